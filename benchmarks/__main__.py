@@ -6,7 +6,25 @@ import platform
 import sqlite3
 import sys
 
-NAMES = ("writer", "memory", "chat", "idle", "categories", "understanding", "year", "transfer", "backup")
+NAMES = (
+    "writer",
+    "memory",
+    "chat",
+    "idle",
+    "categories",
+    "understanding",
+    "recall",
+    "memories",
+    "insights",
+    "habits",
+    "nudges",
+    "deal_reading",
+    "deals",
+    "rooms",
+    "year",
+    "transfer",
+    "backup",
+)
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ from bot.messages.owner import recovered
 from bot.services import owner
 from bot.services.call import Call, Installation
 from bot.worker import Worker
-from domain.time import SECOND
+from domain.time import MINUTE, SECOND
 from storage import files, startup
 from storage.database import Database, open_database
 from storage.lock import instance_lock
@@ -87,6 +87,8 @@ def installation_of(settings: Settings) -> Installation:
         is_loopback(settings.public_url),
         settings.member_cap_mb * 10**6,
         settings.model_terms,
+        settings.caps,
+        settings.heartbeat_minutes * MINUTE,
     )
 
 

@@ -5,7 +5,7 @@ import logging
 import pkgutil
 from collections.abc import Awaitable, Callable
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 import discord
 import yarl
@@ -36,6 +36,7 @@ from storage.errors import SaveFailed
 log = logging.getLogger(__name__)
 
 Interaction = discord.Interaction["Daykeeper"]
+Subcommand = app_commands.Command[Any, ..., Any]
 ActionHandler = Callable[..., Awaitable[None]]
 
 
@@ -67,6 +68,8 @@ class Daykeeper(commands.AutoShardedBot):
         # A custom id is "action:argument:…" and holds all that its handler needs, so buttons,
         # menus and forms work after a restart.
         self.actions: dict[str, ActionHandler] = {}
+        self.loops: dict[str, Callable[[], Awaitable[None]]] = {}  # by name; they run once logged in
+        self._subcommands: list[tuple[str, Subcommand]] = []
         self.in_flight: set[asyncio.Task[Any]] = set()
         self.stopping = False
         self._connected: set[int] = set()
@@ -78,6 +81,12 @@ class Daykeeper(commands.AutoShardedBot):
     async def load_cogs(self) -> None:
         for module in pkgutil.iter_modules(import_module("cogs").__path__, "cogs."):
             await self.load_extension(module.name)
+        for group, command in self._subcommands:
+            cast(app_commands.Group, self.tree.get_command(group)).add_command(command)
+
+    def add_subcommand(self, group: str, command: Subcommand) -> None:
+        """For a group that another cog defines."""
+        self._subcommands.append((group, command))
 
     async def setup_hook(self) -> None:
         await sync_commands(self.tree, self.app.db)

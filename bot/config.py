@@ -23,6 +23,7 @@ from pydantic import (
 )
 
 from bot.formats.decoding import decode
+from domain.caps import Caps
 from domain.language_model import ModelTerms
 from domain.refusal import Refusal
 from storage.folder import DataFolder
@@ -59,6 +60,7 @@ _listed = BeforeValidator(lambda text: re.findall(r"[^\s,;]+", text))
 Ids = Annotated[frozenset[Annotated[int, Field(gt=0, lt=2**63)]], _listed]
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 _IDS = "Discord ids separated by commas"
+_FROM_ONE = "a whole number from 1"
 _HTTP = "an address that starts with http:// or https://"
 
 
@@ -103,7 +105,20 @@ class Settings(BaseModel):
     member_cap_mb: int = _setting(
         "DAYKEEPER_MEMBER_CAP_MB", "a number of megabytes, or 0 for no cap", default=1_000, ge=0
     )
-    shard_count: int | None = _setting("DAYKEEPER_SHARD_COUNT", "a whole number from 1", default=None, ge=1)
+    most_memories: int = _setting("DAYKEEPER_MAX_MEMORIES", _FROM_ONE, default=Caps.memories, ge=1)
+    most_discoveries: int = _setting("DAYKEEPER_MAX_DISCOVERIES", _FROM_ONE, default=Caps.discoveries, ge=1)
+    most_explored_zones: int = _setting(
+        "DAYKEEPER_MAX_EXPLORED_ZONES", _FROM_ONE, default=Caps.explored_zones, ge=1
+    )
+    most_modifiers: int = _setting("DAYKEEPER_MAX_MODIFIERS", _FROM_ONE, default=Caps.modifiers, ge=1)
+    most_checkpoints: int = _setting("DAYKEEPER_MAX_CHECKPOINTS", _FROM_ONE, default=Caps.checkpoints, ge=1)
+    embedding_model: str | None = _setting(
+        "DAYKEEPER_EMBEDDING_MODEL", "a model's name, a folder, or off", default=None
+    )
+    heartbeat_minutes: int = _setting(
+        "DAYKEEPER_HEARTBEAT_MINUTES", "from 1 to 60 minutes", default=10, ge=1, le=60
+    )
+    shard_count: int | None = _setting("DAYKEEPER_SHARD_COUNT", _FROM_ONE, default=None, ge=1)
     shard_ids: Annotated[list[Annotated[int, Field(ge=0)]], _listed] | None = _setting(
         "DAYKEEPER_SHARD_IDS", "shard numbers from 0, separated by commas", default=None
     )
@@ -113,7 +128,7 @@ class Settings(BaseModel):
         "LLM_API_KEY", "a key, without spaces", default=None
     )
     llm_timeout: float = _setting("LLM_TIMEOUT", "from 0.1 to 300 seconds", default=20, ge=0.1, le=300)
-    llm_concurrency: int = _setting("LLM_CONCURRENCY", "a whole number from 1", default=4, ge=1)
+    llm_concurrency: int = _setting("LLM_CONCURRENCY", _FROM_ONE, default=4, ge=1)
     llm_daily_calls: int = _setting("LLM_DAILY_CALLS", "a whole number", default=2_000, ge=0)
     llm_member_daily_calls: int = _setting("LLM_MEMBER_DAILY_CALLS", "a whole number", default=200, ge=0)
     log_level: Annotated[Literal["ERROR", "WARNING", "INFO", "DEBUG"], BeforeValidator(str.upper)] = _setting(
@@ -150,6 +165,16 @@ class Settings(BaseModel):
         host = urlsplit(self.llm_url).hostname or ""
         budgets = self.llm_daily_calls, self.llm_member_daily_calls
         return ModelTerms(host, is_loopback(self.llm_url), *budgets, round(self.llm_timeout * 1000))
+
+    @property
+    def caps(self) -> Caps:
+        return Caps(
+            self.most_memories,
+            self.most_discoveries,
+            self.most_explored_zones,
+            self.most_modifiers,
+            self.most_checkpoints,
+        )
 
     @property
     def folder(self) -> DataFolder:

@@ -22,7 +22,7 @@ from storage.errors import SaveFailed
 log = logging.getLogger(__name__)
 
 # None is privileged: DMs and mentions come with their text anyway.
-INTENTS = discord.Intents(guilds=True, guild_messages=True, dm_messages=True)
+INTENTS = discord.Intents(guilds=True, guild_messages=True, dm_messages=True, voice_states=True)
 LONGEST_RETRY_SECONDS = 60
 # A thousand logins in a day make Discord reset the token.
 LOGINS_IN_RESERVE = 500

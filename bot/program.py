@@ -57,6 +57,8 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
                 start("The relay", client.relay.run)
                 start("The catching up of DMs", client.listener.run)
                 start("The model runner", ModelRunner(app, client.courier.show_typing).run)
+                for name, loop in client.loops.items():
+                    start(name, loop)
                 await client.connect()
 
         await _begin(app)

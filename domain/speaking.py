@@ -11,17 +11,21 @@ class Speech(Enum):
     SUMMARY = auto()
     NUDGE = auto()
     REPORT = auto()  # one for each interval
+    NOTICE = auto()  # about their own set-up
+    ASKED_FOR = auto()  # a reminder, a sprint's end, a room's check-in
 
 
 _WANTED = {
     Updates.OFF: set(),
-    Updates.CARD: {Speech.CARD_EDIT, Speech.CARD, Speech.SUMMARY},
+    Updates.CARD: {Speech.CARD_EDIT, Speech.CARD, Speech.SUMMARY, Speech.NOTICE},
     Updates.NOTABLE: set(Speech) - {Speech.REPORT},
     Updates.EVERY: set(Speech),
 }
 
 
 def may_speak(member: Member, speech: Speech, now: int, nudges_today: int, serious_until: int) -> bool:
+    if speech is Speech.ASKED_FOR:
+        return True
     # Discord bans addresses that keep sending what it refuses.
     if member.unreachable or member.just_talk or speech not in _WANTED[member.updates]:
         return False

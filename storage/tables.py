@@ -1,16 +1,17 @@
-"""What becomes of each table in an export. A test fails for a table that is not declared here."""
+"""Whose each table is. A test fails for a table that is not declared here."""
 
 from collections import Counter
-from enum import Enum, auto
 
+from storage.deals import tables as deals
+from storage.habits import tables as habits
+from storage.memory import tables as memory
+from storage.nudges import tables as nudges
+from storage.reminders import tables as reminders
+from storage.roles import Role
+from storage.rooms import tables as rooms
+from storage.senders import tables as senders
 from storage.session import Session
-
-
-class Role(Enum):
-    EXPORTED = auto()
-    DERIVED = auto()  # can be worked out again from what is exported
-    OPERATIONAL = auto()
-
+from storage.world import tables as world
 
 PERSONAL = {
     "members": Role.EXPORTED,
@@ -36,9 +37,17 @@ PERSONAL = {
     "outbox": Role.OPERATIONAL,
     "delivered": Role.OPERATIONAL,
     "jobs": Role.OPERATIONAL,
+    **memory.PERSONAL,
+    **reminders.PERSONAL,
+    **world.PERSONAL,
+    **habits.PERSONAL,
+    **nudges.PERSONAL,
+    **deals.PERSONAL,
+    **rooms.PERSONAL,
+    **senders.PERSONAL,
 }
 # These hang off a server, and go when the bot leaves it.
-OF_A_SERVER = {"servers", "server_chat"}
+OF_A_SERVER = {"servers", "server_chat", *deals.OF_A_SERVER, *rooms.OF_A_SERVER, *senders.OF_A_SERVER}
 # These hang off no member. A block is the operator's record, and outlasts an erasure on purpose.
 IMPERSONAL = {"migrations", "facts", "tombstones", "blocked"}
 

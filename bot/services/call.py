@@ -1,8 +1,9 @@
 """What every use case is given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from domain.caps import Caps
 from domain.categories.table import Table
 from domain.focus.judge import Judge
 from domain.language_model import ModelTerms
@@ -10,6 +11,7 @@ from domain.members import Member
 from domain.mood.model import MoodRules
 from domain.personas import Persona, Personas
 from domain.refusal import NotStarted
+from domain.time import MINUTE
 from storage import members, tombstones
 from storage.focus import rules
 from storage.session import Session
@@ -26,6 +28,8 @@ class Installation:
     loopback: bool
     member_cap: int = 0  # bytes of raw activity; 0 for no cap
     model: ModelTerms | None = None
+    caps: Caps = field(default_factory=Caps)
+    heartbeat_gap: int = 10 * MINUTE
 
 
 @dataclass

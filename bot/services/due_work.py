@@ -4,9 +4,17 @@ from collections.abc import Callable
 
 from bot.services import job_kinds
 from bot.services.call import Call
+from bot.services.deals import due_work as deals
 from bot.services.flows import focus_and_mood
 from bot.services.focus import archive, intake, retention, rules
+from bot.services.habits import due_work as habits
+from bot.services.memory import due_work as memory
 from bot.services.mood import snapshots
+from bot.services.nudges import due_work as nudges
+from bot.services.reminders import due_work as reminders
+from bot.services.rooms import due_work as rooms
+from bot.services.senders import due_work as senders
+from bot.services.world import due_work as world
 from domain.chat.turns import TEXT_KEPT
 from domain.time import DAY, HOUR
 from storage import audit, chat, imports, inbox, jobs, outbox
@@ -43,4 +51,12 @@ HANDLERS: dict[str, Callable[[Call, Job], None]] = {
     job_kinds.SEND_SUMMARY: focus_and_mood.send_summary,
     job_kinds.DECAY_MOOD: snapshots.decay,
     job_kinds.EXPIRE_TITLES: retention.expire_titles,
+    **memory.HANDLERS,
+    **reminders.HANDLERS,
+    **world.HANDLERS,
+    **habits.HANDLERS,
+    **nudges.HANDLERS,
+    **deals.HANDLERS,
+    **rooms.HANDLERS,
+    **senders.HANDLERS,
 }

@@ -5,7 +5,8 @@ import zipfile
 from bot.formats.export.kinds import KINDS
 from bot.services import members
 from bot.services.flows import privacy
-from storage.tables import IMPERSONAL, OF_A_SERVER, PERSONAL, Role
+from storage.roles import Role
+from storage.tables import IMPERSONAL, OF_A_SERVER, PERSONAL
 from tests.support.desk import Desk
 from tests.support.populate import populate
 

@@ -11,7 +11,15 @@ from domain.members import Hours
 from domain.sources import SourceKind, token_hash
 from domain.time import DAY, HOUR, MINUTE
 from storage import imports, model_tasks
+from tests.deals import populate as deals
+from tests.habits import populate as habits
+from tests.memory import populate as memory
+from tests.nudges import populate as nudges
+from tests.reminders import populate as reminders
+from tests.rooms import populate as rooms
+from tests.senders import populate as senders
 from tests.support.spans import PLAY, WORK, at, away, span, tab
+from tests.world import populate as world
 
 TITLE = "=SUM(A1);Zqxthesis “draft” 日本語"
 TOKEN = "dk_" + "7" * 40
@@ -49,6 +57,8 @@ async def populate(desk):
 
     await desk.say("thanks, Zqxfriend")
     await desk.do(snapshots.take_manual, "Zqxsnapshot")
+    for feature in (memory, reminders, world, habits, nudges, deals, rooms, senders):
+        await feature.populate(desk)
 
     def unfinished(call):
         model_tasks.add(call.db, model_tasks.Task(call.user_id, model_tasks.SCORE, call.now, "0", call.now))

@@ -1,64 +1,40 @@
 """Every kind of record in an export, in the order in which an import applies them."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Iterator
 
+from bot.formats.export import (
+    deals_records,
+    habits_records,
+    memory_records,
+    nudges_records,
+    reminders_records,
+    rooms_records,
+    senders_records,
+    world_records,
+)
 from bot.formats.export.mood_records import LogRecord, MoodRecord, SnapshotRecord, TurnRecord
 from bot.formats.export.records import (
     BreakRecord,
     DayRecord,
     IntervalRecord,
-    Record,
     RuleRecord,
     SettingsRecord,
     SpanRecord,
     iso,
 )
+from bot.formats.export.scope import ALL_TIME, RecordKind, Rows, Scope
 from bot.formats.spans import unpack
 from domain.focus.intervals import reason
 from domain.focus.spans import Span
-from domain.members import Member
 from domain.time import SECOND, local
 from storage import audit, chat, sources
 from storage.focus import breaks, days, intervals, rules, spans, uploads
 from storage.mood import log, states
 from storage.rows import readable
-from storage.session import Session
 
 FORMAT = "daykeeper-export"
 VERSION = 1
-ALL_TIME = 2**62
-
-Rows = Iterable[dict[str, Any]]
-
-
-@dataclass(frozen=True)
-class Scope:
-    """One member's records within a stretch of time. Those that have no time are in every part."""
-
-    db: Session
-    member: Member
-    start: int = 0
-    end: int = ALL_TIME
-
-    @property
-    def bounds(self) -> tuple[Session, int, int, int]:
-        return self.db, self.member.id, self.start, self.end
-
-
-@dataclass(frozen=True)
-class RecordKind:
-    name: str
-    tables: tuple[str, ...]
-    rows: Callable[[Scope], Rows]
-    record: type[Record] | None = None
-    why_not_imported: str = ""
-
-    @property
-    def version(self) -> int:
-        return self.record.version if self.record else 1
 
 
 def _spans(scope: Scope) -> Iterator[Span]:
@@ -121,6 +97,14 @@ KINDS = (
     RecordKind(
         "chat", ("chat_turns",), lambda scope: map(TurnRecord.of, chat.turns(*scope.bounds)), TurnRecord
     ),
+    *memory_records.KINDS,
+    *reminders_records.KINDS,
+    *world_records.KINDS,
+    *habits_records.KINDS,
+    *nudges_records.KINDS,
+    *deals_records.KINDS,
+    *rooms_records.KINDS,
+    *senders_records.KINDS,
     RecordKind(
         "sources", ("sources",), _sources, why_not_imported="sources, whose tokens are never exported"
     ),

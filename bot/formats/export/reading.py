@@ -7,8 +7,9 @@ from pydantic import Field
 
 from bot.formats.activity import Wishes
 from bot.formats.documents import Lenient, Text, checked, parse_json
-from bot.formats.export.kinds import FORMAT, KINDS, VERSION, RecordKind
+from bot.formats.export.kinds import FORMAT, KINDS, VERSION
 from bot.formats.export.records import BreakRecord, Instant, Record, SpanRecord
+from bot.formats.export.scope import RecordKind
 from bot.formats.imports.container import Container
 from bot.formats.imports.steps import Step, Tally, in_batches, span_steps
 from domain.focus.breaks import BreakKind

@@ -9,9 +9,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
-from bot.formats.export.kinds import ALL_TIME, FORMAT, KINDS, SHEETS, VERSION, Scope
+from bot.formats.export.kinds import FORMAT, KINDS, SHEETS, VERSION
 from bot.formats.export.mood_report import mood_report
 from bot.formats.export.records import iso
+from bot.formats.export.scope import ALL_TIME, Scope
 from bot.formats.mood_rules import load_mood_rules
 from domain.members import Member
 from domain.mood.model import MoodRules

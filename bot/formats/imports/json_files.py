@@ -9,7 +9,7 @@ from typing import Any
 
 from bot.formats.activitywatch import Header, bucket_named
 from bot.formats.documents import checked
-from bot.formats.imports import waifucop
+from bot.formats.imports import eternia, legion, waifucop
 from bot.formats.imports.json_stream import JsonStream
 from bot.formats.imports.steps import Tally, in_batches
 from bot.formats.spans import Reader, read_span
@@ -18,8 +18,11 @@ from domain.refusal import OutOfRange, Refusal
 from domain.text import shortened
 
 KNOWN = (
-    "a Daykeeper export, an ActivityWatch export, a spans file, WaifuCop's score files, or Demi's emotions.db"
+    "a Daykeeper export, an ActivityWatch export, a spans file, WaifuCop's score files, Demi's emotions.db, "
+    "Eternia's export, or Lenovo Legion Toolkit's files"
 )
+# Each is told by the keys, in lower case, of its object or of the first object in its list.
+SMALL_FORMATS = (eternia, legion)
 
 
 class JsonFiles:
@@ -28,6 +31,7 @@ class JsonFiles:
     def __init__(self, reader: Reader, tally: Tally) -> None:
         self._reader, self._tally = reader, tally
         self.waifucop_days: list[tuple[str, object]] = []
+        self.documents: dict[str, list[tuple[str, object]]] = {small.NAME: [] for small in SMALL_FORMATS}
         self.first_out_of_range: OutOfRange | None = None
 
     def read(self, stream: JsonStream, name: str) -> Iterator[Span]:
@@ -56,6 +60,8 @@ class JsonFiles:
         if waifucop.MARK in small:
             self._tally.formats.append("WaifuCop")
             self.waifucop_days.append((name, small))
+        else:
+            self._collect(set(small), name, lambda: small)
 
     def _list(self, items: Iterator[Any], name: str) -> Iterator[Span]:
         first = next(items, None)
@@ -68,6 +74,13 @@ class JsonFiles:
             self.waifucop_days += [(f"{name}[{index}]", day) for index, day in enumerate(everything)]
         elif {"start", "seconds"} <= keys:
             yield from self._spans(everything)
+        else:
+            self._collect(keys, name, lambda: list(everything))
+
+    def _collect(self, keys: set[str], name: str, document: Callable[[], object]) -> None:
+        if found := next((small.NAME for small in SMALL_FORMATS if small.recognises(keys)), None):
+            self._tally.formats.append(found)
+            self.documents[found].append((name, document()))
 
     def _spans(self, items: Iterator[Any]) -> Iterator[Span]:
         self._tally.formats.append("spans")

@@ -14,7 +14,7 @@ from bot.formats.activity import Wishes
 from bot.formats.export.reading import manifests, read_export
 from bot.formats.imports import container, demi, waifucop
 from bot.formats.imports.container import Container
-from bot.formats.imports.json_files import KNOWN, JsonFiles
+from bot.formats.imports.json_files import KNOWN, SMALL_FORMATS, JsonFiles
 from bot.formats.imports.json_stream import JsonStream
 from bot.formats.imports.steps import ENDING, Ending, Step, Tally, span_steps
 from bot.formats.spans import Reader
@@ -105,6 +105,8 @@ def _steps(source: Container, request: Request, tally: Tally) -> Iterator[Step]:
     others = [name for name in source.names if re.sub(r"-(wal|shm)$", "", name) not in databases]
     yield from span_steps(_spans(source, others, json_files, tally), request.member.wishes, tally)
     yield from waifucop.read_days(json_files.waifucop_days, reader, tally)
+    for small in SMALL_FORMATS:
+        yield from small.read(json_files.documents[small.NAME], reader, tally)
     for name in databases:
         yield from demi.read_database(source, name, request.now, tally)
     if not tally.formats:

@@ -6,6 +6,11 @@ from typing import Any
 # Modules are named, not imported: only the worker process should pay for matplotlib and Pillow.
 # An old version stays here for as long as an outbox may still hold one.
 _MODULES = {
+    ("battery", 1): "battery",
+    ("campaign", 1): "campaign",
+    ("habits", 1): "habits",
+    ("week", 1): "week",
+    ("world", 1): "world",
     ("day", 1): "day",
     ("history", 1): "history",
     ("mood", 1): "mood",

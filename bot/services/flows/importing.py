@@ -12,10 +12,18 @@ from bot.messages import data as messages
 from bot.messages.model import Message
 from bot.services import replies
 from bot.services.call import Call
+from bot.services.deals import importing as deals
 from bot.services.focus import importing as focus
 from bot.services.focus import intake
 from bot.services.focus.scoring import schedule_scoring
+from bot.services.habits import importing as habits
+from bot.services.memory import importing as memory
 from bot.services.mood import importing as mood
+from bot.services.nudges import importing as nudges
+from bot.services.reminders import importing as reminders
+from bot.services.rooms import importing as rooms
+from bot.services.senders import importing as senders
+from bot.services.world import importing as world
 from domain.chat.turns import TEXT_KEPT
 from domain.members import Member
 from storage import allowances, chat, imports, members
@@ -98,5 +106,13 @@ _STEPS: dict[str, Callable[[Call, Any], None]] = {
     "mood_log": mood.add_log,
     "mood_snapshots": mood.add_snapshots,
     "chat": _add_turns,
+    **memory.STEPS,
+    **reminders.STEPS,
+    **world.STEPS,
+    **habits.STEPS,
+    **nudges.STEPS,
+    **deals.STEPS,
+    **rooms.STEPS,
+    **senders.STEPS,
     "finish": _finish,
 }

@@ -1,0 +1,3 @@
+from bot.formats.export.scope import RecordKind
+
+KINDS: tuple[RecordKind, ...] = ()

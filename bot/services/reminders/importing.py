@@ -1,0 +1,6 @@
+from collections.abc import Callable
+from typing import Any
+
+from bot.services.call import Call
+
+STEPS: dict[str, Callable[[Call, Any], None]] = {}

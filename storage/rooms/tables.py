@@ -1,0 +1,4 @@
+from storage.roles import Role
+
+PERSONAL: dict[str, Role] = {}
+OF_A_SERVER: set[str] = set()

@@ -1,0 +1,3 @@
+from storage.roles import Role
+
+PERSONAL: dict[str, Role] = {}
