@@ -14,6 +14,8 @@ class Signal(Enum):
     OUTBOX = auto()
     MODEL = auto()
     BACKUP = auto()
+    SEARCH = auto()  # memories wait for their embeddings
+    DEALS = auto()
     ERASED = auto()  # removed text must also leave the write-ahead log
 
 

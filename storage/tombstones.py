@@ -15,6 +15,7 @@ import filelock
 from domain.focus.breaks import UNTIL_RESUMED
 from storage import facts, files
 from storage.folder import DataFolder
+from storage.memory import forgetting
 from storage.session import Session, Signal
 
 JOURNAL = "erasures.jsonl"
@@ -28,13 +29,14 @@ TITLES, COLLECTION_OFF, COLLECTION_ON, BLOCK, UNBLOCK = (
 )
 
 _SEEN_UNTIL = "tombstones_seen_until"
-_NAMED = re.compile(r":id|:at")
+_NAMED = re.compile(r":id|:part|:at")
 _ID = "CAST(:id AS BIGINT)"
 # Only what existed at the time: somebody may have opted in again since.
 _THEY = f"(SELECT id FROM members WHERE id = {_ID} AND started_at <= :at)"
 _ALWAYS = {
     MEMBER: [f"DELETE FROM members WHERE id = {_THEY}"],
     SOURCE: ["DELETE FROM sources WHERE id = :id AND created_at <= :at"],
+    forgetting.MEMORY: forgetting.STATEMENTS,
 }
 # These can be undone by a later choice, so they apply only to a database from before them.
 _ONCE = {
@@ -82,11 +84,17 @@ def move_to_journal(db: Session, folder: DataFolder) -> None:
 
 def replay(db: Session, tombstones: Iterable[Tombstone]) -> None:
     seen_until = int(facts.get(db, _SEEN_UNTIL) or 0)
-    for at, kind, subject in sorted(tombstones):
-        for sql in _ALWAYS.get(kind) or (_ONCE.get(kind, []) if at > seen_until else []):
-            values = {":id": subject, ":at": at}
-            db.run(_NAMED.sub("?", sql), *(values[name] for name in _NAMED.findall(sql)))
-        _note_seen(db, at)
+    for tombstone in sorted(tombstones):
+        if tombstone.kind in _ALWAYS or tombstone.at > seen_until:
+            apply(db, tombstone)
+        _note_seen(db, tombstone.at)
+
+
+def apply(db: Session, tombstone: Tombstone) -> None:
+    subject, _, part = tombstone.id.partition("/")
+    values = {":id": subject, ":part": part, ":at": tombstone.at}
+    for sql in (_ALWAYS | _ONCE).get(tombstone.kind, []):
+        db.run(_NAMED.sub("?", sql), *(values[name] for name in _NAMED.findall(sql)))
 
 
 def _note_seen(db: Session, at: int) -> None:

@@ -12,7 +12,9 @@ from tests.support.populate import populate
 
 
 async def tables(desk):
-    return {name for (name,) in await desk.rows("SELECT name FROM sqlite_master WHERE type = 'table'")}
+    """Without the search index, which is derived."""
+    names = await desk.rows("SELECT name FROM sqlite_master WHERE type = 'table'")
+    return {name for (name,) in names if not name.startswith("search_")}
 
 
 async def rows_of(desk, member_id):

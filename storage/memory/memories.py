@@ -1,0 +1,113 @@
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from domain.memory.model import Memory, Quality
+from storage.memory import index
+from storage.rows import check_numbers, readable
+from storage.session import Row, Session
+
+
+def _memory(row: Row) -> Memory:
+    check_numbers(row["at"], row["clarity"], row["recalled_at"])
+    return Memory(
+        *(row["id"], row["at"], row["text"], Quality(row["quality"]), row["clarity"], row["recalled_at"]),
+        extra=dict(json.loads(row["extra"] or "{}")),
+        topic=row["topic"],
+        superseded=bool(row["superseded"]),
+        drawn=bool(row["drawn"]),
+        excuses=(row["excused_from"], row["excused_until"]) if row["excused_until"] else None,
+    )
+
+
+def _select(db: Session, member_id: int, rest: str, *parameters: object) -> Iterator[Memory]:
+    rows = db.stream(f"SELECT * FROM memories WHERE member_id = ? {rest}", member_id, *parameters)
+    return readable("memories", _memory, rows)
+
+
+def _values(memory: Memory) -> dict[str, object]:
+    start, end = memory.excuses or (None, None)
+    return {
+        "at": memory.at,
+        "text": memory.text,
+        "quality": memory.quality.value,
+        "clarity": memory.clarity,
+        "recalled_at": memory.recalled_at,
+        "extra": json.dumps(memory.extra) if memory.extra else "",
+        "topic": memory.topic,
+        "superseded": int(memory.superseded),
+        "drawn": int(memory.drawn),
+        "excused_from": start,
+        "excused_until": end,
+    }
+
+
+def add(db: Session, member_id: int, unnumbered: Sequence[Memory], now: int) -> list[Memory]:
+    """Gives each its id."""
+    last = db.value("SELECT last_id FROM memory_counts WHERE member_id = ?", member_id) or 0
+    added = [replace(memory, id=number) for number, memory in enumerate(unnumbered, last + 1)]
+    db.put("memory_counts", {"member_id": member_id}, {"last_id": last + len(added)})
+    for memory in added:
+        db.put("memories", {"member_id": member_id, "id": memory.id}, {"saved_at": now, **_values(memory)})
+    index.add(db, member_id, added)
+    return added
+
+
+def change(db: Session, member_id: int, old: Memory, new: Memory) -> None:
+    before = _values(old)
+    if changed := {name: value for name, value in _values(new).items() if value != before[name]}:
+        assignments = ", ".join(f"{name} = ?" for name in changed)
+        db.run(
+            f"UPDATE memories SET {assignments} WHERE member_id = ? AND id = ?",
+            *(*changed.values(), member_id, old.id),
+        )
+    if new.text != old.text:
+        index.reword(db, member_id, new)
+
+
+def get(db: Session, member_id: int, memory_id: int) -> Memory | None:
+    return next(iter(by_ids(db, member_id, [memory_id])), None)
+
+
+def by_ids(db: Session, member_id: int, ids: Sequence[int]) -> list[Memory]:
+    """In the order of the ids."""
+    found = (
+        {m.id: m for m in _select(db, member_id, f"AND id IN ({', '.join('?' * len(ids))})", *ids)}
+        if ids
+        else {}
+    )
+    return [found[memory_id] for memory_id in ids if memory_id in found]
+
+
+def between(db: Session, member_id: int, start: int, end: int) -> Iterator[Memory]:
+    return _select(db, member_id, "AND at >= ? AND at < ? ORDER BY at, id", start, end)
+
+
+def page(db: Session, member_id: int, quality: Quality | None, offset: int, limit: int) -> list[Memory]:
+    """The newest first."""
+    where, given = ("AND quality = ?", [quality.value]) if quality else ("", [])
+    return list(
+        _select(db, member_id, f"{where} ORDER BY at DESC, id DESC LIMIT ? OFFSET ?", *given, limit, offset)
+    )
+
+
+def count(db: Session, member_id: int, quality: Quality | None = None) -> int:
+    where, given = ("AND quality = ?", [quality.value]) if quality else ("", [])
+    return int(db.value(f"SELECT COUNT(*) FROM memories WHERE member_id = ? {where}", member_id, *given))
+
+
+def about(db: Session, member_id: int, topic: str, limit: int) -> list[Memory]:
+    """The newest first."""
+    return list(
+        _select(
+            db, member_id, "AND topic <> '' AND topic = ? ORDER BY at DESC, id DESC LIMIT ?", topic, limit
+        )
+    )
+
+
+def oldest_drawn(db: Session, member_id: int, limit: int) -> list[Memory]:
+    return list(_select(db, member_id, "AND drawn = 1 ORDER BY id LIMIT ?", limit))
+
+
+def excusing(db: Session, member_id: int, start: int, end: int) -> list[Memory]:
+    return list(_select(db, member_id, "AND excused_until > ? AND excused_from < ?", start, end))
