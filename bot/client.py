@@ -22,7 +22,7 @@ from bot.delivery.outcomes import NETWORK_ERRORS
 from bot.delivery.payload import words_only
 from bot.delivery.relay import Relay
 from bot.delivery.sending import Sender
-from bot.gateway import INTENTS, pace_logins, sync_commands
+from bot.gateway import INTENTS, may_read_messages, pace_logins, sync_commands
 from bot.importer import Importer
 from bot.listening import Listener
 from bot.logs import describe
@@ -46,11 +46,12 @@ class Daykeeper(commands.AutoShardedBot):
             "shard_count": app.settings.shard_count,
             "shard_ids": app.settings.shard_ids,
         }
+        self._wanted = discord.Intents(INTENTS.value)  # the library keeps this object, and reads it at login
         super().__init__(
             command_prefix=(),
             help_command=None,
             tree_cls=_Tree,
-            intents=INTENTS,
+            intents=self._wanted,
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
             max_messages=None,
@@ -89,6 +90,8 @@ class Daykeeper(commands.AutoShardedBot):
         self._subcommands.append((group, command))
 
     async def setup_hook(self) -> None:
+        if self.application and may_read_messages(self.application):
+            self._wanted.message_content = True
         await sync_commands(self.tree, self.app.db)
 
     async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:

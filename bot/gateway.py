@@ -43,6 +43,11 @@ class DiscordRefused(Exception):
     """Trying again cannot help. The text says what will."""
 
 
+def may_read_messages(application: discord.AppInfo) -> bool:
+    """Asking for message content while its switch is off would close the gateway for good."""
+    return application.flags.gateway_message_content or application.flags.gateway_message_content_limited
+
+
 def point_at(settings: Settings) -> None:
     discord.http.Route.BASE = settings.api_url
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.gateway_url)

@@ -8,6 +8,7 @@ NEEDED_PERMISSIONS = {
     "View Channels": 1 << 10,
     "Send Messages": 1 << 11,
     "Send Messages in Threads": 1 << 38,
+    "Create Private Threads": 1 << 36,
     "Embed Links": 1 << 14,
     "Attach Files": 1 << 15,
     "Read Message History": 1 << 16,

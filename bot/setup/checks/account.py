@@ -46,10 +46,13 @@ def _switches(application: Application, settings: Settings) -> Iterator[Finding]
     if application.bot_public and not (settings.allowed_servers or settings.allowed_users):
         text = "Anyone can invite the bot; to prevent it, switch off Public Bot on the Bot page."
         yield Finding(Level.NOTE, "Application", text)
-    state = "on" if application.may_read_messages else "off"
-    yield Finding(
-        Level.NOTE, "Application", f"Message Content Intent is {state}; Daykeeper does not need it."
+    text = (
+        "Message Content Intent is on, so creators can write freely in deal threads."
+        if application.may_read_messages
+        else "Message Content Intent is off, so in a server I read only what mentions me. For deals and "
+        "channel sources, switch it on on the Bot page and restart."
     )
+    yield Finding(Level.NOTE, "Application", text)
 
 
 async def _intents(probe: DiscordProbe, settings: Settings) -> Finding:
