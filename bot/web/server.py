@@ -39,7 +39,7 @@ class Post(Sender):
 class WebServer:
     def __init__(self, app: App) -> None:
         self._app = app
-        self._limit = RateLimit(app.settings.rate_limit)
+        self.limit = RateLimit(app.settings.rate_limit)
         self._routes = web.Application(middlewares=[boundary])
         # No access log: an address can hold a member's words.
         self._runner = web.AppRunner(self._routes, access_log=None, auto_decompress=False, shutdown_timeout=5)
@@ -59,7 +59,7 @@ class WebServer:
         if scheme.lower() != "bearer" or not token.strip():
             raise UnknownToken("Send the header `Authorization: Bearer TOKEN`; `/source add` makes a token.")
         source, member = await self._app.db.read(deliveries.identify, token_hash(token.strip()))
-        self._limit.spend(source.id, self._app.clock.real())
+        self.limit.spend(source.id, self._app.clock.real())
         allowed = self._app.settings.allowed_users
         if allowed and member.id not in allowed:
             raise NotAllowed("This token's member is not in the operator's list of allowed users.")

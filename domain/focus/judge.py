@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from domain.categories.classify import classify, matches_label
 from domain.categories.model import Category, Rule, Verdict
 from domain.categories.table import Table
-from domain.focus.spans import ANY_DEVICE, Content, Kind
+from domain.focus.spans import ANY_DEVICE, IN_AN_EDITOR, Content, Kind
 
 PRIVATE = Verdict(Category.PRIVATE, "Private", known=True, call=False, locked=False)
 
@@ -25,7 +25,7 @@ class Judge:
         if content.label:
             return self._by_label(content)
         verdict = classify(content.app, content.title, content.url, self.rules, self.table)
-        if content.kind is Kind.EDITOR and not verdict.known:
+        if content.kind in IN_AN_EDITOR and not verdict.known:
             return Verdict(Category.PRODUCTIVE, verdict.label, known=True, call=False, locked=False)
         return verdict
 

@@ -1,7 +1,8 @@
 """A span is one report of what was on a screen. Stored spans are always joined."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -19,6 +20,24 @@ class Kind(StrEnum):
     EDITOR = "editor"
     AWAY = "away"
     MANUAL = "manual"
+    ROOM = "room"
+    # Marks last no time and count for none. They are spans so that all that keeps a title private,
+    # lets it expire or exports it holds for them too.
+    BEAT = "beat"
+    OPENED = "opened"
+    CLOSED = "closed"
+    NOTE = "note"
+    PUSH = "push"
+    PULL_OPENED = "pull_opened"
+    PULL_MERGED = "pull_merged"
+    CHECKS_PASSED = "checks_passed"
+    CHECKS_FAILED = "checks_failed"
+    # These are drawn between marks, and drawn again when another arrives.
+    BEAT_RUN = "beat_run"
+    PHONE = "phone"
+
+
+IN_AN_EDITOR = (Kind.EDITOR, Kind.BEAT, Kind.BEAT_RUN)
 
 
 class Content(NamedTuple):
@@ -40,6 +59,16 @@ class Span(NamedTuple):
     content: Content
 
 
+@dataclass(frozen=True)
+class Drawing:
+    """How one kind of span follows from marks."""
+
+    marks: tuple[Kind, ...]
+    drawn: Kind
+    reach: int  # no mark bears on a moment that is further from it
+    draw: Callable[[Sequence[Span]], Iterable[Span]]  # from marks in order
+
+
 def join(spans: Iterable[Span]) -> list[Span]:
     """Makes one of equal spans that touch or overlap, so that order, repeats and splits cannot matter."""
     ranges: dict[Content, list[Range]] = defaultdict(list)
@@ -52,6 +81,12 @@ def outside(span: Span, start: int, end: int) -> list[Span]:
     """What is left of a span when a stretch is taken out."""
     parts = cut(span.start, span.end, mask([(start, end)]))
     return [Span(part.start, part.end, span.content) for part in parts if not part.value]
+
+
+def inside(spans: Iterable[Span], start: int, end: int) -> list[Span]:
+    """The parts that lie within a stretch."""
+    parts = (Span(max(span.start, start), min(span.end, end), span.content) for span in spans)
+    return [part for part in parts if part.start < part.end]
 
 
 def affected(removed: Iterable[Span], added: Iterable[Span]) -> list[Range]:

@@ -8,7 +8,7 @@ from typing import Any
 from domain.categories.model import Verdict
 from domain.focus.judge import Judge
 from domain.focus.ranges import Layer, cut, mask, topmost
-from domain.focus.spans import FILLED_GAP, Content, Kind, Span
+from domain.focus.spans import FILLED_GAP, IN_AN_EDITOR, Content, Kind, Span
 
 
 class Evidence(IntEnum):
@@ -18,7 +18,10 @@ class Evidence(IntEnum):
     WINDOW = 2
     HEARTBEAT = 3
     AUDIO = 4
+    ROOM = 5
 
+
+_OFF_SCREEN = (Kind.EDITOR, Kind.BEAT_RUN, Kind.MANUAL, Kind.ROOM)
 
 Sighting = tuple[Verdict, Content]
 Claim = tuple[Any, Layer[Sighting]]
@@ -40,9 +43,12 @@ def sightings(joined: Iterable[Span], judge: Judge) -> list[Layer[Sighting]]:
 
 def _claims(spans: Sequence[Span], tabs: Sequence[Span], judge: Judge) -> Iterator[Claim]:
     """What one device says that the member was doing."""
-    by_kind = {kind: [span for span in spans if span.content.kind is kind] for kind in Kind}
-    screen = list(_with_tabs(_in_front(_gaps_filled(by_kind[Kind.WINDOW])), tabs, judge))
-    others = [Layer(span.start, span.end, span) for span in by_kind[Kind.EDITOR] + by_kind[Kind.MANUAL]]
+    by_kind: dict[Kind, list[Span]] = defaultdict(list)
+    for span in spans:
+        by_kind[span.content.kind].append(span)
+    windows = by_kind[Kind.WINDOW] + by_kind[Kind.PHONE]
+    screen = list(_with_tabs(_in_front(_gaps_filled(windows)), tabs, judge))
+    others = [Layer(span.start, span.end, span) for kind in _OFF_SCREEN for span in by_kind[kind]]
     verdicts = {
         content: judge.verdict(content) for content in {span.content for _, _, span in screen + others}
     }
@@ -58,9 +64,11 @@ def _claims(spans: Sequence[Span], tabs: Sequence[Span], judge: Judge) -> Iterat
 def _evidence(content: Content, verdict: Verdict, away: bool) -> Evidence | None:
     if content.kind is Kind.MANUAL:
         return Evidence.MANUAL
+    if content.kind is Kind.ROOM:  # reading on paper looks like being away from the keyboard
+        return Evidence.ROOM
     if away:
         return Evidence.AUDIO if verdict.call or content.audible else None
-    return Evidence.HEARTBEAT if content.kind is Kind.EDITOR else Evidence.WINDOW
+    return Evidence.HEARTBEAT if content.kind in IN_AN_EDITOR else Evidence.WINDOW
 
 
 def _precedence(span: Span) -> tuple[int, str, str, str, Content]:

@@ -30,13 +30,15 @@ def _span(row: Row) -> Span:
     return Span(start, end, content)
 
 
-def touching(db: Session, member_id: int, start: int, end: int) -> list[Span]:
-    """Every span that overlaps or touches the stretch."""
+def touching(db: Session, member_id: int, start: int, end: int, *kinds: Kind) -> list[Span]:
+    """Every span that overlaps or touches the stretch, or only those of some kinds."""
+    names = [kind.value for kind in kinds]
+    of_kinds = f" AND kind IN ({', '.join('?' * len(names))})" if names else ""
     rows = db.stream(
-        " UNION ALL ".join([_OF_SCALE] * 3),
-        *(member_id, 0, start - _SHORT, end, start),
-        *(member_id, 1, start - _MEDIUM, end, start),
-        *(member_id, 2, 0, end, start),
+        " UNION ALL ".join([_OF_SCALE + of_kinds] * 3),
+        *(member_id, 0, start - _SHORT, end, start, *names),
+        *(member_id, 1, start - _MEDIUM, end, start, *names),
+        *(member_id, 2, 0, end, start, *names),
     )
     return list(readable("spans", _span, rows))
 
