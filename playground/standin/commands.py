@@ -1,4 +1,4 @@
-"""The registered slash commands, as a person's client lists and invokes them."""
+"""The registered slash commands and message menus, as a person's client lists and invokes them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,6 +7,8 @@ from playground.standin.errors import ClientRefusal, Json
 from playground.standin.limits.commands import GROUP, SUBCOMMAND
 from playground.standin.model import User
 from playground.standin.places import Channel
+
+MESSAGE_MENU = 3
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,18 @@ def find(name: str, user: User, where: Channel) -> Command:
         if command.name == name:
             return command
     raise ClientRefusal(f"There is no command /{name} for {user.name} here.")
+
+
+def menus(user: User, where: Channel) -> list[Json]:
+    usable = (each for each in where.world.commands if _may_use(each, user, where))
+    return [each for each in usable if each["type"] == MESSAGE_MENU]
+
+
+def find_menu(name: str, user: User, where: Channel) -> Json:
+    for menu in menus(user, where):
+        if menu["name"] == name:
+            return menu
+    raise ClientRefusal(f"There is no {name!r} in this message's menu for {user.name}.")
 
 
 def _leaves(path: tuple[Json, ...]) -> Iterator[Command]:

@@ -2,10 +2,10 @@
 
 import copy
 
+from playground.standin import mentions
 from playground.standin.errors import ApiError, InvalidForm, Json
 from playground.standin.limits import messages as limits
-from playground.standin.model import LOADING, Attachment, Message, Upload, User, embedded_files, walk
-from playground.standin.person import mentioned
+from playground.standin.model import LOADING, Attachment, Message, Upload, embedded_files, walk
 
 
 def apply(message: Message, body: Json, files: dict[str, Upload]) -> None:
@@ -24,7 +24,7 @@ def apply(message: Message, body: Json, files: dict[str, Upload]) -> None:
     message.attachments = attachments
     message.flags &= ~LOADING
     if "content" in body:
-        message.pinged = _pinged(message, body.get("allowed_mentions"))
+        mentions.resolve(message, body.get("allowed_mentions"))
 
 
 def numbered(components: list[Json]) -> list[Json]:
@@ -47,10 +47,3 @@ def _attachments(message: Message, listed: list[Json] | None, files: dict[str, U
     if len(kept) > limits.FILES:
         raise InvalidForm("attachments", f"Must be {limits.FILES} or fewer in length.")
     return kept
-
-
-def _pinged(message: Message, allowed: Json | None) -> list[User]:
-    users = mentioned(message.channel.world, message.content)
-    if allowed is None or "users" in (allowed.get("parse") or []):
-        return users
-    return [user for user in users if str(user.id) in map(str, allowed.get("users") or [])]

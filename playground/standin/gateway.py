@@ -31,6 +31,7 @@ class Intent(IntFlag):
     none = 0
     guilds = 1 << 0
     members = 1 << 1
+    voice_states = 1 << 7
     presences = 1 << 8
     guild_messages = 1 << 9
     dm_messages = 1 << 12
@@ -175,7 +176,7 @@ class Gateway:
             raise _Close(4004)
         world.logins_left -= 1
         session = Session(Intent(data["intents"]), data.get("shard") or [0, 1], connection)
-        if session.intents & PRIVILEGED and not world.privileged_intents:
+        if session.intents & PRIVILEGED & ~world.granted_intents:
             raise _Close(4014)
         if not 0 <= session.shard[0] < session.shard[1]:
             raise _Close(4010)
@@ -213,10 +214,7 @@ class Gateway:
     def _send_members(self, session: Session, data: Json) -> None:
         server = self._world.servers[int(data["guild_id"])]
         wanted = {int(user_id) for user_id in data.get("user_ids") or server.members}
-        members = [
-            payloads.member(server, user)
-            for user in server.members.values()
-            if user.id in wanted and user.name.lower().startswith(data.get("query", "").lower())
-        ]
+        found = [user for user in server.search(data.get("query") or "") if user.id in wanted]
+        members = [payloads.member(server, user) for user in found[: data.get("limit") or None]]
         chunk = {"guild_id": str(server.id), "members": members, "chunk_index": 0, "chunk_count": 1}
         session.dispatch("GUILD_MEMBERS_CHUNK", chunk | {"nonce": data.get("nonce")})

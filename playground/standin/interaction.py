@@ -30,7 +30,8 @@ class Interaction:
         self.channel = channel
         self.name = name
         self.source = source
-        self.origin = Origin(self.id, user, name if kind == COMMAND else None, source.id if source else None)
+        command, target = name if kind == COMMAND else None, int(data.get("target_id", 0)) or None
+        self.origin = Origin(self.id, user, command, source.id if source else None, target)
         self.began = time.monotonic()
         self.acknowledged = False
         self.missed = False

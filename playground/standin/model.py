@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from playground.standin.errors import Json
 
 if TYPE_CHECKING:
-    from playground.standin.places import Channel
+    from playground.standin.places import Channel, Role
 
 EPHEMERAL = 1 << 6
 LOADING = 1 << 7
@@ -23,6 +23,11 @@ class User:
     id: int
     name: str
     bot: bool = False
+    webhook: bool = False
+    username: str = ""
+
+    def __post_init__(self) -> None:
+        self.username = self.username or (self.name if self.bot else self.name.lower().replace(" ", "_"))
 
     @property
     def mention(self) -> str:
@@ -51,6 +56,7 @@ class Origin:
     user: User
     command: str | None = None
     pressed_message_id: int | None = None
+    target_message_id: int | None = None
 
 
 @dataclass(eq=False, repr=False)
@@ -68,6 +74,7 @@ class Message:
     origin: Origin | None = None
     reply_to: int | None = None
     pinged: list[User] = field(default_factory=list)
+    pinged_roles: list[Role] = field(default_factory=list)
     edits: int = 0
     edited_at: str | None = None
 

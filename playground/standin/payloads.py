@@ -10,12 +10,15 @@ from urllib.parse import quote
 from playground.standin.errors import Json
 from playground.standin.ids import created_at
 from playground.standin.model import EMBED_PICTURES, Attachment, Message, Origin, User, embedded_files
+from playground.standin.permissions import Permission
 
 if TYPE_CHECKING:
     from playground.standin.places import Channel, Role, Server
+    from playground.standin.voice import VoiceState
     from playground.standin.world import World
 
-_LIMITED_PRIVILEGED_INTENTS = 1 << 13 | 1 << 15 | 1 << 19
+# By intent, the flag of a verified application. The next bit up is the flag of any other.
+_INTENT_FLAGS = {1 << 8: 1 << 12, 1 << 1: 1 << 14, 1 << 15: 1 << 18}
 
 
 def _nulls(names: str) -> Json:
@@ -29,9 +32,9 @@ def _zeros(names: str) -> Json:
 def user(who: User) -> Json:
     return {
         "id": str(who.id),
-        "username": who.name if who.bot else who.name.lower().replace(" ", "_"),
+        "username": who.username,
         "global_name": None if who.bot else who.name,
-        "discriminator": "0",
+        "discriminator": "0000" if who.webhook else "0",
         "bot": who.bot,
         **_nulls("avatar primary_guild"),
         **_zeros("flags public_flags"),
@@ -39,7 +42,8 @@ def user(who: User) -> Json:
 
 
 def application(world: World) -> Json:
-    flags = _LIMITED_PRIVILEGED_INTENTS if world.privileged_intents else 0
+    flags = sum(flag for intent, flag in _INTENT_FLAGS.items() if world.granted_intents & intent)
+    flags <<= 0 if world.verified else 1
     return {
         "id": str(world.application_id),
         "name": world.bot.name,
@@ -66,7 +70,8 @@ def role(which: Role) -> Json:
         "name": which.name,
         "permissions": str(which.permissions.value),
         "colors": {"primary_color": 0, **_nulls("secondary_color tertiary_color")},
-        **dict.fromkeys(("hoist", "managed", "mentionable"), False),
+        "mentionable": which.mentionable,
+        **dict.fromkeys(("hoist", "managed"), False),
         **_nulls("icon unicode_emoji"),
         **_zeros("position color flags"),
     }
@@ -76,11 +81,30 @@ def member(where: Server, who: User) -> Json:
     return {
         "user": user(who),
         "roles": [str(held.id) for held in where.roles if who in held.members],
+        "nick": where.nicks.get(who),
         "joined_at": created_at(where.id),
         "flags": 0,
         **dict.fromkeys(("pending", "mute", "deaf"), False),
-        **_nulls("avatar banner communication_disabled_until nick premium_since"),
+        **_nulls("avatar banner communication_disabled_until premium_since"),
     }
+
+
+def voice_state(state: VoiceState) -> Json:
+    return {
+        "user_id": str(state.user.id),
+        "channel_id": str(state.channel.id) if state.channel else None,
+        "session_id": state.session_id,
+        "self_deaf": state.deaf,
+        "self_mute": state.deaf,
+        "suppress": state.channel is not None and state.channel is state.server.afk_channel,
+        "request_to_speak_timestamp": None,
+        **dict.fromkeys(("deaf", "mute", "self_stream", "self_video"), False),
+    }
+
+
+def voice_state_context(state: VoiceState) -> Json:
+    """What a voice state carries everywhere but in GUILD_CREATE."""
+    return {"guild_id": str(state.server.id), "member": member(state.server, state.user)}
 
 
 def server(which: Server) -> Json:
@@ -91,12 +115,13 @@ def server(which: Server) -> Json:
         "roles": [role(each) for each in which.roles],
         "region": "deprecated",
         "preferred_locale": "en-US",
+        "afk_channel_id": str(which.afk_channel.id) if which.afk_channel else None,
         "afk_timeout": 300,
         "max_members": 500_000,
         **{name: [] for name in ("features", "emojis", "stickers")},
         **dict.fromkeys(("widget_enabled", "premium_progress_bar_enabled", "nsfw"), False),
         **_nulls("icon description home_header splash discovery_splash banner application_id max_presences"),
-        **_nulls("afk_channel_id system_channel_id widget_channel_id rules_channel_id vanity_url_code"),
+        **_nulls("system_channel_id widget_channel_id rules_channel_id vanity_url_code"),
         **_nulls("safety_alerts_channel_id public_updates_channel_id incidents_data"),
         **_zeros("system_channel_flags verification_level default_message_notifications mfa_level"),
         **_zeros("explicit_content_filter premium_tier premium_subscription_count nsfw_level"),
@@ -110,7 +135,8 @@ def server_on_gateway(which: Server) -> Json:
         "large": False,
         "joined_at": created_at(which.id),
         "member_count": len(which.members),
-        "members": [member(which, which.world.bot)],
+        "members": [member(which, each) for each in (which.world.bot, *which.voice)],
+        "voice_states": [voice_state(state) for state in which.voice.values()],
         "channels": [channel(each) for each in which.channels if not each.parent],
         "threads": [channel(each) for each in active_threads(which)],
     }
@@ -126,28 +152,43 @@ def channel(which: Channel) -> Json:
         return common | {"recipients": [user(which.recipient)]}
     assert which.server
     common |= {"guild_id": str(which.server.id), "name": which.name}
-    bot_id = str(which.world.bot.id)
+    last = next((each for each in reversed(which.log.values()) if not each.ephemeral), None)
+    common["last_message_id"] = str(last.id) if last else None
     if not which.parent:
-        overwrite = {
-            "id": bot_id,
-            "type": 1,
-            "allow": str(int(which.allowed)),
-            "deny": str(int(which.denied)),
-        }
-        return common | {"position": 0, "parent_id": None, "permission_overwrites": [overwrite]}
+        common |= {"bitrate": 64_000, "user_limit": 0, "rtc_region": None} if which.is_voice else {}
+        return common | {"position": 0, "parent_id": None, "permission_overwrites": _overwrites(which)}
+    bot = which.world.bot
+    common |= {"member": thread_member(which, bot)} if bot in which.members else {}
     return common | {
         "parent_id": str(which.parent.id),
-        "owner_id": bot_id,
+        "owner_id": str(bot.id),
         "message_count": len(which.log),
         "total_message_sent": len(which.log),
         "member_count": len(which.members),
         "thread_metadata": {
             "archived": which.archived,
             "locked": which.locked,
-            "archive_timestamp": created_at(which.id),
+            "archive_timestamp": which.archive_changed_at or created_at(which.id),
+            "create_timestamp": created_at(which.id),
             "auto_archive_duration": 1440,
         },
     }
+
+
+def _overwrites(which: Channel) -> list[Json]:
+    assert which.server
+    rows = [(which.world.bot.id, 1, int(which.allowed), int(which.denied))]
+    if which.only_for:
+        view = int(Permission.view_channel)
+        rows += [(which.server.id, 0, 0, view), (which.only_for.id, 0, view, 0)]
+    return [
+        {"id": str(whom), "type": kind, "allow": str(allow), "deny": str(deny)}
+        for whom, kind, allow, deny in rows
+    ]
+
+
+def thread_member(thread: Channel, who: User) -> Json:
+    return {"id": str(thread.id), "user_id": str(who.id), "join_timestamp": created_at(thread.id), "flags": 0}
 
 
 def attachment(file: Attachment, base_url: str) -> Json:
@@ -181,12 +222,14 @@ def message(which: Message, *, with_content: bool = True) -> Json:
         "timestamp": created_at(which.id),
         "edited_timestamp": which.edited_at,
         "mentions": [user(each) for each in which.pinged],
-        "mention_roles": [],
+        "mention_roles": [str(each.id) for each in which.pinged_roles],
         **dict.fromkeys(("pinned", "mention_everyone", "tts"), False),
     }
     if which.reply_to:
         reference = {"type": 0, "channel_id": str(which.channel.id), "message_id": str(which.reply_to)}
         payload |= {"type": 19, "message_reference": reference}
+    if which.author.webhook:
+        payload["webhook_id"] = str(which.author.id)
     if which.origin:
         payload |= _origin(which.origin, str(world.application_id))
     if not with_content:
@@ -209,7 +252,10 @@ def _origin(origin: Origin, application_id: str) -> Json:
     metadata = {"id": str(origin.interaction_id), "user": user(origin.user)}
     metadata |= {"authorizing_integration_owners": {}}
     fields: Json = {"application_id": application_id, "webhook_id": application_id}
-    if origin.command:
+    if origin.target_message_id:
+        target = {"type": 2, "target_message_id": str(origin.target_message_id)}
+        fields |= {"type": 23, "interaction_metadata": metadata | target}
+    elif origin.command:
         fields |= {"type": 20, "interaction_metadata": metadata | {"type": 2}}
     elif origin.pressed_message_id:
         pressed = {"type": 3, "interacted_message_id": str(origin.pressed_message_id)}

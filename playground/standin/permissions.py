@@ -15,6 +15,9 @@ class Permission(IntFlag):
     attach_files = 1 << 15
     read_message_history = 1 << 16
     mention_everyone = 1 << 17
+    connect = 1 << 20
+    speak = 1 << 21
+    manage_webhooks = 1 << 29
     use_application_commands = 1 << 31
     manage_threads = 1 << 34
     create_public_threads = 1 << 35
@@ -31,6 +34,8 @@ ALL = named(*Permission.__members__)
 IN_DMS = named("view_channel", "send_messages", "embed_links", "attach_files", "read_message_history")
 EVERYONE = IN_DMS | named(
     "add_reactions",
+    "connect",
+    "speak",
     "use_application_commands",
     "create_public_threads",
     "create_private_threads",

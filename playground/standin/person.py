@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING, Any
 
-from playground.standin import commands
+from playground.standin import commands, mentions, payloads
 from playground.standin.entries import Entries, as_list
 from playground.standin.errors import ClientRefusal, Json
 from playground.standin.interaction import AUTOCOMPLETE, COMMAND, COMPONENT, MODAL_SUBMIT, Interaction
 from playground.standin.limits.messages import CONTENT, FILE_BYTES
 from playground.standin.model import BUTTON, MENUS, Message, Modal, Upload, User, walk
+from playground.standin.permissions import Permission
 from playground.standin.places import DM, Channel
+from playground.standin.voice import VoiceState
 
 if TYPE_CHECKING:
     from playground.standin.world import World
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 class Person(User):
     """The `begin…` methods return the interaction at once; their namesakes wait for its answer."""
 
-    def __init__(self, world: World, name: str) -> None:
-        super().__init__(world.ids.named("person", name), name)
+    def __init__(self, world: World, name: str, username: str = "") -> None:
+        super().__init__(world.ids.named("person", name), name, username=username)
         self.world = world
         self.dms_open = True
         self.dm = Channel(world, world.ids.named("dm", self.id), DM, name, recipient=self)
@@ -39,6 +40,9 @@ class Person(User):
 
     async def begin(self, name: str, /, *, where: Channel | None = None, **options: Any) -> Interaction:
         return self.begin_command(name, where, options)
+
+    async def use_menu(self, name: str, message: Message, timeout: float = 20) -> Message:  # noqa: ASYNC109
+        return await self.begin_menu(name, message).answered(timeout)
 
     async def press(self, message: Message, button: str, timeout: float = 20) -> Message:  # noqa: ASYNC109
         return await self.begin_press(message, button).answered(timeout)
@@ -64,7 +68,8 @@ class Person(User):
             raise ClientRefusal("A file may be 10 MiB at most.")
         if channel.locked:
             raise ClientRefusal("This thread is locked.")
-        message = Message(self.world.ids.next(), channel, self, text, pinged=mentioned(self.world, text))
+        message = Message(self.world.ids.next(), channel, self, text)
+        mentions.resolve(message)
         message.attachments = [self.world.attach(file) for file in files]
         self.world.post(message)
         return message
@@ -72,8 +77,41 @@ class Person(User):
     async def edit(self, message: Message, text: str) -> None:
         if message.author is not self:
             raise ClientRefusal("Only its author can edit a message.")
+        if message.channel.archived:
+            raise ClientRefusal("Messages in an archived thread cannot be edited.")
         message.content = text
+        mentions.resolve(message)
         self.world.edited(message)
+
+    async def delete(self, message: Message) -> None:
+        self._require_sight(message)
+        moderates = Permission.manage_messages in message.channel.permissions_of(self)
+        if message.author is not self and not moderates:
+            raise ClientRefusal("Only its author or a moderator can delete a message.")
+        self.world.delete(message)
+
+    @property
+    def voice(self) -> VoiceState | None:
+        return next((each.voice[self] for each in self.world.servers.values() if self in each.voice), None)
+
+    async def join_voice(self, channel: Channel) -> None:
+        """Within a server this is a move. A call in another server is left first."""
+        if not self._enter(channel).is_voice or not channel.server:
+            raise ClientRefusal(f"{channel.name} is not a voice channel.")
+        if self.voice and self.voice.server is not channel.server:
+            self.voice.end()
+        state = self.voice or VoiceState(self, channel.server, None)
+        if state.channel is not channel:
+            state.channel = channel
+            state.announce()
+
+    async def leave_voice(self) -> None:
+        self._call().end()
+
+    async def deafen(self, deaf: bool = True) -> None:
+        state = self._call()
+        state.deaf = deaf
+        state.announce()
 
     def begin_command(self, name: str, where: Channel | None, options: dict[str, Any]) -> Interaction:
         """Takes the options as a dict, which also suits one that is itself called `where` or `timeout`."""
@@ -88,6 +126,14 @@ class Person(User):
         interaction = Interaction(COMMAND, self, channel, data, command.name)
         interaction.uploads = entries.attachments
         return interaction
+
+    def begin_menu(self, name: str, message: Message) -> Interaction:
+        """The bot is given the message whole, whatever its intents."""
+        self._require_sight(message)
+        menu = commands.find_menu(name, self, message.channel)
+        data = {key: menu[key] for key in ("id", "name", "type")} | {"target_id": str(message.id)}
+        data["resolved"] = {"messages": {str(message.id): payloads.message(message)}}
+        return Interaction(COMMAND, self, message.channel, data, name)
 
     def begin_autocomplete(
         self, name: str, option: str, typed: str, where: Channel | None, others: dict[str, Any]
@@ -132,9 +178,17 @@ class Person(User):
             raise ClientRefusal(f"{self.name} cannot see {channel.name}.")
         return channel
 
-    def _component(self, message: Message, types: tuple[int, ...], name: str | None) -> Json:
+    def _call(self) -> VoiceState:
+        if not (state := self.voice):
+            raise ClientRefusal(f"{self.name} is in no voice channel.")
+        return state
+
+    def _require_sight(self, message: Message) -> None:
         if message.id not in self._enter(message.channel).log or not self.sees(message):
             raise ClientRefusal(f"{self.name} cannot see that message.")
+
+    def _component(self, message: Message, types: tuple[int, ...], name: str | None) -> Json:
+        self._require_sight(message)
         for part in walk(message.components):
             names = (None, part.get("custom_id"), part.get("label"), part.get("placeholder"))
             if part["type"] in types and name in names:
@@ -142,11 +196,6 @@ class Person(User):
                     raise ClientRefusal(f"{name!r} is disabled, or is only a link.")
                 return part
         raise ClientRefusal(f"The message has no {name or 'menu'!r}; its buttons are {message.buttons}.")
-
-
-def mentioned(world: World, text: str) -> list[User]:
-    user_ids = dict.fromkeys(re.findall(r"<@!?(\d{1,20})>", text))
-    return [user for user_id in user_ids if (user := world.user(int(user_id)))]
 
 
 def _options(command: commands.Command, entries: Entries, values: dict[str, Any]) -> list[Json]:

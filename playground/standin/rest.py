@@ -16,11 +16,12 @@ from playground.standin.errors import ApiError, InvalidForm
 from playground.standin.faults import Fault, Faults
 from playground.standin.model import Upload
 from playground.standin.rate_limits import RateLimited, RateLimits
-from playground.standin.routes import application, interactions, messages, threads
+from playground.standin.routes import application, interactions, members, messages, threads
 from playground.standin.routes.call import Call
 from playground.standin.world import World
 
 PREFIX = "/api/v10"
+ROUTE_MODULES = (application, members, messages, threads, interactions)
 _REQUESTS_KEPT = 20_000
 
 
@@ -47,7 +48,7 @@ class Rest:
         self.closing = asyncio.Event()
 
     def add_routes(self, app: web.Application) -> None:
-        for module in (application, messages, threads, interactions):
+        for module in ROUTE_MODULES:
             for method, route, handler in module.ROUTES:
                 app.router.add_route(method, PREFIX + route, partial(self._serve, route, handler))
         app.router.add_route("*", "/api/{rest:.*}", partial(self._serve, "", self._unknown))

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from playground.standin import payloads
 from playground.standin.errors import Json
-from playground.standin.gateway import Gateway, Intent
+from playground.standin.gateway import PRIVILEGED, Gateway, Intent
 from playground.standin.ids import Snowflakes
 from playground.standin.interaction import Interaction
 from playground.standin.limits.messages import FILE_BYTES
@@ -26,6 +26,8 @@ class World:
         self.base_url = ""
         self.token = f"standin.{secrets.token_urlsafe(24)}"
         self.privileged_intents = True
+        self.members_intent = True  # False leaves the other privileged intents switched on.
+        self.verified = False
         self.logins_left = 1000
         self.identifies = 0
         self.shards = 1
@@ -59,6 +61,13 @@ class World:
     def gateway_url(self) -> str:
         return f"{self.base_url.replace('http', 'ws', 1)}/gateway"
 
+    @property
+    def granted_intents(self) -> Intent:
+        """The privileged intents that are switched on in the developer portal."""
+        if not self.privileged_intents:
+            return Intent.none
+        return PRIVILEGED if self.members_intent else PRIVILEGED & ~Intent.members
+
     def add_server(self, name: str, owner: Person | None = None) -> Server:
         server = Server(self, name, owner or self.owner)
         self.servers[server.id] = server
@@ -72,8 +81,8 @@ class World:
         self.gateway.dispatch("GUILD_DELETE", {"id": str(server.id)}, Intent.guilds, server.id)
         del server.members[self.bot.id], self.servers[server.id]
 
-    def add_person(self, name: str, server: Server | None = None) -> Person:
-        person = Person(self, name)
+    def add_person(self, name: str, server: Server | None = None, username: str = "") -> Person:
+        person = Person(self, name, username)
         self.people[person.id] = person
         if server:
             server.add_member(person)
@@ -97,8 +106,10 @@ class World:
     def post(self, message: Message, nonce: str | int | None = None) -> None:
         channel = message.channel
         if channel.archived and not message.ephemeral:
-            channel.archived = False
-            channel.announce("UPDATE")
+            channel.change_thread(archived=False, locked=channel.locked)
+        if not message.ephemeral:
+            in_roles = (user for role in message.pinged_roles for user in role.members)
+            channel.admit(*message.pinged, *in_roles, *([] if message.origin else [message.author]))
         channel.log[message.id] = message
         self._announce("MESSAGE_CREATE", message, {} if nonce is None else {"nonce": nonce})
 
@@ -113,7 +124,7 @@ class World:
         self._announce("MESSAGE_DELETE", message, {})
 
     def content_is_privileged(self, message: Message) -> bool:
-        return bool(message.channel.server) and not message.author.bot and self.bot not in message.pinged
+        return bool(message.channel.server) and self.bot not in (message.author, *message.pinged)
 
     def tell_watchers(self, kind: str, subject: object) -> None:
         for watcher in self.watchers:
@@ -131,7 +142,7 @@ class World:
         if event == "MESSAGE_DELETE":
             data = extra | {"id": str(message.id), "channel_id": str(channel.id)}
         else:
-            if server:
+            if server and not message.author.webhook:
                 extra["member"] = payloads.member(server, message.author)
             data = payloads.message(message) | extra
             if self.content_is_privileged(message):

@@ -96,6 +96,23 @@ async def deal(interaction, creator: discord.Member):
     await interaction.response.send_message(f"Opened {thread.mention}", ephemeral=True)
 
 
+@app_commands.context_menu(name="Quote this")
+async def quote(interaction, message: discord.Message):
+    await interaction.response.send_message(f"Quoted {message.content}", ephemeral=True)
+
+
+class Guests(discord.ui.View):
+    @discord.ui.select(cls=discord.ui.UserSelect, placeholder="Pick a guest")
+    async def guest(self, interaction, menu):
+        await interaction.response.send_message(f"{interaction.user.name} invited {menu.values[0].name}")
+
+
+@app_commands.command(description="Invite someone")
+async def invite(interaction, room: discord.VoiceChannel, role: discord.Role):
+    held = [each.name for each in interaction.user.roles[1:]]
+    await interaction.response.send_message(f"{room.name} for {role.name}, by {held}", view=Guests())
+
+
 focus = app_commands.Group(name="focus", description="Your day")
 source = app_commands.Group(name="source", description="Where activity comes from")
 
@@ -134,7 +151,7 @@ class SampleBot(discord.AutoShardedClient):
         self.ignored = asyncio.Queue()
         self.heard = asyncio.Queue()
         self.tree = app_commands.CommandTree(self)
-        for command in (start, echo, offer, ignore, deal, focus, source):
+        for command in (start, echo, offer, ignore, deal, focus, source, quote, invite):
             self.tree.add_command(command)
 
     async def setup_hook(self):

@@ -8,7 +8,7 @@ import discord
 import jsonschema
 import pytest
 
-from playground.standin.routes import application, interactions, messages, threads
+from playground.standin.rest import ROUTE_MODULES
 from tests.playground.sample_bot import picture
 
 SPECIFICATION = Path(__file__).parents[3] / "shared/samples/discord/openapi.json"
@@ -42,11 +42,23 @@ async def use_every_route(standin, client, ada, hall, api):
     server, channel = f"/guilds/{hall.id}", f"/channels/{hall.channel.id}"
     for path in (server, f"{server}/channels", f"{server}/members/{ada.id}", f"{server}/threads/active"):
         await api("GET", path)
+    hall.add_role("Bots", "manage_threads", "manage_webhooks", members=(standin.bot,))
+    await hall.channel.add_webhook("Phone").post("hello")
+    await ada.use_menu("Quote this", offer)
+    await ada.join_voice(hall.add_voice_channel("Library"))
+    for path in ("members", "members/search?query=a", "roles", "channels", f"voice-states/{ada.id}"):
+        await api("GET", f"{server}/{path}")
+    await thread.fetch_members()
+    await thread.fetch_member(ada.id)
+    await thread.remove_user(discord.Object(ada.id))
     await thread.edit(archived=True)
+    await api("GET", f"{channel}/webhooks")
+    await api("GET", f"{channel}/threads/archived/private")
     for path in (channel, f"{channel}/messages", f"{channel}/users/@me/threads/archived/private"):
         await api("GET", path)
     for path in ("/users/@me/guilds", f"/users/{ada.id}", "/applications/@me"):
         await api("GET", path)
+    await thread.delete()
     await client.tree.fetch_commands()
     await api("DELETE", f"/users/@me/guilds/{hall.id}")
 
@@ -65,7 +77,5 @@ async def test_every_route_answers_as_specified(standin, client, ada, hall, api)
             validator = jsonschema.Draft202012Validator(schema | {"components": specification["components"]})
             error = jsonschema.exceptions.best_match(validator.iter_errors(request.response))
             assert error is None, f"{request.method} {request.route}: {error.json_path}: {error.message}"
-    modelled = {
-        route[:2] for module in (application, interactions, messages, threads) for route in module.ROUTES
-    }
+    modelled = {route[:2] for module in ROUTE_MODULES for route in module.ROUTES}
     assert {(request.method, request.route) for request in standin.requests} == modelled

@@ -19,6 +19,8 @@ def check(definitions: Any) -> None:
         fields.one_of(command.get("type", 1), f"{path}.type", (1, 2, 3))
         if command.get("type", 1) != 1:
             fields.text(command.get("name"), f"{path}.name", 32, required=True)
+            if command.get("description") or command.get("options"):
+                raise InvalidForm(path, "A context menu has no description and no options.")
             continue
         _check_named(command, path, (SUBCOMMAND, GROUP, *_VALUE_TYPES))
         if _size(command) > COMMAND_TOTAL:

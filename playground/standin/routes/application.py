@@ -64,13 +64,6 @@ def list_channels(call: Call) -> list[Json]:
     return [payloads.channel(channel) for channel in call.server().channels if not channel.parent]
 
 
-def get_member(call: Call) -> Json:
-    server = call.server()
-    if not (user := server.members.get(call.id("user"))):
-        raise ApiError(10007)
-    return payloads.member(server, user)
-
-
 def get_user(call: Call) -> Json:
     if not (user := call.world.user(call.id("user"))):
         raise ApiError(10013)
@@ -97,5 +90,4 @@ ROUTES: list[Route] = [
     ("PUT", "/applications/{application}/commands", put_commands),
     ("GET", "/guilds/{guild}", get_server),
     ("GET", "/guilds/{guild}/channels", list_channels),
-    ("GET", "/guilds/{guild}/members/{user}", get_member),
 ]

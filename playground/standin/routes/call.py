@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from playground.standin.errors import ApiError, InvalidForm, Json
+from playground.standin.gateway import Intent
 from playground.standin.limits import fields
 from playground.standin.model import Upload
 from playground.standin.permissions import Permission
@@ -55,6 +56,10 @@ class Call:
     def require(self, channel: Channel, needed: Permission) -> None:
         if needed not in channel.permissions_of(self.world.bot):
             raise ApiError(50013)
+
+    def require_intent(self, intent: Intent) -> None:
+        if intent not in self.world.granted_intents:
+            raise ApiError(50001)
 
 
 # A route answers with JSON, or with None for "204 No Content".

@@ -52,7 +52,7 @@ def get(call: Call) -> Json:
 
 def edit(call: Call) -> Json:
     message = _message(call)
-    if not message.author.bot:
+    if message.author is not call.world.bot:
         raise ApiError(50005)
     if message.channel.archived:
         raise ApiError(50083)
@@ -64,7 +64,7 @@ def edit(call: Call) -> Json:
 
 def delete(call: Call) -> None:
     message = _message(call)
-    if not message.author.bot:
+    if message.author is not call.world.bot:
         if not message.channel.server:
             raise ApiError(50003)
         call.require(message.channel, Permission.manage_messages)
@@ -75,6 +75,16 @@ def typing(call: Call) -> None:
     channel = call.channel()
     _require_sending(call, channel)
     call.world.tell_watchers("typing", channel)
+
+
+def list_webhooks(call: Call) -> list[Json]:
+    channel = call.channel()
+    call.require(channel, Permission.manage_webhooks)
+    return [
+        {"id": str(hook.id), "name": hook.name, "type": 1, "channel_id": str(channel.id)}
+        | {"application_id": None, "avatar": None}
+        for hook in channel.webhooks
+    ]
 
 
 def _message(call: Call) -> Message:
@@ -119,6 +129,7 @@ def _require_media(call: Call, channel: Channel) -> None:
 
 ROUTES: list[Route] = [
     ("GET", "/channels/{channel}", get_channel),
+    ("GET", "/channels/{channel}/webhooks", list_webhooks),
     ("POST", "/channels/{channel}/typing", typing),
     ("POST", "/channels/{channel}/messages", create),
     ("GET", "/channels/{channel}/messages", history),
