@@ -10,6 +10,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from bot import transit
 from bot.clock import Clock
 from bot.config import BadSetting, Settings, is_loopback
+from bot.embedding import Embedder
 from bot.formats.category_table import built_in_table
 from bot.formats.mood_rules import load_mood_rules
 from bot.formats.personas import load_personas
@@ -35,6 +36,7 @@ class App:
     db: Database
     clock: Clock
     installation: Installation
+    embedder: Embedder
     # Apart, so that a large upload holds up no chart, and an export no upload.
     painter: Worker = field(default_factory=Worker)
     parser: Worker = field(default_factory=Worker)
@@ -60,11 +62,11 @@ async def open_app(settings: Settings) -> AsyncIterator[App]:
         _log(startup.prepare(settings.folder, clock.now(), owner.announce_recovery))
         transit.discard_leftovers(settings.folder)
         async with open_database(settings.folder) as db:
-            app = App(settings, db, clock, installation)
+            app = App(settings, db, clock, installation, Embedder(db, settings.embedding_model))
             try:
                 yield app
             finally:
-                for worker in (app.painter, app.parser, app.porter):
+                for worker in (app.painter, app.parser, app.porter, app.embedder.worker):
                     worker.stop()
 
 

@@ -19,7 +19,8 @@ IDLE_SECONDS = 120
 class Worker:
     """Starts at first use and ends when idle, so that a quiet bot stays small."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, stays: bool = False) -> None:
+        self._stays = stays  # for one whose start takes longer than its callers can wait
         self._pool: ProcessPoolExecutor | None = None
         self._turn = asyncio.Lock()
         self._idle_timer: asyncio.TimerHandle | None = None
@@ -35,7 +36,8 @@ class Worker:
                     self.stop()
                     return await asyncio.wrap_future(self._started().submit(function, *args, **kwargs))
             finally:
-                self._idle_timer = asyncio.get_running_loop().call_later(IDLE_SECONDS, self.stop)
+                if not self._stays:
+                    self._idle_timer = asyncio.get_running_loop().call_later(IDLE_SECONDS, self.stop)
 
     def stop(self) -> None:
         if self._pool:

@@ -11,6 +11,7 @@ from storage import sqlite, tombstones
 from storage.batch import Batch, Unit, commit_batch, empty_log, read_snapshot
 from storage.errors import SaveFailed
 from storage.folder import DataFolder
+from storage.memory import index, index_schema
 from storage.session import Session, Signal
 from storage.sqlite import Connection, ConnectionThread
 
@@ -108,11 +109,16 @@ class Database:
             self._writing = None
 
     async def _finish_erasure(self) -> None:
-        """Before anyone is told: tombstones go to the journal, and erased text leaves the log."""
+        """Before anyone is told: tombstones go to the journal, and erased text leaves index and log."""
         journal = Unit(None, tombstones.move_to_journal, (self.folder,), waiter=None)
-        batch = await self._writer.call(commit_batch, (deque([journal]),))
+        sweep = Unit(None, index.sweep, (), waiter=None)
+        batch = await self._writer.call(commit_batch, (deque([journal]), deque([sweep])))
+        if sweep.error:  # the index is damaged, and can be built again
+            sweep = Unit(None, index_schema.discard, (), waiter=None)
+            batch = await self._writer.call(commit_batch, (deque([sweep]),))
+            self.signals[Signal.SEARCH].set()
         self._erasure_unfinished = not await self._writer.call(empty_log) or bool(
-            batch.failure or journal.error
+            batch.failure or journal.error or sweep.error
         )
         if self._erasure_unfinished and not self._erasure_retry:
             self._erasure_retry = asyncio.get_running_loop().call_later(

@@ -10,6 +10,7 @@ from storage import backups, facts, files, migrate, tombstones
 from storage.encryption import keep_key_check
 from storage.errors import StorageError, UnusableDatabase, WrongKey
 from storage.folder import DataFolder
+from storage.memory import index
 from storage.session import Session
 from storage.snapshot import Progress, quietly, unpack_snapshot
 from storage.soundness import examine_folder
@@ -46,6 +47,7 @@ def restore(
         with candidate.transaction("write") as db:
             migrate.apply_pending(db)
             tombstones.replay(db, tombstones.read_journal([folder.root]))
+            index.sweep(db)
             db.run("DELETE FROM outbox")  # all of it was delivered or given up long ago
             facts.put(db, RESTORED_AT, str(now))
             if finish:

@@ -9,6 +9,7 @@ from storage.backups import Backup
 from storage.encryption import keep_key_check
 from storage.errors import Damaged, Unavailable, UnusableDatabase
 from storage.folder import DataFolder
+from storage.memory import index
 from storage.restore import BadBackup, restore, set_aside
 from storage.session import Session
 from storage.soundness import NEEDS_KEY, Depth, about, examine_folder, header
@@ -69,6 +70,7 @@ def _bring_up_to_date(folder: DataFolder, before: Backup | None) -> None:
         with folder.database.transaction("write") as db:
             migrate.apply_pending(db)
             tombstones.replay(db, tombstones.read_journal([folder.root, *folder.backup_folders]))
+            index.sweep(db)
             committing = True
     except Unavailable as error:
         # Each try takes its own backup, and they would fill the disk. It stays if the commit may be in.

@@ -1,0 +1,131 @@
+"""How well each memory fits a query, judged without reading its text. Every statistic is the member's own."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from domain.recall import forms
+from domain.recall.matches import Match
+from domain.recall.query import WEAK, Query
+from domain.recall.timeline import Timeline
+from domain.time import DAY
+
+# The share of a word that goes to the memory so many steps on. A question's words belong to its answer.
+FROM_A_STATEMENT = {0: 1.0, 1: 0.4, 2: 0.4, -1: 0.3, -2: 0.25, 3: 0.15, 4: 0.15}
+FROM_A_QUESTION = {0: 0.6, 1: 0.85, 2: 0.2, -1: 0.3, 3: 0.25}
+REPEATED = 0.15  # what a word counts for again, when several neighbours have it
+SITTING = 0.35
+NAMED_SPEAKER = 1.7
+HAS_EVERY_WORD = 1.4
+IN_THE_PERIOD = 1.2
+TOLD_WITHIN = 8 * DAY  # what happened is often told some days later
+MEANING = 1.3
+NEAR_IN_MEANING = 0.3  # a cosine; below it a memory needs another reason to be found
+OFTEN_NAMED = 0.03
+LEAST_SPOKEN = 5  # fewer memories that begin with "Word:" have a label, not a speaker
+
+Scores = dict[int, float]
+
+
+def score(query: Query, matches: Sequence[Match], timeline: Timeline, cosines: Mapping[int, float]) -> Scores:
+    speakers = [match for match in matches if _is_speaker(match)]
+    subjects = [match for match in matches if match not in speakers]
+    scores: Scores = defaultdict(float)
+    sittings: Scores = defaultdict(float)
+    for match in subjects:
+        _credit_word(match, _weight(query, match, timeline), timeline, scores, sittings)
+    _credit_periods(query, timeline, scores)
+    spoken = {memory_id for match in speakers for memory_id in match.spoken_by if memory_id in timeline.place}
+    for memory_id in spoken.union(*(match.holders & timeline.place.keys() for match in speakers)):
+        scores[memory_id] += 0.1
+    _credit_meaning(cosines, spoken, timeline, scores)
+    for memory_id in scores:
+        scores[memory_id] += SITTING * sittings.get(timeline.sitting_of(memory_id), 0)
+        scores[memory_id] *= NAMED_SPEAKER if memory_id in spoken else 1
+    for memory_id in _with_every_word(query, subjects) & scores.keys():
+        scores[memory_id] *= HAS_EVERY_WORD
+    return dict(scores)
+
+
+def _rarity(holders: float, among: int) -> float:
+    return math.log(1 + (max(among - holders, 0) + 0.5) / (holders + 0.5))
+
+
+def _is_speaker(match: Match) -> bool:
+    return sum(closeness == forms.SAME for closeness in match.spoken_by.values()) >= LEAST_SPOKEN
+
+
+def _weight(query: Query, match: Match, timeline: Timeline) -> float:
+    """A name that comes up all the time is how somebody is addressed, and says little of the subject."""
+    addressed = match.word in query.names and len(match.holders) > max(8, OFTEN_NAMED * len(timeline))
+    return WEAK if addressed else query.words[match.word]
+
+
+def _credit_word(match: Match, weight: float, timeline: Timeline, scores: Scores, sittings: Scores) -> None:
+    held = {memory_id: match.closeness(memory_id) for memory_id in match.holders & timeline.place.keys()}
+    best: Scores = defaultdict(float)
+    total: Scores = defaultdict(float)
+    in_sitting: Scores = defaultdict(float)
+    # A loose match is as common as all the matches together; a close one only as the close ones.
+    rarity = {
+        level: _rarity(sum(closeness >= min(level, 0.8) for closeness in held.values()), len(timeline))
+        for level in set(held.values())
+    }
+    for memory_id, closeness in held.items():
+        in_sitting[timeline.sitting_of(memory_id)] += closeness**2
+        shares = FROM_A_QUESTION if match.asked.get(memory_id) == closeness else FROM_A_STATEMENT
+        for step, share in shares.items():
+            if (other := timeline.beside(memory_id, step)) is not None:
+                credit = share * closeness * rarity[closeness]
+                best[other] = max(best[other], credit)
+                total[other] += credit
+    for memory_id, credit in best.items():
+        scores[memory_id] += weight * (credit + REPEATED * min(credit, total[memory_id] - credit))
+    of_sittings = _rarity(sum(min(1, count) for count in in_sitting.values()), len(timeline.starts))
+    for sitting, count in in_sitting.items():
+        sittings[sitting] += weight * of_sittings * 2 * count / (count + 1)
+
+
+def _credit_periods(query: Query, timeline: Timeline, scores: Scores) -> None:
+    within = {found for period in query.periods for found in timeline.between(period.start, period.end)}
+    around = {
+        found
+        for period in query.periods
+        for found in timeline.between(period.start - DAY, period.end + TOLD_WITHIN)
+    }
+    for memory_id in around:
+        rarity = _rarity(len(within), len(timeline)) if memory_id in within else 0
+        scores[memory_id] += IN_THE_PERIOD * max(rarity, 0.7 * _rarity(len(around), len(timeline)))
+
+
+def _credit_meaning(
+    cosines: Mapping[int, float], spoken: set[int], timeline: Timeline, scores: Scores
+) -> None:
+    """By how far a memory stands out from the others, since each model has its own range of cosines."""
+    standing: Scores = {}
+    # A speaker's name alone brings all that they said nearer to the query.
+    for group in (cosines.keys() & spoken, cosines.keys() - spoken):
+        if group:
+            mean = sum(cosines[memory_id] for memory_id in group) / len(group)
+            variance = sum((cosines[memory_id] - mean) ** 2 for memory_id in group) / len(group)
+            if len(group) < 5:  # too few to tell what is usual
+                mean, variance = min(mean, NEAR_IN_MEANING / 2), 0.01
+            spread = max(0.05, math.sqrt(variance))
+            standing |= {memory_id: (cosines[memory_id] - mean) / spread for memory_id in group}
+    for memory_id, own in standing.items():
+        if memory_id in scores or (own > 0 and cosines[memory_id] >= NEAR_IN_MEANING):
+            before, after = (standing.get(timeline.beside(memory_id, step) or 0, 0) for step in (-1, 1))
+            scores[memory_id] += MEANING * max(0, own + 0.4 * max(0, before) + 0.2 * max(0, after))
+
+
+def _with_every_word(query: Query, subjects: Sequence[Match]) -> set[int]:
+    holders = [
+        {
+            memory_id
+            for memory_id, closeness in (m.stated | m.spoken_by).items()
+            if closeness >= forms.SAME_ROOT
+        }
+        for m in subjects
+        if query.words[m.word] == 1 or not query.telling
+    ]
+    return set.intersection(*holders) if holders else set()

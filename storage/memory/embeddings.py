@@ -1,0 +1,76 @@
+"""The memories' embeddings, all by one model. Triggers delete one with its memory or its wording."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from storage.memory import index_schema as schema
+from storage.session import Session
+
+ROWS_A_STEP = 1_000
+
+_LACKING = """FROM memories WHERE member_id = ?1
+    AND id > (SELECT embedded_until FROM search_members WHERE member_id = ?1)
+    AND NOT EXISTS (SELECT 1 FROM search_vectors WHERE member_id = ?1 AND memory_id = memories.id)"""
+
+
+class Wanted(NamedTuple):
+    memory_id: int
+    text: str
+
+
+def any_memories(db: Session) -> bool:
+    return bool(db.value("SELECT 1 FROM memories LIMIT 1"))
+
+
+def are_by(db: Session, model: str) -> bool:
+    return schema.is_current(db) and db.value("SELECT name FROM search_model") == model
+
+
+def change_model(db: Session, model: str) -> None:
+    """Clears some of the last model's vectors. Call it until `are_by` holds."""
+    schema.make_current(db)
+    db.run("DELETE FROM search_model")
+    if not db.run(
+        "DELETE FROM search_vectors WHERE rowid IN (SELECT rowid FROM search_vectors LIMIT ?)", ROWS_A_STEP
+    ):
+        db.run("UPDATE search_members SET embedded_until = 0")
+        db.run("INSERT INTO search_model (name) VALUES (?)", model)
+
+
+def behind(db: Session) -> list[int]:
+    """The members who may have memories without a vector."""
+    rows = db.rows(
+        """SELECT member_id FROM search_members AS owner WHERE EXISTS
+        (SELECT 1 FROM memories WHERE member_id = owner.member_id AND id > owner.embedded_until)"""
+    )
+    return [member_id for (member_id,) in rows]
+
+
+def wanted(db: Session, member_id: int, limit: int) -> list[Wanted]:
+    return [
+        Wanted(*row) for row in db.rows(f"SELECT id, text {_LACKING} ORDER BY id LIMIT ?2", member_id, limit)
+    ]
+
+
+def save(db: Session, member_id: int, asked: Sequence[Wanted], vectors: Sequence[bytes]) -> None:
+    """Drops the vector of a memory that was forgotten or reworded while it was being made."""
+    for (memory_id, text), vector in zip(asked, vectors, strict=True):
+        if db.value("SELECT text FROM memories WHERE member_id = ? AND id = ?", member_id, memory_id) == text:
+            db.put("search_vectors", {"member_id": member_id, "memory_id": memory_id}, {"vector": vector})
+    db.run(
+        f"""UPDATE search_members SET embedded_until = COALESCE(
+            (SELECT id - 1 {_LACKING} ORDER BY id LIMIT 1),
+            (SELECT MAX(id) FROM memories WHERE member_id = ?1), 0)
+        WHERE member_id = ?1""",
+        member_id,
+    )
+
+
+def of_member(db: Session, member_id: int, size: int) -> Iterator[dict[int, bytes]]:
+    """By memory id, some at a time."""
+    if schema.is_current(db):
+        sql = "SELECT memory_id, vector FROM search_vectors WHERE member_id = ? AND LENGTH(vector) = ?"
+        rows = db.stream(sql, member_id, size)
+        while some := dict(islice(rows, ROWS_A_STEP)):
+            yield some

@@ -1,0 +1,48 @@
+"""Reads one member's part of the search index."""
+
+from bisect import bisect_left
+from collections import defaultdict
+
+from domain.recall.words import terms_of
+from storage.memory import index_schema as schema
+from storage.session import Session
+
+
+class Terms:
+    """The terms of a member's memories, those that wait to be indexed among them."""
+
+    def __init__(self, db: Session, member_id: int) -> None:
+        self._db = db
+        sql = "SELECT slot, indexed_until FROM search_members WHERE member_id = ?"
+        self._slot, indexed_until = (schema.is_current(db) and db.row(sql, member_id)) or (0, 0)
+        self._waiting: dict[str, list[int]] = defaultdict(list)
+        sql = "SELECT id, text FROM memories WHERE member_id = ? AND id > ?"
+        for memory_id, text in db.stream(sql, member_id, indexed_until):
+            for term in terms_of(str(text)):
+                self._waiting[term].append(memory_id)
+        self._sorted = sorted(self._waiting)
+
+    def starting_with(self, prefix: str) -> set[str]:
+        first, last = (bisect_left(self._sorted, bound) for bound in schema.term_range(prefix))
+        found = set(self._sorted[first:last])
+        if self._slot:
+            own = schema.prefix(self._slot)
+            sql = f"SELECT term FROM {schema.shard(self._slot)}_terms WHERE term >= ? AND term <= ?"
+            found.update(
+                term[len(own) :] for (term,) in self._db.stream(sql, *schema.term_range(own + prefix))
+            )
+        return found
+
+    def holders(self, term: str) -> list[int]:
+        found = list(self._waiting.get(term, ()))
+        if self._slot:
+            sql = f"SELECT doc - ? FROM {schema.shard(self._slot)}_holders WHERE term = ?"
+            rows = self._db.stream(sql, schema.first_row(self._slot), schema.prefix(self._slot) + term)
+            found += [memory_id for (memory_id,) in rows]
+        return found
+
+
+def moments(db: Session, member_id: int) -> list[tuple[int, int]]:
+    """The time and id of each memory, in order."""
+    sql = "SELECT at, id FROM memories WHERE member_id = ? AND at <= ? ORDER BY at, id"
+    return db.rows(sql, member_id, 2**63 - 1)  # a time that was garbled into text is above any number
