@@ -80,6 +80,8 @@ class Saved:
         channel, author = world.channels[saved["channel"]], world.user(saved["author"]) or world.bot
         message = Message(channel=channel, author=author, **{name: saved[name] for name in _PLAIN})
         message.pinged = [user for user in map(world.user, saved["pinged"]) if user]
+        roles = channel.server.roles if channel.server else []
+        message.pinged_roles = [role for role in roles if role.id in saved["pinged"]]
         if origin := saved["origin"]:
             message.origin = Origin(**origin | {"user": world.people[origin["user"]]})
         for file in saved["attachments"]:
@@ -94,7 +96,7 @@ def _message(message: Message) -> Json:
     return {name: getattr(message, name) for name in _PLAIN} | {
         "channel": message.channel.id,
         "author": message.author.id,
-        "pinged": [user.id for user in message.pinged],
+        "pinged": [user.id for user in message.pinged] + [role.id for role in message.pinged_roles],
         "origin": vars(origin) | {"user": origin.user.id} if origin else None,
         "attachments": [
             {"id": file.id, "filename": file.filename, "description": file.description}

@@ -23,9 +23,14 @@ class Stage:
         self.discord = discord
         self.server = discord.add_server("Study Hall")
         self.server.add_channel("focus")
-        self.server.add_channel("deals")
+        self.deals = self.server.add_channel("deals")
         ada, ben, mira = (discord.add_person(name, self.server) for name in ("Ada", "Ben", "Mira"))
-        self.server.add_role("Managers", "manage_guild", "manage_threads", members=(mira,))
+        self.manager = mira
+        self.managers = self.server.add_role(
+            "Managers", "manage_guild", "manage_threads", members=(mira,), mentionable=True
+        )
+        self.escalations = self.server.add_channel("escalations", only_for=self.managers)
+        self.server.add_voice_channel("Library")
         self.cast = {
             ada: "A member",
             ben: "A member",
@@ -116,6 +121,8 @@ class Stage:
             await asyncio.to_thread(shutil.rmtree, self.bot.data_dir)
         for thread in self.server.threads:
             thread.delete()
+        for state in list(self.server.voice.values()):
+            state.end()
         for channel in self.discord.channels.values():
             channel.log.clear()
         self.discord.violations.clear()

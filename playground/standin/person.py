@@ -77,6 +77,8 @@ class Person(User):
     async def edit(self, message: Message, text: str) -> None:
         if message.author is not self:
             raise ClientRefusal("Only its author can edit a message.")
+        if not text.strip() or len(text) > CONTENT:
+            raise ClientRefusal(f"A message takes 1 to {CONTENT:,} characters.")
         if message.channel.archived:
             raise ClientRefusal("Messages in an archived thread cannot be edited.")
         message.content = text

@@ -89,8 +89,8 @@ class Server:
     def remove_member(self, user: User) -> None:
         if user in self.voice:
             self.voice[user].end()
-        for group in (*self.roles, *self.threads):
-            group.members.discard(user)
+        for members in [role.members for role in self.roles] + [thread.members for thread in self.threads]:
+            members.discard(user)
         del self.members[user.id]
         event = {"guild_id": str(self.id), "user": payloads.user(user)}
         self.world.gateway.dispatch("GUILD_MEMBER_REMOVE", event, Intent.members, self.id)

@@ -5,9 +5,11 @@ import { startFrame } from "./frame.js";
 import { startControls } from "./panel/controls.js";
 import { startTour } from "./panel/tour.js";
 import { startSidebar } from "./sidebar.js";
+import { startVoice } from "./voice.js";
 
 startFrame();
 startSidebar();
+startVoice();
 startMessageList();
 startComposer();
 startControls();

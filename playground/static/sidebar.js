@@ -2,22 +2,27 @@
 import { connect } from "./api.js";
 import { avatar, byId, el, fill, icon } from "./dom.js";
 import { closeDrawers } from "./frame.js";
-import { DM, findUser, goTo, here, myDm, on, state } from "./state.js";
+import { DM, findUser, goTo, here, myDm, on, state, VOICE } from "./state.js";
+import { occupants } from "./voice.js";
 
 export function channelIcon(channel) {
   if (channel.type === DM) return icon("at");
+  if (channel.type === VOICE) return icon("speaker");
   return icon(channel.private ? "lock" : channel.parent ? "thread" : "hash");
 }
 
 export function startSidebar() {
-  on("place messages", drawChannels);
+  on("place messages voice", drawChannels);
   on("place", drawPlace);
   on("status", () => (document.body.dataset.bot = state.status.bot));
-  byId("who").onchange = (event) => {
-    state.me = event.target.value;
-    state.unread.clear();
-    connect();
-  };
+  byId("who").onchange = (event) => become(event.target.value);
+}
+
+/** The channel is opened once the new person's view of the server has arrived. */
+export function become(personId, channelId = state.channelId) {
+  Object.assign(state, { me: personId, channelId });
+  state.unread.clear();
+  connect();
 }
 
 function drawChannels() {
@@ -27,7 +32,7 @@ function drawChannels() {
     el("h2", {}, "Direct messages"),
     entry(myDm()),
     el("h2", {}, state.server),
-    under(null).map((channel) => [entry(channel), under(channel.id).map(entry)]),
+    under(null).map((channel) => [entry(channel), occupants(channel), under(channel.id).map(entry)]),
   );
 }
 
@@ -38,7 +43,7 @@ function entry(channel) {
     closeDrawers();
   };
   return el(
-    `button.channel.${channel.parent ? "thread" : ""}`,
+    `button.channel.${channel.parent ? "thread" : ""}.${channel.archived ? "archived" : ""}`,
     { "aria-current": channel.id === state.channelId && "page", onclick },
     channel.type === DM ? el("span.presence", {}, avatar(state.bot)) : channelIcon(channel),
     el("span.name", {}, channel.name),

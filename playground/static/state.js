@@ -1,6 +1,7 @@
 // What the page knows, and who wants to hear when it changes.
 
 export const DM = 1;
+export const VOICE = 2;
 
 export const state = {
   me: sessionStorage.getItem("me") ?? "",
@@ -11,6 +12,8 @@ export const state = {
   server: "",
   channels: [],
   commands: { dm: [], server: [] },
+  menus: { dm: [], server: [] },
+  voice: [],
   messages: new Map(),
   unread: new Map(),
   status: null,
@@ -19,7 +22,7 @@ export const state = {
 
 const changes = new EventTarget();
 
-/** Topics: "place" (channels, people, where you are), "messages", "status" and "typing". */
+/** Topics: "place" (channels, people, where you are), "messages", "voice", "status" and "typing". */
 export function on(topics, listener) {
   for (const topic of topics.split(" ")) changes.addEventListener(topic, (event) => listener(event.detail));
 }
@@ -32,7 +35,9 @@ export const findUser = (id) => [state.bot, ...state.people].find((user) => user
 export const findChannel = (id) => state.channels.find((channel) => channel.id === id);
 export const here = () => findChannel(state.channelId);
 export const myDm = () => state.channels.find((channel) => channel.type === DM);
-export const commandsHere = () => state.commands[here()?.type === DM ? "dm" : "server"];
+const context = () => (here()?.type === DM ? "dm" : "server");
+export const commandsHere = () => state.commands[context()];
+export const menusHere = () => state.menus[context()];
 
 export function goTo(channelId) {
   state.channelId = (findChannel(channelId) ?? myDm()).id;
@@ -54,7 +59,7 @@ export function removeMessage(id) {
   tell("messages");
 }
 
-export function receive({ snapshot, status, message, deleted, typing }) {
+export function receive({ snapshot, status, message, deleted, typing, voice }) {
   if (snapshot) {
     const { messages, ...rest } = snapshot;
     Object.assign(state, rest, { messages: new Map(messages.map((each) => [each.id, each])) });
@@ -67,6 +72,10 @@ export function receive({ snapshot, status, message, deleted, typing }) {
   if (message) putMessage(message);
   if (deleted) removeMessage(deleted);
   if (typing) tell("typing", typing);
+  if (voice) {
+    state.voice = voice;
+    tell("voice");
+  }
 }
 
 function setStatus(status) {

@@ -52,6 +52,29 @@ class Chat:
         filled = {name: self._entered(modal, name, value) for name, value in fields.items()}
         return await self._outcome(self.person.begin_submit(modal, filled))
 
+    async def use_menu(self, channel: str, name: str, message: str) -> Json:
+        return await self._outcome(self.person.begin_menu(name, self._message(channel, message)))
+
+    async def edit(self, channel: str, message: str, text: str) -> Json:
+        await self.person.edit(self._message(channel, message), text)
+        return {}
+
+    async def delete(self, channel: str, message: str) -> Json:
+        await self.person.delete(self._message(channel, message))
+        return {}
+
+    async def join_voice(self, channel: str) -> Json:
+        await self.person.join_voice(self._channel(channel))
+        return {}
+
+    async def deafen(self, deaf: bool) -> Json:
+        await self.person.deafen(deaf)
+        return {}
+
+    async def leave_voice(self) -> Json:
+        await self.person.leave_voice()
+        return {}
+
     async def dismiss(self, channel: str, message: str) -> Json:
         found = self._message(channel, message)
         if not found.ephemeral:

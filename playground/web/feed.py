@@ -45,6 +45,8 @@ class Feed:
             self._events.put_nowait({"deleted": str(subject.id)})
         elif kind == "typing" and subject.permissions_of(viewer):
             self._events.put_nowait({"typing": str(subject.id)})
+        elif kind == "voice":
+            self._events.put_nowait({"voice": views.voice(stage)})
         elif kind == "status":
             self._events.put_nowait({"status": views.status(stage)})
         elif kind in ("channel", "commands", "afresh"):

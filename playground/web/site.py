@@ -25,7 +25,9 @@ _PAGE_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript
 _PICTURES = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "gif": "gif", "webp": "webp"}
 _LARGEST_BODY = 64 * 1024 * 1024
 
-_CHAT_ACTIONS = "say|command|autocomplete|press|choose|submit|dismiss"
+_CHAT_ACTIONS = (
+    "say|command|autocomplete|press|choose|submit|use_menu|edit|delete|dismiss|join_voice|deafen|leave_voice"
+)
 _CONTROLS = "arrive|load_week|live_hour|move_clock|next_morning|kill|start|start_afresh"
 
 

@@ -3,7 +3,7 @@
 from playground.stage import Stage
 from playground.standin import commands
 from playground.standin.errors import Json
-from playground.standin.model import Message
+from playground.standin.model import Message, Origin
 from playground.standin.person import Person
 from playground.standin.places import PRIVATE_THREAD, Channel
 
@@ -21,6 +21,8 @@ def snapshot(stage: Stage, viewer: Person) -> Json:
         "roles": [{"id": str(role.id), "name": role.name} for role in stage.server.roles[1:]],
         "channels": [_channel(channel) for channel in visible],
         "commands": {"dm": _commands(viewer, viewer.dm), "server": _commands(viewer, stage.server.channel)},
+        "menus": {"dm": _menus(viewer, viewer.dm), "server": _menus(viewer, stage.server.channel)},
+        "voice": voice(stage),
         "messages": [
             message(stage, each) for where in visible for each in where.log.values() if viewer.sees(each)
         ],
@@ -38,8 +40,16 @@ def status(stage: Stage) -> Json:
     }
 
 
+def voice(stage: Stage) -> list[Json]:
+    return [
+        {"user": str(user.id), "channel": str(state.channel.id), "deaf": state.deaf}
+        for user, state in stage.server.voice.items()
+        if state.channel
+    ]
+
+
 def message(stage: Stage, which: Message) -> Json:
-    origin = which.origin
+    in_roles = [user for role in which.pinged_roles for user in role.members]
     return {
         "id": str(which.id),
         "channel": str(which.channel.id),
@@ -55,10 +65,20 @@ def message(stage: Stage, which: Message) -> Json:
         "ephemeral": which.ephemeral,
         "loading": which.loading,
         "edited": which.edits > 0,
-        "pinged": [str(user.id) for user in which.pinged],
-        "used": {"by": str(origin.user.id), "command": origin.command} if origin and origin.command else None,
+        "pinged": [str(user.id) for user in which.pinged + in_roles],
+        "used": _used(which.origin),
         "replyTo": str(which.reply_to) if which.reply_to else None,
     }
+
+
+def _used(origin: Origin | None) -> Json | None:
+    if not origin or not origin.command:
+        return None
+    return {"by": str(origin.user.id), "command": origin.command, "menu": bool(origin.target_message_id)}
+
+
+def _menus(viewer: Person, where: Channel) -> list[str]:
+    return [each["name"] for each in commands.menus(viewer, where)]
 
 
 def _channel(channel: Channel) -> Json:
@@ -67,7 +87,8 @@ def _channel(channel: Channel) -> Json:
         "name": channel.name if channel.server else channel.world.bot.name,
         "type": channel.type,
         "parent": str(channel.parent.id) if channel.parent else None,
-        "private": channel.type == PRIVATE_THREAD,
+        "private": channel.type == PRIVATE_THREAD or bool(channel.only_for),
+        "archived": channel.archived,
         "locked": channel.locked,
     }
 

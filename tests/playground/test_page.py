@@ -139,6 +139,39 @@ async def test_buttons_menus_and_forms(page):
     await expect(button(page, "Accept")).to_be_disabled()
 
 
+async def test_a_messages_menu_opens_by_right_click_and_by_its_button(page):
+    await send(page, "first words")
+    await button(page, "Message menu").click()
+    await page.get_by_role("menuitem", name="Edit message").click()
+    await page.get_by_label("Your message").fill("second words")
+    await button(page, "Save").click()
+    await expect(last(page)).to_contain_text("second words (edited)")
+
+    await last(page).click(button="right")
+    await page.get_by_role("menuitem", name="Quote this").click()
+    await expect(last(page)).to_contain_text("Quoted second words")
+
+    await button(page, "Message menu").click()
+    await page.keyboard.press("ArrowUp")
+    await page.keyboard.press("Enter")
+    await expect(page.locator(".message")).to_have_count(1)
+
+
+async def test_a_voice_channel_is_joined_written_in_and_left(page, playground):
+    await button(page, "Library").click()
+    await button(page, "Join voice").click()
+    await button(page, "Deafen").click()
+    await expect(page.locator(".occupant")).to_contain_text("Adadeafened")
+
+    await send(page, "/invite room:Library role:Managers")
+    await page.get_by_label("Pick a guest").select_option(label="@Ben")
+    await expect(last(page)).to_contain_text("ada invited ben")
+
+    await button(page, "Leave").click()
+    await expect(page.locator(".occupant")).to_have_count(0)
+    assert playground.stage.server.voice == {}
+
+
 async def test_markup_stays_text(page):
     hostile = f"{MARKUP} [x](javascript:alert(3))"
     await send(page, hostile)

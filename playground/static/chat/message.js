@@ -3,6 +3,7 @@ import { post } from "../api.js";
 import { timestamp } from "../clock.js";
 import { avatar, complain, el, icon } from "../dom.js";
 import { findUser, removeMessage, state } from "../state.js";
+import { addMenu } from "./actions.js";
 import { components } from "./components.js";
 import { embedsAndFiles } from "./embeds.js";
 import { inline } from "./inline.js";
@@ -24,12 +25,13 @@ export function drawMessage(message, continues) {
   element.classList.toggle("continues", continues);
   element.classList.toggle("ephemeral", Boolean(message.ephemeral));
   element.classList.toggle("pinged", Boolean(message.pinged?.includes(state.me)));
+  addMenu(element, message);
   return element;
 }
 
 function context({ used, replyTo }) {
   const line = (user, ...rest) => el("div.context", {}, avatar(user), el("strong", {}, user.name), rest);
-  if (used) return line(findUser(used.by), "used", el("span.mention", {}, `/${used.command}`));
+  if (used) return line(findUser(used.by), "used", el("span.mention", {}, used.menu ? used.command : `/${used.command}`));
   const earlier = state.messages.get(replyTo);
   return earlier && line(findUser(earlier.author), el("span.excerpt", {}, inline(earlier.content)));
 }

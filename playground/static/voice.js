@@ -1,0 +1,30 @@
+// Joining and leaving a voice channel. No sound is carried: the bot only hears who is where.
+import { post } from "./api.js";
+import { avatar, byId, complain, el, fill } from "./dom.js";
+import { findChannel, findUser, here, on, state, VOICE } from "./state.js";
+
+const act = (action, details) => () => post(`chat/${action}`, details).catch(complain);
+
+export function startVoice() {
+  on("place voice", draw);
+}
+
+export function occupants(channel) {
+  const line = ({ user, deaf }) =>
+    el("p.occupant", {}, avatar(findUser(user)), findUser(user).name, deaf && el("small", {}, "deafened"));
+  return state.voice.filter((each) => each.channel === channel.id).map(line);
+}
+
+function draw() {
+  const mine = state.voice.find(({ user }) => user === state.me);
+  byId("join").hidden = here().type !== VOICE || mine?.channel === state.channelId;
+  byId("join").onclick = act("join_voice", { channel: state.channelId });
+  byId("call").hidden = !mine;
+  if (!mine) return;
+  fill(
+    byId("call"),
+    el("p", {}, `In voice · ${findChannel(mine.channel).name}`),
+    el("button", { onclick: act("deafen", { deaf: !mine.deaf }) }, mine.deaf ? "Undeafen" : "Deafen"),
+    el("button.danger", { onclick: act("leave_voice") }, "Leave"),
+  );
+}
