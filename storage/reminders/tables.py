@@ -1,3 +1,5 @@
+"""Whose the reminders' table is."""
+
 from storage.roles import Role
 
-PERSONAL: dict[str, Role] = {}
+PERSONAL = {"reminders": Role.EXPORTED}

@@ -1,2 +1,8 @@
+"""The sample member's reminders. None falls due while the data tests run."""
+
+from bot.services.reminders.reminding import remind
+
+
 async def populate(desk):
-    pass
+    await desk.save(remind, "in 400 days", "Zqxpassport")
+    await desk.save(remind, "every year on 29 February at 9", "Zqxleap")

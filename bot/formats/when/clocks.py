@@ -1,0 +1,148 @@
+"""Times of day, parts of the day and named zones."""
+
+import re
+from dataclasses import replace
+from datetime import date
+
+from bot.formats import typed
+from bot.formats.when.pieces import MIDNIGHT, NOON, Clock, Form, Match, Part, Problem, Zone
+from bot.formats.when.vocabulary import SPELLED, SPELLED_HOUR, number
+from domain.refusal import Refusal
+from domain.time import MINUTE
+
+_AT = r"(?P<at>(?:at|by|around|about) (?:about |around |like )?|@ ?)?"
+_HALF = r"(?: ?(?P<half>[ap]\.m\.?|[ap]m|(?<=\d)[ap]))?(?P<sharp> ?o'? ?clock| ?-?ish| sharp)?"
+_HOUR = rf"(?P<hour>\d\d?|{SPELLED_HOUR}|noon|midnight)"
+_NAMED = {"noon": NOON, "midday": NOON, "midnight": MIDNIGHT, "lunchtime": NOON, "lunch time": NOON}
+_END_OF_WORK = 17 * 60
+_PARTS = {
+    "morning": Part(0, 9 * 60, NOON),
+    "afternoon": Part(NOON, 15 * 60, 18 * 60),
+    "evening": Part(17 * 60, 18 * 60, MIDNIGHT),
+    "night": Part(17 * 60, 20 * 60, MIDNIGHT + 5 * 60),
+}
+_ZONES = {
+    abbreviation: zone
+    for zone, abbreviations in {
+        "UTC": "utc gmt",
+        "Europe/London": "bst",
+        "Europe/Berlin": "cet cest",
+        "Europe/Athens": "eet eest",
+        "America/New_York": "est edt et eastern",
+        "America/Chicago": "cdt ct",
+        "America/Denver": "mst mdt",
+        "America/Los_Angeles": "pst pdt pt pacific",
+        "Asia/Tokyo": "jst",
+        "Australia/Sydney": "aest aedt",
+    }.items()
+    for abbreviation in abbreviations.split()
+}
+# Nobody who says "at 3" means the night, and nobody who says "at 9" tomorrow means the evening.
+_DAY_BEGINS = 7 * 60
+
+
+def readings(clock: Clock, part: Part | None = None) -> list[int]:
+    """Minutes after midnight, the likelier first. The small hours of a night are past 24:00."""
+    early = clock.minute % NOON
+    if part:
+        halves = _halves(clock)
+        fitting = [m for m in (*halves, halves[0] + MIDNIGHT) if part.start - 60 <= m <= part.end + 60]
+        return fitting[:1] or halves[-1:]
+    if not clock.either_half:
+        return [clock.minute]
+    return [early + NOON] if early < _DAY_BEGINS else [early, early + NOON]
+
+
+def span_between(first: Clock, last: Clock, part: Part | None = None) -> tuple[int, int]:
+    """The minute at which it starts, and how many it lasts. Each end settles the other's half of the day."""
+    starts = readings(first, part)[:1]
+    if first.either_half and not last.either_half:
+        on_24_hours = last.minute - first.minute > NOON and last.bare  # "6 to 22"
+        starts = [first.minute] if on_24_hours else _halves(first)
+    spans = [(start, (end - start - 1) % MIDNIGHT + 1) for start in starts for end in _halves(last)]
+    return min(spans, key=lambda span: span[1])
+
+
+def _halves(clock: Clock) -> list[int]:
+    return [clock.minute % NOON, clock.minute % NOON + NOON] if clock.either_half else [clock.minute]
+
+
+def _clock(hour: str, minute: int, half: str | None) -> Clock | Problem:
+    if hour in _NAMED:
+        return Clock(_NAMED[hour])
+    value = number(hour)
+    if half and value > 12 and half[0] == "p":  # "15:00 pm"
+        half = None
+    try:
+        found = typed.minute_of_day(f"{value}:{minute:02}{half or ''}")
+    except Refusal:
+        return Problem(f"There is no such time of day as {value}:{minute:02}{half or ''}.")
+    return Clock(found, either_half=not half and 1 <= value <= 12 and not hour.startswith("0"))
+
+
+def _in_digits(match: Match, _: date) -> Clock | Problem | None:
+    clock = _clock(match["hour"], int(match["minute"] or 0), match["half"])
+    marked = bool(match["at"] or match["half"] or match["sharp"])
+    if isinstance(clock, Problem):
+        return clock if marked or match["mark"] == ":" else None
+    if match["mark"] == "h" or match["h"]:
+        is_length = not marked and (match["h"] or (clock.minute < _DAY_BEGINS and match["hour"][0] != "0"))
+        return Clock(clock.minute, or_delay=clock.minute * MINUTE if is_length else 0)
+    return replace(clock, bare=not marked and match["mark"] != ":")
+
+
+def _in_words(match: Match, _: date) -> Clock | Problem:
+    clock = _clock(match["hour"], number(match["minute"]) if match["minute"] else 0, match["half"])
+    marked = match["at"] or match["half"] or match["sharp"]
+    return clock if marked or isinstance(clock, Problem) else replace(clock, bare=True)
+
+
+def _past_or_to(match: Match, _: date) -> Clock | Problem | None:
+    count, back = match["count"], match["way"] in ("to", "before")
+    if back and count != "quarter" and not (match["at"] or match["unit"]):
+        return None  # "10 to 12" is two times
+    minutes = {"half": 30, "quarter": 15}.get(count) or number(count)
+    clock = _clock(match["hour"], 0, match["half"])
+    if isinstance(clock, Problem) or (not match["way"] and count != "half"):
+        return clock if match["way"] else None
+    return replace(clock, minute=(clock.minute + (-minutes if back else minutes)) % MIDNIGHT)
+
+
+def _part(match: Match, _: date) -> Part:
+    days_ahead = {"this": 0, "last": -1}.get(match["which"])
+    return replace(_PARTS[match["part"]], days_ahead=days_ahead)
+
+
+def _offset(match: Match, _: date) -> Zone | Problem:
+    hours = int(match["hours"])
+    if match["minutes"] not in (None, "00") or not -12 <= hours <= 14:
+        return Problem("I can take only whole hours from UTC. Give the time on your own clock.")
+    return Zone(f"Etc/GMT{-hours:+}")  # these names count the other way
+
+
+def named_clock(text: str) -> Clock | None:
+    match = re.fullmatch(_DIGITS, text)
+    found = _in_digits(match, date.min) if match else Clock(_NAMED[text]) if text in _NAMED else None
+    return found if isinstance(found, Clock) else None
+
+
+_DIGITS = rf"{_AT}(?P<hour>\d\d?)(?:(?P<mark>[:.h]?)(?P<minute>\d\d)(?::\d\d)?|(?P<h>h))?{_HALF}"
+FORMS: tuple[Form, ...] = (
+    (_DIGITS + r"(?![:.,/]\d|%)", _in_digits),
+    (
+        rf"{_AT}(?P<hour>{SPELLED_HOUR})(?:[ -](?P<minute>(?=fift|twen|thir|fort){SPELLED}))?{_HALF}",
+        _in_words,
+    ),
+    (
+        rf"{_AT}(?:a )?(?P<count>half|quarter|five|ten|twenty(?:[ -]five)?|5|10|20|25)(?P<unit> min(?:ute)?s?)?"
+        rf"[ -](?:(?P<way>past|after|to)[ -])?{_HOUR}{_HALF}(?![:.]\d)",
+        _past_or_to,
+    ),
+    (rf"{_AT}(?:12 )?(?P<name>{'|'.join(_NAMED)})", lambda match, _: Clock(_NAMED[match["name"]])),
+    (rf"{_AT}(?:eod|(?:the )?end of (?:the )?day)", lambda *_: Clock(_END_OF_WORK)),
+    (rf"(?:later )?(?:(?P<which>this|last) |in the |at |all )?(?P<part>{'|'.join(_PARTS)})s?", _part),
+    (r"(?:later |by )?(?:tonight|tonite)", lambda *_: replace(_PARTS["night"], days_ahead=0)),
+    (rf"(?P<name>{'|'.join(_ZONES)})(?: time)?", lambda match, _: Zone(_ZONES[match["name"]])),
+    (r"(?:utc|gmt) ?(?P<hours>[+-]\d\d?)(?::?(?P<minutes>\d\d))?", _offset),
+    (r"ist|cst", lambda *_: Problem("Several zones go by that name. Give the time on your own clock.")),
+)

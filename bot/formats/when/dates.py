@@ -1,0 +1,94 @@
+"""Dates and instants that are written out: "4 March", "13/4", "the 31st", ISO 8601, Discord's <t:…>."""
+
+from dataclasses import replace
+from datetime import date, datetime
+
+from dateutil.relativedelta import relativedelta
+
+from bot.formats.when.days import day_form
+from bot.formats.when.pieces import Day, Exact, Form, Match, Problem
+from bot.formats.when.vocabulary import MONTH, MONTHS, ORDINAL, month
+from domain.reminders.repeats import Unit
+from domain.time import SECOND, instant
+
+_YEAR = r"(?:,? (?P<year>(?:19|2\d)\d\d)(?![:.]\d))?"
+_LEAP_YEARS_APART = 8  # at most
+
+
+def _existing(year: int, month: int, day: int) -> date | None:
+    try:
+        return date(year, month, day)
+    except ValueError:
+        return None
+
+
+def _date(day: int, month: int, year: str | None, today: date) -> Day | Problem:
+    if not 1 <= month <= 12:
+        return Problem(f"There is no month {month}.")
+    if year:
+        years = [int(year) + 2000 * (len(year) == 2)]
+    else:
+        years = list(range(today.year - 1, today.year + _LEAP_YEARS_APART + 1))
+    dates = [found for each in years if (found := _existing(each, month, day))]
+    if not dates:
+        return Problem(f"There is no {day} {MONTHS[month - 1].title()}{f' in {years[0]}' if year else ''}.")
+    on = next((each for each in dates if each >= today), dates[0])
+    earlier = max((each for each in dates if each <= today), default=None)
+    return Day(on, earlier=earlier, month_day=day, comes_every=Unit.YEAR)
+
+
+def _with_month_name(match: Match, today: date) -> Day | Problem:
+    return _date(int(match["day"]), month(match["month"]), match["year"], today)
+
+
+def _in_order(match: Match, today: date) -> Day | Problem:
+    return _date(int(match["day"]), int(match["month"]), match["year"], today)
+
+
+def _in_either_order(match: Match, today: date) -> Day | Problem:
+    first, second, year = int(match["first"]), int(match["second"]), match["year"]
+    if first != second and 1 <= first <= 12 and 1 <= second <= 12:
+        suffix = f" {'20' * (len(year) == 2)}{year}" if year else ""
+        both = tuple(f"{d} {MONTHS[m - 1].title()}{suffix}" for d, m in ((first, second), (second, first)))
+        return Problem(f"{first}/{second} could be {both[0]} or {both[1]}. Write the month's name.", both)
+    return _date(second, first, year, today) if second > 12 >= first else _date(first, second, year, today)
+
+
+def _day_of_month(match: Match, today: date) -> Day | Problem:
+    day = int(match["day"])
+    months = [today + relativedelta(months=ahead) for ahead in ([1] if match["next"] else range(-2, 5))]
+    dates = [found for each in months if (found := _existing(each.year, each.month, day))]
+    if not dates:
+        return Problem(f"{'Next month has no' if match['next'] else 'No month has a'} day {day}.")
+    on, *later = (each for each in dates if each >= today)
+    found = Day(on, earlier=max((each for each in dates if each <= today), default=None), month_day=day)
+    return replace(found, later=later[0], comes_every=Unit.MONTH) if later else found
+
+
+def _with_offset(match: Match, _: date) -> Exact | Problem:
+    try:
+        return Exact(instant(datetime.fromisoformat(match["stamp"].upper())))
+    except ValueError:
+        return Problem("There is no such date and time.")
+
+
+_ISO_DATE = r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)"
+FORMS: tuple[Form, ...] = (
+    day_form(rf"(?P<day>\d\d?){ORDINAL}?(?: of |\. ?|[ -])?(?P<month>{MONTH}){_YEAR}", _with_month_name),
+    day_form(
+        rf"(?P<month>{MONTH})\.? ?(?:the )?(?P<day>\d\d?){ORDINAL}?(?![:.]\d| ?[ap]m\b){_YEAR}",
+        _with_month_name,
+    ),
+    day_form(_ISO_DATE, _in_order),
+    # Wherever dates are written with dots, the day comes first.
+    day_form(r"(?P<day>\d\d?)\.(?P<month>0?[1-9]|1[0-2])\.(?P<year>\d{4}|\d\d(?!:))", _in_order),
+    day_form(r"(?<!at )(?P<day>\d\d?)\.(?P<month>0?[1-9]|1[0-2])\.(?: (?P<year>2\d{3}))?", _in_order),
+    day_form(r"(?P<first>\d\d?)/(?P<second>\d\d?)(?:/(?P<year>\d{4}|\d\d))?", _in_either_order),
+    day_form(r"(?P<first>\d\d?)-(?P<second>\d\d?)-(?P<year>\d{4})", _in_either_order),
+    day_form(rf"(?P<day>\d\d?){ORDINAL}(?: of (?:the|this|(?P<next>next)) month)?", _day_of_month),
+    (
+        r"(?:at |on )?(?P<stamp>\d{4}-\d\d-\d\d[t ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:z|[+-]\d\d:?\d\d))",
+        _with_offset,
+    ),
+    (r"(?:at |on )?<t:(\d{1,11})(?::[a-z])?>", lambda match, _: Exact(int(match[1]) * SECOND)),
+)

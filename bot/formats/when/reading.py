@@ -1,0 +1,95 @@
+"""Reads when a reminder is due, as a member types it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.formats.when.days import TOMORROW
+from bot.formats.when.once import Reading, once, shifted
+from bot.formats.when.phrase import Clash, Phrase, phrase_of
+from bot.formats.when.pieces import Length, Piece, Problem, Rule, Zone
+from bot.formats.when.repeating import repeating
+from bot.formats.when.scanning import every, folded, phrases, pieces_in
+from domain.refusal import Refusal
+from domain.text import shortened, storable
+from domain.time import DAY, local
+
+LONGEST_PHRASE = 200
+FARTHEST = 10 * 366 * DAY
+EXAMPLES = "Try in 20 min, tomorrow 9, Friday at 3pm, 4 March or every weekday at 8."
+_TOO_FAR = "That is more than ten years away."
+_NO_REPEAT = {"", "no", "none", "never", "once", "off", "-"}
+_SMALL_HOURS_END = 4
+_BARE_MINUTES = r"2[5-9]|[3-9]\d|[1-6]\d\d"  # too large for an hour, and too small for 700 as 07:00
+
+
+def read_when(when: str, zone: str, now: int, repeat: str = "") -> Reading:
+    """Every word must be understood, since one that is passed over may change the meaning."""
+    text, today = _tidy(when), local(now, zone).date()
+    if re.fullmatch(_BARE_MINUTES, text):
+        text = f"in {text}"
+    if (again := _tidy(repeat)) not in _NO_REPEAT:
+        said = pieces_in(again[:LONGEST_PHRASE], today)
+        is_whole = every(Problem, said) or any(rule.repeats for rule in every(Rule, said))
+        text = f"{text}, {again if is_whole else f'every {again}'}".removeprefix(", ")
+    if spellings := _hour_or_minutes(text):
+        raise Refusal(f"{text} could be a time of day or minutes. Write {' or '.join(spellings)}.")
+    runs = phrases(text, pieces_in(text, today)) if len(text) <= LONGEST_PHRASE else []
+    if len(runs) != 1 or runs[0][0].start or text[runs[0][-1].end :]:
+        typed = shortened(storable(f"{when} {repeat}".strip()), 100)
+        raise Refusal(f'I can\'t read "{typed}" as a time. {EXAMPLES}')
+    return read_pieces(runs[0], zone, now)
+
+
+def read_pieces(pieces: Sequence[Piece], zone: str, now: int) -> Reading:
+    for named in every(Zone, pieces)[:1]:  # today may be another day there
+        zone = named.name
+        pieces = pieces_in(", ".join(piece.text for piece in pieces), local(now, zone).date())
+    try:
+        reading = _read(phrase_of(pieces, local(now, zone).date()), zone, now)
+    except (OverflowError, ValueError):
+        raise Refusal("That is beyond the calendar that I keep, which reaches ten years ahead.") from None
+    if reading.at > now + FARTHEST:
+        raise Refusal(_TOO_FAR)
+    if reading.at <= now:
+        raise Refusal(f"That time has passed: it is {local(now, zone):%H:%M on %A} in {zone}.")
+    if local(now, zone).hour < _SMALL_HOURS_END and any(re.search(TOMORROW, piece.text) for piece in pieces):
+        return replace(
+            reading, notes=(*reading.notes, f"It is past midnight, so today is {local(now, zone):%A}.")
+        )
+    return reading
+
+
+def spellings_of(when: str, zone: str, now: int) -> list[str]:
+    """What was typed, or else one plain way to write each thing that it may mean."""
+    text = _tidy(when)[:LONGEST_PHRASE]
+    for piece in pieces_in(text, local(now, zone).date()):
+        if isinstance(piece.meaning, Problem) and piece.meaning.spellings:
+            return [text[: piece.start] + each + text[piece.end :] for each in piece.meaning.spellings]
+    return _hour_or_minutes(text) or [when]
+
+
+def _tidy(typed: str) -> str:
+    return (
+        folded(" ".join(storable(typed).split()))
+        .strip(" ,!?\"'`")
+        .removesuffix("." * (typed.count(".") == 1))
+    )
+
+
+def _hour_or_minutes(text: str) -> list[str]:
+    return [f"at {text}", f"in {text} min"] if re.fullmatch(r"[1-9]|1\d|2[0-4]", text) else []
+
+
+def _read(phrase: Phrase, zone: str, now: int) -> Reading:
+    if any(rule.repeats or rule.unit for rule in phrase.rules):
+        return repeating(phrase, zone, now)
+    if phrase.rules:
+        raise Clash
+    if phrase.until or phrase.lasting:
+        raise Refusal("Only a repeat can have an end, as in every day at 8 until Friday.")
+    reading = once(phrase, zone, now)
+    if early := phrase.before:
+        back = Length(-early.months, -early.days, -early.time, early.role)
+        return replace(reading, at=shifted(reading.at, back, zone))
+    return reading

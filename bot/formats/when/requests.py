@@ -1,0 +1,152 @@
+"""Splits a chat message such as "remind me to call mum tomorrow at 6" into its time and its text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.formats.when.once import Reading
+from bot.formats.when.phrase import Clash
+from bot.formats.when.pieces import Clock, Day, Length, Part, Piece, Problem, Role, Rule, Window, Zone
+from bot.formats.when.reading import read_pieces
+from bot.formats.when.scanning import every, folded, phrases, pieces_in
+from domain.refusal import Refusal
+from domain.reminders.model import LONGEST_TEXT
+from domain.text import storable
+from domain.time import local
+
+_ASKING = (
+    r"\b(?:(?:remind|ping|nudge) (?:me|us)(?: again)?|don'?t let me forget|(?P<wake>wake me(?: up)?)"
+    r"|(?:(?:set|make|add|create|give|send|need|want|start)(?: up| me)? (?:an? )?)?"
+    r"(?:reminder|(?P<timer>timer|alarm))(?: for me)?(?: for\b)?|^remind)\b[ ,:]*(?:(?:please|pls)\b[ ,]*)?"
+)
+_POLITE_START = r"[ ,]*(?:(?:please|pls|can you|could you|will you|would you)[ ,]*)*"
+_POLITE_END = r"(?:[ ,.!?]+(?:please|pls|plz|thanks|thank you|thx|ty|ok|okay|will you|would you))*[ ,.!?]*$"
+_LINK = r"[ ,:;.-]*(?:(?:to|that|about|of)(?: |$))?"
+_AFTER_A_TIME = r"[,.;!?]| (?:to|about|that|because|so|and|if|or|when|with|before|after|for)\b"
+_ALSO_OTHER_WORDS = r"(?:on |for |by |the )*(?:sun|sat|wed|mon|\d+(?:st|nd|rd|th)|\d+/\d+|weekend)"
+_ROOM_FOR_ASKING = 200
+_EXAMPLE = "remind me tomorrow at 9 to call the bank"
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+    reading: Reading
+
+
+def request_in(message: str, zone: str, now: int) -> Request:
+    typed = " ".join(storable(message).split())
+    if len(typed) > LONGEST_TEXT + _ROOM_FOR_ASKING:
+        raise Refusal(f"That is too long for a reminder, which holds {LONGEST_TEXT} characters.")
+    text, today = folded(typed), local(now, zone).date()
+    asking = re.search(_ASKING, text)
+    start = asking.end() if asking else 0
+    earlier, body = text[: asking.start() if asking else 0], re.sub(_POLITE_END, "", text[start:])
+    if asking and asking["wake"]:  # "at 6" is the morning
+        body = re.sub(r"(?<=at )([1-9](?::\d\d)?)$", r"\1am", body)
+    opening = [
+        run
+        for run in phrases(earlier, pieces_in(earlier, today))
+        if re.fullmatch(_POLITE_START, earlier[run[-1].end :])
+    ]
+    first = _without_weak_start(opening[0]) if opening else []
+    chosen, reading = _best(_choices(body, phrases(body, pieces_in(body, today)), first), first, zone, now)
+    what = _without(typed[start : start + len(body)], chosen)
+    if not what and asking and (asking["timer"] or asking["wake"]):
+        what = "Wake up" if asking["wake"] else asking["timer"].capitalize()
+    if not what:
+        raise Refusal(f"What should I remind you of? Say it in one message, such as: {_EXAMPLE}.")
+    return Request(what, reading)
+
+
+def _best(choices: list[list[Piece]], first: list[Piece], zone: str, now: int) -> tuple[list[Piece], Reading]:
+    if not choices:
+        raise Refusal(f"When should I remind you? Say it in one message, such as: {_EXAMPLE}.")
+    for chosen in choices:
+        try:
+            return chosen, read_pieces([*first, *chosen], zone, now)
+        except Clash:
+            continue
+    raise Clash
+
+
+def _choices(body: str, runs: list[list[Piece]], first: list[Piece]) -> list[list[Piece]]:
+    """The pieces that may say when, the likeliest first. A time next to "remind me" beats one in the text."""
+    lead = runs[0] if runs and runs[0][0].start == 0 and _can_lead(runs[0], body) else []
+    others = [strong for run in runs if run is not lead and (strong := _without_weak_start(run))]
+    last = others[-1] if others and others[-1][-1].end == len(body) else []
+    if lead or first:
+        is_errand = body[lead[-1].end if lead else 0 :].lstrip(" ,").startswith("to ")
+        return [lead + last, lead] if last and _completes([*first, *lead], last, is_errand) else [lead]
+    inner = [run for run in others if run is not last and _stands_alone(run, body)]
+    if not last:
+        return inner[-1:]
+    joined = [inner[-1] + last] if inner and _completes(inner[-1], last, is_errand=True) else []
+    # In "about the exam on Monday tomorrow at 5" only the end says when.
+    return joined + [
+        last[skip:]
+        for skip in range(len(last))
+        if not skip or not every(Clock, last[skip - 1 : skip + 1])[1:]
+    ]
+
+
+def _can_lead(run: list[Piece], body: str) -> bool:
+    """Not in "remind me 3 eggs" or "remind me about 2 things"."""
+    first = run[0].meaning
+    is_number = isinstance(first, Clock) and (first.bare or run[0].text.startswith("about"))
+    return len(run) > 1 or not is_number or bool(re.match(r" to\b|$", body[run[0].end :]))
+
+
+def _completes(lead: list[Piece], last: list[Piece], is_errand: bool) -> bool:
+    """ "Tomorrow to call mum at 6" is at 6, but "tomorrow about the meeting at 3" should come before it."""
+    if any(length.role is Role.BEFORE for length in every(Length, lead)):
+        return True
+    if every(Rule, last):
+        return not every(Rule, lead) and is_errand
+    return (
+        is_errand
+        and not every(Clock, lead)
+        and not every(Day, last)
+        and bool(every(Clock, last) or every(Part, last))
+    )
+
+
+def _stands_alone(run: list[Piece], body: str) -> bool:
+    """Not in "look at 3 flats" or "send the weekly report"."""
+    end = run[-1]
+    if len(run) == 1 and end.text.endswith("ly"):
+        return bool(re.match(_AFTER_A_TIME, body[end.end :]))
+    doubtful = isinstance(end.meaning, Clock) and end.text[-1].isdigit() and ":" not in end.text
+    return not doubtful or bool(re.match(_AFTER_A_TIME, body[end.end :]))
+
+
+def _without_weak_start(run: list[Piece]) -> list[Piece]:
+    """What is as likely to belong to the text: the 2 of "buy 2 tomorrow", the "for 3 days" of a booking."""
+    for index, piece in enumerate(run):
+        if not _is_weak(piece, run[index + 1 :]):
+            return run[index:]
+    return []
+
+
+def _is_weak(piece: Piece, following: Sequence[Piece]) -> bool:
+    match piece.meaning:
+        case Clock(bare=True) | Zone() | Window():
+            return True
+        case Clock():
+            return bool(piece.meaning.or_delay)
+        case Length(role=role):
+            return role not in (Role.IN, Role.BEFORE)
+        case Part():
+            return " " not in piece.text and piece.meaning.days_ahead is None
+        case Day(role=Role.UNTIL) | Rule(repeats=False):
+            return True
+        case Day() | Rule() | Problem():
+            is_marked = piece.text.startswith("on ") and "sun" not in piece.text
+            return bool(re.fullmatch(_ALSO_OTHER_WORDS, piece.text)) and not (is_marked or following)
+    return False
+
+
+def _without(body: str, chosen: list[Piece]) -> str:
+    for run in reversed(phrases(folded(body), chosen)):
+        body = body[: run[0].start].rstrip(" ,") + body[run[-1].end :]
+    return re.sub(f"^{_LINK}", "", body, flags=re.IGNORECASE).strip(" ,")

@@ -1,0 +1,66 @@
+"""A memory's sentence with its times picked out, and numbers that are no times left in its words."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from bot.formats.when import appointments
+from bot.formats.when.pieces import Clock, Day, Piece, Problem, Zone
+from bot.formats.when.scanning import every, pieces_in
+from bot.formats.when.vocabulary import MONTH, ORDINAL, UNTIL
+from domain.time import local
+
+TO = rf"(?:-|to|{UNTIL})"
+_DAY_NUMBER = rf"\d\d?{ORDINAL}?"
+_SPELLED_OUT = (
+    (
+        rf"(?<![\d:.-])\b({_DAY_NUMBER}) ?(?:{TO}|and) ?(?:the )?({_DAY_NUMBER} (?:of )?({MONTH}))\b",
+        r"\1 \3 to \2",
+    ),
+    (rf"\b({MONTH}) ({_DAY_NUMBER}) ?{TO} ?({_DAY_NUMBER})\b(?![:.]\d| ?[ap]m| {MONTH})", r"\1 \2 to \1 \3"),
+    (r"\bat (?=\d\d? to \d)", "from "),  # not ten to twelve
+    (r"\b1:1\b", "meeting"),
+)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    pieces: list[Piece]
+    zone: str
+    now: int
+
+    @property
+    def today(self) -> date:
+        return local(self.now, self.zone).date()
+
+    @property
+    def words(self) -> str:
+        """What is left without the times."""
+        text = self.text
+        for piece in reversed(self.pieces):
+            text = text[: piece.start] + text[piece.end :]
+        return " ".join(text.split())
+
+    def date_of(self, day: Day) -> date:
+        return day.earlier if day.earlier and appointments.is_past(self.text) else day.on
+
+    def joins(self, first: Piece, second: Piece) -> bool:
+        """Whether the two are the ends of a range."""
+        gap = self.text[first.end : second.start].strip()
+        if gap == "and":
+            return "between" in self.text[: first.start]
+        return re.fullmatch(TO, gap) is not None or (not gap and re.match(UNTIL, second.text) is not None)
+
+
+def sentence_of(text: str, zone: str, now: int) -> Sentence | None:
+    for pattern, plain in _SPELLED_OUT:
+        text = re.sub(pattern, plain, text)
+    pieces = pieces_in(text, local(now, zone).date(), repeats=False)
+    if every(Problem, pieces):
+        return None
+    after_a_clock = {piece.end + 1 for piece in pieces if isinstance(piece.meaning, Clock)}
+    pieces = [each for each in pieces if not isinstance(each.meaning, Zone) or each.start in after_a_clock]
+    named = every(Zone, pieces)
+    sentence = Sentence(text, pieces, named[0].name if named else zone, now)
+    return sentence if pieces and appointments.is_own(sentence.words) else None

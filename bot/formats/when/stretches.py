@@ -1,0 +1,68 @@
+"""Finds an appointment in a memory's text. It excuses intervals from scoring, so in doubt there is none."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from bot.formats.when import appointments
+from bot.formats.when.absences import whole_days
+from bot.formats.when.scanning import folded
+from bot.formats.when.sentence import sentence_of
+from bot.formats.when.timed import by_the_clock
+from domain.refusal import Refusal
+from domain.time import DAY, HOUR
+
+ASSUMED_LENGTH = HOUR
+LONGEST = 60 * DAY
+_FARTHEST = 2 * 366 * DAY
+_LONGEST_SENTENCE = 240
+_MOST_SENTENCES = 12  # with a cue, so that a long text costs little more than a short one
+# Every time that is read holds one of these. Looking for plain substrings is many times faster than a pattern.
+_CUES = (
+    *"0123456789",
+    *("day", "tomor", "tmr", "night", "noon", "morning", "evening", "week", "hour", "minute", "o'clock"),
+    *("half ", "quarter ", "until ", " at one", " at two", " at three", " at four", " at five", " at six"),
+    *(" at seven", " at eight", " at nine", " at ten", " at eleven", " at twelve", " from "),
+)
+_SENTENCE_END = re.compile(r"[.!?;\n](?:(?<=[\n;])|(?<![ap]\.m\.)(?<!\bdr\.)(?=\s))")
+
+
+@dataclass(frozen=True)
+class Stretch:
+    start: int
+    end: int
+    assumed_length: bool = False
+
+
+def stretch_in(text: str, zone: str, now: int) -> Stretch | None:
+    for words in islice(_sentences_with_a_cue(text.lower()), _MOST_SENTENCES):
+        if len(words) <= _LONGEST_SENTENCE and (
+            found := _stretch(folded(" ".join(words.split())), zone, now)
+        ):
+            return found
+    return None
+
+
+def _sentences_with_a_cue(text: str) -> Iterator[str]:
+    cues = [cue for cue in _CUES if cue in text]
+    start = 0
+    for end in [*(mark.end() for mark in _SENTENCE_END.finditer(text)), len(text)] if cues else []:
+        sentence, start = text[start:end], end
+        if any(cue in sentence for cue in cues):
+            yield sentence
+
+
+def _stretch(words: str, zone: str, now: int) -> Stretch | None:
+    if not appointments.may_be_appointment(words):
+        return None
+    try:
+        sentence = sentence_of(words, zone, now)
+        found = sentence and (by_the_clock(sentence) or whole_days(sentence))
+    except (Refusal, OverflowError, ValueError):  # times that clash, or lie beyond the calendar
+        return None
+    if not found:
+        return None
+    start, end = found
+    stretch = Stretch(start, end or start + ASSUMED_LENGTH, assumed_length=end is None)
+    return stretch if 0 < stretch.end - start <= LONGEST and abs(start - now) <= _FARTHEST else None

@@ -1,0 +1,39 @@
+"""Numbers, weekdays and months as people spell them."""
+
+from bot.formats.typed import WEEKDAYS
+
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_SMALL = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VALUES = (
+    {word: value for value, word in enumerate(_SMALL.split(), 1)}
+    | {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
+    | {"a": 1, "an": 1, "couple": 2, "few": 3, "other": 2, "alternate": 2}
+    | {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": -1}
+)
+_ONES = "|".join(_SMALL.split()[:9])
+
+SPELLED = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_ONES}))?|{'|'.join(reversed(_SMALL.split()))})"
+SPELLED_HOUR = rf"(?:{_ONES}|ten|eleven|twelve)"
+WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)"
+MONTH = rf"(?:{'|'.join(MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"
+ORDINAL = r"(?:st|nd|rd|th)"
+UNTIL = r"(?:until|untill|till|til|through|thru)"
+
+
+def number(text: str) -> int:
+    if text[0].isdecimal():
+        return int(text.rstrip("stndrh"))
+    words = [word for word in text.replace("-", " ").split() if word in _VALUES]
+    return sum(_VALUES[word] for word in words if word != "a" or len(words) == 1)
+
+
+def weekday(name: str) -> int:
+    return [day[:3] for day in WEEKDAYS].index(name[:3])
+
+
+def month(name: str) -> int:
+    return [each[:3] for each in MONTHS].index(name[:3]) + 1

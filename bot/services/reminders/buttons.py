@@ -1,0 +1,57 @@
+"""What a reminder's buttons do. Each finds only the presser's own, and a second press changes nothing."""
+
+from dataclasses import replace
+
+from bot.formats.when.lengths import length_of
+from bot.formats.when.once import shifted
+from bot.formats.when.pieces import Role
+from bot.messages.model import Message
+from bot.messages.reminders import notices
+from bot.services.call import Call
+from bot.services.reminders import keeping
+from bot.services.reminders.reminding import list_reminders
+from domain.refusal import Refusal
+from domain.reminders.model import Reminder
+from storage.reminders import reminders
+
+_GONE = "That reminder is no longer there: it was done, cancelled or cleared."
+
+
+def mark_done(call: Call, reminder_id: str, rang_at: str) -> Message:
+    reminder = _own(call, reminder_id)
+    if str(reminder.rang_at) == rang_at:
+        if reminder.next_at is None:
+            keeping.drop(call, reminder)
+        else:
+            keeping.keep(call, replace(reminder, rang_at=None))
+    return notices.done(reminder, call.member, call.now)
+
+
+def snooze(call: Call, reminder_id: str, rang_at: str, length: str) -> Message:
+    reminder = _own(call, reminder_id)
+    if str(reminder.rang_at) != rang_at or length not in notices.SNOOZES:
+        raise Refusal("That reminder has been answered, or has gone off again since. `/reminders` shows it.")
+    if reminder.next_at is None:
+        keeping.check_room(call)
+    wait = length_of("1 day" if length == notices.TOMORROW else f"{length} min", Role.IN)
+    until = shifted(call.now, wait, call.member.zone)
+    keeping.keep(call, replace(reminder, snoozed_until=until, rang_at=None))
+    return notices.snoozed(reminder, call.member, until, call.now)
+
+
+def cancel(call: Call, reminder_id: str) -> Message:
+    reminder = _own(call, reminder_id)
+    keeping.drop(call, reminder)
+    return Message(notices.cancelled(reminder))
+
+
+def remove_from_list(call: Call, reminder_id: str, page: int) -> Message:
+    is_there = reminders.get(call.db, call.user_id, reminder_id)
+    return list_reminders(call, page, cancel(call, reminder_id).text if is_there else _GONE)
+
+
+def _own(call: Call, reminder_id: str) -> Reminder:
+    reminder = reminders.get(call.db, call.member.id, reminder_id)
+    if reminder is None:
+        raise Refusal(_GONE)
+    return reminder
