@@ -1,0 +1,106 @@
+"""Keeps a behaviour point for each scored interval, and the predictions that follow from them."""
+
+from collections.abc import Sequence
+
+from bot.services.call import Call
+from bot.services.habits.context import device_in_use, intent_at, workload_of
+from domain.focus.days import Day
+from domain.focus.intervals import Interval
+from domain.habits.context import power_of
+from domain.habits.outlook import FITTED_TO, Outlook, Profile, profile_of
+from domain.habits.points import ENOUGH_POINTS, POINTS_KEPT, Point, completed
+from domain.time import DAY, HOUR, MINUTE, QUARTER, local
+from storage import jobs
+from storage.focus import days, intervals
+from storage.habits import points, profiles
+from storage.jobs import Job
+
+# Whoever changes a day's scores schedules this, with the subject f"{day.start}-{day.end}".
+LEARN_DAY = "learn_day"
+FIT_PROFILE = "fit_profile"
+REFIT_AFTER = 6 * HOUR
+
+
+def record(call: Call, interval: Interval, actions: int) -> None:
+    """For a live scored interval. A repeat changes nothing."""
+    if interval.score is None or interval.end <= points.reset_at(call.db, call.user_id):
+        return
+    old = next(iter(points.between(call.db, call.user_id, interval.start, interval.end)), None)
+    new = _point_of(call, interval, old, actions)
+    keep(call, [new] if new != old else [])
+
+
+def outlook(call: Call) -> Outlook:
+    """Only reads. It may lack the last few hours' points."""
+    return Outlook(profiles.get(call.db, call.user_id) or _fitted(call), call.member.zone)
+
+
+def ask_to_learn(call: Call, day: Day) -> None:
+    jobs.schedule(call.db, Job(LEARN_DAY, call.user_id, call.now, f"{day.start}-{day.end}"))
+
+
+def learn_day(call: Call, job: Job) -> None:
+    """Brings a day's points in line with its scores, whether they came late, by import or by correction."""
+    start, end = map(int, job.subject.split("-"))
+    bounds = (call.db, call.user_id, max(start, points.reset_at(call.db, call.user_id) - QUARTER + 1), end)
+    stored = {point.start: point for point in points.between(*bounds)}
+    changed = []
+    for interval in intervals.between(*bounds):
+        if interval.score is not None:
+            old = stored.pop(interval.start, None)
+            if old is None or (old.score, old.workload) != (interval.score, workload_of(interval)):
+                changed.append(_point_of(call, interval, old))
+    # What was paused or excused afterwards has lost its score.
+    if gone := [point.start for point in stored.values() if point.score is not None]:
+        points.remove(call.db, call.user_id, gone)
+        _refit_soon(call)
+    keep(call, changed)
+
+
+def keep(call: Call, changed: Sequence[Point]) -> None:
+    if not changed:
+        return
+    for point in changed:
+        points.save(call.db, call.user_id, point)
+    points.trim(call.db, call.user_id, POINTS_KEPT)
+    is_history = min(point.start for point in changed) < call.now - DAY
+    if is_history or not profiles.made_since(call.db, call.user_id, call.now - REFIT_AFTER):
+        _refit_soon(call)
+
+
+def fit_profile(call: Call, _: Job) -> None:
+    profiles.save(call.db, call.user_id, _fitted(call), call.now)
+
+
+def _refit_soon(call: Call) -> None:
+    """Not at once, because history arrives a day at a time."""
+    profiles.drop(call.db, call.user_id)
+    if points.count(call.db, call.user_id) >= ENOUGH_POINTS:
+        jobs.schedule(call.db, Job(FIT_PROFILE, call.user_id, call.now + MINUTE))
+
+
+def _fitted(call: Call) -> Profile:
+    return profile_of(points.newest(call.db, call.user_id, FITTED_TO))
+
+
+def _point_of(call: Call, interval: Interval, old: Point | None, actions: int = 0) -> Point:
+    day = days.last_begun_by(call.db, call.user_id, interval.start)
+    moment = local(interval.start, day.zone if day and interval.start < day.end else call.member.zone)
+    intent = intent_at(call, interval.start + QUARTER // 2)
+    point = Point(
+        interval.start,
+        moment.toordinal(),
+        moment.hour,
+        interval.score,
+        intent,
+        workload_of(interval),
+        actions=actions,
+    )
+    if report := device_in_use(call, interval.end):
+        point = point._replace(
+            power=power_of(report.on_battery, report.percent),
+            battery=report.percent,
+            cpu_temp=report.cpu_temp,
+            gpu_temp=report.gpu_temp,
+        )
+    return completed(point, old) if old else point

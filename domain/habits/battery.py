@@ -1,0 +1,131 @@
+"""What a device's reports say about its drain, and when that is worth a warning."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import pairwise
+from statistics import linear_regression
+from typing import NamedTuple
+
+from domain.time import HOUR, MINUTE
+
+REPORTS_KEPT = 500  # a device
+DEVICES_KEPT = 20
+LONGEST_GAP = 30 * MINUTE
+FRESH_FOR = 30 * MINUTE  # two of a phone's reports
+ENOUGH_TIME = 10 * MINUTE
+ENOUGH_DROP = 5  # percentage points, as are the next two
+JITTER = 2  # how far a gauge may be off
+RECHARGE = 5  # a larger rise from one report to the next is no jitter
+LOW_PERCENT = 15
+LOW_MINUTES = 20
+
+
+class Report(NamedTuple):
+    device: str
+    at: int
+    percent: float | None  # None from a computer that has only temperatures
+    on_battery: bool
+    cpu_temp: float | None = None
+    gpu_temp: float | None = None
+
+
+class Charge(NamedTuple):
+    at: int
+    percent: float
+
+
+class Estimate(NamedTuple):
+    """As of the newest report."""
+
+    drain_per_hour: float
+    minutes_left: float
+
+
+class Why(StrEnum):
+    LOW = "low"
+    WILL_NOT_LAST = "will_not_last"
+
+
+@dataclass(frozen=True)
+class Concern:
+    device: str
+    percent: int
+    minutes_left: int | None
+    why: Why
+    reported_at: int = 0
+
+
+def present_discharge(reports: Sequence[Report]) -> list[Charge]:
+    """Of one device's reports, oldest first. A rise ends it too: a charge may have gone unreported."""
+    found: list[Charge] = []
+    for report in reversed(reports):
+        if not report.on_battery or report.percent is None:
+            break
+        if found:
+            most_rise = JITTER if found[-1].at - report.at > LONGEST_GAP else RECHARGE
+            if found[-1].percent - report.percent > most_rise:
+                break
+        found.append(Charge(report.at, report.percent))
+    return found[::-1]
+
+
+def estimate(reports: Sequence[Report]) -> Estimate | None:
+    discharge = present_discharge(reports)
+    stretch = _last_stretch(_without_gaps(discharge))
+    if not stretch:
+        return None
+    time, drop = stretch[-1].at - stretch[0].at, stretch[0].percent - stretch[-1].percent
+    if time < ENOUGH_TIME or drop < ENOUGH_DROP:
+        return None
+    # Two single readings can each be a step off. A line through them all is better, where it agrees.
+    slope, _ = linear_regression([each.at for each in stretch], [each.percent for each in stretch])
+    if abs(-slope * time - drop) <= min(JITTER * _coarseness(stretch), drop / 2):
+        drop = -slope * time
+    drain = drop / time * HOUR
+    return Estimate(drain, discharge[-1].percent / drain * 60)
+
+
+def _without_gaps(discharge: Sequence[Charge]) -> list[Charge]:
+    """The curve with its gaps cut out: a sleeping laptop says nothing about a working one."""
+    curve = [Charge(0, 0)]
+    for before, after in pairwise(discharge):
+        if after.at - before.at <= LONGEST_GAP:
+            last = curve[-1]
+            curve.append(
+                Charge(last.at + after.at - before.at, last.percent + after.percent - before.percent)
+            )
+    return curve if len(curve) > 1 else []
+
+
+def _last_stretch(curve: Sequence[Charge]) -> Sequence[Charge]:
+    """The last hour, reaching further back until it holds enough of a drop."""
+    wanted = ENOUGH_DROP * _coarseness(curve)
+    for index in reversed(range(len(curve))):
+        first, last = curve[index], curve[-1]
+        if last.at - first.at >= HOUR and first.percent - last.percent >= wanted:
+            return curve[index:]
+    return curve
+
+
+def _coarseness(curve: Sequence[Charge]) -> float:
+    """1 for a steady gauge in whole percent; more for one that jitters, or moves in larger steps."""
+    drops = [before.percent - after.percent for before, after in pairwise(curve)]
+    step = min((abs(drop) for drop in drops if drop), default=1) if 0 in drops else 1
+    rises = [-drop for drop in drops if drop < 0]
+    return min(RECHARGE, max(1, step, 1 + max(rises) if len(rises) > 1 else 1))
+
+
+def concern_of(reports: Sequence[Report], now: int, needed_until: int | None) -> Concern | None:
+    last = reports[-1]
+    if not last.on_battery or last.percent is None or now - last.at > FRESH_FOR:
+        return None
+    known = estimate(reports)
+    left = max(0, known.minutes_left - max(0, now - last.at) / MINUTE) if known else None
+    if last.percent < LOW_PERCENT or (left is not None and left < LOW_MINUTES):
+        why = Why.LOW
+    elif left is not None and needed_until is not None and now + left * MINUTE < needed_until:
+        why = Why.WILL_NOT_LAST
+    else:
+        return None
+    return Concern(last.device, round(last.percent), None if left is None else round(left), why, last.at)

@@ -1,0 +1,82 @@
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from domain.habits.battery import Report
+from storage.rows import check_numbers, readable
+from storage.session import Row, Session
+
+_SELECT = "SELECT device, at, percent, on_battery, cpu_temp, gpu_temp FROM device_reports WHERE member_id = ?"
+
+
+class Device(NamedTuple):
+    name: str
+    heard_at: int
+    warned_at: int | None
+
+
+def _device(row: Row) -> Device:
+    check_numbers(row["heard_at"], row["warned_at"] or 0)
+    return Device._make(row)
+
+
+def _reports(rows: Iterable[Row]) -> list[Report]:
+    def report(row: Row) -> Report:
+        device, at, percent, on_battery, cpu_temp, gpu_temp = row
+        check_numbers(at, percent or 0, cpu_temp or 0, gpu_temp or 0)
+        return Report(device, at, percent, bool(on_battery), cpu_temp, gpu_temp)
+
+    return list(readable("device_reports", report, rows))
+
+
+def of_member(db: Session, member_id: int) -> list[Device]:
+    """The one that was last heard from comes first."""
+    rows = db.rows(
+        "SELECT name, heard_at, warned_at FROM devices WHERE member_id = ? ORDER BY heard_at DESC, name",
+        member_id,
+    )
+    return list(readable("devices", _device, rows))
+
+
+def reports(db: Session, member_id: int, device: str, since: int = 0) -> list[Report]:
+    return _reports(db.rows(f"{_SELECT} AND device = ? AND at >= ? ORDER BY at", member_id, device, since))
+
+
+def last_report(db: Session, member_id: int, device: str, start: int, end: int) -> Report | None:
+    sql = f"{_SELECT} AND device = ? AND at BETWEEN ? AND ? ORDER BY at DESC LIMIT 1"
+    return next(iter(_reports(db.rows(sql, member_id, device, start, end))), None)
+
+
+def between(db: Session, member_id: int, start: int, end: int) -> list[Report]:
+    return _reports(db.rows(f"{_SELECT} AND at >= ? AND at < ? ORDER BY device, at", member_id, start, end))
+
+
+def save(db: Session, member_id: int, report: Report) -> None:
+    db.run(
+        """INSERT INTO devices (member_id, name, heard_at) VALUES (?, ?, ?) ON CONFLICT (member_id, name)
+        DO UPDATE SET heard_at = excluded.heard_at WHERE excluded.heard_at > devices.heard_at""",
+        *(member_id, report.device, report.at),
+    )
+    values = {
+        "percent": report.percent,
+        "on_battery": int(report.on_battery),
+        "cpu_temp": report.cpu_temp,
+        "gpu_temp": report.gpu_temp,
+    }
+    db.put("device_reports", {"member_id": member_id, "device": report.device, "at": report.at}, values)
+
+
+def trim_reports(db: Session, member_id: int, device: str, kept: int) -> None:
+    db.run(
+        """DELETE FROM device_reports WHERE member_id = ? AND device = ? AND at <= (
+        SELECT at FROM device_reports WHERE member_id = ? AND device = ?
+        ORDER BY at DESC LIMIT 1 OFFSET ?)""",
+        *(member_id, device, member_id, device, kept),
+    )
+
+
+def set_warned(db: Session, member_id: int, device: str, at: int | None) -> None:
+    db.run("UPDATE devices SET warned_at = ? WHERE member_id = ? AND name = ?", at, member_id, device)
+
+
+def remove(db: Session, member_id: int, device: str) -> None:
+    db.run("DELETE FROM devices WHERE member_id = ? AND name = ?", member_id, device)
