@@ -100,7 +100,12 @@ class BotProcess:
             raise BotFailed("The bot is already running.")
         self.data_dir.mkdir(parents=True, exist_ok=True)
         self.env["DAYKEEPER_CLOCK_OFFSET"] = str(self.offset)
-        self._process = await asyncio.create_subprocess_exec(
+        self._process = await self._launch()
+        assert self._process.stdout
+        self._reader = asyncio.create_task(self._keep_log(self._process.stdout))
+
+    async def _launch(self) -> asyncio.subprocess.Process:
+        return await asyncio.create_subprocess_exec(
             *self._command,
             cwd=self.data_dir,
             env=self.env,
@@ -109,8 +114,6 @@ class BotProcess:
             stderr=asyncio.subprocess.STDOUT,
             start_new_session=os.name == "posix",  # Ctrl-C is for the parent, which then stops the bot.
         )
-        assert self._process.stdout
-        self._reader = asyncio.create_task(self._keep_log(self._process.stdout))
 
     async def wait(self) -> int:
         """Waits for the process to end, and returns its exit code."""

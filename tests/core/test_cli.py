@@ -7,7 +7,7 @@ from tests.support.needs import ROOT
 
 
 def test_run_without_a_token_names_the_steps(tmp_path):
-    done = daykeeper("run", cwd=tmp_path)
+    done = daykeeper("run", cwd=tmp_path, cold=True)
     assert (done.returncode, done.stdout) == (2, "")
     assert "DISCORD_TOKEN" in done.stderr
     assert "daykeeper setup" in done.stderr
@@ -20,7 +20,10 @@ def test_a_bad_setting_ends_in_one_sentence(tmp_path):
 
 def test_score_prints_the_example_as_a_table_or_json(tmp_path):
     example = ROOT / "examples/spans.json"
-    assert "meter 61" in daykeeper("score", example, "--timezone", "Europe/Berlin", cwd=tmp_path).stdout
+    assert (
+        "meter 61"
+        in daykeeper("score", example, "--timezone", "Europe/Berlin", cwd=tmp_path, cold=True).stdout
+    )
     (day,) = json.loads(daykeeper("score", example, "--json", cwd=tmp_path, TZ="Europe/Berlin").stdout)[
         "days"
     ]

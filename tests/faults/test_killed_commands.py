@@ -19,7 +19,7 @@ from tests.support.needs import require
 def killed(disk, folder, *arguments, within):
     disk.fail(Fault.KILL_AT_RENAME, within=within)
     env = disk.env | {"DAYKEEPER_DATA_DIR": str(folder.root), "DAYKEEPER_DATABASE_KEY": folder.key or ""}
-    assert daykeeper(*arguments, cwd=folder.root, **env).returncode == -signal.SIGKILL
+    assert daykeeper(*arguments, cwd=folder.root, cold=True, **env).returncode == -signal.SIGKILL
 
 
 @pytest.fixture

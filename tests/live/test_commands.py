@@ -1,10 +1,9 @@
 """A member's way through the commands, on the real process."""
 
 import json
-import subprocess
-import sys
 
 from tests.support import openapi
+from tests.support.cli import beside
 from tests.support.live import token_in
 from tests.support.needs import sample
 from tests.support.spans import PLAY, WORK
@@ -120,8 +119,8 @@ async def test_history_pages_back_to_old_days(live):
 
 async def test_the_recorded_quarter_hour_scores_the_same_offline_and_posted(live):
     file = sample("activitywatch/recorded_quarter_hour.json")
-    command = [sys.executable, "-m", "bot", "score", file, "--timezone", "Europe/Berlin", "--json"]
-    (offline,) = json.loads(subprocess.check_output(command))["days"]
+    scored = await beside(live.bot, "score", file, "--timezone", "Europe/Berlin", "--json")
+    (offline,) = json.loads(scored.stdout)["days"]
     assert [(i["active_seconds"], i["score"]) for i in offline["intervals"]] == [(888, 10)]
 
     await live.join()

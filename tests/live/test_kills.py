@@ -5,6 +5,7 @@ import itertools
 import os
 import random
 import re
+import time
 from collections import Counter
 from datetime import date, timedelta
 
@@ -88,11 +89,11 @@ async def keep(doing):
             await asyncio.sleep(0.01)
 
 
-async def kill_under_load(live, load, chance):
+async def kill_under_load(live, load, chance, start_takes):
     if chance.random() < 0.25:  # during start-up and recovery
         await load.chat()
         await live.bot.spawn()
-        await asyncio.sleep(chance.uniform(0.3, 2))
+        await asyncio.sleep(start_takes * chance.uniform(0.15, 1.1))
         await live.bot.kill()
         return
     await live.bot.start()
@@ -112,6 +113,9 @@ async def kill_under_load(live, load, chance):
 async def test_whatever_was_answered_is_there_once_after_random_kills(live):
     chance, totals = random.Random(2), Counter()
     live.discord.nonce_window = 0
+    began = time.monotonic()
+    await live.restart()
+    start_takes = time.monotonic() - began
     for first in range(0, KILLS, KILLS_A_MEMBER):
         person = live.discord.add_person(f"Member {first}", live.server)
         load = Load(live, person, await live.join(person))
@@ -119,7 +123,7 @@ async def test_whatever_was_answered_is_there_once_after_random_kills(live):
         live.bot.env["DAYKEEPER_RATE_LIMIT"] = "0"
         await live.bot.stop()
         for _ in range(min(KILLS_A_MEMBER, KILLS - first)):
-            await kill_under_load(live, load, chance)
+            await kill_under_load(live, load, chance, start_takes)
             await live.bot.advance(900)
         await live.bot.start()
         await eventually(lambda: not live.count("stale_quarters"))

@@ -6,7 +6,7 @@ import socket
 import sys
 
 from bot.gateway import MISSING_INTENT, WRONG_TOKEN
-from playground.process import BotProcess
+from tests.support.forking import ForkedBot
 
 # The bot asks for no privileged intent, so this one is made to.
 ASKS_FOR_CONTENT = (
@@ -24,13 +24,13 @@ async def last_words(bot):
 
 
 async def test_a_wrong_token(discord, tmp_path):
-    assert await last_words(BotProcess(discord, tmp_path, {"DISCORD_TOKEN": "wrong.token"})) == [WRONG_TOKEN]
+    assert await last_words(ForkedBot(discord, tmp_path, {"DISCORD_TOKEN": "wrong.token"})) == [WRONG_TOKEN]
     assert (len(discord.requests), discord.identifies) == (1, 0)
 
 
 async def test_a_refused_intent(discord, tmp_path):
     discord.privileged_intents = False
-    bot = BotProcess(discord, tmp_path, command=(sys.executable, "-P", "-c", ASKS_FOR_CONTENT, "run"))
+    bot = ForkedBot(discord, tmp_path, command=(sys.executable, "-P", "-c", ASKS_FOR_CONTENT, "run"))
     assert await last_words(bot) == [MISSING_INTENT]
     assert discord.identifies == 1
 
@@ -38,13 +38,13 @@ async def test_a_refused_intent(discord, tmp_path):
 async def test_a_busy_port(discord, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as holder:
         port = holder.getsockname()[1]
-        [sentence] = await last_words(BotProcess(discord, tmp_path, {"DAYKEEPER_PORT": str(port)}))
+        [sentence] = await last_words(ForkedBot(discord, tmp_path, {"DAYKEEPER_PORT": str(port)}))
     assert sentence.startswith(f"Port {port} is in use; stop")
     assert discord.requests == []
 
 
 async def test_a_second_instance(live):
-    [sentence] = await last_words(BotProcess(live.discord, live.bot.data_dir))
+    [sentence] = await last_words(ForkedBot(live.discord, live.bot.data_dir))
     assert sentence.startswith("Daykeeper is already running")
     assert live.discord.identifies == 1
     assert live.bot.running

@@ -8,7 +8,7 @@ from contextlib import closing
 from typing import Any, NamedTuple
 
 from domain.time import QUARTER, SECOND, instant, quarter_of
-from playground.process import BotProcess
+from tests.support.forking import ForkedBot
 from tests.support.spans import ZONE, at
 
 
@@ -24,7 +24,7 @@ class Live:
         self.http = http
         self.server = discord.add_server("Study Hall")
         self.ada = discord.add_person("Ada", self.server)
-        self.bot = BotProcess(discord, data_dir, offset=at("10:00") / SECOND - time.time())
+        self.bot = ForkedBot(discord, data_dir, offset=at("10:00") / SECOND - time.time())
         self.token = None
         self.may_log_errors = False
 

@@ -23,19 +23,28 @@ def _validator(template, method):
     return jsonschema.Draft202012Validator(schema | {"components": _spec()["components"]})
 
 
+@functools.cache
+def _routes(method):
+    """The most specific first."""
+    templates = [template for template, methods in _spec()["paths"].items() if method in methods]
+    templates.sort(key=lambda template: template.count("{"))
+    return [(template, re.compile(re.sub(r"\{\w+\}", "[^/]+", template))) for template in templates]
+
+
+@functools.cache
+def _problem(template, method, body):
+    """Takes the body as text, so that the command list of every start is checked only once."""
+    error = jsonschema.exceptions.best_match(_validator(template, method).iter_errors(json.loads(body)))
+    return error and f"{error.json_path}: {error.message[:300]}"
+
+
 def problems(requests):
     found = []
     for request in requests:
         method = request.method.lower()
-        templates = [
-            template
-            for template, methods in _spec()["paths"].items()
-            if method in methods and re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", template), request.path)
-        ]
-        if not templates:
+        template = next((name for name, pattern in _routes(method) if pattern.fullmatch(request.path)), None)
+        if not template:
             found.append(f"{request.method} {request.path} is not a route")
-            continue
-        validator = _validator(min(templates, key=lambda template: template.count("{")), method)
-        if error := jsonschema.exceptions.best_match(validator.iter_errors(request.body)):
-            found.append(f"{request.method} {request.path}: {error.json_path}: {error.message[:300]}")
+        elif problem := _problem(template, method, json.dumps(request.body)):
+            found.append(f"{request.method} {request.path}: {problem}")
     return found
