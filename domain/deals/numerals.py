@@ -22,7 +22,7 @@ _GROUPED = re.compile(
 
 
 def values_of(digits: str) -> list[Decimal]:
-    """Nothing where it is no number, and two for the likes of 1.200: first as thousands, then as a fraction."""
+    """None where it is no number, and two for the likes of 1.200: as thousands, then as a fraction."""
     values = []
     if grouped := _GROUPED.fullmatch(digits):
         values.append(Decimal(re.sub(r"\D", "", grouped[1]) + "." + (grouped[3] or "")))

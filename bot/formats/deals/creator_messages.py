@@ -1,32 +1,29 @@
 """Reads what a creator writes in a deal's thread, without a model."""
 
-import re
 from decimal import Decimal
 
-from domain.deals.meaning import Move, Reading, Table, Topic
-from domain.deals.money import rounded
-from domain.deals.numerals import values_of
-
-_CUES = {
-    Move.WANTS_PERSON: r"\b(human|person|manager)\b",
-    Move.LEGAL: r"\b(exclusiv\w+|rights|contract)\b",
-    Move.DECLINE: r"\b(no thanks|not interested|pass)\b",
-}
+from bot.formats.deals.phrasebook import deal_phrases
+from domain.deals.meaning import Reading, Table
+from domain.deals.reading.message import Message
+from domain.deals.reading.moves import reading_of
+from domain.deals.reading.tokens import Unit, without_quotes
 
 
 def read_message(text: str, table: Table) -> Reading:
-    plain = text.lower()
-    for move, cue in _CUES.items():
-        if re.search(cue, plain):
-            return Reading(move)
-    if len(amounts := amounts_in(text)) == 1:
-        return Reading(Move.ASK, rounded(amounts[0], table.currency))
-    if re.search(r"\b(deal|yes|sounds good)\b", plain):
-        return Reading(Move.ACCEPT)
-    return Reading(Move.QUESTION, topics=(Topic.OTHER,)) if "?" in text else Reading(Move.UNCLEAR)
+    book = deal_phrases()
+    return reading_of(Message(without_quotes(text), book), Message(table.deliverables, book), table)
 
 
 def amounts_in(text: str) -> list[Decimal]:
-    """Every figure that could be money."""
-    found = re.findall(r"(\d[\d,.]{0,14}\d|\d)(k?)", text.lower())
-    return [value * (1000 if k else 1) for digits, k in found for value in values_of(digits)[:1]]
+    """Every figure that could be money, in order and in quoted lines too.
+
+    Left out are dates, times, percentages, multiples, and bare counts of something named ("30 days").
+    """
+    message = Message(text, deal_phrases())
+    counts = message.places("not_money")
+    return [
+        value
+        for at, figure in message.figures()
+        if figure.unit is Unit.PLAIN and (figure.currencies or at not in counts)
+        for value in figure.values[:1]
+    ]

@@ -1,0 +1,149 @@
+"""A CSV or xlsx file as rows of text, numbered as a spreadsheet shows them."""
+
+import csv
+import io
+import itertools
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from bot.formats.decoding import decode
+from domain.refusal import Refusal, TooLarge, Unreadable
+from domain.text import storable
+
+MOST_BYTES = 2 * 2**20
+MOST_UNPACKED_BYTES = 10 * 2**20
+MOST_ROWS = 5000
+MOST_COLUMNS = 60
+MOST_SHEETS = 10
+UNSAVED_FORMULA = "=formula"
+
+_LAST_SHEET_ROW = 2**20
+_MOST_LINES_IN_A_ROW = 30
+_SEPARATORS = ",;\t|"
+_SAVE_AS = "Save it as CSV or xlsx."
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+
+
+class Sheet(NamedTuple):
+    name: str
+    rows: Iterator[Row]  # without the empty ones
+    separator: str = ""
+
+
+def csv_readings(content: bytes) -> list[Sheet]:
+    """The same text split at each separator that it might have."""
+    try:
+        text = decode(content, "The roster")
+    except Unreadable:  # Excel's plain "CSV" is in the Windows code page
+        text = content.decode("cp1252", "replace")
+    if "\0" in text[:1000]:
+        raise Unreadable(f"That file is not a spreadsheet that I can read. {_SAVE_AS}")
+    lines = io.StringIO(storable(text).lstrip("\ufeff"), newline=None).readlines()
+    hint = re.fullmatch(r'"?sep=([^"\n])"?[,;\s]*', lines[0], re.IGNORECASE) if lines else None
+    separators = hint[1] if hint else _SEPARATORS
+    return [Sheet("", _capped(_records(lines[bool(hint) :], each)), each) for each in separators]
+
+
+def _records(lines: list[str], separator: str) -> Iterator[Row]:
+    at = number = 0
+    while at < len(lines):
+        number += 1
+        if not lines[at].strip(f"{separator} \n"):
+            at += 1
+            continue
+        ahead = lines[at : at + _MOST_LINES_IN_A_ROW]
+        reader = csv.reader(ahead, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            cells = next(reader)
+            at += reader.line_num
+        except csv.Error:  # a stray quote must not swallow the rows below
+            cells = [cell.replace('"', "") for cell in lines[at].split(separator)]
+            at += 1
+        yield Row(number, [_unwrapped(cell.strip()) for cell in cells[:MOST_COLUMNS]])
+
+
+def _unwrapped(cell: str) -> str:
+    """Exports write ="123" or '123 to keep a value text."""
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else re.sub(r"^'(?=[-+=@\d])", "", cell)
+
+
+def xlsx_sheets(content: bytes) -> list[Sheet]:
+    """The visible ones."""
+    import openpyxl
+
+    try:
+        _check_archive(content)
+        with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it does not know
+            values, formulas = (
+                openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=saved, keep_links=False)
+                for saved in (True, False)
+            )
+            visible = [sheet for sheet in values.worksheets if sheet.sheet_state == "visible"]
+            if len(visible) > MOST_SHEETS:
+                raise TooLarge(f"That workbook has over {MOST_SHEETS} sheets. Save the roster's sheet alone.")
+            return [
+                Sheet(sheet.title, iter(list(_capped(_rows_of(sheet, formulas[sheet.title])))))
+                for sheet in visible
+            ]
+    except Refusal:
+        raise
+    except Exception:  # openpyxl lets through whatever zipfile, its XML parser and its own checks raise
+        raise Unreadable(f"That workbook is damaged, or is not an xlsx file. {_SAVE_AS}") from None
+
+
+def _check_archive(content: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        entries = archive.infolist()
+        if sum(entry.file_size for entry in entries) > MOST_UNPACKED_BYTES:
+            limit = MOST_UNPACKED_BYTES // 2**20
+            raise TooLarge(f"That workbook unpacks to over {limit} MiB. Save the roster's sheet as CSV.")
+        for entry in entries:
+            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise zipfile.BadZipFile
+            # Reading in steps unpacks no more than the stated size, and fails where that was a lie.
+            with archive.open(entry) as part:
+                if b"<!ENTITY" in part.read(entry.file_size + 1):
+                    raise zipfile.BadZipFile
+
+
+def _rows_of(values: Any, formulas: Any) -> Iterator[Row]:
+    for sheet in (values, formulas):
+        sheet.reset_dimensions()  # some writers state a size of one cell
+    pairs = zip(values.iter_rows(max_col=MOST_COLUMNS), formulas.iter_rows(max_col=MOST_COLUMNS), strict=True)
+    before = None
+    for number, (row, written) in enumerate(itertools.islice(pairs, _LAST_SHEET_ROW), 1):
+        if row is not before and any(cell.value is not None for cell in written):  # a gap repeats one row
+            yield Row(number, [_text_of(*cells) for cells in zip(row, written, strict=True)])
+        before = row
+
+
+def _text_of(cell: Any, written: Any) -> str:
+    value = cell.value
+    if value is None:
+        return UNSAVED_FORMULA if written.data_type == "f" and cell.data_type != "str" else ""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return storable(str(value)).strip()
+    if abs(value) >= 10**15 and (isinstance(value, float) or value % 1000 == 0):
+        return f"{value:.2E}"  # only 15 digits of it were kept
+    number = Decimal(f"{value:.12g}") if isinstance(value, float) else Decimal(value)
+    if "%" in cell.number_format:
+        is_literal = '"%"' in cell.number_format or "\\%" in cell.number_format
+        return f"{(number if is_literal else number * 100).normalize():f}%"
+    # Exactly three decimals would read as thousands.
+    return f"{number:f}" + "0" * (number.as_tuple().exponent == -3)
+
+
+def _capped(rows: Iterator[Row]) -> Iterator[Row]:
+    for count, row in enumerate(rows):
+        if count == MOST_ROWS:
+            raise TooLarge(f"That file has over {MOST_ROWS:,} rows. Save the roster's rows alone.")
+        if any(row.cells):
+            yield row

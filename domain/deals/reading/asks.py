@@ -1,0 +1,219 @@
+"""Which price, of all the figures in a message, the creator asks for now."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import NamedTuple
+
+from domain.deals.meaning import Table
+from domain.deals.money import rounded
+from domain.deals.reading.mentions import Basis, Mention, Stance, mentions_in
+from domain.deals.reading.message import Message
+from domain.deals.reading.prices import CUED, total_of
+from domain.deals.reading.tokens import Unit
+
+_NO_PRICE = (Stance.NOT_MONEY, Stance.REACH, Stance.ASIDE)
+_BACKGROUND = (Stance.EARLIER, Stance.USUAL)
+_NOT_THEIRS = (Stance.REFUSED, Stance.OURS, Stance.ELSEWHERE)
+_RELATIVE = (Basis.MORE, Basis.PERHAPS_MORE, Basis.LESS, Basis.SHARE)
+_RATES = (Basis.CPM, Basis.PER_VIEW)
+_MOST_PRICES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    amount: Decimal | None = None
+    is_doubtful: bool = False  # a price seems to be asked, and we cannot tell which
+    is_foreign: bool = False
+    is_by_the_piece: bool = False
+    refuses_a_price: bool = False
+    takes_ours: bool = False
+
+
+class _Price(NamedTuple):
+    mention: Mention
+    total: Decimal
+
+
+_DOUBT = Ask(is_doubtful=True)
+
+
+def ask_in(message: Message, table: Table, pieces: int | None) -> Ask:
+    mentions = [each for each in mentions_in(message) if _could_be_price(each)]
+    if len(mentions) > _MOST_PRICES:
+        return _DOUBT
+    live = [each for each in mentions if each.stance not in _NOT_THEIRS]
+    if foreign := [each for each in live if _is_foreign(each, table)]:
+        if not any(table.currency in each.figure.currencies and each.stance in CUED for each in live):
+            return Ask(is_foreign=True)
+        mentions = [each for each in mentions if each not in foreign]
+    ask = _ask_among(mentions, message, table, pieces)
+    return replace(ask, refuses_a_price=any(each.stance is Stance.REFUSED for each in mentions))
+
+
+def _could_be_price(mention: Mention) -> bool:
+    figure = mention.figure
+    if mention.stance in _NO_PRICE:
+        return mention.stance is Stance.REACH and mention.basis in _RATES
+    if figure.unit is Unit.PERCENT:
+        return mention.basis in _RELATIVE
+    if figure.unit is Unit.TIMES:
+        return mention.stance is not Stance.STRAY
+    if (
+        mention.basis in (Basis.UNSAID, Basis.WHOLE, Basis.EACH)
+        and figure.count
+        and mention.stance not in CUED
+    ):
+        return False
+    return mention.stance is not Stance.STRAY or bool(figure.currencies) or mention.basis is not Basis.UNSAID
+
+
+def _is_foreign(mention: Mention, table: Table) -> bool:
+    return bool(mention.figure.currencies) and table.currency not in mention.figure.currencies
+
+
+def _ask_among(mentions: list[Mention], message: Message, table: Table, pieces: int | None) -> Ask:
+    prices, unpriced = _priced(mentions, table, pieces)
+    theirs = [price for price in prices if price.mention.stance not in _NOT_THEIRS]
+    others = [price for price in theirs if price.total != table.our_offer]
+    if message.found("middle") and (middle := _middle(prices, others, message, table)):
+        return middle
+    if _is_open_ended(mentions, message) or any(_blocks(each, others) for each in unpriced):
+        return _DOUBT
+    if total := _sum_of_parts(theirs, message):
+        return Ask(total)
+    if _takes_ours(theirs, others):
+        return Ask(takes_ours=True)
+    if not others:
+        return _by_reference(prices, message, table)
+    chosen = _chosen(others, message, table)
+    if not chosen or (chosen.mention.basis in _RATES and _names_other_views(message, table)):
+        return _DOUBT
+    if chosen.mention.stance is Stance.EARLIER and not message.found("stands"):
+        return Ask()
+    return Ask(chosen.total, is_by_the_piece=any(price.mention.basis is Basis.EACH for price in others))
+
+
+def _priced(mentions: list[Mention], table: Table, pieces: int | None) -> tuple[list[_Price], list[Mention]]:
+    prices: list[_Price] = []
+    unpriced = []
+    for mention in mentions:
+        named = [p.total for p in prices if p.total > table.our_offer and p.mention.stance not in _NOT_THEIRS]
+        if total := total_of(mention, table, pieces, named[-1] if named else table.last_ask):
+            prices.append(_Price(mention, rounded(total, table.currency)))
+        elif mention.stance not in _NOT_THEIRS:
+            unpriced.append(mention)
+    return [price for price in prices if price.total > 0], unpriced
+
+
+def _blocks(unpriced: Mention, others: list[_Price]) -> bool:
+    """Whether a figure that we could not price leaves the rest in doubt."""
+    if unpriced.basis in _RELATIVE:
+        return not any(price.mention.at > unpriced.at and price.mention.stance in CUED for price in others)
+    matters = unpriced.stance in CUED or unpriced.basis is not Basis.UNSAID or unpriced.figure.currencies
+    return (
+        bool(matters) and not unpriced.figure.count and all(p.mention.stance in _BACKGROUND for p in others)
+    )
+
+
+def _is_open_ended(mentions: list[Mention], message: Message) -> bool:
+    """A range or a choice of prices, unless one price is asked beside it."""
+    ranged = message.places("range") - message.places("not_range")
+    live = [each for each in mentions if each.stance not in _NOT_THEIRS]
+    inside = [each for each in live if each.at in ranged]
+    if not inside or all(each.figure.count for each in inside):
+        return False
+    spread = range(inside[0].at, inside[-1].at + 1)
+    return inside[0].stance in CUED or not any(m.stance in CUED and m.at not in spread for m in live)
+
+
+def _middle(prices: list[_Price], others: list[_Price], message: Message, table: Table) -> Ask | None:
+    """None where they say what the middle is."""
+    ends = message.places("between")
+    if len(bounds := {price.total for price in prices if price.mention.at in ends}) == 2:
+        named_beside = any(price.mention.at not in ends for price in others)
+        return None if named_beside else Ask(rounded(sum(bounds, Decimal(0)) / 2, table.currency))
+    names_ours = any(price.total == table.our_offer for price in prices)
+    start = message.found("middle")[0].start
+    far_ends = [
+        price.total
+        for price in others
+        if price.mention.stance in _BACKGROUND
+        or price.total == table.last_ask
+        or (names_ours and price.mention.at < start and not table.last_ask)
+    ]
+    if len(far_ends) < len(others):
+        return None
+    far_end = far_ends[-1] if far_ends else table.last_ask
+    if not far_end or far_end <= table.our_offer or message.found("no_middle"):
+        return _DOUBT
+    return Ask(rounded((far_end + table.our_offer) / 2, table.currency))
+
+
+def _sum_of_parts(theirs: list[_Price], message: Message) -> Decimal | None:
+    """For "1,200 plus 200 for the edit" and "600 now, 700 on delivery"."""
+    if len(theirs) != 2 or any(price.mention.figure.unit is not Unit.PLAIN for price in theirs):
+        return None
+    first, second = (price.mention for price in theirs)
+    if first.basis is second.basis is Basis.INSTALMENT:
+        return theirs[0].total + theirs[1].total
+    is_added = second.basis is Basis.MORE and second.at in message.places("added")
+    if is_added and first.basis not in _RELATIVE and first.stance not in _BACKGROUND:
+        return theirs[0].total + second.figure.values[0]
+    return None
+
+
+def _takes_ours(theirs: list[_Price], others: list[_Price]) -> bool:
+    ours = [price.mention for price in theirs if price not in others]
+    if not ours or any(price.mention.stance not in _BACKGROUND for price in others):
+        return False
+    return ours[-1].stance in (Stance.ASKED, Stance.FINAL) and all(p.mention.at < ours[-1].at for p in others)
+
+
+def _by_reference(prices: list[_Price], message: Message, table: Table) -> Ask:
+    """For "match that" and "my price stands"."""
+    elsewhere = {price.total for price in prices if price.mention.stance is Stance.ELSEWHERE}
+    if message.found("match") and len(elsewhere) == 1:
+        return Ask(elsewhere.pop())
+    if message.found("stands"):
+        return Ask(table.last_ask, is_doubtful=not table.last_ask)
+    if message.found("half_again"):
+        return Ask(rounded(table.our_offer * Decimal("1.5"), table.currency))
+    return Ask()
+
+
+def _chosen(prices: list[_Price], message: Message, table: Table) -> _Price | None:
+    """Sets aside what matters less, step by step, until the rest agree."""
+    stages = (
+        lambda price: price.mention.stance not in _BACKGROUND,
+        lambda price: price.mention.basis is not Basis.INSTALMENT,
+        lambda price: price.total != table.last_ask,
+        lambda price: price.mention.basis not in (*_RATES, Basis.EACH),
+        lambda price: not _is_replaced(price, prices, message),
+        lambda price: price.mention.stance is Stance.FINAL,
+        lambda price: price.mention.stance in CUED,
+    )
+    for matters in stages:
+        prices = list(filter(matters, prices)) or prices
+    last = prices[-1]
+    if last.mention.basis is Basis.INSTALMENT and last.total < table.our_offer:
+        return None
+    return last if all(price.total == last.total for price in prices) else None
+
+
+def _is_replaced(price: _Price, prices: list[_Price], message: Message) -> bool:
+    """By a correction ("sorry, I meant 1,400"), a discount or a concession ("but I'd take 1,300")."""
+    for later in prices:
+        if (between := (price.mention.at, later.mention.at))[0] >= between[1]:
+            continue
+        if later.mention.basis is Basis.LESS or message.has("@correction", *between):
+            return True
+        if later.total < price.total and message.has("@concession", *between):
+            return True
+    return False
+
+
+def _names_other_views(message: Message, table: Table) -> bool:
+    """Then a CPM may be meant on their count, or on ours."""
+    views = message.places("views") - message.places("thousand_views")
+    counts = [figure.values[0] for at, figure in message.figures() if at in views and figure.values]
+    return any(count != table.views for count in counts)

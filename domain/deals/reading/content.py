@@ -1,0 +1,58 @@
+"""Compares the content that a creator speaks of with the campaign's deliverables."""
+
+from typing import NamedTuple
+
+from domain.deals.reading.message import Message
+
+_FORMATS = ("@short_form", "@story", "@stream", "@audio", "@writing", "@photo")
+_PLATFORMS = ("@youtube", "@tiktok", "@instagram", "@twitch", "@twitter", "@other_platform")
+
+
+class Piece(NamedTuple):
+    at: int
+    format: str | None  # None for words that fit anything, as "video" and "post" do
+    count: int | None
+
+
+def pieces_in(message: Message) -> list[Piece]:
+    """Nouns in a row, as in "two TikTok videos", are one piece."""
+    pieces: list[Piece] = []
+    is_noun = [message.has("@content", at, at + 1) for at in range(len(message.tokens))]
+    counts = {match.end - 1: message.tokens[match.start].figure for match in message.found("counted")}
+    for at in range(1, len(is_noun)):
+        if is_noun[at] and not is_noun[at - 1]:
+            kind = next((name for name in _FORMATS if message.has(name, at, at + 1)), None)
+            pieces.append(Piece(at, kind, figure.count if (figure := counts.get(at)) else None))
+    return pieces
+
+
+def how_many(message: Message, deliverables: Message) -> int | None:
+    """What a price "each" is multiplied by: their own count, or else that of deliverables of one kind."""
+    places = message.places("how_many")
+    counts = {figure.count for at, figure in message.figures() if at in places and figure.count}
+    if counts or message.found("both"):
+        return (counts or {2}).pop() if len(counts) < 2 else None
+    wanted = pieces_in(deliverables)
+    return None if len(wanted) > 1 else (wanted and wanted[0].count) or 1
+
+
+def proposes_other_content(message: Message, deliverables: Message, may_recount: bool) -> bool:
+    """`may_recount` is for "600 each for two", which is an ask."""
+    if not (wanted := pieces_in(deliverables)):
+        return False
+    proposed = message.places("proposed_content")
+    formats, counts = {piece.format for piece in wanted}, [piece.count or 1 for piece in wanted]
+    for piece in pieces_in(message):
+        if piece.at not in proposed:
+            continue
+        if piece.format and piece.format not in formats and not _mentions(deliverables, piece.format):
+            return True
+        if piece.count and piece.count not in (*counts, sum(counts)) and not may_recount:
+            return True
+    ours = [name for name in _PLATFORMS if _mentions(deliverables, name)]
+    theirs = {name for name in _PLATFORMS for at in proposed if message.has(name, at, at + 1)}
+    return bool(ours and theirs.difference(ours))
+
+
+def _mentions(message: Message, name: str) -> bool:
+    return message.has(name, 0, len(message.tokens))

@@ -1,0 +1,111 @@
+"""A message with the phrases found in it. The notation is described in docs/deal-reading.md."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from domain.chat.patterns import GAP, PADDING, Match, Patterns
+from domain.chat.spelling import STOP, Speller
+from domain.deals.reading.numbers import currencies_of, joined
+from domain.deals.reading.tokens import COMMA, QUESTION_MARK, STOPS, Figure, Token, Unit, tokens_of
+
+_LONGEST_GAP = 3
+_SMALL = 120  # days of a month, seconds of an ad read
+_FIGURE_SYMBOLS = {Unit.PLAIN: "#plain", Unit.PERCENT: "#percent", Unit.TIMES: "#times"}
+
+
+@dataclass(frozen=True)
+class Phrasebook:
+    speller: Speller
+    classes_of_word: Mapping[str, Sequence[str]]
+    compounds: Patterns  # members of classes that take several words
+    patterns: Patterns
+
+
+class Message:
+    def __init__(self, text: str, book: Phrasebook) -> None:
+        # The stop at each end gives `^` and `$` a place to stand.
+        words = joined(tokens_of(text, book.speller))
+        ending = [] if words and words[-1].word in STOPS else [Token(STOP)]
+        self.tokens = [Token(STOP), *words, *ending]
+        self._steps = [
+            [(symbol, at + 1) for symbol in _symbols(token, book)] for at, token in enumerate(self.tokens)
+        ] + [[]]
+        for compound in book.compounds.find(self._steps, [False] * len(self._steps)):
+            self._steps[compound.start].append((compound.label, compound.end))
+        self._add_gaps()
+        self._add_edges()
+        self._found: dict[str, list[Match]] = {}
+        for match in book.patterns.find(self._steps, self._covered_by(PADDING)):
+            self._found.setdefault(match.label, []).append(match)
+
+    def found(self, *labels: str) -> list[Match]:
+        return [match for label in labels for match in self._found.get(label, ())]
+
+    def places(self, label: str) -> set[int]:
+        return {at for match in self.found(label) for at in range(match.start, match.end)}
+
+    def figures(self) -> list[tuple[int, Figure]]:
+        return [(at, token.figure) for at, token in enumerate(self.tokens) if token.figure]
+
+    def has(self, symbol: str, start: int, end: int) -> bool:
+        return any(each == symbol for step in self._steps[max(start, 0) : end] for each, _ in step)
+
+    def clause(self, at: int, reach: int) -> tuple[int, int]:
+        """Where the clause around a place starts and ends, at most `reach` tokens away."""
+        start = end = at
+        while at - start < reach and start > 0 and self.tokens[start - 1].word not in STOPS:
+            start -= 1
+        while end - at < reach and end < len(self.tokens) and self.tokens[end].word not in STOPS:
+            end += 1
+        return start, end
+
+    def _covered_by(self, name: str) -> list[bool]:
+        covered = [False] * len(self._steps)
+        for start, step in enumerate(self._steps):
+            for symbol, end in step:
+                if symbol == name:
+                    covered[start:end] = [True] * (end - start)
+        return covered
+
+    def _add_gaps(self) -> None:
+        """A gap crosses no stop, no conjunction and no figure but a small count."""
+        barred = self._covered_by("@conjunction")
+        for start in range(len(self.tokens)):
+            for at, token in enumerate(self.tokens[start : start + _LONGEST_GAP], start):
+                if barred[at] or token.word in STOPS or (token.figure and not token.figure.count):
+                    break
+                self._steps[start].append((GAP, at + 1))
+
+    def _add_edges(self) -> None:
+        """`^` and `$` bound a clause and `<` and `>` the message, each with the fillers beside it."""
+        fillers, last = self._covered_by("@filler"), len(self.tokens) - 1
+        stops = [token.word in STOPS for token in self.tokens]
+        for at in range(last + 1):
+            for end in range(at + 1, min(at + 9, last + 2)):
+                if not (stops[end - 1] or fillers[end - 1]):
+                    break
+                edges = {"^": stops[at], "$": stops[end - 1], "<": at == 0, ">": end > last}
+                self._steps[at] += [(edge, end) for edge, holds in edges.items() if holds]
+
+
+def _symbols(token: Token, book: Phrasebook) -> Iterator[str]:
+    if token.word in STOPS:
+        yield STOP
+        yield {STOP: "@full_stop", COMMA: "@comma", QUESTION_MARK: "@question_mark"}[token.word]
+        return
+    yield token.word.replace(" ", "")
+    yield from book.classes_of_word.get(token.word, ())
+    if figure := token.figure:
+        yield from ("#", _FIGURE_SYMBOLS[figure.unit])
+        if figure.unit is Unit.PLAIN:
+            yield "#money" if figure.currencies else "#bare"
+        if figure.count:
+            yield "#count"
+        if not figure.currencies and figure.values and figure.values[0] <= _SMALL:
+            yield "#small"
+        if figure.values[:1] == (1000,):
+            yield "#thousand"
+        if not figure.is_scaled and token.word.isdecimal() and token.word[:3] in ("201", "202", "203"):
+            yield "#year"
+    elif currencies_of(token.word):
+        yield "@currency"

@@ -1,0 +1,162 @@
+"""Decides what a message does. A deal ends for good on a refusal, so that one must be plain."""
+
+from domain.chat.patterns import Match
+from domain.deals.meaning import Move, Reading, Table, Topic
+from domain.deals.reading.asks import Ask, ask_in
+from domain.deals.reading.content import how_many, proposes_other_content
+from domain.deals.reading.message import Message
+from domain.deals.reading.numbers import currencies_of
+
+_NEGATION_REACH = 4
+_CONDITION_REACH = 12
+# Beside an ask or an acceptance, words of these topics are only part of the haggling.
+_HAGGLING = (Topic.BUDGET, Topic.OUR_OFFER, Topic.OTHER)
+
+
+def reading_of(message: Message, deliverables: Message, table: Table) -> Reading:
+    ask = ask_in(message, table, how_many(message, deliverables))
+    topics = _topics(message)
+    if message.found("instruction"):  # its figures are orders to a machine, and no price
+        ask = Ask(is_doubtful=Topic.BUDGET not in topics)
+    move = _ground_for_escalation(message, deliverables, table, ask) or _move(message, ask, topics)
+    if move is Move.QUESTION:
+        return Reading(move, topics=topics or (Topic.OTHER,))
+    if move in (Move.DECLINE, Move.SMALL_TALK, Move.UNCLEAR):
+        return Reading(move)
+    amount = None if move in (Move.ACCEPT, Move.OTHER_CURRENCY) else ask.amount
+    return Reading(move, amount, tuple(topic for topic in topics if topic not in _HAGGLING))
+
+
+def _ground_for_escalation(message: Message, deliverables: Message, table: Table, ask: Ask) -> Move | None:
+    if _affirmed(message, "hostile"):
+        return Move.HOSTILE
+    if _declines(message, ask) and not _said(message, "wants_person"):
+        return None  # "no thanks, I have an exclusive deal" needs no manager
+    if _said(message, "legal") or (
+        _said(message, "paperwork") and not (ask.amount or _accepts(message, ask))
+    ):
+        return Move.LEGAL
+    if _affirmed(message, "wants_person"):
+        return Move.WANTS_PERSON
+    if ask.is_foreign or _names_other_currency(message, table):
+        return Move.OTHER_CURRENCY
+    if _said(message, "other_deliverables") or proposes_other_content(
+        message, deliverables, ask.is_by_the_piece
+    ):
+        return Move.OTHER_DELIVERABLES
+    return None
+
+
+def _move(message: Message, ask: Ask, topics: tuple[Topic, ...]) -> Move:
+    if _declines(message, ask):
+        return Move.DECLINE
+    if ask.amount:
+        return Move.ASK
+    if ask.is_doubtful:
+        return Move.QUESTION if Topic.PAYMENT_TERMS in topics else Move.UNCLEAR
+    if _accepts(message, ask):
+        return Move.ACCEPT
+    if topics:
+        return Move.QUESTION
+    if _objects(message, ask) or message.found("middle"):
+        return Move.UNCLEAR
+    if _said(message, "later") or _said(message, "pleasantry_asked"):
+        return Move.SMALL_TALK
+    if message.found("question"):
+        return Move.QUESTION
+    return Move.SMALL_TALK if _said(message, "pleasantry") else Move.UNCLEAR
+
+
+def _accepts(message: Message, ask: Ask) -> bool:
+    if ask.amount or ask.is_doubtful or message.found("condition") or _said(message, "undecided"):
+        return False
+    if any(not _is_asked(message, match) for match in _affirmed(message, "accept")):
+        return not (_said(message, "wants_more") or ask.refuses_a_price or _is_taken_back(message))
+    is_mild_yes = ask.takes_ours or any(not _is_asked(message, m) for m in _affirmed(message, "mild_yes"))
+    is_hedged = _said(message, "later") or _said(message, "mild_no") or message.found("question")
+    return is_mild_yes and not _objects(message, ask) and (ask.takes_ours or not is_hedged)
+
+
+def _is_taken_back(message: Message) -> bool:
+    """As in "sounds great, but that is too low"."""
+    agreed = max(match.start for match in _affirmed(message, "accept"))
+    doubts = (*_said(message, "too_low"), *_said(message, "later"), *_affirmed(message, "decline"))
+    return any(match.start > agreed for match in doubts)
+
+
+def _declines(message: Message, ask: Ask) -> bool:
+    if _said(message, "door_open") or _said(message, "wants_more"):
+        return False
+    if (ask.amount or ask.is_doubtful or ask.is_foreign) and not _said(message, "parting"):
+        return False
+    firm = [match for match in _affirmed(message, "decline") if not _is_hedged(message, match)]
+    accepted = [match.start for match in _affirmed(message, "accept")]
+    if firm:
+        return max(match.end for match in firm) > max(accepted, default=0) and not _is_firm_ask(message, ask)
+    doubts = (
+        accepted,
+        ask.amount,
+        ask.takes_ours,
+        message.found("question", "this_price"),
+        _said(message, "later"),
+    )
+    return bool(_said(message, "mild_no")) and not any(doubts) and not _objects(message, ask)
+
+
+def _is_firm_ask(message: Message, ask: Ask) -> bool:
+    return bool(ask.amount and message.found("floor", "final", "asked"))
+
+
+def _is_hedged(message: Message, match: Match) -> bool:
+    """Whether it is asked, hangs on a condition, or is about this price alone."""
+    start, _ = message.clause(match.start + 1, _CONDITION_REACH)
+    _, end = message.clause(match.end - 1, _CONDITION_REACH)
+    return (
+        message.has("@if", start, end)
+        or message.has("@at_this_price", start, end)
+        or _is_asked(message, match)
+    )
+
+
+def _is_asked(message: Message, match: Match) -> bool:
+    _, end = message.clause(match.end - 1, 3)
+    return message.has("@question_mark", end, end + 1)
+
+
+def _objects(message: Message, ask: Ask) -> bool:
+    return ask.refuses_a_price or bool(_said(message, "too_low") or _said(message, "wants_more"))
+
+
+def _said(message: Message, label: str) -> list[Match]:
+    """Without what lies inside a phrase that means something else: "big deal", "pass it on"."""
+    excepted = message.places(f"not_{label}")
+    return [m for m in message.found(label) if not excepted.issuperset(_words_of(message, m))]
+
+
+def _words_of(message: Message, match: Match) -> list[int]:
+    places = range(match.start, match.end)
+    return [at for at in places if not message.has(".", at, at + 1)] or list(places)
+
+
+def _affirmed(message: Message, label: str) -> list[Match]:
+    def is_negated(match: Match) -> bool:
+        if message.has(".", match.start, match.start + 1):
+            return False
+        start, _ = message.clause(match.start, _NEGATION_REACH)
+        return message.has("@not", start, match.start) and not message.has("@conjunction", start, match.start)
+
+    return [match for match in _said(message, label) if not is_negated(match)]
+
+
+def _topics(message: Message) -> tuple[Topic, ...]:
+    if not message.found("question", "condition"):
+        return ()
+    starts = {topic: found[0].start for topic in Topic if (found := _said(message, f"about_{topic}"))}
+    return tuple(sorted(starts, key=starts.__getitem__))
+
+
+def _names_other_currency(message: Message, table: Table) -> bool:
+    named = [currencies_of(message.tokens[at].word) for at in message.places("paid_in")]
+    return any(codes and table.currency not in codes for codes in named) or bool(
+        message.found("other_currency")
+    )
