@@ -14,6 +14,7 @@ from bot.messages.model import Message
 from bot.services import replies
 from bot.services.call import Call
 from bot.services.flows import contact
+from domain.refusal import NotAllowed
 from domain.time import MINUTE
 from storage import outbox
 from storage.errors import SaveFailed
@@ -27,10 +28,14 @@ _ALREADY_ACKNOWLEDGED = 40060
 
 async def acknowledge(interaction: Interaction, *, in_place: bool = False) -> None:
     """Must happen within three seconds. With `in_place` the answer replaces the pressed message."""
+    await _defer(interaction, ephemeral=True, thinking=not in_place)
+
+
+async def _defer(interaction: Interaction, *, ephemeral: bool, thinking: bool) -> None:
     if interaction.response.is_done():
         return
     try:
-        await interaction.response.defer(ephemeral=True, thinking=not in_place)
+        await interaction.response.defer(ephemeral=ephemeral, thinking=thinking)
     except discord.HTTPException as error:
         # The event came twice, or the library repeated a request that had arrived. The inbox decides.
         if error.code != _ALREADY_ACKNOWLEDGED:
@@ -40,6 +45,20 @@ async def acknowledge(interaction: Interaction, *, in_place: bool = False) -> No
 async def save(interaction: Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
     """Commits the change together with its reply, which the relay then delivers."""
     await _save(interaction, outbox.new_id(), use_case, *args, **kwargs)
+
+
+async def save_in_place(
+    pressed: Interaction, owner_id: str, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs
+) -> None:
+    """For a button that is one member's, also where others can see it. The reply replaces its message."""
+    check_owner(pressed, owner_id)
+    await acknowledge(pressed, in_place=True)
+    await save(pressed, use_case, *args, **kwargs)
+
+
+def check_owner(pressed: Interaction, owner_id: str) -> None:
+    if str(pressed.user.id) != owner_id:
+        raise NotAllowed("That button is for somebody else.")
 
 
 async def save_showing_secret(
@@ -82,12 +101,28 @@ def asked_by(interaction: Interaction, action: str) -> replies.Asked:
         action=action,
         letter_id=outbox.new_id(),
         in_server=interaction.guild_id is not None,
+        public=_others_see(interaction, in_place),
     )
+
+
+async def acknowledge_in_public(interaction: Interaction) -> None:
+    interaction.extras["public"] = True
+    await _defer(interaction, ephemeral=False, thinking=True)
+
+
+def _others_see(interaction: Interaction, in_place: bool) -> bool:
+    shared = in_place and interaction.message is not None and not interaction.message.flags.ephemeral
+    return interaction.guild_id is not None and (shared or "public" in interaction.extras)
 
 
 async def tell(interaction: Interaction, message: Message) -> None:
     """For what does not come from the database."""
     await interaction.client.courier.reply(interaction.token, words_only(message))
+
+
+async def show_in_place(pressed: Interaction, query: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
+    await acknowledge(pressed, in_place=True)
+    await show(pressed, query, *args, **kwargs)
 
 
 async def show(interaction: Interaction, query: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:

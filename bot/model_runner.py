@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 
 from bot import metrics
 from bot.app import App
+from bot.formats.model_answers import Written
 from bot.model import Model, NoAnswer
 from bot.services.flows import consulting
 from bot.tasks import RESTART_SECONDS
@@ -71,7 +72,7 @@ class ModelRunner:
             self._busy.discard(task[:2])
             self._wake.set()
 
-    async def _answer_to(self, task: Task) -> str | int | None:
+    async def _answer_to(self, task: Task) -> Written | int | None:
         app = self._app
         try:
             await asyncio.wait_for(self._slots.acquire(), WAITS_SECONDS if task.kind == REPLY else None)

@@ -9,6 +9,7 @@ from bot.answering import acknowledge, save, show
 from bot.client import Daykeeper, Interaction
 from bot.formats import typed
 from bot.options import choices, one_line
+from bot.services.flows import summaries
 from bot.services.focus import breaks, corrections, views
 from domain.categories.model import Category
 from domain.refusal import NotStarted
@@ -21,7 +22,7 @@ class Focus(commands.GroupCog, group_name="focus", group_description="Your meter
     @app_commands.command(description="Your meter, timeline and top apps")
     @app_commands.describe(day=f"Another day: {_DAY}")
     async def today(self, interaction: Interaction, day: str | None = None) -> None:
-        await show(interaction, views.show_day, day)
+        await show(interaction, summaries.show_day, day)
 
     @app_commands.command(description="A calendar of your days")
     @app_commands.describe(until="A day in the last week to show, like 2026-03-04")
@@ -100,7 +101,7 @@ async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Focus())
     # A card may stand in a channel, so its buttons act on whoever presses them and answer privately.
     bot.actions |= {
-        "focus.day": lambda pressed, on: show(pressed, views.show_day, on),
+        "focus.day": lambda pressed, on: show(pressed, summaries.show_day, on),
         "focus.pause": lambda pressed, minutes: save(pressed, breaks.pause, int(minutes) * MINUTE),
         "focus.resume": lambda pressed: save(pressed, breaks.resume),
         "focus.done": lambda pressed, on: save(pressed, breaks.finish_day, date.fromisoformat(on)),

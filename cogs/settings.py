@@ -12,6 +12,7 @@ from bot.formats import typed, zones
 from bot.messages.members import UPDATES
 from bot.options import choices, one_line, picked
 from bot.services import members
+from bot.services.flows import learning
 from domain.members import Tone, Updates
 from domain.refusal import Refusal
 
@@ -56,7 +57,7 @@ class Settings(commands.Cog):
         channel: discord.TextChannel | app_commands.AppCommandThread | None = None,
         dm: bool | None = None,
         just_talk: bool | None = None,
-        model: Literal["off", "on", "on, with window titles"] | None = None,
+        model: Literal["off", "on", "on, with titles and memories"] | None = None,
     ) -> None:
         await acknowledge(interaction)
         given: dict[str, tuple[Any, Callable[[Any], object]]] = {
@@ -81,7 +82,7 @@ class Settings(commands.Cog):
                 raise Refusal("Choose one place for my messages: a `channel`, or `dm` set to true.")
             changes["channel_id"] = await _usable(interaction, channel.id) if channel else None
         if changes:
-            await save(interaction, members.change_settings, changes)
+            await save(interaction, learning.change_settings, changes)
         else:
             await show(interaction, members.show_settings)
 

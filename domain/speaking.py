@@ -23,7 +23,8 @@ _WANTED = {
 }
 
 
-def may_speak(member: Member, speech: Speech, now: int, nudges_today: int, serious_until: int) -> bool:
+def may_speak(member: Member, speech: Speech, now: int, nudges_today: int, hushed_until: int) -> bool:
+    """A snooze or serious talk hushes the bot."""
     if speech is Speech.ASKED_FOR:
         return True
     # Discord bans addresses that keep sending what it refuses.
@@ -31,6 +32,6 @@ def may_speak(member: Member, speech: Speech, now: int, nudges_today: int, serio
         return False
     if speech is Speech.CARD_EDIT:  # an edit notifies nobody
         return True
-    if member.quiet_hours.hold(now, member.zone) or now < serious_until:
+    if member.quiet_hours.hold(now, member.zone) or now < hushed_until:
         return False
     return speech is not Speech.NUDGE or nudges_today < member.daily_cap

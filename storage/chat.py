@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -63,6 +64,16 @@ def context(db: Session, member_id: int, channel_id: int, since: int, before: in
     return [_turn(row) for row in reversed(rows)]
 
 
+def turns_holding(db: Session, member_id: int, text: str) -> list[int]:
+    pattern = "%" + re.sub(r"[\\%_]", r"\\\g<0>", text) + "%"
+    rows = db.rows(
+        """SELECT at FROM chat_turns WHERE member_id = ?
+        AND (LOWER(said) LIKE LOWER(?) ESCAPE '\\' OR LOWER(reply) LIKE LOWER(?) ESCAPE '\\')""",
+        *(member_id, pattern, pattern),
+    )
+    return [at for (at,) in rows]
+
+
 def recent_lines(db: Session, member_id: int, replies: int) -> tuple[str, ...]:
     rows = db.rows(
         "SELECT lines FROM chat_turns WHERE member_id = ? ORDER BY at DESC LIMIT ?", member_id, replies
@@ -92,6 +103,11 @@ def note_seen(db: Session, member_id: int, event_id: int, now: int) -> None:
         ON CONFLICT (member_id) DO UPDATE SET seen_at = excluded.seen_at""",
         *(member_id, event_id, now),
     )
+
+
+def seen_at(db: Session, member_id: int) -> int:
+    """When they last wrote, used a command or pressed a button."""
+    return int(db.value("SELECT seen_at FROM conversations WHERE member_id = ?", member_id) or 0)
 
 
 def move_cursor(db: Session, member_id: int, channel_id: int, message_id: int) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from domain.text import storable
 
@@ -30,7 +30,13 @@ _FIGURE = re.compile(
 )
 _SENTENCE_END = re.compile(r"[.!?…。](?=\s|$)")
 _DECODER = json.JSONDecoder(strict=False)
+_LONGEST_FACT = 200
 _MOST_READ = 20_000
+
+
+class Written(NamedTuple):
+    reply: str
+    fact: str  # worth remembering, if any
 
 
 def _last_value(text: str, key: str) -> Any:
@@ -63,6 +69,32 @@ def reply_in(text: str, most_words: int) -> str | None:
     if sum(map(str.isalpha, reply)) < max(2, len(reply) / 3) or len(set(words)) < len(words) / 4:
         return None  # noise, or a loop
     return _within(reply, most_words)
+
+
+def fact_in(text: str, said: str) -> str:
+    """Only one that stands in the member's own statement: a model must not invent their past."""
+    fact = _last_value(_REASONING.sub("", text[-_MOST_READ:]), "remember")
+    if (
+        not isinstance(fact, str)
+        or len(fact) > _LONGEST_FACT
+        or not re.search(r"[^?\s]\s*(?:[.!\n]|$)", said)
+    ):
+        return ""
+    claimed, heard = _stems(fact), _stems(said)
+    figures_agree = set(re.findall(r"\d+", fact)) <= set(re.findall(r"\d+", said))
+    grounded = len(claimed) > 1 and len(claimed & heard) >= 0.7 * len(claimed)
+    return " ".join(storable(fact).split()) if figures_agree and grounded else ""
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:3] for word in re.findall(r"[\u3040-\u9fff]|\w{3,}", text.casefold())} - {
+        "the",
+        "use",
+        "mem",
+        "and",
+        "has",
+        "hav",
+    }
 
 
 def oversteps(reply: str) -> bool:

@@ -78,6 +78,13 @@ def length(text: str) -> int:
     return round(total)
 
 
+def minutes(text: str | None) -> int | None:
+    """A length that may be left out, or be none at all."""
+    if text is None:
+        return None
+    return 0 if text.strip().lower() in _NOTHING | {"0"} else round(length(text) / MINUTE)
+
+
 def weekdays(text: str) -> frozenset[int]:
     plain = re.sub(r"weekends?", "sat-sun", text.strip().lower())
     if plain in _NOTHING:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from bot.services import job_kinds
 from bot.services.call import Call
 from bot.services.deals import due_work as deals
-from bot.services.flows import focus_and_mood
+from bot.services.flows import focus_and_mood, summaries
 from bot.services.focus import archive, intake, retention, rules
 from bot.services.habits import due_work as habits
-from bot.services.memory import due_work as memory
+from bot.services.memory import keeping
 from bot.services.mood import snapshots
 from bot.services.nudges import due_work as nudges
 from bot.services.reminders import due_work as reminders
@@ -16,10 +16,13 @@ from bot.services.rooms import due_work as rooms
 from bot.services.senders import due_work as senders
 from bot.services.world import due_work as world
 from domain.chat.turns import TEXT_KEPT
+from domain.nudges.model import KEPT_FOR as NUDGES_KEPT
 from domain.time import DAY, HOUR
 from storage import audit, chat, imports, inbox, jobs, outbox
 from storage.jobs import Job
+from storage.memory import forgetting
 from storage.mood import log
+from storage.nudges import sent
 from storage.session import Session, Signal
 
 AUDIT_KEPT = 90 * DAY
@@ -35,6 +38,8 @@ def _keep_house(call: Call, _: Job) -> None:
     audit.expire(call.db, call.now - AUDIT_KEPT)
     outbox.forget_delivered(call.db, call.now - CARDS_EDITED_FOR)
     imports.expire(call.db, call.now - DAY + HOUR)
+    sent.expire(call.db, call.now - NUDGES_KEPT)
+    forgetting.expire_mentions(call.db, call.now - TEXT_KEPT)
     if chat.expire_turns(call.db, call.now - TEXT_KEPT) + log.expire_text(call.db, call.now - TEXT_KEPT):
         call.db.signals.add(Signal.ERASED)
     call.db.signals.add(Signal.BACKUP)
@@ -48,10 +53,10 @@ HANDLERS: dict[str, Callable[[Call, Job], None]] = {
     job_kinds.SCORE_PAST: focus_and_mood.score_stale,
     job_kinds.APPLY_RULES: rules.apply_to_past,
     job_kinds.ARCHIVE_DAY: archive.archive_day,
-    job_kinds.SEND_SUMMARY: focus_and_mood.send_summary,
+    keeping.REFOLD_DAYS: archive.refold_days,
+    job_kinds.SEND_SUMMARY: summaries.send_summary,
     job_kinds.DECAY_MOOD: snapshots.decay,
     job_kinds.EXPIRE_TITLES: retention.expire_titles,
-    **memory.HANDLERS,
     **reminders.HANDLERS,
     **world.HANDLERS,
     **habits.HANDLERS,

@@ -24,6 +24,7 @@ class Asked:
     action: str
     letter_id: str
     in_server: bool
+    public: bool = False  # others read the reply, so it carries no personal notice
 
 
 def once(call: Call, asked: Asked, use_case: Callable[[Call], Message]) -> bool:
@@ -31,7 +32,9 @@ def once(call: Call, asked: Asked, use_case: Callable[[Call], Message]) -> bool:
     key = f"interaction:{asked.id}"
     if inbox.find(call.db, key):
         return False
-    message, warned = with_notices(call, use_case(call), in_server=asked.in_server)
+    message, warned = use_case(call), False
+    if not asked.public:
+        message, warned = with_notices(call, message, in_server=asked.in_server)
     owner = call.user_id if members.exists(call.db, call.user_id) else None
     inbox.record(call.db, key, owner, inbox.Handled(), call.now + REMEMBERED_FOR)
     if owner:

@@ -9,7 +9,11 @@ from domain.speaking import Speech, may_speak
 from domain.time import DAY, QUARTER
 from storage import blocked, facts, outbox
 from storage.mood import states
+from storage.nudges import arbiters
 from storage.restore import RESTORED_AT
+
+# The next quarter hour makes a word about this one untrue, and what they asked for is owed.
+_FRESH_FOR = {Speech.NUDGE: QUARTER, Speech.REPORT: QUARTER, Speech.ASKED_FOR: 30 * DAY}
 
 
 def destination_of(member: Member) -> str:
@@ -21,6 +25,14 @@ def serious_until(call: Call) -> int:
     return mood.serious_until if mood else 0
 
 
+def hushed_until(call: Call) -> int:
+    return max(serious_until(call), arbiters.snoozed_until(call.db, call.user_id))
+
+
+def is_welcome(call: Call, speech: Speech, nudges_today: int = 0) -> bool:
+    return may_speak(call.member, speech, call.now, nudges_today, hushed_until(call))
+
+
 def speak(
     call: Call, speech: Speech, message: Message, due_at: int, *, nudges_today: int = 0, slot: str = ""
 ) -> bool:
@@ -29,11 +41,10 @@ def speak(
     # What fell due before a restore was said by the database that it replaced.
     if due_at <= int(facts.get(call.db, RESTORED_AT) or 0) or blocked.contains(call.db, member.id):
         return False
-    if not may_speak(member, speech, call.now, nudges_today, serious_until(call)):
+    if not is_welcome(call, speech, nudges_today):
         return False
     if member.channel_id:  # several members may share it
         message = replace(message, text=f"<@{member.id}> {message.text}".strip())
-    # The next quarter hour makes a word about this one untrue.
-    fresh_for = QUARTER if speech in (Speech.NUDGE, Speech.REPORT) else DAY
+    fresh_for = _FRESH_FOR.get(speech, DAY)
     outbox.add(call.db, member.id, destination_of(member), to_json(message), call.now + fresh_for, slot=slot)
     return True

@@ -12,6 +12,13 @@ class BreakKind(StrEnum):
     PAUSE = "pause"  # nothing counts
     UNCOLLECTED = "uncollected"  # nothing is even stored
     DONE = "done"  # off duty: only what raises the meter counts
+    # These follow from a memory or a sprint, and go with it.
+    EXCUSED = "excused"  # no score
+    SPRINT = "sprint"  # always on duty
+    SPRINT_BREAK = "sprint_break"  # off duty
+
+
+TAKEN = (BreakKind.PAUSE, BreakKind.UNCOLLECTED, BreakKind.DONE)  # by a command of their own
 
 
 @dataclass(frozen=True)

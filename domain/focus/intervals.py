@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from domain.categories.model import Category, Verdict
@@ -36,6 +36,7 @@ class Interval:
     import_score: int | None = None
     member_score: int | None = None
     model_input: str = ""  # a hash of what the model was shown
+    excused: bool = field(default=False, compare=False)  # by a memory; its scores wait, and are not lost
 
     @property
     def end(self) -> int:
@@ -51,6 +52,8 @@ class Interval:
 
     @property
     def score(self) -> int | None:
+        if self.excused:
+            return self.member_score
         return self.member_score or self.import_score or self.model_score or self.rules_score
 
     @property
@@ -61,7 +64,7 @@ class Interval:
             "model": self.model_score,
             "rules": self.rules_score,
         }
-        return next((scorer for scorer, score in scores.items() if score), None)
+        return next((scorer for scorer, score in scores.items() if score and self.score), None)
 
     @property
     def is_empty(self) -> bool:
@@ -104,7 +107,7 @@ def rescored(old: Interval | None, fresh: Interval, titles_gone: bool) -> Interv
     if old is None:
         return fresh
     # Without the first spans the new ones are only a part of the picture.
-    if titles_gone and (old.score is not None or old.active > fresh.active):
+    if titles_gone and (replace(old, excused=False).score is not None or old.active > fresh.active):
         return old
     return replace(fresh, import_score=old.import_score, member_score=old.member_score)
 
@@ -121,6 +124,8 @@ def reason(interval: Interval) -> str:
     """One line that explains the score, or why there is none."""
     if interval.member_score:
         return f"You set this score; the rules gave {interval.rules_score or 'none'}."
+    if interval.excused:
+        return "Excused by something that you told me."
     if interval.import_score:
         return "Imported with this score."
     if interval.rules_score is None:

@@ -7,7 +7,8 @@ from domain.focus.breaks import Break, BreakKind, mask_of
 from domain.focus.days import Day
 from domain.focus.intervals import Interval, Use, largest_first
 from domain.focus.meter import Band, Reading, advance
-from domain.focus.ranges import covered
+from domain.focus.ranges import Layer, covered
+from domain.time import QUARTER
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,9 @@ class Report:
 
 
 def fold(day: Day, intervals: Iterable[Interval], breaks: Sequence[Break] = ()) -> Report:
-    done = mask_of(breaks, BreakKind.DONE)
+    done, sprints, rests = (
+        mask_of(breaks, kind) for kind in (BreakKind.DONE, BreakKind.SPRINT, BreakKind.SPRINT_BREAK)
+    )
     reading = Reading()
     steps = []
     in_order = sorted((interval for interval in intervals if not interval.is_empty), key=lambda i: i.start)
@@ -49,6 +52,8 @@ def fold(day: Day, intervals: Iterable[Interval], breaks: Sequence[Break] = ()) 
             and day.working_hours.hold(interval.start, day.zone)
             and not covered(interval.end - 1, interval.end, done)
         )
+        if sprints or rests:
+            on_duty = _with_sprints(on_duty, interval, sprints, rests)
         moved = advance(reading, interval.score, day.meter_rules) if interval.score else None
         if moved and not on_duty and moved.meter < reading.meter:
             moved = None
@@ -60,3 +65,13 @@ def fold(day: Day, intervals: Iterable[Interval], breaks: Sequence[Break] = ()) 
     meter = reading.meter if steps or day.recorded_meter is None else day.recorded_meter
     focused = sum(step.interval.productive for step in steps)
     return Report(replace(day, meter=meter, focused=focused), tuple(steps))
+
+
+def _with_sprints(
+    on_duty: bool, interval: Interval, sprints: Sequence[Layer[bool]], rests: Sequence[Layer[bool]]
+) -> bool:
+    """A sprint and its break seldom end on a quarter hour. The break covers as much as it lasted."""
+    sprinted, rested = (covered(interval.start, interval.end, each) for each in (sprints, rests))
+    if rested and (interval.distracting <= rested or rested > QUARTER // 2):
+        return False
+    return on_duty or sprinted > QUARTER // 2

@@ -1,8 +1,12 @@
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 
 from domain.categories.model import Category
 from domain.focus.intervals import Interval, Use
+from domain.focus.ranges import covered, mask
+from domain.time import QUARTER
+from storage.focus import breaks
 from storage.rows import check_numbers, parsed, readable
 from storage.session import Row, Session
 
@@ -34,7 +38,9 @@ def stream(db: Session, member_id: int, start: int, end: int) -> Iterator[Interv
         "SELECT * FROM intervals WHERE member_id = ? AND start_at >= ? AND start_at < ? ORDER BY start_at",
         *(member_id, start, end),
     )
-    return readable("intervals", _interval, rows)
+    excused = mask(breaks.excused(db, member_id, start, end + QUARTER))
+    for interval in readable("intervals", _interval, rows):
+        yield replace(interval, excused=True) if covered(interval.start, interval.end, excused) else interval
 
 
 def last_start_before(db: Session, member_id: int, at: int) -> int | None:
@@ -45,7 +51,7 @@ def last_start_before(db: Session, member_id: int, at: int) -> int | None:
 
 
 def save(db: Session, member_id: int, interval: Interval) -> None:
-    if interval.is_empty:
+    if replace(interval, excused=False).is_empty:
         db.run("DELETE FROM intervals WHERE member_id = ? AND start_at = ?", member_id, interval.start)
         return
     uses = [(use.label, use.category.value[0] if use.known else _UNKNOWN, use.time) for use in interval.uses]

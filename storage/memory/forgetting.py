@@ -34,5 +34,11 @@ def mentions(db: Session, member_id: int, memory_id: int) -> list[int]:
     return [at for (at,) in db.rows(sql, member_id, memory_id)]
 
 
+def mentioning_since(db: Session, member_id: int, since: int) -> set[int]:
+    """The turns that hold any memory."""
+    sql = "SELECT turn_at FROM memory_mentions WHERE member_id = ? AND turn_at >= ?"
+    return {at for (at,) in db.rows(sql, member_id, since)}
+
+
 def expire_mentions(db: Session, before: int) -> None:
     db.run("DELETE FROM memory_mentions WHERE turn_at < ?", before)

@@ -105,9 +105,29 @@ def about(db: Session, member_id: int, topic: str, limit: int) -> list[Memory]:
     )
 
 
+def supersede_older(db: Session, member_id: int, topic: str) -> None:
+    """Of the facts with one topic, only the newest holds."""
+    for newest in about(db, member_id, topic, 1) if topic else ():
+        db.run(
+            """UPDATE memories SET superseded = 1 - superseded WHERE member_id = ? AND topic <> ''
+            AND topic = ? AND superseded = CASE WHEN id = ? THEN 1 ELSE 0 END""",
+            *(member_id, topic, newest.id),
+        )
+
+
+def saved_at(db: Session, member_id: int, memory_id: int) -> int:
+    return int(db.value("SELECT saved_at FROM memories WHERE member_id = ? AND id = ?", member_id, memory_id))
+
+
+def last_saved(db: Session, member_id: int, since: int) -> Memory | None:
+    newest = "AND id = (SELECT MAX(id) FROM memories WHERE member_id = ?) AND saved_at >= ?"
+    return next(iter(list(_select(db, member_id, newest, member_id, since))), None)
+
+
+def with_text(db: Session, member_id: int, text: str, start: int, end: int) -> Memory | None:
+    found = _select(db, member_id, "AND at >= ? AND at <= ? AND text = ? LIMIT 1", start, end, text)
+    return next(iter(list(found)), None)
+
+
 def oldest_drawn(db: Session, member_id: int, limit: int) -> list[Memory]:
     return list(_select(db, member_id, "AND drawn = 1 ORDER BY id LIMIT ?", limit))
-
-
-def excusing(db: Session, member_id: int, start: int, end: int) -> list[Memory]:
-    return list(_select(db, member_id, "AND excused_until > ? AND excused_from < ?", start, end))

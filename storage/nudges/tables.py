@@ -1,3 +1,3 @@
 from storage.roles import Role
 
-PERSONAL: dict[str, Role] = {}
+PERSONAL = dict.fromkeys(("tasks", "sprints", "nudges", "arbiters"), Role.EXPORTED)

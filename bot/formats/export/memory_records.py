@@ -1,6 +1,6 @@
 """The export's records of memories."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -19,6 +19,7 @@ class MemoryRecord(Record):
     clarity: float = Field(default=FIRST_CLARITY, ge=0, le=MOST_CLARITY)
     recalled: Instant | None = None
     extra: dict[str, Any] = Field(default_factory=dict)
+    topic: Annotated[Text, Field(max_length=300)] | None = None
     drawn_by_model: Flag = False
     excused_from: Instant | None = None
     excused_until: Instant | None = None
@@ -44,6 +45,7 @@ def _memories(scope: Scope) -> Rows:
             "clarity": memory.clarity,
             "recalled": iso(memory.recalled_at),
             "extra": memory.extra,
+            "topic": memory.topic,
             "superseded": memory.superseded,
             "drawn_by_model": memory.drawn,
             "excused_from": start,

@@ -15,7 +15,7 @@ _TENDER = frozenset({"bad_day", "tired", "report_poor", "motivate", "apology"})
 # Here the bot's own feelings would steal the member's moment, sound like a reproach, or be said twice.
 _NO_REMARK = _TENDER.union(
     ("good_news", "affection", "insult", "disagree", "sexual", "goodbye", "good_night"),
-    ("how_are_you", "joke", "privacy", "cannot", "not_here", "no_meter"),
+    ("how_are_you", "joke", "privacy", "cannot", "not_here", "no_meter", "recalled"),
 )
 # Which of the mood's asides suit a situation.
 _ASIDES = {
@@ -24,7 +24,7 @@ _ASIDES = {
     **dict.fromkeys(("changed", "plans"), "errand aside"),
 }
 _EMOJI_OF_THE_MOOD = frozenset({*_ASIDES, "agree", "bored", "how_are_you"})
-_ALWAYS_CLOSED = _TENDER | {"remember_or_remind", "no_text"}
+_ALWAYS_CLOSED = _TENDER | {"no_text"}
 _USUAL_WORDS = 100
 
 

@@ -68,9 +68,9 @@ def what_goes_to_the_model(terms: ModelTerms, member: Member | None) -> str:
     if member and not member.uses_model:
         return f"There is a language model {where}, and nothing of yours goes to it."
     titles = (
-        "your window titles too"
+        "your window titles and the memories that fit too"
         if terms.local or (member and terms.sees_titles(member))
-        else "no window titles unless you opt in"
+        else "no window titles or memories unless you opt in"
     )
     return (
         f"A language model {where} gets your chat with me, your nickname, today's figures and "

@@ -6,16 +6,21 @@ from datetime import date
 from bot.messages import words
 from bot.messages.focus.pictures import day_picture
 from bot.messages.focus.voice import COLOURS, FACES, Voice
-from bot.messages.model import Button, Field, Message, Picture, Style
+from bot.messages.model import Button, Field, Message, Picture
 from domain.categories.model import Category
 from domain.focus.breaks import UNTIL_RESUMED, Break, BreakKind
 from domain.focus.days import Day
 from domain.focus.intervals import largest_first, reason
 from domain.focus.reactions import Reaction
 from domain.focus.report import Report, Step
-from domain.time import MINUTE, QUARTER
+from domain.time import MINUTE
 
 _STRIP_LENGTH = 16
+_UNTIL = {
+    BreakKind.EXCUSED: "🗓️ Excused",
+    BreakKind.SPRINT: "⏱️ In a sprint",
+    BreakKind.SPRINT_BREAK: "☕ On a break",
+}
 
 
 def step_line(step: Step, zone: str) -> str:
@@ -46,6 +51,8 @@ def _break_line(taken: Break, zone: str, now: int) -> str:
         return "🏁 Done for today: the meter can only rise."
     if taken.kind is BreakKind.UNCOLLECTED:
         return "🔒 Collection is paused; `/data privacy` turns it on again."
+    if taken.kind in _UNTIL:
+        return f"{_UNTIL[taken.kind]} until {words.moment(taken.end, zone, now)}."
     until = "you `/focus resume`" if taken.end == UNTIL_RESUMED else words.moment(taken.end, zone, now)
     return f"⏸️ Paused until {until}."
 
@@ -118,21 +125,18 @@ def nudge(report: Report, reaction: Reaction, voice: Voice) -> Message:
     run = abs(step.after.run)
     in_a_row = f" · {run} {'good' if step.after.run > 0 else 'poor'} in a row" if run > 1 else ""
     lines.append(f"-# {FACES[report.band]} Meter {step.before.meter} → {step.after.meter}{in_a_row}")
-    excuses = (
-        Button("That was work", f"focus.work:{voice.member.id}:{step.interval.start // QUARTER}", Style.GOOD),
-        Button("Pause for an hour", "focus.pause:60"),
-    )
     return Message(
         "\n".join(filter(None, lines)),
         picture=voice.portrait(report.band, turn),
         colour=COLOURS[report.band],
-        rows=(excuses,) if occasion and occasion.nags else (),
     )
 
 
 def summary(report: Report, voice: Voice, streak: int, now: int) -> Message:
     day, title = report.day, words.long_date(report.day.date)
     scores = [step.interval.score or 0 for step in report.scored]
+    if not scores:
+        return Message(title=title)
     lines = [
         voice.remark(f"day_{report.band}", day.date.toordinal()),
         progress(day) + _streak(streak),

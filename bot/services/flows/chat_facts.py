@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import timedelta
 
 from bot.formats import typed
 from bot.formats.phrases import built_in_phrases
 from bot.messages import errors, words
 from bot.messages.chat import answers, notices
-from bot.messages.model import Control, Message
+from bot.messages.model import Message
 from bot.services.call import Call
+from bot.services.chat.grounds import Grounds, Setting
+from bot.services.flows import chat_memory
 from bot.services.focus import breaks, calendar, corrections, views
 from domain.chat.meaning import ASKS_FOR_DATA, CHANGES_STATE, Gravity, Intent, Meaning
 from domain.chat.understand import understand
 from domain.focus.days import instants_at
 from domain.focus.meter import Band
 from domain.focus.report import Report
+from domain.memory.requests import request_in
 from domain.refusal import Refusal
 from domain.time import HOUR
 from storage.focus import days
@@ -35,30 +38,18 @@ _ABOUT_A_DAY: dict[Intent, Callable[[Report, str], str]] = {
 }
 
 
-@dataclass(frozen=True)
-class Grounds:
-    situation: str
-    facts: str = ""
-    rows: tuple[tuple[Control, ...], ...] = ()
-    # A model may not put these in other words: it could claim a change, or fail somebody in trouble.
-    final: bool = False
-    postscript: str = ""
-
-
-@dataclass(frozen=True)
-class Setting:
-    public: bool
-    crisis: bool  # they spoke of self-harm within the last hours
-    may_not_change: str  # why a request cannot be carried out now, if so
-
-
 def grounds_for(call: Call, text: str, meaning: Meaning, setting: Setting) -> Grounds:
     """Also carries out what was asked for."""
-    intent = meaning.intent
+    intent, request = meaning.intent, request_in(text)
+    if request and meaning.gravity is Gravity.SERIOUS:  # as in "remember that my chemo is on Friday"
+        done = chat_memory.granted(call, request, setting)
+        return replace(done, situation="serious", facts="", postscript=done.facts, unkept=True)
     if meaning.gravity is not Gravity.NONE:
         situation = "self_harm" if meaning.gravity is Gravity.SELF_HARM else "serious"
         pointer = notices.HELP_IN_BRIEF if setting.crisis and situation == "serious" else ""
         return Grounds(situation, final=True, postscript=_pause_within(call, text, setting) or pointer)
+    if request:
+        return chat_memory.granted(call, request, setting)
     if intent in ASKS_FOR_DATA | CHANGES_STATE:
         return replace(
             grounds := _about_the_day(call, text, meaning, setting), final=grounds.final or setting.crisis
@@ -72,6 +63,8 @@ def grounds_for(call: Call, text: str, meaning: Meaning, setting: Setting) -> Gr
         return Grounds("no_text", final=True)
     if command := notices.command_for(text, talker=call.member.just_talk):
         return Grounds("cannot", command, final=True)
+    if recalled := chat_memory.brought_to_mind(call, text, intent, setting):
+        return recalled
     return Grounds(intent, final=intent in (Intent.SEXUAL, Intent.PRIVACY, Intent.REMEMBER_OR_REMIND))
 
 

@@ -1,5 +1,6 @@
 """One unit saves a member's message, the change of mood, and the reply or the task that will write it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.messages.chat import notices
@@ -8,9 +9,11 @@ from bot.messages.chat.speaker import Said, Speaker
 from bot.messages.model import Message
 from bot.services import replies
 from bot.services.call import Call
+from bot.services.chat.grounds import Grounds, Setting
 from bot.services.chat.replying import Address, answer
 from bot.services.flows import pending_replies
-from bot.services.flows.chat_facts import Grounds, Setting, grounds_for
+from bot.services.flows.chat_facts import grounds_for
+from bot.services.memory import views as memory_views
 from bot.services.mood.feelings import Feelings
 from domain.chat.meaning import Attitude, Gravity, Meaning
 from domain.chat.turns import PRIVATE, Turn
@@ -19,6 +22,7 @@ from domain.mood.events import SERIOUS_LASTS
 from domain.mood.model import Event
 from domain.time import DAY
 from storage import chat, inbox, members
+from storage.memory import forgetting
 
 REPLIES_REMEMBERED = 40
 _EVENTS = {
@@ -37,6 +41,7 @@ class Heard:
     public: bool = False
     late: bool = False  # written too long ago to act on
     moves_cursor: bool = False  # every DM before it has been answered
+    vector: Sequence[float] | None = None
 
     @property
     def place(self) -> int:
@@ -54,17 +59,28 @@ def hear(call: Call, heard: Heard) -> None:
     if said.remarked or (consulted and speaker.may_remark):
         feelings.mood = replace(feelings.mood, remarked_at=call.now)
     feelings.mood = replace(feelings.mood, welcome_until=0)
+    if grounds.unkept:
+        feelings.unsaved = [replace(entry, message="") for entry in feelings.unsaved]
+    if grounds.learned:
+        feelings.feel(Event.DISCOVERY)
     feelings.save()
 
     at = chat.free_instant(call.db, call.user_id, call.now)
     turn = Turn(at, heard.place, kept, said.text, said.lines, speaker.delivery)
+    for memory_id in grounds.mentions:
+        forgetting.mention(call.db, call.user_id, memory_id, at)
+    if grounds.situation == "recalled":
+        memory_views.note_recalled(call, grounds.mentions)
     if consulted:
         notice = "" if heard.public else replies.take_model_notice(call)
         voiced = (speaker.delivery.most_words, speaker.welcome, speaker.may_remark)
-        pending = pending_replies.Pending(heard.address, heard.text, grounds.facts, notice, *voiced)
+        pending = pending_replies.Pending(
+            heard.address, heard.text, "" if grounds.mentions else grounds.facts, notice, *voiced
+        )
         pending_replies.add(call, turn, pending)
     else:
         pending_replies.settle_all(call)
+        turn = replace(turn, said="", reply="") if grounds.unkept else turn
         answer(call, heard.address, turn, Message(said.text, rows=grounds.rows))
 
 
@@ -121,6 +137,8 @@ def _rules_reply(
     call: Call, feelings: Feelings, speaker: Speaker, heard: Heard, may_not_change: str
 ) -> tuple[Grounds, Said]:
     crisis = speaker.serious and call.now < feelings.mood.crisis_until
-    grounds = grounds_for(call, heard.text, heard.meaning, Setting(heard.public, crisis, may_not_change))
+    grounds = grounds_for(
+        call, heard.text, heard.meaning, Setting(heard.public, crisis, may_not_change, heard.vector)
+    )
     said = compose(grounds.situation, speaker, grounds.facts)
     return grounds, replace(said, text="\n".join(filter(None, [said.text, grounds.postscript])))

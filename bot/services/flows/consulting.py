@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from bot.formats.model_answers import invents_figures, oversteps, reply_in, score_in
+from bot.formats.model_answers import Written, fact_in, invents_figures, oversteps, reply_in, score_in
 from bot.formats.phrases import built_in_phrases
 from bot.messages.chat import prompts
 from bot.messages.chat.prompts import Prompt
 from bot.services.call import Call
-from bot.services.flows import pending_replies
+from bot.services.flows import drawn_facts, pending_replies
 from bot.services.focus import announce, calendar, model_scores, views
 from bot.services.focus.scoring import refold
 from bot.services.mood.feelings import Feelings
@@ -44,7 +44,7 @@ def begin(call: Call, task: Task) -> Prompt | None:
     return prompt
 
 
-def judged(task: Task, prompt: Prompt, written: str) -> str | int | None:
+def judged(task: Task, prompt: Prompt, written: str) -> Written | int | None:
     """What can be used of the model's answer."""
     if task.kind != REPLY:
         return score_in(written)
@@ -59,12 +59,12 @@ def judged(task: Task, prompt: Prompt, written: str) -> str | int | None:
     # Read as if it were said to us: what would be an insult or an advance to us is one to them.
     meaning = understand(reply, built_in_phrases())
     unkind = meaning.intent in (Intent.SEXUAL, Intent.INSULT) and meaning.attitude is not Attitude.FRIENDLY
-    return None if unkind else reply
+    return None if unkind else Written(reply, fact_in(written, pending.said))
 
 
-def finish(call: Call, task: Task, usable: str | int | None) -> None:
+def finish(call: Call, task: Task, usable: Written | int | None) -> None:
     if task.kind == REPLY:
-        pending_replies.finish(call, task, usable if isinstance(usable, str) else None)
+        pending_replies.finish(call, task, *(usable if isinstance(usable, Written) else (None,)))
     elif (
         model_tasks.take(call.db, task)
         and isinstance(usable, int)
@@ -91,8 +91,11 @@ def _reply_prompt(call: Call, task: Task) -> Prompt | None:
     earlier = chat.context(
         call.db, call.user_id, turn.channel_id, conversation.context_since, turn.at, TURNS_SHOWN
     )
+    data = {} if public else _personal(call, pending.facts)
+    if told := [] if public else drawn_facts.for_the_prompt(call, turn, pending.said):
+        data["things_they_told_you"] = told
     return prompts.chat(
-        speaker, {} if public else _personal(call, pending.facts), earlier, pending.said, public=public
+        speaker, data, drawn_facts.without_memories(call, earlier), pending.said, public=public
     )
 
 

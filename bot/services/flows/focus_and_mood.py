@@ -1,7 +1,8 @@
-"""Live scores move the mood, and the mood colours what is said about them."""
+"""Live scores move the mood and the world, and start a cycle. The mood colours what is said."""
 
 from bot.services.call import Call
-from bot.services.focus import announce, archive, scoring
+from bot.services.flows import cycles
+from bot.services.focus import announce, scoring
 from bot.services.mood.feelings import Feelings
 from domain.focus.reactions import react
 from domain.mood.model import Event
@@ -18,9 +19,5 @@ def score_stale(call: Call, job: Job) -> None:
         feelings.meet()
         for run in reaction.runs_reached:
             feelings.feel(Event.SUCCESSFUL_HELP if run > 0 else Event.DISTRACTION)
+        cycles.after_interval(call, report, reaction, feelings)
         feelings.save()
-        announce.react_to(call, report, reaction, feelings.speaker(str(reaction.step.interval.start)))
-
-
-def send_summary(call: Call, job: Job) -> None:
-    archive.send_summary(call, job, Feelings(call).speaker(job.subject))

@@ -9,9 +9,12 @@ from bot.messages.chat.compose import compose
 from bot.messages.model import Message
 from bot.services.call import Call
 from bot.services.chat.replying import Address, answer
+from bot.services.flows import drawn_facts
 from bot.services.mood.feelings import Feelings
 from domain.chat.turns import PRIVATE, Turn
 from domain.mood import voice
+from domain.mood.model import Event
+from domain.text import shortened
 from storage import chat, model_tasks
 from storage.model_tasks import Task
 from storage.session import Signal
@@ -51,18 +54,24 @@ def settle_all(call: Call) -> None:
         finish(call, task, None)
 
 
-def finish(call: Call, task: Task, written: str | None) -> None:
+def finish(call: Call, task: Task, written: str | None, fact: str = "") -> None:
     pending, turn = of(task), turn_of(call, task)
     if not model_tasks.take(call.db, task) or turn is None:
         return
-    speaker = Feelings(call).speaker(str(turn.at))
+    feelings, noted = Feelings(call), Message()
+    speaker = feelings.speaker(str(turn.at))
     if speaker.serious and turn.channel_id == PRIVATE and turn.delivery != voice.SERIOUS:
         # The talk has turned grave since, and neither reply was written for that.
         quiet = compose("report_neutral" if pending.facts else "other", speaker, pending.facts)
         turn = replace(turn, reply=quiet.text)
     elif written and call.member.uses_model:
         turn = replace(turn, reply=words.prose(written), lines=())
-    message = Message("\n-# ".join(filter(None, [turn.reply, pending.notice])))
+        if fact and turn.said and turn.channel_id == PRIVATE and (kept := drawn_facts.keep(call, turn, fact)):
+            noted = kept
+            feelings.feel(Event.DISCOVERY)
+            feelings.save()
+    reply = "\n".join(filter(None, [shortened(turn.reply, 1_200) if noted.text else turn.reply, noted.text]))
+    message = Message("\n-# ".join(filter(None, [reply, pending.notice])), rows=noted.rows)
     if pending.said and not turn.said:  # the model's reply would repeat what was not to be kept
         turn = replace(turn, reply="")
         call.db.signals.add(Signal.ERASED)

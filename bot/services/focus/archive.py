@@ -6,15 +6,16 @@ from datetime import date
 from bot.messages.chat.speaker import Speaker
 from bot.messages.focus import days as messages
 from bot.messages.focus.voice import Voice
+from bot.messages.model import Field
 from bot.services import job_kinds
 from bot.services.call import Call
 from bot.services.focus import announce, calendar
 from bot.services.focus.scoring import refold
-from bot.services.speaking import serious_until, speak
+from bot.services.speaking import hushed_until, speak
 from domain.speaking import Speech
-from domain.time import SECOND
+from domain.time import DAY, SECOND
 from storage import jobs
-from storage.focus import stale
+from storage.focus import days, stale
 from storage.jobs import Job
 
 # Lets the day's last scores in first, and is short enough not to wait for a sender that never stops.
@@ -30,20 +31,31 @@ def archive_day(call: Call, job: Job) -> None:
     jobs.schedule(call.db, Job(job_kinds.SEND_SUMMARY, call.user_id, call.now, job.subject))
 
 
-def send_summary(call: Call, job: Job, speaker: Speaker) -> None:
+def refold_days(call: Call, job: Job) -> None:
+    """For when what counts has changed, and the activity has not."""
+    start, end = map(int, job.subject.split("-"))
+    for day in list(days.overlapping(call.db, call.user_id, start, end)):
+        if (report := refold(call, day)).day != day:
+            announce.update_card(call, report)
+
+
+def send_summary(call: Call, job: Job, speaker: Speaker, more: tuple[Field, ...]) -> None:
     member = call.member
-    awake_at = member.quiet_hours.first_instant_outside(max(call.now, serious_until(call)), member.zone)
+    awake_at = member.quiet_hours.first_instant_outside(max(call.now, hushed_until(call)), member.zone)
     if awake_at > call.now:
-        if not member.quiet_hours.hold(awake_at, member.zone):  # else they are always quiet
+        # After a long snooze, only the last day is still worth a summary.
+        if awake_at - job.due_at < DAY and not member.quiet_hours.hold(
+            awake_at, member.zone
+        ):  # else they are always quiet
             jobs.schedule(call.db, job._replace(due_at=awake_at))
         return
     report = calendar.report_of(call, calendar.day_on(call, date.fromisoformat(job.subject)))
-    if report.scored:
+    if report.scored or more:
         streak = calendar.streak(call, report.day)
         message = messages.summary(report, Voice(member, call.persona, speaker), streak, call.now)
         speak(
             call,
             Speech.SUMMARY,
-            message,
+            replace(message, fields=more),
             member.quiet_hours.first_instant_outside(report.day.end, member.zone),
         )

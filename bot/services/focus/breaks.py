@@ -39,6 +39,10 @@ def resume(call: Call) -> Message:
     return messages.RESUMED
 
 
+def end_pause(call: Call) -> bool:
+    return _end(call, BreakKind.PAUSE)
+
+
 def is_on_break(call: Call) -> bool:
     return any(taken.kind is not BreakKind.UNCOLLECTED for taken in _running(call))
 
@@ -63,7 +67,7 @@ def _end(call: Call, *kinds: BreakKind) -> bool:
 
 def _running(call: Call) -> list[Break]:
     # Also one that lies ahead, which is how it looks after the clock was set back.
-    return breaks.overlapping(call.db, call.member.id, call.now, UNTIL_RESUMED)
+    return breaks.taken(call.db, call.member.id, call.now, UNTIL_RESUMED)
 
 
 def _extend(call: Call, kind: BreakKind, until: int) -> None:

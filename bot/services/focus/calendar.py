@@ -53,6 +53,9 @@ def _breaks_streak(call: Call, day: Day) -> bool:
     if day.goal_met:
         return False
     pauses = mask_of(
-        breaks.overlapping(call.db, call.user_id, day.start, day.end), BreakKind.PAUSE, BreakKind.UNCOLLECTED
+        breaks.overlapping(call.db, call.user_id, day.start, day.end),
+        BreakKind.PAUSE,
+        BreakKind.UNCOLLECTED,
+        BreakKind.EXCUSED,
     )
     return breaks_streak(day, covered(day.start, day.end, pauses))

@@ -10,8 +10,9 @@ from bot.messages.model import Message
 from bot.services.call import Call
 from bot.services.focus import announce, calendar, intake
 from bot.services.focus.scoring import refold
+from bot.services.focus.views import day_typed
 from domain.categories.model import Category
-from domain.focus.days import Day, instants_at
+from domain.focus.days import instants_at
 from domain.focus.spans import Content, Kind, Span, outside
 from domain.refusal import NotAllowed, Refusal
 from domain.time import HOUR, MINUTE, QUARTER, quarter_of
@@ -24,7 +25,7 @@ def correct(call: Call, score: int, typed_time: str | None, typed_day: str | Non
     """Without a time, the latest scored quarter hour is meant."""
     if typed_time:
         return _set_score(call, quarter_of(_past_instant(call, typed_time, typed_day)), score)
-    scored = calendar.report_of(call, _day_meant(call, typed_day)).scored
+    scored = calendar.report_of(call, day_typed(call, typed_day)).scored
     if not scored:
         raise Refusal("Nothing has been scored on that day. `/focus log` adds time that no tracker saw.")
     return _set_score(call, scored[-1].interval.start, score)
@@ -99,14 +100,9 @@ def _set_score(call: Call, start: int, score: int) -> Message:
     return messages.corrected(start, score, day, report.day, call.now)
 
 
-def _day_meant(call: Call, typed_day: str | None) -> Day:
-    today = calendar.today(call)
-    return calendar.day_on(call, typed.past_date(typed_day, today.date)) if typed_day else today
-
-
 def _past_instant(call: Call, typed_time: str, typed_day: str | None) -> int:
     """Without a day, a time that has not come yet may mean last night's."""
-    minute, day = typed.minute_of_day(typed_time), _day_meant(call, typed_day)
+    minute, day = typed.minute_of_day(typed_time), day_typed(call, typed_day)
     candidates = instants_at(day, minute)
     if not typed_day:
         last_night = instants_at(calendar.day_at(call, day.start - 1), minute)

@@ -9,7 +9,7 @@ from bot.formats.spans import unpack
 from bot.services.call import Call
 from bot.services.focus import calendar, intake, rules
 from bot.services.focus.scoring import refold
-from domain.focus.breaks import Break
+from domain.focus.breaks import TAKEN, Break
 from domain.focus.days import ONE_DAY, Day
 from domain.focus.intervals import Interval
 from domain.focus.privacy import collected, with_labels_hidden
@@ -28,10 +28,10 @@ def add_breaks(call: Call, records: Records) -> None:
     """Only where this installation has neither that break nor any activity of its own."""
     for taken in (BreakRecord.model_validate(record).as_break() for record in records):
         bounds = (call.db, call.user_id, taken.start - QUARTER + 1, taken.end)
-        known = [(old.start, old.end) for old in breaks.overlapping(*bounds) if old.kind is taken.kind]
+        known = [(old.start, old.end) for old in breaks.taken(*bounds) if old.kind is taken.kind]
         measured = [(interval.start, interval.end) for interval in intervals.stream(*bounds)]
         for start, end, in_the_way in cut(taken.start, taken.end, mask(known + measured)):
-            if not in_the_way:
+            if not in_the_way and taken.kind in TAKEN:
                 breaks.save(call.db, call.user_id, Break(taken.kind, start, end))
 
 

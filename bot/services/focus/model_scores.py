@@ -21,9 +21,11 @@ from domain.text import shortened
 from domain.time import MINUTE, QUARTER
 from storage import model_tasks
 from storage.focus import breaks, intervals, spans
+from storage.memory import memories
 from storage.model_tasks import Task
 
 MOST_WINDOWS = 15
+MOST_NOTES = 5
 
 
 def with_model_score(call: Call, old: Interval | None, new: Interval) -> Interval:
@@ -75,8 +77,11 @@ def _activity(call: Call, start: int) -> dict[str, object]:
                 finish - begin - covered(begin, finish, pauses)
             )
     windows = sorted((-round(time / MINUTE), *key) for key, time in times.items())[:MOST_WINDOWS]
+    day = calendar.day_at(call, start)
+    notes = list(memories.between(call.db, call.user_id, day.start, end))[-MOST_NOTES:] if with_titles else []
     return {
-        "daily_goal_in_focused_minutes": calendar.day_at(call, start).goal_minutes,
+        "daily_goal_in_focused_minutes": day.goal_minutes,
+        **({"their_notes_today": [shortened(note.text, 200) for note in notes]} if notes else {}),
         "activity": [
             {"app": app, **({"title": title} if title else {}), "usual_category": usual, "minutes": -minutes}
             for minutes, app, title, usual in windows

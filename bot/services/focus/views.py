@@ -27,11 +27,16 @@ def day_as_json(call: Call, on: date | None) -> dict[str, Any]:
     return day_json(up_to_the_minute(call, calendar.day_on(call, on) if on else calendar.today(call)))
 
 
+def day_typed(call: Call, typed_day: str | None) -> Day:
+    today = calendar.today(call)
+    return calendar.day_on(call, typed.past_date(typed_day, today.date)) if typed_day else today
+
+
 def show_day(call: Call, typed_day: str | None) -> Message:
     if call.member.just_talk:
         return messages.NO_METER
     today = calendar.today(call)
-    day = calendar.day_on(call, typed.past_date(typed_day, today.date)) if typed_day else today
+    day = day_typed(call, typed_day)
     report = up_to_the_minute(call, day)
     running = (
         breaks.overlapping(call.db, call.user_id, call.now, call.now + 1) if day.date == today.date else []

@@ -1,6 +1,10 @@
-from collections.abc import Callable
+"""The timers of sprints, and the watch on sources."""
 
-from bot.services.call import Call
-from storage.jobs import Job
+from bot.services.flows import cycles, sprinting
+from bot.services.nudges.sprints import END_BREAK, END_SPRINT
 
-HANDLERS: dict[str, Callable[[Call, Job], None]] = {}
+HANDLERS = {
+    END_SPRINT: sprinting.time_is_up,
+    END_BREAK: sprinting.break_is_over,
+    cycles.WATCH_SOURCES: cycles.watch_sources,
+}

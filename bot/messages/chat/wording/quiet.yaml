@@ -126,9 +126,11 @@ sexual:
 sexual close:
   any: ["We can talk about something else.", "Other subjects are welcome."]
 remember_or_remind:
-  any: ["I can't remember things for you or set reminders.", "I can't keep notes or send reminders.", "I can't set a reminder or keep a note."]
-remember_or_remind close:
-  any: ["Your phone or calendar is the safe place for it.", "Please put it somewhere you'll see it.", "An alarm or a note is the safer choice."]
+  any: ["I can keep notes and send reminders.", "I can remember things for you.", "I keep what you ask me to."]
+remember_or_remind core:
+  any: ['Say "remember that…" or "remind me tomorrow at noon to…". `/memory` and `/remind` do the same.']
+recalled:
+  any: ["Here's what I have.", "This is what I kept.", "I have this.", "I found this.", "From my notes:", "Here it is.", "I have a note on that.", "This is what I know."]
 question:
   any: ["I can't answer that.", "I can't answer that one.", "I can't answer general questions.", "That's something I can't answer.", "I can't look that up."]
 question close:

@@ -94,12 +94,14 @@ sexual:
 sexual close:
   any: ["Another subject is welcome.", "We can talk about your day instead.", "Ask me something else."]
 remember_or_remind:
-  any: ["I can't keep notes or set reminders.", "I can't remember things for you or send reminders.", "Notes and reminders are something I can't do."]
-  gentle: ["I wish I could, but I can't keep notes or set reminders."]
-  wry: ["I can't do notes or reminders, which is awkward for something called a keeper."]
-remember_or_remind close:
-  any: ["Put it in your phone or calendar, so it isn't lost.", "An alarm will do the job.", "Write it somewhere you'll see it."]
-  humble: ["A sticky note has me beaten here."]
+  any: ["I can keep things for you, and remind you.", "Notes and reminders are something I do.", "I'm good at keeping things."]
+  gentle: ["I'd be glad to keep something for you."]
+  wry: ["Keeping things is in the name."]
+recalled:
+  any: ["Here's what I have.", "That rings a bell.", "I made a note of this.", "Let me look.", "I kept this.", "From my notes:", "This is what I know.", "I looked it up in our notes."]
+  gentle: ["I held on to this for you."]
+  strict: ["It's on file."]
+  wry: ["As it happens, I was listening."]
 question:
   any: ["I can't answer that one.", "That's a question I can't answer.", "I can't look things up, so I don't know.", "I can't answer that, and I won't guess.", "I can't help with general questions.", "I can't answer that, I'm afraid.", "Sorry, I can't tell you.", "I can't tell you, because I don't know."]
   gentle: ["I wish I knew, but I can't answer that.", "It's a good question, and I'm sorry I can't answer it."]

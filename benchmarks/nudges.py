@@ -1,0 +1,124 @@
+"""Sixty days of simulated members through the real use cases, with learning and on a fixed schedule.
+
+The fixed schedule is the same advisers, gap and cap, with all that was learned forgotten each quarter hour.
+"""
+
+import random
+import tempfile
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from datetime import UTC, datetime
+from pathlib import Path
+
+from benchmarks.harness import verdict
+from benchmarks.simulated_members import COMES_BACK, DAYS, MEMBERS, STAYS_FOCUSED, SimulatedMember
+from bot.app import installation_of
+from bot.config import load_settings
+from bot.services import due_work, members
+from bot.services.call import Call, Installation
+from bot.services.flows import contact, learning, nudge_answers
+from bot.services.focus import intake
+from domain.focus.spans import Content, Kind, Span
+from domain.members import Hours
+from domain.nudges.model import Answer, Nudge
+from domain.time import DAY, HOUR, MINUTE, QUARTER, instant
+from storage import jobs, outbox, startup
+from storage.nudges import sent
+from storage.session import Session
+
+SEEDS = 4
+COUNTED_DAYS = 14
+BEGINS = instant(datetime(2026, 3, 2, tzinfo=UTC))
+MEMBER_ID = 1
+
+
+class Life:
+    """One member's sixty days. Both arms meet the same luck in each quarter hour."""
+
+    def __init__(
+        self, db: Session, installation: Installation, who: SimulatedMember, seed: int, learns: bool
+    ) -> None:
+        self._db, self._installation, self._who, self._learns = db, installation, who, learns
+        self._luck = random.Random(f"{who.name} {seed}")
+        self.counts: Counter[str] = Counter()
+
+    def live(self, days: int) -> None:
+        who = self._who
+        members.start(self._at(BEGINS), "UTC", 5)
+        working = Hours(who.starts * 60, (who.starts + who.hours) % 24 * 60)
+        quiet = Hours(*(60 * hour for hour in who.quiet_hours))
+        members.change_settings(self._at(BEGINS), {"working_hours": working, "quiet_hours": quiet})
+        for day in range(days):
+            self._live_a_day(day, counted=day >= days - COUNTED_DAYS)
+
+    def _live_a_day(self, day: int, *, counted: bool) -> None:
+        who, begins = self._who, BEGINS + day * DAY + self._who.starts * HOUR
+        if self._luck.random() < who.speaks_daily:
+            contact.note_contact(self._at(begins), 1)
+        app: str | None = "code"
+        for start in range(begins, begins + who.hours * HOUR, QUARTER):
+            luck, temper, end = self._luck.random(), self._luck.random(), start + QUARTER
+            nudge = self._spend(start, app)
+            effect = who.effects(day, end // HOUR % 24).get(nudge.kind, 0.0) if nudge else 0.0
+            if counted:
+                self.counts.update(
+                    ["focused"] * (app == "code") + ["helpful" if effect > 0 else "unhelpful"] * bool(nudge)
+                )
+            if nudge and effect < 0 and self._learns and temper < who.presses_not_now + who.presses_fewer:
+                call = self._at(end + MINUTE)
+                contact.note_contact(call, 1)
+                nudge_answers.answer(
+                    call, nudge.at, Answer.FEWER if temper < who.presses_fewer else Answer.NOT_NOW
+                )
+            if nudge and nudge.kind == "break" and effect:
+                app = None if temper < effect else "code" if luck < STAYS_FOCUSED else "steam"
+            else:
+                app = "code" if luck < (COMES_BACK if app == "steam" else STAYS_FOCUSED) + effect else "steam"
+
+    def _spend(self, start: int, app: str | None) -> Nudge | None:
+        end = start + QUARTER
+        if not self._learns:
+            learning.reset_nudges(self._at(end))
+        if app:
+            intake.store(self._at(end), [Span(start, end, Content(Kind.WINDOW, app=app))])
+        while due := jobs.due(self._db, end, 1):
+            jobs.take(self._db, due[0], end)
+            due_work.HANDLERS[due[0].kind](self._at(end), due[0])
+        outbox.remove_all(self._db, MEMBER_ID, f"{outbox.DM}:{MEMBER_ID}")
+        return next(iter(sent.between(self._db, MEMBER_ID, end, end + 1)), None)
+
+    def _at(self, now: int) -> Call:
+        return Call(self._db, now, MEMBER_ID, self._installation)
+
+
+def simulate(number: int, seed: int, learns: bool, days: int = DAYS) -> Counter[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        settings = load_settings({"DAYKEEPER_DATA_DIR": folder}, Path(folder, ".env"))
+        startup.prepare(settings.folder, BEGINS, lambda *_: None)
+        with settings.folder.database.transaction("write") as db:
+            life = Life(db, installation_of(settings), MEMBERS[number], seed, learns)
+            life.live(days)
+    return life.counts
+
+
+def main(first_seed: int = 100) -> None:
+    """The learner's figures were chosen on seeds under 100."""
+    seeds, arms = range(first_seed, first_seed + SEEDS), (False, True)
+    with ProcessPoolExecutor() as pool:
+        runs = {
+            (number, learns): [pool.submit(simulate, number, seed, learns) for seed in seeds]
+            for number in range(len(MEMBERS))
+            for learns in arms
+        }
+        totals = {key: sum((run.result() for run in each), Counter[str]()) for key, each in runs.items()}
+    print(f"The last {COUNTED_DAYS} of {DAYS} days, {SEEDS} lives of each; fixed schedule → learning")
+    for number, who in enumerate(MEMBERS):
+        fixed, learned = totals[number, False], totals[number, True]
+        changes = (f"{name} {fixed[name]} → {learned[name]}" for name in ("helpful", "unhelpful"))
+        print(
+            f"{who.name}: {', '.join(changes)}, focused hours {fixed['focused'] / 4:.0f} → "
+            f"{learned['focused'] / 4:.0f}"
+        )
+    fixed, learned = (sum((totals[key] for key in totals if key[1] is arm), Counter[str]()) for arm in arms)
+    verdict("Unhelpful nudges that remain", learned["unhelpful"] / fixed["unhelpful"], 0.5)
+    verdict("Helpful nudges that remain", learned["helpful"] / fixed["helpful"], 0.8, at_most=False)

@@ -1,0 +1,81 @@
+"""What the bot says when a memory is kept, changed or forgotten."""
+
+from collections.abc import Sequence
+
+from bot.messages import words
+from bot.messages.model import Button, Message, Style
+from domain.members import Member
+from domain.memory.model import Memory
+from domain.text import shortened
+from domain.time import DAY, local
+
+NOTHING_SAID = "Tell me what, as in “remember that my exam is on 12 June”."
+
+
+def quoted(memory: Memory, limit: int = 300) -> str:
+    return f"“{words.plain(shortened(memory.text, limit))}”"
+
+
+def dated(at: int, zone: str, now: int) -> str:
+    then, today = local(at, zone), local(now, zone)
+    return f"{then.day} {then:%B}" + ("" if then.year == today.year else f" {then.year}")
+
+
+def stretch(start: int, end: int, zone: str) -> str:
+    first, last = local(start, zone), local(end - 1, zone)
+    began, ended = words.clock_time(start, zone), words.clock_time(end, zone)
+    if began == ended == "00:00":
+        days = dict.fromkeys(words.long_date(moment.date()) for moment in (first, last))
+        return " to ".join(days) + ", all day" * (len(days) == 1)
+    until = "" if end - start < DAY else f"{words.long_date(last.date())}, "
+    return f"{words.long_date(first.date())}, {began} to {until}{ended}"
+
+
+def kept(
+    memory: Memory, replaced: Memory | None, member: Member, now: int, verb: str = "Remembered"
+) -> Message:
+    zone, which = member.zone, f"{member.id}:{memory.id}"
+    lines = [f"📝 {verb} as #{memory.id}: {quoted(memory)}"]
+    buttons = [Button("Undo" if verb != "Changed" else "Forget", f"memory.forget:{which}")]
+    if memory.excuses:
+        lines.append(f"I read that as **{stretch(*memory.excuses, zone)}**, and won't score that time.")
+        buttons.append(Button("Keep it, but score that time", f"memory.unexcuse:{which}"))
+    if replaced:
+        lines.append(
+            f"It replaces {quoted(replaced, 150)} from {dated(replaced.at, zone, now)}, "
+            "which stays as history."
+        )
+        buttons.append(Button("Both are true", f"memory.apart:{which}"))
+    return Message("\n".join(lines), rows=(tuple(buttons),))
+
+
+def known_already(memory: Memory) -> Message:
+    return Message(f"📝 I have that already, as #{memory.id}: {quoted(memory)}")
+
+
+def forgotten(numbers: Sequence[int], excused: bool) -> Message:
+    """It does not repeat the text, which would then be stored again."""
+    which = ", ".join(f"#{number}" for number in numbers)
+    rescoring = " The time that it excused is scored again." if excused else ""
+    return Message(f"Forgotten: {which}, with the chat messages that I had stored of it.{rescoring}")
+
+
+def which_to_forget(found: Sequence[Memory], member: Member, now: int) -> Message:
+    zone, action = member.zone, f"memory.forget:{member.id}"
+    lines = [f"`#{memory.id}` {dated(memory.at, zone, now)}: {quoted(memory, 120)}" for memory in found]
+    each = tuple(Button(f"Forget #{memory.id}", f"{action}:{memory.id}", Style.DANGER) for memory in found)
+    every = Button("Forget all of these", ":".join([action, *(str(m.id) for m in found)]), Style.DANGER)
+    question = "Is this the one?" if len(found) == 1 else "Which one?"
+    return Message(
+        "\n".join([f"{question} Forgetting can't be undone.", *lines]),
+        rows=(each, (every,)) if len(found) > 1 else (each,),
+    )
+
+
+def told_me(found: Sequence[Memory], zone: str, now: int) -> str:
+    limit = 600 // len(found)
+    return "\n".join(
+        f"On {dated(memory.at, zone, now)} you told me {quoted(memory, limit)}"
+        + ", but that has changed since" * memory.superseded
+        for memory in found
+    )

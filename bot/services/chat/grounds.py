@@ -1,0 +1,27 @@
+"""What the rules make of a message, and the circumstances in which they read it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.messages.model import Control
+
+
+@dataclass(frozen=True)
+class Grounds:
+    situation: str
+    facts: str = ""
+    rows: tuple[tuple[Control, ...], ...] = ()
+    # A model may not put these in other words: it could claim a change, or fail somebody in trouble.
+    final: bool = False
+    postscript: str = ""
+    mentions: tuple[int, ...] = ()  # the memories that the message or the facts hold
+    learned: bool = False  # a new memory was kept
+    unkept: bool = False  # neither the message nor the reply may be stored
+
+
+@dataclass(frozen=True)
+class Setting:
+    public: bool
+    crisis: bool  # they spoke of self-harm within the last hours
+    may_not_change: str  # why a request cannot be carried out now, if so
+    vector: Sequence[float] | None = None  # the message's embedding

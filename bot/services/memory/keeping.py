@@ -1,0 +1,132 @@
+"""Adding, changing and forgetting memories, and what follows for older facts and excused time."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.messages.memory import replies
+from bot.messages.model import Message
+from bot.services.call import Call
+from domain.memory.model import Memory
+from domain.refusal import Conflict, Refusal
+from domain.time import MINUTE
+from storage import chat, jobs, tombstones
+from storage.jobs import Job
+from storage.memory import forgetting, memories
+from storage.session import Signal
+from storage.tombstones import Tombstone
+
+REFOLD_DAYS = "refold_days"
+REPEATED_WITHIN = 10 * MINUTE
+SHORTEST_TRACED = 8  # a shorter text is part of too many other messages
+
+
+class Kept(NamedTuple):
+    message: Message
+    mentions: tuple[int, ...]  # the memories that the message quotes
+    new: bool
+
+
+def get(call: Call, memory_id: int) -> Memory:
+    if memory := memories.get(call.db, call.member.id, memory_id):
+        return memory
+    raise Refusal(
+        f"There is no memory #{memory_id}; it may have been forgotten. `/memory list` shows them all."
+    )
+
+
+def room(call: Call) -> int:
+    return max(0, call.installation.caps.memories - memories.count(call.db, call.member.id))
+
+
+def add(call: Call, new: Sequence[Memory]) -> list[Memory]:
+    _make_room(call, len(new))
+    added = memories.add(call.db, call.user_id, new, call.now)
+    for memory in added:
+        memories.supersede_older(call.db, call.user_id, memory.topic)
+        _rescore(call, memory)
+    return added
+
+
+def keep(call: Call, memory: Memory, *, in_public: bool = False) -> Kept:
+    """For one that the member told us just now."""
+    since = memory.at - REPEATED_WITHIN
+    if (
+        same := memories.with_text(call.db, call.user_id, memory.text, since, memory.at)
+    ) and not same.superseded:
+        return Kept(
+            replies.known_already(change(call, same, replace(same, drawn=False))), (same.id,), new=False
+        )
+    (added,) = add(call, [memory])
+    trace(call, added)
+    replaced = None if in_public else replaced_by(call, added)
+    mentions = (added.id, replaced.id) if replaced else (added.id,)
+    return Kept(replies.kept(added, replaced, call.member, call.now), mentions, new=True)
+
+
+def stop_excusing(call: Call, memory_id: int) -> Message:
+    memory = get(call, memory_id)
+    change(call, memory, replace(memory, excuses=None))
+    return Message(f"📝 I keep #{memory.id}, and its time is scored as usual.")
+
+
+def keep_apart(call: Call, memory_id: int) -> Message:
+    memory = get(call, memory_id)
+    change(call, memory, replace(memory, topic=""))
+    return Message(f"📝 I keep #{memory.id}, and it replaces nothing.")
+
+
+def change(call: Call, old: Memory, new: Memory) -> Memory:
+    memories.change(call.db, call.user_id, old, replace(new, superseded=old.superseded and bool(new.topic)))
+    for topic in {old.topic, new.topic}:
+        memories.supersede_older(call.db, call.user_id, topic)
+    if old.excuses != new.excuses:
+        _rescore(call, old)
+        _rescore(call, new)
+    if old.text != new.text:
+        call.db.signals.add(Signal.ERASED)
+    return get(call, old.id)
+
+
+def forget(call: Call, memory: Memory) -> None:
+    trace(call, memory)
+    # After the clock was set back, a memory can be newer than the present.
+    at = max(call.now, memories.saved_at(call.db, call.user_id, memory.id))
+    tombstone = Tombstone(at, forgetting.MEMORY, f"{call.user_id}/{memory.id}")
+    tombstones.apply(call.db, tombstone)
+    tombstones.record(call.db, tombstone)
+    _rescore(call, memory)
+
+
+def trace(call: Call, memory: Memory) -> None:
+    """Finds the chat turns that hold its text, so that forgetting blanks them too."""
+    if len(memory.text) >= SHORTEST_TRACED:
+        for turn_at in chat.turns_holding(call.db, call.user_id, memory.text.rstrip(".!")):
+            forgetting.mention(call.db, call.user_id, memory.id, turn_at)
+
+
+def replaced_by(call: Call, memory: Memory) -> Memory | None:
+    """The fact that was true before this one."""
+    newest = memories.about(call.db, call.user_id, memory.topic, 2)
+    return newest[1] if len(newest) == 2 and newest[0].id == memory.id else None
+
+
+def _make_room(call: Call, needed: int) -> None:
+    """Only what a model drew from chat gives way."""
+    if (lacking := needed - room(call)) <= 0:
+        return
+    drawn = memories.oldest_drawn(call.db, call.user_id, lacking)
+    if len(drawn) < lacking:
+        cap = call.installation.caps.memories
+        raise Conflict(
+            f"That would pass your limit of {cap:,} memories, so it was not saved. I never "
+            "drop one by myself: "
+            "`/memory forget` makes room, or the operator can raise DAYKEEPER_MAX_MEMORIES."
+        )
+    for memory in drawn:
+        forget(call, memory)
+
+
+def _rescore(call: Call, memory: Memory) -> None:
+    if memory.excuses and memory.excuses[0] < call.now:
+        jobs.schedule(call.db, Job(REFOLD_DAYS, call.user_id, call.now, "{}-{}".format(*memory.excuses)))

@@ -1,0 +1,72 @@
+"""Starting, extending and ending a sprint."""
+
+from dataclasses import replace
+
+from bot.services.call import Call
+from domain.nudges.sprints import EXTENSION, LONGEST_MINUTES, Sprint, State
+from domain.nudges.tasks import Task
+from domain.refusal import Refusal
+from domain.time import MINUTE
+from storage import jobs
+from storage.jobs import Job
+from storage.nudges import sprints, tasks
+
+END_SPRINT, END_BREAK = "end_sprint", "end_break"
+
+
+def running(call: Call) -> Sprint | None:
+    latest = sprints.latest(call.db, call.member.id)
+    return latest if latest and latest.state is State.RUNNING else None
+
+
+def still_running(call: Call, start: int) -> Sprint:
+    sprint = running(call)
+    if sprint is None or sprint.start != start:
+        raise Refusal("That sprint is over. `/focus sprint` starts another.")
+    return sprint
+
+
+def task_of(call: Call, sprint: Sprint) -> Task | None:
+    return tasks.get(call.db, call.user_id, sprint.task) if sprint.task else None
+
+
+def begin(call: Call, sprint: Sprint) -> Sprint:
+    """It ends the last one's break."""
+    if before := sprints.latest(call.db, call.user_id):
+        sprint = replace(sprint, start=max(sprint.start, before.start + 1))
+        if before.break_until > call.now:
+            sprints.save(call.db, call.user_id, replace(before, break_until=max(before.end, call.now)))
+    jobs.cancel(call.db, Job(END_BREAK, call.user_id, 0))
+    _save_with_timer(call, sprint)
+    sprints.keep_newest(call.db, call.user_id)
+    return sprint
+
+
+def extend(call: Call, start: int) -> Sprint:
+    sprint = still_running(call, start)
+    if sprint.length + EXTENSION > LONGEST_MINUTES * MINUTE:
+        raise Refusal(
+            f"A sprint lasts {LONGEST_MINUTES // 60} hours at most. Finish this one, and start another."
+        )
+    longer = replace(sprint, end=sprint.end + EXTENSION, break_until=sprint.break_until + EXTENSION)
+    _save_with_timer(call, longer)
+    return longer
+
+
+def cut_short(call: Call, sprint: Sprint) -> Sprint:
+    end = max(sprint.start, min(sprint.end, call.now))
+    return replace(sprint, end=end, break_until=end + sprint.rest)
+
+
+def close(call: Call, sprint: Sprint) -> None:
+    sprints.save(call.db, call.user_id, sprint)
+    jobs.cancel(call.db, Job(END_SPRINT, call.user_id, 0))
+    if sprint.break_until > call.now:
+        jobs.schedule(call.db, Job(END_BREAK, call.user_id, sprint.break_until))
+
+
+def _save_with_timer(call: Call, sprint: Sprint) -> None:
+    sprints.save(call.db, call.user_id, sprint)
+    timer = Job(END_SPRINT, call.user_id, sprint.end)
+    jobs.cancel(call.db, timer)  # scheduling alone never puts a job off
+    jobs.schedule(call.db, timer)

@@ -1,0 +1,72 @@
+from discord import app_commands
+from discord.app_commands import Range
+
+from bot.answering import acknowledge, acknowledge_in_public, save, save_in_place, show
+from bot.client import Daykeeper, Interaction
+from bot.formats import typed
+from bot.options import choices, one_line
+from bot.services.flows import shared_sprints, sprint_results, sprinting
+from bot.services.nudges import tasks
+from domain.nudges.sprints import Rating
+from domain.refusal import Refusal
+
+
+@app_commands.command(description="Work against the clock, then take a break")
+@app_commands.rename(rest="break")
+@app_commands.describe(
+    length="How long: 25, 50 or 1h30 (default: your usual, or 25 minutes)",
+    goal="What it is for",
+    task="One of your tasks",
+    rest="The break after it, or none (default: your usual, or 5 minutes)",
+    shared="Let others in this channel join",
+)
+async def sprint(
+    interaction: Interaction,
+    length: str | None = None,
+    goal: Range[str, 1, 100] | None = None,
+    task: str | None = None,
+    rest: str | None = None,
+    shared: bool = False,
+) -> None:
+    plan = sprinting.Plan(typed.minutes(length), typed.minutes(rest), one_line(goal), one_line(task))
+    if not shared:
+        await save(interaction, sprinting.start, plan)
+    elif interaction.guild_id is None:
+        raise Refusal("A shared sprint starts in a server's channel, where others can join it.")
+    else:
+        await interaction.client.app.ask(interaction.user.id, shared_sprints.check_free, plan)
+        await acknowledge_in_public(interaction)
+        await save(interaction, shared_sprints.host, plan)
+
+
+@sprint.autocomplete("task")
+async def _tasks(interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
+    return choices(so_far, await interaction.client.app.ask(interaction.user.id, tasks.texts))
+
+
+async def _join(pressed: Interaction, party: str) -> None:
+    await acknowledge(pressed, in_place=True)
+    await save(pressed, shared_sprints.join, party)
+
+
+async def setup(bot: Daykeeper) -> None:
+    bot.add_subcommand("focus", sprint)
+    bot.actions |= {
+        "sprint.start": lambda pressed, task: save(
+            pressed, sprinting.start_for_task, int(task) if task else None
+        ),
+        "sprint.extend": lambda pressed, owner, start: save_in_place(
+            pressed, owner, sprinting.extend, int(start)
+        ),
+        "sprint.finish": lambda pressed, owner, start: save_in_place(
+            pressed, owner, sprinting.finish, int(start)
+        ),
+        "sprint.drop": lambda pressed, owner, start: save_in_place(
+            pressed, owner, sprinting.drop, int(start)
+        ),
+        "sprint.rate": lambda pressed, owner, start, rating: save_in_place(
+            pressed, owner, sprint_results.rate, int(start), Rating(rating)
+        ),
+        "sprint.join": _join,
+        "sprint.mine": lambda pressed: show(pressed, sprinting.show_running),
+    }

@@ -1,0 +1,109 @@
+"""Whether a chat message asks to keep, recall or forget something, or to be reminded."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Wish(Enum):
+    KEEP = auto()
+    RECALL = auto()
+    LIST = auto()
+    FORGET = auto()
+    REMIND = auto()
+    REMIND_OR_KEEP = auto()  # "remember to…" is a reminder where it names a time
+    LIST_REMINDERS = auto()
+
+
+class Request(NamedTuple):
+    wish: Wish
+    about: str = ""  # as they wrote it; empty for "that", the thing just said
+
+
+_OPENER = "hey|hi|hello|ok|okay|oh|so|also|and|btw|please|pls|plz|daykeeper|bot|just|thanks"
+_POLITE = rf"(?:(?:{_OPENER})\b[\s,.!:-]*){{0,4}}"
+_ASKING = r"(?:(?:can|could|would|will) (?:you|u) (?:please |pls )?|i (?:want|need|'d like) you to )?"
+_YOU = "(?:you|u)"
+_SAID = rf"(?:say|said|tell {_YOU}|told {_YOU}|mention(?:ed)?|write|wrote|note|save)"
+_THAT = r"(?:that|this|it|what i (?:just )?(?:said|told you)|the last (?:one|thing|memory))"
+_KEEP = (
+    r"(?:remember|rember|remeber|memori[sz]e|keep in mind|bear in mind|do(?:n'?t| not) forget|never forget"
+    r"|(?:make|take) a note(?: of)?|note down|write down|note to self|note(?= that\b|:)|save(?= this:"
+    r"| that:))"
+)
+_REST = r"(?P<about>.+)"
+# The first that fits decides.
+_FORMS = (
+    (Wish.LIST_REMINDERS, r"(?:what are|show(?: me)?|list) my reminders\W*|what reminders do i have\W*"),
+    (Wish.LIST, rf"what (?:else )?do {_YOU} (?:remember(?: about me)?|know about me)\W*"),
+    (Wish.LIST, rf"(?:show(?: me)?|list) (?:my|your) memories\W*|what have i told {_YOU}\W*"),
+    (
+        Wish.RECALL,
+        rf"(?:remind me |tell me )?(?:what|when)(?: did| have|'d)? i {_SAID} (?:about |of |on |re )?{_REST}",
+    ),
+    (Wish.RECALL, rf"(?:did|have) i (?:ever )?{_SAID} (?:anything )?(?:about )?{_REST}"),
+    (Wish.RECALL, rf"what do {_YOU} (?:remember|recall|know) (?:about|of) {_REST}"),
+    (Wish.RECALL, rf"(?:do {_YOU}|{_YOU}) (?:still )?(?:remember|recall) {_REST}"),
+    (
+        Wish.RECALL,
+        r"(?:remember|remind me) (?P<about>(?:what|where|who|which|when (?:i|we) (?:was|were|\w+ed"
+        r"|went)) .+)",
+    ),
+    (
+        Wish.REMIND,
+        r"(?P<about>(?:.{0,40}?\b)?remind me\b.*|(?:set|add|create|make) (?:me )?(?:an? )?reminder\b.*)",
+    ),
+    (Wish.REMIND_OR_KEEP, rf"(?:remember|do(?:n'?t| not) let me forget) to {_REST}"),
+    (
+        Wish.KEEP,
+        rf"(?:{_KEEP}|save|note) {_THAT}(?: for me| for later| please| pls)?\W*|write {_THAT} down\W*",
+    ),
+    (
+        Wish.KEEP,
+        rf"(?:{_KEEP}|do(?:n'?t| not) let me forget|write this down)(?: that\b"
+        rf"| this(?=\s*[:,-]))?[\s:,-]+{_REST}",
+    ),
+    (
+        Wish.KEEP,
+        r"(?P<about>.+?) ?[,.!;-] ?(?:please |pls )?(?:remember|do(?:n'?t| not) forget) (?:that|this|it)\W*",
+    ),
+    (None, r"forget (?:it|about it|you|u|me|this|i (?:asked|said anything))\W*"),  # figures of speech
+    (Wish.FORGET, rf"forget (?:about )?{_THAT}(?: please| pls)?\W*"),
+    (
+        Wish.FORGET,
+        rf"(?:forget|(?:delete|remove|erase) (?:the|my|your) (?:memory|note)) (?:(?:everything|all"
+        rf"|anything|what|that|the thing) )?"
+        rf"(?:(?:i {_SAID}|{_YOU} know) )?(?:about |of |that )?{_REST}",
+    ),
+)
+_PATTERNS = [(wish, re.compile(f"{_POLITE}{_ASKING}(?:{form})", re.I | re.S)) for wish, form in _FORMS]
+_ANY_CUE = re.compile(
+    r"rem[eib]|memori|forget|not(?:e|ing)|mind|recall|sa[iyv]|t[eo]l[ld]|mention|writ|wrote|know", re.I
+)
+_ONLY_MENTIONED = re.compile(
+    r"(?:\b(?:you|that|this|they|it|not|never|to|stop|things?)|n't) remind me|remind me of\b", re.I
+)
+_POLITE_END = re.compile(r",? (?:please|pls|plz|thanks|thx)[.!]*$", re.I)
+
+
+def request_in(text: str) -> Request | None:
+    if not _ANY_CUE.search(text):
+        return None
+    plain = text.strip().replace("’", "'")
+    for wish, pattern in _PATTERNS:
+        if found := pattern.fullmatch(plain):
+            about = text.strip()[slice(*found.span("about"))] if found.groupdict().get("about") else ""
+            if wish is None or (wish is Wish.REMIND and _ONLY_MENTIONED.search(about)):
+                return None
+            return _settled(Request(wish, about), plain)
+    return None
+
+
+def _settled(request: Request, text: str) -> Request:
+    wish, about = request
+    # "Remember my sister?" asks, and "can you remember that I moved?" tells.
+    if wish is Wish.KEEP and about and text.endswith("?") and not re.search(r"\b(that|note)\b", text, re.I):
+        wish = Wish.RECALL
+    if wish is Wish.REMIND:
+        return request
+    return Request(wish, _POLITE_END.sub("", about.rstrip("? ")))

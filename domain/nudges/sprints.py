@@ -1,0 +1,51 @@
+"""A timed stretch of work, with a break after it."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from domain.time import MINUTE
+
+DEFAULT_MINUTES, DEFAULT_BREAK_MINUTES = 25, 5
+LONGEST_MINUTES, LONGEST_BREAK_MINUTES = 240, 60
+EXTENSION = 10 * MINUTE
+# A shorter one earns nothing, or starting and finishing would be a way to move the mood.
+SHORTEST_THAT_COUNTS = 5 * MINUTE
+MOST_KEPT = 20_000
+
+
+class State(StrEnum):
+    RUNNING = auto()
+    FINISHED = auto()
+    DROPPED = auto()
+
+
+class Rating(StrEnum):
+    NONE = ""
+    FOCUSED = auto()
+    MIXED = auto()
+    DISTRACTED = auto()
+
+
+@dataclass(frozen=True)
+class Sprint:
+    start: int
+    end: int
+    break_until: int
+    state: State = State.RUNNING
+    goal: str = ""
+    task: int | None = None  # when that task was added
+    focused: int = 0
+    rating: Rating = Rating.NONE
+    party: str = ""
+
+    @property
+    def length(self) -> int:
+        return self.end - self.start
+
+    @property
+    def rest(self) -> int:
+        return self.break_until - self.end
+
+    def is_tracked(self, active: int) -> bool:
+        """With less to go by, the member is asked instead."""
+        return active * 3 >= self.length

@@ -1,0 +1,115 @@
+"""What the rules make of a memory's text, and of a request in chat."""
+
+import pytest
+
+from domain.memory.model import Memory, Quality
+from domain.memory.quality import quality_of
+from domain.memory.requests import Wish, request_in
+from domain.memory.topics import topic_of
+from domain.time import DAY
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("I live in Paris", "I moved to Lyon"),
+        ("I'm living in Leeds.", "Actually, we've just moved to the Netherlands!"),
+        ("I work at Acme", "I started a new job at Globex"),
+        ("My favorite color is blue", "my favourite colour is now green"),
+        ("The wifi password is hunter2", "My new Wi-Fi password is correct horse"),
+        ("My boss is Dana", "my new boss is called Priya"),
+        ("My dog is called Rex", "My dog's name is Rufus"),
+        ("My thesis deadline is 3 May", "My thesis deadline was moved to 10 June"),
+        ("I like coffee", "I don't like coffee anymore"),
+        ("Anna lives in Rome", "Anna moved to Oslo"),
+        ("I'm 29", "I turned 30"),
+        ("My rent is 800", "My rent is 950 now"),
+    ],
+)
+def test_two_statements_of_one_fact_have_one_topic(older, newer):
+    assert topic_of(older) == topic_of(newer) != ""
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("I live in Paris", "My sister lives in Lyon"),
+        ("I live in Paris", "I used to live in Lyon"),
+        ("I live in Paris", "I moved to the window seat"),
+        ("I live in Paris", "I might move to Lyon"),
+        ("Ann: I live in Paris", "Bob: I live in Lyon"),
+        ("I work at Acme", "I work at night"),
+        ("My sister is a nurse", "My sister is visiting"),
+        ("My boss is Dana", "My boss is away"),
+        ("I like coffee", "I like tea"),
+        ("Anna's birthday is 3 May", "My birthday is 4 June"),
+        ("I live in Paris. I have two cats.", "I moved to Lyon"),
+    ],
+)
+def test_statements_that_can_both_be_true_do_not(one, other):
+    assert not topic_of(one) or topic_of(one) != topic_of(other)
+
+
+@pytest.mark.parametrize(
+    ("text", "quality"),
+    [
+        ("I passed my driving test!", Quality.POSITIVE),
+        ("Grandpa passed away", Quality.NEGATIVE),
+        ("The trip wasn't much fun", Quality.NEGATIVE),
+        ("The painter comes on Monday", Quality.NEUTRAL),
+        ("I won't be in", Quality.NEUTRAL),
+    ],
+)
+def test_a_memory_feels_as_its_words_do(text, quality):
+    assert quality_of(text) is quality
+
+
+@pytest.mark.parametrize(
+    ("text", "wish", "about"),
+    [
+        ("remember that I moved to Lyon", Wish.KEEP, "I moved to Lyon"),
+        ("Hey, can you please remember that Sam’s PIN is 1234?", Wish.KEEP, "Sam’s PIN is 1234"),
+        ("Remember: bins go out on Tuesday", Wish.KEEP, "bins go out on Tuesday"),
+        ("remember my locker is 12 please", Wish.KEEP, "my locker is 12"),
+        ("don't forget I'm allergic to nuts", Wish.KEEP, "I'm allergic to nuts"),
+        ("my exam is on 12 June, remember that", Wish.KEEP, "my exam is on 12 June"),
+        ("remember that", Wish.KEEP, ""),
+        ("What did I say about my thesis?", Wish.RECALL, "my thesis"),
+        ("what did i tell u about Sam", Wish.RECALL, "Sam"),
+        ("do you remember where I parked?", Wish.RECALL, "where I parked"),
+        ("remind me what I said about rent", Wish.RECALL, "rent"),
+        ("remember my sister?", Wish.RECALL, "my sister"),
+        ("what do you know about me?", Wish.LIST, ""),
+        ("forget that I moved to Lyon", Wish.FORGET, "I moved to Lyon"),
+        ("please forget what I said about Sam", Wish.FORGET, "Sam"),
+        ("forget about the dentist", Wish.FORGET, "the dentist"),
+        ("forget that", Wish.FORGET, ""),
+        ("tomorrow at 9 remind me to call", Wish.REMIND, "tomorrow at 9 remind me to call"),
+        ("remember to buy milk", Wish.REMIND_OR_KEEP, "buy milk"),
+    ],
+)
+def test_requests_are_read_as_people_write_them(text, wish, about):
+    assert request_in(text) == (wish, about)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "forget it",
+        "oh forget about it!",
+        "I can't remember anything",
+        "you remind me of my aunt",
+        "I always forget my keys",
+    ],
+)
+def test_figures_of_speech_ask_for_nothing(text):
+    assert request_in(text) is None
+
+
+def test_clarity_fades_slowly_and_rises_when_recalled():
+    memory = Memory(1, 0, "x")
+    assert memory.clarity_at(180 * DAY) == 2.5
+    assert memory.recalled(180 * DAY).clarity_at(180 * DAY) == 3.5
+    for _ in range(20):
+        memory = memory.recalled(0)
+    assert memory.clarity == 10

@@ -1,0 +1,181 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from bot.formats.memories import read_memories
+from bot.services.flows import remembering
+from bot.services.focus import views as focus_views
+from bot.services.memory import keeping, views
+from domain.caps import Caps
+from domain.memory.model import Memory, Quality
+from domain.refusal import Conflict, Refusal, TooLarge
+from domain.time import DAY, HOUR
+from storage import tombstones
+from tests.support.desk import Desk
+from tests.support.spans import PLAY, WORK, ZONE
+
+
+async def texts(desk, query=""):
+    return [memory.text for memory in await desk.ask(views.search, query, 100)]
+
+
+def cap_at(desk, memories):
+    installation = replace(desk.app.installation, caps=Caps(memories=memories))
+    object.__setattr__(desk.app, "installation", installation)
+
+
+async def test_a_newer_fact_supersedes_and_forgetting_it_brings_the_older_back(desk):
+    await desk.do(remembering.remember, "I live in Paris")
+    await desk.wait(DAY)
+    reply = await desk.do(remembering.remember, "I moved to Lyon")
+    assert "replaces “I live in Paris” from 4 March" in reply.text
+    assert "Paris *(since changed)*" in (await desk.ask(views.show_list, None, 0)).body
+    assert (await texts(desk, "where do I live"))[0] == "I moved to Lyon"
+    await desk.do(remembering.forget, 2)
+    assert "since changed" not in (await desk.ask(views.show_list, None, 0)).body
+
+
+async def test_an_older_fact_that_arrives_later_is_history_at_once_unless_both_are_true(desk):
+    await desk.do(remembering.remember, "I moved to Lyon")
+    old = {"memories": [{"text": "I live in Paris", "at": "2020-01-01"}]}
+    await desk.do(remembering.take_memories, read_memories(old, ZONE, desk.now))
+    assert await desk.rows("SELECT id FROM memories WHERE superseded = 1") == [(2,)]
+    await desk.do(keeping.keep_apart, 1)
+    assert await desk.rows("SELECT id FROM memories WHERE superseded = 1") == []
+
+
+async def test_a_timed_memory_excuses_past_intervals_and_undo_scores_them_again(desk):
+    await desk.live(WORK, PLAY, PLAY, WORK)
+    before = await desk.day()
+    reply = await desk.do(remembering.remember, "dentist 10:15 to 10:45 today")
+    assert "Wednesday 4 March, 10:15 to 10:45" in reply.text
+    assert await desk.scores() == [10, None, None, 10]
+    assert await desk.rows("SELECT meter FROM days") == [(61,)]
+    assert "Meter 61" in desk.cards()[-1].title
+    await desk.do(remembering.forget, 1)
+    assert await desk.day() == before
+    assert await desk.rows("SELECT meter FROM days") == [(before["meter"],)]
+
+
+async def test_excused_time_to_come_gets_no_score_and_no_nudge_but_its_focused_minutes_count(desk):
+    await desk.do(remembering.remember, "workshop 10 to 11:30 am tomorrow")
+    await desk.wait(DAY)
+    await desk.live(PLAY, PLAY, PLAY, PLAY, PLAY, WORK)
+    day = await desk.day()
+    assert (await desk.scores(), day["meter"], day["focused_minutes"]) == ([None] * 6, 50, 15)
+    assert desk.messages() == []
+    await desk.do(keeping.stop_excusing, 1)
+    assert await desk.scores() == [1, 1, 1, 1, 1, 10]
+
+
+async def test_an_edit_keeps_its_day_and_leaves_no_trace_of_the_old_words(desk):
+    await desk.do(remembering.remember, "Zqxdentist 3 to 4 pm tomorrow")
+    await desk.wait(DAY)
+    reply = await desk.do(remembering.edit, "#1", "doctor 3 to 5 pm tomorrow", None)
+    assert "Thursday 5 March, 15:00 to 17:00" in reply.text
+    assert b"zqxdentist" not in desk.stored_bytes().lower()
+    assert await texts(desk, "doctor") == ["doctor 3 to 5 pm tomorrow"]
+
+
+async def test_chat_keeps_recalls_with_the_date_and_forgets_without_a_trace(desk):
+    await desk.say("my Zqxlocker code is 4711")
+    assert "Remembered as #1" in await desk.say("remember that")
+    await desk.wait(2 * DAY)
+    for question in ("what did I say about my Zqxlocker?", "what's my Zqxlocker code?"):
+        assert "On 4 March you told me “my Zqxlocker code is 4711”" in await desk.say(question)
+    assert "Forgotten: #1" in await desk.say("forget my Zqxlocker code")
+    assert b"zqxlocker" not in desk.stored_bytes().lower()
+
+
+async def test_a_recall_raises_clarity_and_a_new_memory_raises_curiosity(desk):
+    await desk.say("remember that the spare key is under the blue pot")
+    assert (await desk.mood())["curiosity"] == pytest.approx(0.65)
+    await desk.wait(2 * HOUR)
+    await desk.say("what did I say about the spare key")
+    assert await desk.rows("SELECT ROUND(clarity) FROM memories") == [(6,)]
+
+
+async def test_small_talk_brings_a_memory_up_once_a_day(desk):
+    await desk.say("remember that my thesis defence is in the Curie room")
+    await desk.wait(2 * DAY)
+    assert "Curie room" in await desk.say("preparing slides for the thesis defence")
+    assert "Curie room" not in await desk.say("preparing slides for the thesis defence")
+
+
+async def test_a_doubtful_request_to_forget_asks_first(desk):
+    for text in ("Sam likes olives", "Sam plays chess"):
+        await desk.do(remembering.remember, text)
+    assert "Which one?" in await desk.say("forget about Sam")
+    assert len(await texts(desk)) == 2
+
+
+async def test_a_channel_may_add_and_never_hears_a_memory(desk):
+    await desk.do(remembering.remember, "I live in Paris")
+    for text in (
+        "what did I say about Paris?",
+        "where do I live?",
+        "forget Paris",
+        "remember that I moved to Lyon",
+    ):
+        assert "Paris" not in await desk.say(text, public=True)
+    assert await texts(desk) == ["I moved to Lyon", "I live in Paris"]
+
+
+async def test_something_serious_is_kept_when_asked_and_not_logged_as_chat(desk):
+    assert "Remembered" in await desk.say("remember that my dad died on Sunday")
+    assert await desk.rows("SELECT said, reply FROM chat_turns") == [("", "")]
+
+
+async def test_members_never_see_each_others_memories(desk):
+    bob = await Desk(desk.app, 2002).start()
+    await desk.do(remembering.remember, "I love olives")
+    assert await texts(bob, "olives") == []
+    with pytest.raises(Refusal, match="forgotten already"):
+        await bob.do(remembering.forget, 1)
+
+
+async def test_at_the_cap_nothing_asked_for_is_evicted_and_a_batch_is_whole_or_absent(desk):
+    cap_at(desk, 2)
+    await desk.save(keeping.add, [Memory(0, desk.now, "a model's guess", drawn=True)])
+    await desk.do(remembering.remember, "one")
+    with pytest.raises(Conflict, match="limit of 2 memories"):
+        await desk.do(remembering.take_memories, [Memory(0, desk.now, "x"), Memory(0, desk.now, "y")])
+    await desk.do(remembering.remember, "two")
+    with pytest.raises(Conflict):
+        await desk.do(remembering.remember, "three")
+    assert await texts(desk) == ["two", "one"]
+
+
+@pytest.mark.parametrize(
+    ("text", "error"), [(" \0\u200b ", Refusal), ("x" * 4_001, TooLarge)], ids=["empty", "long"]
+)
+async def test_empty_or_long_text_is_refused(desk, text, error):
+    with pytest.raises(error, match=r"needs some text|4,001 characters"):
+        await desk.do(remembering.remember, text)
+
+
+async def test_lists_are_paged_and_filtered(desk):
+    given = [{"text": f"note {n} @everyone", "quality": "Positive" if n % 2 else None} for n in range(25)]
+    await desk.do(remembering.take_memories, read_memories({"memories": given}, ZONE, desk.now))
+    last = await desk.ask(views.show_list, None, 99)
+    assert (last.footer, len(last.body.splitlines())) == ("Page 3 of 3", 5)
+    assert "@everyone" not in last.body
+    assert (await desk.ask(views.show_list, Quality.POSITIVE, 0)).title == "12 positive memories"
+
+
+async def test_a_forgetting_that_is_replayed_spares_a_newer_memory_with_its_number(desk):
+    await desk.do(remembering.remember, "kept after a restore")
+    earlier = tombstones.Tombstone(desk.now - 1, "memory", f"{desk.user_id}/1")
+    await desk.save(lambda call: tombstones.replay(call.db, [earlier]))
+    assert await texts(desk) == ["kept after a restore"]
+
+
+async def test_an_excused_day_does_not_break_a_streak(desk):
+    await desk.change(goal_minutes=15)
+    await desk.live(WORK)
+    await desk.do(remembering.remember, "off sick tomorrow")
+    await desk.wait(2 * DAY)
+    await desk.live(WORK)
+    assert "2-day streak" in (await desk.ask(focus_views.show_day, None)).body
+    assert (await desk.day(date(2026, 3, 5)))["intervals"] == []
