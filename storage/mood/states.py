@@ -12,11 +12,11 @@ log = logging.getLogger(__name__)
 _TIMES = ("aged_to", "contact_at", "serious_until", "crisis_until", "welcome_until", "remarked_at")
 
 
-def _encoded(mood: Mood) -> str:
+def encoded(mood: Mood) -> str:
     return json.dumps(vars(mood), separators=(",", ":"))
 
 
-def _decoded(state: str) -> Mood | None:
+def decoded(state: str) -> Mood | None:
     try:
         fields = json.loads(state)
         mood = Mood(
@@ -37,14 +37,14 @@ def get(db: Session, member_id: int) -> Mood | None:
     """An unreadable state is replaced by the newest valid snapshot, however old."""
     state = db.value("SELECT state FROM moods WHERE member_id = ?", member_id)
     if state is not None:
-        if mood := _decoded(state):
+        if mood := decoded(state):
             return mood
         log.warning("A mood could not be read; its newest valid snapshot takes its place")
     return next((snapshot.mood for snapshot in snapshots(db, member_id)), None)
 
 
 def save(db: Session, member_id: int, mood: Mood) -> None:
-    db.put("moods", {"member_id": member_id}, {"state": _encoded(mood)})
+    db.put("moods", {"member_id": member_id}, {"state": encoded(mood)})
 
 
 def snapshots(db: Session, member_id: int, start: int = 0, end: int = 2**62) -> Iterator[Snapshot]:
@@ -54,7 +54,7 @@ def snapshots(db: Session, member_id: int, start: int = 0, end: int = 2**62) -> 
         WHERE member_id = ? AND at >= ? AND at < ? ORDER BY at DESC""",
         *(member_id, start, end),
     ):
-        if mood := _decoded(state):
+        if mood := decoded(state):
             yield Snapshot(at, kind, mood, name)
 
 
@@ -63,7 +63,7 @@ def add_snapshot(db: Session, member_id: int, snapshot: Snapshot) -> bool:
     changed = db.run(
         """INSERT INTO mood_snapshots (member_id, at, kind, name, state) VALUES (?, ?, ?, ?, ?)
         ON CONFLICT DO NOTHING""",
-        *(member_id, snapshot.at, snapshot.kind, snapshot.name, _encoded(snapshot.mood)),
+        *(member_id, snapshot.at, snapshot.kind, snapshot.name, encoded(snapshot.mood)),
     )
     return changed == 1
 

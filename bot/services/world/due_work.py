@@ -1,6 +1,12 @@
+"""The world's jobs. Scoring asks for the first, which asks for the others."""
+
 from collections.abc import Callable
 
+from bot.services import job_kinds
 from bot.services.call import Call
+from bot.services.flows import world
 from storage.jobs import Job
 
-HANDLERS: dict[str, Callable[[Call, Job], None]] = {}
+HANDLERS: dict[str, Callable[[Call, Job], None]] = {
+    job_kinds.GROW_WORLD: world.grow,
+}
