@@ -14,6 +14,7 @@ from bot.forwarder.choices import NOT_CONNECTED, Choices, chosen_state
 from bot.forwarder.errors import TokenRefused, Trouble
 from bot.forwarder.http import new_session
 from bot.forwarder.rounds import Forwarder
+from bot.forwarder.sensors import read_sensors
 from bot.forwarder.state import AlreadyForwarding, State, Store
 from bot.logs import start_logging
 from bot.setup.autostart import managers
@@ -114,6 +115,8 @@ async def _preview(state: State, store: Store) -> None:
         async for item in forwarder.preview():
             print(display.line(item))
             count += 1
+    if reading := read_sensors():
+        print(display.reading_line(reading))
     _tell(f"{display.counted(count)} would be sent. Nothing was sent or saved.{_left_out(forwarder)}")
 
 

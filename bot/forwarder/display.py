@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
 from bot.forwarder.outgoing import Item, event_data
+from bot.forwarder.sensors import Reading
 from domain.time import HOUR, SECOND, local
 
 WORTH_A_BAR = 6 * HOUR
@@ -52,6 +53,10 @@ def line(item: Item) -> str:
     text = f"{_here(span.start):%Y-%m-%d %H:%M:%S} {(span.end - span.start) / SECOND:7.0f} s  "
     # A web page chooses its own title, and must not be able to steer the terminal with it.
     return text + "".join(filter(str.isprintable, f"{item.bucket.name}  {data}"))
+
+
+def reading_line(reading: Reading) -> str:
+    return f"Battery and temperatures  {json.dumps(reading)}"
 
 
 def counted(events: int) -> str:

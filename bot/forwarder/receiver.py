@@ -12,6 +12,7 @@ from bot.forwarder.activitywatch import iso
 from bot.forwarder.errors import TokenRefused, Trouble
 from bot.forwarder.http import Answer, exchange
 from bot.forwarder.outgoing import Item, as_export
+from bot.forwarder.sensors import Reading
 from domain.categories.model import Category, Rule
 from domain.text import shortened
 
@@ -64,6 +65,13 @@ class Receiver:
                 raise self._trouble(answer)
         half = len(items) // 2
         return await self.send(items[:half]) + await self.send(items[half:])
+
+    async def report(self, reading: Reading) -> None:
+        answer = await self._exchange("POST", "/v1/device", {}, json=reading)
+        if not (answer.status < 300 and isinstance(answer.document, dict) and "accepted" in answer.document):
+            raise Trouble(
+                f"{self._who} took no battery report ({answer.status}). {_error_in(answer)}".strip()
+            )
 
     async def _exchange(self, method: str, path: str, headers: dict[str, str], **options: Any) -> Answer:
         return await exchange(

@@ -14,6 +14,7 @@ from bot.forwarder.display import Backfill, counted
 from bot.forwarder.errors import TokenRefused, Trouble
 from bot.forwarder.outgoing import Item, safe_to_send
 from bot.forwarder.receiver import BotClockBehind, Receiver
+from bot.forwarder.sensors import Reading, Sensors, is_due, read_sensors
 from bot.forwarder.state import Place, State, Store
 from domain.focus.judge import Judge
 from domain.time import MINUTE, SECOND
@@ -36,10 +37,15 @@ class Forwarder:
         store: Store,
         clock: Clock,
         sleep: Sleep = asyncio.sleep,
+        sensors: Sensors = read_sensors,
     ) -> None:
         self._state, self._store, self._clock, self._sleep = state, store, clock, sleep
         self._source = ActivityWatch(http, state.aw_url)
         self._receiver = Receiver(http, state.url, state.token)
+        self._sensors = sensors
+        self._last_reading: Reading | None = None
+        self._reported_at = 0
+        self._report_trouble = ""
         self.unusable = 0
 
     async def learn_rules(self) -> None:
@@ -49,6 +55,7 @@ class Forwarder:
         """Returns how many events the bot took. The place moves only past what the bot has saved."""
         now, sent = self._clock.now(), 0
         await self._patiently(self.learn_rules)
+        await self._report_sensors(now)  # first, so that it goes also while ActivityWatch is away
         with Backfill(now) as backfill:
             async for stretch in stretches(self._source, self._state, now):
                 if any(stretch.read.values()):
@@ -89,6 +96,20 @@ class Forwarder:
                     log.exception("A round failed; I keep trying.")
             last_trouble = trouble
             await self._sleep(wait or seconds_to_next_round(self._clock.now()))
+
+    async def _report_sensors(self, now: int) -> None:
+        """A report that fails holds up no activity. The next round has a fresher one."""
+        reading = self._sensors()
+        if reading is None or not is_due(reading, self._last_reading, now - self._reported_at):
+            return
+        try:
+            await self._receiver.report(reading)
+        except Trouble as trouble:
+            if str(trouble) != self._report_trouble:
+                log.warning("%s", trouble)
+            self._report_trouble = str(trouble)
+        else:
+            self._last_reading, self._reported_at, self._report_trouble = reading, now, ""
 
     async def _deliver(self, stretch: Stretch, now: int) -> int:
         sent = 0

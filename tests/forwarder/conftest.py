@@ -40,7 +40,7 @@ async def start(ends, tmp_path, naps):
     def start(**options):
         store = Store(tmp_path)
         state = chosen_state(store.load(), Choices(ends.url, TOKEN, ends.url, **options), ends.clock.now())
-        return Forwarder(http, state, store, ends.clock, nap)
+        return Forwarder(http, state, store, ends.clock, nap, lambda: ends.reading)
 
     async with new_session() as http:
         yield start

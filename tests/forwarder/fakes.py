@@ -7,6 +7,7 @@ from datetime import datetime
 from aiohttp import web
 
 from bot.formats.activitywatch import read_export
+from bot.formats.device import read_device
 from bot.formats.spans import Reader
 from bot.forwarder.activitywatch import iso
 from domain.focus.spans import join
@@ -41,11 +42,14 @@ class Ends:
         self.bot_is_behind = 0
         self.bodies = []
         self.taken = []
+        self.reading = None  # what the computer's sensors say
+        self.reports = []
         self.app = web.Application(middlewares=[self._guard], client_max_size=2**25)
         self.app.router.add_get("/api/0/buckets/", self._buckets)
         self.app.router.add_get("/api/0/buckets/{name}/events", self._events)
         self.app.router.add_get("/v1/rules", self._rules)
         self.app.router.add_post("/v1/activitywatch", self._take)
+        self.app.router.add_post("/v1/device", self._report)
 
     def add(self, bucket, ago, seconds, **data):
         self.events[bucket].append(added := [self.clock.now() - ago, seconds, data])
@@ -85,6 +89,10 @@ class Ends:
 
     async def _rules(self, _):
         return web.json_response({"rules": [{"pattern": p, "category": c} for p, c in self.rules]})
+
+    async def _report(self, request):
+        self.reports.append(read_device(await request.json(), "UTC", self.clock.now()))
+        return web.json_response({"accepted": 1})
 
     async def _take(self, request):
         self.bodies.append(text := await request.text())

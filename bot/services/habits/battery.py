@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.services.call import Call
+from domain.focus.breaks import BreakKind
 from domain.habits.battery import (
     DEVICES_KEPT,
     FRESH_FOR,
@@ -16,11 +17,15 @@ from domain.habits.battery import (
     present_discharge,
 )
 from domain.time import local
+from storage.focus import breaks
 from storage.habits import devices
 
 
 def take_report(call: Call, read: Report) -> dict[str, Any]:
     """Reports may come in any order. One for the same device and instant replaces the first."""
+    at_the_time = breaks.overlapping(call.db, call.user_id, read.at, read.at + 1)
+    if any(taken.kind is BreakKind.UNCOLLECTED for taken in at_the_time):
+        return {"accepted": 0}
     keep_reports(call, [read])
     return {"accepted": 1}
 

@@ -14,8 +14,6 @@ from domain.time import QUARTER, quarter_of
 from storage.focus import breaks, days, intervals, spans
 from storage.habits import devices
 
-_SPRINT = "sprint"
-
 
 def context_now(call: Call) -> str:
     return context_at(call, call.now).name
@@ -34,13 +32,13 @@ def workload_of(interval: Interval) -> str:
 
 def intent_at(call: Call, at: int) -> Intent:
     taken = breaks.overlapping(call.db, call.user_id, at, at + 1)
-    if any(each.kind.value == _SPRINT for each in taken):
+    if any(each.kind is BreakKind.SPRINT for each in taken):
         return Intent.SPRINT
     return Intent.WORK if _in_working_hours(call, at, taken) else Intent.OFF
 
 
 def _in_working_hours(call: Call, at: int, taken: Sequence[Break]) -> bool:
-    if any(each.kind is BreakKind.DONE for each in taken):
+    if any(each.kind in (BreakKind.DONE, BreakKind.SPRINT_BREAK) for each in taken):
         return False
     day, member = days.last_begun_by(call.db, call.user_id, at), call.member
     if day and at < day.end:

@@ -1,0 +1,162 @@
+"""`/habits show` and `/habits reset`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+
+from bot.formats.typed import WEEKDAYS
+from bot.messages import words
+from bot.messages.habits.preferences import control_name, line, workload_name
+from bot.messages.model import Button, Field, Message, Picture
+from domain.habits.outlook import Outlook
+from domain.habits.points import ENOUGH_POINTS, Point
+from domain.habits.preferences import ENOUGH_TIMES, OWN_CONTROLS, Learned
+from domain.habits.routines import Routine
+from domain.habits.stretches import Stretch
+
+_FIELD_ROOM = 950
+_NOT_YET = "I don't know yet."
+_NAMED_DAYS = {tuple(range(7)): "", tuple(range(5)): " on weekdays", (5, 6): " at weekends"}
+
+
+def habits(
+    outlook: Outlook, points: Sequence[Point], total: int, learned: Sequence[Learned], choices: int, now: int
+) -> Message:
+    """`points` are those that the outlook rests on, of `total`."""
+    scored = [point for point in points if point.score is not None]
+    return Message(
+        title="Your habits",
+        body=_basis(points, len(scored), total, choices),
+        fields=(
+            *(_predictions(outlook, len(scored), now) if len(points) >= ENOUGH_POINTS else ()),
+            _preferences(learned),
+        ),
+        footer="A percentage is how often I expect to be right. /habits reset forgets.",
+        picture=_picture(outlook, scored) if scored else None,
+    )
+
+
+def was_reset(owner_id: int, points: int, learned: int, choices: int) -> Message:
+    return Message(
+        f"Forgotten: {words.counted(points, 'behaviour point')}, "
+        f"{words.counted(learned, 'learned preference')}, "
+        f"{words.counted(choices, 'choice')}, and how you take my nudges. Your scores and totals stay.",
+        rows=((Button("Learn my hours again from my scores", f"habits.relearn:{owner_id}"),),)
+        if points
+        else (),
+    )
+
+
+def control_was_reset(control: str, learned: int, choices: int) -> Message:
+    return Message(
+        f"{control_name(control)} starts afresh: I forgot {words.counted(learned, 'learned preference')} "
+        f"and {words.counted(choices, 'choice')}."
+    )
+
+
+RELEARNING = Message("I'm going through your past scores again. `/habits show` has the result in a moment.")
+
+
+def _basis(points: Sequence[Point], scored: int, total: int, choices: int) -> str:
+    if total:
+        days = words.counted(len({point.day for point in points}), "day")
+        over = f" over {days}" if total == len(points) else f", of which I go by the newest {days}"
+        text = (
+            f"From **{words.counted(total, 'behaviour point')}**{over}, and "
+            f"{words.counted(choices, 'choice')} of yours."
+        )
+    else:
+        text = (
+            "I have no behaviour points yet. Each scored quarter hour is one; `/source add` "
+            "connects a tracker."
+        )
+    if scored < ENOUGH_POINTS:
+        text += (
+            f"\nI don't know your hours yet: that takes {ENOUGH_POINTS} scored points, and I have {scored}."
+        )
+    return text
+
+
+def _predictions(outlook: Outlook, scored: int, now: int) -> tuple[Field, ...]:
+    nothing = "No hour stands out from chance so far." if scored >= ENOUGH_POINTS else _NOT_YET
+    return (
+        Field("Best hours", "\n".join(map(_stretch, outlook.best_hours[:3])) or nothing),
+        Field("Likely slump", "\n".join(map(_stretch, outlook.slumps[:3])) or nothing),
+        Field("Usual workload", "\n".join(_workloads(outlook.profile.workloads)[:5]) or _NOT_YET),
+        Field("Next unplug", _unplug(outlook, now)),
+    )
+
+
+def _hours(start: int, end: int) -> str:
+    return f"{start:02}:00 to {end:02}:00"
+
+
+def _stretch(stretch: Stretch) -> str:
+    listed = " on " + ", ".join(WEEKDAYS[day][:3].title() for day in stretch.weekdays)
+    return (
+        f"**{_hours(stretch.start_hour, stretch.end_hour)}**{_NAMED_DAYS.get(stretch.weekdays, listed)}: "
+        f"about {stretch.score:.1f}, from {words.counted(stretch.points, 'point')} ({stretch.confidence:.0%})"
+    )
+
+
+def _workloads(routines: Sequence[Routine]) -> list[str]:
+    runs: list[list[Routine]] = []
+    for routine in routines:
+        last = runs[-1][-1] if runs else None
+        if last and (last.weekend, last.what, last.hour + 1) == (routine.weekend, routine.what, routine.hour):
+            runs[-1].append(routine)
+        else:
+            runs.append([routine])
+    return [
+        f"**{_hours(run[0].hour, run[-1].hour + 1)}** {'at weekends' if run[0].weekend else 'on weekdays'}: "
+        f"{workload_name(run[0].what)} ({fmean(each.confidence for each in run):.0%})"
+        for run in runs
+    ]
+
+
+def _unplug(outlook: Outlook, now: int) -> str:
+    if found := outlook.next_unplug(now):
+        at, routine = found
+        when = words.moment(at, outlook.zone, now)
+        return (
+            f"Around **{when}**, as on {routine.days} of {routine.out_of} such days "
+            f"({routine.confidence:.0%})"
+        )
+    return "None that I expect within a day." if outlook.profile.unplugs else _NOT_YET
+
+
+def _preferences(learned: Sequence[Learned]) -> Field:
+    lines: list[str] = []
+    for each in sorted(learned, key=lambda each: (each.control not in OWN_CONTROLS, -each.chosen_at)):
+        if len("\n".join([*lines, line(each)])) > _FIELD_ROOM:
+            lines.append(f"…and {len(learned) - len(lines):,} more, at `GET /v1/preferences`.")
+            break
+        lines.append(line(each))
+    nothing = f"None yet. Choose the same sprint or snooze length {ENOUGH_TIMES} times, and I offer it first."
+    return Field("Learned preferences", "\n".join(lines) or nothing)
+
+
+def _picture(outlook: Outlook, scored: Sequence[Point]) -> Picture:
+    scores: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for point in scored:
+        scores[point.weekday, point.hour].append(point.score or 0)
+    best, slump = (
+        _hours(found[0].start_hour, found[0].end_hour) if found else ""
+        for found in (outlook.best_hours, outlook.slumps)
+    )
+    average = round(fmean(point.score or 0 for point in scored), 1)
+    busiest = Counter(point.hour for point in scored).most_common(1)[0][0]
+    description = {
+        "kind": "habits",
+        "version": 1,
+        "note": words.counted(len(scored), "point"),
+        "average": average,
+        "best": best.replace(":00", "").replace(" to ", "–"),
+        "slump": slump.replace(":00", "").replace(" to ", "–"),
+        "cells": [[*cell, round(fmean(own), 1), len(own)] for cell, own in sorted(scores.items())],
+    }
+    found = (f" Best hours: {best}." if best else "") + (f" Likely slump: {slump}." if slump else "")
+    return Picture(
+        description,
+        f"Mean score by weekday and hour. Average {average}; most often active at {busiest:02}:00.{found}",
+    )

@@ -1,0 +1,79 @@
+"""Forgets what was learned. Scores and lifetime totals stay."""
+
+from collections.abc import Sequence
+
+from bot.messages.habits import battery, hours
+from bot.messages.habits.preferences import control_name
+from bot.messages.model import Message
+from bot.services.call import Call
+from bot.services.habits.points import ask_to_learn
+from domain.habits.preferences import OWN_CONTROLS
+from domain.refusal import NotAllowed, Refusal
+from storage.focus import days
+from storage.habits import devices, overrides, points, preferences, profiles
+from storage.session import Signal
+
+_DAYS_RELEARNED = 400
+
+
+def reset_everything(call: Call) -> Message:
+    owner = (call.db, call.member.id)
+    profiles.drop(*owner)
+    call.db.signals.add(Signal.ERASED)
+    gone = points.reset(*owner, call.now), preferences.forget(*owner, None), overrides.forget(*owner, None)
+    return hours.was_reset(call.user_id, *gone)
+
+
+def reset_control(call: Call, control: str) -> Message:
+    owner = (call.db, call.member.id)
+    call.db.signals.add(Signal.ERASED)
+    return hours.control_was_reset(
+        control, preferences.forget(*owner, control), overrides.forget(*owner, control)
+    )
+
+
+def forget_device(call: Call, typed: str) -> Message:
+    name = _meant(typed, device_names(call))
+    if name is None:
+        raise Refusal(f"I know no device called {battery.device_name(typed)}. `/battery` lists yours.")
+    devices.remove(call.db, call.user_id, name)
+    call.db.signals.add(Signal.ERASED)
+    return battery.forgotten(name)
+
+
+def relearn_hours(call: Call, owner_id: int) -> Message:
+    if owner_id != call.member.id:
+        raise NotAllowed("That button is for somebody else.")
+    points.lift_reset(call.db, call.user_id)
+    if last := days.last_begun_by(call.db, call.user_id, call.now):
+        for day in days.newest(call.db, call.user_id, last.date, _DAYS_RELEARNED):
+            ask_to_learn(call, day)
+    return hours.RELEARNING
+
+
+def control_meant(call: Call, typed: str) -> str:
+    control = _meant(typed, controls(call))
+    if control is None:
+        raise Refusal(
+            f"I have learned nothing about {control_name(typed)}. `/habits show` lists what I have."
+        )
+    return control
+
+
+def controls(call: Call) -> list[str]:
+    return list(dict.fromkeys([*OWN_CONTROLS, *overrides.controls(call.db, call.member.id)]))
+
+
+def device_names(call: Call) -> list[str]:
+    return [device.name for device in devices.of_member(call.db, call.member.id)]
+
+
+def _meant(typed: str, names: Sequence[str]) -> str | None:
+    """As it is written, or else in any letter case and with spaces for underscores."""
+
+    def loosely(name: str) -> list[str]:
+        return name.casefold().replace("_", " ").split()
+
+    return (
+        typed if typed in names else next((name for name in names if loosely(name) == loosely(typed)), None)
+    )

@@ -1,0 +1,36 @@
+"""What a member can look at: their habits, their batteries and their totals."""
+
+from bot.messages.habits import battery, hours, status
+from bot.messages.model import Message
+from bot.services.call import Call
+from domain.habits.outlook import FITTED_TO, Outlook, profile_of
+from domain.habits.totals import uptime_since
+from storage import members, tables
+from storage.habits import devices, overrides, points, preferences, totals
+
+
+def show_habits(call: Call) -> Message:
+    """Fitted afresh, so that the words agree with the picture."""
+    owner = (call.db, call.member.id)
+    newest = points.newest(*owner, FITTED_TO)
+    outlook = Outlook(profile_of(newest), call.member.zone)
+    learned = preferences.of_member(*owner)
+    return hours.habits(outlook, newest, points.count(*owner), learned, overrides.count(*owner), call.now)
+
+
+def show_battery(call: Call) -> Message:
+    owner = (call.db, call.member.id)
+    heard = [
+        reports for device in devices.of_member(*owner) if (reports := devices.reports(*owner, device.name))
+    ]
+    return battery.batteries(heard, call.member.zone, call.now) if heard else battery.NO_DEVICE
+
+
+def show_status(call: Call, booted_at: int) -> Message:
+    """Shows only uptime that has been saved, which a kill cannot take back."""
+    owner, running_for = (call.db, call.user_id), max(0, call.now - booted_at)
+    if not members.exists(*owner):
+        return status.of_stranger(uptime_since(totals.runs(call.db), 0), running_for)
+    size = sum(size for _, size in tables.sizes(*owner).values())
+    stored = status.Stored(points.count(*owner), preferences.count(*owner), overrides.count(*owner), size)
+    return status.of_member(totals.of_member(call.db, call.member), stored, call.member.zone, running_for)

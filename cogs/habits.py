@@ -1,0 +1,63 @@
+from collections.abc import Callable
+
+from discord import app_commands
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.answering import acknowledge, save, show
+from bot.client import Daykeeper, Interaction
+from bot.options import choices, one_line
+from bot.services.call import Call
+from bot.services.flows import habit_commands
+from bot.services.habits import resetting
+from domain.refusal import NotStarted
+
+Choices = list[app_commands.Choice[str]]
+
+
+class Habits(commands.GroupCog, group_name="habits", group_description="What I have learned about you"):
+    @app_commands.command(name="show", description="Your hours and preferences, and how much they rest on")
+    async def show_(self, interaction: Interaction) -> None:
+        await show(interaction, habit_commands.show_habits)
+
+    @app_commands.command(description="Forget all that I have learned about you, or one thing")
+    @app_commands.describe(
+        control="Forget only this, such as sprint_length", device="Forget only this device and its reports"
+    )
+    async def reset(
+        self,
+        interaction: Interaction,
+        control: Range[str, 1, 100] | None = None,
+        device: Range[str, 1, 100] | None = None,
+    ) -> None:
+        await save(
+            interaction,
+            habit_commands.reset_habits,
+            control and one_line(control),
+            device and one_line(device),
+        )
+
+    @reset.autocomplete("control")
+    async def _controls(self, interaction: Interaction, so_far: str) -> Choices:
+        return await _offered(interaction, so_far, resetting.controls)
+
+    @reset.autocomplete("device")
+    async def _devices(self, interaction: Interaction, so_far: str) -> Choices:
+        return await _offered(interaction, so_far, resetting.device_names)
+
+
+async def _offered(interaction: Interaction, so_far: str, names: Callable[[Call], list[str]]) -> Choices:
+    try:
+        return choices(so_far, await interaction.client.app.ask(interaction.user.id, names))
+    except NotStarted:
+        return []
+
+
+async def _relearn(interaction: Interaction, owner_id: str) -> None:
+    await acknowledge(interaction, in_place=True)
+    await save(interaction, resetting.relearn_hours, int(owner_id))
+
+
+async def setup(bot: Daykeeper) -> None:
+    await bot.add_cog(Habits())
+    bot.actions["habits.relearn"] = _relearn

@@ -1,0 +1,63 @@
+from types import SimpleNamespace as Found
+
+import psutil
+import pytest
+from aiohttp import web
+
+from bot.formats.device import read_device
+from bot.forwarder.errors import Trouble
+from bot.forwarder.sensors import read_sensors
+from domain.time import HOUR, MINUTE
+from tests.forwarder.fakes import WINDOWS
+
+
+def broken():
+    raise OSError("no such device")
+
+
+@pytest.mark.parametrize(
+    ("battery", "chips", "expected"),
+    [
+        (
+            Found(percent=63.49, power_plugged=False),
+            {"acpitz": [90], "k10temp": [51, 58], "amdgpu": [47]},
+            (63.5, True, 58, 47),
+        ),
+        (Found(percent=103, power_plugged=True), None, (100, False, None, None)),
+        (None, {"coretemp": [255, 0], "acpitz": [41], "nvme": [70]}, (None, False, 41, None)),
+        (Found(percent=50, power_plugged=None), {}, None),
+        (None, None, None),
+    ],
+)
+def test_it_reads_what_the_computer_has_in_a_form_that_the_bot_takes(monkeypatch, battery, chips, expected):
+    def temperatures():
+        return {chip: [Found(current=each) for each in degrees] for chip, degrees in chips.items()}
+
+    monkeypatch.setattr(psutil, "sensors_battery", lambda: battery, raising=False)
+    monkeypatch.setattr(
+        psutil, "sensors_temperatures", broken if chips is None else temperatures, raising=False
+    )
+    reading = read_sensors()
+    assert (reading and read_device(reading, "UTC", 0)[2:]) == expected
+
+
+async def test_it_reports_often_on_battery_seldom_plugged_in_and_at_once_on_a_change(ends, start):
+    forwarder, began = start(), ends.clock.now()
+    for percent, on_battery in [(90, False)] * 17 + [(80, True)] * 4 + [(19, True)] * 2:
+        ends.reading = {"battery_percent": percent, "on_battery": on_battery}
+        await forwarder.round()
+        ends.clock.offset += MINUTE
+    assert [(report.at - began) // MINUTE for report in ends.reports] == [0, 15, 17, 20, 21, 22]
+
+
+async def test_battery_and_activity_do_not_hold_each_other_up(ends, start):
+    ends.reading = {"battery_percent": 50, "on_battery": True}
+    ends.add(WINDOWS, HOUR, 60, app="Code")
+    ends.faults["POST"].append(web.json_response({"error": "There is no such route."}, status=404))
+    forwarder = start()
+    assert (await forwarder.round(), ends.reports) == (1, [])
+    ends.add(WINDOWS, MINUTE, 30, app="Word")
+    ends.faults["POST"].extend([None, web.Response(status=502)])
+    with pytest.raises(Trouble):
+        await forwarder.round()
+    assert len(ends.reports) == 1
