@@ -4,6 +4,7 @@ from bot.client import Daykeeper
 from bot.formats.device import read_device
 from bot.formats.documents import parse_json
 from bot.formats.overrides import read_override
+from bot.services.flows import devices
 from bot.services.habits import battery, preferences
 from bot.web.server import Post
 from domain.refusal import TooLarge
@@ -22,7 +23,7 @@ class HabitRoutes:
     async def post_device(self, request: web.Request) -> web.Response:
         post = await self._web.post(request, SourceKind.ACTIVITYWATCH)
         report = read_device(_document(post), post.member.zone, self._app.clock.now())
-        return await self._web.save(post, lambda call: battery.take_report(call, report))
+        return await self._web.save(post, lambda call: devices.take_device(call, report))
 
     async def get_device(self, request: web.Request) -> web.Response:
         sender = await self._web.sender(request)

@@ -1,13 +1,17 @@
 """`/habits`, which covers what is learned about hours and choices, and also about nudges."""
 
+from dataclasses import replace
+
 from bot.messages.model import Message
 from bot.services.call import Call
+from bot.services.flows import learning
 from bot.services.habits import resetting, views
 from domain.refusal import Refusal
 
 
 def show_habits(call: Call) -> Message:
-    return views.show_habits(call)
+    shown = views.show_habits(call)
+    return replace(shown, fields=(*shown.fields, *learning.nudge_fields(call)))
 
 
 def reset_habits(call: Call, typed_control: str | None, typed_device: str | None) -> Message:
@@ -17,4 +21,6 @@ def reset_habits(call: Call, typed_control: str | None, typed_device: str | None
     if typed_device is not None:
         return resetting.forget_device(call, typed_device)
     control = None if typed_control is None else resetting.control_meant(call, typed_control)
+    if control in (None, "nudge_gap"):
+        learning.reset_nudges(call)
     return resetting.reset_control(call, control) if control else resetting.reset_everything(call)
