@@ -38,15 +38,15 @@ def _first_and_last(sentence: Sentence) -> tuple[date, date] | None:
     days = every(Day, pieces)
     if any(piece.text.startswith("in ") or "month" in piece.text for piece in pieces):
         return None  # "holiday in August" is some of it
+    today = sentence.today
     for cut in range(1, len(pieces)):
-        first, last = one_day(days[:cut]), one_day(days[cut:][:2]) if len(days) - cut < 3 else None
-        if first and last and sentence.joins(pieces[cut - 1], pieces[cut]):
-            return _range(sentence, first, last)
-        if first and last and last.on - first.on == _ONE_DAY and len(days) == 2:  # "today and tomorrow"
-            return _range(sentence, first, last)
-    day = one_day(days)
-    if day and day.role is Role.UNTIL:  # they are back on that day, or may be
-        return sentence.today, day.on - _ONE_DAY * (not pieces[0].text.startswith("thr"))
+        is_a_pair = len(days) == 2 and days[1].on - days[0].on == _ONE_DAY  # "today and tomorrow"
+        if is_a_pair or sentence.joins(pieces[cut - 1], pieces[cut]):
+            first, last = one_day(days[:cut], today), one_day(days[cut:], today)
+            return _range(sentence, first, last) if first and last else None
+    day = one_day(days, today)
+    if day and day.role is Role.UNTIL:  # they may be back on that day, unless it is "through"
+        return today, day.on if pieces[0].text.startswith("thr") else day.on - _ONE_DAY
     return _lasting(sentence, day)
 
 

@@ -98,9 +98,10 @@ def _in_words(match: Match, _: date) -> Clock | Problem:
 
 
 def _past_or_to(match: Match, _: date) -> Clock | Problem | None:
-    count, back = match["count"], match["way"] in ("to", "before")
-    if back and count != "quarter" and not (match["at"] or match["unit"]):
-        return None  # "10 to 12" is two times
+    count, back = match["count"], match["way"] == "to"
+    is_a_count = match["unit"] or (match["at"] and count[0].isdecimal() == match["hour"][0].isdecimal())
+    if back and count != "quarter" and not is_a_count:
+        return None  # "10 to 12" is two times, and "at 5 to one day…" is one
     minutes = {"half": 30, "quarter": 15}.get(count) or number(count)
     clock = _clock(match["hour"], 0, match["half"])
     if isinstance(clock, Problem) or (not match["way"] and count != "half"):
@@ -134,8 +135,8 @@ FORMS: tuple[Form, ...] = (
         _in_words,
     ),
     (
-        rf"{_AT}(?:a )?(?P<count>half|quarter|five|ten|twenty(?:[ -]five)?|5|10|20|25)(?P<unit> min(?:ute)?s?)?"
-        rf"[ -](?:(?P<way>past|after|to)[ -])?{_HOUR}{_HALF}(?![:.]\d)",
+        rf"{_AT}(?:a )?(?P<count>half|quarter|five|ten|twenty(?:[ -]five)?|5|10|20|25)"
+        rf"(?P<unit> min(?:ute)?s?)?[ -](?:(?P<way>past|after|to)[ -])?{_HOUR}{_HALF}(?![:.]\d)",
         _past_or_to,
     ),
     (rf"{_AT}(?:12 )?(?P<name>{'|'.join(_NAMED)})", lambda match, _: Clock(_NAMED[match["name"]])),

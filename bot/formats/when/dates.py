@@ -61,8 +61,8 @@ def _day_of_month(match: Match, today: date) -> Day | Problem:
     if not dates:
         return Problem(f"{'Next month has no' if match['next'] else 'No month has a'} day {day}.")
     on, *later = (each for each in dates if each >= today)
-    found = Day(on, earlier=max((each for each in dates if each <= today), default=None), month_day=day)
-    return replace(found, later=later[0], comes_every=Unit.MONTH) if later else found
+    named = Day(on, earlier=max((each for each in dates if each <= today), default=None), month_day=day)
+    return replace(named, later=later[0], comes_every=Unit.MONTH) if later else named
 
 
 def _with_offset(match: Match, _: date) -> Exact | Problem:

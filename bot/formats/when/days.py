@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
 
-from dateutil.relativedelta import relativedelta, weekdays
+from dateutil.relativedelta import FR, MO, SA, SU, TH, TU, WE, relativedelta
 
 from bot.formats.when.pieces import Day, Form, Match, Meaning, Role
 from bot.formats.when.vocabulary import MONTH, ORDINAL, UNTIL, WEEKDAY, month, number, weekday
@@ -81,7 +81,7 @@ def _in_each_month(match: Match, today: date, where: relativedelta) -> Day:
 
 def _nth_weekday(match: Match, today: date) -> Day:
     nth, which = number(match["nth"]), weekday(match["name"])
-    where = relativedelta(day=31 if nth == LAST else 1, weekday=weekdays[which](nth))
+    where = relativedelta(day=31 if nth == LAST else 1, weekday=(MO, TU, WE, TH, FR, SA, SU)[which](nth))
     return replace(_in_each_month(match, today, where), nth=nth, weekday=which)
 
 
@@ -110,7 +110,8 @@ FORMS: tuple[Form, ...] = (
         _weekday,
     ),
     day_form(
-        r"(?:(?P<which>next|this|last|all|rest of the) |(?:at|over) the |(?=weekend))(?P<period>weekend|week|month)",
+        r"(?:(?P<which>next|this|last|all|rest of the) |(?:at|over) the |(?=weekend))"
+        r"(?P<period>weekend|week|month)",
         _period,
     ),
     day_form(

@@ -11,6 +11,8 @@ from domain.refusal import Refusal
 
 M = TypeVar("M")
 
+_RECENT = timedelta(days=90)
+
 
 class Clash(Refusal):
     def __init__(self) -> None:
@@ -39,7 +41,7 @@ def phrase_of(pieces: Sequence[Piece], today: date) -> Phrase:
         raise Refusal(problem.why)
     days, lengths = every(Day, pieces), every(Length, pieces)
     part = _one(every(Part, pieces))
-    day = one_day([day for day in days if day.role is not Role.UNTIL])
+    day = one_day([day for day in days if day.role is not Role.UNTIL], today)
     if not day and part and part.days_ahead is not None:
         day = Day(today + timedelta(days=part.days_ahead))
     return Phrase(
@@ -57,16 +59,16 @@ def phrase_of(pieces: Sequence[Piece], today: date) -> Phrase:
     )
 
 
-def one_day(days: Sequence[Day]) -> Day | None:
+def one_day(days: Sequence[Day], today: date) -> Day | None:
     """In "Friday 13 March" the weekday must be right."""
     if len(days) != 2:
         return _one(days)
     named, dated = sorted(days, key=lambda day: day.weekday is None)
     if named.weekday is None or dated.weekday is not None:
         raise Clash
-    if named.weekday in (each.weekday() for each in (dated.on, dated.earlier) if each):
-        fitting = dated.on if dated.on.weekday() == named.weekday else dated.earlier
-        return replace(dated, on=fitting or dated.on, later=None, earlier=None)
+    for on in (dated.on, dated.earlier or dated.on):
+        if on.weekday() == named.weekday and (on == dated.on or today - on < _RECENT):
+            return replace(dated, on=on, later=None, earlier=None)
     if not dated.month_day:
         raise Clash
     raise Refusal(f"{dated.on.day} {dated.on:%B %Y} is a {dated.on:%A}, not a {named.on:%A}.")

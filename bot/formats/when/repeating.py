@@ -76,23 +76,20 @@ def _at_its_times(phrase: Phrase, zone: str, now: int) -> Reading:
 def _by_the_calendar(
     phrase: Phrase, rules: list[Rule], times: list[int], zone: str, now: int, start: date | None = None
 ) -> Reading:
-    rule, day, today = _joined(rules, phrase), phrase.day, local(now, zone).date()
-    assert rule.unit
+    (unit, rule), day, today = _joined(rules, phrase), phrase.day, local(now, zone).date()
     # "Monthly on the 31st", said in April, begins on the 30th.
-    names_the_rule = (
-        day and day.comes_every is Unit.MONTH and rule.unit is Unit.MONTH and day.role is Role.PLAIN
-    )
+    names_the_rule = day and day.comes_every is Unit.MONTH and unit is Unit.MONTH and day.role is Role.PLAIN
     start = start or (day.on if day and not names_the_rule else today)
-    repeat = Repeat(rule.unit, 1, start, own_zone=phrase.zone is not None)
-    if rule.unit is Unit.WEEK:
+    repeat = Repeat(unit, 1, start, own_zone=phrase.zone is not None)
+    if unit is Unit.WEEK:
         repeat = replace(repeat, weekdays=rule.weekdays or (start.weekday(),))
-    elif day and day.nth and rule.unit is Unit.MONTH:
+    elif day and day.nth and unit is Unit.MONTH:
         repeat = replace(repeat, weekdays=(day.on.weekday(),), nth=day.nth)
-    elif rule.unit is not Unit.DAY:
+    elif unit is not Unit.DAY:
         repeat = replace(repeat, month_day=(day.month_day if day else 0) or start.day)
     repeat = _with_times(repeat, times)
     at = first_after(repeat, zone, now)
-    return Reading(at, zone, replace(counted_from(repeat, at, zone), every=_checked(rule.unit, rule.every)))
+    return Reading(at, zone, replace(counted_from(repeat, at, zone), every=_checked(unit, rule.every)))
 
 
 def _with_times(repeat: Repeat, times: list[int]) -> Repeat:
@@ -105,19 +102,19 @@ def _with_times(repeat: Repeat, times: list[int]) -> Repeat:
     return replace(repeat, times=tuple(on_the_clock))
 
 
-def _joined(rules: list[Rule], phrase: Phrase) -> Rule:
+def _joined(rules: list[Rule], phrase: Phrase) -> tuple[Unit, Rule]:
     """ "Every 2 weeks" and "on Monday and Friday" are one rule."""
     units = {rule.unit for rule in rules if rule.unit}
     weekdays = tuple(sorted({day for rule in rules for day in rule.weekdays}))
     every = max(rule.every for rule in rules)
     if weekdays and (units <= {Unit.WEEK} or (units == {Unit.DAY} and every == 1)):
-        return Rule(Unit.WEEK, every, weekdays)
-    unit = units.pop() if units else phrase.day and phrase.day.comes_every
-    if units or weekdays or unit in (None, Unit.MINUTE):
+        return Unit.WEEK, Rule(Unit.WEEK, every, weekdays)
+    unit = units.pop() if units else phrase.day.comes_every if phrase.day else None
+    if units or weekdays or unit is None:
         raise Refusal(
             "I can't make one repeat of that. Try every weekday at 9, or monthly on the first Monday."
         )
-    return Rule(unit, every)
+    return unit, Rule(unit, every)
 
 
 def _ended(reading: Reading, phrase: Phrase) -> Reading:

@@ -20,10 +20,15 @@ _ASKING = (
     r"(?:reminder|(?P<timer>timer|alarm))(?: for me)?(?: for\b)?|^remind)\b[ ,:]*(?:(?:please|pls)\b[ ,]*)?"
 )
 _POLITE_START = r"[ ,]*(?:(?:please|pls|can you|could you|will you|would you)[ ,]*)*"
+_CLAUSE_START = r"(?:^|[,.!?>]|\b(?:hey|hi|ok|okay|and|also|so|please)) ?$"
 _POLITE_END = r"(?:[ ,.!?]+(?:please|pls|plz|thanks|thank you|thx|ty|ok|okay|will you|would you))*[ ,.!?]*$"
-_LINK = r"[ ,:;.-]*(?:(?:to|that|about|of)(?: |$))?"
-_AFTER_A_TIME = r"[,.;!?]| (?:to|about|that|because|so|and|if|or|when|with|before|after|for)\b"
+_LINK = r"[ ,:;.-]*(?:(?:to|that|about|abt|of)(?: |$))?"
+_AFTER_A_TIME = r"$|[,.:;!?]| - | (?:to|about|that|because|so|and|if|or|when|with|before|after|for|please)\b"
 _ALSO_OTHER_WORDS = r"(?:on |for |by |the )*(?:sun|sat|wed|mon|\d+(?:st|nd|rd|th)|\d+/\d+|weekend)"
+_IMPLIED_PARTS = {
+    "morning": r"\b(?:wake me|wake up|get up)\b",
+    "night": r"\b(?:go to (?:bed|sleep)|bedtime)\b",
+}
 _ROOM_FOR_ASKING = 200
 _EXAMPLE = "remind me tomorrow at 9 to call the bank"
 
@@ -42,15 +47,9 @@ def request_in(message: str, zone: str, now: int) -> Request:
     asking = re.search(_ASKING, text)
     start = asking.end() if asking else 0
     earlier, body = text[: asking.start() if asking else 0], re.sub(_POLITE_END, "", text[start:])
-    if asking and asking["wake"]:  # "at 6" is the morning
-        body = re.sub(r"(?<=at )([1-9](?::\d\d)?)$", r"\1am", body)
-    opening = [
-        run
-        for run in phrases(earlier, pieces_in(earlier, today))
-        if re.fullmatch(_POLITE_START, earlier[run[-1].end :])
-    ]
-    first = _without_weak_start(opening[0]) if opening else []
-    chosen, reading = _best(_choices(body, phrases(body, pieces_in(body, today)), first), first, zone, now)
+    first = _opening(earlier, phrases(earlier, pieces_in(earlier, today)))
+    choices = _choices(body, phrases(body, pieces_in(body, today)), first)
+    chosen, reading = _best(choices, first, _implied_part(text), zone, now)
     what = _without(typed[start : start + len(body)], chosen)
     if not what and asking and (asking["timer"] or asking["wake"]):
         what = "Wake up" if asking["wake"] else asking["timer"].capitalize()
@@ -59,12 +58,28 @@ def request_in(message: str, zone: str, now: int) -> Request:
     return Request(what, reading)
 
 
-def _best(choices: list[list[Piece]], first: list[Piece], zone: str, now: int) -> tuple[list[Piece], Reading]:
+def _implied_part(text: str) -> str:
+    return next((part for part, cue in _IMPLIED_PARTS.items() if re.search(cue, text)), "")
+
+
+def _opening(text: str, runs: list[list[Piece]]) -> list[Piece]:
+    """The time in "at 3, remind me…", and not the one in "I have a meeting at 3, remind me…"."""
+    if not runs or not re.fullmatch(_POLITE_START, text[runs[-1][-1].end :]):
+        return []
+    return _without_weak_start(runs[-1]) if re.search(_CLAUSE_START, text[: runs[-1][0].start]) else []
+
+
+def _best(
+    choices: list[list[Piece]], first: list[Piece], implied: str, zone: str, now: int
+) -> tuple[list[Piece], Reading]:
     if not choices:
         raise Refusal(f"When should I remind you? Say it in one message, such as: {_EXAMPLE}.")
     for chosen in choices:
+        pieces = [*first, *chosen]
+        if any(clock.either_half for clock in every(Clock, pieces)) and not every(Part, pieces):
+            pieces += pieces_in(implied, local(now, zone).date())
         try:
-            return chosen, read_pieces([*first, *chosen], zone, now)
+            return chosen, read_pieces(pieces, zone, now)
         except Clash:
             continue
     raise Clash
@@ -72,8 +87,9 @@ def _best(choices: list[list[Piece]], first: list[Piece], zone: str, now: int) -
 
 def _choices(body: str, runs: list[list[Piece]], first: list[Piece]) -> list[list[Piece]]:
     """The pieces that may say when, the likeliest first. A time next to "remind me" beats one in the text."""
-    lead = runs[0] if runs and runs[0][0].start == 0 and _can_lead(runs[0], body) else []
-    others = [strong for run in runs if run is not lead and (strong := _without_weak_start(run))]
+    leads = bool(runs) and runs[0][0].start == 0 and _can_lead(runs[0], body)
+    lead = _without_weak_end(runs[0], body) if leads else []
+    others = [strong for run in runs[leads:] if (strong := _without_weak_start(run))]
     last = others[-1] if others and others[-1][-1].end == len(body) else []
     if lead or first:
         is_errand = body[lead[-1].end if lead else 0 :].lstrip(" ,").startswith("to ")
@@ -116,8 +132,8 @@ def _stands_alone(run: list[Piece], body: str) -> bool:
     end = run[-1]
     if len(run) == 1 and end.text.endswith("ly"):
         return bool(re.match(_AFTER_A_TIME, body[end.end :]))
-    doubtful = isinstance(end.meaning, Clock) and end.text[-1].isdigit() and ":" not in end.text
-    return not doubtful or bool(re.match(_AFTER_A_TIME, body[end.end :]))
+    is_number = isinstance(end.meaning, Clock | Length) and end.text[-1].isdigit() and ":" not in end.text
+    return not is_number or bool(re.match(_AFTER_A_TIME, body[end.end :]))
 
 
 def _without_weak_start(run: list[Piece]) -> list[Piece]:
@@ -126,6 +142,15 @@ def _without_weak_start(run: list[Piece]) -> list[Piece]:
         if not _is_weak(piece, run[index + 1 :]):
             return run[index:]
     return []
+
+
+def _without_weak_end(run: list[Piece], body: str) -> list[Piece]:
+    """The 2 of "tomorrow 2 eggs", and the PT of "at 4 PT exercises"."""
+    end = run[-1]
+    is_doubtful = isinstance(end.meaning, Zone) or (isinstance(end.meaning, Clock) and end.meaning.bare)
+    is_plainly_a_zone = isinstance(end.meaning, Zone) and len(end.text) > 2
+    stays = not is_doubtful or is_plainly_a_zone or re.match(_AFTER_A_TIME, body[end.end :])
+    return run if stays or len(run) == 1 else run[:-1]
 
 
 def _is_weak(piece: Piece, following: Sequence[Piece]) -> bool:
@@ -141,8 +166,9 @@ def _is_weak(piece: Piece, following: Sequence[Piece]) -> bool:
         case Day(role=Role.UNTIL) | Rule(repeats=False):
             return True
         case Day() | Rule() | Problem():
-            is_marked = piece.text.startswith("on ") and "sun" not in piece.text
-            return bool(re.fullmatch(_ALSO_OTHER_WORDS, piece.text)) and not (is_marked or following)
+            is_marked = piece.text.startswith("on ") or following
+            is_a_word = re.fullmatch(_ALSO_OTHER_WORDS, piece.text) and not is_marked
+            return bool(is_a_word) or piece.text.endswith("the sun")
     return False
 
 

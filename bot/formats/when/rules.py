@@ -32,6 +32,7 @@ _ADVERBS = {f"{name}ly": rule for name, rule in _UNITS.items() if name != "day"}
 _DAYS = rf"(?:{WEEKDAY}|week ?day|work(?:ing)? ?day|business day|weekend)s?"
 _LIST = rf"(?P<days>{_DAYS}(?:(?:,? and |, ?| ?[-/&+] ?| to | {UNTIL} | ){_DAYS}){{0,6}})"
 _TIME = r"\d\d?(?:[:.h]\d\d)?(?: ?[ap]m)?|noon|midnight"
+_NO_DATE = rf"(?![-/.]\d| {MONTH}\b)"  # as in "at 8 until 3 May"
 
 
 def _named_unit(match: Match, _: date) -> Rule:
@@ -81,6 +82,6 @@ FORMS: tuple[Form, ...] = (
         r"bi-?(?:weekly|monthly)|(?:twice|\w{1,5} times) (?:an?|per) (?:hour|day|week|month)|twice daily",
         lambda *_: Problem("Say exactly when, such as every other Friday, or every day at 8am and 8pm."),
     ),
-    (rf"(?:from |between )?(?P<first>{_TIME})(?: ?- ?| (?:to|{UNTIL}) )(?P<last>{_TIME})", _window),
+    (rf"(?:from |between )?(?P<first>{_TIME})(?: ?- ?| (?:to|{UNTIL}) )(?P<last>{_TIME}){_NO_DATE}", _window),
     (rf"between (?P<first>{_TIME}) and (?P<last>{_TIME})", _window),
 )

@@ -19,6 +19,7 @@ _SPELLED_OUT = (
     ),
     (rf"\b({MONTH}) ({_DAY_NUMBER}) ?{TO} ?({_DAY_NUMBER})\b(?![:.]\d| ?[ap]m| {MONTH})", r"\1 \2 to \1 \3"),
     (r"\bat (?=\d\d? to \d)", "from "),  # not ten to twelve
+    (r"(?<=\d \d\d:\d\d)-(?=\d\d:\d\d)", " to "),  # after a date, and yet no offset from UTC
     (r"\b1:1\b", "meeting"),
 )
 

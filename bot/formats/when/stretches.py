@@ -17,8 +17,9 @@ ASSUMED_LENGTH = HOUR
 LONGEST = 60 * DAY
 _FARTHEST = 2 * 366 * DAY
 _LONGEST_SENTENCE = 240
-_MOST_SENTENCES = 12  # with a cue, so that a long text costs little more than a short one
-# Every time that is read holds one of these. Looking for plain substrings is many times faster than a pattern.
+# In sentences, so that a long text costs little more than a short one.
+_MOST_LOOKED_AT, _MOST_READ = 12, 3
+# Every time that is read holds one of these. Plain substrings are found much faster than a pattern.
 _CUES = (
     *"0123456789",
     *("day", "tomor", "tmr", "night", "noon", "morning", "evening", "week", "hour", "minute", "o'clock"),
@@ -36,12 +37,10 @@ class Stretch:
 
 
 def stretch_in(text: str, zone: str, now: int) -> Stretch | None:
-    for words in islice(_sentences_with_a_cue(text.lower()), _MOST_SENTENCES):
-        if len(words) <= _LONGEST_SENTENCE and (
-            found := _stretch(folded(" ".join(words.split())), zone, now)
-        ):
-            return found
-    return None
+    cued = islice(_sentences_with_a_cue(text.lower()), _MOST_LOOKED_AT)
+    short = (folded(" ".join(each.split())) for each in cued if len(each) <= _LONGEST_SENTENCE)
+    candidates = islice(filter(appointments.may_be_appointment, short), _MOST_READ)
+    return next(filter(None, (_stretch(each, zone, now) for each in candidates)), None)
 
 
 def _sentences_with_a_cue(text: str) -> Iterator[str]:
@@ -54,8 +53,6 @@ def _sentences_with_a_cue(text: str) -> Iterator[str]:
 
 
 def _stretch(words: str, zone: str, now: int) -> Stretch | None:
-    if not appointments.may_be_appointment(words):
-        return None
     try:
         sentence = sentence_of(words, zone, now)
         found = sentence and (by_the_clock(sentence) or whole_days(sentence))

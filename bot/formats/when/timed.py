@@ -21,9 +21,14 @@ _EVENING = Part(17 * 60, 18 * 60, MIDNIGHT)
 _LONGEST_MINUTES, _LONGEST_BARE_MINUTES = 18 * 60, 9 * 60
 _LATEST_GUESS = 20 * 60 + 30
 # A number that any other word follows is counting something: "dinner with 4 to 5 friends".
-_AFTER_A_TIME = r"\s*(?:$|[,.;:!()-])| (?:at|in|on|with|for|to|and|then|so|but|because|about|near|downtown|i|i'm|we|is|was)\b"
+_AFTER_A_TIME = (
+    r"\s*(?:$|[,.;:!()-])"
+    r"| (?:at|in|on|with|for|to|and|then|so|but|because|about|near|downtown|i|i'm|we)\b"
+)
+_BARE_TIME = r"[1-9]\d?|0[1-9]|\d\d?\.\d\d|[012]\d\d[05]"  # not the 0 of a score, nor a telephone number
 _BEFORE_A_BARE_RANGE = (
-    rf"(?:^|\b(?:from|between|is|was)|[,:]|{appointments.EVENT}|\b(?:with|at) (?:the |my )?[^\W\d]+) ?$"
+    rf"(?:^|\b(?:from|between|is|was)|[,:]|{appointments.EVENT}"
+    r"|\b(?:with|at) (?:the |my )?[^\W\d]+) ?$"
 )
 _COUNTED_OR_SCORED = (
     r"\b(?:match|football|soccer|tennis|squash|badminton|\w+ball|golf|test|coffees|drinks|out|away) $"
@@ -98,7 +103,8 @@ def _range(sentence: Sentence, first: Piece, last: Piece) -> Found | None:
     before, longest = sentence.text[: first.start], _LONGEST_MINUTES
     if _clock(first).bare and _clock(last).bare:
         placed = _follows_a_day(sentence, first) or re.search(_BEFORE_A_BARE_RANGE, before)
-        if not placed or re.search(_COUNTED_OR_SCORED, before) or first.text == "0" or last.text == "0":
+        plausible = all(re.fullmatch(_BARE_TIME, end.text) or end.text.isalpha() for end in (first, last))
+        if not placed or re.search(_COUNTED_OR_SCORED, before) or not plausible:
             return None
         longest = _LONGEST_BARE_MINUTES
     if length > longest or not _ends_well(sentence, last):
@@ -127,7 +133,7 @@ def _over_days(sentence: Sentence, first: Piece, last: Piece) -> Found | None:
 
 
 def _named_day(sentence: Sentence) -> date | None:
-    if day := one_day(every(Day, sentence.pieces)):
+    if day := one_day(every(Day, sentence.pieces), sentence.today):
         if day.days > 1:
             raise ValueError("a week is no day")
         return sentence.date_of(day)

@@ -1,0 +1,22 @@
+"""The model-labelled tables of phrases beside this file."""
+
+from pathlib import Path
+
+from domain.time import local
+from tests.support.spans import at
+
+ZONES = ("Europe/Berlin", "America/Los_Angeles", "Asia/Kathmandu", "Pacific/Kiritimati", "UTC")
+
+
+def rows(name, zone):
+    """Yields the time of asking and a row's columns. A line "@ TIME" sets that time for what follows."""
+    now = at("10:00", zone)
+    for line in (Path(__file__).parent / name).read_text("utf-8").splitlines():
+        if line.startswith("@ "):
+            now = at(line[2:], zone)
+        elif line and not line.startswith("# "):
+            yield now, *(column.strip() for column in line.split(" | "))
+
+
+def wall(instant, zone):
+    return f"{local(instant, zone):%Y-%m-%d %H:%M}".removeprefix("2026-")

@@ -1,0 +1,229 @@
+import pytest
+
+from bot.delivery.payload import body_of
+from bot.formats.documents import checked
+from bot.formats.export.reminders_records import KINDS, ReminderRecord
+from bot.formats.export.scope import Scope
+from bot.messages.errors import explain
+from bot.services.reminders import buttons, importing, keeping
+from bot.services.reminders.reminding import list_reminders, remind, remind_from_chat
+from domain.members import ALWAYS, Updates
+from domain.refusal import Refusal
+from domain.reminders.model import FINISHED_KEPT, LONGEST_TEXT, MOST_FINISHED, MOST_WAITING
+from domain.time import DAY, HOUR, MINUTE
+from tests.support.desk import Desk
+from tests.support.spans import at
+
+USE_CASES = {
+    "remind.done": buttons.mark_done,
+    "remind.snooze": buttons.snooze,
+    "remind.cancel": buttons.cancel,
+}
+
+
+async def press(desk, message, label):
+    action, _, *arguments = next(each for each in message.rows[0] if each.label == label).action.split(":")
+    return await desk.do(USE_CASES[action], *arguments)
+
+
+def rung(desk):
+    return [(time, message) for time, _, message in desk.said if "⏰" in message.text]
+
+
+def times(desk):
+    return [time for time, _ in rung(desk)]
+
+
+async def exported(desk):
+    return await desk.ask(lambda call: list(KINDS[0].rows(Scope(call.db, call.member))))
+
+
+def set_many(call, count, when="in {} min"):
+    for number in range(1, count + 1):
+        remind(call, when.format(number), f"thing {number} {when}")
+
+
+async def test_a_reminder_says_how_it_was_read_and_rings_once_whatever_the_settings(desk):
+    await desk.change(quiet_hours=ALWAYS, daily_cap=0, updates=Updates.OFF)
+    reply = await desk.do(remind_from_chat, "remind me to call mum tomorrow at 6")
+    assert "**tomorrow, Thursday 5 March at 18:00** (Europe/Berlin, in 32 h)" in reply.text
+    assert "> call mum" in reply.text
+    await desk.wait(2 * DAY)
+    ((time, message),) = rung(desk)
+    assert time == at("2026-03-05T18:00")
+    assert "call mum" in message.text
+    assert "late" not in message.text
+
+
+async def test_after_downtime_a_repeat_rings_once_says_that_it_is_late_and_goes_on(desk):
+    await desk.do(remind, "every day at 8", "pills")
+    await desk.come_back_at("2026-03-09T12:00")
+    ((_, message),) = rung(desk)
+    assert "4 days late: it was due Thursday 5 March at 08:00. It stands for the later" in message.text
+    await desk.wait(DAY)
+    assert times(desk)[1:] == [at("2026-03-10T08:00")]
+
+
+async def test_unsent_turns_of_a_repeat_do_not_pile_up_and_go_when_it_is_cancelled(desk):
+    reply = await desk.do(remind, "hourly", "water")
+    for _ in range(3):
+        desk.app.clock.offset += HOUR
+        await desk.runner.run_due()
+    assert len(await desk.rows("SELECT 1 FROM outbox WHERE body LIKE '%water%'")) == 1
+    await press(desk, reply, "Cancel")
+    assert rung(desk) == []
+
+
+async def test_a_snooze_rings_again_once_and_leaves_the_repeat_alone(desk):
+    await desk.do(remind, "every day at 11", "stretch")
+    await desk.wait(HOUR)
+    first = rung(desk)[0][1]
+    assert "11:10" in (await press(desk, first, "Snooze 10 min")).text
+    with pytest.raises(Refusal, match="has been answered"):
+        await press(desk, first, "1 hour")
+    await desk.wait(DAY)
+    assert times(desk) == [at("11:00"), at("11:10"), at("2026-03-05T11:00")]
+    assert "Next: tomorrow" in (await press(desk, rung(desk)[-1][1], "Done")).text
+    await press(desk, first, "Stop repeating")
+    await desk.wait(2 * DAY)
+    assert len(rung(desk)) == 3
+
+
+async def test_done_on_an_older_message_does_not_undo_a_snooze(desk):
+    await desk.do(remind, "in 1 min", "tea")
+    await desk.wait(MINUTE)
+    await press(desk, rung(desk)[0][1], "Tomorrow")
+    await press(desk, rung(desk)[0][1], "Done")
+    await desk.wait(DAY)
+    assert times(desk) == [at("10:01"), at("2026-03-05T10:01")]
+
+
+async def test_the_text_goes_when_it_is_cancelled_done_or_left_for_a_month(desk):
+    await press(desk, await desk.do(remind, "in 1h", "Zqxcancelled"), "Cancel")
+    await desk.do(remind, "in 1 min", "Zqxdone")
+    await desk.do(remind, "in 2 min", "Zqxleft")
+    await desk.wait(2 * MINUTE)
+    await press(desk, rung(desk)[0][1], "Done")
+    stored = desk.stored_bytes()
+    assert [text in stored for text in (b"Zqxcancelled", b"Zqxdone", b"Zqxleft")] == [False, False, True]
+    desk.app.clock.offset += FINISHED_KEPT
+    await desk.wait(0)
+    assert b"Zqx" not in desk.stored_bytes()
+    assert await desk.rows("SELECT 1 FROM jobs WHERE kind = ?", keeping.WAKE) == []
+
+
+async def test_another_member_cannot_reach_a_reminder_by_its_id(desk):
+    reply = await desk.do(remind, "in 1h", "mine")
+    with pytest.raises(Refusal, match="no longer there"):
+        await press(await Desk(desk.app, 2002).start(), reply, "Cancel")
+    await desk.wait(HOUR)
+    assert len(rung(desk)) == 1
+
+
+@pytest.mark.parametrize("zone", ["Asia/Tokyo", "America/New_York"])
+async def test_a_repeat_follows_a_change_of_zone_with_no_turn_lost_or_doubled(desk, zone):
+    await desk.do(remind, "every day at 8", "pills")
+    await desk.change(zone=zone)
+    await desk.do(keeping.follow_zone)
+    await desk.wait(at("2026-03-06T12:00", zone) - desk.now)
+    assert times(desk) == [at("2026-03-05T08:00", zone), at("2026-03-06T08:00", zone)]
+
+
+async def test_a_refusal_hands_the_whole_text_back_as_text(desk):
+    text = "*" * (LONGEST_TEXT - 9) + "@everyone"
+    for when in ("3/4", "31 April", "yesterday", "*" * 100):
+        with pytest.raises(Refusal) as refusal:
+            await desk.do(remind, when, text)
+        assert body_of(explain(refusal.value))["content"].endswith(
+            "\\*" * (LONGEST_TEXT - 9) + '@\u200beveryone"'
+        )
+    with pytest.raises(Refusal, match="needs a text"):
+        await desk.do(remind, "3pm", "")
+    with pytest.raises(Refusal, match="holds 500 characters"):
+        await desk.do(remind_from_chat, "remind me at 3pm to " + "x" * (LONGEST_TEXT + 1))
+    assert await desk.rows("SELECT 1 FROM reminders") == []
+
+
+async def test_setting_the_same_reminder_twice_keeps_one(desk):
+    await desk.do(remind, "3pm", "tea")
+    assert "already" in (await desk.do(remind, "15:00", "tea")).text
+    assert len(await desk.rows("SELECT 1 FROM reminders")) == 1
+
+
+async def test_a_full_list_refuses_more_and_only_finished_reminders_are_evicted(desk):
+    await desk.save(set_many, MOST_WAITING)
+    with pytest.raises(Refusal, match=r'100 is the most.*Your text: "one more"'):
+        await desk.do(remind, "3pm", "one more")
+    await desk.come_back_at("12:00")
+    await desk.do(remind, "3pm", "one more")
+    await desk.come_back_at("15:00")
+    assert len(rung(desk)) == MOST_WAITING + 1
+    assert len(await desk.rows("SELECT 1 FROM reminders")) == MOST_FINISHED
+    assert (await desk.ask(list_reminders)).fields[0].value == "one more"
+
+
+async def test_the_list_is_paged_and_shows_the_longest_texts_whole(desk):
+    for number in range(7):
+        await desk.do(
+            remind,
+            f"every mon, tue, wed, thu, sat at 7, 9, 12, 13, 18:0{number} until 3 sep",
+            "_" * LONGEST_TEXT,
+        )
+    first, last = await desk.ask(list_reminders, 0), await desk.ask(list_reminders, 99)
+    assert [field["value"] for field in body_of(first)["embeds"][0]["fields"]] == ["\\_" * LONGEST_TEXT] * 5
+    assert [button.label for button in last.rows[0]] == ["Cancel 6", "Cancel 7"]
+    reminder_id = last.rows[0][0].action.split(":")[2]
+    assert "6 to come" in (await desk.do(buttons.remove_from_list, reminder_id, 1)).footer
+    assert "no longer there" in (await desk.do(buttons.remove_from_list, reminder_id, 1)).text
+
+
+async def test_an_import_brings_reminders_once_and_does_not_ring_what_has_passed(desk):
+    await desk.do(remind, "every other friday at 9 until 1 june", "bins")
+    await desk.do(remind, "in 1h", "passed meanwhile")
+    await desk.do(remind, "in 1 min", "snoozed")
+    await desk.wait(MINUTE)
+    await press(desk, rung(desk)[0][1], "Tomorrow")
+    records = await exported(desk)
+    await desk.wait(2 * HOUR)
+    bob = await Desk(desk.app, 2002).start()
+    for _ in range(2):
+        await bob.do(importing.add_reminders, records)
+    by_text = [{each["text"]: each for each in await exported(member)} for member in (desk, bob)]
+    assert by_text[0] == by_text[1]
+    assert len(await exported(bob)) == 3
+    await bob.wait(2 * DAY)
+    assert times(bob) == [at("2026-03-05T10:01"), at("2026-03-06T09:00")]
+
+
+async def test_an_import_that_would_overfill_the_list_is_refused_whole(desk):
+    await desk.do(remind, "3pm", "tea")
+    (record,) = await exported(desk)
+    with pytest.raises(Refusal, match="more than 200 reminders"):
+        await desk.do(importing.add_reminders, [record | {"text": f"{number}"} for number in range(200)])
+    assert await exported(desk) == [record]
+
+
+@pytest.mark.parametrize(
+    ("repeat", "why"),
+    [
+        ({"unit": "minute", "every": 1}, "15 minutes"),
+        ({"unit": "day", "times": [60, 61]}, "15 minutes"),
+        ({"unit": "day"}, "time of day"),
+        ({"unit": "week", "times": [60]}, "which day"),
+        ({"unit": "month", "times": [60], "nth": 2}, "which day"),
+        ({"unit": "year", "every": 9999}, "at least every 10 years"),
+    ],
+)
+def test_an_imported_repeat_that_could_not_be_kept_is_refused(repeat, why):
+    record = {"text": "x", "created": "2026-03-04", "timezone": "UTC", "due": "2026-03-05"}
+    with pytest.raises(Refusal, match=why):
+        checked(ReminderRecord, record | {"repeat": repeat | {"start": "2026-03-05"}})
+
+
+async def test_an_unreadable_row_costs_only_itself(desk):
+    await desk.do(remind, "hourly", "garbled")
+    await desk.do(remind, "in 1h", "sound")
+    await desk.save(lambda call: call.db.run("UPDATE reminders SET repeats = '{' WHERE text = 'garbled'"))
+    assert [field.value for field in (await desk.ask(list_reminders)).fields] == ["sound"]
+    await desk.wait(HOUR)
+    assert len(rung(desk)) == 1
