@@ -11,7 +11,8 @@ from storage import sqlite, tombstones
 from storage.batch import Batch, Unit, commit_batch, empty_log, read_snapshot
 from storage.errors import SaveFailed
 from storage.folder import DataFolder
-from storage.memory import index, index_schema
+from storage.memory import index
+from storage.memory.lookup import DamagedIndex
 from storage.session import Session, Signal
 from storage.sqlite import Connection, ConnectionThread
 
@@ -60,9 +61,16 @@ class Database:
 
     async def read(self, query: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs `query` on one snapshot, on a read-only connection."""
+        try:
+            return await self._read(partial(query, **kwargs), args)
+        except DamagedIndex:
+            await self.transact(None, index.start_over)
+            return await self._read(partial(query, **kwargs), args)
+
+    async def _read(self, query: Callable[..., T], args: tuple[object, ...]) -> T:
         reader = await self._readers.get()
         try:
-            result: T = await reader.call(read_snapshot, partial(query, **kwargs), args)
+            result: T = await reader.call(read_snapshot, query, args)
         except Exception as error:
             if sqlite.fault(error) == sqlite.DAMAGE:
                 self.report_damage()
@@ -114,7 +122,7 @@ class Database:
         sweep = Unit(None, index.sweep, (), waiter=None)
         batch = await self._writer.call(commit_batch, (deque([journal]), deque([sweep])))
         if sweep.error:  # the index is damaged, and can be built again
-            sweep = Unit(None, index_schema.discard, (), waiter=None)
+            sweep = Unit(None, index.start_over, (), waiter=None)
             batch = await self._writer.call(commit_batch, (deque([sweep]),))
             self.signals[Signal.SEARCH].set()
         self._erasure_unfinished = not await self._writer.call(empty_log) or bool(

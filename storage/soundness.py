@@ -1,5 +1,6 @@
 """Tells a sound database from a damaged, foreign, newer or locked one, without changing it."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
@@ -18,6 +19,7 @@ NEEDS_KEY = "it is encrypted; set DAYKEEPER_DATABASE_KEY"
 NOT_ENCRYPTED = (
     "DAYKEEPER_DATABASE_KEY is set, but it is not encrypted; run `daykeeper encrypt`, or unset the key"
 )
+_OF_THE_INDEX = re.compile(r"\A.*fts5.*\bsearch_\d+", re.IGNORECASE)
 
 
 def header(path: Path) -> bytes:
@@ -37,7 +39,9 @@ def examine(
         db.run("BEGIN")
         pending = migrate.pending(db, migrate.known_migrations())
         if depth != "schema":
-            if db.value(f"PRAGMA {'integrity_check' if depth == 'all' else 'quick_check'}(1)") != "ok":
+            findings = db.rows(f"PRAGMA {'integrity_check' if depth == 'all' else 'quick_check'}")
+            # Newer SQLites also look inside the search index, which is no reason to go back to a backup.
+            if any(found != "ok" and not _OF_THE_INDEX.search(found) for (found,) in findings):
                 raise Damaged("the database is damaged")
             if depth == "all" and (orphan := db.row("PRAGMA foreign_key_check")):
                 raise Damaged(f"the table {orphan[0]} has rows that belong to nobody")

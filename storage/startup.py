@@ -9,7 +9,7 @@ from storage.backups import Backup
 from storage.encryption import keep_key_check
 from storage.errors import Damaged, Unavailable, UnusableDatabase
 from storage.folder import DataFolder
-from storage.memory import index
+from storage.memory import index, index_schema
 from storage.restore import BadBackup, restore, set_aside
 from storage.session import Session
 from storage.soundness import NEEDS_KEY, Depth, about, examine_folder, header
@@ -56,6 +56,8 @@ def prepare(folder: DataFolder, now: int, announce: Announce) -> Prepared:
     except UnusableDatabase as error:
         raise about(database.path, error) from None
     if folder.suspect_mark.exists():
+        with database.transaction("write") as db:
+            index_schema.discard(db)  # the damage that was met may be in it, where no check looks
         folder.suspect_mark.unlink()
     keep_key_check(folder)
     before = backups.take(folder, "before-upgrade", now).backup if pending else None

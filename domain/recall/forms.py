@@ -7,6 +7,7 @@ from domain.recall import lexicon
 from domain.recall.words import is_unspaced
 
 SAME, OTHER_FORM, SAME_ROOT, MISSPELT, ALIKE, OF_THE_KIND = 1.0, 0.9, 0.6, 0.6, 0.5, 0.45
+CLOSE = 0.8  # the word itself, in some form
 
 
 @functools.lru_cache(maxsize=2_048)

@@ -9,7 +9,7 @@ onto or other our ours out over own same shall she should so some something such
 them themselves then there these they this those through to too under until up upon us very was wasnt we were
 werent what when where whether which while who whom whose why will with within wont would wouldnt you your
 yours yourself
-au aux avec ce dans de des du elle est et il je la le les ma mes mon ou pas pour qu que quel quelle qui sur un une
+au aux avec ce dans de des du elle est et il je la le les ma mes mon ou pas pour qu que quel quelle qui un une
 al como con cual cuando del donde el en es las lo los mi para por se su una y
 auf das dem der ein eine ich im ist mein meine mit und von wann wer wie wo zu
 в во где и как когда кто мне мои моя на не о он она по с у что это я
@@ -67,25 +67,36 @@ small little tiny, teacher tutor instructor coach
 
 # A question names the kind, and the answer one of that kind.
 KINDS = """
-pet animal: dog puppy cat kitten rabbit hamster parrot turtle snake fish horse bird lizard, family relative: m
-other father sister brother son daughter aunt uncle cousin grandmother grandfather parent child kid,
-parent: mother father, sibling: sister brother, child kid: son daughter baby, sport exercise: football soccer 
-basketball tennis baseball golf swim run cycling yoga boxing climbing ski surf hockey,
+pet animal: dog puppy cat kitten rabbit hamster parrot turtle snake fish horse bird lizard,
+family relative: mother father sister brother son daughter aunt uncle cousin grandmother grandfather
+    parent child kid,
+parent: mother father,
+sibling: sister brother,
+child kid: son daughter baby,
+sport exercise: football soccer basketball tennis baseball golf swim run cycling yoga boxing climbing
+    ski surf hockey,
 instrument: guitar piano violin drum flute cello saxophone clarinet trumpet ukulele bass,
 music: song band album concert jazz rock pop classical rap singer,
 art artwork: painting drawing sketch sculpture pottery,
-hobby pastime: painting reading hiking cooking baking gardening knitting photography gaming fishing writing,
+hobby pastime: painting reading hiking cooking baking gardening knitting photography gaming fishing
+    writing,
 food dish meal: pizza pasta soup salad curry chicken rice sushi stew sandwich noodles bread recipe,
 dessert sweet: cake pie cookie chocolate pudding tart brownie,
-drink beverage: coffee tea beer wine juice cocktail, vehicle: truck van motorcycle bicycle, book: read author,
-movie: watch cinema, health medical: doctor hospital surgery pain injury diagnosis medication sick,
-injury: sprain broke twist fracture, education study: school college university degree,
+drink beverage: coffee tea beer wine juice cocktail,
+vehicle: truck van motorcycle bicycle,
+book: read author,
+movie: watch cinema,
+health medical: doctor hospital surgery pain injury diagnosis medication sick,
+injury: sprain broke twist fracture,
+education study: school college university degree,
 language: english spanish french german italian japanese chinese portuguese korean russian arabic,
 color: red blue green yellow purple orange pink black white,
-outdoor nature: hike camp forest mountain lake beach park, country abroad: france spain italy germany japan ch
-ina india canada mexico brazil england ireland portugal greece,
+outdoor nature: hike camp forest mountain lake beach park,
+country abroad: france spain italy germany japan china india canada mexico brazil england ireland
+    portugal greece,
 city: paris london rome tokyo berlin york chicago boston madrid barcelona seattle sydney toronto,
-event: party festival conference concert wedding fair parade, flower plant: rose tulip sunflower lily orchid,
+event: party festival conference concert wedding fair parade,
+flower plant: rose tulip sunflower lily orchid,
 clothes clothing: shirt dress jacket coat shoes
 """
 

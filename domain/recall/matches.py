@@ -1,12 +1,11 @@
 """Where each word of a query turns up in one member's memories."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, KeysView
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from domain.recall import forms, lexicon
-from domain.recall.query import Query
-from domain.recall.words import ASKED, SPEAKER, is_unspaced
+from domain.recall.words import ADDRESSED, ASKED, ENDINGS, SPEAKER, is_unspaced
 
 MOST_GUESSES = 30
 
@@ -21,34 +20,46 @@ class Match:
     """By the memory's id: how closely it has the word, from 0 to 1."""
 
     word: str
+    closeness: dict[int, float] = field(default_factory=dict)  # the best of the next three
     stated: dict[int, float] = field(default_factory=dict)
     asked: dict[int, float] = field(default_factory=dict)
     spoken_by: dict[int, float] = field(default_factory=dict)
-
-    def closeness(self, memory_id: int) -> float:
-        return max(where.get(memory_id, 0) for where in (self.stated, self.asked, self.spoken_by))
+    addressed: set[int] = field(default_factory=set)
 
     @property
-    def holders(self) -> set[int]:
-        return {*self.stated, *self.asked, *self.spoken_by}
+    def holders(self) -> KeysView[int]:
+        return self.closeness.keys()
 
 
-def find(query: Query, vocabulary: Vocabulary) -> list[Match]:
-    return [_match(word, vocabulary) for word in query.words]
+def closely(word: str, vocabulary: Vocabulary) -> Match:
+    """The word itself, in any of its forms."""
+    return _match(word, _terms(word, forms.CLOSE, vocabulary), vocabulary)
 
 
-def _match(word: str, vocabulary: Vocabulary) -> Match:
-    terms: dict[str, float] = {}
-    for relative, worth in forms.relatives(word).items():
-        for term, closeness in _like(relative, forms.root(relative), forms.resemblance, vocabulary):
-            if relative == word or closeness >= forms.OTHER_FORM:
-                terms[term] = max(terms.get(term, 0), worth * closeness)
+def loosely(word: str, vocabulary: Vocabulary) -> Match:
+    """Also words of like meaning and, where no memory has this one, what may have been meant."""
+    terms = _terms(word, 0, vocabulary)
     if not is_unspaced(word) and max(terms.values(), default=0) < forms.SAME_ROOT:
         terms |= sorted(_like(word, word[:1], forms.guess, vocabulary))[:MOST_GUESSES]
-    match = Match(word)
+    return _match(word, terms, vocabulary)
+
+
+def _terms(word: str, least: float, vocabulary: Vocabulary) -> dict[str, float]:
+    terms: dict[str, float] = {}
+    for relative, worth in forms.relatives(word).items():
+        if worth >= least:
+            for term, closeness in _like(relative, forms.root(relative), forms.resemblance, vocabulary):
+                if closeness >= (least if relative == word else forms.CLOSE):
+                    terms[term] = max(terms.get(term, 0), worth * closeness)
+    return terms
+
+
+def _match(word: str, terms: dict[str, float], vocabulary: Vocabulary) -> Match:
+    match = Match(word, addressed=set(vocabulary.holders(word + ADDRESSED)))
     for term, closeness in sorted(terms.items(), key=lambda item: item[1]):  # the closest is written last
         where = {ASKED: match.asked, SPEAKER: match.spoken_by}.get(term[-1], match.stated)
-        where.update(dict.fromkeys(vocabulary.holders(term), closeness))
+        where |= (holders := dict.fromkeys(vocabulary.holders(term), closeness))
+        match.closeness |= holders
     return match
 
 
@@ -56,7 +67,9 @@ def _like(
     word: str, prefix: str, compare: Callable[[str, str], float], vocabulary: Vocabulary
 ) -> Iterator[tuple[str, float]]:
     for term in vocabulary.starting_with(prefix):
-        other = term.rstrip(ASKED + SPEAKER)
+        if term.endswith(ADDRESSED):
+            continue
+        other = term.rstrip("".join(ENDINGS))
         if (other == word or other not in forms.listed(lexicon.STOP_WORDS)) and (
             found := compare(word, other)
         ):

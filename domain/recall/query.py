@@ -21,7 +21,6 @@ _NAME = r"\b(?:where|who|name|names|called|which|(?:what) (?:city|country|book|m
 @dataclass(frozen=True)
 class Query:
     words: dict[str, float]  # each with its weight, which is 1 for a telling word
-    names: frozenset[str]  # those of them that have a capital in mid-sentence
     periods: list[Period]
     wants_time: bool
     wants_number: bool
@@ -32,7 +31,7 @@ class Query:
         return [word for word, weight in self.words.items() if weight == 1]
 
 
-def read(text: str, now: int, zone: str) -> Query:
+def read_query(text: str, now: int, zone: str) -> Query:
     text = text[:LONGEST_QUERY]
     folded = fold(text)
     named = periods.named_in(folded, local(now, zone).date(), zone)
@@ -45,7 +44,6 @@ def read(text: str, now: int, zone: str) -> Query:
     weights = {word: WEAK if word in of_the_date else _weight(word, len(kept)) for word in kept[:MOST_WORDS]}
     return Query(
         weights or dict.fromkeys(every[:MOST_WORDS], WEAK),
-        names,
         named,
         *(bool(re.search(cue, folded)) for cue in (_WHEN, _HOW_MANY, _NAME)),
     )

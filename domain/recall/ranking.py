@@ -7,30 +7,25 @@ from collections.abc import Mapping, Sequence
 from domain.memory.model import FIRST_CLARITY, Memory
 from domain.recall import lexicon
 from domain.recall.forms import listed
-from domain.recall.matches import Match
 from domain.recall.query import Query
 from domain.recall.timeline import Timeline
 from domain.recall.words import split_speaker, words_of
 
 USUAL_WORDS, MANY_WORDS = 20, 60
-SUBSTANCE = 0.2
-OF_ONESELF = 1.15
+SUBSTANCE = 0.3
+OF_ONESELF = 1.2
 OPENING = 1.1  # news comes first
 PHRASE = 1.15
 HAS_THE_TIME, HAS_A_NUMBER, HAS_A_NAME = 1.4, 1.25, 1.15
 CLARITY = 0.01  # for each point
-
-MOST_OF_IT = 0.6
-SAME_MEANING, LIKE_MEANING = 0.7, 0.5  # cosines
 
 
 def rank(
     query: Query, found: Sequence[Memory], scores: Mapping[int, float], timeline: Timeline, now: int
 ) -> list[Memory]:
     def worth(memory: Memory) -> tuple[float, int, int]:
-        clarity = 1 + CLARITY * (memory.clarity_at(now) - FIRST_CLARITY)
         promise = _promise(query, memory, timeline.turn_of(memory.id))
-        return scores[memory.id] * promise * clarity, memory.at, memory.id
+        return scores[memory.id] * promise * by_clarity(memory, now), memory.at, memory.id
 
     return sorted(found, key=worth, reverse=True)
 
@@ -45,16 +40,8 @@ def with_successors(ranked: Sequence[Memory], newest: Mapping[str, Memory]) -> l
     return list(ordered.values())
 
 
-def is_clearly_about(query: Query, matches: Sequence[Match], memory: Memory, cosine: float) -> bool:
-    """It has most of the query's telling words, or the query has most of its own, or both mean the same."""
-    telling = query.telling
-    held = sum(m.word in telling and m.closeness(memory.id) >= 0.8 for m in matches)
-    if not held:
-        return bool(telling) and cosine >= SAME_MEANING
-    own = set(words_of(memory.text)) - listed(lexicon.STOP_WORDS) - listed(lexicon.WEAK_WORDS)
-    return (
-        held >= MOST_OF_IT * len(telling) or held >= max(2, MOST_OF_IT * len(own)) or cosine >= LIKE_MEANING
-    )
+def by_clarity(memory: Memory, now: int) -> float:
+    return 1 + CLARITY * (memory.clarity_at(now) - FIRST_CLARITY)
 
 
 def _promise(query: Query, memory: Memory, turn: int) -> float:
@@ -74,7 +61,7 @@ def _promise(query: Query, memory: Memory, turn: int) -> float:
     )
     # Small talk is short, and a very long text holds any word by chance.
     promise = (min(len(words) + 4, MANY_WORDS) / USUAL_WORDS) ** SUBSTANCE
-    promise *= min(1, MANY_WORDS / (len(words) + 1)) ** (1.5 * SUBSTANCE)
+    promise *= min(1, MANY_WORDS / (len(words) + 1)) ** SUBSTANCE
     for factor, shown in signs:
         promise *= factor if shown else 1
     return float(promise)

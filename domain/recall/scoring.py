@@ -4,9 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from domain.recall import forms
+from domain.recall import forms, speakers
 from domain.recall.matches import Match
-from domain.recall.query import WEAK, Query
+from domain.recall.query import Query
 from domain.recall.timeline import Timeline
 from domain.time import DAY
 
@@ -14,34 +14,36 @@ from domain.time import DAY
 FROM_A_STATEMENT = {0: 1.0, 1: 0.4, 2: 0.4, -1: 0.3, -2: 0.25, 3: 0.15, 4: 0.15}
 FROM_A_QUESTION = {0: 0.6, 1: 0.85, 2: 0.2, -1: 0.3, 3: 0.25}
 REPEATED = 0.15  # what a word counts for again, when several neighbours have it
-SITTING = 0.35
-NAMED_SPEAKER = 1.7
+TOO_COMMON = 500  # a word in more memories says little of their neighbours, and would take long
+SITTING = 0.5
+NAMED = 0.1  # enough to find what a speaker said, or what names them, where nothing else fits
 HAS_EVERY_WORD = 1.4
 IN_THE_PERIOD = 1.2
 TOLD_WITHIN = 8 * DAY  # what happened is often told some days later
-MEANING = 1.3
+MEANING = 1.5
 NEAR_IN_MEANING = 0.3  # a cosine; below it a memory needs another reason to be found
-OFTEN_NAMED = 0.03
-LEAST_SPOKEN = 5  # fewer memories that begin with "Word:" have a label, not a speaker
 
 Scores = dict[int, float]
 
 
 def score(query: Query, matches: Sequence[Match], timeline: Timeline, cosines: Mapping[int, float]) -> Scores:
-    speakers = [match for match in matches if _is_speaker(match)]
-    subjects = [match for match in matches if match not in speakers]
-    scores: Scores = defaultdict(float)
+    spoken = {match.word: said for match in matches if (said := speakers.said_by(match, timeline))}
+    if len(spoken) == len(matches):  # a name alone is the subject itself
+        spoken = {}
+    boosts = speakers.boosts(list(spoken.values()))
+    subjects = [match for match in matches if match.word not in spoken]
+    naming = set(boosts).union(*(match.holders for match in matches if match.word in spoken))
+    scores: Scores = defaultdict(float, dict.fromkeys(naming & timeline.place.keys(), NAMED))
     sittings: Scores = defaultdict(float)
     for match in subjects:
-        _credit_word(match, _weight(query, match, timeline), timeline, scores, sittings)
+        _credit_word(match, query.words[match.word], timeline, scores, sittings)
     _credit_periods(query, timeline, scores)
-    spoken = {memory_id for match in speakers for memory_id in match.spoken_by if memory_id in timeline.place}
-    for memory_id in spoken.union(*(match.holders & timeline.place.keys() for match in speakers)):
-        scores[memory_id] += 0.1
-    _credit_meaning(cosines, spoken, timeline, scores)
+    # Straight after a post, the older memories would have a lead over those still without a vector.
+    if cosines.keys() == timeline.place.keys():
+        _credit_meaning(cosines, set(boosts), timeline, scores)
     for memory_id in scores:
         scores[memory_id] += SITTING * sittings.get(timeline.sitting_of(memory_id), 0)
-        scores[memory_id] *= NAMED_SPEAKER if memory_id in spoken else 1
+        scores[memory_id] *= boosts.get(memory_id, 1)
     for memory_id in _with_every_word(query, subjects) & scores.keys():
         scores[memory_id] *= HAS_EVERY_WORD
     return dict(scores)
@@ -51,30 +53,22 @@ def _rarity(holders: float, among: int) -> float:
     return math.log(1 + (max(among - holders, 0) + 0.5) / (holders + 0.5))
 
 
-def _is_speaker(match: Match) -> bool:
-    return sum(closeness == forms.SAME for closeness in match.spoken_by.values()) >= LEAST_SPOKEN
-
-
-def _weight(query: Query, match: Match, timeline: Timeline) -> float:
-    """A name that comes up all the time is how somebody is addressed, and says little of the subject."""
-    addressed = match.word in query.names and len(match.holders) > max(8, OFTEN_NAMED * len(timeline))
-    return WEAK if addressed else query.words[match.word]
-
-
 def _credit_word(match: Match, weight: float, timeline: Timeline, scores: Scores, sittings: Scores) -> None:
-    held = {memory_id: match.closeness(memory_id) for memory_id in match.holders & timeline.place.keys()}
+    held = {memory_id: match.closeness[memory_id] for memory_id in match.holders & timeline.place.keys()}
     best: Scores = defaultdict(float)
     total: Scores = defaultdict(float)
     in_sitting: Scores = defaultdict(float)
     # A loose match is as common as all the matches together; a close one only as the close ones.
     rarity = {
-        level: _rarity(sum(closeness >= min(level, 0.8) for closeness in held.values()), len(timeline))
+        level: _rarity(
+            sum(closeness >= min(level, forms.CLOSE) for closeness in held.values()), len(timeline)
+        )
         for level in set(held.values())
     }
     for memory_id, closeness in held.items():
         in_sitting[timeline.sitting_of(memory_id)] += closeness**2
         shares = FROM_A_QUESTION if match.asked.get(memory_id) == closeness else FROM_A_STATEMENT
-        for step, share in shares.items():
+        for step, share in shares.items() if len(held) <= TOO_COMMON else [(0, shares[0])]:
             if (other := timeline.beside(memory_id, step)) is not None:
                 credit = share * closeness * rarity[closeness]
                 best[other] = max(best[other], credit)

@@ -39,5 +39,9 @@ class Timeline:
         """How many came before it in its sitting."""
         return self.place[memory_id] - self.starts[self.sitting_of(memory_id)]
 
+    def of_sitting(self, sitting: int) -> list[int]:
+        end = self.starts[sitting + 1] if sitting + 1 < len(self.starts) else None
+        return self.ids[self.starts[sitting] : end]
+
     def between(self, start: int, end: int) -> list[int]:
         return self.ids[bisect_left(self.times, start) : bisect_left(self.times, end)]

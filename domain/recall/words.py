@@ -8,10 +8,10 @@ import re
 import unicodedata
 
 # Raise the number with any change to what `terms_of` returns. The index is then built anew.
-VERSION = f"1 {unicodedata.unidata_version}"
+VERSION = f"2 {unicodedata.unidata_version}"
 
-# Endings of terms: the word is only in a question, or is the name before "Name: what they said".
-ASKED, SPEAKER = "?", ":"
+# A term's ending says that the word is only in a question, or is Ana in "Ana: hello" or in "Thanks, Ana!"
+ASKED, SPEAKER, ADDRESSED = ENDINGS = "?", ":", "@"
 LONGEST_WORD = 40
 
 _SYLLABLES = "\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"  # Han and Hangul: one may be a word
@@ -28,7 +28,12 @@ _ENDING = re.compile(r"'(?:s|d|m|ll|re|ve)\b")
 _NEGATION = re.compile(r"n't\b")
 _ASCII_WORD = re.compile(rf"[a-z0-9]{{1,{LONGEST_WORD}}}")
 _SENTENCE_END = re.compile(r"([.!?\n])")
-_SPEAKER = re.compile(r"(?:[\[(][^\])\n]{1,40}[\])] ?)?([^\W\d_][\w.'-]{0,24}(?: [\w.'-]{1,24}){0,2}): ")
+_SPEAKER = re.compile(
+    r"(?:[\[(][^\])\n]{1,40}[\])] ?)?"  # perhaps a time in brackets
+    r"([^\W\d_][\w.'-]{0,24}(?: [\w.'-]{1,24}){0,2}?)(?: said[,:]|:) "
+)
+_ADDRESSED = re.compile(r"(?:^|, |\b(?:Hi|Hey|Hello|Morning|Thanks|Oh|Wow|Congrats) )([A-Z][a-z]+)[!,.?]")
+_ADDRESSED_WITHIN = 300  # characters
 
 
 def fold(text: str) -> str:
@@ -51,7 +56,12 @@ def terms_of(text: str) -> set[str]:
     pieces = [*_SENTENCE_END.split(folded), ""] if "?" in folded else [folded, ""]
     for sentence, end in zip(pieces[::2], pieces[1::2], strict=True):
         (asked if end == "?" else stated).update(_words(sentence))
-    return stated.union([word + ASKED for word in asked - stated], [w + SPEAKER for w in words_of(speaker)])
+    addressed = _ADDRESSED.findall(said, 0, _ADDRESSED_WITHIN)
+    return stated.union(
+        [word + ASKED for word in asked - stated],
+        [word + SPEAKER for word in words_of(speaker)],
+        [name.lower() + ADDRESSED for name in addressed],
+    )
 
 
 def split_speaker(text: str) -> tuple[str, str]:

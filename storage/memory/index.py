@@ -69,6 +69,12 @@ def sweep(db: Session) -> None:
     db.run("DELETE FROM search_members WHERE member_id IS NULL")
 
 
+def start_over(db: Session) -> None:
+    """For a damaged index. The background loop builds it again."""
+    schema.discard(db)
+    db.signals.add(Signal.SEARCH)
+
+
 def _slice(db: Session, member_id: int, after: int) -> list[tuple[int, str]]:
     sql = "SELECT id, text FROM memories WHERE member_id = ? AND id > ? ORDER BY id LIMIT ?"
     texts, room = [], CHARACTERS_A_UNIT

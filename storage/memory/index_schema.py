@@ -7,6 +7,7 @@ import zlib
 
 from domain.recall import words
 from storage.session import Session
+from storage.sqlite import DAMAGE, fault
 
 # Forgetting rewrites a whole FTS5 table, so the members are spread over many.
 SHARDS = 64
@@ -36,7 +37,7 @@ _TRIGGERS = {
 }
 # Only which memories hold a term is kept: no text, positions or lengths.
 _SHARD = f"""fts5(terms, content='', detail=none, columnsize=0,
-    tokenize="ascii tokenchars '_{words.ASKED}{words.SPEAKER}'")"""
+    tokenize="ascii tokenchars '_{"".join(words.ENDINGS)}'")"""
 # The triggers carry it in their names, so an index that has lost them counts as outdated too.
 _VERSION = f"{zlib.crc32(repr((words.VERSION, SHARDS, _TABLES, _TRIGGERS, _SHARD)).encode()):x}"
 
@@ -65,7 +66,14 @@ def discard(db: Session) -> None:
         """SELECT type, name FROM sqlite_master WHERE name GLOB 'search_*' AND type IN ('table', 'trigger')
         ORDER BY rootpage"""
     ):
-        db.run(f"DROP {kind} IF EXISTS {name}")
+        try:
+            db.run(f"DROP {kind} IF EXISTS {name}")
+        except Exception as error:
+            if fault(error) != DAMAGE or not name.removeprefix("search_").isdigit():
+                raise
+            # FTS5 cannot drop a table whose list of segments is garbled, so it is given an empty one.
+            db.run(f"UPDATE {name}_data SET block = zeroblob(7) WHERE id = 10")
+            db.run(f"DROP TABLE {name}")
 
 
 def shard(slot: int) -> str:

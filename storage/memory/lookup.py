@@ -4,8 +4,14 @@ from bisect import bisect_left
 from collections import defaultdict
 
 from domain.recall.words import terms_of
+from storage.errors import SaveFailed
 from storage.memory import index_schema as schema
-from storage.session import Session
+from storage.session import Row, Session
+from storage.sqlite import DAMAGE, fault
+
+
+class DamagedIndex(SaveFailed):
+    """`Database.read` drops the index and asks again. A unit that searches fails as for any damage."""
 
 
 class Terms:
@@ -28,18 +34,24 @@ class Terms:
         if self._slot:
             own = schema.prefix(self._slot)
             sql = f"SELECT term FROM {schema.shard(self._slot)}_terms WHERE term >= ? AND term <= ?"
-            found.update(
-                term[len(own) :] for (term,) in self._db.stream(sql, *schema.term_range(own + prefix))
-            )
+            found.update(term[len(own) :] for (term,) in self._rows(sql, *schema.term_range(own + prefix)))
         return found
 
     def holders(self, term: str) -> list[int]:
         found = list(self._waiting.get(term, ()))
         if self._slot:
             sql = f"SELECT doc - ? FROM {schema.shard(self._slot)}_holders WHERE term = ?"
-            rows = self._db.stream(sql, schema.first_row(self._slot), schema.prefix(self._slot) + term)
+            rows = self._rows(sql, schema.first_row(self._slot), schema.prefix(self._slot) + term)
             found += [memory_id for (memory_id,) in rows]
         return found
+
+    def _rows(self, sql: str, *parameters: object) -> list[Row]:
+        try:
+            return self._db.rows(sql, *parameters)
+        except Exception as error:
+            if fault(error) == DAMAGE:
+                raise DamagedIndex(DAMAGE) from error
+            raise
 
 
 def moments(db: Session, member_id: int) -> list[tuple[int, int]]:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from bot.services.memory import recall
 from domain.recall import query, words
-from domain.time import DAY
+from domain.time import DAY, local
 from storage.memory import memories
 from tests.recall.conftest import found, keep
 from tests.support.desk import Desk
@@ -42,9 +42,9 @@ async def test_a_memory_is_found_in_any_script_form_or_spelling(desk):
 @given(st.text())
 def test_any_text_gives_terms_that_fts5_keeps_whole_and_can_be_a_query(text):
     for term in words.terms_of(text):
-        assert term.rstrip("?:")
-        assert all(not c.isascii() or c.isdigit() or c.islower() for c in term.rstrip("?:"))
-    assert set(query.read(text, 0, "UTC").words) <= set(words.words_of(text))
+        assert term.rstrip("?:@")
+        assert all(not c.isascii() or c.isdigit() or c.islower() for c in term.rstrip("?:@"))
+    assert set(query.read_query(text, 0, "UTC").words) <= set(words.words_of(text))
 
 
 async def test_an_answer_is_found_by_its_question_but_not_across_a_pause(desk):
@@ -72,7 +72,7 @@ async def test_the_speaker_and_the_date_in_a_query_decide_between_equals(desk):
         desk, "Ana: I went sailing", "Will: I went sailing", "Ana: We went sailing", apart=60 * DAY
     )
     assert (await found(desk, "Did Will go sailing?"))[0] == "Will: I went sailing"
-    day = query.local(first.at, "UTC")
+    day = local(first.at, "UTC")
     for date in (f"in {day:%B %Y}", f"on {day:%d %B, %Y}", f"on {day:%b %d}", f"{day:%Y-%m-%d}"):
         assert (await found(desk, f"Who went sailing {date}?"))[0] == first.text, date
 
@@ -119,3 +119,11 @@ async def test_a_reworded_memory_is_found_by_its_new_words_only(desk):
     new = replace(old, text="the key is in the shed")
     await desk.save(lambda call: memories.change(call.db, call.user_id, old, new))
     assert [await found(desk, word) for word in ("mat", "shed", "key")] == [[], [new.text], [new.text]]
+
+
+async def test_who_is_addressed_shows_whose_turns_are_whose(desk):
+    for _ in range(4):
+        await keep(desk, "Hi Ana!", "Hi Bo!", "I went rowing", "I went rowing", "Bye", "Bye", apart=0)
+    for name, own_turn in (("Bo", 3), ("Ana", 4)):
+        best = await desk.ask(recall.recall, f"When did {name} go rowing?", 4)
+        assert {memory.id % 6 for memory in best} == {own_turn}

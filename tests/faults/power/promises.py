@@ -10,7 +10,7 @@ from storage.folder import DataFolder
 from storage.snapshot import quietly
 from storage.soundness import examine, examine_folder
 from storage.sqlite import MAGIC
-from tests.faults.power.workload import ERASED_MEMBER, KEY, RUBBISH, release, start
+from tests.faults.power.workload import ERASED_MEMBER, KEY, RUBBISH, SECRET, release, start
 
 LOST = "an acknowledged action is lost"
 
@@ -84,6 +84,11 @@ class Promises:
                 examine(folder.file(backup.path), "frozen", "pages")
             else:  # verified before it was packed, and gzip has a checksum
                 assert gzip.decompress(backup.path.read_bytes()).startswith(MAGIC), "a backup is not whole"
+        if "erased" in self.said:
+            stored = [
+                path.read_bytes() for path in (folder.database.path, folder.database.log) if path.exists()
+            ]
+            assert SECRET.encode() not in b"".join(stored), "an erased word is back"
         if self.undone:
             assert "before-restore" in {backup.reason for backup in found}, "the restore cannot be undone"
         if "stage recovery" in self.said:

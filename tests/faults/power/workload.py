@@ -13,15 +13,17 @@ from pathlib import Path
 from unittest import mock
 
 from domain.members import Member
+from domain.memory.model import Memory
 from storage import backups, conversion, facts, files, inbox, members, migrate, sqlite, startup, tombstones
 from storage.database import open_database
 from storage.folder import DataFolder
+from storage.memory import memories
 from storage.restore import restore
 from storage.snapshot import quietly
 from tests.faults.power.log import say
 
 NOW = 1_772_614_800_000
-ERASED_MEMBER = 2
+ERASED_MEMBER, SECRET = 2, "zqxsecret"
 # A raw key, which SQLCipher does not spend a tenth of a second on at each connection.
 KEY = f"x'{'5a' * 32}'"
 RUBBISH = b"\xa5" * 4096
@@ -85,6 +87,7 @@ async def _first_run(folder):
         # As it would be after a thousand pages.
         await db.transact(None, lambda session: session.value("PRAGMA wal_autocheckpoint = 16"))
         await db.transact(ERASED_MEMBER, members.save, Member(ERASED_MEMBER, NOW, "UTC"))
+        await db.transact(ERASED_MEMBER, memories.add, ERASED_MEMBER, [Memory(0, NOW, SECRET)], NOW)
         await _act(db, 1, 1, 5, 1, 3, 1, 1, 8, 1, 1, 2, 1)
         say("stage backup")
         backup = _back_up(folder)

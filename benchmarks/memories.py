@@ -1,0 +1,129 @@
+"""One member's search alone and among a million memories, and what saving and forgetting cost there."""
+
+import asyncio
+import itertools
+import random
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Awaitable
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path
+
+import psutil
+
+from benchmarks.harness import MIB, verdict
+from benchmarks.recall import read_half
+from bot.app import App, open_app
+from bot.config import load_settings
+from bot.services.memory.recall import recall
+from domain.members import Member
+from domain.memory.model import LONGEST_TEXT, Memory
+from domain.recall.words import words_of
+from domain.time import HOUR
+from storage import members, tombstones
+from storage.memory import forgetting, index, memories
+from storage.session import Session
+
+OWN, IN_ALL, A_POST = 10_000, 1_000_000, 1_000
+SEARCHER = 1
+
+
+class Writer:
+    """Makes up memories from the tuning talks' words and a long tail of rare ones."""
+
+    def __init__(self) -> None:
+        talks = read_half("tuning")
+        self.questions = [question for question, _ in talks.questions[:40]]
+        self._random = random.Random(1)
+        self._words = [word for turn in talks.turns for word in words_of(turn.text)] * 20
+        self._words += ["".join(self._random.choices("aeioubcdglmnprst", k=7)) for _ in range(10_000)]
+        self._numbers = itertools.count()
+
+    def post(self, words: int = 16) -> list[Memory]:
+        texts = (" ".join(self._random.choices(self._words, k=words))[:LONGEST_TEXT] for _ in range(A_POST))
+        return [Memory(0, next(self._numbers) // 10 * 4 * HOUR, text) for text in texts]
+
+
+async def _seconds(work: Awaitable[object]) -> float:
+    began = time.perf_counter()
+    await work
+    return time.perf_counter() - began
+
+
+async def _index(app: App) -> None:
+    while behind := await app.db.read(index.behind):
+        for member_id in behind:
+            await app.db.transact(None, index.catch_up, member_id)
+
+
+async def _fill(app: App, writer: Writer, member_id: int) -> None:
+    await app.db.transact(member_id, members.save, Member(member_id, 0, "UTC"))
+    for _ in range(OWN // A_POST):
+        await app.db.transact(member_id, memories.add, member_id, writer.post(), 0)
+    await _index(app)
+
+
+async def _search(app: App, writer: Writer) -> float:
+    return statistics.median([await _seconds(app.ask(SEARCHER, recall, q, 10)) for q in writer.questions])
+
+
+def _bury(db: Session, kind: str, subject: str) -> None:
+    tombstone = tombstones.Tombstone(1, kind, subject)
+    tombstones.apply(db, tombstone)
+    tombstones.record(db, tombstone)
+
+
+async def _time_writes(app: App, writer: Writer) -> None:
+    forgets = [
+        await _seconds(app.db.transact(SEARCHER, _bury, forgetting.MEMORY, f"{SEARCHER}/{number}"))
+        for number in range(1, 6)
+    ]
+    print(
+        f"Forgetting one: median {statistics.median(forgets) * 1000:.0f} ms, longest "
+        f"{max(forgets) * 1000:.0f} ms"
+    )
+    erasure = await _seconds(app.db.transact(SEARCHER, _bury, tombstones.MEMBER, str(SEARCHER)))
+    print(f"Erasing the member: {erasure * 1000:.0f} ms")
+    await app.db.transact(SEARCHER, members.save, Member(SEARCHER, 2, "UTC"))
+    saving = await _seconds(app.db.transact(SEARCHER, memories.add, SEARCHER, writer.post(words=1_000), 0))
+    rest = await _seconds(_index(app))
+    print(
+        f"Saving {A_POST:,} of the longest memories: {saving * 1000:.0f} ms, and {rest:.1f} "
+        "s in the background"
+    )
+
+
+async def _measure(in_all: int, folder: Path) -> None:
+    def opened(name: str) -> AbstractAsyncContextManager[App]:
+        return open_app(load_settings({"DAYKEEPER_DATA_DIR": str(folder / name)}, folder / ".env"))
+
+    writer = Writer()
+    async with opened("alone") as alone, opened("among") as among:
+        await _fill(alone, Writer(), SEARCHER)
+        await _fill(among, writer, SEARCHER)
+        for app in (alone, among):
+            await _search(app, writer)
+        small = psutil.Process().memory_info().rss
+        for member_id in range(2, in_all // OWN + 1):
+            await _fill(among, writer, member_id)
+        rounds = [(await _search(alone, writer), await _search(among, writer)) for _ in range(3)]
+        large = psutil.Process().memory_info().rss
+        own, crowded = (min(times) for times in zip(*rounds, strict=True))
+        print(
+            f"Median search of {OWN:,}: {own * 1000:.1f} ms alone, {crowded * 1000:.1f} ms among {in_all:,}"
+        )
+        verdict("Search among others, against alone", crowded / own, 2)
+        print(f"Resident: {small / MIB:.0f} MiB before the others, {large / MIB:.0f} MiB after")
+        verdict("Memory with the others, against without", large / small, 1.1)
+        await _time_writes(among, writer)
+
+
+def main(in_all: int = IN_ALL) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(_measure(in_all, Path(folder)))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
