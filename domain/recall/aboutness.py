@@ -1,4 +1,4 @@
-"""Whether a memory is clearly about a text. Chat quotes and forgets by this, so a miss is better than a guess."""
+"""Whether a memory is clearly about a text. Chat forgets by this, so a miss is better than a guess."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence

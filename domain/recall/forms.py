@@ -14,7 +14,7 @@ CLOSE = 0.8  # the word itself, in some form
 def stem(word: str) -> str:
     if not (word.isascii() and word.isalpha()):
         return word
-    import snowballstemmer
+    import snowballstemmer  # type: ignore[import-untyped]
 
     return str(snowballstemmer.stemmer("english").stemWord(word))  # a stemmer cannot be shared by threads
 

@@ -79,7 +79,7 @@ def _words(folded: str) -> list[str]:
         folded = _NEGATION.sub("nt", _ENDING.sub("", folded))
     if folded.isascii():
         return _ASCII_WORD.findall(folded)
-    words = []
+    words: list[str] = []
     for unspaced, word in _any_word().findall(folded):
         words += _pieces(unspaced) if unspaced else [word]
     return words

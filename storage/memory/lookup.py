@@ -20,10 +20,11 @@ class Terms:
     def __init__(self, db: Session, member_id: int) -> None:
         self._db = db
         sql = "SELECT slot, indexed_until FROM search_members WHERE member_id = ?"
-        self._slot, indexed_until = (schema.is_current(db) and db.row(sql, member_id)) or (0, 0)
+        place = db.row(sql, member_id) if schema.is_current(db) else None
+        self._slot: int = place["slot"] if place else 0
         self._waiting: dict[str, list[int]] = defaultdict(list)
         sql = "SELECT id, text FROM memories WHERE member_id = ? AND id > ?"
-        for memory_id, text in db.stream(sql, member_id, indexed_until):
+        for memory_id, text in db.stream(sql, member_id, place["indexed_until"] if place else 0):
             for term in terms_of(str(text)):
                 self._waiting[term].append(memory_id)
         self._sorted = sorted(self._waiting)

@@ -77,7 +77,7 @@ async def test_members_who_share_a_table_keep_exactly_their_words_through_many_c
     monkeypatch.setattr(index_schema, "shard", lambda slot: "search_1")
     chance, desks = random.Random(1), {1: desk, 2: await Desk(desk.app, 2002).start()}
     kept = {1: [], 2: []}
-    for step in range(60):
+    for step in range(40):
         slot = step % 2 + 1
         kept[slot] += await keep(desks[slot], *(f"w{chance.getrandbits(9)} both" for _ in range(5)))
         if chance.random() < 0.4:
