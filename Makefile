@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Found by itself, pytest would also load the plug-ins of three libraries, and rewrite all their modules.
+PYTEST := $(BIN)/pytest --disable-plugin-autoload -p asyncio -p xdist
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint bench soak power-cuts test-model
 
@@ -7,9 +10,7 @@ run: .venv/.installed
 	@$(BIN)/daykeeper auto
 
 test: lint
-	@# The tests start the bot some two hundred times, and PYTHONDONTWRITEBYTECODE may be set.
-	@$(BIN)/python -m compileall -q bot cogs domain playground storage
-	$(BIN)/pytest -n 3 --dist worksteal
+	$(PYTEST) -n 3 --dist worksteal
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -21,13 +22,13 @@ bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks $(ONLY)
 
 soak: .venv/.installed-dev
-	KILLS=$(or $(KILLS),500) $(BIN)/pytest tests/live/test_kills.py -q -s
+	KILLS=$(or $(KILLS),500) COLD_STARTS=1 $(PYTEST) tests/live/test_kills.py -q -s
 
 power-cuts: .venv/.installed-dev
-	POWER_CUTS=all $(BIN)/pytest tests/faults/power -q -s
+	POWER_CUTS=all $(PYTEST) tests/faults/power -q -s
 
 test-model: .venv/.installed-dev
-	$(BIN)/pytest tests/chat/real_model.py -q -s
+	$(PYTEST) tests/chat/real_model.py -q -s
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

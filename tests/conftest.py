@@ -7,7 +7,7 @@ from bot.config import load_settings
 from playground.standin.server import StandIn
 from tests.support import openapi
 from tests.support.desk import Desk
-from tests.support.live import Live
+from tests.support.live import WRITE_WINDOW, Live
 from tests.support.spans import at
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -31,7 +31,7 @@ async def desk(app):
 @pytest.fixture
 async def unstarted(tmp_path):
     """Every test on the real process also checks all that it sent to Discord, and its log."""
-    async with StandIn() as discord, aiohttp.ClientSession() as http:
+    async with StandIn(write_window=WRITE_WINDOW) as discord, aiohttp.ClientSession() as http:
         live = Live(discord, http, tmp_path / "data")
         try:
             yield live

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from playground.standin.errors import ApiError, Json
 
 GLOBAL = (50, 1.0)
-CHANNEL_WRITES = (5, 5.0)
+CHANNEL_WRITES = 5
 # Without headers that promise room, discord.py sends one request at a time on each route.
 _AMPLE = (100_000, 1.0)
 
@@ -35,7 +35,8 @@ class _Window:
 
 
 class RateLimits:
-    def __init__(self) -> None:
+    def __init__(self, write_window: float) -> None:
+        self._write_window = write_window
         self._windows: dict[str, _Window] = {}
 
     def admit(self, bucket: str, channel_id: str | None, *, enforced: bool) -> dict[str, str]:
@@ -44,7 +45,7 @@ class RateLimits:
             left, wait = self._count("global", *GLOBAL)
             if left < 0:
                 raise RateLimited(wait, "global")
-        limit, seconds = CHANNEL_WRITES if enforced and channel_id else _AMPLE
+        limit, seconds = (CHANNEL_WRITES, self._write_window) if enforced and channel_id else _AMPLE
         left, wait = (limit, seconds)
         if enforced and channel_id:
             left, wait = self._count(f"{bucket}:{channel_id}", limit, seconds)

@@ -39,9 +39,9 @@ class Request:
 
 
 class Rest:
-    def __init__(self, world: World, rate_limits: bool) -> None:
+    def __init__(self, world: World, rate_limits: bool, write_window: float) -> None:
         self._world = world
-        self._limits = RateLimits()
+        self._limits = RateLimits(write_window)
         self.rate_limits = rate_limits
         self.faults = Faults()
         self.requests: deque[Request] = deque(maxlen=_REQUESTS_KEPT)

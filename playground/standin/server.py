@@ -17,9 +17,11 @@ _LARGEST_REQUEST = 128 * 1024 * 1024
 class StandIn(World):
     """The `path` of a fault is a regular expression, searched for in the path after /api/v10."""
 
-    def __init__(self, rate_limits: bool = True, bot_name: str = "Daykeeper") -> None:
+    def __init__(
+        self, rate_limits: bool = True, bot_name: str = "Daykeeper", write_window: float = 5
+    ) -> None:
         super().__init__(bot_name)
-        self._rest = Rest(self, rate_limits)
+        self._rest = Rest(self, rate_limits, write_window)
         app = web.Application(client_max_size=_LARGEST_REQUEST)
         self._rest.add_routes(app)
         for path in ("/gateway", "/gateway/"):

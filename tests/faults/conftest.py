@@ -9,7 +9,7 @@ import pytest_asyncio
 
 from playground.standin.server import StandIn
 from tests.faults.disk import Disk
-from tests.support.live import Live
+from tests.support.live import WRITE_WINDOW, Live
 from tests.support.needs import require
 
 
@@ -39,7 +39,7 @@ def disk(library, tmp_path_factory):
 @pytest_asyncio.fixture(scope="package", loop_scope="session")
 async def survivor(disk):
     """One bot meets all the faults in turn, because a start costs more than most of these tests."""
-    async with StandIn() as discord, aiohttp.ClientSession() as http:
+    async with StandIn(write_window=WRITE_WINDOW) as discord, aiohttp.ClientSession() as http:
         live = Live(discord, http, Path(disk.env["DISK_ROOT"]))
         live.bot.env |= disk.env | {"DAYKEEPER_RATE_LIMIT": "0"}
         discord.nonce_window = 0  # so that a message that is sent twice shows twice

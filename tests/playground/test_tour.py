@@ -22,7 +22,7 @@ def export_with_markup(start):
 
 async def test_the_tour_and_then_an_export_of_ones_own(tmp_path):
     async with opened(tmp_path) as playground, chromium() as browser:
-        page = await browser.new_page(timezone_id="America/Chicago")
+        page = await browser.new_page(timezone_id="America/Chicago", reduced_motion="reduce")
         errors = []
         page.on("pageerror", lambda error: errors.append(error))
         await page.goto(playground.address)

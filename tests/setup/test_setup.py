@@ -31,6 +31,7 @@ async def test_a_piped_token_is_verified_saved_privately_and_never_shown(compute
         view_channel=True,
         send_messages=True,
         send_messages_in_threads=True,
+        create_private_threads=True,
         embed_links=True,
         attach_files=True,
         read_message_history=True,

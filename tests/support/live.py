@@ -11,6 +11,9 @@ from domain.time import QUARTER, SECOND, instant, quarter_of
 from tests.support.forking import ForkedBot
 from tests.support.spans import ZONE, at
 
+# The bot learns a channel's rate from the headers, so it is held to one as well without waiting 5 s.
+WRITE_WINDOW = 0.25
+
 
 class Answer(NamedTuple):
     status: int
