@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from domain.chat.spelling import fold
 from domain.refusal import Refusal
@@ -15,22 +16,46 @@ _VIEWS = (
 _AVERAGE = r"avg|average|mean|median|typical|expected|est|estimated|durchschnitt\w*|moyenne\w*|promedio|media"
 _NAME = r"name|nom|nombre|nome|naam|namn|имя"
 _CREATOR = r"creators?|influencers?|talent|streamer|youtuber|createur|creador|criador|kol"
-# For each column: what its heading may hold, the best first, and what it must not.
+
+
+class _Heading(NamedTuple):
+    choices: list[str]  # words that it may hold, the best first
+    barred: str = ""
+
+
 _HEADINGS = {
-    "discord_id": ([r"discord (?:user |member )?id|id discord|discordid", r"(?:user|member|creator) ?id|snowflake"], _PLATFORM),
-    "serial": ([r"^u?id$"], ""),
-    "views": (
-        [rf"(?:{_AVERAGE}) (?:\w+ )?(?:{_VIEWS})|(?:{_VIEWS}) (?:\w+ )?(?:{_AVERAGE})|avgviews", _VIEWS, r"^(?:post|video|reel) \d+$", "impressions|reach|reichweite|viewers"],
-        r"total|lifetime|price|cost|rate|date|url|link|monthly",
+    "discord_id": _Heading(
+        ["discord (?:user |member )?id|id discord|discordid", "(?:user|member) ?id|snowflake"], _PLATFORM
     ),
-    "engagement": ([r"engagement rate|eng rate|er", r"engagement\w*rate|engagement|eng|interaktionsrate|engajamento|interaccion"], r"total|count"),
-    "handle": (["discord", r"handle|user ?name|benutzername|pseudo|usuario|^(?:user|tag|member|account)$"], rf"{_PLATFORM}|server|invite|link|url"),
-    "surname": ([r"last name|surname|family name|nachname|apellidos?"], ""),
-    "name": (
-        [rf"^(?:full |display |first |(?:{_CREATOR}) )?(?:{_NAME})$|^vorname$", rf"^(?:{_CREATOR})$", rf"{_NAME}|{_CREATOR}", r"channel|kanal|handle|username|account|who|person"],
-        r"campaign|client|brand|manager|agent|agency|url|link|email|type|tier|fee|rate|notes?|id",
+    "serial": _Heading(["^(?:creator )?u?id$"]),
+    "views": _Heading(
+        [
+            rf"(?:{_AVERAGE}) (?:\w+ )?(?:{_VIEWS})|(?:{_VIEWS}) (?:\w+ )?(?:{_AVERAGE})|avgviews",
+            _VIEWS,
+            r"^(?:post|video|reel) \d+$",
+            "impressions|reach|reichweite|viewers",
+        ],
+        "total|lifetime|price|cost|rate|date|url|link|monthly",
     ),
-}  # fmt: skip
+    "engagement": _Heading(
+        ["engagement rate|eng rate|er", "engagement|engagementrate|eng|interaktionsrate|engajamento"],
+        "total|count",
+    ),
+    "handle": _Heading(
+        ["discord", "handle|user ?name|benutzername|pseudo|usuario|^(?:user|tag|member|account)$"],
+        f"{_PLATFORM}|server|invite|link|url",
+    ),
+    "surname": _Heading(["last name|surname|family name|nachname|apellidos?"]),
+    "name": _Heading(
+        [
+            f"^(?:full |display |first |(?:{_CREATOR}) )?(?:{_NAME})$|^vorname$",
+            f"^(?:{_CREATOR})$",
+            f"{_NAME}|{_CREATOR}",
+            "channel|kanal|handle|username|account|who|person",
+        ],
+        "campaign|client|brand|manager|agent|agency|url|link|email|type|tier|fee|rate|notes?|id",
+    ),
+}
 _THOUSANDS = r"k|000s?|thousands?|tsd"
 _MILLIONS = r"m|mio|millions?"
 

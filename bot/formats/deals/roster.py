@@ -115,7 +115,7 @@ def _roster_of(rows: list[Row], columns: Columns, separator: str) -> Roster:
 def _is_creator(cells: list[str], columns: Columns) -> bool:
     """Not a total, a comment or the headings again."""
     first = next(cell for cell in cells if cell)
-    if cells == columns.headings or (first.startswith("#") and not columns.cell("views", cells)):
+    if cells == columns.headings or (first.startswith(("#", "```")) and not columns.cell("views", cells)):
         return False
     has_account = columns.cell("discord_id", cells) or columns.cell("handle", cells)
     return not (_SUMMARY.fullmatch(first[:LONGEST_NAME]) and has_account in ("", first))

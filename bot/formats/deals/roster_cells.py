@@ -12,7 +12,7 @@ from domain.text import shortened
 _BLANKS = ("-", "–", "—", "?", "n/a", "na", "#n/a", "none", "null", "tbd", "unknown")
 _BARE = re.compile(r"\d{0,12}[.,]?\d{1,20}")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,20})?e[+-]?\d\d?", re.IGNORECASE)
-_ID = re.compile(r"(?:<@!?)?([0-9]{1,19})>?")
+_ID = re.compile(r"(?:<@!?)?([0-9]{1,19})(?:>|\.0+)?")
 # Nobody's engagement is 0.2%, or 30%.
 _LARGEST_SHARE = Decimal("0.25")
 _SHORTEST_ID = 15
@@ -22,7 +22,7 @@ class Cells:
     def __init__(self, columns: Columns, rows: list[Row]) -> None:
         self._columns = columns
         self._views_suffix = columns.views_suffix
-        rates = [columns.cell("engagement", row.cells) for row in rows]
+        rates = [_in_full(columns.cell("engagement", row.cells)) for row in rows]
         self._has_bare_percents = any(_BARE.fullmatch(rate) and _number(rate) >= 1 for rate in rates)
         self._is_headed_percent = "%" in columns.cell("engagement", columns.headings)
         views = [cell for row in rows for cell in columns.cells("views", row.cells)]
@@ -48,7 +48,8 @@ class Cells:
         if is_blank(cell) or re.fullmatch(r"0+(?:[.,]0+)? ?%?", cell):
             return None
         _check_saved(cell, "engagement")
-        if (_BARE.fullmatch(cell) or _SCIENTIFIC.fullmatch(cell)) and (rate := _number(cell)):
+        cell = _in_full(cell)
+        if _BARE.fullmatch(cell) and (rate := _number(cell)):
             if rate < _LARGEST_SHARE and not self._has_bare_percents:
                 cell = f"{(rate * 100).normalize():f}%"
             elif rate >= 1 or (
@@ -93,6 +94,10 @@ def _is_handle(cell: str) -> bool:
 
 def _number(cell: str) -> Decimal:
     return Decimal(cell.replace(",", "."))
+
+
+def _in_full(cell: str) -> str:
+    return f"{_number(cell):f}" if _SCIENTIFIC.fullmatch(cell) else cell
 
 
 def _check_saved(cell: str, what: str) -> None:

@@ -44,7 +44,7 @@ def csv_readings(content: bytes) -> list[Sheet]:
         text = decode(content, "The roster")
     except Unreadable:  # Excel's plain "CSV" is in the Windows code page
         text = content.decode("cp1252", "replace")
-    if "\0" in text[:1000]:
+    if text.count("\0", 0, 1000) > 3:
         raise Unreadable(f"That file is not a spreadsheet that I can read. {_SAVE_AS}")
     lines = io.StringIO(storable(text).lstrip("\ufeff"), newline=None).readlines()
     hint = re.fullmatch(r'"?sep=([^"\n])"?[,;\s]*', lines[0], re.IGNORECASE) if lines else None

@@ -8,7 +8,7 @@ from domain.deals.meaning import Table
 from domain.deals.money import rounded
 from domain.deals.reading.mentions import Basis, Mention, Stance, mentions_in
 from domain.deals.reading.message import Message
-from domain.deals.reading.prices import CUED, total_of
+from domain.deals.reading.prices import CUED, fits_only_as_cpm, total_of
 from domain.deals.reading.tokens import Unit
 
 _NO_PRICE = (Stance.NOT_MONEY, Stance.REACH, Stance.ASIDE)
@@ -16,6 +16,7 @@ _BACKGROUND = (Stance.EARLIER, Stance.USUAL)
 _NOT_THEIRS = (Stance.REFUSED, Stance.OURS, Stance.ELSEWHERE)
 _RELATIVE = (Basis.MORE, Basis.PERHAPS_MORE, Basis.LESS, Basis.SHARE)
 _RATES = (Basis.CPM, Basis.PER_VIEW)
+_RISES = {"half_again": Decimal("1.5"), "quarter_again": Decimal("1.25")}
 _MOST_PRICES = 8
 
 
@@ -38,7 +39,9 @@ _DOUBT = Ask(is_doubtful=True)
 
 
 def ask_in(message: Message, table: Table, pieces: int | None) -> Ask:
-    mentions = [each for each in mentions_in(message) if _could_be_price(each)]
+    mentions = list(
+        filter(_could_be_price, (_in_context(each, message, table) for each in mentions_in(message)))
+    )
     if len(mentions) > _MOST_PRICES:
         return _DOUBT
     live = [each for each in mentions if each.stance not in _NOT_THEIRS]
@@ -65,6 +68,19 @@ def _could_be_price(mention: Mention) -> bool:
     ):
         return False
     return mention.stance is not Stance.STRAY or bool(figure.currencies) or mention.basis is not Basis.UNSAID
+
+
+def _in_context(mention: Mention, message: Message, table: Table) -> Mention:
+    """In "your CPM is low, I'm at 28" the 28 is a CPM."""
+    if not message.found("of_cpm") or mention.figure.unit is not Unit.PLAIN or not mention.figure.values:
+        return mention
+    cost = mention.figure.values[0] * table.views / 1000
+    if mention.basis in _RELATIVE and cost <= table.our_offer * 2:
+        return replace(mention, basis=Basis.PER_OTHER if mention.basis is Basis.LESS else Basis.MORE_CPM)
+    is_open = mention.basis is Basis.UNSAID and mention.stance is not Stance.STRAY
+    return (
+        replace(mention, basis=Basis.CPM) if is_open and fits_only_as_cpm(mention.figure, table) else mention
+    )
 
 
 def _is_foreign(mention: Mention, table: Table) -> bool:
@@ -176,8 +192,9 @@ def _by_reference(prices: list[_Price], message: Message, table: Table) -> Ask:
         return Ask(elsewhere.pop())
     if message.found("stands"):
         return Ask(table.last_ask, is_doubtful=not table.last_ask)
-    if message.found("half_again"):
-        return Ask(rounded(table.our_offer * Decimal("1.5"), table.currency))
+    for label, factor in _RISES.items():
+        if message.found(label):
+            return Ask(rounded(table.our_offer * factor, table.currency))
     return Ask()
 
 

@@ -32,13 +32,29 @@ def how_many(message: Message, deliverables: Message) -> int | None:
     counts = {figure.count for at, figure in message.figures() if at in places and figure.count}
     if counts or message.found("both"):
         return (counts or {2}).pop() if len(counts) < 2 else None
-    wanted = pieces_in(deliverables)
-    return None if len(wanted) > 1 else (wanted and wanted[0].count) or 1
+    wanted = _wanted(deliverables)
+    return wanted[0].count if len(wanted) == 1 else None if wanted else 1
+
+
+def _wanted(deliverables: Message) -> list[Piece]:
+    """A manager's list is terse, so a count may stand anywhere: "2 x 60s videos", "Reels x3"."""
+    inner, lengths = deliverables.places("inner_content"), deliverables.places("length")
+    pieces = [piece for piece in pieces_in(deliverables) if piece.at not in inner]
+    counts = [
+        (at, figure.count) for at, figure in deliverables.figures() if figure.count and at not in lengths
+    ]
+    wanted, start = [], 0
+    for piece in pieces:
+        own = [count for at, count in counts if start <= at < piece.at or len(pieces) == 1]
+        is_plural = deliverables.has("@several", piece.at, piece.at + 2)
+        wanted.append(piece._replace(count=own[0] if own else None if is_plural else 1))
+        start = piece.at
+    return wanted
 
 
 def proposes_other_content(message: Message, deliverables: Message, may_recount: bool) -> bool:
     """`may_recount` is for "600 each for two", which is an ask."""
-    if not (wanted := pieces_in(deliverables)):
+    if not (wanted := _wanted(deliverables)):
         return False
     proposed = message.places("proposed_content")
     formats, counts = {piece.format for piece in wanted}, [piece.count or 1 for piece in wanted]
@@ -49,6 +65,8 @@ def proposes_other_content(message: Message, deliverables: Message, may_recount:
             return True
         if piece.count and piece.count not in (*counts, sum(counts)) and not may_recount:
             return True
+    if _mentions(deliverables, "@segment") and any(message.has("dedicated", at, at + 1) for at in proposed):
+        return True
     ours = [name for name in _PLATFORMS if _mentions(deliverables, name)]
     theirs = {name for name in _PLATFORMS for at in proposed if message.has(name, at, at + 1)}
     return bool(ours and theirs.difference(ours))

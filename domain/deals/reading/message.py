@@ -9,6 +9,7 @@ from domain.deals.reading.numbers import currencies_of, joined
 from domain.deals.reading.tokens import COMMA, QUESTION_MARK, STOPS, Figure, Token, Unit, tokens_of
 
 _LONGEST_GAP = 3
+_REACH_BACK = 5
 _SMALL = 120  # days of a month, seconds of an ad read
 _FIGURE_SYMBOLS = {Unit.PLAIN: "#plain", Unit.PERCENT: "#percent", Unit.TIMES: "#times"}
 
@@ -59,6 +60,26 @@ class Message:
             end += 1
         return start, end
 
+    def follows(self, symbol: str, at: int) -> bool:
+        """Whether it stands shortly before, with no conjunction or other figure between."""
+        start, _ = self.clause(at, _REACH_BACK)
+        for place in reversed(range(start, at)):
+            if self.has("@conjunction", place, place + 1) or self._is_price_like(place):
+                break
+            if self.has(symbol, place, place + 1):
+                return True
+        return False
+
+    def words_beside(self, *labels: str) -> int:
+        """How many words are neither fillers nor part of these phrases."""
+        known, fillers = set().union(*map(self.places, labels)), self._covered_by("@filler")
+        return sum(
+            not (at in known or fillers[at] or token.word in STOPS) for at, token in enumerate(self.tokens)
+        )
+
+    def _is_price_like(self, at: int) -> bool:
+        return bool((figure := self.tokens[at].figure) and not figure.count)
+
     def _covered_by(self, name: str) -> list[bool]:
         covered = [False] * len(self._steps)
         for start, step in enumerate(self._steps):
@@ -72,7 +93,7 @@ class Message:
         barred = self._covered_by("@conjunction")
         for start in range(len(self.tokens)):
             for at, token in enumerate(self.tokens[start : start + _LONGEST_GAP], start):
-                if barred[at] or token.word in STOPS or (token.figure and not token.figure.count):
+                if barred[at] or token.word in STOPS or self._is_price_like(at):
                     break
                 self._steps[start].append((GAP, at + 1))
 

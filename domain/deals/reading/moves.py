@@ -7,7 +7,7 @@ from domain.deals.reading.content import how_many, proposes_other_content
 from domain.deals.reading.message import Message
 from domain.deals.reading.numbers import currencies_of
 
-_NEGATION_REACH = 4
+_MOST_OTHER_WORDS = {"mild_yes": 7, "mild_no": 4}
 _CONDITION_REACH = 12
 # Beside an ask or an acceptance, words of these topics are only part of the haggling.
 _HAGGLING = (Topic.BUDGET, Topic.OUR_OFFER, Topic.OTHER)
@@ -58,7 +58,7 @@ def _move(message: Message, ask: Ask, topics: tuple[Topic, ...]) -> Move:
         return Move.ACCEPT
     if topics:
         return Move.QUESTION
-    if _objects(message, ask) or message.found("middle"):
+    if _objects(message, ask) or message.found("middle") or ask.takes_ours:
         return Move.UNCLEAR
     if _said(message, "later") or _said(message, "pleasantry_asked"):
         return Move.SMALL_TALK
@@ -70,18 +70,28 @@ def _move(message: Message, ask: Ask, topics: tuple[Topic, ...]) -> Move:
 def _accepts(message: Message, ask: Ask) -> bool:
     if ask.amount or ask.is_doubtful or message.found("condition") or _said(message, "undecided"):
         return False
-    if any(not _is_asked(message, match) for match in _affirmed(message, "accept")):
-        return not (_said(message, "wants_more") or ask.refuses_a_price or _is_taken_back(message))
-    is_mild_yes = ask.takes_ours or any(not _is_asked(message, m) for m in _affirmed(message, "mild_yes"))
-    is_hedged = _said(message, "later") or _said(message, "mild_no") or message.found("question")
-    return is_mild_yes and not _objects(message, ask) and (ask.takes_ours or not is_hedged)
+    if plain := [match for match in _affirmed(message, "accept") if not _is_asked(message, match)]:
+        return not ask.refuses_a_price and not _is_taken_back(message, max(match.end for match in plain))
+    if _objects(message, ask) or _said(message, "mild_no") or _said(message, "decline"):
+        return False
+    is_mild_yes = any(not _is_asked(message, match) for match in _affirmed(message, "mild_yes"))
+    is_hedged = _said(message, "later") or message.found("question")
+    return (ask.takes_ours and not message.found("echo")) or (
+        is_mild_yes and not is_hedged and _is_all(message, "mild_yes")
+    )
 
 
-def _is_taken_back(message: Message) -> bool:
-    """As in "sounds great, but that is too low"."""
-    agreed = max(match.start for match in _affirmed(message, "accept"))
+def _is_all(message: Message, label: str) -> bool:
+    """Whether little else is said. Before other matter, a yes or no answers something else."""
+    return message.words_beside(label, "pleasantry", "parting") <= _MOST_OTHER_WORDS[label]
+
+
+def _is_taken_back(message: Message, end: int) -> bool:
+    """As in "sounds great, but that is too low" and "pay more and I'm in"."""
     doubts = (*_said(message, "too_low"), *_said(message, "later"), *_affirmed(message, "decline"))
-    return any(match.start > agreed for match in doubts)
+    return any(match.start >= end - 1 for match in doubts) or any(
+        not message.has("@concession", match.end, end) for match in _said(message, "wants_more")
+    )
 
 
 def _declines(message: Message, ask: Ask) -> bool:
@@ -100,22 +110,20 @@ def _declines(message: Message, ask: Ask) -> bool:
         message.found("question", "this_price"),
         _said(message, "later"),
     )
-    return bool(_said(message, "mild_no")) and not any(doubts) and not _objects(message, ask)
+    is_mild_no = bool(_said(message, "mild_no")) and _is_all(message, "mild_no")
+    return is_mild_no and not any(doubts) and not _objects(message, ask)
 
 
 def _is_firm_ask(message: Message, ask: Ask) -> bool:
-    return bool(ask.amount and message.found("floor", "final", "asked"))
+    return bool(ask.amount and message.found("insisted", "final", "asked"))
 
 
 def _is_hedged(message: Message, match: Match) -> bool:
     """Whether it is asked, hangs on a condition, or is about this price alone."""
     start, _ = message.clause(match.start + 1, _CONDITION_REACH)
     _, end = message.clause(match.end - 1, _CONDITION_REACH)
-    return (
-        message.has("@if", start, end)
-        or message.has("@at_this_price", start, end)
-        or _is_asked(message, match)
-    )
+    has_condition = message.has("@if", start, match.start) or message.has("@if", match.end, end)
+    return has_condition or message.has("@at_this_price", start, end) or _is_asked(message, match)
 
 
 def _is_asked(message: Message, match: Match) -> bool:
@@ -130,22 +138,20 @@ def _objects(message: Message, ask: Ask) -> bool:
 def _said(message: Message, label: str) -> list[Match]:
     """Without what lies inside a phrase that means something else: "big deal", "pass it on"."""
     excepted = message.places(f"not_{label}")
-    return [m for m in message.found(label) if not excepted.issuperset(_words_of(message, m))]
+    return [match for match in message.found(label) if _last_word(message, match) not in excepted]
 
 
-def _words_of(message: Message, match: Match) -> list[int]:
-    places = range(match.start, match.end)
-    return [at for at in places if not message.has(".", at, at + 1)] or list(places)
+def _last_word(message: Message, match: Match) -> int:
+    places = reversed(range(match.start, match.end))
+    return next((at for at in places if not message.has(".", at, at + 1)), match.start)
 
 
 def _affirmed(message: Message, label: str) -> list[Match]:
-    def is_negated(match: Match) -> bool:
-        if message.has(".", match.start, match.start + 1):
-            return False
-        start, _ = message.clause(match.start, _NEGATION_REACH)
-        return message.has("@not", start, match.start) and not message.has("@conjunction", start, match.start)
-
-    return [match for match in _said(message, label) if not is_negated(match)]
+    return [
+        match
+        for match in _said(message, label)
+        if message.has(".", match.start, match.start + 1) or not message.follows("@not", match.start)
+    ]
 
 
 def _topics(message: Message) -> tuple[Topic, ...]:

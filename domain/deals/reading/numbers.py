@@ -18,7 +18,7 @@ _SCALES = (
     {name: scale for name, scale in SCALES.items() if name not in ("b", "mm")}
     | dict.fromkeys(("hundred", "hundo", "hunnid", "benjamins"), Decimal(100))
     | dict.fromkeys(("grand", "g", "gs", "thou", "stack", "stacks", "rack", "racks"), Decimal(1000))
-    | dict.fromkeys(("band", "bands", "large"), Decimal(1000))
+    | dict.fromkeys(("band", "bands", "large", "gees"), Decimal(1000))
     | {"mil": Decimal(10**6)}
 )
 _STAND_ALONE = ("hundred", "thousand", "grand", "hundo")
@@ -84,10 +84,11 @@ class _Reader:
             word = self._word()
             if not before and (named := currencies_of(f"{word} {self._word(1)}") if self._word(1) else ()):
                 self.at += 1
-            elif not (named := currencies_of(word)) or (before and len(word) > 3):
-                break
-            elif not before and not word.isalpha() and self._digits(1):  # the next figure's own sign
-                break
+            else:
+                # A long name follows its figure, and a sign before digits is theirs.
+                is_anothers = len(word) > 3 if before else not word.isalpha() and self._digits(1)
+                if is_anothers or not (named := currencies_of(word)):
+                    break
             marks.append(named)
             self.at += 1
         return marks
@@ -156,7 +157,7 @@ class _Reader:
         if rest and rest < scale and rest % 1 == 0:
             if next_scale and (next_scale < scale or scale == 100):
                 return rest
-            if not next_scale and is_spelled and len(scale_word) > 1 and (rest >= 10 or ends):
+            if not next_scale and len(scale_word) > 1 and ((is_spelled and rest >= 10) or ends):
                 return rest
         self.at = start
         return Decimal(0)

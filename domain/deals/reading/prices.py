@@ -4,9 +4,9 @@ from decimal import Decimal
 
 from domain.deals.meaning import Table
 from domain.deals.reading.mentions import Basis, Mention, Stance
-from domain.deals.reading.tokens import Unit
+from domain.deals.reading.tokens import Figure, Unit
 
-CUED = (Stance.FLOOR, Stance.FINAL, Stance.ASKED)
+CUED = (Stance.INSISTED, Stance.FINAL, Stance.ASKED)
 # As multiples of our offer. The less a figure looks like a price, the nearer it must be.
 _BARE = (Decimal("0.5"), Decimal(10))
 _CUED_OR_MARKED = (Decimal("0.25"), Decimal(100))
@@ -24,7 +24,15 @@ def total_of(mention: Mention, table: Table, pieces: int | None, theirs: Decimal
     if mention.figure.unit is Unit.PERCENT:
         return _by_percent(mention.basis, values[-1] / 100, table.our_offer, theirs)
     totals = (_by_basis(mention, value, table, pieces, theirs) for value in values)
-    return next((total for total in totals if total), None)
+    # Of the two readings of 95.500, the one nearer our offer is meant.
+    return min(
+        filter(None, totals), key=lambda total: abs(total - table.our_offer) / total.sqrt(), default=None
+    )
+
+
+def fits_only_as_cpm(figure: Figure, table: Table) -> bool:
+    value, ours = figure.values[0], table.our_offer
+    return bool(_within(value * table.views / 1000, ours, _BARE)) and not _within(value, ours, _BARE)
 
 
 def _by_percent(basis: Basis, share: Decimal, ours: Decimal, theirs: Decimal | None) -> Decimal | None:
@@ -42,6 +50,8 @@ def _by_basis(
     match mention.basis:
         case Basis.CPM:
             return _within(value * table.views / 1000, ours, _CUED_OR_MARKED)
+        case Basis.MORE_CPM:
+            return ours + value * table.views / 1000
         case Basis.PER_VIEW:
             return _within(value * table.views, ours, _CUED_OR_MARKED)
         case Basis.PER_OTHER | Basis.SHARE:
@@ -53,7 +63,8 @@ def _by_basis(
         case Basis.PERHAPS_MORE if value <= ours:
             return ours + value if ours / 100 <= value <= ours * _LARGEST_LOOSE_RISE else None
         case Basis.EACH:
-            return _within(value * pieces, ours, _CUED_OR_MARKED) if pieces else None
+            bounds = _CUED_OR_MARKED if mention.figure.currencies else _BARE
+            return _within(value * pieces, ours, bounds) if pieces else None
     return _outright(mention, value, table)
 
 

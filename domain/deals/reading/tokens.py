@@ -45,9 +45,11 @@ _MARKUP = re.compile(r"https?://\S+|<(?:[@#][!&]?|t:)\d{1,20}(?::\w)?>|(?<!\w)[@
 _CUSTOM_EMOJI = re.compile(r"<a?:(\w{1,32}):\d{1,20}>")
 _DATE_OR_TIME = re.compile(
     r"(?<![\d.,$€£])(?:\d{4}-\d\d?-\d\d?|\d\d?([./-])\d\d?\1(?:20)?\d\d|\d\d?/\d\d?|\d\d?:\d\d(?::\d\d)?"
-    r"|\d\d?(?:st|nd|rd|th)|\d{1,4} ?[ap]m|(?:480|720|1080|1440|2160)p|q[1-4])(?![\w%]|[.,]\d)"
+    r"|\d\d?(?:st|nd|rd|th)|\d{1,4} ?[ap]m|q[1-4])(?![\w%]|[.,]\d)"
 )
 _LETTERS_FOR_ZEROS = re.compile(r"(?<=[\d,])(?:o{2,6}|(?<=\d)o0|(?<=0)o)(?![a-z])")
+_RESOLUTION = re.compile(r"\b(?:480|720|1080|1440|2160)p\b")
+_IS_AFTER_A_FIGURE = re.compile(r"(?:(?<=\d)|(?<=\dk))'s\b")
 _K_AS_POINT = re.compile(r"(?<![\w.,])(\d\d?)k(\d{1,3})\b")  # 1k5
 _STARRED_OUT = re.compile(r"(?<=[a-z])\*{1,4}(?=[a-z])")
 _TOKEN = re.compile(
@@ -74,6 +76,7 @@ def tokens_of(text: str, speller: Speller) -> list[Token]:
     plain = _CUSTOM_EMOJI.sub(r" \1 ", _MARKUP.sub(" ", fold(text)))
     plain = _LETTERS_FOR_ZEROS.sub(lambda zeros: "0" * len(zeros[0]), _STARRED_OUT.sub("", plain))
     plain = _DATE_OR_TIME.sub(" sometime ", _K_AS_POINT.sub(r"\1.\2k", plain))
+    plain = _IS_AFTER_A_FIGURE.sub(" is", _RESOLUTION.sub("resolution", plain))
     tokens: list[Token] = []
     for match in _TOKEN.finditer(plain):
         typed = match[0]

@@ -13,12 +13,13 @@ filler: |
   chief, boss, buddy, friend, sir, guys, please, thanks, thank you, sorry, tbh, ngl, imo, fr, honestly, then, though
   yes, and, but, just, maybe, actually, lmao, omg, wow, really, now, anyway, for me, my friend/guy/dude, cheers, ta
   🙂, 🙏, ❤, 😅, 😂, 🤣, 👀, 😬, 🤷, 🔥, ✨, 😎, 😉, 🤔, 💀, 😭, 😢, 🎉, 🙌, 💰, 💸, 💪, 🥺, 👋, ✌, 💅, 😌, 🤑, 🙃
+  dokie, dokey, whatever, i guess, sigh, welp, lmao, yay, woo, again, afraid, i am afraid, unfortunately, sadly
 conjunction: but, so, because, however, although, though, therefore, unless, otherwise, and i/we/you, then, yet
-not: not, never, nobody, hardly, doubt, neither, nor, without, before, no way, wish, no need/longer, whether, if
-if: if, unless, otherwise, until, or, else, might, may, tempted, inclined, almost, nearly, maybe, before
+not: not, never, no deal/thanks/chance, nobody, hardly, doubt, neither, nor, before, no way, wish, no need/longer, whether
+if: if, unless, otherwise, until you/we/the, or, else, might, may, tempted, inclined, almost, nearly, maybe, before
 at_this_price: |
   at/for/on/with that/this/those/these/your/such/the_current a? low? price/rate/prices/rates/number/numbers/amount/figure/money/level/fee/budget/cpm/pay
-  at/for #plain, at that/this, for that/so little/low/cheap, for less/peanuts, as it stands, under/below #plain
+  at/for #plain, at that/this ., for that/so little/low/cheap, for less/peanuts, as it stands, under/below #plain
 correction: |
   i mean/meant, typo, oops, whoops, scratch that, wait, correction, actually, on second thought/thoughts, my bad
   never mind, jk, kidding, joking, no make
@@ -100,3 +101,9 @@ insult: |
 asking: |
   what, when, where, who, why, how, which, whose
 helper: do, does, did, is, are, am, was, will, would, can, could, should, shall, may, have, has, must, any
+past: |
+  was, were, paid, spent, bought, got, had, heard, made, earned, received, gave, sold, won, lost, saved, raised, took, saw, used to, did, charged
+several: |
+  videos, posts, shorts, reels, tiktoks, stories, streams, tweets, episodes, photos, integrations, clips, mentions, pieces
+segment: |
+  integration, integrations, integrated, segment, mention, shoutout, midroll, preroll, roll

@@ -14,7 +14,9 @@ kinda: lowkey, highkey
 you: yous
 yes: yah, yeh, yeap, yessir, yep, yepp, yass, aye, si, oui, ja, mhm, yuh, yh, yesh
 no: nay, nop, nahh
-ok: okey, oke, okies, okok, aight, ight, alright, alrighty, allright, alr, kay, oki, okayy
+ok: |
+  okey, oke, okies, okok, aight, ight, alright, alrighty, allright, alr, kay, oki, okayy
+  okiedokie, okeydokey
 for sure: fs, fosho, fasho
 of course: ofc
 sounds good: sg, sgtm, lgtm
@@ -56,7 +58,9 @@ forty: fourty
 fifteen: fiften, fiveteen
 twelve: twelf, twelv
 ninety: ninty
-dollars: dolars, dollers, dollas, dolla, dlls, dls, bux, buckaroos, smackers, smackeroos, usdollars
+dollars: |
+  dolars, dollers, dollas, dolla, dlls, dls, bux, buckaroos, smackers, smackeroos, usdollars
+  bones, clams, beans, dollaroos, dolares, dollarydoos
 percent: pct, precent, persent
 cpm: cpms, ecpm, rpm
 each: ea, apiece
