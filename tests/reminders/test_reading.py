@@ -54,6 +54,16 @@ def test_appointments_are_found_in_memories_and_other_numbers_are_not(zone):
     assert mistakes("stretches.txt", zone, read) == []
 
 
+def test_memories_that_were_not_tuned_on_are_read_as_well_as_the_manual_says():
+    found = false = 0
+    for now, text, *start in rows("held_out.txt", ZONE):
+        if stretch := stretch_in(text, ZONE, now):
+            found += start == [wall(stretch.start, ZONE)]
+            false += start != [wall(stretch.start, ZONE)]
+    assert found >= 22
+    assert false <= 3
+
+
 def test_an_appointment_is_found_at_the_end_of_a_long_text():
     text = "The garden needs work and the fence is leaning. " * 80 + "Dentist tomorrow 3-4pm."
     assert stretch_in(text, ZONE, at("10:00")).start == at("2026-03-05T15:00")

@@ -217,7 +217,7 @@ async def test_an_import_that_would_overfill_the_list_is_refused_whole(desk):
 def test_an_imported_repeat_that_could_not_be_kept_is_refused(repeat, why):
     record = {"text": "x", "created": "2026-03-04", "timezone": "UTC", "due": "2026-03-05"}
     with pytest.raises(Refusal, match=why):
-        checked(ReminderRecord, record | {"repeat": repeat | {"start": "2026-03-05"}})
+        checked(ReminderRecord, record | {"repeat": {"start": "2026-03-05", "every": 1} | repeat})
 
 
 async def test_an_unreadable_row_costs_only_itself(desk):

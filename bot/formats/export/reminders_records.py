@@ -20,7 +20,7 @@ _Date = Annotated[date, Field(ge=date(2000, 1, 1), lt=date(2200, 1, 1))]
 
 class _Repeat(Lenient):
     unit: Unit
-    every: int = Field(default=1, ge=1)
+    every: int = Field(ge=1)
     start: _Date
     times: tuple[Annotated[int, Field(ge=0, lt=1_440)], ...] = ()
     weekdays: tuple[Annotated[int, Field(ge=0, le=6)], ...] = Field(default=(), max_length=7)

@@ -61,7 +61,8 @@ _WHAT_MAY_FOLLOW = (
 _TIME_LIKE = (
     r"\d ?(?:[ap]\.?m|[:.h]\d|-|to |un?til|till)|clock|noon|midnight|half |quarter |for the next|in an hour"
     r"|\ball (?:day|morning)|<t:|@"
-    rf"|(?:\b(?:at|from|until|till|between|around|in|for)|day|morrow|night|morning|evening) (?:\d|an h|{SPELLED})"
+    r"|(?:\b(?:at|from|until|till|between|around|in|for)|day|morrow|night|morning|evening)"
+    rf" (?:\d|an h|{SPELLED})"
 )
 _MOST_NUMBERS = 12
 _PAST = r"\b(?:was|were|had|went|spent|took|been|stayed|called|earlier)\b"

@@ -17,6 +17,8 @@ from domain.time import DAY, local
 LONGEST_PHRASE = 200
 FARTHEST = 10 * 366 * DAY
 EXAMPLES = "Try in 20 min, tomorrow 9, Friday at 3pm, 4 March or every weekday at 8."
+# Between the words and their preview. A choice that is picked and then edited arrives as its label.
+ARROW = " → "
 _TOO_FAR = "That is more than ten years away."
 _NO_REPEAT = {"", "no", "none", "never", "once", "off", "-"}
 _SMALL_HOURS_END = 4
@@ -70,6 +72,7 @@ def spellings_of(when: str, zone: str, now: int) -> list[str]:
 
 
 def _tidy(typed: str) -> str:
+    typed = typed.partition(ARROW)[0]
     return (
         folded(" ".join(storable(typed).split()))
         .strip(" ,!?\"'`")

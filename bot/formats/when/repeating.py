@@ -50,6 +50,8 @@ def _by_elapsed_time(phrase: Phrase, every: int, zone: str, now: int) -> Reading
 
 
 def _within(window: Window, step: int) -> list[int]:
+    if step >= MIDNIGHT:
+        raise Refusal("Hours such as 9 to 5 go with a repeat within a day, such as every 2 hours.")
     first, length = span_between(window.first, window.last)
     return list(range(first, first + min(length, MIDNIGHT - step) + 1, step))
 

@@ -1,6 +1,6 @@
 """What autocomplete shows while a time is being typed. Each choice is a label and a value."""
 
-from bot.formats.when.reading import read_when, spellings_of
+from bot.formats.when.reading import ARROW, read_when, spellings_of
 from bot.messages.reminders.times import day_and_time, how_often
 from domain.refusal import Refusal
 from domain.text import shortened
@@ -36,9 +36,8 @@ def _choices(options: dict[str, tuple[str, str]], zone: str, now: int) -> Choice
         except Refusal as refusal:
             refused.append((str(refusal), value))
             continue
-        first = day_and_time(reading.at, zone, now)
+        said = day_and_time(reading.at, zone, now)
         if reading.repeat:
-            read.append((f"{how_often(reading.repeat, reading.zone, now)}, from {first}", value))
-        else:
-            read.append((f"{shortened(value, 40)} → {first}", value))
+            said = f"{how_often(reading.repeat, reading.zone, now)}, from {said}"
+        read.append((f"{shortened(value, 40)}{ARROW}{said}", value))
     return [(shortened(label, _LONGEST), value) for label, value in read or refused[:1]]
