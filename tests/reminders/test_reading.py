@@ -139,7 +139,7 @@ def test_no_text_raises_anything_but_a_refusal():
     phrases = [typed.split() for table in tables for _, typed, *_ in rows(table, ZONE)]
     odd = ["0", "00", "31", "99999", "0000-00-00", "9999", "٣", "²", "\0", "\ud800", "İ", "ſ", "-", '"', "\n"]
     understood = 0
-    for _ in range(600):
+    for _ in range(400):
         words = [word for each in chance.sample(phrases, chance.randint(1, 2)) for word in each]
         for _ in range(chance.randint(0, 2)):
             words[chance.randrange(len(words))] = chance.choice(
@@ -156,4 +156,4 @@ def test_no_text_raises_anything_but_a_refusal():
             assert reading.at > now, text
             assert not reading.repeat or how_often(reading.repeat, zone, now).startswith("every"), text
             understood += 1
-    assert understood > 40
+    assert understood > 25

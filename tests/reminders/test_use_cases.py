@@ -195,12 +195,12 @@ async def test_an_import_brings_reminders_once_and_does_not_ring_what_has_passed
     assert times(bob) == [at("2026-03-05T10:01"), at("2026-03-06T09:00")]
 
 
-async def test_an_import_that_would_overfill_the_list_is_refused_whole(desk):
+async def test_an_import_that_would_overfill_the_list_says_what_it_left_out(desk):
     await desk.do(remind, "3pm", "tea")
     (record,) = await exported(desk)
-    with pytest.raises(Refusal, match="more than 200 reminders"):
-        await desk.do(importing.add_reminders, [record | {"text": f"{number}"} for number in range(200)])
-    assert await exported(desk) == [record]
+    await desk.do(importing.add_reminders, [record | {"text": f"{number}"} for number in range(200)])
+    assert await desk.rows("SELECT COUNT(*) FROM reminders") == [(200,)]
+    assert "left out 1 reminder," in desk.messages()[-1].text
 
 
 @pytest.mark.parametrize(

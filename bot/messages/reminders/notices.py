@@ -62,3 +62,10 @@ def snoozed(reminder: Reminder, member: Member, until: int, now: int) -> Message
 def cancelled(reminder: Reminder) -> str:
     """With the whole text, so that a slip of the finger loses nothing."""
     return f"{'Cancelled' if reminder.next_at else 'Cleared'}: {words.plain(reminder.text)}"
+
+
+def import_cut_short(left_out: int, most: int) -> Message:
+    return Message(
+        f"The import left out {words.counted(left_out, 'reminder')}, because you now have {most}. "
+        "Cancel some with `/reminders`, then import the same file again."
+    )
