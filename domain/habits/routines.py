@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from math import sqrt
+from math import exp, lgamma, log
 from typing import NamedTuple
 
 from domain.habits.context import IDLE, Power
@@ -13,7 +13,7 @@ from domain.habits.workload import OTHER
 USUALLY = 0.6
 RECENT_DAYS = 42
 UNPLUG = "unplug"
-_SIGMAS = 3.3  # strict, because every hour is tried
+_FALSE_ALARMS = 0.002  # shared among all the hours that are tried
 
 
 class Routine(NamedTuple):
@@ -40,13 +40,14 @@ def usual_workloads(points: Sequence[Point]) -> tuple[Routine, ...]:
     for (day, hour), workloads in seen.items():
         slots[is_weekend(weekday_of(day)), hour].append(max(workloads, key=workloads.count))
     overall = Counter(workload for days in slots.values() for workload in days)
+    at_any_hour = {name for name, count in overall.items() if _chance(count, len(seen), 0.5) < _FALSE_ALARMS}
     found = []
     for (weekend, hour), days in sorted(slots.items()):
         workload, count = Counter(days).most_common(1)[0]
         if workload in (IDLE, OTHER) or len(days) < ENOUGH_IN_SLOT or count / len(days) < USUALLY:
             continue
-        at_any_hour = _at_least(overall[workload], len(seen)) > 0.5
-        if at_any_hour or _at_least(count, len(days)) > overall[workload] / len(seen):
+        by_chance = _chance(count, len(days), overall[workload] / len(seen))
+        if workload in at_any_hour or by_chance < _FALSE_ALARMS / len(slots):
             found.append(Routine(weekend, hour, workload, count, len(days)))
     return tuple(found)
 
@@ -72,8 +73,9 @@ def _unplugs(points: Sequence[Point], weekend: bool) -> Iterator[Routine]:
             continue
         # Five to five and five past are one habit, so the likelier neighbour counts too.
         count = len(own | max(earlier, later, key=len))
-        by_chance = 2 * sum(map(len, unplugged.values())) / hours
-        if count >= ENOUGH_IN_SLOT and count / days >= USUALLY and _at_least(count, days) > by_chance:
+        if count < ENOUGH_IN_SLOT or count / days < USUALLY:
+            continue
+        if _chance(count, days, 2 * sum(map(len, unplugged.values())) / hours) < _FALSE_ALARMS / len(unplugged):
             yield Routine(weekend, hour, UNPLUG, count, days)
 
 
@@ -84,7 +86,11 @@ def _recent(points: Sequence[Point]) -> Iterable[Point]:
     return (point for point in points if point.day in days)
 
 
-def _at_least(hits: int, tries: int) -> float:
-    """The lowest share that the evidence allows: Wilson's bound."""
-    square = _SIGMAS**2
-    return (hits + square / 2 - _SIGMAS * sqrt(hits * (tries - hits) / tries + square / 4)) / (tries + square)
+def _chance(hits: int, tries: int, rate: float) -> float:
+    """Of at least so many hits, were each try to hit at this rate."""
+    if rate >= 1:
+        return 1
+    return sum(
+        exp(lgamma(tries + 1) - lgamma(n + 1) - lgamma(tries - n + 1) + n * log(rate) + (tries - n) * log(1 - rate))
+        for n in range(hits, tries + 1)
+    )

@@ -1,0 +1,75 @@
+"""Each cap against ten times its size of input."""
+
+from dataclasses import replace
+
+from benchmarks.habit_members import KINDS, points_of
+from bot.messages.charts.render import render
+from bot.services.flows import habit_commands
+from bot.services.habits import battery, points, preferences, views
+from domain.habits.battery import DEVICES_KEPT, REPORTS_KEPT, Report
+from domain.habits.points import POINTS_KEPT, Point
+from domain.habits.preferences import CONTROLS_KEPT, OVERRIDES_KEPT, PREFERENCES_KEPT, Choice, Learned, beyond_caps
+from domain.time import MINUTE, QUARTER
+from storage.habits import overrides
+
+WORST = "*_~|" * 24
+
+
+def fits_discord(message):
+    sizes = [len(message.title), len(message.body), len(message.footer)]
+    sizes += [len(field.name) + len(field.value) for field in message.fields]
+    return sum(sizes) <= 6_000 and all(len(field.value) <= 1_024 for field in message.fields)
+
+
+async def test_the_newest_points_are_kept(desk):
+    many = [Point(n * QUARTER, 1, 0, 5, "work", "code") for n in range(10 * POINTS_KEPT)]
+    await desk.save(points.keep, many)
+    kept = await desk.rows("SELECT COUNT(*), MIN(start_at) FROM behaviour_points")
+    assert kept == [(POINTS_KEPT, many[-POINTS_KEPT].start)]
+
+
+async def test_the_newest_choices_are_kept_also_where_many_share_an_instant(desk):
+    def flood(call):
+        for n in range(10 * OVERRIDES_KEPT - 1):
+            overrides.add(call.db, call.user_id, Choice("lamp", "den", call.now - n // 7, 1, 2, n))
+        preferences.take_override(call, Choice("lamp", "den", call.now, 1, 2))
+
+    await desk.save(flood)
+    assert await desk.rows("SELECT COUNT(*), MIN(at) FROM overrides") == [(OVERRIDES_KEPT, desk.now - 142)]
+
+
+async def test_a_flood_of_controls_keeps_the_newest_and_the_bots_own_and_still_fits_a_message(desk):
+    def flood(call):
+        for n in range(3 * 10 * CONTROLS_KEPT):
+            control = f"{WORST}{n // 3:04}" if n >= 3 else "sprint_length"
+            preferences.take_override(call, Choice(control, WORST, call.now - 10_000 + n, 1, WORST * 5))
+        points.keep(call, points_of(KINDS["lark"], 28, seed=1))
+
+    await desk.save(flood)
+    kept = [control for (control,) in await desk.rows("SELECT control FROM preferences ORDER BY chosen_at")]
+    assert (len(kept), kept[0], kept[-1]) == (CONTROLS_KEPT, "sprint_length", f"{WORST}0999")
+    assert await desk.rows("SELECT COUNT(*) FROM overrides") == [(OVERRIDES_KEPT,)]
+    shown = await desk.ask(habit_commands.show_habits)
+    assert fits_discord(shown)
+    assert render(shown.picture.description).startswith(b"\x89PNG")
+
+
+def test_a_flood_of_contexts_keeps_the_newest():
+    one = Learned("lamp", "", 1, 1, 3)
+    many = [replace(one, context=str(n), chosen_at=n) for n in range(10 * PREFERENCES_KEPT)]
+    assert set(many) - set(beyond_caps(many)) == set(many[-PREFERENCES_KEPT:])
+
+
+async def test_the_newest_devices_and_reports_are_kept_and_fit_a_message(desk):
+    def flood(call):
+        for n in range(10 * DEVICES_KEPT):
+            for back, percent in ((30, 90), (0, 80)):
+                battery.take_report(call, Report(f"{WORST}{n:03}", call.now - back * MINUTE - n - 1, percent, True, -50, 140))
+        battery.keep_reports(call, [Report("laptop", call.now - n, 50, True) for n in range(10 * REPORTS_KEPT)])
+
+    await desk.save(flood)
+    counts = dict(await desk.rows("SELECT device, COUNT(*) FROM device_reports GROUP BY device"))
+    assert counts == {"laptop": REPORTS_KEPT} | {f"{WORST}{n:03}": 2 for n in range(DEVICES_KEPT - 1)}
+    shown = await desk.ask(views.show_battery)
+    assert fits_discord(shown)
+    assert render(shown.picture.description).startswith(b"\x89PNG")

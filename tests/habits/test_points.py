@@ -1,0 +1,115 @@
+import pytest
+
+from bot.formats.category_table import read_entries
+from bot.formats.workloads import kinds_by_label, runs_by_file
+from bot.services.flows import habit_commands
+from bot.services.focus import breaks, corrections
+from bot.services.habits import battery, points, resetting
+from bot.services.habits.context import context_now
+from domain.focus.breaks import Break, BreakKind
+from domain.habits.battery import Report
+from domain.refusal import NotAllowed
+from domain.time import DAY, HOUR, MINUTE, QUARTER
+from storage.focus import breaks as stored_breaks
+from storage.focus import days, intervals
+from storage.habits import points as stored
+from tests.support.spans import PLAY, WORK, at, span
+
+
+async def caught_up(desk):
+    def ask(call):
+        for day in list(days.overlapping(call.db, call.user_id, 0, call.now)):
+            points.ask_to_learn(call, day)
+
+    await desk.do(ask)
+    return await desk.ask(lambda call: stored.newest(call.db, call.user_id, 10**6))
+
+
+async def a_past_week(desk):
+    """Work from 9 to 11, then two neutral hours, then an hour of games."""
+    mornings = [at("09:00") - back * DAY for back in range(1, 8)]
+    plan = ((0, 2, WORK), (2, 2, "Discord"), (4, 1, PLAY))
+    await desk.post(*(span(day + begin * HOUR, hours * 3600, app) for day in mornings for begin, hours, app in plan))
+    return await caught_up(desk)
+
+
+async def test_a_live_point_holds_its_circumstances_and_a_repeat_changes_nothing(desk):
+    await desk.wait(14 * MINUTE)
+    await desk.save(battery.take_report, Report("laptop", desk.now, 25, True, 61, 48))
+    await desk.wait(MINUTE)
+    await desk.post(span("10:00", 900))
+
+    def record(call, actions):
+        points.record(call, intervals.between(call.db, call.user_id, 0, call.now)[0], actions)
+
+    for actions in (1, 1, 0):
+        await desk.do(record, actions)
+    (point,) = await caught_up(desk)
+    assert (point.start, point.weekday) == (at("10:00"), 2)
+    assert point[2:] == (10, 10, "work", "code", "low_battery", 25, 61, 48, 1)
+
+
+async def test_late_scores_become_points_and_predictions_and_follow_a_correction(desk):
+    assert len(await a_past_week(desk)) == 7 * 20
+    at_once = await desk.ask(points.outlook)
+    assert at_once.slump_at(at("13:10")).score < 2
+    await desk.wait(MINUTE)
+    assert await desk.rows("SELECT COUNT(*) FROM habit_profiles") == [(1,)]
+    assert await desk.ask(points.outlook) == at_once
+    await desk.do(corrections.correct, 9, "13:45", "yesterday")
+    assert (await caught_up(desk))[-1].score == 9
+    shown = {field.name: field.value for field in (await desk.ask(habit_commands.show_habits)).fields}
+    assert shown["Best hours"].startswith("**09:00 to 11:00**: about 10.0, from 56 points")
+    assert shown["Next unplug"] == "I don't know yet."
+
+
+async def test_a_reset_outlasts_rescoring_until_the_member_asks_for_their_hours_back(desk):
+    await a_past_week(desk)
+    await desk.wait(MINUTE)
+    assert "140 behaviour points" in (await desk.do(habit_commands.reset_habits, None, None)).text
+    assert await caught_up(desk) == []
+    assert (await desk.ask(points.outlook)).best_hours == []
+    assert "I have 0" in (await desk.ask(habit_commands.show_habits)).body
+    with pytest.raises(NotAllowed):
+        await desk.do(resetting.relearn_hours, desk.user_id + 1)
+    await desk.do(resetting.relearn_hours, desk.user_id)
+    assert (await desk.ask(points.outlook)).best_hours
+
+
+async def test_an_interval_that_loses_its_score_loses_its_point(desk):
+    await desk.live(WORK, WORK)
+    assert len(await caught_up(desk)) == 2
+    await desk.save(lambda call: call.db.run("UPDATE intervals SET rules_score = NULL WHERE start_at = ?", at("10:00")))
+    assert [point.start for point in await caught_up(desk)] == [at("10:15")]
+
+
+async def test_the_context_follows_power_intent_and_workload(desk):
+    assert await desk.ask(context_now) == "unknown_work_idle"
+    await desk.live("WINWORD")
+    await desk.save(battery.take_report, Report("laptop", desk.now, 30, True))
+    assert await desk.ask(context_now) == "battery_work_writing"
+    sprint = Break(BreakKind.SPRINT, desk.now, desk.now + QUARTER)
+    await desk.save(lambda call: stored_breaks.save(call.db, call.user_id, sprint))
+    assert await desk.ask(context_now) == "battery_sprint_writing"
+    await desk.wait(HOUR)
+    await desk.do(breaks.finish_day)
+    assert await desk.ask(context_now) == "unknown_off_idle"
+
+
+async def test_a_phone_in_a_pocket_does_not_unplug_the_computer(desk):
+    await desk.post(span("09:45", 900, device="Desk"))
+    await desk.save(battery.take_report, Report("desk", desk.now - MINUTE, 100, False))
+    await desk.save(battery.take_report, Report("phone", desk.now, 12, True))
+    assert await desk.ask(context_now) == "ac_work_code"
+
+
+def test_apps_and_sites_have_their_kinds_and_every_run_begins_at_an_entry():
+    for file, runs in runs_by_file().items():
+        labels = [entry.label for entry, _ in read_entries(file)]
+        assert labels[0] in runs
+        assert set(runs) <= set(labels)
+    expected = {
+        **{"PyCharm": "code", "Scrivener": "writing", "arXiv": "reading", "Webex": "calls", "Twitch": "video"},
+        **{"Minecraft": "games", "Instagram": "social", "Thunderbird": "messages", "Finder": "other"},
+    }
+    assert {label: kinds_by_label()[label] for label in expected} == expected

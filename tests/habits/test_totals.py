@@ -1,0 +1,46 @@
+from random import Random
+
+from bot.services.habits import totals, views
+from domain.habits.totals import RUNS_KEPT, UPTIME_TICK, extended, uptime_since
+from domain.time import DAY, HOUR, MINUTE
+from tests.support.desk import Desk
+
+
+async def status(desk):
+    return {field.name: field.value for field in (await desk.ask(views.show_status, desk.now)).fields}
+
+
+async def stay_up(desk, time):
+    booted_at = desk.now
+    for _ in range(time // UPTIME_TICK):
+        desk.app.clock.offset += UPTIME_TICK
+        await desk.app.db.transact(None, totals.note_uptime, booted_at, desk.now)
+
+
+async def test_status_adds_up_cycles_actions_and_conflicts(desk):
+    assert (await status(desk))["Actions a cycle"] == "No cycle yet"
+    for actions, conflict in ((1, True), (0, False), (0, False), (1, False)):
+        await desk.save(totals.note_cycle, actions, conflict)
+    assert list((await status(desk)).values())[:5] == ["4", "2", "1", "0.50", "4 March 2026"]
+
+
+async def test_uptime_counts_from_each_members_start_without_downtime_and_without_a_row_of_theirs(desk):
+    await stay_up(desk, HOUR)
+    bob = await Desk(desk.app, 2002).start()
+    desk.app.clock.offset += DAY
+    await stay_up(desk, 30 * MINUTE)
+    assert [(await status(each))["Uptime"] for each in (desk, bob)] == ["1 h 30 min", "30 min"]
+    assert await desk.rows("SELECT * FROM lifetime_totals") == []
+    assert "up for 1 h 30 min" in (await Desk(desk.app, 3003).ask(views.show_status, desk.now)).body
+
+
+def test_uptime_never_goes_back_through_restarts_and_clock_steps_and_its_log_is_capped():
+    random, runs, now = Random(1), [], DAY
+    members = dict.fromkeys(range(0, 30 * DAY, 3 * DAY), 0)
+    for _ in range(10 * RUNS_KEPT):
+        booted_at = now + random.randint(-20, 90) * MINUTE
+        runs = extended(runs, booted_at, now := booted_at + random.randint(0, 12) * MINUTE)
+        for started_at, before in members.items():
+            members[started_at] = uptime_since(runs, started_at)
+            assert before <= members[started_at] <= max(0, runs[-1].end - started_at if runs else 0)
+    assert len(runs) == RUNS_KEPT
