@@ -111,7 +111,8 @@ def _last_stretch(curve: Sequence[Charge]) -> Sequence[Charge]:
 def _coarseness(curve: Sequence[Charge]) -> float:
     """1 for a steady gauge in whole percent; more for one that jitters, or moves in larger steps."""
     drops = [before.percent - after.percent for before, after in pairwise(curve)]
-    step = min((abs(drop) for drop in drops if drop), default=1) if 0 in drops else 1
+    is_stepwise = sum(not before and after != 0 for before, after in pairwise(drops)) > 1
+    step = min(abs(drop) for drop in drops if drop) if is_stepwise else 1
     rises = [-drop for drop in drops if drop < 0]
     return min(RECHARGE, max(1, step, 1 + max(rises) if len(rises) > 1 else 1))
 

@@ -75,7 +75,9 @@ def _unplugs(points: Sequence[Point], weekend: bool) -> Iterator[Routine]:
         count = len(own | max(earlier, later, key=len))
         if count < ENOUGH_IN_SLOT or count / days < USUALLY:
             continue
-        if _chance(count, days, 2 * sum(map(len, unplugged.values())) / hours) < _FALSE_ALARMS / len(unplugged):
+        if _chance(count, days, 2 * sum(map(len, unplugged.values())) / hours) < _FALSE_ALARMS / len(
+            unplugged
+        ):
             yield Routine(weekend, hour, UNPLUG, count, days)
 
 
@@ -91,6 +93,12 @@ def _chance(hits: int, tries: int, rate: float) -> float:
     if rate >= 1:
         return 1
     return sum(
-        exp(lgamma(tries + 1) - lgamma(n + 1) - lgamma(tries - n + 1) + n * log(rate) + (tries - n) * log(1 - rate))
+        exp(
+            lgamma(tries + 1)
+            - lgamma(n + 1)
+            - lgamma(tries - n + 1)
+            + n * log(rate)
+            + (tries - n) * log(1 - rate)
+        )
         for n in range(hits, tries + 1)
     )

@@ -17,15 +17,21 @@ NOW = at("10:00")
 
 def curve(*readings, end=NOW, device="laptop"):
     """Minutes and percent; a negative percent is plugged in. The last reading is at `end`."""
-    return [Report(device, end - (readings[-1][0] - minute) * MINUTE, abs(p), p >= 0) for minute, p in readings]
+    return [
+        Report(device, end - (readings[-1][0] - minute) * MINUTE, abs(p), p >= 0) for minute, p in readings
+    ]
 
 
 def steady(first, last, minutes, since=0):
-    return [(since + minute, first + (last - first) * minute / minutes) for minute in range(0, minutes + 1, 5)]
+    return [
+        (since + minute, first + (last - first) * minute / minutes) for minute in range(0, minutes + 1, 5)
+    ]
 
 
 async def report(desk, *readings, device="laptop"):
-    await desk.save(lambda call: [battery.take_report(call, r) for r in curve(*readings, end=call.now, device=device)])
+    await desk.save(
+        lambda call: [battery.take_report(call, r) for r in curve(*readings, end=call.now, device=device)]
+    )
 
 
 @pytest.mark.parametrize(
@@ -59,7 +65,12 @@ async def test_order_and_repeats_do_not_matter_and_devices_are_kept_apart(desk):
     Random(1).shuffle(reports)
     await desk.save(lambda call: [battery.take_report(call, each) for each in reports])
     found = await desk.ask(battery.device_as_json)
-    assert [found[name] for name in ("device", "battery_percent", "drain_per_hour", "minutes_left")] == ["laptop", 70, 20, 210]
+    assert [found[name] for name in ("device", "battery_percent", "drain_per_hour", "minutes_left")] == [
+        "laptop",
+        70,
+        20,
+        210,
+    ]
     laptop, phone = (await desk.ask(views.show_battery)).fields
     assert "**3 h 30 min** left" in laptop.value
     assert "**39 min** left" in phone.value
@@ -113,7 +124,10 @@ async def test_nothing_is_stored_while_collecting_is_off(desk):
         ({"cpu_temp": "unavailable", "gpu_temp": "", "at": "unknown"}, {"cpu_temp": None, "at": NOW}),
         ({"cpu_temp": "55,5 °C", "gpu_temp": "131°F"}, {"cpu_temp": 55.5, "gpu_temp": 55}),
         ({"device": " my\0\n phone "}, {"device": "my phone"}),
-        ({"battery_percent": None, "on_battery": None, "cpu_temp": 40}, {"percent": None, "on_battery": False}),
+        (
+            {"battery_percent": None, "on_battery": None, "cpu_temp": 40},
+            {"percent": None, "on_battery": False},
+        ),
     ],
 )
 def test_values_are_read_as_phones_and_home_assistant_send_them(fields, expected):

@@ -3,13 +3,21 @@
 from dataclasses import replace
 
 from benchmarks.habit_members import KINDS, points_of
+from bot.formats.export.habits_records import PreferenceRecord
 from bot.messages.charts.render import render
 from bot.services.flows import habit_commands
-from bot.services.habits import battery, points, preferences, views
+from bot.services.habits import battery, importing, points, preferences, views
 from domain.habits.battery import DEVICES_KEPT, REPORTS_KEPT, Report
 from domain.habits.points import POINTS_KEPT, Point
-from domain.habits.preferences import CONTROLS_KEPT, OVERRIDES_KEPT, PREFERENCES_KEPT, Choice, Learned, beyond_caps
-from domain.time import MINUTE, QUARTER
+from domain.habits.preferences import (
+    CONTROLS_KEPT,
+    OVERRIDES_KEPT,
+    PREFERENCES_KEPT,
+    Choice,
+    Learned,
+    beyond_caps,
+)
+from domain.time import DAY, MINUTE, QUARTER
 from storage.habits import overrides
 
 WORST = "*_~|" * 24
@@ -22,10 +30,19 @@ def fits_discord(message):
 
 
 async def test_the_newest_points_are_kept(desk):
-    many = [Point(n * QUARTER, 1, 0, 5, "work", "code") for n in range(10 * POINTS_KEPT)]
-    await desk.save(points.keep, many)
+    last = 10 * POINTS_KEPT
+
+    def flood(call):
+        call.db.run_many(
+            """INSERT INTO behaviour_points (member_id, start_at, day, hour, intent, workload, power, actions)
+            VALUES (?, ?, 1, 0, 'work', 'code', 'ac', 0)""",
+            ((call.user_id, n * QUARTER) for n in range(1, last)),
+        )
+        points.keep(call, [Point(last * QUARTER, 1, 0, 5, "work", "code")])
+
+    await desk.save(flood)
     kept = await desk.rows("SELECT COUNT(*), MIN(start_at) FROM behaviour_points")
-    assert kept == [(POINTS_KEPT, many[-POINTS_KEPT].start)]
+    assert kept == [(POINTS_KEPT, (last - POINTS_KEPT + 1) * QUARTER)]
 
 
 async def test_the_newest_choices_are_kept_also_where_many_share_an_instant(desk):
@@ -40,15 +57,16 @@ async def test_the_newest_choices_are_kept_also_where_many_share_an_instant(desk
 
 async def test_a_flood_of_controls_keeps_the_newest_and_the_bots_own_and_still_fits_a_message(desk):
     def flood(call):
-        for n in range(3 * 10 * CONTROLS_KEPT):
-            control = f"{WORST}{n // 3:04}" if n >= 3 else "sprint_length"
-            preferences.take_override(call, Choice(control, WORST, call.now - 10_000 + n, 1, WORST * 5))
+        controls = ["sprint_length", *(f"{WORST}{n:04}" for n in range(1, 10 * CONTROLS_KEPT))]
+        older = [Learned(name, WORST, WORST * 5, 1, 3, call.now - DAY + n) for n, name in enumerate(controls)]
+        importing.add_preferences(call, [PreferenceRecord.of(each) for each in older[:-1]])
+        for _ in range(3):
+            preferences.take_override(call, Choice(controls[-1], WORST, call.now, 1, WORST * 5))
         points.keep(call, points_of(KINDS["lark"], 28, seed=1))
 
     await desk.save(flood)
     kept = [control for (control,) in await desk.rows("SELECT control FROM preferences ORDER BY chosen_at")]
     assert (len(kept), kept[0], kept[-1]) == (CONTROLS_KEPT, "sprint_length", f"{WORST}0999")
-    assert await desk.rows("SELECT COUNT(*) FROM overrides") == [(OVERRIDES_KEPT,)]
     shown = await desk.ask(habit_commands.show_habits)
     assert fits_discord(shown)
     assert render(shown.picture.description).startswith(b"\x89PNG")
@@ -64,8 +82,12 @@ async def test_the_newest_devices_and_reports_are_kept_and_fit_a_message(desk):
     def flood(call):
         for n in range(10 * DEVICES_KEPT):
             for back, percent in ((30, 90), (0, 80)):
-                battery.take_report(call, Report(f"{WORST}{n:03}", call.now - back * MINUTE - n - 1, percent, True, -50, 140))
-        battery.keep_reports(call, [Report("laptop", call.now - n, 50, True) for n in range(10 * REPORTS_KEPT)])
+                battery.take_report(
+                    call, Report(f"{WORST}{n:03}", call.now - back * MINUTE - n - 1, percent, True, -50, 140)
+                )
+        battery.keep_reports(
+            call, [Report("laptop", call.now - n, 50, True) for n in range(10 * REPORTS_KEPT)]
+        )
 
     await desk.save(flood)
     counts = dict(await desk.rows("SELECT device, COUNT(*) FROM device_reports GROUP BY device"))

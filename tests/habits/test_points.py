@@ -29,7 +29,9 @@ async def a_past_week(desk):
     """Work from 9 to 11, then two neutral hours, then an hour of games."""
     mornings = [at("09:00") - back * DAY for back in range(1, 8)]
     plan = ((0, 2, WORK), (2, 2, "Discord"), (4, 1, PLAY))
-    await desk.post(*(span(day + begin * HOUR, hours * 3600, app) for day in mornings for begin, hours, app in plan))
+    await desk.post(
+        *(span(day + begin * HOUR, hours * 3600, app) for day in mornings for begin, hours, app in plan)
+    )
     return await caught_up(desk)
 
 
@@ -79,7 +81,9 @@ async def test_a_reset_outlasts_rescoring_until_the_member_asks_for_their_hours_
 async def test_an_interval_that_loses_its_score_loses_its_point(desk):
     await desk.live(WORK, WORK)
     assert len(await caught_up(desk)) == 2
-    await desk.save(lambda call: call.db.run("UPDATE intervals SET rules_score = NULL WHERE start_at = ?", at("10:00")))
+    await desk.save(
+        lambda call: call.db.run("UPDATE intervals SET rules_score = NULL WHERE start_at = ?", at("10:00"))
+    )
     assert [point.start for point in await caught_up(desk)] == [at("10:15")]
 
 
@@ -109,7 +113,13 @@ def test_apps_and_sites_have_their_kinds_and_every_run_begins_at_an_entry():
         assert labels[0] in runs
         assert set(runs) <= set(labels)
     expected = {
-        **{"PyCharm": "code", "Scrivener": "writing", "arXiv": "reading", "Webex": "calls", "Twitch": "video"},
+        **{
+            "PyCharm": "code",
+            "Scrivener": "writing",
+            "arXiv": "reading",
+            "Webex": "calls",
+            "Twitch": "video",
+        },
         **{"Minecraft": "games", "Instagram": "social", "Thunderbird": "messages", "Finder": "other"},
     }
     assert {label: kinds_by_label()[label] for label in expected} == expected

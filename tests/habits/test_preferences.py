@@ -90,7 +90,9 @@ async def test_a_preference_also_holds_where_a_part_of_the_context_is_unknown_bu
     assert await offered(desk) is None
 
 
-@pytest.mark.parametrize(("value", "used"), [("45", 45), ("long", None), (-5, None), (True, None), ("9" * 400, None)])
+@pytest.mark.parametrize(
+    ("value", "used"), [("45", 45), ("long", None), (-5, None), (True, None), ("9" * 400, None)]
+)
 async def test_the_bot_uses_only_sensible_values_that_others_post_for_its_controls(desk, value, used):
     await post(desk, value, value, value, control="sprint_length", context="")
     assert await offered(desk) == used

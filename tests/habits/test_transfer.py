@@ -19,7 +19,12 @@ from tests.support.spans import WORK
 
 SITUATION = {"IsOnBattery": True, "BatteryPercent": 22, "UserIntent": 4, "WorkloadType": 3}
 FAN = {**SITUATION, "Control": "FAN", "AgentSuggestion": "Quiet", "UserPreference": "Loud"}
-STATS = {"TotalCycles": 200, "TotalActions": 50, "TotalConflicts": 3, "FirstStart": "2025-11-02T08:00:00.1234567+01:00"}
+STATS = {
+    "TotalCycles": 200,
+    "TotalActions": 50,
+    "TotalConflicts": 3,
+    "FirstStart": "2025-11-02T08:00:00.1234567+01:00",
+}
 FILES = {
     "stats": STATS | {"TotalUptime": "2.03:00:10.5000000"},
     "battery": [
@@ -54,18 +59,37 @@ def saved(folder, **files):
 
 async def habits_of(desk):
     tables = ("behaviour_points", "overrides", "preferences", "device_reports")
-    return {table: sorted(str(row[1:]) for row in await desk.rows(f"SELECT * FROM {table}")) for table in tables}
+    return {
+        table: sorted(str(row[1:]) for row in await desk.rows(f"SELECT * FROM {table}")) for table in tables
+    }
 
 
-async def test_the_four_files_are_read_in_dotnets_spellings_and_a_second_import_changes_nothing(desk, tmp_path):
+async def test_the_four_files_are_read_in_dotnets_spellings_and_a_second_import_changes_nothing(
+    desk, tmp_path
+):
     tally = await take_in(desk, folder := saved(tmp_path / "legion", **FILES))
     assert sum(tally.left_out.values()) == 4
-    assert list((await status(desk)).values())[:6] == ["200", "50", "3", "0.25", "2 November 2025", "2 days 3 h"]
-    points = await desk.rows("SELECT hour, intent, workload, power, cpu_temp, gpu_temp, actions FROM behaviour_points")
+    assert list((await status(desk)).values())[:6] == [
+        "200",
+        "50",
+        "3",
+        "0.25",
+        "2 November 2025",
+        "2 days 3 h",
+    ]
+    points = await desk.rows(
+        "SELECT hour, intent, workload, power, cpu_temp, gpu_temp, actions FROM behaviour_points"
+    )
     assert points == [(21, "Gaming", "games", "low_battery", 80, None, 4)]
     assert (await desk.ask(battery.device_as_json))["drain_per_hour"] == 20
     assert (await desk.ask(preferences.preferences_as_json))["preferences"] == [
-        {"control": "FAN", "context": "low_battery_Gaming_Gaming", "value": "Loud", "confidence": 1, "occurrences": 3}
+        {
+            "control": "FAN",
+            "context": "low_battery_Gaming_Gaming",
+            "value": "Loud",
+            "confidence": 1,
+            "occurrences": 3,
+        }
     ]
     once = await habits_of(desk), await status(desk)
     assert len(once[0]["overrides"]) == 3
@@ -76,7 +100,12 @@ async def test_the_four_files_are_read_in_dotnets_spellings_and_a_second_import_
 
 
 async def test_later_totals_replace_earlier_ones_and_another_computers_add(desk, tmp_path):
-    for changes, cycles in (({}, "200"), ({"TotalCycles": 260}, "260"), ({}, "260"), ({"FirstStart": "2026-01-01"}, "460")):
+    for changes, cycles in (
+        ({}, "200"),
+        ({"TotalCycles": 260}, "260"),
+        ({}, "260"),
+        ({"FirstStart": "2026-01-01"}, "460"),
+    ):
         await take_in(desk, saved(tmp_path / "legion", stats=STATS | changes) / "stats.json")
         assert (await status(desk))["Cycles"] == cycles
 
@@ -92,7 +121,11 @@ async def test_the_sample_files_are_read(desk, tmp_path):
     await desk.come_back_at("2026-12-01T10:00")
     await take_in(desk, sample("imports/legion/orchestrator_stats.json").parent)
     shown = await status(desk)
-    assert [shown[name] for name in ("Cycles", "Uptime", "Behaviour points")] == ["9,100", "4 days 7 h", "3 of 10,000"]
+    assert [shown[name] for name in ("Cycles", "Uptime", "Behaviour points")] == [
+        "9,100",
+        "4 days 7 h",
+        "3 of 10,000",
+    ]
     assert (await desk.ask(preferences.preferences_as_json))["preferences"][0]["value"] == 65
 
 
@@ -102,7 +135,9 @@ async def test_an_export_carries_habits_and_totals_elsewhere_and_back_without_do
     await populate(desk)
     here = await habits_of(desk), list((await status(desk)).values())[:8]
     export_member(desk.app.db.folder, desk.user_id, tmp_path / "export.zip", desk.now)
-    async with open_app(load_settings({"DAYKEEPER_DATA_DIR": str(tmp_path / "other")}, tmp_path / ".env")) as app:
+    async with open_app(
+        load_settings({"DAYKEEPER_DATA_DIR": str(tmp_path / "other")}, tmp_path / ".env")
+    ) as app:
         app.clock.real = lambda: desk.now + DAY
         for receiver in (Desk(app, 2002), Desk(app, 2002), desk):
             await take_in(receiver, tmp_path / "export.zip")
