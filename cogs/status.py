@@ -16,13 +16,13 @@ from storage.errors import SaveFailed
 class Status(commands.Cog):
     def __init__(self, app: App) -> None:
         self._app = app
-        self._booted_at = app.clock.now()
+        self._booted_at, self._really_booted_at = app.clock.now(), app.clock.real()
 
     @app_commands.command(description="Your lifetime totals, my uptime, and how much I store about you")
     async def status(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
         await self._save_uptime()
-        await show(interaction, views.show_status, self._booted_at)
+        await show(interaction, views.show_status, max(0, self._app.clock.real() - self._really_booted_at))
 
     async def count_uptime(self) -> None:
         try:

@@ -7,7 +7,7 @@ from tests.support.desk import Desk
 
 
 async def status(desk):
-    return {field.name: field.value for field in (await desk.ask(views.show_status, desk.now)).fields}
+    return {field.name: field.value for field in (await desk.ask(views.show_status, MINUTE)).fields}
 
 
 async def stay_up(desk, time):
@@ -31,7 +31,7 @@ async def test_uptime_counts_from_each_members_start_without_downtime_and_withou
     await stay_up(desk, 30 * MINUTE)
     assert [(await status(each))["Uptime"] for each in (desk, bob)] == ["1 h 30 min", "30 min"]
     assert await desk.rows("SELECT * FROM lifetime_totals") == []
-    assert "up for 1 h 30 min" in (await Desk(desk.app, 3003).ask(views.show_status, desk.now)).body
+    assert "up for 1 h 30 min" in (await Desk(desk.app, 3003).ask(views.show_status, MINUTE)).body
 
 
 def test_uptime_never_goes_back_through_restarts_and_clock_steps_and_its_log_is_capped():

@@ -52,7 +52,7 @@ def _state(reports: Sequence[Report], zone: str, now: int) -> str:
     elif known is None:
         charge = f"**{last.percent:.0f}%**, on battery. I know its drain after 10 minutes and a drop of 5%."
     else:
-        charge = f"**{last.percent:.0f}%**, on battery, draining {known.drain_per_hour:.1f}% an hour"
+        charge = f"**{last.percent:.0f}%**, draining {known.drain_per_hour:.1f}% an hour"
         left = _minutes_left(reports, now)
         charge += "." if left is None else f": about **{_roughly(left)}** left."
     heat = [
@@ -64,14 +64,17 @@ def _state(reports: Sequence[Report], zone: str, now: int) -> str:
     return f"{charge}\n{' · '.join([*heat, heard])}"
 
 
-def _minutes_left(reports: Sequence[Report], now: int) -> float | None:
+def _minutes_left(reports: Sequence[Report], now: int) -> int | None:
     """None also for a device that has gone quiet, which may be asleep or charging by now."""
     known, age = estimate(reports), max(0, now - reports[-1].at)
-    return max(0, known.minutes_left - age / MINUTE) if known and age <= FRESH_FOR else None
+    if known is None or age > FRESH_FOR:
+        return None
+    minutes = max(0, known.minutes_left - age / MINUTE)
+    return 5 * round(minutes / 5) if minutes > 60 else round(minutes)
 
 
-def _roughly(minutes: float) -> str:
-    time = round(minutes * MINUTE)
+def _roughly(minutes: int) -> str:
+    time = minutes * MINUTE
     return words.counted(round(time / DAY), "day") if time >= 2 * DAY else words.duration(time)
 
 

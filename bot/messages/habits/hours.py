@@ -31,7 +31,7 @@ def habits(
             *(_predictions(outlook, len(scored), now) if len(points) >= ENOUGH_POINTS else ()),
             _preferences(learned),
         ),
-        footer="A percentage is how often I expect to be right. /habits reset forgets.",
+        footer="A percentage is my confidence. /habits reset makes me forget.",
         picture=_picture(outlook, scored) if scored else None,
     )
 
@@ -61,10 +61,8 @@ def _basis(points: Sequence[Point], scored: int, total: int, choices: int) -> st
     if total:
         days = words.counted(len({point.day for point in points}), "day")
         over = f" over {days}" if total == len(points) else f", of which I go by the newest {days}"
-        text = (
-            f"From **{words.counted(total, 'behaviour point')}**{over}, and "
-            f"{words.counted(choices, 'choice')} of yours."
-        )
+        chosen = f", and {words.counted(choices, 'choice')}" if choices else ""
+        text = f"From **{words.counted(total, 'behaviour point')}**{over}{chosen}."
     else:
         text = (
             "I have no behaviour points yet. Each scored quarter hour is one; `/source add` "

@@ -26,9 +26,9 @@ def show_battery(call: Call) -> Message:
     return battery.batteries(heard, call.member.zone, call.now) if heard else battery.NO_DEVICE
 
 
-def show_status(call: Call, booted_at: int) -> Message:
+def show_status(call: Call, running_for: int) -> Message:
     """Shows only uptime that has been saved, which a kill cannot take back."""
-    owner, running_for = (call.db, call.user_id), max(0, call.now - booted_at)
+    owner = (call.db, call.user_id)
     if not members.exists(*owner):
         return status.of_stranger(uptime_since(totals.runs(call.db), 0), running_for)
     size = sum(size for _, size in tables.sizes(*owner).values())
