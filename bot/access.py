@@ -6,6 +6,8 @@ from bot.app import App
 from domain.refusal import NotAllowed
 from domain.time import MINUTE
 from storage import blocked, members
+from storage.deals import erasure
+from storage.session import Session
 
 REMEMBERED_FOR = 10 * MINUTE
 MOST_REMEMBERED = 10_000
@@ -19,7 +21,7 @@ class Access:
 
     async def check(self, user_id: int, server_id: int | None, *, about_own_data: bool = False) -> None:
         """Somebody who is shut out may still take their data away or have it erased."""
-        if about_own_data and await self._app.db.read(members.exists, user_id):
+        if about_own_data and await self._app.db.read(_has_data, user_id):
             return
         if await self._app.db.read(blocked.contains, user_id):
             raise NotAllowed("The operator has blocked you. `/data export` and `/data erase` still work.")
@@ -53,3 +55,7 @@ class Access:
         except (discord.NotFound, discord.Forbidden):
             return False
         return True
+
+
+def _has_data(db: Session, user_id: int) -> bool:
+    return members.exists(db, user_id) or erasure.known_since(db, user_id) is not None

@@ -17,6 +17,7 @@ from bot.access import Access
 from bot.app import App
 from bot.care import Caretaker
 from bot.config import DISCORD_GATEWAY
+from bot.deals.listening import DealListener
 from bot.delivery.courier import Courier
 from bot.delivery.outcomes import NETWORK_ERRORS
 from bot.delivery.payload import words_only
@@ -64,6 +65,7 @@ class Daykeeper(commands.AutoShardedBot):
         self.relay = Relay(app, self.sender)
         self.caretaker = Caretaker(app, self.courier)
         self.listener = Listener(app, self.courier, self.access)
+        self.deals = DealListener(app, self, self.courier, self.access)
         self.importer = Importer(app)
         self.web = WebServer(app)
         # A custom id is "action:argument:…" and holds all that its handler needs, so buttons,

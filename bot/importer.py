@@ -7,7 +7,9 @@ from pathlib import Path
 
 from bot import transit
 from bot.app import App
+from bot.formats.imports.server_staging import SERVER_TAG
 from bot.formats.imports.staging import ending_of, step_at
+from bot.services.deals import importing as server_import
 from bot.services.flows import importing
 from bot.tasks import wait_for
 from storage import imports
@@ -43,7 +45,7 @@ class Importer:
         """A restore can bring back an import whose file is gone, and scoring would wait for it for good."""
         for name, user_id in await self._app.db.read(imports.unfinished):
             if not (self._app.db.folder.imports / name).exists():
-                await self._abandon(name, user_id, {})
+                await self._abandon(name, user_id or 0, {})
 
     async def _step(self, path: Path) -> bool:
         app, user_id = self._app, int(path.name.partition("-")[0])
@@ -54,11 +56,9 @@ class Importer:
             ):
                 return False
             step, following = found
+            apply = server_import.apply_step if _is_a_servers(path.name) else importing.apply_step
             return await app.db.transact_patiently(
-                user_id,
-                lambda db: importing.apply_step(
-                    app.call(db, user_id), path.name, step, position.applied, following
-                ),
+                user_id, lambda db: apply(app.call(db, user_id), path.name, step, position.applied, following)
             )
         except (SaveFailed, OSError):
             raise
@@ -72,6 +72,11 @@ class Importer:
         await app.db.transact(
             user_id, lambda db: importing.abandon(app.call(db, user_id), name, STOPPED, reply_to)
         )
+
+
+def _is_a_servers(name: str) -> bool:
+    """Its name then starts with the server's id, which stands where a member's would."""
+    return name.split("-")[1].startswith(SERVER_TAG)
 
 
 def _reply_of(path: Path) -> dict[str, object]:

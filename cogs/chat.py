@@ -16,6 +16,7 @@ from domain.chat.understand import understand
 from domain.refusal import NotAllowed
 from domain.text import storable
 from storage import outbox, servers
+from storage.deals import deals
 
 
 class Chat(commands.Cog):
@@ -60,6 +61,8 @@ class Chat(commands.Cog):
         await self._bot.app.db.transact(guild.id, servers.erase, guild.id)
 
     async def _admitted(self, message: discord.Message, guild: discord.Guild) -> bool:
+        if await self._bot.app.db.read(deals.in_thread, message.channel.id):  # the deal answers it
+            return False
         audience = await self._bot.app.db.read(servers.audience, guild.id)
         places = [message.channel.id, getattr(message.channel, "parent_id", 0)]
         return audience.admits(places, [role.id for role in getattr(message.author, "roles", ())])

@@ -23,6 +23,7 @@ class Letter(NamedTuple):
     stale_at: int
     first_tried_at: int | None
     attempts: int
+    deal_id: str | None = None  # it then goes when the deal does, or its creator
 
     @property
     def way(self) -> str:
@@ -52,6 +53,7 @@ def add(
     token: str = "",
     slot: str = "",
     letter_id: str = "",
+    deal_id: str | None = None,
 ) -> None:
     if slot:  # only the newest wording of an edited message matters
         db.run(
@@ -60,8 +62,8 @@ def add(
     last = db.value("SELECT MAX(position) FROM outbox WHERE destination = ?", destination) or 0
     db.run(
         """INSERT INTO outbox (id, member_id, destination, position, body, token, slot, stale_at,
-            leased_until, attempts) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, 0)""",
-        *(letter_id or new_id(), member_id, destination, last + 1, body, token, slot, stale_at),
+            deal_id, leased_until, attempts) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)""",
+        *(letter_id or new_id(), member_id, destination, last + 1, body, token, slot, stale_at, deal_id),
     )
     db.signals.add(Signal.OUTBOX)
 

@@ -21,5 +21,18 @@ def save_audience(db: Session, server_id: int, new: Audience) -> None:
     )
 
 
+def ensure(db: Session, server_id: int) -> None:
+    """Before the first row that hangs off it."""
+    db.run("INSERT INTO servers (id, chat_on) VALUES (?, 1) ON CONFLICT DO NOTHING", server_id)
+
+
+def exists(db: Session, server_id: int) -> bool:
+    return db.value("SELECT 1 FROM servers WHERE id = ?", server_id) is not None
+
+
+def all_ids(db: Session) -> list[int]:
+    return [row[0] for row in db.rows("SELECT id FROM servers ORDER BY id")]
+
+
 def erase(db: Session, server_id: int) -> None:
     db.run("DELETE FROM servers WHERE id = ?", server_id)

@@ -14,6 +14,7 @@ import filelock
 
 from domain.focus.breaks import UNTIL_RESUMED
 from storage import facts, files
+from storage.deals import erasure
 from storage.folder import DataFolder
 from storage.memory import forgetting
 from storage.session import Session, Signal
@@ -37,6 +38,7 @@ _ALWAYS = {
     MEMBER: [f"DELETE FROM members WHERE id = {_THEY}"],
     SOURCE: ["DELETE FROM sources WHERE id = :id AND created_at <= :at"],
     forgetting.MEMORY: forgetting.STATEMENTS,
+    **erasure.STATEMENTS,
 }
 # These can be undone by a later choice, so they apply only to a database from before them.
 _ONCE = {

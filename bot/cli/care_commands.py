@@ -6,7 +6,10 @@ from typing import Annotated
 import typer
 
 User = Annotated[int | None, typer.Option(min=1, max=2**63 - 1, metavar="ID", help="A member's Discord id.")]
-Everyone = Annotated[bool, typer.Option("--all", help="Every member.")]
+Server = Annotated[
+    int | None, typer.Option(min=1, max=2**63 - 1, metavar="ID", help="A server's Discord id.")
+]
+Everyone = Annotated[bool, typer.Option("--all", help="Every member and every server.")]
 
 
 def backup(
@@ -56,30 +59,35 @@ def decrypt() -> None:
 
 
 def export(
-    to: Annotated[Path, typer.Option(help="The ZIP to write.")], user: User = None, everyone: Everyone = False
+    to: Annotated[Path, typer.Option(help="The ZIP to write.")],
+    user: User = None,
+    server: Server = None,
+    everyone: Everyone = False,
 ) -> None:
-    """Write a member's data to a ZIP. The bot may be running."""
+    """Write a member's or a server's data to a ZIP. The bot may be running."""
     from bot.cli import transfer
 
-    transfer.export(_one_of(user, everyone), to)
+    _one_of(user, server, everyone)
+    transfer.export(user, to, server)
 
 
 def import_(
     file: Annotated[Path, typer.Argument(help="A file, folder or ZIP; its format is told by its content.")],
     user: User = None,
+    server: Server = None,
     everyone: Everyone = False,
     timezone: Annotated[str | None, typer.Option(help="Opts in a user who has not run /start.")] = None,
 ) -> None:
-    """Add a file to a member's data, and return when it is applied. The bot may be running."""
+    """Add a file to a member's or a server's data, and return when it is applied. The bot may be running."""
     from bot.cli import transfer
 
-    transfer.import_file(file, _one_of(user, everyone), timezone)
+    _one_of(user, server, everyone)
+    transfer.import_file(file, user, timezone, server)
 
 
-def _one_of(user: int | None, everyone: bool) -> int | None:
-    if (user is not None) == everyone:
-        raise typer.BadParameter("give either --user ID or --all")
-    return user
+def _one_of(user: int | None, server: int | None, everyone: bool) -> None:
+    if sum(map(bool, (user, server, everyone))) != 1:
+        raise typer.BadParameter("give either --user ID, --server ID or --all")
 
 
 def register(app: typer.Typer) -> None:

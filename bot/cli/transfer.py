@@ -6,7 +6,9 @@ import hashlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from bot import transit
 from bot.app import clock_of, installation_of, make_data_folder, open_app
@@ -14,13 +16,16 @@ from bot.cli.care import existing_database, target_file
 from bot.cli.exits import Failure
 from bot.cli.progress import progress_shown
 from bot.config import Settings, load_settings
-from bot.formats.export.writing import export_everyone, export_member
-from bot.formats.imports import staging
+from bot.formats.export.writing import export_everyone, export_member, export_server
+from bot.formats.imports import server_staging, staging
+from bot.formats.imports.server_staging import SERVER_TAG
+from bot.formats.imports.steps import Tally
 from bot.formats.zones import zone_named
 from bot.importer import Importer
 from bot.jobs import JobRunner
 from bot.messages import words
 from bot.messages.data import import_report
+from bot.messages.deals.privacy import server_report
 from bot.services.call import Call
 from bot.services.flows import importing
 from domain.refusal import Refusal
@@ -40,13 +45,20 @@ LOOK_SECONDS = 0.25
 
 @dataclass(frozen=True)
 class Handed:
-    member_id: int
+    owner_id: int  # a member, or a server
     path: Path
     size: int
     report: str
 
 
-def export(user_id: int | None, to: Path) -> None:
+class _Stager(NamedTuple):
+    owner_id: int
+    tag: str
+    stage: Callable[[Path], None]
+    report: Callable[[Tally], str]
+
+
+def export(user_id: int | None, to: Path, server_id: int | None = None) -> None:
     with existing_database() as settings:
         folder, now = settings.folder, clock_of(settings).now()
         target = target_file(folder, to)
@@ -54,11 +66,21 @@ def export(user_id: int | None, to: Path) -> None:
             _make_ready(settings)
         if user_id:
             export_member(folder, user_id, target, now)
-        count = 1 if user_id else export_everyone(folder, target, now)
-    print(f"Wrote {words.counted(count, 'member')} to {target} ({words.size(target.stat().st_size)}).")
+            what = "1 member"
+        elif server_id:
+            export_server(folder, server_id, target, now)
+            what = "1 server"
+        else:
+            members, servers = export_everyone(folder, target, now)
+            what = words.counted(members, "member") + f" and {words.counted(servers, 'server')}" * bool(
+                servers
+            )
+    print(f"Wrote {what} to {target} ({words.size(target.stat().st_size)}).")
 
 
-def import_file(source: Path, user_id: int | None, typed_zone: str | None) -> None:
+def import_file(
+    source: Path, user_id: int | None, typed_zone: str | None, server_id: int | None = None
+) -> None:
     settings, zone = load_settings(), zone_named(typed_zone) if typed_zone else None
     if not source.exists():
         raise Refusal(f"There is no file {source}.")
@@ -70,7 +92,7 @@ def import_file(source: Path, user_id: int | None, typed_zone: str | None) -> No
     with progress_shown() as progress:
         progress("Checking", 0)
         try:
-            handed = _hand_over(settings, source, user_id, zone)
+            handed = _hand_over(settings, _stagers(settings, source, user_id, server_id, zone))
         except Refusal as refusal:
             raise Refusal(f"Nothing was imported: {refusal}") from None
         if bot_applies_it or is_running(settings.data_dir):
@@ -78,7 +100,7 @@ def import_file(source: Path, user_id: int | None, typed_zone: str | None) -> No
         else:
             asyncio.run(_apply_here(settings, handed, progress))
     for each in handed:
-        print(each.report if user_id else f"{each.member_id}: {each.report}")
+        print(each.report if user_id or server_id else f"{each.owner_id}: {each.report}")
 
 
 def _make_ready(settings: Settings) -> None:
@@ -91,42 +113,61 @@ def _make_ready(settings: Settings) -> None:
     asyncio.run(open_once())
 
 
-def _hand_over(settings: Settings, source: Path, user_id: int | None, zone: str | None) -> list[Handed]:
-    """The bot sees no file until every one has been checked."""
-    folder, tag = settings.folder, _fingerprint(source)
-    everyone = [user_id] if user_id else staging.members_in(source, LARGEST_UNPACKED)
-    if not everyone:
+def _stagers(
+    settings: Settings, source: Path, user_id: int | None, server_id: int | None, zone: str | None
+) -> list[_Stager]:
+    everything, tag = not (user_id or server_id), _fingerprint(source)
+    users = staging.members_in(source, LARGEST_UNPACKED) if everything else filter(None, [user_id])
+    servers = server_staging.servers_in(source, LARGEST_UNPACKED) if everything else filter(None, [server_id])
+    stagers = [
+        *(
+            _Stager(each, tag, partial(_stage_member, settings, source, each, zone), import_report)
+            for each in users
+        ),
+        *(
+            _Stager(each, SERVER_TAG + tag, partial(_stage_server, settings, source, each), server_report)
+            for each in servers
+        ),
+    ]
+    if not stagers:
         raise Refusal("--all takes a Daykeeper export; for any other file, give --user ID.")
-    handed, checked = [], {}
+    return stagers
+
+
+def _hand_over(settings: Settings, stagers: list[_Stager]) -> list[Handed]:
+    """The bot sees no file until every one has been checked."""
+    folder, handed, checked = settings.folder, [], {}
     with contextlib.ExitStack() as cleanup:
-        for member_id in everyone:
+        for owner_id, tag, stage, report in stagers:
             # The same file may be here from a run that was killed. It then goes on where it was.
             path = written = [
-                *transit.staged(folder, member_id, tag),
-                transit.staged_path(folder, member_id, tag),
+                *transit.staged(folder, owner_id, tag),
+                transit.staged_path(folder, owner_id, tag),
             ][0]
             if not path.exists():
                 checked[path] = written = files.partial_of(path)
                 cleanup.callback(written.unlink, missing_ok=True)
-                staging.stage(_request(settings, source, member_id, zone), written)
+                stage(written)
             handed.append(
-                Handed(
-                    member_id, path, written.stat().st_size, import_report(staging.ending_of(written).tally)
-                )
+                Handed(owner_id, path, written.stat().st_size, report(staging.ending_of(written).tally))
             )
         for path, written in checked.items():
             files.put_in_place(written, path)
     return handed
 
 
-def _request(settings: Settings, source: Path, member_id: int, zone: str | None) -> staging.Request:
+def _stage_member(settings: Settings, source: Path, member_id: int, zone: str | None, target: Path) -> None:
     now, database = clock_of(settings).now(), settings.folder.database
     member = staging.Circumstances(room=settings.member_cap_mb * 10**6 or None)
     if database.path.exists():
         with database.transaction("read") as db:
             member = importing.circumstances(Call(db, now, member_id, installation_of(settings)))
     member = replace(member, zone=member.zone or zone)
-    return staging.Request(source, source.name, member_id, member, now, LARGEST_UNPACKED)
+    staging.stage(staging.Request(source, source.name, member_id, member, now, LARGEST_UNPACKED), target)
+
+
+def _stage_server(settings: Settings, source: Path, server_id: int, target: Path) -> None:
+    server_staging.stage(settings.folder, source, server_id, LARGEST_UNPACKED, target)
 
 
 def _fingerprint(source: Path) -> str:
@@ -183,7 +224,7 @@ class _Watch:
         if unapplied:
             self._progress("Applying", 1 - unapplied / sum(each.size for each in self._handed))
             return unapplied
-        unscored = sum(stale.count_before(db, each.member_id, self._ended_by) for each in self._handed)
+        unscored = sum(stale.count_before(db, each.owner_id, self._ended_by) for each in self._handed)
         self._most_unscored = max(self._most_unscored, unscored)
         self._progress("Scoring", 1 - unscored / self._most_unscored)
         return unscored

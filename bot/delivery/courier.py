@@ -76,7 +76,7 @@ class Courier:
 
     async def open_dm(self, user_id: int) -> int:
         route = Route("POST", "/users/@me/channels")
-        return int((await self._request(route, json={"recipient_id": str(user_id)}))["id"])
+        return int((await self.request(route, json={"recipient_id": str(user_id)}))["id"])
 
     async def send(self, channel_id: int, payload: Payload, nonce: str, *, silent: bool = False) -> Delivered:
         parts = payload.parts(nonce=nonce, enforce_nonce=True, flags=_SILENT if silent else 0)
@@ -88,13 +88,13 @@ class Courier:
 
     async def show_typing(self, channel_id: int) -> None:
         with contextlib.suppress(discord.HTTPException, *NETWORK_ERRORS):  # only a courtesy
-            await self._request(Route("POST", "/channels/{channel_id}/typing", channel_id=channel_id))
+            await self.request(Route("POST", "/channels/{channel_id}/typing", channel_id=channel_id))
 
     async def history(self, channel_id: int, after_id: int) -> AsyncIterator[dict[str, Any]]:
         """Oldest first."""
         route = Route("GET", _MESSAGES, channel_id=channel_id)
         while True:
-            page = await self._request(route, params={"after": after_id, "limit": _PAGE})
+            page = await self.request(route, params={"after": after_id, "limit": _PAGE})
             for message in sorted(page, key=lambda message: int(message["id"])):
                 after_id = int(message["id"])
                 yield message
@@ -115,12 +115,23 @@ class Courier:
                 return Delivered(channel_id, int(message["id"]))
         return None
 
+    async def request_once(self, route: Route, body: dict[str, Any]) -> Any:
+        """For what has no nonce: discord.py repeats a request after a 5xx, though it may have worked."""
+        http = self._client.http
+        headers = {"Authorization": f"Bot {http.token}", "User-Agent": http.user_agent}
+        session = self._webhook_session()
+        async with session.request(route.method, route.url, json=body, headers=headers) as response:
+            answer = await discord.http.json_or_text(response)
+        if response.status >= 300:
+            raise discord.HTTPException(response, answer)
+        return answer
+
     async def _submit(self, route: Route, parts: discord.http.MultipartParameters) -> Any:
         if parts.files:
-            return await self._request(route, files=parts.files, form=parts.multipart)
-        return await self._request(route, json=parts.payload)
+            return await self.request(route, files=parts.files, form=parts.multipart)
+        return await self.request(route, json=parts.payload)
 
-    async def _request(self, route: Route, **arguments: Any) -> Any:
+    async def request(self, route: Route, **arguments: Any) -> Any:
         return await self._client.http.request(route, timeout=TIMEOUT, **arguments)
 
     def _webhook_session(self) -> aiohttp.ClientSession:

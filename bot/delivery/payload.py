@@ -71,8 +71,13 @@ def body_of(message: Message, *, with_picture: bool = False) -> dict[str, Any]:
         "embeds": [embed] if embed else [],
         "components": [{"type": 1, "components": list(map(_control, row))} for row in message.rows],
         "attachments": attachments,
-        "allowed_mentions": {"parse": []},
+        "allowed_mentions": _mentions(message),
     }
+
+
+def _mentions(message: Message) -> dict[str, list[str]]:
+    named = {"users": message.ping_users, "roles": message.ping_roles}
+    return {"parse": [], **{kind: list(map(str, ids)) for kind, ids in named.items() if ids}}
 
 
 def _embed(message: Message) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from bot.app import App
 from bot.delivery.outcomes import Outcome, outcome_of
 from bot.delivery.sending import Sender
 from bot.logs import describe
+from bot.services.deals import mishaps
 from bot.tasks import RESTART_SECONDS, wait_for
 from domain.time import MINUTE, SECOND
 from storage import members, outbox
@@ -102,6 +103,8 @@ class Relay:
 
     def _settle(self, db: Session, letter: Letter, outcome: Outcome, sent: Delivered | None) -> None:
         clock = self._app.clock
+        if outcome is Outcome.UNREACHABLE and mishaps.waits_for_a_new_channel(db, letter):
+            outcome = Outcome.PARKED
         if outcome is Outcome.RETRY:
             outbox.retry(
                 db, letter.id, clock.real(), clock.real() + min(5 * MINUTE, SECOND << min(letter.attempts, 9))
@@ -113,11 +116,21 @@ class Relay:
                 outbox.note_delivered(db, letter, sent, clock.now())
             if letter.way == outbox.REPLY:
                 self._sender.secrets.pop(letter.id, None)
+        if letter.deal_id:
+            self._tell_deal(db, letter, outcome, sent)
         if letter.member_id and letter.way not in outbox.AWAITED:
             if outcome in (Outcome.PARKED, Outcome.UNREACHABLE):
                 members.set_unreachable(db, letter.member_id, True)
             if outcome is Outcome.UNREACHABLE:
                 outbox.remove_all(db, letter.member_id, letter.destination)
+
+    def _tell_deal(self, db: Session, letter: Letter, outcome: Outcome, sent: Delivered | None) -> None:
+        if sent:
+            mishaps.delivered(db, letter, sent)
+        elif outcome is Outcome.UNREACHABLE:
+            mishaps.thread_gone(self._app.call(db, 0), letter.target)
+        elif outcome in (Outcome.PARKED, Outcome.REFUSED):
+            mishaps.locked_out(self._app.call(db, 0), letter.target)
 
 
 def _waiting(db: Session, real: int) -> tuple[list[Letter], list[Letter], int | None]:

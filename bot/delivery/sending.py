@@ -14,7 +14,9 @@ from bot.delivery.payload import prepare
 from bot.messages.model import SECRET, Message, from_json
 from domain.time import MINUTE, local
 from storage import outbox
+from storage.deals import letters
 from storage.outbox import Delivered, Letter
+from storage.session import Session
 
 CLOCK_SKEW = 5 * MINUTE
 # Stays under Discord's 50 requests a second even where each letter needs two.
@@ -70,7 +72,7 @@ class Sender:
         # covers a message that is still on its way.
         if letter.first_tried_at:
             tried = discord.utils.time_snowflake(local(letter.first_tried_at - CLOCK_SKEW, "UTC"))
-            newest = await self._app.db.read(outbox.delivered, letter.member_id, letter.destination)
+            newest = await self._app.db.read(_newest, letter)
             after = max(message.answers or tried, newest.message_id if newest else 0)
             if found := await self._courier.find(channel_id, after, payload):
                 return found
@@ -82,6 +84,12 @@ class Sender:
         if letter.way == outbox.OWNER:
             return await self._courier.open_dm_with_owner()
         return await self._courier.open_dm(letter.target) if letter.way == outbox.DM else letter.target
+
+
+def _newest(db: Session, letter: Letter) -> Delivered | None:
+    if letter.deal_id:
+        return letters.newest(db, letter)
+    return outbox.delivered(db, letter.member_id, letter.destination)
 
 
 @contextlib.contextmanager

@@ -72,6 +72,8 @@ class Message:
 
     rows: tuple[tuple[Control, ...], ...] = ()
     silent: bool = False
+    ping_users: tuple[int, ...] = ()  # only these mentions notify anyone
+    ping_roles: tuple[int, ...] = ()
     answers: int = 0  # the id of the chat message that this replies to
     quote: bool = False  # and whether to show that
     without_secret: Optional["Message"] = None  # shown instead where a restart lost the secret

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from typing import TypeVar
 
 from pydantic import Field
 
@@ -18,10 +19,10 @@ from domain.text import shortened
 
 MANIFEST = "manifest.json"
 _LONGEST_LINE = 2**20
-_NEWER = "was written by a newer Daykeeper; upgrade this one first."
+NEWER = "was written by a newer Daykeeper; upgrade this one first."
 
 
-class _Listed(Lenient):
+class Listed(Lenient):
     kind: Text
     version: int
     records: int = Field(ge=0)
@@ -32,14 +33,24 @@ class _Stamp(Lenient):
     version: Text = ""
 
 
-class Manifest(Lenient):
+class AnyManifest(Lenient):
     version: int = Field(ge=1)
-    user_id: int = Field(gt=0, lt=2**63)
     exported: Instant
-    files: dict[Text, _Listed]
+    files: dict[Text, Listed]
+
+
+class Manifest(AnyManifest):
+    user_id: int = Field(gt=0, lt=2**63)
+
+
+M = TypeVar("M", bound=AnyManifest)
 
 
 def manifests(container: Container) -> dict[str, Manifest]:
+    return manifests_of(container, FORMAT, Manifest)
+
+
+def manifests_of(container: Container, format_name: str, model: type[M]) -> dict[str, M]:
     """By the folder that each is in: an export may have been zipped again inside another."""
     found = {}
     for name in container.names:
@@ -47,11 +58,11 @@ def manifests(container: Container) -> dict[str, Manifest]:
             with container.open(name) as file:
                 document = parse_json(file.read(_LONGEST_LINE), name)
             stamp = checked(_Stamp, document, name)
-            if stamp.format != FORMAT:
+            if stamp.format != format_name:
                 continue
             if stamp.version.isdecimal() and int(stamp.version[:9]) > VERSION:
-                raise Refusal(f"This export {_NEWER}")
-            found[name[: -len(MANIFEST)]] = checked(Manifest, document, name)
+                raise Refusal(f"This export {NEWER}")
+            found[name[: -len(MANIFEST)]] = checked(model, document, name)
     return found
 
 
@@ -62,12 +73,14 @@ def read_export(
     versions = {kind.name: kind.version for kind in KINDS}
     for name, listed in files.values():
         if listed.version > versions.get(listed.kind, 0):
-            raise Refusal(f"{shortened(name, 80)} {_NEWER}")
+            raise Refusal(f"{shortened(name, 80)} {NEWER}")
+    if files.keys() == {"deals"}:
+        raise Refusal("This export holds only deals, which belong to their server and are not imported.")
     if "settings" not in files or files["settings"][1].records != 1:
         raise Refusal("The export's manifest lists no settings, so it is not whole.")
     for kind in KINDS:
         if kind.name in files:
-            yield from _steps(kind, _lines(container, *files[kind.name]), manifest, wishes, tally)
+            yield from _steps(kind, checked_lines(container, *files[kind.name]), manifest, wishes, tally)
 
 
 def _steps(
@@ -97,10 +110,12 @@ def _ended(taken: BreakRecord, exported: int, tally: Tally) -> BreakRecord:
     return taken.model_copy(update={"end": exported})
 
 
-def _lines(container: Container, name: str, listed: _Listed) -> Iterator[tuple[str, object]]:
+def checked_lines(
+    container: Container, name: str, listed: Listed, longest: int = _LONGEST_LINE
+) -> Iterator[tuple[str, object]]:
     count = 0
     with container.open_text(name) as text:
-        for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1):
+        for number, line in enumerate(iter(lambda: text.readline(longest), ""), 1):
             if line.strip():
                 where = f"{name} line {number}"
                 try:

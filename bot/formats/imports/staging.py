@@ -12,6 +12,7 @@ from typing import Any
 
 from bot.formats.activity import Wishes
 from bot.formats.export.reading import manifests, read_export
+from bot.formats.export.server_reading import server_manifests
 from bot.formats.imports import container, demi, waifucop
 from bot.formats.imports.container import Container
 from bot.formats.imports.json_files import KNOWN, SMALL_FORMATS, JsonFiles
@@ -96,6 +97,12 @@ def _steps(source: Container, request: Request, tally: Tally) -> Iterator[Step]:
         for folder, manifest in found.items():
             yield from read_export(source, folder, manifest, request.member.wishes, tally)
         return
+    yield from _foreign_steps(source, request, tally)
+
+
+def _foreign_steps(source: Container, request: Request, tally: Tally) -> Iterator[Step]:
+    if server_manifests(source):
+        raise Refusal("This is a server's export. The operator imports it with `daykeeper import --server`.")
     if request.member.zone is None:
         raise NotStarted("That user has not run /start. To opt them in from here, give their --timezone.")
     yield Step("opt_in", request.member.zone)

@@ -1,6 +1,12 @@
+"""The jobs of deals. They belong to no member."""
+
 from collections.abc import Callable
 
 from bot.services.call import Call
+from bot.services.deals import campaign_work, job_kinds, timers
 from storage.jobs import Job
 
-HANDLERS: dict[str, Callable[[Call, Job], None]] = {}
+HANDLERS: dict[str, Callable[[Call, Job], None]] = {
+    job_kinds.SILENCE: timers.when_due,
+    job_kinds.CAMPAIGN: campaign_work.do_slice,
+}

@@ -1,6 +1,7 @@
 """What is done for everyone when the bot starts and stops."""
 
 from bot.services import job_kinds
+from bot.services.deals import mishaps
 from storage import chat, facts, jobs, model_tasks
 from storage.restore import RESTORED_AT
 from storage.session import Session
@@ -18,4 +19,5 @@ def settle_after_restore(db: Session, newest_message_id: int) -> None:
     """The database that was replaced has answered those messages."""
     chat.move_all_cursors(db, newest_message_id)
     model_tasks.clear(db)
+    mishaps.hand_over_after_restore(db, int(facts.get(db, RESTORED_AT) or 0), newest_message_id)
     facts.put(db, "settled_after_restore", facts.get(db, RESTORED_AT) or "")

@@ -3,18 +3,29 @@
 from dataclasses import replace
 
 from bot.messages import data as messages
+from bot.messages.deals import privacy as deal_messages
 from bot.messages.model import Message
 from bot.services.call import Call
+from bot.services.deals.forgetting import forget_party
 from bot.services.focus import breaks, rules
 from bot.services.members import save_settings
 from domain.refusal import NotAllowed, Refusal
 from domain.time import MINUTE
 from storage import members, tables, tombstones
+from storage.deals import erasure
 
 CONFIRM_WITHIN = 15 * MINUTE
 
 
 def show_privacy(call: Call) -> Message:
+    in_deals = erasure.known_since(call.db, call.user_id) is not None
+    if in_deals and not members.exists(call.db, call.user_id):
+        return deal_messages.ONLY_DEALS
+    shown = _stored_about_member(call)
+    return replace(shown, fields=(*shown.fields, deal_messages.STORED)) if in_deals else shown
+
+
+def _stored_about_member(call: Call) -> Message:
     return messages.privacy(
         call.member, breaks.is_collecting(call), tables.sizes(call.db, call.user_id), call.installation.model
     )
@@ -39,18 +50,18 @@ def change_privacy(call: Call, keep_days: int | None, titles: bool | None, colle
 
 
 def ask_to_erase(call: Call) -> Message:
-    if not members.exists(call.db, call.user_id):
-        raise Refusal("I store nothing about you.")
-    return messages.confirm_erasure(call.member.id, call.now)
+    _known_since(call)
+    question = messages.confirm_erasure(call.user_id, call.now)
+    if erasure.known_since(call.db, call.user_id) is None:
+        return question
+    return deal_messages.with_deals(question, is_member=members.exists(call.db, call.user_id))
 
 
 def check_confirmation(call: Call, owner_id: int, asked_at: int) -> None:
     if owner_id != call.user_id:
         raise NotAllowed("That button is for somebody else.")
-    if not members.exists(call.db, call.user_id):
-        raise Refusal("I store nothing about you.")
     # An old button must not erase what was stored after a new start.
-    if asked_at < call.member.started_at or call.now - asked_at > CONFIRM_WITHIN:
+    if asked_at < _known_since(call) or call.now - asked_at > CONFIRM_WITHIN:
         raise Refusal("That button has expired, and nothing was erased. Run `/data erase` again.")
 
 
@@ -58,4 +69,13 @@ def erase(call: Call, owner_id: int, asked_at: int) -> Message:
     check_confirmation(call, owner_id, asked_at)
     members.erase(call.db, call.user_id)
     call.outlast_restores(tombstones.MEMBER, call.user_id)
-    return messages.ERASED
+    return deal_messages.with_deals_erased(messages.ERASED) if forget_party(call) else messages.ERASED
+
+
+def _known_since(call: Call) -> int:
+    """A creator needs no `/start`."""
+    member = members.get(call.db, call.user_id)
+    since = member.started_at if member else erasure.known_since(call.db, call.user_id)
+    if since is None:
+        raise Refusal("I store nothing about you.")
+    return since

@@ -1,0 +1,53 @@
+"""What the cogs of campaigns and deals share."""
+
+import discord
+from discord import app_commands
+
+from bot.client import Interaction
+from bot.deals.people import asker_of
+from bot.options import choices, one_line
+from bot.services.deals import access, views
+from bot.services.deals.opening import Creator
+from domain.refusal import NotAllowed, Refusal
+
+
+async def campaign_names(interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
+    try:
+        names = await interaction.client.app.ask(
+            interaction.user.id, views.campaign_names, asker_of(interaction)
+        )
+    except Refusal:
+        return []
+    return choices(so_far, names)
+
+
+async def deal_numbers(interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
+    app, asker = interaction.client.app, asker_of(interaction)
+    try:
+        return choices("", await app.ask(interaction.user.id, views.deal_choices, asker, one_line(so_far)))
+    except Refusal:
+        return []
+
+
+async def creator_of(interaction: Interaction, user: discord.Member | discord.User) -> Creator:
+    await interaction.client.app.ask(interaction.user.id, access.as_manager, asker_of(interaction))
+    if user.bot or not isinstance(user, discord.Member):
+        raise Refusal("The creator must be a person who is in this server.")
+    try:
+        await interaction.client.access.check(user.id, interaction.guild_id)
+    except NotAllowed:
+        raise Refusal("The operator does not let that member use me, so they could not answer.") from None
+    return Creator(user.id, one_line(user.display_name))
+
+
+def number_in(part: str) -> int:
+    """Of a custom id."""
+    return int(part) if part.isdecimal() and len(part) < 16 else 0
+
+
+async def ask_for_amount(interaction: Interaction, title: str, label: str, action: str) -> None:
+    form = discord.ui.Modal(title=title, custom_id=action)
+    field = discord.ui.TextInput[discord.ui.Modal](custom_id="amount", max_length=100)
+    form.add_item(discord.ui.Label(text=label, component=field))
+    form.stop()  # its custom id routes the answer, so the library need not keep it
+    await interaction.response.send_modal(form)

@@ -1,0 +1,66 @@
+"""Making a deal's private thread, once."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+import discord
+from discord.http import Route
+
+from bot.delivery.courier import Courier
+from bot.delivery.outcomes import ARCHIVED_THREAD
+from domain.deals.model import Deal
+from domain.text import shortened
+
+_PRIVATE = 12
+_A_WEEK = 10_080  # minutes; the longest that Discord lets a thread rest before it archives it
+
+
+def name_of(deal: Deal) -> str:
+    """Its end is unique to the deal, also after a restore has given its number to another."""
+    return f"{shortened(deal.creator_name, 60)} · deal {deal.number} · {deal.id[:6]}"
+
+
+async def create(courier: Courier, channel_id: int, deal: Deal) -> int:
+    body = {"name": name_of(deal), "type": _PRIVATE, "invitable": False, "auto_archive_duration": _A_WEEK}
+    route = Route("POST", "/channels/{channel_id}/threads", channel_id=channel_id)
+    return int((await courier.request_once(route, body))["id"])
+
+
+async def find(courier: Courier, channel_id: int, deal: Deal, bot_id: int) -> int | None:
+    """Creating a thread has no nonce, so one from an earlier attempt is known by its name."""
+    ending = name_of(deal).rpartition(" deal ")[2]
+    async for thread in _ours(courier, deal.server_id, channel_id):
+        made_by_us = str(thread.get("owner_id")) == str(bot_id) and thread["type"] == _PRIVATE
+        if made_by_us and thread["name"].endswith(ending):
+            return int(thread["id"])
+    return None
+
+
+async def add_member(courier: Courier, thread_id: int, user_id: int) -> None:
+    route = Route(
+        "PUT", "/channels/{channel_id}/thread-members/{user_id}", channel_id=thread_id, user_id=user_id
+    )
+    try:
+        await courier.request(route)
+    except discord.HTTPException as error:
+        if error.code != ARCHIVED_THREAD:
+            raise
+        await courier.request(
+            Route("PATCH", "/channels/{channel_id}", channel_id=thread_id), json={"archived": False}
+        )
+        await courier.request(route)
+
+
+async def _ours(courier: Courier, server_id: int, channel_id: int) -> AsyncIterator[dict[str, Any]]:
+    active = await courier.request(Route("GET", "/guilds/{guild_id}/threads/active", guild_id=server_id))
+    for thread in active["threads"]:
+        yield thread
+    route = Route("GET", "/channels/{channel_id}/users/@me/threads/archived/private", channel_id=channel_id)
+    paging: dict[str, Any] = {"limit": 100}
+    while True:
+        page = await courier.request(route, params=paging)
+        for thread in page["threads"]:
+            yield thread
+        if not (page.get("has_more") and page["threads"]):
+            return
+        paging["before"] = min(int(thread["id"]) for thread in page["threads"])

@@ -1,0 +1,116 @@
+"""What goes to the escalations channel. Its readers are not ours to choose, so no card holds a limit."""
+
+from dataclasses import replace
+
+from bot.messages.deals import offers
+from bot.messages.model import RED, YELLOW, Button, Field, Message, Style
+from bot.messages.words import counted, plain
+from domain.deals.campaign import Campaign, Setup
+from domain.deals.model import Deal, Ground
+from domain.deals.money import written
+from domain.text import shortened
+
+GROUNDS = {
+    Ground.HIGH_ASK: "Their ask is far above what I may offer.",
+    Ground.OUT_OF_ROUNDS: "They are still above our offer after five counters.",
+    Ground.NO_BUDGET: "The budget cannot cover this. `/campaign edit` can raise it.",
+    Ground.WANTS_PERSON: "They asked for a person.",
+    Ground.LEGAL: "They raised legal terms, such as exclusivity, usage rights or the contract.",
+    Ground.HOSTILE: "Their message reads as hostile.",
+    Ground.OTHER_DELIVERABLES: "They propose other deliverables. `/deal offer` can change them.",
+    Ground.OTHER_CURRENCY: "They named another currency.",
+    Ground.UNCLEAR: "Two messages in a row were unclear to me.",
+    Ground.APPROVAL: "My counter waits for your approval.",
+    Ground.TAKEN_OVER: "A manager has taken over. `/deal handback` returns it to me.",
+    Ground.TOO_LONG: "The conversation has grown very long.",
+    Ground.THREAD_GONE: "The thread was deleted. A counter, Take over or Hand back makes a new one.",
+    Ground.LOCKED_OUT: "I can't read or write in the thread: it is locked, or I lack a permission. "
+    "What I owe there is sent once that is mended.",
+    Ground.CREATOR_LEFT: "The creator has left the server. Reject frees the money.",
+    Ground.RESTORED: "The database was restored from a backup. Read the thread: it may hold a later offer, "
+    "or an agreement, that I no longer know of.",
+    Ground.IMPORTED: "This deal was imported. Read its thread, if it has one, before you hand it back.",
+}
+
+
+def creator(deal: Deal) -> str:
+    return f"{plain(deal.creator_name)} (<@{deal.creator_id}>)" if deal.creator_id else "An erased creator"
+
+
+def heading(deal: Deal, campaign: Campaign) -> str:
+    thread = f" · <#{deal.thread_id}>" if deal.thread_id else ""
+    return f"{creator(deal)} · {plain(campaign.name)}{thread}"
+
+
+def quoted(words: str, most: int = 1_500) -> str:
+    return f"> {plain(shortened(words, most))}" if words else ""
+
+
+def standing(deal: Deal, campaign: Campaign) -> tuple[Field, ...]:
+    amounts = {"Our offer": deal.offer, "Their ask": deal.their_ask, "My counter": deal.proposal}
+    return tuple(
+        Field(name, written(amount, campaign.currency), inline=True)
+        for name, amount in amounts.items()
+        if amount
+    )
+
+
+def decisions(deal: Deal, campaign: Campaign) -> tuple[tuple[Button, ...], ...]:
+    this = f"{deal.id}:{deal.escalations}"
+    approve = deal.proposal and Button(
+        f"Approve {written(deal.proposal, campaign.currency)}", f"deal.approve:{this}", Style.GOOD
+    )
+    buttons = (
+        approve or Button("Hand back", f"deal.handback:{this}"),
+        Button("Counter at a price", f"deal.price:{this}", Style.PRIMARY),
+        Button("Take over", f"deal.takeover:{this}"),
+        Button("Reject", f"deal.reject:{this}", Style.DANGER),
+        Button("Figures", f"deal.show:{deal.id}:0"),
+    )
+    return (buttons,)
+
+
+def escalation(deal: Deal, campaign: Campaign, setup: Setup, words: str, *, again: bool = False) -> Message:
+    assert deal.ground
+    # A restore or an import hands over every deal at once, and must not notify for each.
+    notifies = again or deal.ground not in (Ground.RESTORED, Ground.IMPORTED)
+    return Message(
+        text=f"<@&{setup.managers_id}>",
+        title=f"Deal {deal.number} {'still ' * again}needs a manager",
+        body="\n".join(filter(None, [heading(deal, campaign), f"**{GROUNDS[deal.ground]}**", quoted(words)])),
+        fields=standing(deal, campaign),
+        colour=YELLOW,
+        rows=decisions(deal, campaign),
+        ping_roles=(setup.managers_id,) * notifies,
+    )
+
+
+def note(deal: Deal, campaign: Campaign, what: str, words: str = "") -> Message:
+    """`what` completes "Deal 3: …"."""
+    return Message(
+        title=f"Deal {deal.number}: {what}", body=f"{heading(deal, campaign)}\n{quoted(words)}".strip()
+    )
+
+
+def receipt(deal: Deal, campaign: Campaign) -> Message:
+    return replace(offers.receipt(deal, campaign), text=f"Deal {deal.number}: {heading(deal, campaign)}")
+
+
+def cannot_make_threads(setup: Setup) -> Message:
+    return Message(
+        text=f"<@&{setup.managers_id}>",
+        title="I can't make deal threads",
+        body=(
+            f"Offers are saved, and wait. In <#{setup.channel_id}> I need View Channel, "
+            "Create Private Threads, "
+            "Send Messages in Threads, Embed Links and Read Message History, and creators need View Channel. "
+            "If the channel is gone, choose another with `/server deals`."
+        ),
+        colour=RED,
+        ping_roles=(setup.managers_id,),
+    )
+
+
+def roster_done(campaign: Campaign, waiting: int) -> Message:
+    rest = f" Still waiting: {counted(waiting, 'row')}; `/campaign roster` says why." if waiting else ""
+    return Message(f"I've worked through the roster of **{plain(campaign.name)}**.{rest}")

@@ -1,0 +1,141 @@
+"""What a creator reads. Nothing here is given a ceiling to tell, and nothing mentions the budget's size."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from bot.messages.model import GREEN, Button, Field, Message, Style
+from bot.messages.words import plain
+from domain.deals.campaign import Campaign
+from domain.deals.model import Deal, Ground
+from domain.deals.money import written
+from domain.language_model import ModelTerms
+
+UNSET = "To be agreed in the contract"
+SUBJECT_TO_CONTRACT = "Subject to contract. Nothing is agreed until you press Accept."
+_NOT_READ = "I no longer read this thread."
+
+RAISES = (
+    "Thanks for naming your rate. I can move to {}.",
+    "Thank you for coming closer. I can raise our offer to {}.",
+    "I appreciate the movement. I can go to {}.",
+    "Thanks for working on this with me. I can offer {}.",
+    "Thank you. I can bring our offer up to {}.",
+)
+MEETS = "That works for us: {}. Press Accept to confirm."
+HOLDS = "Thanks for letting me know. I'm staying at {} for now."
+COVERS = "Our offer of {} already covers that. Press Accept to confirm."
+CONFIRM = "Glad to hear it. To confirm {} on these terms, please press Accept."
+IF_DECLINING = "If you'd rather not go ahead, please press Decline. Until then our offer stands at {}."
+WELCOME_BACK = "Good to hear from you. Our offer of {} is open again."
+HANDED_BACK = "Thanks for your patience. It's me again, the bot. Our offer is {}."
+FROM_THE_TEAM = "The team has looked at this, and offers {}."
+REMINDER = "A quick reminder that our offer of {} is open. If it isn't for you, Decline closes it."
+
+UNCLEAR = "Sorry, I'm not sure what you mean. If you have a rate in mind, what total would you like?"
+SMALL_TALK = "Thanks for the message. Our offer is above whenever you're ready, and questions are welcome."
+PASSED_ON = "I've passed that on to the team, who will reply here."
+PERSON_WILL_WRITE = "A person from the team will write to you here."
+PAUSED = "Thanks, I've noted that. The team has paused this campaign, and I'll answer when it resumes."
+STALE = "I haven't heard back, so I've set this offer aside. Write here if you'd like to pick it up again."
+EDITED = (
+    "I saw that you edited a message. I go by what you first wrote, so please send any change as a new one."
+)
+ILLEGIBLE = "I can't read messages in this server unless they mention me. Please do that, or use the buttons."
+DECLINED = f"Understood. Thank you for considering it, and all the best. {_NOT_READ}"
+STOPPED = (
+    f"The team has decided not to go ahead, so our offer is withdrawn. Thank you for your time. {_NOT_READ}"
+)
+CLOSED = f"This campaign has closed, so our offer is withdrawn. Thank you for your time. {_NOT_READ}"
+ERASED = f"Your data is erased, so this negotiation has ended. {_NOT_READ}"
+VOIDED = "The team has cancelled this agreement. Please ask them if that comes as a surprise."
+
+_WILL_REPLY = "I've passed this on to the team, and a person will reply here."
+_HANDING_OVER = {
+    Ground.HIGH_ASK: f"Thanks for naming your rate. That is not one that I can decide on. {_WILL_REPLY}",
+    Ground.OUT_OF_ROUNDS: f"Thanks for your patience. We haven't met yet. {_WILL_REPLY}",
+    Ground.NO_BUDGET: f"I can't confirm that myself, so nothing is agreed yet. {_WILL_REPLY}",
+    Ground.WANTS_PERSON: f"Of course. {_WILL_REPLY}",
+    Ground.LEGAL: f"I can't speak for the team on contract terms or rights. {_WILL_REPLY}",
+    Ground.HOSTILE: f"I'm sorry that this has been frustrating. {_WILL_REPLY}",
+    Ground.OTHER_DELIVERABLES: f"I can't change the deliverables myself. {_WILL_REPLY}",
+    Ground.OTHER_CURRENCY: f"I can't work in another currency myself. {_WILL_REPLY}",
+    Ground.UNCLEAR: f"Sorry, I still don't follow, and I'd rather not guess. {_WILL_REPLY}",
+    Ground.APPROVAL: "Thanks for naming your rate. I'm checking with the team, and will reply here.",
+    Ground.TAKEN_OVER: "A person from the team is taking over from here.",
+    Ground.TOO_LONG: f"We have covered a lot. {_WILL_REPLY}",
+    Ground.RESTORED: f"My records were restored from a backup, and may lack our last messages. {_WILL_REPLY}",
+}
+
+
+def handing_over(ground: Ground) -> str:
+    """Empty where the creator could not read it."""
+    return _HANDING_OVER.get(ground, "")
+
+
+def said(text: str) -> Message:
+    return Message(text) if len(text) <= 2_000 else Message(body=text)
+
+
+def terms_of(deal: Deal) -> tuple[Field, ...]:
+    return (
+        Field("Deliverables", plain(deal.deliverables)),
+        Field("Due", plain(deal.due) or UNSET, inline=True),
+        Field("Payment terms", plain(deal.terms) or UNSET, inline=True),
+    )
+
+
+def offer(lead: str, deal: Deal, campaign: Campaign) -> Message:
+    """Accept names the price too, because a restore can give an offer's number to another."""
+    buttons = (
+        Button("Accept", f"deal.accept:{deal.id}:{deal.offer_number}:{deal.offer:f}", Style.GOOD),
+        Button("Counter", f"deal.counter:{deal.id}", Style.PRIMARY),
+        Button("Decline", f"deal.decline:{deal.id}", Style.DANGER),
+        Button("Talk to a person", f"deal.person:{deal.id}"),
+    )
+    return replace(
+        said(lead),
+        title=f"Our offer: {written(deal.offer, campaign.currency)}",
+        fields=terms_of(deal),
+        footer=SUBJECT_TO_CONTRACT,
+        rows=(buttons,),
+    )
+
+
+def greeting(deal: Deal, campaign: Campaign, model: ModelTerms | None, *, legible: bool) -> str:
+    client = f" for **{plain(campaign.client)}**" if campaign.client else ""
+    platform = f" on {plain(campaign.platform)}" if campaign.platform else ""
+    how = "Reply in your own words" if legible else "Mention me to reply in your own words"
+    read = f" A language model at {plain(model.host)} may read it to help me reply." if model else ""
+    return (
+        f"Hello <@{deal.creator_id}>. I'm a bot, negotiating on behalf of this server's team. We'd like to "
+        f"work with you on a sponsorship{client}{platform}. {how}, or use the buttons; you can ask for a "
+        f"person at any time.\n-# What you write here is saved, and the team can read it.{read} "
+        "`/data export` and `/data erase` are yours to use."
+    )
+
+
+def did_you_mean(amount: Decimal, currency: str) -> str:
+    figure = written(amount, currency)
+    return f"Just to be sure: are you asking for {figure} in total? If so, please write that figure."
+
+
+def countered(amount: Decimal, currency: str) -> str:
+    return f"-# You asked for {written(amount, currency)}."
+
+
+def receipt(deal: Deal, campaign: Campaign) -> Message:
+    """The creator and the managers get the same."""
+    parties = [Field("Creator", f"<@{deal.creator_id}>", inline=True)]
+    for name, value in (("Client", campaign.client), ("Platform", campaign.platform)):
+        parties += [Field(name, plain(value), inline=True)] if value else []
+    return Message(
+        title=f"Agreed: {written(deal.offer, campaign.currency)}",
+        fields=(*parties, *terms_of(deal)),
+        footer=f"Receipt for deal {deal.number}. Subject to contract.",
+        colour=GREEN,
+    )
+
+
+def thanks(deal: Deal, campaign: Campaign) -> Message:
+    text = f"Thank you, we have a deal. The team has this receipt too, and takes it from here. {_NOT_READ}"
+    return replace(receipt(deal, campaign), text=text)

@@ -1,0 +1,94 @@
+"""What becomes of a deal when Discord, or the database, is no longer as it was."""
+
+from dataclasses import replace
+
+from bot.messages.deals import cards, rosters
+from bot.messages.model import to_json
+from bot.services.call import Call
+from bot.services.deals.negotiation import Negotiation
+from domain.deals.model import Deal, Ground, Happening, Party
+from domain.time import DAY
+from storage import outbox
+from storage.deals import deals, errands, letters, prospects, setups
+from storage.outbox import Delivered, Letter
+from storage.session import Session
+
+
+def delivered(db: Session, letter: Letter, sent: Delivered) -> None:
+    deal = deals.get(db, letter.deal_id or "")
+    if deal and deal.creator_id:
+        letters.note_delivered(db, deal.server_id, letter, sent)
+
+
+def thread_gone(call: Call, thread_id: int) -> None:
+    if deal := deals.in_thread(call.db, thread_id):
+        letters.discard(call.db, thread_id)
+        talk = Negotiation(call.db, call.now, deal)
+        talk.change(thread_id=None)
+        if deal.live:
+            talk.escalate(Ground.THREAD_GONE)
+        talk.save()
+
+
+def locked_out(call: Call, thread_id: int) -> None:
+    """It is found out again at each retry, which must not take the deal from a manager who has it."""
+    deal = deals.in_thread(call.db, thread_id)
+    if deal and deal.ground is None:
+        _escalate(call, deal, Ground.LOCKED_OUT)
+
+
+def waits_for_a_new_channel(db: Session, letter: Letter) -> bool:
+    """What was meant for an escalations channel that is gone goes to the next one."""
+    return letter.deal_id is not None and deals.in_thread(db, letter.target) is None
+
+
+def creator_left(call: Call, deal_id: str) -> None:
+    _escalate(call, deals.get(call.db, deal_id), Ground.CREATOR_LEFT)
+
+
+def cannot_make_threads(call: Call, server_id: int) -> None:
+    """The managers are told once, however many deals wait."""
+    setup = setups.get(call.db, server_id)
+    if setup and not setup.blocked:
+        setups.save(call.db, replace(setup, blocked=True))
+        card = to_json(cards.cannot_make_threads(setup))
+        outbox.add(call.db, None, f"{outbox.CHANNEL}:{setup.escalations_id}", card, call.now + DAY)
+
+
+def anything_waits(db: Session, server_id: int) -> bool:
+    return errands.any_put_off(db, server_id) or letters.stuck(db, server_id) > 0
+
+
+def try_again(db: Session, server_id: int) -> None:
+    """For when a permission may have been mended."""
+    errands.hurry(db, server_id)
+    letters.hurry(db, server_id)
+
+
+def hand_over_after_restore(db: Session, now: int, newest_message_id: int) -> None:
+    """The threads have gone on since the backup, so the bot must not bargain from what it has."""
+    errands.doubt_all(db)
+    prospects.hold_all(db, rosters.RESTORED)
+    for deal_id in deals.all_live_ids(db):
+        if deal := deals.get(db, deal_id):
+            talk = Negotiation(db, now, deal)
+            talk.change(read_up_to=newest_message_id)
+            if deal.creator_id is None:
+                end_for_erasure(talk)
+            else:
+                talk.escalate(Ground.RESTORED)
+            talk.save()
+
+
+def end_for_erasure(talk: Negotiation) -> None:
+    talk.record(Happening.ERASED, Party.CREATOR)
+    if talk.deal.live:
+        talk.end("", "creator erased")
+    talk.report("its creator has erased their data; the amounts stay")
+
+
+def _escalate(call: Call, deal: Deal | None, ground: Ground) -> None:
+    if deal and deal.live and deal.ground is not ground:
+        talk = Negotiation(call.db, call.now, deal)
+        talk.escalate(ground)
+        talk.save()

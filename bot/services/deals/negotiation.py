@@ -1,0 +1,146 @@
+"""One deal during one unit. Changes are gathered, so that it can also be played through without saving."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from bot.messages.deals import cards, offers
+from bot.messages.model import Message, to_json
+from bot.services.deals import job_kinds
+from domain.deals import silence
+from domain.deals.campaign import Campaign
+from domain.deals.model import Deal, Entry, Ground, Happening, Party
+from domain.deals.money import written
+from domain.deals.states import Event, State, following
+from storage import jobs, outbox
+from storage.deals import campaigns, deals, errands, setups, trail
+from storage.jobs import Job
+from storage.session import Session
+
+NEVER_STALE = 2**62  # a deal's letters wait for as long as it takes
+
+
+class Negotiation:
+    def __init__(
+        self, db: Session, now: int, deal: Deal, *, manager_id: int | None = None, new: bool = False
+    ) -> None:
+        campaign, setup = campaigns.get(db, deal.campaign_id), setups.get(db, deal.server_id)
+        assert campaign
+        assert setup
+        self.db, self.now, self.deal, self.setup = db, now, deal, setup
+        self.rewordings: Mapping[str, str] = {}  # a model's, by the draft that each was written for
+        self.draft = ""  # the words that led to an offer
+        self.preface = ""  # goes before the next message to the creator
+        self._manager_id = manager_id
+        self._saved, self._saved_campaign = None if new else deal, campaign
+        self._entries: list[Entry] = []
+        self._letters: list[tuple[int, Message]] = []
+        self._errands: list[errands.Errand] = []
+
+    @property
+    def campaign(self) -> Campaign:
+        """With the tracker as it is after the changes so far."""
+        campaign = self._saved_campaign
+        return replace(campaign, tracker=campaign.tracker.after(self._saved, self.deal))
+
+    def affords(self, price: Decimal) -> bool:
+        return price <= self.campaign.left + (self.deal.offer if self.deal.reserved else 0)
+
+    def change(self, **fields: Any) -> None:
+        self.deal = replace(self.deal, **fields)
+
+    def record(self, kind: str, party: Party | None = None, **details: Any) -> None:
+        party = party or (Party.MANAGER if self._manager_id else Party.BOT)
+        manager_id = self._manager_id if party is Party.MANAGER else None
+        self.change(entries=self.deal.entries + 1)
+        self._entries.append(
+            Entry(self.deal.id, self.deal.entries, self.now, kind, party, manager_id, **details)
+        )
+
+    def move(
+        self, event: Event, party: Party | None = None, *, overruling: bool = False, **details: Any
+    ) -> None:
+        state = following(self.deal.state, event, overruling=overruling)
+        self.record(event, party, from_state=self.deal.state, to_state=state, **details)
+        self.change(state=state, ground=None, proposal=None, held=False, quiet_since=self.now, reminded=False)
+        if state in (State.STALE, State.AGREED, State.REJECTED):
+            self.change(reserved=False)
+
+    def bid(self, event: Event, price: Decimal, lead: str) -> None:
+        """The only way to a new offer, and so the last guard of the budget."""
+        if price < self.deal.offer or not self.affords(price):
+            raise AssertionError("an offer may neither fall nor pass the budget")
+        newer = price != self.deal.offer
+        self.move(event, amount=price)
+        self.change(offer=price, reserved=True, offer_number=self.deal.offer_number + newer)
+        self.show_offer(lead)
+
+    def escalate(self, ground: Ground, words: str = "", proposal: Decimal | None = None) -> None:
+        if self.deal.state is State.ESCALATED:
+            self.record(Happening.FLAGGED, reason=ground)
+        else:
+            self.move(Event.ESCALATE, overruling=True, reason=ground, amount=proposal)
+        self.change(
+            ground=ground, proposal=proposal, escalations=self.deal.escalations + 1, quiet_since=self.now
+        )
+        self.say(offers.handing_over(ground))
+        if ground is Ground.TAKEN_OVER:
+            self.report("a manager has taken over")
+        else:
+            self.tell_managers(cards.escalation(self.deal, self.campaign, self.setup, words))
+
+    def end(self, farewell: str, reason: str, party: Party | None = None) -> None:
+        self.move(Event.REJECT, party, overruling=party is not Party.CREATOR, reason=reason)
+        self.say(farewell)
+
+    def show_offer(self, lead: str) -> None:
+        """`lead` has a place for the amount."""
+        self.draft = lead.format(written(self.deal.offer, self.campaign.currency))
+        text = self._prefaced(self.rewordings.get(self.draft, self.draft))
+        self.tell_creator(offers.offer(text, self.deal, self.campaign))
+
+    def say(self, text: str) -> None:
+        if text := self._prefaced(text):
+            self.tell_creator(offers.said(text))
+
+    def tell_creator(self, message: Message) -> None:
+        """Without a thread it is dropped: a new thread begins with where the deal stands."""
+        if self.deal.thread_id:
+            words = "\n".join(filter(None, (message.text, message.title, message.body)))
+            self.record(Happening.SAID, Party.BOT, words=words)
+            self._letters.append((self.deal.thread_id, message))
+
+    def report(self, what: str, words: str = "") -> None:
+        self.tell_managers(cards.note(self.deal, self.campaign, what, words))
+
+    def tell_managers(self, message: Message) -> None:
+        self._letters.append((self.setup.escalations_id, message))
+
+    def send_for(self, kind: str, user_id: int = 0, *, maybe_done: bool = False) -> None:
+        self._errands.append(
+            errands.Errand(self.deal.id, kind, user_id, self.deal.server_id, int(maybe_done))
+        )
+
+    def save(self) -> None:
+        db, deal, campaign = self.db, self.deal, self.campaign
+        deals.save(db, deal)
+        if campaign != self._saved_campaign:
+            campaigns.save(db, campaign)
+        trail.add(db, deal.server_id, self._entries)
+        for channel_id, message in self._letters:
+            outbox.add(
+                db, None, f"{outbox.CHANNEL}:{channel_id}", to_json(message), NEVER_STALE, deal_id=deal.id
+            )
+        if not deal.live:
+            errands.remove_all(db, deal.id)
+        for errand in self._errands:
+            errands.add(db, errand)
+        if due_at := silence.next_at(deal, campaign):
+            jobs.schedule(db, Job(job_kinds.SILENCE, None, due_at, deal.id))
+        else:
+            jobs.cancel(db, Job(job_kinds.SILENCE, None, 0, deal.id))
+
+    def _prefaced(self, text: str) -> str:
+        preface, self.preface = self.preface, ""
+        return f"{preface}\n{text}".strip()

@@ -1,0 +1,33 @@
+"""The buttons under a campaign's messages. Each answer replaces the message, which only its manager sees."""
+
+from collections.abc import Callable
+from functools import partial
+
+from bot.answering import acknowledge, save, show
+from bot.client import Daykeeper, Interaction
+from bot.deals.doors import number_in
+from bot.deals.people import asker_of
+from bot.messages.model import Message
+from bot.services.deals import campaigns, rosters, views
+
+
+async def _decide(use_case: Callable[..., Message], interaction: Interaction, *arguments: str) -> None:
+    await acknowledge(interaction, in_place=True)
+    await save(interaction, use_case, asker_of(interaction), *arguments)
+
+
+async def _turn_page(query: Callable[..., Message], interaction: Interaction, *arguments: str) -> None:
+    await acknowledge(interaction, in_place=True)
+    await show(interaction, query, asker_of(interaction), *arguments[:-1], number_in(arguments[-1]))
+
+
+async def setup(bot: Daykeeper) -> None:
+    bot.actions |= {
+        "campaign.close": partial(_decide, campaigns.close_now),
+        "campaign.delete": partial(_decide, campaigns.delete),
+        "campaign.list": partial(_turn_page, views.list_campaigns),
+        "roster.send": partial(_decide, rosters.confirm),
+        "roster.discard": partial(_decide, rosters.discard),
+        "roster.clear": partial(_decide, rosters.discard_waiting),
+        "roster.page": partial(_turn_page, rosters.show_page),
+    }

@@ -1,0 +1,85 @@
+"""The buttons under an offer, which are the creator's, and those under an escalation, the managers'."""
+
+import contextlib
+from collections.abc import Callable
+from functools import partial
+
+import discord
+
+from bot.answering import acknowledge, save, show
+from bot.client import Daykeeper, Interaction
+from bot.deals.doors import ask_for_amount, number_in
+from bot.deals.people import asker_of
+from bot.delivery.outcomes import NETWORK_ERRORS
+from bot.messages.model import Message
+from bot.options import one_line, submitted
+from bot.services.deals import creators, managers, views
+from bot.services.deals.access import Card
+
+
+async def _as_creator(use_case: Callable[..., Message], interaction: Interaction, *arguments: str) -> None:
+    """After whatever they wrote before they pressed."""
+    listener, thread_id = interaction.client.deals, interaction.channel_id or 0
+    await acknowledge(interaction)
+    async with listener.turn(thread_id):
+        with contextlib.suppress(discord.HTTPException, *NETWORK_ERRORS):  # a press cannot be repeated later
+            await listener.read_missed(thread_id)
+        await save(interaction, use_case, interaction.guild_id or 0, *arguments)
+
+
+async def _open_counter_form(interaction: Interaction, deal_id: str) -> None:
+    app = interaction.client.app
+    talk = await app.ask(interaction.user.id, creators.own_deal, interaction.guild_id or 0, deal_id)
+    label = f"The total that you ask, in {talk.campaign.currency}"
+    await ask_for_amount(interaction, "Your counter", label, f"deal.countered:{deal_id}")
+
+
+async def _countered(interaction: Interaction, deal_id: str) -> None:
+    await _as_creator(creators.counter, interaction, deal_id, one_line(submitted(interaction)["amount"]))
+
+
+async def _as_manager(
+    use_case: Callable[..., Message], interaction: Interaction, deal_id: str, which: str
+) -> None:
+    await save(interaction, use_case, asker_of(interaction), Card(deal_id, which))
+
+
+async def _open_price_form(interaction: Interaction, deal_id: str, which: str) -> None:
+    app = interaction.client.app
+    talk = await app.ask(interaction.user.id, managers.live_deal, asker_of(interaction), Card(deal_id, which))
+    title, label = f"Counter in deal {talk.deal.number}", f"The total to offer, in {talk.campaign.currency}"
+    await ask_for_amount(interaction, title, label, f"deal.priced:{deal_id}:{which}")
+
+
+async def _priced(interaction: Interaction, deal_id: str, which: str) -> None:
+    typed = submitted(interaction)["amount"]
+    await save(interaction, managers.offer, asker_of(interaction), Card(deal_id, which), typed, {})
+
+
+async def _show(interaction: Interaction, deal_id: str, up_to: str) -> None:
+    # Only a page of the manager's own is replaced: the figures must never go into a card that others read.
+    await acknowledge(interaction, in_place=bool(interaction.message and interaction.message.flags.ephemeral))
+    await show(interaction, views.show_deal, asker_of(interaction), Card(deal_id), number_in(up_to))
+
+
+async def _list(interaction: Interaction, campaign_id: str, which: str, beyond: str) -> None:
+    await acknowledge(interaction, in_place=True)
+    await show(interaction, views.page_of_deals, asker_of(interaction), campaign_id, which, number_in(beyond))
+
+
+async def setup(bot: Daykeeper) -> None:
+    bot.actions |= {
+        "deal.accept": partial(_as_creator, creators.accept),
+        "deal.decline": partial(_as_creator, creators.decline),
+        "deal.person": partial(_as_creator, creators.ask_for_a_person),
+        "deal.counter": _open_counter_form,
+        "deal.countered": _countered,
+        "deal.approve": partial(_as_manager, managers.approve),
+        "deal.handback": partial(_as_manager, managers.hand_back),
+        "deal.takeover": partial(_as_manager, managers.take_over),
+        "deal.reject": partial(_as_manager, managers.stop),
+        "deal.price": _open_price_form,
+        "deal.priced": _priced,
+        "deal.show": _show,
+        "deal.list": _list,
+    }

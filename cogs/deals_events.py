@@ -1,0 +1,73 @@
+"""What happens in and around deal threads."""
+
+import discord
+from discord.ext import commands
+
+from bot.client import Daykeeper
+from bot.deals.errands import ErrandRunner
+from bot.services.deals import mishaps
+from storage.deals import deals
+
+
+class DealEvents(commands.Cog):
+    def __init__(self, bot: Daykeeper) -> None:
+        self._bot, self._db = bot, bot.app.db
+
+    @commands.Cog.listener()
+    async def on_message(self, message: discord.Message) -> None:
+        if _may_concern_a_deal(message) and not self._bot.stopping:
+            self._bot.finish_before_stopping()
+            await self._bot.deals.message(message.channel.id, message.id, message.author.id, message.content)
+
+    @commands.Cog.listener()
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        message = event.message
+        if _may_concern_a_deal(message) and message.edited_at:  # a link's preview is an update, but no edit
+            ids = message.channel.id, message.id, message.author.id
+            await self._bot.deals.edit(*ids, message.content, message.edited_at.isoformat())
+
+    @commands.Cog.listener()
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        app = self._bot.app
+        if await self._db.read(deals.in_thread, event.thread_id):
+            await self._db.transact(
+                event.guild_id, lambda db: mishaps.thread_gone(app.call(db, 0), event.thread_id)
+            )
+
+    @commands.Cog.listener()
+    async def on_shard_connect(self, _: int) -> None:
+        self._bot.deals.session_began()
+
+    @commands.Cog.listener("on_guild_available")
+    @commands.Cog.listener("on_guild_join")
+    async def _server_arrived(self, guild: discord.Guild) -> None:
+        await self._bot.deals.server_arrived(guild)
+        await self._try_again(guild.id)
+
+    @commands.Cog.listener("on_guild_channel_update")
+    @commands.Cog.listener("on_guild_role_update")
+    async def _permissions_changed(self, _: object, changed: discord.Role | discord.abc.GuildChannel) -> None:
+        await self._try_again(changed.guild.id)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
+        if not event.data["thread_metadata"].get("locked") and await self._db.read(
+            deals.in_thread, event.thread_id
+        ):
+            await self._try_again(event.guild_id)
+
+    async def _try_again(self, server_id: int) -> None:
+        self._bot.deals.permissions_changed(server_id)
+        if await self._db.read(mishaps.anything_waits, server_id):
+            await self._db.transact(server_id, mishaps.try_again, server_id)
+
+
+def _may_concern_a_deal(message: discord.Message) -> bool:
+    """A thread that was archived is not in the cache, and so arrives as a channel of no known kind."""
+    in_a_thread = isinstance(message.channel, discord.Thread | discord.PartialMessageable)
+    return in_a_thread and not message.author.bot and not message.is_system()
+
+
+async def setup(bot: Daykeeper) -> None:
+    await bot.add_cog(DealEvents(bot))
+    bot.loops |= {"The errands of deals": ErrandRunner(bot).run, "The catching up of deals": bot.deals.run}

@@ -1,0 +1,76 @@
+"""What must still be asked of Discord for a deal, other than sending a message. Times are real time."""
+
+from typing import NamedTuple
+
+from storage.session import Session, Signal
+
+MAKE_THREAD, INVITE, READ_THREAD, FIND_CREATOR = "make thread", "invite", "read thread", "find creator"
+_KEY = "deal_id = ? AND kind = ? AND user_id = ?"
+
+
+class Errand(NamedTuple):
+    deal_id: str
+    kind: str
+    user_id: int  # whom to invite, else 0
+    server_id: int
+    attempts: int = 0  # counted before each, so above 0 an earlier one may have got through
+
+
+def add(db: Session, errand: Errand) -> None:
+    db.run(
+        f"""INSERT INTO deal_errands ({", ".join(Errand._fields)}, due_at) VALUES (?, ?, ?, ?, ?, 0)
+        ON CONFLICT DO NOTHING""",
+        *errand,
+    )
+    db.signals.add(Signal.DEALS)
+
+
+def due(db: Session, real_now: int, limit: int) -> list[Errand]:
+    """An invitation waits for the thread that it leads to."""
+    rows = db.rows(
+        f"""SELECT {", ".join(Errand._fields)} FROM deal_errands AS errand WHERE due_at <= ?
+        AND (kind <> ? OR (SELECT thread_id FROM deals WHERE id = errand.deal_id) IS NOT NULL)
+        ORDER BY due_at LIMIT ?""",
+        *(real_now, INVITE, limit),
+    )
+    return [Errand(*row) for row in rows]
+
+
+def next_due_at(db: Session, real_now: int) -> int | None:
+    at: int | None = db.value("SELECT MIN(due_at) FROM deal_errands WHERE due_at > ?", real_now)
+    return at
+
+
+def begin(db: Session, errand: Errand) -> bool:
+    """False where it has been called off."""
+    return db.run(f"UPDATE deal_errands SET attempts = attempts + 1 WHERE {_KEY}", *errand[:3]) == 1
+
+
+def put_off(db: Session, errand: Errand, until: int, *, with_its_like: bool = False) -> None:
+    if with_its_like:
+        like = "server_id = ? AND kind = ?"
+        db.run(f"UPDATE deal_errands SET due_at = ? WHERE {like}", until, errand.server_id, errand.kind)
+    else:
+        db.run(f"UPDATE deal_errands SET due_at = ? WHERE {_KEY}", until, *errand[:3])
+
+
+def any_put_off(db: Session, server_id: int) -> bool:
+    return bool(db.value("SELECT 1 FROM deal_errands WHERE server_id = ? AND due_at > 0 LIMIT 1", server_id))
+
+
+def hurry(db: Session, server_id: int) -> None:
+    db.run("UPDATE deal_errands SET due_at = 0 WHERE server_id = ? AND due_at > 0", server_id)
+    db.signals.add(Signal.DEALS)
+
+
+def doubt_all(db: Session) -> None:
+    """For a restored database, which does not know what was tried after its backup."""
+    db.run("UPDATE deal_errands SET attempts = attempts + 1")
+
+
+def remove(db: Session, errand: Errand) -> None:
+    db.run(f"DELETE FROM deal_errands WHERE {_KEY}", *errand[:3])
+
+
+def remove_all(db: Session, deal_id: str) -> None:
+    db.run("DELETE FROM deal_errands WHERE deal_id = ?", deal_id)
