@@ -74,5 +74,15 @@ def as_wished(spans: Sequence[Span], wishes: Wishes) -> list[Span]:
 
 def read_sliced(read: Format, body: bytes, reader: Reader, wishes: Wishes) -> Sliced:
     """Checks all of a large body and takes out what is private, so that the bot only has to save it."""
-    found = only_collected(read(parse_json(body), reader), wishes.uncollected)
+    return _sliced(read(parse_json(body), reader), wishes)
+
+
+def whole_or_sliced(found: Read, wishes: Wishes) -> Read | Sliced:
+    """Whole where one unit can take it."""
+    small = len(found.spans) <= SLICE and sum(span.end - span.start for span in found.spans) <= SLICE_COVERS
+    return found if small else _sliced(found, wishes)
+
+
+def _sliced(found: Read, wishes: Wishes) -> Sliced:
+    found = only_collected(found, wishes.uncollected)
     return Sliced([pack(batch) for batch in in_slices(join(as_wished(found.spans, wishes)))], found.accepted)

@@ -1,76 +1,64 @@
+"""What is said of a member's sources. The recipes are in senders/."""
+
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.messages import words
-from bot.messages.model import GREEN, SECRET, Button, Field, Message, Style
+from bot.messages.model import Button, Message
 from domain.sources import Source, SourceKind
-from domain.time import QUARTER, SECOND, quarter_of
 
-_LOOPBACK = Field(
-    "⚠️ This address works only on the bot's own machine",
-    "It is a loopback address, so a phone or another computer cannot reach it. For those, the operator sets "
-    "`DAYKEEPER_PUBLIC_URL`, as the manual's page on remote access shows.",
-)
-
-
-def recipe(source: Source, url: str, *, loopback: bool) -> Message:
-    name = words.plain(source.name)
-    steps = (
-        _activitywatch(url) if source.kind is SourceKind.ACTIVITYWATCH else _generic(url, source.created_at)
-    )
-    shown = Message(
-        title=f"Connect {source.name}",
-        body=(
-            f"{steps}\nYour token is `{SECRET}`\n**It is shown only this once.** Anyone who has "
-            "it can post as you."
-        ),
-        fields=(_LOOPBACK,) if loopback else (),
-        colour=GREEN,
-    )
-    lost = Message(
-        text=(
-            f"The source **{name}** is saved, but I restarted before I could show its token, "
-            "and I keep no copy."
-        ),
-        rows=((Button("Make a new token", f"source.renew:{source.id}", Style.PRIMARY),),),
-    )
-    return replace(shown, without_secret=lost)
+_PAGE_ROOM = 4_000
+_SCORES_FOLLOW = "Each quarter hour is scored as it ends; `/focus today` shows how it is going."
+_WHAT_FOLLOWS = {
+    SourceKind.ACTIVITYWATCH: _SCORES_FOLLOW,
+    SourceKind.PHONE: _SCORES_FOLLOW,
+    SourceKind.WAKATIME: "Your editor's status bar will show today's focus and meter.",
+    SourceKind.GITHUB: "Your pushes, pull requests and workflow runs will be in your day's summary.",
+    SourceKind.CHANNEL: "What that webhook posts in its channel now reaches your day.",
+}
 
 
-def _generic(url: str, now: int) -> str:
-    last_quarter = (quarter_of(now) - QUARTER) // SECOND
-    span = f'{{"start": {last_quarter}, "seconds": 900, "app": "Code", "title": "notes.md"}}'
-    return (
-        "Post spans of activity from any program. This one reports the last quarter hour:\n"
-        f"```sh\ncurl {url}/v1/activity \\\n  -H 'Authorization: Bearer {SECRET}' \\\n"
-        f"  -d '{{\"spans\": [{span}]}}'\n```"
-    )
-
-
-def _activitywatch(url: str) -> str:
-    return (
-        "On the computer that runs [ActivityWatch](https://activitywatch.net), with Daykeeper installed:\n"
-        f"```sh\ndaykeeper forward --url {url} --token {SECRET}\n```"
-        "Or send an export once:\n"
-        f"```sh\ncurl {url}/v1/activitywatch \\\n  -H 'Authorization: Bearer {SECRET}' \\\n"
-        "  --data-binary @aw-buckets-export.json\n```"
-    )
-
-
-def listing(sources: Sequence[Source], zone: str, now: int) -> Message:
+def listing(sources: Sequence[Source], zone: str, now: int, page: int = 0) -> Message:
     if not sources:
         return Message("You have no sources yet. `/source add` connects one.")
-    lines = [
-        f"**{words.plain(source.name)}** · {source.kind} · "
-        + (
-            f"last heard at {words.moment(source.heard_at, zone, now)}"
-            if source.heard_at
-            else "nothing heard yet"
-        )
-        for source in sources
-    ]
-    return Message(title="Your sources", body="\n".join(lines))
+    pages = [""]
+    for entry in (_entry(source, zone, now) for source in sources):
+        if len(pages[-1]) + len(entry) > _PAGE_ROOM:
+            pages.append("")
+        pages[-1] += f"{entry}\n"
+    page = min(max(page, 0), len(pages) - 1)
+    paging = (
+        Button("◀ Earlier", f"source.list:{page - 1}", disabled=page == 0),
+        Button("Later ▶", f"source.list:{page + 1}", disabled=page == len(pages) - 1),
+    )
+    return Message(title="Your sources", body=pages[page].strip(), rows=(paging,) if len(pages) > 1 else ())
+
+
+def _entry(source: Source, zone: str, now: int) -> str:
+    parts = [f"**{words.plain(source.name)}**", source.kind.value]
+    if source.login:
+        parts[-1] += f" as {words.plain(source.login)}"
+    if source.channel_id:
+        parts[-1] += f" <#{source.channel_id}>"
+    if source.heard_at:
+        parts.append(f"last heard at {words.moment(source.heard_at, zone, now)}")
+    else:
+        parts.append("waits for its code" if source.kind is SourceKind.CHANNEL else "nothing heard yet")
+    if source.failure is None:
+        return " · ".join(parts)
+    at, text = source.failure
+    error = f"Last error at {words.moment(at, zone, now)}: {words.plain(text.replace('`', ''))}"
+    mended = at < (source.heard_at or 0)
+    return " · ".join(parts) + (f"\n-# {error}" if mended else f"\n⚠️ {error}")
 
 
 def revoked(source: Source) -> Message:
-    return Message(f"Revoked **{words.plain(source.name)}**. Its token no longer works; what it sent stays.")
+    if source.kind is SourceKind.CHANNEL:
+        ended = "I no longer read its posts"
+    else:
+        ended = f"Its {'secret' if source.kind.signs else 'token'} no longer works"
+    return Message(f"Revoked **{words.plain(source.name)}**. {ended}; what it sent stays.")
+
+
+def first_delivery(source: Source) -> Message:
+    follows = _WHAT_FOLLOWS.get(source.kind, "`/source list` shows when I last heard from it.")
+    return Message(f"✅ **{words.plain(source.name)}** works: its first delivery has arrived. {follows}")

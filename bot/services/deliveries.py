@@ -6,16 +6,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.services.call import Call
+from bot.services.senders import first_delivery
 from domain.members import Member
 from domain.refusal import Conflict, NotAllowed, UnknownToken
-from domain.sources import Source
-from domain.time import DAY
+from domain.sources import Failure, Source, SourceKind
+from domain.text import shortened, storable
+from domain.time import DAY, MINUTE
 from storage import blocked, inbox, members, sources
 from storage.session import Session
 
 # Longer than any common sender keeps retrying.
 REMEMBERED_FOR = 4 * DAY
+LONGEST_ERROR = 200
 _UNKNOWN = "That token is unknown or has been revoked; `/source add` makes a new one."
+
+Answer = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -31,12 +36,17 @@ class Delivery:
 
 def identify(db: Session, token_hash: str) -> tuple[Source, Member]:
     source = sources.by_token(db, token_hash)
-    member = members.get(db, source.member_id) if source else None
-    if source is None or member is None:
+    if source is None:
         raise UnknownToken(_UNKNOWN)
-    if blocked.contains(db, member.id):
-        raise NotAllowed("The operator has blocked this token's member.")
-    return source, member
+    return source, _member_of(db, source)
+
+
+def identify_signer(db: Session, source_id: str, kind: SourceKind) -> tuple[Source, Member, str]:
+    """With the secret that its signatures are checked by."""
+    source = sources.get(db, source_id)
+    if source is None or source.kind is not kind:
+        raise UnknownToken(f"This address names no {kind} source, or it has been revoked.")
+    return source, _member_of(db, source), sources.signing_secret(db, source.id)
 
 
 def first_answer(db: Session, delivery: Delivery) -> str | None:
@@ -46,13 +56,40 @@ def first_answer(db: Session, delivery: Delivery) -> str | None:
     return handled.answer if handled else None
 
 
-def once(call: Call, delivery: Delivery, use_case: Callable[[Call], dict[str, Any]]) -> str:
-    if not sources.note_heard(call.db, delivery.source_id, call.now):  # revoked while its body was read
+def once(call: Call, delivery: Delivery, use_case: Callable[[Call], Answer]) -> str:
+    source = sources.get(call.db, delivery.source_id)
+    if source is None:  # revoked while its body was read
         raise UnknownToken(_UNKNOWN)
     if answer := first_answer(call.db, delivery):
         return answer
     answer = json.dumps(use_case(call))
+    sources.note_heard(call.db, source.id, call.now)
+    if source.heard_at is None:
+        first_delivery.confirm_soon(call, source.id)
     if delivery.idempotency_key:
         handled = inbox.Handled(delivery.request_hash, answer)
         inbox.record(call.db, delivery.key, call.user_id, handled, call.now + REMEMBERED_FOR)
     return answer
+
+
+def failure(now: int, text: str) -> Failure:
+    return Failure(now, shortened(storable(text), LONGEST_ERROR))
+
+
+def is_news(source: Source, new: Failure) -> bool:
+    """A sender that keeps failing in one way costs a write a minute."""
+    old = source.failure
+    return old is None or old.text != new.text or new.at - old.at >= MINUTE
+
+
+def note_failure(call: Call, source_id: str, text: str) -> None:
+    sources.note_failure(call.db, source_id, failure(call.now, text))
+
+
+def _member_of(db: Session, source: Source) -> Member:
+    member = members.get(db, source.member_id)
+    if member is None:
+        raise UnknownToken(_UNKNOWN)
+    if blocked.contains(db, member.id):
+        raise NotAllowed("The operator has blocked this token's member.")
+    return member

@@ -1,5 +1,7 @@
 """The webhook server, and what every route does first and last."""
 
+import asyncio
+import contextlib
 import errno
 import hashlib
 from collections.abc import Callable, Iterable
@@ -7,17 +9,25 @@ from dataclasses import dataclass
 from typing import Any
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from bot.app import App
 from bot.config import Settings
+from bot.formats.senders.signatures import Check
 from bot.services import deliveries
 from bot.services.call import Call
 from bot.web.body import read_body
 from bot.web.errors import boundary
 from bot.web.rate_limit import RateLimit
 from domain.members import Member
-from domain.refusal import NotAllowed, UnknownToken
-from domain.sources import Source, SourceKind, token_hash
+from domain.refusal import NotAllowed, Refusal, UnknownToken
+from domain.sources import Failure, Source, SourceKind, token_hash
+from domain.text import storable
+from storage import sources
+from storage.errors import SaveFailed
+
+MOST_UNSIGNED = 1_000
+_SOURCE = web.RequestKey("source", Source)
 
 
 class CannotListen(Exception):
@@ -40,7 +50,8 @@ class WebServer:
     def __init__(self, app: App) -> None:
         self._app = app
         self.limit = RateLimit(app.settings.rate_limit)
-        self._routes = web.Application(middlewares=[boundary])
+        self.unsigned: dict[str, Failure] = {}  # by source: its last wrong signature
+        self._routes = web.Application(middlewares=[boundary, self._noting_failures])
         # No access log: an address can hold a member's words.
         self._runner = web.AppRunner(self._routes, access_log=None, auto_decompress=False, shutdown_timeout=5)
 
@@ -56,20 +67,22 @@ class WebServer:
     async def sender(self, request: web.Request, *also: SourceKind) -> Sender:
         """Checks the token. A generic one may use every route; `also` names the other kinds that may."""
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not token.strip():
+        return await self.holder_of(token.strip() if scheme.lower() == "bearer" else "", request, *also)
+
+    async def holder_of(self, token: str, request: web.Request, *also: SourceKind) -> Sender:
+        if not token:
             raise UnknownToken("Send the header `Authorization: Bearer TOKEN`; `/source add` makes a token.")
-        source, member = await self._app.db.read(deliveries.identify, token_hash(token.strip()))
-        self.limit.spend(source.id, self._app.clock.real())
-        allowed = self._app.settings.allowed_users
-        if allowed and member.id not in allowed:
-            raise NotAllowed("This token's member is not in the operator's list of allowed users.")
+        source, member = await self._app.db.read(deliveries.identify, token_hash(token))
+        self._admit(request, source)
         if source.kind not in (SourceKind.GENERIC, *also):
             raise NotAllowed(f"A token of kind {source.kind} may not use this route; a generic one may.")
         return Sender(source, member)
 
     async def post(self, request: web.Request, *also: SourceKind) -> Post:
         """The token is checked before any of the body is read."""
-        sender = await self.sender(request, *also)
+        return await self.post_from(await self.sender(request, *also), request)
+
+    async def post_from(self, sender: Sender, request: web.Request) -> Post:
         body = await read_body(request)
         delivery = deliveries.Delivery(sender.source.id)
         if key := request.headers.get("Idempotency-Key"):
@@ -79,13 +92,49 @@ class WebServer:
             await self._app.db.read(deliveries.first_answer, delivery)
         return Post(sender.source, sender.member, body, delivery)
 
-    async def save(self, post: Post, use_case: Callable[[Call], dict[str, Any]]) -> web.Response:
+    async def signed_post(self, request: web.Request, kind: SourceKind, check: Check) -> Post:
+        """Whoever lacks the secret causes no write, and uses up nothing of the source's rate limit."""
+        app, source_id = self._app, storable(request.match_info["source"])
+        source, member, secret = await app.db.read(deliveries.identify_signer, source_id, kind)
+        body = await read_body(request)
+        try:  # hashing lets go of the GIL
+            delivery_id = await asyncio.to_thread(check, secret, body, request.headers)
+        except UnknownToken as refusal:
+            self.unsigned[source.id] = deliveries.failure(app.clock.now(), str(refusal))
+            if len(self.unsigned) > MOST_UNSIGNED:
+                del self.unsigned[next(iter(self.unsigned))]
+            raise
+        self._admit(request, source)
+        return Post(source, member, body, deliveries.Delivery(source.id, token_hash(delivery_id)))
+
+    async def save(
+        self, post: Post, use_case: Callable[[Call], dict[str, Any]], status: int = 200
+    ) -> web.Response:
         """Answers only once the change is durable."""
         app, member_id = self._app, post.member.id
         answer = await app.db.transact(
             member_id, lambda db: deliveries.once(app.call(db, member_id), post.delivery, use_case)
         )
-        return web.json_response(text=answer)
+        return web.json_response(text=answer, status=status)
+
+    def _admit(self, request: web.Request, source: Source) -> None:
+        request[_SOURCE] = source
+        self.limit.spend(source.id, self._app.clock.real())
+        allowed = self._app.settings.allowed_users
+        if allowed and source.member_id not in allowed:
+            raise NotAllowed("This token's member is not in the operator's list of allowed users.")
+
+    @web.middleware
+    async def _noting_failures(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Few senders show their owner an answer, so `/source list` does."""
+        try:
+            return await handler(request)
+        except Refusal as refusal:
+            source, failure = request.get(_SOURCE), deliveries.failure(self._app.clock.now(), str(refusal))
+            if source and request.method == "POST" and deliveries.is_news(source, failure):
+                with contextlib.suppress(SaveFailed):
+                    await self._app.db.transact(source.member_id, sources.note_failure, source.id, failure)
+            raise
 
 
 async def listen(runner: web.AppRunner | web.ServerRunner, settings: Settings) -> None:

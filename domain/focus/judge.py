@@ -25,9 +25,15 @@ class Judge:
         if content.label:
             return self._by_label(content)
         verdict = classify(content.app, content.title, content.url, self.rules, self.table)
-        if content.kind in IN_AN_EDITOR and not verdict.known:
+        if content.kind in IN_AN_EDITOR and (not verdict.known or self._misled(content, verdict)):
             return Verdict(Category.PRODUCTIVE, verdict.label, known=True, call=False, locked=False)
         return verdict
+
+    def _misled(self, edited: Content, verdict: Verdict) -> bool:
+        """A file called netflix.py is no film. Only a member's own rule makes editing a distraction."""
+        if edited.url or verdict.category is not Category.DISTRACTING:
+            return False
+        return classify(edited.app, edited.title, "", (), self.table).category is Category.DISTRACTING
 
     def _by_label(self, content: Content) -> Verdict:
         """Its title was never stored, so only a rule about the app or site can still change it."""

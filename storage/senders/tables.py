@@ -1,3 +1,5 @@
+"""Sources need no tables beyond `sources` and `spans`."""
+
 from storage.roles import Role
 
 PERSONAL: dict[str, Role] = {}

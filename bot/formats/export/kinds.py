@@ -23,12 +23,12 @@ from bot.formats.export.records import (
     SpanRecord,
     iso,
 )
-from bot.formats.export.scope import ALL_TIME, RecordKind, Rows, Scope
+from bot.formats.export.scope import ALL_TIME, RecordKind, Scope
 from bot.formats.spans import unpack
 from domain.focus.intervals import reason
 from domain.focus.spans import Span
 from domain.time import SECOND, local
-from storage import audit, chat, sources
+from storage import audit, chat
 from storage.focus import breaks, days, intervals, rules, spans, uploads
 from storage.mood import log, states
 from storage.rows import readable
@@ -43,17 +43,6 @@ def _spans(scope: Scope) -> Iterator[Span]:
     waiting = itertools.chain.from_iterable(slices)
     in_scope = (span for span in waiting if scope.start <= span.start < scope.end)
     return itertools.chain(spans.starting_between(*scope.bounds), in_scope)
-
-
-def _sources(scope: Scope) -> Rows:
-    for source in sources.of_member(scope.db, scope.member.id):
-        heard = source.heard_at and iso(source.heard_at)
-        yield {
-            "name": source.name,
-            "kind": source.kind,
-            "created": iso(source.created_at),
-            "last_heard": heard,
-        }
 
 
 KINDS = (
@@ -105,9 +94,6 @@ KINDS = (
     *deals_records.KINDS,
     *rooms_records.KINDS,
     *senders_records.KINDS,
-    RecordKind(
-        "sources", ("sources",), _sources, why_not_imported="sources, whose tokens are never exported"
-    ),
     RecordKind(
         "actions",
         ("audit",),

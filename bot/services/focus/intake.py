@@ -1,5 +1,6 @@
 """Takes in spans: private parts off, joined with what is stored, and marked for scoring."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -10,14 +11,18 @@ from bot.services.call import Call
 from bot.services.focus.scoring import mark_stale, schedule_scoring
 from domain.focus.breaks import BreakKind, mask_of
 from domain.focus.judge import Judge
-from domain.focus.privacy import OUT_OF_STEP, blank_behind_private_tabs, redact
-from domain.focus.ranges import Layer, union
-from domain.focus.spans import Span, affected, join
+from domain.focus.privacy import OUT_OF_STEP, blank_behind_private_tabs, collected, redact
+from domain.focus.ranges import Layer, quarters, union
+from domain.focus.spans import Content, Drawing, Kind, Span, affected, inside, join, outside
 from domain.refusal import TooFast
+from domain.rooms import leaderboard
+from domain.time import QUARTER
 from storage import allowances, jobs
 from storage.focus import breaks, spans, uploads
 from storage.jobs import Job
+from storage.rooms import self_reported
 from storage.rows import parsed
+from storage.senders import notes
 
 MOST_SLICES_WAITING = 1_000
 
@@ -59,6 +64,36 @@ def take_upload(call: Call, upload: Sliced) -> dict[str, Any]:
     return {"accepted": upload.accepted}
 
 
+def take_activity(call: Call, found: Read | Sliced) -> dict[str, Any]:
+    return take_spans(call, found) if isinstance(found, Read) else take_upload(call, found)
+
+
+def take_note(call: Call, at: int, content: Content) -> bool:
+    """False where collection was paused."""
+    at = notes.free_instant(call.db, call.user_id, at)
+    return bool(take_spans(call, Read([Span(at, at, content)], 1))["accepted"])
+
+
+def take_marks(call: Call, arrived: Sequence[Span], drawing: Drawing) -> int:
+    """The marks are kept, so what is drawn between them is the same in any order of arrival."""
+    marks = collected(arrived, uncollected(call))
+    check_room(call, 2 * spans.size_of(marks))  # each may start a span
+    safe = sorted(redact(marks, call.judge()))
+    for start, end in union((mark.start - drawing.reach, mark.start + drawing.reach) for mark in safe):
+        first, last = (bisect_left(safe, edge, key=lambda mark: mark.start) for edge in (start, end))
+        redraw(call, drawing, start, end, safe[first:last])
+    return len(marks)
+
+
+def redraw(call: Call, drawing: Drawing, start: int, end: int, arrived: Sequence[Span] = ()) -> None:
+    kinds = (*drawing.marks, drawing.drawn)
+    stored = set(spans.touching(call.db, call.user_id, start - drawing.reach, end + drawing.reach, *kinds))
+    marks = sorted({span for span in stored if span.content.kind in drawing.marks}.union(arrived))
+    kept = [rest for span in stored for rest in outside(span, start, end)]
+    drawn = collected(inside(drawing.draw(marks), start, end), uncollected(call))
+    rewrite(call, call.judge(), stored, [*marks, *kept, *drawn])
+
+
 def apply_next_slice(call: Call, job: Job) -> None:
     if packed := uploads.take_first(call.db, call.user_id):
         store(call, parsed("upload_slices", unpack, packed) or [])
@@ -82,3 +117,13 @@ def rewrite(call: Call, judge: Judge, stored: set[Span], wanted: Iterable[Span])
     removed, added = stored - joined, joined - stored
     spans.replace(call.db, call.user_id, removed, added)
     mark_stale(call, affected(removed, added))
+    if entries := [span for span in removed | added if span.content.kind is Kind.MANUAL]:
+        _note_self_reported(call, entries)
+
+
+def _note_self_reported(call: Call, changed: Sequence[Span]) -> None:
+    """A leaderboard marks this time, also after its spans have expired."""
+    since = call.now - leaderboard.LOOKS_BACK
+    if starts := quarters((max(span.start, since), span.end) for span in changed if span.end > since):
+        entries = spans.touching(call.db, call.user_id, starts[0], starts[-1] + QUARTER, Kind.MANUAL)
+        self_reported.save(call.db, call.user_id, leaderboard.self_reported(entries, starts), call.now)

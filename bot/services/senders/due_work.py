@@ -1,6 +1,13 @@
+"""The jobs of sources."""
+
 from collections.abc import Callable
 
 from bot.services.call import Call
+from bot.services.flows import phone_use
+from bot.services.senders import first_delivery
 from storage.jobs import Job
 
-HANDLERS: dict[str, Callable[[Call, Job], None]] = {}
+HANDLERS: dict[str, Callable[[Call, Job], None]] = {
+    first_delivery.CONFIRM_SOURCE: first_delivery.confirm,
+    phone_use.FOLLOW_OPEN_APP: phone_use.follow_open_app,
+}

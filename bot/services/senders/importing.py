@@ -1,3 +1,5 @@
+"""Sources import nothing: what they sent comes with the spans, and their secrets stay behind."""
+
 from collections.abc import Callable
 from typing import Any
 

@@ -1,0 +1,49 @@
+"""What a Discord webhook posted. Some tools put all of their text in embeds."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from domain.text import storable
+
+_MEANT_AS_DATA = re.compile(r'\{(?=.*"type"\s*:)(?=.*"data"\s*:)', re.DOTALL | re.IGNORECASE)
+_CODE = re.compile(r"dk_[0-9a-f]{40}")
+
+
+@dataclass(frozen=True)
+class ChannelPost:
+    id: int
+    channel_id: int
+    webhook_id: int
+    at: int
+    parts: tuple[str, ...]
+
+    @property
+    def pairing_code(self) -> str:
+        """Only as a whole part, so that a feed that quotes somebody's words pairs nothing."""
+        return next(filter(_CODE.fullmatch, self.parts), "")
+
+    @property
+    def data(self) -> str:
+        """Also JSON that is broken, which is then reported instead of becoming a note."""
+        return next(filter(_MEANT_AS_DATA.match, self.parts), "")
+
+    @property
+    def text(self) -> str:
+        return " · ".join(self.parts)
+
+
+def parts_of(content: str, embeds: Iterable[Mapping[str, Any]], bot_id: int) -> tuple[str, ...]:
+    texts = [re.sub(rf"<@!?{bot_id}>", " ", content)]
+    for embed in embeds:
+        texts += [embed.get("title") or "", embed.get("description") or ""]
+        texts += [f"{field.get('name')}: {field.get('value')}" for field in embed.get("fields") or ()]
+    return tuple(filter(None, map(_unfenced, texts)))
+
+
+def _unfenced(text: str) -> str:
+    text = storable(text).strip()
+    if text.startswith("`") and text.endswith("`"):
+        return re.sub(r"(?i)^json\b", "", text.strip("`")).strip()
+    return text

@@ -1,0 +1,42 @@
+"""`{"type", "data"}`, as the signed route and channel posts carry it. The data is another route's body."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from bot.formats.activity import Wishes, read_either, whole_or_sliced
+from bot.formats.device import read_device
+from bot.formats.documents import Lenient, Text, checked, parse_json
+from bot.formats.memories import read_memories
+from bot.formats.overrides import read_override
+from bot.formats.senders.phone import read_phone
+from bot.formats.spans import Reader
+from domain.refusal import Refusal
+
+
+class _Envelope(Lenient):
+    type: Text = ""
+    data: Any = None
+
+
+@dataclass(frozen=True)
+class Envelope:
+    type: str
+    read: Any = None  # None where the type is unknown
+
+
+def read_envelope(body: bytes, reader: Reader, wishes: Wishes, device: str) -> Envelope:
+    given = checked(_Envelope, parse_json(body))
+    readers: dict[str, Callable[[], object]] = {
+        "activity": lambda: whole_or_sliced(read_either(given.data, reader), wishes),
+        "phone": lambda: read_phone(given.data, reader, device),
+        "device": lambda: read_device(given.data, reader.zone, reader.now),
+        "memories": lambda: read_memories(given.data, reader.zone, reader.now),
+        "overrides": lambda: read_override(given.data, reader.zone, reader.now),
+    }
+    kind = given.type.lower()
+    if kind not in readers:
+        return Envelope(kind)
+    if given.data is None:
+        raise Refusal("data is missing.")
+    return Envelope(kind, readers[kind]())

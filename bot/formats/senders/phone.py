@@ -1,0 +1,63 @@
+"""The body of `POST /v1/phone`: one report, or a list of them."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import parse_qsl
+
+from bot.formats.documents import Lenient, Text, checked, parse_json
+from bot.formats.spans import Reader
+from bot.formats.timestamps import Timestamp
+from domain.focus.spans import Content, Kind, Span
+from domain.refusal import Refusal, TooLarge
+from domain.time import SECOND
+
+MOST_EVENTS = 1_000
+_FORM = re.compile(rb"\w+=")
+_EVENTS = {"opened": Kind.OPENED, "open": Kind.OPENED, "closed": Kind.CLOSED, "close": Kind.CLOSED}
+# What Home Assistant's sensors and templates give where they have no value.
+_NO_APP = {"unknown", "unavailable", "none"}
+
+
+class _Event(Lenient):
+    event: Text
+    app: Text = ""
+    at: Timestamp | None = None
+    device: Text = ""
+
+
+class _Batch(Lenient):
+    events: list[Any] | None = None
+
+
+@dataclass(frozen=True)
+class PhoneEvents:
+    marks: list[Span]
+    unknown: int  # of a type that means nothing to us
+
+
+def read_phone_body(body: bytes, reader: Reader, device: str) -> PhoneEvents:
+    """A form is easier than JSON in some automation apps, and needs no quoting of an app's name."""
+    document = dict(parse_qsl(body.decode(errors="replace"))) if _FORM.match(body) else parse_json(body)
+    return read_phone(document, reader, device)
+
+
+def read_phone(document: object, reader: Reader, device: str) -> PhoneEvents:
+    """`device` stands in where a report names none, so that two phones do not close each other's apps."""
+    listed = document if isinstance(document, list) else checked(_Batch, document).events
+    if listed and len(listed) > MOST_EVENTS:
+        raise TooLarge(f"{len(listed):,} events are over the limit of {MOST_EVENTS:,} a request.")
+    items = [("", document)] if listed is None else [(f"events[{n}]", item) for n, item in enumerate(listed)]
+    marks, unknown = [], 0
+    for where, item in items:
+        given = checked(_Event, item, where, reader.zone)
+        kind = _EVENTS.get(given.event.lower())
+        if kind is Kind.OPENED and not given.app:
+            raise Refusal(f"{where}.app is missing.".lstrip("."))
+        if kind is None:
+            unknown += 1
+        elif given.app.lower() not in _NO_APP:
+            at = reader.now / SECOND if given.at is None else given.at
+            content = Content(kind, given.device or device, given.app)
+            marks.append(reader.span(where or "The event", at, 0, content))
+    return PhoneEvents(marks, unknown)

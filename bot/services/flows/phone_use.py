@@ -1,0 +1,34 @@
+"""A phone's openings and closings become time in its apps."""
+
+from bot.formats.senders.phone import PhoneEvents
+from bot.services import deliveries
+from bot.services.call import Call
+from bot.services.deliveries import Answer
+from bot.services.focus import intake
+from domain.focus.spans import Kind
+from domain.senders import phone
+from domain.time import QUARTER, quarter_of
+from storage import jobs
+from storage.jobs import Job
+
+FOLLOW_OPEN_APP = "follow_open_app"
+
+
+def take_events(call: Call, source_id: str, events: PhoneEvents) -> Answer:
+    accepted = intake.take_marks(call, events.marks, phone.uses(call.now))
+    openings = [mark.start for mark in events.marks if mark.content.kind is Kind.OPENED]
+    if accepted and openings:
+        # The quarter hour in which an app without a close stops counting, and the one before.
+        last = quarter_of(max(openings) + phone.WITHOUT_A_CLOSE)
+        for end in (last, last + QUARTER):
+            if end > call.now:
+                jobs.schedule(call.db, Job(FOLLOW_OPEN_APP, call.user_id, end, str(end)))
+    if events.unknown:
+        deliveries.note_failure(call, source_id, 'An event was passed over; I take "opened" and "closed".')
+    return {"accepted": accepted}
+
+
+def follow_open_app(call: Call, job: Job) -> None:
+    """An app that is still open counts only up to the present, so each quarter hour's end adds to it."""
+    end = int(job.subject)
+    intake.redraw(call, phone.uses(call.now), end - QUARTER, end)

@@ -1,0 +1,72 @@
+"""Showing, joining and moderating a server's leaderboard. Only joining needs `/start`."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+
+from bot.messages.model import Message
+from bot.messages.rooms import leaderboard as messages
+from bot.services.call import Call
+from domain.focus.days import ONE_DAY, natural_date
+from domain.refusal import Refusal
+from domain.rooms.leaderboard import LOOKS_BACK, PAGE, Dates, Period, dates_of
+from domain.time import local
+from storage import members
+from storage.rooms import boards
+
+
+def show_board(call: Call, server_id: int, period: Period, page: int = 0) -> Message:
+    db, dates = call.db, dates_of(period, _today(call, call.user_id))
+    pages = max(1, -(-boards.count_ranked(db, server_id, dates) // PAGE))
+    page = min(max(page, 0), pages - 1)
+    struck = {(server_id, on.isoformat()) for on in dates.each()} & set(boards.strikes_of(db, call.user_id))
+    on_board = boards.is_on(db, server_id, call.user_id)
+    own = boards.standing_of(db, server_id, dates, call.user_id) if on_board else None
+    shown = boards.page(db, server_id, dates, page)
+    return messages.board(period, dates, shown, messages.Viewer(on_board, own, len(struck)), page, pages)
+
+
+def show_own_boards(call: Call) -> Message:
+    return messages.outside_a_server(len(boards.entries_of(call.db, call.user_id)))
+
+
+def join_board(call: Call, server_id: int, period: Period, name: str) -> Message:
+    boards.join(call.db, call.member.id, boards.Entry(server_id, name, call.now))
+    return replace(show_board(call, server_id, period), text=messages.JOINED)
+
+
+def leave_board(call: Call, server_id: int, period: Period) -> Message:
+    boards.leave(call.db, server_id, call.user_id)
+    return replace(show_board(call, server_id, period), text=messages.LEFT)
+
+
+def leave_all_boards(call: Call) -> Message:
+    """For somebody who is no longer in a server, and so cannot run the command there."""
+    for entry in boards.entries_of(call.db, call.user_id):
+        boards.leave(call.db, entry.server_id, call.user_id)
+    return messages.LEFT_ALL
+
+
+def strike_entry(call: Call, server_id: int, period: Period, member_id: int) -> Message:
+    if not boards.is_on(call.db, server_id, member_id):
+        raise Refusal("They are not on this server's leaderboard.")
+    dates = _moderated(call, period, member_id)
+    boards.strike(call.db, server_id, member_id, dates)
+    boards.forget_strikes(call.db, server_id, dates.last - timedelta(milliseconds=LOOKS_BACK) - ONE_DAY)
+    return replace(show_board(call, server_id, period), text=messages.struck(member_id, period))
+
+
+def restore_entry(call: Call, server_id: int, period: Period, member_id: int) -> Message:
+    if not boards.restore(call.db, server_id, member_id, _moderated(call, period, member_id)):
+        raise Refusal(f"Nothing of theirs is struck in this {period}.")
+    return replace(show_board(call, server_id, period), text=messages.restored(member_id, period))
+
+
+def _moderated(call: Call, period: Period, member_id: int) -> Dates:
+    """What the moderator sees, and on to the member's own today where that is ahead."""
+    seen = dates_of(period, _today(call, call.user_id))
+    return Dates(seen.first, max(seen.last, _today(call, member_id)))
+
+
+def _today(call: Call, user_id: int) -> date:
+    member = members.get(call.db, user_id)
+    return natural_date(member, call.now) if member else local(call.now, "UTC").date()

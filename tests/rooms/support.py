@@ -1,0 +1,16 @@
+from bot.services.flows import studying
+from domain.rooms.stays import Sighting
+
+SERVER, LIBRARY, QUIET, LOUNGE = 10, 11, 12, 13
+
+
+async def enter(desk, channel=LIBRARY, session="first", server=SERVER):
+    await desk.do(studying.see, Sighting(server, channel, session))
+
+
+async def leave(desk, server=SERVER):
+    await desk.do(studying.see, Sighting(server))
+
+
+async def minutes(desk):
+    return (await desk.day())["focused_minutes"]

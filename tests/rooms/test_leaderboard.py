@@ -1,0 +1,99 @@
+import pytest
+
+from bot.formats.export import rooms_records
+from bot.formats.export.scope import Scope
+from bot.services.flows import privacy
+from bot.services.focus import corrections
+from bot.services.rooms import importing
+from bot.services.rooms import leaderboard as boards
+from domain.categories.model import Category
+from domain.refusal import NotStarted, Refusal
+from domain.rooms.leaderboard import Period
+from domain.time import HOUR, MINUTE
+from storage import servers
+from tests.rooms.support import SERVER
+from tests.support.desk import Desk
+from tests.support.spans import span
+
+
+async def lines(desk, period=Period.WEEK, page=0, server=SERVER):
+    return (await desk.ask(boards.show_board, server, period, page)).body.splitlines()
+
+
+@pytest.fixture
+async def ada(desk):
+    """She has focused for 15 minutes today, 30 on Monday, 60 on Sunday the 1st and 120 in February."""
+    days = {"03-04": 900, "03-02": 1800, "03-01": 3600, "02-28": 7200}
+    await desk.post(*(span(f"2026-{on}T09:00", seconds, title="Zqx") for on, seconds in days.items()))
+    await desk.do(boards.join_board, SERVER, Period.WEEK, "*Ada*")
+    return desk
+
+
+async def test_it_covers_the_day_week_or_month_and_shows_only_minutes(ada):
+    assert [await lines(ada, period) for period in Period] == [
+        [f"🥇 \\*Ada\\* (you) · **{minutes} min**"] for minutes in (15, 45, 105)
+    ]
+
+
+async def test_only_who_joined_in_that_server_is_on_it_and_anybody_may_look(ada):
+    bob, stranger = await Desk(ada.app, 2).start(), Desk(ada.app, 3)
+    await bob.post(span("08:00", 3600))
+    assert [line for line in await lines(stranger) if "min**" in line] == ["🥇 \\*Ada\\* · **45 min**"]
+    assert (await lines(ada, server=99))[0] == "No focused minutes yet this week."
+    with pytest.raises(NotStarted):
+        await stranger.do(boards.join_board, SERVER, Period.WEEK, "Eve")
+    await ada.do(boards.leave_all_boards)
+    assert "Ada" not in str(await lines(bob))
+
+
+async def test_logged_time_is_marked_also_once_its_spans_have_expired_or_it_was_imported(ada):
+    await ada.do(privacy.change_privacy, 1, None, None)
+    await ada.do(corrections.log_time, "Reading", HOUR, Category.PRODUCTIVE, "08:00", None)
+    await ada.do(corrections.log_time, "Breakfast", 20 * MINUTE, Category.NEUTRAL, "08:00", None)
+    await ada.come_back_at("2026-03-07T10:00")
+    assert await ada.rows("SELECT 1 FROM spans WHERE kind = 'manual'") == []
+    marked = ["🥇 \\*Ada\\* (you) · **85 min** · ✍️ 40 self-reported"]
+    assert await lines(ada) == marked
+    kind = next(kind for kind in rooms_records.KINDS if kind.tables == ("self_reported",))
+    records = await ada.ask(lambda call: list(kind.rows(Scope(call.db, call.member))))
+    await ada.save(lambda call: call.db.run("DELETE FROM self_reported"))
+    for _ in range(2):
+        await ada.do(importing.STEPS[kind.name], records)
+    assert await lines(ada) == marked
+
+
+async def test_a_strike_takes_those_days_off_every_period_and_outlasts_joining_again(ada):
+    moderator = Desk(ada.app, 3)
+    await moderator.do(boards.strike_entry, SERVER, Period.DAY, ada.user_id)
+    await ada.do(boards.leave_board, SERVER, Period.WEEK)
+    await ada.do(boards.join_board, SERVER, Period.WEEK, "Ada")
+    assert await lines(ada) == [
+        "🥇 Ada (you) · **30 min**",
+        "",
+        "A moderator struck 1 day of yours from this.",
+    ]
+    assert (await ada.day())["focused_minutes"] == 15
+    await moderator.do(boards.restore_entry, SERVER, Period.WEEK, ada.user_id)
+    assert await lines(ada) == ["🥇 Ada (you) · **45 min**"]
+    for change in (boards.strike_entry, boards.restore_entry):
+        with pytest.raises(Refusal):
+            await moderator.do(change, SERVER, Period.DAY, 77)
+
+
+async def test_equals_share_a_place_and_the_viewer_is_shown_on_every_page(ada):
+    for number in range(11):
+        other = await Desk(ada.app, 1 + number).start()
+        await other.post(span("08:00", 3600 - 60 * (number // 2)))
+        await other.save(boards.join_board, SERVER, Period.DAY, f"M{number}")
+    first, last = await lines(ada, Period.DAY), await lines(ada, Period.DAY, page=7)
+    assert [line.split()[0] for line in first[:5]] == ["🥇", "🥇", "🥉", "🥉", "`5.`"]
+    assert (len(first), len(last)) == (12, 2)
+    assert first[-1] == last[-1] == "`12.` \\*Ada\\* (you) · **15 min**"
+
+
+async def test_it_goes_with_its_server(ada):
+    await ada.do(boards.strike_entry, SERVER, Period.DAY, ada.user_id)
+    await ada.do(lambda call: servers.erase(call.db, SERVER))
+    assert (
+        await ada.rows("SELECT member_id FROM board_entries UNION SELECT member_id FROM board_strikes") == []
+    )

@@ -1,0 +1,69 @@
+"""Study rooms and the leaderboard on the real process."""
+
+from domain.time import MINUTE
+from tests.support.live import eventually
+from tests.support.spans import ZONE
+
+
+async def test_an_evening_in_a_study_room_with_a_kill_a_missed_leave_and_closed_dms(unstarted):
+    live, server, ada = unstarted, unstarted.server, unstarted.ada
+    library, quiet = server.add_voice_channel("Library"), server.add_voice_channel("Quiet")
+    asleep, chat = server.add_voice_channel("Asleep", afk=True), server.add_channel("chat")
+    bob, cy, visitor, boss = (live.discord.add_person(name, server) for name in ("Bob", "Cy", "Vi", "Boss"))
+    server.add_role("Staff", boss, permissions=("manage_guild",))
+    await live.bot.start()
+
+    def stays():
+        return dict(live.rows("SELECT member_id, channel_id FROM stays WHERE watched = 1"))
+
+    def minutes(person):
+        ((time,),) = live.rows("SELECT SUM(end_at - start_at) FROM spans WHERE member_id = ?", person.id)
+        return time // MINUTE
+
+    for person in (ada, bob, cy):
+        await person.command("start", timezone=ZONE)
+    await cy.join_voice(library)  # before it is a room
+    assert "cannot be a study room" in (await boss.command("server rooms", where=chat, channel=asleep)).text
+    for room in (library, quiet):
+        assert room.mention in (await boss.command("server rooms", where=chat, channel=room)).text
+    for person in (ada, bob, visitor):
+        await person.join_voice(library)
+    await eventually(lambda: stays().keys() == {ada.id, bob.id, cy.id})
+    await live.bot.advance(20 * 60)
+    welcome = await cy.dm.wait_for(lambda message: "is a study room" in message.text)
+    assert "does not count" in (await cy.press(welcome, "Don't count my room time")).text
+    await ada.join_voice(quiet)
+    await eventually(lambda: stays() == {ada.id: quiet.id, bob.id: library.id})
+
+    await live.bot.kill()
+    await bob.leave_voice()
+    live.bot.offset += 30 * 60
+    ada.dms_open = False
+    await live.bot.start()
+    await eventually(lambda: stays() == {ada.id: quiet.id} and live.count("stays") == 1)
+    assert (minutes(bob), minutes(cy), minutes(ada)) in [(bobs, 20, 50) for bobs in (19, 20)]
+
+    await live.bot.advance(65 * 60)
+    asked = await quiet.wait_for(lambda message: ada.mention in message.text)
+    assert "aren't in a study room" in (await bob.press(asked, "I'm still here")).text
+    assert "counts until 13:55" in (await ada.press(asked, "I'm still here")).text
+    await live.bot.advance(20 * 60)
+    assert "Checked in" in (await ada.command("focus room")).text
+    quiet.delete()
+    await eventually(lambda: not stays() and live.count("rooms") == 1)
+    await live.bot.advance(30 * 60)
+    assert minutes(ada) == 135
+
+    await bob.command("focus log", length="10", ended="09:00")
+    await bob.command("focus leaderboard", where=chat, join=True)
+    board = await ada.command("focus leaderboard", where=chat, period="day")
+    assert "10 self-reported" in board.text
+    assert "Ada" not in board.text
+    board = await ada.press(await ada.press(board, "Join"), "This month")
+    assert "Ada (you) · **135 min**" in board.text
+    assert "permission" in (await bob.command("focus leaderboard", where=chat, strike=ada)).text
+    assert "Ada" not in (await boss.command("focus leaderboard", where=chat, strike=ada)).text
+    assert "Ada" in (await boss.command("focus leaderboard", where=chat, restore=ada)).text
+    assert "off this server's" in (await ada.press(board, "Leave")).text
+    assert "on no leaderboard" in (await bob.press(await bob.command("focus leaderboard"), "Leave it")).text
+    assert "no study rooms" in (await boss.command("server rooms", where=chat, action="remove all")).text
