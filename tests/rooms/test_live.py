@@ -10,7 +10,7 @@ async def test_an_evening_in_a_study_room_with_a_kill_a_missed_leave_and_closed_
     library, quiet = server.add_voice_channel("Library"), server.add_voice_channel("Quiet")
     asleep, chat = server.add_voice_channel("Asleep", afk=True), server.add_channel("chat")
     bob, cy, visitor, boss = (live.discord.add_person(name, server) for name in ("Bob", "Cy", "Vi", "Boss"))
-    server.add_role("Staff", boss, permissions=("manage_guild",))
+    server.add_role("Staff", "manage_guild", members=(boss,))
     await live.bot.start()
 
     def stays():

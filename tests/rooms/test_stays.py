@@ -27,7 +27,7 @@ def check_ins(desk):
 async def test_time_counts_from_join_to_leave_through_moves_and_is_scored_while_they_stay(desk):
     await enter(desk)
     await desk.wait(20 * MINUTE)
-    assert await desk.scores() == [10, None]
+    assert await desk.scores() == [10]
     await enter(desk, QUIET)
     await leave(desk, server=99)  # a late word of another server's call
     await desk.wait(7 * MINUTE)

@@ -15,7 +15,7 @@ from tests.support.needs import sample
 
 
 async def felt(desk):
-    return [kind for (kind,) in await desk.rows("SELECT event FROM mood_log ORDER BY at")]
+    return [kind for (kind,) in await desk.rows("SELECT type FROM mood_log ORDER BY at")]
 
 
 async def summary(desk, **how):

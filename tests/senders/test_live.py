@@ -119,6 +119,7 @@ async def test_a_paired_webhooks_posts_are_read_once_also_those_made_while_the_b
     channel = live.server.add_channel("home")
     hook, stranger = channel.add_webhook("Apprise"), channel.add_webhook("Feed")
     hidden = live.server.add_channel("staff", live.server.add_role("Staff")).add_webhook("Staff feed")
+    live.discord.privileged_intents = False
     await live.bot.start()
     await ada.command("start", timezone=ZONE)
 
@@ -138,7 +139,7 @@ async def test_a_paired_webhooks_posts_are_read_once_also_those_made_while_the_b
     await asyncio.wait_for(listed("A post came without text"), 20)
 
     await live.bot.kill()
-    live.discord.message_content = True
+    live.discord.privileged_intents = True
     await stranger.post(code)
     await stranger.post("not allowed")
     await hook.post(embeds=[{"title": "Washer", "description": "done"}])

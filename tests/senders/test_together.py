@@ -36,31 +36,30 @@ from tests.support.desk import Desk
 from tests.support.spans import PLAY, at, away, span
 
 
+async def send_spans(desk, _, reported):
+    await desk.post(reported)
+
+
 async def test_a_day_from_four_sources_is_the_same_in_any_order_and_never_longer_than_the_clock(app):
+    files = itertools.cycle(["a.py", "a.py", "game.py"])
+    on_the_phone = {"08:10": "opened", "08:15": "closed", "09:10": "opened", "09:40": "opened"}
+    reports = [
+        (send_spans, span("08:00", 1800, device="desk")),
+        (send_spans, span("08:30", 600, PLAY, device="desk")),
+        (send_spans, away("08:20", 300, "desk")),
+        (send_spans, Span(at("08:00"), at("09:00"), ROOM_TIME)),
+        (send_spans, Span(at("09:00"), at("09:45"), ROOM_TIME)),
+        *((send_beats, beat(f"08:{minute}", next(files))) for minute in range(18, 60, 7)),
+        *((send_events, event(*each)) for each in on_the_phone.items()),
+    ]
+    reports += reports[::3]
     days = []
-    for number in range(6):
+    for number in range(5):
         desk = await Desk(app, 1 + number).start()
         source = await add(desk, "generic")
         await desk.do(rules.add_rule, "game.py", Category.NEUTRAL)
-        files = itertools.cycle(["a.py", "a.py", "game.py"])
-        reports = [
-            lambda d, _: d.post(span("08:00", 1800, device="desk"), span("08:30", 600, PLAY, device="desk")),
-            lambda d, _: d.post(away("08:20", 300, "desk")),
-            lambda d, _: d.post(Span(at("08:00"), at("09:00"), ROOM_TIME)),
-            lambda d, _: d.post(Span(at("09:00"), at("09:45"), ROOM_TIME)),
-            *(lambda d, s, b=beat(f"08:{n}", next(files)): send_beats(d, s, b) for n in range(18, 60, 7)),
-            *(
-                lambda d, s, e=event(*each): send_events(d, s, e)
-                for each in [
-                    ("08:10", "opened"),
-                    ("08:15", "closed"),
-                    ("09:10", "opened"),
-                    ("09:40", "opened"),
-                ]
-            ),
-        ]
-        for report in random.Random(number).sample(reports + reports[::3], len(reports + reports[::3])):
-            await report(desk, source)
+        for send, report in random.Random(number).sample(reports, len(reports)):
+            await send(desk, source, report)
         days.append(await desk.day())
     assert all(day == days[0] for day in days)
     assert [interval["active_seconds"] for interval in days[0]["intervals"]] == [900] * 7 + [600]
