@@ -66,6 +66,8 @@ def _open(name: str) -> Any:
         return TextEmbedding(name, cache, threads=1)
     folder = Path(name).expanduser()
     if not folder.is_dir():
+        if folder.is_absolute() or name.startswith("."):
+            raise FileNotFoundError("there is no such folder")
         folder = _fetched(name, cache)
     weights = next((file for file in _WEIGHTS if (folder / file).exists()), None)
     if not weights:

@@ -57,7 +57,14 @@ def sweep(db: Session) -> None:
     )
     if not owed:
         return
+    in_use = {
+        schema.shard(slot)
+        for (slot,) in db.rows("SELECT slot FROM search_members WHERE member_id IS NOT NULL")
+    }
     for slot, member_id in owed:
+        if (table := schema.shard(slot)) not in in_use:
+            db.run(f"INSERT INTO {table} ({table}) VALUES ('delete-all')")
+            continue
         _remove(db, slot, everything=member_id is None)
         reworded = """SELECT id, text FROM memories WHERE member_id = ?
             AND id IN (SELECT memory_id FROM search_stale WHERE slot = ?) ORDER BY id"""
