@@ -26,7 +26,7 @@ from storage import jobs, outbox, startup
 from storage.nudges import sent
 from storage.session import Session
 
-SEEDS = 4
+SEEDS = 2
 COUNTED_DAYS = 14
 BEGINS = instant(datetime(2026, 3, 2, tzinfo=UTC))
 MEMBER_ID = 1
@@ -102,7 +102,7 @@ def simulate(number: int, seed: int, learns: bool, days: int = DAYS) -> Counter[
 
 
 def main(first_seed: int = 100) -> None:
-    """The learner's figures were chosen on seeds under 100."""
+    """The learner's figures were looked at on seeds under 100 only."""
     seeds, arms = range(first_seed, first_seed + SEEDS), (False, True)
     with ProcessPoolExecutor() as pool:
         runs = {

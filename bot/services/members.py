@@ -6,6 +6,7 @@ from bot.messages import members as messages
 from bot.messages.model import Message
 from bot.services import job_kinds
 from bot.services.call import Call
+from bot.services.reminders.keeping import follow_zone
 from bot.services.speaking import destination_of
 from domain.members import Member
 from domain.refusal import Refusal
@@ -30,7 +31,10 @@ def start(call: Call, zone: str | None, day_start: int | None) -> Message:
     member = replace(
         member, zone=zone or member.zone, day_start=member.day_start if day_start is None else day_start
     )
-    members.save(call.db, member)
+    if known:
+        save_settings(call, member)
+    else:
+        members.save(call.db, member)
     return messages.welcome(member, call.now, again=known is not None)
 
 
@@ -65,6 +69,8 @@ def save_settings(call: Call, new: Member) -> None:
     if new.title_days < call.member.title_days:  # each of these jobs works out its own time again
         for job in jobs.of_kind(call.db, job_kinds.EXPIRE_TITLES, new.id):
             jobs.schedule(call.db, job._replace(due_at=call.now))
+    if new.zone != call.member.zone:
+        follow_zone(call)
     members.save(call.db, new)
 
 

@@ -14,6 +14,7 @@ from bot.formats.model_answers import reply_in, score_in
 from bot.model_runner import ModelRunner
 from bot.services import replies
 from bot.services.chat import settings
+from bot.services.flows import remembering
 from domain.time import DAY, QUARTER
 from tests.support.cli import beside
 from tests.support.desk import Desk
@@ -280,3 +281,34 @@ async def test_on_the_real_process_a_slow_reply_shows_typing_delays_nothing_and_
     assert (len(ada.dm.messages), "zqx" in live.bot.log) == (4, False)
     model.script = [web.Response(status=401)]
     assert "status 401" in (await beside(live.bot, "doctor")).stdout
+
+
+async def test_a_fact_that_the_model_draws_is_shown_with_undo_and_an_invented_one_is_not_kept(desk, model):
+    model.script = [
+        json.dumps({"reply": WRITTEN, "remember": fact}) for fact in ("I own a yacht.", "I play the cello.")
+    ]
+    assert "Noted" not in await desk.chat("the weather is grey here")
+    await desk.say("by the way I play the cello in a quartet")
+    await desk.settle()
+    reply = desk.replies.pop()
+    assert "Noted as #1: “I play the cello.”" in reply.text
+    assert reply.rows[0][0].label == "Undo"
+    await desk.chat("which instrument do I play?")
+    assert '{"date": "2026-03-04", "text": "I play the cello."}' in model.prompt
+    await desk.do(remembering.forget, 1)
+    assert b"cello" not in desk.stored_bytes()
+
+
+async def test_another_host_gets_no_memories_until_the_member_opts_in(desk, model):
+    terms = replace(desk.app.installation.model, local=False)
+    object.__setattr__(desk.app, "installation", replace(desk.app.installation, model=terms))
+    await desk.chat("remember that I am revising Zqxlaw today")
+    await desk.chat("still revising over here")
+    await desk.live(WORK)
+    await desk.settle()
+    assert len(model.requests) == 2
+    assert "Zqxlaw" not in str(model.requests)
+    await desk.change(shares_titles=True)
+    await desk.live(WORK)
+    await desk.settle()
+    assert "Zqxlaw" in model.prompt

@@ -124,7 +124,6 @@ async def test_another_member_cannot_reach_a_reminder_by_its_id(desk):
 async def test_a_repeat_follows_a_change_of_zone_with_no_turn_lost_or_doubled(desk, zone):
     await desk.do(remind, "every day at 8", "pills")
     await desk.change(zone=zone)
-    await desk.do(keeping.follow_zone)
     await desk.wait(at("2026-03-06T12:00", zone) - desk.now)
     assert times(desk) == [at("2026-03-05T08:00", zone), at("2026-03-06T08:00", zone)]
 

@@ -67,7 +67,10 @@ def _carry_out(call: Call, request: Request, setting: Setting) -> Grounds:
         )
     if wish is Wish.LIST_REMINDERS:
         listed = reminding.list_reminders(call)
-        return Grounds("recalled", listed.text or listed.body, listed.rows, final=True)
+        lines = [f"**{field.name}** {shortened(field.value, 100)}" for field in listed.fields]
+        return Grounds(
+            "recalled", "\n".join(lines) or listed.text or listed.body, listed.rows, final=True, unkept=True
+        )
     if wish is Wish.FORGET:
         return _forget(call, about)
     if wish is not Wish.KEEP:

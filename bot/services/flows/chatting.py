@@ -11,7 +11,7 @@ from bot.services import replies
 from bot.services.call import Call
 from bot.services.chat.grounds import Grounds, Setting
 from bot.services.chat.replying import Address, answer
-from bot.services.flows import pending_replies
+from bot.services.flows import pending_replies, world
 from bot.services.flows.chat_facts import grounds_for
 from bot.services.memory import views as memory_views
 from bot.services.mood.feelings import Feelings
@@ -63,6 +63,7 @@ def hear(call: Call, heard: Heard) -> None:
         feelings.unsaved = [replace(entry, message="") for entry in feelings.unsaved]
     if grounds.learned:
         feelings.feel(Event.DISCOVERY)
+    world.after_chat(call, feelings)
     feelings.save()
 
     at = chat.free_instant(call.db, call.user_id, call.now)

@@ -1,0 +1,203 @@
+"""What is said unasked, what is held back, and what is learned from it."""
+
+import pytest
+
+from bot.formats.device import read_device
+from bot.services import sources
+from bot.services.flows import contact, devices, learning, nudge_answers, sprinting
+from bot.services.nudges import tasks
+from domain.members import ALWAYS, Tone
+from domain.nudges.experience import LEAST_SHARE, Experience, Situation
+from domain.nudges.model import Answer, Kind
+from domain.refusal import Refusal
+from domain.sources import SourceKind
+from domain.time import DAY, HOUR, MINUTE, QUARTER, local
+from storage import sources as stored_sources
+from tests.support.desk import Desk
+from tests.support.spans import NEITHER, PLAY, WORK, ZONE, span
+
+
+async def sent(desk):
+    return await desk.rows("SELECT kind, outcome FROM nudges ORDER BY at")
+
+
+async def answer_last(desk, answer):
+    ((at,),) = await desk.rows("SELECT MAX(at) FROM nudges")
+    return await desk.do(nudge_answers.answer, at, answer)
+
+
+async def report_battery(desk, percent):
+    body = {"battery_percent": percent, "on_battery": True, "device": "laptop"}
+    await desk.save(devices.take_device, read_device(body, ZONE, desk.now))
+
+
+async def test_a_nudge_that_works_is_recorded_and_moves_the_mood(desk):
+    await desk.live(PLAY, PLAY, PLAY, WORK)
+    assert await sent(desk) == [("drift", "helped")]
+    assert [button.label for button in desk.messages()[0].rows[0]] == [
+        "That was work",
+        "Snooze",
+        "Not now",
+        "Fewer of these",
+    ]
+    assert await desk.rows("SELECT type FROM mood_log ORDER BY at") == [
+        ("distraction",),
+        ("successful_help",),
+    ]
+
+
+async def test_that_was_work_corrects_the_score_and_teaches_nothing(desk):
+    await desk.live(PLAY, PLAY, PLAY)
+    await answer_last(desk, Answer.WAS_WORK)
+    await desk.live(PLAY)
+    assert await desk.scores() == [1, 1, 10, 1]
+    assert (await sent(desk))[0] == ("drift", "unknown")
+
+
+async def test_a_snooze_holds_nudges_back_hurts_no_feelings_and_is_learned(desk):
+    for _ in range(3):
+        await desk.do(nudge_answers.snooze, 90)
+    assert "1 h 30 min, because you chose that" in (await desk.do(nudge_answers.snooze, None)).text
+    await desk.live(*[PLAY] * 5)
+    assert (desk.messages(), await desk.rows("SELECT 1 FROM mood_log WHERE type = 'user_refusal'")) == (
+        [],
+        [],
+    )
+    await desk.do(nudge_answers.wake)
+    with pytest.raises(Refusal, match="No snooze"):
+        await desk.do(nudge_answers.wake)
+
+
+async def test_not_now_three_times_doubles_the_gap(desk):
+    for _ in range(3):
+        await desk.live(PLAY, PLAY, PLAY)
+        reply = await answer_last(desk, Answer.NOT_NOW)
+        await desk.live(NEITHER)
+        await desk.wait(HOUR)
+    assert "I'll leave 1 h between nudges" in reply.text
+    before = len(desk.messages())
+    await desk.live(*[PLAY] * 5)
+    assert len(desk.messages()) == before + 1
+
+
+async def test_fewer_halves_one_kind_and_a_reset_undoes_it(desk):
+    await desk.live(WORK, WORK, WORK)
+    assert "half as often" in (await answer_last(desk, Answer.FEWER)).text
+    await desk.live(WORK, WORK)
+    assert len(desk.messages()) == 1
+    assert "about 50% are sent" in (await desk.ask(learning.nudge_fields))[0].value
+    await desk.do(learning.reset_nudges)
+    assert await desk.ask(learning.nudge_fields) == ()
+
+
+async def test_after_five_ignored_it_keeps_quiet_until_spoken_to(desk):
+    await desk.change(daily_cap=96, working_hours=ALWAYS)
+
+    async def drift():
+        await desk.save(lambda call: call.db.run("DELETE FROM arbiters"))  # only the count of five is at work
+        await desk.live(NEITHER, PLAY, PLAY, PLAY, PLAY)
+
+    for _ in range(7):
+        await drift()
+    assert await sent(desk) == [("drift", "no_help")] * 5
+    await desk.do(contact.note_contact, 1)
+    await drift()
+    assert len(await sent(desk)) == 6
+
+
+async def test_two_proposals_are_a_conflict_and_the_more_urgent_is_said_once(desk):
+    await desk.live(PLAY, PLAY)
+    await desk.do(nudge_answers.snooze, 10)
+    await report_battery(desk, 9)
+    await desk.live(PLAY)
+    await report_battery(desk, 8)
+    await desk.wait(0)
+    (warning,) = desk.messages()
+    assert "**laptop** is at 9%" in warning.text
+    assert await desk.rows("SELECT cycles, actions, conflicts FROM totals") == [(5, 1, 1)]
+
+
+async def test_a_sprint_that_the_battery_will_not_cover_says_so_at_its_start(desk):
+    for percent in (50, 45, 40):
+        await desk.wait(10 * MINUTE)
+        await report_battery(desk, percent)
+    assert "won't cover this sprint" in (await desk.do(sprinting.start, sprinting.Plan(120))).text
+
+
+async def test_two_hours_of_focus_earn_a_break_and_a_muddled_hour_one_check_in(desk):
+    await desk.do(tasks.add, "Tax return")
+    await desk.live(*[WORK] * 8)
+    await desk.wait(QUARTER)
+    await desk.live(*[NEITHER] * 8)
+    assert await sent(desk) == [
+        ("praise", "helped"),
+        ("praise", "helped"),
+        ("break", "helped"),
+        ("check_in", "no_help"),
+    ]
+    assert "“Tax return” is still on your list" in desk.messages()[-1].text
+
+
+async def test_a_usual_slump_is_announced_half_an_hour_ahead(desk):
+    for back in range(1, 15):
+        midnight = desk.now - 10 * HOUR - back * DAY
+        hours = [span(midnight + hour * HOUR, 3600, PLAY if hour == 11 else WORK) for hour in range(9, 15)]
+        await desk.post(*hours)
+    await desk.live(WORK, WORK)
+    assert "usually dips from 11:00" in desk.messages()[-1].text
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Asia/Kathmandu", "America/St_Johns"])
+async def test_no_nudge_comes_in_quiet_hours(app, zone):
+    desk = await Desk(app).start(zone, working_hours=ALWAYS, daily_cap=96)
+    await desk.wait((20 - local(desk.now, zone).hour) % 24 * HOUR)
+    await desk.live(*([WORK] * 3 + [PLAY] * 3) * 3)
+    hours = {local(at, zone).hour for (at,) in await desk.rows("SELECT at FROM nudges")}
+    assert hours
+    assert hours <= {20, 21}
+
+
+async def test_days_of_downtime_bring_no_flood(desk):
+    await desk.come_back_at("2026-03-07T10:00")
+    await desk.post(*(span(desk.now - n * HOUR, 3600, PLAY if n % 2 else WORK) for n in range(1, 70)))
+    assert len(await sent(desk)) <= 1
+
+
+async def test_a_silent_source_is_mentioned_once_in_waking_hours_and_then_costs_nothing(desk):
+    await desk.do(sources.add_source, SourceKind.ACTIVITYWATCH, "laptop", "s1", "hash")
+    await desk.wait_until("23:00")
+    await desk.save(lambda call: stored_sources.note_heard(call.db, "s1", call.now))
+    await desk.live(WORK)
+    await desk.wait(30 * DAY)
+    ((when, _, _),) = [each for each in desk.said if "haven't heard from **laptop**" in each[2].text]
+    assert f"{local(when, ZONE):%d %H:%M}" == "08 08:00"
+    assert await desk.rows("SELECT 1 FROM jobs WHERE kind = 'watch_sources'") == []
+
+
+async def test_a_learned_tone_is_used_in_its_context_but_not_over_a_fresh_setting(desk):
+    await desk.live(WORK)
+    for tone in (Tone.PLAIN, Tone.PLAIN, Tone.PLAIN, Tone.LIVELY):
+        await desk.do(learning.change_settings, {"tone": tone})
+    await desk.live(WORK, WORK)
+    assert "tone" not in desk.messages()[-1].text
+    await desk.wait(DAY)
+    await desk.live(WORK, WORK, WORK)
+    assert "In the plain tone, because" in desk.messages()[-1].text
+
+
+def lived(experience, name, hour, successes, tries, now=0):
+    for n in range(tries):
+        experience = experience.after(name, hour, n < successes, now)
+    return experience
+
+
+def test_a_nudge_is_judged_against_what_silence_brings():
+    nudged = lived(Experience(), Kind.DRIFT, 10, 24, 40)
+    assert lived(nudged, Situation.DRIFTING, 10, 8, 40).share(Kind.DRIFT, 10) == 1
+    assert lived(nudged, Situation.DRIFTING, 10, 26, 40).share(Kind.DRIFT, 10) == LEAST_SHARE
+
+
+def test_parts_of_the_day_are_learned_apart_and_old_evidence_fades():
+    owl = lived(lived(Experience(), Kind.DRIFT, 14, 2, 30), Kind.DRIFT, 23, 25, 30)
+    assert (owl.share(Kind.DRIFT, 14), owl.share(Kind.DRIFT, 23)) == (LEAST_SHARE, 1)
+    assert lived(owl, Kind.DRIFT, 14, 3, 3, now=90 * DAY).share(Kind.DRIFT, 14) == 1

@@ -1,0 +1,146 @@
+import pytest
+
+from bot.services.flows import shared_sprints, sprint_results, sprinting, summaries
+from bot.services.flows.sprinting import Plan
+from bot.services.focus import breaks
+from bot.services.nudges import tasks
+from domain.members import Updates
+from domain.nudges.sprints import Rating
+from domain.refusal import Refusal
+from domain.time import DAY, MINUTE
+from tests.support.desk import Desk
+from tests.support.spans import PLAY, WORK, at, span
+
+
+def labels(message):
+    return [button.label for row in message.rows for button in row]
+
+
+async def felt(desk):
+    return [kind for (kind,) in await desk.rows("SELECT type FROM mood_log ORDER BY at, ordinal")]
+
+
+async def test_a_sprint_ends_with_what_the_tracker_saw_and_its_break_ends_too(desk):
+    reply = await desk.do(sprinting.start, Plan(goal="*essay*"))
+    assert f"<t:{at('10:25') // 1000}:R>" in reply.text
+    await desk.wait(24 * MINUTE)
+    await desk.post(span("10:00", 1080, title="secret draft"), span("10:18", 360, PLAY))
+    await desk.wait(10 * MINUTE)
+    result, over = desk.messages()
+    assert "**18 min focused**" in result.text
+    assert "75% of the 24 min" in result.text
+    assert "\\*essay\\*" in result.text
+    assert "secret" not in result.text
+    assert "break is over" in over.text
+    assert await felt(desk) == ["successful_help"]
+
+
+@pytest.mark.parametrize(("rating", "minutes", "scores"), [("focused", 30, [10, 10]), ("mixed", 15, [10, 5])])
+async def test_without_a_tracker_one_tap_rates_it_once(desk, rating, minutes, scores):
+    await desk.do(sprinting.start, Plan(30, 0))
+    await desk.wait(30 * MINUTE)
+    assert "😄 Focused" in labels(desk.messages()[0])
+    await desk.do(sprint_results.rate, at("10:00"), Rating(rating))
+    assert ((await desk.day())["focused_minutes"], await desk.scores()) == (minutes, scores)
+    with pytest.raises(Refusal, match="no rating"):
+        await desk.do(sprint_results.rate, at("10:00"), Rating.DISTRACTED)
+
+
+async def test_extending_moves_the_one_timer_and_a_finished_sprint_has_no_more_buttons(desk):
+    await desk.do(sprinting.start, Plan())
+    await desk.do(sprinting.extend, at("10:00"))
+    await desk.wait(30 * MINUTE)
+    assert desk.messages() == []
+    assert "30 min done" in (await desk.do(sprinting.finish, at("10:00"))).text
+    for again in (sprinting.finish, sprinting.drop, sprinting.extend):
+        with pytest.raises(Refusal, match="is over"):
+            await desk.do(again, at("10:00"))
+    await desk.wait(DAY)
+    assert not any("done" in message.text for message in desk.messages())
+
+
+async def test_dropping_is_felt_and_starts_no_break(desk):
+    await desk.do(sprinting.start, Plan())
+    await desk.do(sprinting.drop, at("10:00"))
+    await desk.wait(60 * MINUTE)
+    assert (await felt(desk), desk.messages()) == (["user_refusal"], [])
+
+
+async def test_its_end_ignores_quiet_hours_and_settings_and_says_when_it_is_late(desk):
+    await desk.change(updates=Updates.OFF, daily_cap=0)
+    await desk.wait_until("22:30")
+    await desk.do(sprinting.start, Plan())
+    await desk.come_back_at("2026-03-05T03:00")
+    (result,) = desk.messages()
+    assert "I'm late: it ended at 22:55" in result.text
+
+
+async def test_a_sprint_is_on_duty_at_night_and_its_break_is_off_duty_by_day(desk):
+    await desk.do(sprinting.start, Plan(15, 15))
+    await desk.live(WORK, PLAY)
+    assert (await desk.day())["meter"] == 55
+    await desk.wait_until("20:00")
+    await desk.do(sprinting.start, Plan(15, 0))
+    await desk.live(PLAY, PLAY)
+    assert (await desk.day())["meter"] == 50
+
+
+async def test_a_sprint_ends_a_pause_and_a_second_one_only_shows_the_first(desk):
+    await desk.do(breaks.pause, None)
+    assert "pause is over" in (await desk.do(sprinting.start, Plan())).text
+    assert "still running" in (await desk.do(sprinting.start, Plan(50))).text
+    assert await desk.rows("SELECT COUNT(*) FROM sprints") == [(1,)]
+
+
+async def test_the_length_that_is_chosen_three_times_is_offered_with_its_reason(desk):
+    for _ in range(3):
+        reply = await desk.do(sprinting.start, Plan(50))
+        await desk.wait(60 * MINUTE)
+    assert "From now on I'll offer a sprint of 50 min" in reply.text
+    offered = (await desk.do(sprinting.start, Plan())).text
+    assert "**Sprint of 50 min**" in offered
+    assert "because you chose that" in offered
+    await desk.wait_until("21:00")
+    assert "**Sprint of 25 min**" in (await desk.do(sprinting.start, Plan())).text
+
+
+async def test_the_summary_shows_finished_tasks_with_focus_that_was_reported_late(desk):
+    await desk.do(tasks.add, "Write the intro")
+    await desk.do(sprinting.start, Plan(30, task="intro"))
+    await desk.wait(40 * MINUTE)
+    await desk.post(span("10:00", 1200))
+    await desk.do(tasks.finish_named, "1")
+    today = await desk.ask(summaries.show_day, None)
+    await desk.wait(DAY)
+    for message in (today, desk.messages()[-1]):
+        assert "✅ Write the intro · 20 min focused" in [field.value for field in message.fields]
+
+
+async def test_tasks_are_ticked_unticked_and_capped(desk):
+    for number in range(20):
+        listed = await desk.do(tasks.add, f"task {number} " + "*" * 90)
+    assert (len(listed.rows), len(listed.body) < 4_096) == (5, True)
+    with pytest.raises(Refusal, match=r'limit.*"one more"'):
+        await desk.do(tasks.add, "one more")
+    with pytest.raises(Refusal, match="Several"):
+        await desk.do(tasks.finish_named, "task")
+    assert "Undo" in labels(await desk.do(tasks.tick, at("10:00")))
+    assert len(await desk.ask(tasks.texts)) == 19
+    await desk.do(tasks.untick, at("10:00"))
+    assert len(await desk.ask(tasks.texts)) == 20
+
+
+async def test_others_join_a_shared_sprint_once_and_each_gets_their_own_result(desk):
+    bob = await Desk(desk.app, 2002).start()
+    await desk.do(tasks.add, "private matter")
+    invitation = await desk.do(shared_sprints.host, Plan(30, task="1"))
+    party = invitation.rows[0][0].action.partition(":")[2]
+    await desk.wait(10 * MINUTE)
+    for _ in range(2):
+        invitation = await bob.do(shared_sprints.join, party)
+    assert "<@1001> <@2002>\n" in invitation.text
+    assert "private" not in invitation.text
+    await bob.wait(20 * MINUTE)
+    assert "20 min done" in bob.messages()[0].text
+    with pytest.raises(Refusal, match="is over"):
+        await bob.do(shared_sprints.join, party)
