@@ -1,5 +1,7 @@
 """A server with deals on, for the tests on the real process."""
 
+import re
+
 from tests.deals.office import CAMPAIGN
 from tests.support.live import eventually, token_in
 
@@ -7,14 +9,16 @@ from tests.support.live import eventually, token_in
 class Stage:
     def __init__(self, live):
         self.live, self.discord, self.server = live, live.discord, live.server
-        self.channel, self.escalations = self.server.add_channel("deals"), self.server.add_channel("managers")
+        self.channel = self.server.add_channel("deals")
         self.mia = self.discord.add_person("Mia", self.server)
         self.role = self.server.add_role("Managers", members=(self.mia,))
+        self.escalations = self.server.add_channel("managers", only_for=self.role)
 
     async def set_up(self, **campaign):
         places = {"channel": self.channel, "escalations": self.escalations, "managers": self.role}
         self.welcome = await self.discord.owner.command("server deals", where=self.channel, **places)
         self.token = token_in(await self.discord.owner.command("server token", where=self.channel))
+        self.live.token = self.token
         await self.manage("campaign create", **CAMPAIGN | campaign)
         return self
 
@@ -24,9 +28,9 @@ class Stage:
     def creator(self, name):
         return self.discord.add_person(name, self.server)
 
-    async def open(self, creator, views="50k"):
+    async def open(self, creator, views="50k", campaign="Spring"):
         """At a CPM of 20 to 30, that is from $1,000 to a ceiling of $1,500."""
-        await self.manage("deal open", campaign="Spring", creator=creator, views=views)
+        await self.manage("deal open", campaign=campaign, creator=creator, views=views)
         return await self.thread_of(creator)
 
     async def thread_of(self, creator):
@@ -44,3 +48,8 @@ class Stage:
 
 async def saying(thread, words):
     return await thread.wait_for(lambda message: message.author.bot and words in message.text)
+
+
+def transcript(thread):
+    """Without the creator's id, so that two creators' can be compared."""
+    return [(m.author.bot, re.sub(r"<@\d+>|deal \d+", "", m.text), m.buttons) for m in thread.messages]

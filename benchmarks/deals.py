@@ -1,0 +1,80 @@
+"""Start-up with 10,000 live deals, beside none, and how soon a reply written meanwhile is answered."""
+
+import asyncio
+import os
+import statistics
+import time
+from decimal import Decimal
+
+from benchmarks.harness import MIB, Rig, resident, rig, verdict
+from bot.app import installation_of
+from bot.config import load_settings
+from bot.services.call import Call
+from bot.services.deals import campaigns, opening
+from domain.deals.campaign import Setup
+from playground.standin.person import Person
+from playground.standin.places import Channel
+from storage.deals import campaigns as stored_campaigns
+from storage.deals import deals, errands, setups
+
+DEALS = int(os.environ.get("DEALS", "10000"))
+ACTIVE_THREADS = 1_000  # Discord archives a server's threads beyond about this many
+STARTS = 7
+CAMPAIGN = {"name": "Large", "budget": "900m", "min_cpm": "20", "max_cpm": "30", "deliverables": "A video"}
+
+
+def add_deals(ours: Rig) -> tuple[Person, Channel]:
+    """Each waits for a reply in a thread of its own. Returns the last one's creator and thread."""
+    settings = load_settings({"DAYKEEPER_DATA_DIR": str(ours.bot.data_dir)}, ours.folder / ".env")
+    server = ours.discord.add_server("Agency")
+    creator = ours.discord.add_person("Creator", server)
+    with settings.folder.database.transaction("write") as db:
+        call = Call(db, int(time.time() * 1000), 0, installation_of(settings))
+        setups.save(db, Setup(server.id, server.channel.id, server.channel.id, managers_id=1))
+        campaign_id = campaigns.add(call, server.id, CAMPAIGN).id
+        for left in reversed(range(DEALS)):
+            campaign = stored_campaigns.get(db, campaign_id)
+            assert campaign
+            talk = opening.begin(
+                call, campaign, opening.Creator(left or creator.id, "C"), Decimal(50_000), None
+            )
+            talk.save()
+            thread = server.channel.add_thread("Deal", ours.discord.bot, creator)
+            thread.archived = left >= ACTIVE_THREADS
+            errand = errands.Errand(talk.deal.id, errands.MAKE_THREAD, 0, server.id)
+            opening.thread_made(call, errand, thread.id, legible=True)
+        db.run("DELETE FROM outbox")  # the offers count as delivered
+        assert len(deals.all_live_ids(db)) == DEALS
+    return creator, thread
+
+
+async def start_up(ours: Rig) -> tuple[float, int]:
+    """Seconds until it is ready and has answered a command, and its memory then."""
+    began = time.perf_counter()
+    await ours.bot.start()
+    await ours.discord.owner.command("help")
+    seconds, memory = time.perf_counter() - began, resident(ours.bot.pid)
+    await ours.bot.stop()
+    return seconds, memory
+
+
+async def measure() -> None:
+    async with rig() as empty, rig() as full:
+        await asyncio.gather(empty.bot.stop(), full.bot.stop())
+        empty.discord.add_server("Agency")
+        creator, thread = add_deals(full)
+        runs = [(await start_up(empty), await start_up(full)) for _ in range(STARTS)]
+        await creator.say("$1,800", thread)
+        await full.bot.start()
+        began = time.perf_counter()
+        await thread.wait_for(lambda message: "$1,200" in message.text, 60)
+        answered = time.perf_counter() - began
+    none, many = (statistics.median(run[side][0] for run in runs) for side in (0, 1))
+    print(f"Start-up, median of {STARTS}: {many:.2f} s with {DEALS:,} live deals, {none:.2f} s with none")
+    print(f"Memory then: {runs[-1][1][1] / MIB:.0f} and {runs[-1][0][1] / MIB:.0f} MiB")
+    print(f"A reply written while it was down was answered {answered:.2f} s after it was ready")
+    verdict("Start-up with live deals, against none", many / none, 1.2)
+
+
+def main() -> None:
+    asyncio.run(measure())

@@ -1,0 +1,151 @@
+"""Every command and route of deals, on the real process."""
+
+import io
+import zipfile
+from pathlib import Path
+
+from playground.standin.model import Upload
+from tests.deals.office import CAMPAIGN
+from tests.deals.stage import Stage, saying
+from tests.support.cli import beside
+from tests.support.live import eventually, reply_to
+
+ROSTER = Path(__file__).parents[2] / "examples" / "roster.csv"
+
+
+async def test_a_campaign_from_its_roster_to_its_export(stage, tmp_path):
+    live, manage = stage.live, stage.manage
+    assert ("Manage Threads" in stage.welcome.text, "mending" in stage.welcome.text) == (True, False)
+    cleo, dev, noor = map(stage.creator, ("Cleo", "Dev", "Somebody Else"))
+    assert "managers" in (await cleo.command("campaign show", where=stage.channel)).text
+    assert await cleo.autocomplete("deal open", "campaign", "", where=stage.channel) == []
+    assert await stage.mia.autocomplete("deal open", "campaign", "spr", where=stage.channel) == ["Spring"]
+
+    preview = await manage(
+        "campaign roster", campaign="Spring", file=Upload("roster.csv", ROSTER.read_bytes())
+    )
+    assert ("2 ready" in preview.text, stage.server.threads) == (True, [])
+    await stage.mia.press(preview, "Send 2 offers")
+    thread, devs = await stage.thread_of(cleo), await stage.thread_of(dev)
+    assert "Noor" in (await manage("campaign roster", campaign="Spring")).text
+    (row,) = await stage.mia.autocomplete(
+        "campaign link", "row", "noor", where=stage.channel, campaign="Spring"
+    )
+    await manage("campaign link", campaign="Spring", row=row, creator=noor)
+    noors = await stage.thread_of(noor)
+
+    await reply_to(cleo, f"{stage.discord.bot.mention} I'd want $1,800", thread)
+    asked = thread.messages[-2]
+    await cleo.submit(await cleo.press(thread.messages[0], "Counter"), amount="5,000")
+    card = await stage.card("far above")
+    assert (await stage.mia.press(card, "Figures")).ephemeral
+    await stage.mia.submit(await stage.mia.press(card, "Counter at a price"), amount="1,700")
+    offer = await saying(thread, "$1,700")
+    await cleo.edit(asked, "I'd want $1,900")
+    await saying(thread, "edited")
+    await cleo.press(offer, "Accept")
+    await stage.card("Agreed: $1,700")
+    assert not any("/start" in message.text for message in thread.messages)  # chat kept out of it
+
+    await manage("deal takeover", deal="2")
+    await eventually(lambda: stage.mia in devs.members)
+    await manage("deal handback", where=devs)
+    await stage.mia.say("Hello Dev, Mia here.", devs)
+    await eventually(lambda: sum("taking over" in message.text for message in devs.messages) == 2)
+    await manage("deal offer", deal="2", price="300", deliverables="Two stories")
+    await dev.press(await saying(devs, "Two stories"), "Decline")
+    await noor.press(noors.messages[0], "Talk to a person")
+    await stage.card("asked for a person")
+    await manage("deal stop", deal="3")
+    assert "$1,700" in (await manage("deal show", deal="1")).text
+    assert (await manage("deal list", state="rejected")).text.count("rejected") == 2
+
+    for command, told in (("edit", "Saved"), ("pause", "paused"), ("resume", "running"), ("close", "closed")):
+        options = {"budget": "12k"} if command == "edit" else {}
+        assert told in (await manage(f"campaign {command}", campaign="Spring", **options)).text
+    dashboard = await manage("campaign show", campaign="Spring")
+    assert ("Left $10,300" in dashboard.text, dashboard.files["chart.png"][:4]) == (True, b"\x89PNG")
+    assert "frees $1,700" in (await manage("deal void", deal="1", reason="A test")).text
+    with zipfile.ZipFile(
+        io.BytesIO((await manage("campaign export", campaign="Spring")).files["campaign.zip"])
+    ) as z:
+        assert "I'd want $1,900" in z.read("audit_trail.csv").decode()
+
+    assert (await beside(live.bot, "export", "--all", "--to", tmp_path / "all.zip")).returncode == 0
+    before = await stage.deals()
+    await stage.mia.press(await manage("campaign delete", campaign="Spring"), "Delete the campaign")
+    assert await stage.deals() == []
+    imported = await beside(live.bot, "import", tmp_path / "all.zip", "--server", stage.server.id)
+    assert ("deals: 3" in imported.stdout, await stage.deals()) == (True, before)
+
+    assert (await cleo.command("data export")).files
+    await cleo.press(await cleo.command("data erase"), "Erase everything")
+    erased = (await stage.deals())[0]
+    assert (erased["creator_id"], erased["agreed_price"]) == (None, "1700.00")
+    await routes_keep_to_the_interface(stage)
+
+
+async def routes_keep_to_the_interface(stage):
+    live, posted, key = stage.live, CAMPAIGN | {"name": "Posted", "budget": 500}, {"Idempotency-Key": "1"}
+    first, again = [await live.request("POST", "/v1/campaigns", headers=key, json=posted) for _ in range(2)]
+    assert (first.status, again.body, live.count("campaigns")) == (200, first.body, 2)
+    personal = await live.join()
+    refused = [
+        (409, "another body", "POST", "/v1/campaigns", {"headers": key, "json": {}}),
+        (409, "already", "POST", "/v1/campaigns", {"json": posted}),
+        (422, "budget", "POST", "/v1/campaigns", {"json": posted | {"name": "B", "budget": "-1"}}),
+        (422, "missing", "POST", "/v1/campaigns", {"json": {"name": "B"}}),
+        (400, "not JSON", "POST", "/v1/campaigns", {"data": b"{"}),
+        (422, "limit", "GET", "/v1/deals?limit=1001", {}),
+        (401, "Bearer", "GET", "/v1/deals", {"token": ""}),
+        (403, "member's token", "GET", "/v1/deals", {"token": personal}),
+        (401, "token", "GET", "/v1/mood", {}),
+    ]
+    for status, told, method, path, options in refused:
+        answer = await live.request(method, path, **options)
+        assert (answer.status, told in answer.body["error"]) == (status, True), answer
+    await stage.discord.owner.command("server token", where=stage.channel, revoke=True)
+    assert (await live.request("GET", "/v1/deals")).status == 401
+
+
+async def test_each_thing_that_can_go_wrong_in_discord_has_a_visible_outcome(unstarted):
+    live = unstarted
+    live.discord.privileged_intents = False
+    await live.bot.start()
+    stage = await Stage(live).set_up()
+    assert "Message Content Intent is off" in stage.welcome.text
+    cleo, dev = stage.creator("Cleo"), stage.creator("Dev")
+
+    stage.channel.deny("create_private_threads")
+    await stage.manage("deal open", campaign="Spring", creator=cleo, views="50k")
+    await stage.card("can't make deal threads")
+    live.discord.fail("POST", "/threads$", 502, after_accepting=True)
+    stage.channel.allow("create_private_threads")
+    thread = await stage.thread_of(cleo)
+    assert len(stage.server.threads) == 1
+
+    assert "mention me" in (await reply_to(cleo, "$1,800", thread)).text
+    assert "$1,200" in (await reply_to(cleo, f"{live.discord.bot.mention} $1,800", thread)).text
+    stage.channel.deny("send_messages_in_threads")
+    await cleo.say(f"{live.discord.bot.mention} $1,600", thread)
+    await stage.card("lack a permission")
+    stage.channel.allow("send_messages_in_threads")
+    await saying(thread, "$1,325")
+
+    thread.delete()
+    await stage.mia.press(await stage.card("thread was deleted"), "Hand back")
+    assert "$1,325" in (await stage.thread_of(cleo)).messages[0].text
+
+    await stage.open(dev)
+    stage.escalations.delete()
+    stage.server.remove_member(dev)
+    await live.bot.advance(48 * 3_600)
+    await eventually(lambda: live.rows("SELECT 1 FROM outbox WHERE attempts > 0"))
+    assert "not taken 1 message" in (await stage.manage("deal list", where=stage.channel)).text
+    stage.escalations = stage.server.add_channel("new", only_for=stage.role)
+    places = {"channel": stage.channel, "escalations": stage.escalations, "managers": stage.role}
+    await live.discord.owner.command("server deals", where=stage.channel, **places)
+    await stage.card("has left the server")
+
+    live.discord.remove_server(stage.server)
+    await eventually(lambda: not live.count("deals"))

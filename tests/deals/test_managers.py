@@ -1,0 +1,209 @@
+"""Campaigns, rosters, and what managers do to deals."""
+
+import csv
+import io
+import zipfile
+from decimal import Decimal
+
+import pytest
+
+from bot.delivery.payload import body_of
+from bot.formats.export.deal_sheets import export_campaign
+from bot.services.deals import api, campaigns, creators, managers, opening, rosters, setup, views
+from bot.services.deals.access import Asker, Card
+from domain.deals.campaign import LONGEST, Prospect, Stage
+from domain.refusal import NotAllowed, Refusal
+from domain.time import HOUR
+from storage.deals import errands
+from tests.deals.office import CAMPAIGN, CLEO, MIA, SERVER, Office, button, text_of
+
+
+async def test_a_campaign_that_makes_no_sense_is_refused_with_the_reason(office):
+    cases = [
+        ({"budget": "-5"}, "negative"),
+        ({"budget": "0"}, "above zero"),
+        ({"budget": "NaN"}, "not a number"),
+        ({"budget": "1" + "0" * 15}, "too large"),
+        ({"min_cpm": "40"}, "above the maximum"),
+        ({"max_cpm": "5,000,000"}, "too large"),
+        ({"currency": "doubloons"}, "currency"),
+        ({"deliverables": " "}, "empty"),
+        ({"brief": "x" * 1_001}, "1,000 characters"),
+        ({"name": "SPRING"}, "already"),
+    ]
+    for wrong, told in cases:
+        with pytest.raises(Refusal, match=told):
+            await office.manage(campaigns.create, CAMPAIGN | {"name": "Other"} | wrong)
+    assert len(await office.rows("SELECT * FROM campaigns")) == 1
+
+
+async def test_only_managers_manage_and_nothing_crosses_between_servers(app, office, talk):
+    with pytest.raises(NotAllowed, match="/server deals"):
+        await Office(app, 700).manage(views.show_campaign, "")
+    with pytest.raises(NotAllowed, match="Manage Server"):
+        await office.manage(setup.make_token, "id", "hash")
+    for use_case in (views.show_deal, managers.take_over, managers.stop):
+        with pytest.raises(NotAllowed):
+            await office.do(CLEO, use_case, Asker(SERVER), Card(talk.id))
+
+    other = await Office(app, 700).set_up(name="Theirs")
+    attempts = [
+        (managers.stop, Card(talk.id)),
+        (views.show_deal, talk.number),
+        (views.show_campaign, "Spring"),
+        (campaigns.close_now, (await office.campaign()).id),
+    ]
+    for use_case, target in attempts:
+        with pytest.raises(Refusal, match=r"no longer exists|There is no"):
+            await other.manage(use_case, target)
+    with pytest.raises(Refusal, match="no longer exists"):
+        await other.do(CLEO, creators.decline, 700, talk.id)
+    assert (await app.db.read(api.list_deals, 700, 0, 10, "", None))["deals"] == []
+
+
+async def test_a_managers_price_may_pass_the_ceiling_but_not_the_budget_and_never_falls(office, talk):
+    await talk.ask(3_000)
+    card = Card(*button((await office.cards())[0], "Counter at"))
+    for price, told in (("10,001", "cannot cover"), ("999", "never fall")):
+        with pytest.raises(Refusal, match=told):
+            await office.manage(managers.offer, card, price, {})
+    assert "above my own ceiling" in (await office.manage(managers.offer, card, "2k", {})).text
+    with pytest.raises(Refusal, match="moved on"):
+        await office.manage(managers.stop, card)
+    assert await talk.ask(2_500) == [2_000]
+
+
+async def test_new_terms_at_the_same_price_are_a_new_offer_and_editing_the_campaign_is_not(office, talk):
+    (first,) = await talk.messages()
+    await office.manage(campaigns.edit, "Spring", {"due": "1 May"})
+    await office.manage(managers.offer, talk.number, "1000", {"deliverables": "Two stories"})
+    with pytest.raises(Refusal, match="replaced"):
+        await talk.accept(first)
+    await talk.accept()
+    assert ("Two stories" in await talk.last(), "1 April" in await talk.last()) == (True, True)
+
+
+async def test_with_approval_on_a_counter_waits_for_a_manager_and_keeps_its_place_on_the_ladder(office, talk):
+    await office.manage(campaigns.edit, "Spring", {"approve": True})
+    for ask, counter in ((1_800, "$1,200"), (1_600, "$1,325")):
+        await talk.ask(ask)
+        assert counter not in await talk.last()
+        await office.manage(managers.approve, Card(*button((await office.cards())[-1], f"Approve {counter}")))
+        assert counter in await talk.last()
+    assert await talk.standing() == ("counter_sent", 1_325, 2)
+
+
+async def test_a_manager_who_writes_takes_over_is_reminded_and_hands_back(office, talk):
+    await talk.say("hi from a bystander", author_id=999)
+    assert (await talk.deal()).state == "awaiting_reply"
+    await talk.say("Hi, I'm Mia", author_id=MIA, by_manager=True)
+    await talk.say("No thanks, not interested.")  # which may answer Mia's question, and not the deal
+    await office.wait(100 * HOUR)
+    assert ["still" in card.title for card in await office.cards()] == [False, False, True, True]
+    await office.manage(managers.hand_back, f"#{talk.number}")
+    assert (await talk.standing(), "$1,000" in await talk.last()) == (("counter_sent", 1_000, 0), True)
+
+
+async def test_a_pause_holds_asks_and_clocks_and_resuming_answers_them(office, talk):
+    await office.manage(campaigns.pause, "Spring")
+    assert "paused" in await talk.say("$1,800")
+    with pytest.raises(Refusal, match="paused"):
+        await office.open(601)
+    await office.wait(200 * HOUR)
+    assert await talk.standing() == ("awaiting_reply", 1_000, 0)
+    await office.manage(campaigns.resume, "Spring")
+    await office.wait(47 * HOUR)
+    assert (await talk.standing(), len(await talk.messages())) == (("counter_sent", 1_200, 1), 3)
+
+
+async def test_closing_asks_first_withdraws_offers_at_once_and_keeps_agreements(office, talk):
+    agreed = await office.open(601)
+    await agreed.accept()
+    with pytest.raises(Refusal, match="below"):
+        await office.manage(campaigns.edit, "Spring", {"budget": "1,999"})
+    await office.manage(campaigns.close_now, *button(await office.manage(campaigns.close, "Spring"), "Close"))
+    with pytest.raises(Refusal, match="closed"):
+        await talk.accept()
+    await office.wait(0)
+    assert [(await each.deal()).state for each in (talk, agreed)] == ["rejected", "agreed"]
+    await office.manage(
+        campaigns.delete, *button(await office.manage(campaigns.ask_to_delete, "Spring"), "Delete")
+    )
+    assert await office.rows("SELECT * FROM deal_entries") + await office.rows("SELECT id FROM outbox") == []
+
+
+def row(line, creator_id, views=50_000, name="Somebody"):
+    return Prospect("", 0, line, Stage.PREVIEW, name, creator_id, Decimal(views))
+
+
+async def test_a_roster_sends_nothing_until_confirmed_and_rows_that_cannot_open_wait(office):
+    bad = Prospect("", 0, 3, Stage.UNREADABLE, problem="The view count is missing.")
+    rows = [row(2, 601), bad, row(4, None, name="Noor"), row(5, 601), row(6, 602, 600_000), row(7, 603)]
+    replaced = await office.manage(rosters.preview, "Spring", rows[:1])
+    preview = await office.manage(rosters.preview, "Spring", rows)
+    for part in ("3 ready", "Row 3", "view count is missing", "same member as row 2", "do not all fit"):
+        assert part in preview.body
+    await office.wait(0)
+    assert await office.rows("SELECT * FROM deals") == []
+    with pytest.raises(Refusal, match="replaced"):
+        await office.manage(rosters.confirm, *button(replaced, "Send"))
+
+    await office.manage(rosters.confirm, *button(preview, "Send"))
+    await office.wait(200 * HOUR)
+    assert await office.rows("SELECT creator_id FROM deals ORDER BY number") == [(601,), (603,)]
+    assert (await office.campaign()).left == 8_000
+    waiting = (await office.manage(rosters.show, "Spring")).body
+    assert ("No member matches" in waiting, "does not fit" in waiting) == (True, True)
+    await office.manage(rosters.link, "Spring", "noor", opening.Creator(604, "Noor"))
+    assert (len(await office.rows("SELECT * FROM prospects")), (await office.campaign()).left) == (1, 7_000)
+
+
+async def test_after_downtime_the_thread_is_read_before_a_deal_goes_stale(office, talk):
+    office.app.clock.offset += 100 * HOUR
+    await office.wait(0)
+    assert (await talk.deal()).state == "awaiting_reply"
+    assert (errands.READ_THREAD,) in await office.rows("SELECT kind FROM deal_errands")
+    await office.wait(HOUR)  # Discord stayed away
+    assert ((await talk.deal()).state, len(await talk.messages())) == ("stale", 2)
+
+
+async def test_lists_are_paged_without_gaps(office):
+    for creator_id in range(601, 613):
+        await office.open(creator_id, "1k", name=f"Creator {creator_id}")
+    first = await office.manage(views.list_deals, "Spring", "live")
+    campaign_id, which, beyond = button(first, "Older")
+    rest = await office.manage(views.page_of_deals, campaign_id, which, int(beyond))
+    assert (first.body.count("Creator"), rest.body.count("Creator"), rest.rows) == (10, 2, ())
+    assert [value for _, value in await office.manage(views.deal_choices, "TOR 61")] == ["12", "11", "10"]
+    page = await office.app.db.read(api.list_deals, SERVER, 5, 5, "", None)
+    assert ([deal["id"] for deal in page["deals"]], page["next"]) == (["6", "7", "8", "9", "10"], "10")
+
+
+async def test_the_export_holds_the_whole_trail_and_no_formula(office):
+    talk = await office.open(name="=HYPERLINK(1)")
+    await talk.say("@SUM(A1) I want $1,800")
+    content = export_campaign(office.app.db.folder, (await office.campaign()).id, 2**20)
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        sheets = {
+            n: list(csv.DictReader(io.StringIO(archive.read(n).decode("utf-8-sig"))))
+            for n in archive.namelist()
+        }
+    assert sheets["deals.csv"][0]["creator"] == "'=HYPERLINK(1)"
+    assert len(sheets["audit_trail.csv"]) == (await talk.deal()).entries
+    assert "'@SUM(A1) I want $1,800" in [entry["words"] for entry in sheets["audit_trail.csv"]]
+
+
+async def test_the_longest_and_most_escaped_texts_are_cut_nowhere(app):
+    longest = {name: "*" * most for name, most in LONGEST.items() if name != "name"}
+    office = await Office(app).set_up(**longest)
+    talk = await office.open(name="_" * 32)
+    await talk.say("what is the brief, and what are the deliverables? when do I get paid? I want $1,800")
+    await talk.say("I want a human " + "*" * 3_900)
+    await talk.accept()
+    shown = [await office.manage(views.show_deal, "1"), await office.manage(views.show_campaign, "Spring")]
+    for message in [*await talk.messages(), *await office.cards(), *shown]:
+        body = body_of(message)
+        embed = (body["embeds"] or [{}])[0]
+        assert (body["content"], embed.get("description", "")) == (message.text, message.body)
+        assert [field["value"] for field in embed.get("fields", [])] == [f.value for f in message.fields]
+        assert "*" * 5 not in text_of(message)

@@ -1,0 +1,180 @@
+"""Creators, managers and time, in any order, over deals that compete for one small budget."""
+
+import contextlib
+import functools
+import itertools
+import sqlite3
+from collections import Counter
+from decimal import Decimal
+
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+
+from bot.services import due_work
+from bot.services.call import Call
+from bot.services.deals import campaigns, creators, hearing, managers, mishaps, opening, setup
+from bot.services.deals.access import Asker, Card
+from bot.services.deals.forgetting import forget_party
+from domain.deals.campaign import Setup
+from domain.deals.model import Party
+from domain.deals.states import State
+from domain.refusal import Refusal
+from domain.time import HOUR
+from storage import jobs, migrate
+from storage.deals import campaigns as stored_campaigns
+from storage.deals import deals, errands, trail
+from storage.session import Session
+from tests.deals.office import CAMPAIGN, MIA, ROLE, SERVER
+
+BOSS = Asker(SERVER, runs_server=True)
+which = st.integers(0, 5)
+prices = st.integers(18, 48).map(lambda fifties: fifties * 50)
+
+
+def connected():
+    connection = sqlite3.connect(":memory:", isolation_level=None)
+    connection.row_factory = sqlite3.Row
+    connection.execute("PRAGMA foreign_keys = ON")
+    return connection
+
+
+@functools.cache
+def empty():
+    connection = connected()
+    migrate.apply_pending(Session(connection))
+    return connection
+
+
+class Campaign(RuleBasedStateMachine):
+    def __init__(self, installation, reached):
+        super().__init__()
+        self.connection = connected()
+        empty().backup(self.connection)
+        self.db, self.installation, self.reached = Session(self.connection), installation, reached
+        self.now, self.ids, self.before = 10**12, itertools.count(1_000), {}
+
+    def teardown(self):
+        for entry in self.db.rows("SELECT kind, from_state, reason FROM deal_entries"):
+            self.reached.update(entry)
+        self.connection.close()
+
+    def do(self, user_id, use_case, *args, **kwargs):
+        """As the writer does it: a refusal leaves nothing behind."""
+        with contextlib.suppress(Refusal), self.connection:
+            self.db.run("BEGIN")
+            use_case(Call(self.db, self.now, user_id, self.installation), *args, **kwargs)
+
+    def deals(self):
+        return deals.page(self.db, SERVER, 100)
+
+    def deal(self, number):
+        return self.deals()[number % len(self.deals())]
+
+    @initialize(approve=st.booleans())
+    def begin(self, approve):
+        self.do(MIA, setup.set_up, BOSS, Setup(SERVER, 1, 2, ROLE), [])
+        self.do(MIA, campaigns.create, BOSS, CAMPAIGN | {"budget": "3,300", "approve": approve})
+        for _ in range(3):
+            self.open("4%")
+        self.wait(0)
+
+    @rule(engagement=st.sampled_from(["", "4%", "9%"]))
+    def open(self, engagement):
+        self.do(
+            MIA, opening.open_deal, BOSS, "Spring", opening.Creator(next(self.ids), "C"), "50k", engagement
+        )
+
+    @rule(hours=st.sampled_from([0, 50, 100, 100]))
+    def wait(self, hours):
+        for errand in errands.due(self.db, 0, 100):
+            if errand.kind == errands.MAKE_THREAD:
+                self.do(0, opening.thread_made, errand, next(self.ids), legible=True)
+        until = self.now + hours * HOUR
+        while due := jobs.due(self.db, until, 1):
+            self.now = max(self.now, due[0].due_at)
+            jobs.take(self.db, due[0], self.now)
+            self.do(0, due_work.HANDLERS[due[0].kind], due[0])
+        self.now = until
+
+    @rule(number=which, asks=st.lists(prices, min_size=1, max_size=3))
+    def haggle(self, number, asks):
+        for ask in asks:
+            self.write(number, f"${ask}")
+
+    @rule(
+        number=which, text=st.sampled_from(["hello", "deal!", "qwerty", "I want a human", "not interested"])
+    )
+    def write(self, number, text):
+        if (deal := self.deal(number)).thread_id:
+            self.do(0, hearing.hear, hearing.Said(deal.thread_id, next(self.ids), deal.creator_id, text))
+
+    @rule(number=which)
+    def accept(self, number):
+        if (deal := self.deal(number)).thread_id:
+            self.do(
+                deal.creator_id, creators.accept, SERVER, deal.id, str(deal.offer_number), f"{deal.offer:f}"
+            )
+
+    @rule(number=which, price=prices)
+    def name_a_price(self, number, price):
+        self.do(MIA, managers.offer, BOSS, Card(self.deal(number).id), str(price), {})
+
+    @rule(
+        number=which,
+        act=st.sampled_from([managers.take_over, managers.hand_back, managers.approve, managers.stop]),
+    )
+    def manage(self, number, act):
+        self.do(MIA, act, BOSS, Card(self.deal(number).id))
+
+    @rule(number=which)
+    def void(self, number):
+        self.do(MIA, managers.void, BOSS, str(self.deal(number).number), "")
+
+    @rule(budget=st.integers(1_000, 5_000), paused=st.booleans())
+    def edit(self, budget, paused):
+        self.do(MIA, campaigns.edit, BOSS, "Spring", {"budget": str(budget)})
+        self.do(MIA, campaigns.pause if paused else campaigns.resume, BOSS, "Spring")
+
+    @rule(number=which, erases=st.booleans())
+    def mishap(self, number, erases):
+        deal = self.deal(number)
+        if erases:
+            self.do(deal.creator_id or 0, forget_party)
+        else:
+            self.do(0, mishaps.thread_gone, deal.thread_id or 0)
+
+    @invariant()
+    def the_budget_covers_every_agreement_and_open_offer(self):
+        campaign, everyone = stored_campaigns.named(self.db, SERVER, "Spring"), self.deals()
+        agreed = [deal.offer for deal in everyone if deal.state is State.AGREED and not deal.voided]
+        out = (State.INITIAL_OFFER, State.AWAITING_REPLY, State.COUNTER_SENT)
+        offered = [d.offer for d in everyone if d.state in out or (d.state is State.ESCALATED and d.reserved)]
+        assert sum(agreed) + sum(offered) <= campaign.budget
+        tracker = campaign.tracker
+        assert (tracker.spent, tracker.reserved, tracker.agreed) == (sum(agreed), sum(offered), len(agreed))
+        assert (tracker.live, tracker.cpm_sum) == (sum(d.live for d in everyone), sum(agreed) / Decimal(50))
+
+    @invariant()
+    def offers_only_rise_and_only_a_manager_passes_the_ceiling(self):
+        everyone = self.deals()
+        agreed = [d.offer / 50 for d in everyone if d.state is State.AGREED and not d.voided]
+        savings = max(0, sum(30 - cpm for cpm in agreed)) / Decimal(max(1, sum(d.live for d in everyone)))
+        for deal in everyone:
+            before, self.before[deal.id] = self.before.get(deal.id, deal), deal
+            assert deal.offer >= before.offer
+            assert deal.state is not State.COUNTER_RECEIVED
+            assert before.live or (deal.state, deal.offer) == (before.state, before.offer)
+            entries = trail.of_deal(self.db, deal.id, before.entries)
+            if deal.offer > before.offer and not any(entry.party is Party.MANAGER for entry in entries):
+                premium = {None: 0, 4: Decimal("2.4"), 9: Decimal("4.5")}[deal.engagement]
+                assert deal.offer <= round(50 * min(36, 30 + savings + premium), 2)
+                self.reached["raised by the bot"] += 1
+
+
+def test_whatever_happens_the_budget_holds_offers_never_fall_and_the_bot_keeps_its_ceiling(app):
+    reached = Counter()
+    quick = settings(max_examples=30, stateful_step_count=40, suppress_health_check=list(HealthCheck))
+    run_state_machine_as_test(lambda: Campaign(app.installation, reached), settings=quick)
+    wanted = ("accept", "timeout", "stale", "resume_counter", "no_budget", "voided", "raised by the bot")
+    assert [happening for happening in wanted if not reached[happening]] == []
