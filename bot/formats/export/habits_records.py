@@ -40,9 +40,9 @@ class PointRecord(Record):
 
     @staticmethod
     def of(point: Point) -> dict[str, Any]:
-        record = point._asdict() | {"start": iso(point.start)}
+        record = point._asdict()
         date = datetime.date.fromordinal(record.pop("day"))
-        return record | {"date": date.isoformat(), "weekday": point.weekday}
+        return record | {"start": iso(point.start), "date": date.isoformat(), "weekday": point.weekday}
 
     def as_point(self) -> Point:
         return Point(self.start, self.date.toordinal(), *(getattr(self, name) for name in Point._fields[2:]))
@@ -110,8 +110,9 @@ class TotalsRecord(Record):
 
     @staticmethod
     def of(counted: Totals) -> dict[str, Any]:
-        record = counted._asdict() | {"first_start": iso(counted.first_start)}
-        return {"uptime_seconds": record.pop("uptime") / SECOND} | record
+        record = counted._asdict()
+        seconds = record.pop("uptime") / SECOND
+        return record | {"first_start": iso(counted.first_start), "uptime_seconds": seconds}
 
     def as_totals(self) -> Totals:
         uptime = round(self.uptime_seconds * SECOND)
