@@ -12,7 +12,7 @@ from domain.habits.routines import Routine, is_weekend, usual_unplugs, usual_wor
 from domain.habits.stretches import Stretch, stretches
 from domain.time import DAY, HOUR, MINUTE, local, quarter_of
 
-FITTED_TO = 3_000  # the newest points; older ones would weigh next to nothing
+FITTED_TO = 2_000  # the newest points: about two months, which keeps a fit short
 FOCUSED = 7.5
 
 

@@ -40,7 +40,11 @@ def usual_workloads(points: Sequence[Point]) -> tuple[Routine, ...]:
     for (day, hour), workloads in seen.items():
         slots[is_weekend(weekday_of(day)), hour].append(max(workloads, key=workloads.count))
     overall = Counter(workload for days in slots.values() for workload in days)
-    at_any_hour = {name for name, count in overall.items() if _chance(count, len(seen), 0.5) < _FALSE_ALARMS}
+    at_any_hour = {
+        name
+        for name, count in overall.items()
+        if 2 * count > len(seen) and _chance(count, len(seen), 0.5) < _FALSE_ALARMS
+    }
     found = []
     for (weekend, hour), days in sorted(slots.items()):
         workload, count = Counter(days).most_common(1)[0]
