@@ -87,7 +87,11 @@ class Rig:
 async def rig() -> AsyncIterator[Rig]:
     with tempfile.TemporaryDirectory() as name:
         async with StandIn(rate_limits=False) as discord:
-            settings = {"DAYKEEPER_RATE_LIMIT": "0", "DAYKEEPER_MEMBER_CAP_MB": "0"}
+            settings = {
+                "DAYKEEPER_RATE_LIMIT": "0",
+                "DAYKEEPER_MEMBER_CAP_MB": "0",
+                "DAYKEEPER_EMBEDDING_MODEL": "off",
+            }
             async with BotProcess(discord, Path(name, "data"), settings) as bot:
                 yield Rig(discord, bot, Path(name))
 

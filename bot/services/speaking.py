@@ -45,6 +45,8 @@ def speak(
         return False
     if member.channel_id:  # several members may share it
         message = replace(message, text=f"<@{member.id}> {message.text}".strip())
+        if speech is Speech.ASKED_FOR:  # a reminder that notifies nobody is of no use
+            message = replace(message, ping_users=(member.id,))
     fresh_for = _FRESH_FOR.get(speech, DAY)
     outbox.add(call.db, member.id, destination_of(member), to_json(message), call.now + fresh_for, slot=slot)
     return True

@@ -26,9 +26,9 @@ def candidates(telling: Sequence[Match], cosines: Mapping[int, float]) -> dict[i
 
 
 def is_clear(memory: Memory, telling: Sequence[Match], cosine: float) -> bool:
-    """It has most of the text's telling words, or the text has most of its own, or both mean the same."""
+    """It has most of the text's telling words, or the text has half of its own, or both mean the same."""
     held = sum(memory.id in match.holders for match in telling)
     if cosine >= (LIKE_MEANING if held else SAME_MEANING):
         return True
     own = set(words_of(memory.text)) - listed(lexicon.STOP_WORDS) - listed(lexicon.WEAK_WORDS)
-    return held >= MOST_OF_IT * len(telling) or held >= max(2, MOST_OF_IT * len(own))
+    return held >= MOST_OF_IT * len(telling) or held >= max(2, len(own) / 2)

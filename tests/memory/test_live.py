@@ -36,7 +36,7 @@ async def test_every_door_leads_to_the_same_memories_and_a_kill_loses_none(live)
 
     public = await reply_to(ada, f"<@{live.discord.bot.id}> remember that I like tea", live.server.channel)
     assert "somebody else" in (await ben.press(public, "Undo")).text
-    assert "Reminder" in (await reply_to(ada, "remind me in 20 min to stretch")).text.title()
+    assert "at 10:20" in (await reply_to(ada, "remind me in 20 min to stretch")).text
 
     for body, status, cause in (
         ({"memories": [{"text": "fine"}, {"text": " "}]}, 422, "memories[1].text"),

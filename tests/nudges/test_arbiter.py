@@ -114,7 +114,7 @@ async def test_two_proposals_are_a_conflict_and_the_more_urgent_is_said_once(des
     await desk.wait(0)
     (warning,) = desk.messages()
     assert "**laptop** is at 9%" in warning.text
-    assert await desk.rows("SELECT cycles, actions, conflicts FROM totals") == [(5, 1, 1)]
+    assert await desk.rows("SELECT cycles, actions, conflicts FROM lifetime_totals") == [(5, 1, 1)]
 
 
 async def test_a_sprint_that_the_battery_will_not_cover_says_so_at_its_start(desk):

@@ -74,7 +74,7 @@ def meant_by(call: Call, typed: str) -> tuple[list[Memory], bool]:
     number = _number_in(typed)
     if number and (typed.startswith("#") or memories.get(call.db, call.member.id, number)):
         return [keeping.get(call, number)], True
-    if not (found := clearly_about(call, typed, CANDIDATES) or recall(call, typed, 3)):
+    if not (found := clearly_about(call, typed, CANDIDATES)):
         raise Refusal(f'I remember nothing about "{shortened(typed, 100)}". `/memory list` shows everything.')
     named = set(re.findall(r"\w+", typed.casefold())) - {"my", "the", "a", "an", "that", "i"}
     holding = [
