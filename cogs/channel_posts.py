@@ -56,6 +56,8 @@ class ChannelPosts(commands.Cog):
         async with self._turn:
             for source in await self._app.db.read(_readers, post):
                 with self._until_later(source.id):
+                    if source.webhook_id is None:  # nothing from before its pairing is read
+                        self._caught_up.add(source.id)
                     await self._take(source, post, moves_cursor=source.id in self._caught_up)
 
     async def catch_up(self) -> None:

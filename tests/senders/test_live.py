@@ -6,6 +6,7 @@ import re
 import shutil
 
 from domain.time import SECOND
+from playground.standin.model import Message
 from tests.senders.support import (
     FAILED_RUN,
     VS_CODE,
@@ -29,6 +30,11 @@ async def run_shell_in(recipe):
     )
     shell = await asyncio.create_subprocess_exec("sh", "-c", script, stdout=asyncio.subprocess.PIPE)
     return json.loads((await shell.communicate())[0])
+
+
+def post_mentioning_the_bot(discord, webhook, text):
+    content = f"{discord.bot.mention} {text}"
+    discord.post(Message(discord.ids.next(), webhook.channel, webhook, content, pinged=[discord.bot]))
 
 
 def everything(live):
@@ -129,10 +135,9 @@ async def test_a_paired_webhooks_posts_are_read_once_also_those_made_while_the_b
 
     recipe = await ada.command("source add", kind="channel")
     assert "only posts that mention me" in recipe.text
-    code, mention = token_in(recipe), live.discord.bot.mention
-    await stranger.post(f"{mention} somebody wrote {code}")
-    await hidden.post(f"{mention} {code}")
-    await hook.post(f"{mention} {code}")
+    code = token_in(recipe)
+    for webhook, text in [(stranger, f"somebody wrote {code}"), (hidden, code), (hook, code)]:
+        post_mentioning_the_bot(live.discord, webhook, text)
     await ada.dm.wait_for(lambda message: "**channel** works" in message.text)
     assert live.rows("SELECT webhook_id FROM sources") == [(hook.id,)]
     await hook.post("text that Discord withholds")
@@ -156,4 +161,4 @@ async def test_a_paired_webhooks_posts_are_read_once_also_those_made_while_the_b
     live.server.remove_member(ada)
     await hook.post("after she was put out")
     await asyncio.wait_for(listed("cannot read"), 20)
-    assert {title for (title,) in live.rows(NOTES)} <= {"Washer · done", "text that Discord withholds"}
+    assert live.rows(NOTES) == [("Washer · done",)]
