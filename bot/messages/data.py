@@ -26,6 +26,15 @@ _SHOWN = {
     "chat_turns": "Chat messages with my replies (30 days)",
     "mood_log": "Entries in the log of my mood",
     "mood_snapshots": "Snapshots of my mood",
+    "memories": "Memories",
+    "reminders": "Reminders",
+    "tasks": "Tasks",
+    "sprints": "Sprints",
+    "nudges": "Nudges, and what came of them (90 days)",
+    "behaviour_points": "Behaviour points",
+    "overrides": "Choices that I learn from",
+    "preferences": "Learned preferences",
+    "device_reports": "Battery reports",
     "audit": "Commands used, without their text (90 days)",
 }
 
@@ -50,7 +59,7 @@ def privacy(
     other = sum(size for table, (_, size) in sizes.items() if table not in _SHOWN)
     return Message(
         title=f"What I store about you: about {words.size(sum(size for _, size in sizes.values()))}",
-        body="\n".join([*lines, f"Your id, settings and unfinished work: {words.size(other)}"])
+        body="\n".join([*lines, f"Your id, settings and the rest: {words.size(other)}"])
         + "\n\nThe operator can read all of it. `/data export` gives you a copy; `/data erase` ends it.",
         fields=(
             *_choices(member, collecting),
@@ -69,7 +78,8 @@ def confirm_erasure(member_id: int, now: int) -> Message:
     return Message(
         title="Erase everything?",
         body=(
-            "This removes your days, activity, chat, my mood, rules, sources and settings, and "
+            "This removes your days, activity, chat, memories, world, habits, my mood, rules, "
+            "sources and settings, and "
             "cannot be undone. "
             f"`/data export` gives you a copy first.\n\n{BACKUPS_HOLD_IT} Messages that I "
             "sent stay in Discord."

@@ -1,5 +1,12 @@
 from bot.messages.model import Field, Message
 
+_REMEMBERING = Field(
+    "Memory and world",
+    "`/memory add`, `search`, `list`, `edit`, `forget`, or just say “remember that…”\n"
+    "`/remind`, `/reminders` in your own words\n"
+    "`/world show`, `explore`, `discoveries` a world that you make grow\n"
+    "`/checkpoint save`, `list`, `restore` my mood and that world",
+)
 _TALKING = Field(
     "Talking",
     "Write to me in a DM, mention me, or use `/chat`; `/newchat` starts afresh\n"
@@ -10,6 +17,7 @@ FOR_TALKERS = Message(
     body="I'm a bot with moods, and we just talk.",
     fields=(
         _TALKING,
+        _REMEMBERING,
         Field(
             "Your choices", "`/settings` persona, tone, nickname\n`/data` see, export or erase what I store"
         ),
@@ -18,9 +26,14 @@ FOR_TALKERS = Message(
 _COMMANDS = (
     Field(
         "Your day",
-        "`/focus today` the meter and timeline\n`/focus history` a calendar of days\n"
+        "`/focus today` the meter and timeline\n`/focus history`, `week` a calendar, and the weekly review\n"
         "`/focus log` time away from a screen\n`/focus correct` a score that I got wrong\n"
         "`/focus pause`, `resume`, `done` when it should not count",
+    ),
+    Field(
+        "Getting things done",
+        "`/focus sprint` work against the clock, alone or shared\n`/task add`, `list`, `done` a short list\n"
+        "`/snooze` no nudges for a while\n`/habits show`, `reset` what I have learned\n`/battery`, `/status`",
     ),
     Field(
         "What counts",
@@ -28,9 +41,16 @@ _COMMANDS = (
     ),
     Field(
         "Set-up",
-        "`/source add`, `list`, `revoke` what reports to me\n`/settings` goal, hours, persona, messages",
+        "`/source add`, `list`, `revoke` computers, editors, phones, GitHub\n`/settings` goal, "
+        "hours, persona, messages",
     ),
     _TALKING,
+    _REMEMBERING,
+    Field(
+        "In a server",
+        "`/focus leaderboard` study rooms and minutes, if you opt in\n"
+        "`/server` for its moderators; `/campaign` and `/deal` for sponsorships",
+    ),
     Field("Your data", "`/data privacy` what I store\n`/data export`, `import`, `erase`"),
     Field(
         "How scoring works",

@@ -64,6 +64,21 @@ _NAMED |= {"boyfriend", "girlfriend", "employer", "bank", "gym", "team", "car", 
 _COUNTED = {"rent", "salary", "budget", "weight", "goal", "locker", "room", "desk", "seat", "dose", "record"}
 _SAME_AS = {"job": "occupation", "major": "subject"}
 
+_QUESTION = re.compile(
+    r"(where|what|who|how old) (?:do|does|am|is) (i|we|my \w+|\w+)(?: (\w+))?(?: now| again)?"
+)
+_ASKS_FOR = {("where", "live"): "home", ("where", "living"): "home", ("where", "work"): "employer"}
+_ASKS_FOR |= {("where", "study"): "school", ("what", "do"): "occupation", ("what", "drive"): "car"}
+_ASKS_FOR |= {("how old", ""): "age"}
+
+
+def topic_asked_for(question: str) -> str:
+    """For "where do I live?", which shares no word with "I moved to Lyon"."""
+    found = _QUESTION.fullmatch(_without(_LEAD_IN, question.lower().strip("?!. ")))
+    if not (found and (topic := _ASKS_FOR.get((found[1], found[3] or "")))):
+        return ""
+    return f"{'me' if found[2] in ('i', 'we') else found[2].replace('my ', 'me ')} {topic}"
+
 
 def topic_of(text: str) -> str:
     """Empty where the text is not one such fact."""

@@ -88,6 +88,16 @@ async def test_chat_keeps_recalls_with_the_date_and_forgets_without_a_trace(desk
     assert b"zqxlocker" not in desk.stored_bytes().lower()
 
 
+async def test_chat_answers_with_the_fact_that_holds_now(desk):
+    for text in ("I live in Paris", "I moved to Lyon", "Anna works at Acme"):
+        await desk.do(remembering.remember, text)
+    answer = await desk.say("where do I live?")
+    assert ("Lyon" in answer, "Paris" in answer) == (True, False)
+    assert "Acme" in await desk.say("Where does Anna work?")
+    history = await desk.say("what did I say about Paris?")
+    assert history.index("Lyon") < history.index("“I live in Paris”, but that has changed since")
+
+
 async def test_a_recall_raises_clarity_and_a_new_memory_raises_curiosity(desk):
     await desk.say("remember that the spare key is under the blue pot")
     assert (await desk.mood())["curiosity"] == pytest.approx(0.65)

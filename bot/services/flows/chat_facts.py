@@ -50,6 +50,8 @@ def grounds_for(call: Call, text: str, meaning: Meaning, setting: Setting) -> Gr
         return Grounds(situation, final=True, postscript=_pause_within(call, text, setting) or pointer)
     if request:
         return chat_memory.granted(call, request, setting)
+    if not setting.crisis and (recalled := chat_memory.brought_to_mind(call, text, intent, setting)):
+        return recalled
     if intent in ASKS_FOR_DATA | CHANGES_STATE:
         return replace(
             grounds := _about_the_day(call, text, meaning, setting), final=grounds.final or setting.crisis
@@ -63,8 +65,6 @@ def grounds_for(call: Call, text: str, meaning: Meaning, setting: Setting) -> Gr
         return Grounds("no_text", final=True)
     if command := notices.command_for(text, talker=call.member.just_talk):
         return Grounds("cannot", command, final=True)
-    if recalled := chat_memory.brought_to_mind(call, text, intent, setting):
-        return recalled
     return Grounds(intent, final=intent in (Intent.SEXUAL, Intent.PRIVACY, Intent.REMEMBER_OR_REMIND))
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bot.formats.memories import memory_of
 from bot.messages import errors, words
+from bot.messages.chat import notices
 from bot.messages.memory import replies
 from bot.messages.model import Button
 from bot.services.call import Call
@@ -18,6 +19,7 @@ from domain.chat.meaning import Intent
 from domain.chat.turns import PRIVATE, TEXT_KEPT, Turn
 from domain.memory.model import Memory, Quality
 from domain.memory.requests import Request, Wish, request_in
+from domain.memory.topics import topic_asked_for
 from domain.refusal import Refusal
 from domain.text import shortened
 from domain.time import DAY, MINUTE
@@ -43,9 +45,13 @@ def granted(call: Call, request: Request, setting: Setting) -> Grounds:
 
 def brought_to_mind(call: Call, text: str, intent: Intent, setting: Setting) -> Grounds | None:
     """A question may have its answer in a memory. Small talk gets at most one, and never a sad one."""
-    if setting.public or intent not in (Intent.QUESTION, *_CHATTY):
+    if setting.public:
         return None
-    found = [memory for memory in clearly_about(call, text, 2, setting.vector) if not memory.superseded]
+    if (topic := topic_asked_for(text)) and (known := memories.about(call.db, call.user_id, topic, 1)):
+        return _recalled(call, known)
+    if intent not in (Intent.QUESTION, *_CHATTY) or notices.command_for(text, talker=call.member.just_talk):
+        return None
+    found = _as_they_stand(call, clearly_about(call, text, 2, setting.vector))
     if found and intent is Intent.QUESTION:
         terms = call.installation.model
         return _recalled(call, found, final=terms is None or not terms.sees_titles(call.member))
@@ -96,7 +102,7 @@ def _keep(call: Call, about: str, setting: Setting) -> Grounds:
 
 def _recall(call: Call, about: str, setting: Setting) -> Grounds:
     if found := clearly_about(call, about, 3, setting.vector):
-        return _recalled(call, found)
+        return _recalled(call, _as_they_stand(call, found, with_history=True)[:3])
     if said := _said_in_chat(call, about):
         when = replies.dated(said[-1].at, call.member.zone, call.now)
         quote = words.plain(shortened(said[-1].said, 300))
@@ -124,6 +130,15 @@ def _forget(call: Call, about: str) -> Grounds:
 def _recalled(call: Call, found: Sequence[Memory], opening: str = "", *, final: bool = True) -> Grounds:
     told = replies.told_me(found, call.member.zone, call.now)
     return Grounds("recalled", opening + told, final=final, mentions=tuple(m.id for m in found))
+
+
+def _as_they_stand(call: Call, found: Sequence[Memory], *, with_history: bool = False) -> list[Memory]:
+    """A fact that has been superseded brings the one that holds now."""
+    standing: dict[int, Memory] = {}
+    for memory in found:
+        newest = memories.about(call.db, call.user_id, memory.topic, 1) if memory.superseded else [memory]
+        standing |= {each.id: each for each in (*newest, *[memory] * with_history)}
+    return list(standing.values())
 
 
 def _just_said(call: Call) -> Turn | None:
