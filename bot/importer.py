@@ -9,8 +9,7 @@ from bot import transit
 from bot.app import App
 from bot.formats.imports.server_staging import SERVER_TAG
 from bot.formats.imports.staging import ending_of, step_at
-from bot.services.deals import importing as server_import
-from bot.services.flows import importing
+from bot.services.flows import importing, server_importing
 from bot.tasks import wait_for
 from storage import imports
 from storage.errors import SaveFailed
@@ -56,7 +55,7 @@ class Importer:
             ):
                 return False
             step, following = found
-            apply = server_import.apply_step if _is_a_servers(path.name) else importing.apply_step
+            apply = server_importing.apply_step if _is_a_servers(path.name) else importing.apply_step
             return await app.db.transact_patiently(
                 user_id, lambda db: apply(app.call(db, user_id), path.name, step, position.applied, following)
             )

@@ -51,9 +51,8 @@ class DealEvents(commands.Cog):
 
     @commands.Cog.listener()
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        if not event.data["thread_metadata"].get("locked") and await self._db.read(
-            deals.in_thread, event.thread_id
-        ):
+        deal = await self._db.read(deals.in_thread, event.thread_id)
+        if deal and not event.data["thread_metadata"].get("locked"):
             await self._try_again(event.guild_id)
 
     async def _try_again(self, server_id: int) -> None:

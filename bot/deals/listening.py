@@ -30,7 +30,7 @@ from storage.errors import SaveFailed
 log = logging.getLogger(__name__)
 
 STALE_READ_FOR = 30 * DAY  # at start; an older stale deal's thread is read when somebody next writes in it
-SECONDS_APART, RETRY_SECONDS = 0.05, 2
+SECONDS_APART, RETRY_SECONDS = 0.1, 2
 _SPOKEN = (0, 19)  # an ordinary message, and a reply
 _PASSING = (SaveFailed, discord.HTTPException, *NETWORK_ERRORS)
 
@@ -56,10 +56,11 @@ class DealListener:
     async def server_arrived(self, guild: discord.Guild) -> None:
         """Discord names the last message of each active thread, so a quiet one costs no request."""
         since = self._app.clock.now() - STALE_READ_FOR
+        queued = set(self._to_check)  # by an earlier session
         for thread_id, read_up_to in await self._app.db.read(deals.threads_to_read, guild.id, since):
             self._caught_up.discard(thread_id)
             if (thread := guild.get_thread(thread_id)) is None:
-                self._to_check.append(thread_id)
+                self._to_check.extend({thread_id} - queued)
             elif (thread.last_message_id or 0) > read_up_to:
                 self._to_read.append(thread_id)
         self._wake.set()

@@ -91,6 +91,12 @@ async def test_with_approval_on_a_counter_waits_for_a_manager_and_keeps_its_plac
         await office.manage(managers.approve, Card(*button((await office.cards())[-1], f"Approve {counter}")))
         assert counter in await talk.last()
     assert await talk.standing() == ("counter_sent", 1_325, 2)
+    await talk.ask(1_450, 1_350)
+    outdated, newest = (await office.cards())[-2:]
+    with pytest.raises(Refusal, match="moved on"):
+        await office.manage(managers.approve, Card(*button(outdated, "Approve $1,400")))
+    await office.manage(managers.approve, Card(*button(newest, "Approve $1,350")))
+    assert await talk.standing() == ("counter_sent", 1_350, 3)
 
 
 async def test_a_manager_who_writes_takes_over_is_reminded_and_hands_back(office, talk):

@@ -13,18 +13,22 @@ from bot.formats.imports import server_staging
 from bot.importer import Importer
 from bot.services.deals import managers, rosters, setup
 from bot.services.flows import lifecycle, privacy
+from domain.chat.audience import Audience
 from domain.refusal import Refusal
 from domain.time import HOUR
-from storage import backups, restore
+from storage import backups, restore, servers
+from storage.rooms import rooms
 from tests.deals.office import CLEO, MIA, SERVER, Office, button
 from tests.deals.test_managers import row
 from tests.support.desk import Desk
 
-TABLES = ("deal_setups", "campaigns", "deals", "deal_entries", "prospects")
+TABLES = ("servers", "server_chat", "rooms", "deal_setups", "campaigns", "deals", "deal_entries", "prospects")
 
 
 @pytest.fixture
 async def busy(office):
+    await office.app.db.transact(SERVER, rooms.add, SERVER, 7)
+    await office.app.db.transact(SERVER, servers.save_audience, SERVER, Audience(channels=frozenset({8})))
     haggling = await office.open(CLEO, name="Zqxcleo")
     await haggling.say("Zqx here, I want $1,800")
     await (await office.open(601)).accept()

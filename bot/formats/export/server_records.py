@@ -1,7 +1,7 @@
 """The records of a server's export. Running totals are left out: an import adds them up again."""
 
 from decimal import Decimal
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, cast
 
 from pydantic import AfterValidator, Field, PlainSerializer, model_validator
 
@@ -34,7 +34,7 @@ class _Mirror(Record):
     @classmethod
     def of(cls, original: object, **instead: Any) -> Self:
         copied = {name: getattr(original, name) for name in cls.model_fields if name not in instead}
-        return cls.model_construct(**copied, **instead)
+        return cast(Self, cls.model_construct(**copied, **instead))
 
     def fields(self, *without: str) -> dict[str, Any]:
         return {name: value for name, value in self if name not in without}
@@ -51,6 +51,7 @@ class ServerRecord(Record):
     chat_on: Flag = True
     chat_channels: list[Snowflake] = Field(default_factory=list, max_length=1_000)
     chat_roles: list[Snowflake] = Field(default_factory=list, max_length=1_000)
+    study_rooms: list[Snowflake] = Field(default_factory=list, max_length=1_000)
     deals: _Places | None = None
 
 

@@ -19,6 +19,7 @@ from bot.formats.export.server_records import (
 from domain.deals.campaign import MOST_ROSTER_ROWS, Campaign, Stage
 from storage import servers
 from storage.deals import campaigns, deals, prospects, setups, trail
+from storage.rooms import rooms
 from storage.session import Session
 
 
@@ -50,7 +51,9 @@ def _server(db: Session, server_id: int) -> ServerRecord:
         "chat_channels": sorted(audience.channels),
         "chat_roles": sorted(audience.roles),
     }
-    return ServerRecord.model_validate(chat | {"deals": places})
+    return ServerRecord.model_validate(
+        chat | {"study_rooms": rooms.of_server(db, server_id), "deals": places}
+    )
 
 
 def _deals(db: Session, chosen: list[Campaign]) -> Iterator[DealRecord]:

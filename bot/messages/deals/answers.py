@@ -24,14 +24,17 @@ def to_questions(topics: Sequence[Topic], deal: Deal, campaign: Campaign) -> tup
 
 
 def _answer(topic: Topic, deal: Deal, campaign: Campaign) -> str:
-    label, fact = {
-        Topic.DELIVERABLES: ("What we're asking for", deal.deliverables),
-        Topic.DUE_DATE: ("Due", deal.due),
-        Topic.PAYMENT_TERMS: ("Payment terms", deal.terms),
-        Topic.CLIENT: ("The client", campaign.client),
-        Topic.PLATFORM: ("The platform", campaign.platform),
-        Topic.BRIEF: ("The brief", campaign.brief),
-        Topic.OUR_OFFER: ("Our offer, in total", written(deal.offer, campaign.currency)),
-        Topic.PRICING: ("We price by views. What we count on for you", f"about {deal.views:,.0f} a post"),
+    sentence, fact = {
+        Topic.DELIVERABLES: ("Here is what we're asking for: {}", deal.deliverables),
+        Topic.DUE_DATE: ("The due date is: {}", deal.due),
+        Topic.PAYMENT_TERMS: ("The payment terms are: {}", deal.terms),
+        Topic.CLIENT: ("The sponsorship is for {}", campaign.client),
+        Topic.PLATFORM: ("It is to run on {}", campaign.platform),
+        Topic.BRIEF: ("Here is the brief: {}", campaign.brief),
+        Topic.OUR_OFFER: ("Our offer is {} in total", written(deal.offer, campaign.currency)),
+        Topic.PRICING: ("We price by views, and count on about {} a post from you", f"{deal.views:,.0f}"),
     }.get(topic, ("", ""))
-    return f"{label}: {plain(fact)}" if fact else _ALWAYS.get(topic, "")
+    if not fact:
+        return _ALWAYS.get(topic, "")
+    answer = sentence.format(plain(fact))
+    return answer if answer.endswith((".", "!", "?")) else f"{answer}."

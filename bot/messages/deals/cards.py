@@ -55,19 +55,17 @@ def standing(deal: Deal, campaign: Campaign) -> tuple[Field, ...]:
     )
 
 
-def decisions(deal: Deal, campaign: Campaign) -> tuple[tuple[Button, ...], ...]:
+def decisions(deal: Deal, campaign: Campaign) -> tuple[Button, ...]:
     this = f"{deal.id}:{deal.escalations}"
     approve = deal.proposal and Button(
         f"Approve {written(deal.proposal, campaign.currency)}", f"deal.approve:{this}", Style.GOOD
     )
-    buttons = (
+    return (
         approve or Button("Hand back", f"deal.handback:{this}"),
         Button("Counter at a price", f"deal.price:{this}", Style.PRIMARY),
         Button("Take over", f"deal.takeover:{this}"),
         Button("Reject", f"deal.reject:{this}", Style.DANGER),
-        Button("Figures", f"deal.show:{deal.id}:0"),
     )
-    return (buttons,)
 
 
 def escalation(deal: Deal, campaign: Campaign, setup: Setup, words: str, *, again: bool = False) -> Message:
@@ -80,7 +78,7 @@ def escalation(deal: Deal, campaign: Campaign, setup: Setup, words: str, *, agai
         body="\n".join(filter(None, [heading(deal, campaign), f"**{GROUNDS[deal.ground]}**", quoted(words)])),
         fields=standing(deal, campaign),
         colour=YELLOW,
-        rows=decisions(deal, campaign),
+        rows=((*decisions(deal, campaign), Button("Figures", f"deal.show:{deal.id}:0")),),
         ping_roles=(setup.managers_id,) * notifies,
     )
 

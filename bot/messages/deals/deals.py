@@ -7,7 +7,7 @@ from bot.messages.model import Button, Field, Message
 from bot.messages.words import plain
 from domain.deals import ladder, pricing
 from domain.deals.campaign import Campaign, Setup
-from domain.deals.model import Deal, Entry
+from domain.deals.model import Deal, Entry, Happening, Party
 from domain.deals.money import written
 from domain.deals.states import State
 from domain.deals.tracker import cpm_of
@@ -76,7 +76,7 @@ def details(deal: Deal, campaign: Campaign, entries: Sequence[Entry]) -> Message
         "Left in the budget": written(campaign.left, currency),
     }
     ground = f"**{cards.GROUNDS[deal.ground]}**\n" if deal.ground else ""
-    history = "\n".join(_line(entry, currency) for entry in entries)
+    history = "\n".join(_line(entry, currency) for entry in entries if not _is_our_wording(entry))
     earlier = entries[0].position - 1 if entries else 0
     paging = ((Button("Earlier", f"deal.show:{deal.id}:{earlier}"),),) if earlier else ()
     return Message(
@@ -88,8 +88,13 @@ def details(deal: Deal, campaign: Campaign, entries: Sequence[Entry]) -> Message
             *offers.terms_of(deal),
         ),
         footer="/campaign export has every entry in full.",
-        rows=(cards.decisions(deal, campaign) if deal.ground else ()) + paging,
+        rows=((cards.decisions(deal, campaign),) if deal.ground else ()) + paging,
     )
+
+
+def _is_our_wording(entry: Entry) -> bool:
+    """The transition above it says the same."""
+    return entry.party is Party.BOT and entry.kind == Happening.SAID
 
 
 def _line(entry: Entry, currency: str) -> str:

@@ -128,6 +128,12 @@ def _relay(talk: Negotiation, reading: Reading, words: str, *, sure: bool) -> No
         return
     if reading.move is Move.ASK and reading.amount:
         talk.change(their_ask=reading.amount)
+        if (
+            talk.deal.proposal and reading.amount < talk.deal.proposal
+        ):  # nobody should approve more than they ask
+            talk.change(proposal_step=talk.deal.step)
+            talk.escalate(Ground.APPROVAL, words, max(reading.amount, talk.deal.offer))
+            return
     talk.report("the creator wrote", words)
     if reading.move in (Move.ACCEPT, Move.DECLINE):
         talk.show_offer(offers.CONFIRM if reading.move is Move.ACCEPT else offers.IF_DECLINING)

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import replace
+from decimal import Decimal
 
 from bot.formats.deals.campaign_fields import Typed, currency_in, read_fields
 from bot.messages.deals import campaigns as messages
@@ -17,7 +18,7 @@ from storage.deals import campaigns, prospects
 from storage.session import Signal
 
 # Above this a CPM is believable only in a currency of small units, where the budget is as large.
-_ORDINARY_CPM, _FEWEST_THOUSANDS = 10_000, 20
+_ORDINARY_CPM, _FEWEST_THOUSANDS = Decimal(10_000), 20
 
 
 def create(call: Call, asker: Asker, typed: Typed) -> Message:

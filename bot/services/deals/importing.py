@@ -1,66 +1,43 @@
-"""Applies the steps of a server's import. What is here already stays as it is."""
+"""Campaigns and deals from a server's export. What is here already stays as it is."""
 
 import itertools
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from bot.formats.export.server_records import CampaignRecord, DealRecord, ProspectRecord, ServerRecord
-from bot.formats.imports.steps import Step
+from bot.formats.export.server_records import CampaignRecord, DealRecord, ProspectRecord
 from bot.services.call import Call
 from bot.services.deals import mishaps
 from bot.services.deals.campaigns import schedule_work
 from bot.services.deals.negotiation import Negotiation
-from domain.chat.audience import Audience
-from domain.deals.campaign import LONGEST, Campaign, Prospect, Setup, Stage
+from domain.deals.campaign import LONGEST, Campaign, Prospect, Stage
 from domain.deals.model import Deal, Entry, Ground
 from domain.deals.states import State
 from domain.text import shortened
-from storage import imports, servers
 from storage.deals import campaigns, deals, errands, prospects, setups, trail
 
 # A member's import takes no deals: they belong to a server.
 STEPS: dict[str, Callable[[Call, Any], None]] = {}
 
 
-def apply_step(call: Call, name: str, step: Step, position: int, following: int) -> bool:
-    """The call's user is the server. False where the import is no longer at this step."""
-    if imports.get(call.db, name).applied != position:
-        return False
-    _SERVER_STEPS[step.kind](call, call.user_id, step.payload)
-    imports.save(
-        call.db, name, None, imports.Position(following, call.now if step.kind == "finish" else None)
-    )
-    return True
-
-
-def _adopt_settings(call: Call, server_id: int, given: Any) -> None:
-    record = ServerRecord.model_validate(given)
-    if not servers.exists(call.db, server_id):
-        audience = Audience(record.chat_on, frozenset(record.chat_channels), frozenset(record.chat_roles))
-        servers.save_audience(call.db, server_id, audience)
-    if record.deals and setups.get(call.db, server_id) is None:
-        setups.save(call.db, Setup(server_id, **dict(record.deals)))
-
-
-def _add_campaign(call: Call, server_id: int, given: Any) -> None:
+def add_campaign(call: Call, server_id: int, given: Any) -> None:
     record = CampaignRecord.model_validate(given)
     if campaigns.get(call.db, record.id) is None:
         stem = shortened(record.name, LONGEST["name"] - 6)
         names = itertools.chain([record.name], (f"{stem} ({number})" for number in itertools.count(2)))
         free = next(name for name in names if campaigns.named(call.db, server_id, name) is None)
-        fields = record.fields() | {"name": free, "resumed_at": record.resumed_at or 0}
+        fields: dict[str, Any] = record.fields() | {"name": free, "resumed_at": record.resumed_at or 0}
         campaigns.save(call.db, Campaign(server_id=server_id, **fields))
 
 
-def _add_deal(call: Call, server_id: int, given: Any) -> None:
+def add_deal(call: Call, server_id: int, given: Any) -> None:
     db, record = call.db, DealRecord.model_validate(given)
     setup = setups.get(db, server_id)
     if setup is None or deals.get(db, record.id) or not _is_here(call, server_id, record.campaign_id):
         return
     number = setup.last_number + 1 if deals.numbered(db, server_id, record.number) else record.number
     setups.save(db, replace(setup, last_number=max(number, setup.last_number)))
-    fields = record.fields("trail") | {
+    fields: dict[str, Any] = record.fields("trail") | {
         "number": number,
         "thread_id": None if deals.in_thread(db, record.thread_id or 0) else record.thread_id,
         "read_up_to": record.read_up_to or 0,
@@ -88,15 +65,15 @@ def _carry_on(talk: Negotiation) -> None:
         talk.escalate(Ground.IMPORTED)
 
 
-def _add_prospect(call: Call, server_id: int, given: Any) -> None:
+def add_prospect(call: Call, server_id: int, given: Any) -> None:
     """Each waits for a manager: an import sends nobody a new offer."""
     record = ProspectRecord.model_validate(given)
-    row = Prospect(**record.fields() | {"stage": Stage.WAITING, "problem": record.problem or "Imported."})
+    row = replace(Prospect(**record.fields()), stage=Stage.WAITING, problem=record.problem or "Imported.")
     if _is_here(call, server_id, row.campaign_id) and not prospects.has(call.db, row):
         prospects.save(call.db, server_id, [row])
 
 
-def _finish(call: Call, server_id: int, _: Any) -> None:
+def finish(call: Call, server_id: int, _: Any) -> None:
     for campaign in campaigns.of_server(call.db, server_id):
         schedule_work(call, campaign)
 
@@ -104,12 +81,3 @@ def _finish(call: Call, server_id: int, _: Any) -> None:
 def _is_here(call: Call, server_id: int, campaign_id: str) -> bool:
     campaign = campaigns.get(call.db, campaign_id)
     return campaign is not None and campaign.server_id == server_id
-
-
-_SERVER_STEPS: dict[str, Callable[[Call, int, Any], None]] = {
-    ServerRecord.kind_name: _adopt_settings,
-    CampaignRecord.kind_name: _add_campaign,
-    DealRecord.kind_name: _add_deal,
-    ProspectRecord.kind_name: _add_prospect,
-    "finish": _finish,
-}

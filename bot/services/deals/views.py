@@ -9,7 +9,7 @@ from domain.deals.campaign import Setup, Stage
 from domain.deals.states import LIVE, State
 from storage.deals import campaigns, deals, letters, prospects, trail
 
-_ENTRIES_SHOWN = 12
+_ENTRIES_SHOWN = 16
 FILTERS = {"all": (), "live": LIVE, **{state.value: (state,) for state in State}}
 
 
