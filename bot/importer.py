@@ -3,13 +3,13 @@
 import asyncio
 import contextlib
 import logging
+from collections.abc import Callable
 from pathlib import Path
 
 from bot import transit
 from bot.app import App
-from bot.formats.imports.server_staging import SERVER_TAG
-from bot.formats.imports.staging import ending_of, step_at
-from bot.services.flows import importing, server_importing
+from bot.formats.imports.staging import SERVER_TAG, ending_of, step_at
+from bot.services.flows import importing
 from bot.tasks import wait_for
 from storage import imports
 from storage.errors import SaveFailed
@@ -55,7 +55,7 @@ class Importer:
             ):
                 return False
             step, following = found
-            apply = server_importing.apply_step if _is_a_servers(path.name) else importing.apply_step
+            apply = _applier(path.name)
             return await app.db.transact_patiently(
                 user_id, lambda db: apply(app.call(db, user_id), path.name, step, position.applied, following)
             )
@@ -73,9 +73,13 @@ class Importer:
         )
 
 
-def _is_a_servers(name: str) -> bool:
-    """Its name then starts with the server's id, which stands where a member's would."""
-    return name.split("-")[1].startswith(SERVER_TAG)
+def _applier(name: str) -> Callable[..., bool]:
+    """The name of a server's file starts with the server's id, where a member's would stand."""
+    if not name.split("-")[1].startswith(SERVER_TAG):
+        return importing.apply_step
+    from bot.services.flows import server_importing  # few ever need its records in memory
+
+    return server_importing.apply_step
 
 
 def _reply_of(path: Path) -> dict[str, object]:

@@ -16,9 +16,10 @@ from bot.cli.care import existing_database, target_file
 from bot.cli.exits import Failure
 from bot.cli.progress import progress_shown
 from bot.config import Settings, load_settings
-from bot.formats.export.writing import export_everyone, export_member, export_server
+from bot.formats.export.server_writing import export_server
+from bot.formats.export.writing import export_everyone, export_member
 from bot.formats.imports import server_staging, staging
-from bot.formats.imports.server_staging import SERVER_TAG
+from bot.formats.imports.staging import SERVER_TAG
 from bot.formats.imports.steps import Tally
 from bot.formats.zones import zone_named
 from bot.importer import Importer

@@ -8,6 +8,7 @@ from bot.client import Daykeeper
 from bot.deals import people
 from bot.delivery.outcomes import NETWORK_ERRORS
 from bot.formats.deals.roster import RosterRow, read_roster
+from bot.formats.deals.sheets import MOST_BYTES
 from bot.transit import scratch_folder
 from domain.deals import pricing
 from domain.deals.campaign import MOST_ROSTER_ROWS, Prospect, Stage
@@ -15,13 +16,12 @@ from domain.refusal import NotAllowed, Refusal, TooLarge
 from domain.text import shortened, storable
 from domain.time import MINUTE
 
-LARGEST_FILE = 5 * 2**20
 MATCHING_MAY_TAKE = 10 * MINUTE  # the reply must go out within 15
 
 
 async def read(bot: Daykeeper, server_id: int, file: discord.Attachment) -> list[Prospect]:
-    if file.size > LARGEST_FILE:
-        raise TooLarge("That file is over the limit of 5 MiB.")
+    if file.size > MOST_BYTES:
+        raise TooLarge(f"That file is over the limit of {MOST_BYTES // 2**20} MiB.")
     with scratch_folder(bot.app.db.folder, server_id) as scratch:
         await bot.courier.download(file.url, scratch / "roster")
         roster = await bot.app.parser.run(read_roster, (scratch / "roster").read_bytes(), file.filename)

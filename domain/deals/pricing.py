@@ -1,6 +1,5 @@
 """From views to a price, and the most that the bot may offer by itself."""
 
-import statistics
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -15,8 +14,9 @@ _PREMIUMS = ((5, Decimal("0.15")), (3, Decimal("0.08")))  # above this engagemen
 
 
 def typical_views(newest_first: Sequence[int]) -> Decimal:
-    latest = newest_first[:POSTS_COUNTED]
-    usual = [views for views in latest if views <= OUTLIER * statistics.median(latest)]
+    latest = sorted(newest_first[:POSTS_COUNTED])
+    median = Decimal(latest[len(latest) // 2] + latest[(len(latest) - 1) // 2]) / 2
+    usual = [views for views in latest if views <= OUTLIER * median]
     return round(Decimal(sum(usual)) / len(usual), 6)
 
 

@@ -8,8 +8,9 @@ import pytest
 from bot import transit
 from bot.app import open_app
 from bot.config import load_settings
-from bot.formats.export.writing import export_member, export_server
-from bot.formats.imports import server_staging
+from bot.formats.export.server_writing import export_server
+from bot.formats.export.writing import export_member
+from bot.formats.imports import server_staging, staging
 from bot.importer import Importer
 from bot.services.deals import managers, rosters, setup
 from bot.services.flows import lifecycle, privacy
@@ -56,7 +57,7 @@ async def elsewhere(app, tmp_path):
 
 async def take_in(office, source):
     folder = office.app.db.folder
-    target = transit.staged_path(folder, office.server_id, server_staging.SERVER_TAG)
+    target = transit.staged_path(folder, office.server_id, staging.SERVER_TAG)
     server_staging.stage(folder, source, office.server_id, 2**30, target)
     await Importer(office.app).apply_all()
     assert await office.rows("SELECT error FROM imports WHERE error <> ''") == []

@@ -18,6 +18,7 @@ from domain.refusal import Refusal
 from domain.text import shortened
 
 MANIFEST = "manifest.json"
+SERVER_FORMAT = "daykeeper-server-export"
 _LONGEST_LINE = 2**20
 NEWER = "was written by a newer Daykeeper; upgrade this one first."
 

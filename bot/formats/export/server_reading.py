@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from pydantic import Field
 
 from bot.formats.documents import checked
-from bot.formats.export.reading import NEWER, AnyManifest, checked_lines, manifests_of
+from bot.formats.export.reading import NEWER, SERVER_FORMAT, AnyManifest, checked_lines, manifests_of
 from bot.formats.export.records import Record
 from bot.formats.export.server_records import (
-    FORMAT,
     RECORDS,
     CampaignRecord,
     DealRecord,
@@ -27,7 +26,7 @@ class ServerManifest(AnyManifest):
 
 
 def server_manifests(container: Container) -> dict[str, ServerManifest]:
-    return manifests_of(container, FORMAT, ServerManifest)
+    return manifests_of(container, SERVER_FORMAT, ServerManifest)
 
 
 def read_server(container: Container, folder: str, manifest: ServerManifest) -> Iterator[Record]:

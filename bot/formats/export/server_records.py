@@ -13,8 +13,6 @@ from domain.deals.model import Ground, Party
 from domain.deals.money import DECIMALS
 from domain.deals.states import State
 
-FORMAT = "daykeeper-server-export"
-
 
 def _currency(code: str) -> str:
     if code not in DECIMALS:

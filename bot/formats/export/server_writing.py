@@ -2,13 +2,14 @@
 
 import zipfile
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
-from bot.formats.export.archives import write_json, write_lines, write_sheet
+from bot.formats.export.archives import open_archive, write_json, write_lines, write_sheet
 from bot.formats.export.deal_sheets import sheets
 from bot.formats.export.kinds import VERSION
+from bot.formats.export.reading import SERVER_FORMAT
 from bot.formats.export.records import Record, iso
 from bot.formats.export.server_records import (
-    FORMAT,
     RECORDS,
     CampaignRecord,
     DealRecord,
@@ -17,10 +18,23 @@ from bot.formats.export.server_records import (
     ServerRecord,
 )
 from domain.deals.campaign import MOST_ROSTER_ROWS, Campaign, Stage
-from storage import servers
+from domain.refusal import Refusal
+from storage import files, servers
 from storage.deals import campaigns, deals, prospects, setups, trail
+from storage.folder import DataFolder
 from storage.rooms import rooms
 from storage.session import Session
+
+
+def export_server(folder: DataFolder, server_id: int, target: Path, now: int) -> None:
+    with (
+        folder.database.transaction("read") as db,
+        files.replacing(target) as file,
+        open_archive(file) as archive,
+    ):
+        if not servers.exists(db, server_id):
+            raise Refusal("Nothing is stored for that server.")
+        write_server(archive, "", db, server_id, now)
 
 
 def write_server(archive: zipfile.ZipFile, folder: str, db: Session, server_id: int, now: int) -> None:
@@ -37,7 +51,12 @@ def write_server(archive: zipfile.ZipFile, folder: str, db: Session, server_id: 
         listed[name] = {"kind": kind.kind_name, "version": kind.version, "records": count}
     for name, rows in sheets(db, chosen).items():
         write_sheet(archive, folder + name, rows)
-    manifest = {"format": FORMAT, "version": VERSION, "server_id": str(server_id), "exported": iso(now)}
+    manifest = {
+        "format": SERVER_FORMAT,
+        "version": VERSION,
+        "server_id": str(server_id),
+        "exported": iso(now),
+    }
     write_json(archive, f"{folder}manifest.json", manifest | {"files": listed})
 
 

@@ -10,11 +10,10 @@ from bot.formats.export.kinds import FORMAT, KINDS, SHEETS, VERSION
 from bot.formats.export.mood_report import mood_report
 from bot.formats.export.records import iso
 from bot.formats.export.scope import ALL_TIME, Scope
-from bot.formats.export.server_writing import write_server
 from bot.formats.mood_rules import load_mood_rules
 from domain.members import Member
 from domain.mood.model import MoodRules
-from domain.refusal import NotStarted, Refusal
+from domain.refusal import NotStarted
 from domain.time import QUARTER
 from storage import chat, files, members, servers
 from storage.deals import erasure
@@ -36,6 +35,8 @@ def export_member(folder: DataFolder, member_id: int, target: Path, now: int) ->
 
 def export_everyone(folder: DataFolder, target: Path, now: int) -> tuple[int, int]:
     """How many members, and how many servers."""
+    from bot.formats.export.server_writing import write_server  # the running bot never needs it
+
     rules = load_mood_rules(folder.mood_figures)
     with (
         folder.database.transaction("read") as db,
@@ -49,17 +50,6 @@ def export_everyone(folder: DataFolder, target: Path, now: int) -> tuple[int, in
         for server_id in every_server:
             write_server(archive, f"servers/{server_id}/", db, server_id, now)
         return len(everyone), len(every_server)
-
-
-def export_server(folder: DataFolder, server_id: int, target: Path, now: int) -> None:
-    with (
-        folder.database.transaction("read") as db,
-        files.replacing(target) as file,
-        open_archive(file) as archive,
-    ):
-        if not servers.exists(db, server_id):
-            raise Refusal("Nothing is stored for that server.")
-        write_server(archive, "", db, server_id, now)
 
 
 def export_in_parts(folder: DataFolder, member_id: int, into: Path, largest: int, now: int) -> list[Path]:

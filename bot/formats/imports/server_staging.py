@@ -16,7 +16,6 @@ from storage import files, tombstones
 from storage.deals import erasure, setups
 from storage.folder import DataFolder
 
-SERVER_TAG = "server"
 _COUNTED = {CampaignRecord: "campaigns", DealRecord: "deals", ProspectRecord: "waiting roster rows"}
 
 

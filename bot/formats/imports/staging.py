@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from bot.formats.activity import Wishes
-from bot.formats.export.reading import manifests, read_export
-from bot.formats.export.server_reading import server_manifests
+from bot.formats.export.reading import SERVER_FORMAT, AnyManifest, manifests, manifests_of, read_export
 from bot.formats.imports import container, demi, waifucop
 from bot.formats.imports.container import Container
 from bot.formats.imports.json_files import KNOWN, SMALL_FORMATS, JsonFiles
@@ -25,6 +24,7 @@ from storage import files
 from storage.sqlite import MAGIC
 
 SUFFIX = ".steps"
+SERVER_TAG = "server"  # in the name of a staged file that is a server's
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ def _steps(source: Container, request: Request, tally: Tally) -> Iterator[Step]:
 
 
 def _foreign_steps(source: Container, request: Request, tally: Tally) -> Iterator[Step]:
-    if server_manifests(source):
+    if manifests_of(source, SERVER_FORMAT, AnyManifest):
         raise Refusal("This is a server's export. The operator imports it with `daykeeper import --server`.")
     if request.member.zone is None:
         raise NotStarted("That user has not run /start. To opt them in from here, give their --timezone.")

@@ -6,7 +6,7 @@ from typing import Any
 from bot.formats.export.server_records import CampaignRecord, DealRecord, ProspectRecord, ServerRecord
 from bot.formats.imports.steps import Step
 from bot.services.call import Call
-from bot.services.deals import importing as deals
+from bot.services.deals import adopting as deals
 from domain.chat.audience import Audience
 from domain.deals.campaign import Setup
 from storage import imports, servers
