@@ -34,11 +34,13 @@ def listing(sources: Sequence[Source], zone: str, now: int, page: int = 0) -> Me
 
 
 def _entry(source: Source, zone: str, now: int) -> str:
-    parts = [f"**{words.plain(source.name)}**", source.kind.value]
+    parts = [f"**{words.plain(source.name)}**"]
+    if source.name != source.kind:
+        parts.append(source.kind)
     if source.login:
         parts[-1] += f" as {words.plain(source.login)}"
     if source.channel_id:
-        parts[-1] += f" <#{source.channel_id}>"
+        parts[-1] += f" in <#{source.channel_id}>"
     if source.heard_at:
         parts.append(f"last heard at {words.moment(source.heard_at, zone, now)}")
     else:
