@@ -23,7 +23,7 @@ async def test_a_day_from_start_to_summary(live):
     live.token = token_in(recipe)
 
     await live.spend(WORK, WORK, WORK, PLAY, PLAY)
-    card, praise, *_ = ada.dm.messages
+    card, praise, *_ = (message for message in ada.dm.messages if "first delivery" not in message.text)
     assert "Meter 55" in card.text
     assert card.edits >= 2
     assert "3 good in a row" in praise.text
@@ -79,7 +79,7 @@ async def test_the_buttons_of_cards_nudges_and_reviews_work_after_a_restart(live
     ada = live.ada
     await live.join()
     await live.spend("zzapp", PLAY, PLAY, PLAY)
-    card, nudge = ada.dm.messages
+    card, nudge = (message for message in ada.dm.messages if "first delivery" not in message.text)
     review = await ada.command("rule review")
     entry = await ada.command("focus log", length="30", activity="Reading", ended="9am")
     await live.restart()

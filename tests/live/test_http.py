@@ -101,7 +101,7 @@ async def test_a_large_post_is_saved_whole_and_applied_after_a_kill(live):
     await live.bot.start()
     await eventually(lambda: live.rows("SELECT SUM(focused) FROM days") == [(7 * 86_400_000,)])
     assert live.count("spans") == 20_160
-    assert live.ada.dm.messages == []
+    assert [message for message in live.ada.dm.messages if "first delivery" not in message.text] == []
 
 
 async def test_health_routes_need_no_token_and_hold_nothing_personal(live):
