@@ -4,6 +4,7 @@ from discord.ext import commands
 from bot.answering import check_owner, save, save_in_place, show
 from bot.client import Daykeeper, Interaction
 from bot.options import choices, one_line
+from bot.services.flows import summaries
 from bot.services.nudges import tasks
 
 _WHICH = "Its number, or a part of its text"
@@ -22,7 +23,7 @@ class Tasks(commands.GroupCog, group_name="task", group_description="A short lis
     @app_commands.command(description="Tick a task off")
     @app_commands.describe(task=_WHICH)
     async def done(self, interaction: Interaction, task: str) -> None:
-        await save(interaction, tasks.finish_named, one_line(task))
+        await save(interaction, summaries.finish_task, one_line(task))
 
     @app_commands.command(description="Take a task off your list without finishing it")
     @app_commands.describe(task=_WHICH)
@@ -38,13 +39,15 @@ class Tasks(commands.GroupCog, group_name="task", group_description="A short lis
 async def _finish(pressed: Interaction, owner: str, added_at: str) -> None:
     """Under a sprint's result, which stays as it is."""
     check_owner(pressed, owner)
-    await save(pressed, tasks.tick, int(added_at))
+    await save(pressed, summaries.tick_task, int(added_at))
 
 
 async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Tasks())
     bot.actions |= {
-        "task.tick": lambda pressed, owner, task: save_in_place(pressed, owner, tasks.tick, int(task)),
+        "task.tick": lambda pressed, owner, task: save_in_place(
+            pressed, owner, summaries.tick_task, int(task)
+        ),
         "task.untick": lambda pressed, owner, task: save_in_place(pressed, owner, tasks.untick, int(task)),
         "task.finish": _finish,
     }

@@ -19,10 +19,10 @@ KEPT = Message("Nothing was erased.")
 _SHOWN = {
     "days": "Days",
     "intervals": "Quarter hours, with names of apps and sites",
-    "spans": "Spans of activity, with titles and addresses",
+    "spans": "Spans of activity and notes, with titles and addresses",
     "rules": "Rules",
     "breaks": "Pauses",
-    "sources": "Sources, with their tokens hashed",
+    "sources": "Sources, with hashed tokens or signing secrets",
     "chat_turns": "Chat messages with my replies (30 days)",
     "mood_log": "Entries in the log of my mood",
     "mood_snapshots": "Snapshots of my mood",
@@ -35,6 +35,10 @@ _SHOWN = {
     "overrides": "Choices that I learn from",
     "preferences": "Learned preferences",
     "device_reports": "Battery reports",
+    "discoveries": "Discoveries",
+    "checkpoints": "Checkpoints",
+    "board_entries": "Leaderboards, with your name",
+    "board_strikes": "Struck days",
     "audit": "Commands used, without their text (90 days)",
 }
 

@@ -48,7 +48,7 @@ _COMMANDS = (
     _REMEMBERING,
     Field(
         "In a server",
-        "`/focus leaderboard` study rooms and minutes, if you opt in\n"
+        "`/focus room` whether study rooms count; `/focus leaderboard` if you opt in\n"
         "`/server` for its moderators; `/campaign` and `/deal` for sponsorships",
     ),
     Field("Your data", "`/data privacy` what I store\n`/data export`, `import`, `erase`"),

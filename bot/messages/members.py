@@ -27,7 +27,9 @@ JUST_TALKING = Message(
 def _what_is_stored(title_days: int = 30) -> Field:
     return Field(
         "What I store",
-        "Your Discord id and settings, your scores with the names of apps and sites, and my mood towards "
+        "Your Discord id and settings, your scores with the names of apps and sites, your "
+        "time in study rooms, "
+        "what you ask me to keep, what I learn of your habits, and my mood towards "
         f"you. For {title_days} days, the window titles and addresses that you send; for 30, our chat. "
         "Private windows and sites about health, money, dating or passwords lose their titles first. "
         "**The operator of this bot can read all of it.** `/data` exports or erases it.",

@@ -12,11 +12,13 @@ from domain.refusal import Conflict, NotAllowed, UnknownToken
 from domain.sources import Failure, Source, SourceKind
 from domain.text import shortened, storable
 from domain.time import DAY, MINUTE
-from storage import blocked, inbox, members, sources
+from storage import blocked, inbox, jobs, members, sources
+from storage.jobs import Job
 from storage.session import Session
 
 # Longer than any common sender keeps retrying.
 REMEMBERED_FOR = 4 * DAY
+WATCH_SOURCES = "watch_sources"
 LONGEST_ERROR = 200
 _UNKNOWN = "That token is unknown or has been revoked; `/source add` makes a new one."
 
@@ -66,6 +68,8 @@ def once(call: Call, delivery: Delivery, use_case: Callable[[Call], Answer]) -> 
     sources.note_heard(call.db, source.id, call.now)
     if source.heard_at is None:
         first_delivery.confirm_soon(call, source.id)
+    if source.heard_at is None or call.now - source.heard_at > DAY:  # else it is being watched already
+        jobs.schedule(call.db, Job(WATCH_SOURCES, call.user_id, call.now + DAY))
     if delivery.idempotency_key:
         handled = inbox.Handled(delivery.request_hash, answer)
         inbox.record(call.db, delivery.key, call.user_id, handled, call.now + REMEMBERED_FOR)

@@ -150,7 +150,17 @@ async def test_what_is_private_and_what_follows_an_address_are_never_stored(desk
     )
     stored = desk.stored_bytes()
     assert b"https://example.org/page" in stored
-    for secret in ("Balance", "chase.com", "Ring shop", "hunter2", "abc123", "part77", "zzz999", "party"):
+    for secret in (
+        "Balance",
+        "chase.com",
+        "Ring shop",
+        "hunter2",
+        "abc123",
+        "part77",
+        "zzz999",
+        "Surprise",
+        "/party",
+    ):
         assert secret.encode() not in stored
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.formats.device import read_device
-from bot.services import sources
+from bot.services import deliveries, sources
 from bot.services.flows import contact, devices, learning, nudge_answers, sprinting
 from bot.services.nudges import tasks
 from domain.members import ALWAYS, Tone
@@ -12,7 +12,6 @@ from domain.nudges.model import Answer, Kind
 from domain.refusal import Refusal
 from domain.sources import SourceKind
 from domain.time import DAY, HOUR, MINUTE, QUARTER, local
-from storage import sources as stored_sources
 from tests.support.desk import Desk
 from tests.support.spans import NEITHER, PLAY, WORK, ZONE, span
 
@@ -166,8 +165,7 @@ async def test_days_of_downtime_bring_no_flood(desk):
 async def test_a_silent_source_is_mentioned_once_in_waking_hours_and_then_costs_nothing(desk):
     await desk.do(sources.add_source, SourceKind.ACTIVITYWATCH, "laptop", "s1", "hash")
     await desk.wait_until("23:00")
-    await desk.save(lambda call: stored_sources.note_heard(call.db, "s1", call.now))
-    await desk.live(WORK)
+    await desk.do(deliveries.once, deliveries.Delivery("s1"), lambda _: {})
     await desk.wait(30 * DAY)
     ((when, _, _),) = [each for each in desk.said if "haven't heard from **laptop**" in each[2].text]
     assert f"{local(when, ZONE):%d %H:%M}" == "08 08:00"

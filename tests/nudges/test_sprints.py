@@ -4,7 +4,7 @@ from bot.services.flows import shared_sprints, sprint_results, sprinting, summar
 from bot.services.flows.sprinting import Plan
 from bot.services.focus import breaks
 from bot.services.nudges import tasks
-from domain.members import Updates
+from domain.members import NEVER, Updates
 from domain.nudges.sprints import Rating
 from domain.refusal import Refusal
 from domain.time import DAY, MINUTE
@@ -109,7 +109,7 @@ async def test_the_summary_shows_finished_tasks_with_focus_that_was_reported_lat
     await desk.do(sprinting.start, Plan(30, task="intro"))
     await desk.wait(40 * MINUTE)
     await desk.post(span("10:00", 1200))
-    await desk.do(tasks.finish_named, "1")
+    await desk.do(summaries.finish_task, "1")
     today = await desk.ask(summaries.show_day, None)
     await desk.wait(DAY)
     for message in (today, desk.messages()[-1]):
@@ -123,8 +123,8 @@ async def test_tasks_are_ticked_unticked_and_capped(desk):
     with pytest.raises(Refusal, match=r'limit.*"one more"'):
         await desk.do(tasks.add, "one more")
     with pytest.raises(Refusal, match="Several"):
-        await desk.do(tasks.finish_named, "task")
-    assert "Undo" in labels(await desk.do(tasks.tick, at("10:00")))
+        await desk.do(summaries.finish_task, "task")
+    assert "Undo" in labels(await desk.do(summaries.tick_task, at("10:00")))
     assert len(await desk.ask(tasks.texts)) == 19
     await desk.do(tasks.untick, at("10:00"))
     assert len(await desk.ask(tasks.texts)) == 20
@@ -144,3 +144,13 @@ async def test_others_join_a_shared_sprint_once_and_each_gets_their_own_result(d
     assert "20 min done" in bob.messages()[0].text
     with pytest.raises(Refusal, match="is over"):
         await bob.do(shared_sprints.join, party)
+
+
+@pytest.mark.parametrize("apps", [(), (WORK,)])
+async def test_a_day_with_a_finished_task_gets_one_summary_with_or_without_activity(desk, apps):
+    await desk.change(quiet_hours=NEVER)
+    await desk.do(tasks.add, "Laundry")
+    await desk.do(summaries.finish_task, "laundry")
+    await desk.live(*apps)
+    await desk.wait(2 * DAY)
+    assert [field.value for message in desk.messages() for field in message.fields] == ["✅ Laundry"]

@@ -53,7 +53,7 @@ KINDS = (
     RecordKind(
         "breaks",
         ("breaks",),
-        lambda scope: map(BreakRecord.of, breaks.overlapping(scope.db, scope.member.id, 0, ALL_TIME)),
+        lambda scope: map(BreakRecord.of, breaks.taken(scope.db, scope.member.id, 0, ALL_TIME)),
         BreakRecord,
     ),
     RecordKind(

@@ -24,7 +24,6 @@ from storage.focus import breaks, days
 from storage.jobs import Job
 from storage.nudges import sent
 
-WATCH_SOURCES = "watch_sources"
 _AWAY = {BreakKind.PAUSE, BreakKind.EXCUSED, BreakKind.UNCOLLECTED}
 
 
@@ -51,7 +50,6 @@ def after_interval(call: Call, report: Report, reaction: Reaction, feelings: Fee
         call.db, call.user_id, replace(report.day, reacted_until=last.end, nudges=report.day.nudges + nudged)
     )
     points.record(call, last, int(nudged))
-    jobs.schedule(call.db, Job(WATCH_SOURCES, call.user_id, call.now + DAY))
 
 
 def after_device_report(call: Call) -> None:

@@ -10,7 +10,7 @@ from bot.messages.model import Field
 from bot.services import job_kinds
 from bot.services.call import Call
 from bot.services.focus import announce, calendar
-from bot.services.focus.scoring import refold
+from bot.services.focus.scoring import GRACE, refold
 from bot.services.speaking import hushed_until, speak
 from domain.speaking import Speech
 from domain.time import DAY, SECOND
@@ -39,23 +39,29 @@ def refold_days(call: Call, job: Job) -> None:
             announce.update_card(call, report)
 
 
+def owe_summary(call: Call) -> None:
+    """For something that today's summary shows. A day without activity is never archived, so this asks for it."""
+    today = calendar.today(call)
+    if not days.is_stored(call.db, call.user_id, today.date):
+        jobs.schedule(
+            call.db, Job(job_kinds.SEND_SUMMARY, call.user_id, today.end + 2 * GRACE, str(today.date))
+        )
+
+
 def send_summary(call: Call, job: Job, speaker: Speaker, more: tuple[Field, ...]) -> None:
-    member = call.member
+    member, day = call.member, calendar.day_on(call, date.fromisoformat(job.subject))
+    if not day.archived and days.is_stored(call.db, member.id, day.date):
+        return  # archiving asks again
     awake_at = member.quiet_hours.first_instant_outside(max(call.now, hushed_until(call)), member.zone)
     if awake_at > call.now:
+        always_quiet = member.quiet_hours.hold(awake_at, member.zone)
         # After a long snooze, only the last day is still worth a summary.
-        if awake_at - job.due_at < DAY and not member.quiet_hours.hold(
-            awake_at, member.zone
-        ):  # else they are always quiet
+        if not always_quiet and awake_at - job.due_at < DAY:
             jobs.schedule(call.db, job._replace(due_at=awake_at))
         return
-    report = calendar.report_of(call, calendar.day_on(call, date.fromisoformat(job.subject)))
+    report = calendar.report_of(call, day)
     if report.scored or more:
-        streak = calendar.streak(call, report.day)
-        message = messages.summary(report, Voice(member, call.persona, speaker), streak, call.now)
-        speak(
-            call,
-            Speech.SUMMARY,
-            replace(message, fields=more),
-            member.quiet_hours.first_instant_outside(report.day.end, member.zone),
-        )
+        voice = Voice(member, call.persona, speaker)
+        message = messages.summary(report, voice, calendar.streak(call, report.day), call.now)
+        due_at = member.quiet_hours.first_instant_outside(day.end, member.zone)
+        speak(call, Speech.SUMMARY, replace(message, fields=more), due_at)

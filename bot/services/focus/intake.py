@@ -8,6 +8,7 @@ from bot.formats.activity import Sliced, Wishes, only_collected
 from bot.formats.spans import Read, unpack
 from bot.services import job_kinds
 from bot.services.call import Call
+from bot.services.focus import archive
 from bot.services.focus.scoring import mark_stale, schedule_scoring
 from domain.focus.breaks import BreakKind, mask_of
 from domain.focus.judge import Judge
@@ -72,6 +73,7 @@ def take_note(call: Call, at: int, content: Content) -> bool:
     """False where collection was paused."""
     at = notes.free_instant(call.db, call.user_id, at)
     return bool(take_spans(call, Read([Span(at, at, content)], 1))["accepted"])
+    archive.owe_summary(call)
 
 
 def take_marks(call: Call, arrived: Sequence[Span], drawing: Drawing) -> int:

@@ -52,10 +52,6 @@ def named(call: Call, typed: str) -> Task:
     return found[0]
 
 
-def finish_named(call: Call, typed: str) -> Message:
-    return tick(call, named(call, typed).added_at)
-
-
 def tick(call: Call, added_at: int) -> Message:
     task = tasks.get(call.db, call.member.id, added_at)
     if task is None or task.done_at:
