@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from domain.focus.breaks import Break
+from domain.focus.breaks import Break, BreakKind
 from domain.focus.intervals import Interval
 from domain.time import HOUR, MINUTE, QUARTER
 
@@ -15,7 +15,7 @@ SENSES_A_FIND = 10
 GOOD_RUN = 3
 SHORTEST_BREAK = 3 * MINUTE
 SHORTEST_ABSENCE = 10 * MINUTE
-_RESTFUL = ("pause", "sprint_break")
+_RESTFUL = (BreakKind.PAUSE, BreakKind.SPRINT_BREAK)
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,18 @@ from datetime import date
 
 from bot.services import job_kinds
 from bot.services.call import Call
+from bot.services.flows import week
 from bot.services.focus import calendar
 from bot.services.mood.feelings import Feelings
-from bot.services.world import growth, stirring
+from bot.services.world import growth, insights, stirring
 from domain.focus.days import Day
 from domain.focus.report import Report
+from domain.mood.model import Event
+from domain.time import QUARTER, SECOND
 from storage import jobs
 from storage.jobs import Job
+
+SETTLES = 10 * SECOND  # history arrives many days at a time, and one look serves them all
 
 
 def after_chat(call: Call, feelings: Feelings) -> None:
@@ -29,5 +34,17 @@ def grow(call: Call, job: Job) -> None:
     _grow_from(call, calendar.day_on(call, date.fromisoformat(job.subject)))
 
 
+def find_insights(call: Call, _: Job) -> None:
+    if insights.renew(call, calendar.today(call).date):
+        feelings = Feelings(call)
+        feelings.feel(Event.DISCOVERY)
+        stirring.stir(call, feelings.mood.emotions)
+        feelings.save()
+
+
 def _grow_from(call: Call, day: Day) -> None:
     growth.pay_for_day(call, day)
+    jobs.schedule(
+        call.db, Job(job_kinds.FIND_INSIGHTS, call.user_id, max(day.end + QUARTER, call.now + SETTLES))
+    )
+    week.schedule_review(call, day.date)

@@ -1,0 +1,85 @@
+"""The weekly review, with the description of its picture."""
+
+from datetime import date
+
+from bot.messages import words
+from bot.messages.model import Button, Message, Picture
+from bot.messages.world import insights
+from bot.messages.world.overview import named
+from domain.time import MINUTE, SECOND
+from domain.world.week import Week
+
+
+def review(week: Week, insight: str, neighbours: tuple[date | None, date | None] | None) -> Message:
+    """`neighbours` are days in the nearest other weeks with data. Without them it has no buttons."""
+    earlier, later = neighbours or (None, None)
+    paging = (
+        Button("◀ Earlier", f"week.page:{earlier}:back", disabled=not earlier),
+        Button("Later ▶", f"week.page:{later}:on", disabled=not later),
+    )
+    rows = (paging,) if earlier or later else ()
+    title = f"Your week from {words.long_date(week.days[0].date, week.today.year)}"
+    if not week.intervals:
+        hint = "" if rows else " `/source add` connects your computer, and `/focus log` adds time by hand."
+        return Message(f"{title} has no data.{hint}", rows=rows)
+    insight = insight or insights.NONE_YET
+    lines = [_total(week), _goal(week)]
+    if (best := week.best_hours) is not None:
+        lines.append(f"Best hours: {insights.two_hours(best)}.")
+    if uses := week.distractions:
+        lines.append(
+            f"Top distractions: {', '.join(f'{named(u.label)} {words.duration(u.time)}' for u in uses)}."
+        )
+    body = "\n".join([*filter(None, lines), insight])
+    picture = Picture(
+        _description(week, insight), f"Chart of the week. {' '.join(body.replace('**', '').split())}"
+    )
+    return Message(title=title + (", so far" if week.running else ""), body=body, picture=picture, rows=rows)
+
+
+def _total(week: Week) -> str:
+    focused, change = f"**{words.duration(week.focused)}** focused", week.change
+    if change is None:
+        return f"{focused}."
+    then = "the same days of last week" if week.running else "the week before"
+    if abs(change) < MINUTE:
+        return f"{focused}, as much as in {then}."
+    return f"{focused}, {words.duration(abs(change))} {'more' if change > 0 else 'less'} than in {then}."
+
+
+def _goal(week: Week) -> str:
+    if not week.goal:
+        return ""
+    met = words.counted(sum(day.goal_met for day in week.days), "day")
+    return (
+        f"That is {100 * week.focused // week.goal}% of the week's goal of {words.duration(week.goal)}; "
+        f"the daily goal was met on {met}."
+    )
+
+
+def _description(week: Week, insight: str) -> dict[str, object]:
+    before = {day.date.weekday(): day.focused_minutes for day in week.before}
+    return {
+        "kind": "week",
+        "version": 1,
+        "first": week.days[0].date.isoformat(),
+        "running": week.running,
+        "focused_minutes": round(week.focused / MINUTE),
+        "change_minutes": None if week.change is None else round(week.change / MINUTE),
+        "goal_percent": 100 * week.focused // week.goal if week.goal else None,
+        "days": [
+            {
+                "minutes": day.focused_minutes,
+                "before": before.get(n, 0),
+                "goal": 0 if day.rest else day.goal_minutes,
+            }
+            for n, day in enumerate(week.days)
+        ],
+        "hours": [round(focused[hour] / MINUTE) for focused in [week.by_hour] for hour in range(24)],
+        "best": week.best_hours,
+        "distractions": [
+            {"label": use.label, "productive": 0, "neutral": 0, "distracting": use.time // SECOND}
+            for use in week.distractions
+        ],
+        "insight": insight,
+    }

@@ -1,0 +1,47 @@
+from dataclasses import replace
+
+import pytest
+
+from bot.services.flows import world
+from bot.services.mood.feelings import Feelings
+from bot.services.world import views
+from domain.mood.model import Emotion
+
+
+@pytest.fixture
+def capped(app):
+    def cap(**caps):
+        object.__setattr__(app.installation, "caps", replace(app.installation.caps, **caps))
+
+    return cap
+
+
+async def standing(desk):
+    now = (await desk.ask(views.survey)).standing
+    return now.intellect, now.senses, now.explorations
+
+
+async def found(desk):
+    rows = await desk.rows("SELECT name FROM discoveries WHERE checkpoint = 0 ORDER BY found_at, name")
+    return [name for (name,) in rows]
+
+
+async def chat_feeling(desk, **levels):
+    """A chat message that leaves these emotions, and all others calm."""
+
+    def chat(call):
+        feelings = Feelings(call)
+        feelings.mood = replace(feelings.mood, emotions={e: levels.get(e, 0.5) for e in Emotion})
+        world.after_chat(call, feelings)
+        feelings.save()
+
+    await desk.do(chat)
+
+
+async def rows_written(desk, use_case, *args):
+    def counted(call):
+        before = call.db.value("SELECT total_changes()")
+        use_case(call, *args)
+        return call.db.value("SELECT total_changes()") - before
+
+    return await desk.save(counted)

@@ -1,0 +1,51 @@
+"""The world, checkpoints and the week on the real process."""
+
+import json
+
+from playground.standin.model import Upload
+from tests.support.spans import PLAY, WORK
+
+PNG = b"\x89PNG"
+
+
+async def test_a_world_is_explored_saved_and_restored_through_a_kill(live):
+    ada = live.ada
+    await live.join()
+    await live.spend(WORK, WORK, WORK, WORK, PLAY)
+    assert len(await ada.autocomplete("world explore", "zone", "")) == 3
+    assert "Saved **start**" in (await ada.command("checkpoint save", name="start")).text
+    first = await ada.command("world explore", zone="Thursday Landing")
+    assert "1752" in first.text
+
+    await live.restart()
+    assert "Obed Marl" in (await ada.press(first, "Go further")).text
+    assert "nothing was spent" in (await ada.press(first, "Go further")).text
+    shown = await ada.command("world show")
+    assert shown.files["chart.png"].startswith(PNG)
+    assert "Intellect **101**" in shown.text
+    assert (
+        "Dead Letter Office"
+        in (await ada.choose(shown, shown.components[0]["components"][0]["options"][1]["value"])).text
+    )
+    assert "Obed Marl" in (await ada.command("world discoveries", category="person")).text
+    assert "has 0 discoveries" in (await ada.command("checkpoint restore")).text
+    assert "before restore" in (await ada.command("checkpoint list")).text
+    assert "Deleted" in (await ada.command("checkpoint delete", name="start")).text
+    review = await ada.command("focus week")
+    assert "**1 h** focused" in review.text
+    assert review.files["chart.png"].startswith(PNG)
+
+    # The stand-in refuses whatever is beyond Discord's limits.
+    names = [f"{n}{'*_' * 95}" for n in range(30)]
+    state = {
+        "discoveries": [{"name": name, "category": name[:60], "description": "*" * 4_000} for name in names],
+        "modifiers": dict.fromkeys(names, names[:2]),
+        "last_zone": names[0],
+        "emotion": names[0],
+    }
+    upload = Upload("export.json", json.dumps({"schema_version": 1, "state": state}).encode())
+    assert "Eternia" in (await ada.command("data import", file=upload)).text
+    shown, listed = await ada.command("world show"), await ada.command("world discoveries")
+    assert shown.files["chart.png"].startswith(PNG)
+    assert "page 2 of 6" in (await ada.press(listed, "◀ Older")).text
+    assert "1 more find" in (await ada.command("world explore")).text

@@ -1,0 +1,97 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from bot.app import open_app
+from bot.config import load_settings
+from bot.formats.export.writing import export_member
+from bot.services.flows import checkpoints, exploring
+from domain.refusal import Refusal
+from storage.world.tables import PERSONAL
+from tests.data.conftest import take_in
+from tests.support.desk import Desk
+from tests.support.needs import sample
+from tests.support.spans import span
+from tests.world.conftest import chat_feeling, found, standing
+
+ETERNIA = Path(__file__).with_name("eternia.json")
+
+
+def edited(tmp_path, **state):
+    export = json.loads(ETERNIA.read_bytes())
+    export["state"] |= state
+    (tmp_path / "edited.json").write_text(json.dumps(export))
+    return tmp_path / "edited.json"
+
+
+async def tables(desk):
+    return {t: sorted(await desk.rows(f"SELECT * FROM {t}")) for t in PERSONAL if t != "checkpoints"}
+
+
+async def test_eternia_joins_the_world_once_and_its_zones_can_be_explored(desk):
+    tally = await take_in(desk, ETERNIA)
+    once = await tables(desk)
+    await desk.wait(1_000)
+    await take_in(desk, ETERNIA)
+    assert await tables(desk) == once
+    assert await standing(desk) == (130, 104, 3)
+    assert +tally.left_out == {"checkpoints, which are paths to files that I never open": 1}
+    memories = await desk.rows("SELECT quality, extra FROM memories ORDER BY id")
+    assert [(quality, json.loads(extra)) for quality, extra in memories] == [
+        ("positive", {"Boat": "Zoë"}),
+        ("neutral", {"emotional_quality": "wistful"}),
+    ]
+    assert [row[2] for row in once["explored_zones"]] == ["Glass Reef", "Thursday Landing"]
+    assert "Wonder (intensity 6, dominance 0.25)" in (await desk.ask(exploring.show_world)).fields[1].value
+    assert len((await desk.do(exploring.explore, "reef")).fields) == 2
+
+
+async def test_the_public_sample_is_read(desk):
+    await take_in(desk, sample("imports/eternia/export.json"))
+    assert (await standing(desk), await found(desk)) == ((121, 108, 3), ["Tide clock"])
+
+
+async def test_lists_inside_strings_and_odd_values_are_read(desk, tmp_path):
+    discoveries = json.dumps(["A \ud800name", {"Name": "Hunch", "category": "Insight", "odds": float("nan")}])
+    memories = [{"description": " "}, "Plain words", None]
+    tally = await take_in(desk, edited(tmp_path, discoveries=discoveries, memories=memories, modifiers=[]))
+    assert (await found(desk), tally.taken["memories"]) == (["A name", "Hunch"], 1)
+    assert await desk.rows("SELECT 1 FROM discoveries WHERE category = 'insight'") == []
+
+
+@pytest.mark.parametrize(
+    ("state", "said"),
+    [
+        ({"discoveries": [{"category": "x"}]}, r"state.discoveries\[0\].name is missing"),
+        ({"evolution_stats": '{"intellect": 1'}, "intellect must be a number"),
+        ({"explored_zones": ["x" * 300]}, r"explored_zones\[0\]"),
+    ],
+)
+async def test_a_bad_value_is_named_and_nothing_is_imported(desk, tmp_path, state, said):
+    with pytest.raises(Refusal, match=said):
+        await take_in(desk, edited(tmp_path, **state))
+    assert await desk.rows("SELECT 1 FROM memories") == []
+
+
+async def test_an_import_stops_at_the_cap_and_says_so_once(desk, tmp_path, capped):
+    capped(discoveries=45)
+    await take_in(desk, edited(tmp_path, discoveries=[f"Shell {n}" for n in range(450)]))
+    assert len(await found(desk)) == 45
+    assert ["limit for discoveries" in message.text for message in desk.messages()] == [True]
+
+
+async def test_a_world_moves_with_its_checkpoints_and_its_hours_are_not_paid_again(desk, tmp_path):
+    await desk.post(span("06:00", 7200), span("09:00", 900))
+    await chat_feeling(desk, curiosity=0.8)
+    await desk.do(exploring.explore, "")
+    await desk.do(checkpoints.save_checkpoint, "Early")
+    await desk.do(exploring.explore, "sands")
+    export_member(desk.app.db.folder, desk.user_id, tmp_path / "export.zip", desk.now)
+    async with open_app(load_settings({"DAYKEEPER_DATA_DIR": str(tmp_path / "b")}, tmp_path / ".env")) as app:
+        app.clock.real = desk.app.clock.now
+        for _ in range(2):
+            await take_in(other := Desk(app), tmp_path / "export.zip")
+            assert await tables(other) == await tables(desk)
+        await other.do(checkpoints.restore_checkpoint, "Early")
+        assert await standing(other) == (103, 101, 5)
