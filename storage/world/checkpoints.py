@@ -21,7 +21,7 @@ def _checkpoint(row: Row) -> Checkpoint:
     if mood is None:
         raise ValueError("not a mood")
     return Checkpoint(
-        row["at"], row["name"], mood, Earnings(*(int(row[n]) for n in ("hours", "rests", "talks")))
+        row["at"], row["name"], mood, Earnings(int(row["hours"]), int(row["rests"]), int(row["talks"]))
     )
 
 
