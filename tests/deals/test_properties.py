@@ -71,13 +71,16 @@ class Campaign(RuleBasedStateMachine):
     def deal(self, number):
         return self.deals()[number % len(self.deals())]
 
-    @initialize(approve=st.booleans())
-    def begin(self, approve):
+    @initialize(approve=st.booleans(), climbs=st.booleans())
+    def begin(self, approve, climbs):
         self.do(MIA, setup.set_up, BOSS, Setup(SERVER, 1, 2, ROLE), [])
-        self.do(MIA, campaigns.create, BOSS, CAMPAIGN | {"budget": "3,300", "approve": approve})
+        self.do(MIA, campaigns.create, BOSS, CAMPAIGN | {"budget": "3,800", "approve": approve})
         for _ in range(3):
             self.open("4%")
         self.wait(0)
+        self.before = {deal.id: deal for deal in self.deals()}
+        if climbs:
+            self.climb_the_ladder(0)
 
     @rule(engagement=st.sampled_from(["", "4%", "9%"]))
     def open(self, engagement):
@@ -101,6 +104,10 @@ class Campaign(RuleBasedStateMachine):
     def haggle(self, number, asks):
         for ask in asks:
             self.write(number, f"${ask}")
+
+    @rule(number=which)
+    def climb_the_ladder(self, number):
+        self.haggle(number, [2_250, 2_050, 1_940, 1_850, 1_790])
 
     @rule(
         number=which, text=st.sampled_from(["hello", "deal!", "qwerty", "I want a human", "not interested"])
@@ -168,13 +175,14 @@ class Campaign(RuleBasedStateMachine):
             entries = trail.of_deal(self.db, deal.id, before.entries)
             if deal.offer > before.offer and not any(entry.party is Party.MANAGER for entry in entries):
                 premium = {None: 0, 4: Decimal("2.4"), 9: Decimal("4.5")}[deal.engagement]
-                assert deal.offer <= round(50 * min(36, 30 + savings + premium), 2)
-                self.reached["raised by the bot"] += 1
+                ceiling = round(50 * min(36, 30 + savings + premium), 2)
+                assert deal.offer <= ceiling
+                self.reached["the ceiling"] += deal.offer == ceiling
 
 
 def test_whatever_happens_the_budget_holds_offers_never_fall_and_the_bot_keeps_its_ceiling(app):
     reached = Counter()
-    quick = settings(max_examples=30, stateful_step_count=40, suppress_health_check=list(HealthCheck))
+    quick = settings(max_examples=40, stateful_step_count=40, suppress_health_check=list(HealthCheck))
     run_state_machine_as_test(lambda: Campaign(app.installation, reached), settings=quick)
-    wanted = ("accept", "timeout", "stale", "resume_counter", "no_budget", "voided", "raised by the bot")
+    wanted = ("accept", "timeout", "stale", "resume_counter", "no_budget", "voided", "the ceiling")
     assert [happening for happening in wanted if not reached[happening]] == []
