@@ -71,16 +71,15 @@ class Campaign(RuleBasedStateMachine):
     def deal(self, number):
         return self.deals()[number % len(self.deals())]
 
-    @initialize(approve=st.booleans(), climbs=st.booleans())
-    def begin(self, approve, climbs):
+    @initialize(budget=st.sampled_from(["3,300", "3,800"]), approve=st.sampled_from([False, False, True]))
+    def begin(self, budget, approve):
         self.do(MIA, setup.set_up, BOSS, Setup(SERVER, 1, 2, ROLE), [])
-        self.do(MIA, campaigns.create, BOSS, CAMPAIGN | {"budget": "3,800", "approve": approve})
+        self.do(MIA, campaigns.create, BOSS, CAMPAIGN | {"budget": budget, "approve": approve})
         for _ in range(3):
             self.open("4%")
         self.wait(0)
         self.before = {deal.id: deal for deal in self.deals()}
-        if climbs:
-            self.climb_the_ladder(0)
+        self.climb_the_ladder(0)
 
     @rule(engagement=st.sampled_from(["", "4%", "9%"]))
     def open(self, engagement):
@@ -135,8 +134,14 @@ class Campaign(RuleBasedStateMachine):
         self.do(MIA, act, BOSS, Card(self.deal(number).id))
 
     @rule(number=which)
-    def void(self, number):
+    def agree_and_void(self, number):
+        self.accept(number)
         self.do(MIA, managers.void, BOSS, str(self.deal(number).number), "")
+
+    @rule(number=which, text=st.sampled_from(["hello", "$1,300"]))
+    def come_back_late(self, number, text):
+        self.wait(100)
+        self.write(number, text)
 
     @rule(budget=st.integers(1_000, 5_000), paused=st.booleans())
     def edit(self, budget, paused):

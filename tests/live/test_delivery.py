@@ -11,6 +11,13 @@ REPLY = ("PATCH", "@original")
 SPAN = {"start": "2026-03-04T09:45", "seconds": 900, "app": WORK}
 
 
+async def join(live, person=None):
+    """With a source that has been heard before, so that no word about its first delivery comes between."""
+    token = await live.join(person)
+    live.write("UPDATE sources SET heard_at = created_at")
+    return token
+
+
 def posts(live):
     return [
         request
@@ -21,7 +28,7 @@ def posts(live):
 
 @pytest.mark.parametrize("arrived", [False, True])
 async def test_a_kill_around_the_reply_shows_it_once(live, arrived):
-    await live.join()
+    await join(live)
     hit = live.discord.hang(*REPLY, after_accepting=arrived)
     asked = await live.ada.begin("focus pause")
     await hit.wait()
@@ -34,7 +41,7 @@ async def test_a_kill_around_the_reply_shows_it_once(live, arrived):
 
 @pytest.mark.parametrize("arrived", [False, True])
 async def test_a_kill_around_a_dm_shows_it_once_even_after_its_nonce_has_expired(live, arrived):
-    await live.join()
+    await join(live)
     live.discord.nonce_window = 0
     hit = live.discord.hang(*POST, after_accepting=arrived)
     await live.post(SPAN)
@@ -47,7 +54,7 @@ async def test_a_kill_around_a_dm_shows_it_once_even_after_its_nonce_has_expired
 
 
 async def test_the_nonce_covers_a_message_that_history_does_not_show(live):
-    await live.join()
+    await join(live)
     hit = live.discord.hang(*POST)
     await live.post(SPAN)
     await hit.wait()
@@ -58,7 +65,7 @@ async def test_the_nonce_covers_a_message_that_history_does_not_show(live):
 
 
 async def test_errors_and_dropped_connections_are_retried_in_order(live):
-    await live.join()
+    await join(live)
     await live.ada.command("settings", messages="every")
     live.discord.nonce_window = 0
     live.discord.fail(*POST, status=429)
@@ -72,7 +79,7 @@ async def test_errors_and_dropped_connections_are_retried_in_order(live):
 
 
 async def test_an_event_that_comes_twice_is_applied_once_also_across_a_restart(live):
-    await live.join()
+    await join(live)
     asked = await live.ada.begin("source add", kind="generic")
     await asked.redeliver()
     await asked.answered()
@@ -106,7 +113,7 @@ async def test_a_secret_that_was_shown_just_before_a_kill_stays_shown(live):
 
 async def test_closed_dms_are_tried_once_and_the_next_command_offers_a_channel(live):
     ada, general = live.ada, live.server.channel
-    await live.join()
+    await join(live)
     ada.dms_open = False
     await live.spend(WORK, WORK, WORK)
     assert len(posts(live)) == 1
@@ -120,7 +127,7 @@ async def test_closed_dms_are_tried_once_and_the_next_command_offers_a_channel(l
 
 async def test_a_channel_that_the_bot_cannot_use_is_refused_or_reported(live):
     ada, desk = live.ada, live.server.add_channel("desk")
-    await live.join()
+    await join(live)
     desk.deny("embed_links")
     assert "Embed Links" in (await ada.command("settings", where=desk, channel=desk)).text
     desk.allow("embed_links")
@@ -136,17 +143,17 @@ async def test_a_channel_that_the_bot_cannot_use_is_refused_or_reported(live):
 
 async def test_a_destination_that_hangs_holds_up_no_other(live):
     bob = live.discord.add_person("Bob", live.server)
-    await live.join()
+    await join(live)
     hit = live.discord.hang("POST", f"/channels/{live.ada.dm.id}/messages", after_accepting=False, times=99)
     await live.post(SPAN)
     await hit.wait()
-    await live.post(SPAN, token=await live.join(bob))
+    await live.post(SPAN, token=await join(live, bob))
     await eventually(lambda: bob.dm.messages)
     assert live.ada.dm.messages == []
 
 
 async def test_after_downtime_a_stale_nudge_is_dropped_and_the_card_is_not(live):
-    await live.join()
+    await join(live)
     await live.ada.command("settings", messages="every")
     hit = live.discord.hang(*POST, after_accepting=False)
     await live.post(SPAN)
@@ -168,7 +175,7 @@ async def test_a_personas_picture_goes_with_the_card_and_the_words_go_alone_wher
     )
     (picture.parent / "personas.yaml").write_text(persona)
     await live.bot.start()
-    await live.join()
+    await join(live)
     await live.spend(WORK)
     (card,) = live.ada.dm.messages
     assert card.files
@@ -179,7 +186,7 @@ async def test_a_personas_picture_goes_with_the_card_and_the_words_go_alone_wher
 
 async def test_members_who_share_a_thread_each_keep_their_own_card_also_once_it_is_archived(live):
     ada, bob = live.ada, live.discord.add_person("Bob", live.server)
-    tokens = [await live.join(person) for person in (ada, bob)]
+    tokens = [await join(live, person) for person in (ada, bob)]
     thread = live.server.channel.add_thread("ours", ada, bob, live.discord.bot)
     for person, token in zip((ada, bob), tokens, strict=True):
         await person.command("settings", where=live.server.channel, channel=thread)
