@@ -5,7 +5,7 @@ _REMEMBERING = Field(
     "`/memory add`, `search`, `list`, `edit`, `forget`, or just say “remember that…”\n"
     "`/remind`, `/reminders` in your own words\n"
     "`/world show`, `explore`, `discoveries` a world that you make grow\n"
-    "`/checkpoint save`, `list`, `restore` my mood and that world",
+    "`/checkpoint save`, `list`, `restore`, `delete` my mood and that world",
 )
 _TALKING = Field(
     "Talking",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.services.call import Call
+from bot.services.job_kinds import WATCH_SOURCES
 from bot.services.senders import first_delivery
 from domain.members import Member
 from domain.refusal import Conflict, NotAllowed, UnknownToken
@@ -18,7 +19,6 @@ from storage.session import Session
 
 # Longer than any common sender keeps retrying.
 REMEMBERED_FOR = 4 * DAY
-WATCH_SOURCES = "watch_sources"
 LONGEST_ERROR = 200
 _UNKNOWN = "That token is unknown or has been revoked; `/source add` makes a new one."
 

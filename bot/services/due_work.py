@@ -5,10 +5,9 @@ from collections.abc import Callable
 from bot.services import job_kinds
 from bot.services.call import Call
 from bot.services.deals import due_work as deals
-from bot.services.flows import focus_and_mood, summaries
+from bot.services.flows import changed_days, focus_and_mood, summaries
 from bot.services.focus import archive, intake, retention, rules
 from bot.services.habits import due_work as habits
-from bot.services.memory import keeping
 from bot.services.mood import snapshots
 from bot.services.nudges import due_work as nudges
 from bot.services.reminders import due_work as reminders
@@ -53,7 +52,8 @@ HANDLERS: dict[str, Callable[[Call, Job], None]] = {
     job_kinds.SCORE_PAST: focus_and_mood.score_stale,
     job_kinds.APPLY_RULES: rules.apply_to_past,
     job_kinds.ARCHIVE_DAY: archive.archive_day,
-    keeping.REFOLD_DAYS: archive.refold_days,
+    job_kinds.DAY_CHANGED: changed_days.follow,
+    job_kinds.REFOLD_DAYS: archive.refold_days,
     job_kinds.SEND_SUMMARY: summaries.send_summary,
     job_kinds.DECAY_MOOD: snapshots.decay,
     job_kinds.EXPIRE_TITLES: retention.expire_titles,

@@ -6,7 +6,6 @@ from bot.messages import members as messages
 from bot.messages.model import Message
 from bot.services import job_kinds
 from bot.services.call import Call
-from bot.services.reminders.keeping import follow_zone
 from bot.services.speaking import destination_of
 from domain.members import Member
 from domain.refusal import Refusal
@@ -69,8 +68,9 @@ def save_settings(call: Call, new: Member) -> None:
     if new.title_days < call.member.title_days:  # each of these jobs works out its own time again
         for job in jobs.of_kind(call.db, job_kinds.EXPIRE_TITLES, new.id):
             jobs.schedule(call.db, job._replace(due_at=call.now))
-    if new.zone != call.member.zone:
-        follow_zone(call)
+    if new.zone != call.member.zone:  # and so does a reminder that repeats by the wall clock
+        for job in jobs.of_kind(call.db, job_kinds.WAKE_REMINDER, new.id):
+            jobs.schedule(call.db, job._replace(due_at=call.now))
     members.save(call.db, new)
 
 

@@ -106,7 +106,7 @@ async def test_after_days_of_downtime_the_day_is_scored_and_archived_once_with_n
     await desk.live(WORK)
     await desk.save(intake.store, [span("10:15", 3600)])
     desk.said.clear()
-    await desk.come_back_at("2026-03-09T12:00")
+    await desk.come_back_at("2026-03-08T12:00")
     day = await desk.day(WEDNESDAY)
     assert (day["archived"], len(day["intervals"])) == (True, 9)
     assert [message.title for message in desk.messages()] == [f"😄 Wednesday 4 March ended at {day['meter']}"]

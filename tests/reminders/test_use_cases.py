@@ -109,7 +109,7 @@ async def test_the_text_goes_when_it_is_cancelled_done_or_left_for_a_month(desk)
     desk.app.clock.offset += FINISHED_KEPT
     await desk.wait(0)
     assert b"Zqx" not in desk.stored_bytes()
-    assert await desk.rows("SELECT 1 FROM jobs WHERE kind = ?", keeping.WAKE) == []
+    assert await desk.rows("SELECT 1 FROM jobs WHERE kind = ?", keeping.WAKE_REMINDER) == []
 
 
 async def test_another_member_cannot_reach_a_reminder_by_its_id(desk):

@@ -1,7 +1,7 @@
 """Live scores move the mood and the world, and start a cycle. The mood colours what is said."""
 
 from bot.services.call import Call
-from bot.services.flows import cycles, world
+from bot.services.flows import changed_days, cycles, world
 from bot.services.focus import announce, scoring
 from bot.services.mood.feelings import Feelings
 from domain.focus.reactions import react
@@ -20,5 +20,6 @@ def score_stale(call: Call, job: Job) -> None:
         for run in reaction.runs_reached:
             feelings.feel(Event.SUCCESSFUL_HELP if run > 0 else Event.DISTRACTION)
         cycles.after_interval(call, report, reaction, feelings)
-        world.after_live_score(call, report, feelings)
+        changed_days.follow_now(call, report.day)
+        world.after_live_score(call, feelings)
         feelings.save()

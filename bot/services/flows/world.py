@@ -1,7 +1,5 @@
 """Chat, scores and the mood make the world grow."""
 
-from datetime import date
-
 from bot.services import job_kinds
 from bot.services.call import Call
 from bot.services.flows import week
@@ -9,7 +7,6 @@ from bot.services.focus import calendar
 from bot.services.mood.feelings import Feelings
 from bot.services.world import growth, insights, stirring
 from domain.focus.days import Day
-from domain.focus.report import Report
 from domain.mood.model import Event
 from domain.time import QUARTER, SECOND
 from storage import jobs
@@ -23,15 +20,8 @@ def after_chat(call: Call, feelings: Feelings) -> None:
     stirring.stir(call, feelings.mood.emotions)
 
 
-def after_live_score(call: Call, report: Report, feelings: Feelings) -> None:
-    """Does at once what scoring has just asked for, which saves that job its own commit."""
-    jobs.cancel(call.db, Job(job_kinds.GROW_WORLD, call.user_id, call.now, report.day.date.isoformat()))
-    _grow_from(call, report.day)
+def after_live_score(call: Call, feelings: Feelings) -> None:
     stirring.stir(call, feelings.mood.emotions)
-
-
-def grow(call: Call, job: Job) -> None:
-    _grow_from(call, calendar.day_on(call, date.fromisoformat(job.subject)))
 
 
 def find_insights(call: Call, _: Job) -> None:
@@ -42,7 +32,7 @@ def find_insights(call: Call, _: Job) -> None:
         feelings.save()
 
 
-def _grow_from(call: Call, day: Day) -> None:
+def grow_from(call: Call, day: Day) -> None:
     growth.pay_for_day(call, day)
     jobs.schedule(
         call.db, Job(job_kinds.FIND_INSIGHTS, call.user_id, max(day.end + QUARTER, call.now + SETTLES))

@@ -40,7 +40,7 @@ def refold_days(call: Call, job: Job) -> None:
 
 
 def owe_summary(call: Call) -> None:
-    """For something that today's summary shows. A day without activity is never archived, so this asks for it."""
+    """For something that the summary shows: a day without activity is never archived."""
     today = calendar.today(call)
     if not days.is_stored(call.db, call.user_id, today.date):
         jobs.schedule(

@@ -72,8 +72,8 @@ def take_activity(call: Call, found: Read | Sliced) -> dict[str, Any]:
 def take_note(call: Call, at: int, content: Content) -> bool:
     """False where collection was paused."""
     at = notes.free_instant(call.db, call.user_id, at)
-    return bool(take_spans(call, Read([Span(at, at, content)], 1))["accepted"])
     archive.owe_summary(call)
+    return bool(take_spans(call, Read([Span(at, at, content)], 1))["accepted"])
 
 
 def take_marks(call: Call, arrived: Sequence[Span], drawing: Drawing) -> int:

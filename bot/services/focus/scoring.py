@@ -76,7 +76,7 @@ def refold(call: Call, day: Day) -> Report:
     report = calendar.report_of(call, day)
     if report.steps or days.is_stored(call.db, call.user_id, day.date):
         days.save(call.db, call.user_id, report.day)
-        jobs.schedule(call.db, Job(job_kinds.GROW_WORLD, call.user_id, call.now, day.date.isoformat()))
+        jobs.schedule(call.db, Job(job_kinds.DAY_CHANGED, call.user_id, call.now, day.date.isoformat()))
         if not day.archived:
             jobs.schedule(
                 call.db, Job(job_kinds.ARCHIVE_DAY, call.user_id, day.end + GRACE, day.date.isoformat())

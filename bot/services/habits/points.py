@@ -15,7 +15,6 @@ from storage.focus import days, intervals
 from storage.habits import points, profiles
 from storage.jobs import Job
 
-# Whoever changes a day's scores schedules this, with the subject f"{day.start}-{day.end}".
 LEARN_DAY = "learn_day"
 FIT_PROFILE = "fit_profile"
 REFIT_AFTER = 6 * HOUR
@@ -40,8 +39,11 @@ def ask_to_learn(call: Call, day: Day) -> None:
 
 
 def learn_day(call: Call, job: Job) -> None:
-    """Brings a day's points in line with its scores, whether they came late, by import or by correction."""
-    start, end = map(int, job.subject.split("-"))
+    learn_between(call, *map(int, job.subject.split("-")))
+
+
+def learn_between(call: Call, start: int, end: int) -> None:
+    """Brings points in line with their scores, whether they came late, by import or by correction."""
     bounds = (call.db, call.user_id, max(start, points.reset_at(call.db, call.user_id) - QUARTER + 1), end)
     stored = {point.start: point for point in points.between(*bounds)}
     changed = []

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.messages.memory import replies
 from bot.messages.model import Message
 from bot.services.call import Call
+from bot.services.job_kinds import REFOLD_DAYS
 from domain.memory.model import Memory
 from domain.refusal import Conflict, Refusal
 from domain.time import MINUTE
@@ -16,7 +17,6 @@ from storage.memory import forgetting, memories
 from storage.session import Signal
 from storage.tombstones import Tombstone
 
-REFOLD_DAYS = "refold_days"
 REPEATED_WITHIN = 10 * MINUTE
 SHORTEST_TRACED = 8  # a shorter text is part of too many other messages
 

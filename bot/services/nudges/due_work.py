@@ -1,7 +1,7 @@
 """The timers of sprints, and the watch on sources."""
 
-from bot.services.deliveries import WATCH_SOURCES
 from bot.services.flows import cycles, sprinting
+from bot.services.job_kinds import WATCH_SOURCES
 from bot.services.nudges.sprints import END_BREAK, END_SPRINT
 
 HANDLERS = {

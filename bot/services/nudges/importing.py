@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.formats.export.nudges_records import ExperienceRecord, NudgeRecord, SprintRecord, TaskRecord
 from bot.services.call import Call
-from bot.services.memory.keeping import REFOLD_DAYS
+from bot.services.job_kinds import REFOLD_DAYS
 from domain.focus.breaks import BreakKind
 from domain.nudges.model import KEPT_FOR
 from storage import jobs

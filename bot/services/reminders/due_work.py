@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.messages.reminders import notices
+from bot.services import job_kinds
 from bot.services.call import Call
 from bot.services.reminders import keeping
 from bot.services.speaking import speak
@@ -37,4 +38,4 @@ def _ring(call: Call, reminder: Reminder, due_at: int) -> None:
     speak(call, Speech.ASKED_FOR, message, call.now if missed_more else due_at)
 
 
-HANDLERS: dict[str, Callable[[Call, Job], None]] = {keeping.WAKE: wake}
+HANDLERS: dict[str, Callable[[Call, Job], None]] = {job_kinds.WAKE_REMINDER: wake}

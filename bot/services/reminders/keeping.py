@@ -3,13 +3,12 @@
 import secrets
 
 from bot.services.call import Call
+from bot.services.job_kinds import WAKE_REMINDER
 from domain.refusal import Refusal
 from domain.reminders.model import MOST_FINISHED, MOST_WAITING, Reminder
 from storage import jobs
 from storage.jobs import Job
 from storage.reminders import reminders
-
-WAKE = "reminder"  # a job's kind
 
 
 def new_id() -> str:
@@ -17,7 +16,7 @@ def new_id() -> str:
 
 
 def keep(call: Call, reminder: Reminder) -> None:
-    job = Job(WAKE, call.user_id, reminder.wakes_at, reminder.id)
+    job = Job(WAKE_REMINDER, call.user_id, reminder.wakes_at, reminder.id)
     reminders.save(call.db, call.user_id, reminder)
     jobs.cancel(call.db, job)  # scheduling alone never puts a job off
     jobs.schedule(call.db, job)
@@ -30,7 +29,7 @@ def keep(call: Call, reminder: Reminder) -> None:
 def drop(call: Call, reminder: Reminder) -> None:
     reminders.remove(call.db, call.user_id, reminder.id)
     reminders.withdraw_unsent(call.db, call.user_id, reminder.id)
-    jobs.cancel(call.db, Job(WAKE, call.user_id, 0, reminder.id))
+    jobs.cancel(call.db, Job(WAKE_REMINDER, call.user_id, 0, reminder.id))
 
 
 def check_room(call: Call) -> None:
@@ -40,9 +39,3 @@ def check_room(call: Call) -> None:
             f"You have {waiting} reminders to come, and {MOST_WAITING} is the most. Cancel "
             "one with /reminders."
         )
-
-
-def follow_zone(call: Call) -> None:
-    """To be called where a member's zone changes. Each job then works out its own time again."""
-    for job in jobs.of_kind(call.db, WAKE, call.user_id):
-        jobs.schedule(call.db, job._replace(due_at=call.now))

@@ -1,4 +1,4 @@
-"""The world's jobs. Scoring asks for the first, which asks for the others."""
+"""The jobs that a changed day asks for."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,6 @@ from bot.services.flows import week, world
 from storage.jobs import Job
 
 HANDLERS: dict[str, Callable[[Call, Job], None]] = {
-    job_kinds.GROW_WORLD: world.grow,
     job_kinds.FIND_INSIGHTS: world.find_insights,
     job_kinds.REVIEW_WEEK: week.send_review,
 }
