@@ -2,6 +2,7 @@
 
 import functools
 import re
+import sys
 from collections import defaultdict
 from importlib import resources
 
@@ -47,7 +48,7 @@ def built_in_phrases() -> Phrases:
 def read_sections(name: str) -> dict[str, list[str]]:
     """Entries are comma-separated text, which loads many times faster than YAML sequences."""
     return {
-        section: [entry for item in re.split("[,\n]", fold(entries)) if (entry := item.strip())]
+        section: [sys.intern(entry) for item in re.split("[,\n]", fold(entries)) if (entry := item.strip())]
         for section, entries in _read(name).items()
     }
 
@@ -60,7 +61,8 @@ def _read(name: str) -> dict[str, str]:
 
 def _weights() -> Weights:
     rows = map(str.split, _read("weights")["weights"].splitlines())
-    return {feature: tuple(map(int, weights)) for feature, *weights in rows}
+    number = functools.cache(int)  # a few hundred values, each held once
+    return {feature: tuple(map(number, weights)) for feature, *weights in rows}
 
 
 def _patterns(sections: dict[str, list[str]]) -> Patterns:

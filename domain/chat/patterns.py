@@ -3,6 +3,7 @@
 Patterns share a tree and have no loops, so the work at each word is bounded whatever the text.
 """
 
+import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -40,8 +41,21 @@ class Patterns:
             self._labels[node] = (*self._labels.get(node, ()), label)
 
     def finish(self) -> None:
-        """Frees what only adding needs."""
+        """Frees what only adding needs, and lets equal endings share their nodes."""
         self._children.clear()
+        first_like: dict[object, int] = {}
+        stands_for: dict[int, int] = {}
+        targets: dict[tuple[int, ...], tuple[int, ...]] = {}
+        for node in reversed(range(len(self._next))):  # a child comes after its parent
+            edges = self._next[node]
+            for symbol, children in edges.items():
+                shared = tuple(stands_for[child] for child in children)
+                edges[symbol] = targets.setdefault(shared, shared)
+            shape = (self._labels.get(node), *edges, *edges.values())
+            stands_for[node] = first_like.setdefault(shape, node)
+            if stands_for[node] != node:
+                self._next[node] = self._next[stands_for[node]]
+                self._labels.pop(node, None)
 
     def _child(self, node: int, slot: str) -> int:
         child = self._children.get((node, slot))
@@ -49,7 +63,7 @@ class Patterns:
             child = self._children[node, slot] = len(self._next)
             self._next.append({})
             edges, alone = self._next[node], (child,)
-            choices = slot.split("/")
+            choices = list(map(sys.intern, slot.split("/")))
             self.symbols.update(choices)
             for symbol in choices:
                 edges[symbol] = edges[symbol] + alone if symbol in edges else alone

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.services.flows import exploring, world
+from bot.services.flows import changed_days, exploring, world
 from bot.services.focus import breaks, calendar, corrections, rules
 from bot.services.mood.feelings import Feelings
 from domain.categories.model import Category
