@@ -85,11 +85,9 @@ async def _remember_message(interaction: Interaction, message: discord.Message) 
         message.content,
         *(part or "" for embed in message.embeds for part in (embed.title, embed.description)),
     ]
-    text = "\n".join(filter(None, parts))
-    if text and message.author != interaction.user:
-        text = f"{message.author.display_name}: {text}"
-    offset = interaction.client.app.clock.offset
-    await save(interaction, remembering.remember, text, None, instant(message.created_at) + offset)
+    author = "" if message.author == interaction.user else message.author.display_name
+    written_at = instant(message.created_at) + interaction.client.app.clock.offset
+    await save(interaction, remembering.remember_message, "\n".join(filter(None, parts)), written_at, author)
 
 
 async def _open_form(interaction: Interaction, typed: str) -> None:

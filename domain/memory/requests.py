@@ -18,6 +18,7 @@ class Wish(Enum):
 class Request(NamedTuple):
     wish: Wish
     about: str = ""  # as they wrote it; empty for "that", the thing just said
+    explicit: bool = True  # its form leaves no doubt that it is about what they told us
 
 
 _OPENER = "hey|hi|hello|ok|okay|oh|so|also|and|btw|please|pls|plz|daykeeper|bot|just|thanks"
@@ -35,6 +36,10 @@ _REST = r"(?P<about>.+)"
 # The first that fits decides.
 _FORMS = (
     (Wish.LIST_REMINDERS, r"(?:what are|show(?: me)?|list) my reminders\W*|what reminders do i have\W*"),
+    (
+        Wish.LIST_REMINDERS,
+        r"(?:cancel|delete|remove|stop) (?:my|the|that|all(?: my)?) (?:\w+ )?reminders?\b.*",
+    ),
     (Wish.LIST, rf"what (?:else )?do {_YOU} (?:remember(?: about me)?|know about me)\W*"),
     (Wish.LIST, rf"(?:show(?: me)?|list) (?:my|your) memories\W*|what have i told {_YOU}\W*"),
     (
@@ -53,6 +58,7 @@ _FORMS = (
         Wish.REMIND,
         r"(?P<about>(?:.{0,40}?\b)?remind me\b.*|(?:set|add|create|make) (?:me )?(?:an? )?reminder\b.*)",
     ),
+    (None, r"remember(?: me|,? (?:you|u)(?:'re| are)\b.*)\W*"),
     (Wish.REMIND_OR_KEEP, rf"(?:remember|do(?:n'?t| not) let me forget) to {_REST}"),
     (
         Wish.KEEP,
@@ -80,10 +86,20 @@ _PATTERNS = [(wish, re.compile(f"{_POLITE}{_ASKING}(?:{form})", re.I | re.S)) fo
 _ANY_CUE = re.compile(
     r"rem[eib]|memori|forget|not(?:e|ing)|mind|recall|sa[iyv]|t[eo]l[ld]|mention|writ|wrote|know", re.I
 )
-_ONLY_MENTIONED = re.compile(
-    r"(?:\b(?:you|that|this|they|it|not|never|to|stop|things?)|n't) remind me|remind me of\b", re.I
+# As in "those clouds remind me of home": a subject, and not a time or a plea, comes first.
+_LEADS_A_REQUEST = re.compile(
+    r"(?:^|[,.:;!?]|\d|\b(?:am|pm|please|pls|and|then|later|tonight|tomorrow|\w+days?|morning|afternoon|evening"
+    r"|noon|midnight|weeks?|months?|hours?|min(?:ute)?s?|(?:can|could|will|would) (?:you|u)|\d\w+))\s*$",
+    re.I,
 )
-_POLITE_END = re.compile(r",? (?:please|pls|plz|thanks|thx)[.!]*$", re.I)
+_TAG = re.compile(r",? (?:please|pls|plz|thanks|thx)[.!?]*$|, (?:ok|okay|yeah|right|will you)[.!?]*$", re.I)
+_STATES = re.compile(r"^(?:i|we)\b|\b(?:is|are|was|were|has|have)\b|\d", re.I)
+_ASKS_WHAT = re.compile(r"(?:what|where|when|who|which|how|if|whether)\b", re.I)
+_OF_WHAT_WAS_TOLD = re.compile(
+    r"\b(?:remember|recall|remind|memory|note|i (?:just )?(?:said|told|wrote|mentioned)|you know about me)\b"
+    r"|\b(?:what|when)(?: did| have|'d)? i\b|\bforget (?:that \w|everything about)",
+    re.I,
+)
 
 
 def request_in(text: str) -> Request | None:
@@ -93,17 +109,25 @@ def request_in(text: str) -> Request | None:
     for wish, pattern in _PATTERNS:
         if found := pattern.fullmatch(plain):
             about = text.strip()[slice(*found.span("about"))] if found.groupdict().get("about") else ""
-            if wish is None or (wish is Wish.REMIND and _ONLY_MENTIONED.search(about)):
-                return None
-            return _settled(Request(wish, about), plain)
+            return _settled(wish, about, plain) if wish else None
     return None
 
 
-def _settled(request: Request, text: str) -> Request:
-    wish, about = request
-    # "Remember my sister?" asks, and "can you remember that I moved?" tells.
-    if wish is Wish.KEEP and about and text.endswith("?") and not re.search(r"\b(that|note)\b", text, re.I):
-        wish = Wish.RECALL
+def named_words(about: str) -> set[str]:
+    return set(re.findall(r"\w+", about.casefold())) - {"my", "the", "a", "an", "that", "i"}
+
+
+def _settled(wish: Wish, about: str, text: str) -> Request | None:
     if wish is Wish.REMIND:
-        return request
-    return Request(wish, _POLITE_END.sub("", about.rstrip("? ")))
+        before, asked, _ = about.lower().partition("remind me")
+        return Request(wish, about) if not asked or _LEADS_A_REQUEST.search(before) else None
+    about = _TAG.sub("", about).rstrip("? ")
+    # "Remember my sister?" asks, and "can you remember my locker is 12?" tells.
+    is_question = text.endswith("?") or re.match(r"(?:can|could) (?:you|u) remember", text, re.I)
+    tells = re.search(r"\b(?:that|note|this)\b", text, re.I) or (
+        _STATES.search(about) and not _ASKS_WHAT.match(about)
+    )
+    if wish is Wish.KEEP and about and is_question and not tells:
+        wish = Wish.RECALL
+    loose = wish in (Wish.RECALL, Wish.FORGET) and about and not _OF_WHAT_WAS_TOLD.search(text)
+    return Request(wish, about, explicit=not loose)

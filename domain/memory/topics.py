@@ -23,8 +23,8 @@ _PLACE = (
 _NOT_WHEN = r"(?!\d|(?:the )?(?:night|home|morning|evening|weekend)s?\b)"
 _OF_A_PERSON = {
     "home": rf"(?:lives?|living|based|settled) in |(?:moved|relocated) (?:back |house )?to {_PLACE}"
-    rf"|moved from .+ to ",
-    "employer": rf"(?:works?|working|employed) (?:now )?(?:at|for) {_NOT_WHEN}|(?:started|got) a "
+    rf"|moved from \S+ to ",
+    "employer": rf"(?:(?:works?|employed) (?:now )?(?:at|for)|working (?:now )?at) {_NOT_WHEN}|(?:started|got) a "
     r"(?:new )?job (?:at|with) "
     r"|started working (?:at|for) |(?:quit|left) (?:my|her|his) job",
     "occupation": r"(?:works?|working) as |got a (?:new )?job as ",
@@ -47,7 +47,7 @@ _OWNED = re.compile(
 )
 _FILLER = {"new", "current", "next"}
 _HAS_ONE_VALUE = {"name", "number", "address", "password", "passcode", "pin", "code", "combination", "email"}
-_HAS_ONE_VALUE |= {"birthday", "anniversary", "deadline", "size", "username", "pronouns", "major", "timezone"}
+_HAS_ONE_VALUE |= {"size", "username", "pronouns", "major", "timezone"}
 # "My boss is Dana" names them, and "my boss is away" does not.
 _NAMED = {
     "boss",
@@ -62,12 +62,18 @@ _NAMED = {
 }
 _NAMED |= {"boyfriend", "girlfriend", "employer", "bank", "gym", "team", "car", "phone", "laptop", "job"}
 _COUNTED = {"rent", "salary", "budget", "weight", "goal", "locker", "room", "desk", "seat", "dose", "record"}
+_DATED = {"birthday", "anniversary", "deadline"}
+_A_DATE = re.compile(r"\d|day\b|\b(?:tomorrow|tonight|next|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)")
+_ARTICLE = re.compile(r"(?:the|an?) (?:new (?:flat|house|apartment) in )?")
+_NO_PLACE = re.compile(
+    r"\d.*|next|tomorrow|\w+day|room|fear|hope|denial|linux|windows|mac(?:os)?|android|ios|\w*vim|emacs|rust|python"
+)
 _SAME_AS = {"job": "occupation", "major": "subject"}
 
 _QUESTION = re.compile(
-    r"(where|what|who|how old) (?:do|does|am|is) (i|we|my \w+|\w+)(?: (\w+))?(?: now| again)?"
+    r"(where|what|who|how old) (?:do |does |am |is )?(i|we|my \w+|\w+)(?: (\w+))?(?: now| again)?"
 )
-_ASKS_FOR = {("where", "live"): "home", ("where", "living"): "home", ("where", "work"): "employer"}
+_ASKS_FOR = {("where", "live"): "home", ("where", "lives"): "home", ("where", "work"): "employer"}
 _ASKS_FOR |= {("where", "study"): "school", ("what", "do"): "occupation", ("what", "drive"): "car"}
 _ASKS_FOR |= {("how old", ""): "age"}
 
@@ -93,7 +99,7 @@ def topic_of(text: str) -> str:
     for topic, pattern in _PERSONAL:
         if found := pattern.match(plain):
             who = me if found["who"] in ("i", "we") else found["who"].replace("my ", f"{me} ")
-            if topic != "home" or not _is_an_event(plain):
+            if topic not in ("home", "employer") or _names_a_place(plain[found.end() :], text):
                 return f"{who} {topic}"
     if found := _TASTE.match(plain):
         return f"{me} taste for {found['what']}"
@@ -108,9 +114,7 @@ def _owned(plain: str, as_written: str, me: str) -> str:
     if not (found and names):
         return ""
     value, thing = found["value"], names[-1]
-    names_it = re.search(rf"(?<!^)\b{re.escape(value.split()[0].capitalize())}", as_written) or re.match(
-        "an? ", value
-    )
+    names_it = _is_a_name(value.split()[0], as_written) or re.match("an? ", value)
     single = (
         "favourite" in names
         or (
@@ -121,6 +125,7 @@ def _owned(plain: str, as_written: str, me: str) -> str:
             and (found["called"] or names_it)
             and not re.match(r"an? (?:bit|pain|joke|mess)", value)
         )
+        or (thing in _DATED and _A_DATE.search(value))
         or (thing in _COUNTED and re.search(r"\d", value))
     )
     if found["called"] and thing not in _NAMED:
@@ -128,9 +133,16 @@ def _owned(plain: str, as_written: str, me: str) -> str:
     return " ".join([me, *(_SAME_AS.get(name, name) for name in names)]) if single else ""
 
 
-def _is_an_event(plain: str) -> bool:
-    """As in "meeting moved to Friday"."""
-    return bool(re.search(r" to (?:\d|next |tomorrow|\w+day\b|room )", plain))
+def _names_a_place(value: str, as_written: str) -> bool:
+    """Not "I live in fear of deadlines", "I moved to Linux" or "the meeting moved to Friday"."""
+    first = _without(_ARTICLE, value).partition(" ")[0]
+    return not _NO_PLACE.fullmatch(first) and (len(value.split()) <= 2 or _is_a_name(first, as_written))
+
+
+def _is_a_name(word: str, as_written: str) -> bool:
+    return bool(
+        re.search(rf"(?<!^)\b{re.escape(word.capitalize())}|\b{re.escape(word.upper())}\b", as_written)
+    )
 
 
 def _without(opening: re.Pattern[str], text: str) -> str:

@@ -1,6 +1,9 @@
 """What forgetting removes. The same statements run again when an older database is restored."""
 
-from storage.session import Session
+from collections.abc import Iterable
+
+from domain.chat.turns import Turn
+from storage.session import Session, Signal
 
 MEMORY = "memory"  # a tombstone's kind; its id is "MEMBER/MEMORY"
 
@@ -20,6 +23,19 @@ STATEMENTS = [
         AND topic = (SELECT topic FROM memories WHERE {_IT}) ORDER BY at DESC, id DESC LIMIT 1)""",
     f"DELETE FROM memories WHERE {_IT}",
 ]
+
+
+def blank_turns(db: Session, member_id: int, turns: Iterable[Turn]) -> None:
+    """For chat that never became a memory."""
+    for turn in turns:
+        db.run(
+            "UPDATE chat_turns SET said = '', reply = '' WHERE member_id = ? AND at = ?", member_id, turn.at
+        )
+        db.run(
+            "UPDATE mood_log SET message = '' WHERE member_id = ? AND at BETWEEN ? AND ? AND message = ?",
+            *(member_id, turn.at - 1000, turn.at, turn.said),
+        )
+    db.signals.add(Signal.ERASED)
 
 
 def mention(db: Session, member_id: int, memory_id: int, turn_at: int) -> None:

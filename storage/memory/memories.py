@@ -98,6 +98,8 @@ def count(db: Session, member_id: int, quality: Quality | None = None) -> int:
 
 def about(db: Session, member_id: int, topic: str, limit: int) -> list[Memory]:
     """The newest first."""
+    if not topic:
+        return []
     return list(
         _select(
             db, member_id, "AND topic <> '' AND topic = ? ORDER BY at DESC, id DESC LIMIT ?", topic, limit
@@ -107,7 +109,7 @@ def about(db: Session, member_id: int, topic: str, limit: int) -> list[Memory]:
 
 def supersede_older(db: Session, member_id: int, topic: str) -> None:
     """Of the facts with one topic, only the newest holds."""
-    for newest in about(db, member_id, topic, 1) if topic else ():
+    for newest in about(db, member_id, topic, 1):
         db.run(
             """UPDATE memories SET superseded = 1 - superseded WHERE member_id = ? AND topic <> ''
             AND topic = ? AND superseded = CASE WHEN id = ? THEN 1 ELSE 0 END""",
@@ -125,7 +127,9 @@ def last_saved(db: Session, member_id: int, since: int) -> Memory | None:
 
 
 def with_text(db: Session, member_id: int, text: str, start: int, end: int) -> Memory | None:
-    found = _select(db, member_id, "AND at >= ? AND at <= ? AND text = ? LIMIT 1", start, end, text)
+    found = _select(
+        db, member_id, "AND at >= ? AND at <= ? AND text = ? ORDER BY at DESC LIMIT 1", start, end, text
+    )
     return next(iter(list(found)), None)
 
 

@@ -20,6 +20,7 @@ from domain.time import DAY
         ("My boss is Dana", "my new boss is called Priya"),
         ("My dog is called Rex", "My dog's name is Rufus"),
         ("My thesis deadline is 3 May", "My thesis deadline was moved to 10 June"),
+        ("i live in paris", "I moved to New York last week"),
         ("I like coffee", "I don't like coffee anymore"),
         ("Anna lives in Rome", "Anna moved to Oslo"),
         ("I'm 29", "I turned 30"),
@@ -39,6 +40,11 @@ def test_two_statements_of_one_fact_have_one_topic(older, newer):
         ("I live in Paris", "I might move to Lyon"),
         ("Ann: I live in Paris", "Bob: I live in Lyon"),
         ("I work at Acme", "I work at night"),
+        ("I work at Acme", "I work at a slow pace"),
+        ("I work at Acme", "I'm working for the exam"),
+        ("I live in Paris", "I moved from Vim to Emacs"),
+        ("I live in Paris", "I live in fear of deadlines"),
+        ("the deadline is Friday", "the deadline is stressing me out"),
         ("My sister is a nurse", "My sister is visiting"),
         ("My boss is Dana", "My boss is away"),
         ("I like coffee", "I like tea"),
@@ -73,6 +79,11 @@ def test_a_memory_feels_as_its_words_do(text, quality):
         ("remember my locker is 12 please", Wish.KEEP, "my locker is 12"),
         ("don't forget I'm allergic to nuts", Wish.KEEP, "I'm allergic to nuts"),
         ("my exam is on 12 June, remember that", Wish.KEEP, "my exam is on 12 June"),
+        ("remember I have the dentist tomorrow at 3pm, ok?", Wish.KEEP, "I have the dentist tomorrow at 3pm"),
+        ("could you remember my locker is 12?", Wish.KEEP, "my locker is 12"),
+        ("can you remember my locker code", Wish.RECALL, "my locker code"),
+        ("remind me of my meeting at 3pm", Wish.REMIND, "remind me of my meeting at 3pm"),
+        ("cancel my reminder", Wish.LIST_REMINDERS, ""),
         ("remember that", Wish.KEEP, ""),
         ("What did I say about my thesis?", Wish.RECALL, "my thesis"),
         ("what did i tell u about Sam", Wish.RECALL, "Sam"),
@@ -89,13 +100,16 @@ def test_a_memory_feels_as_its_words_do(text, quality):
     ],
 )
 def test_requests_are_read_as_people_write_them(text, wish, about):
-    assert request_in(text) == (wish, about)
+    assert request_in(text)[:2] == (wish, about)
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "forget it",
+        "remember me",
+        "Remember, you're a bot",
+        "those clouds remind me how small we are",
         "oh forget about it!",
         "I can't remember anything",
         "you remind me of my aunt",

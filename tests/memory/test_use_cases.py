@@ -120,6 +120,45 @@ async def test_a_doubtful_request_to_forget_asks_first(desk):
     assert len(await texts(desk)) == 2
 
 
+async def test_a_sigh_or_a_change_of_subject_forgets_nothing(desk):
+    await desk.say("remember that dental work is paid by insurance")
+    assert "Is this the one?" in await desk.say("forget work")
+    await desk.say("I think I'll have pizza")
+    assert "Is this the one?" in await desk.say("forget that")
+    assert "Forgotten" in await desk.say("forget what I said about insurance")
+
+
+async def test_a_short_code_and_plain_chat_can_be_forgotten_too(desk):
+    for text in (
+        "Zqxpin",
+        "remember that",
+        "forget that",
+        "I quarrelled with Zqxsam",
+        "forget what I said about Zqxsam",
+    ):
+        await desk.say(text)
+    assert b"zqx" not in desk.stored_bytes().lower()
+
+
+async def test_a_question_that_only_sounds_like_recall_is_ordinary_talk(desk):
+    await desk.say("remember that my wifi password is hunter2")
+    assert "hunter2" in await desk.say("can you remind me my wifi password?")
+    assert "have that already" in await desk.say("remember that my wifi password is hunter2")
+    for text in ("what do you know about Python decorators?", "did I say something wrong?"):
+        assert "remember nothing" not in await desk.say(text)
+
+
+async def test_an_edit_keeps_what_the_member_chose_and_anothers_appointment_excuses_nothing(desk):
+    await desk.do(remembering.remember, "dentist 3 to 4 pm tomorrow", Quality.POSITIVE)
+    await desk.do(keeping.stop_excusing, 1)
+    await desk.do(remembering.edit, "#1", "Dentist 3 to 4 pm tomorrow", None)
+    await desk.do(remembering.remember_message, "dentist 3 to 4 pm tomorrow", desk.now, "Anna")
+    assert await desk.rows("SELECT quality, excused_until FROM memories") == [
+        ("positive", None),
+        ("neutral", None),
+    ]
+
+
 async def test_a_channel_may_add_and_never_hears_a_memory(desk):
     await desk.do(remembering.remember, "I live in Paris")
     for text in (

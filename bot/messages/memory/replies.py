@@ -60,6 +60,12 @@ def forgotten(numbers: Sequence[int], excused: bool) -> Message:
     return Message(f"Forgotten: {which}, with the chat messages that I had stored of it.{rescoring}")
 
 
+def chat_forgotten(turns: int) -> Message:
+    return Message(
+        f"That was no memory, but I have blanked {words.counted(turns, 'stored chat message')} about it."
+    )
+
+
 def which_to_forget(found: Sequence[Memory], member: Member, now: int) -> Message:
     zone, action = member.zone, f"memory.forget:{member.id}"
     lines = [f"`#{memory.id}` {dated(memory.at, zone, now)}: {quoted(memory, 120)}" for memory in found]

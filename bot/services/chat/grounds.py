@@ -8,7 +8,7 @@ from bot.messages.model import Control
 
 @dataclass(frozen=True)
 class Grounds:
-    situation: str
+    situation: str  # empty where the facts are to stand alone
     facts: str = ""
     rows: tuple[tuple[Control, ...], ...] = ()
     # A model may not put these in other words: it could claim a change, or fail somebody in trouble.

@@ -12,7 +12,7 @@ from bot.messages.chat import answers, notices
 from bot.messages.model import Message
 from bot.services.call import Call
 from bot.services.chat.grounds import Grounds, Setting
-from bot.services.flows import chat_memory
+from bot.services.flows import chat_memory, chat_recall
 from bot.services.focus import breaks, calendar, corrections, views
 from domain.chat.meaning import ASKS_FOR_DATA, CHANGES_STATE, Gravity, Intent, Meaning
 from domain.chat.understand import understand
@@ -41,16 +41,20 @@ _ABOUT_A_DAY: dict[Intent, Callable[[Report, str], str]] = {
 def grounds_for(call: Call, text: str, meaning: Meaning, setting: Setting) -> Grounds:
     """Also carries out what was asked for."""
     intent, request = meaning.intent, request_in(text)
-    if request and meaning.gravity is Gravity.SERIOUS:  # as in "remember that my chemo is on Friday"
-        done = chat_memory.granted(call, request, setting)
+    done = (
+        chat_memory.granted(call, request, setting)
+        if request and meaning.gravity is not Gravity.SELF_HARM
+        else None
+    )
+    if done and meaning.gravity is Gravity.SERIOUS:  # as in "remember that my chemo is on Friday"
         return replace(done, situation="serious", facts="", postscript=done.facts, unkept=True)
     if meaning.gravity is not Gravity.NONE:
         situation = "self_harm" if meaning.gravity is Gravity.SELF_HARM else "serious"
         pointer = notices.HELP_IN_BRIEF if setting.crisis and situation == "serious" else ""
         return Grounds(situation, final=True, postscript=_pause_within(call, text, setting) or pointer)
-    if request:
-        return chat_memory.granted(call, request, setting)
-    if not setting.crisis and (recalled := chat_memory.brought_to_mind(call, text, intent, setting)):
+    if done:
+        return done
+    if not setting.crisis and (recalled := chat_recall.brought_to_mind(call, text, intent, setting)):
         return recalled
     if intent in ASKS_FOR_DATA | CHANGES_STATE:
         return replace(

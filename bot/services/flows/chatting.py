@@ -141,5 +141,9 @@ def _rules_reply(
     grounds = grounds_for(
         call, heard.text, heard.meaning, Setting(heard.public, crisis, may_not_change, heard.vector)
     )
-    said = compose(grounds.situation, speaker, grounds.facts)
+    said = (
+        compose(grounds.situation, speaker, grounds.facts)
+        if grounds.situation
+        else Said(grounds.facts, (), False)
+    )
     return grounds, replace(said, text="\n".join(filter(None, [said.text, grounds.postscript])))

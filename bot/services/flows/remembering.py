@@ -17,13 +17,22 @@ from domain.mood.model import Event
 from domain.refusal import Refusal
 from storage.memory import memories
 
+_READ_FROM_TEXT = ("topic", "excuses", "quality")
 _DAY_WORD = re.compile(r"\b(?:tomorrow|tonight|next|\w+day)\b")
 
 
-def remember(call: Call, text: str, quality: Quality | None = None, said_at: int | None = None) -> Message:
-    """`said_at` is for a message that was written earlier."""
-    memory = memory_of(text, call.member.zone, said_at or call.now, quality)
-    kept = keeping.keep(call, replace(memory, recalled_at=call.now))
+def remember(call: Call, text: str, quality: Quality | None = None) -> Message:
+    return _keep(call, memory_of(text, call.member.zone, call.now, quality))
+
+
+def remember_message(call: Call, text: str, written_at: int, author: str) -> Message:
+    """`author` is empty for their own. Somebody else's appointment excuses nothing."""
+    memory = memory_of(f"{author}: {text}" if author and text else text, call.member.zone, written_at)
+    return _keep(call, replace(memory, recalled_at=call.now, excuses=None if author else memory.excuses))
+
+
+def _keep(call: Call, memory: Memory) -> Message:
+    kept = keeping.keep(call, memory)
     if kept.new:
         _discover(call)
     return kept.message
@@ -38,15 +47,20 @@ def take_memories(call: Call, read: Sequence[Memory]) -> dict[str, Any]:
 
 def edit(call: Call, typed: str, text: str | None, quality: Quality | None) -> Message:
     old = one_meant(call, typed)
-    new = replace(old, quality=quality or old.quality, drawn=False)
+    new = replace(old, drawn=False)
     if text is not None and text.strip() != old.text:
         # "Tomorrow" counts from when they first said it, unless it is a new word here.
         fresh = set(_DAY_WORD.findall(text.lower())) - set(_DAY_WORD.findall(old.text.lower()))
         read = memory_of(text, call.member.zone, call.now if fresh else old.at)
-        new = replace(
-            new, text=read.text, topic=read.topic, excuses=read.excuses, quality=quality or read.quality
-        )
-    changed = keeping.change(call, old, new)
+        # What they chose stays, unless the new words read differently.
+        before = memory_of(old.text, call.member.zone, old.at)
+        changes = {
+            name: getattr(read, name)
+            for name in _READ_FROM_TEXT
+            if getattr(read, name) != getattr(before, name)
+        }
+        new = replace(new, text=read.text, **changes)
+    changed = keeping.change(call, old, replace(new, quality=quality or new.quality))
     return replies.kept(changed, keeping.replaced_by(call, changed), call.member, call.now, "Changed")
 
 

@@ -1,5 +1,6 @@
 """Adding, changing and forgetting memories, and what follows for older facts and excused time."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from storage.session import Signal
 from storage.tombstones import Tombstone
 
 REPEATED_WITHIN = 10 * MINUTE
-SHORTEST_TRACED = 8  # a shorter text is part of too many other messages
+SHORTEST_TRACED = 8  # shorter words are part of too many other messages; a code is not
 
 
 class Kept(NamedTuple):
@@ -50,7 +51,8 @@ def add(call: Call, new: Sequence[Memory]) -> list[Memory]:
 
 def keep(call: Call, memory: Memory, *, in_public: bool = False) -> Kept:
     """For one that the member told us just now."""
-    since = memory.at - REPEATED_WITHIN
+    # "Gym at 6" means another time tomorrow, but a fact is the same however often it is told.
+    since = 0 if memory.topic else memory.at - REPEATED_WITHIN
     if (
         same := memories.with_text(call.db, call.user_id, memory.text, since, memory.at)
     ) and not same.superseded:
@@ -100,7 +102,7 @@ def forget(call: Call, memory: Memory) -> None:
 
 def trace(call: Call, memory: Memory) -> None:
     """Finds the chat turns that hold its text, so that forgetting blanks them too."""
-    if len(memory.text) >= SHORTEST_TRACED:
+    if len(memory.text) >= SHORTEST_TRACED or re.search(r"\d{3}", memory.text):
         for turn_at in chat.turns_holding(call.db, call.user_id, memory.text.rstrip(".!")):
             forgetting.mention(call.db, call.user_id, memory.id, turn_at)
 

@@ -10,6 +10,8 @@ from bot.services.call import Call
 from bot.services.memory import keeping
 from bot.services.memory.recall import clearly_about, recall
 from domain.memory.model import Memory, Quality
+from domain.memory.requests import named_words
+from domain.memory.topics import topic_asked_for
 from domain.refusal import Refusal
 from domain.text import shortened
 from domain.time import HOUR, local
@@ -69,18 +71,22 @@ def choices(call: Call, so_far: str) -> list[tuple[str, str]]:
     return [(lists.label(memory), f"#{memory.id}") for memory in found or search(call, so_far, 25)]
 
 
-def meant_by(call: Call, typed: str) -> tuple[list[Memory], bool]:
-    """The candidates for a number or a few words, and whether there is no doubt."""
+def candidates(call: Call, typed: str) -> tuple[list[Memory], bool]:
+    """What a number or a few words could mean, and whether there is no doubt."""
     number = _number_in(typed)
     if number and (typed.startswith("#") or memories.get(call.db, call.member.id, number)):
         return [keeping.get(call, number)], True
-    if not (found := clearly_about(call, typed, CANDIDATES)):
+    by_topic = memories.about(call.db, call.member.id, topic_asked_for(typed), CANDIDATES)
+    found, named = by_topic or clearly_about(call, typed, CANDIDATES), named_words(typed)
+    holding = [memory for memory in found if named and named <= named_words(memory.text)]
+    return (holding, True) if len(holding) == 1 and len(by_topic) < 2 else (found, False)
+
+
+def meant_by(call: Call, typed: str) -> tuple[list[Memory], bool]:
+    found, certain = candidates(call, typed)
+    if not found:
         raise Refusal(f'I remember nothing about "{shortened(typed, 100)}". `/memory list` shows everything.')
-    named = set(re.findall(r"\w+", typed.casefold())) - {"my", "the", "a", "an", "that", "i"}
-    holding = [
-        memory for memory in found if named and named <= set(re.findall(r"\w+", memory.text.casefold()))
-    ]
-    return (holding, True) if len(holding) == 1 else (found, False)
+    return found, certain
 
 
 def note_recalled(call: Call, ids: Sequence[int]) -> None:

@@ -1,0 +1,79 @@
+"""What chat brings up from memory: when it is asked to, and when the talk turns to it."""
+
+import re
+from collections.abc import Sequence
+
+from bot.messages import words
+from bot.messages.chat import notices
+from bot.messages.memory import replies
+from bot.services.call import Call
+from bot.services.chat.grounds import Grounds, Setting
+from bot.services.memory.recall import clearly_about, recall
+from domain.chat.meaning import Intent
+from domain.chat.turns import PRIVATE, TEXT_KEPT, Turn
+from domain.memory.model import Memory, Quality
+from domain.memory.requests import named_words, request_in
+from domain.memory.topics import topic_asked_for
+from domain.text import shortened
+from domain.time import DAY
+from storage import chat
+from storage.memory import memories
+
+TURNS_SEARCHED = 300
+_CHATTY = (Intent.OTHER, Intent.PLANS, Intent.GOOD_NEWS)
+
+
+def brought_to_mind(call: Call, text: str, intent: Intent, setting: Setting) -> Grounds | None:
+    """A question may have its answer in a memory. Small talk gets at most one, and never a sad one."""
+    if setting.public:
+        return None
+    if known := memories.about(call.db, call.user_id, topic_asked_for(text), 1):
+        return recalled(call, known)
+    if intent not in (Intent.QUESTION, *_CHATTY) or notices.command_for(text, talker=call.member.just_talk):
+        return None
+    found = _as_they_stand(call, clearly_about(call, text, 2, setting.vector))
+    if found and intent is Intent.QUESTION:
+        terms = call.installation.model
+        return recalled(call, found, final=terms is None or not terms.sees_titles(call.member))
+    rested = [m for m in found if call.now - m.recalled_at > DAY and m.quality is not Quality.NEGATIVE][:1]
+    return recalled(call, rested, final=False) if rested else None
+
+
+def clear_answer(call: Call, about: str, setting: Setting) -> Grounds | None:
+    found = memories.about(call.db, call.user_id, topic_asked_for(about), 1)
+    found = found or clearly_about(call, about, 3, setting.vector)
+    return recalled(call, _as_they_stand(call, found, with_history=True)[:3]) if found else None
+
+
+def nearest_answer(call: Call, about: str, setting: Setting) -> Grounds:
+    if said := said_in_chat(call, about):
+        when = replies.dated(said[-1].at, call.member.zone, call.now)
+        quote = words.plain(shortened(said[-1].said, 300))
+        return Grounds(
+            "recalled", f"It isn't a memory, but on {when} you wrote “{quote}”", final=True, unkept=True
+        )
+    if nearest := recall(call, about, 2, setting.vector):
+        return recalled(call, nearest, "This is the nearest that I have.\n")
+    return Grounds("", "I remember nothing about that. Say “remember that…” and I will.", final=True)
+
+
+def recalled(call: Call, found: Sequence[Memory], opening: str = "", *, final: bool = True) -> Grounds:
+    told = replies.told_me(found, call.member.zone, call.now)
+    return Grounds("recalled", opening + told, final=final, mentions=tuple(m.id for m in found))
+
+
+def said_in_chat(call: Call, about: str) -> list[Turn]:
+    if not (named := named_words(about)):
+        return []
+    turns = chat.context(call.db, call.user_id, PRIVATE, call.now - TEXT_KEPT, call.now + DAY, TURNS_SEARCHED)
+    holding = (turn for turn in turns if named <= set(re.findall(r"\w+", turn.said.casefold())))
+    return [turn for turn in holding if not request_in(turn.said)]
+
+
+def _as_they_stand(call: Call, found: Sequence[Memory], *, with_history: bool = False) -> list[Memory]:
+    """A fact that has been superseded brings the one that holds now."""
+    standing: dict[int, Memory] = {}
+    for memory in found:
+        newest = memories.about(call.db, call.user_id, memory.topic, 1) if memory.superseded else [memory]
+        standing |= {each.id: each for each in (*newest, *[memory] * with_history)}
+    return list(standing.values())
