@@ -11,6 +11,7 @@ from bot.app import App
 from bot.formats.imports.staging import SERVER_TAG, ending_of, step_at
 from bot.services.flows import importing
 from bot.tasks import wait_for
+from domain.refusal import Refusal
 from storage import imports
 from storage.errors import SaveFailed
 
@@ -44,7 +45,7 @@ class Importer:
         """A restore can bring back an import whose file is gone, and scoring would wait for it for good."""
         for name, user_id in await self._app.db.read(imports.unfinished):
             if not (self._app.db.folder.imports / name).exists():
-                await self._abandon(name, user_id or 0, {})
+                await self._abandon(name, user_id or 0, STOPPED, {})
 
     async def _step(self, path: Path) -> bool:
         app, user_id = self._app, int(path.name.partition("-")[0])
@@ -61,15 +62,18 @@ class Importer:
             )
         except (SaveFailed, OSError):
             raise
+        except Refusal as refusal:
+            why = str(refusal)
         except Exception:
             log.exception("An import failed")
-            await self._abandon(path.name, user_id, await asyncio.to_thread(_reply_of, path))
-            return False
+            why = STOPPED
+        await self._abandon(path.name, user_id, why, await asyncio.to_thread(_reply_of, path))
+        return False
 
-    async def _abandon(self, name: str, user_id: int, reply_to: dict[str, object]) -> None:
+    async def _abandon(self, name: str, user_id: int, why: str, reply_to: dict[str, object]) -> None:
         app = self._app
         await app.db.transact(
-            user_id, lambda db: importing.abandon(app.call(db, user_id), name, STOPPED, reply_to)
+            user_id, lambda db: importing.abandon(app.call(db, user_id), name, why, reply_to)
         )
 
 
