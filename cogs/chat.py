@@ -56,10 +56,6 @@ class Chat(commands.Cog):
         if shard_id == 0:  # where DMs arrive
             self._bot.listener.session_began()
 
-    @commands.Cog.listener()
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._bot.app.db.transact(guild.id, servers.erase, guild.id)
-
     async def _admitted(self, message: discord.Message, guild: discord.Guild) -> bool:
         if await self._bot.app.db.read(deals.in_thread, message.channel.id):  # the deal answers it
             return False

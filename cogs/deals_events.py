@@ -1,12 +1,17 @@
-"""What happens in and around deal threads."""
+"""What happens in and around deal threads, and the bot's leaving a server or coming back."""
+
+from collections.abc import Callable
+from typing import TypeVar
 
 import discord
 from discord.ext import commands
 
 from bot.client import Daykeeper
 from bot.deals.errands import ErrandRunner
-from bot.services.deals import mishaps
-from storage.deals import deals
+from bot.services.deals import absence, mishaps
+from storage.deals import deals, setups
+
+T = TypeVar("T")
 
 
 class DealEvents(commands.Cog):
@@ -41,8 +46,21 @@ class DealEvents(commands.Cog):
     @commands.Cog.listener("on_guild_available")
     @commands.Cog.listener("on_guild_join")
     async def _server_arrived(self, guild: discord.Guild) -> None:
+        await self._thaw(guild.id)  # first, so that what was written meanwhile draws no counter
         await self._bot.deals.server_arrived(guild)
         await self._try_again(guild.id)
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self._as_server(guild.id, absence.bot_removed)
+
+    @commands.Cog.listener()
+    async def on_shard_ready(self, shard_id: int) -> None:
+        """A removal while the bot was down has no event. A server in an outage is still listed."""
+        for server_id in await self._db.read(setups.unfrozen_ids):
+            ours = (server_id >> 22) % (self._bot.shard_count or 1) == shard_id
+            if ours and self._bot.get_guild(server_id) is None:
+                await self._as_server(server_id, absence.bot_removed)
 
     @commands.Cog.listener("on_guild_channel_update")
     @commands.Cog.listener("on_guild_role_update")
@@ -54,6 +72,15 @@ class DealEvents(commands.Cog):
         deal = await self._db.read(deals.in_thread, event.thread_id)
         if deal and not event.data["thread_metadata"].get("locked"):
             await self._try_again(event.guild_id)
+
+    async def _thaw(self, server_id: int) -> None:
+        beyond = 0 if await self._db.read(setups.frozen, server_id) else None
+        while beyond is not None:
+            beyond = await self._as_server(server_id, absence.thaw_slice, beyond)
+
+    async def _as_server(self, server_id: int, use_case: Callable[..., T], *arguments: int) -> T:
+        app = self._bot.app
+        return await self._db.transact(server_id, lambda db: use_case(app.call(db, 0), server_id, *arguments))
 
     async def _try_again(self, server_id: int) -> None:
         self._bot.deals.permissions_changed(server_id)

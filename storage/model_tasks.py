@@ -61,11 +61,20 @@ def clear(db: Session) -> None:
 def calls_on(db: Session, member_id: int, day: int) -> tuple[int, int]:
     """The member's and everyone's."""
     own = db.value("SELECT calls FROM model_calls WHERE member_id = ? AND day = ?", member_id, day)
-    counted_day, _, everyones = (facts.get(db, "model_calls") or "").partition(":")
-    return own or 0, int(everyones) if counted_day == str(day) else 0
+    return own or 0, total_on(db, day)
 
 
 def count_call(db: Session, member_id: int, day: int) -> None:
-    own, everyones = calls_on(db, member_id, day)
+    own, _ = calls_on(db, member_id, day)
     db.put("model_calls", {"member_id": member_id}, {"day": day, "calls": own + 1})
-    facts.put(db, "model_calls", f"{day}:{everyones + 1}")
+    add_to_total(db, day)
+
+
+def total_on(db: Session, day: int) -> int:
+    """Of members and deals together."""
+    counted_day, _, total = (facts.get(db, "model_calls") or "").partition(":")
+    return int(total) if counted_day == str(day) else 0
+
+
+def add_to_total(db: Session, day: int) -> None:
+    facts.put(db, "model_calls", f"{day}:{total_on(db, day) + 1}")

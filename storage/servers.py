@@ -1,4 +1,6 @@
 from domain.chat.audience import Audience
+from storage import tables
+from storage.deals import tables as deal_tables
 from storage.session import Session
 
 
@@ -36,3 +38,9 @@ def all_ids(db: Session) -> list[int]:
 
 def erase(db: Session, server_id: int) -> None:
     db.run("DELETE FROM servers WHERE id = ?", server_id)
+
+
+def erase_all_but_deals(db: Session, server_id: int) -> None:
+    for table in sorted(tables.OF_A_SERVER - deal_tables.OF_A_SERVER - {"servers"}):
+        db.run(f"DELETE FROM {table} WHERE server_id = ?", server_id)
+    save_audience(db, server_id, Audience())

@@ -85,10 +85,11 @@ class ErrandRunner:
             await threads.find(bot.courier, setup.channel_id, deal, bot.user.id) if errand.attempts else None
         )
         thread_id = earlier or await threads.create(bot.courier, setup.channel_id, deal)
-        async with bot.deals.turn(
-            thread_id
-        ):  # so that a creator who writes at once is answered after the offer
-            await threads.add_member(bot.courier, thread_id, creator_id)
+        # In turn, so that a creator who writes at once is answered after the offer.
+        async with bot.deals.turn(thread_id):
+            if not await self._add_creator(setup.channel_id, thread_id, creator_id):
+                await self._finish(errand, mishaps.creator_shut_out)
+                return
             legible = bot.intents.message_content
             await app.db.transact(
                 deal.server_id,
@@ -96,6 +97,18 @@ class ErrandRunner:
             )
         if earlier:
             bot.deals.read_soon(thread_id)
+
+    async def _add_creator(self, channel_id: int, thread_id: int, creator_id: int) -> bool:
+        """False where they cannot see the channel. Discord refuses alike where the bot lacks a permission."""
+        try:
+            await threads.add_member(self._bot.courier, thread_id, creator_id)
+        except discord.Forbidden:
+            channel = self._bot.get_channel(channel_id)
+            known = isinstance(channel, discord.TextChannel) and channel.permissions_for(channel.guild.me)
+            if known and known.send_messages_in_threads:
+                return False
+            raise
+        return True
 
     async def _finish(self, errand: Errand, then: Callable[[Call, str], None] | None = None) -> None:
         def unit(db: Session) -> None:

@@ -86,6 +86,8 @@ class Relay:
         clock = self._app.clock
         if letter.stale_at <= (clock.real() if letter.way == outbox.REPLY else clock.now()):
             return Outcome.STALE, None
+        if letter.deal_id is not None and await self._app.db.read(mishaps.waits_for_the_bots_return, letter):
+            return Outcome.PARKED, None
         try:
             return Outcome.DELIVERED, await self._sender.send(letter)
         except Exception as error:

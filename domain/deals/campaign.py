@@ -5,7 +5,9 @@ from decimal import Decimal
 from enum import StrEnum, auto
 
 from domain.deals.tracker import Tracker
+from domain.time import DAY
 
+KEPT_AFTER_REMOVAL = 30 * DAY
 MOST_CAMPAIGNS = 200  # in a server
 MOST_DEALS = 10_000  # in a campaign
 MOST_ROSTER_ROWS = 2_000  # that wait in a campaign
@@ -28,6 +30,7 @@ class Setup:
     managers_id: int  # a role
     last_number: int = 0  # of a deal
     blocked: bool = False  # threads cannot be made, and the managers have been told
+    removed_at: int | None = None  # when the bot was, from the server; until it is back, all is frozen
 
 
 class Status(StrEnum):

@@ -25,8 +25,10 @@ class Ground(StrEnum):
     THREAD_GONE = auto()
     LOCKED_OUT = auto()
     CREATOR_LEFT = auto()
+    CREATOR_SHUT_OUT = auto()
     RESTORED = auto()
     IMPORTED = auto()
+    BOT_RETURNED = auto()
 
 
 @dataclass(frozen=True, slots=True)

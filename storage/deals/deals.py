@@ -100,3 +100,7 @@ def note_read(db: Session, thread_id: int, message_id: int) -> None:
         "UPDATE deals SET read_up_to = ? WHERE thread_id = ? AND read_up_to < ?",
         *(message_id, thread_id, message_id),
     )
+
+
+def count_model_call(db: Session, deal_id: str) -> None:
+    db.run("UPDATE deals SET model_calls = model_calls + 1 WHERE id = ?", deal_id)

@@ -26,10 +26,11 @@ def add(db: Session, errand: Errand) -> None:
 
 
 def due(db: Session, real_now: int, limit: int) -> list[Errand]:
-    """An invitation waits for the thread that it leads to."""
+    """An invitation waits for the thread that it leads to, and all wait while their server is frozen."""
     rows = db.rows(
         f"""SELECT {", ".join(Errand._fields)} FROM deal_errands AS errand WHERE due_at <= ?
         AND (kind <> ? OR (SELECT thread_id FROM deals WHERE id = errand.deal_id) IS NOT NULL)
+        AND (SELECT removed_at FROM deal_setups WHERE server_id = errand.server_id) IS NULL
         ORDER BY due_at LIMIT ?""",
         *(real_now, INVITE, limit),
     )

@@ -64,8 +64,8 @@ def confirm(db: Session, campaign_id: str) -> None:
     )
 
 
-def hold_all(db: Session, problem: str) -> None:
+def hold_queued(db: Session, server_id: int, problem: str) -> None:
     db.run(
-        "UPDATE prospects SET stage = ?, problem = ? WHERE stage = ?",
-        *(Stage.WAITING.value, problem, Stage.QUEUED.value),
+        "UPDATE prospects SET stage = ?, problem = ? WHERE server_id = ? AND stage = ?",
+        *(Stage.WAITING.value, problem, server_id, Stage.QUEUED.value),
     )

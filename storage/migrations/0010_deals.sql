@@ -6,7 +6,8 @@ CREATE TABLE deal_setups (
     escalations_id BIGINT NOT NULL,
     managers_id BIGINT NOT NULL,
     last_number BIGINT NOT NULL,
-    blocked BIGINT NOT NULL
+    blocked BIGINT NOT NULL,
+    removed_at BIGINT
 );
 
 CREATE TABLE server_tokens (

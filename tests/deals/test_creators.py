@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pytest
 
+from bot.messages.deals import offers
 from bot.services.deals import campaigns, creators, hearing, managers
 from domain.refusal import NotAllowed, Refusal
 from domain.time import HOUR
@@ -186,3 +187,24 @@ async def test_an_endless_conversation_goes_to_the_managers(talk, monkeypatch):
     for _ in range(3):
         await talk.say("thanks!")
     assert (await talk.deal()).ground == "too_long"
+
+
+@pytest.mark.parametrize(("then", "drawn"), [(1_700, 1_200), (1_250, 1_250)])
+async def test_an_ask_made_while_escalated_may_be_repeated_but_not_taken_back(office, talk, then, drawn):
+    await talk.ask(1_800)
+    await office.manage(managers.take_over, talk.number)
+    await talk.ask(1_250)
+    await office.manage(managers.hand_back, talk.number)
+    assert await talk.ask(then) == [drawn]
+
+
+async def test_files_without_text_are_passed_on_and_are_not_unclear(office, talk):
+    assert {await talk.say("") for _ in range(2)} == {offers.NO_TEXT}
+    assert await talk.standing() == ("awaiting_reply", 1_000, 0)
+    assert ["sent a file" in card.title for card in await office.cards()] == [True, True]
+
+
+async def test_a_reminder_notifies_the_creator(office, talk):
+    await office.wait(48 * HOUR)
+    reminder = (await talk.messages())[-1]
+    assert (f"<@{talk.creator_id}>" in reminder.text, reminder.ping_users) == (True, (talk.creator_id,))

@@ -86,7 +86,11 @@ async def test_a_campaign_from_its_roster_to_its_export(stage, tmp_path):
 
 
 async def routes_keep_to_the_interface(stage):
-    live, posted, key = stage.live, CAMPAIGN | {"name": "Posted", "budget": 500}, {"Idempotency-Key": "1"}
+    live, posted, key = (
+        stage.live,
+        CAMPAIGN | {"name": "Posted", "budget": 500, "min_cpm": "20.000"},
+        {"Idempotency-Key": "1"},
+    )
     first, again = [await live.request("POST", "/v1/campaigns", headers=key, json=posted) for _ in range(2)]
     assert (first.status, again.body, live.count("campaigns")) == (200, first.body, 2)
     personal = await live.join()
@@ -147,5 +151,36 @@ async def test_each_thing_that_can_go_wrong_in_discord_has_a_visible_outcome(uns
     await live.discord.owner.command("server deals", where=stage.channel, **places)
     await stage.card("has left the server")
 
+    noor, made = stage.creator("Noor"), len(stage.server.threads)
+    stage.channel.only_for = stage.server.add_role("Creators", members=(cleo, live.discord.bot))
+    await stage.manage("deal open", campaign="Spring", creator=noor, views="50k")
+    card = await stage.card("cannot see the deals channel")
+    stage.channel.only_for = None
+    await stage.mia.press(card, "Hand back")
+    noors = await stage.thread_of(noor)
+    assert ("$1,000" in noors.messages[0].text, len(stage.server.threads)) == (True, made + 1)
+
+    await a_removal_loses_nothing(stage, noor, noors)
+
+
+async def a_removal_loses_nothing(stage, creator, thread):
+    live, frozen = stage.live, "SELECT 1 FROM deal_setups WHERE removed_at > 0"
+    before = await stage.deals()
     live.discord.remove_server(stage.server)
-    await eventually(lambda: not live.count("deals"))
+    await eventually(lambda: live.rows(frozen))
+    assert await stage.deals() == before
+    await creator.say(f"{live.discord.bot.mention} $1,800", thread)
+    stage.invite_bot()
+    await stage.card("I'm back")
+    await stage.card("the creator wrote")
+    after = (await stage.deals())[-1]
+    assert (after["escalated_for"], after["our_offer"], after["their_ask"]) == (
+        "bot_returned",
+        "1000.00",
+        "1800.00",
+    )
+
+    await live.bot.stop()
+    live.discord.remove_server(stage.server)
+    await live.bot.start()
+    await eventually(lambda: live.rows(frozen))

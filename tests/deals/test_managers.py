@@ -213,3 +213,13 @@ async def test_the_longest_and_most_escaped_texts_are_cut_nowhere(app):
         assert (body["content"], embed.get("description", "")) == (message.text, message.body)
         assert [field["value"] for field in embed.get("fields", [])] == [f.value for f in message.fields]
         assert "*" * 5 not in text_of(message)
+
+
+async def test_a_cards_buttons_still_work_after_taking_over_from_it(office, talk):
+    await talk.say("I want a human")
+    card = Card(*button((await office.cards())[-1], "Take over"))
+    await office.manage(managers.take_over, card)
+    await office.manage(managers.offer, card, "1,100", {})
+    await office.manage(managers.take_over, talk.number)
+    with pytest.raises(Refusal, match="moved on"):
+        await office.manage(managers.stop, card)

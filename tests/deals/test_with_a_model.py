@@ -11,8 +11,11 @@ from bot.config import load_settings
 from bot.deals.adviser import Adviser
 from bot.formats.deals.model_answers import rewording_in
 from bot.services.deals import hearing
+from domain.time import DAY
+from storage import model_tasks
 from tests.chat.test_model import model  # noqa: F401
 from tests.deals.office import Office
+from tests.support.desk import ADA, Desk
 
 DRAFT = "Thanks for naming your rate. I can move to $1,200."
 GOOD = "I appreciate you sharing your rate, and I'm glad to raise our offer to $1,200."
@@ -83,3 +86,11 @@ async def test_a_deal_has_only_so_many_calls(say, model, monkeypatch):  # noqa: 
     for _ in range(4):
         await say("$1,800")
     assert (len(model.requests), (await say.talk.deal()).round) == (2, 4)
+
+
+async def test_deals_and_members_calls_add_up_to_one_daily_total(app, say):
+    await say("$1,800", {"reply": GOOD})
+    today = app.clock.now() // DAY
+    await Desk(app).start()
+    await app.db.transact(ADA, model_tasks.count_call, ADA, today)
+    assert await app.db.read(model_tasks.calls_on, ADA, today) == (1, 2)

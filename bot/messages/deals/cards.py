@@ -27,10 +27,15 @@ GROUNDS = {
     Ground.LOCKED_OUT: "I can't read or write in the thread: it is locked, or I lack a permission. "
     "What I owe there is sent once that is mended.",
     Ground.CREATOR_LEFT: "The creator has left the server. Reject frees the money.",
+    Ground.CREATOR_SHUT_OUT: "The creator cannot see the deals channel, so I can't add them to their thread. "
+    "Give them View Channel there, then press Hand back.",
     Ground.RESTORED: "The database was restored from a backup. Read the thread: it may hold a later offer, "
     "or an agreement, that I no longer know of.",
     Ground.IMPORTED: "This deal was imported. Read its thread, if it has one, before you hand it back.",
+    Ground.BOT_RETURNED: "I was removed from this server for a while. Read the thread before you hand it "
+    "back, and mention me there if I am no longer in it.",
 }
+_ALL_AT_ONCE = (Ground.RESTORED, Ground.IMPORTED, Ground.BOT_RETURNED)  # and so must not notify for each
 
 
 def creator(deal: Deal) -> str:
@@ -70,8 +75,7 @@ def decisions(deal: Deal, campaign: Campaign) -> tuple[Button, ...]:
 
 def escalation(deal: Deal, campaign: Campaign, setup: Setup, words: str, *, again: bool = False) -> Message:
     assert deal.ground
-    # A restore or an import hands over every deal at once, and must not notify for each.
-    notifies = again or deal.ground not in (Ground.RESTORED, Ground.IMPORTED)
+    notifies = again or deal.ground not in _ALL_AT_ONCE
     return Message(
         text=f"<@&{setup.managers_id}>",
         title=f"Deal {deal.number} {'still ' * again}needs a manager",
@@ -101,10 +105,21 @@ def cannot_make_threads(setup: Setup) -> Message:
         body=(
             f"Offers are saved, and wait. In <#{setup.channel_id}> I need View Channel, "
             "Create Private Threads, "
-            "Send Messages in Threads, Embed Links and Read Message History, and creators need View Channel. "
+            "Send Messages in Threads, Embed Links and Read Message History. "
             "If the channel is gone, choose another with `/server deals`."
         ),
         colour=RED,
+        ping_roles=(setup.managers_id,),
+    )
+
+
+def returned(setup: Setup, *, any_live: bool) -> Message:
+    live = " Each live deal now waits for you: `/deal list state:escalated`." * any_live
+    return Message(
+        text=f"<@&{setup.managers_id}>",
+        title="I'm back in this server",
+        body=f"Its campaigns and deals were kept, frozen.{live} `/server deals` checks my permissions.",
+        colour=YELLOW,
         ping_roles=(setup.managers_id,),
     )
 

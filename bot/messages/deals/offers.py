@@ -31,7 +31,11 @@ HANDED_BACK = "Thanks for your patience. It's me again, the bot. Our offer is {}
 FROM_THE_TEAM = "The team has looked at this, and offers {}."
 REMINDER = "A quick reminder that our offer of {} is open. If it isn't for you, Decline closes it."
 
-UNCLEAR = "Sorry, I'm not sure what you mean. If you have a rate in mind, what total would you like?"
+# It answers "too low" as well as what could not be read.
+UNCLEAR = (
+    "I'd like to get this right. What total do you have in mind? If it's something else, please tell me more."
+)
+NO_TEXT = "I can only read text, so I've asked the team to look at that."
 SMALL_TALK = "Thanks for the message. Our offer is above whenever you're ready, and questions are welcome."
 PASSED_ON = "I've passed that on to the team, who will reply here."
 PERSON_WILL_WRITE = "A person from the team will write to you here."
@@ -64,6 +68,7 @@ _HANDING_OVER = {
     Ground.TAKEN_OVER: "A person from the team is taking over from here.",
     Ground.TOO_LONG: f"We have covered a lot. {_WILL_REPLY}",
     Ground.RESTORED: f"My records were restored from a backup, and may lack our last messages. {_WILL_REPLY}",
+    Ground.BOT_RETURNED: f"I was away from this server for a while. {_WILL_REPLY}",
 }
 
 
@@ -84,7 +89,7 @@ def terms_of(deal: Deal) -> tuple[Field, ...]:
     )
 
 
-def offer(lead: str, deal: Deal, campaign: Campaign) -> Message:
+def offer(lead: str, deal: Deal, campaign: Campaign, *, ping: bool = False) -> Message:
     """Accept names the price too, because a restore can give an offer's number to another."""
     buttons = (
         Button("Accept", f"deal.accept:{deal.id}:{deal.offer_number}:{deal.offer:f}", Style.GOOD),
@@ -98,6 +103,7 @@ def offer(lead: str, deal: Deal, campaign: Campaign) -> Message:
         fields=terms_of(deal),
         footer=SUBJECT_TO_CONTRACT,
         rows=(buttons,),
+        ping_users=(deal.creator_id,) if ping and deal.creator_id else (),
     )
 
 

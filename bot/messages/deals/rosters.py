@@ -14,6 +14,7 @@ from domain.text import shortened
 A_PAGE = 12
 NO_MEMBER = "No member matches."
 RESTORED = "The database was restored; check that they have no thread already."
+INTERRUPTED = "I was removed from the server before this offer went out."
 DISCARDED = Message("The preview is discarded, and no offer went out.")
 _LINK = "`/campaign link` gives a waiting row its member, and opens the deal."
 

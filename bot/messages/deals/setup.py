@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from bot.messages.model import GREEN, SECRET, YELLOW, Field, Message
-from domain.deals.campaign import Setup
+from domain.deals.campaign import KEPT_AFTER_REMOVAL, Setup
+from domain.time import DAY
 
 NO_CONTENT = (
     "Message Content Intent is off, so creators must mention me or use the buttons. The "
@@ -39,7 +40,10 @@ def saved(setup: Setup, warnings: Sequence[str]) -> Message:
             Field("Who can read a private thread", readers),
             *([Field("Needs mending", "\n".join(warnings))] if warnings else []),
         ),
-        footer="Removing me from the server erases its campaigns and deals.",
+        footer=(
+            "If you remove me, campaigns and deals are frozen, and erased after "
+            f"{KEPT_AFTER_REMOVAL // DAY} days."
+        ),
         colour=YELLOW if warnings else GREEN,
     )
 

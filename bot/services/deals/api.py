@@ -1,6 +1,7 @@
 """The deal routes' use cases. A server's token stands for its managers."""
 
 import json
+import re
 from decimal import Decimal
 from typing import Any
 
@@ -12,7 +13,7 @@ from domain.deals.campaign import Campaign
 from domain.deals.model import Deal
 from domain.deals.money import rounded
 from domain.deals.states import State
-from domain.refusal import NotAllowed, Refusal, UnknownToken
+from domain.refusal import Conflict, NotAllowed, Refusal, UnknownToken
 from domain.time import DAY
 from storage import inbox, sources
 from storage.deals import campaigns, deals, setups
@@ -37,13 +38,23 @@ def create_campaign(
         raise UnknownToken(_UNKNOWN)
     if answer := deliveries.first_answer(call.db, delivery):
         return answer
-    campaign = add(call, token.server_id, posted.model_dump())
+    if setups.frozen(call.db, token.server_id):
+        raise Conflict("I have been removed from this server, so its deals are frozen until I am back.")
+    campaign = add(call, token.server_id, _as_typed(posted))
     answer = json.dumps({"id": campaign.id, "name": campaign.name, "currency": campaign.currency})
     if delivery.idempotency_key:
         inbox.record(
             call.db, delivery.key, None, inbox.Handled(delivery.request_hash, answer), call.now + DAY
         )
     return answer
+
+
+def _as_typed(posted: PostedCampaign) -> dict[str, Any]:
+    """A person's 20.000 may mean thousands. A program's is a decimal, which a fourth place makes plain."""
+    typed = posted.model_dump()
+    for name in ("budget", "min_cpm", "max_cpm"):
+        typed[name] += "0" * bool(re.fullmatch(r"\d+\.\d{3}", typed[name]))
+    return typed
 
 
 def list_deals(

@@ -42,8 +42,8 @@ def react(talk: Negotiation, reading: Reading, words: str, *, sure: bool = True)
 
 
 def bargain(talk: Negotiation, ask: Decimal, words: str) -> None:
+    _note_ask(talk, ask)
     before, campaign = talk.deal, talk.campaign
-    talk.change(their_ask=ask)
     if campaign.status is Status.PAUSED:
         talk.change(held=True)
         talk.say(offers.PAUSED)
@@ -95,6 +95,14 @@ def decline(talk: Negotiation, words: str = "") -> None:
     talk.report("declined", words)
 
 
+def _note_ask(talk: Negotiation, ask: Decimal) -> None:
+    """One that drew no counter may be repeated to draw it, but counts as soon as they go back above it."""
+    earlier = talk.deal.their_ask
+    if earlier and earlier < ask:
+        talk.change(lowest_ask=min(earlier, talk.deal.lowest_ask or earlier))
+    talk.change(their_ask=ask)
+
+
 def _answer_questions(talk: Negotiation, reading: Reading, words: str) -> None:
     topics = reading.topics or ((Topic.OTHER,) if reading.move is Move.QUESTION else ())
     answer, for_the_team = answers.to_questions(topics, talk.deal, talk.campaign)
@@ -127,10 +135,9 @@ def _relay(talk: Negotiation, reading: Reading, words: str, *, sure: bool) -> No
         decline(talk, words)
         return
     if reading.move is Move.ASK and reading.amount:
-        talk.change(their_ask=reading.amount)
-        if (
-            talk.deal.proposal and reading.amount < talk.deal.proposal
-        ):  # nobody should approve more than they ask
+        _note_ask(talk, reading.amount)
+        # Nobody should approve more than they ask.
+        if talk.deal.proposal and reading.amount < talk.deal.proposal:
             talk.change(proposal_step=talk.deal.step)
             talk.escalate(Ground.APPROVAL, words, max(reading.amount, talk.deal.offer))
             return

@@ -3,15 +3,12 @@
 from dataclasses import replace
 
 from bot.messages.deals import cards, offers
-from bot.messages.model import to_json
 from bot.services.call import Call
-from bot.services.deals import bargaining, opening
+from bot.services.deals import bargaining, notices, opening
 from bot.services.deals.campaigns import schedule_work
 from bot.services.deals.negotiation import Negotiation
 from domain.deals.campaign import Campaign, Prospect, Stage, Status
 from domain.refusal import Refusal
-from domain.time import DAY
-from storage import outbox
 from storage.deals import campaigns, deals, prospects, setups, trail
 from storage.jobs import Job
 
@@ -20,7 +17,7 @@ A_SLICE = 10
 
 def do_slice(call: Call, job: Job) -> None:
     campaign = campaigns.get(call.db, job.subject)
-    if campaign is None or campaign.status is Status.PAUSED:
+    if campaign is None or campaign.status is Status.PAUSED or setups.frozen(call.db, campaign.server_id):
         return
     if campaign.status is Status.CLOSED:
         worked = _withdraw_offers(call, campaign)
@@ -54,8 +51,7 @@ def _open_queued(call: Call, campaign: Campaign) -> bool:
         _open(call, row)
     stages, setup = prospects.counts(call.db, campaign.id), setups.get(call.db, campaign.server_id)
     if queued and setup and not stages[Stage.QUEUED]:
-        done = to_json(cards.roster_done(campaign, stages[Stage.WAITING]))
-        outbox.add(call.db, None, f"{outbox.CHANNEL}:{setup.escalations_id}", done, call.now + DAY)
+        notices.tell_managers(call, setup, cards.roster_done(campaign, stages[Stage.WAITING]))
     return bool(queued)
 
 

@@ -5,8 +5,8 @@ from bot.services.deals import hearing
 from domain.deals.meaning import Table
 from domain.deals.states import State
 from domain.time import DAY
-from storage import members
-from storage.deals import campaigns, deals, model_calls
+from storage import members, model_tasks
+from storage.deals import campaigns, deals
 
 MOST_CALLS = 40  # for one deal
 
@@ -18,7 +18,7 @@ def table_for_model(call: Call, said: hearing.Said) -> Table | None:
         return None
     member, campaign = members.get(call.db, said.author_id), campaigns.get(call.db, deal.campaign_id)
     spent = (
-        deal.model_calls >= MOST_CALLS or model_calls.everyones(call.db, call.now // DAY) >= terms.daily_calls
+        deal.model_calls >= MOST_CALLS or model_tasks.total_on(call.db, call.now // DAY) >= terms.daily_calls
     )
     if campaign is None or spent or deal.state is State.ESCALATED or (member and not member.uses_model):
         return None
@@ -30,5 +30,6 @@ def count_call(call: Call, said: hearing.Said) -> bool:
     deal = deals.in_thread(call.db, said.thread_id)
     if deal is None or table_for_model(call, said) is None:
         return False
-    model_calls.count(call.db, deal.id, call.now // DAY)
+    deals.count_model_call(call.db, deal.id)
+    model_tasks.add_to_total(call.db, call.now // DAY)
     return True

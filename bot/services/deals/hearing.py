@@ -91,14 +91,21 @@ def _from_creator(talk: Negotiation, said: Said) -> Negotiation:
         talk.end(offers.CLOSED, "campaign closed")
     elif talk.deal.entries > LONG_TRAIL and talk.deal.state is not State.ESCALATED:
         talk.escalate(Ground.TOO_LONG, said.text)
-    elif said.legible:
+    elif said.text:
         reading = said.second_opinion or read(said.text, table_of(talk.deal, talk.campaign))
         bargaining.react(talk, reading, said.text, sure=said.second_opinion is None)
-    elif talk.deal.ground is not Ground.TAKEN_OVER:
-        talk.say(offers.ILLEGIBLE)
-        if talk.deal.state is not State.ESCALATED:
-            talk.change(quiet_since=talk.now, reminded=False)
+    else:
+        _without_text(talk, legible=said.legible)
     return talk
+
+
+def _without_text(talk: Negotiation, *, legible: bool) -> None:
+    if legible:
+        talk.report("the creator sent a file, or something else without text")
+    if talk.deal.ground is not Ground.TAKEN_OVER:
+        talk.say(offers.NO_TEXT if legible else offers.ILLEGIBLE)
+    if talk.deal.state is not State.ESCALATED:
+        talk.change(quiet_since=talk.now, reminded=False)
 
 
 def _listening(call: Call, thread_id: int, event: str) -> Deal | None:

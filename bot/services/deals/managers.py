@@ -112,7 +112,7 @@ def _check_budget(talk: Negotiation, price: Decimal) -> None:
 
 def _saved(talk: Negotiation, what: str) -> Message:
     if talk.deal.live and talk.deal.thread_id is None:
-        talk.send_for(errands.MAKE_THREAD)
+        talk.send_for(errands.MAKE_THREAD, maybe_done=True)
     elif talk.deal.live and talk.deal.creator_id:  # who may have left the thread, or the server
         talk.send_for(errands.INVITE, talk.deal.creator_id)
     talk.save()

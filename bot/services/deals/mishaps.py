@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from bot.messages.deals import cards, rosters
-from bot.messages.model import to_json
 from bot.services.call import Call
+from bot.services.deals import notices
 from bot.services.deals.negotiation import Negotiation
 from domain.deals.model import Deal, Ground, Happening, Party
-from domain.time import DAY
-from storage import outbox
+from storage import servers
 from storage.deals import deals, errands, letters, prospects, setups
 from storage.outbox import Delivered, Letter
 from storage.session import Session
@@ -21,7 +20,7 @@ def delivered(db: Session, letter: Letter, sent: Delivered) -> None:
 
 
 def thread_gone(call: Call, thread_id: int) -> None:
-    if deal := deals.in_thread(call.db, thread_id):
+    if deal := _in_reach(call.db, thread_id):
         letters.discard(call.db, thread_id)
         talk = Negotiation(call.db, call.now, deal)
         talk.change(thread_id=None)
@@ -32,9 +31,14 @@ def thread_gone(call: Call, thread_id: int) -> None:
 
 def locked_out(call: Call, thread_id: int) -> None:
     """It is found out again at each retry, which must not take the deal from a manager who has it."""
-    deal = deals.in_thread(call.db, thread_id)
+    deal = _in_reach(call.db, thread_id)
     if deal and deal.ground is None:
-        _escalate(call, deal, Ground.LOCKED_OUT)
+        escalate_once(call, deal, Ground.LOCKED_OUT)
+
+
+def waits_for_the_bots_return(db: Session, letter: Letter) -> bool:
+    deal = deals.get(db, letter.deal_id or "")
+    return deal is not None and setups.frozen(db, deal.server_id)
 
 
 def waits_for_a_new_channel(db: Session, letter: Letter) -> bool:
@@ -43,7 +47,11 @@ def waits_for_a_new_channel(db: Session, letter: Letter) -> bool:
 
 
 def creator_left(call: Call, deal_id: str) -> None:
-    _escalate(call, deals.get(call.db, deal_id), Ground.CREATOR_LEFT)
+    escalate_once(call, deals.get(call.db, deal_id), Ground.CREATOR_LEFT)
+
+
+def creator_shut_out(call: Call, deal_id: str) -> None:
+    escalate_once(call, deals.get(call.db, deal_id), Ground.CREATOR_SHUT_OUT)
 
 
 def cannot_make_threads(call: Call, server_id: int) -> None:
@@ -51,8 +59,7 @@ def cannot_make_threads(call: Call, server_id: int) -> None:
     setup = setups.get(call.db, server_id)
     if setup and not setup.blocked:
         setups.save(call.db, replace(setup, blocked=True))
-        card = to_json(cards.cannot_make_threads(setup))
-        outbox.add(call.db, None, f"{outbox.CHANNEL}:{setup.escalations_id}", card, call.now + DAY)
+        notices.tell_managers(call, setup, cards.cannot_make_threads(setup))
 
 
 def anything_waits(db: Session, server_id: int) -> bool:
@@ -68,7 +75,8 @@ def try_again(db: Session, server_id: int) -> None:
 def hand_over_after_restore(db: Session, now: int, newest_message_id: int) -> None:
     """The threads have gone on since the backup, so the bot must not bargain from what it has."""
     errands.doubt_all(db)
-    prospects.hold_all(db, rosters.RESTORED)
+    for server_id in servers.all_ids(db):
+        prospects.hold_queued(db, server_id, rosters.RESTORED)
     for deal_id in deals.all_live_ids(db):
         if deal := deals.get(db, deal_id):
             talk = Negotiation(db, now, deal)
@@ -87,8 +95,14 @@ def end_for_erasure(talk: Negotiation) -> None:
     talk.report("its creator has erased their data; the amounts stay")
 
 
-def _escalate(call: Call, deal: Deal | None, ground: Ground) -> None:
+def escalate_once(call: Call, deal: Deal | None, ground: Ground) -> None:
     if deal and deal.live and deal.ground is not ground:
         talk = Negotiation(call.db, call.now, deal)
         talk.escalate(ground)
         talk.save()
+
+
+def _in_reach(db: Session, thread_id: int) -> Deal | None:
+    """From outside the server every thread looks locked or gone."""
+    deal = deals.in_thread(db, thread_id)
+    return deal if deal and not setups.frozen(db, deal.server_id) else None

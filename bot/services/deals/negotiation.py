@@ -77,12 +77,17 @@ class Negotiation:
         self.show_offer(lead)
 
     def escalate(self, ground: Ground, words: str = "", proposal: Decimal | None = None) -> None:
+        # Taking over brings no new card, so the buttons of the one that is there must go on working.
+        new_card = ground is not Ground.TAKEN_OVER or self.deal.state is not State.ESCALATED
         if self.deal.state is State.ESCALATED:
             self.record(Happening.FLAGGED, reason=ground)
         else:
             self.move(Event.ESCALATE, overruling=True, reason=ground, amount=proposal)
         self.change(
-            ground=ground, proposal=proposal, escalations=self.deal.escalations + 1, quiet_since=self.now
+            ground=ground,
+            proposal=proposal,
+            escalations=self.deal.escalations + new_card,
+            quiet_since=self.now,
         )
         self.say(offers.handing_over(ground))
         if ground is Ground.TAKEN_OVER:
@@ -94,11 +99,11 @@ class Negotiation:
         self.move(Event.REJECT, party, overruling=party is not Party.CREATOR, reason=reason)
         self.say(farewell)
 
-    def show_offer(self, lead: str) -> None:
+    def show_offer(self, lead: str, *, ping: bool = False) -> None:
         """`lead` has a place for the amount."""
         self.draft = lead.format(written(self.deal.offer, self.campaign.currency))
         text = self._prefaced(self.rewordings.get(self.draft, self.draft))
-        self.tell_creator(offers.offer(text, self.deal, self.campaign))
+        self.tell_creator(offers.offer(text, self.deal, self.campaign, ping=ping))
 
     def say(self, text: str) -> None:
         if text := self._prefaced(text):

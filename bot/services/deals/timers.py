@@ -35,7 +35,7 @@ def act_on_silence(call: Call, deal_id: str) -> None:
     talk = Negotiation(call.db, call.now, deal)
     if deal.creator_id is None:
         mishaps.end_for_erasure(talk)
-    elif talk.campaign.status is not Status.OPEN:  # the clock starts again when it resumes
+    elif talk.campaign.status is not Status.OPEN or talk.setup.removed_at:  # no clock runs meanwhile
         jobs.schedule(call.db, Job(job_kinds.SILENCE, None, call.now + silence.REMIND_AFTER, deal.id))
         return
     elif due := silence.due(deal, talk.campaign, call.now):
@@ -50,7 +50,7 @@ def _act(talk: Negotiation, due: Due) -> None:
     elif due is Due.REMIND_CREATOR:
         talk.record(Happening.REMINDED)
         talk.change(reminded=True)
-        talk.show_offer(offers.REMINDER)
+        talk.show_offer(f"<@{talk.deal.creator_id}> {offers.REMINDER}", ping=True)
         talk.send_for(errands.FIND_CREATOR)  # Discord tells of a leaver only under another privileged intent
     else:
         talk.change(quiet_since=talk.now)

@@ -1,0 +1,80 @@
+"""The bot is removed from a server, and may come back."""
+
+import pytest
+
+from bot.formats.deals.campaign_fields import PostedCampaign
+from bot.services.deals import absence, api, managers, mishaps, opening, rosters, setup
+from bot.services.deliveries import Delivery
+from domain.refusal import Conflict
+from domain.time import DAY, HOUR
+from storage import servers
+from storage.deals import errands, setups
+from storage.rooms import rooms
+from tests.deals.office import CAMPAIGN, MIA, SERVER, Office, button, text_of
+from tests.deals.test_managers import row
+
+
+async def come_back(office):
+    beyond = 0
+    while beyond is not None:
+        beyond = await office.do(0, absence.thaw_slice, SERVER, beyond)
+
+
+async def test_deals_stand_still_for_thirty_days_and_then_go_but_no_other_servers(app, office, talk):
+    await Office(app, 700).set_up()
+    await office.do(MIA, setup.make_token, office.owner, "id", "hash")
+    await office.manage(opening.open_deal, "Spring", opening.Creator(601, "Dev"), "50k", "")
+    await app.db.transact(SERVER, rooms.add, SERVER, 7)
+    before = await office.rows("SELECT * FROM deals")
+    await office.do(0, absence.bot_removed, SERVER)
+
+    for mishap in (mishaps.locked_out, mishaps.thread_gone):
+        await office.do(0, mishap, talk.thread_id)
+    posted = PostedCampaign(**CAMPAIGN | {"name": "B"})
+    with pytest.raises(Conflict, match="frozen"):
+        await office.do(0, api.create_campaign, setups.Token(SERVER, "id"), Delivery("id"), posted)
+    assert (await app.db.read(errands.due, 0, 10), await office.rows("SELECT * FROM rooms")) == ([], [])
+    await office.wait(5 * DAY)
+    await office.do(0, absence.bot_removed, SERVER)  # as after a restart, which must not add to the time
+    await skip(office, 25 * DAY - HOUR)
+    assert await office.rows("SELECT * FROM deals") == before
+    await office.wait(HOUR)
+    assert (await office.rows("SELECT * FROM deals"), await app.db.read(servers.all_ids)) == ([], [700])
+
+
+async def test_on_the_bots_return_live_deals_go_to_the_managers_and_nothing_is_erased(office, monkeypatch):
+    monkeypatch.setattr(absence, "A_SLICE", 1)
+    talks = [await office.open(creator_id) for creator_id in (601, 602, 603)]
+    await talks[1].accept()
+    await office.manage(
+        rosters.confirm, *button(await office.manage(rosters.preview, "Spring", [row(2, 604)]), "Send")
+    )
+    await office.do(0, absence.bot_removed, SERVER)
+    await skip(office, 31 * DAY)  # it was invited again while it was down
+    await office.do(0, absence.thaw_slice, SERVER, 0)  # and is killed halfway
+    await come_back(office)
+    await office.wait(HOUR)
+
+    assert await office.rows("SELECT state FROM deals ORDER BY number") == [
+        ("escalated",),
+        ("agreed",),
+        ("escalated",),
+    ]
+    assert await office.rows("SELECT stage FROM prospects") == [("waiting",)]
+    cards = await office.cards()
+    assert sum("I was removed" in text_of(card) for card in cards) == 2
+    assert [card.title for card in cards if card.ping_roles] == ["I'm back in this server"]
+    await office.manage(managers.hand_back, talks[0].number)
+    assert await talks[0].ask(1_800) > [1_000]
+
+
+async def test_a_server_without_deals_goes_at_once(app, office):
+    await app.db.transact(700, servers.ensure, 700)
+    await office.do(0, absence.bot_removed, 700)
+    assert await app.db.read(servers.all_ids) == [SERVER]
+
+
+async def skip(office, time):
+    """As if the bot had been down."""
+    office.app.clock.move_forward_to(office.app.clock.now() + time)
+    await office.runner.run_due()
