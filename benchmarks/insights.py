@@ -4,7 +4,9 @@ import math
 import statistics
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from datetime import date, timedelta
+from functools import partial
 from random import Random
 
 from benchmarks.harness import verdict
@@ -64,15 +66,32 @@ def looks(days: Iterator[tuple[ScoredDay, float]], weeks: int, every: int) -> It
             yield known
 
 
+def _is_fooled(noise: str, seed: int) -> bool:
+    return any(looks(simulated(seed, noise), 52, 1))
+
+
+def _life(planted: str, seed: int) -> list[dict[str, int]]:
+    return list(looks(simulated(seed, "autocorrelated", PLANTED[planted][1]), 26, 5))
+
+
 def main(members: int = 100) -> None:
+    with ProcessPoolExecutor() as pool:
+        _on_noise(pool, members)
+        _on_patterns(pool, members)
+
+
+def _on_noise(pool: ProcessPoolExecutor, members: int) -> None:
     for noise in NOISES:
-        fooled = sum(any(looks(simulated(seed, noise), 52, 1)) for seed in range(members))
+        fooled = sum(pool.map(partial(_is_fooled, noise), range(members)))
         name = (
             f"{noise} noise, a look after every day for a year: share of {members} members with any insight"
         )
         verdict(name, fooled / members, 0.049)
-    for name, (number, pattern) in PLANTED.items():
-        lives = [list(looks(simulated(seed, "autocorrelated", pattern), 26, 5)) for seed in range(members)]
+
+
+def _on_patterns(pool: ProcessPoolExecutor, members: int) -> None:
+    for name, (number, _) in PLANTED.items():
+        lives = list(pool.map(partial(_life, name), range(members)))
         weeks = [
             next((n for n, known in enumerate(life, 1) if known.get(name) == number), math.inf)
             for life in lives

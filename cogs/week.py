@@ -14,7 +14,7 @@ async def _turn_page(interaction: Interaction, day: str, _direction: str) -> Non
 
 async def setup(bot: Daykeeper) -> None:
     @app_commands.command(description="Your week: focused hours, best hours, distractions and an insight")
-    @app_commands.describe(day="last, or a day in another week, like 2026-03-04")
+    @app_commands.describe(day="this, last, or a day in another week, like 2026-03-04")
     async def week(interaction: Interaction, day: Range[str, 1, 100] | None = None) -> None:
         await show(interaction, show_week, day)
 

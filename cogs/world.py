@@ -49,7 +49,7 @@ class World(
 
 async def _turn_page(interaction: Interaction, category: str, page: str) -> None:
     await acknowledge(interaction, in_place=True)
-    await show(interaction, views.show_discoveries, "" if category == ALL else category, int(page))
+    await show(interaction, views.turn_discoveries, "" if category == ALL else category, int(page))
 
 
 async def _explore(interaction: Interaction, owner: str, spent: str, zone: str = "") -> None:

@@ -34,8 +34,14 @@ def strength(samples: Sequence[Sample]) -> float:
     return math.copysign(min(agreement, abs(total) / math.sqrt(chance)), total)
 
 
-def variance_of_stretches(values: Sequence[int], length: int) -> float:
-    """Of the means of all stretches of this length, going round at the end."""
-    sums = [0, *accumulate([*values, *values[:length]])]
-    count, expected = len(values), length * sums[len(values)] / len(values)
-    return sum((sums[at + length] - sums[at] - expected) ** 2 for at in range(count)) / count / length**2
+def running_sums(values: Sequence[int]) -> tuple[float, ...]:
+    """From zero, and twice round, so that a stretch can pass the end."""
+    return tuple(accumulate([*values, *values], initial=0.0))
+
+
+def variance_of_stretches(sums: tuple[float, ...], length: int) -> float:
+    """Of the means of all stretches of this length, from the values' running sums."""
+    count = len(sums) // 2
+    # Each stretch's total is a difference of two sums, so a distance adds up their squares at C's speed.
+    squares = round(math.dist(sums[length : length + count], sums[:count]) ** 2)
+    return (count * squares - (length * sums[count]) ** 2) / (count * length) ** 2

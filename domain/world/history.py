@@ -1,14 +1,15 @@
 """A member's days, as insights look at them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
 from domain.focus.days import Day
 from domain.time import HOUR, MINUTE, QUARTER, local
-from domain.world.contrast import Sample, variance_of_stretches
+from domain.world.contrast import Sample, running_sums, variance_of_stretches
 
 LONG_STRETCH = 6  # quarter hours
 AT_THE_START = 2
@@ -39,24 +40,31 @@ class ScoredDay:
     date: date
     scores: list[int]
     places: dict[Part, list[int]]  # where in the scores each part is
+    _compared: dict[Part, Comparison | None] = field(default_factory=dict)
 
     @cached_property
-    def comparisons(self) -> dict[Part, Comparison]:
-        """Each part against the same day's other scores, so that good and bad weeks cancel out."""
-        scores, total, compared = self.scores, sum(self.scores), {}
-        chance = {n: variance_of_stretches(scores, n) for n in set(map(len, self.places.values())) if n}
-        for part, places in self.places.items():
-            count, others = len(places), len(scores) - len(places)
-            if count >= (6 if part.of == "hours" else 2) and others >= 4:
-                inside = sum(scores[at] for at in places)
-                sample = Sample(inside / count - total / len(scores), chance[count])
-                compared[part] = Comparison(
-                    self.date, count, inside / count, (total - inside) / others, sample
-                )
-        return compared
+    def _sums(self) -> tuple[float, ...]:
+        return running_sums(self.scores)
+
+    def comparison(self, part: Part) -> Comparison | None:
+        """The part against the same day's other scores, so that good and bad weeks cancel out."""
+        if part not in self._compared:
+            self._compared[part] = self._compare(part)
+        return self._compared[part]
+
+    def _compare(self, part: Part) -> Comparison | None:
+        scores, places = self.scores, self.places[part]
+        count, others = len(places), len(scores) - len(places)
+        if count < (6 if part.of == "hours" else 2) or others < 4:
+            return None
+        inside, total = sum(map(scores.__getitem__, places)), self._sums[len(scores)]
+        sample = Sample(inside / count - total / len(scores), variance_of_stretches(self._sums, count))
+        return Comparison(self.date, count, inside / count, (total - inside) / others, sample)
 
     def without(self, part: Part) -> "ScoredDay":
         gone = set(self.places.get(part, ()))
+        if not gone:
+            return self
         moved = {old: new for new, old in enumerate(at for at in range(len(self.scores)) if at not in gone)}
         places = {each: [moved[at] for at in held if at in moved] for each, held in self.places.items()}
         return ScoredDay(self.date, [self.scores[at] for at in moved], places)
@@ -77,19 +85,18 @@ class History:
 
 def scored_day(on: date, quarters: Iterable[tuple[int, int, int]]) -> ScoredDay:
     """From each scored quarter hour's start, local hour and score, in order."""
-    day, last, in_a_row = ScoredDay(on, [], {}), 0, 0
+    scores, places, last, in_a_row = [], defaultdict[Part, list[int]](list), 0, 0
     for at, (start, hour, score) in enumerate(quarters):
         in_a_row = in_a_row + 1 if at and start - last == QUARTER else 1
-        parts = [HOURS[hour], HOURS[hour - 1]]
+        places[HOURS[hour]].append(at)
+        places[HOURS[hour - 1]].append(at)
         if in_a_row <= AT_THE_START:
-            parts.append(START if in_a_row == at + 1 else AFTER_BREAK)
+            places[START if in_a_row == at + 1 else AFTER_BREAK].append(at)
         elif in_a_row > LONG_STRETCH:
-            parts.append(LATE_IN_STRETCH)
-        for part in parts:
-            day.places.setdefault(part, []).append(at)
-        day.scores.append(score)
+            places[LATE_IN_STRETCH].append(at)
+        scores.append(score)
         last = start
-    return day
+    return ScoredDay(on, scores, dict(places))
 
 
 def with_hours(day: Day, scores: Iterable[tuple[int, int]]) -> list[tuple[int, int, int]]:

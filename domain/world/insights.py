@@ -93,7 +93,7 @@ def _weigh(history: History, part: Part) -> Evidence | None:
 
 
 def _days(history: History, part: Part) -> Iterable[Comparison]:
-    return [found for day in history.days if (found := day.comparisons.get(part))]
+    return [found for day in history.days if part in day.places and (found := day.comparison(part))]
 
 
 def _weekdays(history: History, weekday: int) -> Iterable[Comparison]:

@@ -111,7 +111,8 @@ async def test_a_restore_rewinds_mood_and_world_keeps_what_was_earned_and_can_be
     await desk.post(span("07:00", 7200))
     await desk.do(exploring.explore, "sands")
     day = await desk.day()
-    assert "earned since: 2 focused hours" in (await desk.do(checkpoints.restore_checkpoint, "early")).text
+    restored = (await desk.do(checkpoints.restore_checkpoint, "early")).text
+    assert "4 explorations (you had 3).\nYou keep all that you earned since: 2 focused hours" in restored
     assert (await found(desk), await desk.mood(), await desk.day()) == (["The quay"], mood, day)
     await desk.post(span("07:00", 7200))
     assert await standing(desk) == (102, 100, 4)

@@ -1,12 +1,16 @@
+import statistics
 from datetime import date, timedelta
 
 import pytest
 
 from benchmarks.insights import NOISES, PLANTED, looks, simulated
-from bot.services.flows import week
-from bot.services.focus import importing
+from bot.services.flows import remembering, week
+from bot.services.focus import importing, rules
 from bot.services.world import views
-from domain.time import DAY, MINUTE, QUARTER
+from domain.categories.model import Category
+from domain.time import DAY, HOUR, MINUTE, QUARTER
+from domain.world.contrast import running_sums, variance_of_stretches
+from storage.world import scores as stored_scores
 from tests.support.spans import PLAY, at, span
 
 
@@ -46,6 +50,41 @@ async def test_an_insight_carries_its_evidence_and_is_withdrawn_when_it_stops_ho
     await _score_days(desk, date(2026, 2, 18), 10, peak=())
     assert "Withdrawn on 4 Mar" in (await desk.ask(views.show_discoveries, "insight", 0)).fields[0].value
     assert "No insight" in (await desk.ask(week.show_week, None)).body
+
+
+@pytest.mark.parametrize("length", [1, 3, 7])
+def test_the_quick_variance_of_stretches_is_the_plain_one(length):
+    scores = [3, 10, 1, 7, 7, 2, 9]
+    means = [statistics.fmean((2 * scores)[start : start + length]) for start in range(len(scores))]
+    assert variance_of_stretches(running_sums(scores), length) == pytest.approx(statistics.pvariance(means))
+
+
+async def test_two_working_weeks_of_a_stark_pattern_posted_at_once_give_an_insight(desk):
+    starts = [at("2026-02-16T09:00") + n * DAY for n in range(12) if n % 7 < 5]
+    await desk.post(*(span(s, 7200) for s in starts), *(span(s + 4 * HOUR, 14_400, PLAY) for s in starts))
+    await desk.wait(MINUTE)
+    assert "best hours are 09:00 to 11:00" in (await desk.ask(views.show_discoveries, "", 0)).fields[0].value
+
+
+async def test_excused_quarter_hours_are_no_evidence(desk):
+    await desk.post(span("07:00", 900), span("08:00", 3600, PLAY))
+    await desk.do(remembering.remember, "dentist 8 to 9 am today")
+    evidence = await desk.ask(lambda call: stored_scores.between(call.db, call.user_id, 0, call.now))
+    assert evidence == [(at("07:00"), 10)]
+
+
+@pytest.mark.parametrize(("typed", "monday"), [("This week", "2 March"), ("previous", "23 February")])
+async def test_a_week_is_asked_for_in_words(desk, typed, monday):
+    assert monday in (await desk.ask(week.show_week, typed)).text
+
+
+async def test_a_review_names_neither_a_private_app_nor_a_count_of_no_days(desk):
+    await desk.post(span("07:00", 900), span("08:00", 900, PLAY))
+    assert "Steam" in (await desk.ask(week.show_week, None)).body
+    await desk.do(rules.add_rule, PLAY, Category.PRIVATE)
+    review = await desk.ask(week.show_week, None)
+    assert "Steam" not in repr(review)
+    assert "0 days" not in review.body
 
 
 def _reviews(desk):

@@ -7,6 +7,7 @@ from bot.app import open_app
 from bot.config import load_settings
 from bot.formats.export.writing import export_member
 from bot.services.flows import checkpoints, exploring
+from bot.services.world import views
 from domain.refusal import Refusal
 from storage.world.tables import PERSONAL
 from tests.data.conftest import take_in
@@ -45,6 +46,17 @@ async def test_eternia_joins_the_world_once_and_its_zones_can_be_explored(desk):
     assert [row[2] for row in once["explored_zones"]] == ["Glass Reef", "Thursday Landing"]
     assert "Wonder (intensity 6, dominance 0.25)" in (await desk.ask(exploring.show_world)).fields[1].value
     assert len((await desk.do(exploring.explore, "reef")).fields) == 2
+
+
+async def test_a_restore_that_drops_an_import_promises_no_explorations_and_old_pages_still_turn(desk):
+    await desk.do(exploring.explore, "")
+    await desk.do(checkpoints.save_checkpoint, "")
+    await take_in(desk, ETERNIA)
+    categories = (await desk.ask(views.show_discoveries, "", 0)).rows[0][0].options
+    assert "xploration" not in (await desk.do(checkpoints.restore_checkpoint, "")).text
+    assert len(categories) > 2
+    for _, handle in categories[1:]:
+        assert (await desk.ask(views.turn_discoveries, handle, 0)).fields[0].name == "The quay · place"
 
 
 async def test_the_public_sample_is_read(desk):

@@ -47,6 +47,9 @@ class Canvas:
     def dot(self, centre: Point, radius: float, colour: str) -> None:
         self._fill(Path.circle(centre, radius), colour)
 
+    def polygon(self, corners: Sequence[Point], colour: str) -> None:
+        self._fill(Path([*corners, corners[0]], closed=True), colour)
+
     def line(self, points: Sequence[Point], colour: str, width: float, *, dotted: bool = False) -> None:
         pen = self._agg.new_gc()
         pen.set_foreground(colour)

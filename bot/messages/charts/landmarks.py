@@ -1,10 +1,6 @@
 """The small drawings on the world's map. Each is some 30 units wide and stands on its origin."""
 
-from collections.abc import Sequence
-
-from matplotlib.path import Path
-
-from bot.messages.charts.canvas import Canvas, Point
+from bot.messages.charts.canvas import Canvas
 
 _WHITE, _RED, _WOOD, _DARK, _STONE = "#f6f1e3", "#d9604c", "#6b4a32", "#232733", "#a9b0bd"
 _LEAF, _PINE, _GOLD = "#9fd06f", "#1f5138", "#ffd76b"
@@ -74,15 +70,10 @@ def ground_of(landmark: str) -> str:
     return _DRAWINGS[landmark][0]
 
 
-def fill(canvas: Canvas, corners: Sequence[Point], colour: str) -> None:
-    canvas._fill(Path([*corners, corners[0]], closed=True), colour)
-
-
 def draw_landmark(canvas: Canvas, landmark: str, x: float, y: float) -> None:
     for colour, figures in _DRAWINGS[landmark][1]:
         if len(figures) == 3:
             canvas.dot((x + figures[0], y + figures[1]), figures[2], colour)
         else:
-            fill(
-                canvas, [(x + dx, y + dy) for dx, dy in zip(figures[::2], figures[1::2], strict=True)], colour
-            )
+            corners = zip(figures[::2], figures[1::2], strict=True)
+            canvas.polygon([(x + dx, y + dy) for dx, dy in corners], colour)

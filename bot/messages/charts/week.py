@@ -76,7 +76,8 @@ def _draw_days(canvas: Canvas, days: list[dict[str, int]]) -> None:
             canvas.text(x + 32, top - 4, f"{day['minutes'] / 60:.1f}", 11, theme.INK, align="center")
     canvas.box(theme.LEFT, _DAYS_FLOOR, _ACROSS, 0.5, theme.EDGE)
     baseline = _DAYS_FLOOR + 37
-    parts.draw_legend(canvas, baseline, [("Focused hours", theme.BLUE), ("Last week", _BEFORE)])
+    before = [("Last week", _BEFORE)] if any(day["before"] for day in days) else []
+    parts.draw_legend(canvas, baseline, [("Focused hours", theme.BLUE), *before])
     canvas.text(theme.RIGHT, baseline, "Goal", align="right")
     canvas.line(
         [(theme.RIGHT - 50, baseline - 4), (theme.RIGHT - 32, baseline - 4)], theme.INK, 1.3, dotted=True

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from bot.messages.charts import parts, theme
 from bot.messages.charts.canvas import Canvas, Point, card
-from bot.messages.charts.landmarks import draw_landmark, fill, ground_of
+from bot.messages.charts.landmarks import draw_landmark, ground_of
 from bot.messages.charts.parts import Headline
 
 _TOP, _ISLAND_HEIGHT, _ISLETS_HEIGHT = parts.HEADING_HEIGHT, 424, 70
@@ -87,7 +87,7 @@ def _draw_sea(canvas: Canvas, bottom: float) -> None:
 
 def _draw_shoal(canvas: Canvas, zone: Zone, patch: _Patch, *, is_next: bool) -> None:
     outline = patch.outline(2 if is_next else -4)
-    fill(canvas, outline, _SHOAL)
+    canvas.polygon(outline, _SHOAL)
     canvas.line([*outline, outline[0]], _GOLD if is_next else "#4c7797", 1.2, dotted=True)
     if is_next:
         canvas.text(patch.x, patch.y - 1, zone["name"], 9, theme.INK, align="center", room=96)
@@ -101,9 +101,9 @@ def _draw_land(canvas: Canvas, risen: list[tuple[Zone, _Patch]], islets: list[_P
     necks = [_Patch((a.x + b.x) / 2, (a.y + b.y) / 2, 27, 23) for a, b in pairwise(patches)]
     for margin, colour in (*_COAST, (-2, _MEADOW)):
         for patch in (*necks, *patches, *islets):
-            fill(canvas, patch.outline(margin), colour)
+            canvas.polygon(patch.outline(margin), colour)
     for zone, patch in risen:
-        fill(canvas, patch.outline(-3), ground_of(zone["landmark"]))
+        canvas.polygon(patch.outline(-3), ground_of(zone["landmark"]))
     for a, b in pairwise(patches):
         bend = [(t, 5 * math.sin(t * math.tau)) for t in (step / 20 for step in range(4, 17))]
         path = [(a.x + (b.x - a.x) * t + off, a.y + (b.y - a.y) * t + off) for t, off in bend]
@@ -125,7 +125,7 @@ def _draw_label(canvas: Canvas, zone: Zone, x: float, top: float) -> None:
 
 def _draw_pin(canvas: Canvas, x: float, y: float) -> None:
     for margin, colour in ((1.2, theme.INK), (0, "#e5484d")):
-        fill(canvas, [(x - 4.3 - margin, y - 8), (x + 4.3 + margin, y - 8), (x, y + 2 * margin)], colour)
+        canvas.polygon([(x - 4.3 - margin, y - 8), (x + 4.3 + margin, y - 8), (x, y + 2 * margin)], colour)
         canvas.dot((x, y - 10.5), 5 + margin, colour)
     canvas.dot((x, y - 10.5), 1.9, theme.INK)
 
@@ -133,8 +133,7 @@ def _draw_pin(canvas: Canvas, x: float, y: float) -> None:
 def _draw_spark(canvas: Canvas, x: float, y: float) -> None:
     canvas.dot((x, y), 8, "#6d4fc2")
     rays = [(math.tau * n / 8, 2 if n % 2 else 6.3) for n in range(8)]
-    fill(
-        canvas,
+    canvas.polygon(
         [(x + reach * math.cos(angle), y + reach * math.sin(angle)) for angle, reach in rays],
         theme.INK,
     )

@@ -28,8 +28,14 @@ def deleted(checkpoint: Checkpoint) -> Message:
 
 
 def restored(
-    checkpoint: Checkpoint, earned: Earnings, finds: tuple[int, int], zone: str, now: int
+    checkpoint: Checkpoint,
+    earned: Earnings,
+    finds: tuple[int, int],
+    left: tuple[int, int],
+    zone: str,
+    now: int,
 ) -> Message:
+    """`finds` and the explorations `left` are from before the restore and after it."""
     then = checkpoint.earnings
     since = (
         (earned.hours - then.hours, "focused hour"),
@@ -42,7 +48,9 @@ def restored(
         f"{feeling(checkpoint.mood)} "
         f"again, and your world has {discoveries(finds[1])}"
         + (f" (it had {finds[0]})." if finds[0] != finds[1] else "."),
-        "Explorations spent since then are yours again." if finds[0] > finds[1] else "",
+        f"You have {words.counted(left[1], 'exploration')} (you had {left[0]})."
+        if left[0] != left[1]
+        else "",
         f"You keep all that you earned since: {kept}." if kept else "",
         f"-# What you had a moment ago is saved as “{UNNAMED}”. Scores, memories and insights are untouched.",
     ]

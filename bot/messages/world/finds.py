@@ -14,9 +14,7 @@ from domain.world.exploring import Survey
 from domain.world.model import Discovery
 
 ALL = "all"
-NO_INSIGHT = Message(
-    f"{insights.NONE_YET} I look again after each day; a clear pattern takes two or three weeks."
-)
+NO_INSIGHT = Message(f"{insights.NONE_YET} I look again after each day.")
 
 
 def explored(

@@ -19,7 +19,7 @@ _CLAIMS = {
     "Slow after a break": "You score lower in the half hour after a break",
     "Long stretches fade": "You score lower after 90 minutes without a break",
 }
-NONE_YET = "No insight yet: nothing in your days stands out from chance."
+NONE_YET = "No insight yet: that takes a pattern which holds day after day, usually for two or three weeks."
 
 
 def two_hours(first: int) -> str:

@@ -50,11 +50,9 @@ def _total(week: Week) -> str:
 def _goal(week: Week) -> str:
     if not week.goal:
         return ""
-    met = words.counted(sum(day.goal_met for day in week.days), "day")
-    return (
-        f"That is {100 * week.focused // week.goal}% of the week's goal of {words.duration(week.goal)}; "
-        f"the daily goal was met on {met}."
-    )
+    share = f"That is {100 * week.focused // week.goal}% of the week's goal of {words.duration(week.goal)}"
+    met = sum(day.goal_met for day in week.days)
+    return f"{share}; the daily goal was met on {words.counted(met, 'day')}." if met else f"{share}."
 
 
 def _description(week: Week, insight: str) -> dict[str, object]:

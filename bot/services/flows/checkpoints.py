@@ -7,7 +7,7 @@ from bot.messages.world import checkpoints as messages
 from bot.messages.world import limits
 from bot.services.call import Call
 from bot.services.mood.feelings import Feelings
-from bot.services.world import growth
+from bot.services.world import growth, views
 from domain.refusal import Refusal
 from domain.world.model import INSIGHT, PRESENT, Checkpoint
 from storage.world import checkpoints, discoveries
@@ -38,12 +38,14 @@ def restore_checkpoint(call: Call, typed: str) -> Message:
     wanted = _find(call, typed)
     present = _save_present(call, "")
     finds = _finds_in(call, PRESENT), _finds_in(call, wanted.at)
+    had = views.survey(call).standing.explorations
     checkpoints.copy_world(call.db, call.user_id, wanted.at, PRESENT)
+    left = had, views.survey(call).standing.explorations
     _make_room(call)
     feelings = Feelings(call)
     feelings.become(wanted.mood)
     feelings.save()
-    return messages.restored(wanted, present.earnings, finds, call.member.zone, call.now)
+    return messages.restored(wanted, present.earnings, finds, left, call.member.zone, call.now)
 
 
 def delete_checkpoint(call: Call, typed: str) -> Message:

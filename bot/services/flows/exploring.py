@@ -55,7 +55,7 @@ def explore_by_button(call: Call, owner_id: int, spent: int, handle: str) -> Mes
     if owner_id != call.user_id:
         raise NotAllowed("That button belongs to somebody else's world.")
     if spent != sum(zone.visits for zone in worlds.explored(call.db, call.member.id)):
-        raise Refusal("You have explored since that message, so nothing was spent. `/world explore` goes on.")
+        raise Refusal("That message is out of date, so nothing was spent. `/world explore` goes on.")
     return explore(call, handle)
 
 

@@ -21,14 +21,16 @@ from storage.focus import days, intervals
 from storage.jobs import Job
 
 STALE_AFTER = 7 * DAY
+_WEEKS_AGO = {"this": 0, "last": 1, "previous": 1}
 
 
 def show_week(call: Call, typed_day: str | None) -> Message:
     if call.member.just_talk:
         return NO_METER
     today = calendar.today(call).date
-    if typed_day and typed_day.strip().lower() in ("last", "last week"):
-        on = today - WEEK
+    word = (typed_day or "").strip().lower().removesuffix(" week")
+    if word in _WEEKS_AGO:
+        on = today - _WEEKS_AGO[word] * WEEK
     elif typed_day:
         on = typed.past_date(typed_day, today)
     else:  # on a Monday morning, the week that has just ended

@@ -37,9 +37,8 @@ def renew(call: Call, today: date) -> bool:
         if old.name not in found and not old.withdrawn_at:
             discoveries.save(call.db, call.user_id, replace(old, withdrawn_at=call.now))
     any_new = False
-    for name in [name for name in found if name in stored] + [n for n in found if n not in stored][
-        : max(room, 0)
-    ]:
+    fresh = [name for name in found if name not in stored][: max(room, 0)]
+    for name in (name for name in found if name in stored or name in fresh):
         new = Discovery(
             INSIGHT, name, stated(name, found[name]), "", call.now, 0, {"part": found[name].part.number}
         )

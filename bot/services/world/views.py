@@ -49,6 +49,11 @@ def show_discoveries(call: Call, typed: str, page: int) -> Message:
     return finds.listing(listed, counts, (category, page, pages), call.member.zone, call.installation.caps)
 
 
+def turn_discoveries(call: Call, handle: str, page: int) -> Message:
+    """All of them, where a restore has emptied the category since the button was made."""
+    return show_discoveries(call, _category(list(discoveries.counts(call.db, call.member.id)), handle), page)
+
+
 def category_choices(call: Call) -> list[tuple[str, str]]:
     return [
         (f"{name} ({count})", name) for name, count in discoveries.counts(call.db, call.member.id).items()
