@@ -8,6 +8,7 @@ from discord import app_commands
 from bot.answering import acknowledge, save, show
 from bot.client import Daykeeper, Interaction
 from bot.options import one_line
+from bot.rooms.leavers import drop_leavers
 from bot.services.flows import studying
 from bot.services.rooms import leaderboard as boards
 from bot.services.rooms import settings
@@ -70,11 +71,12 @@ async def leaderboard(
     if interaction.guild_id is None:
         await show(interaction, boards.show_own_boards)
     elif whose := strike or restore:
-        _check_moderator(interaction.permissions)
+        _check_moderator(interaction)
+        await _drop_leavers(interaction, interaction.guild_id, Period(period))
         change = boards.strike_entry if strike else boards.restore_entry
         await save(interaction, change, interaction.guild_id, Period(period), whose.id)
     elif join is None:
-        await show(interaction, boards.show_board, interaction.guild_id, Period(period))
+        await _show_board(interaction, interaction.guild_id, Period(period))
     else:
         await _set_joined(interaction, interaction.guild_id, Period(period), join)
 
@@ -86,12 +88,29 @@ def _check_fit(channel: discord.VoiceChannel | discord.StageChannel) -> None:
         raise Refusal("I can't see that channel. Give me View Channel there first.")
 
 
-def _check_moderator(may: discord.Permissions) -> None:
-    if not (may.manage_guild or may.manage_messages or may.moderate_members):
-        raise NotAllowed("That needs the Manage Server, Manage Messages or Timeout Members permission.")
+def _check_moderator(interaction: Interaction) -> None:
+    may, user = interaction.permissions, interaction.user
+    # Manage Messages can be given for one channel, such as a member's own.
+    everywhere = isinstance(user, discord.Member) and user.guild_permissions.manage_messages
+    if not (may.manage_guild or may.moderate_members or everywhere):
+        raise NotAllowed(
+            "That needs the Manage Server, Manage Messages or Timeout Members permission "
+            "for the whole server."
+        )
+
+
+async def _drop_leavers(interaction: Interaction, server_id: int, period: Period, page: int = 0) -> None:
+    await acknowledge(interaction)
+    await drop_leavers(interaction.client, interaction.user.id, server_id, period, page)
+
+
+async def _show_board(interaction: Interaction, server_id: int, period: Period, page: int = 0) -> None:
+    await _drop_leavers(interaction, server_id, period, page)
+    await show(interaction, boards.show_board, server_id, period, page)
 
 
 async def _set_joined(interaction: Interaction, server_id: int, period: Period, joined: bool) -> None:
+    await _drop_leavers(interaction, server_id, period)
     if joined:
         await save(interaction, boards.join_board, server_id, period, one_line(interaction.user.display_name))
     else:
@@ -108,7 +127,7 @@ async def _on_the_board(pressed: Interaction, period: str) -> tuple[int, Period]
 
 async def _turn(pressed: Interaction, period: str, page: str) -> None:
     server_id, chosen = await _on_the_board(pressed, period)
-    await show(pressed, boards.show_board, server_id, chosen, int(page) if page.isdecimal() else 0)
+    await _show_board(pressed, server_id, chosen, int(page) if page.isdecimal() else 0)
 
 
 async def _join(pressed: Interaction, period: str) -> None:

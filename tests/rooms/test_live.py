@@ -3,6 +3,7 @@
 import pytest
 
 from domain.time import MINUTE
+from playground.standin.permissions import Permission
 from tests.support.live import eventually
 from tests.support.spans import ZONE
 
@@ -53,6 +54,7 @@ async def test_an_evening_in_a_study_room_with_a_kill_a_missed_leave_and_closed_
 
     await live.bot.advance(65 * 60)
     asked = await quiet.wait_for(lambda message: ada.mention in message.text)
+    assert asked.pinged == [ada]
     assert "aren't in a study room" in (await bob.press(asked, "I'm still here")).text
     assert "counts until 13:5" in (await ada.press(asked, "I'm still here")).text
     await live.bot.advance(20 * 60)
@@ -75,3 +77,30 @@ async def test_an_evening_in_a_study_room_with_a_kill_a_missed_leave_and_closed_
     assert "off this server's" in (await ada.press(board, "Leave")).text
     assert "on no leaderboard" in (await bob.press(await bob.command("focus leaderboard"), "Leave it")).text
     assert "no study rooms" in (await boss.command("server rooms", where=chat, action="remove all")).text
+
+
+async def test_who_left_the_server_is_off_its_leaderboard_and_a_channels_owner_cannot_strike(unstarted):
+    live, server, ada = unstarted, unstarted.server, unstarted.ada
+    bob, cy = (live.discord.add_person(name, server) for name in ("Bob", "Cy"))
+    chat, own = server.add_channel("chat"), server.add_channel("ada", server.add_role("Own", members=(ada,)))
+    own.allowed |= Permission.manage_messages
+    server.add_role("Moderators", "manage_messages", members=(cy,))
+    await live.bot.start()
+    for person in (bob, cy):
+        await live.post(
+            {"start": "2026-03-04 09:00", "seconds": 900, "app": "Code"}, token=await live.join(person)
+        )
+        await person.command("focus leaderboard", where=chat, join=True)
+    await live.bot.advance(0)
+
+    assert "permission" in (await ada.command("focus leaderboard", where=own, strike=cy)).text
+    assert "Struck" in (await cy.command("focus leaderboard", where=chat, strike=cy)).text
+
+    await cy.command("focus leaderboard", where=chat, restore=cy)
+    server.remove_member(cy)
+    live.discord.fail("GET", f"/members/{cy.id}$", 403, 50001)
+    assert "Cy" in (await ada.command("focus leaderboard", where=chat)).text  # no clear answer
+    await live.restart()
+    board = await ada.command("focus leaderboard", where=chat)
+    assert ("Bob" in board.text, "Cy" in board.text) == (True, False)
+    assert live.rows("SELECT member_id FROM board_entries") == [(bob.id,)]

@@ -45,6 +45,7 @@ def check_in_in_the_room(stay: Stay) -> Message:
         f"📚 <@{stay.member_id}>, I can't message you. Still studying? Press this, or use `/focus room`, "
         "so that your time here goes on counting.",
         rows=_HERE,
+        ping_users=(stay.member_id,),
     )
 
 
