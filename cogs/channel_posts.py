@@ -105,7 +105,7 @@ class ChannelPosts(commands.Cog):
             call = app.call(db, source.member_id)
             if source.webhook_id is None:
                 channel_posts.pair(call, source, post)
-            elif post.id > source.read_until:
+            else:  # whatever the cursor says: posts can arrive out of order, and the inbox knows a repeat
                 channel_posts.take_post(call, source, post, sees_content=sees_content)
             if moves_cursor:
                 sources.note_read(db, source.id, post.id)

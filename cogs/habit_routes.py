@@ -21,7 +21,7 @@ class HabitRoutes:
         self._web = bot.web
 
     async def post_device(self, request: web.Request) -> web.Response:
-        post = await self._web.post(request, SourceKind.ACTIVITYWATCH)
+        post = await self._web.post(request, SourceKind.ACTIVITYWATCH, SourceKind.PHONE)
         report = read_device(_document(post), post.member.zone, self._app.clock.now())
         return await self._web.save(post, lambda call: devices.take_device(call, report))
 

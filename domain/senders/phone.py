@@ -11,6 +11,8 @@ WITHOUT_A_CLOSE = 15 * MINUTE
 LONGEST_USE = 4 * HOUR
 # At a switch, the new app's opening may be reported before the old one's close.
 CLOSE_LAGS_BY = 10 * SECOND
+# It is looked for past only so many openings, or an automation in a loop would cost quadratic time.
+MOST_OPENED_MEANWHILE = 10
 
 
 def uses(now: int) -> Drawing:
@@ -27,15 +29,17 @@ def uses(now: int) -> Drawing:
 
 
 def _end(marks: Sequence[Span], index: int, now: int) -> int:
-    opened, replaced_at = marks[index], None
+    opened, replaced_at, opened_meanwhile = marks[index], None, 0
     for later in (marks[position] for position in range(index + 1, len(marks))):
         if (
             later.start - opened.start > LONGEST_USE
             or later.start > (replaced_at or later.start) + CLOSE_LAGS_BY
+            or opened_meanwhile > MOST_OPENED_MEANWHILE
         ):
             break
         if later.content.kind is Kind.OPENED:
             replaced_at = replaced_at or later.start
+            opened_meanwhile += 1
         elif _closes(later, opened, replaced=replaced_at is not None):
             return replaced_at or later.start
     return min(replaced_at or now, opened.start + WITHOUT_A_CLOSE)

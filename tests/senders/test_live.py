@@ -62,8 +62,15 @@ async def test_an_editor_a_phone_github_and_a_signed_sender_from_recipe_to_revoc
     assert (await live.request("GET", "/v1/days/today", key)).status == 403
     await ada.dm.wait_for(lambda message: "**wakatime** works" in message.text)
 
-    phone = token_in(await ada.command("source add", kind="phone"))
-    opened = {"event": "opened", "app": "Instagram", "at": "2026-03-04 09:20"}
+    recipe = await ada.command("source add", kind="phone")
+    phone = token_in(recipe)
+    if shutil.which("curl"):
+        assert await run_shell_in(recipe) == {"accepted": 1}
+        assert live.rows("SELECT 1 FROM spans WHERE kind = 'opened'") == []  # trying it invents no use
+    battery = {"battery_percent": "81", "on_battery": "Not Charging", "at": "2026-03-04 09:20"}
+    assert (await live.request("POST", "/v1/device", phone, json=battery)).status == 200
+    assert (await live.request("GET", "/v1/device", phone)).status == 403
+    opened = {"event": "opened", "app": "TikTok", "at": "2026-03-04 09:20"}
     assert (await live.request("POST", "/v1/phone", phone, data=opened)).body == {"accepted": 1}
     assert (await live.request("POST", "/v1/phone", phone, json={"app": "x"})).status == 422
 
@@ -158,7 +165,12 @@ async def test_a_paired_webhooks_posts_are_read_once_also_those_made_while_the_b
     assert "15 min" in today
     assert "Washer · done" in today
 
+    overtaken = Message(live.discord.ids.next(), channel, hook, "Dryer on")
+    await hook.post("Dryer off")
+    live.discord.post(overtaken)
+    await eventually(lambda: len(live.rows(NOTES)) == 3)
+
     live.server.remove_member(ada)
     await hook.post("after she was put out")
     await asyncio.wait_for(listed("cannot read"), 20)
-    assert live.rows(NOTES) == [("Washer · done",)]
+    assert sorted(live.rows(NOTES)) == [("Dryer off",), ("Dryer on",), ("Washer · done",)]

@@ -76,11 +76,31 @@ async def test_an_open_app_is_scored_as_time_passes_and_a_late_close_completes_i
     assert await desk.scores() == [1, 1, 1, 1]
 
 
+async def test_a_bad_event_in_a_list_fails_alone(desk):
+    source = await add(desk, "phone")
+    kept = [event("09:00", "opened"), {"event": "opened"}, None, event("09:20", "closed")]
+    assert await send_events(desk, source, *kept) == {
+        "accepted": 2,
+        "passed_over": ["events[1].app is missing.", "events[2] must be an object."],
+    }
+    assert await active_minutes(desk) == 20
+
+
+def test_a_time_that_was_left_empty_is_now():
+    (mark,) = read_phone({"event": "closed", "at": ""}, READER, "phone").marks
+    assert mark.start == READER.now
+
+
+@pytest.mark.parametrize(("others", "minutes"), [(10, 40), (11, 15)])
+def test_a_lagging_close_is_not_looked_for_behind_a_flood_of_openings(others, minutes):
+    flood = [event("09:40", "opened", f"B{number}") for number in range(others)]
+    assert uses(event("09:00", "opened", "A"), *flood, event("09:40:02", "closed", "A"))[0] == ("A", minutes)
+
+
 async def test_an_unknown_event_is_passed_over_visibly(desk):
     source = await add(desk, "phone")
-    assert await send_events(desk, source, event("09:00", "shaken"), event("09:00", "Open")) == {
-        "accepted": 1
-    }
+    answer = await send_events(desk, source, event("09:00", "shaken"), event("09:00", "Open"))
+    assert answer == {"accepted": 1, "passed_over": ['events[0].event must be "opened" or "closed".']}
     assert "passed over" in (await desk.ask(sources.list_sources)).body
 
 
@@ -103,7 +123,7 @@ def test_a_report_is_read_however_it_is_written(body):
     ("document", "said"),
     [
         ({"app": "A"}, "^event is missing"),
-        ([event("09:00", "closed"), {"event": "opened"}], r"^events\[1\].app is missing"),
+        ({"event": "opened"}, "^app is missing"),
         (event("21:00", "opened"), "more than 5 minutes ahead"),
         ([{}] * 1_001, "over the limit of 1,000"),
     ],

@@ -5,9 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from bot.formats.senders.envelopes import READERS
 from domain.text import storable
 
 _MEANT_AS_DATA = re.compile(r'\{(?=.*"type"\s*:)(?=.*"data"\s*:)', re.DOTALL | re.IGNORECASE)
+# Under a title, as Apprise puts it. Only with a type of ours, so that an alert that quotes JSON stays a note.
+_BELOW_TEXT = re.compile(r"^(?:```(?:json)?\s*)?(\{.*\})", re.DOTALL | re.IGNORECASE | re.MULTILINE)
+_OUR_TYPE = re.compile(rf'"type"\s*:\s*"({"|".join(READERS)})"', re.IGNORECASE)
 _CODE = re.compile(r"dk_[0-9a-f]{40}")
 
 
@@ -27,7 +31,8 @@ class ChannelPost:
     @property
     def data(self) -> str:
         """Also JSON that is broken, which is then reported instead of becoming a note."""
-        return next(filter(_MEANT_AS_DATA.match, self.parts), "")
+        below = [found[1] for found in map(_BELOW_TEXT.search, self.parts) if found]
+        return next(filter(_MEANT_AS_DATA.match, [*self.parts, *filter(_OUR_TYPE.search, below)]), "")
 
     @property
     def text(self) -> str:

@@ -13,6 +13,14 @@ from bot.formats.senders.phone import read_phone
 from bot.formats.spans import Reader
 from domain.refusal import Refusal
 
+READERS: dict[str, Callable[[Any, Reader, Wishes, str], object]] = {
+    "activity": lambda data, reader, wishes, _: whole_or_sliced(read_either(data, reader), wishes),
+    "phone": lambda data, reader, _, device: read_phone(data, reader, device),
+    "device": lambda data, reader, *_: read_device(data, reader.zone, reader.now),
+    "memories": lambda data, reader, *_: read_memories(data, reader.zone, reader.now),
+    "overrides": lambda data, reader, *_: read_override(data, reader.zone, reader.now),
+}
+
 
 class _Envelope(Lenient):
     type: Text = ""
@@ -27,16 +35,9 @@ class Envelope:
 
 def read_envelope(body: bytes, reader: Reader, wishes: Wishes, device: str) -> Envelope:
     given = checked(_Envelope, parse_json(body))
-    readers: dict[str, Callable[[], object]] = {
-        "activity": lambda: whole_or_sliced(read_either(given.data, reader), wishes),
-        "phone": lambda: read_phone(given.data, reader, device),
-        "device": lambda: read_device(given.data, reader.zone, reader.now),
-        "memories": lambda: read_memories(given.data, reader.zone, reader.now),
-        "overrides": lambda: read_override(given.data, reader.zone, reader.now),
-    }
     kind = given.type.lower()
-    if kind not in readers:
+    if kind not in READERS:
         return Envelope(kind)
     if given.data is None:
         raise Refusal("data is missing.")
-    return Envelope(kind, readers[kind]())
+    return Envelope(kind, READERS[kind](given.data, reader, wishes, device))

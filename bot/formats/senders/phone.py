@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import parse_qsl
 
+from bot.formats.device import When
 from bot.formats.documents import Lenient, Text, checked, parse_json
 from bot.formats.spans import Reader
-from bot.formats.timestamps import Timestamp
 from domain.focus.spans import Content, Kind, Span
 from domain.refusal import Refusal, TooLarge
 from domain.time import SECOND
@@ -22,7 +22,7 @@ _NO_APP = {"unknown", "unavailable", "none"}
 class _Event(Lenient):
     event: Text
     app: Text = ""
-    at: Timestamp | None = None
+    at: When = None
     device: Text = ""
 
 
@@ -33,7 +33,7 @@ class _Batch(Lenient):
 @dataclass(frozen=True)
 class PhoneEvents:
     marks: list[Span]
-    unknown: int  # of a type that means nothing to us
+    passed_over: list[str]  # why
 
 
 def read_phone_body(body: bytes, reader: Reader, device: str) -> PhoneEvents:
@@ -47,17 +47,25 @@ def read_phone(document: object, reader: Reader, device: str) -> PhoneEvents:
     listed = document if isinstance(document, list) else checked(_Batch, document).events
     if listed and len(listed) > MOST_EVENTS:
         raise TooLarge(f"{len(listed):,} events are over the limit of {MOST_EVENTS:,} a request.")
-    items = [("", document)] if listed is None else [(f"events[{n}]", item) for n, item in enumerate(listed)]
-    marks, unknown = [], 0
-    for where, item in items:
-        given = checked(_Event, item, where, reader.zone)
-        kind = _EVENTS.get(given.event.lower())
-        if kind is Kind.OPENED and not given.app:
-            raise Refusal(f"{where}.app is missing.".lstrip("."))
-        if kind is None:
-            unknown += 1
-        elif given.app.lower() not in _NO_APP:
-            at = reader.now / SECOND if given.at is None else given.at
-            content = Content(kind, given.device or device, given.app)
-            marks.append(reader.span(where or "The event", at, 0, content))
-    return PhoneEvents(marks, unknown)
+    found = PhoneEvents([], [])
+    if listed is None:
+        _read_into(found, document, "", reader, device)
+    for index, item in enumerate(listed or ()):
+        try:
+            _read_into(found, item, f"events[{index}]", reader, device)
+        except Refusal as refusal:  # a phone that keeps what was refused would send it for ever
+            found.passed_over.append(str(refusal))
+    return found
+
+
+def _read_into(found: PhoneEvents, item: object, where: str, reader: Reader, device: str) -> None:
+    given = checked(_Event, item, where, reader.zone)
+    kind = _EVENTS.get(given.event.lower())
+    if kind is None:
+        found.passed_over.append(f'{where}.event must be "opened" or "closed".'.lstrip("."))
+    elif kind is Kind.OPENED and not given.app:
+        raise Refusal(f"{where}.app is missing.".lstrip("."))
+    elif given.app.lower() not in _NO_APP:
+        at = reader.now / SECOND if given.at is None else given.at
+        content = Content(kind, given.device or device, given.app)
+        found.marks.append(reader.span(where or "The event", at, 0, content))

@@ -85,18 +85,21 @@ def _wakatime(_: Source, reach: Reach) -> str:
 
 
 def _phone(_: Source, reach: Reach) -> str:
+    """The example is a close, because trying out an opening would count as 15 minutes in that app."""
     return (
-        "Have your phone POST this as an app opens, and the same with `closed` as it closes:\n"
+        "Have your phone POST this as an app closes, and the same with `opened` as it opens:\n"
         f"```sh\ncurl {reach.url}/v1/phone \\\n  -H 'Authorization: Bearer {SECRET}' \\\n"
-        """  -d '{"event": "opened", "app": "Instagram"}'\n```"""
-        "**iOS Shortcuts:** Automation → App → Is Opened → Run Immediately → Get Contents of URL, with "
-        "method POST, that header, and a JSON body. Add a second one for Is Closed.\n"
-        "**Tasker:** an Application profile with an HTTP Request as its task, and one as its exit task.\n"
+        """  -d '{"event": "closed", "app": "Instagram"}'\n```"""
+        "**iOS Shortcuts:** Automation → App → Is Closed → Run Immediately → Get Contents of URL, with "
+        "method POST, that header, and that JSON body. Add a second one for Is Opened, with `opened`.\n"
+        "**Tasker:** an Application profile with an HTTP Request as its task (`opened`), and one as "
+        "its exit task (`closed`).\n"
         "**Home Assistant:** call this when the companion app's Last Used App sensor changes:\n"
         f"```yaml\nrest_command:\n  daykeeper_phone:\n    url: {reach.url}/v1/phone\n    method: post\n"
         f"    headers:\n      authorization: Bearer {SECRET}\n"
         """    payload: '{"event": "opened", "app": {{ app | to_json }} }'\n```"""
-        "An app that never reports its close counts until the next one opens, for 15 minutes at most.\n"
+        "An app that never reports its close counts until the next one opens, for 15 minutes at most. "
+        "The token also takes battery reports, at `/v1/device`.\n"
     )
 
 

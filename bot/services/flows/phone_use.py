@@ -23,9 +23,10 @@ def take_events(call: Call, source_id: str, events: PhoneEvents) -> Answer:
         for end in (last, last + QUARTER):
             if end > call.now:
                 jobs.schedule(call.db, Job(FOLLOW_OPEN_APP, call.user_id, end, str(end)))
-    if events.unknown:
-        deliveries.note_failure(call, source_id, 'An event was passed over; I take "opened" and "closed".')
-    return {"accepted": accepted}
+    if not events.passed_over:
+        return {"accepted": accepted}
+    deliveries.note_failure(call, source_id, f"An event was passed over: {events.passed_over[0]}")
+    return {"accepted": accepted, "passed_over": events.passed_over}
 
 
 def follow_open_app(call: Call, job: Job) -> None:
