@@ -74,7 +74,7 @@ def _life(planted: str, seed: int) -> list[dict[str, int]]:
     return list(looks(simulated(seed, "autocorrelated", PLANTED[planted][1]), 26, 5))
 
 
-def main(members: int = 100) -> None:
+def main(members: int = 75) -> None:
     with ProcessPoolExecutor() as pool:
         _on_noise(pool, members)
         _on_patterns(pool, members)

@@ -59,6 +59,12 @@ async def test_a_restore_that_drops_an_import_promises_no_explorations_and_old_p
         assert (await desk.ask(views.turn_discoveries, handle, 0)).fields[0].name == "The quay · place"
 
 
+async def test_an_export_time_in_milliseconds_dates_the_discoveries(desk, tmp_path):
+    (tmp_path / "ms.json").write_bytes(ETERNIA.read_bytes().replace(b"1772600000.25", b"1772600000250"))
+    await take_in(desk, tmp_path / "ms.json")
+    assert await desk.rows("SELECT DISTINCT found_at FROM discoveries") == [(1772600000250,)]
+
+
 async def test_the_public_sample_is_read(desk):
     await take_in(desk, sample("imports/eternia/export.json"))
     assert (await standing(desk), await found(desk)) == ((121, 108, 3), ["Tide clock"])

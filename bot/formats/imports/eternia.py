@@ -143,10 +143,14 @@ def read(documents: Sequence[tuple[str, object]], reader: Reader, tally: Tally) 
                 raise Refusal(
                     f"{name} has Eternia's schema {export.schema_version}, and I read only {SCHEMA}."
                 )
-            at = (export.export_timestamp or 0) * SECOND
-            at = round(at) if YEAR_2000 <= at <= reader.now else reader.now
+            at = _exported_at(export.export_timestamp or 0, reader.now)
             state = checked(_State, export.state, f"{name}: state")
             yield from _read_state(state, f"{name}: state", iso(at), iso(reader.now + MODIFIERS_LAST), tally)
+
+
+def _exported_at(stamp: float, now: int) -> int:
+    """In seconds or in milliseconds: at most one of the two is a plausible time."""
+    return next((round(at) for at in (stamp * SECOND, stamp) if YEAR_2000 <= at <= now), now)
 
 
 def _read_state(state: _State, where: str, at: str, expires: str, tally: Tally) -> Iterator[Step]:
