@@ -154,7 +154,7 @@ async def test_a_roster_sends_nothing_until_confirmed_and_rows_that_cannot_open_
     with pytest.raises(Refusal, match="replaced"):
         await office.manage(rosters.confirm, *button(replaced, "Send"))
 
-    await office.manage(rosters.confirm, *button(preview, "Send"))
+    assert "as far as the budget" in (await office.manage(rosters.confirm, *button(preview, "Send"))).text
     await office.wait(200 * HOUR)
     assert await office.rows("SELECT creator_id FROM deals ORDER BY number") == [(601,), (603,)]
     assert (await office.campaign()).left == 8_000

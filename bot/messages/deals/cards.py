@@ -25,7 +25,7 @@ GROUNDS = {
     Ground.TOO_LONG: "The conversation has grown very long.",
     Ground.THREAD_GONE: "The thread was deleted. A counter, Take over or Hand back makes a new one.",
     Ground.LOCKED_OUT: "I can't read or write in the thread: it is locked, or I lack a permission. "
-    "What I owe there is sent once that is mended.",
+    "What I owe there is sent once that is mended, and Hand back lets me bargain again.",
     Ground.CREATOR_LEFT: "The creator has left the server. Reject frees the money.",
     Ground.CREATOR_SHUT_OUT: "The creator cannot see the deals channel, so I can't add them to their thread. "
     "Give them View Channel there, then press Hand back.",

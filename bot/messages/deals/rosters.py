@@ -66,9 +66,8 @@ def waiting(campaign: Campaign, rows: Sequence[Prospect], skip: int, stages: Cou
 
 def confirmed(campaign: Campaign, stages: Counter[Stage]) -> Message:
     rest = f" Waiting: {counted(stages[Stage.WAITING], 'row')}. {_LINK}" if stages[Stage.WAITING] else ""
-    return Message(
-        f"I'm sending {counted(stages[Stage.QUEUED], 'offer')} for **{plain(campaign.name)}**.{rest}"
-    )
+    offers = counted(stages[Stage.QUEUED], "offer")
+    return Message(f"I'm sending {offers} for **{plain(campaign.name)}**, as far as the budget goes.{rest}")
 
 
 def _opening(row: Prospect, campaign: Campaign) -> Decimal:
