@@ -24,7 +24,8 @@ _NOT_WHEN = r"(?!\d|(?:the )?(?:night|home|morning|evening|weekend)s?\b)"
 _OF_A_PERSON = {
     "home": rf"(?:lives?|living|based|settled) in |(?:moved|relocated) (?:back |house )?to {_PLACE}"
     rf"|moved from \S+ to ",
-    "employer": rf"(?:(?:works?|employed) (?:now )?(?:at|for)|working (?:now )?at) {_NOT_WHEN}|(?:started|got) a "
+    "employer": rf"(?:(?:works?|employed) (?:now )?(?:at|for)|working (?:now )?at) {_NOT_WHEN}|"
+    r"(?:started|got) a "
     r"(?:new )?job (?:at|with) "
     r"|started working (?:at|for) |(?:quit|left) (?:my|her|his) job",
     "occupation": r"(?:works?|working) as |got a (?:new )?job as ",
@@ -66,7 +67,8 @@ _DATED = {"birthday", "anniversary", "deadline"}
 _A_DATE = re.compile(r"\d|day\b|\b(?:tomorrow|tonight|next|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)")
 _ARTICLE = re.compile(r"(?:the|an?) (?:new (?:flat|house|apartment) in )?")
 _NO_PLACE = re.compile(
-    r"\d.*|next|tomorrow|\w+day|room|fear|hope|denial|linux|windows|mac(?:os)?|android|ios|\w*vim|emacs|rust|python"
+    r"\d.*|next|tomorrow|\w+day|room|fear|hope|denial|linux|windows|mac(?:os)?|android|ios|\w*vim|emacs"
+    r"|rust|python"
 )
 _SAME_AS = {"job": "occupation", "major": "subject"}
 
