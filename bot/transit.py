@@ -9,11 +9,11 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from bot.formats.imports.staging import SUFFIX
 from storage import files
 from storage.errors import SaveFailed
 from storage.folder import DataFolder
 
+SUFFIX = ".steps"
 _SCRATCH = ".scratch"
 _ABANDONED_AFTER_SECONDS = 3_600
 

@@ -8,7 +8,6 @@ from bot.client import Daykeeper, Interaction
 from bot.deals.doors import campaign_names, creator_of
 from bot.deals.people import asker_of
 from bot.delivery.payload import with_file
-from bot.formats.export.deal_sheets import export_campaign
 from bot.messages.deals.campaigns import EXPORTED
 from bot.options import choices, one_line
 from bot.services.deals import access, campaigns, rosters, views
@@ -153,6 +152,8 @@ class Campaigns(
     @app_commands.describe(campaign=_WHICH)
     @app_commands.autocomplete(campaign=campaign_names)
     async def export(self, interaction: Interaction, campaign: str) -> None:
+        from bot.formats.export.deal_sheets import export_campaign  # late, so that an idle bot stays small
+
         await acknowledge(interaction)
         app, asker = interaction.client.app, asker_of(interaction)
         found = await app.ask(interaction.user.id, access.campaign_named, asker, one_line(campaign))

@@ -7,11 +7,9 @@ from discord.ext import commands
 from bot.answering import acknowledge, asked_by, save, show
 from bot.client import Daykeeper, Interaction
 from bot.delivery.payload import with_file
-from bot.formats.export.writing import export_in_parts
-from bot.formats.imports.staging import Request, stage
 from bot.messages import data as messages
 from bot.options import one_line
-from bot.services.flows import importing, privacy
+from bot.services.flows import privacy
 from bot.transit import discard_files_of, scratch_folder, staged_path
 from domain.refusal import NotStarted, Refusal, TooLarge
 from storage.errors import SaveFailed
@@ -23,6 +21,8 @@ LARGEST_UNPACKED = 1024 * 2**20
 class Data(commands.GroupCog, group_name="data", group_description="What I store about you"):
     @app_commands.command(description="Get a copy of everything that I store about you")
     async def export(self, interaction: Interaction) -> None:
+        from bot.formats.export.writing import export_in_parts  # late, so that an idle bot stays small
+
         await acknowledge(interaction)
         app, courier = interaction.client.app, interaction.client.courier
         folder, now = app.db.folder, app.clock.now()
@@ -45,10 +45,14 @@ class Data(commands.GroupCog, group_name="data", group_description="What I store
                 await (courier.reply if number == 1 else courier.follow_up)(interaction.token, payload)
 
     @app_commands.command(
-        name="import", description="Add data from Daykeeper, ActivityWatch, WaifuCop or Demi"
+        name="import",
+        description="Add data from Daykeeper, ActivityWatch, WaifuCop, Demi, Eternia or Legion Toolkit",
     )
     @app_commands.describe(file="A ZIP, a JSON file or a database; I tell the format by its content")
     async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
+        from bot.formats.imports.staging import Request, stage  # late, as for an export
+        from bot.services.flows import importing
+
         await acknowledge(interaction)
         app, user_id = interaction.client.app, interaction.user.id
         member = await app.ask(user_id, importing.circumstances)

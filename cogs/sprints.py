@@ -1,7 +1,7 @@
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.answering import acknowledge, acknowledge_in_public, save, save_in_place, show
+from bot.answering import acknowledge, acknowledge_in_public, check_owner, save, save_in_place, show
 from bot.client import Daykeeper, Interaction
 from bot.formats import typed
 from bot.options import choices, one_line
@@ -44,6 +44,11 @@ async def _tasks(interaction: Interaction, so_far: str) -> list[app_commands.Cho
     return choices(so_far, await interaction.client.app.ask(interaction.user.id, tasks.texts))
 
 
+async def _show_result(pressed: Interaction, owner: str, start: str) -> None:
+    check_owner(pressed, owner)
+    await show(pressed, sprint_results.show_result, int(start))
+
+
 async def _join(pressed: Interaction, party: str) -> None:
     await acknowledge(pressed, in_place=True)
     await save(pressed, shared_sprints.join, party)
@@ -67,6 +72,7 @@ async def setup(bot: Daykeeper) -> None:
         "sprint.rate": lambda pressed, owner, start, rating: save_in_place(
             pressed, owner, sprint_results.rate, int(start), Rating(rating)
         ),
+        "sprint.result": _show_result,
         "sprint.join": _join,
         "sprint.mine": lambda pressed: show(pressed, sprinting.show_running),
     }

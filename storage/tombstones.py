@@ -20,7 +20,7 @@ from storage.memory import forgetting
 from storage.session import Session, Signal
 
 JOURNAL = "erasures.jsonl"
-MEMBER, SOURCE = "member", "source"
+MEMBER, SOURCE, LEFT_BOARD = "member", "source", "left board"
 TITLES, COLLECTION_OFF, COLLECTION_ON, BLOCK, UNBLOCK = (
     "titles",
     "collection off",
@@ -58,6 +58,9 @@ _ONCE = {
         f"UPDATE breaks SET end_at = :at WHERE member_id = {_THEY} AND kind = 'uncollected' AND end_at > :at"
     ],
     BLOCK: [f"INSERT INTO blocked (user_id, at) VALUES ({_ID}, :at) ON CONFLICT DO NOTHING"],
+    LEFT_BOARD: [
+        f"DELETE FROM board_entries WHERE member_id = {_THEY} AND server_id = CAST(:part AS BIGINT)"
+    ],
     UNBLOCK: [f"DELETE FROM blocked WHERE user_id = {_ID}"],
 }
 

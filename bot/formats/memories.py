@@ -7,8 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from bot.formats.documents import Lenient, Number, Text, checked, parse_json
-from bot.formats.export.records import YEAR_2200
-from bot.formats.spans import YEAR_2000
+from bot.formats.spans import YEAR_2000, YEAR_2200
 from bot.formats.timestamps import Timestamp
 from bot.formats.when.stretches import stretch_in
 from domain.memory.model import FIRST_CLARITY, LONGEST_TEXT, MOST_CLARITY, Memory, Quality

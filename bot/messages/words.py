@@ -7,7 +7,7 @@ from domain.members import ALWAYS, Hours
 from domain.text import storable
 from domain.time import MINUTE, local
 
-_MARKUP = re.compile(r"[\\*_~`|<>\[\]]|^[#+-]|(?<=:)/(?=/)")
+_MARKUP = re.compile(r"[\\*_~`|<>\[\]]|^[#+-]|(?<=:)/(?=/)|(?<=discord\.gg)/")
 _LINK_OR_MENTION = re.compile(r"[<>\[\]]|(?<=:)/(?=/)")
 _MASS_MENTION = re.compile(r"@(?=everyone|here)")
 

@@ -50,7 +50,7 @@ class Call:
     def persona(self) -> Persona:
         return self.installation.personas.get(self.member.persona)
 
-    def outlast_restores(self, kind: str, subject: int) -> None:
+    def outlast_restores(self, kind: str, subject: int | str) -> None:
         tombstones.record(self.db, tombstones.Tombstone(self.now, kind, str(subject)))
 
     def judge(self) -> Judge:

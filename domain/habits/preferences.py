@@ -97,7 +97,8 @@ def _usable(learned: Learned) -> Learned | None:
     if learned.control in IN_MINUTES:
         if isinstance(value, str) and value.isdecimal():
             value = int(value)
-        fits = type(value) in (int, float) and 1 <= value <= _LONGEST_MINUTES
+        least = 0 if learned.control == "break_length" else 1
+        fits = type(value) in (int, float) and least <= value <= _LONGEST_MINUTES
         return replace(learned, value=round(value)) if fits else None
     return None if learned.control == "tone" and value not in tuple(Tone) else learned
 

@@ -94,7 +94,7 @@ class Experience:
         if (asked := self.fewer.get(kind, 0)) >= FEWER_MUTES_AT:
             return 0.0
         if kind.is_news:
-            return float(0.5**asked)
+            return float(not asked)  # it is proposed until it is said, so a share would only delay it
         trust = (self.chance_that_it_helps(kind, hour) - HARDLY_SENT_UNDER) / (
             SENT_FREELY_FROM - HARDLY_SENT_UNDER
         )

@@ -22,6 +22,7 @@ CREATE TABLE sprints (
     PRIMARY KEY (member_id, start_at)
 );
 CREATE INDEX sprints_by_end ON sprints (member_id, break_until);
+CREATE INDEX sprints_running ON sprints (member_id) WHERE state = 'running';
 CREATE INDEX sprints_by_task ON sprints (member_id, task_added_at) WHERE task_added_at IS NOT NULL;
 CREATE INDEX sprints_by_party ON sprints (party) WHERE party <> '';
 

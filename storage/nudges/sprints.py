@@ -31,8 +31,12 @@ def get(db: Session, member_id: int, start: int) -> Sprint | None:
     return next(_select(db, member_id, "AND start_at = ?", start), None)
 
 
-def latest(db: Session, member_id: int) -> Sprint | None:
-    return next(_select(db, member_id, "ORDER BY start_at DESC LIMIT 1"), None)
+def running(db: Session, member_id: int) -> Sprint | None:
+    return next(_select(db, member_id, "AND state = 'running'"), None)
+
+
+def last_begun_by(db: Session, member_id: int, at: int) -> Sprint | None:
+    return next(_select(db, member_id, "AND start_at <= ? ORDER BY start_at DESC LIMIT 1", at), None)
 
 
 def begun_between(db: Session, member_id: int, start: int, end: int) -> Iterator[Sprint]:

@@ -4,7 +4,7 @@ from datetime import date
 from typing import NamedTuple
 
 from domain.rooms.leaderboard import PAGE, Dates, Standing
-from storage.rooms.rooms import know_server
+from storage import servers
 from storage.session import Row, Session
 
 _DAYS = """FROM board_entries AS entry
@@ -36,7 +36,7 @@ def is_on(db: Session, server_id: int, member_id: int) -> bool:
 
 
 def join(db: Session, member_id: int, entry: Entry) -> None:
-    know_server(db, entry.server_id)
+    servers.ensure(db, entry.server_id)
     key = {"server_id": entry.server_id, "member_id": member_id}
     db.put("board_entries", key, {"name": entry.name, "joined_at": entry.joined_at})
 

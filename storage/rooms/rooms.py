@@ -1,11 +1,8 @@
 """Which channels are study rooms, and whose time in them counts."""
 
 from domain.rooms.stays import Choice
+from storage import servers
 from storage.session import Session
-
-
-def know_server(db: Session, server_id: int) -> None:
-    db.run("INSERT INTO servers (id, chat_on) VALUES (?, 1) ON CONFLICT DO NOTHING", server_id)
 
 
 def of_server(db: Session, server_id: int) -> list[int]:
@@ -22,7 +19,7 @@ def is_room(db: Session, channel_id: int) -> bool:
 
 
 def add(db: Session, server_id: int, channel_id: int) -> None:
-    know_server(db, server_id)
+    servers.ensure(db, server_id)
     db.put("rooms", {"channel_id": channel_id}, {"server_id": server_id})
 
 

@@ -11,17 +11,13 @@ from domain.habits.battery import Report
 from domain.refusal import NotAllowed
 from domain.time import DAY, HOUR, MINUTE, QUARTER
 from storage.focus import breaks as stored_breaks
-from storage.focus import days, intervals
+from storage.focus import intervals
 from storage.habits import points as stored
 from tests.support.spans import PLAY, WORK, at, span
 
 
 async def caught_up(desk):
-    def ask(call):
-        for day in list(days.overlapping(call.db, call.user_id, 0, call.now)):
-            points.ask_to_learn(call, day)
-
-    await desk.do(ask)
+    await desk.wait(0)
     return await desk.ask(lambda call: stored.newest(call.db, call.user_id, 10**6))
 
 

@@ -89,6 +89,25 @@ async def test_fewer_halves_one_kind_and_a_reset_undoes_it(desk):
     assert await desk.ask(learning.nudge_fields) == ()
 
 
+async def test_one_nudge_teaches_once_and_its_snooze_cuts_no_longer_one_short(desk):
+    await desk.live(PLAY, PLAY, PLAY)
+    await answer_last(desk, Answer.FEWER)
+    for again in (Answer.NOT_NOW, Answer.FEWER):
+        with pytest.raises(Refusal, match="already"):
+            await answer_last(desk, again)
+    await desk.do(nudge_answers.snooze, 600)
+    assert "No nudges for 10 h" in (await answer_last(desk, Answer.SNOOZE)).text
+
+
+async def test_a_sprint_is_not_warned_of_a_phone_while_the_computer_is_plugged_in(desk):
+    for percent in (50, 45, 40):
+        await desk.wait(10 * MINUTE)
+        await report_battery(desk, percent)
+    computer = {"battery_percent": 100, "on_battery": False, "device": "desk", "cpu_temp": 50}
+    await desk.save(devices.take_device, read_device(computer, ZONE, desk.now))
+    assert "won't cover" not in (await desk.do(sprinting.start, sprinting.Plan(120))).text
+
+
 async def test_after_five_ignored_it_keeps_quiet_until_spoken_to(desk):
     await desk.change(daily_cap=96, working_hours=ALWAYS)
 

@@ -154,3 +154,39 @@ async def test_a_day_with_a_finished_task_gets_one_summary_with_or_without_activ
     await desk.live(*apps)
     await desk.wait(2 * DAY)
     assert [field.value for message in desk.messages() for field in message.fields] == ["✅ Laundry"]
+
+
+async def test_in_a_channel_the_goal_and_the_result_wait_behind_a_button(desk):
+    await desk.change(channel_id=5)
+    await desk.do(sprinting.start, Plan(15, 0, goal="Call the lawyer"))
+    await desk.post(span("10:00", 900, PLAY))
+    await desk.wait(20 * MINUTE)
+    (public,) = desk.messages()
+    assert (public.text, public.ping_users) == ("<@1001> 🏁 **Your sprint is done.**", (1001,))
+    assert "Call the lawyer" in (await desk.ask(sprint_results.show_result, at("10:00"))).text
+
+
+async def test_a_rating_gives_way_to_a_tracker_that_has_caught_up(desk):
+    await desk.do(sprinting.start, Plan(30, 0))
+    await desk.wait(30 * MINUTE)
+    await desk.post(span("10:00", 1800, PLAY))
+    assert "0 min focused" in (await desk.do(sprint_results.rate, at("10:00"), Rating.FOCUSED)).text
+    assert await desk.scores() == [1, 1]
+
+
+async def test_a_sprint_after_the_clock_was_set_back_has_its_own_length(desk):
+    await desk.do(sprinting.start, Plan())
+    await desk.wait(30 * MINUTE)
+    await desk.come_back_at("09:00")
+    assert "Sprint of 25 min" in (await desk.do(sprinting.start, Plan())).text
+    await desk.do(sprinting.extend, at("09:00"))
+
+
+async def test_what_was_learned_holds_during_a_break_and_may_be_no_break(desk):
+    for _ in range(3):
+        await desk.do(sprinting.start, Plan(50, 0))
+        await desk.wait(50 * MINUTE)
+    await desk.do(sprinting.start, Plan(None, 10))
+    await desk.wait(52 * MINUTE)
+    offered = (await desk.do(sprinting.start_for_task, None)).text
+    assert ("Sprint of 50 min" in offered, "No break, because" in offered) == (True, True)

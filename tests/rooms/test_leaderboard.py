@@ -10,7 +10,7 @@ from domain.categories.model import Category
 from domain.refusal import NotStarted, Refusal
 from domain.rooms.leaderboard import Period
 from domain.time import HOUR, MINUTE
-from storage import servers
+from storage import facts, servers, tombstones
 from tests.rooms.support import SERVER
 from tests.support.desk import Desk
 from tests.support.spans import span
@@ -97,3 +97,14 @@ async def test_it_goes_with_its_server(ada):
     assert (
         await ada.rows("SELECT member_id FROM board_entries UNION SELECT member_id FROM board_strikes") == []
     )
+
+
+async def test_a_restore_puts_nobody_back_on_a_board_that_they_left(ada):
+    await ada.do(boards.leave_all_boards)
+    await ada.do(boards.join_board, SERVER, Period.WEEK, "Ada")
+    left = tombstones.read_journal([ada.app.db.folder.root])
+    await ada.save(lambda call: tombstones.replay(call.db, left))
+    assert "Ada" in str(await lines(ada))  # this database knows of the leaving, and of what came after
+    await ada.save(lambda call: facts.put(call.db, "tombstones_seen_until", "0"))
+    await ada.save(lambda call: tombstones.replay(call.db, left))
+    assert "Ada" not in str(await lines(ada))

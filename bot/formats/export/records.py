@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, model_validator
 
 from bot.formats.documents import Flag, Lenient, Text
-from bot.formats.spans import YEAR_2000
+from bot.formats.spans import YEAR_2000, YEAR_2200
 from bot.formats.timestamps import epoch_seconds
 from bot.formats.zones import is_zone
 from domain.categories.model import Category, Rule
@@ -21,8 +21,6 @@ from domain.focus.meter import MeterRules
 from domain.focus.spans import Content, Kind, Span
 from domain.members import Hours, Member, Tone, Updates
 from domain.time import DAY, QUARTER, SECOND, local
-
-YEAR_2200 = 7_258_118_400 * SECOND
 
 
 def _instant(value: object) -> int:

@@ -23,7 +23,6 @@ from domain.refusal import NotStarted, Refusal, TooLarge
 from storage import files
 from storage.sqlite import MAGIC
 
-SUFFIX = ".steps"
 SERVER_TAG = "server"  # in the name of a staged file that is a server's
 
 

@@ -17,9 +17,11 @@ def with_answers(message: Message, kind: Kind, member_id: int, at: int) -> Messa
         return Button(label, f"nudge.answer:{member_id}:{at}:{answer}", style)
 
     answers = [button("Snooze", "snooze"), button("Not now", "not_now"), button("Fewer of these", "fewer")]
+    if kind.is_news:
+        answers = [button("No more of these", "fewer")]
     if kind in (Kind.DRIFT, Kind.CHECK_IN):
         answers.insert(0, button("That was work", "was_work", Style.GOOD))
-    return replace(message, rows=(tuple(answers[-1:] if kind.is_news else answers), *message.rows))
+    return replace(message, rows=(tuple(answers), *message.rows))
 
 
 def take_a_break(focused: int) -> Message:

@@ -31,13 +31,26 @@ def snoozed(minutes: int, zone: str, now: int) -> Message:
     )
 
 
+def offered(control: str, minutes: int, why: str) -> str:
+    return f"-# {_length(control, minutes).capitalize()}, because {why}."
+
+
+def will_offer(control: str, minutes: int, why: str) -> str:
+    return f"-# From now on I'll offer {_length(control, minutes)}: {why}."
+
+
+def _length(control: str, minutes: int) -> str:
+    what = control.removesuffix("_length")
+    return f"a {what} of {words.duration(minutes * MINUTE)}" if minutes else f"no {what}"
+
+
 def not_now(until: int, zone: str, now: int) -> Message:
     return Message(f"All right. Nothing more before {words.moment(until, zone, now)}.")
 
 
 def fewer(kind: Kind, presses: int) -> Message:
-    how_often = "stop" if presses >= FEWER_MUTES_AT else "will come half as often"
-    return Message(f"Understood. {NAMES[kind]} {how_often}. `/habits reset` undoes that.")
+    how_often = "stop" if kind.is_news or presses >= FEWER_MUTES_AT else "will come half as often"
+    return Message(f"Understood. {NAMES[kind]} {how_often}. `/habits reset control:nudge_gap` undoes that.")
 
 
 def learned_fields(recent: Sequence[Nudge], experience: Experience, *, ignored: bool) -> tuple[Field, ...]:

@@ -58,13 +58,12 @@ def shared(goal: str, end: int, party: str, joined: Sequence[int]) -> Message:
     )
 
 
-def ended(sprint: Sprint, uses: Sequence[Use], task: Task | None, member: Member, now: int) -> Message:
+def ended(
+    sprint: Sprint, uses: Sequence[Use], task: Task | None, member: Member, now: int, *, unasked: bool = True
+) -> Message:
     """It names apps and sites, never titles."""
     lines = [f"🏁 **Sprint of {words.duration(sprint.length)} done**{_title(sprint)}"]
-    if now - sprint.end > LATE_AFTER:
-        lines.append(
-            f"I'm late: it ended at {words.moment(sprint.end, member.zone, now)}, while I was offline."
-        )
+    lines += _lateness(sprint, member, now) if unasked else []
     rows, active = [], sum(use.time for use in uses)
     if active and sprint.is_tracked(active):
         lines.append(_result(sprint, uses, active))
@@ -76,6 +75,20 @@ def ended(sprint: Sprint, uses: Sequence[Use], task: Task | None, member: Member
     if sprint.break_until > now:
         lines.append(f"☕ Your break ends {_countdown(sprint.break_until)}. Until then the meter can't fall.")
     return Message("\n".join(lines), colour=GREEN, rows=(*rows, _what_next(task, member)))
+
+
+def ended_in_public(sprint: Sprint, member: Member, now: int) -> Message:
+    button = Button("See my result", f"sprint.result:{member.id}:{sprint.start}", Style.PRIMARY)
+    return Message(
+        "\n".join(["🏁 **Your sprint is done.**", *_lateness(sprint, member, now)]), rows=((button,),)
+    )
+
+
+def _lateness(sprint: Sprint, member: Member, now: int) -> list[str]:
+    late = now - sprint.end > LATE_AFTER
+    return [
+        f"I'm late: it ended at {words.moment(sprint.end, member.zone, now)}, while I was offline."
+    ] * late
 
 
 def rated(sprint: Sprint, task: Task | None, member: Member) -> Message:

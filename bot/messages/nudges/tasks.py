@@ -15,7 +15,9 @@ def listing(
     member_id: int, still_open: Sequence[Task], finished: Sequence[Task], note: str, undo: Task | None
 ) -> Message:
     still_open = still_open[:MOST_OPEN]  # an import can bring more
-    lines = [f"`{number}` {words.plain(task.text)}" for number, task in enumerate(still_open, 1)]
+    lines = [
+        f"`{number}` {shortened(words.plain(task.text), 190)}" for number, task in enumerate(still_open, 1)
+    ]
     ticks = [
         Button(f"✓ {n}", f"task.tick:{member_id}:{task.added_at}") for n, task in enumerate(still_open, 1)
     ]

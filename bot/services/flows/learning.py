@@ -31,19 +31,10 @@ class Length(NamedTuple):
 def length_for(call: Call, control: str, chosen: int | None, default: int, longest: int) -> Length:
     known = preferences.learned(call, control)
     suggested = min(round(float(known.value)), longest) if known else default
-    what = control.removesuffix("_length")
     if chosen is None:
-        return Length(
-            suggested,
-            f"-# A {what} of {words.duration(suggested * MINUTE)}, because {why(known)}." if known else "",
-        )
+        return Length(suggested, replies.offered(control, suggested, why(known)) if known else "")
     news = preferences.note_choice(call, control, suggested, chosen)
-    return Length(
-        chosen,
-        f"-# From now on I'll offer a {what} of {words.duration(chosen * MINUTE)}: {why(news)}."
-        if news
-        else "",
-    )
+    return Length(chosen, replies.will_offer(control, chosen, why(news)) if news else "")
 
 
 def gap(call: Call) -> int:

@@ -37,16 +37,28 @@ def answer(call: Call, at: int, given: Answer) -> Message:
     nudge = sent.get(call.db, call.member.id, at)
     if nudge is None:
         raise Refusal("That nudge is too old to answer. `/snooze` and `/settings` still work.")
-    if given is nudge.answer and given is not Answer.SNOOZE:
-        raise Refusal("I have that answer already.")
-    # A nudge that was mistaken tells nothing about whether nudges help.
-    outcome = Outcome.UNKNOWN if given is Answer.WAS_WORK else nudge.outcome
-    sent.save(call.db, call.user_id, replace(nudge, answer=given, outcome=outcome))
-    if given is Answer.WAS_WORK:
+    if given is Answer.SNOOZE:
+        sent.save(call.db, call.user_id, replace(nudge, answer=nudge.answer or given))
+        return _snooze_at_least(call)
+    if given is Answer.WAS_WORK:  # a nudge that was mistaken tells nothing about whether nudges help
+        sent.save(
+            call.db, call.user_id, replace(nudge, answer=nudge.answer or given, outcome=Outcome.UNKNOWN)
+        )
         return corrections.call_it_work(call, call.user_id, int(nudge.subject or 0))
-    if given is Answer.FEWER:
-        return _fewer(call, nudge)
-    return _not_now(call) if given is Answer.NOT_NOW else snooze(call, None)
+    if nudge.answer in (given, Answer.FEWER):  # one nudge teaches each thing once
+        raise Refusal("I have your answer to that one already.")
+    sent.save(call.db, call.user_id, replace(nudge, answer=given))
+    return _fewer(call, nudge) if given is Answer.FEWER else _not_now(call)
+
+
+def _snooze_at_least(call: Call) -> Message:
+    """An old button must not cut a longer snooze short."""
+    running = arbiters.snoozed_until(call.db, call.user_id)
+    usual = snooze(call, None)
+    if running <= arbiters.snoozed_until(call.db, call.user_id):
+        return usual
+    _snooze_until(call, running)
+    return replies.snoozed(round((running - call.now) / MINUTE), call.member.zone, call.now)
 
 
 def _not_now(call: Call) -> Message:

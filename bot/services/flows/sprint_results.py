@@ -46,11 +46,23 @@ def focused_in(call: Call, sprint: Sprint) -> int:
     return productive(uses_in(call, sprint))
 
 
+def show_result(call: Call, start: int) -> Message:
+    sprint = stored.get(call.db, call.member.id, start)
+    if sprint is None:
+        raise Refusal("I no longer have that sprint.")
+    uses, task = uses_in(call, sprint), sprints.task_of(call, sprint)
+    return messages.ended(
+        replace(sprint, focused=productive(uses)), uses, task, call.member, call.now, unasked=False
+    )
+
+
 def rate(call: Call, start: int, rating: Rating) -> Message:
     """It is logged as time entered by hand, so the sprint is scored and counts towards the goal."""
     sprint = stored.get(call.db, call.member.id, start)
     if sprint is None or sprint.state is not State.FINISHED or sprint.rating or not rating:
         raise Refusal("That sprint needs no rating any more.")
+    if sprint.is_tracked(sum(use.time for use in uses_in(call, sprint))):
+        return show_result(call, start)  # a tracker has caught up since they were asked
     if calendar.day_at(call, start).titles_gone:
         raise Refusal("That day's activity has expired, so it can't be scored again.")
     parts = _LOGGED_AS[rating]

@@ -98,12 +98,15 @@ def drop(call: Call, start: int) -> Message:
 
 def time_is_up(call: Call, _: Job) -> None:
     if sprint := sprints.running(call):
-        speak(call, Speech.ASKED_FOR, _finished(call, sprint), sprint.end)
+        result = _finished(call, sprint)
+        # Others can read a channel, so there the goal and the result wait behind a button.
+        said = messages.ended_in_public(sprint, call.member, call.now) if call.member.channel_id else result
+        speak(call, Speech.ASKED_FOR, said, sprint.end)
 
 
 def break_is_over(call: Call, job: Job) -> None:
     """Of no use when it is late."""
-    sprint = stored.latest(call.db, call.user_id)
+    sprint = stored.last_begun_by(call.db, call.user_id, call.now)
     if sprint and call.now - job.due_at <= messages.LATE_AFTER:
         speak(
             call,

@@ -8,7 +8,7 @@ from bot.services.mood.feelings import Feelings
 from bot.services.world import growth, insights, stirring
 from domain.focus.days import Day
 from domain.mood.model import Event
-from domain.time import QUARTER, SECOND
+from domain.time import HOUR, QUARTER, SECOND
 from storage import jobs
 from storage.jobs import Job
 
@@ -34,7 +34,7 @@ def find_insights(call: Call, _: Job) -> None:
 
 def grow_from(call: Call, day: Day) -> None:
     growth.pay_for_day(call, day)
-    jobs.schedule(
-        call.db, Job(job_kinds.FIND_INSIGHTS, call.user_id, max(day.end + QUARTER, call.now + SETTLES))
-    )
+    spread = call.user_id % HOUR  # or everyone in a time zone would be due at once
+    due_at = max(day.end + QUARTER + spread, call.now + SETTLES)
+    jobs.schedule(call.db, Job(job_kinds.FIND_INSIGHTS, call.user_id, due_at))
     week.schedule_review(call, day.date)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.services.call import Call
+from bot.services.habits.context import device_in_use
 from domain.focus.breaks import BreakKind
 from domain.habits.battery import (
     DEVICES_KEPT,
@@ -45,10 +46,13 @@ def keep_reports(call: Call, reports: Sequence[Report]) -> None:
 def concern(call: Call, needed_until: int | None) -> Concern | None:
     """The most pressing one, among fresh reports of discharges that have not been warned of."""
     found = []
+    in_use = device_in_use(call, call.now) if needed_until else None
     for device in devices.of_member(call.db, call.user_id):
         if device.warned_at is None and call.now - device.heard_at <= FRESH_FOR:
             reports = devices.reports(call.db, call.user_id, device.name)
-            if reports and (own := concern_of(reports, call.now, needed_until)):
+            # A sprint does not need the phone in their pocket.
+            needed = needed_until if in_use and in_use.device == device.name else None
+            if reports and (own := concern_of(reports, call.now, needed)):
                 found.append(own)
     return min(found, key=lambda each: (each.why is not Why.LOW, each.percent), default=None)
 

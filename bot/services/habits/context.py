@@ -38,7 +38,8 @@ def intent_at(call: Call, at: int) -> Intent:
 
 
 def _in_working_hours(call: Call, at: int, taken: Sequence[Break]) -> bool:
-    if any(each.kind in (BreakKind.DONE, BreakKind.SPRINT_BREAK) for each in taken):
+    # Not a sprint's break: that is when the next sprint's length is chosen.
+    if any(each.kind is BreakKind.DONE for each in taken):
         return False
     day, member = days.last_begun_by(call.db, call.user_id, at), call.member
     if day and at < day.end:

@@ -1,4 +1,4 @@
-"""The jobs that turn scores into points, and points into a profile."""
+"""The job that turns points into a profile."""
 
 from collections.abc import Callable
 
@@ -7,6 +7,5 @@ from bot.services.habits import points
 from storage.jobs import Job
 
 HANDLERS: dict[str, Callable[[Call, Job], None]] = {
-    points.LEARN_DAY: points.learn_day,
     points.FIT_PROFILE: points.fit_profile,
 }

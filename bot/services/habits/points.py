@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from bot.services.call import Call
 from bot.services.habits.context import device_in_use, intent_at, workload_of
-from domain.focus.days import Day
 from domain.focus.intervals import Interval
 from domain.habits.context import power_of
 from domain.habits.outlook import FITTED_TO, Outlook, Profile, profile_of
@@ -15,7 +14,6 @@ from storage.focus import days, intervals
 from storage.habits import points, profiles
 from storage.jobs import Job
 
-LEARN_DAY = "learn_day"
 FIT_PROFILE = "fit_profile"
 REFIT_AFTER = 6 * HOUR
 
@@ -32,14 +30,6 @@ def record(call: Call, interval: Interval, actions: int) -> None:
 def outlook(call: Call) -> Outlook:
     """Only reads. It may lack the last few hours' points."""
     return Outlook(profiles.get(call.db, call.user_id) or _fitted(call), call.member.zone)
-
-
-def ask_to_learn(call: Call, day: Day) -> None:
-    jobs.schedule(call.db, Job(LEARN_DAY, call.user_id, call.now, f"{day.start}-{day.end}"))
-
-
-def learn_day(call: Call, job: Job) -> None:
-    learn_between(call, *map(int, job.subject.split("-")))
 
 
 def learn_between(call: Call, start: int, end: int) -> None:

@@ -6,11 +6,13 @@ from bot.messages.habits import battery, hours
 from bot.messages.habits.preferences import control_name
 from bot.messages.model import Message
 from bot.services.call import Call
-from bot.services.habits.points import ask_to_learn
+from bot.services.job_kinds import DAY_CHANGED
 from domain.habits.preferences import OWN_CONTROLS
 from domain.refusal import NotAllowed, Refusal
+from storage import jobs
 from storage.focus import days
 from storage.habits import devices, overrides, points, preferences, profiles
+from storage.jobs import Job
 from storage.session import Signal
 
 _DAYS_RELEARNED = 400
@@ -47,7 +49,7 @@ def relearn_hours(call: Call, owner_id: int) -> Message:
     points.lift_reset(call.db, call.user_id)
     if last := days.last_begun_by(call.db, call.user_id, call.now):
         for day in days.newest(call.db, call.user_id, last.date, _DAYS_RELEARNED):
-            ask_to_learn(call, day)
+            jobs.schedule(call.db, Job(DAY_CHANGED, call.user_id, call.now, day.date.isoformat()))
     return hours.RELEARNING
 
 

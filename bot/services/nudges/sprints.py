@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.services.call import Call
-from domain.nudges.sprints import EXTENSION, LONGEST_MINUTES, Sprint, State
+from domain.nudges.sprints import EXTENSION, LONGEST_MINUTES, SHORTEST_THAT_COUNTS, Sprint
 from domain.nudges.tasks import Task
 from domain.refusal import Refusal
 from domain.time import MINUTE
@@ -15,8 +15,7 @@ END_SPRINT, END_BREAK = "end_sprint", "end_break"
 
 
 def running(call: Call) -> Sprint | None:
-    latest = sprints.latest(call.db, call.member.id)
-    return latest if latest and latest.state is State.RUNNING else None
+    return sprints.running(call.db, call.member.id)
 
 
 def still_running(call: Call, start: int) -> Sprint:
@@ -32,10 +31,11 @@ def task_of(call: Call, sprint: Sprint) -> Task | None:
 
 def begin(call: Call, sprint: Sprint) -> Sprint:
     """It ends the last one's break."""
-    if before := sprints.latest(call.db, call.user_id):
-        sprint = replace(sprint, start=max(sprint.start, before.start + 1))
-        if before.break_until > call.now:
-            sprints.save(call.db, call.user_id, replace(before, break_until=max(before.end, call.now)))
+    before = sprints.last_begun_by(call.db, call.user_id, call.now)
+    if before and before.break_until > call.now:
+        sprints.save(call.db, call.user_id, replace(before, break_until=max(before.end, call.now)))
+    while sprints.get(call.db, call.user_id, sprint.start):  # its start is its key
+        sprint = replace(sprint, start=sprint.start + 1)
     jobs.cancel(call.db, Job(END_BREAK, call.user_id, 0))
     _save_with_timer(call, sprint)
     sprints.keep_newest(call.db, call.user_id)
@@ -55,7 +55,8 @@ def extend(call: Call, start: int) -> Sprint:
 
 def cut_short(call: Call, sprint: Sprint) -> Sprint:
     end = max(sprint.start, min(sprint.end, call.now))
-    return replace(sprint, end=end, break_until=end + sprint.rest)
+    earned = sprint.rest if end - sprint.start >= min(SHORTEST_THAT_COUNTS, sprint.length) else 0
+    return replace(sprint, end=end, break_until=end + earned)
 
 
 def close(call: Call, sprint: Sprint) -> None:

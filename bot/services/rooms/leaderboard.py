@@ -10,7 +10,7 @@ from domain.focus.days import ONE_DAY, natural_date
 from domain.refusal import Refusal
 from domain.rooms.leaderboard import LOOKS_BACK, PAGE, Dates, Period, dates_of
 from domain.time import local
-from storage import members
+from storage import members, tombstones
 from storage.rooms import boards
 
 
@@ -40,15 +40,21 @@ def join_board(call: Call, server_id: int, period: Period, name: str) -> Message
 
 
 def leave_board(call: Call, server_id: int, period: Period) -> Message:
-    boards.leave(call.db, server_id, call.user_id)
+    _leave(call, server_id)
     return replace(show_board(call, server_id, period), text=messages.LEFT)
 
 
 def leave_all_boards(call: Call) -> Message:
     """For somebody who is no longer in a server, and so cannot run the command there."""
     for entry in boards.entries_of(call.db, call.user_id):
-        boards.leave(call.db, entry.server_id, call.user_id)
+        _leave(call, entry.server_id)
     return messages.LEFT_ALL
+
+
+def _leave(call: Call, server_id: int) -> None:
+    if boards.is_on(call.db, server_id, call.user_id):
+        boards.leave(call.db, server_id, call.user_id)
+        call.outlast_restores(tombstones.LEFT_BOARD, f"{call.user_id}/{server_id}")
 
 
 def strike_entry(call: Call, server_id: int, period: Period, member_id: int) -> Message:

@@ -2,7 +2,7 @@
 
 from bot.messages import sources as messages
 from bot.services.call import Call
-from bot.services.speaking import serious_until, speak
+from bot.services.speaking import hushed_until, speak
 from domain.speaking import Speech
 from storage import jobs, sources
 from storage.jobs import Job
@@ -11,9 +11,9 @@ CONFIRM_SOURCE = "confirm_source"
 
 
 def confirm_soon(call: Call, source_id: str) -> None:
-    """It waits for the end of quiet hours, and of the quiet after serious talk."""
+    """It waits for the end of quiet hours, of a snooze, and of the quiet after serious talk."""
     member = call.member
-    due_at = member.quiet_hours.first_instant_outside(max(call.now, serious_until(call)), member.zone)
+    due_at = member.quiet_hours.first_instant_outside(max(call.now, hushed_until(call)), member.zone)
     jobs.schedule(call.db, Job(CONFIRM_SOURCE, member.id, due_at, source_id))
 
 
@@ -21,7 +21,7 @@ def confirm(call: Call, job: Job) -> None:
     member, source = call.member, sources.get(call.db, job.subject)
     if source is None:
         return
-    if member.quiet_hours.hold(call.now, member.zone) or call.now < serious_until(call):
+    if member.quiet_hours.hold(call.now, member.zone) or call.now < hushed_until(call):
         confirm_soon(call, source.id)
     else:
         speak(call, Speech.NOTICE, messages.first_delivery(source), job.due_at)

@@ -1,0 +1,52 @@
+"""Applies the next step of one staged import, or ends it with a reason."""
+
+import asyncio
+import logging
+from pathlib import Path
+
+from bot.app import App
+from bot.formats.imports.staging import SERVER_TAG, ending_of, step_at
+from bot.services.flows import importing, server_importing
+from domain.refusal import Refusal
+from storage import imports
+from storage.errors import SaveFailed
+
+log = logging.getLogger(__name__)
+
+STOPPED = "The import stopped partway because of a fault on my side. Importing the file again is safe."
+
+
+async def apply_next(app: App, path: Path) -> bool:
+    """False once there is nothing more to do."""
+    # The name of a server's file starts with the server's id, where a member's would stand.
+    owner, tag = path.name.split("-")[:2]
+    user_id, flow = int(owner), server_importing if tag.startswith(SERVER_TAG) else importing
+    position = await app.db.read(imports.get, path.name)
+    try:
+        if position.finished_at or not (found := await asyncio.to_thread(step_at, path, position.applied)):
+            return False
+        step, following = found
+        return await app.db.transact_patiently(
+            user_id,
+            lambda db: flow.apply_step(app.call(db, user_id), path.name, step, position.applied, following),
+        )
+    except (SaveFailed, OSError):
+        raise
+    except Refusal as refusal:
+        why = str(refusal)
+    except Exception:
+        log.exception("An import failed")
+        why = STOPPED
+    await abandon(app, path.name, user_id, why, await asyncio.to_thread(_reply_of, path))
+    return False
+
+
+async def abandon(app: App, name: str, user_id: int, why: str, reply_to: dict[str, object]) -> None:
+    await app.db.transact(user_id, lambda db: importing.abandon(app.call(db, user_id), name, why, reply_to))
+
+
+def _reply_of(path: Path) -> dict[str, object]:
+    try:
+        return ending_of(path).reply_to
+    except (TypeError, ValueError):  # the file itself is what is wrong
+        return {}
