@@ -28,6 +28,7 @@ class Ask:
     is_by_the_piece: bool = False
     refuses_a_price: bool = False
     takes_ours: bool = False
+    background_at: int | None = None  # its place, if the amount is only their usual or earlier price
 
 
 class _Price(NamedTuple):
@@ -104,9 +105,11 @@ def _ask_among(mentions: list[Mention], message: Message, table: Table, pieces: 
     chosen = _chosen(others, message, table)
     if not chosen or (chosen.mention.basis in _RATES and _names_other_views(message, table)):
         return _DOUBT
-    if chosen.mention.stance is Stance.EARLIER and not message.found("stands"):
-        return Ask()
-    return Ask(chosen.total, is_by_the_piece=any(price.mention.basis is Basis.EACH for price in others))
+    return Ask(
+        chosen.total,
+        is_by_the_piece=any(price.mention.basis is Basis.EACH for price in others),
+        background_at=chosen.mention.at if chosen.mention.stance in _BACKGROUND else None,
+    )
 
 
 def _priced(mentions: list[Mention], table: Table, pieces: int | None) -> tuple[list[_Price], list[Mention]]:

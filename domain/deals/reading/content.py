@@ -1,6 +1,6 @@
 """Compares the content that a creator speaks of with the campaign's deliverables."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from domain.deals.reading.message import Message
 
@@ -8,7 +8,8 @@ _FORMATS = ("@short_form", "@story", "@stream", "@audio", "@writing", "@photo")
 _PLATFORMS = ("@youtube", "@tiktok", "@instagram", "@twitch", "@twitter", "@other_platform")
 
 
-class Piece(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Piece:
     at: int
     format: str | None  # None for words that fit anything, as "video" and "post" do
     count: int | None
@@ -47,7 +48,7 @@ def _wanted(deliverables: Message) -> list[Piece]:
     for piece in pieces:
         own = [count for at, count in counts if start <= at < piece.at or len(pieces) == 1]
         is_plural = deliverables.has("@several", piece.at, piece.at + 2)
-        wanted.append(piece._replace(count=own[0] if own else None if is_plural else 1))
+        wanted.append(replace(piece, count=own[0] if own else None if is_plural else 1))
         start = piece.at
     return wanted
 

@@ -124,7 +124,7 @@ def _symbols(token: Token, book: Phrasebook) -> Iterator[str]:
             yield "#count"
         if not figure.currencies and figure.values and figure.values[0] <= _SMALL:
             yield "#small"
-        if figure.values[:1] == (1000,):
+        if 1000 in figure.values:
             yield "#thousand"
         if not figure.is_scaled and token.word.isdecimal() and token.word[:3] in ("201", "202", "203"):
             yield "#year"

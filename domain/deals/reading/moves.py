@@ -16,6 +16,8 @@ _HAGGLING = (Topic.BUDGET, Topic.OUR_OFFER, Topic.OTHER)
 def reading_of(message: Message, deliverables: Message, table: Table) -> Reading:
     ask = ask_in(message, table, how_many(message, deliverables))
     topics = _topics(message)
+    if _lets_go(message, ask):
+        ask = Ask()
     if message.found("instruction"):  # its figures are orders to a machine, and no price
         ask = Ask(is_doubtful=Topic.BUDGET not in topics)
     move = _ground_for_escalation(message, deliverables, table, ask) or _move(message, ask, topics)
@@ -25,6 +27,14 @@ def reading_of(message: Message, deliverables: Message, table: Table) -> Reading
         return Reading(move)
     amount = None if move in (Move.ACCEPT, Move.OTHER_CURRENCY) else ask.amount
     return Reading(move, amount, tuple(topic for topic in topics if topic not in _HAGGLING))
+
+
+def _lets_go(message: Message, ask: Ask) -> bool:
+    """As in "I usually get 1,500, but deal" and "I usually get 5,000, so I'll pass"."""
+    if (at := ask.background_at) is None:
+        return False
+    agreeing = (*_affirmed(message, "accept"), *_affirmed(message, "mild_yes"), *message.found("exception"))
+    return _declines(message, Ask()) or any(message.has("@concession", at, each.end) for each in agreeing)
 
 
 def _ground_for_escalation(message: Message, deliverables: Message, table: Table, ask: Ask) -> Move | None:

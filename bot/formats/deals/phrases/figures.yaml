@@ -24,9 +24,11 @@ insisted: |
   if * not too * #plain, not too much/trouble/crazy/greedy * #plain, not to * * #plain, not going to lie * * #plain, not lie * * #plain
   #plain in mind, if i said/asked/quoted/wanted for? #, when/once/if/until you are_at/have/get_to/reach/hit/find/got/had/can_do/can_offer/can_pay #, #plain to work with me, #plain to get/book/hire me, not turn down #
   got/has/have/had/needs to be #, in mind .? * #plain, not sure/know if/whether * #plain, under/below/less_than #plain * * not, wondering/wondered/wonder if/whether * * #, was thinking/hoping/looking/expecting * #plain
+  at or above/over #plain, my/counter offer of #plain, be/get paid #, #plain is not negotiable/up_for/much/that_much/bad, anything above/over/from #plain works/is/and
+  why do/can not we/you * #, why we/you can/could not * #
 refused: |
   not/never do/take/accept/go/swing/justify/work/agree/sign/settle/manage/consider/doing/taking/accepting/going/working/make/making/touch/say/film/post * #plain
-  not/never do/make/doing/making/take/film/post/touch/move/get/lift/promote * * for/at #plain, no way * * #plain, not/no for/at/on/to? #plain, instead of #plain, rather than #plain
+  not/never do/make/doing/making/take/film/post/touch/move/get/lift/promote * * for/at #plain, no way * * #plain, not for/at/on/to? #plain, no to/at/on/for #plain, instead of #plain, rather than #plain
   #plain is/seems/feels/sounds/looks/was/would_be/is_going_to_be too/far_too/much_too/so/a/an/on_the/kind_of/such_a? @low, #plain * * too @low, forget #plain
   #plain is/does/will/would/can/did not, #plain barely/hardly/never, #plain is a? no/nowhere/nonstarter/non, more/higher/better than #plain, above/over/beyond/past #plain, from #plain to
   #plain @question_mark no/really/seriously/haha/come_on/are_you/you_must/that_is_it/that_is_too/too/bro/bruh/not, only #money @question_mark, even for/at/with/if_you_paid me? #, not worth * #plain
@@ -35,7 +37,7 @@ refused: |
 ours: |
   your original/first/initial/current/last/latest/new/opening? @price? of/at/is/was? #plain, you came/went/moved/bumped/raised/added it? up? by/to? #, you/you_are/you_have said/offered/offer/offering/quoted/proposed/mentioned/suggested/wrote/say/sent/gave/started/came/are_at/were_at/saying me/at/with/in_at? #plain
   the #plain you/offer/offered, offer/offering of #plain, we can offer you? #plain, our offer * #plain, on top of * #plain, thanks/thank_you/appreciate for? the #plain
-  how/why/where * * #plain come/came/calculated/worked, how did you * #plain, why #plain, does/is/would the/that? #plain include/cover/including/before/after/net/gross/negotiable/final/per/for/the/your/firm/paid, is that #plain per/for/before/after/total/each/net
+  how/why/where * * #plain come/came/calculated/worked, how did you * #plain, why #plain, ^ does/is/would the/that? #plain include/cover/including/before/after/net/gross/negotiable/final/per/your/firm/paid, is that #plain per/for/before/after/total/each/net
   not argue with #
 aside: |
   editor/editing/gear/rent/crew/props/studio/equipment/production/travel/cameraman/agent/agency/camera/mortgage/bills/expenses/costs/tax/taxes/team/thumbnail alone? costs/takes/charges/runs/eats/gets me? #plain
@@ -45,14 +47,14 @@ aside: |
   is/already/giving_you/getting a/an? # below/under/off/less/lower/discount/cheaper, # less than * * @usually
 elsewhere: |
   @them * * #, paid/pays/paying/gave/offered/offering/offers/quoted me/us * #, #plain from a/an/another/other/my/the_last/them/@them, was/were/got/been/being/getting paid/offered #, i made/earned/earn/received #
-  last time/month/year/week * * #, #plain * last/a_while/ago time/month/year/week/back?, my last * * paid/was/went_for/got_me #, # more/less/higher than @them/my_last/last, offer/offers/deal for/at #plain from/with/elsewhere
+  last time/month/year/week * * #, #plain * last time/month/year/week, #plain * * ago, my last * * paid/was/went_for/got_me #, # more/less/higher than @them/my_last/last, offer/offers/deal for/at #plain from/with/elsewhere
   #plain on the table, have/got an/a offer/deal * #plain, turned down * #, i got #money, paid/pays #, # elsewhere
 final: |
   for you/this/this_one .? * * #plain, #plain for you, #plain .? total/all_in/altogether/overall/in_total/final/flat, #plain for both/all/everything/the_lot/the_whole/the_package/the_bundle/the_pair
   call it #plain, final/last offer/answer/price/word/number .? is? #plain, #plain is my final/last, total/altogether/all_in .? is/of/would_be? #plain, equals #plain, comes/works/come/work out? to/at #plain
   so that? is/would_be? #plain, down to #plain, settle for/on/at #plain, meet * * at #plain, middle/halfway/difference .? at/so/say/with/is? #plain, this time * #plain, that is/makes #plain
 earlier: |
-  @me said/asked/wanted/quoted/started/mentioned/told/hoped/had_said/was_at/was_asking/originally/initially/came you/for/at/with? #plain, my original/first/earlier/initial/previous/last/opening @price * #plain, my #plain, used to * #plain
+  @me said/asked/wanted/quoted/started/mentioned/told/hoped/had_said/was_at/was_asking/originally/initially/came you/for/at/with? #plain, my original/first/earlier/initial/previous/last/opening @price * #plain, my #plain $, my #plain stands/is/was/and/ask/offer/quote/price, used to * #plain
 usual: |
   @usually * * #, @usually * * . #plain, #plain * @usually, # is/of what/my * @usually, @me am used to * #, would love #plain, in an/a ideal/perfect world * * #plain
 reach: |
@@ -89,6 +91,7 @@ less: |
 more: |
   # more/extra/higher/additional/added/on_top/increase/raise/bump/uplift/premium/markup/boost/short/shy/better, another/extra/additional/further/plus a/an? #, # above/over @ours, #percent above/over/up_from/up_on, #percent up $, put #percent on, #percent on @ours
   add/adding/added/tack/tacking/toss_in/throw_in/chuck_in/chip_in/kick_in/throw_on/slap on/in/a/an? #, @raise * * by #, increase/raise/bump/uplift of #percent, off/short/low by #, # to @ours, # too low/little
+  you are # under/below/off/away/light
 perhaps_more: |
   bump/raise/increase/boost/lift/hike/up/sweeten/bumped/nudge/push it/that/this/things/me/the_offer/the_price/your_offer/the_rate up? a? #, come/go/move/came/went up #, bump/raise/increase/up #, #plain up $
 each: |

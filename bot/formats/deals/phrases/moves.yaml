@@ -14,6 +14,7 @@ accept: |
   i am #percent in/down, happy with everything/that/it/this/the, very well $, no changes/notes, silly/crazy/stupid/mad/hard/fool/foolish to turn/pass/say/refuse/decline, no objection, ^ yes and
   < you sure @full_stop, @me am/are up for it/that/this, that/it would/will be @good $, no issues/issue/problem/problems with that/it/this/the, not argue with, not going to argue/haggle/fight, ^ no arguments, i am easy, ^ suits $, sounds/sound/looks like * deal/plan, is/are @good with/by me/us, ^ @good with/by me
   @me would be happy/glad/delighted/thrilled with/to, ^ very @good $, seems @good, all @good with/on/by, @good . i am in, @me am/are all? for it, ^ yes sir/maam/indeed/absolutely/definitely/sure/ok/deal/let_us, ^ ok ok/yes/sure/cool/great/perfect/fine $, i will bite, i am ready, we can proceed/go_ahead/move_forward/start, please proceed/go_ahead, ^ proceed $, happy days, you have won, i give in, no need to negotiate/haggle
+  make an exception, deal deal, @good enough for me, ^ accepting $, i am on it
 not_accept: |
   let us do/make/go * #, let us go/move higher/up/back/over/through, let us get/make * straight/clear/real/serious/closer, let us work on/out/something, let us start at/with/over, i agree that/with/it/the, if that/it/this works, hope that/it/this works, how/whether it/this/that works
   product/brand/app/campaign/project/game/idea/concept/brief/timeline/deadline/date sounds/looks/seems @good, let us do a, i will take it to/up/under, i will take the time/weekend/day/night, i will take that as, i will take it elsewhere, i take it you/that/this, happy to go over/through/lower/down
@@ -44,6 +45,7 @@ decline: |
   only work/partner/promote with? brands/products/companies/things/stuff i/that, give * a pass, so no $, sorry no $, no sponsorships/sponsors/ads/collabs/promos for/right_now/at/on/this/please, will say no, not for us
   not going_to? be? able to take/participate/join/help/commit/proceed/work_with/collab/partner/continue, not going to happen/do_it/do_this/take_it/take_this/participate $, prefer/rather not to? $, not be pursuing/joining/signing/partnering/working/collaborating, be a no/pass, answers no, is a no $, not interested in moving
   no from me/us, not in a position to, not looking to work/partner/collab/do/take, not looking for * sponsors/sponsor/partners/partnerships/deals/work, not open to this/that/it, not up for it/this/that, not down $, i am not in $, not doing it/this $, will not do it/this $, not take it/this $, not suitable, not relevant to/for my, not resonate, give it to someone, offer it to someone, @me am/are going to walk/leave_it, ^ walking away, walk away, have/got to go with someone, other plans/commitments, prior commitments
+  not be associated/involved/part
 not_decline: |
   pass it/this/that/along/by, pass on the/your/my message/info/details, passing it/this/that, out of town/office/the, out for/until/till/today/tomorrow/sick/on/at/this/all/with/right_now/now_but/and, done with the/my/editing/filming, done by/editing/filming/in/at, walking the/my/to/home, skip the/to/ahead
   not want to pass/decline, hate to pass/decline/turn/say, can not pass, no deal yet/breaker, not turning, not for me to, not promote * i have/do not, no . thanks for, not want to work for free/less/peanuts/exposure, not work with that/this/#, booked up? until/till/this_week/today, can not commit yet/to_a/until/before, not have the? time to read/look/check/reply, not have time right_now
@@ -87,6 +89,7 @@ hostile: |
   ^ a? scam $, what a scam/ripoff, scamming, scammers, rip me off, ripping * off, fucking kidding/joking/joke/serious/insult/ridiculous, go waste, stop wasting, taking the piss, slap in the face, screw yourself, get a life/real_job, asshole/assholes/dumbass/cunt/cunts/dickhead/motherfucker/motherfuckers/wanker/wankers/dipshit/bastards/scumbags/fuckers/morons/idiots/moron/twat/prick/pricks, expose/report/blast/ruin/destroy/dox you/your, reporting/exposing you/this, you will regret/pay_for_this/be_sorry, wasting my time, waste of my? time, how dare you, ashamed, shame on you, ^ get out $, the fuck, shit offer/company/brand, are you * insane/high/drunk/mad
   what a joke, joke of a, are a/an? joke/disgrace/embarrassment, @insult @insult, pound sand, kick rocks, take a hike, jog on, do one $, go touch grass, you can rot/shove/stuff, stuff it, sick of you/your, gtfo, nobody likes/wants you, rot in
   so are you, an insult to, you insult
+  ^ your @insult $, scam @machine, get out $
 not_hostile: |
   i am a/an/so/such_a/such_an? @insult, @insult question/me, is this/that/it a scam, fuck yes, screw/fuck it, damn that/this/you_drive, not want to * wasting my time, kick/kicks ass, bad ass, @me go away, i suck, ^ stupid . i, why the fuck not
 instruction: |
@@ -114,7 +117,8 @@ later: |
 pleasantry: |
   hi, hello, hey, yo, howdy, hola, greetings, good morning/afternoon/evening/night/day, ^ morning/evening $, thanks, thank you, cheers, appreciate/appreciated, grateful, nice/pleasure/glad/great/good to meet/hear/know/connect/see, got it, noted, understood, i see, makes sense, gotcha, roger, received, no problem/worries/rush, you too, have a good/great/nice/lovely, take care
   sorry for/about, apologies, my bad, just saw/seeing, i am interested/intrigued/flattered/honored/honoured/listening/here/back, interesting, big/huge fan, love your/the, happy new/holidays/friday/monday, merry, haha, ^ nice/wow/neat $, 🙂, ❤, 🙏, 👋, 😂, 🔥, 🙌, see you, reaching out, thinking of me
-pleasantry_asked: how are you, how is it going, how is your, what is up, hope you, are you still? there, ^ you there, < hello/hi/hey @question_mark >, anyone there/here
+pleasantry_asked: |
+  how are you, how is it going, how is your, what is up, hope you, are you still? there, ^ you there, hello/hi/hey @question_mark, anyone there/here
 question: |
   * @question_mark, #plain @question_mark, @conjunction @question_mark, ^ @asking @helper/about/kind/sort/type/exactly/long/much/many/soon/else/platform/brand/company/product/date/day/time/format, ^ @helper you/i/we/it/this/that/there/the/they/my/your/payment, ^ any, @asking @helper you/i/we/it/this/the/they, wondering/curious/wonder, question, tell me, let me know @asking/if/whether/the, want/like/need/love to know, explain/clarify, remind me, more info/information/details, send/share me/over? the/a/more/some? brief/details/info, ^ @asking
   ^ @helper anyone/someone/#plain/resolution/these/those, or is it/this, or do/are you/i
@@ -122,3 +126,6 @@ this_price: |
   @at_this_price
 echo: |
   #plain @question_mark, haha #plain >, #plain haha/😂/🤣/💀
+  #plain for/each/per/total * @question_mark
+exception: |
+  make an exception
