@@ -6,16 +6,19 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from playground import made_up, tracker
+from playground import campaign, made_up, tracker
 from playground.stage import OPENING_HOUR, Stage
 from playground.standin.errors import ClientRefusal
 from playground.standin.person import Person
+from playground.standin.places import Channel
 
 # Real seconds between the quarters of a made-up hour, so that the eye can follow the meter.
 PACE = 0.7
 
 _QUARTER = 900
 _WORKING_HOURS = range(8, 19)
+# A charge for every ten minutes: a laptop under load, which loses about 40 points an hour.
+_DISCHARGE = (74, 68, 61, 55, 47, 41, 34, 28, 20, 13)
 _LONGEST_MOVE = timedelta(days=31)
 
 
@@ -57,6 +60,39 @@ class Controls:
         if nearest_quarter.astimezone(self.zone).hour not in _WORKING_HOURS:
             return f"Lived a {kind} hour. Outside working hours the bot stays quiet: try the next morning."
         return f"Lived a {kind} hour. The meter is at {meter}."
+
+    async def drain_battery(self) -> str:
+        stage, sender = self.stage, (self.stage, self.person, self.zone.key)
+        async with stage.doing("Draining a battery"):
+            await tracker.report_battery(*sender, 80, on_battery=False)
+            for percent in _DISCHARGE:
+                await stage.advance_to(stage.bot.now() + timedelta(minutes=10))
+                await tracker.report_battery(*sender, percent, on_battery=True)
+            await self._settle()
+        return (
+            f"A made-up laptop ran down to {_DISCHARGE[-1]}% in {10 * len(_DISCHARGE)} minutes. Try /battery."
+        )
+
+    async def load_campaign(self) -> str:
+        stage = self.stage
+        async with stage.doing("Loading a campaign"):
+            stage.require_bot()
+            stage.notes.campaigns += 1
+            name = f"Made-up launch {stage.notes.campaigns}"
+            await campaign.create(stage.manager, name, stage.deals, stage.escalations, stage.managers)
+            for creator, views in zip(stage.creators, ("50k", "20k"), strict=True):
+                await campaign.make_offer(stage.manager, name, creator, views, stage.escalations)
+        return "Mira's campaign has made Ada and Ben an offer each. Name your price."
+
+    def side(self, side: str) -> tuple[Person, Channel]:
+        """Who to be, and where. Ben stays Ben as the creator."""
+        stage = self.stage
+        if side == "manager":
+            return stage.manager, stage.escalations
+        creator = self.person if self.person in stage.creators else stage.creators[0]
+        if not (thread := campaign.thread_of(creator)):
+            raise ClientRefusal(f"{creator.name} has no deal yet. Load a campaign first.")
+        return creator, thread
 
     async def take_export(self, export: bytes) -> str:
         async with self.stage.doing("Reading your export"):

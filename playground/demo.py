@@ -1,4 +1,4 @@
-"""A day, a chat and a kill with the real bot, told in the terminal."""
+"""A day, a chat, a deal and a kill with the real bot, told in the terminal."""
 
 import re
 import tempfile
@@ -12,9 +12,12 @@ from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
 
+from playground import campaign
 from playground.made_up import Kind, stretch
 from playground.process import BotFailed, BotProcess
+from playground.standin.errors import ClientRefusal
 from playground.standin.model import Message
+from playground.standin.places import Channel
 from playground.standin.server import StandIn
 
 ZONE = "Europe/Berlin"
@@ -33,7 +36,7 @@ async def demo() -> None:
             try:
                 async with bot:
                     await _Story(discord, bot, http, morning).tell()
-            except (BotFailed, TimeoutError, aiohttp.ClientError) as error:
+            except (BotFailed, ClientRefusal, TimeoutError, aiohttp.ClientError) as error:
                 raise DemoFailed(f"The demo failed: {error!r}\n{bot.log}") from None
 
 
@@ -42,7 +45,8 @@ class _Story:
         self, discord: StandIn, bot: BotProcess, http: aiohttp.ClientSession, morning: datetime
     ) -> None:
         self.discord, self.bot, self.http = discord, bot, http
-        self.ada = discord.add_person("Ada", discord.add_server("Study Hall"))
+        self.server = discord.add_server("Study Hall")
+        self.ada = discord.add_person("Ada", self.server)
         self.quarter = morning
         self.headers: dict[str, str] = {}
         self.dms_shown = 0
@@ -68,6 +72,9 @@ class _Story:
             await self.say(text)
         await self.command("mood show")
 
+        self.console.rule("The server's team wants to sponsor her next video")
+        await self.negotiate()
+
         self.console.rule("The bot is killed after saving a change and before its reply gets out")
         await self.survive_a_kill()
 
@@ -83,6 +90,29 @@ class _Story:
             self.quarter += QUARTER
         await self.bot.advance(0)
         self.show_new_dms()
+
+    async def negotiate(self) -> None:
+        mira = self.discord.add_person("Mira", self.server)
+        managers = self.server.add_role("Managers", "manage_guild", members=(mira,))
+        office = self.server.add_channel("escalations", only_for=managers)
+        self.console.print(
+            "[bold]Mira[/] creates a campaign that pays {min_cpm} to {max_cpm} dollars for 1,000 views, "
+            "and opens a deal with Ada.".format_map(campaign.TERMS)
+        )
+        await campaign.create(mira, "Launch", self.server.channel, office, managers)
+        offer = await campaign.make_offer(mira, "Launch", self.ada, "50k", office)
+        self.show(offer, "in a private thread")
+        for text in ("Thanks! My rate is $1,800.", "could you do 1.3k?"):
+            offer = await self.haggle(text, offer.channel)
+        self.console.print("[bold]Ada[/] presses Accept")
+        await self.ada.press(offer, "Accept")
+        self.show(await office.wait_for(lambda message: "1,300" in message.text), "to the managers")
+
+    async def haggle(self, text: str, thread: Channel) -> Message:
+        self.console.print(Text.assemble(("Ada: ", "bold"), text))
+        said = await self.ada.say(text, thread)
+        self.show(reply := await thread.wait_for(lambda message: message.id > said.id), "in the thread")
+        return reply
 
     async def survive_a_kill(self) -> None:
         before = await self.request("GET", "/v1/days/today")

@@ -23,6 +23,7 @@ class Notes:
     offset: float = 0.0
     zone: str | None = None
     tour_step: int = 0
+    campaigns: int = 0
     started: list[str] = field(default_factory=list)
     tokens: dict[str, str] = field(default_factory=dict)
     # The made-up hours that each person has lived, from and to in epoch seconds.

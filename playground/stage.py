@@ -25,7 +25,7 @@ class Stage:
         self.server.add_channel("focus")
         self.deals = self.server.add_channel("deals")
         ada, ben, mira = (discord.add_person(name, self.server) for name in ("Ada", "Ben", "Mira"))
-        self.manager = mira
+        self.creators, self.manager = (ada, ben), mira
         self.managers = self.server.add_role(
             "Managers", "manage_guild", "manage_threads", members=(mira,), mentionable=True
         )

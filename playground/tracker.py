@@ -1,6 +1,7 @@
 """Plays a member's activity tracker: gets a webhook token the way a member does, and posts with it."""
 
 import io
+import json
 import re
 import secrets
 
@@ -16,6 +17,11 @@ _TOKEN = re.compile(r"dk_[A-Za-z0-9_-]+")
 async def post(stage: Stage, person: Person, zone: str, path: str, body: bytes) -> int:
     """Returns how many spans the bot accepted."""
     return int((await _request(stage, person, zone, path, body))["accepted"])
+
+
+async def report_battery(stage: Stage, person: Person, zone: str, percent: int, on_battery: bool) -> None:
+    report = {"device": "made-up laptop", "battery_percent": percent, "on_battery": on_battery}
+    await _request(stage, person, zone, "/v1/device", json.dumps(report).encode())
 
 
 async def meter(stage: Stage, person: Person, zone: str) -> int:

@@ -28,7 +28,9 @@ _LARGEST_BODY = 64 * 1024 * 1024
 _CHAT_ACTIONS = (
     "say|command|autocomplete|press|choose|submit|use_menu|edit|delete|dismiss|join_voice|deafen|leave_voice"
 )
-_CONTROLS = "arrive|load_week|live_hour|move_clock|next_morning|kill|start|start_afresh"
+_CONTROLS = (
+    "arrive|load_week|live_hour|drain_battery|load_campaign|move_clock|next_morning|kill|start|start_afresh"
+)
 
 
 class Site:
@@ -49,6 +51,7 @@ class Site:
         app.router.add_post(f"/api/chat/{{action:{_CHAT_ACTIONS}}}", self._chat)
         app.router.add_post(f"/api/controls/{{action:{_CONTROLS}}}", self._control)
         app.router.add_post("/api/export", self._export)
+        app.router.add_post("/api/side", self._side)
         app.router.add_post("/api/tour", self._tour)
         app.router.add_post("/api/log", self._log)
         return app
@@ -82,6 +85,10 @@ class Site:
 
     async def _export(self, request: web.Request) -> web.Response:
         return web.json_response({"said": await self._controls(request).take_export(await request.read())})
+
+    async def _side(self, request: web.Request) -> web.Response:
+        person, channel = self._controls(request).side((await request.json())["side"])
+        return web.json_response({"person": str(person.id), "channel": str(channel.id)})
 
     async def _tour(self, request: web.Request) -> web.Response:
         self._stage.notes.tour_step = int((await request.json())["step"])

@@ -43,7 +43,8 @@ def test_score_refuses_what_it_cannot_read(tmp_path, content, said):
     assert said in done.stderr
 
 
-def test_the_demo_lives_through_a_day_and_a_kill(tmp_path):
+def test_the_demo_lives_through_a_day_a_deal_and_a_kill(tmp_path):
     done = daykeeper("demo", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
+    assert "1,300" in done.stdout.partition("to the managers")[2]
     assert "Nothing was lost" in done.stdout

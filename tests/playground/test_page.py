@@ -14,6 +14,14 @@ from tests.playground.sample_bot import COMMAND, MARKUP
 
 pytestmark = [pytest.mark.asyncio(loop_scope="module"), needs_chromium]
 
+# Loading the page again would cost more than most of these tests.
+START_OVER = """async (ada) => {
+    const [{ become }, { on }] = await Promise.all([import("/static/sidebar.js"), import("/static/state.js")]);
+    await new Promise((arrived) => (on("place", arrived), become(ada, null)));
+    document.getElementById("text").value = document.getElementById("toast").textContent = "";
+    document.activeElement.blur();
+}"""
+
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def playground(tmp_path_factory):
@@ -45,10 +53,12 @@ async def page(playground, tab):
     for event, listener in listeners.items():
         tab.on(event, listener)
     await tab.set_viewport_size({"width": 1280, "height": 800})
-    await (tab.reload() if tab.url == origin else tab.goto(playground.address))
+    if tab.url == origin:
+        await tab.evaluate(START_OVER, str(playground.stage.creators[0].id))
+    else:
+        await tab.goto(playground.address)
     await expect(tab.locator("#bot-state")).to_have_text("Online")
     yield tab
-    await tab.evaluate("sessionStorage.clear()")
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
     assert trouble == []

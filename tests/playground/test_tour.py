@@ -20,7 +20,22 @@ def export_with_markup(start):
     return {"name": "export.json", "mimeType": "application/json", "buffer": text.encode()}
 
 
-async def test_the_tour_and_then_an_export_of_ones_own(tmp_path):
+async def play_both_sides(page):
+    messages = page.locator("#messages")
+    await expect(messages).to_contain_text("1,000")
+    await page.keyboard.type("I ask $5,000\n")
+    await page.get_by_role("button", name="Be the manager").click()
+    await expect(page.locator("#title")).to_have_text("escalations")
+    await messages.get_by_role("button", name="Counter").click()
+    await page.get_by_role("dialog").get_by_role("textbox").fill("1700")
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_role("dialog")).to_have_count(0)
+    await page.get_by_role("button", name="Be the creator").click()
+    await expect(page.locator("#my-avatar")).to_have_text("A")
+    await expect(page.locator(".message").last).to_contain_text("1,700")
+
+
+async def test_the_tour_a_deal_a_battery_and_then_an_export_of_ones_own(tmp_path):
     async with opened(tmp_path) as playground, chromium() as browser:
         page = await browser.new_page(timezone_id="America/Chicago", reduced_motion="reduce")
         errors = []
@@ -52,8 +67,15 @@ async def test_the_tour_and_then_an_export_of_ones_own(tmp_path):
         said = len(ada.dm.messages)
         await step("Skip to tomorrow")
         assert len(ada.dm.messages) > said
+        await step("Load a campaign")
         await tour.get_by_role("button", name="Finish").click()
         await expect(tour).to_be_hidden()
+        await play_both_sides(page)
+
+        await page.locator(".channel").first.click()
+        await page.get_by_role("button", name="Drain a made-up battery").click()
+        await expect(page.locator("#toast")).to_contain_text("ran down")
+        await expect(page.locator("#messages")).to_contain_text("made-up laptop")
 
         async with page.expect_file_chooser() as asked:
             await page.locator("#export").click()

@@ -1,4 +1,4 @@
-// The panel: the clock, made-up activity, a dropped export, and the bot's process.
+// The panel: the clock, made-up activity, a dropped export, deals, and the bot's process.
 import { post } from "../api.js";
 import { scrollToEnd } from "../chat/list.js";
 import { format, now } from "../clock.js";
@@ -6,6 +6,7 @@ import { byId, complain, el, fill, openDialog, toast } from "../dom.js";
 import { chooseFile } from "../files.js";
 import { closeDrawers } from "../frame.js";
 import { on, state } from "../state.js";
+import { loadCampaign, play } from "./sides.js";
 
 const STATES = { online: "Online", starting: "Starting…", offline: "Offline" };
 
@@ -14,6 +15,10 @@ export function startControls() {
     const { control, minutes, kind } = button.dataset;
     button.onclick = () => run(`controls/${control}`, { minutes: minutes && Number(minutes), kind });
   }
+  for (const button of document.querySelectorAll("[data-side]")) {
+    button.onclick = () => play(button.dataset.side).then(closeDrawers, complain);
+  }
+  byId("campaign").onclick = () => report(loadCampaign());
   byId("kill").onclick = () => run("controls/kill");
   byId("export").onclick = () => chooseFile((file) => run("export", file));
   byId("show-log").onclick = () => post("log").then(showLog, complain);
@@ -23,10 +28,12 @@ export function startControls() {
   setInterval(() => state.status && drawClock(), 1000);
 }
 
-function run(path, body) {
+const run = (path, body) => report(post(path, body));
+
+function report(outcome) {
   closeDrawers();
   scrollToEnd();
-  post(path, body).then(({ said }) => toast(said), complain);
+  outcome.then(({ said }) => toast(said), complain);
 }
 
 function draw() {

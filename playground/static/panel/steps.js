@@ -2,6 +2,7 @@
 import { post, zone } from "../api.js";
 import { runCommand } from "../chat/run.js";
 import { state } from "../state.js";
+import { loadCampaign } from "./sides.js";
 
 const control = (name, details) => post(`controls/${name}`, details);
 
@@ -60,8 +61,15 @@ export const STEPS = [
     run: () => control("next_morning"),
   },
   {
+    title: "Strike a deal",
+    text: "For a server's team it also negotiates sponsorships, each in a private thread. You get to play both sides.",
+    button: "Load a campaign",
+    run: loadCampaign,
+  },
+  {
     title: "Your turn",
-    text: "Type / for every command, or drop an ActivityWatch export here to see your own days.",
+    text: "Name a price. Ask for $5,000, and “Be the manager” shows the other side. Type / for every command, or drop an ActivityWatch export here.",
+    staysHere: true,
     button: "Finish",
     worksOffline: true,
     run: () => {},

@@ -47,7 +47,7 @@ async function act() {
   running = true;
   draw();
   try {
-    goTo(myDm().id);
+    if (!STEPS[index].staysHere) goTo(myDm().id);
     await (startOnly ? post("controls/start") : STEPS[index].run());
     // The tour may have been ended while this step ran.
     if (!startOnly && state.status.tourStep === index) await moveTo(index + 1);

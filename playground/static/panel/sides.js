@@ -1,0 +1,14 @@
+// One person plays both sides of a deal: each side is someone to be and a channel to be in.
+import { post } from "../api.js";
+import { become } from "../sidebar.js";
+
+export async function play(side) {
+  const { person, channel } = await post("side", { side });
+  become(person, channel);
+}
+
+export async function loadCampaign() {
+  const outcome = await post("controls/load_campaign");
+  await play("creator");
+  return outcome;
+}
