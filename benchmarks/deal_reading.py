@@ -86,7 +86,7 @@ def main() -> None:
     deal_phrases()
     print(f"Phrases: loaded in {(time.process_time() - started) * 1000:.0f} ms of CPU")
 
-    for name in ("tuning", "held_out"):
+    for name in ("tuning", "second_opinion", "held_out"):
         messages = read_set(name)
         outcomes = Counter(map(outcome, messages))
         print(f"{name}: {len(messages)} model-labelled messages")

@@ -20,7 +20,8 @@ async def apply_next(app: App, path: Path) -> bool:
     """False once there is nothing more to do."""
     # The name of a server's file starts with the server's id, where a member's would stand.
     owner, tag = path.name.split("-")[:2]
-    user_id, flow = int(owner), server_importing if tag.startswith(SERVER_TAG) else importing
+    user_id = int(owner)
+    apply = server_importing.apply_step if tag.startswith(SERVER_TAG) else importing.apply_step
     position = await app.db.read(imports.get, path.name)
     try:
         if position.finished_at or not (found := await asyncio.to_thread(step_at, path, position.applied)):
@@ -28,7 +29,7 @@ async def apply_next(app: App, path: Path) -> bool:
         step, following = found
         return await app.db.transact_patiently(
             user_id,
-            lambda db: flow.apply_step(app.call(db, user_id), path.name, step, position.applied, following),
+            lambda db: apply(app.call(db, user_id), path.name, step, position.applied, following),
         )
     except (SaveFailed, OSError):
         raise

@@ -68,7 +68,8 @@ async def test_after_damage_the_bot_recovers_and_tells_the_owner_the_period(unst
     await live.bot.start()
     await live.join()
     await live.join(bob := live.discord.add_person("Bob", live.server))
-    assert "Saved and verified" in (await owner.command("admin backup")).text
+    backup = await owner.command("admin backup")
+    await eventually(lambda: "Saved and verified" in backup.text)  # a slow one shows its progress first
     await erase(bob)
     await live.bot.kill()
     (live.bot.data_dir / "daykeeper.db").write_bytes(b"\xa5" * 50_000)

@@ -9,7 +9,7 @@ import pytest_asyncio
 
 from playground.standin.server import StandIn
 from tests.faults.disk import Disk
-from tests.support.live import WRITE_WINDOW, Live
+from tests.support.live import WRITE_WINDOW, Live, eventually
 from tests.support.needs import require
 
 
@@ -57,9 +57,12 @@ async def live(survivor, disk):
     live.ada, live.token = discord.add_person(f"Member {live.count('members')}", live.server), None
     await live.join()
     await live.ada.command("settings", quiet_hours="none", working_hours="always")  # whatever the hour by now
+    await live.post()  # a source's first delivery is confirmed by DM
+    await eventually(lambda: live.ada.dm.messages)
     await discord.owner.command("admin backup")  # waits its turn, so the hourly one is over too
     await live.until_delivered()
     discord.owner.dm.log.clear()
+    live.ada.dm.log.clear()
     yield live
     disk.mend()
     print(live.bot.log[logged:])

@@ -2,7 +2,7 @@ import pytest
 
 from bot.formats.category_table import read_entries
 from bot.formats.workloads import kinds_by_label, runs_by_file
-from bot.services.flows import habit_commands
+from bot.services.flows import habit_commands, remembering
 from bot.services.focus import breaks, corrections
 from bot.services.habits import battery, points, resetting
 from bot.services.habits.context import context_now
@@ -77,9 +77,7 @@ async def test_a_reset_outlasts_rescoring_until_the_member_asks_for_their_hours_
 async def test_an_interval_that_loses_its_score_loses_its_point(desk):
     await desk.live(WORK, WORK)
     assert len(await caught_up(desk)) == 2
-    await desk.save(
-        lambda call: call.db.run("UPDATE intervals SET rules_score = NULL WHERE start_at = ?", at("10:00"))
-    )
+    await desk.do(remembering.remember, "dentist 10:00 to 10:15 today")
     assert [point.start for point in await caught_up(desk)] == [at("10:15")]
 
 

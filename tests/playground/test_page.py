@@ -16,7 +16,8 @@ pytestmark = [pytest.mark.asyncio(loop_scope="module"), needs_chromium]
 
 # Loading the page again would cost more than most of these tests.
 START_OVER = """async (ada) => {
-    const [{ become }, { on }] = await Promise.all([import("/static/sidebar.js"), import("/static/state.js")]);
+    const { become } = await import("/static/sidebar.js");
+    const { on } = await import("/static/state.js");
     await new Promise((arrived) => (on("place", arrived), become(ada, null)));
     document.getElementById("text").value = document.getElementById("toast").textContent = "";
     document.activeElement.blur();

@@ -27,7 +27,9 @@ class Live:
         self.http = http
         self.server = discord.add_server("Study Hall")
         self.ada = discord.add_person("Ada", self.server)
-        self.bot = ForkedBot(discord, data_dir, offset=at("10:00") / SECOND - time.time())
+        self.bot = ForkedBot(
+            discord, data_dir, {"DAYKEEPER_EMBEDDING_MODEL": "off"}, offset=at("10:00") / SECOND - time.time()
+        )
         self.token = None
         self.may_log_errors = False
 

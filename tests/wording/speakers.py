@@ -14,7 +14,15 @@ RULES = load_mood_rules()
 MANNERS = list(BUILT_IN.by_id)
 FEELINGS = [None, *Emotion]
 FACTS = "**FACTS** {as} _given_."
-WITH_FACTS = ["report_good", "report_middling", "report_poor", "report_neutral", "changed", "cannot"]
+WITH_FACTS = [
+    "report_good",
+    "report_middling",
+    "report_poor",
+    "report_neutral",
+    "changed",
+    "recalled",
+    "cannot",
+]
 SITUATIONS = [
     *(intent.value for intent in Intent if intent not in ASKS_FOR_DATA | CHANGES_STATE),
     *WITH_FACTS,

@@ -91,7 +91,7 @@ def test_self_harm_always_gets_the_pointer_to_help():
         ("who_are_you", ["a bot"]),
         ("serious", [" bot"]),
         ("question", ["can(no|')t"]),
-        ("remember_or_remind", ["can(no|')t"]),
+        ("remember_or_remind", ["/memory", "/remind"]),
         ("not_here", ["DM", "/chat"]),
         ("no_meter", ["/settings just_talk:False"]),
         ("no_text", ["only read text"]),

@@ -19,7 +19,7 @@ from storage.habits import overrides, preferences
 
 
 def note_choice(call: Call, control: str, suggested: Any, chosen: Any) -> Learned | None:
-    """Returns what this choice has newly taught. It is for one that they stated, also where it is the one suggested."""
+    """For a choice that they stated, also the one suggested. Returns what it has newly taught."""
     before, after = _note(call, Choice(control, context_now(call), call.now, suggested, chosen))
     return after if after and is_news(before, after) and chosen != suggested else None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from domain.chat.patterns import GAP, PADDING, Match, Patterns
 from domain.chat.spelling import STOP, Speller
@@ -124,7 +125,7 @@ def _symbols(token: Token, book: Phrasebook) -> Iterator[str]:
             yield "#count"
         if not figure.currencies and figure.values and figure.values[0] <= _SMALL:
             yield "#small"
-        if 1000 in figure.values:
+        if Decimal(1000) in figure.values:
             yield "#thousand"
         if not figure.is_scaled and token.word.isdecimal() and token.word[:3] in ("201", "202", "203"):
             yield "#year"
