@@ -20,6 +20,7 @@ from bot.messages.chat.compose import help_pointer
 from bot.messages.model import Message
 from bot.services.chat.replying import Address
 from bot.services.flows import chatting
+from bot.services.flows.chat_recall import seeks_a_memory
 from bot.services.flows.chatting import Heard
 from domain.chat.meaning import Gravity
 from domain.chat.understand import understand
@@ -88,6 +89,8 @@ class Listener:
     async def save_or_answer(self, user_id: int, heard: Heard) -> str | None:
         """Saves the message with its reply. Where it cannot, it returns a reply to send directly."""
         app = self._app
+        if not heard.public and seeks_a_memory(heard.text, heard.meaning.intent):
+            heard = replace(heard, vector=await app.embedder.vector_of(heard.text))
         try:
             await app.db.transact(user_id, lambda db: chatting.hear(app.call(db, user_id), heard))
         except NotStarted:

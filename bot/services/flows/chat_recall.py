@@ -12,7 +12,7 @@ from bot.services.memory.recall import clearly_about, recall
 from domain.chat.meaning import Intent
 from domain.chat.turns import PRIVATE, TEXT_KEPT, Turn
 from domain.memory.model import Memory, Quality
-from domain.memory.requests import named_words, request_in
+from domain.memory.requests import Wish, named_words, request_in
 from domain.memory.topics import topic_asked_for
 from domain.text import shortened
 from domain.time import DAY
@@ -21,6 +21,12 @@ from storage.memory import memories
 
 TURNS_SEARCHED = 300
 _CHATTY = (Intent.OTHER, Intent.PLANS, Intent.GOOD_NEWS)
+
+
+def seeks_a_memory(text: str, intent: Intent) -> bool:
+    """Only then is a message worth the wait for its embedding."""
+    request = request_in(text)
+    return request.wish is Wish.RECALL if request else intent is Intent.QUESTION
 
 
 def brought_to_mind(call: Call, text: str, intent: Intent, setting: Setting) -> Grounds | None:
