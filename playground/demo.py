@@ -157,7 +157,10 @@ class _Story:
         self.dms_shown = len(self.ada.dm.messages)
 
     def show(self, message: Message, how: str = "") -> None:
-        lines = [re.sub(r"\*\*|`|\\|^-# ", "", message.text, flags=re.MULTILINE)]
+        text = message.text.replace(self.ada.mention, "@Ada")
+        for channel in self.server.channels:
+            text = text.replace(channel.mention, f"#{channel.name}")
+        lines = [re.sub(r"\*\*|`|\\|^-# ", "", text, flags=re.MULTILINE)]
         lines += [f"[picture] {attachment.description}" for attachment in message.attachments]
         lines += [" ".join(f"[{label}]" for label in message.buttons)]
         title = f"Daykeeper, {how}" if how else "Daykeeper"

@@ -190,7 +190,7 @@ async def test_markup_stays_text(page):
     await send(page, f"/echo text:{hostile}")
 
     await expect(last(page).locator(".embed footer")).to_have_text(hostile)
-    assert (await last(page).inner_text()).count(hostile) == 6
+    assert (await page.locator(".message:has(.embed)").inner_text()).count(hostile) == 6
     await expect(page.locator(".message .body :is(img, script, a)")).to_have_count(0)
 
 
