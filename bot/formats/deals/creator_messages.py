@@ -1,5 +1,6 @@
 """Reads what a creator writes in a deal's thread, without a model."""
 
+import functools
 from decimal import Decimal
 
 from bot.formats.deals.phrasebook import deal_phrases
@@ -10,8 +11,12 @@ from domain.deals.reading.tokens import Unit, without_quotes
 
 
 def read_message(text: str, table: Table) -> Reading:
-    book = deal_phrases()
-    return reading_of(Message(without_quotes(text), book), Message(table.deliverables, book), table)
+    return reading_of(Message(without_quotes(text), deal_phrases()), _deliverables(table.deliverables), table)
+
+
+@functools.lru_cache(maxsize=16)
+def _deliverables(text: str) -> Message:
+    return Message(text, deal_phrases())
 
 
 def amounts_in(text: str) -> list[Decimal]:

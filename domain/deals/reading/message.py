@@ -36,6 +36,7 @@ class Message:
             self._steps[compound.start].append((compound.label, compound.end))
         self._add_gaps()
         self._add_edges()
+        self._symbols = [{symbol for symbol, _ in step} for step in self._steps]
         self._found: dict[str, list[Match]] = {}
         for match in book.patterns.find(self._steps, self._covered_by(PADDING)):
             self._found.setdefault(match.label, []).append(match)
@@ -50,7 +51,7 @@ class Message:
         return [(at, token.figure) for at, token in enumerate(self.tokens) if token.figure]
 
     def has(self, symbol: str, start: int, end: int) -> bool:
-        return any(each == symbol for step in self._steps[max(start, 0) : end] for each, _ in step)
+        return any(symbol in symbols for symbols in self._symbols[max(start, 0) : end])
 
     def clause(self, at: int, reach: int) -> tuple[int, int]:
         """Where the clause around a place starts and ends, at most `reach` tokens away."""

@@ -26,6 +26,7 @@ _AFTER_AN_ARTICLE = (*_STAND_ALONE, "million", "mil", "stack", "rack", "band", "
 _MULTIPLES = {"double": 2, "doubled": 2, "doubling": 2, "twice": 2, "triple": 3, "tripled": 3, "quadruple": 4}
 _CODES_THAT_ARE_WORDS = "all amd bam bob cop cup dop gel mad mop pen ron rub sos top try"
 _COINS = ("btc", "bitcoin", "eth", "ethereum", "usdt", "usdc", "sol", "doge", "crypto", "robux")
+_FIRST_WORDS = frozenset((*_NUMBERS, *_STAND_ALONE, *_MULTIPLES, "a", "couple", "half", "few", "several"))
 _HALF = Decimal("0.5")
 _LONGEST = 14  # tokens of one figure
 
@@ -36,12 +37,22 @@ def joined(tokens: Sequence[Token]) -> list[Token]:
     result: list[Token] = []
     at = 0
     while at < len(tokens):
+        if not _could_begin(tokens[at]):
+            result.append(tokens[at])
+            at += 1
+            continue
         reader = _Reader(tokens[at : at + _LONGEST])
         figure = reader.figure()
         length = reader.at if figure else 1
         result.append(Token(" ".join(token.word for token in tokens[at : at + length]), figure))
         at += length
     return result
+
+
+def _could_begin(token: Token) -> bool:
+    return bool(
+        token.figure or token.word in _FIRST_WORDS or (len(token.word) <= 3 and currencies_of(token.word))
+    )
 
 
 def currencies_of(word: str) -> tuple[str, ...]:
@@ -53,6 +64,7 @@ def currencies_of(word: str) -> tuple[str, ...]:
 class _Reader:
     def __init__(self, tokens: Sequence[Token]) -> None:
         self.tokens = tokens
+        self.words = tuple(token.word for token in tokens)
         self.at = 0
 
     def figure(self) -> Figure | None:
@@ -113,7 +125,11 @@ class _Reader:
             (("a", "couple", "of"), 2), (("a", "couple"), 2), (("couple", "of"), 2), (("couple",), 2),
             (("half", "a"), _HALF), (("a",), 1),
         ):  # fmt: skip
-            if self._word(len(words)) in _AFTER_AN_ARTICLE and self._take(*words):
+            if (
+                self._word() == words[0]
+                and self._word(len(words)) in _AFTER_AN_ARTICLE
+                and self._take(*words)
+            ):
                 return Decimal(value)
         if self._word() in _STAND_ALONE and self._word(1) not in ("total", "opening", "scheme", "prize"):
             return Decimal(1)
@@ -187,6 +203,6 @@ class _Reader:
         return self.tokens[self.at + ahead].figure if self._word(ahead) else None
 
     def _take(self, *words: str) -> bool:
-        found = all(self._word(ahead) == word for ahead, word in enumerate(words))
+        found = self.words[self.at : self.at + len(words)] == words
         self.at += len(words) * found
         return found

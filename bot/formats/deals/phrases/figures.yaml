@@ -13,6 +13,7 @@ not_money: |
   #times check/checking/checked/down/book/booked/edged/a/per/as_long/as_many, think/asked/told/said/post/posted/posting/upload/thought #times, #times the? @audience/engagement/work/effort/time/length
   phone/whatsapp/call_me/text_me number? is/at/on? plus? #bare, @day at #small, #bare est/pst/cet/gmt/utc/bst/ct/et/pt, #percent sure/down/in/certain/yes
   resolution * * 4k/8k, 4k/8k * resolution, order/tracking/phone/invoice/reference/account/ticket/id number? is? #bare, i am #small $, i am #small and/years, rtx/gtx/rx/iphone/ryzen/galaxy/model/xbox/playstation/cyberpunk/warhammer/fifa/windows #bare
+  #bare piece/pieces/unit/units/word/page/entry/entries
 insisted: |
   not/no/never/nothing/nor * * under/below/beneath/less_than/lower_than/cheaper_than #plain, not a penny/cent/dime/dollar less/under/below than? #
   anything/everything under/below/less_than/lower_than #plain, under/below/less_than #plain is/and/would/does/will/i, #plain or nothing/bust/no_deal/i_walk/i_am_out/i_pass/forget
