@@ -6,7 +6,6 @@ from functools import partial
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
-from dateutil import parser
 from pydantic import PlainValidator, ValidationInfo
 
 from domain.text import shortened, storable
@@ -40,6 +39,8 @@ def epoch_seconds(value: object, zone: str) -> float:
 
 
 def _spelled_out(text: str, zone: str) -> datetime:
+    from dateutil import parser  # late: nearly every sender writes ISO 8601
+
     shown = repr(shortened(text, 40))
     plain = _NAMED_OFFSET.sub(" ", text[:100]).upper()
     orders = [False] if _YEAR_FIRST.match(plain) else [True] if _DOTTED.match(plain) else [False, True]

@@ -1,5 +1,6 @@
 """Whether a chat message asks to keep, recall or forget something, or to be reminded."""
 
+import functools
 import re
 from enum import Enum, auto
 from typing import NamedTuple
@@ -82,7 +83,6 @@ _FORMS = (
         rf"(?:(?:i {_SAID}|{_YOU} know) )?(?:about |of |that )?{_REST}",
     ),
 )
-_PATTERNS = [(wish, re.compile(f"{_POLITE}{_ASKING}(?:{form})", re.I | re.S)) for wish, form in _FORMS]
 _ANY_CUE = re.compile(
     r"rem[eib]|memori|forget|not(?:e|ing)|mind|recall|sa[iyv]|t[eo]l[ld]|mention|writ|wrote|know", re.I
 )
@@ -102,11 +102,16 @@ _OF_WHAT_WAS_TOLD = re.compile(
 )
 
 
+@functools.cache
+def _patterns() -> list[tuple[Wish | None, re.Pattern[str]]]:
+    return [(wish, re.compile(f"{_POLITE}{_ASKING}(?:{form})", re.I | re.S)) for wish, form in _FORMS]
+
+
 def request_in(text: str) -> Request | None:
     if not _ANY_CUE.search(text):
         return None
     plain = text.strip().replace("’", "'")
-    for wish, pattern in _PATTERNS:
+    for wish, pattern in _patterns():
         if found := pattern.fullmatch(plain):
             about = text.strip()[slice(*found.span("about"))] if found.groupdict().get("about") else ""
             return _settled(wish, about, plain) if wish else None

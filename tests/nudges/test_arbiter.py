@@ -2,6 +2,8 @@
 
 import pytest
 
+from benchmarks.nudges import simulate
+from benchmarks.simulated_members import MEMBERS
 from bot.formats.device import read_device
 from bot.services import deliveries, sources
 from bot.services.flows import contact, devices, learning, nudge_answers, sprinting
@@ -218,3 +220,9 @@ def test_parts_of_the_day_are_learned_apart_and_old_evidence_fades():
     owl = lived(lived(Experience(), Kind.DRIFT, 14, 2, 30), Kind.DRIFT, 23, 25, 30)
     assert (owl.share(Kind.DRIFT, 14), owl.share(Kind.DRIFT, 23)) == (LEAST_SHARE, 1)
     assert lived(owl, Kind.DRIFT, 14, 3, 3, now=90 * DAY).share(Kind.DRIFT, 14) == 1
+
+
+def test_a_simulated_member_whom_nudges_annoy_gets_fewer_within_days():
+    annoyed = [member.name for member in MEMBERS].index("annoyed")
+    fixed, learning_ = (simulate(annoyed, 0, learns, days=4)["unhelpful"] for learns in (False, True))
+    assert 0 < learning_ < 0.7 * fixed

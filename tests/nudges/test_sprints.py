@@ -190,3 +190,15 @@ async def test_what_was_learned_holds_during_a_break_and_may_be_no_break(desk):
     await desk.wait(52 * MINUTE)
     offered = (await desk.do(sprinting.start_for_task, None)).text
     assert ("Sprint of 50 min" in offered, "No break, because" in offered) == (True, True)
+
+
+async def test_only_the_newest_sprints_and_finished_tasks_are_kept(desk, monkeypatch):
+    monkeypatch.setattr("storage.nudges.sprints.MOST_KEPT", 2)
+    monkeypatch.setattr("storage.nudges.tasks.MOST_FINISHED_KEPT", 2)
+    for number in range(20):
+        await desk.save(tasks.add, f"task {number}")
+        await desk.save(sprinting.start, Plan(1, 0, task="1"))
+        await desk.wait(MINUTE)
+        await desk.save(summaries.finish_task, "1")
+    assert await desk.rows("SELECT goal FROM sprints ORDER BY start_at") == [("task 18",), ("task 19",)]
+    assert await desk.rows("SELECT text FROM tasks ORDER BY added_at") == [("task 18",), ("task 19",)]
