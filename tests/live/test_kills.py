@@ -27,6 +27,8 @@ class Load:
         self.live, self.person, self.token = live, person, token
         self.numbers = itertools.count()
         self.posts = {}  # number: acknowledged
+        self.memories = {}  # text: acknowledged
+        self.cycles = 0  # device reports that were acknowledged
         self.questions = []
         self.commands = {}  # pattern: interaction
 
@@ -41,6 +43,22 @@ class Load:
         answer = await self.live.post(*spans, token=self.token, headers={"Idempotency-Key": str(number)})
         assert answer.status == 200, answer
         self.posts[number] = True
+
+    async def remember(self):
+        await asyncio.sleep(0.02)
+        text = f"note {next(self.numbers)}"
+        self.memories[text] = False
+        answer = await self.live.request(
+            "POST", "/v1/memories", self.token, json={"memories": [{"text": text}]}
+        )
+        assert answer.status == 200, answer
+        self.memories[text] = True
+
+    async def report_device(self):
+        await asyncio.sleep(0.05)
+        report = {"battery_percent": 100, "on_battery": False}
+        assert (await self.live.request("POST", "/v1/device", self.token, json=report)).status == 200
+        self.cycles += 1
 
     async def command(self):
         await asyncio.sleep(0.03)
@@ -70,11 +88,20 @@ class Load:
         shown = Counter(message.content or message.text.partition("·")[2][:20] for message in own)
         replies = Counter(re.findall(r"no activity of yours on (\w+ \d+ \w+)", " ".join(m.text for m in own)))
         turns = column("SELECT said FROM chat_turns WHERE member_id = ?")
+        kept = column("SELECT text FROM memories WHERE member_id = ?")
+        cycles = sum(column("SELECT cycles FROM lifetime_totals WHERE member_id = ?"))
         return {
             "lost": sum(acknowledged and not halves[str(n)] for n, acknowledged in self.posts.items())
-            + len(answered - rules),
+            + len(answered - rules)
+            + len({text for text, acknowledged in self.memories.items() if acknowledged} - set(kept))
+            + max(0, self.cycles - cycles),
             "partial": sum(count != 2 for count in halves.values()),
-            "applied twice": len(applied) - len(rules) + len(turns) - len(set(turns)),
+            "applied twice": len(applied)
+            - len(rules)
+            + len(turns)
+            - len(set(turns))
+            + len(kept)
+            - len(set(kept)),
             "unanswered": len(rules - answered) + len(self.questions) - len(replies),
             "shown twice": sum(len(asked.answers) > 1 for asked in self.commands.values())
             + sum(count - 1 for count in (*shown.values(), *replies.values())),
@@ -100,7 +127,7 @@ async def kill_under_load(live, load, chance, start_takes):
     async with asyncio.TaskGroup() as group:
         tasks = [
             group.create_task(keep(doing))
-            for doing in (load.post, load.post, load.post, load.command, load.chat)
+            for doing in (load.post, load.post, load.remember, load.report_device, load.command, load.chat)
         ]
         await asyncio.sleep(chance.uniform(0.05, 0.3))
         await load.report_last_quarter()
@@ -135,9 +162,13 @@ async def test_whatever_was_answered_is_there_once_after_random_kills(live):
         assert not any(load.faults().values()), load.faults()
         totals.update(load.faults())
         totals["posts"] += sum(load.posts.values())
+        totals.update({"memories": sum(load.memories.values()), "device reports": load.cycles})
         totals["commands"] += sum(bool(asked.answers) for asked in load.commands.values())
         totals["messages"] += len(person.dm.messages) - 2 * asked
     assert live.rows("PRAGMA integrity_check") == [("ok",)]
-    assert all(totals[kind] for kind in ("posts", "commands", "chat messages", "messages"))
+    assert all(
+        totals[kind]
+        for kind in ("posts", "memories", "device reports", "commands", "chat messages", "messages")
+    )
     live.discord.violations.clear()  # a command sent to a dying bot misses its deadline
     print(f"{KILLS} kills:", dict(totals))
