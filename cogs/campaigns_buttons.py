@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from bot.answering import acknowledge, save, show
+from bot.answering import acknowledge, save, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.deals.doors import number_in
 from bot.deals.people import asker_of
@@ -17,8 +17,7 @@ async def _decide(use_case: Callable[..., Message], interaction: Interaction, *a
 
 
 async def _turn_page(query: Callable[..., Message], interaction: Interaction, *arguments: str) -> None:
-    await acknowledge(interaction, in_place=True)
-    await show(interaction, query, asker_of(interaction), *arguments[:-1], number_in(arguments[-1]))
+    await show_in_place(interaction, query, asker_of(interaction), *arguments[:-1], number_in(arguments[-1]))
 
 
 async def setup(bot: Daykeeper) -> None:

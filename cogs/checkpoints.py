@@ -2,7 +2,7 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import acknowledge, save, show
+from bot.answering import save, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.options import choices, one_line
 from bot.services.flows import checkpoints
@@ -41,8 +41,7 @@ class Checkpoints(
 
 
 async def _turn_page(interaction: Interaction, page: str) -> None:
-    await acknowledge(interaction, in_place=True)
-    await show(interaction, checkpoints.list_checkpoints, int(page))
+    await show_in_place(interaction, checkpoints.list_checkpoints, int(page))
 
 
 async def setup(bot: Daykeeper) -> None:

@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.answering import acknowledge, asked_by, save, show
+from bot.answering import acknowledge, asked_by, save, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.delivery.payload import with_file
 from bot.messages import data as messages
@@ -107,8 +107,7 @@ async def _erase(interaction: Interaction, owner_id: str, asked_at: str) -> None
 
 
 async def _keep(interaction: Interaction) -> None:
-    await acknowledge(interaction, in_place=True)
-    await show(interaction, lambda _: messages.KEPT)
+    await show_in_place(interaction, lambda _: messages.KEPT)
 
 
 async def setup(bot: Daykeeper) -> None:

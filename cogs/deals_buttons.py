@@ -6,7 +6,7 @@ from functools import partial
 
 import discord
 
-from bot.answering import acknowledge, save, show
+from bot.answering import acknowledge, save, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.deals.doors import ask_for_amount, number_in
 from bot.deals.people import asker_of
@@ -63,8 +63,9 @@ async def _show(interaction: Interaction, deal_id: str, up_to: str) -> None:
 
 
 async def _list(interaction: Interaction, campaign_id: str, which: str, beyond: str) -> None:
-    await acknowledge(interaction, in_place=True)
-    await show(interaction, views.page_of_deals, asker_of(interaction), campaign_id, which, number_in(beyond))
+    await show_in_place(
+        interaction, views.page_of_deals, asker_of(interaction), campaign_id, which, number_in(beyond)
+    )
 
 
 async def setup(bot: Daykeeper) -> None:

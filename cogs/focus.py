@@ -5,7 +5,7 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import acknowledge, save, show
+from bot.answering import acknowledge, save, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.formats import typed
 from bot.options import choices, one_line
@@ -88,8 +88,7 @@ class Focus(commands.GroupCog, group_name="focus", group_description="Your meter
 
 
 async def _turn_page(interaction: Interaction, until: str) -> None:
-    await acknowledge(interaction, in_place=True)
-    await show(interaction, views.show_history, until)
+    await show_in_place(interaction, views.show_history, until)
 
 
 async def _undo_entry(interaction: Interaction, start: str, end: str, handle: str) -> None:

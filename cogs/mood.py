@@ -3,7 +3,7 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import acknowledge, save, show
+from bot.answering import save, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.messages.mood import EVENTS
 from bot.options import choices, one_line
@@ -43,8 +43,7 @@ class Mood(commands.GroupCog, group_name="mood", group_description="How I feel, 
 
 
 async def _turn_page(interaction: Interaction, days: str, kind: str, page: str) -> None:
-    await acknowledge(interaction, in_place=True)
-    await show(interaction, views.show_history, int(days), kind, int(page))
+    await show_in_place(interaction, views.show_history, int(days), kind, int(page))
 
 
 async def setup(bot: Daykeeper) -> None:

@@ -4,7 +4,7 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import acknowledge, save, show
+from bot.answering import acknowledge, save, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.options import choices, one_line
 from bot.services.focus import rules
@@ -45,8 +45,7 @@ class Rules(commands.GroupCog, group_name="rule", group_description="Your own ca
 
 
 async def _turn_page(interaction: Interaction, page: str) -> None:
-    await acknowledge(interaction, in_place=True)
-    await show(interaction, rules.list_rules, int(page))
+    await show_in_place(interaction, rules.list_rules, int(page))
 
 
 async def _sort(interaction: Interaction, handle: str, category: str) -> None:

@@ -5,7 +5,7 @@ from typing import Literal
 from discord import app_commands
 from discord.ext import commands
 
-from bot.answering import acknowledge, save, save_showing_secret, show
+from bot.answering import acknowledge, save, save_showing_secret, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.options import choices, one_line
 from bot.services import sources
@@ -98,8 +98,7 @@ async def _renew(interaction: Interaction, source_id: str) -> None:
 
 
 async def _turn_page(interaction: Interaction, page: str) -> None:
-    await acknowledge(interaction, in_place=True)
-    await show(interaction, sources.list_sources, interaction.client.web.unsigned, int(page))
+    await show_in_place(interaction, sources.list_sources, interaction.client.web.unsigned, int(page))
 
 
 async def setup(bot: Daykeeper) -> None:

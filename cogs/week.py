@@ -1,15 +1,14 @@
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.answering import acknowledge, show
+from bot.answering import show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.services.flows.week import show_week
 
 
 async def _turn_page(interaction: Interaction, day: str, _direction: str) -> None:
     """The direction only keeps the two buttons' ids apart."""
-    await acknowledge(interaction, in_place=True)
-    await show(interaction, show_week, day)
+    await show_in_place(interaction, show_week, day)
 
 
 async def setup(bot: Daykeeper) -> None:

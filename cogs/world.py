@@ -2,7 +2,7 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import acknowledge, save, show
+from bot.answering import save, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.messages.world.finds import ALL
 from bot.options import choices, one_line, picked
@@ -48,8 +48,7 @@ class World(
 
 
 async def _turn_page(interaction: Interaction, category: str, page: str) -> None:
-    await acknowledge(interaction, in_place=True)
-    await show(interaction, views.turn_discoveries, "" if category == ALL else category, int(page))
+    await show_in_place(interaction, views.turn_discoveries, "" if category == ALL else category, int(page))
 
 
 async def _explore(interaction: Interaction, owner: str, spent: str, zone: str = "") -> None:
