@@ -32,7 +32,7 @@ class Embedder:
         self._db = db
         self._chosen = bool(setting)
         self._model = setting or DEFAULT_MODEL
-        self._ready = False
+        self.ready = False
         self._wake = asyncio.Event()
         self._caught_up = asyncio.Event()
         self._busy_since = float("-inf")
@@ -41,7 +41,7 @@ class Embedder:
         """None wherever a search must do with words alone."""
         if time.monotonic() - self._busy_since < BACKLOG_SECONDS:
             await wait_for(self._caught_up, POST_SECONDS)
-        if self._ready and text.strip():
+        if self.ready and text.strip():
             with contextlib.suppress(TimeoutError, NoModel, BrokenExecutor):
                 async with asyncio.timeout(QUERY_SECONDS):
                     return await self.worker.run(embedding_model.embed_query, self._model, text)
@@ -70,7 +70,7 @@ class Embedder:
                 log.warning(
                     "Search goes by words alone: the model %s cannot be used (%s)", self._model, error
                 )
-                self._ready = False
+                self.ready = False
                 self.worker.stop()
                 await asyncio.sleep(RETRY_SECONDS)
                 self._wake.set()
@@ -83,7 +83,7 @@ class Embedder:
         self._busy_since = time.monotonic()
         self._caught_up.clear()
         try:
-            if not self._ready:
+            if not self.ready:
                 await self.worker.run(embedding_model.load, self._model)
             while members := await self._behind():
                 for member_id in members:
@@ -103,7 +103,7 @@ class Embedder:
     async def _behind(self) -> list[int]:
         while not await self._db.read(embeddings.are_by, self._model):
             await self._db.transact_patiently(None, embeddings.change_model, self._model)
-        self._ready = True
+        self.ready = True
         return await self._db.read(embeddings.behind)
 
     async def _embed_some(self, member_id: int) -> None:

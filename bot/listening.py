@@ -89,7 +89,7 @@ class Listener:
     async def save_or_answer(self, user_id: int, heard: Heard) -> str | None:
         """Saves the message with its reply. Where it cannot, it returns a reply to send directly."""
         app = self._app
-        if not heard.public and seeks_a_memory(heard.text, heard.meaning.intent):
+        if app.embedder.ready and not heard.public and seeks_a_memory(heard.text, heard.meaning.intent):
             heard = replace(heard, vector=await app.embedder.vector_of(heard.text))
         try:
             await app.db.transact(user_id, lambda db: chatting.hear(app.call(db, user_id), heard))
