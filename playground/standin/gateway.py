@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import json
 import secrets
+import time
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -88,6 +89,12 @@ class Gateway:
         self._sessions: dict[str, Session] = {}
         self.connections: set[Connection] = set()
         self.heartbeat_seconds = 41.25
+        self._next_identify = 0.0
+
+    @property
+    def connected_shards(self) -> list[int]:
+        """A shard that two processes hold is listed twice: Discord allows that, and sends to both."""
+        return sorted(session.shard[0] for session in self._sessions.values() if session.connection)
 
     def dispatch(
         self,
@@ -174,6 +181,10 @@ class Gateway:
         world.identifies += 1
         if world.logins_left <= 0:  # Discord resets the token of a bot that has used up its logins.
             raise _Close(4004)
+        if time.monotonic() < self._next_identify:
+            connection.send(INVALID_SESSION, False)
+            return
+        self._next_identify = time.monotonic() + world.identify_interval
         world.logins_left -= 1
         session = Session(Intent(data["intents"]), data.get("shard") or [0, 1], connection)
         if session.intents & PRIVILEGED & ~world.granted_intents:
@@ -213,6 +224,8 @@ class Gateway:
 
     def _send_members(self, session: Session, data: Json) -> None:
         server = self._world.servers[int(data["guild_id"])]
+        if not session.holds(server.id):
+            return
         wanted = {int(user_id) for user_id in data.get("user_ids") or server.members}
         found = [user for user in server.search(data.get("query") or "") if user.id in wanted]
         members = [payloads.member(server, user) for user in found[: data.get("limit") or None]]

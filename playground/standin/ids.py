@@ -17,12 +17,14 @@ class Snowflakes:
         self.last = max(self.last + 1, (int(time.time() * 1000) - _EPOCH_MS) << _TIME_SHIFT)
         return self.last
 
-    def named(self, *names: object) -> int:
+    def named(self, *names: object, shard: tuple[int, int] = (0, 1)) -> int:
         """An id that is the same in every run, so that a bot's database still fits after a restart."""
         digest = hashlib.sha256(repr(names).encode()).digest()
         snowflake = (1 << 59) + int.from_bytes(digest[:7])
+        index, count = shard
+        snowflake += (index - shard_of(snowflake, count)) << _TIME_SHIFT
         while snowflake in self._named:
-            snowflake += 1
+            snowflake += count << _TIME_SHIFT
         self._named.add(snowflake)
         return snowflake
 

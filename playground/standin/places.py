@@ -35,9 +35,9 @@ class Role:
 
 
 class Server:
-    def __init__(self, world: World, name: str, owner: User) -> None:
+    def __init__(self, world: World, name: str, owner: User, shard: tuple[int, int]) -> None:
         self.world = world
-        self.id = world.ids.named("server", name)
+        self.id = world.ids.named("server", name, shard=shard)
         self.name = name
         self.owner = owner
         self.members: dict[int, User] = {owner.id: owner, world.bot.id: world.bot}

@@ -30,7 +30,8 @@ class World:
         self.verified = False
         self.logins_left = 1000
         self.identifies = 0
-        self.shards = 1
+        self.shards = 1  # what Discord recommends; each connection names its own count
+        self.identify_interval = 0.0  # Discord's is 5 s, for all processes of a bot together
         self.stated_file_limit = FILE_BYTES  # what interactions tell the bot that it may attach
         self.nonce_window = 180.0
         self.response_deadline = 3.0
@@ -68,8 +69,9 @@ class World:
             return Intent.none
         return PRIVILEGED if self.members_intent else PRIVILEGED & ~Intent.members
 
-    def add_server(self, name: str, owner: Person | None = None) -> Server:
-        server = Server(self, name, owner or self.owner)
+    def add_server(self, name: str, owner: Person | None = None, shard: tuple[int, int] = (0, 1)) -> Server:
+        """`shard` is (index, count): the server gets an id that falls on it."""
+        server = Server(self, name, owner or self.owner, shard)
         self.servers[server.id] = server
         joined = payloads.server_on_gateway(server)
         del joined["unavailable"]  # Its absence is what tells a new server from one that came back.
