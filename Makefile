@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest --disable-plugin-autoload -p asyncio -p xdist
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint journeys bench soak power-cuts test-model
+.PHONY: run test lint journeys bench quality soak power-cuts test-model
 
 run: .venv/.installed
 	@$(BIN)/daykeeper auto
@@ -23,6 +23,9 @@ journeys: .venv/.installed-dev
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks $(ONLY)
+
+quality: .venv/.installed-dev
+	$(BIN)/python -m benchmarks quality
 
 soak: .venv/.installed-dev
 	KILLS=$(or $(KILLS),500) COLD_STARTS=1 $(PYTEST) tests/live/test_kills.py -q -s

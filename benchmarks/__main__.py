@@ -1,40 +1,44 @@
-"""`make bench` runs them all; `make bench ONLY="writer memory"` runs some."""
+"""`make bench` prints one table of speed and memory. `make bench ONLY="writer memory"` runs some."""
 
 import importlib
-import os
-import platform
-import sqlite3
 import sys
+import time
+import traceback
 
-NAMES = (
-    "writer",
-    "memory",
-    "chat",
-    "idle",
-    "categories",
-    "understanding",
-    "recall",
-    "memories",
-    "insights",
-    "habits",
-    "nudges",
-    "deal_reading",
-    "deals",
-    "rooms",
-    "year",
-    "transfer",
-    "backup",
+from benchmarks.table import Row, as_markdown, machine
+
+SPEED = (
+    *("webhooks", "commands", "scoring", "history", "members", "bytes", "overload"),
+    *("writer", "memory", "chat", "idle", "deals", "rooms", "memories", "year", "transfer", "backup"),
 )
+# These measure how well something is read or learned, and print their own figures.
+QUALITY = ("categories", "understanding", "recall", "insights", "habits", "nudges", "deal_reading")
+
+
+def chosen(arguments: list[str]) -> list[str]:
+    names = [name for word in arguments for name in (QUALITY if word == "quality" else [word])]
+    if unknown := set(names) - {*SPEED, *QUALITY}:
+        sys.exit(f"There is no benchmark {', '.join(unknown)}; there are {', '.join(SPEED + QUALITY)}.")
+    return names or list(SPEED)
 
 
 def main() -> None:
-    chosen = sys.argv[1:] or NAMES
-    if unknown := set(chosen) - set(NAMES):
-        sys.exit(f"There is no benchmark {', '.join(unknown)}; there are {', '.join(NAMES)}.")
-    print(f"{os.cpu_count()} cores, Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}")
-    for name in chosen:
-        print(f"\n## {name}", flush=True)
-        importlib.import_module(f"benchmarks.{name}").main()
+    names, conditions = chosen(sys.argv[1:]), machine()
+    rows: list[tuple[str, Row]] = []
+    failed = []
+    for name in names:
+        print(f"Running {name}", file=sys.stderr, flush=True)
+        began = time.perf_counter()
+        try:
+            rows += [(name, row) for row in importlib.import_module(f"benchmarks.{name}").main() or ()]
+        except Exception:  # the others' figures are still worth having
+            traceback.print_exc()
+            failed.append(name)
+        print(f"  {time.perf_counter() - began:.0f} s", file=sys.stderr, flush=True)
+    if rows:
+        print(f"\n{conditions}\n\n{as_markdown(rows)}")
+    if failed:
+        sys.exit(f"These did not finish: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":

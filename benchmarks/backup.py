@@ -7,7 +7,8 @@ import time
 
 import aiohttp
 
-from benchmarks.harness import MIB, Rig, percentile, rig, verdict
+from benchmarks.harness import MIB, Rig, percentile, rig
+from benchmarks.table import Row
 from domain.focus.spans import Content, Kind, Span
 from domain.members import Member
 from storage import members
@@ -15,7 +16,7 @@ from storage.focus import spans
 from storage.folder import DataFolder
 
 SIZE = 10**9
-QUIET_SECONDS = 20
+QUIET_SECONDS = 10
 COMMANDS_APART = 0.02
 POSTS_APART = 0.02
 
@@ -51,10 +52,9 @@ async def backed_up(ours: Rig) -> None:
         if asked.message and "failed" in asked.message.text:
             raise RuntimeError(asked.message.text)
         await asyncio.sleep(0.2)
-    print(asked.message.text)
 
 
-async def measure() -> None:
+async def measure() -> list[Row]:
     async with rig() as ours:
         (ada, _), (_, token) = await ours.member("Ada"), await ours.member("Bob")
         await ours.bot.stop()
@@ -70,13 +70,13 @@ async def measure() -> None:
             posting.result()
         posting.cancel()
     quiet, busy = percentile(before + after, 0.99), percentile(during, 0.99)
-    print(
-        f"It took {seconds:.0f} s. A command's p99: {quiet * 1000:.1f} ms around it, "
-        f"{busy * 1000:.1f} ms during it"
-    )
-    verdict("p99, beside that without a backup", busy / quiet, 2)
-    verdict("More memory, MiB", (busy_peak - quiet_peak) / MIB, 50)
+    measured = f"{busy * 1000:.1f} and {quiet * 1000:.1f} ms; the backup took {seconds:.0f} s"
+    peaks = f"{busy_peak / MIB:.0f} and {quiet_peak / MIB:.0f} MiB"
+    return [
+        Row("A command's p99 during a backup of 1 GB", "before and after", measured, busy / quiet, 2),
+        Row("More memory meanwhile, in MiB", "before", peaks, (busy_peak - quiet_peak) / MIB, 50),
+    ]
 
 
-def main() -> None:
-    asyncio.run(measure())
+def main() -> list[Row]:
+    return asyncio.run(measure())

@@ -5,7 +5,8 @@ import itertools
 import statistics
 import time
 
-from benchmarks.harness import bare_client, rig, verdict
+from benchmarks.harness import bare_client, rig
+from benchmarks.table import Row, medians
 from playground.standin.person import Person
 
 ROUNDS, MESSAGES = 5, 100
@@ -23,15 +24,15 @@ async def median_seconds(person: Person) -> float:
     return statistics.median(seconds)
 
 
-async def measure() -> None:
+async def measure() -> list[Row]:
     async with rig() as ours, bare_client() as bare:
         (ada, _), bob = await ours.member("Ada"), bare.discord.add_person("Bob")
         await ada.command("focus log", length="2h")
         rounds = [(await median_seconds(ada), await median_seconds(bob)) for _ in range(ROUNDS)]
-    reply, echo = (statistics.median(times) * 1000 for times in zip(*rounds, strict=True))
-    print(f"A reply takes {reply:.2f} ms, an echo {echo:.2f} ms")
-    verdict("Beside the echo", statistics.median(reply / echo for reply, echo in rounds), 3)
+    reply, echo, ratio = medians(rounds)
+    measured = f"{reply * 1000:.1f} and {echo * 1000:.1f} ms"
+    return [Row("A rule-based reply, saved first", "a bare discord.py echo", measured, ratio, 3)]
 
 
-def main() -> None:
-    asyncio.run(measure())
+def main() -> list[Row]:
+    return asyncio.run(measure())

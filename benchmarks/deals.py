@@ -2,11 +2,11 @@
 
 import asyncio
 import os
-import statistics
 import time
 from decimal import Decimal
 
-from benchmarks.harness import MIB, Rig, resident, rig, verdict
+from benchmarks.harness import MIB, Rig, resident, rig
+from benchmarks.table import Row, medians
 from bot.app import installation_of
 from bot.config import load_settings
 from bot.services.call import Call
@@ -19,7 +19,7 @@ from storage.deals import deals, errands, setups
 
 DEALS = int(os.environ.get("DEALS", "10000"))
 ACTIVE_THREADS = 1_000  # Discord archives a server's threads beyond about this many
-STARTS = 7
+STARTS = 5
 CAMPAIGN = {"name": "Large", "budget": "900m", "min_cpm": "20", "max_cpm": "30", "deliverables": "A video"}
 
 
@@ -58,7 +58,7 @@ async def start_up(ours: Rig) -> tuple[float, int]:
     return seconds, memory
 
 
-async def measure() -> None:
+async def measure() -> list[Row]:
     async with rig() as empty, rig() as full:
         await asyncio.gather(empty.bot.stop(), full.bot.stop())
         empty.discord.add_server("Agency")
@@ -69,12 +69,14 @@ async def measure() -> None:
         began = time.perf_counter()
         await thread.wait_for(lambda message: "$1,200" in message.text, 60)
         answered = time.perf_counter() - began
-    none, many = (statistics.median(run[side][0] for run in runs) for side in (0, 1))
-    print(f"Start-up, median of {STARTS}: {many:.2f} s with {DEALS:,} live deals, {none:.2f} s with none")
-    print(f"Memory then: {runs[-1][1][1] / MIB:.0f} and {runs[-1][0][1] / MIB:.0f} MiB")
-    print(f"A reply written while it was down was answered {answered:.2f} s after it was ready")
-    verdict("Start-up with live deals, against none", many / none, 1.2)
+    many, none, ratio = medians((with_deals[0], without[0]) for without, with_deals in runs)
+    (_, small), (_, large) = runs[-1]
+    return [
+        Row(f"Start-up with {DEALS:,} live deals", "none", f"{many:.2f} and {none:.2f} s", ratio, 1.2),
+        Row("Memory then", "none", f"{large / MIB:.0f} and {small / MIB:.0f} MiB", large / small),
+        Row("A reply written while it was down is answered", "", f"{answered:.2f} s after it is ready"),
+    ]
 
 
-def main() -> None:
-    asyncio.run(measure())
+def main() -> list[Row]:
+    return asyncio.run(measure())

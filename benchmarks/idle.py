@@ -5,7 +5,8 @@ import time
 
 import psutil
 
-from benchmarks.harness import Rig, rig, verdict
+from benchmarks.harness import Rig, rig
+from benchmarks.table import Row
 from domain.members import Member
 from domain.mood.model import Mood
 from domain.time import DAY
@@ -44,19 +45,23 @@ async def cost(ours: Rig) -> tuple[float, int]:
     return spent, len(rows() ^ before)
 
 
-async def measure() -> None:
+async def measure() -> list[Row]:
     async with rig() as empty, rig() as full:
         await full.bot.stop()
         add_members(DataFolder(full.bot.data_dir))
         await full.bot.start()
         (none, _), (many, writes) = await asyncio.gather(cost(empty), cost(full))
-    print(
-        f"Processor time in {SECONDS} s: {many * 1000:.0f} ms with {MEMBERS:,} idle members, "
-        f"{none * 1000:.0f} ms with none"
-    )
-    verdict("Members' rows written in a day", writes, 0)
-    verdict("More processor time, in percent of a core", max(0, many - none) / SECONDS * 100, 0.1)
+    return [
+        Row(f"Rows written in a day for {MEMBERS:,} idle members", "", f"{writes} rows", writes, 0),
+        Row(
+            "Their processor time, in percent of a core",
+            "no members",
+            f"{many * 1000:.0f} and {none * 1000:.0f} ms in {SECONDS} s",
+            max(0, many - none) / SECONDS * 100,
+            0.1,
+        ),
+    ]
 
 
-def main() -> None:
-    asyncio.run(measure())
+def main() -> list[Row]:
+    return asyncio.run(measure())

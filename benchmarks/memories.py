@@ -4,7 +4,6 @@ import asyncio
 import itertools
 import random
 import statistics
-import sys
 import tempfile
 import time
 from collections.abc import Awaitable
@@ -13,8 +12,9 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.harness import MIB, verdict
+from benchmarks.harness import MIB
 from benchmarks.recall import read_half
+from benchmarks.table import Row
 from bot.app import App, open_app
 from bot.config import load_settings
 from bot.services.memory.recall import recall
@@ -75,27 +75,25 @@ def _bury(db: Session, kind: str, subject: str) -> None:
     tombstones.record(db, tombstone)
 
 
-async def _time_writes(app: App, writer: Writer) -> None:
+async def _time_writes(app: App, writer: Writer) -> list[Row]:
     forgets = [
         await _seconds(app.db.transact(SEARCHER, _bury, forgetting.MEMORY, f"{SEARCHER}/{number}"))
         for number in range(1, 6)
     ]
-    print(
-        f"Forgetting one: median {statistics.median(forgets) * 1000:.0f} ms, longest "
-        f"{max(forgets) * 1000:.0f} ms"
-    )
     erasure = await _seconds(app.db.transact(SEARCHER, _bury, tombstones.MEMBER, str(SEARCHER)))
-    print(f"Erasing the member: {erasure * 1000:.0f} ms")
     await app.db.transact(SEARCHER, members.save, Member(SEARCHER, 2, "UTC"))
     saving = await _seconds(app.db.transact(SEARCHER, memories.add, SEARCHER, writer.post(words=1_000), 0))
     rest = await _seconds(_index(app))
-    print(
-        f"Saving {A_POST:,} of the longest memories: {saving * 1000:.0f} ms, and {rest:.1f} "
-        "s in the background"
-    )
+    forgetting_one = statistics.median(forgets)
+    return [
+        Row(
+            "Forgetting one; erasing the member", "", f"{forgetting_one * 1000:.0f}; {erasure * 1000:.0f} ms"
+        ),
+        Row(f"Saving {A_POST:,} of the longest; indexing them", "", f"{saving * 1000:.0f} ms; {rest:.1f} s"),
+    ]
 
 
-async def _measure(in_all: int, folder: Path) -> None:
+async def _measure(in_all: int, folder: Path) -> list[Row]:
     def opened(name: str) -> AbstractAsyncContextManager[App]:
         return open_app(load_settings({"DAYKEEPER_DATA_DIR": str(folder / name)}, folder / ".env"))
 
@@ -111,19 +109,15 @@ async def _measure(in_all: int, folder: Path) -> None:
         rounds = [(await _search(alone, writer), await _search(among, writer)) for _ in range(3)]
         large = psutil.Process().memory_info().rss
         own, crowded = (min(times) for times in zip(*rounds, strict=True))
-        print(
-            f"Median search of {OWN:,}: {own * 1000:.1f} ms alone, {crowded * 1000:.1f} ms among {in_all:,}"
-        )
-        verdict("Search among others, against alone", crowded / own, 2)
-        print(f"Resident: {small / MIB:.0f} MiB before the others, {large / MIB:.0f} MiB after")
-        verdict("Memory with the others, against without", large / small, 1.1)
-        await _time_writes(among, writer)
+        times = f"{crowded * 1000:.1f} and {own * 1000:.1f} ms"
+        sizes = f"{large / MIB:.0f} and {small / MIB:.0f} MiB"
+        return [
+            Row(f"A search of {OWN:,} memories among {in_all:,}", "alone", times, crowded / own, 2),
+            Row("The process's memory with the others", "without", sizes, large / small, 1.1),
+            *await _time_writes(among, writer),
+        ]
 
 
-def main(in_all: int = IN_ALL) -> None:
+def main() -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(_measure(in_all, Path(folder)))
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+        return asyncio.run(_measure(IN_ALL, Path(folder)))

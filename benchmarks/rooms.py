@@ -3,11 +3,11 @@
 import asyncio
 import random
 import sqlite3
-import statistics
 import time
 from contextlib import closing
 
-from benchmarks.harness import Rig, percentile, rig, verdict
+from benchmarks.harness import Rig, percentile, rig
+from benchmarks.table import Row
 from playground.standin.person import Person
 from playground.standin.places import Channel
 
@@ -35,7 +35,7 @@ def stored(ours: Rig, sql: str) -> int:
         return connection.execute(sql).fetchone()[0] or 0
 
 
-async def measure(members: int = MEMBERS, seconds: float = SECONDS) -> None:
+async def measure(members: int = MEMBERS, seconds: float = SECONDS) -> list[Row]:
     async with rig() as ours:
         server, chance = ours.discord.add_server("Study Hall"), random.Random(1)
         boss, *crowd = (ours.discord.add_person(f"Member {n}", server) for n in range(members + 1))
@@ -58,13 +58,25 @@ async def measure(members: int = MEMBERS, seconds: float = SECONDS) -> None:
                 await asyncio.sleep(0.1)
         counted = stored(ours, "SELECT SUM(end_at - start_at) FROM spans") / 1000
 
-    print(f"{members:,} members join, move and leave in {seconds:.0f} s, beside {len(busy)} commands")
-    for name, times in (("In calm", calm), ("Meanwhile", busy)):
-        median, slow = statistics.median(times) * 1000, percentile(times, 0.99) * 1000
-        print(f"{name}, a command takes {median:.1f} ms to its final reply, and {slow:.1f} ms at p99")
-    verdict("The slowest, beside Discord's deadline", max(busy) / DEADLINE_SECONDS, 1)
-    verdict("Percent of room time lost or invented", 100 * abs(counted / sum(visits.result()) - 1), 1)
+    slow, usual = (percentile(times, 0.99) * 1000 for times in (busy, calm))
+    stayed = sum(visits.result())
+    return [
+        Row(
+            f"The slowest command while {members:,} members come and go",
+            f"Discord's {DEADLINE_SECONDS} s",
+            f"{max(busy) * 1000:.0f} ms; p99 {slow:.0f} ms, and {usual:.0f} ms in calm",
+            max(busy) / DEADLINE_SECONDS,
+            1,
+        ),
+        Row(
+            "Their time lost or invented, in percent",
+            "how long they stayed",
+            f"{counted:,.0f} and {stayed:,.0f} s",
+            100 * abs(counted / stayed - 1),
+            1,
+        ),
+    ]
 
 
-def main() -> None:
-    asyncio.run(measure())
+def main() -> list[Row]:
+    return asyncio.run(measure())

@@ -3,16 +3,14 @@
 import asyncio
 import contextlib
 import itertools
-import os
-import statistics
 import tempfile
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from pathlib import Path
 
 import aiosqlite
 
-from benchmarks.harness import verdict
+from benchmarks.table import Row, medians
 from domain.members import Member
 from storage import members, startup
 from storage.database import open_database
@@ -92,33 +90,17 @@ async def commit_a_unit(folder: DataFolder) -> float:
         return await rate_of(unit)
 
 
-def fsync_milliseconds() -> float:
-    with tempfile.TemporaryFile(buffering=0) as file:
-        began = time.perf_counter()
-        for _ in range(200):
-            file.write(bytes(4096))
-            os.fsync(file.fileno())
-        return (time.perf_counter() - began) * 1000 / 200
+def one_round(way: Callable[[DataFolder], Coroutine[None, None, float]]) -> float:
+    with fresh_folder() as folder:
+        return asyncio.run(way(folder))
 
 
-def main() -> None:
-    ways = {
-        "Daykeeper": daykeeper,
-        "bare batched sqlite3": bare_batches,
-        "aiosqlite, a commit a unit": commit_a_unit,
-    }
-    rates: dict[str, list[float]] = {name: [] for name in ways}
-    for _ in range(ROUNDS):
-        for name, way in ways.items():
-            with fresh_folder() as folder:
-                rates[name].append(asyncio.run(way(folder)))
-    print(f"One fsync takes {fsync_milliseconds():.2f} ms")
-    for name, measured in rates.items():
-        print(f"{name}: {statistics.median(measured):,.0f} units a second")
-    ours, bare, _ = rates.values()
-    verdict(
-        "Beside the bare loop",
-        statistics.median(a / b for a, b in zip(ours, bare, strict=True)),
-        0.7,
-        at_most=False,
-    )
+def main() -> list[Row]:
+    rounds = [[one_round(way) for way in (daykeeper, bare_batches, commit_a_unit)] for _ in range(ROUNDS)]
+    ours, bare, beside_bare = medians((each[0], each[1]) for each in rounds)
+    _, single, beside_single = medians((each[0], each[2]) for each in rounds)
+    work = "Durable units a second"
+    return [
+        Row(work, "a bare batched sqlite3 loop", f"{ours:,.0f} and {bare:,.0f}", beside_bare, 0.7, False),
+        Row("The same", "aiosqlite with a commit a unit", f"{ours:,.0f} and {single:,.0f}", beside_single),
+    ]
