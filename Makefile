@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest --disable-plugin-autoload -p asyncio -p xdist
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint journeys bench quality soak power-cuts test-model
+.PHONY: run test lint journeys test-install bench quality soak power-cuts test-model
 
 run: .venv/.installed
 	@$(BIN)/daykeeper auto
@@ -20,6 +20,9 @@ lint: .venv/.installed-dev
 
 journeys: .venv/.installed-dev
 	$(PYTEST) -n 2 tests/journeys/*_journey.py
+
+test-install: .venv/.installed-dev
+	$(PYTEST) tests/install/*_trial.py
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks $(ONLY)

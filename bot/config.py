@@ -134,6 +134,10 @@ class Settings(BaseModel):
     log_level: Annotated[Literal["ERROR", "WARNING", "INFO", "DEBUG"], BeforeValidator(str.upper)] = _setting(
         "DAYKEEPER_LOG_LEVEL", "error, warning, info or debug", default="INFO"
     )
+    log_format: Annotated[Literal["text", "json"], BeforeValidator(str.lower)] = _setting(
+        "DAYKEEPER_LOG_FORMAT", "text or json", default="text"
+    )
+    in_container: bool | None = _setting("DAYKEEPER_IN_CONTAINER", "1 or 0", default=None)
     clock_offset: float = _setting(
         "DAYKEEPER_CLOCK_OFFSET", "a number of seconds", default=0, gt=-1e9, lt=1e10
     )
