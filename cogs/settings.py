@@ -9,8 +9,10 @@ from discord.ext import commands
 from bot.answering import acknowledge, save, show
 from bot.client import Daykeeper, Interaction
 from bot.formats import typed, zones
-from bot.messages.members import UPDATES
-from bot.options import choices, one_line, picked
+from bot.forms import Question, open_form
+from bot.messages import words
+from bot.messages.members import UPDATES, rest_days
+from bot.options import choices, one_line, picked, submitted
 from bot.services import members
 from bot.services.flows import learning
 from domain.members import Tone, Updates
@@ -102,6 +104,26 @@ async def _channel_picked(interaction: Interaction) -> None:
     await save(interaction, members.change_settings, {"channel_id": channel_id})
 
 
+async def _ask_hours(pressed: Interaction) -> None:
+    member = await pressed.client.app.ask(pressed.user.id, members.present)
+    await open_form(
+        pressed,
+        "Your hours",
+        "settings.hours",
+        Question("work", "When do you work or study?", "22:00 to 06:00", words.hours(member.working_hours)),
+        Question(
+            "sleep", "When do you sleep? I keep quiet then", "7am to 3pm", words.hours(member.quiet_hours)
+        ),
+        Question("rest", "Which days are off?", "sat sun, or none", rest_days(member)),
+    )
+
+
+async def _hours_given(interaction: Interaction) -> None:
+    given = submitted(interaction)
+    hours = typed.hours(given["work"]), typed.hours(given["sleep"])
+    await save(interaction, members.set_hours, *hours, typed.weekdays(given["rest"]))
+
+
 async def _usable(interaction: Interaction, channel_id: int) -> int:
     """Both must be able to post there: the bot is no way to write where a member may not."""
     try:
@@ -131,5 +153,7 @@ async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Settings())
     bot.actions |= {
         "settings.channel": _channel_picked,
+        "settings.hours_form": _ask_hours,
+        "settings.hours": _hours_given,
         "settings.just_talk": lambda pressed: save(pressed, members.choose_to_just_talk),
     }

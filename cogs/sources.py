@@ -63,9 +63,7 @@ def _needed_mention(bot: Daykeeper) -> str:
     return bot.user.mention if bot.user and not bot.intents.message_content else ""
 
 
-async def _add(
-    interaction: Interaction, kind: SourceKind = SourceKind.ACTIVITYWATCH, name: str = "", login: str = ""
-) -> None:
+async def _add(interaction: Interaction, kind: SourceKind, name: str = "", login: str = "") -> None:
     new, mention = _Credentials(kind), _needed_mention(interaction.client)
     await save_showing_secret(
         interaction,
@@ -103,4 +101,8 @@ async def _turn_page(interaction: Interaction, page: str) -> None:
 
 async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Sources())
-    bot.actions |= {"source.connect": _add, "source.renew": _renew, "source.list": _turn_page}
+    bot.actions |= {
+        "source.connect": lambda pressed, kind="activitywatch": _add(pressed, SourceKind(kind)),
+        "source.renew": _renew,
+        "source.list": _turn_page,
+    }

@@ -1,10 +1,10 @@
-import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.answering import acknowledge, save, show
 from bot.client import Daykeeper, Interaction
 from bot.formats import zones
+from bot.forms import Question, open_form
 from bot.options import choices, picked, submitted
 from bot.services import members
 
@@ -35,21 +35,14 @@ class Start(commands.Cog):
     async def _zones(self, _: Interaction, typed: str) -> list[app_commands.Choice[str]]:
         return choices("", zones.suggest(typed))
 
-    @app_commands.command(description="What I do, and what to do next")
-    async def help(self, interaction: Interaction) -> None:
-        await show(interaction, members.guide)
-
 
 async def _zone_picked(interaction: Interaction, day_start: str) -> None:
     await _start_in(interaction, picked(interaction), day_start)
 
 
 async def _open_zone_form(interaction: Interaction, day_start: str) -> None:
-    form = discord.ui.Modal(title="Your time zone", custom_id=f"start.typed:{day_start}")
-    field = discord.ui.TextInput[discord.ui.Modal](custom_id="zone", placeholder="Lisbon", max_length=60)
-    form.add_item(discord.ui.Label(text="A large city near you, or the zone's name", component=field))
-    form.stop()  # its custom id routes the answer, so the library need not keep it
-    await interaction.response.send_modal(form)
+    zone = Question("zone", "A large city near you, or the zone's name", example="Lisbon")
+    await open_form(interaction, "Your time zone", f"start.typed:{day_start}", zone)
 
 
 async def _zone_typed(interaction: Interaction, day_start: str) -> None:
@@ -64,4 +57,9 @@ async def _start_in(interaction: Interaction, typed_zone: str, day_start: str) -
 
 async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Start())
-    bot.actions |= {"start.pick": _zone_picked, "start.form": _open_zone_form, "start.typed": _zone_typed}
+    bot.actions |= {
+        "start.ask": lambda pressed: show(pressed, members.ask_zone, None),
+        "start.pick": _zone_picked,
+        "start.form": _open_zone_form,
+        "start.typed": _zone_typed,
+    }

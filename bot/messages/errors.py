@@ -1,8 +1,9 @@
 import re
 
+from bot.messages.help import GET_STARTED
 from bot.messages.model import Message
 from bot.messages.words import plain
-from domain.refusal import Refusal
+from domain.refusal import NotStarted, Refusal
 from storage.errors import SaveFailed, SaveUncertain
 
 # A refusal quotes what the member typed in double quotes, and has none of its own.
@@ -10,6 +11,8 @@ _QUOTED = re.compile(r'(?<=").*(?=")', re.DOTALL)
 
 
 def explain(error: BaseException) -> Message:
+    if isinstance(error, NotStarted):
+        return Message(str(error), rows=((GET_STARTED,),))
     if isinstance(error, Refusal):
         return Message(_QUOTED.sub(lambda typed: plain(typed[0]), str(error)))
     if isinstance(error, SaveUncertain):

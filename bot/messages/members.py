@@ -4,10 +4,12 @@ from dataclasses import replace
 from bot.formats.zones import COMMON
 from bot.messages import words
 from bot.messages.chat.notices import what_goes_to_the_model
-from bot.messages.model import GREEN, Button, ChannelMenu, Field, Menu, Message, Style
+from bot.messages.help import SET_HOURS, WAYS_IN, WHICH_WAY
+from bot.messages.model import GREEN, Button, ChannelMenu, Field, Menu, Message
 from domain.language_model import ModelTerms
 from domain.members import Member, Updates
 from domain.personas import Persona
+from domain.shifts import is_cut_by_day_start, works_in_quiet_hours
 from domain.time import MINUTE, local
 
 UPDATES = {
@@ -63,31 +65,42 @@ def welcome(member: Member, now: int, *, again: bool) -> Message:
         ),
         fields=(
             _what_is_stored(member.title_days),
-            Field(
-                "Next",
-                "Connect your computer with the button below, or tell me about your last hour "
-                "with `/focus log`. "
-                "`/settings` has your goal, working hours and how much I talk.",
-            ),
+            Field("Your hours", f"{_hours(member)} Nights, or other days? Press **Set my hours**."),
+            Field("Next: how do I see your day?", WHICH_WAY),
         ),
         colour=GREEN,
-        rows=(
-            (
-                Button("Connect my computer", "source.connect", Style.PRIMARY),
-                Button("I just want to talk", "settings.just_talk"),
-            ),
-        ),
+        rows=(WAYS_IN, (SET_HOURS, Button("I just want to talk", "settings.just_talk"))),
     )
 
 
+def rest_days(member: Member) -> str:
+    return ", ".join(calendar.day_abbr[day] for day in sorted(member.rest_days)) or "none"
+
+
+def _hours(member: Member) -> str:
+    return (
+        f"Working hours, in which the meter can fall: **{words.hours(member.working_hours)}**. "
+        f"Quiet hours: **{words.hours(member.quiet_hours)}**. Rest days: **{rest_days(member)}**."
+    )
+
+
+def hours_set(member: Member, note: str) -> Message:
+    text = f"{note}\n{_hours(member)}"
+    if member.day_start:
+        text += (
+            f"\nYour day starts at **{member.day_start:02}:00**, so a night belongs to the "
+            "day on which it began."
+        )
+    return Message(text, rows=((SET_HOURS,),) if is_cut_by_day_start(member) else ())
+
+
 def settings(member: Member, persona: Persona, model: ModelTerms | None, note: str = "") -> Message:
-    rest_days = ", ".join(calendar.day_abbr[day] for day in sorted(member.rest_days))
     shown = {
         "Time zone": words.plain(member.zone),
         "Day starts": f"{member.day_start:02}:00",
         "Daily goal": words.duration(member.goal_minutes * MINUTE) if member.goal_minutes else "none",
         "Working hours": words.hours(member.working_hours),
-        "Rest days": rest_days or "none",
+        "Rest days": rest_days(member),
         "Quiet hours": words.hours(member.quiet_hours),
         "Persona": words.plain(persona.name),
         "Tone": member.tone.value,
@@ -104,6 +117,7 @@ def settings(member: Member, persona: Persona, model: ModelTerms | None, note: s
             Field("Language model", what_goes_to_the_model(model, member) if model else "This bot has none."),
         ),
         footer="Change any of these with the options of /settings. What I store is under /data privacy.",
+        rows=() if member.just_talk else ((SET_HOURS,),),
     )
 
 
@@ -123,6 +137,15 @@ def saved_note(old: Member, new: Member, *, today_is_scored: bool) -> str:
         note += (
             " Today keeps the hours, goal and scoring that it began with; the new ones apply "
             "from your next day."
+        )
+    if is_cut_by_day_start(new) and not is_cut_by_day_start(old):
+        note += (
+            f"\n⚠️ Your day starts at {new.day_start:02}:00, which cuts each shift in two. **Set my hours** "
+            "moves that into your sleep."
+        )
+    if works_in_quiet_hours(new) and not works_in_quiet_hours(old):
+        note += (
+            f"\n⚠️ You mostly work in your quiet hours, {words.hours(new.quiet_hours)}, when I send nothing."
         )
     if new.channel_id and new.channel_id != old.channel_id:
         note += f" Everyone who can read <#{new.channel_id}> will see your meter and the names of your apps."

@@ -1,15 +1,15 @@
 from dataclasses import replace
 from typing import Any
 
-from bot.messages import help as help_messages
 from bot.messages import members as messages
 from bot.messages.model import Message
 from bot.services import job_kinds
 from bot.services.call import Call
 from bot.services.speaking import destination_of
-from domain.members import Member
+from domain.members import NEVER, Hours, Member
 from domain.refusal import Refusal
-from storage import jobs, members, outbox, sources
+from domain.shifts import day_start_for, is_cut_by_day_start
+from storage import jobs, members, outbox
 from storage.focus import days
 
 
@@ -54,9 +54,28 @@ def change_settings(call: Call, changes: dict[str, Any]) -> Message:
         if new.channel_id != old.channel_id:  # they may be leaving that place because others read it
             outbox.remove_all(call.db, old.id, destination_of(old))
     save_settings(call, new)
-    today = days.last_begun_by(call.db, new.id, call.now)
-    note = messages.saved_note(old, new, today_is_scored=today is not None and today.end > call.now)
+    note = messages.saved_note(old, new, today_is_scored=_today_is_scored(call))
     return messages.settings(new, personas.get(new.persona), call.installation.model, note)
+
+
+def present(call: Call) -> Member:
+    return call.member
+
+
+def set_hours(call: Call, working: Hours, sleep: Hours, rest_days: frozenset[int]) -> Message:
+    """Works out the start of their day, which few would think of changing."""
+    old = call.member
+    day_start = old.day_start if sleep in (old.quiet_hours, NEVER) else day_start_for(sleep)
+    new = replace(old, working_hours=working, quiet_hours=sleep, rest_days=rest_days, day_start=day_start)
+    if is_cut_by_day_start(new):
+        new = replace(new, day_start=day_start_for(sleep))
+    save_settings(call, new)
+    return messages.hours_set(new, messages.saved_note(old, new, today_is_scored=_today_is_scored(call)))
+
+
+def _today_is_scored(call: Call) -> bool:
+    today = days.last_begun_by(call.db, call.user_id, call.now)
+    return today is not None and today.end > call.now
 
 
 def choose_to_just_talk(call: Call) -> Message:
@@ -80,13 +99,3 @@ def _persona_id(call: Call, typed: str) -> str:
         if typed.strip().lower() in (persona.id, persona.name.lower()):
             return persona.id
     raise Refusal(f'There is no persona "{typed}". There are: {", ".join(personas)}.')
-
-
-def guide(call: Call) -> Message:
-    if has_started(call) and call.member.just_talk:
-        return help_messages.FOR_TALKERS
-    return help_messages.guide(
-        started=has_started(call),
-        has_source=bool(sources.of_member(call.db, call.user_id)),
-        has_days=days.last_begun_by(call.db, call.user_id, call.now) is not None,
-    )

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from bot.messages.chat.compose import help_pointer
-from bot.services import due_work, members
+from bot.services import due_work, guide, members
 from domain.members import Tone
 from domain.time import DAY, HOUR
 from tests.support.spans import PLAY, WORK, span
@@ -78,7 +78,7 @@ async def test_somebody_who_just_talks_hears_of_no_meter(desk):
     assert desk.said == []
     for text in ("hi", "I'm bored", "what can you do?", "good night"):
         assert not re.search("meter|score|/focus", await desk.say(text))
-    assert "/focus" not in str(await desk.ask(members.guide))
+    assert "/focus" not in str(await desk.ask(guide.next_step))
 
 
 async def test_the_plain_tone_has_no_play_in_it(desk):
