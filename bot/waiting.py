@@ -10,6 +10,7 @@ from aiohttp import web
 from bot.app import App, open_app
 from bot.config import Settings
 from bot.tasks import wait_for
+from bot.web.scrape import exposition
 from bot.web.server import listen
 from storage import backups
 from storage.errors import Unavailable
@@ -76,5 +77,7 @@ class _Notice:
     async def _answer(self, request: web.BaseRequest) -> web.Response:
         if request.path == "/healthz":
             return web.json_response({"status": "ok"})
+        if request.path == "/metrics":
+            return exposition()
         error = f"The bot cannot open its database yet: {self.cause}. Nothing was saved."
         return web.json_response({"error": error}, status=503, headers={"Retry-After": "30"})

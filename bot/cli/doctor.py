@@ -14,6 +14,7 @@ CHECKS: tuple[Callable[[Settings], AsyncIterator[Finding]], ...] = (
     files.personas,
     files.mood_figures,
     files.data_folder,
+    files.volume,
     files.database,
     network.instance_and_port,
     network.public_address,

@@ -2,12 +2,17 @@
 
 import asyncio
 import contextlib
+import logging
+import os
 import signal
 import sys
 
 from bot.cli.exits import Failure
 from bot.config import load_settings
 from domain.refusal import Refusal
+from storage.errors import StorageError
+
+log = logging.getLogger(__name__)
 
 NO_TOKEN = """DISCORD_TOKEN is not set. To get one:
   1. Create an application at https://discord.com/developers/applications
@@ -23,14 +28,20 @@ def run_bot() -> None:
 
     from bot import program
     from bot.gateway import DiscordRefused
-    from bot.logs import start_logging
+    from bot.logs import log_what_python_would_print, start_logging
     from bot.web.server import CannotListen
 
-    start_logging(settings.log_level)
+    start_logging(settings.log_level, settings.log_format)
+    log_what_python_would_print()
+    os.environ.setdefault("PYTHONWARNINGS", "ignore")  # for the workers, which would print members' letters
     try:
         asyncio.run(program.run(settings, settings.token.get_secret_value()))
-    except (CannotListen, DiscordRefused) as error:
-        raise Failure(str(error)) from None
+    except (CannotListen, DiscordRefused, Refusal, StorageError) as error:
+        refused = isinstance(error, Refusal)
+        if settings.log_format == "json":  # whatever reads the log must also get the last words
+            log.critical("%s", error)
+            sys.exit(2 if refused else 1)
+        raise (error if refused else Failure(str(error))) from None
 
 
 def run_playground(port: int, browser: bool) -> None:

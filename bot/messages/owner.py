@@ -1,6 +1,7 @@
 """What the application's owner is told, and the replies to `/admin`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from bot.messages import words
 from bot.messages.model import Field, Message
@@ -32,6 +33,15 @@ def recovered(recovery: Recovery) -> Message:
         "revocations of that period "
         "still hold. Whatever was left of the old database is unchanged in a `set-aside` folder in the data "
         "folder, for eight weeks. Members can send those hours again with `daykeeper forward --since`."
+    )
+
+
+def data_in_peril(folder: Path, where: str) -> Message:
+    return Message(
+        f"⚠️ **Everything that I save will be lost when this container is replaced**: my data folder, "
+        f"`{folder}`, is {where}, and so are the backups in it. Copy it out while this container still "
+        f"exists, and give the next one a named volume, as with `-v daykeeper-data:{folder}`. "
+        "docs/operations.md has the steps."
     )
 
 

@@ -5,7 +5,7 @@ from bot.messages import words
 from bot.messages.model import Message, to_json
 from bot.services.call import Call
 from domain.refusal import Refusal
-from storage import allowances, blocked, members, outbox, tables, tombstones
+from storage import allowances, blocked, facts, members, outbox, tables, tombstones
 from storage.session import Session
 from storage.startup import Recovery
 
@@ -14,7 +14,17 @@ LISTED = 20
 
 
 def announce_recovery(db: Session, recovery: Recovery) -> None:
-    outbox.add(db, None, f"{outbox.OWNER}:0", to_json(messages.recovered(recovery)), NEVER_STALE)
+    _tell(db, messages.recovered(recovery))
+
+
+def tell_once(db: Session, topic: str, message: Message) -> None:
+    if facts.get(db, f"owner told: {topic}") is None:
+        facts.put(db, f"owner told: {topic}", "")
+        _tell(db, message)
+
+
+def _tell(db: Session, message: Message) -> None:
+    outbox.add(db, None, f"{outbox.OWNER}:0", to_json(message), NEVER_STALE)
 
 
 def usage(call: Call, member_id: int | None) -> Message:

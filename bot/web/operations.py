@@ -3,7 +3,6 @@
 import hmac
 from collections.abc import Callable
 
-import prometheus_client
 from aiohttp import web
 from pydantic import BaseModel, Field
 
@@ -12,6 +11,7 @@ from bot.delivery.relay import Relay
 from bot.formats.documents import checked, parse_json
 from bot.jobs import JobRunner
 from bot.web.body import read_body
+from bot.web.scrape import Scrape
 from domain.refusal import UnknownToken
 from domain.sources import token_hash
 from domain.time import SECOND
@@ -32,10 +32,6 @@ def routes(app: App, connected: Callable[[], bool], runner: JobRunner, relay: Re
             return web.json_response({"error": "Not connected to Discord."}, status=503)
         return web.json_response({"status": "ready"})
 
-    async def metrics(_: web.Request) -> web.Response:
-        content_type = {"Content-Type": prometheus_client.CONTENT_TYPE_LATEST}
-        return web.Response(body=prometheus_client.generate_latest(), headers=content_type)
-
     async def advance_clock(request: web.Request) -> web.Response:
         if not hmac.compare_digest(token_hash(request.headers.get("Authorization", "")), clock_authorization):
             raise UnknownToken("That is not DAYKEEPER_CLOCK_TOKEN.")
@@ -43,7 +39,8 @@ def routes(app: App, connected: Callable[[], bool], runner: JobRunner, relay: Re
         await runner.advance(round(asked.seconds * SECOND), lambda: relay.until_idle(seconds=10))
         return web.json_response({"offset": app.clock.offset / SECOND})
 
-    found = [web.get("/healthz", health), web.get("/readyz", readiness), web.get("/metrics", metrics)]
+    scrape = Scrape(app, connected)
+    found = [web.get("/healthz", health), web.get("/readyz", readiness), web.get("/metrics", scrape.answer)]
     if app.settings.clock_token:
         clock_authorization = token_hash(f"Bearer {app.settings.clock_token.get_secret_value()}")
         found.append(web.post("/clock/advance", advance_clock))

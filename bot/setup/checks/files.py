@@ -8,6 +8,7 @@ from pathlib import Path
 from bot.config import Settings
 from bot.formats.mood_rules import load_mood_rules
 from bot.formats.personas import load_personas
+from bot.setup import container
 from bot.setup.checks.finding import Finding, Level
 from domain.refusal import Refusal
 from storage import backups
@@ -45,6 +46,15 @@ async def mood_figures(settings: Settings) -> AsyncIterator[Finding]:
             yield Finding(Level.FAILED, "Mood", f"{str(refusal).rstrip('.')}; correct or remove that file.")
         else:
             yield Finding(Level.OK, "Mood", f"{path} is valid.")
+
+
+async def volume(settings: Settings) -> AsyncIterator[Finding]:
+    if where := container.peril(settings):
+        text = (
+            f"{settings.data_dir} is {where}, and is lost when this container is replaced; "
+            "move it to a named volume as docs/operations.md shows."
+        )
+        yield Finding(Level.FAILED, "Volume", text)
 
 
 async def data_folder(settings: Settings) -> AsyncIterator[Finding]:

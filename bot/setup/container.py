@@ -1,0 +1,77 @@
+"""Whether the data folder will outlive the container that the bot runs in."""
+
+import contextlib
+import logging
+import os
+import re
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from bot.app import App
+from bot.config import Settings, is_loopback
+from bot.messages import owner as messages
+from bot.services import owner
+from storage.errors import SaveFailed
+
+log = logging.getLogger(__name__)
+
+MOUNT_TABLE = Path("/proc/self/mountinfo")
+MARKS = (Path("/.dockerenv"), Path("/run/.containerenv"))
+_ANONYMOUS_VOLUME = re.compile(r"/[0-9a-f]{64}/_data(/|$)")  # Docker and Podman name one by a random id
+
+
+class _Mount(NamedTuple):
+    origin: str  # the folder that is mounted, within its own file system
+    point: PurePosixPath
+    file_system: str
+
+
+def peril(settings: Settings) -> str | None:
+    """Where the data folder is, if that is a place that goes with the container."""
+    if not _in_container(settings):
+        return None
+    try:
+        table = MOUNT_TABLE.read_text("utf-8", "surrogateescape")
+    except OSError:
+        return None
+    return peril_of(PurePosixPath(settings.data_dir), table)
+
+
+def peril_of(folder: PurePosixPath, mount_table: str) -> str | None:
+    holding = [mount for mount in _mounts(mount_table) if folder.is_relative_to(mount.point)]
+    if not holding:
+        return None
+    mount = max(reversed(holding), key=lambda mount: len(mount.point.parts))  # a later one covers an earlier
+    if mount.file_system in ("tmpfs", "ramfs"):
+        return "in memory"
+    if mount.point == PurePosixPath("/"):
+        return "on no volume"
+    if _ANONYMOUS_VOLUME.search(mount.origin):
+        return "on an anonymous volume"
+    return "on an emptyDir volume" if "/kubernetes.io~empty-dir/" in mount.origin else None
+
+
+async def warn_of_peril(app: App) -> None:
+    """In the log at every start, and to the owner once."""
+    if where := peril(app.settings):
+        warning = messages.data_in_peril(app.settings.data_dir, where)
+        log.error("%s", warning.text)
+        with contextlib.suppress(SaveFailed):
+            await app.db.transact(None, owner.tell_once, f"data {where}", warning)
+
+
+def _in_container(settings: Settings) -> bool:
+    if settings.in_container is not None:
+        return settings.in_container
+    if is_loopback(settings.api_url):  # the playground, whose data is made up
+        return False
+    return "KUBERNETES_SERVICE_HOST" in os.environ or any(mark.exists() for mark in MARKS)
+
+
+def _mounts(table: str) -> list[_Mount]:
+    rows = re.findall(r"^\d+ \d+ \S+ (\S+) (\S+) .*? - (\S+)", table, re.MULTILINE)
+    return [_Mount(origin, PurePosixPath(_unescaped(point)), kind) for origin, point, kind in rows]
+
+
+def _unescaped(path: str) -> str:
+    return re.sub(r"\\([0-7]{3})", lambda code: chr(int(code[1], 8)), path)
