@@ -4,6 +4,7 @@ A unit records one as a row, in its own transaction. The row moves to the journa
 """
 
 import contextlib
+import itertools
 import json
 import re
 from collections.abc import Iterable
@@ -13,7 +14,8 @@ from typing import NamedTuple
 import filelock
 
 from domain.focus.breaks import UNTIL_RESUMED
-from storage import facts, files
+from domain.members import Member
+from storage import choices, facts, files
 from storage.deals import erasure
 from storage.folder import DataFolder
 from storage.memory import forgetting
@@ -32,8 +34,7 @@ TITLES, COLLECTION_OFF, COLLECTION_ON, BLOCK, UNBLOCK = (
 _SEEN_UNTIL = "tombstones_seen_until"
 _NAMED = re.compile(r":id|:part|:at")
 _ID = "CAST(:id AS BIGINT)"
-# Only what existed at the time: somebody may have opted in again since.
-_THEY = f"(SELECT id FROM members WHERE id = {_ID} AND started_at <= :at)"
+_THEY = choices.THEY
 _ALWAYS = {
     MEMBER: [f"DELETE FROM members WHERE id = {_THEY}"],
     SOURCE: ["DELETE FROM sources WHERE id = :id AND created_at <= :at"],
@@ -62,6 +63,7 @@ _ONCE = {
         f"DELETE FROM board_entries WHERE member_id = {_THEY} AND server_id = CAST(:part AS BIGINT)"
     ],
     UNBLOCK: [f"DELETE FROM blocked WHERE user_id = {_ID}"],
+    **choices.STATEMENTS,
 }
 
 
@@ -75,6 +77,11 @@ def record(db: Session, tombstone: Tombstone) -> None:
     db.run("INSERT INTO tombstones (at, kind, id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING", *tombstone)
     _note_seen(db, tombstone.at)
     db.signals.add(Signal.ERASED)
+
+
+def record_settings(db: Session, at: int, old: Member, new: Member) -> None:
+    for kind, subject in choices.in_settings(old, new):
+        record(db, Tombstone(at, kind, subject))
 
 
 def recorded(db: Session) -> list[Tombstone]:
@@ -97,9 +104,16 @@ def replay(db: Session, tombstones: Iterable[Tombstone]) -> None:
 
 def apply(db: Session, tombstone: Tombstone) -> None:
     subject, _, part = tombstone.id.partition("/")
-    values = {":id": subject, ":part": part, ":at": tombstone.at}
-    for sql in (_ALWAYS | _ONCE).get(tombstone.kind, []):
-        db.run(_NAMED.sub("?", sql), *(values[name] for name in _NAMED.findall(sql)))
+    values: dict[str, object] = {":id": subject, ":at": tombstone.at}
+    parts = [part]
+    if names := choices.NAMES.get(tombstone.kind):
+        parts = [name for (name,) in db.rows(*_bound(names, values)) if choices.digest(name) == part]
+    for part, sql in itertools.product(parts, (_ALWAYS | _ONCE).get(tombstone.kind, [])):
+        db.run(*_bound(sql, values | {":part": part}))
+
+
+def _bound(sql: str, values: dict[str, object]) -> tuple[str, *tuple[object, ...]]:
+    return _NAMED.sub("?", sql), *(values[name] for name in _NAMED.findall(sql))
 
 
 def _note_seen(db: Session, at: int) -> None:

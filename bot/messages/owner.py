@@ -12,6 +12,12 @@ from storage.startup import Recovery
 SCHEDULE = (
     "Kept: all of the last day, one a day for two weeks, one a week for eight weeks, and always the newest."
 )
+# For whoever restores a backup, and can pass it on to the members.
+WHAT_A_RESTORE_UNDOES = (
+    "Erasures, revocations and choices of privacy still hold. All else is as it was in the backup: cancelled "
+    "reminders, finished tasks, deleted campaigns, and the old text of edited memories are back, and sources "
+    "added since must be added again. Open deals go to their managers."
+)
 DAMAGE_FOUND = Message(
     "⚠️ My database is damaged. Restart me soon: I then set it aside, restore the newest "
     "sound backup and tell "
@@ -29,10 +35,11 @@ def recovered(recovery: Recovery) -> Message:
     until = f"{utc(written)}, when it was last written" if written and written >= taken else "this start"
     return Message(
         f"⚠️ At start, {recovery.problem}. I restored the backup `{recovery.backup.path.name}`. "
-        f"What was saved between {utc(taken)} and {until} is missing; erasures and "
-        "revocations of that period "
-        "still hold. Whatever was left of the old database is unchanged in a `set-aside` folder in the data "
-        "folder, for eight weeks. Members can send those hours again with `daykeeper forward --since`."
+        f"What was saved between {utc(taken)} and {until} is missing. "
+        "Members can send those hours again with `daykeeper forward --since`.\n"
+        f"{WHAT_A_RESTORE_UNDOES}\n"
+        "Whatever was left of the old database is unchanged in a `set-aside` folder in the data folder, "
+        "for eight weeks."
     )
 
 

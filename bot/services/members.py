@@ -9,7 +9,7 @@ from bot.services.speaking import destination_of
 from domain.members import NEVER, Hours, Member
 from domain.refusal import Refusal
 from domain.shifts import day_start_for, is_cut_by_day_start
-from storage import jobs, members, outbox
+from storage import jobs, members, outbox, tombstones
 from storage.focus import days
 
 
@@ -90,6 +90,7 @@ def save_settings(call: Call, new: Member) -> None:
     if new.zone != call.member.zone:  # and so does a reminder that repeats by the wall clock
         for job in jobs.of_kind(call.db, job_kinds.WAKE_REMINDER, new.id):
             jobs.schedule(call.db, job._replace(due_at=call.now))
+    tombstones.record_settings(call.db, call.now, call.member, new)
     members.save(call.db, new)
 
 

@@ -18,7 +18,7 @@ from domain.memory.requests import Request, Wish, named_words, request_in
 from domain.refusal import Refusal
 from domain.text import shortened
 from domain.time import DAY, MINUTE
-from storage import chat
+from storage import chat, choices
 from storage.memory import forgetting, memories
 
 JUST_NOW = 30 * MINUTE
@@ -97,6 +97,8 @@ def _forget(call: Call, request: Request, _: Setting) -> Grounds | None:
         return _answer(replies.which_to_forget(found, call.member, call.now))
     if request.explicit and (turns := chat_recall.said_in_chat(call, about)):
         forgetting.blank_turns(call.db, call.user_id, turns)
+        for turn in turns:
+            call.outlast_restores(choices.CHAT_TURN, f"{call.user_id}/{turn.at}")
         return _answer(replies.chat_forgotten(len(turns)))
     return _answer(Message("I remember nothing about that."))
 

@@ -9,11 +9,10 @@ from bot.services.call import Call
 from bot.services.job_kinds import DAY_CHANGED
 from domain.habits.preferences import OWN_CONTROLS
 from domain.refusal import NotAllowed, Refusal
-from storage import jobs
+from storage import choices, jobs
 from storage.focus import days
 from storage.habits import devices, overrides, points, preferences, profiles
 from storage.jobs import Job
-from storage.session import Signal
 
 _DAYS_RELEARNED = 400
 
@@ -21,14 +20,14 @@ _DAYS_RELEARNED = 400
 def reset_everything(call: Call) -> Message:
     owner = (call.db, call.member.id)
     profiles.drop(*owner)
-    call.db.signals.add(Signal.ERASED)
+    call.outlast_restores(choices.HABITS, call.user_id)
     gone = points.reset(*owner, call.now), preferences.forget(*owner, None), overrides.forget(*owner, None)
     return hours.was_reset(call.user_id, *gone)
 
 
 def reset_control(call: Call, control: str) -> Message:
     owner = (call.db, call.member.id)
-    call.db.signals.add(Signal.ERASED)
+    call.outlast_restores(choices.CONTROL, f"{call.user_id}/{choices.digest(control)}")
     return hours.control_was_reset(
         control, preferences.forget(*owner, control), overrides.forget(*owner, control)
     )
@@ -39,7 +38,7 @@ def forget_device(call: Call, typed: str) -> Message:
     if name is None:
         raise Refusal(f"I know no device called {battery.device_name(typed)}. `/battery` lists yours.")
     devices.remove(call.db, call.user_id, name)
-    call.db.signals.add(Signal.ERASED)
+    call.outlast_restores(choices.DEVICE, f"{call.user_id}/{choices.digest(name)}")
     return battery.forgotten(name)
 
 
