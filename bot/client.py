@@ -149,7 +149,7 @@ class Daykeeper(commands.AutoShardedBot):
             log.warning("An interaction could not be acknowledged: %s", describe(error))
             return
         expected = isinstance(error, Refusal | SaveFailed | app_commands.CommandNotFound)
-        metrics.INTERACTIONS.labels("refused" if expected else "failed").inc()
+        metrics.note_interaction_error(error, expected=expected)
         if not expected:
             log.error("An interaction failed", exc_info=error)
         if isinstance(error, app_commands.CommandNotFound):

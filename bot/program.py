@@ -20,6 +20,7 @@ from bot.jobs import JobRunner
 from bot.model_runner import ModelRunner
 from bot.services.flows import lifecycle
 from bot.services.mood import snapshots
+from bot.setup import container
 from bot.tasks import keep_running
 from bot.waiting import StoppedWaiting, open_app_when_possible
 from bot.web import operations
@@ -91,6 +92,7 @@ async def _begin(app: App) -> None:
         newest = discord.utils.time_snowflake(local(app.clock.real(), "UTC"))
         await app.db.transact(None, lifecycle.settle_after_restore, newest)
     await _take_owed_snapshots(app, "startup")
+    await container.warn_of_peril(app)
 
 
 async def _take_owed_snapshots(app: App, kind: str) -> None:
