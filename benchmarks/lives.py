@@ -1,0 +1,147 @@
+"""Simulated members, who live through the real use cases without a process, and copies of them."""
+
+import contextlib
+import random
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from bot.app import installation_of
+from bot.config import load_settings
+from bot.formats.phrases import built_in_phrases
+from bot.services import due_work, members
+from bot.services.call import Call
+from bot.services.chat.replying import Address
+from bot.services.flows import chatting
+from bot.services.focus import intake
+from domain.chat.understand import understand
+from domain.focus.spans import Content, Kind, Span
+from domain.time import DAY, HOUR, QUARTER, SECOND
+from storage import audit, jobs, outbox, startup
+from storage.session import Session
+from storage.tables import PERSONAL, owner_column
+
+A_MONDAY = 20_514 * DAY  # 2 March 2026
+SPANS_A_QUARTER = 60
+_WORKING_DAY = [*range(9 * HOUR, 13 * HOUR, QUARTER), *range(14 * HOUR, 18 * HOUR, QUARTER)]
+_WORK = (
+    ("Code", "module_{}.py - project - Visual Studio Code"),
+    ("foot", "make test ({})"),
+    ("firefox", "Pull Request #{} · org/repo · GitHub — Mozilla Firefox"),
+    ("firefox", "python - Why does step {} fail? - Stack Overflow — Mozilla Firefox"),
+)
+_TALK = (("Slack", "channel-{} - Team - Slack"), ("thunderbird", "Inbox ({}) - Mozilla Thunderbird"))
+_PLAY = (
+    ("firefox", "Funny cats, part {} - YouTube — Mozilla Firefox"),
+    ("firefox", "Thread {} : r/all - Reddit — Mozilla Firefox"),
+)
+_MIXES = ((85, 12, 3), (40, 40, 20), (10, 15, 75))  # of work, talk and play: focused, muddled, adrift
+_SAID = ("good morning!", "how am I doing today?", "thanks, that helped", "ugh, this is slow going")
+
+
+class Life:
+    """Default settings, and eight hours at a screen on five days of the week."""
+
+    def __init__(self, db: Session, folder: Path, member_id: int, now: int) -> None:
+        settings = load_settings({"DAYKEEPER_DATA_DIR": str(folder)}, folder / ".env")
+        self.db, self.id, self.now = db, member_id, now
+        self.installation, self._chance = installation_of(settings), random.Random(member_id)
+        self._mix = _MIXES[0]
+        self.do(members.start, "UTC", None)
+
+    def do(self, use_case: Callable[..., Any], *args: object) -> Any:
+        return use_case(Call(self.db, self.now, self.id, self.installation), *args)
+
+    def live_until(self, end: int, spans_a_quarter: int = SPANS_A_QUARTER, *, chats: bool = False) -> None:
+        """Each quarter hour is reported as it ends. Chatting is four messages and four commands a day."""
+        for start in working_quarters(self.now, end):
+            self.wait_until(start + QUARTER)
+            self.do(intake.store, self.spans_of(start, spans_a_quarter))
+            if chats and start % (2 * HOUR) == 0:
+                self._chat()
+        self.wait_until(end)
+
+    def bring_history(self, start: int) -> None:
+        """As an import does, which is quicker than living it."""
+        for day in range(start, self.now, DAY):
+            quarters = working_quarters(day, min(day + DAY, self.now))
+            self.do(intake.store, [span for quarter in quarters for span in self.spans_of(quarter, 6)])
+            self.wait_until(self.now)
+
+    def spans_of(self, start: int, count: int = SPANS_A_QUARTER) -> list[Span]:
+        """They go back and forth between a dozen windows, whose titles no other quarter hour has."""
+        chance, length = self._chance, QUARTER // count
+        if chance.random() < 0.3:
+            self._mix = chance.choices(_MIXES, (6, 2, 2))[0]
+        groups = chance.choices((_WORK, _TALK, _PLAY), self._mix, k=12)
+        windows = [
+            Content(Kind.WINDOW, "desk", app, title.format(chance.randrange(10**6)))
+            for app, title in map(chance.choice, groups)
+        ]
+        begins = range(start, start + QUARTER, length)
+        return [Span(at, at + length - SECOND, windows[n % len(windows)]) for n, at in enumerate(begins)]
+
+    def wait_until(self, end: int) -> None:
+        while (due_at := jobs.next_due_at(self.db)) is not None and due_at <= end:
+            self.now = max(self.now, due_at)
+            for job in jobs.due(self.db, self.now, 1):
+                jobs.take(self.db, job, self.now)
+                call = Call(self.db, self.now, job.member_id or 0, self.installation)
+                due_work.HANDLERS[job.kind](call, job)
+        self.now = end
+        self._deliver()
+
+    def _chat(self) -> None:
+        text, address = self._chance.choice(_SAID), Address("answer:1", 2**62, message_id=self.now)
+        self.do(chatting.hear, chatting.Heard(self.now, text, understand(text, built_in_phrases()), address))
+        audit.record(self.db, self.id, f"interaction:{self.now << 20}", self.now, "pause")
+
+    def _deliver(self) -> None:
+        for row in self.db.rows("SELECT * FROM outbox"):
+            letter = outbox.Letter(*(row[name] for name in outbox.Letter._fields))
+            outbox.remove(self.db, letter.id)
+            outbox.note_delivered(self.db, letter, outbox.Delivered(1, self.now), self.now)
+
+
+def working_quarters(start: int, end: int) -> list[int]:
+    days = [day for day in range(start - start % DAY, end, DAY) if (day - A_MONDAY) // DAY % 7 < 5]
+    return [day + at for day in days for at in _WORKING_DAY if start <= day + at <= end - QUARTER]
+
+
+@contextlib.contextmanager
+def filling(folder: Path) -> Iterator[Session]:
+    """The data folder's database, made where there is none."""
+    folder.mkdir(parents=True, exist_ok=True)
+    data = load_settings({"DAYKEEPER_DATA_DIR": str(folder)}, folder / ".env").folder
+    if not data.database.path.exists():
+        startup.prepare(data, 0, lambda *_: None)
+    with data.database.transaction("write") as db:
+        db.run("PRAGMA cache_size = -500000")
+        yield db
+    with data.database.opened("write") as connection:
+        connection.execute("PRAGMA journal_mode = WAL")  # as the bot leaves it
+
+
+def copy_members(db: Session, originals: Mapping[int, int], *tables: str) -> None:
+    """Gives each new id its original's rows and jobs. The members' rows interleave, as they do in life."""
+    db.run("CREATE TEMP TABLE copies (original BIGINT, copy BIGINT, PRIMARY KEY (original, copy))")
+    db.run_many("INSERT INTO copies (copy, original) VALUES (?, ?)", originals.items())
+    for table in ("members", *tables, "jobs"):
+        owner = owner_column(table)
+        made = {owner: "copy"} | ({"key": "kind || ':' || copy || ':' || subject"} if table == "jobs" else {})
+        names = [column["name"] for column in db.rows(f"PRAGMA table_info({table})")]
+        db.run(
+            f"""INSERT INTO {table} ({", ".join(names)}) SELECT {", ".join(made.get(n, n) for n in names)}
+            FROM {table} CROSS JOIN copies ON original = {owner}
+            WHERE {owner} IN (SELECT original FROM copies)"""
+        )
+    db.run("DROP TABLE copies")
+
+
+# What a life of scores leaves, apart from its spans.
+HISTORY = tuple(
+    table
+    for table in PERSONAL
+    if table.startswith(("day", "interval", "mood", "behaviour", "habit", "nudges", "arbiter", "world"))
+    or table in ("lifetime_totals", "zone_modifiers", "discoveries")
+)
