@@ -30,7 +30,11 @@ def hushed_until(call: Call) -> int:
 
 
 def is_welcome(call: Call, speech: Speech, nudges_today: int = 0) -> bool:
-    return may_speak(call.member, speech, call.now, nudges_today, hushed_until(call))
+    def may_if(hushed: int) -> bool:
+        return may_speak(call.member, speech, call.now, nudges_today, hushed)
+
+    # The mood is read only where a hush would change the answer.
+    return may_if(0) and (may_if(call.now + 1) or may_if(hushed_until(call)))
 
 
 def speak(
@@ -38,10 +42,10 @@ def speak(
 ) -> bool:
     """`due_at` is when it could first have been said."""
     member = call.member
+    if not is_welcome(call, speech, nudges_today):
+        return False
     # What fell due before a restore was said by the database that it replaced.
     if due_at <= int(facts.get(call.db, RESTORED_AT) or 0) or blocked.contains(call.db, member.id):
-        return False
-    if not is_welcome(call, speech, nudges_today):
         return False
     if member.channel_id:  # several members may share it
         message = replace(message, text=f"<@{member.id}> {message.text}".strip())

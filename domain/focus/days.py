@@ -37,7 +37,11 @@ class Day:
 
     @property
     def goal_met(self) -> bool:
-        return self.focused_minutes >= max(self.goal_minutes, 1)
+        return meets_goal(self.focused, self.goal_minutes)
+
+
+def meets_goal(focused: int, goal_minutes: int) -> bool:
+    return round(focused / MINUTE) >= max(goal_minutes, 1)
 
 
 def natural_date(member: Member, at: int) -> date:

@@ -1,12 +1,13 @@
 """One quarter hour: what it held, its score, and the reason for it."""
 
-from collections import Counter
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from domain.categories.model import Category, Verdict
-from domain.focus.ranges import Layer, covered, cut
+from domain.focus.ranges import Layer, covered
 from domain.time import MINUTE, QUARTER, SECOND
 
 ENOUGH_TO_SCORE = 450 * SECOND
@@ -73,24 +74,34 @@ class Interval:
 
 def measure(start: int, timeline: Sequence[Layer[Verdict]], pauses: Sequence[Layer[bool]]) -> Interval:
     """The quarter hour's time by category and by app, not yet scored."""
-    paused = 0
-    totals: Counter[Category] = Counter()
-    uses: Counter[tuple[str, Category, bool]] = Counter()
-    for begin, end, verdict in cut(start, start + QUARTER, timeline):
-        if verdict is not None:
-            category = Category.NEUTRAL if verdict.category is Category.PRIVATE else verdict.category
-            in_pause = covered(begin, end, pauses) if pauses else 0
-            paused += in_pause
-            totals[category] += end - begin - in_pause
-            uses[verdict.label, category, verdict.known] += end - begin - in_pause
+    end, paused = start + QUARTER, 0
+    times: dict[tuple[str, Category, bool], int] = defaultdict(int)
+    for index in range(bisect_right(timeline, start, key=lambda layer: layer.end), len(timeline)):
+        begin, finish, verdict = timeline[index]
+        if begin >= end:
+            break
+        begin, finish = max(begin, start), min(finish, end)
+        in_pause = covered(begin, finish, pauses)
+        paused += in_pause
+        times[verdict.label, verdict.category, verdict.known] += finish - begin - in_pause
+    uses = largest_first(
+        Use(label, _public(category), known, time) for (label, category, known), time in times.items() if time
+    )
+    totals = dict.fromkeys(Category, 0)
+    for use in uses:
+        totals[use.category] += use.time
     return Interval(
         start,
         totals[Category.PRODUCTIVE],
         totals[Category.NEUTRAL],
         totals[Category.DISTRACTING],
         paused,
-        tuple(largest_first(Use(*key, time) for key, time in uses.items() if time)[:USES_KEPT]),
+        tuple(uses[:USES_KEPT]),
     )
+
+
+def _public(category: Category) -> Category:
+    return Category.NEUTRAL if category is Category.PRIVATE else category
 
 
 def scored(interval: Interval) -> Interval:
@@ -114,9 +125,9 @@ def rescored(old: Interval | None, fresh: Interval, titles_gone: bool) -> Interv
 
 def largest_first(uses: Iterable[Use]) -> list[Use]:
     """Adds up equal uses."""
-    totals: Counter[tuple[str, Category, bool]] = Counter()
-    for use in uses:
-        totals[use.label, use.category, use.known] += use.time
+    totals: dict[tuple[str, Category, bool], int] = defaultdict(int)
+    for label, category, known, time in uses:
+        totals[label, category, known] += time
     return sorted((Use(*key, time) for key, time in totals.items()), key=lambda use: (-use.time, use))
 
 

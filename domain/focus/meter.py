@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from fractions import Fraction
 
 STRONG_RUNS = (3, 5)
+_ONE_POINT = 10 * 1_000 * 1_000  # a step is tenths, times the pace and the run's factor in thousandths
 
 
 class Band(StrEnum):
@@ -38,14 +38,14 @@ class Reading:
 def advance(reading: Reading, score: int, rules: MeterRules) -> Reading:
     side = (score > 5) - (score < 5)
     run = reading.run + side if reading.run * side > 0 else side
-    step = (score - Fraction(reading.meter, 10)) * _exact(rules.pace)
+    # In integers, so that a step of exactly a half rounds away from zero.
+    step = (10 * score - reading.meter) * _thousandths(rules.pace)
     if score < 5:
-        step += _exact(rules.harshness_bias)
-    step *= min(1 + Fraction(max(abs(run) - 1, 0), 4), _exact(rules.run_cap))
-    whole = int(abs(step) + Fraction(1, 2))
+        step += 10 * _thousandths(rules.harshness_bias)
+    step *= min(1_000 + 250 * max(abs(run) - 1, 0), _thousandths(rules.run_cap))
+    whole = (abs(step) + _ONE_POINT // 2) // _ONE_POINT
     return Reading(min(100, max(0, reading.meter + (whole if step > 0 else -whole))), run)
 
 
-def _exact(figure: float) -> Fraction:
-    """The decimal that was written, so that a step of exactly a half rounds away from zero."""
-    return Fraction(round(figure * 1000), 1000)
+def _thousandths(figure: float) -> int:
+    return round(figure * 1_000)

@@ -4,12 +4,14 @@ import heapq
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from domain.time import QUARTER, quarter_of
 
 T = TypeVar("T")
 Range = tuple[int, int]
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 class Layer(NamedTuple, Generic[T]):
@@ -30,7 +32,7 @@ def union(ranges: Iterable[Range]) -> list[Range]:
 
 def cut(start: int, end: int, cover: Sequence[Layer[T]]) -> Iterator[Layer[T | None]]:
     """Splits a stretch along sorted, disjoint layers. A part that none covers has the value None."""
-    index = bisect_right(cover, start, key=lambda layer: layer.end)
+    index = bisect_right(cover, start, key=_END)
     while start < end:
         if index == len(cover) or cover[index].start >= end:
             yield Layer(start, end, None)
@@ -48,7 +50,18 @@ def mask(ranges: Iterable[Range]) -> list[Layer[bool]]:
 
 
 def covered(start: int, end: int, cover: Sequence[Layer[bool]]) -> int:
-    return sum(part.end - part.start for part in cut(start, end, cover) if part.value)
+    return sum(part.end - part.start for part in cut(start, end, cover) if part.value) if cover else 0
+
+
+def side_by_side(layers: Iterable[Layer[T]]) -> list[Layer[T]] | None:
+    """In order, or None where any overlap. It saves ranking them for `topmost`."""
+    in_order = sorted(layers, key=_START)
+    reach = in_order[0].start if in_order else 0
+    for start, end, _ in in_order:
+        if not reach <= start < end:
+            return None
+        reach = end
+    return in_order
 
 
 def topmost(ranked: Iterable[tuple[Any, Layer[T]]]) -> list[Layer[T]]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 from domain.focus.breaks import Break, BreakKind, mask_of
 from domain.focus.days import Day
@@ -11,8 +13,7 @@ from domain.focus.ranges import Layer, covered
 from domain.time import QUARTER
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     interval: Interval
     before: Reading
     after: Reading
@@ -30,6 +31,10 @@ class Report:
         return self.day.meter_rules.band(self.day.meter)
 
     @property
+    def intervals(self) -> list[Interval]:
+        return [step.interval for step in self.steps]
+
+    @cached_property
     def scored(self) -> list[Step]:
         return [step for step in self.steps if step.interval.score is not None]
 
@@ -54,7 +59,7 @@ def fold(day: Day, intervals: Iterable[Interval], breaks: Sequence[Break] = ()) 
         )
         if sprints or rests:
             on_duty = _with_sprints(on_duty, interval, sprints, rests)
-        moved = advance(reading, interval.score, day.meter_rules) if interval.score else None
+        moved = advance(reading, score, day.meter_rules) if (score := interval.score) else None
         if moved and not on_duty and moved.meter < reading.meter:
             moved = None
         # An imported day keeps its recorded meter, and whatever came later goes on from there.

@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from typing import Any
 
 from domain.categories.model import Verdict
 from domain.focus.judge import Judge
-from domain.focus.ranges import Layer, cut, mask, topmost
+from domain.focus.ranges import Layer, cut, mask, side_by_side, topmost
 from domain.focus.spans import FILLED_GAP, IN_AN_EDITOR, Content, Kind, Span
 
 
@@ -24,7 +23,7 @@ class Evidence(IntEnum):
 _OFF_SCREEN = (Kind.EDITOR, Kind.BEAT_RUN, Kind.MANUAL, Kind.ROOM)
 
 Sighting = tuple[Verdict, Content]
-Claim = tuple[Any, Layer[Sighting]]
+Claim = tuple[Evidence, Span, Layer[Sighting]]
 
 
 def timeline(joined: Iterable[Span], judge: Judge) -> list[Layer[Verdict]]:
@@ -38,7 +37,10 @@ def sightings(joined: Iterable[Span], judge: Judge) -> list[Layer[Sighting]]:
     devices: dict[str, list[Span]] = defaultdict(list)
     for span in joined:
         (tabs if span.content.kind is Kind.TAB else devices[span.content.device]).append(span)
-    return topmost(claim for spans in devices.values() for claim in _claims(spans, tabs, judge))
+    claims = [claim for spans in devices.values() for claim in _claims(spans, tabs, judge)]
+    return side_by_side(layer for _, _, layer in claims) or topmost(
+        ((evidence, *_precedence(span)), layer) for evidence, span, layer in claims
+    )
 
 
 def _claims(spans: Sequence[Span], tabs: Sequence[Span], judge: Judge) -> Iterator[Claim]:
@@ -47,18 +49,20 @@ def _claims(spans: Sequence[Span], tabs: Sequence[Span], judge: Judge) -> Iterat
     for span in spans:
         by_kind[span.content.kind].append(span)
     windows = by_kind[Kind.WINDOW] + by_kind[Kind.PHONE]
-    screen = list(_with_tabs(_in_front(_gaps_filled(windows)), tabs, judge))
+    screen = _in_front(_gaps_filled(windows))
+    if tabs:
+        screen = list(_with_tabs(screen, tabs, judge))
     others = [Layer(span.start, span.end, span) for kind in _OFF_SCREEN for span in by_kind[kind]]
     verdicts = {
         content: judge.verdict(content) for content in {span.content for _, _, span in screen + others}
     }
     locked = [(start, end) for start, end, span in screen if verdicts[span.content].locked]
     absent = mask([*locked, *((span.start, span.end) for span in by_kind[Kind.AWAY])])
-    for layer in screen + others:
-        span, verdict = layer.value, verdicts[layer.value.content]
-        for start, end, away in cut(layer.start, layer.end, absent):
-            if evidence := _evidence(span.content, verdict, bool(away)):
-                yield (evidence, *_precedence(span)), Layer(start, end, (verdict, span.content))
+    for begin, finish, span in screen + others:
+        verdict = verdicts[span.content]
+        for start, end, away in cut(begin, finish, absent) if absent else [(begin, finish, None)]:
+            if start < end and (evidence := _evidence(span.content, verdict, bool(away))):
+                yield evidence, span, Layer(start, end, (verdict, span.content))
 
 
 def _evidence(content: Content, verdict: Verdict, away: bool) -> Evidence | None:
@@ -77,7 +81,8 @@ def _precedence(span: Span) -> tuple[int, str, str, str, Content]:
 
 
 def _in_front(spans: Iterable[Span]) -> list[Layer[Span]]:
-    return topmost((_precedence(span), Layer(span.start, span.end, span)) for span in spans)
+    layers = [Layer(span.start, span.end, span) for span in spans]
+    return side_by_side(layers) or topmost((_precedence(layer.value), layer) for layer in layers)
 
 
 def _gaps_filled(windows: Sequence[Span]) -> list[Span]:
@@ -88,7 +93,7 @@ def _gaps_filled(windows: Sequence[Span]) -> list[Span]:
         reach = filled[last].end
         if window.end >= reach:
             if 0 < window.start - reach <= FILLED_GAP:
-                filled[last] = filled[last]._replace(end=window.start)
+                filled[last] = Span(filled[last].start, window.start, filled[last].content)
             last = index
     return filled
 

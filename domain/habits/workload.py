@@ -1,6 +1,6 @@
 """The main kind of activity in a quarter hour."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from domain.categories.model import Category
@@ -12,7 +12,7 @@ _BY_CATEGORY = {Category.PRODUCTIVE: "productive", Category.DISTRACTING: "distra
 
 
 def main_workload(uses: Iterable[Use], kinds: Mapping[str, str]) -> str:
-    times: Counter[str] = Counter()
+    times: dict[str, int] = defaultdict(int)
     for use in uses:
         times[_kind(use, kinds)] += use.time
     return max(sorted(times), key=times.__getitem__, default=IDLE)

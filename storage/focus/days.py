@@ -1,19 +1,21 @@
 import itertools
 from collections.abc import Iterator
-from dataclasses import asdict, fields
+from dataclasses import fields
 from datetime import date
 from operator import itemgetter
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from domain.focus.days import Day
+from domain.focus.days import Day, meets_goal
 from domain.focus.meter import MeterRules
 from domain.members import Hours
 from storage.rows import check_numbers, parsed, readable
 from storage.session import Row, Session
 
+_RULES = tuple(figure.name for figure in fields(MeterRules))
 _NUMBERS = itemgetter(
     *("start_at", "end_at", "work_start", "work_end", "goal_minutes", "meter", "focused"),
-    *("reacted_until", "nudges", *(figure.name for figure in fields(MeterRules))),
+    *("reacted_until", "nudges", *_RULES),
 )
 
 
@@ -27,7 +29,7 @@ def _day(row: Row) -> Day:
         working_hours=Hours(row["work_start"], row["work_end"]),
         rest=bool(row["rest"]),
         goal_minutes=row["goal_minutes"],
-        meter_rules=MeterRules(*(row[figure.name] for figure in fields(MeterRules))),
+        meter_rules=MeterRules(*(row[name] for name in _RULES)),
         meter=row["meter"],
         focused=row["focused"],
         archived=bool(row["archived"]),
@@ -77,7 +79,7 @@ def save(db: Session, member_id: int, day: Day) -> None:
         "work_end": day.working_hours.end,
         "rest": int(day.rest),
         "goal_minutes": day.goal_minutes,
-        **asdict(day.meter_rules),
+        **vars(day.meter_rules),
         "meter": day.meter,
         "focused": day.focused,
         "archived": int(day.archived),
@@ -94,6 +96,13 @@ def save(db: Session, member_id: int, day: Day) -> None:
     db.put("days", {"member_id": member_id, "date": day.date.isoformat()}, values)
 
 
+def note_reaction(db: Session, member_id: int, on: date, until: int, nudges: int) -> None:
+    db.run(
+        "UPDATE days SET reacted_until = ?, nudges = ? WHERE member_id = ? AND date = ?",
+        *(until, nudges, member_id, on.isoformat()),
+    )
+
+
 def is_stored(db: Session, member_id: int, on: date) -> bool:
     return (
         db.value("SELECT 1 FROM days WHERE member_id = ? AND date = ?", member_id, on.isoformat()) is not None
@@ -106,6 +115,34 @@ def newest(db: Session, member_id: int, last: date, limit: int) -> list[Day]:
         *(member_id, last.isoformat(), limit),
     )
     return list(readable("days", _day, rows))
+
+
+class Tally(NamedTuple):
+    """The little of a day that a streak needs, since it may go back years."""
+
+    date: date
+    start: int
+    goal_met: bool
+
+
+def _tally(row: Row) -> Tally:
+    on, start, focused, goal_minutes = row
+    return Tally(date.fromisoformat(on), start, meets_goal(focused, goal_minutes))
+
+
+def tallies_before(db: Session, member_id: int, at: int) -> Iterator[Tally]:
+    """The newest first, and only as far back as they are asked for."""
+    page = 16
+    while True:
+        rows = db.rows(
+            """SELECT date, start_at, focused, goal_minutes FROM days
+            WHERE member_id = ? AND start_at < ? ORDER BY start_at DESC LIMIT ?""",
+            *(member_id, at, page),
+        )
+        yield from readable("days", _tally, rows)
+        if len(rows) < page:
+            return
+        at, page = rows[-1]["start_at"], 4 * page
 
 
 def overlapping(db: Session, member_id: int, start: int, end: int) -> Iterator[Day]:

@@ -1,6 +1,8 @@
 import json
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import starmap
 
 from domain.categories.model import Category
 from domain.focus.intervals import Interval, Use
@@ -14,15 +16,29 @@ _CATEGORIES = {category.value[0]: category for category in Category if category 
 _UNKNOWN = "?"
 
 
-def _uses(row: Row) -> tuple[Use, ...]:
-    return tuple(
-        Use(label, _CATEGORIES.get(code, Category.NEUTRAL), code != _UNKNOWN, int(time))
-        for label, code, time in json.loads(row["uses"])
-    )
+def _encoded(uses: Iterable[Use]) -> str:
+    """As `{"pGitHub":225000}`: the category's first letter, the label and the time."""
+    times: dict[str, int] = defaultdict(int)
+    for use in uses:
+        times[(use.category.value[0] if use.known else _UNKNOWN) + use.label] += use.time
+    return json.dumps(times, separators=(",", ":"), ensure_ascii=False)
+
+
+def _times(row: Row) -> list[tuple[str, int]]:
+    stored = json.loads(row["uses"])
+    if isinstance(stored, dict):
+        return [(name, int(time)) for name, time in stored.items()]
+    return [(code[:1] + label, int(time)) for label, code, time in stored]  # as earlier versions wrote them
+
+
+def _use(name: str, time: int) -> Use:
+    return Use(name[1:], _CATEGORIES.get(name[:1], Category.NEUTRAL), name[:1] != _UNKNOWN, time)
 
 
 def _interval(row: Row) -> Interval:
-    uses = parsed("intervals", _uses, row) or ()  # its score is worth keeping without them
+    uses = tuple(
+        starmap(_use, parsed("intervals", _times, row) or ())
+    )  # its score is worth keeping without them
     times = row["productive"], row["neutral"], row["distracting"], row["paused"]
     scores = row["rules_score"], row["model_score"], row["import_score"], row["member_score"]
     check_numbers(*times, *filter(None, scores))
@@ -40,7 +56,23 @@ def stream(db: Session, member_id: int, start: int, end: int) -> Iterator[Interv
     )
     excused = mask(breaks.excused(db, member_id, start, end + QUARTER))
     for interval in readable("intervals", _interval, rows):
-        yield replace(interval, excused=True) if covered(interval.start, interval.end, excused) else interval
+        is_excused = excused and covered(interval.start, interval.end, excused)
+        yield replace(interval, excused=True) if is_excused else interval
+
+
+def uses_between(db: Session, member_id: int, start: int, end: int) -> list[Use]:
+    """Added up, which for weeks of them is several times quicker than reading the intervals."""
+    rows = db.stream(
+        "SELECT uses FROM intervals WHERE member_id = ? AND start_at >= ? AND start_at < ?",
+        member_id,
+        start,
+        end,
+    )
+    totals: dict[str, int] = defaultdict(int)
+    for times in readable("intervals", _times, rows):
+        for name, time in times:
+            totals[name] += time
+    return list(starmap(_use, totals.items()))
 
 
 def last_start_before(db: Session, member_id: int, at: int) -> int | None:
@@ -51,16 +83,15 @@ def last_start_before(db: Session, member_id: int, at: int) -> int | None:
 
 
 def save(db: Session, member_id: int, interval: Interval) -> None:
-    if replace(interval, excused=False).is_empty:
+    if not interval.active and replace(interval, excused=False).is_empty:
         db.run("DELETE FROM intervals WHERE member_id = ? AND start_at = ?", member_id, interval.start)
         return
-    uses = [(use.label, use.category.value[0] if use.known else _UNKNOWN, use.time) for use in interval.uses]
     values = {
         "productive": interval.productive,
         "neutral": interval.neutral,
         "distracting": interval.distracting,
         "paused": interval.paused,
-        "uses": json.dumps(uses, separators=(",", ":"), ensure_ascii=False),
+        "uses": _encoded(interval.uses),
         "rules_score": interval.rules_score,
         "model_score": interval.model_score,
         "model_input": interval.model_input,

@@ -41,6 +41,15 @@ def reports(db: Session, member_id: int, device: str, since: int = 0) -> list[Re
     return _reports(db.rows(f"{_SELECT} AND device = ? AND at >= ? ORDER BY at", member_id, device, since))
 
 
+def since_unplugged(db: Session, member_id: int, device: str) -> list[Report]:
+    plugged_at = db.value(
+        """SELECT at FROM device_reports WHERE member_id = ? AND device = ? AND on_battery = 0
+        ORDER BY at DESC LIMIT 1""",
+        *(member_id, device),
+    )
+    return reports(db, member_id, device, 0 if plugged_at is None else plugged_at + 1)
+
+
 def last_report(db: Session, member_id: int, device: str, start: int, end: int) -> Report | None:
     sql = f"{_SELECT} AND device = ? AND at BETWEEN ? AND ? ORDER BY at DESC LIMIT 1"
     return next(iter(_reports(db.rows(sql, member_id, device, start, end))), None)

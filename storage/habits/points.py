@@ -29,6 +29,11 @@ def count(db: Session, member_id: int) -> int:
     return int(db.value("SELECT COUNT(*) FROM behaviour_points WHERE member_id = ?", member_id))
 
 
+def has(db: Session, member_id: int, at_least: int) -> bool:
+    sql = "SELECT 1 FROM behaviour_points WHERE member_id = ? LIMIT 1 OFFSET ?"
+    return db.value(sql, member_id, at_least - 1) is not None
+
+
 def save(db: Session, member_id: int, point: Point) -> None:
     values = dict(zip(_COLUMNS[1:], point[1:], strict=True))
     db.put("behaviour_points", {"member_id": member_id, "start_at": point.start}, values)

@@ -2,26 +2,41 @@
 
 import json
 from collections.abc import Iterator
+from operator import sub
 
-from domain.mood.model import Emotion, Entry
+from domain.mood.model import CALM, Emotion, Entry, Levels
 from storage.rows import readable
 from storage.session import Row, Session
 
 _COLUMNS = "at, type, message, confidence, levels"
+_MILLION = 10**6
+_CALM = round(CALM * _MILLION)
+
+
+def _millionths(levels: Levels) -> list[int]:
+    return [round(round(levels.get(emotion, 0), 6) * _MILLION) for emotion in Emotion]
 
 
 def _levels(entry: Entry) -> str:
-    parts = [
-        [round(part.get(e, 0), 6) for e in Emotion] for part in (entry.before, entry.after, entry.momentum)
-    ]
-    return json.dumps(parts, separators=(",", ":"))
+    """How far from calm each emotion was, its change, and its momentum. Most are zero, and left blank."""
+    before, after, momentum = map(_millionths, (entry.before, entry.after, entry.momentum))
+    numbers = [*(level - _CALM for level in before), *map(sub, after, before), *momentum]
+    return ",".join(str(number or "") for number in numbers).rstrip(",")
+
+
+def _parts(levels: str) -> list[list[float]]:
+    if levels.startswith("["):  # as earlier versions wrote them
+        return [list(map(float, part)) for part in json.loads(levels)]
+    count = len(Emotion)
+    numbers = [int(number or 0) for number in levels.split(",")] + [0] * 3 * count
+    before = [_CALM + number for number in numbers[:count]]
+    after = [level + change for level, change in zip(before, numbers[count:], strict=False)]
+    return [[n / _MILLION for n in part] for part in (before, after, numbers[2 * count : 3 * count])]
 
 
 def _entry(row: Row) -> Entry:
     at, kind, message, confidence, levels = row
-    before, after, momentum = (
-        dict(zip(Emotion, map(float, part), strict=True)) for part in json.loads(levels)
-    )
+    before, after, momentum = (dict(zip(Emotion, part, strict=True)) for part in _parts(str(levels)))
     return Entry(at, kind, before, after, momentum, message, confidence)
 
 
@@ -44,8 +59,8 @@ def add(db: Session, member_id: int, entry: Entry) -> None:
 
 
 def holds(db: Session, member_id: int, entry: Entry) -> bool:
-    sql = "SELECT 1 FROM mood_log WHERE member_id = ? AND at = ? AND type = ? AND levels = ?"
-    return db.value(sql, member_id, entry.at, str(entry.type), _levels(entry)) is not None
+    then = between(db, member_id, entry.at, entry.at + 1)
+    return (str(entry.type), _levels(entry)) in [(stored.type, _levels(stored)) for stored in then]
 
 
 def between(db: Session, member_id: int, start: int, end: int) -> Iterator[Entry]:

@@ -3,25 +3,36 @@
 import json
 import logging
 from collections.abc import Iterator
+from typing import Any
 
-from domain.mood.model import Emotion, Event, Mood, Snapshot
+from domain.mood.model import Emotion, Event, Levels, Mood, Snapshot
 from storage.session import Session
 
 log = logging.getLogger(__name__)
 
+_EMOTIONS = tuple(Emotion)
 _TIMES = ("aged_to", "contact_at", "serious_until", "crisis_until", "welcome_until", "remarked_at")
 
 
 def encoded(mood: Mood) -> str:
-    return json.dumps(vars(mood), separators=(",", ":"))
+    levels = {
+        name: [getattr(mood, name)[emotion] for emotion in _EMOTIONS] for name in ("emotions", "momentum")
+    }
+    return json.dumps(vars(mood) | levels, separators=(",", ":"))
+
+
+def _levels(stored: Any) -> Levels:
+    """Earlier versions wrote them with their names."""
+    in_order = stored if isinstance(stored, list) else [stored[emotion] for emotion in _EMOTIONS]
+    return dict(zip(_EMOTIONS, map(float, in_order), strict=True))
 
 
 def decoded(state: str) -> Mood | None:
     try:
         fields = json.loads(state)
         mood = Mood(
-            emotions={emotion: float(fields["emotions"][emotion]) for emotion in Emotion},
-            momentum={emotion: float(fields["momentum"][emotion]) for emotion in Emotion},
+            emotions=_levels(fields["emotions"]),
+            momentum=_levels(fields["momentum"]),
             recent=tuple((Event(event), int(at)) for event, at in fields["recent"]),
             missed_them=bool(fields["missed_them"]),
             **{name: int(fields[name]) for name in _TIMES},

@@ -26,8 +26,17 @@ def get(db: Session, member_id: int, at: int) -> Nudge | None:
     return next(iter(_select(db, member_id, "AND at = ?", at)), None)
 
 
-def newest(db: Session, member_id: int, limit: int) -> list[Nudge]:
-    return _select(db, member_id, "ORDER BY at DESC LIMIT ?", limit)
+def awaited(db: Session, member_id: int) -> list[Nudge]:
+    return _select(db, member_id, "AND outcome = 'awaited' ORDER BY at")
+
+
+def last_judged(db: Session, member_id: int, limit: int) -> list[Nudge]:
+    return _select(db, member_id, "AND outcome IN ('helped', 'no_help') ORDER BY at DESC LIMIT ?", limit)
+
+
+def since(db: Session, member_id: int, at: int) -> list[Nudge]:
+    """The newest first."""
+    return _select(db, member_id, "AND at >= ? ORDER BY at DESC", at)
 
 
 def between(db: Session, member_id: int, start: int, end: int) -> list[Nudge]:

@@ -95,7 +95,7 @@ async def test_a_message_or_score_that_changes_nothing_writes_nothing(desk):
 
     def again(call):
         world.after_chat(call, Feelings(call))
-        changed_days.follow_now(call, calendar.today(call))
+        changed_days.follow_now(call, calendar.report_of(call, calendar.today(call)), 0)
         world.after_live_score(call, Feelings(call))
 
     assert await rows_written(desk, again) == 0

@@ -14,8 +14,7 @@ from domain.focus.report import Report
 from domain.habits.battery import Concern
 from domain.nudges import advice
 from domain.nudges.model import Kind
-from domain.time import MINUTE, QUARTER
-from storage.habits import devices
+from domain.time import MINUTE, QUARTER, local
 from storage.nudges import sprints as stored_sprints
 from storage.nudges import tasks
 
@@ -44,10 +43,12 @@ def on_the_interval(
 
 
 def on_the_battery(call: Call) -> tuple[Proposal, Concern] | None:
+    if not battery.any_unplugged(call):
+        return None
     needed_until, needed_for = None, ""
     if sprint := sprints.running(call):
         needed_until, needed_for = sprint.end, "your sprint"
-    elif devices.of_member(call.db, call.user_id):
+    else:
         block = points.outlook(call).next_focus_block(call.now)
         if block and block[0] <= call.now + LOOKS_AHEAD:
             needed_until, needed_for = block[1], "the hours in which you usually focus"
@@ -70,11 +71,14 @@ def _a_break(call: Call, scores: list[int]) -> Message | None:
 
 def _a_slump(call: Call, report: Report, arbiter: Arbitration) -> Message | None:
     soon, day = call.now + LOOKS_AHEAD, report.day
-    if arbiter.sent_since(day.start, Kind.SLUMP) or not day.working_hours.hold(soon, day.zone):
+    in_this_hour = local(soon, call.member.zone).hour == local(call.now, call.member.zone).hour
+    if in_this_hour or not day.working_hours.hold(soon, day.zone):
         return None
     outlook = points.outlook(call)
     slump = None if outlook.slump_at(call.now) else outlook.slump_at(soon)
-    return messages.slump_ahead(slump, call.member.zone) if slump else None
+    if slump is None or arbiter.sent_since(day.start, Kind.SLUMP):
+        return None
+    return messages.slump_ahead(slump, call.member.zone)
 
 
 def _a_check_in(call: Call, report: Report, scores: list[int], arbiter: Arbitration) -> Message | None:

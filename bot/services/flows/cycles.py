@@ -10,7 +10,7 @@ from bot.services.focus import calendar
 from bot.services.habits import battery, points, totals
 from bot.services.mood.feelings import Feelings
 from bot.services.nudges.arbitration import Arbitration, Proposal
-from bot.services.speaking import hushed_until, speak
+from bot.services.speaking import hushed_until, is_welcome, speak
 from domain.focus.breaks import BreakKind
 from domain.focus.reactions import Reaction
 from domain.focus.report import Report
@@ -33,7 +33,9 @@ def after_interval(call: Call, report: Report, reaction: Reaction, feelings: Fee
         # A good run has had its own event, and an old success is no news.
         if nudge.outcome is Outcome.HELPED and nudge.kind is not Kind.PRAISE and call.now - nudge.at < HOUR:
             feelings.feel(Event.SUCCESSFUL_HELP)
-    voice, reason = learning.voice_for_nudges(call, feelings, str(last.start))
+    voice, reason = learning.voice_for_nudges(
+        call, feelings, str(last.start), remarks=bool(reaction.occasion)
+    )
     proposals = (
         [] if now_in & _AWAY else advisers.on_the_interval(call, report, reaction, voice, arbiter, now_in)
     )
@@ -42,14 +44,12 @@ def after_interval(call: Call, report: Report, reaction: Reaction, feelings: Fee
             p._replace(message=replace(p.message, text=f"{p.message.text}\n{reason}")) for p in proposals
         ]
     nudged = _decide(call, arbiter, proposals, report.day.start, now_in)
-    if not (nudged or now_in & _AWAY):
+    if not (nudged or now_in & _AWAY) and is_welcome(call, Speech.REPORT):
         remarked = any(proposal.kind in (Kind.DRIFT, Kind.PRAISE) for proposal in proposals)
         shown = reaction if remarked else replace(reaction, occasion=None)
         speak(call, Speech.REPORT, day_messages.nudge(report, shown, voice), last.end)
-    days.save(
-        call.db, call.user_id, replace(report.day, reacted_until=last.end, nudges=report.day.nudges + nudged)
-    )
-    points.record(call, last, int(nudged))
+    days.note_reaction(call.db, call.user_id, report.day.date, last.end, report.day.nudges + nudged)
+    points.record(call, last, int(nudged), report.day)
 
 
 def after_device_report(call: Call) -> None:

@@ -10,9 +10,10 @@ from storage.jobs import Job
 
 
 def score_stale(call: Call, job: Job) -> None:
-    report = scoring.score_stale(call, job)
-    if report is None:
+    change = scoring.score_stale(call, job)
+    if change is None:
         return
+    report = change.report
     announce.update_card(call, report)
     if not report.day.archived and (reaction := react(report, call.now)):
         feelings = Feelings(call)
@@ -20,6 +21,8 @@ def score_stale(call: Call, job: Job) -> None:
         for run in reaction.runs_reached:
             feelings.feel(Event.SUCCESSFUL_HELP if run > 0 else Event.DISTRACTION)
         cycles.after_interval(call, report, reaction, feelings)
-        changed_days.follow_now(call, report.day)
+        changed_days.follow_now(call, report, change.since)
         world.after_live_score(call, feelings)
         feelings.save()
+    else:  # history comes in slices, and one job serves all of a day's
+        scoring.note_change(call, report.day)

@@ -62,15 +62,16 @@ def change_settings(call: Call, changes: dict[str, Any]) -> Message:
     return members.change_settings(call, changes)
 
 
-def voice_for_nudges(call: Call, feelings: Feelings, seed: str) -> tuple[Voice, str]:
-    """With the reason, where its tone is not the one in their settings."""
+def voice_for_nudges(call: Call, feelings: Feelings, seed: str, *, remarks: bool) -> tuple[Voice, str]:
+    """With the reason, where its tone is not the one in their settings. Only a remark needs the mood."""
     member, known = call.member, preferences.learned(call, "tone")
+    speaker = feelings.speaker(seed) if remarks else None
     differs = known and str(known.value) in set(Tone) - {member.tone}
     if known and differs and call.now - arbiters.get(call.db, member.id).tone_chosen_at > SETTING_HOLDS_FOR:
-        speaker = None if known.value == Tone.PLAIN else feelings.speaker(seed)
+        speaker = None if known.value == Tone.PLAIN else speaker
         voice = Voice(replace(member, tone=Tone(known.value)), call.persona, speaker)
         return voice, f"-# In the {known.value} tone, because {why(known)}."
-    return Voice(member, call.persona, feelings.speaker(seed)), ""
+    return Voice(member, call.persona, speaker), ""
 
 
 def nudge_fields(call: Call) -> tuple[Field, ...]:

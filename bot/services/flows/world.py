@@ -6,7 +6,7 @@ from bot.services.flows import week
 from bot.services.focus import calendar
 from bot.services.mood.feelings import Feelings
 from bot.services.world import growth, insights, stirring
-from domain.focus.days import Day
+from domain.focus.report import Report
 from domain.mood.model import Event
 from domain.time import HOUR, QUARTER, SECOND
 from storage import jobs
@@ -32,8 +32,9 @@ def find_insights(call: Call, _: Job) -> None:
         feelings.save()
 
 
-def grow_from(call: Call, day: Day) -> None:
-    growth.pay_for_day(call, day)
+def grow_from(call: Call, report: Report) -> None:
+    day = report.day
+    growth.pay_for_day(call, day, report.intervals)
     spread = call.user_id % HOUR  # or everyone in a time zone would be due at once
     due_at = max(day.end + QUARTER + spread, call.now + SETTLES)
     jobs.schedule(call.db, Job(job_kinds.FIND_INSIGHTS, call.user_id, due_at))

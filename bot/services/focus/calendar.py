@@ -41,12 +41,23 @@ def streak(call: Call, day: Day) -> int:
     length = int(day.goal_met)
     if day.end <= call.now and _breaks_streak(call, day):
         return 0
-    while days.last_begun_by(call.db, call.user_id, day.start - 1):
-        day = day_at(call, day.start - 1)
-        if _breaks_streak(call, day):
+    later = days.Tally(day.date, day.start, day.goal_met)
+    for stored in days.tallies_before(call.db, call.user_id, day.start):
+        if _gap_breaks_streak(call, stored, later):
             break
-        length += day.goal_met
+        if not stored.goal_met and _breaks_streak(call, day_at(call, stored.start)):
+            break
+        length, later = length + stored.goal_met, stored
     return length
+
+
+def _gap_breaks_streak(call: Call, earlier: days.Tally, later: days.Tally) -> bool:
+    """Nothing is stored for the days between these two. Most are rest days, which need no closer look."""
+    for ordinal in range(later.date.toordinal() - 1, earlier.date.toordinal(), -1):
+        on = date.fromordinal(ordinal)
+        if on.weekday() not in call.member.rest_days and _breaks_streak(call, day_on(call, on)):
+            return True
+    return False
 
 
 def _breaks_streak(call: Call, day: Day) -> bool:

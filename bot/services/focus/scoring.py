@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.services import job_kinds
 from bot.services.call import Call
@@ -24,6 +25,11 @@ GRACE = 75 * SECOND
 AT_ONCE = 4 * HOUR
 
 
+class Change(NamedTuple):
+    report: Report
+    since: int  # the day's earlier intervals are as they were
+
+
 def mark_stale(call: Call, changed: Iterable[Range]) -> None:
     if starts := quarters(changed):
         stale.mark(call.db, call.user_id, starts)
@@ -43,18 +49,18 @@ def schedule_scoring(call: Call) -> None:
         )
 
 
-def score_stale(call: Call, job: Job) -> Report | None:
-    """Returns the day where any of its intervals changed."""
-    report = None
+def score_stale(call: Call, job: Job) -> Change | None:
+    """The caller sees to what follows from a change, at once or by `note_change`."""
+    change = None
     past = job.kind == job_kinds.SCORE_PAST
     if past and retention.more_is_coming(call):
         return None  # an old day is scored once all of it is in; the upload's last step asks again
     first = stale.first(call.db, call.user_id, 0 if past else _recent_since(call))
     if first is not None and first + QUARTER <= call.now:
         day = calendar.day_at(call, first)
-        report = _score(call, day, first, min(first + AT_ONCE, day.end, quarter_of(call.now)))
+        change = _score(call, day, first, min(first + AT_ONCE, day.end, quarter_of(call.now)))
     schedule_scoring(call)
-    return report
+    return change
 
 
 def measured(call: Call, starts: Sequence[int]) -> list[Interval]:
@@ -67,6 +73,17 @@ def measured(call: Call, starts: Sequence[int]) -> list[Interval]:
 
 def refold(call: Call, day: Day) -> Report:
     """Saves the day's meter after any change to its intervals."""
+    report = _save_meter(call, day)
+    note_change(call, day)
+    return report
+
+
+def note_change(call: Call, day: Day) -> None:
+    if days.is_stored(call.db, call.user_id, day.date):
+        jobs.schedule(call.db, Job(job_kinds.DAY_CHANGED, call.user_id, call.now, day.date.isoformat()))
+
+
+def _save_meter(call: Call, day: Day) -> Report:
     if (
         not day.archived
         and day.end + QUARTER < call.now
@@ -76,7 +93,6 @@ def refold(call: Call, day: Day) -> Report:
     report = calendar.report_of(call, day)
     if report.steps or days.is_stored(call.db, call.user_id, day.date):
         days.save(call.db, call.user_id, report.day)
-        jobs.schedule(call.db, Job(job_kinds.DAY_CHANGED, call.user_id, call.now, day.date.isoformat()))
         if not day.archived:
             jobs.schedule(
                 call.db, Job(job_kinds.ARCHIVE_DAY, call.user_id, day.end + GRACE, day.date.isoformat())
@@ -84,7 +100,7 @@ def refold(call: Call, day: Day) -> Report:
     return report
 
 
-def _score(call: Call, day: Day, begin: int, end: int) -> Report | None:
+def _score(call: Call, day: Day, begin: int, end: int) -> Change | None:
     stored = {interval.start: interval for interval in intervals.between(call.db, call.user_id, begin, end)}
     changed = False
     for fresh in measured(call, stale.between(call.db, call.user_id, begin, end)):
@@ -96,7 +112,7 @@ def _score(call: Call, day: Day, begin: int, end: int) -> Report | None:
             changed = True
     stale.clear(call.db, call.user_id, begin, end)
     retention.schedule_expiry(call, day)
-    return refold(call, day) if changed else None
+    return Change(_save_meter(call, day), begin) if changed else None
 
 
 def _recent_since(call: Call) -> int:

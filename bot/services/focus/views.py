@@ -55,8 +55,9 @@ def show_history(call: Call, typed_until: str | None) -> Message:
         last = today.date if newest.date > _sunday_of(today.date) - WEEKS_SHOWN else _sunday_of(newest.date)
     first = _sunday_of(last) - WEEKS_SHOWN + ONE_DAY
     shown = days.between(db, member_id, first, last)
-    measured_then = intervals.between(db, member_id, shown[0].start, shown[-1].end) if shown else []
-    uses = largest_first(use for interval in measured_then for use in interval.uses)
+    uses = largest_first(
+        intervals.uses_between(db, member_id, shown[0].start, shown[-1].end) if shown else []
+    )
     streak = calendar.streak(call, today)
     earlier = days.last_dated_by(db, member_id, first - ONE_DAY)
     later = days.first_dated_after(db, member_id, last) if last < today.date else None

@@ -43,17 +43,24 @@ def keep_reports(call: Call, reports: Sequence[Report]) -> None:
             devices.trim_reports(call.db, call.user_id, device.name, REPORTS_KEPT)
 
 
+def any_unplugged(call: Call) -> bool:
+    """A quick look, without which there is no concern."""
+    newest = (
+        devices.last_report(call.db, call.user_id, d.name, d.heard_at, d.heard_at) for d in _watched(call)
+    )
+    return any(report and report.on_battery for report in newest)
+
+
 def concern(call: Call, needed_until: int | None) -> Concern | None:
     """The most pressing one, among fresh reports of discharges that have not been warned of."""
     found = []
     in_use = device_in_use(call, call.now) if needed_until else None
-    for device in devices.of_member(call.db, call.user_id):
-        if device.warned_at is None and call.now - device.heard_at <= FRESH_FOR:
-            reports = devices.reports(call.db, call.user_id, device.name)
-            # A sprint does not need the phone in their pocket.
-            needed = needed_until if in_use and in_use.device == device.name else None
-            if reports and (own := concern_of(reports, call.now, needed)):
-                found.append(own)
+    for device in _watched(call):
+        reports = devices.since_unplugged(call.db, call.user_id, device.name)
+        # A sprint does not need the phone in their pocket.
+        needed = needed_until if in_use and in_use.device == device.name else None
+        if reports and (own := concern_of(reports, call.now, needed)):
+            found.append(own)
     return min(found, key=lambda each: (each.why is not Why.LOW, each.percent), default=None)
 
 
@@ -77,6 +84,11 @@ def device_as_json(call: Call) -> dict[str, Any] | None:
                 "minutes_left": known and round(known.minutes_left),
             }
     return None
+
+
+def _watched(call: Call) -> list[devices.Device]:
+    known = devices.of_member(call.db, call.user_id)
+    return [d for d in known if d.warned_at is None and call.now - d.heard_at <= FRESH_FOR]
 
 
 def _rearm_warning(call: Call, device: devices.Device) -> None:

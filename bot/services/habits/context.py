@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.formats.workloads import kinds_by_label
 from bot.services.call import Call
 from domain.focus.breaks import Break, BreakKind
-from domain.focus.days import natural_date
+from domain.focus.days import Day, natural_date
 from domain.focus.intervals import Interval
 from domain.habits.battery import FRESH_FOR, Report
 from domain.habits.context import IDLE, Context, Intent, Power, power_of
@@ -30,18 +30,19 @@ def workload_of(interval: Interval) -> str:
     return main_workload(interval.uses, kinds_by_label())
 
 
-def intent_at(call: Call, at: int) -> Intent:
+def intent_at(call: Call, at: int, day: Day | None = None) -> Intent:
+    """`day` is the stored one that holds the instant, where the caller has it."""
     taken = breaks.overlapping(call.db, call.user_id, at, at + 1)
     if any(each.kind is BreakKind.SPRINT for each in taken):
         return Intent.SPRINT
-    return Intent.WORK if _in_working_hours(call, at, taken) else Intent.OFF
+    return Intent.WORK if _in_working_hours(call, at, taken, day) else Intent.OFF
 
 
-def _in_working_hours(call: Call, at: int, taken: Sequence[Break]) -> bool:
+def _in_working_hours(call: Call, at: int, taken: Sequence[Break], day: Day | None) -> bool:
     # Not a sprint's break: that is when the next sprint's length is chosen.
     if any(each.kind is BreakKind.DONE for each in taken):
         return False
-    day, member = days.last_begun_by(call.db, call.user_id, at), call.member
+    day, member = day or days.last_begun_by(call.db, call.user_id, at), call.member
     if day and at < day.end:
         return not day.rest and day.working_hours.hold(at, day.zone)
     rest = natural_date(member, at).weekday() in member.rest_days

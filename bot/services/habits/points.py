@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 from bot.services.call import Call
 from bot.services.habits.context import device_in_use, intent_at, workload_of
+from domain.focus.days import Day
 from domain.focus.intervals import Interval
+from domain.focus.report import Report
 from domain.habits.context import power_of
 from domain.habits.outlook import FITTED_TO, Outlook, Profile, profile_of
 from domain.habits.points import ENOUGH_POINTS, POINTS_KEPT, Point, completed
 from domain.time import DAY, HOUR, MINUTE, QUARTER, local
 from storage import jobs
-from storage.focus import days, intervals
+from storage.focus import days
 from storage.habits import points, profiles
 from storage.jobs import Job
 
@@ -18,12 +20,13 @@ FIT_PROFILE = "fit_profile"
 REFIT_AFTER = 6 * HOUR
 
 
-def record(call: Call, interval: Interval, actions: int) -> None:
+def record(call: Call, interval: Interval, actions: int, day: Day | None = None) -> None:
     """For a live scored interval. A repeat changes nothing."""
     if interval.score is None or interval.end <= points.reset_at(call.db, call.user_id):
         return
     old = next(iter(points.between(call.db, call.user_id, interval.start, interval.end)), None)
-    new = _point_of(call, interval, old, actions)
+    day = day or days.last_begun_by(call.db, call.user_id, interval.start)
+    new = _point_of(call, interval, day, old, actions)
     keep(call, [new] if new != old else [])
 
 
@@ -32,16 +35,15 @@ def outlook(call: Call) -> Outlook:
     return Outlook(profiles.get(call.db, call.user_id) or _fitted(call), call.member.zone)
 
 
-def learn_between(call: Call, start: int, end: int) -> None:
-    """Brings points in line with their scores, whether they came late, by import or by correction."""
-    bounds = (call.db, call.user_id, max(start, points.reset_at(call.db, call.user_id) - QUARTER + 1), end)
-    stored = {point.start: point for point in points.between(*bounds)}
+def learn_from(call: Call, report: Report, since: int) -> None:
+    """Brings a day's points in line with its scores, whether they came late, by import or by correction."""
+    since = max(since, points.reset_at(call.db, call.user_id) - QUARTER + 1)
+    stored = {point.start: point for point in points.between(call.db, call.user_id, since, report.day.end)}
     changed = []
-    for interval in intervals.between(*bounds):
-        if interval.score is not None:
-            old = stored.pop(interval.start, None)
-            if old is None or (old.score, old.workload) != (interval.score, workload_of(interval)):
-                changed.append(_point_of(call, interval, old))
+    for interval in (step.interval for step in report.scored if step.interval.start >= since):
+        old = stored.pop(interval.start, None)
+        if old is None or (old.score, old.workload) != (interval.score, workload_of(interval)):
+            changed.append(_point_of(call, interval, report.day, old))
     # What was paused or excused afterwards has lost its score.
     if gone := [point.start for point in stored.values() if point.score is not None]:
         points.remove(call.db, call.user_id, gone)
@@ -67,18 +69,18 @@ def fit_profile(call: Call, _: Job) -> None:
 def _refit_soon(call: Call) -> None:
     """Not at once, because history arrives a day at a time."""
     profiles.drop(call.db, call.user_id)
-    if points.count(call.db, call.user_id) >= ENOUGH_POINTS:
+    if points.has(call.db, call.user_id, ENOUGH_POINTS):
         jobs.schedule(call.db, Job(FIT_PROFILE, call.user_id, call.now + MINUTE))
 
 
 def _fitted(call: Call) -> Profile:
-    return profile_of(points.newest(call.db, call.user_id, FITTED_TO))
+    enough = points.has(call.db, call.user_id, ENOUGH_POINTS)
+    return profile_of(points.newest(call.db, call.user_id, FITTED_TO) if enough else [])
 
 
-def _point_of(call: Call, interval: Interval, old: Point | None, actions: int = 0) -> Point:
-    day = days.last_begun_by(call.db, call.user_id, interval.start)
+def _point_of(call: Call, interval: Interval, day: Day | None, old: Point | None, actions: int = 0) -> Point:
     moment = local(interval.start, day.zone if day and interval.start < day.end else call.member.zone)
-    intent = intent_at(call, interval.start + QUARTER // 2)
+    intent = intent_at(call, interval.start + QUARTER // 2, day)
     point = Point(
         interval.start,
         moment.toordinal(),

@@ -1,19 +1,21 @@
 """Pays for focused hours, breaks and conversations."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 
 from bot.services.call import Call
 from domain.focus.days import Day, natural_date
+from domain.focus.intervals import Interval
 from domain.time import HOUR
 from domain.world.earning import Earnings, rests_in
 from storage.focus import breaks, days, intervals
 from storage.world import earnings
 
 
-def pay_for_day(call: Call, day: Day) -> None:
+def pay_for_day(call: Call, day: Day, measured: Iterable[Interval]) -> None:
     """After any change to the day's intervals."""
-    rests = _rests(call, day)
+    rests = _rests(call, day, measured)
     earnings.note_rests(call.db, call.user_id, day.date, rests)
     focused = earnings.focused_in_all(call.db, call.user_id)
     raise_to(call, _history(call, focused, day.date, rests))
@@ -35,7 +37,8 @@ def up_to_the_minute(call: Call) -> tuple[Earnings, int]:
     """The earnings and all focused time. It only reads, and counts a pause that no score has followed yet."""
     paid, focused = earnings.get(call.db, call.user_id), earnings.focused_in_all(call.db, call.user_id)
     if latest := days.last_begun_by(call.db, call.user_id, call.now):
-        paid = paid.at_least(_history(call, focused, latest.date, _rests(call, latest)))
+        rests = _rests(call, latest, intervals.between(call.db, call.user_id, latest.start, latest.end))
+        paid = paid.at_least(_history(call, focused, latest.date, rests))
     return paid, focused
 
 
@@ -43,6 +46,5 @@ def _history(call: Call, focused: int, on: date, rests_then: int) -> Earnings:
     return Earnings(focused // HOUR, rests_then + earnings.rests_besides(call.db, call.user_id, on))
 
 
-def _rests(call: Call, day: Day) -> int:
-    bounds = (call.db, call.user_id, day.start, day.end)
-    return rests_in(intervals.between(*bounds), breaks.overlapping(*bounds), call.now)
+def _rests(call: Call, day: Day, measured: Iterable[Interval]) -> int:
+    return rests_in(measured, breaks.overlapping(call.db, call.user_id, day.start, day.end), call.now)

@@ -1,13 +1,15 @@
 """Looks for insights in a member's finished days, and keeps the stored ones true."""
 
+from bisect import bisect_left
 from dataclasses import replace
 from datetime import date
 
 from bot.messages.world.insights import stated
 from bot.services.call import Call
+from domain.focus.days import Day
 from domain.time import MINUTE
 from domain.world import insights
-from domain.world.history import History, scored_day, with_hours
+from domain.world.history import History, ScoredDay, scored_day, with_hours
 from domain.world.model import INSIGHT, Discovery
 from storage.focus import days
 from storage.world import discoveries, scores
@@ -18,11 +20,7 @@ def holding(call: Call, until: date) -> dict[str, insights.Evidence]:
     stored = days.between(call.db, call.user_id, until - insights.WEEKDAYS_FROM, until)
     over = [day for day in stored if day.end <= call.now]
     history = History(
-        [
-            scored_day(day.date, with_hours(day, scores.between(call.db, call.user_id, day.start, day.end)))
-            for day in over
-            if day.date > until - insights.SCORES_FROM
-        ],
+        _scored(call, [day for day in over if day.date > until - insights.SCORES_FROM]),
         {day.date: day.focused / MINUTE for day in over if day.focused and not day.rest},
     )
     standing = {old.name: old.extra.get("part", 0) for old in _stored(call) if not old.withdrawn_at}
@@ -49,6 +47,13 @@ def renew(call: Call, today: date) -> bool:
         if new != was:
             discoveries.save(call.db, call.user_id, new)
     return any_new
+
+
+def _scored(call: Call, over: list[Day]) -> list[ScoredDay]:
+    found = scores.between(call.db, call.user_id, over[0].start, over[-1].end) if over else []
+    starts = [start for start, _ in found]
+    own = (found[bisect_left(starts, day.start) : bisect_left(starts, day.end)] for day in over)
+    return [scored_day(day.date, with_hours(day, each)) for day, each in zip(over, own, strict=True)]
 
 
 def _stored(call: Call) -> list[Discovery]:

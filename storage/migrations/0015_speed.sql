@@ -1,0 +1,1 @@
+CREATE INDEX nudges_awaited ON nudges (member_id, at) WHERE outcome = 'awaited';
