@@ -30,6 +30,7 @@ class Delivery:
     source_id: str
     idempotency_key: str = ""
     request_hash: str = ""
+    shows_life: bool = True  # a forwarder reports its battery also while its tracker is dead
 
     @property
     def key(self) -> str:
@@ -65,11 +66,8 @@ def once(call: Call, delivery: Delivery, use_case: Callable[[Call], Answer]) -> 
     if answer := first_answer(call.db, delivery):
         return answer
     answer = json.dumps(use_case(call))
-    sources.note_heard(call.db, source.id, call.now)
-    if source.heard_at is None:
-        first_delivery.confirm_soon(call, source.id)
-    if source.heard_at is None or call.now - source.heard_at > DAY:  # else it is being watched already
-        jobs.schedule(call.db, Job(WATCH_SOURCES, call.user_id, call.now + DAY))
+    if delivery.shows_life:
+        _note_heard(call, source)
     if delivery.idempotency_key:
         handled = inbox.Handled(delivery.request_hash, answer)
         inbox.record(call.db, delivery.key, call.user_id, handled, call.now + REMEMBERED_FOR)
@@ -88,6 +86,14 @@ def is_news(source: Source, new: Failure) -> bool:
 
 def note_failure(call: Call, source_id: str, text: str) -> None:
     sources.note_failure(call.db, source_id, failure(call.now, text))
+
+
+def _note_heard(call: Call, source: Source) -> None:
+    sources.note_heard(call.db, source.id, call.now)
+    if source.heard_at is None:
+        first_delivery.confirm_soon(call, source.id)
+    if source.heard_at is None or call.now - source.heard_at > DAY:  # else it is being watched already
+        jobs.schedule(call.db, Job(WATCH_SOURCES, call.user_id, call.now + DAY))
 
 
 def _member_of(db: Session, source: Source) -> Member:
