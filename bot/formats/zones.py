@@ -16,6 +16,33 @@ COMMON = (
     *("Asia/Dubai", "Asia/Karachi", "Asia/Kolkata", "Asia/Jakarta", "Asia/Shanghai"),
     *("Asia/Manila", "Asia/Tokyo", "Asia/Seoul", "Australia/Sydney", "Pacific/Auckland"),
 )
+# Large cities that the database does not name, under one that shares their time.
+_OTHER_CITIES = {
+    "America/Los_Angeles": "San Francisco, San Diego, Seattle, Portland, Las Vegas",
+    "America/Denver": "Salt Lake City",
+    "America/Edmonton": "Calgary",
+    "America/Chicago": "Austin, Dallas, Houston, Minneapolis, Nashville, New Orleans",
+    "America/New_York": "Atlanta, Boston, Miami, Philadelphia, Pittsburgh, Washington DC",
+    "America/Toronto": "Ottawa",
+    "America/Sao_Paulo": "Rio de Janeiro, Brasilia",
+    "Europe/London": "Edinburgh, Glasgow, Manchester",
+    "Europe/Paris": "Lyon, Marseille",
+    "Europe/Berlin": "Cologne, Frankfurt, Hamburg, Munich",
+    "Europe/Madrid": "Barcelona",
+    "Europe/Rome": "Milan",
+    "Europe/Zurich": "Geneva",
+    "Europe/Warsaw": "Krakow",
+    "Europe/Istanbul": "Ankara",
+    "Africa/Johannesburg": "Cape Town",
+    "Asia/Jerusalem": "Tel Aviv",
+    "Asia/Dubai": "Abu Dhabi",
+    "Asia/Karachi": "Islamabad, Lahore",
+    "Asia/Kolkata": "Bangalore, Bengaluru, Chennai, Delhi, New Delhi, Mumbai, Pune",
+    "Asia/Ho_Chi_Minh": "Hanoi",
+    "Asia/Shanghai": "Beijing, Guangzhou, Shenzhen",
+    "Asia/Tokyo": "Kyoto, Osaka",
+    "Pacific/Auckland": "Wellington",
+}
 # The database has these as fixed offsets, which would be an hour off all summer.
 _TRAPS = {"EST", "MST", "HST", "Factory", "localtime"}
 
@@ -30,7 +57,8 @@ def _by_name() -> dict[str, str]:
     """Each zone under its full name and its city."""
     zones = sorted(zoneinfo.available_timezones() - _TRAPS)
     cities = {_plain(zone.rpartition("/")[2]): zone for zone in zones if not zone.startswith("Etc/")}
-    return cities | {_plain(zone): zone for zone in zones}
+    others = {_plain(city): zone for zone, named in _OTHER_CITIES.items() for city in named.split(",")}
+    return others | cities | {_plain(zone): zone for zone in zones}
 
 
 def is_zone(name: str) -> bool:
