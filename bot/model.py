@@ -2,7 +2,8 @@
 
 import asyncio
 import json
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import aiohttp
 
@@ -12,7 +13,15 @@ from bot.messages.chat.prompts import Prompt
 
 MOST_TOKENS = 1_000
 _LARGEST_ANSWER = 2**20
-_MAY_DISLIKE_THE_SCHEMA = (400, 415, 422, 500, 501)
+_MAY_DISLIKE_AN_OPTION = (400, 415, 422, 500, 501)
+_USUAL_CAUSES = {
+    401: "it does not take LLM_API_KEY",
+    404: "LLM_BASE_URL usually ends in /v1, and the server must have LLM_MODEL",
+    429: "its rate limit or its credit is used up",
+    503: "it may still be loading the model",
+}
+# Ollama goes by the first, llama.cpp and vLLM by the second.
+_NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
 
 
 class NoAnswer(Exception):
@@ -20,35 +29,81 @@ class NoAnswer(Exception):
 
 
 class _Rejected(NoAnswer):
-    def __init__(self, status: int) -> None:
-        super().__init__(f"it answered with status {status}")
-        self.status = status
+    def __init__(self, status: int, said: bytes) -> None:
+        cause = f" ({_USUAL_CAUSES[status]})" if status in _USUAL_CAUSES else ""
+        super().__init__(f"it answered with status {status}{cause}")
+        self.status, self.said = status, said
+
+
+class _Completion(NamedTuple):
+    text: str
+    thought: bool
+
+
+@dataclass(frozen=True)
+class _Dialect:
+    """What this server has turned out to take."""
+
+    limit: str = "max_tokens"
+    schemas: bool = True
+    no_thinking: bool | None = None  # None until it has been tried
+
+    def options(self, prompt: Prompt) -> dict[str, Any]:
+        # Thinking uses up the tokens and the time, and a short reply or one figure gains little from it.
+        options: dict[str, Any] = dict(_NO_THINKING) if self.no_thinking else {}
+        options[self.limit] = MOST_TOKENS
+        if self.schemas:
+            options["response_format"] = _response_format(prompt)
+        return options
+
+    def after(self, rejection: _Rejected) -> "_Dialect":
+        """The next thing to try, or the same where nothing is left."""
+        if rejection.status not in _MAY_DISLIKE_AN_OPTION:
+            return self
+        if self.limit == "max_tokens" and b"max_completion_tokens" in rejection.said:
+            return replace(self, limit="max_completion_tokens")
+        if self.no_thinking:
+            return replace(self, no_thinking=False)
+        return replace(self, schemas=False)
 
 
 class Model:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._takes_schemas = True
+        self._dialect = _Dialect()
 
     async def ask(self, prompt: Prompt) -> str:
-        plain = {"model": self._settings.llm_model, "messages": prompt.messages}
         try:
             async with asyncio.timeout(self._settings.llm_timeout):
-                if not self._takes_schemas:
-                    return await self._post(plain)
-                try:
-                    return await self._post(plain | _constraints(prompt))
-                except _Rejected as rejection:
-                    answer = await self._post(plain)
-                    # Only now is it known that the schema was the trouble. A 500 may have been chance.
-                    self._takes_schemas = rejection.status == 500
-                    return answer
+                text, thought = await self._complete(prompt)
+                if thought and self._dialect.no_thinking is None:
+                    self._dialect = replace(self._dialect, no_thinking=True)
+                    text = text or (await self._complete(prompt)).text
         except TimeoutError:
             raise NoAnswer(f"it took longer than LLM_TIMEOUT, {self._settings.llm_timeout:g} s") from None
         except (aiohttp.ClientError, OSError) as error:
             raise NoAnswer(f"it cannot be reached ({describe(error)})") from None
+        if not text:
+            raise NoAnswer("it only thought, and gave no answer" if thought else "its answer was empty")
+        return text
 
-    async def _post(self, body: dict[str, Any]) -> str:
+    async def _complete(self, prompt: Prompt) -> _Completion:
+        dialect, by_chance = self._dialect, False
+        plain = {"model": self._settings.llm_model, "messages": prompt.messages}
+        while True:
+            try:
+                completion = _completion(await self._post(plain | dialect.options(prompt)))
+            except _Rejected as rejection:
+                if dialect.after(rejection) == dialect:
+                    raise
+                dialect, by_chance = dialect.after(rejection), by_chance or rejection.status == 500
+            else:
+                # Only now is it known that an option was the trouble. A 500 may have been chance.
+                if not by_chance:
+                    self._dialect = dialect
+                return completion
+
+    async def _post(self, body: dict[str, Any]) -> bytes:
         key = self._settings.llm_api_key
         async with aiohttp.request(
             "POST",
@@ -57,41 +112,36 @@ class Model:
             headers={"Authorization": f"Bearer {key.get_secret_value()}"} if key else {},
             allow_redirects=False,  # members agreed to one host
         ) as response:
-            if response.status in _MAY_DISLIKE_THE_SCHEMA:
-                raise _Rejected(response.status)
-            if response.status != 200:
-                raise NoAnswer(f"it answered with status {response.status}")
             received = bytearray()
             async for chunk in response.content.iter_any():
                 received += chunk
                 if len(received) > _LARGEST_ANSWER:
                     raise NoAnswer("its answer was enormous")
-        return _content(received)
+        if response.status != 200:
+            raise _Rejected(response.status, bytes(received))
+        return bytes(received)
 
 
-def _constraints(prompt: Prompt) -> dict[str, Any]:
+def _response_format(prompt: Prompt) -> dict[str, Any]:
     schema = {
         "type": "object",
         "properties": prompt.properties,
         "required": list(prompt.properties),
         "additionalProperties": False,
     }
-    return {
-        "max_tokens": MOST_TOKENS,
-        "response_format": {
-            "type": "json_schema",
-            "json_schema": {"name": prompt.name, "strict": True, "schema": schema},
-        },
-    }
+    return {"type": "json_schema", "json_schema": {"name": prompt.name, "strict": True, "schema": schema}}
 
 
-def _content(received: bytearray) -> str:
+def _completion(received: bytes) -> _Completion:
     try:
         choice = json.loads(received)["choices"][0]
-        content = choice["message"].get("content")
-        refused = choice["message"].get("refusal") or choice.get("finish_reason") == "content_filter"
+        message = choice["message"]
+        content = message.get("content") or ""
+        if isinstance(content, list):
+            content = "".join(part["text"] for part in content if part["type"] == "text")
+        text = content.strip()
     except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
         raise NoAnswer("its answer was not a chat completion") from None
-    if refused or not isinstance(content, str):
+    if message.get("refusal") or choice.get("finish_reason") == "content_filter":
         raise NoAnswer("it refused")
-    return content
+    return _Completion(text, bool(message.get("reasoning") or message.get("reasoning_content")))

@@ -11,6 +11,8 @@ from aiohttp.test_utils import TestServer
 from bot.app import open_app
 from bot.config import load_settings
 from bot.formats.model_answers import reply_in, score_in
+from bot.messages.chat import prompts
+from bot.model import Model, NoAnswer
 from bot.model_runner import ModelRunner
 from bot.services import replies
 from bot.services.chat import settings
@@ -312,3 +314,35 @@ async def test_another_host_gets_no_memories_until_the_member_opts_in(desk, mode
     await desk.live(WORK)
     await desk.settle()
     assert "Zqxlaw" in model.prompt
+
+
+def completion(**message):
+    return web.json_response({"choices": [{"message": message}]})
+
+
+async def test_a_server_that_wants_the_newer_name_of_the_limit_keeps_its_schema_and_its_limit(desk, model):
+    model.script = [web.Response(status=400, text="max_tokens is not supported; use max_completion_tokens")]
+    assert [(await desk.chat("hm")).startswith(WRITTEN) for _ in range(2)] == [True, True]
+    asked = [request.keys() - {"model", "messages", "response_format"} for request in model.requests]
+    assert asked == [{"max_tokens"}, {"max_completion_tokens"}, {"max_completion_tokens"}]
+    assert "response_format" in model.requests[-1]
+
+
+@pytest.mark.parametrize("refuses", [False, True])
+async def test_a_model_that_thinks_its_tokens_away_is_told_not_to_where_it_allows_that(desk, model, refuses):
+    model.script = [completion(content="", reasoning="Let me see."), *[web.Response(status=400)] * refuses]
+    assert (await desk.chat("hm")).startswith(WRITTEN)
+    await desk.chat("hm")
+    assert model.requests[1]["reasoning_effort"] == "none"
+    assert ("reasoning_effort" in model.requests[-1], "response_format" in model.requests[-1]) == (
+        not refuses,
+        True,
+    )
+
+
+async def test_an_answer_in_parts_is_read_and_an_error_names_its_usual_cause(desk, model):
+    model.script = [completion(content=[{"type": "thinking"}, {"type": "text", "text": "Hello to you."}])]
+    assert (await desk.chat("hm")).startswith("Hello to you.")
+    model.script = [web.Response(status=404)]
+    with pytest.raises(NoAnswer, match="usually ends in /v1"):
+        await Model(desk.app.settings).ask(prompts.score({}))
