@@ -7,6 +7,7 @@ from standardwebhooks import webhooks
 
 from bot.formats.senders.signatures import check_github, check_standard
 from bot.services import sources
+from bot.services.flows import summaries
 from bot.services.focus import calendar
 from bot.services.senders.day_notes import fields_for
 from domain.refusal import Refusal, UnknownToken
@@ -39,6 +40,30 @@ async def test_the_members_own_work_moves_the_mood_and_is_in_the_summary_but_pro
     assert await felt(desk) == ["code_update"] * 3
     assert await summary(desk) == "2 pushes · 1 pull request merged\nIn ada/thesis, ada/\\*é\\*"
     assert (await desk.day())["intervals"] == []
+
+
+async def test_the_same_work_counts_once_whatever_brings_it_and_a_deleted_branch_is_no_push(desk):
+    first, second = [await add(desk, "github", login="ada") for _ in range(2)]
+    push = on_github(ref="refs/heads/main", before="a1", after="b2")
+    for source, payload in [
+        (first, push),
+        (second, push | {"organization": {"login": "acme"}}),
+        (first, push | {"before": "b2", "after": "c3"}),
+        (first, push | {"before": "c3", "after": "00", "deleted": True}),
+    ]:
+        await send_to_github(desk, source, "push", payload)
+    for attempt, conclusion in [(1, "failure"), (1, "failure"), (2, "success")]:
+        run = {"id": 7, "run_attempt": attempt, "conclusion": conclusion, "updated_at": "soon"}
+        await send_to_github(desk, first, "workflow_run", on_github(action="completed", workflow_run=run))
+    assert await summary(desk) == "2 pushes · 1 of 2 workflow runs failed\nIn ada/thesis"
+
+
+async def test_work_that_is_redelivered_the_next_day_goes_to_its_own_day_and_moves_no_mood(desk):
+    merged = on_github(action="closed", pull_request={"merged": True, "merged_at": "2026-03-03T15:00:00Z"})
+    await send_to_github(desk, await add(desk, "github"), "pull_request", merged)
+    yesterday = await desk.ask(summaries.show_day, "yesterday")
+    assert (yesterday.fields[0].value[:21], await summary(desk)) == ("1 pull request merged", "")
+    assert await felt(desk) == []
 
 
 async def test_the_third_failed_run_in_ten_minutes_is_felt_more(desk):

@@ -14,13 +14,17 @@ _WORK = {
     Kind.PUSH: ("push", "pushes"),
     Kind.PULL_OPENED: ("pull request opened", "pull requests opened"),
     Kind.PULL_MERGED: ("pull request merged", "pull requests merged"),
-    Kind.CHECKS_PASSED: ("workflow run passed", "workflow runs passed"),
-    Kind.CHECKS_FAILED: ("workflow run failed", "workflow runs failed"),
 }
 
 
 def github(counts: Mapping[Kind, int], repositories: Sequence[str]) -> Field:
     done = [f"{counts[kind]:,} {names[counts[kind] > 1]}" for kind, names in _WORK.items() if kind in counts]
+    passed, failed = counts.get(Kind.CHECKS_PASSED, 0), counts.get(Kind.CHECKS_FAILED, 0)
+    runs = words.counted(passed + failed, "workflow run")
+    if passed and failed:
+        done.append(f"{failed:,} of {runs} failed")
+    elif passed or failed:
+        done.append(f"{runs} {'passed' if passed else 'failed'}")
     named = ", ".join(shortened(words.plain(name), 150) for name in repositories)
     return Field("GitHub", " · ".join(done) + (f"\nIn {named}" if named else ""))
 

@@ -10,7 +10,9 @@ from bot.services.focus import calendar, intake, views
 from bot.services.mood.feelings import Feelings
 from domain.senders import heartbeats
 from domain.senders.notes import ON_GITHUB, work_on_github
-from storage import sources
+from domain.sources import token_hash
+from domain.time import HOUR
+from storage import inbox, sources
 
 _WHO = "I don't know your GitHub login. Revoke this source, and add it again with `login`."
 
@@ -38,9 +40,24 @@ def take_github(call: Call, source_id: str, event: GitHubEvent) -> Answer:
         if not login:
             deliveries.note_failure(call, source_id, _WHO)
         return {"accepted": 0, "ignored": "It is not the work of this source's login."}
-    kept = intake.take_note(call, call.now, work_on_github(event.work, event.repository))
-    if kept and (felt := ON_GITHUB[event.work]):
+    if not _is_new(call, event):
+        return {"accepted": 0, "ignored": "It has been counted already."}
+    # What the bot missed and is redelivered belongs to the day on which it was done, and is no news.
+    at = event.at if event.at and HOUR < call.now - event.at < deliveries.REMEMBERED_FOR else call.now
+    kept = intake.take_note(call, at, work_on_github(event.work, event.repository))
+    if kept and at == call.now and (felt := ON_GITHUB[event.work]):
         feelings = Feelings(call)
         feelings.feel(felt)
         feelings.save()
     return {"accepted": int(kept)}
+
+
+def _is_new(call: Call, event: GitHubEvent) -> bool:
+    """A repository and its organisation may each have a webhook, and a delivery's id is not signed."""
+    if not event.identity:
+        return True
+    key = f"github:{call.user_id}:{token_hash(event.identity)}"
+    if inbox.find(call.db, key):
+        return False
+    inbox.record(call.db, key, call.user_id, inbox.Handled(), call.now + deliveries.REMEMBERED_FOR)
+    return True
