@@ -13,6 +13,7 @@ from bot.formats.senders.envelopes import read_envelope
 from bot.formats.senders.github import read_github
 from bot.formats.senders.phone import read_phone_body
 from bot.formats.spans import Reader
+from bot.services import deliveries
 from bot.services.flows import coding, envelopes, phone_use
 from bot.services.focus import intake
 from bot.web.server import Post, Sender
@@ -60,12 +61,20 @@ class SenderRoutes:
         return await self._web.save(post, lambda call: coding.take_github(call, post.source.id, event))
 
     async def post_signed(self, request: web.Request) -> web.Response:
+        if challenge := request.headers.get("webhook-challenge"):
+            return await self._prove_secret(storable(request.match_info["source"]), challenge)
         post = await self._web.signed_post(request, SourceKind.SIGNED, signatures.check_standard)
         wishes = await self._app.ask(post.member.id, intake.wishes)
         envelope = await self._read(post, read_envelope, self._reader(post), wishes, post.source.name)
         return await self._web.save(
             post, lambda call: envelopes.take_envelope(call, post.source.id, envelope)
         )
+
+    async def _prove_secret(self, source_id: str, challenge: str) -> web.Response:
+        """Some senders deliver nothing until an endpoint has passed this check."""
+        *_, secret = await self._app.db.read(deliveries.identify_signer, source_id, SourceKind.SIGNED)
+        proof = signatures.answer_to_challenge(secret, challenge)
+        return web.Response(status=204, headers={"webhook-challenge-response": proof})
 
     async def _editor(self, request: web.Request) -> Sender:
         key = wakatime.key_in(request.headers.get("Authorization", ""), request.query.get("api_key", ""))

@@ -5,6 +5,8 @@ import json
 import re
 import shutil
 
+from standardwebhooks import Webhook
+
 from domain.time import SECOND
 from playground.standin.model import Message
 from tests.senders.support import (
@@ -99,6 +101,10 @@ async def test_an_editor_a_phone_github_and_a_signed_sender_from_recipe_to_revoc
     if shutil.which("curl") and shutil.which("openssl"):
         assert await run_shell_in(recipe) == {"accepted": 1}
     assert (await live.day())["intervals"][0]["score"] == 10
+
+    challenged = await post(signed, b"", {"webhook-challenge": "c2FsdA=="})
+    proof = challenged.headers["webhook-challenge-response"]
+    Webhook(signing).verify_endpoint_verification_response("c2FsdA==", proof)
 
     await live.restart()
     before = everything(live)

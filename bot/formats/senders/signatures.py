@@ -5,6 +5,7 @@ import hmac
 from collections.abc import Callable, Mapping
 
 from domain.refusal import UnknownToken
+from domain.text import storable
 
 Check = Callable[[str, bytes, Mapping[str, str]], str]
 
@@ -35,3 +36,10 @@ def _why(library_says: str) -> str:
     if "headers" in library_says.lower():
         return "Send the headers webhook-id, webhook-timestamp (epoch seconds) and webhook-signature."
     return "The signature is wrong; it must be made with this source's secret, over the body as it is sent."
+
+
+def answer_to_challenge(secret: str, challenge: str) -> str:
+    """It is made with a key of its own, so it signs no delivery for whoever asks."""
+    from standardwebhooks import Webhook
+
+    return str(Webhook(secret).endpoint_verification_response(storable(challenge)))
