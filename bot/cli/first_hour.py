@@ -37,6 +37,9 @@ def forward(
         str | None, typer.Option(help="From `/source add`; - reads it from standard input. Remembered.")
     ] = None,
     aw_url: _AwUrl = None,
+    aw_key: Annotated[
+        str | None, typer.Option(help="ActivityWatch's api_key, if it has one. Remembered.")
+    ] = None,
     once: Annotated[bool, typer.Option("--once", help="Send what is new, then end.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would go; change nothing.")] = False,
     since: Annotated[str | None, typer.Option(help="Start again from this date or time.")] = None,
@@ -55,7 +58,8 @@ def forward(
 
     if (once or dry_run) + install + uninstall > 1:
         raise Refusal("--install and --uninstall go neither together nor with --once or --dry-run.")
-    choices = Choices(url, sys.stdin.readline() if token == "-" else token, aw_url, since, days, all_history)
+    token = sys.stdin.readline() if token == "-" else token
+    choices = Choices(url, token, aw_url, since, days, all_history, aw_key)
     store = Store(state_dir or default_folder())
     if uninstall:
         command.uninstall(store)

@@ -2,6 +2,7 @@
 
 import re
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
@@ -21,6 +22,7 @@ _NO_READING = {"", "unknown", "unavailable", "none", "null", "n/a"}
 _UNPLUGGED = {"true", "1", "yes", "on", "discharging", "not charging", "unplugged", "battery", "on battery"}
 _PLUGGED_IN = {"false", "0", "no", "off", "charging", "full", "charged", "plugged", "plugged in", "ac"}
 _DEGREES = re.compile(r"(.*?)[\s°º]{0,3}([cf]?)", re.IGNORECASE | re.DOTALL)
+_PLACE = re.compile(r"(?!Etc/)[A-Z][a-z]{1,20}(/[A-Z][A-Za-z_-]{1,30}){1,2}")
 
 
 def is_no_reading(value: object) -> bool:
@@ -95,6 +97,15 @@ def read_device(document: object, zone: str, now: int) -> Report:
     name = " ".join(body.device.split()) or UNNAMED
     at = past_instant(body.at, now)
     return Report(name, at, body.battery_percent, bool(body.on_battery), body.cpu_temp, body.gpu_temp)
+
+
+def zone_in(document: object) -> str:
+    """The device's own time zone, where it names a place. One that is unknown does not cost the report."""
+    name = document.get("timezone") if isinstance(document, dict) else None
+    try:
+        return ZoneInfo(name).key if isinstance(name, str) and _PLACE.fullmatch(name) else ""
+    except (LookupError, OSError, ValueError):
+        return ""
 
 
 def past_instant(seconds: float | None, now: int) -> int:

@@ -1,5 +1,6 @@
 """Reads a running ActivityWatch server. Nothing here writes to it."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -10,6 +11,7 @@ from bot.formats.documents import Lenient, Number, checked
 from bot.formats.timestamps import Timestamp
 from bot.forwarder.errors import Trouble
 from bot.forwarder.http import exchange
+from domain.focus.spans import Kind
 from domain.refusal import Refusal
 from domain.time import DAY, SECOND, local
 
@@ -29,8 +31,9 @@ class _Times(Lenient):
 
 
 class ActivityWatch:
-    def __init__(self, http: aiohttp.ClientSession, url: str) -> None:
+    def __init__(self, http: aiohttp.ClientSession, url: str, key: str = "") -> None:
         self._http = http
+        self._headers = {"Authorization": f"Bearer {key}"} if key else {}
         self._url = url
         self._who = f"ActivityWatch at {url}"
 
@@ -42,7 +45,7 @@ class ActivityWatch:
                 found.append(bucket_named(name, checked(Header, given)))
             except Refusal:
                 continue
-        return [bucket for bucket in found if bucket]
+        return _on_one_computer([bucket for bucket in found if bucket])
 
     async def newest(self, bucket: Bucket, until: int, limit: int = NEWEST_LOOKED_AT) -> list[Event]:
         """The last events to begin by then, cut off there."""
@@ -80,10 +83,23 @@ class ActivityWatch:
         return events
 
     async def _get(self, path: str, query: dict[str, str], expected: type) -> Any:
-        answer = await exchange(self._http, self._who, "GET", f"{self._url}/api/0{path}", params=query)
+        answer = await exchange(
+            self._http, self._who, "GET", f"{self._url}/api/0{path}", params=query, headers=self._headers
+        )
+        if answer.status == 401:
+            raise Trouble(f"{self._who} wants its key; give the api_key in its config.toml with --aw-key.")
         if answer.status != 200 or not isinstance(answer.document, expected):
             raise Trouble(f"{self._who} answered {answer.status} without its data; check --aw-url.")
         return answer.document
+
+
+def _on_one_computer(buckets: list[Bucket]) -> list[Bucket]:
+    """An extension's host is "unknown" or was typed in, so its tabs would fit every computer or none."""
+    hosts = {bucket.device for bucket in buckets if bucket.kind is Kind.WINDOW}
+    if len(hosts) != 1:
+        return buckets
+    (host,) = hosts
+    return [replace(bucket, device=host) if bucket.kind is Kind.TAB else bucket for bucket in buckets]
 
 
 def iso(at: int) -> str:

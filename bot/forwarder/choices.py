@@ -25,6 +25,7 @@ class Choices:
     since: str | None = None
     days: int | None = None
     all_history: bool = False
+    aw_key: str | None = field(default=None, repr=False)
 
 
 def chosen_state(remembered: State | None, choices: Choices, now: int) -> State:
@@ -34,15 +35,17 @@ def chosen_state(remembered: State | None, choices: Choices, now: int) -> State:
         raise Refusal("A new --url needs its --token: a remembered token goes to no other address.")
     token = old.token if choices.token is None else _token(choices.token)
     aw_url = old.aw_url if choices.aw_url is None else activitywatch_address(choices.aw_url)
+    aw_key = _aw_key(choices.aw_key, old.aw_key if aw_url == old.aw_url else "")
     same_member = (url, token) == (old.url, old.token)
     since = _asked_start(choices, now)
     if since is None:
         if remembered and same_member and aw_url == old.aw_url:
-            return remembered
+            return remembered.model_copy(update={"aw_key": aw_key})
         since = now - FIRST_DAYS * DAY
         if remembered and url == old.url:  # a token replaced after weeks of refusals leaves no hole
             since = min(since, max((place.until for place in old.places.values()), default=old.since))
-    return State(url=url, token=token, aw_url=aw_url, since=since, rules=old.rules if same_member else None)
+    rules = old.rules if same_member else None
+    return State(url=url, token=token, aw_url=aw_url, aw_key=aw_key, since=since, rules=rules)
 
 
 def activitywatch_address(typed: str) -> str:
@@ -69,6 +72,13 @@ def _token(typed: str) -> str:
     if not re.fullmatch(r"dk_[!-~]+", token):
         raise Refusal("The token must be one that `/source add` showed; it starts with dk_.")
     return token
+
+
+def _aw_key(typed: str | None, remembered: str) -> str:
+    key = remembered if typed is None else typed.strip()
+    if not re.fullmatch(r"[ -~]*", key):
+        raise Refusal("--aw-key must be the api_key in ActivityWatch's config.toml, in plain ASCII.")
+    return key
 
 
 def _asked_start(choices: Choices, now: int) -> int | None:

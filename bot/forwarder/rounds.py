@@ -40,7 +40,7 @@ class Forwarder:
         sensors: Sensors = read_sensors,
     ) -> None:
         self._state, self._store, self._clock, self._sleep = state, store, clock, sleep
-        self._source = ActivityWatch(http, state.aw_url)
+        self._source = ActivityWatch(http, state.aw_url, state.aw_key)
         self._receiver = Receiver(http, state.url, state.token)
         self._sensors = sensors
         self._last_reading: Reading | None = None

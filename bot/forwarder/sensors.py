@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import psutil
+import tzlocal
 
 from domain.time import MINUTE, QUARTER
 
@@ -28,6 +29,8 @@ def read_sensors() -> Reading | None:
             "battery_percent": round(min(battery.percent, 100), 1),
             "on_battery": not battery.power_plugged,
         }
+        if zone := _zone():  # only what has a battery travels
+            reading["timezone"] = zone
     chips = _tried("sensors_temperatures") or {}
     for name, wanted in (("cpu_temp", _CPU_CHIPS), ("gpu_temp", _GPU_CHIPS)):
         if degrees := _hottest(chips, wanted):
@@ -42,6 +45,14 @@ def is_due(reading: Reading, last: Reading | None, age: int) -> bool:
     if not reading.get("on_battery"):
         return age + _SLACK >= QUARTER
     return age + _SLACK >= (1 if reading["battery_percent"] < _NEARLY_EMPTY else 3) * MINUTE
+
+
+def _zone() -> str | None:
+    try:
+        tzlocal.reload_localzone()  # or it would stay what it was at the start
+        return tzlocal.get_localzone_name()
+    except Exception:  # a system may have no named zone, or several that disagree
+        return None
 
 
 def _tried(name: str) -> Any:

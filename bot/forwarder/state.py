@@ -30,6 +30,7 @@ class State(BaseModel):
     url: str = ""
     token: str = Field(default="", repr=False)
     aw_url: str = LOCAL_ACTIVITYWATCH
+    aw_key: str = Field(default="", repr=False)
     since: int = 0  # nothing earlier is ever sent
     places: dict[str, Place] = Field(default_factory=dict)
     rules: tuple[Rule, ...] | None = Field(default=None, repr=False)  # None until the bot has told them

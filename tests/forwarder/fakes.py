@@ -36,6 +36,7 @@ class Ends:
         self.url = ""
         self.events = {name: [] for name in HEADERS}
         self.reads = 0
+        self.aw_key = ""
         self.rules = []
         self.faults = {"GET": deque(), "POST": deque()}  # answers that the bot gives instead; None passes
         self.refuses = lambda text: None
@@ -70,6 +71,8 @@ class Ends:
                 return fault
             if request.headers.get("Authorization") != f"Bearer {TOKEN}":
                 return web.json_response({"error": "Unknown token."}, status=401)
+        elif request.headers.get("Authorization", "").removeprefix("Bearer ") != self.aw_key:
+            return web.json_response({"message": "No key."}, status=401)
         return await handler(request)
 
     async def _buckets(self, _):

@@ -1,3 +1,4 @@
+import asyncio
 import sys
 
 import pytest
@@ -119,8 +120,9 @@ async def test_the_process_runs_once_only_stops_cleanly_and_never_imports_discor
     command = (sys.executable, "-P", "-X", "importtime", "-m", "bot")
     process, log = await computer.spawn("forward", *connection, command=command), b""
     try:
-        while b"Up to date" not in log and (line := await process.stderr.readline()):
-            log += line
+        async with asyncio.timeout(120):
+            while b"Up to date" not in log and (line := await process.stderr.readline()):
+                log += line
         code, _, err = await computer.run("forward", "--once", *connection)
     finally:
         process.terminate()

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from aiohttp import web
 
@@ -135,7 +137,7 @@ async def test_it_waits_as_told_outlives_outages_and_ends_at_a_revoked_token(end
     ends.faults["POST"].append(refusal(429, **{"Retry-After": "7"}))
     ends.faults["GET"] += [refusal(502), refusal(502), None, None, None, refusal(401)]
     with pytest.raises(TokenRefused):
-        await start().forever()
+        await asyncio.wait_for(start().forever(), 60)
     assert lengths(ends) == [("Code", 5)]
     assert naps[1:] == [60, 7, 53]
     assert caplog.text.count("502") == 1
@@ -147,3 +149,20 @@ def test_a_round_falls_between_a_quarters_end_and_its_scoring(ago):
     while at < 1000 * QUARTER + SETTLING:
         at += seconds_to_next_round(at) * SECOND
     assert at - 1000 * QUARTER < GRACE / 2
+
+
+async def test_a_server_with_a_key_says_so_and_the_key_is_remembered(ends, start):
+    ends.aw_key = "local secret"
+    ends.add(WINDOWS, HOUR, 5, app="Code")
+    with pytest.raises(Trouble, match="--aw-key"):
+        await start().round()
+    assert await start(aw_key="local secret").round() == 1
+    ends.add(WINDOWS, MINUTE, 5, app="Word")
+    await start().round()
+    assert {app for app, _ in lengths(ends)} == {"Code", "Word"}
+
+
+async def test_a_tab_without_a_host_belongs_to_this_computer_and_to_no_other(ends, start):
+    ends.add("aw-watcher-web-firefox", HOUR, 60, url="https://youtube.com/", title="Cats")
+    await start().round()
+    assert [span.content.device for span in ends.spans] == ["desk"]

@@ -4,7 +4,7 @@ import psutil
 import pytest
 from aiohttp import web
 
-from bot.formats.device import read_device
+from bot.formats.device import read_device, zone_in
 from bot.forwarder.errors import Trouble
 from bot.forwarder.sensors import read_sensors
 from domain.time import HOUR, MINUTE
@@ -61,3 +61,10 @@ async def test_battery_and_activity_do_not_hold_each_other_up(ends, start):
     with pytest.raises(Trouble):
         await forwarder.round()
     assert len(ends.reports) == 1
+
+
+def test_a_laptop_names_the_zone_that_it_is_in_now(monkeypatch):
+    monkeypatch.setattr(psutil, "sensors_battery", lambda: Found(percent=50, power_plugged=False))
+    for zone in ("Europe/Berlin", "Asia/Tokyo"):
+        monkeypatch.setenv("TZ", zone)
+        assert zone_in(read_sensors()) == zone
