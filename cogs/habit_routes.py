@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 from aiohttp import web
 
 from bot.client import Daykeeper
-from bot.formats.device import read_device
+from bot.formats.device import read_device, zone_in
 from bot.formats.documents import parse_json
 from bot.formats.overrides import read_override
-from bot.services.flows import devices
+from bot.services.flows import device_reports
 from bot.services.habits import battery, preferences
 from bot.web.server import Post
 from domain.refusal import TooLarge
@@ -22,8 +24,11 @@ class HabitRoutes:
 
     async def post_device(self, request: web.Request) -> web.Response:
         post = await self._web.post(request, SourceKind.ACTIVITYWATCH, SourceKind.PHONE)
-        report = read_device(_document(post), post.member.zone, self._app.clock.now())
-        return await self._web.save(post, lambda call: devices.take_device(call, report))
+        document = _document(post)
+        report, zone = read_device(document, post.member.zone, self._app.clock.now()), zone_in(document)
+        if post.source.kind is SourceKind.ACTIVITYWATCH:
+            post = replace(post, delivery=replace(post.delivery, shows_life=False))
+        return await self._web.save(post, lambda call: device_reports.take(call, post.source, report, zone))
 
     async def get_device(self, request: web.Request) -> web.Response:
         sender = await self._web.sender(request)

@@ -7,8 +7,10 @@ from discord.ext import commands
 
 from bot.answering import acknowledge, save, save_showing_secret, show, show_in_place
 from bot.client import Daykeeper, Interaction
+from bot.formats.zones import zone_named
 from bot.options import choices, one_line
 from bot.services import sources
+from bot.services.flows import device_reports
 from domain.sources import SourceKind, no_token, token_hash
 
 
@@ -99,10 +101,16 @@ async def _turn_page(interaction: Interaction, page: str) -> None:
     await show_in_place(interaction, sources.list_sources, interaction.client.web.unsigned, int(page))
 
 
+async def _switch_zone(interaction: Interaction, owner: str, zone: str) -> None:
+    await acknowledge(interaction, in_place=True)
+    await save(interaction, device_reports.switch_zone, int(owner), zone_named(zone))
+
+
 async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Sources())
     bot.actions |= {
         "source.connect": lambda pressed, kind="activitywatch": _add(pressed, SourceKind(kind)),
         "source.renew": _renew,
         "source.list": _turn_page,
+        "source.zone": _switch_zone,
     }

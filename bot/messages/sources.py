@@ -6,6 +6,7 @@ from bot.messages import words
 from bot.messages.model import Button, Message
 from domain.sources import Source, SourceKind
 
+NO_ACTIVITY = "Its battery reports arrive, but nothing from ActivityWatch."
 _PAGE_ROOM = 4_000
 _SCORES_FOLLOW = "Each quarter hour is scored as it ends; `/focus today` shows how it is going."
 _WHAT_FOLLOWS = {
@@ -64,3 +65,13 @@ def revoked(source: Source) -> Message:
 def first_delivery(source: Source) -> Message:
     follows = _WHAT_FOLLOWS.get(source.kind, "`/source list` shows when I last heard from it.")
     return Message(f"✅ **{words.plain(source.name)}** works: its first delivery has arrived. {follows}")
+
+
+def tracker_stopped(source: Source, zone: str, now: int) -> Message:
+    since = f"since {words.moment(source.heard_at, zone, now)}" if source.heard_at else "yet"
+    return Message(
+        f"🔌 **{words.plain(source.name)}** is on and its forwarder reaches me, but ActivityWatch has sent "
+        f"nothing {since}. Is it running? `daykeeper forward --dry-run` on that computer "
+        "says what is wrong.\n"
+        "-# Time without data is never a bad score, and `/focus log` adds it by hand."
+    )

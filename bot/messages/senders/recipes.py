@@ -19,6 +19,17 @@ _NO_CONTENT = Field(
     "switch on Message Content Intent on the Bot page of Discord's developer portal, and restart me.",
 )
 
+# For a source that was given no name, and so has its kind's.
+_TITLES = {
+    "activitywatch": "a computer",
+    "wakatime": "your editor",
+    "phone": "your phone",
+    "github": "GitHub",
+    "signed": "a signed webhook",
+    "channel": "a channel's webhook",
+    "generic": "any program",
+}
+
 
 @dataclass(frozen=True)
 class Reach:
@@ -41,7 +52,7 @@ def recipe(source: Source, reach: Reach) -> Message:
         rows=((Button(f"Make a new {noun}", f"source.renew:{source.id}", Style.PRIMARY),),),
     )
     return Message(
-        title=f"Connect {source.name}",
+        title=f"Connect {_TITLES.get(source.name, source.name)}",
         body=(
             f"{_STEPS[source.kind](source, reach)}\n"
             f"Your {noun} is `{SECRET}`\n**It is shown only this once.** {risk}"
@@ -69,6 +80,8 @@ def _activitywatch(_: Source, reach: Reach) -> str:
     return (
         "On the computer that runs [ActivityWatch](https://activitywatch.net), with Daykeeper installed:\n"
         f"```sh\ndaykeeper forward --url {reach.url} --token {SECRET}\n```"
+        "Add `--dry-run` to see first what would leave the computer, and `--install` to have it start at "
+        "every login. Another computer gets a source of its own.\n\n"
         "Or send an export once:\n"
         f"```sh\ncurl {reach.url}/v1/activitywatch \\\n  -H 'Authorization: Bearer {SECRET}' \\\n"
         "  --data-binary @aw-buckets-export.json\n```"
@@ -80,7 +93,8 @@ def _wakatime(_: Source, reach: Reach) -> str:
         "Install your editor's [WakaTime plugin](https://wakatime.com/plugins), put this in "
         "`.wakatime.cfg` in your home folder, and save a file:\n"
         f"```ini\n[settings]\napi_url = {reach.url}/wakatime\napi_key = {SECRET}\n```"
-        "The plugin then reports to me instead of WakaTime, and its status bar shows your focus and meter."
+        "The plugin then reports to me instead of WakaTime, and its status bar shows your focus and meter. "
+        "The manual's page on sources shows how to report to both.\n"
     )
 
 
