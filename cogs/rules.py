@@ -9,6 +9,7 @@ from bot.client import Daykeeper, Interaction
 from bot.options import choices, one_line
 from bot.services.focus import rules
 from domain.categories.model import Category
+from domain.refusal import NotStarted
 
 
 class Rules(commands.GroupCog, group_name="rule", group_description="Your own categories for apps and sites"):
@@ -24,6 +25,15 @@ class Rules(commands.GroupCog, group_name="rule", group_description="Your own ca
         category: Literal["productive", "neutral", "distracting", "private"],
     ) -> None:
         await save(interaction, rules.add_rule, one_line(pattern), Category(category))
+
+    @add.autocomplete("pattern")
+    async def _names(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
+        try:
+            used = await interaction.client.app.ask(interaction.user.id, rules.recent_names)
+        except NotStarted:
+            return []
+        # What was typed comes first, or Enter would put a longer name in its place.
+        return choices(so_far, dict.fromkeys(filter(None, [one_line(so_far), *used])))
 
     @app_commands.command(name="list", description="Your rules")
     async def list_(self, interaction: Interaction) -> None:
@@ -58,5 +68,8 @@ async def setup(bot: Daykeeper) -> None:
     bot.actions |= {
         "rule.list": _turn_page,
         "rule.set": _sort,
+        "rule.always": lambda pressed, handle, kind: save(
+            pressed, rules.add_for_label, handle, Category(kind)
+        ),
         "rule.review": lambda pressed: show(pressed, rules.review),
     }

@@ -15,7 +15,7 @@ from tests.support.spans import PLAY, WORK, at, span, tab
 async def test_a_correction_recomputes_the_meter_and_outlasts_late_data(desk):
     await desk.live(PLAY, WORK)
     reply = await desk.do(corrections.correct, 10, "10:07", None)
-    assert "10:00 to 10:15 now scores **10/10**, and that day's meter goes from 51 to 61." in reply.text
+    assert "10:00 to 10:15 now scores **10/10**, and today's meter goes from 51 to 61." in reply.text
     await desk.post(span("10:01", 60, "Discord"))
     first = (await desk.day())["intervals"][0]
     assert (first["score"], first["scored_by"]) == (10, "member")

@@ -119,5 +119,5 @@ async def test_a_nickname_stays_text_and_the_plain_tone_drops_the_remark(desk):
 
 @pytest.mark.parametrize("manner", Manner)
 def test_every_manner_has_words_for_every_occasion_even_without_an_app(manner):
-    for occasion in [*Occasion, *(f"day_{band}" for band in Band)]:
+    for occasion in [*Occasion, *(f"day_{band}" for band in Band), "day_short", "day_of_rest"]:
         assert any("{app}" not in line for line in remarks()[manner][occasion])

@@ -16,6 +16,7 @@ _BARS_TOP = _METER_TOP + _METER_HEIGHT + 5
 _BARS_HEIGHT = 42
 _BARS_BOTTOM = _BARS_TOP + _BARS_HEIGHT
 _EMPTY_HEIGHT = 64
+_OFF_DUTY = "#7a5333"
 
 
 def draw(day: dict[str, Any]) -> bytes:
@@ -103,9 +104,10 @@ def _draw_timeline(canvas: Canvas, axis: TimeAxis, intervals: list[dict[str, Any
         left, right = (on_pixel(axis.x(interval["start"] + offset)) for offset in (0, QUARTER))
         bottom: float = _BARS_BOTTOM
         for share, colour in _stack(interval):
+            spared = colour == theme.ORANGE and _is_spared(interval)
             height = share * _BARS_HEIGHT
             bottom -= height
-            canvas.box(left + gap / 2, bottom, right - left - gap, height, colour)
+            canvas.box(left + gap / 2, bottom, right - left - gap, height, _OFF_DUTY if spared else colour)
     for at, label in axis.ticks():
         canvas.box(axis.x(at) - 0.5, _BARS_BOTTOM, 1, 4, theme.FAINT)
         canvas.text(min(axis.x(at), theme.RIGHT - 10), _BARS_BOTTOM + 17, label, align="center")
@@ -122,12 +124,19 @@ def _stack(interval: dict[str, Any]) -> list[tuple[float, str]]:
     ]
 
 
+def _is_spared(interval: dict[str, Any]) -> bool:
+    """Play that was off duty and left the meter alone."""
+    return bool(interval.get("off_duty") and interval["distracting"] and not interval["counted"])
+
+
 def _has_score_only(interval: dict[str, Any]) -> bool:
     return interval["score"] is not None and not any(interval[category] for category in theme.CATEGORIES)
 
 
 def _legend(day: dict[str, Any]) -> list[tuple[str, str]]:
     legend = parts.category_legend(*day["intervals"], *day["apps"])
+    if any(map(_is_spared, day["intervals"])):
+        legend.append(("Off duty", _OFF_DUTY))
     if any(map(_has_score_only, day["intervals"])):
         legend.append(("Score only", theme.SCORE_ONLY))
     return legend

@@ -1,25 +1,37 @@
 """Replies to the commands that change a day."""
 
 from bot.messages import words
+from bot.messages.focus.rules import handle_of
 from bot.messages.model import Button, Message
+from domain.categories.model import Rule
 from domain.focus.breaks import UNTIL_RESUMED
 from domain.focus.days import Day
 from domain.focus.spans import Span
+from domain.text import shortened
 from domain.time import MINUTE, QUARTER
 
 _RESUME = ((Button("Resume", "focus.resume"),),)
 
 
-def corrected(start: int, score: int | None, before: Day, after: Day, now: int) -> Message:
+def corrected(start: int, score: int, before: Day, after: Day, now: int, rule: Rule | None) -> Message:
+    """`rule` is one that would have given such a score by itself."""
     quarter = f"{words.clock_time(start, after.zone)} to {words.moment(start + QUARTER, after.zone, now)}"
     moved = (
         f"stays at {after.meter}"
         if before.meter == after.meter
         else f"goes from {before.meter} to {after.meter}"
     )
+    whose = "today's" if now < after.end else "that day's"
+    text = f"{quarter} now scores **{score}/10**, and {whose} meter {moved}."
+    if rule is None:
+        return Message(
+            f"{text}\n-# Focused minutes stay as they were: they go by category, which `/rule add` sets."
+        )
+    label = f"Always count {shortened(rule.pattern, 40)} as {rule.category}"
     return Message(
-        f"{quarter} now scores **{score}/10**, and that day's meter {moved}.\n"
-        "-# Focused minutes go by category, which `/rule add` changes for good."
+        f"{text}\n-# That changes this score only. A rule changes your focused minutes too, "
+        "and holds for good.",
+        rows=((Button(label, f"rule.always:{handle_of(rule.pattern)}:{rule.category}"),),),
     )
 
 

@@ -35,6 +35,7 @@ def day_picture(report: Report, title: str, now: int) -> Picture:
                 "score": step.interval.score,
                 "meter": step.after.meter,
                 "counted": step.counted,
+                "off_duty": not step.on_duty,
             }
             for step in report.steps
         ],

@@ -16,14 +16,24 @@ def handle_of(label: str) -> str:
     return hashlib.sha256(label.encode()).hexdigest()[:16]
 
 
-def added(rule: Rule) -> str:
+def added(rule: Rule, covered: Sequence[Use], alike: str = "") -> str:
+    """`covered` is the recent time that it names, and `alike` a name that may have been meant instead."""
     pattern = f"**{words.plain(rule.pattern)}**"
     if rule.category is Category.PRIVATE:
         return (
             f"{pattern} is private: it counts as neutral, and I'm erasing its titles and "
             "addresses, past ones too."
         )
-    return f"{pattern} now counts as {rule.category}. I'm rescoring the days whose titles I still have."
+    moved = sum(use.time for use in covered if use.category is not rule.category)
+    if moved:
+        effect = f"That changes {words.duration(moved)} of your last two weeks, which I'm scoring again."
+    elif covered:
+        effect = "So it did already, and now it always will."
+    elif alike:
+        effect = f"You have used nothing of that name lately, though. Did you mean **{words.plain(alike)}**?"
+    else:
+        effect = "I'm scoring your recent days again wherever an app, a title or an address fits it."
+    return f"{pattern} now counts as {rule.category}. {effect}"
 
 
 def removed(rule: Rule) -> Message:
@@ -50,7 +60,9 @@ def listing(rules: Sequence[Rule], page: int, pages: int) -> Message:
 
 def review(unknown: Sequence[Use], note: str = "") -> Message:
     if not unknown:
-        return Message(f"{note}\nI know everything that you have used lately.".strip())
+        return Message(
+            f"{note}\nNothing is left to sort: I know every app and site that you have used lately.".strip()
+        )
     rows = tuple(
         (
             Button(shortened(use.label, 24), f"rule.name:{handle_of(use.label)}", disabled=True),

@@ -11,8 +11,10 @@ from bot.services.call import Call
 from bot.services.focus import announce, calendar, intake
 from bot.services.focus.scoring import refold
 from bot.services.focus.views import day_typed
-from domain.categories.model import Category
-from domain.focus.days import instants_at
+from domain.categories.classify import PRIVATE_LABEL
+from domain.categories.model import Category, Rule
+from domain.focus.days import Day, instants_at
+from domain.focus.intervals import Interval
 from domain.focus.spans import Content, Kind, Span, outside
 from domain.refusal import NotAllowed, Refusal
 from domain.time import HOUR, MINUTE, QUARTER, quarter_of
@@ -91,18 +93,35 @@ def _set_score(call: Call, start: int, score: int) -> Message:
     found = intervals.between(call.db, call.user_id, start, start + QUARTER)
     if not found or found[0].score is None:
         raise Refusal(
-            f"The quarter hour from {words.moment(start, day.zone, call.now)} has no score to correct. "
+            f"The quarter hour from {words.moment(start, _on_their_clock(call, day).zone, call.now)} "
+            "has no score to correct. "
             "`/focus log` adds time that no tracker saw."
         )
     intervals.save(call.db, call.user_id, replace(found[0], member_score=score))
     report = refold(call, day)
     announce.update_card(call, report)
-    return messages.corrected(start, score, day, report.day, call.now)
+    rule = None if _entries(call, start, start + QUARTER) else _rule_behind(found[0], score)
+    return messages.corrected(start, score, day, _on_their_clock(call, report.day), call.now, rule)
+
+
+def _rule_behind(interval: Interval, score: int) -> Rule | None:
+    """Where one app or site took half of the time, and the member disagrees about what it is."""
+    if not interval.uses or 4 <= score <= 6:
+        return None
+    main, meant = interval.uses[0], Category.PRODUCTIVE if score > 5 else Category.DISTRACTING
+    nameable = main.label != PRIVATE_LABEL and len(main.label) <= 100
+    disputed = nameable and main.category is not meant and 2 * main.time >= interval.counted
+    return Rule(main.label, meant) if disputed else None
+
+
+def _on_their_clock(call: Call, day: Day) -> Day:
+    """After a flight, the running day is typed and shown in the new zone. This day is never saved."""
+    return replace(day, zone=call.member.zone) if call.now < day.end else day
 
 
 def _past_instant(call: Call, typed_time: str, typed_day: str | None) -> int:
     """Without a day, a time that has not come yet may mean last night's."""
-    minute, day = typed.minute_of_day(typed_time), day_typed(call, typed_day)
+    minute, day = typed.minute_of_day(typed_time), _on_their_clock(call, day_typed(call, typed_day))
     candidates = instants_at(day, minute)
     if not typed_day:
         last_night = instants_at(calendar.day_at(call, day.start - 1), minute)

@@ -1,6 +1,7 @@
 """A member's own categories, and bringing the past in line with them."""
 
-from collections.abc import Iterable
+import difflib
+from collections.abc import Iterable, Sequence
 
 from bot.messages.focus import rules as messages
 from bot.messages.model import Message
@@ -8,7 +9,7 @@ from bot.services import job_kinds
 from bot.services.call import Call
 from bot.services.focus import intake
 from bot.services.focus.scoring import mark_stale
-from domain.categories.classify import matches_label
+from domain.categories.classify import PRIVATE_LABEL, matches_label
 from domain.categories.model import Category, Rule
 from domain.focus.intervals import Use, largest_first
 from domain.focus.judge import Judge
@@ -22,6 +23,7 @@ from storage.session import Signal
 
 MAX_RULES = 500
 REVIEWED = 14 * DAY
+MOST_COMPARED = 100
 AT_ONCE = 6 * HOUR
 _FROM_THE_NEWEST = 2**62
 # Only a private rule reaches the days whose titles are gone, where it hides the name of the app.
@@ -29,7 +31,20 @@ _RESCORE, _SCRUB = "rescore", "scrub"
 
 
 def add_rule(call: Call, pattern: str, category: Category) -> Message:
-    return Message(messages.added(_save(call, Rule(pattern, category))))
+    return Message(_add(call, Rule(pattern, category), _recent(call)))
+
+
+def add_for_label(call: Call, handle: str, category: Category) -> Message:
+    recent = _recent(call)
+    label = next((use.label for use in recent if messages.handle_of(use.label) == handle), None)
+    if label is None:
+        raise Refusal("You haven't used that lately. `/rule add` makes a rule for anything.")
+    return Message(_add(call, Rule(label, category), recent))
+
+
+def recent_names(call: Call) -> list[str]:
+    """The apps and sites to offer as a pattern, the most used first."""
+    return list(dict.fromkeys(use.label for use in _recent(call)))
 
 
 def remove_rule(call: Call, pattern: str) -> Message:
@@ -55,13 +70,16 @@ def own_rules(call: Call) -> tuple[Rule, ...]:
 
 
 def review(call: Call) -> Message:
-    return messages.review(_unknown(call)[:5])
+    return messages.review(_unknown(call, _recent(call))[:5])
 
 
 def sort_unknown(call: Call, handle: str, category: Category) -> Message:
-    label = next((use.label for use in _unknown(call) if messages.handle_of(use.label) == handle), None)
-    note = messages.added(_save(call, Rule(label, category))) if label else "That one is sorted already."
-    return messages.review(_unknown(call)[:5], note)
+    recent = _recent(call)
+    label = next(
+        (use.label for use in _unknown(call, recent) if messages.handle_of(use.label) == handle), None
+    )
+    note = _add(call, Rule(label, category), recent) if label else "That one is sorted already."
+    return messages.review(_unknown(call, recent)[:5], note)
 
 
 def adopt(call: Call, arrived: Iterable[Rule]) -> None:
@@ -99,7 +117,18 @@ def apply_to_past(call: Call, job: Job) -> None:
     jobs.schedule(call.db, Job(job.kind, call.user_id, call.now, f"{mode} {since}"))
 
 
-def _save(call: Call, rule: Rule) -> Rule:
+def _add(call: Call, rule: Rule, recent: Sequence[Use]) -> str:
+    _save(call, rule)
+    table, largest = call.installation.table, recent[:MOST_COMPARED]
+    covered = [use for use in largest if matches_label(rule.pattern, use.label, table)]
+    names = {use.label.casefold(): use.label for use in largest}
+    # A path or a wildcard is meant to differ from a name.
+    is_name = not (covered or {"/", "*"} & set(rule.pattern))
+    alike = difflib.get_close_matches(rule.pattern.casefold(), names, 1, 0.7) if is_name else []
+    return messages.added(rule, covered, names[alike[0]] if alike else "")
+
+
+def _save(call: Call, rule: Rule) -> None:
     if not rule.pattern.strip("* "):
         raise Refusal("A pattern needs some text: the name of an app, a site, or words from a title.")
     if old := _rule_for(call, rule.pattern):
@@ -108,7 +137,6 @@ def _save(call: Call, rule: Rule) -> Rule:
         raise Refusal(f"You have {MAX_RULES} rules, which is the limit. `/rule remove` frees one.")
     rules.save(call.db, call.user_id, rule)
     _start_pass(call, _SCRUB if rule.category is Category.PRIVATE else _RESCORE)
-    return rule
 
 
 def _rule_for(call: Call, pattern: str) -> Rule | None:
@@ -140,13 +168,15 @@ def _hide_labels(call: Call, judge: Judge, since: int, until: int) -> None:
             intervals.save(call.db, call.user_id, hidden)
 
 
-def _unknown(call: Call) -> list[Use]:
+def _recent(call: Call) -> list[Use]:
     """From the member's latest fortnight of data, whenever that was."""
     latest = intervals.last_start_before(call.db, call.member.id, _FROM_THE_NEWEST) or 0
     recent = intervals.between(call.db, call.user_id, latest - REVIEWED, latest + 1)
-    unknown = largest_first(use for interval in recent for use in interval.uses if not use.known)
+    return largest_first(use for interval in recent for use in interval.uses if use.label != PRIVATE_LABEL)
+
+
+def _unknown(call: Call, recent: Sequence[Use]) -> list[Use]:
+    unknown = [use for use in recent if not use.known][:MOST_COMPARED]
     # Rescoring follows a new rule by a moment, and until then its app still looks unknown.
     own, table = own_rules(call), call.installation.table
-    return [
-        use for use in unknown[:100] if not any(matches_label(rule.pattern, use.label, table) for rule in own)
-    ]
+    return [use for use in unknown if not any(matches_label(rule.pattern, use.label, table) for rule in own)]

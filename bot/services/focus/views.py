@@ -41,7 +41,8 @@ def show_day(call: Call, typed_day: str | None) -> Message:
     running = (
         breaks.overlapping(call.db, call.user_id, call.now, call.now + 1) if day.date == today.date else []
     )
-    return messages.overview(report, today.date, call.now, calendar.streak(call, report.day), running)
+    streak = calendar.streak(call, report.day)
+    return messages.overview(report, today.date, call.now, streak, running, call.member.zone)
 
 
 def show_history(call: Call, typed_until: str | None) -> Message:
@@ -74,7 +75,7 @@ def scored_quarters(call: Call) -> list[tuple[str, str]]:
     """Today's, newest first, as the label and value of a choice."""
     report = calendar.report_of(call, calendar.today(call))
     times = [
-        (words.clock_time(step.interval.start, report.day.zone), step.interval) for step in report.scored
+        (words.clock_time(step.interval.start, call.member.zone), step.interval) for step in report.scored
     ]
     return [(shortened(f"{time} · {i.score}/10 · {reason(i)}", 100), time) for time, i in reversed(times)]
 
