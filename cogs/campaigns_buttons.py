@@ -5,19 +5,22 @@ from functools import partial
 
 from bot.answering import acknowledge, save, show_in_place
 from bot.client import Daykeeper, Interaction
-from bot.deals.doors import number_in
+from bot.deals.doors import check_fits, number_in
 from bot.deals.people import asker_of
 from bot.messages.model import Message
 from bot.services.deals import campaigns, rosters, views
 
 
 async def _decide(use_case: Callable[..., Message], interaction: Interaction, *arguments: str) -> None:
+    check_fits(use_case, arguments)
     await acknowledge(interaction, in_place=True)
     await save(interaction, use_case, asker_of(interaction), *arguments)
 
 
 async def _turn_page(query: Callable[..., Message], interaction: Interaction, *arguments: str) -> None:
-    await show_in_place(interaction, query, asker_of(interaction), *arguments[:-1], number_in(arguments[-1]))
+    check_fits(query, arguments)
+    *which, skip = arguments
+    await show_in_place(interaction, query, asker_of(interaction), *which, number_in(skip))
 
 
 async def setup(bot: Daykeeper) -> None:

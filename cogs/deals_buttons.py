@@ -8,7 +8,7 @@ import discord
 
 from bot.answering import acknowledge, save, show, show_in_place
 from bot.client import Daykeeper, Interaction
-from bot.deals.doors import ask_for_amount, number_in
+from bot.deals.doors import ask_for_amount, check_fits, number_in
 from bot.deals.people import asker_of
 from bot.delivery.outcomes import NETWORK_ERRORS
 from bot.messages.model import Message
@@ -19,6 +19,7 @@ from bot.services.deals.access import Card
 
 async def _as_creator(use_case: Callable[..., Message], interaction: Interaction, *arguments: str) -> None:
     """After whatever they wrote before they pressed."""
+    check_fits(use_case, arguments)
     listener, thread_id = interaction.client.deals, interaction.channel_id or 0
     await acknowledge(interaction)
     async with listener.turn(thread_id):

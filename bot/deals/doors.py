@@ -1,9 +1,13 @@
 """What the cogs of campaigns and deals share."""
 
+import inspect
+from collections.abc import Callable, Sequence
+
 import discord
 from discord import app_commands
 
 from bot.client import Interaction
+from bot.custom_ids import StaleButton
 from bot.deals.people import asker_of
 from bot.options import choices, one_line
 from bot.services.deals import access, views
@@ -38,6 +42,14 @@ async def creator_of(interaction: Interaction, user: discord.Member | discord.Us
     except NotAllowed:
         raise Refusal("The operator does not let that member use me, so they could not answer.") from None
     return Creator(user.id, one_line(user.display_name))
+
+
+def check_fits(use_case: Callable[..., object], arguments: Sequence[str]) -> None:
+    """For a custom id whose parts are handed on as they are, after the call and whoever asks."""
+    try:
+        inspect.signature(use_case).bind(None, None, *arguments)
+    except TypeError:
+        raise StaleButton from None
 
 
 def number_in(part: str) -> int:
