@@ -1,9 +1,12 @@
 """The operator's lists of allowed servers and users, and of blocked ones."""
 
+import contextlib
+
 import discord
 
 from bot.app import App
-from domain.refusal import NotAllowed
+from bot.delivery.outcomes import NETWORK_ERRORS
+from domain.refusal import NotAllowed, Refusal
 from domain.time import MINUTE
 from storage import blocked, members
 from storage.deals import erasure
@@ -11,6 +14,10 @@ from storage.session import Session
 
 REMEMBERED_FOR = 10 * MINUTE
 MOST_REMEMBERED = 10_000
+
+
+class CannotTell(Refusal):
+    """Neither let in nor shut out."""
 
 
 class Access:
@@ -41,20 +48,25 @@ class Access:
         now = self._app.clock.real()
         found, until = self._memberships.get(user_id, (False, 0))
         if until <= now:
-            found = False
-            for server_id in self._app.settings.allowed_servers:
-                found = found or await self._is_member(server_id, user_id)
+            try:
+                found = await self._is_in_any(user_id)
+            except (discord.HTTPException, *NETWORK_ERRORS):
+                if found:  # the last answer stands until there is a new one
+                    return True
+                raise CannotTell(
+                    "Discord did not tell me whether you are in my server. Try again in a moment."
+                ) from None
             if len(self._memberships) >= MOST_REMEMBERED:
                 self._memberships.clear()
             self._memberships[user_id] = found, now + (REMEMBERED_FOR if found else MINUTE)
         return found
 
-    async def _is_member(self, server_id: int, user_id: int) -> bool:
-        try:
-            await self._client.http.get_member(server_id, user_id)
-        except (discord.NotFound, discord.Forbidden):
-            return False
-        return True
+    async def _is_in_any(self, user_id: int) -> bool:
+        for server_id in self._app.settings.allowed_servers:
+            with contextlib.suppress(discord.NotFound, discord.Forbidden):
+                await self._client.http.get_member(server_id, user_id)
+                return True
+        return False
 
 
 def _has_data(db: Session, user_id: int) -> bool:

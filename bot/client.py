@@ -12,7 +12,7 @@ import yarl
 from discord import app_commands
 from discord.ext import commands
 
-from bot import metrics
+from bot import custom_ids, metrics
 from bot.access import Access
 from bot.app import App
 from bot.care import Caretaker
@@ -38,7 +38,6 @@ log = logging.getLogger(__name__)
 
 Interaction = discord.Interaction["Daykeeper"]
 Subcommand = app_commands.Command[Any, ..., Any]
-ActionHandler = Callable[..., Awaitable[None]]
 
 
 class Daykeeper(commands.AutoShardedBot):
@@ -55,6 +54,8 @@ class Daykeeper(commands.AutoShardedBot):
             intents=self._wanted,
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+            # Left unsaid, it follows the portal, and commands could come from servers that the bot is not in.
+            allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
             **shards,
         )
@@ -70,7 +71,7 @@ class Daykeeper(commands.AutoShardedBot):
         self.web = WebServer(app)
         # A custom id is "action:argument:…" and holds all that its handler needs, so buttons,
         # menus and forms work after a restart.
-        self.actions: dict[str, ActionHandler] = {}
+        self.actions: dict[str, custom_ids.Handler] = {}
         self.loops: dict[str, Callable[[], Awaitable[None]]] = {}  # by name; they run once logged in
         self._subcommands: list[tuple[str, Subcommand]] = []
         self.in_flight: set[asyncio.Task[Any]] = set()
@@ -104,6 +105,13 @@ class Daykeeper(commands.AutoShardedBot):
             gateway = yarl.URL(self.app.settings.gateway_url)
         await super().launch_shard(gateway, shard_id, initial=initial)
 
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        await super().before_identify_hook(shard_id, initial=initial)
+        # With shards the library keeps its servers over a new session, also one that has removed the bot.
+        for guild in self.guilds:
+            if guild.shard_id == shard_id:
+                self._connection._remove_guild(guild)
+
     async def on_shard_connect(self, shard_id: int) -> None:
         log.info("Connected to Discord as %s (shard %s)", self.user, shard_id)
         self._connected.add(shard_id)
@@ -117,12 +125,9 @@ class Daykeeper(commands.AutoShardedBot):
     async def on_interaction(self, interaction: Interaction) -> None:
         if interaction.type not in (discord.InteractionType.component, discord.InteractionType.modal_submit):
             return
-        action, *arguments = (interaction.custom_id or "").split(":")
         try:
             await self.admit(interaction)
-            if action not in self.actions:
-                raise Refusal("That button is from another version of me. Run the command again.")
-            await self.actions[action](interaction, *arguments)
+            await custom_ids.route(self.actions, interaction, interaction.custom_id or "")
         except Exception as error:
             await self.explain(interaction, error)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import discord
 
-from bot.access import Access
+from bot.access import Access, CannotTell
 from bot.app import App
 from bot.delivery.courier import Courier, quoted_id
 from bot.delivery.outcomes import NETWORK_ERRORS
@@ -113,8 +113,9 @@ class Listener:
     async def _hear(self, user_id: int, heard: Heard, server_id: int | None = None) -> None:
         try:
             await self._access.check(user_id, server_id)
-        except NotAllowed:
-            direct = help_pointer() if heard.meaning.gravity is Gravity.SELF_HARM else None
+        except (NotAllowed, CannotTell) as refusal:
+            said = str(refusal) if isinstance(refusal, CannotTell) else None
+            direct = help_pointer() if heard.meaning.gravity is Gravity.SELF_HARM else said
         else:
             direct = await self.save_or_answer(user_id, heard)
         if direct and heard.address.channel_id:

@@ -68,6 +68,11 @@ class DealEvents(commands.Cog):
         await self._try_again(changed.guild.id)
 
     @commands.Cog.listener()
+    async def on_member_update(self, _: object, member: discord.Member) -> None:
+        if member == self._bot.user:  # giving the bot a role changes neither a role nor a channel
+            await self._try_again(member.guild.id)
+
+    @commands.Cog.listener()
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
         deal = await self._db.read(deals.in_thread, event.thread_id)
         if deal and not event.data["thread_metadata"].get("locked"):

@@ -1,6 +1,7 @@
 """Making a deal's private thread, once."""
 
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -12,6 +13,7 @@ from domain.deals.model import Deal
 from domain.text import shortened
 
 _PRIVATE = 12
+_NAME_BLOCKED = (20031, 200000, 200001)  # by Discord's own word list, or by the server's AutoMod
 _A_WEEK = 10_080  # minutes; the longest that Discord lets a thread rest before it archives it
 
 
@@ -23,7 +25,13 @@ def name_of(deal: Deal) -> str:
 async def create(courier: Courier, channel_id: int, deal: Deal) -> int:
     body = {"name": name_of(deal), "type": _PRIVATE, "invitable": False, "auto_archive_duration": _A_WEEK}
     route = Route("POST", "/channels/{channel_id}/threads", channel_id=channel_id)
-    return int((await courier.request_once(route, body))["id"])
+    try:
+        return int((await courier.request_once(route, body))["id"])
+    except discord.HTTPException as error:
+        if error.code not in _NAME_BLOCKED:
+            raise
+    nameless = name_of(replace(deal, creator_name="Creator"))
+    return int((await courier.request_once(route, body | {"name": nameless}))["id"])
 
 
 async def find(courier: Courier, channel_id: int, deal: Deal, bot_id: int) -> int | None:

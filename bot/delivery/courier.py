@@ -1,5 +1,6 @@
 """The requests that carry messages. discord.py's own methods need objects that a restart has lost."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -10,12 +11,12 @@ import discord
 from discord.http import Route
 from discord.webhook.async_ import async_context
 
-from bot.delivery.outcomes import NETWORK_ERRORS
+from bot.delivery.outcomes import MAY_NOT_QUOTE, NETWORK_ERRORS
 from bot.delivery.payload import Payload
 from storage import files
 from storage.outbox import Delivered
 
-# Set on the request, because cancelling discord.py during a global rate limit would block it for good.
+# Set on the request, so that waiting out a rate limit does not count.
 TIMEOUT = aiohttp.ClientTimeout(total=180, sock_connect=15, sock_read=15)
 _SILENT = discord.MessageFlags(suppress_notifications=True).value
 _EPHEMERAL = discord.MessageFlags(ephemeral=True).value
@@ -80,7 +81,12 @@ class Courier:
 
     async def send(self, channel_id: int, payload: Payload, nonce: str, *, silent: bool = False) -> Delivered:
         parts = payload.parts(nonce=nonce, enforce_nonce=True, flags=_SILENT if silent else 0)
-        sent = await self._submit(Route("POST", _MESSAGES, channel_id=channel_id), parts)
+        try:
+            sent = await self._submit(Route("POST", _MESSAGES, channel_id=channel_id), parts)
+        except discord.HTTPException as error:
+            if error.code not in MAY_NOT_QUOTE or not quoted_id(payload.body):
+                raise
+            return await self.send(channel_id, payload.without_quote(), nonce, silent=silent)
         return Delivered(channel_id, int(sent["id"]))
 
     async def edit(self, where: Delivered, payload: Payload) -> None:
@@ -132,7 +138,12 @@ class Courier:
         return await self.request(route, json=parts.payload)
 
     async def request(self, route: Route, **arguments: Any) -> Any:
-        return await self._client.http.request(route, timeout=TIMEOUT, **arguments)
+        try:
+            return await self._client.http.request(route, timeout=TIMEOUT, **arguments)
+        except asyncio.CancelledError:
+            # The request that meets a global rate limit holds up all others, and only its waking frees them.
+            self._client.http._global_over.set()
+            raise
 
     def _webhook_session(self) -> aiohttp.ClientSession:
         self._session = self._session or aiohttp.ClientSession(timeout=TIMEOUT)

@@ -7,8 +7,11 @@ import discord
 
 UNKNOWN_MESSAGE = 10008
 ARCHIVED_THREAD = 50083
-_GONE = {10003, 10004, 10013, 50007, 50278}
-_LOCKED_OUT = {50001, 50013, 160005}
+MAY_NOT_QUOTE = (160002, 160009)
+_GONE = {10003, 10004, 10013, 50007, 50033, 50278}
+_LOCKED_OUT = {40333, 50001, 50009, 50013, 160005, 400001}
+# Opening DMs too fast, and what Discord has switched off for a while. These are no 429.
+_FOR_NOW = {40003, 40004, 40006}
 NETWORK_ERRORS = (aiohttp.ClientError, OSError, TimeoutError)
 
 
@@ -26,7 +29,7 @@ def outcome_of(error: Exception) -> Outcome:
         return Outcome.RETRY
     if not isinstance(error, discord.HTTPException):
         return Outcome.REFUSED
-    if error.status == 429 or error.status >= 500:
+    if error.status == 429 or error.status >= 500 or error.code in _FOR_NOW:
         return Outcome.RETRY
     if error.code in _GONE:
         return Outcome.UNREACHABLE

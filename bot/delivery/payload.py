@@ -25,6 +25,11 @@ class Payload:
     body: dict[str, Any]
     file: bytes | None = None
 
+    def without_quote(self) -> "Payload":
+        return Payload(
+            {key: part for key, part in self.body.items() if key != "message_reference"}, self.file
+        )
+
     def parts(self, **extra: object) -> discord.http.MultipartParameters:
         """Made anew for each request, because sending uses the file up."""
         body: dict[str, Any] = {**self.body, **extra}

@@ -6,6 +6,7 @@ import contextlib
 import discord
 
 from bot.client import Daykeeper
+from bot.deals import people
 from bot.delivery.outcomes import NETWORK_ERRORS
 from bot.services.rooms import leaderboard
 from domain.rooms.leaderboard import Period
@@ -15,7 +16,6 @@ from storage.rooms import boards
 
 PATIENCE_SECONDS = 5
 REMEMBERED_FOR = MINUTE
-_UNKNOWN_MEMBER = (10007, 10013)
 
 # When Discord was asked, by server and member, so that pressing buttons does not use up its rate limit.
 _asked_at: dict[tuple[int, int], int] = {}
@@ -36,10 +36,8 @@ async def drop_leavers(bot: Daykeeper, viewer_id: int, server_id: int, period: P
 
 
 async def _drop_if_gone(bot: Daykeeper, server_id: int, member_id: int) -> bool:
-    try:
-        await bot.http.get_member(server_id, member_id)
-    except (discord.HTTPException, *NETWORK_ERRORS) as error:
-        if isinstance(error, discord.NotFound) and error.code in _UNKNOWN_MEMBER:
+    with contextlib.suppress(discord.HTTPException, *NETWORK_ERRORS):
+        if not await people.member(bot.courier, server_id, member_id):
             await bot.app.db.transact(member_id, boards.leave, server_id, member_id)
             return True
     _asked_at[server_id, member_id] = bot.app.clock.real()

@@ -81,6 +81,13 @@ class Server:
         self.world.gateway.dispatch("GUILD_ROLE_CREATE", event, Intent.guilds, self.id)
         return role
 
+    def give_role(self, role: Role, user: User) -> None:
+        """A bot hears of its own roles whatever its intents."""
+        role.members.add(user)
+        event = payloads.member(self, user) | {"guild_id": str(self.id)}
+        intent = Intent.none if user is self.world.bot else Intent.members
+        self.world.gateway.dispatch("GUILD_MEMBER_UPDATE", event, intent, self.id)
+
     def add_member(self, user: User) -> None:
         self.members[user.id] = user
         event = payloads.member(self, user) | {"guild_id": str(self.id)}

@@ -53,8 +53,9 @@ class StandIn(World):
         *,
         after_accepting: bool = False,
         retry_after: float = 0.1,
+        scope: str = "shared",
     ) -> asyncio.Event:
-        error = RateLimited(retry_after, "shared") if status == 429 else ApiError(code, status=status)
+        error = RateLimited(retry_after, scope) if status == 429 else ApiError(code, status=status)
         error.excused = True
         return self._rest.faults.add(Fault(method, path, error, after_accepting, times))
 

@@ -102,7 +102,8 @@ def _readable(call: Call, message: Message) -> Json:
 def _replied_to(call: Call, channel: Channel) -> int | None:
     if not (reference := fields.mapping(call.body.get("message_reference"), "message_reference")):
         return None
-    call.require(channel, Permission.read_message_history)
+    if Permission.read_message_history not in channel.permissions_of(call.world.bot):
+        raise ApiError(160002)
     message_id = snowflake(reference.get("message_id"), "message_reference.message_id")
     if message_id in channel.log:
         return message_id

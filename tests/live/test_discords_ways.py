@@ -1,0 +1,103 @@
+"""What Discord's documentation and discord.py's source say of errors, limits and events."""
+
+import asyncio
+from dataclasses import replace
+from types import SimpleNamespace
+
+import discord
+import pytest
+
+from bot.access import REMEMBERED_FOR, Access, CannotTell
+from bot.delivery.courier import Courier
+from bot.delivery.outcomes import Outcome, outcome_of
+from bot.delivery.payload import words_only
+from bot.listening import Listener
+from bot.messages.model import Message
+from playground.standin.permissions import Permission
+from tests.deals.stage import Stage
+from tests.playground.conftest import ada, hall, standin  # noqa: F401
+from tests.playground.sample_bot import SampleBot
+from tests.support.live import eventually
+
+# ruff: noqa: F811
+
+
+@pytest.fixture
+async def client(standin):
+    async with SampleBot(standin.api_url, standin.gateway_url) as bot:
+        await bot.login(standin.token)
+        yield bot
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "outcome"),
+    [
+        (400, 40003, Outcome.RETRY),  # opening DMs too fast
+        (403, 40004, Outcome.RETRY),  # sending is switched off for now
+        (403, 40333, Outcome.PARKED),  # Cloudflare
+        (403, 400001, Outcome.PARKED),  # the server's uploads are limited
+        (400, 50033, Outcome.UNREACHABLE),  # no such recipient
+        (400, 200000, Outcome.REFUSED),  # AutoMod
+    ],
+)
+def test_a_letter_is_given_up_only_for_a_lasting_error(status, code, outcome):
+    error = discord.HTTPException(SimpleNamespace(status=status, reason=""), {"code": code})
+    assert outcome_of(error) is outcome
+
+
+async def test_an_answer_goes_without_its_quote_where_history_may_not_be_read(client, ada, hall):
+    said = await ada.say("hello", hall.channel)
+    hall.channel.deny("read_message_history")
+
+    await Courier(client).send(hall.channel.id, words_only(Message("Hi", answers=said.id, quote=True)), "n")
+
+    assert [(each.text, each.reply_to) for each in hall.channel.messages[1:]] == [("Hi", None)]
+
+
+async def test_giving_up_on_a_request_during_a_global_rate_limit_blocks_no_later_one(standin, client, ada):
+    courier = Courier(client)
+    standin.fail("POST", "/users/@me/channels", 429, retry_after=60, scope="global")
+    waiting = asyncio.create_task(courier.open_dm(ada.id))
+    await eventually(lambda: not client.http._global_over.is_set())
+    waiting.cancel()
+
+    assert await asyncio.wait_for(courier.open_dm(ada.id), 10) == ada.dm.id
+
+
+async def test_when_discord_cannot_say_who_is_in_the_server_the_last_answer_stands(
+    app, standin, client, ada, hall
+):
+    app = replace(app, settings=app.settings.model_copy(update={"allowed_servers": {hall.id}}))
+    access = Access(app, client)
+    await access.check(ada.id, None)
+    later = app.clock.real() + REMEMBERED_FOR
+    app.clock.real = lambda: later
+    standin.fail("GET", "/members/", 503, times=3)
+
+    await access.check(ada.id, None)
+    with pytest.raises(CannotTell):
+        await access.check(standin.owner.id, None)
+    said = await standin.owner.say("hello")
+    await Listener(app, Courier(client), access).direct_message(
+        standin.owner.id, said.channel.id, said.id, "hello"
+    )
+    assert "Try again" in said.channel.messages[-1].text
+
+
+async def test_deals_follow_a_new_role_a_blocked_name_and_a_removal_between_sessions(unstarted):
+    live, server, world = unstarted, unstarted.server, unstarted.discord
+    server.roles[0].permissions &= ~Permission.create_private_threads
+    await live.bot.start()
+    assert {tuple(command["integration_types"]) for command in world.commands} == {(0,)}
+    stage = await Stage(live).set_up()
+    creator = stage.creator("Cleo")
+    await stage.manage("deal open", campaign="Spring", creator=creator, views="50k")
+    await eventually(lambda: live.rows("SELECT 1 FROM deal_setups WHERE blocked > 0"))
+
+    world.fail("POST", "/threads$", 400, 200001)
+    server.give_role(server.add_role("Bots", "create_private_threads"), world.bot)
+    assert (await stage.thread_of(creator)).name.startswith("Creator · deal 1")
+
+    await world.close_gateway(4009)  # which ends the session, so nothing is replayed
+    world.remove_server(server)
+    await eventually(lambda: live.rows("SELECT 1 FROM deal_setups WHERE removed_at > 0"))
