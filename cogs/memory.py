@@ -7,7 +7,7 @@ from discord.ext import commands
 
 from bot.answering import acknowledge, save, save_in_place, show, show_in_place
 from bot.client import Daykeeper, Interaction
-from bot.messages.memory.lists import PAGE
+from bot.messages.memory.lists import MOST_FOUND, PAGE
 from bot.options import choices, one_line, picked, submitted
 from bot.services.flows import remembering
 from bot.services.memory import keeping, views
@@ -38,12 +38,7 @@ class Memories(commands.GroupCog, group_name="memory", group_description="What I
     @app_commands.describe(query="Words or a question, in any language")
     async def search(self, interaction: Interaction, query: str) -> None:
         await acknowledge(interaction)
-        app, user_id, query = interaction.client.app, interaction.user.id, one_line(query)
-        found = await app.ask(user_id, views.search, query, PAGE, await app.embedder.vector_of(query))
-        await show(interaction, views.show_results, query, found)
-        best = [memory.id for memory in found[:RECALLED_BY_A_SEARCH]]
-        with contextlib.suppress(SaveFailed):  # they have their answer, and clarity only affects rank
-            await app.db.transact(user_id, lambda db: views.note_recalled(app.call(db, user_id), best))
+        await _search(interaction, one_line(query), 0)
 
     @app_commands.command(name="list", description="Your memories, the newest first")
     @app_commands.describe(quality="Only those that feel this way", page="Which page")
@@ -80,6 +75,21 @@ class Memories(commands.GroupCog, group_name="memory", group_description="What I
             return []
 
 
+async def _search(interaction: Interaction, query: str, page: int) -> None:
+    app, user_id = interaction.client.app, interaction.user.id
+    limit = min((page + 1) * PAGE + 1, MOST_FOUND)
+    found = await app.ask(user_id, views.search, query, limit, await app.embedder.vector_of(query))
+    await show(interaction, views.show_results, query, found, page)
+    best = [memory.id for memory in found[:RECALLED_BY_A_SEARCH]]
+    with contextlib.suppress(SaveFailed):  # they have their answer, and clarity only affects rank
+        await app.db.transact(user_id, lambda db: views.note_recalled(app.call(db, user_id), best))
+
+
+async def _turn_results(pressed: Interaction, page: str, *query: str) -> None:
+    await acknowledge(pressed, in_place=True)
+    await _search(pressed, ":".join(query), int(page) if page.isdecimal() else 0)
+
+
 async def _remember_message(interaction: Interaction, message: discord.Message) -> None:
     parts = [
         message.content,
@@ -106,6 +116,7 @@ async def setup(bot: Daykeeper) -> None:
     bot.tree.add_command(app_commands.ContextMenu(name="Remember this", callback=_remember_message))
     bot.actions |= {
         "memory.all": lambda pressed: show(pressed, views.show_list, None, 0),
+        "memory.found": _turn_results,
         "memory.open": lambda pressed: show(pressed, views.show_one, int(picked(pressed))),
         "memory.form": lambda pressed, number: _open_form(pressed, f"#{number}"),
         "memory.edited": lambda form, number: save(

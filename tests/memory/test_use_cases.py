@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from bot.formats.memories import read_memories
+from bot.formats.memories import memory_of, read_memories
 from bot.services.flows import remembering
 from bot.services.focus import views as focus_views
 from bot.services.memory import keeping, views
@@ -228,3 +228,14 @@ async def test_an_excused_day_does_not_break_a_streak(desk):
     await desk.live(WORK)
     assert "2-day streak" in (await desk.ask(focus_views.show_day, None)).body
     assert (await desk.day(date(2026, 3, 5)))["intervals"] == []
+
+
+async def test_the_results_of_a_search_turn_page_by_page(desk):
+    await desk.do(keeping.add, [memory_of(f"tea number {n}", ZONE, desk.now) for n in range(13)])
+    found = await desk.ask(views.search, "tea: any", 21)
+    first, second, beyond = [
+        await desk.ask(views.show_results, "tea: any", found, page) for page in (0, 1, 9)
+    ]
+    assert (first.body.count("tea"), second.body.count("tea"), beyond) == (10, 3, second)
+    assert (first.rows[1][1].action, second.rows[1][1].disabled) == ("memory.found:1:tea: any", True)
+    assert len((await desk.ask(views.show_results, "tea " * 30, found)).rows) == 1

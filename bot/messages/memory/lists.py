@@ -10,6 +10,8 @@ from domain.memory.model import MOST_CLARITY, Memory, Quality
 from domain.text import shortened
 
 PAGE = 10
+MOST_FOUND = 100
+LONGEST_PAGED_QUERY = 80  # it travels in the buttons' custom id, which holds 100 characters
 _FACES = {Quality.POSITIVE: "🌞", Quality.NEUTRAL: "📝", Quality.NEGATIVE: "🌧️"}
 NONE_YET = Message("I remember nothing yet. Use `/memory add`, or just tell me: “remember that…”.")
 
@@ -49,12 +51,22 @@ def listing(
     )
 
 
-def results(found: Sequence[Memory], query: str, zone: str, now: int) -> Message:
-    asked = words.plain(shortened(query, 100))
+def results(found: Sequence[Memory], query: str, page: int, zone: str, now: int) -> Message:
+    """`found` runs from the best to one beyond this page."""
+    asked, page = words.plain(shortened(query, 100)), max(0, min(page, (len(found) - 1) // PAGE))
     if not found:
         return Message(f"I remember nothing about “{asked}”. `/memory list` shows everything.")
+    shown, more = found[page * PAGE :][:PAGE], len(found) > (page + 1) * PAGE
+    paging = (
+        Button("◀ Better", f"memory.found:{page - 1}:{query}", disabled=page == 0),
+        Button("More ▶", f"memory.found:{page + 1}:{query}", disabled=not more),
+    )
+    paged = (page or more) and len(query.encode("utf-16-le")) // 2 <= LONGEST_PAGED_QUERY
     return Message(
-        f"What I remember about “{asked}”, best first:", body=_lines(found, zone, now), rows=(_opener(found),)
+        f"What I remember about “{asked}”, best first:",
+        body=_lines(shown, zone, now),
+        footer=f"Page {page + 1}" if paged else "",
+        rows=(_opener(shown), paging) if paged else (_opener(shown),),
     )
 
 

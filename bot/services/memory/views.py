@@ -39,8 +39,8 @@ def search(call: Call, query: str, limit: int, vector: Vector = None) -> list[Me
     )
 
 
-def show_results(call: Call, query: str, found: Sequence[Memory]) -> Message:
-    return lists.results(found, query, call.member.zone, call.now)
+def show_results(call: Call, query: str, found: Sequence[Memory], page: int = 0) -> Message:
+    return lists.results(found, query, page, call.member.zone, call.now)
 
 
 def show_one(call: Call, memory_id: int) -> Message:
