@@ -4,11 +4,11 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import acknowledge, save, show
+from bot.answering import check_owner, save, save_in_place, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.options import one_line
 from bot.services.reminders import buttons, previews, reminding
-from domain.refusal import NotAllowed, NotStarted, Refusal
+from domain.refusal import NotStarted, Refusal
 from domain.reminders.model import LONGEST_TEXT
 
 
@@ -57,11 +57,8 @@ async def _preview(
     return [app_commands.Choice(name=label, value=value) for label, value in found]
 
 
-async def _admit(interaction: Interaction, owner: str) -> None:
-    """A reminder that was set in a server's chat has its button where anyone can press it."""
-    if owner != str(interaction.user.id):
-        raise NotAllowed("That is somebody else's reminder.")
-    await acknowledge(interaction, in_place=True)
+def _is_shared(pressed: Interaction) -> bool:
+    return pressed.guild_id is not None and not (pressed.message and pressed.message.flags.ephemeral)
 
 
 def _page(number: str) -> int:
@@ -70,29 +67,30 @@ def _page(number: str) -> int:
     return int(number)
 
 
-async def _done(interaction: Interaction, owner: str, reminder_id: str, rang_at: str) -> None:
-    await _admit(interaction, owner)
-    await save(interaction, buttons.mark_done, reminder_id, rang_at)
+async def _done(pressed: Interaction, owner: str, reminder_id: str, rang_at: str) -> None:
+    await save_in_place(pressed, owner, buttons.mark_done, reminder_id, rang_at, _is_shared(pressed))
 
 
-async def _snooze(interaction: Interaction, owner: str, reminder_id: str, rang_at: str, length: str) -> None:
-    await _admit(interaction, owner)
-    await save(interaction, buttons.snooze, reminder_id, rang_at, length)
+async def _snooze(pressed: Interaction, owner: str, reminder_id: str, rang_at: str, length: str) -> None:
+    await save_in_place(pressed, owner, buttons.snooze, reminder_id, rang_at, length, _is_shared(pressed))
 
 
-async def _cancel(interaction: Interaction, owner: str, reminder_id: str) -> None:
-    await _admit(interaction, owner)
-    await save(interaction, buttons.cancel, reminder_id)
+async def _cancel(pressed: Interaction, owner: str, reminder_id: str) -> None:
+    await save_in_place(pressed, owner, buttons.cancel, reminder_id, _is_shared(pressed))
 
 
-async def _remove(interaction: Interaction, owner: str, reminder_id: str, page: str) -> None:
-    await _admit(interaction, owner)
-    await save(interaction, buttons.remove_from_list, reminder_id, _page(page))
+async def _reveal(pressed: Interaction, owner: str, reminder_id: str) -> None:
+    check_owner(pressed, owner)
+    await show(pressed, buttons.reveal, reminder_id)
 
 
-async def _turn_page(interaction: Interaction, owner: str, page: str) -> None:
-    await _admit(interaction, owner)
-    await show(interaction, reminding.list_reminders, _page(page))
+async def _remove(pressed: Interaction, owner: str, reminder_id: str, page: str) -> None:
+    await save_in_place(pressed, owner, buttons.remove_from_list, reminder_id, _page(page))
+
+
+async def _turn_page(pressed: Interaction, owner: str, page: str) -> None:
+    check_owner(pressed, owner)
+    await show_in_place(pressed, reminding.list_reminders, _page(page))
 
 
 async def setup(bot: Daykeeper) -> None:
@@ -101,6 +99,7 @@ async def setup(bot: Daykeeper) -> None:
         "remind.done": _done,
         "remind.snooze": _snooze,
         "remind.cancel": _cancel,
+        "remind.show": _reveal,
         "remind.remove": _remove,
         "remind.list": _turn_page,
     }

@@ -39,6 +39,6 @@ async def test_reminders_are_set_ring_once_across_kills_and_are_found_when_dms_a
     assert "Went off today" in page.text
     assert "unheard" in page.text
     page.flags = 0  # public, as the reply to a chat message would be
-    assert "somebody else's" in (await bob.press(page, "Clear 6")).text
+    assert "somebody else" in (await bob.press(page, "Clear 6")).text
     assert "Cleared: unheard" in (await ada.press(page, "Clear 6")).text
     assert live.count("reminders") == 5

@@ -226,3 +226,20 @@ async def test_an_unreadable_row_costs_only_itself(desk):
     assert [field.value for field in (await desk.ask(list_reminders)).fields] == ["sound"]
     await desk.wait(HOUR)
     assert len(rung(desk)) == 1
+
+
+async def test_in_a_channel_only_its_member_gets_to_read_a_reminder(desk):
+    await desk.change(channel_id=77)
+    await desk.do(remind, "in 5 min", "zqx ointment", "daily")
+    await desk.wait(5 * MINUTE)
+    ((_, ring),) = rung(desk)
+    reminder_id, rang_at = ring.rows[0][1].action.split(":")[2:]
+    assert (ring.ping_users, len(ring.rows[0])) == ((desk.user_id,), 5)
+    assert "zqx ointment" in (await desk.ask(buttons.reveal, reminder_id)).text
+    seen_by_all = [
+        ring,
+        await desk.do(buttons.snooze, reminder_id, rang_at, "10", True),
+        await desk.do(buttons.mark_done, reminder_id, rang_at, True),
+        await desk.do(buttons.cancel, reminder_id, True),
+    ]
+    assert "zqx" not in str(seen_by_all)

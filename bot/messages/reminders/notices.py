@@ -13,6 +13,11 @@ TOMORROW = "tomorrow"
 SNOOZES = {"10": "Snooze 10 min", "60": "1 hour", TOMORROW: "Tomorrow"}
 
 
+def _text(reminder: Reminder, shared: bool) -> str:
+    """Others may read the channel that a member has chosen for their messages."""
+    return "Your reminder" if shared else words.plain(reminder.text)
+
+
 def _cancel(label: str, member: Member, reminder: Reminder) -> Button:
     return Button(label, f"remind.cancel:{member.id}:{reminder.id}")
 
@@ -28,7 +33,8 @@ def was_set(reminder: Reminder, member: Member, now: int, notes: Sequence[str]) 
 
 def ringing(reminder: Reminder, member: Member, due_at: int, now: int, *, missed_more: bool) -> Message:
     """`reminder` has already moved on to its next time."""
-    lines = [f"⏰ {words.plain(reminder.text)}"]
+    shared = bool(member.channel_id)
+    lines = [f"⏰ {_text(reminder, shared)}"]
     if now - due_at >= LATE_AFTER:
         lines.append(
             f"This is {roughly(now - due_at)} late: it was due {day_and_time(due_at, member.zone, now)}."
@@ -43,25 +49,29 @@ def ringing(reminder: Reminder, member: Member, due_at: int, now: int, *, missed
     buttons += [Button(label, f"remind.snooze:{ring}:{length}") for length, label in SNOOZES.items()]
     if reminder.repeat:
         buttons[-1] = _cancel("Stop repeating", member, reminder)
+    if shared:
+        buttons.insert(0, Button("Show", f"remind.show:{member.id}:{reminder.id}", Style.PRIMARY))
     return Message("\n".join([*lines, small]), rows=(tuple(buttons),))
 
 
-def done(reminder: Reminder, member: Member, now: int) -> Message:
-    text = f"✅ {words.plain(reminder.text)}"
+def in_full(reminder: Reminder) -> Message:
+    return Message(f"⏰ {words.plain(reminder.text)}")
+
+
+def done(reminder: Reminder, member: Member, now: int, shared: bool) -> Message:
+    text = f"✅ {_text(reminder, shared)}"
     if reminder.next_at is None:
         return Message(text)
     return Message(f"{text}\n-# Next: {day_and_time(reminder.next_at, member.zone, now)}")
 
 
-def snoozed(reminder: Reminder, member: Member, until: int, now: int) -> Message:
-    return Message(
-        f"💤 {words.plain(reminder.text)}\n-# Snoozed until {day_and_time(until, member.zone, now)}"
-    )
+def snoozed(reminder: Reminder, member: Member, until: int, now: int, shared: bool) -> Message:
+    return Message(f"💤 {_text(reminder, shared)}\n-# Snoozed until {day_and_time(until, member.zone, now)}")
 
 
-def cancelled(reminder: Reminder) -> str:
+def cancelled(reminder: Reminder, shared: bool = False) -> str:
     """With the whole text, so that a slip of the finger loses nothing."""
-    return f"{'Cancelled' if reminder.next_at else 'Cleared'}: {words.plain(reminder.text)}"
+    return f"{'Cancelled' if reminder.next_at else 'Cleared'}: {_text(reminder, shared)}"
 
 
 def import_cut_short(left_out: int, most: int) -> Message:

@@ -17,17 +17,17 @@ from storage.reminders import reminders
 _GONE = "That reminder is no longer there: it was done, cancelled or cleared."
 
 
-def mark_done(call: Call, reminder_id: str, rang_at: str) -> Message:
+def mark_done(call: Call, reminder_id: str, rang_at: str, shared: bool = False) -> Message:
     reminder = _own(call, reminder_id)
     if str(reminder.rang_at) == rang_at:
         if reminder.next_at is None:
             keeping.drop(call, reminder)
         else:
             keeping.keep(call, replace(reminder, rang_at=None))
-    return notices.done(reminder, call.member, call.now)
+    return notices.done(reminder, call.member, call.now, shared)
 
 
-def snooze(call: Call, reminder_id: str, rang_at: str, length: str) -> Message:
+def snooze(call: Call, reminder_id: str, rang_at: str, length: str, shared: bool = False) -> Message:
     reminder = _own(call, reminder_id)
     if str(reminder.rang_at) != rang_at or length not in notices.SNOOZES:
         raise Refusal("That reminder has been answered, or has gone off again since. `/reminders` shows it.")
@@ -36,13 +36,17 @@ def snooze(call: Call, reminder_id: str, rang_at: str, length: str) -> Message:
     wait = length_of("1 day" if length == notices.TOMORROW else f"{length} min", Role.IN)
     until = shifted(call.now, wait, call.member.zone)
     keeping.keep(call, replace(reminder, snoozed_until=until, rang_at=None))
-    return notices.snoozed(reminder, call.member, until, call.now)
+    return notices.snoozed(reminder, call.member, until, call.now, shared)
 
 
-def cancel(call: Call, reminder_id: str) -> Message:
+def reveal(call: Call, reminder_id: str) -> Message:
+    return notices.in_full(_own(call, reminder_id))
+
+
+def cancel(call: Call, reminder_id: str, shared: bool = False) -> Message:
     reminder = _own(call, reminder_id)
     keeping.drop(call, reminder)
-    return Message(notices.cancelled(reminder))
+    return Message(notices.cancelled(reminder, shared))
 
 
 def remove_from_list(call: Call, reminder_id: str, page: int) -> Message:
