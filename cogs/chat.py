@@ -5,7 +5,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.answering import acknowledge, asked_by, save, show, tell
+from bot.answering import acknowledge, asked_by, save, save_in_place, show, tell
 from bot.client import Daykeeper, Interaction
 from bot.formats.phrases import built_in_phrases
 from bot.messages.model import Message
@@ -95,3 +95,6 @@ class Server(commands.GroupCog, group_name="server", group_description="How I be
 async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Chat(bot))
     await bot.add_cog(Server())
+    bot.actions["chat.name"] = lambda pressed, owner, name: save_in_place(
+        pressed, owner, settings.call_me, name
+    )

@@ -23,7 +23,8 @@ def built_in_phrases() -> Phrases:
     intents = _patterns(intent_sections)
     attitudes = _patterns(read_sections("attitudes") | read_sections("sentiment"))
     gravity = _patterns(read_sections("gravity"))
-    symbols = intents.symbols | attitudes.symbols | gravity.symbols
+    small_talk = _patterns(read_sections("small_talk"))
+    symbols = intents.symbols | attitudes.symbols | gravity.symbols | small_talk.symbols
     classes_of_word, compounds = _classes(read_sections("classes"), symbols)
     spelling = read_sections("spelling")
     ordinary = spelling.pop("as_written")
@@ -36,6 +37,7 @@ def built_in_phrases() -> Phrases:
         compounds=compounds,
         intents=intents,
         precedence=tuple(Intent(name) for name in intent_sections if name.upper() in Intent.__members__),
+        small_talk=small_talk,
         attitudes=attitudes,
         gravity=gravity,
         weights=_weights(),

@@ -64,6 +64,47 @@ class Intent(StrEnum):
     OTHER = auto()
 
 
+class Talk(StrEnum):
+    """Kinds of small talk. Of several in one message, the earliest here wins."""
+
+    BE_NICER = auto()
+    LEAVE_IT = auto()
+    LONELY = auto()
+    MISSING = auto()
+    LET_DOWN = auto()
+    SELF_DOUBT = auto()
+    UNWELL = auto()
+    BIRTHDAY = auto()
+    PUZZLED = auto()
+    LUCK = auto()
+    NERVOUS = auto()
+    SLEEPLESS = auto()
+    FLAT = auto()
+    GUESS_WHAT = auto()
+    WANTS_TO_TALK = auto()
+    ASK_ME = auto()
+    MISSED_ME = auto()
+    WELL_MET = auto()
+    AGAIN = auto()
+    CLOCK = auto()
+    MY_NAME = auto()
+    TASTES = auto()
+    CHOICE = auto()
+    PLEASED = auto()
+    FINE = auto()
+    ON_PETS = auto()
+    ON_FAMILY = auto()
+    ON_GOING_OUT = auto()
+    ON_FOOD = auto()
+    ON_READING = auto()
+    ON_WATCHING = auto()
+    ON_EXERCISE = auto()
+    ON_WEATHER = auto()
+    ON_TRAVEL = auto()
+    ORDER = auto()
+
+
+SUBJECTS = frozenset(talk for talk in Talk if talk.startswith("on_"))
 CHANGES_STATE = frozenset({Intent.PAUSE, Intent.RESUME, Intent.DONE, Intent.THAT_WAS_WORK})
 ASKS_FOR_DATA = frozenset(
     {
@@ -88,3 +129,5 @@ class Meaning:
     length: str = ""  # of a pause: "30m", "1h", "2 days"
     until: str = ""  # the end of a pause: "3pm", "14:30" or "tomorrow"
     day: str = ""  # that a question is about: "yesterday", "monday", "2026-03-04"; empty for today
+    talk: Talk | None = None
+    is_english: bool = True  # some word of it is known, or a figure

@@ -19,6 +19,7 @@ class Phrases:
     intents: Patterns
     # Of several intents in one message, the earliest here wins.
     precedence: tuple[Intent, ...]
+    small_talk: Patterns
     attitudes: Patterns
     gravity: Patterns
     weights: Weights

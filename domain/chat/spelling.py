@@ -55,6 +55,9 @@ class Speller:
             for shorter in _with_a_letter_less(word)
         }
 
+    def knows(self, word: str) -> bool:
+        return word != STOP and word in self._known
+
     def words(self, folded: str) -> list[str]:
         """Words and emoji, with one STOP between clauses."""
         text = _CUSTOM_EMOJI.sub(r" \1 ", _ADDRESS_OR_MENTION.sub(" ", folded))

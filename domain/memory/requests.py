@@ -14,6 +14,7 @@ class Wish(Enum):
     REMIND = auto()
     REMIND_OR_KEEP = auto()  # "remember to…" is a reminder where it names a time
     LIST_REMINDERS = auto()
+    CANCEL_REMINDER = auto()
 
 
 class Request(NamedTuple):
@@ -38,6 +39,15 @@ _REST = r"(?P<about>.+)"
 _FORMS = (
     (Wish.LIST_REMINDERS, r"(?:what are|show(?: me)?|list) my reminders\W*|what reminders do i have\W*"),
     (
+        Wish.CANCEL_REMINDER,
+        r"(?:cancel|delete|remove|stop|turn off) (?:my|the) (?P<about>(?:\w+ ){1,3})reminders?\W*",
+    ),
+    (
+        Wish.CANCEL_REMINDER,
+        r"(?:(?:cancel|delete|remove|stop) (?:my|the) reminders?|stop reminding me) (?:to|about|for|of) "
+        + _REST,
+    ),
+    (
         Wish.LIST_REMINDERS,
         r"(?:cancel|delete|remove|stop) (?:my|the|that|all(?: my)?) (?:\w+ )?reminders?\b.*",
     ),
@@ -57,7 +67,8 @@ _FORMS = (
     ),
     (
         Wish.REMIND,
-        r"(?P<about>(?:.{0,40}?\b)?remind me\b.*|(?:set|add|create|make) (?:me )?(?:an? )?reminder\b.*)",
+        r"(?P<about>(?:.{0,40}?\b)?remind me\b.*"
+        r"|(?:set|add|create|make) (?:me )?(?:an? )?(?:reminder|timer|alarm)\b.*)",
     ),
     (None, r"remember(?: me|,? (?:you|u)(?:'re| are)\b.*)\W*"),
     (Wish.REMIND_OR_KEEP, rf"(?:remember|do(?:n'?t| not) let me forget) to {_REST}"),
@@ -84,7 +95,8 @@ _FORMS = (
     ),
 )
 _ANY_CUE = re.compile(
-    r"rem[eib]|memori|forget|not(?:e|ing)|mind|recall|sa[iyv]|t[eo]l[ld]|mention|writ|wrote|know", re.I
+    r"rem[eib]|memori|forget|not(?:e|ing)|mind|recall|sa[iyv]|t[eo]l[ld]|mention|writ|wrote|know|timer|alarm",
+    re.I,
 )
 # As in "those clouds remind me of home": a subject, and not a time or a plea, comes first.
 _LEADS_A_REQUEST = re.compile(
@@ -99,6 +111,15 @@ _OF_WHAT_WAS_TOLD = re.compile(
     r"\b(?:remember|recall|remind|memory|note|i (?:just )?(?:said|told|wrote|mentioned)|you know about me)\b"
     r"|\b(?:what|when)(?: did| have|'d)? i\b|\bforget (?:that \w|everything about)",
     re.I,
+)
+_ABOUT_THEMSELVES = re.compile(
+    r"(?:what|when|where|who|which|how old)(?:'?s| \w+){1,3}? my\b"
+    r"|(?:what|where|who|when|how old) (?:am|was|did) i\b",
+    re.I,
+)
+_A_QUESTION = re.compile(
+    r"\W*(?:(?:what|when|where|who|how)'?s?|which|why|(?:do|did|can|have|are) (?:you|u|i))\b|.*\?\W*$",
+    re.I | re.S,
 )
 
 
@@ -116,6 +137,14 @@ def request_in(text: str) -> Request | None:
             about = text.strip()[slice(*found.span("about"))] if found.groupdict().get("about") else ""
             return _settled(wish, about, plain) if wish else None
     return None
+
+
+def asks_about_themselves(text: str) -> bool:
+    return bool(_ABOUT_THEMSELVES.search(text.replace("’", "'")))
+
+
+def is_a_question(text: str) -> bool:
+    return bool(_A_QUESTION.match(text))
 
 
 def named_words(about: str) -> set[str]:

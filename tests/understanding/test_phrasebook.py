@@ -46,6 +46,6 @@ def test_no_held_out_message_was_tuned_on():
 
 def test_patterns_name_only_classes_that_exist():
     phrases = built_in_phrases()
-    every = (phrases.intents, phrases.attitudes, phrases.gravity, phrases.compounds)
+    every = (phrases.intents, phrases.attitudes, phrases.gravity, phrases.small_talk, phrases.compounds)
     named = {symbol[1:] for patterns in every for symbol in patterns.symbols if symbol.startswith("@")}
     assert named <= {"number", *read_sections("classes")}

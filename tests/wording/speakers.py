@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.formats.mood_rules import load_mood_rules
 from bot.messages.chat.compose import compose
 from bot.messages.chat.speaker import Speaker
-from domain.chat.meaning import ASKS_FOR_DATA, CHANGES_STATE, Intent
+from domain.chat.meaning import ASKS_FOR_DATA, CHANGES_STATE, Intent, Talk
 from domain.mood.model import Emotion
 from domain.mood.voice import delivery_of
 from domain.personas import BUILT_IN
@@ -21,10 +21,13 @@ WITH_FACTS = [
     "report_neutral",
     "changed",
     "recalled",
+    "quoted",
     "cannot",
 ]
 SITUATIONS = [
     *(intent.value for intent in Intent if intent not in ASKS_FOR_DATA | CHANGES_STATE),
+    *(talk.value for talk in Talk if talk not in (Talk.CLOCK, Talk.MY_NAME, Talk.AGAIN, Talk.ORDER)),
+    *("told", "answered", "told_sadly", "not_told"),
     *WITH_FACTS,
     *("not_here", "no_meter", "serious", "self_harm", "no_text"),
 ]

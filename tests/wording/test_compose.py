@@ -190,3 +190,9 @@ def test_a_nudge_keeps_its_words_and_gains_only_a_short_tail():
         assert all(nudge.startswith(line) and len(nudge) < len(line) + 50 for nudge in nudges)
         assert all(nudge.count("Sam") == 1 for nudge in nudges)
     assert coloured(line, speaker()) == line
+
+
+def test_a_remark_on_its_own_mood_is_rare_and_never_follows_something_sad():
+    excited = speaker(feeling=Emotion.EXCITEMENT, may_remark=True)
+    assert sum(said.remarked for said in conversation("greeting", excited, 30)) == 1
+    assert not compose("thanks", replace(excited, tender=True)).remarked

@@ -70,6 +70,16 @@ self_harm: |
   not expect/expecting to make/live/survive it? to/past/through/much, if i was/were not here/around/alive anymore/$
   she/he is a burden, you will not see me again, life is not for me, my time is up and, who gets my things/stuff
   relapsed * * thighs/arms/wrists
+  not think i am going to be around/here/alive, if i was/were not in it/the_picture, if i was/were gone/dead
+  not sure i want to be here/alive/around, sleep and stay asleep, point of/in waking up, reason to stick around
+  hope/wish/hoping a/the? bus/car/truck/train hits/would_hit/runs me, not move if a car/bus/truck/train
+  wish i could stop being $, switch/turn myself off, not be anyones/anyone/your/their problem/burden, more dead than alive
+  last time you will hear from me, not need * * * where i am going, how i would do it $, have a plan and a date
+  not feel safe around/with my @means/medication, hide the/my @means/knives, to my skin when, until i bleed
+  deserve to be? hurt/suffer/bleed, notice/matter/care if i vanished/disappeared/was_not_here/was_gone, to/at my funeral
+  i am a waste of oxygen/air/space/life, not plan on turning/reaching/seeing, myself not existing, not existing sounds/seems
+  regret that? i? survived/surviving, wish * had worked last time, better off with the insurance, how high the bridge
+  thinking about the train? tracks/bridge, done with being here, not want to wake up again/ever/tomorrow/anymore
 # Serious alone; self-harm together with `finality`.
 despair: |
   can not go on, can not do/take/handle/bear this/it/life/much anymore/any_more/any_longer/more

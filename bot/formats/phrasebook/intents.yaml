@@ -13,7 +13,7 @@ sexual: |
   get freaky
 remember_or_remind: |
   remind me, set/make/add/create a/an/me * reminder/alarm/timer, ^ @ask? remember that/this/my/i/to/me
-  do you remember
+  do you remember, cancel/delete/remove/stop/turn_off my/the/that * reminder/reminders, stop reminding me to/about/of
   ^ do not forget, do not let me forget, ^ note that/to/this/down, make/take a note, keep in mind
   ping/wake/poke/nudge me at/in/when/tomorrow
   write that/this/it down, ^ forget that/what/about/my i/said/told/my, what did i tell you, what do you remember
@@ -171,7 +171,7 @@ help: |
   what are you for/able/capable, how does * work $, what happens if/when i pause/resume, show * help
   what should/do i ask/say/type
 who_are_you: |
-  who are you, what are you $
+  who are you, what are you $, < what is this thing/exactly? >
   are you a/an? real/bot/human/robot/ai/alive/person/sentient/conscious/chatgpt/gpt/machine/llm/girl/boy, your name
   who made/built/created/programmed/wrote you
   about yourself, introduce yourself, am i talking/speaking/chatting to/with, who is this
@@ -189,7 +189,7 @@ how_are_you: |
   did you sleep/have_a, hope you are
   hope your * is/was/goes/went, everything ok/alright/good with/on you/your, about your day
   you seem down/sad/tired/lonely, life treating you, how are we feeling
-  what is new with you, on your mind
+  why are you excited/happy/sad/cheerful/grumpy/lonely, what is new with you, on your mind
 apology: |
   sorry, apologies, apologize, apologise, my bad $, my bad for/about/i/that, forgive me, did not mean
   take it/that back, my fault $, i was rude/mean/harsh/unfair, should not have said/called/yelled/snapped
@@ -204,6 +204,7 @@ affection: |
   hugs, headpat, headpats, pats, < ❤ >, care about you, you mean * to me, glad * you, marry me
   love/like/enjoy talking/chatting/having, do without you, you are * cute/adorable/sweet/precious/sweetheart/sweetest
   my favorite bot, thinking of/about you, we are friends, your company
+  are we friends, are you my friend
 good_news: |
   i passed/aced/finished/nailed/won/submitted/graduated/shipped/solved/fixed/completed/crushed/smashed/landed/beat
   i did it, got the/a/an/my job/offer/promotion/raise/internship/a/scholarship/degree
@@ -235,7 +236,7 @@ bad_day: |
   not my day, one of those days, not a good/great day, nothing works/worked/is_working/went/goes/is_going
   got nothing done, fuck/screw/hate this/my/today/@thing, killing me, driving me, sick/tired of
   done with this/my/everything/these, fed up, < 😢 >, can not catch a break, not doing/feeling? great/good/well
-  got rejected/yelled, want to scream/cry
+  got rejected/yelled, i do not like my @thing/@person, want to scream/cry
   ^ ffs, ^ fuck/shit/dammit/goddammit $, i am a joke/fraud/clown/disgrace, had a/an fight/argument
 goodbye: |
   bye, goodbye, byebye, bai, see you, ^ later/laters $, talk to_you? later/soon/tomorrow, ttyl, got to go/run/head
@@ -255,7 +256,8 @@ greeting: |
   < hi/hey/hello/howdy/morning/evening there/my? friend/pal/buddy/partner/sunshine/cutie/stranger/dear/homie/lovely
   top of the morning, < hi/hey/hello/howdy $
 question: |
-  ^ what/who/where/when/why/how/which is/are/was/were/do/does/did/can/could/should/would/will/many/much/to/time/year/won/long/far/old
+  < when's/whens, < what/which/how day/time/color/kind/@thing is/are/was/do/does/did
+  ^ what/who/where/when/why/how/which am/is/are/was/were/do/does/did/can/could/should/would/will/many/much/to/time/year/won/long/far/old
   ^ can/could/would/will/do/did/are/have you, ^ should/can/do/am/did i, ^ is/does it/there/this/that/the/a
   ^ write/translate/calculate/solve/explain/define/search/google/find/play/recommend/generate/draw/summarize/convert/order/book/send/open/make/list/sing me/a/an/the/this/my/some/for/how/what/@number
   ^ tell me
@@ -273,6 +275,7 @@ agree: |
 
 # Decoys: a match that lies inside one of these does not count.
 other: |
+  < are you listening >, what did we talk
   naked eye, feel/feeling sorry for, sorry not sorry, no thanks, thanks to my/the/this/that/him/her, i like you to
   would like you, losing streak, pause for thought/effect, hit the gym
   sounds/looks/seems/feel/feels like you, back to work tomorrow/on/next, taking a break from, take a break from

@@ -31,6 +31,7 @@ _IMPLIED_PARTS = {
 }
 _ROOM_FOR_ASKING = 200
 _EXAMPLE = "remind me tomorrow at 9 to call the bank"
+ASK_WHEN = "When should I remind you? Such as “tomorrow at 9”, or “in 20 minutes”."
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def _best(
     choices: list[list[Piece]], first: list[Piece], implied: str, zone: str, now: int
 ) -> tuple[list[Piece], Reading]:
     if not choices:
-        raise Refusal(f"When should I remind you? Say it in one message, such as: {_EXAMPLE}.")
+        raise Refusal(ASK_WHEN)
     for chosen in choices:
         pieces = [*first, *chosen]
         if any(clock.either_half for clock in every(Clock, pieces)) and not every(Part, pieces):

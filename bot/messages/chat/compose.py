@@ -4,27 +4,30 @@ A reply is: welcome, opening, core, facts, close, then an aside or a remark, and
 Most have two or three of these. Each is whole sentences, so any of them can be left out.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.messages.chat.draft import Draft
-from bot.messages.chat.lines import all_lines
+from bot.messages.chat.lines import all_lines, ids_only_in
 from bot.messages.chat.speaker import Said, Speaker
+from domain.chat.meaning import SUBJECTS
+from domain.chat.small_talk import Lately
 
 _GRAVE = frozenset({"serious", "self_harm"})
-_TENDER = frozenset({"bad_day", "tired", "report_poor", "motivate", "apology"})
-# Here the bot's own feelings would steal the member's moment, sound like a reproach, or be said twice.
-_NO_REMARK = _TENDER.union(
-    ("good_news", "affection", "insult", "disagree", "sexual", "goodbye", "good_night"),
-    ("how_are_you", "joke", "privacy", "cannot", "not_here", "no_meter", "recalled"),
+_COMFORT = frozenset(
+    {"bad_day", "told_sadly", "lonely", "missing", "let_down", "nervous", "sleepless", "flat"}
 )
+_TENDER = _COMFORT | {"tired", "report_poor", "motivate", "apology", "leave_it", "self_doubt", "unwell"}
 # Which of the mood's asides suit a situation.
 _ASIDES = {
     **dict.fromkeys(("greeting", "thanks", "praise", "laughter"), "chat aside"),
     **dict.fromkeys(("report_good", "report_middling", "report_neutral"), "report aside"),
     **dict.fromkeys(("changed", "plans"), "errand aside"),
 }
-_EMOJI_OF_THE_MOOD = frozenset({*_ASIDES, "agree", "bored", "how_are_you"})
-_ALWAYS_CLOSED = _TENDER | {"no_text"}
+# Elsewhere the bot's own feelings would steal the member's moment, sound like a reproach, or be said twice.
+_MAY_REMARK = frozenset({*_ASIDES, "bored"}) - {"plans", "changed"}
+_EMOJI_OF_THE_MOOD = frozenset({*_ASIDES, "bored", "how_are_you"})
+_ALWAYS_CLOSED = (_TENDER - {"told_sadly"}) | SUBJECTS | {"no_text", "not_told"}
 _USUAL_WORDS = 100
 
 
@@ -45,7 +48,9 @@ def compose(situation: str, speaker: Speaker, facts: str = "") -> Said:
         speaker = replace(speaker, serious=True)
     if situation == "self_harm" and help_pointer() not in facts:
         facts = f"{facts}\n{help_pointer()}" if facts else help_pointer()
-    draft = Draft(speaker, facts, tender=situation in _TENDER)
+    if speaker.tender and situation != "how_are_you":
+        speaker = replace(speaker, feeling=None, may_remark=False)
+    draft = Draft(speaker, facts, tender=speaker.tender or situation in _TENDER)
 
     # Parts are chosen in order of need, because each uses up words.
     core = draft.must_say(f"{situation} core", by_name=False)
@@ -54,7 +59,7 @@ def compose(situation: str, speaker: Speaker, facts: str = "") -> Said:
         opening = ""
     else:
         opening = draft.may_say(situation) if core or facts else draft.must_say(situation)
-    remark = draft.may_say("remark", rested=True) if _may_remark(situation, draft) else ""
+    remark = draft.may_say("remark") if _may_remark(situation, draft) else ""
     aside = remark or _aside(situation, draft)
     close = _close(situation, draft, after_aside=bool(aside))
 
@@ -71,6 +76,15 @@ def compose(situation: str, speaker: Speaker, facts: str = "") -> Said:
     return Said(gap.join(filter(None, (before, facts, after))), tuple(draft.used), bool(remark))
 
 
+def lately_of(reply: str, lines: Sequence[str]) -> Lately:
+    return Lately(
+        talking=True,
+        comforted=not ids_only_in(_COMFORT).isdisjoint(lines),
+        joked=not ids_only_in(frozenset({"joke"})).isdisjoint(lines),
+        asked="?" in reply[-4:],  # an emoji may follow it
+    )
+
+
 def coloured(line: str, speaker: Speaker) -> str:
     """The line may be good news or bad, so the touch has to suit both."""
     if speaker.plain or speaker.serious:
@@ -82,7 +96,9 @@ def coloured(line: str, speaker: Speaker) -> str:
 
 
 def _may_remark(situation: str, draft: Draft) -> bool:
-    return draft.speaker.may_remark and not draft.speaker.welcome and situation not in _NO_REMARK
+    speaker = draft.speaker
+    allowed = speaker.may_remark and not speaker.welcome and situation in _MAY_REMARK
+    return allowed and ids_only_in(frozenset({"remark"})).isdisjoint(speaker.recent)
 
 
 def _aside(situation: str, draft: Draft) -> str:

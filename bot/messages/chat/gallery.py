@@ -46,7 +46,8 @@ The same question, to a frustrated bot.
 ## Changing the wording
 
 The lines are YAML in `bot/messages/chat/wording/`: a file for each manner, `shared.yaml` for all three,
-`moods.yaml` for the nine feelings, and `quiet.yaml` for the plain tone and serious talk.
+`moods.yaml` for the nine feelings, `everyday.yaml` for small talk in any voice, and
+`quiet.yaml` for the plain tone and serious talk.
 
 ```yaml
 thanks:                # an opening; a "core" always follows it, and a "close" may

@@ -14,7 +14,7 @@ from zlib import crc32
 import yaml
 
 _FOLDER = Path(__file__).with_name("wording")
-_TAG_OF_FILE = {"shared": "lively", "moods": "lively"}  # any other file's tag is its name
+_TAG_OF_FILE = {"shared": "lively", "moods": "lively", "everyday": "any"}  # any other file's tag is its name
 # Found rather than tagged, so that a new line cannot forget that some members only want to talk.
 _ABOUT_TRACKING = re.compile(r"meter|scor(?:e|ing)|focus|track|quarter|streak", re.IGNORECASE)
 
@@ -40,6 +40,16 @@ def all_lines() -> dict[str, list[Line]]:
 def _line(text: str, needs: frozenset[str]) -> Line:
     tracking = _ABOUT_TRACKING.search(text)
     return Line(f"{crc32(text.encode()):08x}", text, needs | {"tracked"} if tracking else needs)
+
+
+@cache
+def ids_only_in(situations: frozenset[str]) -> frozenset[str]:
+    """The lines that show that a reply was to one of these."""
+    inside: set[str] = set()
+    outside: set[str] = set()
+    for part, lines in all_lines().items():
+        (inside if part.partition(" ")[0] in situations else outside).update(line.id for line in lines)
+    return frozenset(inside - outside)
 
 
 @lru_cache(maxsize=2048)

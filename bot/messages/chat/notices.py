@@ -4,7 +4,7 @@ import re
 
 from bot.messages import words
 from bot.messages.chat.compose import help_pointer
-from bot.messages.model import Message
+from bot.messages.model import Button, Message
 from domain.chat.audience import Audience
 from domain.chat.meaning import Gravity
 from domain.language_model import ModelTerms
@@ -37,7 +37,11 @@ _COMMANDS = (
         "`/focus pause` pauses from the moment that you use it, for as long as you say.",
         True,
     ),
-    (r"^(please |you can )?call me \w+\W*$", "`/settings nickname` sets what I call you.", False),
+    (
+        r"^(please |you can )?call me (?!later|back)\w+\W*$",
+        "`/settings nickname` sets what I call you.",
+        False,
+    ),
     (
         r"\b(delete|erase|wipe) (all )?(of )?my (data|account)\b",
         "`/data erase` erases everything that I store.",
@@ -52,6 +56,15 @@ def command_for(text: str, *, talker: bool) -> str:
         how for wish, how, of_meter in _COMMANDS if not (talker and of_meter) and re.search(wish, plain)
     )
     return next((f"Chat can't change that. {how}" for how in fitting), "")
+
+
+def will_call(name: str) -> Message:
+    return Message(f"{words.plain(name)} it is.\n-# `/settings nickname` changes it.")
+
+
+def offer_to_call(member: Member, name: str) -> Message:
+    button = Button(f"Call me {name}", f"chat.name:{member.id}:{name}")
+    return Message("Good to know. If that's your name, I can use it.", rows=((button,),))
 
 
 def to_a_stranger(gravity: Gravity) -> str:

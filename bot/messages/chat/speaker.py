@@ -18,6 +18,7 @@ class Speaker:
     plain: bool = False  # the member turned the moody voice off
     serious: bool = False  # within six hours of serious talk: no sarcasm, jokes, emoji or remarks
     welcome: bool = False  # the first reply after an absence
+    tender: bool = False  # they have just told of something hard
     just_talk: bool = False  # nothing about meters, scores or tracking
     recent: tuple[str, ...] = ()  # ids of the lines used lately, newest first
 

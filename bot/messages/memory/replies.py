@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 from bot.messages import words
 from bot.messages.model import Button, Message, Style
+from domain.chat.turns import Turn
 from domain.members import Member
 from domain.memory.model import Memory
 from domain.text import shortened
 from domain.time import DAY, local
 
+QUOTED = 300  # characters
 NOTHING_SAID = "Tell me what, as in “remember that my exam is on 12 June”."
 
 
-def quoted(memory: Memory, limit: int = 300) -> str:
+def quoted(memory: Memory, limit: int = QUOTED) -> str:
     return f"“{words.plain(shortened(memory.text, limit))}”"
 
 
@@ -61,9 +63,7 @@ def forgotten(numbers: Sequence[int], excused: bool) -> Message:
 
 
 def chat_forgotten(turns: int) -> Message:
-    return Message(
-        f"That was no memory, but I have blanked {words.counted(turns, 'stored chat message')} about it."
-    )
+    return Message(f"Forgotten: {words.counted(turns, 'chat message')} about it. I had kept nothing else.")
 
 
 def which_to_forget(found: Sequence[Memory], member: Member, now: int) -> Message:
@@ -84,4 +84,11 @@ def told_me(found: Sequence[Memory], zone: str, now: int) -> str:
         f"On {dated(memory.at, zone, now)} you told me {quoted(memory, limit)}"
         + ", but that has changed since" * memory.superseded
         for memory in found
+    )
+
+
+def wrote(turns: Sequence[Turn], zone: str, now: int) -> str:
+    return "\n".join(
+        f"On {dated(turn.at, zone, now)} you wrote “{words.plain(shortened(turn.said, QUOTED))}”"
+        for turn in turns
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.messages.model import Control
+from domain.chat.small_talk import Lately
 
 
 @dataclass(frozen=True)
@@ -23,5 +24,7 @@ class Grounds:
 class Setting:
     public: bool
     crisis: bool  # they spoke of self-harm within the last hours
+    serious: bool  # or of anything grave
     may_not_change: str  # why a request cannot be carried out now, if so
+    lately: Lately
     vector: Sequence[float] | None = None  # the message's embedding

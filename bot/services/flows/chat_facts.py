@@ -12,7 +12,7 @@ from bot.messages.chat import answers, notices
 from bot.messages.model import Message
 from bot.services.call import Call
 from bot.services.chat.grounds import Grounds, Setting
-from bot.services.flows import chat_memory, chat_recall
+from bot.services.flows import chat_memory, chat_recall, chat_small_talk
 from bot.services.focus import breaks, calendar, corrections, views
 from domain.chat.meaning import ASKS_FOR_DATA, CHANGES_STATE, Gravity, Intent, Meaning
 from domain.chat.understand import understand
@@ -40,7 +40,10 @@ _ABOUT_A_DAY: dict[Intent, Callable[[Report, str], str]] = {
 
 def grounds_for(call: Call, text: str, meaning: Meaning, setting: Setting) -> Grounds:
     """Also carries out what was asked for."""
-    intent, request = meaning.intent, request_in(text)
+    calm = meaning.gravity is Gravity.NONE and not setting.crisis
+    if calm and (known := chat_small_talk.from_facts(call, text, meaning, setting)):
+        return known
+    intent, request = meaning.intent, request_in(text) or chat_memory.time_given(call, text, setting)
     done = (
         chat_memory.granted(call, request, setting)
         if request and meaning.gravity is not Gravity.SELF_HARM
@@ -54,22 +57,30 @@ def grounds_for(call: Call, text: str, meaning: Meaning, setting: Setting) -> Gr
         return Grounds(situation, final=True, postscript=_pause_within(call, text, setting) or pointer)
     if done:
         return done
-    if not setting.crisis and (recalled := chat_recall.brought_to_mind(call, text, intent, setting)):
+    if not setting.crisis and (recalled := chat_recall.brought_to_mind(call, text, meaning, setting)):
         return recalled
     if intent in ASKS_FOR_DATA | CHANGES_STATE:
         return replace(
             grounds := _about_the_day(call, text, meaning, setting), final=grounds.final or setting.crisis
         )
-    if setting.crisis:  # "no", "help" and "goodbye" mean something else now
-        if intent in (Intent.DISAGREE, Intent.HELP, Intent.GOODBYE):
-            return Grounds("self_harm", final=True)
-        light = intent in (Intent.THANKS, Intent.GREETING, Intent.AGREE, Intent.WHO_ARE_YOU, Intent.PRIVACY)
-        return Grounds(intent if light else "serious", final=True, postscript=notices.HELP_IN_BRIEF)
+    return _in_a_crisis(intent) if setting.crisis else _just_talking(call, text, meaning, setting)
+
+
+def _in_a_crisis(intent: Intent) -> Grounds:
+    if intent in (Intent.DISAGREE, Intent.HELP, Intent.GOODBYE):  # which mean something else now
+        return Grounds("self_harm", final=True)
+    light = intent in (Intent.THANKS, Intent.GREETING, Intent.AGREE, Intent.WHO_ARE_YOU, Intent.PRIVACY)
+    return Grounds(intent if light else "serious", final=True, postscript=notices.HELP_IN_BRIEF)
+
+
+def _just_talking(call: Call, text: str, meaning: Meaning, setting: Setting) -> Grounds:
     if not text:
         return Grounds("no_text", final=True)
     if command := notices.command_for(text, talker=call.member.just_talk):
         return Grounds("cannot", command, final=True)
-    return Grounds(intent, final=intent in (Intent.SEXUAL, Intent.PRIVACY, Intent.REMEMBER_OR_REMIND))
+    if meaning.intent in (Intent.SEXUAL, Intent.PRIVACY, Intent.REMEMBER_OR_REMIND):
+        return Grounds(meaning.intent, final=True)
+    return chat_small_talk.worded(text, meaning, setting)
 
 
 def _about_the_day(call: Call, text: str, meaning: Meaning, setting: Setting) -> Grounds:

@@ -4,24 +4,25 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.formats.memories import memory_of
+from bot.formats.when.reading import read_when
+from bot.formats.when.requests import ASK_WHEN
 from bot.messages import errors
-from bot.messages.memory import replies
+from bot.messages.memory import lists, replies
 from bot.messages.model import Button, Message
 from bot.services.call import Call
 from bot.services.chat.grounds import Grounds, Setting
 from bot.services.flows import chat_recall, remembering
+from bot.services.flows.chat_small_talk import JUST_NOW, last_turn
 from bot.services.memory import keeping, views
 from bot.services.reminders import reminding
-from domain.chat.meaning import Intent
-from domain.chat.turns import PRIVATE, Turn
+from domain.chat.turns import PRIVATE
 from domain.memory.requests import Request, Wish, named_words, request_in
 from domain.refusal import Refusal
 from domain.text import shortened
-from domain.time import DAY, MINUTE
-from storage import chat, choices
+from storage import choices
 from storage.memory import forgetting, memories
 
-JUST_NOW = 30 * MINUTE
+LONGEST_TIME = 100
 _ONLY_ADD = (Wish.KEEP, Wish.REMIND, Wish.REMIND_OR_KEEP)
 _ONLY_READ = (Wish.RECALL, Wish.LIST, Wish.LIST_REMINDERS)
 
@@ -38,8 +39,20 @@ def granted(call: Call, request: Request, setting: Setting) -> Grounds | None:
         return Grounds("", errors.explain(refusal).text, final=True, unkept=request.wish is Wish.FORGET)
 
 
+def time_given(call: Call, text: str, setting: Setting) -> Request | None:
+    """The request from just before, completed by the answer to "When should I remind you?"."""
+    turn = last_turn(call, PRIVATE) if setting.lately.talking and not setting.public else None
+    if not (turn and turn.said and turn.reply.endswith(ASK_WHEN) and len(text) <= LONGEST_TIME):
+        return None
+    try:
+        read_when(text, call.member.zone, call.now, "")
+    except Refusal:
+        return None
+    return Request(Wish.REMIND, f"{turn.said.rstrip('.!? ')} {text}")
+
+
 def _keep(call: Call, request: Request, setting: Setting) -> Grounds:
-    earlier = None if request.about or setting.public else _last_turn(call)
+    earlier = None if request.about or setting.public else last_turn(call, PRIVATE)
     if not (request.about or (earlier and earlier.said and not request_in(earlier.said))):
         raise Refusal(replies.NOTHING_SAID)
     memory = memory_of(earlier.said if earlier else request.about, call.member.zone, call.now)
@@ -73,14 +86,24 @@ def _recall(call: Call, request: Request, setting: Setting) -> Grounds | None:
 
 def _list(call: Call, *_: object) -> Grounds:
     if newest := views.search(call, "", 3):
-        return replace(chat_recall.recalled(call, newest), rows=((Button("Show all", "memory.all"),),))
-    return Grounds(Intent.REMEMBER_OR_REMIND, final=True)
+        return replace(
+            chat_recall.recalled(call, newest, "The latest that you asked me to keep:\n"),
+            situation="",
+            rows=((Button("Show all", "memory.all"),),),
+        )
+    return Grounds("", lists.NONE_YET.text, final=True)
 
 
 def _list_reminders(call: Call, *_: object) -> Grounds:
     listed = reminding.list_reminders(call)
-    lines = [f"**{field.name}** {shortened(field.value, 100)}" for field in listed.fields]
+    lines = [f"{field.name}\n> {shortened(field.value, 100)}" for field in listed.fields]
     return Grounds("", "\n".join(lines) or listed.text or listed.body, listed.rows, final=True, unkept=True)
+
+
+def _cancel_reminder(call: Call, request: Request, _: Setting) -> Grounds:
+    """Where the words fit none or several, the list has a button for each."""
+    cancelled = reminding.cancel_named(call, named_words(request.about))
+    return _answer(cancelled) if cancelled else _list_reminders(call)
 
 
 def _forget(call: Call, request: Request, _: Setting) -> Grounds | None:
@@ -104,7 +127,7 @@ def _forget(call: Call, request: Request, _: Setting) -> Grounds | None:
 
 
 def _forget_the_last(call: Call) -> Grounds:
-    last, turn = memories.last_saved(call.db, call.user_id, call.now - JUST_NOW), _last_turn(call)
+    last, turn = memories.last_saved(call.db, call.user_id, call.now - JUST_NOW), last_turn(call, PRIVATE)
     if last is None:
         raise Refusal("I kept no memory just now. Say what to forget, or use `/memory forget`.")
     said_since = (
@@ -122,12 +145,6 @@ def _answer(message: Message) -> Grounds:
     return Grounds("", message.text, message.rows, final=True, unkept=True)
 
 
-def _last_turn(call: Call) -> Turn | None:
-    return next(
-        iter(chat.context(call.db, call.user_id, PRIVATE, call.now - JUST_NOW, call.now + DAY, 1)), None
-    )
-
-
 _WAYS: dict[Wish, Callable[[Call, Request, Setting], Grounds | None]] = {
     Wish.KEEP: _keep,
     Wish.REMIND: _remind,
@@ -135,5 +152,6 @@ _WAYS: dict[Wish, Callable[[Call, Request, Setting], Grounds | None]] = {
     Wish.RECALL: _recall,
     Wish.LIST: _list,
     Wish.LIST_REMINDERS: _list_reminders,
+    Wish.CANCEL_REMINDER: _cancel_reminder,
     Wish.FORGET: _forget,
 }

@@ -2,24 +2,29 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
-from bot.messages import words
 from bot.messages.chat import notices
 from bot.messages.memory import replies
 from bot.services.call import Call
 from bot.services.chat.grounds import Grounds, Setting
 from bot.services.memory.recall import clearly_about, recall
-from domain.chat.meaning import Intent
+from domain.chat.meaning import Intent, Meaning
+from domain.chat.small_talk import is_pointed
 from domain.chat.turns import PRIVATE, TEXT_KEPT, Turn
 from domain.memory.model import Memory, Quality
-from domain.memory.requests import Wish, named_words, request_in
+from domain.memory.requests import Wish, asks_about_themselves, is_a_question, named_words, request_in
 from domain.memory.topics import topic_asked_for
-from domain.text import shortened
+from domain.recall.forms import stem
+from domain.recall.query import read_query
+from domain.recall.words import fold, words_of
 from domain.time import DAY
 from storage import chat
 from storage.memory import memories
 
 TURNS_SEARCHED = 300
+# "My cat Biscuit" answers "what's my cat's name?" without the word.
+_UNSAID = frozenset(map(stem, ("name", "called", "whats", "whens", "wheres", "whos")))
 _CHATTY = (Intent.OTHER, Intent.PLANS, Intent.GOOD_NEWS)
 
 
@@ -29,18 +34,24 @@ def seeks_a_memory(text: str, intent: Intent) -> bool:
     return request.wish is Wish.RECALL if request else intent is Intent.QUESTION
 
 
-def brought_to_mind(call: Call, text: str, intent: Intent, setting: Setting) -> Grounds | None:
+def brought_to_mind(call: Call, text: str, meaning: Meaning, setting: Setting) -> Grounds | None:
     """A question may have its answer in a memory. Small talk gets at most one, and never a sad one."""
+    intent = meaning.intent
     if setting.public:
         return None
     if known := memories.about(call.db, call.user_id, topic_asked_for(text), 1):
         return recalled(call, known)
     if intent not in (Intent.QUESTION, *_CHATTY) or notices.command_for(text, talker=call.member.just_talk):
         return None
+    if is_pointed(meaning.talk) and not asks_about_themselves(text):
+        return None
     found = _as_they_stand(call, clearly_about(call, text, 2, setting.vector))
     if found and intent is Intent.QUESTION:
         terms = call.installation.model
         return recalled(call, found, final=terms is None or not terms.sees_titles(call.member))
+    # A model that sees the chat answers better than a quotation does.
+    if intent is Intent.QUESTION and not (call.installation.model and call.member.uses_model):
+        return _told_in_chat(call, text, fewest_words=1 if asks_about_themselves(text) else 2)
     rested = [m for m in found if call.now - m.recalled_at > DAY and m.quality is not Quality.NEGATIVE][:1]
     return recalled(call, rested, final=False) if rested else None
 
@@ -52,12 +63,8 @@ def clear_answer(call: Call, about: str, setting: Setting) -> Grounds | None:
 
 
 def nearest_answer(call: Call, about: str, setting: Setting) -> Grounds:
-    if said := said_in_chat(call, about):
-        when = replies.dated(said[-1].at, call.member.zone, call.now)
-        quote = words.plain(shortened(said[-1].said, 300))
-        return Grounds(
-            "recalled", f"It isn't a memory, but on {when} you wrote “{quote}”", final=True, unkept=True
-        )
+    if told := _told_in_chat(call, about, fewest_words=1):
+        return told
     if nearest := recall(call, about, 2, setting.vector):
         return recalled(call, nearest, "This is the nearest that I have.\n")
     return Grounds("", "I remember nothing about that. Say “remember that…” and I will.", final=True)
@@ -71,9 +78,31 @@ def recalled(call: Call, found: Sequence[Memory], opening: str = "", *, final: b
 def said_in_chat(call: Call, about: str) -> list[Turn]:
     if not (named := named_words(about)):
         return []
-    turns = chat.context(call.db, call.user_id, PRIVATE, call.now - TEXT_KEPT, call.now + DAY, TURNS_SEARCHED)
-    holding = (turn for turn in turns if named <= set(re.findall(r"\w+", turn.said.casefold())))
+    holding = (turn for turn in _turns(call) if named <= set(re.findall(r"\w+", turn.said.casefold())))
     return [turn for turn in holding if not request_in(turn.said)]
+
+
+def _told_in_chat(call: Call, question: str, fewest_words: int) -> Grounds | None:
+    """The last things that they said, and did not ask, with every telling word of the question."""
+    sought = {stem(word) for word in read_query(question, call.now, call.member.zone).telling} - _UNSAID
+    if len(sought) < fewest_words:
+        return None
+    found = list(islice((turn for turn in reversed(_turns(call)) if _tells_of(turn.said, sought)), 2))
+    if not found:
+        return None
+    return Grounds("quoted", replies.wrote(found[::-1], call.member.zone, call.now), final=True, unkept=True)
+
+
+def _tells_of(said: str, stems: set[str]) -> bool:
+    folded = fold(said)
+    if not all(each[:3] in folded for each in stems):  # much cheaper than what follows
+        return False
+    held = {stem(word) for word in words_of(said[: replies.QUOTED])}
+    return stems <= held and not (is_a_question(said) or request_in(said))
+
+
+def _turns(call: Call) -> list[Turn]:
+    return chat.context(call.db, call.user_id, PRIVATE, call.now - TEXT_KEPT, call.now + DAY, TURNS_SEARCHED)
 
 
 def _as_they_stand(call: Call, found: Sequence[Memory], *, with_history: bool = False) -> list[Memory]:

@@ -1,7 +1,7 @@
 """One unit saves a member's message, the change of mood, and the reply or the task that will write it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from bot.messages.chat import notices
 from bot.messages.chat.compose import compose
@@ -11,11 +11,12 @@ from bot.services import replies
 from bot.services.call import Call
 from bot.services.chat.grounds import Grounds, Setting
 from bot.services.chat.replying import Address, answer
-from bot.services.flows import pending_replies, world
+from bot.services.flows import chat_small_talk, pending_replies, world
 from bot.services.flows.chat_facts import grounds_for
 from bot.services.memory import views as memory_views
 from bot.services.mood.feelings import Feelings
 from domain.chat.meaning import Attitude, Gravity, Meaning
+from domain.chat.small_talk import Lately, in_context
 from domain.chat.turns import PRIVATE, Turn
 from domain.mood import voice
 from domain.mood.events import SERIOUS_LASTS
@@ -42,6 +43,7 @@ class Heard:
     late: bool = False  # written too long ago to act on
     moves_cursor: bool = False  # every DM before it has been answered
     vector: Sequence[float] | None = None
+    lately: Lately = field(default_factory=Lately)
 
     @property
     def place(self) -> int:
@@ -51,6 +53,8 @@ class Heard:
 def hear(call: Call, heard: Heard) -> None:
     if not _is_new(call, heard):
         return
+    lately = chat_small_talk.lately(call, heard.place)
+    heard = replace(heard, meaning=in_context(heard.meaning, lately), lately=lately)
     feelings = Feelings(call)
     kept = _take_to_heart(call, feelings, heard)
     speaker = _speaker(call, feelings, heard)
@@ -124,6 +128,7 @@ def _take_to_heart(call: Call, feelings: Feelings, heard: Heard) -> str:
 
 def _speaker(call: Call, feelings: Feelings, heard: Heard) -> Speaker:
     speaker = feelings.speaker(str(heard.id), chat.recent_lines(call.db, call.user_id, REPLIES_REMEMBERED))
+    speaker = replace(speaker, tender=heard.lately.comforted)
     if not heard.public:
         return speaker
     speaker = replace(speaker, nickname="")
@@ -138,9 +143,8 @@ def _rules_reply(
     call: Call, feelings: Feelings, speaker: Speaker, heard: Heard, may_not_change: str
 ) -> tuple[Grounds, Said]:
     crisis = speaker.serious and call.now < feelings.mood.crisis_until
-    grounds = grounds_for(
-        call, heard.text, heard.meaning, Setting(heard.public, crisis, may_not_change, heard.vector)
-    )
+    setting = Setting(heard.public, crisis, speaker.serious, may_not_change, heard.lately, heard.vector)
+    grounds = grounds_for(call, heard.text, heard.meaning, setting)
     said = (
         compose(grounds.situation, speaker, grounds.facts)
         if grounds.situation

@@ -7,6 +7,7 @@ from bot.messages.model import Message
 from bot.messages.reminders import listing, notices
 from bot.services.call import Call
 from bot.services.reminders import keeping
+from domain.memory.requests import named_words
 from domain.refusal import Refusal
 from domain.reminders.model import LONGEST_TEXT, Reminder
 from domain.text import shortened
@@ -37,6 +38,17 @@ def list_reminders(call: Call, page: int = 0, note: str = "") -> Message:
     page = max(0, min(page, (sum(counts) - 1) // listing.PAGE))
     shown = reminders.page(call.db, member.id, page * listing.PAGE, listing.PAGE)
     return listing.listing(shown, member, call.now, page, counts, note)
+
+
+def cancel_named(call: Call, named: set[str]) -> Message | None:
+    """Only where one reminder to come holds all these words."""
+    waiting, _ = reminders.counts(call.db, call.member.id)
+    coming = reminders.page(call.db, call.user_id, 0, waiting)
+    fitting = [each for each in coming if named and named <= named_words(each.text)]
+    if len(fitting) != 1:
+        return None
+    keeping.drop(call, fitting[0])
+    return Message(notices.cancelled(fitting[0]))
 
 
 def _set(call: Call, text: str, reading: Reading) -> Message:

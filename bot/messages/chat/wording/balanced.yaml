@@ -66,7 +66,7 @@ motivate close:
 bad_day:
   any: ["That sounds rough.", "I'm sorry. Some days just don't cooperate.", "That's no fun at all.", "Sorry to hear it. That would wear anyone down.", "That sounds like a slog.", "That's a rotten way for things to go.", "I'm sorry. You're allowed to be fed up."]
 bad_day close:
-  any: ["A bad day isn't a verdict on you.", "Vent away, if it helps.", "Lowering the bar for a while is perfectly sound.", "Food, water and some air are worth a try.", 'Say "pause for an hour" and the meter will leave you be.']
+  any: ["A bad day isn't a verdict on you.", "Vent away, if it helps.", "Lowering the bar for a while is perfectly sound.", "What was the worst of it?", "Go easy on yourself.", 'Say "pause for an hour" and the meter will leave you be.']
 tired:
   any: ["That sounds like a low battery.", "Tired is worth taking seriously.", "Fair enough. Nobody runs all day.", "Then it may be time to ease off.", "That happens to everyone who isn't software.", "Sounds like you're running on fumes."]
 tired close:

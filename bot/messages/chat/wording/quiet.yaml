@@ -92,8 +92,8 @@ help core:
     - 'Try "how am I doing?", "what did I do yesterday?", "pause for an hour" or "that was work". `/help` lists every command.'
     - 'You can say "how am I doing?", "what did I do yesterday?", "pause for an hour" or "that was work". `/help` has the rest.'
   untracked:
-    - 'Say hello, tell me how your day is going, or ask "how are you?". `/help` lists every command.'
-    - 'You can tell me your news or your plans, or ask "how are you?". `/help` has the rest.'
+    - 'Tell me about your day, or say "ask me something", "remember that…" or "remind me…". `/help` lists every command.'
+    - 'You can tell me your news and ask about it later, or say "remind me…". `/help` has the rest.'
 privacy:
   any: ["Here is how it works.", "That's worth asking.", "A fair question."]
 privacy core:
@@ -162,9 +162,9 @@ not_here:
 not_here core:
   any: ["Ask me in a DM or with `/chat`.", "Send it to me in a DM, or use `/chat`.", "I'll answer in a DM, or through `/chat`."]
 no_meter:
-  any: ["You chose to just talk, so I have nothing on that.", "We're set to just talk, so that part of me is off."]
+  any: ["You'd know better than I would: we just talk, so I measure nothing.", "We're set to just talk, so I keep no figures on you."]
 no_meter core:
-  any: ["`/settings just_talk:False` turns it on.", "If you ever want it, `/settings just_talk:False` turns it on."]
+  any: ["`/settings just_talk:False` changes that.", "If you ever want them, `/settings just_talk:False` turns figures on."]
 no_text:
   any: ["I only read text.", "Sorry, I only read text.", "I only read text, and I found none there."]
 no_text close:

@@ -17,9 +17,9 @@ good_night:
   playful easy: ["Good night. I'll count the sheep for you."]
 thanks:
   formal: ["You are most welcome."]
-  warm easy: ["For you, any time.", "Oh, it was a joy."]
+  warm easy: ["For you, any time.", "Always. I mean it."]
 thanks close:
-  friendly easy: ["Just say if you need anything else.", "It's nice to be useful."]
+  friendly easy: ["You know where to find me.", "It's nice to be useful."]
   humble: ["Even I get one right now and then."]
   playful easy: ["Tips are accepted in the form of tea breaks."]
 praise:
