@@ -100,6 +100,8 @@ class DealListener:
             try:
                 if deal := await self.read_missed(thread_id):  # which may have dealt with it; the inbox knows
                     await self._hear(deal, self._said(thread_id, message_id, author_id, text))
+                elif (deal := await self._app.db.read(deals.in_thread, thread_id)) and not deal.live:
+                    await self._hear(deal, self._said(thread_id, message_id, author_id, text))
             except _PASSING:  # the message is still in the thread, after the last one read
                 self.read_soon(thread_id)
 

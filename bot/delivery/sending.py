@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import discord
+from discord.http import Route
 
 from bot.app import App
 from bot.delivery.courier import Courier
 from bot.delivery.outcomes import ARCHIVED_THREAD, UNKNOWN_MESSAGE
 from bot.delivery.payload import prepare
 from bot.messages.model import SECRET, Message, from_json
+from bot.services.deals import mishaps
 from domain.time import MINUTE, local
 from storage import outbox
 from storage.deals import letters
@@ -52,6 +54,8 @@ class Sender:
 
     async def _post(self, letter: Letter, message: Message) -> Delivered | None:
         db = self._app.db
+        if message.supersedes and (superseded := await db.read(mishaps.with_buttons, letter)):
+            await self._remove_buttons(superseded)
         earlier = await db.read(outbox.delivered, letter.member_id, letter.destination, letter.slot)
         if letter.slot and earlier:
             try:
@@ -79,6 +83,11 @@ class Sender:
         with _unless_deleted():  # the nonce named a message that arrived and has been deleted since
             return await self._courier.send(channel_id, payload, letter.id, silent=message.silent)
         return None
+
+    async def _remove_buttons(self, where: Delivered) -> None:
+        route = Route("PATCH", "/channels/{channel_id}/messages/{message_id}", **where._asdict())
+        with contextlib.suppress(discord.HTTPException):  # the use cases refuse a press on them anyway
+            await self._courier.request(route, json={"components": [], "allowed_mentions": {"parse": []}})
 
     async def _channel_of(self, letter: Letter) -> int:
         if letter.way == outbox.OWNER:

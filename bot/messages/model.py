@@ -76,6 +76,7 @@ class Message:
     ping_roles: tuple[int, ...] = ()
     answers: int = 0  # the id of the chat message that this replies to
     quote: bool = False  # and whether to show that
+    supersedes: bool = False  # in a deal: the last such message in that channel loses its buttons
     without_secret: Optional["Message"] = None  # shown instead where a restart lost the secret
 
 

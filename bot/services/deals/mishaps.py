@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.messages.deals import cards, rosters
+from bot.messages.model import from_json
 from bot.services.call import Call
 from bot.services.deals import notices
 from bot.services.deals.negotiation import Negotiation
@@ -17,6 +18,19 @@ def delivered(db: Session, letter: Letter, sent: Delivered) -> None:
     deal = deals.get(db, letter.deal_id or "")
     if deal and deal.creator_id:
         letters.note_delivered(db, deal.server_id, letter, sent)
+        if (message := from_json(letter.body)).supersedes:
+            standing = sent if message.rows else sent._replace(message_id=0)
+            letters.note_delivered(db, deal.server_id, _of_buttons(letter), standing)
+
+
+def with_buttons(db: Session, letter: Letter) -> Delivered | None:
+    """The offer or the escalation that is still to be answered where this letter goes."""
+    standing = letters.newest(db, _of_buttons(letter))
+    return standing if standing and standing.message_id else None
+
+
+def _of_buttons(letter: Letter) -> Letter:
+    return letter._replace(destination=f"buttons in {letter.destination}")
 
 
 def thread_gone(call: Call, thread_id: int) -> None:
