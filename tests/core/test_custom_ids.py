@@ -25,8 +25,8 @@ async def test_an_id_of_another_form_is_refused_before_anything_happens(app):
 
 
 async def test_an_error_behind_the_handler_is_not_taken_for_an_old_button():
-    async def handler(_, year):
-        local(int(year) * 10**11, "UTC")
+    async def handler(_, zone):
+        local(0, zone)
 
-    with pytest.raises(ValueError, match="year"):
-        await route({"show": handler}, None, "show:99999")
+    with pytest.raises(ValueError, match="keys"):
+        await route({"show": handler}, None, "show:/nowhere")
