@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from storage import backups, files, migrate, tombstones
+from storage import backups, files, migrate, seal, tombstones
 from storage.backups import Backup
 from storage.encryption import keep_key_check
 from storage.errors import Damaged, Unavailable, UnusableDatabase
@@ -15,8 +15,9 @@ from storage.session import Session
 from storage.soundness import NEEDS_KEY, Depth, about, examine_folder, header
 from storage.sqlite import DISK_ERROR, MAGIC
 
-# Above this the pages are checked by each backup instead, so that a start stays quick.
-CHECKED_AT_EVERY_START = 256 * 2**20
+# Above these sizes the pages are checked by each backup instead, so that a start stays quick.
+CHECKED_AT_EVERY_START = 8 * 2**20
+CHECKED_UNLESS_SEALED = 256 * 2**20
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,7 @@ def prepare(folder: DataFolder, now: int, announce: Announce) -> Prepared:
         _create(folder)
         return Prepared(created=True)
     stale_log = _set_stale_log_aside(folder, now)
-    small = database.path.stat().st_size <= CHECKED_AT_EVERY_START
-    depth: Depth = "all" if folder.suspect_mark.exists() else "pages" if small else "schema"
+    depth = _depth_of_check(folder)
     try:
         pending = examine_folder(folder, depth, alone=True)
     except Damaged as damage:
@@ -64,6 +64,13 @@ def prepare(folder: DataFolder, now: int, announce: Announce) -> Prepared:
     if pending or _has_no_log(folder):
         _bring_up_to_date(folder, before)
     return Prepared(upgraded_after=before, set_aside_in=stale_log)
+
+
+def _depth_of_check(folder: DataFolder) -> Depth:
+    if folder.suspect_mark.exists():
+        return "all"
+    most = CHECKED_AT_EVERY_START if seal.is_intact(folder) else CHECKED_UNLESS_SEALED
+    return "pages" if folder.database.path.stat().st_size <= most else "schema"
 
 
 def _bring_up_to_date(folder: DataFolder, before: Backup | None) -> None:
