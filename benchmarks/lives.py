@@ -58,7 +58,7 @@ class Life:
             self.wait_until(start + QUARTER)
             self.do(intake.store, self.spans_of(start, spans_a_quarter))
             if chats and start % (2 * HOUR) == 0:
-                self._chat()
+                self.chat()
         self.wait_until(end)
 
     def bring_history(self, start: int) -> None:
@@ -91,7 +91,7 @@ class Life:
         self.now = end
         self._deliver()
 
-    def _chat(self) -> None:
+    def chat(self) -> None:
         text, address = self._chance.choice(_SAID), Address("answer:1", 2**62, message_id=self.now)
         self.do(chatting.hear, chatting.Heard(self.now, text, understand(text, built_in_phrases()), address))
         audit.record(self.db, self.id, f"interaction:{self.now << 20}", self.now, "pause")

@@ -2,8 +2,9 @@
 
 import asyncio
 
-from benchmarks.harness import MIB, rig, verdict
+from benchmarks.harness import MIB, rig
 from benchmarks.made_up import write_export
+from benchmarks.table import Row
 
 SMALL = 30_000
 
@@ -15,19 +16,27 @@ async def round_trip(events: int) -> dict[str, tuple[float, int]]:
         write_export(ours.folder / "aw.json", events)
         await ours.command_line("import", "aw.json", "--user", ada.id)
         elsewhere = str(ours.folder / "elsewhere")
-        measured = {
+        return {
             "Export": await ours.command_line("export", "--user", ada.id, "--to", "ada.zip"),
             "Import": await ours.command_line(
                 "import", "ada.zip", "--user", ada.id, DAYKEEPER_DATA_DIR=elsewhere
             ),
         }
-    for name, (seconds, peak) in measured.items():
-        print(f"{name} of {events:,} events: {seconds:.1f} s, {peak / MIB:.0f} MiB")
-    return measured
 
 
-def main() -> None:
+def main() -> list[Row]:
     small, large = asyncio.run(round_trip(SMALL)), asyncio.run(round_trip(10 * SMALL))
+    rows = []
     for name in small:
-        verdict(f"{name} time, for ten times the data", large[name][0] / small[name][0], 12)
-        verdict(f"{name} memory, for ten times the data", large[name][1] / small[name][1], 1.2)
+        (long, more), (short, less) = large[name], small[name]
+        rows += [
+            Row(
+                f"{name} of {10 * SMALL:,} events",
+                f"{SMALL:,}",
+                f"{long:.1f} and {short:.1f} s",
+                long / short,
+                12,
+            ),
+            Row("Its memory", f"{SMALL:,}", f"{more / MIB:.0f} and {less / MIB:.0f} MiB", more / less, 1.2),
+        ]
+    return rows

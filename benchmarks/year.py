@@ -2,10 +2,19 @@
 
 import asyncio
 import time
+from typing import NamedTuple
 
-from benchmarks.harness import MIB, Rig, percentile, rig, verdict
+from benchmarks.harness import MIB, Rig, rig
 from benchmarks.made_up import EVENTS_A_YEAR, write_export
+from benchmarks.table import Row
 from storage.folder import DataFolder
+
+
+class Run(NamedTuple):
+    seconds: float  # without the time that the bot was down
+    focused: int
+    peak: int  # of the bot and the command together
+    slowest_command: float
 
 
 def stored(ours: Rig, sql: str) -> int:
@@ -21,8 +30,7 @@ async def half_applied(ours: Rig) -> None:
             return
 
 
-async def take_in(events: int, *, kill: bool) -> tuple[float, int]:
-    """Seconds for each event, and the focused time that results."""
+async def take_in(events: int, *, kill: bool) -> Run:
     async with rig() as ours:
         (ada, _), (bob, _) = await ours.member("Ada"), await ours.member("Bob")
         write_export(file := ours.folder / "export.json", events)
@@ -37,27 +45,35 @@ async def take_in(events: int, *, kill: bool) -> tuple[float, int]:
         later_waits, later_peak = await ours.commands_during(importing, bob, apart=0.25)
         waits, bot_peak = waits + later_waits, max(bot_peak, later_peak)
         seconds, own_peak = await importing
-        print(
-            f"{events:,} events ({file.stat().st_size / MIB:.0f} "
-            f"MiB){', killed halfway' * kill}: {seconds:.0f} s; "
-            f"{stored(ours, 'SELECT COUNT(*) FROM days')} days; peak {own_peak / MIB:.0f} MiB "
-            "for the command and "
-            f"{bot_peak / MIB:.0f} MiB for the bot; {len(waits)} commands, p99 "
-            f"{percentile(waits, 0.99):.2f} s"
+        return Run(
+            seconds - down, stored(ours, "SELECT SUM(focused) FROM days"), own_peak + bot_peak, max(waits)
         )
-        if events == EVENTS_A_YEAR:
-            verdict("MiB, both processes together", (own_peak + bot_peak) / MIB, 300)
-            verdict("Slowest command, seconds", max(waits), 3)
-        return (seconds - down) / events, stored(ours, "SELECT SUM(focused) FROM days")
 
 
-async def measure() -> None:
-    tenth, undisturbed = await take_in(EVENTS_A_YEAR // 10, kill=False)
-    _, resumed = await take_in(EVENTS_A_YEAR // 10, kill=True)
-    verdict("Milliseconds of focused time that the kill changed", abs(resumed - undisturbed), 0)
-    whole, _ = await take_in(EVENTS_A_YEAR, kill=True)
-    verdict("Time for each event, beside a tenth of the size", whole / tenth, 1.25)
+async def measure() -> list[Row]:
+    tenth = await take_in(EVENTS_A_YEAR // 10, kill=False)
+    resumed = await take_in(EVENTS_A_YEAR // 10, kill=True)
+    whole = await take_in(EVENTS_A_YEAR, kill=True)
+    times, changed = f"{whole.seconds:.0f} and {tenth.seconds:.0f} s", abs(resumed.focused - tenth.focused)
+    return [
+        Row(
+            f"Time for each of {EVENTS_A_YEAR:,} imported events",
+            "a tenth as many",
+            times,
+            whole.seconds / tenth.seconds / 10,
+            1.25,
+        ),
+        Row("Memory of the bot and the command, in MiB", "", "at their peaks", whole.peak / MIB, 300),
+        Row(
+            "The slowest command meanwhile, in seconds",
+            "",
+            f"{whole.slowest_command * 1000:.0f} ms",
+            whole.slowest_command,
+            3,
+        ),
+        Row("Focused time that a kill halfway changed", "no kill", f"{changed} ms", changed, 0),
+    ]
 
 
-def main() -> None:
-    asyncio.run(measure())
+def main() -> list[Row]:
+    return asyncio.run(measure())
