@@ -131,3 +131,17 @@ def test_a_report_is_read_however_it_is_written(body):
 def test_a_bad_report_is_refused_with_its_place(document, said):
     with pytest.raises(Refusal, match=said):
         read_phone(document, READER, "phone")
+
+
+async def test_a_phone_that_reports_closes_is_nudged_while_it_scrolls_and_a_lost_close_is_taken_back(desk):
+    source = await add(desk, "phone")
+    await send_events(
+        desk, source, event("09:00", "opened"), event("09:01", "closed"), event("10:00", "opened")
+    )
+    await desk.wait(47 * MINUTE)
+    assert "3 poor in a row" in desk.messages()[-1].text
+    await desk.wait(2 * HOUR)
+    assert await active_minutes(desk) == 1 + 60
+    await desk.wait(2 * HOUR)
+    assert await active_minutes(desk) == 1 + 15
+    assert await desk.rows("SELECT 1 FROM jobs WHERE kind = 'follow_open_app'") == []
