@@ -4,12 +4,12 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import acknowledge, save, show
+from bot.answering import acknowledge, save, save_in_place, show
 from bot.client import Daykeeper, Interaction
 from bot.options import choices, one_line
 from bot.services.call import Call
 from bot.services.flows import habit_commands
-from bot.services.habits import resetting
+from bot.services.habits import resetting, views
 from domain.refusal import NotStarted
 
 Choices = list[app_commands.Choice[str]]
@@ -30,12 +30,11 @@ class Habits(commands.GroupCog, group_name="habits", group_description="What I h
         control: Range[str, 1, 100] | None = None,
         device: Range[str, 1, 100] | None = None,
     ) -> None:
-        await save(
-            interaction,
-            habit_commands.reset_habits,
-            control and one_line(control),
-            device and one_line(device),
-        )
+        if control is None and device is None:
+            await show(interaction, views.confirm_reset)
+        else:
+            only = control and one_line(control), device and one_line(device)
+            await save(interaction, habit_commands.reset_habits, *only)
 
     @reset.autocomplete("control")
     async def _controls(self, interaction: Interaction, so_far: str) -> Choices:
@@ -60,4 +59,9 @@ async def _relearn(interaction: Interaction, owner_id: str) -> None:
 
 async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Habits())
-    bot.actions["habits.relearn"] = _relearn
+    bot.actions |= {
+        "habits.relearn": _relearn,
+        "habits.forget": lambda pressed, owner: save_in_place(
+            pressed, owner, habit_commands.reset_habits, None, None
+        ),
+    }

@@ -24,6 +24,8 @@ class Week:
     intervals: Sequence[Interval]
     before: Sequence[Day]  # those of the week before that have data
     today: date
+    still_ahead: int = 0  # what was focused a week ago today, after this time of day
+    joined_at: int = 0
 
     @property
     def running(self) -> bool:
@@ -35,21 +37,26 @@ class Week:
 
     @property
     def change(self) -> int | None:
-        """A running week is compared with the same days of the last. None where those have no data."""
+        """A running week is compared with the last up to the same moment. None where that has no data."""
         same = [day.focused for day in self.before if day.date + WEEK <= self.today]
-        return self.focused - sum(same) if same else None
+        then = sum(same) - self.still_ahead
+        return (round(self.focused / MINUTE) - round(then / MINUTE)) * MINUTE if same else None
 
     @property
     def goal(self) -> int:
-        return sum(day.goal_minutes for day in self.days if not day.rest) * MINUTE
+        return sum(map(self.goal_minutes_on, self.days)) * MINUTE
+
+    def goal_minutes_on(self, day: Day) -> int:
+        """In the week in which they joined, the days before that have none."""
+        before_joining = day.end <= self.joined_at < self.days[-1].end and not day.focused
+        return 0 if day.rest or before_joining else day.goal_minutes
 
     @property
     def by_hour(self) -> Counter[int]:
         """Focused time, by the hour of the clock, for each hour that has any data."""
         focused: Counter[int] = Counter()
         for interval in self.intervals:
-            zone = next(day.zone for day in self.days if interval.start < day.end)
-            focused[local(interval.start, zone).hour] += interval.productive
+            focused[local(interval.start, self._day_of(interval).zone).hour] += interval.productive
         return focused
 
     @property
@@ -61,6 +68,10 @@ class Week:
 
     @property
     def distractions(self) -> list[Use]:
-        uses = (use for interval in self.intervals for use in interval.uses)
+        """Play on a rest day distracts from nothing."""
+        uses = (use for each in self.intervals if not self._day_of(each).rest for use in each.uses)
         distracting = largest_first(use for use in uses if use.category is Category.DISTRACTING)
         return [use for use in distracting if use.time >= MINUTE][:DISTRACTIONS_NAMED]
+
+    def _day_of(self, interval: Interval) -> Day:
+        return next(day for day in self.days if interval.start < day.end)

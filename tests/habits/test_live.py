@@ -49,6 +49,8 @@ async def test_every_command_and_route_works_and_a_kill_loses_nothing(live):
     await ada.command("habits reset", control="lamp")
     assert (await live.request("GET", "/v1/preferences")).body == {"preferences": []}
     reset = await ada.command("habits reset")
+    assert live.count("behaviour_points") == 1
+    await ada.press(reset, "Forget it all")
     assert live.count("behaviour_points") == 0
     await ada.press(reset, reset.buttons[0])
     await live.bot.advance(0)

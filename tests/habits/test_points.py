@@ -58,7 +58,7 @@ async def test_late_scores_become_points_and_predictions_and_follow_a_correction
     assert (await caught_up(desk))[-1].score == 9
     shown = {field.name: field.value for field in (await desk.ask(habit_commands.show_habits)).fields}
     assert shown["Best hours"].startswith("**09:00 to 11:00**: about 10.0, from 56 points")
-    assert shown["Next unplug"] == "I don't know yet."
+    assert "Next unplug" not in shown
 
 
 async def test_a_reset_outlasts_rescoring_until_the_member_asks_for_their_hours_back(desk):

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 import pytest
 
 from benchmarks.insights import NOISES, PLANTED, looks, simulated
-from bot.services.flows import remembering, week
+from bot.services.flows import habit_commands, remembering, week
 from bot.services.focus import importing, rules
 from bot.services.world import views
 from domain.categories.model import Category
@@ -49,7 +49,7 @@ async def test_an_insight_carries_its_evidence_and_is_withdrawn_when_it_stops_ho
     assert await desk.rows("SELECT type FROM mood_log") == [("discovery",)]
     await _score_days(desk, date(2026, 2, 18), 10, peak=())
     assert "Withdrawn on 4 Mar" in (await desk.ask(views.show_discoveries, "insight", 0)).fields[0].value
-    assert "No insight" in (await desk.ask(week.show_week, None)).body
+    assert "No insight" in (await desk.ask(week.show_week, None)).picture.description["insight"]
 
 
 @pytest.mark.parametrize("length", [1, 3, 7])
@@ -99,8 +99,8 @@ async def test_the_review_comes_once_after_quiet_hours_and_only_for_a_week_with_
     assert when == at("2026-03-09T08:00")
     assert review.body.splitlines()[:4] == [
         "**2 h 30 min** focused, 1 h 30 min more than in the week before.",
-        "That is 25% of the week's goal of 10 h; the daily goal was met on 1 day.",
-        "Best hours: 07:00 to 09:00.",
+        "That is 41% of the week's goal of 6 h; the daily goal was met on 1 day.",
+        "Most focus: 07:00 to 09:00.",
         "Top distractions: Steam 20 min.",
     ]
 
@@ -121,3 +121,26 @@ async def test_a_week_that_a_change_of_zone_brings_back_is_not_reviewed_again(de
     await desk.post(span("09:00", 900))
     await desk.wait(2 * DAY)
     assert len(_reviews(desk)) == 1
+
+
+async def test_a_running_week_is_compared_with_the_last_up_to_the_same_moment(desk):
+    await desk.post(span(at("08:00") - 7 * DAY, 6 * 3600), span("07:30", 9000))
+    assert "30 min more than by this time last week" in (await desk.ask(week.show_week, None)).body
+
+
+async def test_the_review_passes_over_play_on_a_rest_day_and_points_to_the_world(desk):
+    await desk.change(rest_days=frozenset({2}))
+    await desk.post(span("09:00", 3600, PLAY))
+    await desk.wait(6 * DAY)
+    ((_, review),) = _reviews(desk)
+    assert "Steam" not in review.body
+    assert "3 explorations" in review.body
+
+
+async def test_a_night_shift_is_drawn_in_one_piece(desk):
+    await desk.change(day_start=12)
+    await desk.post(span("2026-03-02T23:00", 7200))
+    await desk.wait(2 * HOUR)
+    assert (await desk.ask(week.show_week, None)).picture.description["first_hour"] == 12
+    cells = (await desk.ask(habit_commands.show_habits)).picture.description["cells"]
+    assert [cell[:2] for cell in cells] == [[0, 0], [0, 23]]

@@ -30,7 +30,7 @@ def draw(week: dict[str, Any]) -> bytes:
         note = f"{day_and_month(first)} – {day_and_month(first + timedelta(days=6))}"
         parts.draw_heading(canvas, "Week so far" if week["running"] else "Your week", note, _headlines(week))
         _draw_days(canvas, week["days"])
-        _draw_hours(canvas, week["hours"], week["best"])
+        _draw_hours(canvas, week["hours"], week["best"], week.get("first_hour", 0))
         _caption(canvas, apps_top - 7, "Top distractions" if apps else "No distractions to speak of")
         parts.draw_apps(canvas, apps_top, apps)
         canvas.box(theme.LEFT, insight_top, _ACROSS, insight_height, theme.PANEL, radius=8)
@@ -84,13 +84,17 @@ def _draw_days(canvas: Canvas, days: list[dict[str, int]]) -> None:
     )
 
 
-def _draw_hours(canvas: Canvas, minutes: list[int], best: int | None) -> None:
+def _draw_hours(canvas: Canvas, minutes: list[int], best: int | None, first_hour: int) -> None:
+    """From the hour at which their day starts, so that a night's work is in one piece."""
     chosen = () if best is None else (best, (best + 1) % 24)
-    words = "No focused time" if best is None else f"Best hours: {best:02}:00 to {(best + 2) % 24:02}:00"
+    words = "No focused time" if best is None else f"Most focus: {best:02}:00 to {(best + 2) % 24:02}:00"
     _caption(canvas, _HOURS_FLOOR - _HOURS_HEIGHT - 10, words)
     column = _ACROSS / 24
     for hour, focused in enumerate(minutes):
-        x, height = theme.LEFT + hour * column, max(2, _HOURS_HEIGHT * focused / max(1, *minutes))
+        x, height = (
+            theme.LEFT + (hour - first_hour) % 24 * column,
+            max(2, _HOURS_HEIGHT * focused / max(1, *minutes)),
+        )
         colour = theme.PANEL if not focused else theme.BLUE if hour in chosen else _DIM
         canvas.box(x + 1, _HOURS_FLOOR - height, column - 2, height, colour, radius=2)
         if hour % 3 == 0:

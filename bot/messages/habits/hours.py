@@ -7,7 +7,7 @@ from statistics import fmean
 from bot.formats.typed import WEEKDAYS
 from bot.messages import words
 from bot.messages.habits.preferences import control_name, line, workload_name
-from bot.messages.model import Button, Field, Message, Picture
+from bot.messages.model import Button, Field, Message, Picture, Style
 from domain.habits.outlook import Outlook
 from domain.habits.points import ENOUGH_POINTS, Point
 from domain.habits.preferences import ENOUGH_TIMES, OWN_CONTROLS, Learned
@@ -15,12 +15,17 @@ from domain.habits.routines import Routine
 from domain.habits.stretches import Stretch
 
 _FIELD_ROOM = 950
-_NOT_YET = "I don't know yet."
 _NAMED_DAYS = {tuple(range(7)): "", tuple(range(5)): " on weekdays", (5, 6): " at weekends"}
 
 
 def habits(
-    outlook: Outlook, points: Sequence[Point], total: int, learned: Sequence[Learned], choices: int, now: int
+    outlook: Outlook,
+    points: Sequence[Point],
+    total: int,
+    learned: Sequence[Learned],
+    choices: int,
+    now: int,
+    day_start: int,
 ) -> Message:
     """`points` are those that the outlook rests on, of `total`."""
     scored = [point for point in points if point.score is not None]
@@ -28,11 +33,23 @@ def habits(
         title="Your habits",
         body=_basis(points, len(scored), total, choices),
         fields=(
-            *(_predictions(outlook, len(scored), now) if len(points) >= ENOUGH_POINTS else ()),
+            *(_predictions(outlook, len(scored), now, day_start) if len(points) >= ENOUGH_POINTS else ()),
             _preferences(learned),
         ),
-        footer="A percentage is my confidence. /habits reset makes me forget.",
-        picture=_picture(outlook, scored) if scored else None,
+        footer=(
+            "A point is a scored quarter hour, and a percentage in brackets my confidence. /habits "
+            "reset makes me forget."
+        ),
+        picture=_picture(outlook, scored, day_start) if scored else None,
+    )
+
+
+def confirm_reset(owner_id: int, points: int, learned: int) -> Message:
+    return Message(
+        f"This forgets {words.counted(points, 'behaviour point')}, "
+        f"{words.counted(learned, 'learned preference')} "
+        "and how you take my nudges. I can learn your hours again from your scores, but not the rest.",
+        rows=((Button("Forget it all", f"habits.forget:{owner_id}", Style.DANGER),),),
     )
 
 
@@ -75,24 +92,33 @@ def _basis(points: Sequence[Point], scored: int, total: int, choices: int) -> st
     return text
 
 
-def _predictions(outlook: Outlook, scored: int, now: int) -> tuple[Field, ...]:
-    nothing = "No hour stands out from chance so far." if scored >= ENOUGH_POINTS else _NOT_YET
-    return (
-        Field("Best hours", "\n".join(map(_stretch, outlook.best_hours[:3])) or nothing),
-        Field("Likely slump", "\n".join(map(_stretch, outlook.slumps[:3])) or nothing),
-        Field("Usual workload", "\n".join(_workloads(outlook.profile.workloads)[:5]) or _NOT_YET),
-        Field("Next unplug", _unplug(outlook, now)),
-    )
+def _predictions(outlook: Outlook, scored: int, now: int, day_start: int) -> tuple[Field, ...]:
+    """What is not known is left out: most members have no laptop to unplug."""
+    found = {
+        "Best hours": "\n".join(_stretch(each, day_start) for each in outlook.best_hours[:3]),
+        "Likely slump": "\n".join(_stretch(each, day_start) for each in outlook.slumps[:3]),
+        "Usual workload": "\n".join(_workloads(outlook.profile.workloads)[:5]),
+        "Next unplug": _unplug(outlook, now),
+    }
+    if scored >= ENOUGH_POINTS and not (outlook.best_hours or outlook.slumps):
+        found = {"Best hours and slumps": "No hour stands out from chance so far."} | found
+    return tuple(Field(name, value) for name, value in found.items() if value)
+
+
+def _own_weekday(weekday: int, hour: int, day_start: int) -> int:
+    """The small hours of a night shift belong to the day on which it began."""
+    return (weekday - (hour < day_start)) % 7
 
 
 def _hours(start: int, end: int) -> str:
     return f"{start:02}:00 to {end:02}:00"
 
 
-def _stretch(stretch: Stretch) -> str:
-    listed = " on " + ", ".join(WEEKDAYS[day][:3].title() for day in stretch.weekdays)
+def _stretch(stretch: Stretch, day_start: int) -> str:
+    weekdays = tuple(sorted(_own_weekday(day, stretch.start_hour, day_start) for day in stretch.weekdays))
+    listed = " on " + ", ".join(WEEKDAYS[day][:3].title() for day in weekdays)
     return (
-        f"**{_hours(stretch.start_hour, stretch.end_hour)}**{_NAMED_DAYS.get(stretch.weekdays, listed)}: "
+        f"**{_hours(stretch.start_hour, stretch.end_hour)}**{_NAMED_DAYS.get(weekdays, listed)}: "
         f"about {stretch.score:.1f}, from {words.counted(stretch.points, 'point')} ({stretch.confidence:.0%})"
     )
 
@@ -120,7 +146,7 @@ def _unplug(outlook: Outlook, now: int) -> str:
             f"Around **{when}**, as on {routine.days} of {routine.out_of} such days "
             f"({routine.confidence:.0%})"
         )
-    return "None that I expect within a day." if outlook.profile.unplugs else _NOT_YET
+    return "None that I expect within a day." if outlook.profile.unplugs else ""
 
 
 def _preferences(learned: Sequence[Learned]) -> Field:
@@ -134,10 +160,10 @@ def _preferences(learned: Sequence[Learned]) -> Field:
     return Field("Learned preferences", "\n".join(lines) or nothing)
 
 
-def _picture(outlook: Outlook, scored: Sequence[Point]) -> Picture:
+def _picture(outlook: Outlook, scored: Sequence[Point], day_start: int) -> Picture:
     scores: dict[tuple[int, int], list[int]] = defaultdict(list)
     for point in scored:
-        scores[point.weekday, point.hour].append(point.score or 0)
+        scores[_own_weekday(point.weekday, point.hour, day_start), point.hour].append(point.score or 0)
     best, slump = (
         _hours(found[0].start_hour, found[0].end_hour) if found else ""
         for found in (outlook.best_hours, outlook.slumps)

@@ -1,12 +1,14 @@
 """The weekly review, with the description of its picture."""
 
+from dataclasses import replace
 from datetime import date
 
 from bot.messages import words
 from bot.messages.model import Button, Message, Picture
 from bot.messages.world import insights
 from bot.messages.world.overview import named
-from domain.time import MINUTE, SECOND
+from domain.time import MINUTE, SECOND, local
+from domain.world.exploring import Survey
 from domain.world.week import Week
 
 
@@ -22,29 +24,41 @@ def review(week: Week, insight: str, neighbours: tuple[date | None, date | None]
     if not week.intervals:
         hint = "" if rows else " `/source add` connects your computer, and `/focus log` adds time by hand."
         return Message(f"{title} has no data.{hint}", rows=rows)
-    insight = insight or insights.NONE_YET
     lines = [_total(week), _goal(week)]
     if (best := week.best_hours) is not None:
-        lines.append(f"Best hours: {insights.two_hours(best)}.")
+        lines.append(f"Most focus: {insights.two_hours(best)}.")
     if uses := week.distractions:
         lines.append(
             f"Top distractions: {', '.join(f'{named(u.label)} {words.duration(u.time)}' for u in uses)}."
         )
-    body = "\n".join([*filter(None, lines), insight])
+    body = "\n".join(filter(None, [*lines, insight]))
     picture = Picture(
-        _description(week, insight), f"Chart of the week. {' '.join(body.replace('**', '').split())}"
+        _description(week, insight or insights.NONE_YET),
+        f"Chart of the week. {' '.join(body.replace('**', '').split())}",
     )
     return Message(title=title + (", so far" if week.running else ""), body=body, picture=picture, rows=rows)
+
+
+def with_the_world(message: Message, survey: Survey) -> Message:
+    """Nothing else tells a member, unasked, that they have one."""
+    if not (survey.standing.explorations and survey.promising):
+        return message
+    waiting = (
+        f"🏝️ You have {words.counted(survey.standing.explorations, 'exploration')} to spend on your island."
+    )
+    return replace(
+        message, body=f"{message.body}\n{waiting}", rows=((Button("See my world", "world.show"),),)
+    )
 
 
 def _total(week: Week) -> str:
     focused, change = f"**{words.duration(week.focused)}** focused", week.change
     if change is None:
         return f"{focused}."
-    then = "the same days of last week" if week.running else "the week before"
+    then = "by this time last week" if week.running else "in the week before"
     if abs(change) < MINUTE:
-        return f"{focused}, as much as in {then}."
-    return f"{focused}, {words.duration(abs(change))} {'more' if change > 0 else 'less'} than in {then}."
+        return f"{focused}, as much as {then}."
+    return f"{focused}, {words.duration(abs(change))} {'more' if change > 0 else 'less'} than {then}."
 
 
 def _goal(week: Week) -> str:
@@ -69,11 +83,12 @@ def _description(week: Week, insight: str) -> dict[str, object]:
             {
                 "minutes": day.focused_minutes,
                 "before": before.get(n, 0),
-                "goal": 0 if day.rest else day.goal_minutes,
+                "goal": week.goal_minutes_on(day),
             }
             for n, day in enumerate(week.days)
         ],
         "hours": [round(focused[hour] / MINUTE) for focused in [week.by_hour] for hour in range(24)],
+        "first_hour": local(week.days[0].start, week.days[0].zone).hour,
         "best": week.best_hours,
         "distractions": [
             {"label": use.label, "productive": 0, "neutral": 0, "distracting": use.time // SECOND}

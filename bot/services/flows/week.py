@@ -11,10 +11,10 @@ from bot.services import job_kinds
 from bot.services.call import Call
 from bot.services.focus import calendar
 from bot.services.speaking import serious_until, speak
-from bot.services.world import insights
+from bot.services.world import insights, views
 from domain.focus.days import ONE_DAY, natural_start
 from domain.speaking import Speech
-from domain.time import DAY, QUARTER
+from domain.time import DAY, QUARTER, quarter_of
 from domain.world.week import WEEK, Week, monday_of
 from storage import inbox, jobs
 from storage.focus import days, intervals
@@ -63,11 +63,18 @@ def send_review(call: Call, job: Job) -> None:
 
 def _week(call: Call, monday: date) -> Week:
     seven = [calendar.day_on(call, monday + timedelta(days=n)) for n in range(7)]
+    today = calendar.today(call)
+    a_week_ago, ahead = calendar.day_on(call, today.date - WEEK), []
+    if monday == monday_of(today.date):
+        same_moment = quarter_of(a_week_ago.start + call.now - today.start)
+        ahead = intervals.between(call.db, call.user_id, same_moment, a_week_ago.end)
     return Week(
         seven,
         intervals.between(call.db, call.user_id, seven[0].start, seven[-1].end),
         days.between(call.db, call.user_id, monday - WEEK, monday - ONE_DAY),
-        calendar.today(call).date,
+        today.date,
+        sum(interval.productive for interval in ahead),
+        call.member.started_at,
     )
 
 
@@ -76,7 +83,7 @@ def _review(call: Call, week: Week, *, asked: bool) -> Message:
     found = [stated(*each) for each in insights.holding(call, sunday).items()] if week.intervals else []
     insight = found[monday.toordinal() // 7 % len(found)] if found else ""  # they take turns
     if not asked:
-        return messages.review(week, insight, None)
+        return messages.with_the_world(messages.review(week, insight, None), views.survey(call))
     earlier = days.last_dated_by(call.db, call.user_id, monday - ONE_DAY)
     later = days.first_dated_after(call.db, call.user_id, sunday)
     return messages.review(week, insight, (earlier.date if earlier else None, later.date if later else None))

@@ -15,7 +15,20 @@ def show_habits(call: Call) -> Message:
     newest = points.newest(*owner, FITTED_TO)
     outlook = Outlook(profile_of(newest), call.member.zone)
     learned = preferences.of_member(*owner)
-    return hours.habits(outlook, newest, points.count(*owner), learned, overrides.count(*owner), call.now)
+    return hours.habits(
+        outlook,
+        newest,
+        points.count(*owner),
+        learned,
+        overrides.count(*owner),
+        call.now,
+        call.member.day_start,
+    )
+
+
+def confirm_reset(call: Call) -> Message:
+    owner = (call.db, call.member.id)
+    return hours.confirm_reset(call.user_id, points.count(*owner), preferences.count(*owner))
 
 
 def show_battery(call: Call) -> Message:
