@@ -35,11 +35,13 @@ class Controls:
         return ""
 
     async def load_week(self) -> str:
-        async with self.stage.doing("Loading a week"):
-            week = made_up.week(self.stage.bot.now(), self.zone.key, self._seed)
-            accepted = await self._post([span for span in week if not self._was_lived(span)])
-            await self._settle()
-        return f"Sent a made-up week of {accepted:,} windows."
+        return f"Sent a made-up week of {await self._load(weeks=1):,} windows."
+
+    async def load_month(self) -> str:
+        await self._load(weeks=4)
+        async with self.stage.doing("Looking for patterns"):
+            await self.stage.advance_to(self.stage.bot.now() + timedelta(minutes=1))
+        return "Sent four made-up weeks. Try /habits show, and /focus week for an insight."
 
     async def live_hour(self, kind: made_up.Kind) -> str:
         stage = self.stage
@@ -146,6 +148,13 @@ class Controls:
         if not stage.notes.zone and stage.bot.now().astimezone(self.zone).hour != OPENING_HOUR:
             await stage.advance_to(stage.next_time_it_is(OPENING_HOUR, self.zone))
         stage.notes.zone = self.zone.key
+
+    async def _load(self, weeks: int) -> int:
+        async with self.stage.doing("Loading made-up days"):
+            spans = made_up.week(self.stage.bot.now(), self.zone.key, self._seed, weeks)
+            accepted = await self._post([span for span in spans if not self._was_lived(span)])
+            await self._settle()
+        return accepted
 
     async def _post(self, spans: list[made_up.Span]) -> int:
         body = json.dumps({"spans": spans}).encode()

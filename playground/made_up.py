@@ -62,10 +62,10 @@ _EVENING: Plan = [(None, 170), ("distracted", 50)]
 _WEEKEND: Plan = [("mixed", 30), ("focused", 70), ("distracted", 40), (None, 240), ("mixed", 55)]
 
 
-def week(now: datetime, zone: str, seed: int = 1) -> list[Span]:
-    """The seven days before `now` and its own day so far. A date always gets the same activity."""
+def week(now: datetime, zone: str, seed: int = 1, weeks: int = 1) -> list[Span]:
+    """The weeks before `now` and its own day so far. A date always gets the same activity."""
     today = now.astimezone(ZoneInfo(zone)).date()
-    days = (today - timedelta(days=back) for back in range(7, -1, -1))
+    days = (today - timedelta(days=back) for back in range(7 * weeks, -1, -1))
     spans = []
     for span in (span for day in days for span in _day(day, ZoneInfo(zone), seed)):
         elapsed = int((now - datetime.fromisoformat(span["start"])).total_seconds())

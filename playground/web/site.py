@@ -29,7 +29,8 @@ _CHAT_ACTIONS = (
     "say|command|autocomplete|press|choose|submit|use_menu|edit|delete|dismiss|join_voice|deafen|leave_voice"
 )
 _CONTROLS = (
-    "arrive|load_week|live_hour|drain_battery|load_campaign|move_clock|next_morning|kill|start|start_afresh"
+    "arrive|load_week|load_month|live_hour|drain_battery|load_campaign|"
+    "move_clock|next_morning|kill|start|start_afresh"
 )
 
 
