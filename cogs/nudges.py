@@ -1,9 +1,9 @@
 from discord import app_commands
 
-from bot.answering import acknowledge, check_owner, save
+from bot.answering import acknowledge, check_owner, save, save_in_place
 from bot.client import Daykeeper, Interaction
 from bot.formats import typed
-from bot.services.flows import nudge_answers
+from bot.services.flows import days_off, nudge_answers
 from domain.nudges.model import Answer
 
 
@@ -32,6 +32,20 @@ async def _wake(pressed: Interaction) -> None:
     await save(pressed, nudge_answers.wake)
 
 
+async def _take_day_off(pressed: Interaction, owner: str, at: str) -> None:
+    check_owner(pressed, owner)
+    await save(pressed, days_off.take, int(at))
+
+
 async def setup(bot: Daykeeper) -> None:
     bot.tree.add_command(snooze)
-    bot.actions |= {"nudge.answer": _answer, "nudge.snooze": _snooze_instead, "nudge.wake": _wake}
+    bot.actions |= {
+        "nudge.answer": _answer,
+        "nudge.snooze": _snooze_instead,
+        "nudge.wake": _wake,
+        "rest.take": _take_day_off,
+        "rest.undo": lambda pressed, owner, at: save_in_place(pressed, owner, days_off.take_back, int(at)),
+        "rest.weekly": lambda pressed, owner, at: save_in_place(
+            pressed, owner, days_off.take_weekly, int(at)
+        ),
+    }

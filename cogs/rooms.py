@@ -138,13 +138,18 @@ async def _leave(pressed: Interaction, period: str) -> None:
     await _set_joined(pressed, *await _on_the_board(pressed, period), joined=False)
 
 
+async def _check_in(pressed: Interaction) -> None:
+    await acknowledge(pressed, in_place=pressed.guild_id is None)  # in a DM, the answer replaces the question
+    await save(pressed, studying.check_in)
+
+
 async def setup(bot: Daykeeper) -> None:
     bot.add_subcommand("server", rooms)
     bot.add_subcommand("focus", room)
     bot.add_subcommand("focus", leaderboard)
     # A check-in may stand in a channel, so these act on whoever presses them and answer privately.
     bot.actions |= {
-        "room.check_in": lambda pressed: save(pressed, studying.check_in),
+        "room.check_in": _check_in,
         "room.off": lambda pressed: save(pressed, studying.choose_counting, False),
         "board.leave_all": lambda pressed: save(pressed, boards.leave_all_boards),
         "board.show": _turn,

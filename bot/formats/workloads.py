@@ -6,6 +6,7 @@ from importlib import resources
 import yaml
 
 from bot.formats.category_table import listed, read_entries
+from domain.rooms.stays import ROOM_TIME
 
 
 def runs_by_file() -> dict[str, dict[str, str]]:
@@ -19,7 +20,7 @@ def runs_by_file() -> dict[str, dict[str, str]]:
 
 @functools.cache
 def kinds_by_label() -> dict[str, str]:
-    kinds: dict[str, str] = {}
+    kinds = {ROOM_TIME.label: "study"}
     for file, runs in runs_by_file().items():  # a later file has the last word
         kind = ""
         for entry, _ in read_entries(file):

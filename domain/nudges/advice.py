@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
+from domain.focus.meter import STRONG_RUNS
 from domain.focus.report import Step
 from domain.nudges.experience import Situation
 from domain.time import QUARTER
@@ -10,6 +11,7 @@ from domain.time import QUARTER
 BREAK_AFTER = 8  # quarter hours of focus without a gap
 BREAK_AGAIN_AFTER = 6
 MUDDLED_AFTER = 4
+PRAISE_A_DAY = 2  # more is wallpaper, and uses up the cap that a word on drifting needs
 
 
 def unbroken(steps: Sequence[Step]) -> list[int]:
@@ -27,6 +29,15 @@ def unbroken(steps: Sequence[Step]) -> list[int]:
 
 def focused_for(scores: Sequence[int]) -> int:
     return sum(1 for _ in itertools.takewhile(lambda score: score > 5, scores))
+
+
+def earns_praise(steps: Sequence[Step]) -> bool:
+    """The meter's run outlasts a gap of hours, which nobody would call "in a row".
+
+    Occasions are counted, and not messages, or later ones would make up for those that are held back.
+    """
+    earlier = sum(step.counted and step.after.run in STRONG_RUNS for step in steps[:-1])
+    return earlier < PRAISE_A_DAY and focused_for(unbroken(steps)) >= STRONG_RUNS[0]
 
 
 def is_muddled(scores: Sequence[int]) -> bool:

@@ -1,8 +1,11 @@
 """A timed stretch of work, with a break after it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from domain.categories.model import Category
+from domain.focus.intervals import Use
 from domain.time import MINUTE
 
 DEFAULT_MINUTES, DEFAULT_BREAK_MINUTES = 25, 5
@@ -46,6 +49,8 @@ class Sprint:
     def rest(self) -> int:
         return self.break_until - self.end
 
-    def is_tracked(self, active: int) -> bool:
-        """With less to go by, the member is asked instead."""
-        return active * 3 >= self.length
+    def is_tracked(self, uses: Sequence[Use]) -> bool:
+        """With less to go by, the member is asked. A phone sees the distractions, and not the book."""
+        active = sum(use.time for use in uses)
+        distracted = sum(use.time for use in uses if use.category is Category.DISTRACTING)
+        return active > 0 and ((active - distracted) * 3 >= self.length or active * 3 >= 2 * self.length)

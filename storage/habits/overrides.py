@@ -65,6 +65,10 @@ def add(db: Session, member_id: int, choice: Choice) -> bool:
     )
 
 
+def remove_at(db: Session, member_id: int, control: str, at: int) -> None:
+    db.run("DELETE FROM overrides WHERE member_id = ? AND at = ? AND control = ?", member_id, at, control)
+
+
 def trim(db: Session, member_id: int, kept: int) -> None:
     newest_to_go = db.row(
         """SELECT at, control, context, serial FROM overrides WHERE member_id = ?

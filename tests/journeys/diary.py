@@ -80,7 +80,8 @@ class Diary:
             return await bot.advance(max(0, end - instant(bot.now())) / SECOND)
         await bot.advance(0)
         while (now := instant(bot.now())) < end:
-            [(due_at,)] = self.live.rows("SELECT MIN(due_at) FROM jobs")
+            # The watch on study rooms is due every minute, and says nothing.
+            [(due_at,)] = self.live.rows("SELECT MIN(due_at) FROM jobs WHERE kind <> 'watch_rooms'")
             step = max(1, min(due_at or end, end) - now) / SECOND
             bot.offset += step  # for the entries that are made before the answer brings the same figure
             await bot.advance(step)

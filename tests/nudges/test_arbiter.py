@@ -5,8 +5,9 @@ import pytest
 from benchmarks.nudges import simulate
 from benchmarks.simulated_members import MEMBERS
 from bot.formats.device import read_device
+from bot.messages.nudges.advice import take_a_break
 from bot.services import deliveries, sources
-from bot.services.flows import contact, devices, learning, nudge_answers, sprinting
+from bot.services.flows import contact, days_off, devices, learning, nudge_answers, sprinting
 from bot.services.nudges import tasks
 from domain.members import ALWAYS, Tone
 from domain.nudges.experience import LEAST_SHARE, Experience, Situation
@@ -37,6 +38,7 @@ async def test_a_nudge_that_works_is_recorded_and_moves_the_mood(desk):
     assert await sent(desk) == [("drift", "helped")]
     assert [button.label for button in desk.messages()[0].rows[0]] == [
         "That was work",
+        "Day off",
         "Snooze",
         "Not now",
         "Fewer of these",
@@ -226,3 +228,33 @@ def test_a_simulated_member_whom_nudges_annoy_gets_fewer_within_days():
     annoyed = [member.name for member in MEMBERS].index("annoyed")
     fixed, learning_ = (simulate(annoyed, 0, learns, days=4)["unhelpful"] for learns in (False, True))
     assert 0 < learning_ < 0.7 * fixed
+
+
+async def test_praise_needs_a_run_without_a_gap_and_comes_twice_a_day_at_most(desk):
+    await desk.live(WORK, WORK)
+    await desk.wait(HOUR)
+    await desk.live(WORK)
+    assert await sent(desk) == []
+    await desk.wait(DAY - 2 * HOUR)
+    await desk.live(*[WORK] * 6, NEITHER, *[WORK] * 5)
+    assert [kind for kind, _ in await sent(desk)] == ["praise", "praise"]
+
+
+def test_a_break_is_suggested_in_other_words_each_day():
+    assert len({take_a_break(2 * HOUR, day * DAY).text for day in range(5)}) == 5
+
+
+async def test_a_day_off_gives_the_meter_back_and_can_be_undone_or_made_weekly(desk):
+    await desk.live(PLAY, PLAY, PLAY)
+    nudged_at = desk.now
+    assert "meter is at 50" in (await desk.do(days_off.take, nudged_at)).text
+    await desk.live(PLAY, PLAY)
+    assert (len(await sent(desk)), (await desk.day())["meter"]) == (1, 50)
+    await desk.do(days_off.take_back, nudged_at)
+    assert (await desk.day())["meter"] < 40
+    await desk.do(days_off.take_weekly, nudged_at)
+    await desk.wait(7 * DAY)
+    await desk.live(PLAY)
+    assert (await desk.day())["meter"] == 50
+    with pytest.raises(Refusal, match="That day is over"):
+        await desk.do(days_off.take, nudged_at)

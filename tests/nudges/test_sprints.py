@@ -202,3 +202,26 @@ async def test_only_the_newest_sprints_and_finished_tasks_are_kept(desk, monkeyp
         await desk.save(summaries.finish_task, "1")
     assert await desk.rows("SELECT goal FROM sprints ORDER BY start_at") == [("task 18",), ("task 19",)]
     assert await desk.rows("SELECT text FROM tasks ORDER BY added_at") == [("task 18",), ("task 19",)]
+
+
+async def test_where_only_a_distraction_was_seen_the_rating_fills_the_rest(desk):
+    await desk.do(sprinting.start, Plan(30))
+    await desk.wait(29 * MINUTE)
+    await desk.post(span("10:05", 720, PLAY))
+    await desk.wait(MINUTE)
+    assert "I saw only 12 min of it (Steam). How did the rest go?" in desk.messages()[0].text
+    rated = await desk.do(sprint_results.rate, at("10:00"), Rating.FOCUSED)
+    assert "Logged 18 min as focused.\n☕ Break until 10:35" in rated.text
+    assert (await desk.day())["focused_minutes"] == 18
+
+
+async def test_the_length_that_sprints_are_extended_to_is_learned(desk):
+    for plan, presses in [(Plan(), 2), (Plan(35), 1), (Plan(), 2)]:
+        began = desk.now
+        await desk.do(sprinting.start, plan)
+        for _ in range(presses):
+            await desk.wait(MINUTE)
+            reply = await desk.do(sprinting.extend, began)
+        await desk.wait(60 * MINUTE)
+    assert "From now on I'll offer a sprint of 45 min: you chose that 3 times" in reply.text
+    assert "Sprint of 45 min" in (await desk.do(sprinting.start, Plan())).text

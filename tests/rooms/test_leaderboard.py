@@ -31,7 +31,7 @@ async def ada(desk):
 
 async def test_it_covers_the_day_week_or_month_and_shows_only_minutes(ada):
     assert [await lines(ada, period) for period in Period] == [
-        [f"🥇 \\*Ada\\* (you) · **{minutes} min**"] for minutes in (15, 45, 105)
+        [f"🥇 \\*Ada\\* (you) · **{time}**"] for time in ("15 min", "45 min", "1 h 45 min")
     ]
 
 
@@ -52,7 +52,7 @@ async def test_logged_time_is_marked_also_once_its_spans_have_expired_or_it_was_
     await ada.do(corrections.log_time, "Breakfast", 20 * MINUTE, Category.NEUTRAL, "08:00", None)
     await ada.come_back_at("2026-03-07T10:00")
     assert await ada.rows("SELECT 1 FROM spans WHERE kind = 'manual'") == []
-    marked = ["🥇 \\*Ada\\* (you) · **85 min** · ✍️ 40 self-reported"]
+    marked = ["🥇 \\*Ada\\* (you) · **1 h 25 min** · ✍️ 40 min self-reported"]
     assert await lines(ada) == marked
     kind = next(kind for kind in rooms_records.KINDS if kind.tables == ("self_reported",))
     records = await ada.ask(lambda call: list(kind.rows(Scope(call.db, call.member))))

@@ -67,7 +67,7 @@ async def test_an_evening_in_a_study_room_with_a_kill_a_missed_leave_and_closed_
     await bob.command("focus log", length="10", ended="09:00")
     await bob.command("focus leaderboard", where=chat, join=True)
     board = await ada.command("focus leaderboard", where=chat, period="day")
-    assert "10 self-reported" in board.text
+    assert "10 min self-reported" in board.text
     assert "Ada" not in board.text
     board = await ada.press(await ada.press(board, "Join"), "This month")
     assert "Ada (you) · **13" in board.text

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.services.flows import privacy, studying
+from bot.services.flows import privacy, sprinting, studying
 from bot.services.focus import breaks, rules
 from bot.services.rooms import importing, settings
 from domain.categories.model import Category
@@ -172,3 +172,20 @@ async def test_a_server_has_a_limit_of_rooms_and_cannot_remove_anothers(desk):
     await desk.save(settings.add_room, SERVER, LIBRARY)
     with pytest.raises(Refusal, match="limit"):
         await desk.save(settings.add_room, SERVER, LOUNGE)
+
+
+async def test_a_sprint_in_a_room_is_counted_to_its_last_minute(desk):
+    await enter(desk)
+    await desk.do(sprinting.start, sprinting.Plan())
+    await desk.wait(25 * MINUTE)
+    assert "**25 min focused** (Study room)." in desk.messages()[-1].text
+
+
+async def test_the_check_in_suggests_the_break_and_no_nudge_repeats_it(desk):
+    await enter(desk)
+    assert "☕" not in (await desk.do(studying.check_in)).text
+    await desk.wait(112 * MINUTE)
+    assert "☕" in (await desk.do(studying.check_in)).text
+    await desk.wait(15 * MINUTE)
+    assert not any("☕" in message.text for message in desk.messages())
+    assert await desk.rows("SELECT DISTINCT workload FROM behaviour_points") == [("study",)]

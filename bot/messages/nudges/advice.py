@@ -9,7 +9,15 @@ from domain.habits.outlook import Prediction
 from domain.nudges.model import Kind
 from domain.nudges.tasks import Task
 from domain.sources import Source
-from domain.time import MINUTE
+from domain.time import DAY, HOUR, MINUTE
+
+_BREAKS = (
+    "Ten minutes away from the screen would do you good, and time away is never a bad score.",
+    "Stand up and get something to drink. The meter waits for you.",
+    "Finish the thought, then take a short walk.",
+    "Give your eyes ten minutes of something far away.",
+    "Note where you are, and step away for a bit. It costs you no score.",
+)
 
 
 def with_answers(message: Message, kind: Kind, member_id: int, at: int) -> Message:
@@ -21,14 +29,14 @@ def with_answers(message: Message, kind: Kind, member_id: int, at: int) -> Messa
         answers = [button("No more of these", "fewer")]
     if kind in (Kind.DRIFT, Kind.CHECK_IN):
         answers.insert(0, button("That was work", "was_work", Style.GOOD))
-    return replace(message, rows=(tuple(answers), *message.rows))
+    if kind is Kind.DRIFT:
+        answers.insert(1, Button("Day off", f"rest.take:{member_id}:{at}"))
+    return replace(message, rows=(*message.rows, tuple(answers)))
 
 
-def take_a_break(focused: int) -> Message:
-    return Message(
-        f"☕ That's {words.duration(focused)} of focus without a gap. Ten minutes away from the screen "
-        "would do you good, and time away is never a bad score."
-    )
+def take_a_break(focused: int, now: int) -> Message:
+    idea = _BREAKS[(now // DAY + focused // HOUR) % len(_BREAKS)]
+    return Message(f"☕ That's {words.duration(focused)} of focus without a gap. {idea}")
 
 
 def slump_ahead(slump: Prediction, zone: str) -> Message:

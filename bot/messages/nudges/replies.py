@@ -1,9 +1,12 @@
 """Replies to a snooze and to a nudge's buttons, and what has been learned about nudges."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from bot.messages import words
 from bot.messages.model import Button, Field, Message
+from domain.focus.days import Day
+from domain.members import Member
 from domain.nudges.experience import FEWER_MUTES_AT, Experience
 from domain.nudges.model import Kind, Nudge, Outcome
 from domain.time import MINUTE
@@ -46,6 +49,26 @@ def _length(control: str, minutes: int) -> str:
 
 def not_now(until: int, zone: str, now: int) -> Message:
     return Message(f"All right. Nothing more before {words.moment(until, zone, now)}.")
+
+
+def day_off(member: Member, day: Day, at: int) -> Message:
+    which = f"{member.id}:{at}"
+    weekly = [Button(f"Every {day.date:%A}", f"rest.weekly:{which}")] * (
+        day.date.weekday() not in member.rest_days
+    )
+    return Message(
+        f"🌴 Enjoy it. {day.date:%A} is a rest day now: the meter is at {day.meter} and can only rise, it "
+        "breaks no streak, and I won't nag.",
+        rows=((*weekly, Button("Undo", f"rest.undo:{which}")),),
+    )
+
+
+def back_on_duty(day: Day) -> Message:
+    return Message(f"{day.date:%A} is a working day again, with the meter at {day.meter}.")
+
+
+def off_every_week(on: date) -> Message:
+    return Message(f"🌴 {on:%A}s are rest days from now on. `/settings rest_days` changes that.")
 
 
 def fewer(kind: Kind, presses: int) -> Message:

@@ -21,8 +21,12 @@ def _title(sprint: Sprint) -> str:
     return f": {words.plain(sprint.goal)}" if sprint.goal else ""
 
 
+def _done(sprint: Sprint) -> str:
+    return f"🏁 **Sprint of {words.duration(sprint.length)} done**{_title(sprint)}"
+
+
 def _countdown(at: int) -> str:
-    """Discord keeps this up to date by itself."""
+    """Discord keeps this up to date by itself, so the words around it must also suit "an hour ago"."""
     return f"<t:{at // SECOND}:R>"
 
 
@@ -33,7 +37,7 @@ def running(sprint: Sprint, member: Member, now: int, notes: Sequence[str] = ())
         "\n".join(
             [
                 f"⏱️ **Sprint of {words.duration(sprint.length)}**{_title(sprint)}",
-                f"It ends {_countdown(sprint.end)}, at {words.moment(sprint.end, member.zone, now)}{rest}.",
+                f"Until {words.moment(sprint.end, member.zone, now)} ({_countdown(sprint.end)}){rest}.",
                 *notes,
             ]
         ),
@@ -52,7 +56,7 @@ def shared(goal: str, end: int, party: str, joined: Sequence[int]) -> Message:
     more = f" and {len(joined) - NAMES_SHOWN:,} more" if len(joined) > NAMES_SHOWN else ""
     return Message(
         f"⏱️ **Shared sprint**{f': {words.plain(goal)}' if goal else ''}\n"
-        f"It ends {_countdown(end)}, at <t:{end // SECOND}:t>.\nSprinting: {names}{more}\n"
+        f"Until <t:{end // SECOND}:t> ({_countdown(end)}).\nSprinting: {names}{more}\n"
         "-# Each of you gets your own result, which nobody else sees.",
         rows=((Button("Join", f"sprint.join:{party}", Style.PRIMARY), Button("My sprint", "sprint.mine")),),
     )
@@ -62,19 +66,26 @@ def ended(
     sprint: Sprint, uses: Sequence[Use], task: Task | None, member: Member, now: int, *, unasked: bool = True
 ) -> Message:
     """It names apps and sites, never titles."""
-    lines = [f"🏁 **Sprint of {words.duration(sprint.length)} done**{_title(sprint)}"]
+    lines = [_done(sprint)]
     lines += _lateness(sprint, member, now) if unasked else []
     rows, active = [], sum(use.time for use in uses)
-    if active and sprint.is_tracked(active):
+    if sprint.is_tracked(uses):
         lines.append(_result(sprint, uses, active))
     elif sprint.length >= MINUTE:
-        lines.append("No tracker saw much of it. How did it go?")
+        saw = f"I saw only {words.duration(active)} of it{_names(uses)}."
+        lines.append(
+            f"{saw} How did the rest go?" if active >= MINUTE else "How did it go? Your answer is its score."
+        )
         rows.append(
             tuple(Button(text, f"sprint.rate:{member.id}:{sprint.start}:{r}") for r, text in _RATINGS.items())
         )
-    if sprint.break_until > now:
-        lines.append(f"☕ Your break ends {_countdown(sprint.break_until)}. Until then the meter can't fall.")
+    lines += _break(sprint, member, now)
     return Message("\n".join(lines), colour=GREEN, rows=(*rows, _what_next(task, member)))
+
+
+def _break(sprint: Sprint, member: Member, now: int) -> list[str]:
+    until = f"{words.clock_time(sprint.break_until, member.zone)} ({_countdown(sprint.break_until)})"
+    return [f"☕ Break until {until}. It can't lower the meter."] * (sprint.break_until > now)
 
 
 def ended_in_public(sprint: Sprint, member: Member, now: int) -> Message:
@@ -91,13 +102,10 @@ def _lateness(sprint: Sprint, member: Member, now: int) -> list[str]:
     ] * late
 
 
-def rated(sprint: Sprint, task: Task | None, member: Member) -> Message:
+def rated(sprint: Sprint, logged: int, task: Task | None, member: Member, now: int) -> Message:
     counts_as = {Rating.FOCUSED: "focused", Rating.MIXED: "half focused", Rating.DISTRACTED: "distracted"}
-    return Message(
-        f"🏁 **Sprint done**{_title(sprint)}\nLogged {words.duration(sprint.length)} as "
-        f"{counts_as[sprint.rating]}.",
-        rows=(_what_next(task, member),),
-    )
+    lines = [_done(sprint), f"Logged {words.duration(logged)} as {counts_as[sprint.rating]}."]
+    return Message("\n".join(lines + _break(sprint, member, now)), rows=(_what_next(task, member),))
 
 
 def break_is_over(task: Task | None, member: Member) -> Message:
@@ -113,14 +121,15 @@ def _what_next(task: Task | None, member: Member) -> tuple[Button, ...]:
     )
 
 
-def _result(sprint: Sprint, uses: Sequence[Use], active: int) -> str:
-    def names(category: Category) -> str:
-        labels = [words.plain(use.label) for use in uses if use.category is category][:2]
-        return f" ({', '.join(labels)})" if labels else ""
+def _names(uses: Sequence[Use], category: Category | None = None) -> str:
+    labels = [words.plain(use.label) for use in uses if category in (None, use.category)][:2]
+    return f" ({', '.join(labels)})" if labels else ""
 
-    result = f"**{words.duration(sprint.focused)} focused**{names(Category.PRODUCTIVE)}: "
-    result += f"{sprint.focused / active:.0%} of the {words.duration(active)} that I saw."
+
+def _result(sprint: Sprint, uses: Sequence[Use], active: int) -> str:
+    result = f"**{words.duration(sprint.focused)} focused**{_names(uses, Category.PRODUCTIVE)}"
+    if sprint.length - active >= MINUTE:
+        result += f": {sprint.focused / active:.0%} of the {words.duration(active)} that I saw"
     distracted = sum(use.time for use in uses if use.category is Category.DISTRACTING)
-    return result + (
-        f" {words.duration(distracted)} went elsewhere{names(Category.DISTRACTING)}." * (distracted >= MINUTE)
-    )
+    elsewhere = f" {words.duration(distracted)} went elsewhere{_names(uses, Category.DISTRACTING)}."
+    return f"{result}.{elsewhere * (distracted >= MINUTE)}"

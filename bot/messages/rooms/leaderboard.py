@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.messages import words
 from bot.messages.model import Button, Message, Style
 from domain.rooms.leaderboard import Dates, Period, Standing
+from domain.time import MINUTE
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _NAMES = {Period.DAY: "today", Period.WEEK: "this week", Period.MONTH: "this month"}
@@ -30,6 +31,8 @@ def board(
         lines += ["", _line(viewer.standing, viewer)]
     if viewer.struck_days:
         lines += ["", f"A moderator struck {words.counted(viewer.struck_days, 'day')} of yours from this."]
+    elif viewer.on_board and shown and not viewer.standing:
+        lines += ["", f"Your name appears with your first focused minute {_NAMES[period]}."]
     if not viewer.on_board:
         lines += ["", "You are not on it. Joining shows this server your name and focused minutes, no more."]
     choices = [
@@ -47,19 +50,23 @@ def board(
     )
     since = "" if dates.first == dates.last else f"Since {words.long_date(dates.first)}. "
     return Message(
-        title=f"Focused minutes {_NAMES[period]}",
+        title=f"Focused time {_NAMES[period]}",
         body="\n".join(lines),
-        footer=f"{since}Minutes are added as each quarter hour ends.",
+        footer=f"{since}Time is added as each quarter hour ends.",
         rows=(tuple(choices), paging) if pages > 1 else (tuple(choices),),
     )
 
 
 def _line(standing: Standing, viewer: Viewer) -> str:
     name = words.plain(standing.name) + (" (you)" if standing == viewer.standing else "")
-    by_hand = f" · ✍️ {standing.minutes_by_hand:,} self-reported" if standing.minutes_by_hand else ""
+    by_hand = (
+        f" · ✍️ {words.duration(standing.minutes_by_hand * MINUTE)} self-reported"
+        if standing.minutes_by_hand
+        else ""
+    )
     return (
         f"{_MEDALS.get(standing.place, f'`{standing.place}.`')} {name} · "
-        f"**{standing.minutes:,} min**{by_hand}"
+        f"**{words.duration(standing.minutes * MINUTE)}**{by_hand}"
     )
 
 

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from bot.messages import words
 from bot.messages.model import Button, Message, Style
 from domain.rooms.stays import Stay
+from domain.time import MINUTE
 
 _HERE = ((Button("I'm still here", "room.check_in", Style.GOOD),),)
-_RULE = "unless your tracker says something else"
+_RULE = "except while your computer or phone reports something else"
+_WORTH_A_BREAK = 90 * MINUTE
 
 NOT_IN_A_ROOM = Message(
     f"You aren't in a study room. Time in one counts as focus, {_RULE}. A server's managers name "
@@ -32,10 +34,13 @@ def welcome(stay: Stay) -> Message:
 
 
 def check_in(stay: Stay, zone: str, now: int) -> Message:
-    when = words.moment(stay.runs_out_at, zone, now)
     if now < stay.runs_out_at:
-        state = f"Your time there stops counting at {when} unless you check in."
+        state = (
+            f"Your time there stops counting at {words.clock_time(stay.runs_out_at, zone)} "
+            "unless you check in."
+        )
     else:
+        when = words.moment(stay.runs_out_at, zone, now)
         state = f"Your time there stopped counting at {when}. Check in, and it counts again."
     return Message(f"📚 Still studying in <#{stay.channel_id}>? {state}", rows=_HERE)
 
@@ -52,11 +57,13 @@ def check_in_in_the_room(stay: Stay) -> Message:
 def checked_in(before: Stay, after: Stay, zone: str, *, at_cap: bool) -> Message:
     now = after.checked_in_at
     text = (
-        f"Checked in. Your time in <#{after.channel_id}> counts until "
-        f"{words.moment(after.runs_out_at, zone, now)}."
+        f"📚 Checked in. Your time in <#{after.channel_id}> counts until "
+        f"{words.clock_time(after.runs_out_at, zone)}."
     )
     if before.runs_out_at < now:
         text += f" The {words.duration(now - before.runs_out_at)} without a check-in did not count."
+    elif now - before.checked_in_at >= _WORTH_A_BREAK:
+        text += " ☕ A good moment to stand up for a bit."
     if at_cap:
         text += "\n⚠️ Your stored activity is at its cap, so none is added. `/data privacy` can keep less."
     return Message(text)

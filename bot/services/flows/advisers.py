@@ -17,6 +17,7 @@ from domain.nudges.model import Kind
 from domain.time import MINUTE, QUARTER, local
 from storage.nudges import sprints as stored_sprints
 from storage.nudges import tasks
+from storage.rooms import stays
 
 LOOKS_AHEAD = 30 * MINUTE
 
@@ -29,8 +30,10 @@ def on_the_interval(
     on_duty = reaction.step.on_duty and not now_in & {BreakKind.DONE, BreakKind.SPRINT_BREAK}
     sprinting = BreakKind.SPRINT in now_in
     found: dict[Kind, Message | None] = {}
-    if occasion and ((on_duty or sprinting) if occasion.nags else not sprinting):
-        found[Kind.DRIFT if occasion.nags else Kind.PRAISE] = day_messages.nudge(report, reaction, voice)
+    if occasion and occasion.nags and (on_duty or sprinting):
+        found[Kind.DRIFT] = day_messages.nudge(report, reaction, voice)
+    elif occasion and not (occasion.nags or sprinting) and advice.earns_praise(report.scored):
+        found[Kind.PRAISE] = day_messages.nudge(report, reaction, voice)
     if not now_in & {BreakKind.SPRINT, BreakKind.SPRINT_BREAK}:
         found[Kind.BREAK] = _a_break(call, scores)
     if on_duty and not sprinting:
@@ -65,8 +68,10 @@ def _a_break(call: Call, scores: list[int]) -> Message | None:
     run = advice.focused_for(scores)
     if run < advice.BREAK_AFTER or (run - advice.BREAK_AFTER) % advice.BREAK_AGAIN_AFTER:
         return None
+    if stays.get(call.db, call.user_id):  # a room shows no gaps, and its check-in suggests the break
+        return None
     sprinted = stored_sprints.begun_between(call.db, call.user_id, call.now - run * QUARTER, call.now)
-    return None if any(sprint.rest for sprint in sprinted) else messages.take_a_break(run * QUARTER)
+    return None if any(sprint.rest for sprint in sprinted) else messages.take_a_break(run * QUARTER, call.now)
 
 
 def _a_slump(call: Call, report: Report, arbiter: Arbitration) -> Message | None:

@@ -9,7 +9,7 @@ from bot.messages.nudges import tasks as task_messages
 from bot.services.call import Call
 from bot.services.focus import calendar, intake
 from bot.services.nudges import sprints
-from domain.categories.model import Category
+from domain.categories.model import Category, Verdict
 from domain.focus.days import Day
 from domain.focus.intervals import Use, largest_first
 from domain.focus.ranges import cut
@@ -31,11 +31,16 @@ _LOGGED_AS = {
 
 
 def uses_in(call: Call, sprint: Sprint) -> list[Use]:
-    reported = spans.touching(call.db, call.user_id, sprint.start - FILLED_GAP, sprint.end + FILLED_GAP)
-    parts = cut(sprint.start, sprint.end, timeline(reported, call.judge()))
     return largest_first(
-        Use(seen.label, seen.category, seen.known, end - start) for start, end, seen in parts if seen
+        Use(seen.label, seen.category, seen.known, end - start)
+        for start, end, seen in _parts(call, sprint)
+        if seen
     )
+
+
+def _parts(call: Call, sprint: Sprint) -> list[tuple[int, int, Verdict | None]]:
+    reported = spans.touching(call.db, call.user_id, sprint.start - FILLED_GAP, sprint.end + FILLED_GAP)
+    return list(cut(sprint.start, sprint.end, timeline(reported, call.judge())))
 
 
 def productive(uses: Iterable[Use]) -> int:
@@ -57,21 +62,28 @@ def show_result(call: Call, start: int) -> Message:
 
 
 def rate(call: Call, start: int, rating: Rating) -> Message:
-    """It is logged as time entered by hand, so the sprint is scored and counts towards the goal."""
+    """What no tracker saw is logged as time entered by hand, so it is scored and counts towards the goal."""
     sprint = stored.get(call.db, call.member.id, start)
     if sprint is None or sprint.state is not State.FINISHED or sprint.rating or not rating:
         raise Refusal("That sprint needs no rating any more.")
-    if sprint.is_tracked(sum(use.time for use in uses_in(call, sprint))):
+    if sprint.is_tracked(uses_in(call, sprint)):
         return show_result(call, start)  # a tracker has caught up since they were asked
     if calendar.day_at(call, start).titles_gone:
         raise Refusal("That day's activity has expired, so it can't be scored again.")
-    parts = _LOGGED_AS[rating]
-    edges = [sprint.start + sprint.length * n // len(parts) for n in range(len(parts) + 1)]
-    contents = [Content(Kind.MANUAL, label="Sprint", category=category.value) for category in parts]
-    intake.store(call, list(map(Span, edges, edges[1:], contents)))
+    unseen = [(begin, end) for begin, end, seen in _parts(call, sprint) if not seen]
+    intake.store(call, [span for begin, end in unseen for span in _entries(begin, end, rating)])
     rated = replace(sprint, rating=rating, focused=focused_in(call, sprint))
     stored.save(call.db, call.user_id, rated)
-    return messages.rated(rated, sprints.task_of(call, rated), call.member)
+    return messages.rated(
+        rated, sum(end - begin for begin, end in unseen), sprints.task_of(call, rated), call.member, call.now
+    )
+
+
+def _entries(start: int, end: int, rating: Rating) -> list[Span]:
+    parts = _LOGGED_AS[rating]
+    edges = [start + (end - start) * n // len(parts) for n in range(len(parts) + 1)]
+    contents = [Content(Kind.MANUAL, label="Sprint", category=category.value) for category in parts]
+    return [span for span in map(Span, edges, edges[1:], contents) if span.end > span.start]
 
 
 def fields_for(call: Call, day: Day, *, asked: bool = False) -> tuple[Field, ...]:

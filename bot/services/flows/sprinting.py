@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+from bot.messages.habits.preferences import why
 from bot.messages.model import Message
-from bot.messages.nudges import advice
+from bot.messages.nudges import advice, replies
 from bot.messages.nudges import sprints as messages
 from bot.services.call import Call
-from bot.services.flows import learning, sprint_results
+from bot.services.flows import learning, sprint_results, studying
 from bot.services.focus import breaks
-from bot.services.habits import battery
+from bot.services.habits import battery, preferences
 from bot.services.mood.feelings import Feelings
 from bot.services.nudges import sprints, tasks
 from bot.services.speaking import speak
@@ -81,7 +82,12 @@ def show_running(call: Call) -> Message:
 
 
 def extend(call: Call, start: int) -> Message:
-    return messages.running(sprints.extend(call, start), call.member, call.now)
+    """The longer length counts as what they chose for this sprint. A shared one's was not their choice."""
+    before, sprint = sprints.still_running(call, start), sprints.extend(call, start)
+    lengths = before.length // MINUTE, sprint.length // MINUTE
+    news = None if sprint.party else preferences.revise_choice(call, "sprint_length", start, *lengths)
+    notes = [replies.will_offer("sprint_length", lengths[1], why(news))] if news else []
+    return messages.running(sprint, call.member, call.now, notes)
 
 
 def finish(call: Call, start: int) -> Message:
@@ -117,6 +123,7 @@ def break_is_over(call: Call, job: Job) -> None:
 
 
 def _finished(call: Call, sprint: Sprint) -> Message:
+    studying.count_until_now(call)
     uses = sprint_results.uses_in(call, sprint)
     done = replace(sprint, state=State.FINISHED, focused=sprint_results.productive(uses))
     sprints.close(call, done)

@@ -77,6 +77,12 @@ def follow_stay(call: Call, _: Job) -> None:
             stays.save(call.db, stay)
 
 
+def count_until_now(call: Call) -> None:
+    """For what cannot wait for the quarter hour's end."""
+    if stay := stays.get(call.db, call.user_id):
+        stays.save(call.db, _counted(call, stay))
+
+
 def watch_rooms(call: Call, job: Job) -> None:
     """One write a minute for everybody. After a kill it says how long they are known to have stayed."""
     if stays.note_seen(call.db, call.now):

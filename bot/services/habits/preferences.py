@@ -24,6 +24,13 @@ def note_choice(call: Call, control: str, suggested: Any, chosen: Any) -> Learne
     return after if after and is_news(before, after) and chosen != suggested else None
 
 
+def revise_choice(call: Call, control: str, at: int, suggested: Any, chosen: Any) -> Learned | None:
+    """As `note_choice`, in place of what they chose at that time, and in the circumstances just before it."""
+    overrides.remove_at(call.db, call.user_id, control, at)
+    before, after = _note(call, Choice(control, context_at(call, at - 1).name, at, suggested, chosen))
+    return after if after and is_news(before, after) and after.value == chosen else None
+
+
 def learned(call: Call, control: str) -> Learned | None:
     """For the present context. Lengths are whole minutes, from one to a week's."""
     known = preferences.of_control(call.db, call.user_id, control)
