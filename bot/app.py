@@ -21,6 +21,7 @@ from bot.worker import Worker
 from domain.time import MINUTE, SECOND
 from storage import files, startup
 from storage.database import Database, open_database
+from storage.folder import DataFolder
 from storage.lock import instance_lock
 from storage.session import Session
 
@@ -59,7 +60,7 @@ async def open_app(settings: Settings) -> AsyncIterator[App]:
     installation, clock = installation_of(settings), clock_of(settings)
     # A command that only looks whether the bot runs holds the lock for a moment.
     with instance_lock(settings.data_dir, wait_seconds=1):
-        _log(startup.prepare(settings.folder, clock.now(), owner.announce_recovery))
+        _log(_prepare(settings.folder, clock.now()))
         transit.discard_leftovers(settings.folder)
         async with open_database(settings.folder) as db:
             app = App(settings, db, clock, installation, Embedder(db, settings.embedding_model))
@@ -96,6 +97,14 @@ def installation_of(settings: Settings) -> Installation:
 
 def clock_of(settings: Settings) -> Clock:
     return Clock(round(settings.clock_offset * SECOND))
+
+
+def _prepare(folder: DataFolder, now: int) -> startup.Prepared:
+    if not folder.url:
+        return startup.prepare(folder, now, owner.announce_recovery)
+    from storage.postgres.startup import prepare
+
+    return prepare(folder.url)
 
 
 def _log(prepared: startup.Prepared) -> None:

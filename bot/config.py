@@ -5,6 +5,7 @@ import ipaddress
 import os
 import re
 from collections.abc import Mapping
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -52,6 +53,12 @@ def _token(token: str) -> str:
     return token
 
 
+def _postgres(url: str) -> str:
+    if not url.startswith(("postgresql://", "postgres://")):
+        raise ValueError
+    return url
+
+
 def _setting(name: str, must_be: str, **constraints: Any) -> Any:
     return Field(alias=name, description=must_be, **constraints)
 
@@ -96,9 +103,8 @@ class Settings(BaseModel):
     )
     allowed_servers: Ids = _setting("DAYKEEPER_ALLOWED_SERVERS", _IDS, default=frozenset())
     allowed_users: Ids = _setting("DAYKEEPER_ALLOWED_USERS", _IDS, default=frozenset())
-    # Ignoring this one would put the data where the operator does not expect it.
-    database_url: None = _setting(
-        "DAYKEEPER_DATABASE_URL", "left unset, because this version stores in SQLite only", default=None
+    database_url: Annotated[SecretStr, BeforeValidator(_postgres)] | None = _setting(
+        "DAYKEEPER_DATABASE_URL", "an address that starts with postgresql://", default=None
     )
     database_key: SecretStr | None = _setting("DAYKEEPER_DATABASE_KEY", "a passphrase", default=None)
     second_backups: Folder | None = _setting("DAYKEEPER_SECOND_BACKUP_DIR", "a folder", default=None)
@@ -148,6 +154,16 @@ class Settings(BaseModel):
     def _fit_together(self) -> Self:
         if bool(self.llm_url) != bool(self.llm_model):
             raise BadSetting("LLM_BASE_URL and LLM_MODEL must be set together.")
+        if self.database_url and self.database_key:
+            raise BadSetting(
+                "DAYKEEPER_DATABASE_KEY encrypts only SQLite; unset it, and encrypt "
+                "PostgreSQL's disk instead."
+            )
+        if self.database_url and not find_spec("psycopg"):
+            raise BadSetting(
+                "DAYKEEPER_DATABASE_URL needs the `postgres` extra; in the clone, run `pip "
+                "install '.[postgres]'`."
+            )
         if self.shard_ids and max(self.shard_ids) >= (self.shard_count or 0):
             raise BadSetting("DAYKEEPER_SHARD_IDS needs a DAYKEEPER_SHARD_COUNT above its largest number.")
         return self
@@ -183,7 +199,8 @@ class Settings(BaseModel):
     @property
     def folder(self) -> DataFolder:
         key = self.database_key.get_secret_value() if self.database_key else None
-        return DataFolder(self.data_dir, key, self.second_backups)
+        url = self.database_url.get_secret_value() if self.database_url else None
+        return DataFolder(self.data_dir, key, self.second_backups, url)
 
 
 def is_loopback(url: str) -> bool:

@@ -32,13 +32,14 @@ class JobRunner:
         while True:
             changed.clear()
             await self.run_due()
-            due_at = await db.read(jobs.next_due_at)
+            due_at = await db.read(jobs.next_due_at, db.peers.share)
             wait = LONGEST_SLEEP if due_at is None else min(LONGEST_SLEEP, due_at - self._app.clock.now())
             await wait_for(changed, wait / SECOND)
 
     async def run_due(self) -> None:
+        db = self._app.db
         async with self._running:
-            while due := await self._app.db.read(jobs.due, self._app.clock.now(), AT_ONCE):
+            while due := await db.read(jobs.due, self._app.clock.now(), AT_ONCE, db.peers.share):
                 for outcome in await asyncio.gather(*map(self._attempt, due), return_exceptions=True):
                     if outcome is not None:
                         raise outcome
@@ -52,7 +53,7 @@ class JobRunner:
             await after_each_step()
             if clock.now() >= target:
                 break
-            due_at = await self._app.db.read(jobs.next_due_at)
+            due_at = await self._app.db.read(jobs.next_due_at, self._app.db.peers.share)
             clock.move_forward_to(target if due_at is None else min(due_at, target))
         self._app.db.signals[Signal.JOBS].set()
 

@@ -14,6 +14,7 @@ from bot.tasks import RESTART_SECONDS
 from storage import model_tasks
 from storage.errors import SaveFailed
 from storage.model_tasks import REPLY, SCORE, Task
+from storage.peers import Share
 from storage.session import Session, Signal
 
 log = logging.getLogger(__name__)
@@ -39,7 +40,7 @@ class ModelRunner:
             while True:
                 self._wake.clear()
                 busy = set(self._busy)  # before reading, as in the relay
-                replies, scores = await self._app.db.read(_waiting)
+                replies, scores = await self._app.db.read(_waiting, self._app.db.peers.share)
                 # Scores leave a slot free for somebody who is waiting for a reply.
                 room = max(1, self._app.settings.llm_concurrency - 1) - sum(kind == SCORE for _, kind in busy)
                 free = [[task for task in tasks if task[:2] not in busy] for tasks in (replies, scores)]
@@ -99,5 +100,5 @@ class ModelRunner:
             await asyncio.sleep(TYPING_LASTS_SECONDS)
 
 
-def _waiting(db: Session) -> tuple[list[Task], list[Task]]:
-    return model_tasks.waiting(db, REPLY, 256), model_tasks.waiting(db, SCORE, 64)
+def _waiting(db: Session, share: Share) -> tuple[list[Task], list[Task]]:
+    return model_tasks.waiting(db, REPLY, 256, share), model_tasks.waiting(db, SCORE, 64, share)

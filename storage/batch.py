@@ -30,14 +30,18 @@ class Unit:
 class Batch:
     units: list[Unit] = field(default_factory=list)
     signals: set[Signal] = field(default_factory=set)
-    failure: SaveFailed | None = None
+    failure: SaveFailed | None = None  # of the storage itself; the units that it cost have it as their error
     wrote: bool = False
+    seconds: float = 0
 
 
-def commit_batch(connection: Connection, queues: tuple[deque[Unit], ...]) -> Batch:
+Queues = tuple[deque[Unit], ...]
+
+
+def commit_batch(connection: Connection, queues: Queues) -> Batch:
     """Takes what has queued, in the queues' order, gives each unit a savepoint and commits once."""
     batch = Batch()
-    committing = False
+    committing, began = False, time.monotonic()
     try:
         connection.execute("BEGIN IMMEDIATE")
         deadline = time.monotonic() + BATCH_SECONDS
@@ -55,8 +59,11 @@ def commit_batch(connection: Connection, queues: tuple[deque[Unit], ...]) -> Bat
         batch.failure = (SaveUncertain if committing and cause == DISK_ERROR else SaveFailed)(cause)
         if not batch.units:  # the transaction never began, and would not for those who wait either
             batch.units = [queue.popleft() for queue in queues for _ in range(len(queue))]
+        for unit in batch.units:
+            unit.error = batch.failure
         if connection.in_transaction:
             connection.execute("ROLLBACK")
+    batch.seconds = time.monotonic() - began
     return batch
 
 

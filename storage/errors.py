@@ -7,7 +7,11 @@ class SaveFailed(StorageError):
 
 
 class SaveUncertain(SaveFailed):
-    """The commit failed while syncing. The unit may still turn up after the next start."""
+    """The commit failed while syncing, or its answer was lost. The unit may still turn up."""
+
+
+class Unreachable(SaveFailed):
+    """A read failed because the database's server is away, so whatever needed it was not done."""
 
 
 class Unavailable(StorageError):

@@ -1,8 +1,11 @@
 """Where everything is in the data folder."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
+from storage.session import Session
 from storage.sqlite import DatabaseFile
 
 
@@ -11,6 +14,15 @@ class DataFolder:
     root: Path
     key: str | None = field(default=None, repr=False)
     second_backups: Path | None = None
+    url: str | None = field(default=None, repr=False)  # of PostgreSQL, which then takes the file's place
+
+    def transaction(self, mode: Literal["read", "write"]) -> AbstractContextManager[Session]:
+        """On whichever database is in use. The running bot goes through `Database`."""
+        if not self.url:
+            return self.database.transaction(mode)
+        from storage.postgres import driver
+
+        return driver.transaction(self.url, mode)
 
     @property
     def database(self) -> DatabaseFile:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from storage.peers import EVERYONE, Share
 from storage.session import Session, Signal
 
 
@@ -29,13 +30,14 @@ def schedule(db: Session, job: Job) -> None:
         db.signals.add(Signal.JOBS)
 
 
-def due(db: Session, now: int, limit: int) -> list[Job]:
-    rows = db.rows(f"SELECT {_COLUMNS} FROM jobs WHERE due_at <= ? ORDER BY due_at LIMIT ?", now, limit)
-    return [Job(*row) for row in rows]
+def due(db: Session, now: int, limit: int, share: Share = EVERYONE) -> list[Job]:
+    sql = f"""SELECT {_COLUMNS} FROM jobs WHERE due_at <= ? AND {share.condition("member_id")}
+        ORDER BY due_at LIMIT ?"""
+    return [Job(*row) for row in db.rows(sql, now, limit)]
 
 
-def next_due_at(db: Session) -> int | None:
-    due_at: int | None = db.value("SELECT MIN(due_at) FROM jobs")
+def next_due_at(db: Session, share: Share = EVERYONE) -> int | None:
+    due_at: int | None = db.value(f"SELECT MIN(due_at) FROM jobs WHERE {share.condition('member_id')}")
     return due_at
 
 

@@ -1,11 +1,12 @@
 """Numbered SQL files are the only copy of the schema. A released one is never edited."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import resources
 
-from storage import sqlite
+from storage import catalog, sqlite
 from storage.errors import Damaged, UnusableDatabase
 from storage.session import Session
 
@@ -33,10 +34,9 @@ def known_migrations() -> list[Migration]:
 
 def pending(session: Session, known: Sequence[Migration]) -> list[Migration]:
     """What is still to apply. Only reads, so a database that is refused stays as it was."""
-    if not session.value("SELECT COUNT(*) FROM sqlite_master"):
+    if not catalog.tables(session):
         raise Damaged("the database is empty, as a copy made without its log would be")
-    columns = [row["name"] for row in session.rows("PRAGMA table_info(migrations)")]
-    if columns != ["version", "checksum"]:
+    if list(catalog.columns(session, "migrations")) != ["version", "checksum"]:
         raise UnusableDatabase("it belongs to another program; move it away or choose another data folder")
     applied = dict(map(tuple, session.rows("SELECT version, checksum FROM migrations")))
     if applied.keys() - {migration.version for migration in known}:
@@ -52,11 +52,16 @@ def pending(session: Session, known: Sequence[Migration]) -> list[Migration]:
 def apply_pending(session: Session) -> None:
     """Within the caller's one transaction, so an upgrade happens whole or not at all."""
     known = known_migrations()
-    fresh = not session.value("SELECT COUNT(*) FROM sqlite_master")
+    fresh = not catalog.tables(session)
     for migration in known if fresh else pending(session, known):
         session.run(LEDGER)
         for statement in sqlite.statements(migration.sql):
-            session.run(statement)
+            session.run(_sorted_by_bytes(statement) if session.on_postgres else statement)
         session.run(
             "INSERT INTO migrations (version, checksum) VALUES (?, ?)", migration.version, migration.checksum
         )
+
+
+def _sorted_by_bytes(statement: str) -> str:
+    """As SQLite sorts text, whatever language the server was set up in. Ranges of keys rely on it."""
+    return re.sub(r"(?<!AS )\bTEXT\b", 'TEXT COLLATE "C"', statement)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from storage import facts
+from storage.peers import EVERYONE, Share
 from storage.session import Session, Signal
 
 REPLY, SCORE = "reply", "score"
@@ -28,12 +29,12 @@ def add(db: Session, task: Task) -> None:
     db.signals.add(Signal.MODEL)
 
 
-def waiting(db: Session, kind: str, limit: int) -> list[Task]:
+def waiting(db: Session, kind: str, limit: int, share: Share = EVERYONE) -> list[Task]:
     """Each member's oldest, so that their replies keep their order and nobody waits behind another."""
     rows = db.rows(
         f"""SELECT {_COLUMNS} FROM model_tasks AS head WHERE kind = ? AND subject = (
             SELECT MIN(subject) FROM model_tasks WHERE member_id = head.member_id AND kind = head.kind)
-        ORDER BY created_at LIMIT ?""",
+        AND {share.condition("member_id")} ORDER BY created_at LIMIT ?""",
         *(kind, limit),
     )
     return [Task(*row) for row in rows]

@@ -3,6 +3,7 @@
 import secrets
 from typing import NamedTuple
 
+from storage import peers
 from storage.session import Session, Signal
 
 # The ways that a letter can go. The first two are awaited: by an interaction, and in a chat.
@@ -62,28 +63,29 @@ def add(
     last = db.value("SELECT MAX(position) FROM outbox WHERE destination = ?", destination) or 0
     db.run(
         """INSERT INTO outbox (id, member_id, destination, position, body, token, slot, stale_at,
-            deal_id, leased_until, attempts) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)""",
+            deal_id, holder, awaited, leased_until, attempts)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)""",
         *(letter_id or new_id(), member_id, destination, last + 1, body, token, slot, stale_at, deal_id),
+        *(db.process, int(bool(token) or destination.startswith(f"{ANSWER}:"))),
     )
     db.signals.add(Signal.OUTBOX)
 
 
 def ready(db: Session, real_now: int, limit: int, *, replies: bool) -> list[Letter]:
-    """The first letter of each destination, unless it is being sent or waits for a retry."""
+    """Each destination's first letter, if it is this process's, is not being sent and waits for no retry."""
     rows = db.rows(
         f"""SELECT {", ".join(Letter._fields)} FROM outbox AS head
-        WHERE {"" if replies else "NOT"} (token <> '' OR SUBSTR(destination, 1, 7) = '{ANSWER}:')
-        AND leased_until <= ?
+        WHERE holder = ? AND awaited = ? AND leased_until <= ?
         AND position = (SELECT MIN(position) FROM outbox WHERE destination = head.destination)
         ORDER BY stale_at LIMIT ?""",
-        real_now,
-        limit,
+        *(db.process, int(replies), real_now, limit),
     )
     return [Letter(*row) for row in rows]
 
 
 def next_lease_end(db: Session, real_now: int) -> int | None:
-    at: int | None = db.value("SELECT MIN(leased_until) FROM outbox WHERE leased_until > ?", real_now)
+    sql = "SELECT MIN(leased_until) FROM outbox WHERE leased_until > 0 AND leased_until > ?"
+    at: int | None = db.value(sql, real_now)
     return at
 
 
@@ -91,8 +93,8 @@ def claim(db: Session, letter_id: str, real_now: int, until: int) -> bool:
     """Saved before sending, so that a later process knows that the message may have arrived."""
     changed = db.run(
         """UPDATE outbox SET leased_until = ?, first_tried_at = COALESCE(first_tried_at, ?)
-        WHERE id = ? AND leased_until <= ?""",
-        *(until, real_now, letter_id, real_now),
+        WHERE id = ? AND leased_until <= ? AND holder = ?""",
+        *(until, real_now, letter_id, real_now, db.process),
     )
     return changed == 1
 
@@ -105,16 +107,32 @@ def retry(db: Session, letter_id: str, real_now: int, real_at: int) -> None:
     )
 
 
-def void_leases(db: Session, real_now: int) -> None:
-    db.run("UPDATE outbox SET leased_until = 0 WHERE leased_until <> 0")
-    # An answer goes out without a claim, so any that is still here may have arrived.
-    db.run(
-        "UPDATE outbox SET first_tried_at = ? WHERE first_tried_at IS NULL AND SUBSTR(destination, 1, 7) = ?",
-        *(real_now, f"{ANSWER}:"),
-    )
+def dead_holders(db: Session) -> list[int]:
+    living, found, holder = peers.living(db), [], -1
+    while (holder := db.value("SELECT MIN(holder) FROM outbox WHERE holder > ?", holder)) is not None:
+        found.append(holder)
+    return [holder for holder in found if holder not in living]
+
+
+def take_over(db: Session, real_now: int, *also: int) -> None:
+    """The letters of every process that has died become this one's, with their leases void."""
+    for holder in (*dead_holders(db), *also):
+        # An answer goes out without a claim, so any that is still here may have arrived.
+        db.run(
+            """UPDATE outbox SET first_tried_at = ?
+            WHERE holder = ? AND first_tried_at IS NULL AND SUBSTR(destination, 1, 7) = ?""",
+            *(real_now, holder, f"{ANSWER}:"),
+        )
+        db.run(
+            """UPDATE outbox SET holder = ?, leased_until = 0
+            WHERE holder = ? AND (holder <> ? OR leased_until <> 0)""",
+            *(db.process, holder, db.process),
+        )
 
 
 def remove(db: Session, letter_id: str) -> bool:
+    if db.on_postgres:  # the next in line may be another process's
+        db.signals.add(Signal.OUTBOX)
     return db.run("DELETE FROM outbox WHERE id = ?", letter_id) == 1
 
 

@@ -16,6 +16,7 @@ class Signal(Enum):
     BACKUP = auto()
     SEARCH = auto()  # memories wait for their embeddings
     DEALS = auto()
+    PEERS = auto()  # a process has come or gone
     ERASED = auto()  # removed text must also leave the write-ahead log
 
 
@@ -25,9 +26,17 @@ class Connection(Protocol):
 
 
 class Session:
+    on_postgres = False
+    process = 0  # which of those that share the database
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self.signals: set[Signal] = set()
+        self.owners: set[int] = set()
+
+    def also_changes(self, owner: int) -> None:
+        """Where units run side by side, this one is then run again under that owner's lock too."""
+        self.owners.add(owner)
 
     def run(self, sql: str, *parameters: object) -> int:
         """Returns how many rows changed."""
@@ -37,11 +46,11 @@ class Session:
         self._connection.executemany(sql, rows)
 
     def rows(self, sql: str, *parameters: object) -> list[Row]:
-        return list(self.stream(sql, *parameters))
+        rows: list[Row] = self._connection.execute(sql, parameters).fetchall()
+        return rows
 
     def stream(self, sql: str, *parameters: object) -> Iterator[Row]:
-        cursor: Iterator[Row] = self._connection.execute(sql, parameters)
-        return cursor
+        return iter(self._connection.execute(sql, parameters))
 
     def row(self, sql: str, *parameters: object) -> Row | None:
         return self._connection.execute(sql, parameters).fetchone()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from storage import catalog
 from storage.deals import tables as deals
 from storage.habits import tables as habits
 from storage.memory import tables as memory
@@ -82,5 +83,5 @@ def owner_column(table: str) -> str:
 
 
 def _bytes(db: Session, table: str) -> str:
-    columns = db.rows(f"PRAGMA table_info({table})")
-    return " + ".join(f"COALESCE(LENGTH({c['name']}), 0)" if c["type"] == "TEXT" else "8" for c in columns)
+    columns = catalog.columns(db, table).items()
+    return " + ".join(f"COALESCE(LENGTH({name}), 0)" if kind == "TEXT" else "8" for name, kind in columns)

@@ -91,7 +91,8 @@ def recorded(db: Session) -> list[Tombstone]:
 def move_to_journal(db: Session, folder: DataFolder) -> None:
     if rows := recorded(db):
         write_journal(folder, rows)
-        db.run("DELETE FROM tombstones")
+        if not db.on_postgres:  # where each process has a journal of its own
+            db.run("DELETE FROM tombstones")
 
 
 def replay(db: Session, tombstones: Iterable[Tombstone]) -> None:

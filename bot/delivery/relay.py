@@ -33,8 +33,9 @@ class Relay:
         self._sending: dict[str, asyncio.Task[None]] = {}  # by destination
 
     async def run(self) -> None:
-        # This process holds the instance lock, so any lease is a dead one's.
-        await self._app.db.transact(None, outbox.void_leases, self._app.clock.real())
+        db = self._app.db
+        # On SQLite the last process had this one's number.
+        await db.transact(None, outbox.take_over, self._app.clock.real(), db.peers.me)
         while True:
             self._wake.clear()
             # Noted before reading: a letter that finishes meanwhile is still in the snapshot.
@@ -45,6 +46,16 @@ class Relay:
             self._start(posts, busy, POSTS_AT_ONCE - (len(busy) - replying))
             sleep = min(LONGEST_SLEEP, lease_end - self._app.clock.real()) if lease_end else LONGEST_SLEEP
             await wait_for(self._wake, sleep / SECOND)
+
+    async def stand_in_for_the_dead(self) -> None:
+        """It also looks now and then, for what a command of the operator's has left."""
+        db, changed = self._app.db, self._app.db.signals[Signal.PEERS]
+        while True:
+            changed.clear()
+            if await db.read(outbox.dead_holders):
+                await db.transact(None, outbox.take_over, self._app.clock.real())
+                self._wake.set()
+            await wait_for(changed, LONGEST_SLEEP / SECOND)
 
     async def until_idle(self, seconds: float) -> None:
         """Returns when nothing can be sent for now, or after that long."""

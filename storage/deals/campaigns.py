@@ -32,6 +32,7 @@ def count(db: Session, server_id: int) -> int:
 
 
 def save(db: Session, campaign: Campaign) -> None:
+    db.also_changes(campaign.server_id)
     values = columns_of(campaign, without=("id", "tracker")) | columns_of(campaign.tracker)
     db.put("campaigns", {"id": campaign.id}, values | {"folded_name": campaign.name.casefold()})
 

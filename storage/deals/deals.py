@@ -92,6 +92,7 @@ def states_in(db: Session, campaign_id: str) -> Counter[State]:
 
 def save(db: Session, deal: Deal) -> None:
     """Whoever calls this also saves the campaign's tracker."""
+    db.also_changes(deal.server_id)
     db.put("deals", {"id": deal.id}, columns_of(deal, without=("id",)))
 
 

@@ -42,7 +42,7 @@ def test_the_file_is_read_however_it_was_saved_and_the_environment_wins(env_file
         ("DAYKEEPER_ALLOWED_SERVERS", "My Server"),
         ("LLM_BASE_URL", "http://127.0.0.1:8080/v1"),
         ("DAYKEEPER_SHARD_IDS", "0,1"),
-        ("DAYKEEPER_DATABASE_URL", "postgresql://me:secret@db/daykeeper"),
+        ("DAYKEEPER_DATABASE_URL", "mysql://me:secret@db/daykeeper"),
     ],
 )
 def test_a_bad_setting_gets_a_sentence_that_names_it_and_does_not_repeat_its_value(env_file, name, value):

@@ -1,0 +1,174 @@
+"""The PostgreSQL driver, made to take the SQL and give the rows that SQLite's does. Imported only if used."""
+
+import contextlib
+import functools
+import itertools
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, ClassVar, Literal
+
+import psycopg
+from psycopg import adapt, conninfo
+from psycopg.types.numeric import Int8BinaryDumper
+
+from storage.errors import Damaged, StorageError, Unavailable, UnusableDatabase
+from storage.session import Row, Session
+from storage.sqlite import DAMAGE, DISK_ERROR
+
+Connection = psycopg.Connection[Any]
+Error = psycopg.Error
+
+AWAY = "PostgreSQL cannot be reached"
+# So that a line that died without a word is noticed. The address may say otherwise.
+_DEFAULTS = {
+    "application_name": "daykeeper",
+    "client_encoding": "UTF8",
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 15_000,
+}
+# An answer must mean saved, whatever the server's default. Stricter settings stay.
+_DURABLE = """SELECT set_config('synchronous_commit', 'on', false)
+    WHERE current_setting('synchronous_commit') = 'off'"""
+_FAULTS = {
+    "25006": "the database is read-only",
+    "42501": "PostgreSQL denies this user a right that it needs",
+    "53100": "the database's disk is full",
+    "53200": "PostgreSQL is out of memory",
+    "55P03": "another program is holding a lock in the database",
+    "57014": "PostgreSQL cancelled a statement",
+    "58030": DISK_ERROR,
+    "XX001": DAMAGE,
+    "XX002": DAMAGE,
+}
+# A refused connection has no code, only the server's words.
+_REFUSALS = {
+    "password": "PostgreSQL refused the user or the password in DAYKEEPER_DATABASE_URL",
+    "pg_hba.conf": "PostgreSQL's pg_hba.conf does not let this user in from here",
+    "does not exist": "the database or the user in DAYKEEPER_DATABASE_URL does not exist; create it first",
+}
+_PLACEHOLDER = re.compile(r"'[^']*'|--.*|\?")
+_cursor_numbers = itertools.count()
+
+
+class _NamedRow(tuple[Any, ...]):
+    places: ClassVar[dict[str, int]]
+
+    def __getitem__(self, key: Any) -> Any:
+        return super().__getitem__(self.places[key] if isinstance(key, str) else key)
+
+    def keys(self) -> list[str]:
+        return list(self.places)
+
+
+class _NumberLoader(adapt.Loader):
+    """A sum of BIGINTs is NUMERIC, which would arrive as a Decimal."""
+
+    def load(self, data: Any) -> int | float:
+        text = bytes(data)
+        return int(text) if text.lstrip(b"-").isdigit() else float(text)
+
+
+class PostgresSession(Session):
+    on_postgres = True
+
+    def __init__(self, connection: Connection, process: int = 0) -> None:
+        super().__init__(_Numbered(connection))
+        self.process = process
+
+
+class BulkSession(PostgresSession):
+    """For exports and copies: `stream` leaves the rows on the server until they are wanted."""
+
+    def __init__(self, connection: Connection) -> None:
+        super().__init__(connection)
+        self.raw = connection
+
+    def stream(self, sql: str, *parameters: object) -> Iterator[Row]:
+        with psycopg.RawServerCursor(self.raw, f"stream_{next(_cursor_numbers)}") as cursor:
+            cursor.itersize = 500
+            yield from cursor.execute(_numbered(sql), parameters)
+
+
+class _Numbered:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def execute(self, sql: str, parameters: Sequence[object] = (), /) -> Any:
+        return self._connection.execute(_numbered(sql), parameters or None)
+
+    def executemany(self, sql: str, rows: Iterable[Sequence[object]], /) -> None:
+        if rows := list(rows):
+            self._connection.cursor().executemany(_numbered(sql), rows)
+
+
+def connect(url: str, *settings: str) -> Connection:
+    try:
+        options: dict[str, Any] = _DEFAULTS | conninfo.conninfo_to_dict(url)
+    except psycopg.ProgrammingError:  # its text would quote the password
+        raise UnusableDatabase(
+            "DAYKEEPER_DATABASE_URL cannot be read; write it as postgresql://USER:PASSWORD@HOST/DATABASE"
+        ) from None
+    connection: Connection = psycopg.connect(
+        **options, autocommit=True, cursor_factory=psycopg.RawCursor, row_factory=_row_maker
+    )
+    connection.prepared_max = 1_000
+    for whole in (int, bool):  # by default a small number is a SMALLINT, and sums of them overflow
+        connection.adapters.register_dumper(whole, Int8BinaryDumper)
+    connection.adapters.register_loader("numeric", _NumberLoader)
+    try:
+        connection.execute("; ".join([_DURABLE, *(f"SET {setting}" for setting in ("jit = off", *settings))]))
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+@contextlib.contextmanager
+def transaction(url: str, mode: Literal["read", "write"]) -> Iterator[BulkSession]:
+    """For the command line, workers and start-up. The running bot goes through `Database`."""
+    with faults_explained(), contextlib.closing(connect(url)) as connection:
+        connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" if mode == "read" else "BEGIN")
+        yield BulkSession(connection)
+        connection.execute("SELECT 1; COMMIT")  # alone, COMMIT would roll a failed one back in silence
+
+
+def fault(error: BaseException) -> str | None:
+    """Why the storage itself failed, or None where the error is the caller's own."""
+    if not isinstance(error, psycopg.Error):
+        return None
+    code = error.sqlstate
+    if code is None and isinstance(error, psycopg.OperationalError):
+        return next((cause for words, cause in _REFUSALS.items() if words in str(error)), AWAY)
+    return AWAY if code and code.startswith(("08", "57P", "25P03")) else _FAULTS.get(code or "")
+
+
+@contextlib.contextmanager
+def faults_explained() -> Iterator[None]:
+    try:
+        yield
+    except psycopg.Error as error:
+        cause = fault(error)
+        if cause in _REFUSALS.values():
+            raise UnusableDatabase(cause) from error
+        kind = Damaged if cause == DAMAGE else Unavailable if cause else StorageError
+        # The server's details quote rows, and so members' text.
+        raise kind(cause or f"PostgreSQL answered {type(error).__name__} ({error.sqlstate})") from error
+
+
+@functools.lru_cache(maxsize=4_096)
+def _numbered(sql: str) -> str:
+    numbers = itertools.count(1)
+    return _PLACEHOLDER.sub(lambda found: f"${next(numbers)}" if found[0] == "?" else found[0], sql)
+
+
+def _row_maker(cursor: Any) -> Callable[[Sequence[Any]], Row]:
+    result = cursor.pgresult
+    return _row_class(tuple(result.fname(place) for place in range(result.nfields)) if result else ())
+
+
+@functools.lru_cache(maxsize=1_024)
+def _row_class(names: tuple[bytes, ...]) -> type[_NamedRow]:
+    return type("Row", (_NamedRow,), {"places": {name.decode(): place for place, name in enumerate(names)}})

@@ -1,0 +1,120 @@
+"""What runs on the threads of PostgreSQL's connections.
+
+A unit is a transaction of its own: the server joins their syncs. It runs under its owner's lock, on a
+snapshot taken after that lock. Where it meets another owner's change to the same row, it is run again.
+"""
+
+import contextlib
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from storage.batch import Batch, Queues, Unit
+from storage.errors import SaveFailed, SaveUncertain, Unreachable
+from storage.peers import Peers
+from storage.postgres import driver
+from storage.postgres.driver import AWAY, Connection, PostgresSession, fault
+from storage.postgres.line import Line
+from storage.session import Session
+
+T = TypeVar("T")
+
+CHANNEL = "daykeeper"
+MOST_TRIES = 20
+# What the other transaction committed explains these: a lost update, a deadlock, a key taken or gone.
+_CONFLICTS = {"40001", "40P01", "23505", "23503"}
+_UNLOCK = "SELECT pg_advisory_unlock_all()"
+
+
+def commit_next(line: Line, peers: Peers, queues: Queues) -> Batch:
+    """Each queue gets one turn, so none starves."""
+    batch = Batch()
+    for queue in queues:
+        if queue and not batch.failure:
+            batch.units.append(unit := queue.popleft())
+            began = time.monotonic()
+            try:
+                _commit(line, peers, unit, batch)
+            except SaveFailed as failure:
+                batch.failure = unit.error = failure
+            batch.seconds += time.monotonic() - began
+    if batch.failure and not line.is_open:  # the others would each wait for the same answer
+        for unit in [queue.popleft() for queue in queues for _ in range(len(queue))]:
+            unit.error = SaveFailed(AWAY)
+            batch.units.append(unit)
+    return batch
+
+
+def read_snapshot(line: Line, process: int, query: Callable[..., T], args: tuple[Any, ...]) -> T:
+    while True:
+        was_open = line.is_open
+        try:
+            connection = line.connection()
+            connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            try:
+                return query(PostgresSession(connection, process), *args)
+            finally:
+                _end(line, "ROLLBACK")
+        except driver.Error as error:
+            if not (cause := fault(error)) or error.sqlstate == "25006":  # a query that writes is our fault
+                raise
+            if line.is_open or not was_open:
+                raise Unreachable(cause) from error
+
+
+def _commit(line: Line, peers: Peers, unit: Unit, batch: Batch) -> None:
+    owners = {unit.owner} if unit.owner else set()
+    for tries in range(MOST_TRIES):
+        was_open, session = line.is_open, None
+        try:
+            session = _begin(line.connection(), owners, peers.me)
+            unit.result = unit.work(session, *unit.args)
+            wrote = session.value("SELECT pg_current_xact_id_if_assigned()") is not None
+        except Exception as error:
+            _end(line, "ROLLBACK", _UNLOCK)
+            dropped = was_open and not line.is_open  # before the commit, so nothing was saved
+            if dropped or (getattr(error, "sqlstate", None) in _CONFLICTS and tries < MOST_TRIES - 1):
+                owners |= session.owners if session else set()
+                time.sleep(tries / 1000)
+                continue
+            if cause := fault(error):
+                raise SaveFailed(cause) from error
+            unit.error = error
+            return
+        if session.owners <= owners:
+            _finish(line, peers, session)
+            batch.signals |= session.signals
+            batch.wrote |= wrote
+            return
+        owners |= session.owners
+        _end(line, "ROLLBACK", _UNLOCK)
+    raise SaveFailed(AWAY)
+
+
+def _begin(connection: Connection, owners: set[int], process: int) -> Session:
+    """A lock within the transaction would come after its snapshot. In order, so that none can deadlock."""
+    locks = [f"SELECT pg_advisory_lock({owner:d})" for owner in sorted(owners)]
+    steps = ["BEGIN", *locks, "COMMIT"] if locks else []
+    connection.execute("; ".join([*steps, "BEGIN ISOLATION LEVEL REPEATABLE READ"]), prepare=False)
+    return PostgresSession(connection, process)
+
+
+def _finish(line: Line, peers: Peers, session: Session) -> None:
+    steps = ["COMMIT", _UNLOCK]
+    if session.signals and peers.living != [peers.me]:
+        # After the commit: within it, NOTIFY would make all commits wait for each other's sync.
+        steps.append(f"NOTIFY {CHANNEL}, '{peers.me} {' '.join(signal.name for signal in session.signals)}'")
+    try:
+        line.connection().execute("; ".join(steps), prepare=False)
+    except driver.Error as error:
+        line.hang_up()
+        raise SaveUncertain(fault(error) or type(error).__name__) from error
+
+
+def _end(line: Line, *steps: str) -> None:
+    """Hanging up ends a transaction and its locks just as well."""
+    with contextlib.suppress(driver.Error):
+        if line.is_open:
+            line.connection().execute("; ".join(steps), prepare=False)
+            return
+    line.hang_up()
