@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest --disable-plugin-autoload -p asyncio -p xdist
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint journeys test-install bench quality soak power-cuts test-model
+.PHONY: run test test-postgres lint journeys test-install bench quality soak power-cuts test-model
 
 run: .venv/.installed
 	@$(BIN)/daykeeper auto
@@ -17,6 +17,9 @@ lint: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+test-postgres: .venv/.installed-dev
+	TEST_ON=postgres $(PYTEST) -n 3 --dist worksteal
 
 journeys: .venv/.installed-dev
 	$(PYTEST) -n 2 tests/journeys/*_journey.py

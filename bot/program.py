@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 
 import discord
 
@@ -42,7 +42,11 @@ async def run(settings: Settings, token: str) -> None:
 
 
 async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
-    async with open_app_when_possible(settings, stop) as app, Daykeeper(app) as client:
+    async with (
+        open_app_when_possible(settings, stop) as app,
+        _among_peers(app) as keep_place,
+        Daykeeper(app) as client,
+    ):
         await client.load_cogs()
         runner = JobRunner(app)
         client.web.add_routes(operations.routes(app, lambda: client.connected, runner, client.relay))
@@ -71,12 +75,11 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
         start("The importer", client.importer.run)
         start("The backups", client.caretaker.back_up_hourly)
         start("The watch on the database", client.caretaker.watch)
-        connection = asyncio.create_task(talk_to_discord())
-        tasks += [connection, stopped := asyncio.create_task(_wait(stop))]
+        vital = [asyncio.create_task(talk_to_discord()), asyncio.create_task(_wait(stop)), *keep_place]
+        tasks += vital
         try:
-            await asyncio.wait([connection, stopped], return_when=asyncio.FIRST_COMPLETED)
-            if connection.done():
-                connection.result()
+            for ended in (await asyncio.wait(vital, return_when=asyncio.FIRST_COMPLETED))[0]:
+                ended.result()
         finally:
             await _drain(client)
             for task in tasks:
@@ -85,6 +88,23 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
             await client.relay.abandon()
             await _take_owed_snapshots(app, "shutdown")
             await client.courier.close()
+
+
+@contextlib.asynccontextmanager
+async def _among_peers(app: App) -> AsyncIterator[list[asyncio.Task[None]]]:
+    """On PostgreSQL, the task that keeps this process's place. It fails if another takes that."""
+    settings = app.settings
+    if not settings.folder.url:
+        yield []
+        return
+    from storage.postgres.presence import present
+
+    async with present(app.db, settings.folder.url, settings.shard_count, settings.shard_ids) as presence:
+        keeping = asyncio.create_task(presence.keep())
+        try:
+            yield [keeping]
+        finally:
+            keeping.cancel()
 
 
 async def _begin(app: App) -> None:

@@ -3,9 +3,8 @@ import hypothesis
 import pytest
 
 from bot.app import open_app
-from bot.config import load_settings
 from playground.standin.server import StandIn
-from tests.support import openapi
+from tests.support import databases, openapi
 from tests.support.desk import Desk
 from tests.support.live import WRITE_WINDOW, Live
 from tests.support.spans import at
@@ -14,11 +13,33 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sqlite_only: is about SQLite's files, and runs in `make test`")
+    config.addinivalue_line("markers", "postgres_only: runs in `make test-postgres`")
+    if databases.ON_POSTGRES and not databases.SERVER:
+        raise pytest.UsageError("Set TEST_POSTGRES_URL to a server on which databases may be created.")
+
+
+def pytest_collection_modifyitems(config, items):
+    other = "sqlite_only" if databases.ON_POSTGRES else "postgres_only"
+    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(other)])
+    items[:] = [item for item in items if not item.get_closest_marker(other)]
+
+
+def pytest_sessionfinish():
+    databases.drop_template()
+
+
+@pytest.fixture(autouse=True)
+def _databases_dropped():
+    yield
+    databases.drop_all()
+
+
 @pytest.fixture
 async def app(tmp_path):
     """Its clock stands at 10:00 on a Wednesday until it is moved."""
-    settings = load_settings({"DAYKEEPER_DATA_DIR": str(tmp_path / "data")}, tmp_path / ".env")
-    async with open_app(settings) as app:
+    async with open_app(databases.settings_for(tmp_path / "data")) as app:
         app.clock.real = lambda: at("10:00")
         yield app
 

@@ -27,6 +27,8 @@ def reword(db: Session, member_id: int, memory: Memory) -> None:
 
 def behind(db: Session) -> list[int]:
     """The members who have memories that are not indexed."""
+    if db.on_postgres:
+        return []
     mark = "(SELECT indexed_until FROM search_members WHERE member_id = members.id)"
     rows = db.rows(
         f"""SELECT id FROM members WHERE EXISTS (SELECT 1 FROM memories WHERE member_id = members.id

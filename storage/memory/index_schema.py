@@ -43,10 +43,12 @@ _VERSION = f"{zlib.crc32(repr((words.VERSION, SHARDS, _TABLES, _TRIGGERS, _SHARD
 
 
 def exists(db: Session) -> bool:
-    return bool(db.value("SELECT 1 FROM sqlite_master WHERE name GLOB 'search_*'"))
+    return db.on_postgres or bool(db.value("SELECT 1 FROM sqlite_master WHERE name GLOB 'search_*'"))
 
 
 def is_current(db: Session) -> bool:
+    if db.on_postgres:
+        return False
     found = db.value("SELECT COUNT(*) FROM sqlite_master WHERE name GLOB ?", f"search_*_{_VERSION}")
     return bool(found == len(_TRIGGERS))
 
@@ -62,6 +64,8 @@ def make_current(db: Session) -> None:
 
 def discard(db: Session) -> None:
     """An FTS5 table goes before the plain tables that it keeps for itself."""
+    if db.on_postgres:
+        return
     for kind, name in db.rows(
         """SELECT type, name FROM sqlite_master WHERE name GLOB 'search_*' AND type IN ('table', 'trigger')
         ORDER BY rootpage"""

@@ -5,12 +5,12 @@ import pytest
 
 from bot import transit
 from bot.app import open_app
-from bot.config import load_settings
 from bot.formats.export.writing import export_member
 from bot.formats.imports import staging
 from bot.importer import Importer
 from bot.services.flows import importing
 from bot.services.focus import views
+from tests.support.databases import settings_for
 from tests.support.desk import Desk
 from tests.support.populate import populate
 
@@ -23,9 +23,7 @@ async def full(desk):
 @pytest.fixture
 async def elsewhere(tmp_path, full):
     """Another installation, at the same moment, that has never heard of the member."""
-    async with open_app(
-        load_settings({"DAYKEEPER_DATA_DIR": str(tmp_path / "other")}, tmp_path / ".env")
-    ) as app:
+    async with open_app(settings_for(tmp_path / "other")) as app:
         app.clock.real = full.app.clock.now
         yield Desk(app, user_id=2002)
 

@@ -7,7 +7,6 @@ import pytest
 
 from bot import transit
 from bot.app import open_app
-from bot.config import load_settings
 from bot.formats.export.server_writing import export_server
 from bot.formats.export.writing import export_member
 from bot.formats.imports import server_staging, staging
@@ -21,6 +20,7 @@ from storage import backups, restore, servers
 from storage.rooms import rooms
 from tests.deals.office import CLEO, MIA, SERVER, Office, button
 from tests.deals.test_managers import row
+from tests.support.databases import settings_for
 from tests.support.desk import Desk
 
 TABLES = ("servers", "server_chat", "rooms", "deal_setups", "campaigns", "deals", "deal_entries", "prospects")
@@ -48,9 +48,7 @@ def exported(busy, tmp_path):
 
 @pytest.fixture
 async def elsewhere(app, tmp_path):
-    async with open_app(
-        load_settings({"DAYKEEPER_DATA_DIR": str(tmp_path / "other")}, tmp_path / ".env")
-    ) as other:
+    async with open_app(settings_for(tmp_path / "other")) as other:
         other.clock.real = app.clock.now
         yield Office(other)
 
@@ -147,7 +145,7 @@ async def test_erasing_a_manager_takes_their_name_and_words_out_of_the_trail(off
 
 
 async def test_a_restore_hands_live_deals_over_and_undoes_no_erasure_or_revocation(tmp_path):
-    settings = load_settings({"DAYKEEPER_DATA_DIR": str(tmp_path / "data")}, tmp_path / ".env")
+    settings = settings_for(tmp_path / "data")
     async with open_app(settings) as app:
         office = await Office(app).set_up()
         await office.do(MIA, setup.make_token, office.owner, "first", "hash")

@@ -7,7 +7,6 @@ import pytest
 from aiohttp import web
 
 from bot.app import open_app
-from bot.config import load_settings
 from bot.deals.adviser import Adviser
 from bot.formats.deals.model_answers import rewording_in
 from bot.services.deals import hearing
@@ -15,6 +14,7 @@ from domain.time import DAY
 from storage import model_tasks
 from tests.chat.test_model import model  # noqa: F401
 from tests.deals.office import Office
+from tests.support.databases import settings_for
 from tests.support.desk import ADA, Desk
 
 DRAFT = "Thanks for naming your rate. I can move to $1,200."
@@ -46,7 +46,7 @@ def test_a_rewording_with_another_amount_a_promise_or_a_limit_is_not_used(reply)
 
 @pytest.fixture
 async def app(tmp_path, model):  # noqa: F811
-    settings = load_settings({"DAYKEEPER_DATA_DIR": str(tmp_path / "data"), **model.env}, tmp_path / ".env")
+    settings = settings_for(tmp_path / "data", **model.env)
     async with open_app(settings) as app:
         yield app
 

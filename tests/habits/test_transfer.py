@@ -5,7 +5,6 @@ import json
 import pytest
 
 from bot.app import open_app
-from bot.config import load_settings
 from bot.formats.export.writing import export_member
 from bot.services.habits import battery, preferences
 from domain.refusal import Refusal
@@ -13,6 +12,7 @@ from domain.time import DAY, HOUR
 from tests.data.conftest import take_in
 from tests.habits.populate import populate
 from tests.habits.test_totals import status, stay_up
+from tests.support.databases import settings_for
 from tests.support.desk import Desk
 from tests.support.needs import sample
 from tests.support.spans import WORK
@@ -135,9 +135,7 @@ async def test_an_export_carries_habits_and_totals_elsewhere_and_back_without_do
     await populate(desk)
     here = await habits_of(desk), list((await status(desk)).values())[:8]
     export_member(desk.app.db.folder, desk.user_id, tmp_path / "export.zip", desk.now)
-    async with open_app(
-        load_settings({"DAYKEEPER_DATA_DIR": str(tmp_path / "other")}, tmp_path / ".env")
-    ) as app:
+    async with open_app(settings_for(tmp_path / "other")) as app:
         app.clock.real = lambda: desk.now + DAY
         for receiver in (Desk(app, 2002), Desk(app, 2002), desk):
             await take_in(receiver, tmp_path / "export.zip")

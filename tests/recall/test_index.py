@@ -8,7 +8,6 @@ from dataclasses import replace
 import pytest
 
 from bot.app import open_app
-from bot.config import load_settings
 from bot.services.flows import privacy
 from storage import backups, conversion, facts
 from storage.memory import embeddings, index, index_schema, memories
@@ -17,6 +16,7 @@ from storage.session import Signal
 from storage.snapshot import quietly
 from storage.soundness import examine_folder
 from tests.recall.conftest import forget, found, keep
+from tests.support.databases import settings_for
 from tests.support.desk import Desk
 
 RAW_KEY = f"x'{'5a' * 32}'"  # needs no slow derivation
@@ -25,9 +25,7 @@ VECTOR = b"vector-of-a-secret"
 
 @contextlib.asynccontextmanager
 async def started(folder, **settings):
-    async with open_app(
-        load_settings({"DAYKEEPER_DATA_DIR": str(folder), **settings}, folder / ".env")
-    ) as app:
+    async with open_app(settings_for(folder, **settings)) as app:
         yield Desk(app)
 
 

@@ -4,7 +4,7 @@ import subprocess
 import sys
 import tempfile
 
-from tests.support import forking
+from tests.support import databases, forking
 
 
 def daykeeper(*arguments, cwd, cold=False, **env):
@@ -14,6 +14,8 @@ def daykeeper(*arguments, cwd, cold=False, **env):
         for name, value in os.environ.items()
         if not name.startswith(("DISCORD_", "DAYKEEPER_", "LLM_"))
     }
+    if "DAYKEEPER_DATA_DIR" in env and "DAYKEEPER_DATABASE_URL" not in env:
+        env |= databases.env_for(env["DAYKEEPER_DATA_DIR"])
     run = _forked if forking.AVAILABLE and not cold else _cold
     done = run([str(argument) for argument in arguments], cwd, clean | env)
     assert "Traceback" not in done.stderr, done.stderr

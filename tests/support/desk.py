@@ -14,6 +14,7 @@ from bot.services.mood import views as mood_views
 from domain.chat.understand import understand
 from domain.time import QUARTER
 from storage import outbox
+from tests.support import databases
 from tests.support.spans import ZONE, at, span
 
 ADA = 1001
@@ -106,7 +107,8 @@ class Desk:
 
     def stored_bytes(self):
         """Through another process: closing a descriptor here would drop SQLite's locks."""
-        return subprocess.check_output([sys.executable, "-c", _DUMP, self.app.settings.data_dir])
+        files = subprocess.check_output([sys.executable, "-c", _DUMP, self.app.settings.data_dir])
+        return files + databases.every_row(self.app.settings.folder)
 
     async def _collect(self):
         def take(db):

@@ -2,12 +2,11 @@
 
 import asyncio
 import re
-import sqlite3
 import time
-from contextlib import closing
 from typing import Any, NamedTuple
 
 from domain.time import QUARTER, SECOND, instant, quarter_of
+from tests.support import databases
 from tests.support.forking import ForkedBot
 from tests.support.spans import ZONE, at
 
@@ -27,9 +26,8 @@ class Live:
         self.http = http
         self.server = discord.add_server("Study Hall")
         self.ada = discord.add_person("Ada", self.server)
-        self.bot = ForkedBot(
-            discord, data_dir, {"DAYKEEPER_EMBEDDING_MODEL": "off"}, offset=at("10:00") / SECOND - time.time()
-        )
+        env = databases.env_for(data_dir) | {"DAYKEEPER_EMBEDDING_MODEL": "off"}
+        self.bot = ForkedBot(discord, data_dir, env, offset=at("10:00") / SECOND - time.time())
         self.token = None
         self.may_log_errors = False
 
@@ -71,13 +69,10 @@ class Live:
         await self.bot.start()
 
     def rows(self, sql, *parameters):
-        uri = f"{(self.bot.data_dir / 'daykeeper.db').as_uri()}?mode=ro"
-        with closing(sqlite3.connect(uri, uri=True)) as connection:
-            return connection.execute(sql, parameters).fetchall()
+        return databases.rows(self.bot.env, sql, *parameters)
 
     def write(self, sql):
-        with closing(sqlite3.connect(self.bot.data_dir / "daykeeper.db", isolation_level=None)) as connection:
-            connection.execute(sql)
+        databases.write(self.bot.env, sql)
 
     def count(self, table):
         return self.rows(f"SELECT COUNT(*) FROM {table}")[0][0]

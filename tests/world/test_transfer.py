@@ -4,13 +4,13 @@ from pathlib import Path
 import pytest
 
 from bot.app import open_app
-from bot.config import load_settings
 from bot.formats.export.writing import export_member
 from bot.services.flows import checkpoints, exploring
 from bot.services.world import views
 from domain.refusal import Refusal
 from storage.world.tables import PERSONAL
 from tests.data.conftest import take_in
+from tests.support.databases import settings_for
 from tests.support.desk import Desk
 from tests.support.needs import sample
 from tests.support.spans import span
@@ -106,7 +106,7 @@ async def test_a_world_moves_with_its_checkpoints_and_its_hours_are_not_paid_aga
     await desk.do(checkpoints.save_checkpoint, "Early")
     await desk.do(exploring.explore, "sands")
     export_member(desk.app.db.folder, desk.user_id, tmp_path / "export.zip", desk.now)
-    async with open_app(load_settings({"DAYKEEPER_DATA_DIR": str(tmp_path / "b")}, tmp_path / ".env")) as app:
+    async with open_app(settings_for(tmp_path / "b")) as app:
         app.clock.real = desk.app.clock.now
         for _ in range(2):
             await take_in(other := Desk(app), tmp_path / "export.zip")

@@ -19,7 +19,7 @@ Sheet = Iterator[Iterable[object]]
 
 def export_campaign(folder: DataFolder, campaign_id: str, largest: int) -> bytes:
     content = io.BytesIO()
-    with folder.database.transaction("read") as db, open_archive(content) as archive:
+    with folder.transaction("read") as db, open_archive(content) as archive:
         if (campaign := campaigns.get(db, campaign_id)) is None:
             raise Refusal("That campaign has been deleted.")
         for name, rows in sheets(db, [campaign]).items():

@@ -28,7 +28,7 @@ from storage.session import Session
 
 def export_server(folder: DataFolder, server_id: int, target: Path, now: int) -> None:
     with (
-        folder.database.transaction("read") as db,
+        folder.transaction("read") as db,
         files.replacing(target) as file,
         open_archive(file) as archive,
     ):

@@ -26,7 +26,7 @@ from storage.session import Session
 def export_member(folder: DataFolder, member_id: int, target: Path, now: int) -> None:
     rules = load_mood_rules(folder.mood_figures)
     with (
-        folder.database.transaction("read") as db,
+        folder.transaction("read") as db,
         files.replacing(target) as file,
         open_archive(file) as archive,
     ):
@@ -39,7 +39,7 @@ def export_everyone(folder: DataFolder, target: Path, now: int) -> tuple[int, in
 
     rules = load_mood_rules(folder.mood_figures)
     with (
-        folder.database.transaction("read") as db,
+        folder.transaction("read") as db,
         files.replacing(target) as file,
         open_archive(file) as archive,
     ):
@@ -55,7 +55,7 @@ def export_everyone(folder: DataFolder, target: Path, now: int) -> tuple[int, in
 def export_in_parts(folder: DataFolder, member_id: int, into: Path, largest: int, now: int) -> list[Path]:
     """Each part is a whole export of a stretch of time, so they can be imported in any order."""
     rules = load_mood_rules(folder.mood_figures)
-    with folder.database.transaction("read") as db:
+    with folder.transaction("read") as db:
         member = _member(db, member_id)
         first = days.first_begun_after(db, member_id, 0)
         earliest = first.start if first else member.started_at

@@ -63,7 +63,7 @@ def _chosen(source: Container, server_id: int) -> tuple[str, ServerManifest]:
 def _deals_are_on(folder: DataFolder, server_id: int) -> bool:
     if not folder.database.path.exists():
         return False
-    with folder.database.transaction("read") as db:
+    with folder.transaction("read") as db:
         return setups.get(db, server_id) is not None
 
 
