@@ -16,6 +16,8 @@ from bot.options import one_line, submitted
 from bot.services.deals import creators, managers, views
 from bot.services.deals.access import Card
 
+LONGEST_ANSWER = 900  # so that it fits a message however much of it is escaped
+
 
 async def _as_creator(use_case: Callable[..., Message], interaction: Interaction, *arguments: str) -> None:
     """After whatever they wrote before they pressed."""
@@ -57,6 +59,27 @@ async def _priced(interaction: Interaction, deal_id: str, which: str) -> None:
     await save(interaction, managers.offer, asker_of(interaction), Card(deal_id, which), typed, {})
 
 
+async def _open_answer_form(interaction: Interaction, deal_id: str) -> None:
+    app = interaction.client.app
+    talk = await app.ask(interaction.user.id, managers.live_deal, asker_of(interaction), Card(deal_id))
+    form = discord.ui.Modal(title=f"Answer in deal {talk.deal.number}", custom_id=f"deal.answered:{deal_id}")
+    field = discord.ui.TextInput[discord.ui.Modal](
+        custom_id="text", style=discord.TextStyle.paragraph, max_length=LONGEST_ANSWER
+    )
+    form.add_item(discord.ui.Label(text="What the creator will read", component=field))
+    form.stop()  # its custom id routes the answer, so the library need not keep it
+    await interaction.response.send_modal(form)
+
+
+async def _answered(interaction: Interaction, deal_id: str) -> None:
+    text = one_line(submitted(interaction)["text"])[:LONGEST_ANSWER]
+    await save(interaction, managers.answer, asker_of(interaction), Card(deal_id), text)
+
+
+async def _join(interaction: Interaction, deal_id: str) -> None:
+    await save(interaction, managers.join, asker_of(interaction), Card(deal_id))
+
+
 async def _show(interaction: Interaction, deal_id: str, up_to: str) -> None:
     # Only a page of the manager's own is replaced: the figures must never go into a card that others read.
     await acknowledge(interaction, in_place=bool(interaction.message and interaction.message.flags.ephemeral))
@@ -82,6 +105,9 @@ async def setup(bot: Daykeeper) -> None:
         "deal.reject": partial(_as_manager, managers.stop),
         "deal.price": _open_price_form,
         "deal.priced": _priced,
+        "deal.answer": _open_answer_form,
+        "deal.answered": _answered,
+        "deal.join": _join,
         "deal.show": _show,
         "deal.list": _list,
     }

@@ -98,9 +98,8 @@ class DealListener:
     async def message(self, thread_id: int, message_id: int, author_id: int, text: str) -> None:
         async with self.turn(thread_id):
             try:
-                if deal := await self.read_missed(thread_id):  # which may have dealt with it; the inbox knows
-                    await self._hear(deal, self._said(thread_id, message_id, author_id, text))
-                elif (deal := await self._app.db.read(deals.in_thread, thread_id)) and not deal.live:
+                # Reading what was missed may have dealt with it; the inbox knows.
+                if deal := await self.read_missed(thread_id) or await self._finished(thread_id):
                     await self._hear(deal, self._said(thread_id, message_id, author_id, text))
             except _PASSING:  # the message is still in the thread, after the last one read
                 self.read_soon(thread_id)
@@ -136,6 +135,10 @@ class DealListener:
             await app.db.transact(deal.server_id, deals.note_read, thread_id, int(history[-1]["id"]))
         self._caught_up.add(thread_id)
         return deal
+
+    async def _finished(self, thread_id: int) -> Deal | None:
+        deal = await self._app.db.read(deals.in_thread, thread_id)
+        return None if deal is None or deal.live else deal
 
     async def _history(self, thread_id: int, after_id: int) -> list[dict[str, Any]] | Outcome:
         thread = self._client.get_channel(thread_id)

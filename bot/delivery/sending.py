@@ -40,7 +40,11 @@ class Sender:
             return await self._send_once(letter, letter.target, from_json(letter.body))
         async with self._pace:
             await asyncio.sleep(SECONDS_APART)
-        return await self._post(letter, from_json(letter.body))
+        sent = await self._post(letter, message := from_json(letter.body))
+        # Afterwards, because a new message opens an archived thread, and an edit cannot.
+        if message.supersedes and (superseded := await self._app.db.read(mishaps.with_buttons, letter)):
+            await self._remove_buttons(superseded)
+        return sent
 
     async def _reply(self, letter: Letter, message: Message) -> None:
         if fallback := message.without_secret:
@@ -54,8 +58,6 @@ class Sender:
 
     async def _post(self, letter: Letter, message: Message) -> Delivered | None:
         db = self._app.db
-        if message.supersedes and (superseded := await db.read(mishaps.with_buttons, letter)):
-            await self._remove_buttons(superseded)
         earlier = await db.read(outbox.delivered, letter.member_id, letter.destination, letter.slot)
         if letter.slot and earlier:
             try:

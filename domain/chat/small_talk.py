@@ -24,6 +24,7 @@ class Lately:
     comforted: bool = False
     joked: bool = False
     asked: bool = False
+    named: bool = False
 
 
 def talk_of(reading: Reading, phrases: Phrases, intent: Intent) -> Talk | None:

@@ -1,6 +1,6 @@
 """What a creator's message means for a deal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum, auto
 
@@ -39,6 +39,7 @@ class Reading:
     move: Move
     amount: Decimal | None = None  # the total price asked, in the deal's currency
     topics: tuple[Topic, ...] = ()
+    wants_more: bool = field(default=False, compare=False)  # it only changes how the bot asks back
 
 
 @dataclass(frozen=True, slots=True)

@@ -73,6 +73,10 @@ class Deal:
     model_calls: int = 0
 
     @property
+    def stands(self) -> bool:
+        return self.state is State.AGREED and not self.voided
+
+    @property
     def live(self) -> bool:
         return self.state in LIVE
 

@@ -128,3 +128,9 @@ async def test_a_reminder_takes_its_time_from_the_next_message_and_is_cancelled_
 
 async def test_a_timer_is_a_reminder(desk):
     assert "10:10" in await desk.say("set a timer for 10 minutes")
+
+
+async def test_no_two_replies_in_a_row_use_their_name(desk):
+    await desk.change(nickname="Zqx")
+    named = "".join(["y" if "Zqx" in await desk.say("thanks") else "n" for _ in range(12)])
+    assert ("y" in named, "yy" in named) == (True, False)

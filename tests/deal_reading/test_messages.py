@@ -119,3 +119,10 @@ def test_every_class_that_a_pattern_names_exists():
     built_in = {"@currency", "@comma", "@full_stop", "@question_mark"}
     named = {symbol for symbol in book.patterns.symbols | book.compounds.symbols if symbol[0] == "@"}
     assert named - built_in <= {f"@{name}" for name in sections("classes")}
+
+
+def test_a_long_letter_is_read_and_a_wall_of_figures_is_not():
+    ask = " My rate is $1,500."
+    letter = "Thanks for reaching out, I love the brand and so would my audience. " * 55
+    assert read_message(letter + ask, TABLE).amount == 1500
+    assert read_message("7 days, " * 100 + ask, TABLE).move is Move.UNCLEAR

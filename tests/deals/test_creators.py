@@ -48,7 +48,7 @@ async def test_a_deal_is_agreed_only_by_its_creator_pressing_accept_on_the_newes
     (receipt,) = await office.cards()
     assert (receipt.title, receipt.fields) == ("Agreed: $1,325", (await talk.messages())[-1].fields)
     assert (await office.campaign()).tracker.spent == 1_325
-    assert "Receipt" in await talk.say("actually I want $2,000")  # nothing more is said
+    assert "$" not in await talk.say("actually I want $2,000")  # it is only passed on
 
 
 async def test_tricks_gain_no_more_than_the_ladder_allows_and_reveal_nothing(talk):

@@ -36,7 +36,8 @@ async def test_a_campaign_from_its_roster_to_its_export(stage, tmp_path):
 
     await reply_to(cleo, f"{stage.discord.bot.mention} I'd want $1,800", thread)
     asked = thread.messages[-2]
-    await cleo.submit(await cleo.press(thread.messages[0], "Counter"), amount="5,000")
+    await eventually(lambda: not thread.messages[0].buttons)
+    await cleo.submit(await cleo.press(thread.messages[-1], "Counter"), amount="5,000")
     card = await stage.card("far above")
     assert (await stage.mia.press(card, "Figures")).ephemeral
     await stage.mia.submit(await stage.mia.press(card, "Counter at a price"), amount="1,700")
@@ -44,7 +45,13 @@ async def test_a_campaign_from_its_roster_to_its_export(stage, tmp_path):
     await cleo.edit(asked, "I'd want $1,900")
     await saying(thread, "edited")
     await cleo.press(offer, "Accept")
-    await stage.card("Agreed: $1,700")
+    receipt = await stage.card("Agreed: $1,700")
+    await eventually(lambda: not (offer.buttons or card.buttons))
+    assert (
+        "let the team know" in (await reply_to(cleo, "Sorry, I can't make that date after all", thread)).text
+    )
+    await stage.mia.press(receipt, "Join the thread")
+    await eventually(lambda: stage.mia in thread.members)
     assert not any("/start" in message.text for message in thread.messages)  # chat kept out of it
 
     await manage("deal takeover", deal="2")

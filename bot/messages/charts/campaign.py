@@ -46,10 +46,13 @@ def _draw_rates(canvas: Canvas, rates: dict[str, Any]) -> None:
     canvas.text(theme.LEFT, _SCALE_TOP - 28, mean, theme.TITLE, theme.INK, bold=True, room=_ACROSS)
     canvas.box(theme.LEFT, _SCALE_TOP - 6, _ACROSS, 12, theme.PANEL, radius=4)
     canvas.box(x("min"), _SCALE_TOP - 6, max(2, x("max") - x("min")), 12, theme.FAINT, radius=2)
-    canvas.box(x("ceiling") - 1.5, _SCALE_TOP - 11, 3, 22, theme.SCORE_ONLY, radius=1.5)
+    marks = []
+    if "ceiling" in rates:
+        canvas.box(x("ceiling") - 1.5, _SCALE_TOP - 11, 3, 22, theme.SCORE_ONLY, radius=1.5)
+        marks.append((f"Ceiling now {rates['ceiling'][1]}", theme.SCORE_ONLY))
     if "mean" in rates:
         canvas.dot((x("mean"), _SCALE_TOP), 9, theme.CARD)
         canvas.dot((x("mean"), _SCALE_TOP), 7, theme.BLUE)
+        marks.append(("Mean agreed", theme.BLUE))
     draw_legend(canvas, _SCALE_TOP + 30, [(f"Range {rates['min'][1]} to {rates['max'][1]}", theme.FAINT)])
-    marks = [(f"Ceiling now {rates['ceiling'][1]}", theme.SCORE_ONLY), ("Mean agreed", theme.BLUE)]
-    draw_legend(canvas, _SCALE_TOP + 48, marks[: 1 + ("mean" in rates)])
+    draw_legend(canvas, _SCALE_TOP + 48, marks)

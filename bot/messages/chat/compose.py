@@ -10,6 +10,7 @@ from dataclasses import replace
 from bot.messages.chat.draft import Draft
 from bot.messages.chat.lines import all_lines, ids_only_in
 from bot.messages.chat.speaker import Said, Speaker
+from bot.messages.words import plain
 from domain.chat.meaning import SUBJECTS
 from domain.chat.small_talk import Lately
 
@@ -76,12 +77,13 @@ def compose(situation: str, speaker: Speaker, facts: str = "") -> Said:
     return Said(gap.join(filter(None, (before, facts, after))), tuple(draft.used), bool(remark))
 
 
-def lately_of(reply: str, lines: Sequence[str]) -> Lately:
+def lately_of(reply: str, lines: Sequence[str], nickname: str) -> Lately:
     return Lately(
         talking=True,
         comforted=not ids_only_in(_COMFORT).isdisjoint(lines),
         joked=not ids_only_in(frozenset({"joke"})).isdisjoint(lines),
         asked="?" in reply[-4:],  # an emoji may follow it
+        named=bool(nickname) and plain(nickname) in reply,
     )
 
 

@@ -60,7 +60,7 @@ def dashboard(campaign: Campaign, states: Counter[State], waiting: int, troubles
     rates = {
         "min": campaign.min_cpm,
         "max": campaign.max_cpm,
-        "ceiling": pricing.ceiling_cpm(campaign),
+        "ceiling": None if campaign.status is Status.CLOSED else pricing.ceiling_cpm(campaign),
         "mean": tracker.mean_cpm,
     }
 
@@ -69,8 +69,15 @@ def dashboard(campaign: Campaign, states: Counter[State], waiting: int, troubles
 
     mean = written(tracker.mean_cpm, currency) if tracker.mean_cpm else "none yet"
     summary = " · ".join(f"{name.title()} {written(amount, currency)}" for name, amount in money.items())
-    deals = [f"{states[state]:,} {STATES[state]}" for state in State if states[state]]
-    deals += [f"{counted(waiting, 'roster row')} waiting"] * bool(waiting)
+    counts = {STATES[state].capitalize(): states[state] for state in State} | {
+        "Agreed": tracker.agreed,
+        "Voided": states[State.AGREED] - tracker.agreed,
+        "Roster rows waiting": waiting,
+    }
+    deals = [f"{name}: {count:,}" for name, count in counts.items() if count]
+    ceiling = ""
+    if top := rates["ceiling"]:
+        ceiling = f" My ceiling is now a CPM of {written(top, currency)}, before any premium for engagement."
     chart = {
         "kind": "campaign",
         "version": 1,
@@ -81,9 +88,7 @@ def dashboard(campaign: Campaign, states: Counter[State], waiting: int, troubles
     }
     return Message(
         title=f"{plain(campaign.name)}: {campaign.status}",
-        body=f"**{summary}**\nMean CPM: {mean}. My ceiling is now a CPM of "
-        f"{written(pricing.ceiling_cpm(campaign), currency)}, before any premium for engagement.\n"
-        f"Deals: {', '.join(deals) or 'none yet'}.",
+        body=f"**{summary}**\nMean CPM: {mean}.{ceiling}\n{' · '.join(deals) or 'No deals yet.'}",
         fields=(*troubles, *_settings(campaign)),
         picture=Picture(chart, f"{summary}. Mean CPM: {mean}."),
     )
@@ -116,7 +121,7 @@ def confirm_closing(campaign: Campaign) -> Message:
     return Message(
         title=f"Close {plain(campaign.name)}?",
         body=(
-            f"This ends {counted(campaign.tracker.live, 'live deal')} and tells their creators. "
+            f"This ends {counted(campaign.tracker.live, 'live deal')}, and I tell each creator. "
             "It cannot be undone."
         ),
         colour=RED,

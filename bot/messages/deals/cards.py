@@ -5,9 +5,10 @@ from dataclasses import replace
 from bot.messages.deals import offers
 from bot.messages.model import RED, YELLOW, Button, Field, Message, Style
 from bot.messages.words import counted, plain
-from domain.deals.campaign import Campaign, Setup
+from domain.deals.campaign import Campaign, Setup, Status
 from domain.deals.model import Deal, Ground
 from domain.deals.money import written
+from domain.deals.states import State
 from domain.text import shortened
 
 GROUNDS = {
@@ -19,7 +20,7 @@ GROUNDS = {
     Ground.HOSTILE: "Their message reads as hostile.",
     Ground.OTHER_DELIVERABLES: "They propose other deliverables. `/deal offer` can change them.",
     Ground.OTHER_CURRENCY: "They named another currency.",
-    Ground.UNCLEAR: "Two messages in a row were unclear to me.",
+    Ground.UNCLEAR: "Twice in a row I found no price or question in what they wrote.",
     Ground.APPROVAL: "My counter waits for your approval.",
     Ground.TAKEN_OVER: "A manager has taken over. `/deal handback` returns it to me.",
     Ground.TOO_LONG: "The conversation has grown very long.",
@@ -39,7 +40,8 @@ _ALL_AT_ONCE = (Ground.RESTORED, Ground.IMPORTED, Ground.BOT_RETURNED)  # and so
 
 
 def creator(deal: Deal) -> str:
-    return f"{plain(deal.creator_name)} (<@{deal.creator_id}>)" if deal.creator_id else "An erased creator"
+    """By name: in an embed, Discord shows a mention as a number to whoever has not met that member."""
+    return f"**{plain(deal.creator_name)}**" if deal.creator_id else "An erased creator"
 
 
 def heading(deal: Deal, campaign: Campaign) -> str:
@@ -65,12 +67,19 @@ def decisions(deal: Deal, campaign: Campaign) -> tuple[Button, ...]:
     approve = deal.proposal and Button(
         f"Approve {written(deal.proposal, campaign.currency)}", f"deal.approve:{this}", Style.GOOD
     )
-    return (
-        approve or Button("Hand back", f"deal.handback:{this}"),
+    own = (
         Button("Counter at a price", f"deal.price:{this}", Style.PRIMARY),
         Button("Take over", f"deal.takeover:{this}"),
-        Button("Reject", f"deal.reject:{this}", Style.DANGER),
     )
+    reject = Button("Reject", f"deal.reject:{this}", Style.DANGER)
+    return (
+        (approve, *own, reject) if approve else (*own, Button("Hand back", f"deal.handback:{this}"), reject)
+    )
+
+
+def replies(deal: Deal) -> tuple[Button, ...]:
+    join = Button("Join the thread", f"deal.join:{deal.id}")
+    return (Button("Answer", f"deal.answer:{deal.id}", Style.PRIMARY), join) if deal.live else (join,)
 
 
 def escalation(deal: Deal, campaign: Campaign, setup: Setup, words: str, *, again: bool = False) -> Message:
@@ -84,18 +93,43 @@ def escalation(deal: Deal, campaign: Campaign, setup: Setup, words: str, *, agai
         colour=YELLOW,
         rows=((*decisions(deal, campaign), Button("Figures", f"deal.show:{deal.id}:0")),),
         ping_roles=(setup.managers_id,) * notifies,
+        supersedes=True,
     )
 
 
-def note(deal: Deal, campaign: Campaign, what: str, words: str = "") -> Message:
+def note(deal: Deal, campaign: Campaign, what: str, words: str = "", by: int | None = None) -> Message:
     """`what` completes "Deal 3: …"."""
-    return Message(
-        title=f"Deal {deal.number}: {what}", body=f"{heading(deal, campaign)}\n{quoted(words)}".strip()
+    lines = (heading(deal, campaign), f"By <@{by}>" if by else "", quoted(words))
+    return Message(title=f"Deal {deal.number}: {what}", body="\n".join(filter(None, lines)))
+
+
+def outcome(deal: Deal, campaign: Campaign) -> str:
+    offer = written(deal.offer, campaign.currency)
+    if deal.state is State.STALE:
+        return f"no reply, so its {offer} is free again"
+    return f"{offer} is on offer" if deal.live else "ended"
+
+
+def written_afterwards(deal: Deal, campaign: Campaign, words: str) -> Message:
+    when, hint = (
+        ("agreeing", "/deal void cancels an agreement.")
+        if deal.stands
+        else ("it ended", "/deal open makes a new offer.")
     )
+    told = note(deal, campaign, f"the creator wrote after {when}", words)
+    footer = (
+        "For a day I pass on nothing more from there. "
+        f"{hint * (campaign.status is Status.OPEN or deal.stands)}"
+    )
+    return replace(told, footer=footer.strip(), colour=YELLOW, rows=(replies(deal),))
 
 
 def receipt(deal: Deal, campaign: Campaign) -> Message:
-    return replace(offers.receipt(deal, campaign), text=f"Deal {deal.number}: {heading(deal, campaign)}")
+    return replace(
+        offers.receipt(deal, campaign),
+        text=f"Deal {deal.number}: {heading(deal, campaign)}",
+        rows=(replies(deal),),
+    )
 
 
 def cannot_make_threads(setup: Setup) -> Message:
@@ -126,4 +160,6 @@ def returned(setup: Setup, *, any_live: bool) -> Message:
 
 def roster_done(campaign: Campaign, waiting: int) -> Message:
     rest = f" Still waiting: {counted(waiting, 'row')}; `/campaign roster` says why." if waiting else ""
-    return Message(f"I've worked through the roster of **{plain(campaign.name)}**.{rest}")
+    return Message(
+        f"I've worked through the roster of **{plain(campaign.name)}**; `/deal list` has its deals.{rest}"
+    )

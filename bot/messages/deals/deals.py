@@ -40,7 +40,7 @@ def opened(deal: Deal, campaign: Campaign, setup: Setup) -> Message:
     )
     return Message(
         f"Deal {deal.number} is open: {written(deal.offer, campaign.currency)} for {deal.views:,.0f} views, "
-        f"to {cards.creator(deal)}. {thread}"
+        f"to <@{deal.creator_id}>. {thread}"
     )
 
 
@@ -69,6 +69,7 @@ def listing(rows: Sequence[tuple[Deal, Campaign]], next_page: str, trouble: Sequ
 def details(deal: Deal, campaign: Campaign, entries: Sequence[Entry]) -> Message:
     currency, engagement = campaign.currency, f", {deal.engagement:f}% engaged" if deal.engagement else ""
     figures = {
+        "Creator": f"<@{deal.creator_id}>" if deal.creator_id else "",
         "Views": f"{deal.views:,.0f}{engagement}",
         "CPM": written(cpm_of(deal.offer, deal.views), currency),
         "Counters": f"{deal.round} of {ladder.MOST_ROUNDS}",
@@ -76,7 +77,7 @@ def details(deal: Deal, campaign: Campaign, entries: Sequence[Entry]) -> Message
         "Left in the budget": written(campaign.left, currency),
     }
     ground = f"**{cards.GROUNDS[deal.ground]}**\n" if deal.ground else ""
-    history = "\n".join(_line(entry, currency) for entry in entries if not _is_our_wording(entry))
+    history = "\n".join(_line(entry, currency) for entry in entries if not _says_nothing_new(entry))
     earlier = entries[0].position - 1 if entries else 0
     paging = ((Button("Earlier", f"deal.show:{deal.id}:{earlier}"),),) if earlier else ()
     return Message(
@@ -92,14 +93,17 @@ def details(deal: Deal, campaign: Campaign, entries: Sequence[Entry]) -> Message
     )
 
 
-def _is_our_wording(entry: Entry) -> bool:
-    """The transition above it says the same."""
-    return entry.party is Party.BOT and entry.kind == Happening.SAID
+def _says_nothing_new(entry: Entry) -> bool:
+    """The entries around it say the same."""
+    only_passed = entry.to_state is State.COUNTER_RECEIVED and not entry.amount
+    return only_passed or (entry.party is Party.BOT and entry.kind == Happening.SAID)
 
 
 def _line(entry: Entry, currency: str) -> str:
     who = f"<@{entry.manager_id}>" if entry.manager_id else entry.party.title()
     what = f"→ **{STATES[entry.to_state]}**" if entry.to_state else entry.kind
+    if entry.to_state is State.COUNTER_RECEIVED:
+        what = "**asked for**"
     parts = (
         written(entry.amount, currency) if entry.amount else "",
         entry.reason.replace("_", " "),

@@ -12,7 +12,6 @@ from domain.language_model import ModelTerms
 
 UNSET = "To be agreed in the contract"
 SUBJECT_TO_CONTRACT = "Subject to contract. Nothing is agreed until you press Accept."
-_NOT_READ = "I no longer read this thread."
 
 RAISES = (
     "Thanks for naming your rate. I can move to {}.",
@@ -31,13 +30,12 @@ HANDED_BACK = "Thanks for your patience. It's me again, the bot. Our offer is {}
 FROM_THE_TEAM = "The team has looked at this, and offers {}."
 REMINDER = "A quick reminder that our offer of {} is open. If it isn't for you, Decline closes it."
 
-# It answers "too low" as well as what could not be read.
-UNCLEAR = (
-    "I'd like to get this right. What total do you have in mind? If it's something else, please tell me more."
-)
+NAME_A_PRICE = "Thanks for saying so. What total would work for you?"
+UNCLEAR = "I'd like to get this right. Is it about the price? If so, what total do you have in mind?"
 NO_TEXT = "I can only read text, so I've asked the team to look at that."
 SMALL_TALK = "Thanks for the message. Our offer is above whenever you're ready, and questions are welcome."
 PASSED_ON = "I've passed that on to the team, who will reply here."
+PASSED_ON_AFTERWARDS = "My part in this is over, so I've let the team know that you wrote."
 PERSON_WILL_WRITE = "A person from the team will write to you here."
 PAUSED = "Thanks, I've noted that. The team has paused this campaign, and I'll answer when it resumes."
 STALE = "I haven't heard back, so I've set this offer aside. Write here if you'd like to pick it up again."
@@ -45,25 +43,23 @@ EDITED = (
     "I saw that you edited a message. I go by what you first wrote, so please send any change as a new one."
 )
 ILLEGIBLE = "I can't read messages in this server unless they mention me. Please do that, or use the buttons."
-DECLINED = f"Understood. Thank you for considering it, and all the best. {_NOT_READ}"
-STOPPED = (
-    f"The team has decided not to go ahead, so our offer is withdrawn. Thank you for your time. {_NOT_READ}"
-)
-CLOSED = f"This campaign has closed, so our offer is withdrawn. Thank you for your time. {_NOT_READ}"
-ERASED = f"Your data is erased, so this negotiation has ended. {_NOT_READ}"
+DECLINED = "Understood. Thank you for considering it, and all the best."
+STOPPED = "The team has decided not to go ahead, so our offer is withdrawn. Thank you for your time."
+CLOSED = "This campaign has closed, so our offer is withdrawn. Thank you for your time."
+ERASED = "Your data is erased, so this negotiation has ended. I no longer read this thread."
 VOIDED = "The team has cancelled this agreement. Please ask them if that comes as a surprise."
 
 _WILL_REPLY = "I've passed this on to the team, and a person will reply here."
 _HANDING_OVER = {
-    Ground.HIGH_ASK: f"Thanks for naming your rate. That is not one that I can decide on. {_WILL_REPLY}",
-    Ground.OUT_OF_ROUNDS: f"Thanks for your patience. We haven't met yet. {_WILL_REPLY}",
+    Ground.HIGH_ASK: f"Thanks for naming your rate. I can't decide on that one myself. {_WILL_REPLY}",
+    Ground.OUT_OF_ROUNDS: f"Thanks for your patience. We're still some way apart. {_WILL_REPLY}",
     Ground.NO_BUDGET: f"I can't confirm that myself, so nothing is agreed yet. {_WILL_REPLY}",
     Ground.WANTS_PERSON: f"Of course. {_WILL_REPLY}",
     Ground.LEGAL: f"I can't speak for the team on contract terms or rights. {_WILL_REPLY}",
     Ground.HOSTILE: f"I'm sorry that this has been frustrating. {_WILL_REPLY}",
     Ground.OTHER_DELIVERABLES: f"I can't change the deliverables myself. {_WILL_REPLY}",
     Ground.OTHER_CURRENCY: f"I can't work in another currency myself. {_WILL_REPLY}",
-    Ground.UNCLEAR: f"Sorry, I still don't follow, and I'd rather not guess. {_WILL_REPLY}",
+    Ground.UNCLEAR: f"I'd rather not guess at what would suit you. {_WILL_REPLY}",
     Ground.APPROVAL: "Thanks for naming your rate. I'm checking with the team, and will reply here.",
     Ground.TAKEN_OVER: "A person from the team is taking over from here.",
     Ground.TOO_LONG: f"We have covered a lot. {_WILL_REPLY}",
@@ -78,7 +74,20 @@ def handing_over(ground: Ground) -> str:
 
 
 def said(text: str) -> Message:
-    return Message(text) if len(text) <= 2_000 else Message(body=text)
+    """With room for a mention."""
+    return Message(text) if len(text) <= 1_970 else Message(body=text)
+
+
+def notifying(message: Message, deal: Deal) -> Message:
+    if deal.creator_id is None:
+        return message
+    mention = f"<@{deal.creator_id}>"
+    text = message.text if mention in message.text else f"{mention} {message.text}".strip()
+    return replace(message, text=text, ping_users=(deal.creator_id,))
+
+
+def team_answers(text: str) -> str:
+    return f"The team answers:\n> {plain(text)}"
 
 
 def terms_of(deal: Deal) -> tuple[Field, ...]:
@@ -89,7 +98,7 @@ def terms_of(deal: Deal) -> tuple[Field, ...]:
     )
 
 
-def offer(lead: str, deal: Deal, campaign: Campaign, *, ping: bool = False) -> Message:
+def offer(lead: str, deal: Deal, campaign: Campaign) -> Message:
     """Accept names the price too, because a restore can give an offer's number to another."""
     buttons = (
         Button("Accept", f"deal.accept:{deal.id}:{deal.offer_number}:{deal.offer:f}", Style.GOOD),
@@ -103,7 +112,6 @@ def offer(lead: str, deal: Deal, campaign: Campaign, *, ping: bool = False) -> M
         fields=terms_of(deal),
         footer=SUBJECT_TO_CONTRACT,
         rows=(buttons,),
-        ping_users=(deal.creator_id,) if ping and deal.creator_id else (),
     )
 
 
@@ -143,5 +151,5 @@ def receipt(deal: Deal, campaign: Campaign) -> Message:
 
 
 def thanks(deal: Deal, campaign: Campaign) -> Message:
-    text = f"Thank you, we have a deal. The team has this receipt too, and takes it from here. {_NOT_READ}"
+    text = "Thank you, we have a deal. The team has this receipt too, and will arrange the contract with you."
     return replace(receipt(deal, campaign), text=text)

@@ -108,7 +108,7 @@ def _answer_questions(talk: Negotiation, reading: Reading, words: str) -> None:
     answer, for_the_team = answers.to_questions(topics, talk.deal, talk.campaign)
     talk.preface = f"{talk.preface}\n{answer}".strip()
     if for_the_team:
-        talk.report("a question that I can't answer", words)
+        talk.report("a question that I can't answer", words, answerable=True)
 
 
 def _converse(talk: Negotiation, reading: Reading, words: str) -> None:
@@ -122,8 +122,8 @@ def _converse(talk: Negotiation, reading: Reading, words: str) -> None:
     elif lead:
         talk.show_offer(lead)
     elif reading.move is Move.UNCLEAR:
-        guess = reading.amount
-        talk.say(offers.did_you_mean(guess, talk.campaign.currency) if guess else offers.UNCLEAR)
+        guess, question = reading.amount, offers.NAME_A_PRICE if reading.wants_more else offers.UNCLEAR
+        talk.say(offers.did_you_mean(guess, talk.campaign.currency) if guess else question)
     else:
         talk.say("" if talk.preface else offers.SMALL_TALK)
 
@@ -141,7 +141,7 @@ def _relay(talk: Negotiation, reading: Reading, words: str, *, sure: bool) -> No
             talk.change(proposal_step=talk.deal.step)
             talk.escalate(Ground.APPROVAL, words, max(reading.amount, talk.deal.offer))
             return
-    talk.report("the creator wrote", words)
+    talk.report("the creator wrote", words, answerable=not with_a_person)
     if reading.move in (Move.ACCEPT, Move.DECLINE):
         talk.show_offer(offers.CONFIRM if reading.move is Move.ACCEPT else offers.IF_DECLINING)
     else:

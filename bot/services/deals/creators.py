@@ -10,7 +10,6 @@ from domain.deals.campaign import Status
 from domain.deals.meaning import Move, Reading
 from domain.deals.model import Happening, Party
 from domain.deals.money import written
-from domain.deals.states import State
 from domain.refusal import NotAllowed, OutOfRange, Refusal
 from storage.deals import deals
 
@@ -22,8 +21,7 @@ def own_deal(call: Call, server_id: int, deal_id: str) -> Negotiation:
     if deal.creator_id != call.user_id:
         raise NotAllowed("These buttons are for the creator whom this offer was made to.")
     if not deal.live:
-        agreed = deal.state is State.AGREED and not deal.voided
-        raise Refusal("This deal is already agreed." if agreed else "This deal has ended.")
+        raise Refusal("This deal is already agreed." if deal.stands else "This deal has ended.")
     talk = Negotiation(call.db, call.now, deal)
     if talk.campaign.status is Status.CLOSED:
         raise Refusal("This campaign has closed, so the offer is withdrawn.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.messages.deals import offers
 from bot.services.call import Call
-from bot.services.deals import bargaining
+from bot.services.deals import afterwards, bargaining
 from bot.services.deals.negotiation import Negotiation
 from domain.deals.campaign import Campaign, Status
 from domain.deals.meaning import Reading, Table
@@ -46,6 +46,8 @@ def hear(call: Call, said: Said) -> None:
     if talk := play_through(call, said):
         talk.save()
         _remember(call, f"message:{said.message_id}")
+    else:
+        _hear_afterwards(call, said)
     deals.note_read(call.db, said.thread_id, said.message_id)
 
 
@@ -84,6 +86,17 @@ def hear_edit(call: Call, said: Said, edited_at: str) -> None:
         _remember(call, event)
 
 
+def _hear_afterwards(call: Call, said: Said) -> None:
+    deal = deals.in_thread(call.db, said.thread_id)
+    if deal is None or deal.live or said.message_id <= deal.read_up_to or deal.entries >= LONGEST_TRAIL:
+        return
+    talk = Negotiation(call.db, call.now, deal)
+    if said.author_id == deal.creator_id:
+        afterwards.creator_wrote(talk, said.text, read(said.text, table_of(deal, talk.campaign)).move)
+    elif said.by_manager:
+        afterwards.keep_out(talk)
+
+
 def _from_creator(talk: Negotiation, said: Said) -> Negotiation:
     talk.record(Happening.SAID, Party.CREATOR, words=said.text)
     talk.rewordings = said.rewordings
@@ -101,7 +114,7 @@ def _from_creator(talk: Negotiation, said: Said) -> Negotiation:
 
 def _without_text(talk: Negotiation, *, legible: bool) -> None:
     if legible:
-        talk.report("the creator sent a file, or something else without text")
+        talk.report("the creator sent a file, or something else without text", answerable=True)
     if talk.deal.ground is not Ground.TAKEN_OVER:
         talk.say(offers.NO_TEXT if legible else offers.ILLEGIBLE)
     if talk.deal.state is not State.ESCALATED:

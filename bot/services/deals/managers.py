@@ -34,7 +34,7 @@ def take_over(call: Call, asker: Asker, which: Card | str) -> Message:
     if talk.deal.ground is not Ground.TAKEN_OVER:
         talk.escalate(Ground.TAKEN_OVER)
     talk.send_for(errands.INVITE, call.user_id)
-    return _saved(talk, "it is yours, and I'm adding you to its thread. `/deal offer` names a price.")
+    return _saved(talk, "it is yours, and I'm adding you to its thread. There, `/deal offer` names a price.")
 
 
 def hand_back(call: Call, asker: Asker, which: Card | str) -> Message:
@@ -78,10 +78,32 @@ def offer(call: Call, asker: Asker, which: Card | str, typed: str, terms: Mappin
     return _saved(talk, f"I've offered {written(price, currency)}{above}.")
 
 
+def answer(call: Call, asker: Asker, card: Card, text: str) -> Message:
+    """A word to the creator that leaves the bargaining with the bot."""
+    talk = live_deal(call, asker, card)
+    if not text or talk.deal.thread_id is None:
+        raise Refusal("That deal has no thread to answer in." if text else "The answer is empty.")
+    talk.record(Happening.SAID, words=text)
+    talk.change(quiet_since=call.now, reminded=False)
+    talk.say(offers.team_answers(text), ping=True)
+    talk.report("answered", text)
+    return _saved(talk, "your answer is in its thread.")
+
+
+def join(call: Call, asker: Asker, card: Card) -> Message:
+    talk = Negotiation(call.db, call.now, deal_meant(call, asker, card), manager_id=call.user_id)
+    if talk.deal.thread_id is None or talk.deal.creator_id is None:
+        raise Refusal("That deal has no thread that I can add you to.")
+    talk.send_for(errands.INVITE, call.user_id)
+    talk.save()
+    takes_over = " Writing there takes the deal over." * talk.deal.live
+    return messages.done(talk.deal, f"I'm adding you to its thread.{takes_over}")
+
+
 def stop(call: Call, asker: Asker, which: Card | str) -> Message:
     talk = live_deal(call, asker, which)
     talk.end(offers.STOPPED, "stopped")
-    talk.report("stopped by a manager")
+    talk.report("stopped")
     return _saved(talk, "stopped, and its money is free again.")
 
 
@@ -94,8 +116,8 @@ def void(call: Call, asker: Asker, which: str, reason: str) -> Message:
         )
     talk.record(Happening.VOIDED, amount=deal.offer, words=reason)
     talk.change(voided=True)
-    talk.say(offers.VOIDED)
-    talk.report("voided by a manager", reason)
+    talk.say(offers.VOIDED, ping=True)
+    talk.report("voided", reason)
     return _saved(talk, f"voided, which frees {written(deal.offer, talk.campaign.currency)}.")
 
 

@@ -74,7 +74,7 @@ class Negotiation:
         newer = price != self.deal.offer
         self.move(event, amount=price)
         self.change(offer=price, reserved=True, offer_number=self.deal.offer_number + newer)
-        self.show_offer(lead)
+        self.show_offer(lead, ping=event is Event.RESUME_COUNTER)  # which comes long after they wrote
 
     def escalate(self, ground: Ground, words: str = "", proposal: Decimal | None = None) -> None:
         # Taking over brings no new card, so the buttons of the one that is there must go on working.
@@ -91,7 +91,7 @@ class Negotiation:
         )
         self.say(offers.handing_over(ground))
         if ground is Ground.TAKEN_OVER:
-            self.report("a manager has taken over")
+            self.report("taken over")
         else:
             self.tell_managers(cards.escalation(self.deal, self.campaign, self.setup, words))
 
@@ -103,21 +103,25 @@ class Negotiation:
         """`lead` has a place for the amount."""
         self.draft = lead.format(written(self.deal.offer, self.campaign.currency))
         text = self._prefaced(self.rewordings.get(self.draft, self.draft))
-        self.tell_creator(offers.offer(text, self.deal, self.campaign, ping=ping))
+        message = offers.offer(text, self.deal, self.campaign)
+        self.tell_creator(offers.notifying(message, self.deal) if ping else message)
 
-    def say(self, text: str) -> None:
+    def say(self, text: str, *, ping: bool = False) -> None:
         if text := self._prefaced(text):
-            self.tell_creator(offers.said(text))
+            message = offers.said(text)
+            self.tell_creator(offers.notifying(message, self.deal) if ping else message)
 
     def tell_creator(self, message: Message) -> None:
         """Without a thread it is dropped: a new thread begins with where the deal stands."""
         if self.deal.thread_id:
             words = "\n".join(filter(None, (message.text, message.title, message.body)))
             self.record(Happening.SAID, Party.BOT, words=words)
-            self._letters.append((self.deal.thread_id, message))
+            supersedes = bool(message.rows) or not self.deal.live
+            self._letters.append((self.deal.thread_id, replace(message, supersedes=supersedes)))
 
-    def report(self, what: str, words: str = "") -> None:
-        self.tell_managers(cards.note(self.deal, self.campaign, what, words))
+    def report(self, what: str, words: str = "", *, answerable: bool = False) -> None:
+        note = cards.note(self.deal, self.campaign, what, words, self._manager_id)
+        self.tell_managers(replace(note, rows=(cards.replies(self.deal),)) if answerable else note)
 
     def tell_managers(self, message: Message) -> None:
         self._letters.append((self.setup.escalations_id, message))
@@ -128,6 +132,8 @@ class Negotiation:
         )
 
     def save(self) -> None:
+        if self._saved and self._saved.state is State.ESCALATED and self.deal.state is not State.ESCALATED:
+            self._settle_card()
         db, deal, campaign = self.db, self.deal, self.campaign
         deals.save(db, deal)
         if campaign != self._saved_campaign:
@@ -145,6 +151,16 @@ class Negotiation:
             jobs.schedule(db, Job(job_kinds.SILENCE, None, due_at, deal.id))
         else:
             jobs.cancel(db, Job(job_kinds.SILENCE, None, 0, deal.id))
+
+    def _settle_card(self) -> None:
+        """The other managers see what became of the escalation, which loses its buttons."""
+        channel = self.setup.escalations_id
+        if all(to != channel for to, _ in self._letters):
+            self.report(cards.outcome(self.deal, self.campaign))
+        self._letters = [
+            (to, replace(message, supersedes=True) if to == channel else message)
+            for to, message in self._letters
+        ]
 
     def _prefaced(self, text: str) -> str:
         preface, self.preface = self.preface, ""

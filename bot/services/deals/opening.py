@@ -79,7 +79,7 @@ def thread_made(call: Call, errand: errands.Errand, thread_id: int, *, legible: 
         talk.move(Event.SEND_OFFER, amount=deal.offer)
     greeting = offers.greeting(deal, talk.campaign, call.installation.model, legible=legible)
     if talk.deal.state in CREATORS_TURN:
-        talk.tell_creator(offers.offer(greeting, talk.deal, talk.campaign, ping=True))
+        talk.tell_creator(offers.notifying(offers.offer(greeting, talk.deal, talk.campaign), deal))
     else:
         talk.say(f"{greeting}\n{offers.PERSON_WILL_WRITE}" if deal.live else offers.STOPPED)
     talk.save()

@@ -47,10 +47,11 @@ def _act(talk: Negotiation, due: Due) -> None:
     if due is Due.GO_STALE:
         talk.move(Event.TIMEOUT)
         talk.say(offers.STALE)
+        talk.report(cards.outcome(talk.deal, talk.campaign))
     elif due is Due.REMIND_CREATOR:
         talk.record(Happening.REMINDED)
         talk.change(reminded=True)
-        talk.show_offer(f"<@{talk.deal.creator_id}> {offers.REMINDER}", ping=True)
+        talk.show_offer(offers.REMINDER, ping=True)
         talk.send_for(errands.FIND_CREATOR)  # Discord tells of a leaver only under another privileged intent
     else:
         talk.change(quiet_since=talk.now)

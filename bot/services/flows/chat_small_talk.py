@@ -30,7 +30,7 @@ def last_turn(call: Call, place: int) -> Turn | None:
 
 def lately(call: Call, place: int) -> Lately:
     turn = last_turn(call, place)
-    return lately_of(turn.reply, turn.lines) if turn else Lately()
+    return lately_of(turn.reply, turn.lines, call.member.nickname) if turn else Lately()
 
 
 def from_facts(call: Call, text: str, meaning: Meaning, setting: Setting) -> Grounds | None:

@@ -128,7 +128,9 @@ def _take_to_heart(call: Call, feelings: Feelings, heard: Heard) -> str:
 
 def _speaker(call: Call, feelings: Feelings, heard: Heard) -> Speaker:
     speaker = feelings.speaker(str(heard.id), chat.recent_lines(call.db, call.user_id, REPLIES_REMEMBERED))
-    speaker = replace(speaker, tender=heard.lately.comforted)
+    # A name in every reply sounds like a salesman.
+    nickname = "" if heard.lately.named else speaker.nickname
+    speaker = replace(speaker, tender=heard.lately.comforted, nickname=nickname)
     if not heard.public:
         return speaker
     speaker = replace(speaker, nickname="")

@@ -11,6 +11,7 @@ from domain.deals.reading.tokens import COMMA, QUESTION_MARK, STOPS, Figure, Tok
 
 _LONGEST_GAP = 3
 _REACH_BACK = 5
+_MOST_TOKENS, _MOST_FIGURES = 1_200, 60
 _SMALL = 120  # days of a month, seconds of an ad read
 _FIGURE_SYMBOLS = {Unit.PLAIN: "#plain", Unit.PERCENT: "#percent", Unit.TIMES: "#times"}
 
@@ -26,7 +27,7 @@ class Phrasebook:
 class Message:
     def __init__(self, text: str, book: Phrasebook) -> None:
         # The stop at each end gives `^` and `$` a place to stand.
-        words = joined(tokens_of(text, book.speller))
+        words = _words_of(text, book.speller)
         ending = [] if words and words[-1].word in STOPS else [Token(STOP)]
         self.tokens = [Token(STOP), *words, *ending]
         self._steps = [
@@ -109,6 +110,13 @@ class Message:
                     break
                 edges = {"^": stops[at], "$": stops[end - 1], "<": at == 0, ">": end > last}
                 self._steps[at] += [(edge, end) for edge, holds in edges.items() if holds]
+
+
+def _words_of(text: str, speller: Speller) -> list[Token]:
+    """None of a text that is far denser than prose: it is no message, and would hold up the writer."""
+    tokens = tokens_of(text, speller)
+    words = joined(tokens) if len(tokens) <= _MOST_TOKENS else []
+    return words if sum(word.figure is not None for word in words) <= _MOST_FIGURES else []
 
 
 def _symbols(token: Token, book: Phrasebook) -> Iterator[str]:

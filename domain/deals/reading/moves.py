@@ -24,7 +24,7 @@ def reading_of(message: Message, deliverables: Message, table: Table) -> Reading
     if move is Move.QUESTION:
         return Reading(move, topics=topics or (Topic.OTHER,))
     if move in (Move.DECLINE, Move.SMALL_TALK, Move.UNCLEAR):
-        return Reading(move)
+        return Reading(move, wants_more=move is Move.UNCLEAR and _objects(message, ask))
     amount = None if move in (Move.ACCEPT, Move.OTHER_CURRENCY) else ask.amount
     return Reading(move, amount, tuple(topic for topic in topics if topic not in _HAGGLING))
 

@@ -20,7 +20,7 @@ about_platform: |
   platform/platforms, which/what channel/account/site/network/socials, where * * post/posted/publish/go/upload/run/live, @platform or, is/for/on it/this/that? for/on? @platform @question_mark, is it/this/that for/on @platform
 about_brief: |
   brief/briefing/script/scripted/guidelines/messaging/hashtags/hashtag/cta/tone, talking/key/selling points/point/messages/message, creative freedom/control/direction/input, what * * say/mention/highlight/show/talk, what is the/this campaign? about, about the campaign/project, campaign about/details/goal, more info/information/details, tell me more, own words/style, dos and, call to action, promo/discount code, the details
-  things/anything i * say/mention/avoid, can/should i say/mention/swear, off limits, requirements for
+  what * want/need in the? @content, things/anything i * say/mention/avoid, can/should i say/mention/swear, off limits, requirements for
 about_our_offer: |
   what is/was/were the/your * offer/rate/price/pay/fee/number/amount/compensation, how much * * pay/paying/offer/offering/paid/get/again/it, ^ how much $, what * you offer/offering/paying/pay, repeat/resend/restate/confirm * offer/price/number/amount, offer/price/number again, remind me, current/latest offer, where are/were we, does it/this pay, is this/it paid, offer still, per @content or, total or, or total/each/per, is that/it/this * #money, is that/this per/total/each/for
   #plain for both/all/each/everything @question_mark, #plain each/total/right/correct @question_mark

@@ -104,7 +104,7 @@ tastes core:
 choice:
   any: ["That one has to be yours.", "I'd only be guessing.", "You know the details better than I can.", "I'm a poor judge of that."]
 choice core:
-  any: ["Which way are you leaning?", "What speaks for each side?", "What would you tell a friend who asked?", "What came to mind first?"]
+  any: ["Which way are you leaning?", "What are the options?", "What would you tell a friend who asked?", "What came to mind first?"]
 ask_me:
   any: ["Here's one.", "All right.", "Gladly.", "Let me think."]
 ask_me core:

@@ -1,0 +1,81 @@
+"""What reaches the managers from a creator, and the creator from them, besides a price."""
+
+import pytest
+
+from bot.services.deals import creators, hearing, managers, views
+from bot.services.deals.access import Asker, Card
+from domain.refusal import NotAllowed
+from domain.time import DAY
+from tests.deals.office import CLEO, MIA, button, text_of
+
+
+async def test_a_manager_answers_a_question_and_the_bot_keeps_the_deal(office, talk):
+    await talk.say("do i get free samples?")
+    card = Card(*button((await office.cards())[-1], "Answer"))
+    await office.manage(managers.answer, card, "Yes, *a box* @everyone")
+    answer = (await talk.messages())[-1]
+    assert (answer.ping_users, r"\*a box\*" in answer.text, "@everyone" in answer.text) == (
+        (CLEO,),
+        True,
+        False,
+    )
+    assert (await talk.deal()).state == "awaiting_reply"
+    for use_case, *arguments in ((managers.answer, "No"), (managers.join,)):
+        with pytest.raises(NotAllowed):
+            await office.do(CLEO, use_case, Asker(office.server_id), card, *arguments)
+
+
+async def test_a_change_of_mind_reaches_the_managers_once_a_day_and_a_thank_you_does_not(office, talk):
+    await talk.accept()
+    for text in ("thanks so much!", "something came up, i cant do it", "hello? anyone here at all?"):
+        await talk.say(text)
+    await office.wait(DAY)
+    await talk.say("I really do need to cancel this")
+    _, *passed_on = map(text_of, await office.cards())
+    assert [("came up" in text, "cancel this" in text) for text in passed_on] == [
+        (True, False),
+        (False, True),
+    ]
+    assert (await talk.deal()).state == "agreed"
+
+
+async def test_the_refusal_itself_is_not_passed_on_again_nor_a_talk_with_a_manager(office, talk):
+    refusal = talk.said("No thanks, this campaign is not a good fit for my channel")
+    for _ in range(2):
+        await office.do(0, hearing.hear, refusal)
+    await talk.say("May I ask why?", author_id=MIA, by_manager=True)
+    await talk.say("I have too much on in April, to be honest")
+    assert [card.title for card in await office.cards()] == ["Deal 1: declined"]
+
+
+async def test_a_settled_escalation_says_who_settled_it_and_the_creator_is_notified(office, talk):
+    await talk.press(creators.ask_for_a_person)
+    await office.manage(managers.offer, talk.number, "1,100", {})
+    settled, offer = (await office.cards())[-1], (await talk.messages())[-1]
+    assert (settled.title, f"<@{MIA}>" in settled.body) == ("Deal 1: $1,100 is on offer", True)
+    assert (settled.supersedes, offer.supersedes, offer.ping_users) == (True, True, (CLEO,))
+
+
+async def test_an_answer_to_a_question_leaves_the_offer_its_buttons(talk):
+    assert await talk.say("when is it due?") == "It's due **1 April**."
+    assert not (await talk.messages())[-1].supersedes
+
+
+async def test_too_low_is_met_with_a_question_for_their_price(talk):
+    assert "What total would work" in await talk.say("thats a bit low for me")
+
+
+async def test_the_managers_hear_of_a_creator_who_never_replied(office, talk):
+    await office.wait(4 * DAY)
+    (card,) = await office.cards()
+    assert ("$1,000 is free again" in card.title, card.body.count("Cleo"), "<@" in card.body) == (
+        True,
+        1,
+        False,
+    )
+
+
+async def test_the_dashboard_counts_a_voided_deal_apart(office, talk):
+    await talk.accept()
+    await office.manage(managers.void, talk.number, "")
+    assert (await office.manage(views.show_campaign, "Spring")).body.endswith("\nVoided: 1")
