@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import shutil
 from collections.abc import AsyncIterator
 
 from aiohttp import web
@@ -16,10 +17,13 @@ from storage import backups
 from storage.errors import Unavailable
 from storage.lock import AlreadyRunning
 from storage.soundness import about
+from storage.sqlite import DISK_ERROR
 
 log = logging.getLogger(__name__)
 
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 0.5, 30
+NO_ROOM = 2**20
+WAITING = "The bot cannot open its database yet"
 
 
 class StoppedWaiting(Exception):
@@ -50,6 +54,9 @@ async def open_app_when_possible(settings: Settings, stop: asyncio.Event) -> Asy
 def _cause_worth_waiting_for(settings: Settings, error: Exception) -> str:
     """At a first start the folder is more likely the wrong one, and somebody is there to read why."""
     folder, cause = settings.folder, getattr(error, "strerror", None) or str(error)
+    with contextlib.suppress(OSError):
+        if cause == DISK_ERROR and shutil.disk_usage(folder.root).free < NO_ROOM:
+            cause = "the disk is full"  # which SQLite does not say when it cannot make its log's index
     if not folder.database.path.exists() and not backups.listed(folder):
         raise about(folder.root, Unavailable(cause)) from None
     return cause
@@ -79,5 +86,5 @@ class _Notice:
             return web.json_response({"status": "ok"})
         if request.path == "/metrics":
             return exposition()
-        error = f"The bot cannot open its database yet: {self.cause}. Nothing was saved."
+        error = f"{WAITING}: {self.cause}. Nothing was saved."
         return web.json_response({"error": error}, status=503, headers={"Retry-After": "30"})

@@ -1,4 +1,5 @@
 import asyncio
+import shutil
 from collections.abc import Awaitable
 from typing import TypeVar
 
@@ -30,8 +31,9 @@ class Admin(commands.GroupCog, group_name="admin", group_description="For the ow
     @app_commands.command(name="backups", description="List the backups")
     async def backups_(self, interaction: Interaction) -> None:
         await _as_owner(interaction)
-        found = await asyncio.to_thread(backups.listed, interaction.client.app.db.folder)
-        await tell(interaction, messages.backups(found))
+        folder = interaction.client.app.settings.folder
+        found = await asyncio.to_thread(backups.listed, folder)
+        await tell(interaction, messages.backups(found, shutil.disk_usage(folder.root).free))
 
     @app_commands.command(description="Check the whole database")
     async def check(self, interaction: Interaction) -> None:

@@ -34,12 +34,12 @@ def recovered(recovery: Recovery) -> Message:
     written = recovery.last_written
     until = f"{utc(written)}, when it was last written" if written and written >= taken else "this start"
     return Message(
-        f"⚠️ At start, {recovery.problem}. I restored the backup `{recovery.backup.path.name}`. "
-        f"What was saved between {utc(taken)} and {until} is missing. "
+        f"⚠️ I found at start that {recovery.problem}, so I restored the backup "
+        f"`{recovery.backup.path.name}`.\n"
+        f"- What was saved between {utc(taken)} and {until} is missing. "
         "Members can send those hours again with `daykeeper forward --since`.\n"
-        f"{WHAT_A_RESTORE_UNDOES}\n"
-        "Whatever was left of the old database is unchanged in a `set-aside` folder in the data folder, "
-        "for eight weeks."
+        f"- {WHAT_A_RESTORE_UNDOES}\n"
+        "- What was left of the old database is in a `set-aside` folder in the data folder, for eight weeks."
     )
 
 
@@ -77,7 +77,7 @@ def backed_up(taken: Taken) -> Message:
     )
 
 
-def backups(found: Sequence[Backup]) -> Message:
+def backups(found: Sequence[Backup], free: int) -> Message:
     if not found:
         return Message(
             "There is no backup yet. One is taken each hour when something changed, or by `/admin backup`."
@@ -88,7 +88,10 @@ def backups(found: Sequence[Backup]) -> Message:
     ]
     if len(distinct) > 25:
         lines.append(f"…and {len(distinct) - 25} more, back to {utc(distinct[-1].taken_at)}.")
-    return Message(title=words.counted(len(distinct), "backup"), body="\n".join(lines), footer=SCHEDULE)
+    lines.append("\nTo go back to one, stop me and run `daykeeper backups`, then `daykeeper restore NAME`.")
+    taken = words.size(sum(backup.size for backup in distinct))
+    title = f"{words.counted(len(distinct), 'backup')} in {taken}, with {words.size(free)} free"
+    return Message(title=title, body="\n".join(lines), footer=SCHEDULE)
 
 
 def usage(

@@ -55,7 +55,7 @@ async def warn_of_peril(app: App) -> None:
     """In the log at every start, and to the owner once."""
     if where := peril(app.settings):
         warning = messages.data_in_peril(app.settings.data_dir, where)
-        log.error("%s", warning.text)
+        log.error("%s", warning.text.replace("**", ""))
         with contextlib.suppress(SaveFailed):
             await app.db.transact(None, owner.tell_once, f"data {where}", warning)
 

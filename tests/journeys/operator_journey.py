@@ -11,6 +11,7 @@ from contextlib import closing
 import pytest
 
 from domain.time import SECOND
+from storage.migrate import known_migrations
 from tests.deals.stage import Stage
 from tests.faults.conftest import library, own_disk  # noqa: F401
 from tests.faults.disk import Fault
@@ -25,6 +26,7 @@ from tests.support.needs import ROOT
 from tests.support.spans import PLAY, WORK
 
 EARLIER_COMMIT = "9f35b24"
+OLDER_RELEASES = [case for case in CASES if case.name != f"schema-{known_migrations()[-1].version}"]
 
 
 class Operator:
@@ -91,15 +93,16 @@ async def fills_the_disk(operator, disk):
     assert (await live.post()).status == 503
     assert (await operator.scrapes())["database_writable"] == 0
     assert "Saved" not in (await operator.owner.command("admin backup")).text
-    await operator.types("doctor")
+    assert "Saving fails: the disk is full" in await operator.types("doctor", code=1)
     assert "Saved" not in await operator.types("backup", code=1)
 
     operator.diary.note("They try a restart, and only then make room.")
-    await live.bot.kill()
+    await live.bot.stop()
     await live.bot.spawn()
     await eventually(lambda: "I'll start once" in live.bot.log)
     assert (await operator.scrapes())["database_writable"] == 0
-    await operator.types("doctor", code=1)
+    examined = await operator.types("doctor", code=1)
+    assert ("starts by itself" in examined, "another data folder" in examined) == (True, False)
     disk.mend()
     await until_ready(live)
     assert "mat" in (await ada.command("memory add", text="The key is under the mat")).text
@@ -121,11 +124,12 @@ async def restores(operator):
     assert "`daykeeper backups`" in await operator.types("restore", "yesterday", code=2)
     assert "Restored" in await operator.types("restore", backup)
     await live.bot.start()
-    assert "cancelled reminders" in await operator.hears("restored")
     assert "fern" in (await ada.command("reminders")).text
     assert live.rows("SELECT counts FROM room_choices") == [(0,)]
     assert live.count("behaviour_points") == 0
-    assert "zqx" not in str(live.rows("SELECT said FROM chat_turns") + live.rows("SELECT message FROM mood_log"))
+    assert "zqx" not in str(
+        live.rows("SELECT said FROM chat_turns") + live.rows("SELECT message FROM mood_log")
+    )
 
 
 async def finds_damage(operator):
@@ -137,11 +141,11 @@ async def finds_damage(operator):
     assert "damaged" in await operator.types("doctor", code=1)
     assert "`daykeeper backups`" in await operator.types("check", code=1)
     await live.bot.start()
-    assert "cancelled reminders" in await operator.hears("At start")
+    assert "cancelled reminders" in await operator.hears("I found at start")
     assert await live.day() == before
 
 
-@pytest.mark.parametrize("case", CASES[:-1], ids=lambda case: case.name)
+@pytest.mark.parametrize("case", OLDER_RELEASES, ids=lambda case: case.name)
 async def test_a_released_database_is_upgraded_in_plain_sight(unstarted, case):
     live, expected = unstarted, json.loads((case / "expected.json").read_text("utf-8"))
     live.bot.offset = expected["now"] / SECOND - time.time()

@@ -2,12 +2,14 @@
 
 import asyncio
 import errno
+import json
 from collections.abc import AsyncIterator
 
 import aiohttp
 
 from bot.config import Settings, is_loopback
 from bot.setup.checks.finding import Finding, Level
+from bot.waiting import WAITING
 from bot.web.server import cannot_listen
 from storage.lock import is_running
 
@@ -24,8 +26,14 @@ async def instance_and_port(settings: Settings) -> AsyncIterator[Finding]:
     except OSError as error:
         if error.errno != errno.EADDRINUSE or not await _answers_as_daykeeper(settings):
             yield Finding(Level.FAILED, "Port", cannot_listen(error, settings.host, port))
+            return
+        trouble = await _why_not_ready(settings)
+        if trouble.startswith(WAITING):  # it does not hold the data folder meanwhile
+            yield Finding(Level.FAILED, "Running bot", f"{trouble} It starts by itself once that is mended.")
         elif running:
             yield Finding(Level.OK, "Port", f"The running Daykeeper answers on port {port}.")
+            if trouble:
+                yield Finding(Level.FAILED, "Running bot", f"{trouble} Its log says more.")
         else:
             text = f"A Daykeeper on another data folder holds port {port}; stop it, or change DAYKEEPER_PORT."
             yield Finding(Level.FAILED, "Port", text)
@@ -57,11 +65,22 @@ def _is_running(settings: Settings) -> bool:
 
 async def _answers_as_daykeeper(settings: Settings) -> bool:
     """Many programs have a /healthz; only ours has these metrics."""
+    return b"# TYPE daykeeper_" in await _fetch(settings, "/metrics")
+
+
+async def _why_not_ready(settings: Settings) -> str:
+    try:
+        return str(json.loads(await _fetch(settings, "/readyz"))["error"]).removesuffix(" Nothing was saved.")
+    except (ValueError, KeyError, TypeError):
+        return ""
+
+
+async def _fetch(settings: Settings, path: str) -> bytes:
     try:
         async with (
-            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=3)) as http,
-            http.get(f"{settings.local_url}/metrics", allow_redirects=False) as response,
+            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=5)) as http,
+            http.get(settings.local_url + path, allow_redirects=False) as response,
         ):
-            return b"# TYPE daykeeper_" in await response.read()
+            return await response.read()
     except (aiohttp.ClientError, OSError):
-        return False
+        return b""
