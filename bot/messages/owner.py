@@ -32,7 +32,7 @@ def utc(at: int) -> str:
 def recovered(recovery: Recovery) -> Message:
     taken = recovery.backup.taken_at
     written = recovery.last_written
-    until = f"{utc(written)}, when it was last written" if written and written >= taken else "this start"
+    until = f"its last write, at {utc(written)}," if written and written >= taken else "this start"
     return Message(
         f"⚠️ I found at start that {recovery.problem}, so I restored the backup "
         f"`{recovery.backup.path.name}`.\n"
@@ -90,7 +90,7 @@ def backups(found: Sequence[Backup], free: int) -> Message:
         lines.append(f"…and {len(distinct) - 25} more, back to {utc(distinct[-1].taken_at)}.")
     lines.append("\nTo go back to one, stop me and run `daykeeper backups`, then `daykeeper restore NAME`.")
     taken = words.size(sum(backup.size for backup in distinct))
-    title = f"{words.counted(len(distinct), 'backup')} in {taken}, with {words.size(free)} free"
+    title = f"{words.counted(len(distinct), 'backup')}, {taken} · {words.size(free)} free on the disk"
     return Message(title=title, body="\n".join(lines), footer=SCHEDULE)
 
 

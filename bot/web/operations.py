@@ -6,6 +6,7 @@ from collections.abc import Callable
 from aiohttp import web
 from pydantic import BaseModel, Field
 
+from bot import metrics
 from bot.app import App
 from bot.delivery.relay import Relay
 from bot.formats.documents import checked, parse_json
@@ -39,6 +40,7 @@ def routes(app: App, connected: Callable[[], bool], runner: JobRunner, relay: Re
         await runner.advance(round(asked.seconds * SECOND), lambda: relay.until_idle(seconds=10))
         return web.json_response({"offset": app.clock.offset / SECOND})
 
+    app.db.on_commit = metrics.note_commit
     scrape = Scrape(app, connected)
     found = [web.get("/healthz", health), web.get("/readyz", readiness), web.get("/metrics", scrape.answer)]
     if app.settings.clock_token:

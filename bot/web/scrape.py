@@ -44,6 +44,7 @@ class Scrape:
         await asyncio.wait([self._measuring], timeout=max(0, self._began + PATIENCE_SECONDS - now))
         if not self._measuring.done():
             metrics.forget_what_was_read()
+        metrics.QUEUE_DEPTH.labels("writer").set(db.waiting)
         metrics.SAVING.set(db.failure is None)
         metrics.CONNECTED.set(self._connected())
         return exposition()

@@ -12,6 +12,7 @@ from bot.web import scrape
 from domain.time import MINUTE
 from storage import backlog, backups, jobs, outbox
 from storage.errors import Unavailable
+from tests.support.live import eventually
 from tests.support.needs import ROOT
 from tests.support.spans import WORK
 
@@ -44,6 +45,17 @@ async def test_a_scrape_shows_what_waits_and_for_how_long(desk, scraper):
     queues = ("outbox", "jobs_due", "model_tasks", "uploads")
     assert [shown[f"queue_depth {queue}"] for queue in queues] == [3, 2, 0, 0]
     assert (shown["job_lag_seconds"], shown["database_readable"], shown["discord_connected"]) == (300, 1, 0)
+
+
+async def test_a_scrape_shows_the_units_that_wait_for_a_busy_writer(app, scraper):
+    busy, free = threading.Event(), threading.Event()
+    units = [asyncio.create_task(app.db.transact(1, lambda _: busy.set() or free.wait(30)))]
+    await eventually(busy.is_set)
+    units += [asyncio.create_task(app.db.transact(1, lambda _: None)) for _ in range(2)]
+    shown = await scraped(scraper)
+    free.set()
+    await asyncio.gather(*units)
+    assert shown["queue_depth writer"] == 2
 
 
 async def test_a_scrape_shows_the_newest_backup_and_the_free_space(desk, scraper, monkeypatch):
@@ -110,5 +122,6 @@ async def test_the_running_bot_counts_its_work_and_names_nobody(live):
     shown = figures(text)
     assert (shown["refusals_total not_started"], shown["requests_total 401"]) == (1, 1)
     assert (shown["database_writable"], shown["discord_connected"]) == (1, 1)
+    assert shown["committed_units_total"] >= shown["commit_seconds_count"] >= 3
     assert shown["deliveries_total delivered"] >= 2
     assert not re.search(f"{live.ada.id}|{live.server.id}|Ada|{WORK}", text)
