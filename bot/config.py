@@ -28,6 +28,7 @@ from domain.caps import Caps
 from domain.language_model import ModelTerms
 from domain.refusal import Refusal
 from storage.folder import DataFolder
+from storage.peers import Shards
 
 DISCORD_GATEWAY = "wss://gateway.discord.gg/"
 
@@ -195,6 +196,10 @@ class Settings(BaseModel):
             self.most_modifiers,
             self.most_checkpoints,
         )
+
+    @property
+    def shards(self) -> Shards:
+        return Shards(tuple(self.shard_ids or ()), self.shard_count or 1)
 
     @property
     def folder(self) -> DataFolder:

@@ -25,6 +25,7 @@ from bot.tasks import keep_running
 from bot.waiting import StoppedWaiting, open_app_when_possible
 from bot.web import operations
 from domain.time import local
+from storage.errors import SaveFailed
 
 log = logging.getLogger(__name__)
 
@@ -124,7 +125,9 @@ async def _take_owed_snapshots(app: App, kind: str) -> None:
             member_id, lambda db: snapshots.take_if_owed(app.call(db, member_id), kind)
         )
 
-    await asyncio.gather(*map(take, await app.db.read(lifecycle.owed_a_snapshot)), return_exceptions=True)
+    with contextlib.suppress(SaveFailed):
+        owed = filter(app.db.peers.share.includes, await app.db.read(lifecycle.owed_a_snapshot))
+        await asyncio.gather(*map(take, owed), return_exceptions=True)
 
 
 async def _drain(client: Daykeeper) -> None:

@@ -10,7 +10,7 @@ from discord.ext import commands
 from bot.client import Daykeeper
 from bot.services.flows import studying
 from bot.tasks import wait_for
-from domain.rooms.stays import SEEN_EVERY, TRUSTED_FOR, Sighting
+from domain.rooms.stays import SEEN_EVERY, TRUSTED_FOR, Sighting, Stay
 from domain.time import SECOND
 from storage.errors import SaveFailed
 from storage.rooms import rooms, stays
@@ -30,7 +30,8 @@ class RoomWatch(commands.Cog):
 
     async def cog_load(self) -> None:
         """Before any job runs: nobody saw who left while the bot was stopped."""
-        if watched := [stay.member_id for stay in await self._app.db.read(stays.every) if stay.watched]:
+        ours = self._ours(await self._app.db.read(stays.every))
+        if watched := [stay.member_id for stay in ours if stay.watched]:
             with contextlib.suppress(SaveFailed):
                 await self._app.db.transact(None, stays.lose_sight, watched)
 
@@ -90,7 +91,7 @@ class RoomWatch(commands.Cog):
         for room in map(self._bot.get_channel, channel_ids):
             if isinstance(room, discord.channel.VocalGuildChannel) and self._sees(room.guild.id):
                 found |= {user: [_sighting(room.guild.id, at)] for user, at in room.voice_states.items()}
-        ours = [stay for stay in known if self._shard_of(stay.server_id) in self._bot.shards]
+        ours = self._ours(known)
         if unseen := [stay.member_id for stay in ours if stay.watched and stay.member_id not in found]:
             await self._app.db.transact(None, stays.lose_sight, unseen)
         return found
@@ -101,6 +102,9 @@ class RoomWatch(commands.Cog):
         connected = self._shard_of(server_id) in self._shards
         awake = real >= self._doubt_until and real - self._awake_at <= TRUSTED_FOR
         return connected and awake and not (guild and guild.unavailable)
+
+    def _ours(self, known: list[Stay]) -> list[Stay]:
+        return [stay for stay in known if self._app.settings.shards.includes(stay.server_id)]
 
     def _shard_of(self, server_id: int) -> int:
         return (server_id >> 22) % (self._bot.shard_count or 1)

@@ -33,6 +33,19 @@ class Share(NamedTuple):
         return f"COALESCE({column}, 0) % {_PRIME} % {self.of} = {self.number}" if self.of > 1 else "1 = 1"
 
 
+class Shards(NamedTuple):
+    """The servers whose events reach this process. No ids means all."""
+
+    ids: tuple[int, ...] = ()
+    of: int = 1
+
+    def includes(self, server_id: int) -> bool:
+        return not self.ids or (server_id >> 22) % self.of in self.ids
+
+    def condition(self, column: str) -> str:
+        return f"({column} >> 22) % {self.of} IN ({', '.join(map(str, self.ids))})" if self.ids else "1 = 1"
+
+
 EVERYONE = Share()
 
 

@@ -36,7 +36,7 @@ class ErrandRunner:
         while True:
             wake.clear()
             now = clock.real()
-            if due := await db.read(errands.due, now, AT_ONCE):
+            if due := await db.read(errands.due, now, AT_ONCE, self._app.settings.shards):
                 for outcome in await asyncio.gather(*map(self._attempt, due), return_exceptions=True):
                     if outcome is not None:
                         raise outcome

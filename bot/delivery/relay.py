@@ -1,6 +1,7 @@
 """Delivers the outbox: in order for each destination, and no destination waits for another."""
 
 import asyncio
+import contextlib
 import logging
 
 from bot import metrics
@@ -12,7 +13,7 @@ from bot.services.deals import mishaps
 from bot.tasks import RESTART_SECONDS, wait_for
 from domain.time import MINUTE, SECOND
 from storage import members, outbox
-from storage.errors import SaveFailed
+from storage.errors import SaveFailed, Unreachable
 from storage.outbox import Delivered, Letter
 from storage.session import Session, Signal
 
@@ -60,11 +61,12 @@ class Relay:
     async def until_idle(self, seconds: float) -> None:
         """Returns when nothing can be sent for now, or after that long."""
         deadline = self._app.clock.real() + seconds * SECOND
-        while (now := self._app.clock.real()) < deadline:
-            replies, posts, _ = await self._app.db.read(_waiting, now)
-            if not (replies or posts or self._sending):
-                return
-            await asyncio.sleep(0.01)
+        with contextlib.suppress(Unreachable):
+            while (now := self._app.clock.real()) < deadline:
+                replies, posts, _ = await self._app.db.read(_waiting, now)
+                if not (replies or posts or self._sending):
+                    return
+                await asyncio.sleep(0.01)
 
     async def abandon(self) -> None:
         """What is cut short here is settled by the next start, as after a kill."""
@@ -101,6 +103,8 @@ class Relay:
             return Outcome.PARKED, None
         try:
             return Outcome.DELIVERED, await self._sender.send(letter)
+        except Unreachable:
+            return Outcome.RETRY, None
         except Exception as error:
             outcome = outcome_of(error)
             log.warning("A %s message was not delivered (%s): %s", letter.way, describe(error), outcome)

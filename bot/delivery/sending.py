@@ -39,7 +39,7 @@ class Sender:
         if letter.way == outbox.ANSWER:
             return await self._send_once(letter, letter.target, from_json(letter.body))
         async with self._pace:
-            await asyncio.sleep(SECONDS_APART)
+            await asyncio.sleep(SECONDS_APART * self._app.db.peers.share.of)  # the limit is for all together
         sent = await self._post(letter, message := from_json(letter.body))
         # Afterwards, because a new message opens an archived thread, and an edit cannot.
         if message.supersedes and (superseded := await self._app.db.read(mishaps.with_buttons, letter)):

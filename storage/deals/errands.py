@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from storage.peers import Shards
 from storage.session import Session, Signal
 
 MAKE_THREAD, INVITE, READ_THREAD, FIND_CREATOR = "make thread", "invite", "read thread", "find creator"
@@ -25,13 +26,13 @@ def add(db: Session, errand: Errand) -> None:
     db.signals.add(Signal.DEALS)
 
 
-def due(db: Session, real_now: int, limit: int) -> list[Errand]:
+def due(db: Session, real_now: int, limit: int, shards: Shards) -> list[Errand]:
     """An invitation waits for the thread that it leads to, and all wait while their server is frozen."""
     rows = db.rows(
         f"""SELECT {", ".join(Errand._fields)} FROM deal_errands AS errand WHERE due_at <= ?
         AND (kind <> ? OR (SELECT thread_id FROM deals WHERE id = errand.deal_id) IS NOT NULL)
         AND (SELECT removed_at FROM deal_setups WHERE server_id = errand.server_id) IS NULL
-        ORDER BY due_at LIMIT ?""",
+        AND {shards.condition("server_id")} ORDER BY due_at LIMIT ?""",
         *(real_now, INVITE, limit),
     )
     return [Errand(*row) for row in rows]

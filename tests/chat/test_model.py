@@ -9,7 +9,6 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from bot.app import open_app
-from bot.config import load_settings
 from bot.formats.model_answers import reply_in, score_in
 from bot.messages.chat import prompts
 from bot.model import Model, NoAnswer
@@ -19,6 +18,7 @@ from bot.services.chat import settings
 from bot.services.flows import remembering
 from domain.time import DAY, QUARTER
 from tests.support.cli import beside
+from tests.support.databases import settings_for
 from tests.support.desk import Desk
 from tests.support.live import eventually, reply_to
 from tests.support.spans import PLAY, WORK, at, span
@@ -73,8 +73,7 @@ class ModelDesk(Desk):
 
 @pytest.fixture
 async def desk(request, tmp_path, model):
-    env = model.env | {"DAYKEEPER_DATA_DIR": str(tmp_path)} | getattr(request, "param", {})
-    async with open_app(load_settings(env, tmp_path / ".env")) as app:
+    async with open_app(settings_for(tmp_path, **model.env | getattr(request, "param", {}))) as app:
         app.clock.real = lambda: at("10:00")
         running = asyncio.create_task(ModelRunner(app, lambda _: asyncio.sleep(0)).run())
         yield await ModelDesk(app).start()

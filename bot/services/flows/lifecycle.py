@@ -17,6 +17,8 @@ def is_newly_restored(db: Session) -> bool:
 
 def settle_after_restore(db: Session, newest_message_id: int) -> None:
     """The database that was replaced has answered those messages."""
+    if not is_newly_restored(db):
+        return  # another process was quicker
     chat.move_all_cursors(db, newest_message_id)
     model_tasks.clear(db)
     mishaps.hand_over_after_restore(db, int(facts.get(db, RESTORED_AT) or 0), newest_message_id)
