@@ -1,4 +1,4 @@
-"""The least that discord.py can be: it logs in, and echoes what it is sent."""
+"""The least that discord.py can be: it logs in, echoes what it is sent, and answers one command."""
 
 import os
 
@@ -7,6 +7,15 @@ import yarl
 
 
 class Echo(discord.Client):
+    async def setup_hook(self) -> None:
+        tree = discord.app_commands.CommandTree(self)
+
+        @tree.command(description="Answers at once, and saves nothing")
+        async def settings(interaction: discord.Interaction, goal: int) -> None:
+            await interaction.response.send_message(f"Saved nothing of {goal}.", ephemeral=True)
+
+        await tree.sync()
+
     async def on_message(self, message: discord.Message) -> None:
         if not message.author.bot:
             await message.channel.send(message.content)

@@ -10,12 +10,14 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 from playground.process import BotProcess
 from playground.standin.person import Person
 from playground.standin.server import StandIn
+from storage.folder import DataFolder
 
 MIB = 2**20
 
@@ -44,6 +46,14 @@ class Rig:
     bot: BotProcess
     folder: Path
     numbers: Iterator[int] = field(default_factory=itertools.count)
+
+    @property
+    def port(self) -> int:
+        return int(self.bot.env["DAYKEEPER_PORT"])
+
+    def rows(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
+        with DataFolder(self.bot.data_dir).database.transaction("read") as db:
+            return [tuple(row) for row in db.rows(sql, *parameters)]
 
     async def member(self, name: str) -> tuple[Person, str]:
         """Somebody who has opted in, and their token."""
