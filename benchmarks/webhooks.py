@@ -90,7 +90,7 @@ async def with_buckets(port: int) -> Target:
     paths = [f"/api/0/buckets/window_{number}" for number in range(SENDERS)]
     async with aiohttp.ClientSession(f"http://127.0.0.1:{port}", raise_for_status=True) as http:
         for path in paths:
-            await http.post(path, json={"client": "bench", "type": "currentwindow", "hostname": "desk"})
+            (await http.post(path, json={"client": "bench", "type": "currentwindow", "hostname": "desk"})).release()
     return Target(port, [sender(n, f"{path}/events", shape=_EVENT) for n, path in enumerate(paths)])
 
 
