@@ -72,7 +72,9 @@ class _Line:
         self._hang_up()
 
     async def _post(self) -> str:
-        reader, writer = self._streams = self._streams or await asyncio.open_connection("127.0.0.1", self._port)
+        reader, writer = self._streams = self._streams or await asyncio.open_connection(
+            "127.0.0.1", self._port
+        )
         body = self._file or self._next_body()
         writer.write(self._head % len(body) + (body[:-1] if self._sender.stalls else body))
         head = (await reader.readuntil(b"\r\n\r\n")).lower()

@@ -57,7 +57,10 @@ def sender(number: int, path: str, token: str = "", shape: str = _SPAN) -> Sende
 
 @contextlib.asynccontextmanager
 async def serving(home: Path, *command: str) -> AsyncIterator[int]:
-    port, folders = free_port(), ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME")
+    port, folders = (
+        free_port(),
+        ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"),
+    )
     process = await asyncio.create_subprocess_exec(
         *(*command, "--host", "127.0.0.1", "--port", str(port)),
         env=os.environ | dict.fromkeys(folders, str(home)),
@@ -90,7 +93,9 @@ async def with_buckets(port: int) -> Target:
     paths = [f"/api/0/buckets/window_{number}" for number in range(SENDERS)]
     async with aiohttp.ClientSession(f"http://127.0.0.1:{port}", raise_for_status=True) as http:
         for path in paths:
-            (await http.post(path, json={"client": "bench", "type": "currentwindow", "hostname": "desk"})).release()
+            (
+                await http.post(path, json={"client": "bench", "type": "currentwindow", "hostname": "desk"})
+            ).release()
     return Target(port, [sender(n, f"{path}/events", shape=_EVENT) for n, path in enumerate(paths)])
 
 
@@ -122,17 +127,22 @@ def check_stored(ours: Rig, senders: dict[int, Sender]) -> int:
 async def measure() -> list[Row]:
     async with rig() as ours, contextlib.AsyncExitStack() as stack:
         members = [await ours.member(f"Member {number}") for number in range(SENDERS)]
-        daykeeper = Target(ours.port, [sender(n, "/v1/activity", token) for n, (_, token) in enumerate(members)])
+        daykeeper = Target(
+            ours.port, [sender(n, "/v1/activity", token) for n, (_, token) in enumerate(members)]
+        )
         script = str(Path(__file__).with_name("bare_server.py"))
         port = await stack.enter_async_context(serving(ours.folder, sys.executable, "-P", script))
         others = [Target(port, daykeeper.senders)]
         if program := aw_server():
             others.append(await with_buckets(await stack.enter_async_context(serving(ours.folder, program))))
         rounds = [
-            [*await our_rates(ours, daykeeper), *[await other.rate() for other in others]] for _ in range(ROUNDS)
+            [*await our_rates(ours, daykeeper), *[await other.rate() for other in others]]
+            for _ in range(ROUNDS)
         ]
         await ours.bot.kill()
-        stored = check_stored(ours, {ada.id: sent for (ada, _), sent in zip(members, daykeeper.senders, strict=True)})
+        stored = check_stored(
+            ours, {ada.id: sent for (ada, _), sent in zip(members, daykeeper.senders, strict=True)}
+        )
 
     def row(work: str, own: int, beside: str, other: int, goal: float | None = None) -> Row:
         if other == 3 and not program:

@@ -1,36 +1,66 @@
+from collections.abc import Collection
+from typing import NamedTuple
+
 from domain.sources import Failure, Source, SourceKind, no_token
+from storage.rows import readable
 from storage.session import Row, Session
+
+_COLUMNS = """sources.id, member_id, name, kind, created_at, heard_at, error_at, error, login, webhook_id,
+    sources.channel_id, read_until"""
+_HOLDERS = f"""SELECT token_hash, zone, blocked.user_id, {_COLUMNS} FROM sources
+    JOIN members ON members.id = member_id LEFT JOIN blocked ON blocked.user_id = member_id"""
+
+
+class Holder(NamedTuple):
+    """A source, and as much of its member as a request needs."""
+
+    source: Source
+    zone: str
+    blocked: bool
 
 
 def _source(row: Row) -> Source:
-    return Source(
-        *(row["id"], row["member_id"], row["name"], SourceKind(row["kind"]), row["created_at"]),
-        heard_at=row["heard_at"],
-        failure=Failure(row["error_at"], row["error"]) if row["error_at"] else None,
-        login=row["login"],
-        webhook_id=row["webhook_id"],
-        channel_id=row["channel_id"],
-        read_until=row["read_until"],
-    )
+    source_id, member_id, name, kind, created_at, heard_at, error_at, error, *rest = row
+    failure = Failure(error_at, error) if error_at else None
+    return Source(source_id, member_id, name, SourceKind(kind), created_at, heard_at, failure, *rest)
+
+
+def _holder(row: Row) -> Holder:
+    _, zone, blocked_id, *source = row
+    return Holder(_source(source), zone, blocked_id is not None)
 
 
 def get(db: Session, source_id: str) -> Source | None:
-    row = db.row("SELECT * FROM sources WHERE id = ?", source_id)
+    row = db.row(f"SELECT {_COLUMNS} FROM sources WHERE id = ?", source_id)
     return _source(row) if row else None
 
 
 def by_token(db: Session, token_hash: str) -> Source | None:
-    row = db.row("SELECT * FROM sources WHERE token_hash = ?", token_hash)
+    row = db.row(f"SELECT {_COLUMNS} FROM sources WHERE token_hash = ?", token_hash)
     return _source(row) if row else None
 
 
+def holders(db: Session, token_hashes: Collection[str]) -> dict[str, Holder]:
+    places = 1 << (len(token_hashes) - 1).bit_length()  # a few sizes, so that the statements stay prepared
+    padded = [*token_hashes, *[""] * (places - len(token_hashes))]
+    rows = db.stream(f"{_HOLDERS} WHERE token_hash IN ({', '.join('?' * places)})", *padded)
+    return dict(readable("sources", lambda row: (row[0], _holder(row)), rows))
+
+
+def holder_by_id(db: Session, source_id: str) -> Holder | None:
+    row = db.row(f"{_HOLDERS} WHERE sources.id = ?", source_id)
+    return _holder(row) if row else None
+
+
 def of_member(db: Session, member_id: int) -> list[Source]:
-    rows = db.rows("SELECT * FROM sources WHERE member_id = ? ORDER BY created_at, name", member_id)
+    rows = db.rows(f"SELECT {_COLUMNS} FROM sources WHERE member_id = ? ORDER BY created_at, name", member_id)
     return [_source(row) for row in rows]
 
 
 def of_webhook(db: Session, webhook_id: int) -> list[Source]:
-    return [_source(row) for row in db.rows("SELECT * FROM sources WHERE webhook_id = ?", webhook_id)]
+    return [
+        _source(row) for row in db.rows(f"SELECT {_COLUMNS} FROM sources WHERE webhook_id = ?", webhook_id)
+    ]
 
 
 def paired_ids(db: Session) -> list[str]:
@@ -56,6 +86,13 @@ def remove(db: Session, source_id: str) -> None:
 
 def note_heard(db: Session, source_id: str, now: int) -> None:
     db.run("UPDATE sources SET heard_at = ? WHERE id = ?", now, source_id)
+
+
+def note_heard_again(db: Session, source_id: str, now: int, since: int) -> bool:
+    """False, and nothing is noted, where it is gone or has not been heard since then."""
+    return (
+        db.run("UPDATE sources SET heard_at = ? WHERE id = ? AND heard_at >= ?", now, source_id, since) == 1
+    )
 
 
 def note_failure(db: Session, source_id: str, failure: Failure) -> None:

@@ -8,14 +8,14 @@ from typing import Any
 from bot.services.call import Call
 from bot.services.job_kinds import WATCH_SOURCES
 from bot.services.senders import first_delivery
-from domain.members import Member
 from domain.refusal import Conflict, NotAllowed, UnknownToken
 from domain.sources import Failure, Source, SourceKind
 from domain.text import shortened, storable
 from domain.time import DAY, MINUTE
-from storage import blocked, inbox, jobs, members, sources
+from storage import inbox, jobs, sources
 from storage.jobs import Job
 from storage.session import Session
+from storage.sources import Holder
 
 # Longer than any common sender keeps retrying.
 REMEMBERED_FOR = 4 * DAY
@@ -37,19 +37,20 @@ class Delivery:
         return f"delivery:{self.source_id}:{self.idempotency_key}"
 
 
-def identify(db: Session, token_hash: str) -> tuple[Source, Member]:
-    source = sources.by_token(db, token_hash)
-    if source is None:
+def admitted(holder: Holder | None) -> Holder:
+    if holder is None:
         raise UnknownToken(_UNKNOWN)
-    return source, _member_of(db, source)
+    if holder.blocked:
+        raise NotAllowed("The operator has blocked this token's member.")
+    return holder
 
 
-def identify_signer(db: Session, source_id: str, kind: SourceKind) -> tuple[Source, Member, str]:
+def identify_signer(db: Session, source_id: str, kind: SourceKind) -> tuple[Holder, str]:
     """With the secret that its signatures are checked by."""
-    source = sources.get(db, source_id)
-    if source is None or source.kind is not kind:
+    holder = sources.holder_by_id(db, source_id)
+    if holder is None or holder.source.kind is not kind:
         raise UnknownToken(f"This address names no {kind} source, or it has been revoked.")
-    return source, _member_of(db, source), sources.signing_secret(db, source.id)
+    return admitted(holder), sources.signing_secret(db, source_id)
 
 
 def first_answer(db: Session, delivery: Delivery) -> str | None:
@@ -60,18 +61,35 @@ def first_answer(db: Session, delivery: Delivery) -> str | None:
 
 
 def once(call: Call, delivery: Delivery, use_case: Callable[[Call], Answer]) -> str:
-    source = sources.get(call.db, delivery.source_id)
-    if source is None:  # revoked while its body was read
-        raise UnknownToken(_UNKNOWN)
-    if answer := first_answer(call.db, delivery):
+    answer = first_answer(call.db, delivery)
+    if delivery.shows_life and not answer:
+        _note_heard(call, delivery)
+    else:
+        _source_of(call, delivery)
+    if answer:
         return answer
     answer = json.dumps(use_case(call))
-    if delivery.shows_life:
-        _note_heard(call, source)
     if delivery.idempotency_key:
         handled = inbox.Handled(delivery.request_hash, answer)
         inbox.record(call.db, delivery.key, call.user_id, handled, call.now + REMEMBERED_FOR)
     return answer
+
+
+def _note_heard(call: Call, delivery: Delivery) -> None:
+    if sources.note_heard_again(call.db, delivery.source_id, call.now, since=call.now - DAY):
+        return  # so it has not been revoked, and is being watched already
+    source = _source_of(call, delivery)
+    sources.note_heard(call.db, source.id, call.now)
+    if source.heard_at is None:
+        first_delivery.confirm_soon(call, source.id)
+    jobs.schedule(call.db, Job(WATCH_SOURCES, call.user_id, call.now + DAY))
+
+
+def _source_of(call: Call, delivery: Delivery) -> Source:
+    source = sources.get(call.db, delivery.source_id)
+    if source is None:  # revoked while its body was read
+        raise UnknownToken(_UNKNOWN)
+    return source
 
 
 def failure(now: int, text: str) -> Failure:
@@ -86,20 +104,3 @@ def is_news(source: Source, new: Failure) -> bool:
 
 def note_failure(call: Call, source_id: str, text: str) -> None:
     sources.note_failure(call.db, source_id, failure(call.now, text))
-
-
-def _note_heard(call: Call, source: Source) -> None:
-    sources.note_heard(call.db, source.id, call.now)
-    if source.heard_at is None:
-        first_delivery.confirm_soon(call, source.id)
-    if source.heard_at is None or call.now - source.heard_at > DAY:  # else it is being watched already
-        jobs.schedule(call.db, Job(WATCH_SOURCES, call.user_id, call.now + DAY))
-
-
-def _member_of(db: Session, source: Source) -> Member:
-    member = members.get(db, source.member_id)
-    if member is None:
-        raise UnknownToken(_UNKNOWN)
-    if blocked.contains(db, member.id):
-        raise NotAllowed("The operator has blocked this token's member.")
-    return member

@@ -1,11 +1,20 @@
+import asyncio
+import io
 import zlib
+from collections.abc import AsyncIterator
 
 from aiohttp import web
 from aiohttp.http_exceptions import HttpProcessingError
 
+from bot.web.admission import OWN_BYTES, PLACE, SMALL_BODY, Place
+from bot.web.shedding import Reason, Shed
 from domain.refusal import TooLarge, Unreadable
 
-MAX_BODY = 32 * 2**20
+MAX_BODY = OWN_BYTES
+# A body has this long, and a second more for every so many bytes that have come.
+GRACE_SECONDS = 20
+SLOWEST_BYTES_A_SECOND = 16 * 1024
+_INFLATED_AT_ONCE = 256 * 1024
 _TOO_LARGE = (
     "The body is over the limit of 32 MiB after decompression. "
     "Send it in parts, or give the file to `daykeeper import`."
@@ -19,17 +28,50 @@ async def read_body(request: web.Request) -> bytes:
     encoding = request.headers.get("Content-Encoding", "identity").lower()
     if encoding not in ("identity", "gzip", "deflate", "utf-8"):  # some senders put the charset here
         raise Unreadable("Content-Encoding must be gzip or deflate.")
-    if (request.content_length or 0) > MAX_BODY:
-        raise TooLarge(_TOO_LARGE)
-    inflater = zlib.decompressobj(_GZIP_OR_ZLIB) if encoding in ("gzip", "deflate") else None
-    body = bytearray()
+    compressed, content, place = encoding in ("gzip", "deflate"), request.content, request[PLACE]
+    if not place.owned:  # by no member, so by the token that its route has checked
+        place.count_for(request.headers.get("Authorization", "").split()[-1])
     try:
-        async for chunk in request.content.iter_any():
-            body += inflater.decompress(chunk, MAX_BODY + 1 - len(body)) if inflater else chunk
-            if max(len(body), request.content.total_bytes) > MAX_BODY:
-                raise TooLarge(_TOO_LARGE)
+        if not compressed and content.is_eof() and content.total_bytes <= SMALL_BODY:
+            return content.read_nowait()  # as nearly always, it came with its headers
+        _make_room(place, request.content_length or 0)
+        body = io.BytesIO()
+        async for chunk in _inflated(_chunks(request)) if compressed else _chunks(request):
+            _make_room(place, body.tell() + len(chunk))
+            body.write(chunk)
     except (web.RequestPayloadError, HttpProcessingError, ConnectionError, zlib.error):
         raise Unreadable(_NOT_AS_SAID) from None
-    if inflater and not inflater.eof:
+    except TimeoutError:
+        raise Shed(Reason.SLOW_BODY) from None
+    return body.getvalue()
+
+
+def _make_room(place: Place, size: int) -> None:
+    if size > MAX_BODY:
+        raise TooLarge(_TOO_LARGE)
+    place.hold(size)
+
+
+async def _chunks(request: web.Request) -> AsyncIterator[bytes]:
+    content, loop = request.content, asyncio.get_running_loop()
+    began = loop.time()
+    while not content.at_eof():
+        earned = began + content.total_bytes / SLOWEST_BYTES_A_SECOND
+        async with asyncio.timeout_at(min(earned, loop.time()) + GRACE_SECONDS):
+            chunk = await content.readany()
+        if content.total_bytes > MAX_BODY:
+            raise TooLarge(_TOO_LARGE)
+        yield chunk
+
+
+async def _inflated(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    """A little at a time, because a kilobyte can stand for a megabyte."""
+    inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
+    async for chunk in chunks:
+        rest = chunk
+        while not inflater.eof and (piece := inflater.decompress(rest, _INFLATED_AT_ONCE)):
+            yield piece
+            rest = inflater.unconsumed_tail
+            await asyncio.sleep(0)
+    if not inflater.eof:
         raise Unreadable(_NOT_AS_SAID)
-    return bytes(body)

@@ -1,30 +1,22 @@
-"""The one error boundary for HTTP: every failure becomes `{"error": …}` with its status."""
+"""Every failure becomes `{"error": …}` with its status."""
 
 import logging
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
 
-from bot import metrics
+from bot.web.shedding import SHED, Shed
 from domain.refusal import Conflict, NotAllowed, Refusal, TooFast, TooLarge, UnknownToken, Unreadable
-from storage.errors import SaveFailed, SaveUncertain
+from storage.errors import SaveFailed, SaveUncertain, StorageError
 
 log = logging.getLogger(__name__)
 
 _STATUSES = {Unreadable: 400, NotAllowed: 403, Conflict: 409, TooLarge: 413}
 
 
-@web.middleware
-async def boundary(request: web.Request, handler: Handler) -> web.StreamResponse:
-    try:
-        response = await handler(request)
-    except Exception as error:
-        response = _explain(request, error)
-    metrics.REQUESTS.labels(response.status).inc()
-    return response
-
-
-def _explain(request: web.Request, error: Exception) -> web.Response:
+def explain(request: web.Request, error: Exception) -> web.Response:
+    if isinstance(error, Shed):
+        SHED.labels(error.reason).inc()
+        return _error(error.status, str(error), {"Retry-After": str(error.retry_seconds)})
     if isinstance(error, TooFast):
         return _error(429, str(error), {"Retry-After": str(error.retry_seconds)})
     if isinstance(error, UnknownToken):
@@ -39,6 +31,10 @@ def _explain(request: web.Request, error: Exception) -> web.Response:
     if isinstance(error, SaveFailed):
         state = "It may or may not be saved" if isinstance(error, SaveUncertain) else "Nothing was saved"
         return _error(503, f"{state}: {error}. Send it again.", {"Retry-After": "10"})
+    if isinstance(error, StorageError):  # its text is for the operator, and may name a host
+        return _error(
+            503, "The database is away, and nothing was saved. Send it again.", {"Retry-After": "10"}
+        )
     log.error("A request failed", exc_info=error)
     return _error(503, "The bot failed on this request, and saved nothing of it.", {"Retry-After": "60"})
 

@@ -1,5 +1,6 @@
 import math
 
+from bot.web.shedding import SHED, Reason
 from domain.refusal import TooFast
 from domain.time import MINUTE, SECOND
 
@@ -21,6 +22,7 @@ class RateLimit:
             del self._windows[oldest]
         began, count = self._windows.get(key, (real_now, 0))
         if count >= self._per_minute:
+            SHED.labels(Reason.RATE_LIMIT).inc()
             raise TooFast(
                 f"Rate limit: {self._per_minute} requests a minute for each token.",
                 retry_seconds=math.ceil((began + MINUTE - real_now) / SECOND),

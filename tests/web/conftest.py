@@ -1,0 +1,72 @@
+"""The real webhook server in the test's own process, so that a test can hold its parts still."""
+
+import asyncio
+import json
+from dataclasses import replace
+
+import pytest
+
+from bot.web.server import WebServer
+from cogs import focus_routes, sender_routes
+from playground.process import free_port
+from tests.support.live import Answer
+from tests.support.spans import WORK
+
+
+def spans(count=1, title=""):
+    span = {"start": "2026-03-04T09:00", "seconds": 60, "app": WORK, "title": title}
+    return json.dumps({"spans": [span] * count}).encode()
+
+
+ONE_SPAN = spans()
+
+
+class Line:
+    def __init__(self, reader, writer):
+        self.reader, self.writer = reader, writer
+
+    def send(self, token, body, length=None, route="POST /v1/activity", headers=""):
+        head = f"{route} HTTP/1.1\r\nHost: here\r\nAuthorization: Bearer {token}\r\n{headers}"
+        self.writer.write(f"{head}Content-Length: {length or len(body)}\r\n\r\n".encode() + body)
+        return self
+
+    async def answer(self):
+        async with asyncio.timeout(30):
+            first, *lines = (await self.reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
+            headers = dict(line.split(": ", 1) for line in lines)
+            body = await self.reader.readexactly(int(headers["Content-Length"]))
+        return Answer(int(first.split()[1]), json.loads(body), headers)
+
+
+class Door:
+    def __init__(self, app):
+        self.port = free_port()
+        self.app = replace(app, settings=app.settings.model_copy(update={"port": self.port, "rate_limit": 0}))
+        self.web = WebServer(self.app)
+        self.admission = self.web._admission
+        self.lines = []
+
+    async def connect(self):
+        self.lines.append(Line(*await asyncio.open_connection("127.0.0.1", self.port)))
+        return self.lines[-1]
+
+    async def begin(self, token, body=ONE_SPAN, **how):
+        return (await self.connect()).send(token, body, **how)
+
+    async def ask(self, token, body=ONE_SPAN, **how):
+        return await (await self.begin(token, body, **how)).answer()
+
+    def hang_up(self):
+        for line in self.lines:
+            line.writer.transport.abort()
+
+
+@pytest.fixture
+async def door(app):
+    door = Door(app)
+    for routes in (focus_routes, sender_routes):
+        await routes.setup(door)
+    await door.web.start()
+    yield door
+    door.hang_up()
+    await door.web.stop()
