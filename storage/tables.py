@@ -23,6 +23,7 @@ PERSONAL = {
     "days": Role.EXPORTED,
     "intervals": Role.EXPORTED,
     "spans": Role.EXPORTED,
+    "span_packs": Role.EXPORTED,
     "upload_slices": Role.EXPORTED,
     "moods": Role.EXPORTED,
     "mood_log": Role.EXPORTED,

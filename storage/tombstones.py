@@ -45,7 +45,10 @@ _ALWAYS = {
 _ONCE = {
     # The journal cannot hold a private rule's text, so every title goes, and none is stored until they say.
     TITLES: [
-        *(f"DELETE FROM {table} WHERE member_id = {_THEY}" for table in ("spans", "upload_slices")),
+        *(
+            f"DELETE FROM {table} WHERE member_id = {_THEY}"
+            for table in ("spans", "span_packs", "upload_slices")
+        ),
         f"UPDATE days SET titles_gone = 1 WHERE member_id = {_THEY}",
         f"UPDATE allowances SET used = 0 WHERE member_id = {_THEY}",
         f"UPDATE members SET stores_titles = 0 WHERE id = {_THEY}",

@@ -6,7 +6,7 @@ from bot.services import job_kinds
 from bot.services.call import Call
 from bot.services.deals import due_work as deals
 from bot.services.flows import changed_days, focus_and_mood, summaries
-from bot.services.focus import archive, intake, retention, rules
+from bot.services.focus import archive, intake, packing, retention, rules
 from bot.services.habits import due_work as habits
 from bot.services.mood import snapshots
 from bot.services.nudges import due_work as nudges
@@ -57,6 +57,7 @@ HANDLERS: dict[str, Callable[[Call, Job], None]] = {
     job_kinds.SEND_SUMMARY: summaries.send_summary,
     job_kinds.DECAY_MOOD: snapshots.decay,
     job_kinds.EXPIRE_TITLES: retention.expire_titles,
+    job_kinds.PACK_SPANS: packing.pack_next,
     **reminders.HANDLERS,
     **world.HANDLERS,
     **habits.HANDLERS,

@@ -1,16 +1,23 @@
+"""A span has a row of its own at first, and later goes into a pack. Callers see no difference."""
+
 import hashlib
 import heapq
 from collections.abc import Collection, Iterable, Iterator
 
 from domain.categories.model import Category
-from domain.focus.spans import Content, Kind, Span
-from domain.time import HOUR, MINUTE
+from domain.focus.spans import IN_AN_EDITOR, Content, Kind, Span
+from domain.time import MINUTE
 from storage import allowances
+from storage.focus import packs
 from storage.rows import check_numbers, readable
 from storage.session import Row, Session
 
 _ROW_BYTES = 80
-_SHORT, _MEDIUM = MINUTE, HOUR
+_SHORT, _MEDIUM = MINUTE, packs.LONGEST_SPAN
+A_PACK = 1_000
+# The others are few, and some are counted and listed by SQL.
+_PACKED = (Kind.WINDOW, Kind.TAB, Kind.AWAY, *IN_AN_EDITOR, Kind.OPENED, Kind.CLOSED, Kind.PHONE)
+_PACKABLE = f"member_id = ? AND scale = ? AND kind IN ({', '.join(repr(kind.value) for kind in _PACKED)})"
 _COLUMNS = "start_at, end_at, kind, device, app, title, url, audible, private, label, category"
 _OF_SCALE = f"""SELECT {_COLUMNS} FROM spans
     WHERE member_id = ? AND scale = ? AND start_at BETWEEN ? AND ? AND end_at >= ?"""
@@ -40,7 +47,8 @@ def touching(db: Session, member_id: int, start: int, end: int, *kinds: Kind) ->
         *(member_id, 1, start - _MEDIUM, end, start, *names),
         *(member_id, 2, 0, end, start, *names),
     )
-    return list(readable("spans", _span, rows))
+    loose, packed = list(readable("spans", _span, rows)), packs.touching(db, member_id, start, end)
+    return [span for span in packed if not kinds or span.content.kind in kinds] + loose
 
 
 def starting_between(db: Session, member_id: int, start: int, end: int) -> Iterator[Span]:
@@ -50,20 +58,25 @@ def starting_between(db: Session, member_id: int, start: int, end: int) -> Itera
     of_each_scale = [
         readable("spans", _span, db.stream(sql, member_id, scale, start, end)) for scale in range(3)
     ]
-    return heapq.merge(*of_each_scale, key=lambda span: span.start)
+    return heapq.merge(
+        packs.starting_between(db, member_id, start, end), *of_each_scale, key=lambda span: span.start
+    )
 
 
 def size_of(spans: Iterable[Span]) -> int:
-    """About what they take on the disk."""
+    """About what they take on the disk until they are packed."""
     return sum(_ROW_BYTES + len(c.device) + len(c.app) + len(c.title) + len(c.url) for _, _, c in spans)
 
 
 def replace(db: Session, member_id: int, removed: Collection[Span], added: Collection[Span]) -> None:
     allowances.use(db, member_id, size_of(added) - size_of(removed))
-    db.run_many(
-        "DELETE FROM spans WHERE member_id = ? AND scale = ? AND start_at = ? AND fingerprint = ?",
-        [_key(member_id, span) for span in removed],
-    )
+    if removed:
+        db.run_many(
+            "DELETE FROM spans WHERE member_id = ? AND scale = ? AND start_at = ? AND fingerprint = ?",
+            [_key(member_id, span) for span in removed],
+        )
+        starts = [span.start for span in removed]
+        packs.remove(db, member_id, min(starts), max(starts), set(removed).__contains__)
     # Spans that were cut apart or blanked can meet a stored one that starts with them.
     db.run_many(
         f"""INSERT INTO spans (member_id, scale, start_at, fingerprint, {_COLUMNS.partition(", ")[2]})
@@ -79,6 +92,29 @@ def remove_starting_between(db: Session, member_id: int, start: int, end: int) -
         "DELETE FROM spans WHERE member_id = ? AND scale IN (0, 1, 2) AND start_at >= ? AND start_at < ?",
         *(member_id, start, end),
     )
+    packs.remove(db, member_id, start, end - 1, lambda span: start <= span.start < end)
+
+
+def first_loose(db: Session, member_id: int) -> int | None:
+    """The earliest start of those that are yet to be packed."""
+    return min(_loose_starts(db, member_id, skipping=0), default=None)
+
+
+def pack(db: Session, member_id: int, first: int, before: int) -> None:
+    """Makes one pack of the earliest."""
+    full_at = [start + 1 for start in _loose_starts(db, member_id, skipping=A_PACK - 1)]
+    before, found = min(before, first + packs.STARTS_WITHIN, *full_at), list[Span]()
+    for scale in (0, 1):
+        where, parameters = f"{_PACKABLE} AND start_at < ?", (member_id, scale, before)
+        found += readable("spans", _span, db.rows(f"SELECT {_COLUMNS} FROM spans WHERE {where}", *parameters))
+        db.run(f"DELETE FROM spans WHERE {where}", *parameters)
+    if found:
+        packs.add(db, member_id, found)
+
+
+def _loose_starts(db: Session, member_id: int, skipping: int) -> list[int]:
+    sql = f"SELECT start_at FROM spans WHERE {_PACKABLE} ORDER BY start_at LIMIT 1 OFFSET ?"
+    return [start for scale in (0, 1) for (start,) in db.rows(sql, member_id, scale, skipping)]
 
 
 def _values(content: Content) -> tuple[object, ...]:
@@ -89,4 +125,5 @@ def _values(content: Content) -> tuple[object, ...]:
 def last_start_before(db: Session, member_id: int, at: int) -> int | None:
     sql = "SELECT MAX(start_at) FROM spans WHERE member_id = ? AND scale = ? AND start_at < ?"
     starts = [db.value(sql, member_id, scale, at) for scale in range(3)]
+    starts.append(packs.last_start_before(db, member_id, at))
     return max((start for start in starts if start is not None), default=None)

@@ -66,7 +66,10 @@ KINDS = (
         IntervalRecord,
     ),
     RecordKind(
-        "spans", ("spans", "upload_slices"), lambda scope: map(SpanRecord.of, _spans(scope)), SpanRecord
+        "spans",
+        ("spans", "span_packs", "upload_slices"),
+        lambda scope: map(SpanRecord.of, _spans(scope)),
+        SpanRecord,
     ),
     RecordKind(
         "mood",

@@ -8,7 +8,7 @@ from bot.formats.activity import Sliced, Wishes, only_collected
 from bot.formats.spans import Read, unpack
 from bot.services import job_kinds
 from bot.services.call import Call
-from bot.services.focus import archive
+from bot.services.focus import archive, packing
 from bot.services.focus.scoring import mark_stale, schedule_scoring
 from domain.focus.breaks import BreakKind, mask_of
 from domain.focus.judge import Judge
@@ -119,6 +119,8 @@ def rewrite(call: Call, judge: Judge, stored: set[Span], wanted: Iterable[Span])
     removed, added = stored - joined, joined - stored
     spans.replace(call.db, call.user_id, removed, added)
     mark_stale(call, affected(removed, added))
+    if added and not stored:  # each stretch of activity asks once, and the job then keeps itself going
+        packing.schedule(call)
     if entries := [span for span in removed | added if span.content.kind is Kind.MANUAL]:
         _note_self_reported(call, entries)
 
