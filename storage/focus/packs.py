@@ -30,7 +30,7 @@ def touching(db: Session, member_id: int, start: int, end: int) -> list[Span]:
 
 
 def starting_between(db: Session, member_id: int, start: int, end: int) -> Iterator[Span]:
-    """In order. Packs overlap where spans came late, so each span waits until no later pack can precede it."""
+    """In order. Packs overlap where spans came late, so a span waits until no pack can precede it."""
     waiting: list[Span] = []
     for row in _rows(db, member_id, start, end):
         yield from (span for span in waiting if span.start < row[0])

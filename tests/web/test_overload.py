@@ -101,7 +101,7 @@ async def test_a_compressed_body_counts_at_its_full_size(door, desk):
 
 
 async def test_unsigned_posts_take_none_of_the_members_room(door, desk):
-    source, token = await add(desk, "github", secret="s"), await add(desk, "generic")
+    source, token = await add(desk, "github", login="ada", signing_secret="s"), await add(desk, "generic")
     await door.begin("none", b"{", length=OWN_BYTES, route=f"POST /v1/github/{source}")
     await eventually(lambda: door.admission.held == OWN_BYTES)
     assert (await door.ask(token, b" " * 40_000, route="POST /v1/phone")).status != 429
