@@ -1,14 +1,15 @@
 """Heavy work runs in another process: on the event loop it would starve the writer of the GIL."""
 
 import asyncio
-import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from typing import ParamSpec, TypeVar
+from concurrent.futures import BrokenExecutor
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import ProcessPoolExecutor
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -32,7 +33,7 @@ class Worker:
             try:
                 try:
                     return await asyncio.wrap_future(self._started().submit(function, *args, **kwargs))
-                except BrokenProcessPool:  # killed, perhaps for its memory; the work changes nothing
+                except BrokenExecutor:  # killed, perhaps for its memory; the work changes nothing
                     self.stop()
                     return await asyncio.wrap_future(self._started().submit(function, *args, **kwargs))
             finally:
@@ -48,8 +49,11 @@ class Worker:
                 process.kill()
             self._pool = None
 
-    def _started(self) -> ProcessPoolExecutor:
+    def _started(self) -> "ProcessPoolExecutor":
         if self._pool is None:
+            import multiprocessing  # late: a quiet bot never needs it
+            from concurrent.futures import ProcessPoolExecutor
+
             # After a kill, the pool's helper process tidies up, and would alarm the operator by saying so.
             os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
             self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _follow_parent)
@@ -58,6 +62,7 @@ class Worker:
 
 def _follow_parent() -> None:
     """A pool's worker would outlive a parent that was killed."""
+    import multiprocessing
 
     def wait_and_exit() -> None:
         if parent := multiprocessing.parent_process():

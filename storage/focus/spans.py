@@ -1,5 +1,6 @@
 """A span has a row of its own at first, and later goes into a pack. Callers see no difference."""
 
+import functools
 import hashlib
 import heapq
 from collections.abc import Collection, Iterable, Iterator
@@ -21,6 +22,10 @@ _PACKABLE = f"member_id = ? AND scale = ? AND kind IN ({', '.join(repr(kind.valu
 _COLUMNS = "start_at, end_at, kind, device, app, title, url, audible, private, label, category"
 _OF_SCALE = f"""SELECT {_COLUMNS} FROM spans
     WHERE member_id = ? AND scale = ? AND start_at BETWEEN ? AND ? AND end_at >= ?"""
+# Spans that were cut apart or blanked can meet a stored one that starts with them.
+_ADD = f"""INSERT INTO spans (member_id, scale, start_at, fingerprint, {_COLUMNS.partition(", ")[2]})
+    VALUES ({", ".join("?" * 14)}) ON CONFLICT (member_id, scale, start_at, fingerprint)
+    DO UPDATE SET end_at = excluded.end_at WHERE excluded.end_at > spans.end_at"""
 
 
 def _key(member_id: int, span: Span) -> tuple[int, int, int, int]:
@@ -40,15 +45,20 @@ def _span(row: Row) -> Span:
 def touching(db: Session, member_id: int, start: int, end: int, *kinds: Kind) -> list[Span]:
     """Every span that overlaps or touches the stretch, or only those of some kinds."""
     names = [kind.value for kind in kinds]
-    of_kinds = f" AND kind IN ({', '.join('?' * len(names))})" if names else ""
     rows = db.stream(
-        " UNION ALL ".join([_OF_SCALE + of_kinds] * 3),
+        _touching_sql(len(names)),
         *(member_id, 0, start - _SHORT, end, start, *names),
         *(member_id, 1, start - _MEDIUM, end, start, *names),
         *(member_id, 2, 0, end, start, *names),
     )
     loose, packed = list(readable("spans", _span, rows)), packs.touching(db, member_id, start, end)
     return [span for span in packed if not kinds or span.content.kind in kinds] + loose
+
+
+@functools.cache
+def _touching_sql(kinds: int) -> str:
+    of_kinds = f" AND kind IN ({', '.join('?' * kinds)})" if kinds else ""
+    return " UNION ALL ".join([_OF_SCALE + of_kinds] * 3)
 
 
 def starting_between(db: Session, member_id: int, start: int, end: int) -> Iterator[Span]:
@@ -77,11 +87,8 @@ def replace(db: Session, member_id: int, removed: Collection[Span], added: Colle
         )
         starts = [span.start for span in removed]
         packs.remove(db, member_id, min(starts), max(starts), set(removed).__contains__)
-    # Spans that were cut apart or blanked can meet a stored one that starts with them.
     db.run_many(
-        f"""INSERT INTO spans (member_id, scale, start_at, fingerprint, {_COLUMNS.partition(", ")[2]})
-        VALUES ({", ".join("?" * 14)}) ON CONFLICT (member_id, scale, start_at, fingerprint)
-        DO UPDATE SET end_at = excluded.end_at WHERE excluded.end_at > spans.end_at""",
+        _ADD,
         [(*_key(member_id, span), span.end, *_values(span.content)) for span in added],
     )
 

@@ -15,11 +15,11 @@ from domain.focus.judge import Judge
 from domain.focus.privacy import OUT_OF_STEP, blank_behind_private_tabs, collected, redact
 from domain.focus.ranges import Layer, quarters, union
 from domain.focus.spans import Content, Drawing, Kind, Span, affected, inside, join, outside
-from domain.refusal import TooFast
+from domain.refusal import NotStarted, TooFast
 from domain.rooms import leaderboard
 from domain.time import QUARTER
 from storage import allowances, jobs
-from storage.focus import breaks, spans, uploads
+from storage.focus import breaks, rules, spans, terms, uploads
 from storage.jobs import Job
 from storage.rooms import self_reported
 from storage.rows import parsed
@@ -38,8 +38,12 @@ def uncollected(call: Call) -> list[Layer[bool]]:
 
 
 def check_room(call: Call, size: int) -> None:
+    _check_room(allowances.get(call.db, call.user_id, call.installation.member_cap), size)
+
+
+def _check_room(allowance: allowances.Allowance, size: int) -> None:
     """Room comes back as titles expire, so a sender is told to try again and loses nothing."""
-    used, cap = allowances.get(call.db, call.user_id, call.installation.member_cap)
+    used, cap = allowance
     if cap and used + size > cap:
         raise TooFast(
             f"That would take your stored activity past your cap of {cap / 10**6:,.0f} MB. Keep titles for "
@@ -49,9 +53,14 @@ def check_room(call: Call, size: int) -> None:
 
 
 def take_spans(call: Call, read: Read) -> dict[str, Any]:
-    read = only_collected(read, uncollected(call))
-    check_room(call, spans.size_of(read.spans))
-    store(call, read.spans)
+    own = terms.of_member(call.db, call.user_id, call.installation.member_cap)
+    if own is None:
+        raise NotStarted
+    if own.has_paused_collection:
+        read = only_collected(read, uncollected(call))
+    _check_room(own.allowance, spans.size_of(read.spans))
+    own_rules = rules.of_member(call.db, call.user_id) if own.has_rules else ()
+    _store(call, Judge(call.installation.table, own_rules, own.stores_titles), read.spans)
     return {"accepted": read.accepted}
 
 
@@ -105,7 +114,10 @@ def apply_next_slice(call: Call, job: Job) -> None:
 
 
 def store(call: Call, arrived: Sequence[Span]) -> None:
-    judge = call.judge()
+    _store(call, call.judge(), arrived)
+
+
+def _store(call: Call, judge: Judge, arrived: Sequence[Span]) -> None:
     safe = redact(arrived, judge)
     # Neighbours are fetched together, to save a query for each span.
     stretches = union((span.start - OUT_OF_STEP, span.end + OUT_OF_STEP) for span in safe)
@@ -115,7 +127,9 @@ def store(call: Call, arrived: Sequence[Span]) -> None:
 
 def rewrite(call: Call, judge: Judge, stored: set[Span], wanted: Iterable[Span]) -> None:
     """Writes only the difference, so a repeated post writes nothing."""
-    joined = set(join(blank_behind_private_tabs(join(wanted), judge)))
+    whole = join(wanted)
+    safe = blank_behind_private_tabs(whole, judge)
+    joined = set(whole if safe == whole else join(safe))
     removed, added = stored - joined, joined - stored
     spans.replace(call.db, call.user_id, removed, added)
     mark_stale(call, affected(removed, added))
