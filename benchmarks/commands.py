@@ -5,6 +5,7 @@ On both sides the time runs from the member's command until the answer's words a
 
 import asyncio
 import gc
+import math
 import statistics
 import time
 
@@ -17,7 +18,10 @@ MEMBERS, ROUNDS, A_SECOND, SECONDS = 50, 5, 100, 5
 
 async def wait_for_answer(person: Person, goal: int) -> float:
     began = time.perf_counter()
-    answer = await person.command("settings", goal=goal)
+    try:
+        answer = await person.command("settings", goal=goal)
+    except TimeoutError:  # Discord's three seconds passed
+        return math.inf
     seconds = time.perf_counter() - began
     if not answer.text.startswith("Saved"):
         raise RuntimeError(answer.text)
