@@ -2,18 +2,29 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from storage.errors import SaveFailed, SaveUncertain
 from storage.session import Session, Signal
-from storage.sqlite import BUSY_MILLISECONDS, DAMAGE, DISK_ERROR, Connection, fault, is_drivers
+from storage.sqlite import (
+    BUSY_MILLISECONDS,
+    DAMAGE,
+    DISK_ERROR,
+    Connection,
+    fault,
+    is_drivers,
+    keep_loop_aside,
+)
 
 T = TypeVar("T")
 
 # A long batch is committed in parts, so that a command never waits for all of it.
 BATCH_SECONDS = 0.05
+# While others go first, a queue still gets this share of their time, and never less than one unit.
+SHARE, LEAST_SECONDS = 0.25, 0.002
+LONGEST_ASIDE = 0.03
 
 
 @dataclass(slots=True)
@@ -44,13 +55,11 @@ def commit_batch(connection: Connection, queues: Queues) -> Batch:
     committing, began = False, time.monotonic()
     try:
         connection.execute("BEGIN IMMEDIATE")
-        deadline = time.monotonic() + BATCH_SECONDS
-        for queue in queues:
-            while queue:
-                batch.units.append(unit := queue.popleft())
-                _run(connection, unit, batch)
-                if time.monotonic() > deadline:  # each queue still gets one turn, so none starves
-                    break
+        keep_loop_aside(LONGEST_ASIDE if any(queues[:-1]) else 0)  # never for background work alone
+        for unit in _in_turn(queues):
+            batch.units.append(unit)
+            _run(connection, unit, batch)
+        keep_loop_aside(0)  # syncing needs no GIL
         committing = True
         connection.execute("COMMIT")
     except Exception as error:
@@ -65,6 +74,18 @@ def commit_batch(connection: Connection, queues: Queues) -> Batch:
             connection.execute("ROLLBACK")
     batch.seconds = time.monotonic() - began
     return batch
+
+
+def _in_turn(queues: Queues) -> Iterator[Unit]:
+    began, served = time.monotonic(), False
+    for rank, queue in enumerate(queues):
+        opened, behind_others = time.monotonic(), served
+        share = max(LEAST_SECONDS, SHARE * (opened - began))
+        while queue:
+            served = True
+            yield queue.popleft()
+            if time.monotonic() - opened > (share if behind_others or any(queues[:rank]) else BATCH_SECONDS):
+                break
 
 
 def _run(connection: Connection, unit: Unit, batch: Batch) -> None:

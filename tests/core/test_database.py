@@ -1,10 +1,12 @@
 import asyncio
 import sqlite3
 import threading
+import time
 
 import pytest
 
 from storage import facts, startup
+from storage.batch import LEAST_SECONDS
 from storage.database import open_database
 from storage.errors import SaveFailed
 from storage.folder import DataFolder
@@ -85,6 +87,28 @@ async def test_what_a_person_waits_for_goes_before_background_work(db):
     background = [db.transact_patiently(None, lambda _: order.append("job")) for _ in range(3)]
     await asyncio.gather(*background, db.transact(None, lambda _: order.append("command")))
     assert order == ["command", "job", "job", "job"]
+
+
+async def test_a_command_cuts_a_long_line_of_posts_short_and_jobs_still_get_a_turn(db, monkeypatch):
+    monkeypatch.setattr("storage.batch.BATCH_SECONDS", 60)
+    order, begun, asked = [], threading.Event(), threading.Event()
+
+    def post(_):
+        begun.set()
+        asked.wait(20)
+        time.sleep(2 * LEAST_SECONDS)
+        order.append("post")
+
+    rest = asyncio.gather(
+        *(db.transact_for_sender(None, post) for _ in range(3)),
+        db.transact_patiently(None, lambda _: order.append("job")),
+    )
+    await asyncio.to_thread(begun.wait, 20)
+    command = asyncio.create_task(db.transact(None, lambda _: order.append("command")))
+    await asyncio.sleep(0)
+    asked.set()
+    await asyncio.gather(rest, command)
+    assert order == ["post", "job", "command", "post", "post"]
 
 
 async def test_a_query_cannot_write(db):
