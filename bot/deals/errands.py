@@ -81,8 +81,11 @@ class ErrandRunner:
         setup = await app.db.read(setups.get, deal.server_id)
         assert setup
         assert bot.user
+        opened_at = deal.opened_at - app.clock.offset
         earlier = (
-            await threads.find(bot.courier, setup.channel_id, deal, bot.user.id) if errand.attempts else None
+            await threads.find(bot.courier, setup.channel_id, deal, bot.user.id, opened_at)
+            if errand.attempts
+            else None
         )
         thread_id = earlier or await threads.create(bot.courier, setup.channel_id, deal)
         # In turn, so that a creator who writes at once is answered after the offer.

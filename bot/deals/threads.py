@@ -9,8 +9,10 @@ from discord.http import Route
 
 from bot.delivery.courier import Courier
 from bot.delivery.outcomes import ARCHIVED_THREAD
+from bot.delivery.sending import CLOCK_SKEW
 from domain.deals.model import Deal
 from domain.text import shortened
+from domain.time import local
 
 _PRIVATE = 12
 _NAME_BLOCKED = (20031, 200000, 200001)  # by Discord's own word list, or by the server's AutoMod
@@ -18,8 +20,11 @@ _A_WEEK = 10_080  # minutes; the longest that Discord lets a thread rest before 
 
 
 def name_of(deal: Deal) -> str:
-    """Its end is unique to the deal, also after a restore has given its number to another."""
-    return f"{shortened(deal.creator_name, 60)} · deal {deal.number} · {deal.id[:6]}"
+    return f"{shortened(deal.creator_name, 60)} · deal {deal.number}"
+
+
+def _without_creator(deal: Deal) -> str:
+    return name_of(replace(deal, creator_name="Creator"))
 
 
 async def create(courier: Courier, channel_id: int, deal: Deal) -> int:
@@ -30,16 +35,20 @@ async def create(courier: Courier, channel_id: int, deal: Deal) -> int:
     except discord.HTTPException as error:
         if error.code not in _NAME_BLOCKED:
             raise
-    nameless = name_of(replace(deal, creator_name="Creator"))
-    return int((await courier.request_once(route, body | {"name": nameless}))["id"])
+    return int((await courier.request_once(route, body | {"name": _without_creator(deal)}))["id"])
 
 
-async def find(courier: Courier, channel_id: int, deal: Deal, bot_id: int) -> int | None:
-    """Creating a thread has no nonce, so one from an earlier attempt is known by its name."""
-    ending = name_of(deal).rpartition(" deal ")[2]
+async def find(courier: Courier, channel_id: int, deal: Deal, bot_id: int, opened_at: int) -> int | None:
+    """Creating a thread has no nonce, so one from an earlier attempt is known by its name.
+
+    A restore can give a deal's number to another, so it must also be no older than the deal, in real time.
+    """
+    first_id = discord.utils.time_snowflake(local(opened_at - CLOCK_SKEW, "UTC"))
+    names = [name.split() for name in (name_of(deal), _without_creator(deal))]
     async for thread in _ours(courier, deal.server_id, channel_id):
         made_by_us = str(thread.get("owner_id")) == str(bot_id) and thread["type"] == _PRIVATE
-        if made_by_us and thread["name"].endswith(ending):
+        words = thread["name"].split()  # an earlier version added a code to the name
+        if made_by_us and int(thread["id"]) >= first_id and (words in names or words[:-2] in names):
             return int(thread["id"])
     return None
 
