@@ -114,3 +114,14 @@ async def test_show_says_why_and_history_filters_and_pages(desk):
     assert (older.body.count("A friendly message"), "\\*so\\*" in older.body) == (1, True)
     drawn = older.picture.description["emotions"]["loneliness"]
     assert drawn[-2] == pytest.approx((await desk.mood())["loneliness"], abs=0.01)
+
+
+async def test_the_history_lists_what_changed_nothing_only_when_asked_for_it(desk):
+    await desk.say("my sister called")
+    await desk.say("thanks!")
+    everything, neutral = [await desk.ask(views.show_history, 7, kind, 0) for kind in ("", "neutral_message")]
+    assert ("sister" in everything.body, "thanks" in everything.body, "sister" in neutral.body) == (
+        False,
+        True,
+        True,
+    )

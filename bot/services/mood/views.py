@@ -44,7 +44,7 @@ def show_history(call: Call, days: int, kind: str, page: int) -> Message:
         *course(first, [*earlier, *entries], times, contact, call.installation.mood_rules),
         feelings.mood.emotions,
     ]
-    listed = [entry for entry in reversed(entries) if kind in ("", entry.type)]
+    listed = [entry for entry in reversed(entries) if (entry.type == kind if kind else entry.change)]
     pages = max(1, -(-len(listed) // PAGE))
     page = min(max(page, 0), pages - 1)
     picture = messages.history_picture([*times, call.now], levels, listed, begin, days, member.zone)
