@@ -8,7 +8,7 @@ from bot.services import deliveries, sources
 from bot.services.flows import device_reports
 from domain.habits.battery import Report
 from domain.refusal import NotAllowed
-from domain.time import HOUR, QUARTER
+from domain.time import DAY, HOUR, QUARTER
 from storage import sources as stored
 from tests.senders.support import add, deliver
 from tests.support.spans import ZONE
@@ -84,3 +84,12 @@ def test_a_zone_that_names_no_place_is_passed_over(given):
 
 def test_a_large_city_that_the_zone_database_lacks_is_known():
     assert [zone_named(city) for city in ("san francisco", "Mumbai")] == [WEST, "Asia/Kolkata"]
+
+
+async def test_a_computer_that_rests_while_the_other_is_used_is_mentioned_only_after_two_weeks(desk):
+    desktop, laptop = await add(desk, "activitywatch", "desktop"), await add(desk, "activitywatch", "laptop")
+    await activity_arrives(desk, desktop)
+    for day in range(2, 18, 2):
+        await desk.wait(2 * DAY)
+        await activity_arrives(desk, laptop)
+        assert len(said(desk, "haven't heard from **desktop**")) == (day >= 14)

@@ -59,8 +59,9 @@ def after_device_report(call: Call) -> None:
 def watch_sources(call: Call, job: Job) -> None:
     """Mentions each silence once. It ends by itself when nothing is left to watch."""
     member, again = call.member, []
-    for source in sources.of_member(call.db, member.id):
-        silent_at, silence = falls_silent_at(source), f"{source.id}:{source.heard_at}"
+    own = sources.of_member(call.db, member.id)
+    for source in own:
+        silent_at, silence = falls_silent_at(source, own), f"{source.id}:{source.heard_at}"
         if silent_at is None or call.now > silent_at + GIVEN_UP_AFTER:
             continue
         if call.now < silent_at:
