@@ -201,3 +201,13 @@ async def test_a_day_cut_short_by_travel_keeps_a_streak(desk):
     await desk.wait_until("2026-03-05T16:00")  # midnight in Tokyo
     await desk.wait(QUARTER)
     assert await streak(desk) == 1
+
+
+async def test_the_day_of_a_flight_keeps_a_streak(desk):
+    await desk.post(span("08:00", 7200))
+    await desk.wait(DAY)
+    await desk.live(WORK)
+    await desk.wait(DAY)
+    assert await streak(desk) == 0
+    await desk.change(zone="America/New_York")
+    assert await streak(desk) == 1

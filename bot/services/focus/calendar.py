@@ -8,6 +8,7 @@ from domain.focus.days import Day, day_dated, day_holding
 from domain.focus.ranges import covered
 from domain.focus.report import Report, fold
 from domain.focus.streak import breaks_streak
+from domain.time import local
 from storage.focus import breaks, days, intervals
 
 
@@ -61,7 +62,7 @@ def _gap_breaks_streak(call: Call, earlier: days.Tally, later: days.Tally) -> bo
 
 
 def _breaks_streak(call: Call, day: Day) -> bool:
-    if day.goal_met:
+    if day.goal_met or _was_spent_travelling(call, day):
         return False
     pauses = mask_of(
         breaks.overlapping(call.db, call.user_id, day.start, day.end),
@@ -70,3 +71,13 @@ def _breaks_streak(call: Call, day: Day) -> bool:
         BreakKind.EXCUSED,
     )
     return breaks_streak(day, covered(day.start, day.end, pauses))
+
+
+def _was_spent_travelling(call: Call, day: Day) -> bool:
+    """The last day with data in a zone, or the empty one after it. A flight shortens only the next."""
+    last = days.last_begun_by(call.db, call.user_id, day.start)
+    if last is None or last.end < day.start:
+        return False
+    following = days.first_begun_after(call.db, call.user_id, day.start)
+    zone = following.zone if following else call.member.zone
+    return local(day.end, zone).utcoffset() != local(day.end, last.zone).utcoffset()
