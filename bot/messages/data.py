@@ -106,6 +106,14 @@ def export_part(number: int, parts: int) -> Message:
     return Message(f"Part {number} of {parts} of your data. Each part is whole; import them in any order.")
 
 
+_WHERE_TO_LOOK = {
+    "WaifuCop": "`/focus history` shows the imported days.",
+    "Demi": "`/mood show` shows the mood now.",
+    "Eternia": "See `/world show` and `/memory list`.",
+    "Lenovo Legion Toolkit": "See `/habits show`, `/battery` and `/status`.",
+}
+
+
 def import_report(tally: Tally) -> str:
     def listed(counts: Counter[str]) -> str:
         return "".join(f"\n- {what}: {count:,}" for what, count in counts.items() if count)
@@ -114,4 +122,7 @@ def import_report(tally: Tally) -> str:
     report += listed(tally.taken) or " nothing, because it held nothing."
     if left_out := listed(tally.left_out):
         report += f"\nLeft out:{left_out}"
-    return f"{report}\nYour days and the settings that you chose here are kept, and nothing counts twice."
+    where = "".join(f" {_WHERE_TO_LOOK[name]}" for name in _WHERE_TO_LOOK if name in tally.formats)
+    return (
+        f"{report}\nYour days and the settings that you chose here are kept, and nothing counts twice.{where}"
+    )

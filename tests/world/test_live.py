@@ -44,7 +44,7 @@ async def test_a_world_is_explored_saved_and_restored_through_a_kill(live):
         "emotion": names[0],
     }
     upload = Upload("export.json", json.dumps({"schema_version": 1, "state": state}).encode())
-    assert "Eternia" in (await ada.command("data import", file=upload)).text
+    assert "See `/world show`" in (await ada.command("data import", file=upload)).text
     shown, listed = await ada.command("world show"), await ada.command("world discoveries")
     assert shown.files["chart.png"].startswith(PNG)
     assert "page 2 of 6" in (await ada.press(listed, "◀ Older")).text
