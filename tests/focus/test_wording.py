@@ -64,7 +64,10 @@ async def test_after_a_flight_the_running_day_is_read_and_corrected_by_the_new_c
     assert "18:00 to 18:15 now scores" in (await desk.do(corrections.correct, 8, "18:05", None)).text
     assert (await summary(desk)).footer == "Times are those of Berlin."
     await desk.live(WORK)
-    assert "makes this day 16 h long" in (await desk.ask(summaries.show_day, None)).footer
+    assert (
+        "makes this day 16 h long, from 08:00 on Thursday"
+        in (await desk.ask(summaries.show_day, None)).footer
+    )
 
 
 async def test_a_correction_offers_the_rule_that_would_spare_the_next(desk):
@@ -83,7 +86,7 @@ async def test_a_new_rule_says_what_it_changes_and_notices_a_slip_of_the_finger(
     for pattern, effect in [
         ("harlekin", "Did you mean **Harlequin**?"),
         ("Harlequin", "That changes 30 min"),
-        ("Code", "So it did already"),
+        ("Code", "It already did"),
         ("release notes", "wherever an app, a title or an address fits"),
     ]:
         assert effect in (await desk.do(rules.add_rule, pattern, Category.PRODUCTIVE)).text

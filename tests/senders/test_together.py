@@ -199,3 +199,8 @@ async def test_a_post_is_data_or_a_note_at_the_time_it_was_made(desk, content, e
             )
         )
     assert await desk.rows("SELECT kind, start_at FROM spans") == [(kind, post.at) for kind in kinds]
+
+
+def test_a_note_holds_the_words_of_a_post_and_not_its_markup():
+    parts = ("## **Deployed** <:ship:12>", "[billing 1.9](https://acme.dev/r/1) to `prod_eu` by <@1>, 2 * 3")
+    assert ChannelPost(1, 2, 3, 4, parts).text == "Deployed :ship: · billing 1.9 to prod_eu by …, 2 * 3"

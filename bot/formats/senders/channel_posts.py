@@ -12,6 +12,17 @@ _MEANT_AS_DATA = re.compile(r'\{(?=.*"type"\s*:)(?=.*"data"\s*:)', re.DOTALL | r
 # Under a title, as Apprise puts it. Only with a type of ours, so that an alert that quotes JSON stays a note.
 _BELOW_TEXT = re.compile(r"^(?:```(?:json)?\s*)?(\{.*\})", re.DOTALL | re.IGNORECASE | re.MULTILINE)
 _OUR_TYPE = re.compile(rf'"type"\s*:\s*"({"|".join(READERS)})"', re.IGNORECASE)
+# A note is shown as plain text, so Discord's markup gives way to the words that it would have shown.
+_MARKUP = [
+    (re.compile(pattern, re.MULTILINE), shown)
+    for pattern, shown in (
+        (r"\[([^\[\]\n]+)\]\(<?https?://[^\s()]+\)", r"\1"),
+        (r"<(?:@[!&]?|#)\d+>", "…"),
+        (r"<a?(:\w+:)\d+>", r"\1"),
+        (r"<(https?://[^\s<>]+)>", r"\1"),
+        (r"```(?:\w+$)?|`|\*\*|~~|^(?:#{1,3}|-#|>) ", ""),
+    )
+]
 _CODE = re.compile(r"dk_[0-9a-f]{40}")
 
 
@@ -36,7 +47,7 @@ class ChannelPost:
 
     @property
     def text(self) -> str:
-        return " · ".join(self.parts)
+        return " · ".join(map(_as_shown, self.parts))
 
 
 def parts_of(content: str, embeds: Iterable[Mapping[str, Any]], bot_id: int) -> tuple[str, ...]:
@@ -45,6 +56,12 @@ def parts_of(content: str, embeds: Iterable[Mapping[str, Any]], bot_id: int) -> 
         texts += [embed.get("title") or "", embed.get("description") or ""]
         texts += [f"{field.get('name')}: {field.get('value')}" for field in embed.get("fields") or ()]
     return tuple(filter(None, map(_unfenced, texts)))
+
+
+def _as_shown(text: str) -> str:
+    for markup, shown in _MARKUP:
+        text = markup.sub(shown, text)
+    return text
 
 
 def _unfenced(text: str) -> str:

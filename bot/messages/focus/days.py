@@ -44,7 +44,8 @@ def _travel_note(day: Day, zone: str) -> str:
     if local(day.start, day.zone).utcoffset() != local(day.start, zone).utcoffset():
         notes.append(f"Times are those of {day.zone.rpartition('/')[2].replace('_', ' ')}.")
     if day.end - day.start != 24 * HOUR:
-        notes.append(f"A change of the clock makes this day {words.duration(day.end - day.start)} long.")
+        length, began = words.duration(day.end - day.start), local(day.start, day.zone)
+        notes.append(f"A change of the clock makes this day {length} long, from {began:%H:%M on %A}.")
     return " ".join(notes)
 
 
@@ -130,7 +131,9 @@ def card(report: Report, voice: Voice) -> Message:
     return Message(
         title=f"{headline(day)} · {words.long_date(day.date)}",
         body="\n".join(lines),
-        footer="Archived" if day.archived else "This card updates itself through the day.",
+        footer="Archived"
+        if day.archived
+        else _travel_note(day, day.zone) or "This card updates itself through the day.",
         colour=COLOURS[report.band],
         picture=voice.portrait(report.band, day.date.toordinal()),
         rows=(tuple(buttons),),

@@ -28,9 +28,10 @@ def added(rule: Rule, covered: Sequence[Use], alike: str = "") -> str:
     if moved:
         effect = f"That changes {words.duration(moved)} of your last two weeks, which I'm scoring again."
     elif covered:
-        effect = "So it did already, and now it always will."
+        effect = "It already did, so no score changes."
     elif alike:
         effect = f"You have used nothing of that name lately, though. Did you mean **{words.plain(alike)}**?"
+        effect += " `/rule remove` takes this one back."
     else:
         effect = "I'm scoring your recent days again wherever an app, a title or an address fits it."
     return f"{pattern} now counts as {rule.category}. {effect}"
