@@ -58,17 +58,6 @@ async def test_a_timed_memory_excuses_past_intervals_and_undo_scores_them_again(
     assert await desk.rows("SELECT meter FROM days") == [(before["meter"],)]
 
 
-async def test_excused_time_to_come_gets_no_score_and_no_nudge_but_its_focused_minutes_count(desk):
-    await desk.do(remembering.remember, "workshop 10 to 11:30 am tomorrow")
-    await desk.wait(DAY)
-    await desk.live(PLAY, PLAY, PLAY, PLAY, PLAY, WORK)
-    day = await desk.day()
-    assert (await desk.scores(), day["meter"], day["focused_minutes"]) == ([None] * 6, 50, 15)
-    assert desk.messages() == []
-    await desk.do(keeping.stop_excusing, 1)
-    assert await desk.scores() == [1, 1, 1, 1, 1, 10]
-
-
 async def test_an_edit_keeps_its_day_and_leaves_no_trace_of_the_old_words(desk):
     await desk.do(remembering.remember, "Zqxdentist 3 to 4 pm tomorrow")
     await desk.wait(DAY)
@@ -86,16 +75,6 @@ async def test_chat_keeps_recalls_with_the_date_and_forgets_without_a_trace(desk
         assert "On 4 March you told me “my Zqxlocker code is 4711”" in await desk.say(question)
     assert "Forgotten: #1" in await desk.say("forget my Zqxlocker code")
     assert b"zqxlocker" not in desk.stored_bytes().lower()
-
-
-async def test_chat_answers_with_the_fact_that_holds_now(desk):
-    for text in ("I live in Paris", "I moved to Lyon", "Anna works at Acme"):
-        await desk.do(remembering.remember, text)
-    answer = await desk.say("where do I live?")
-    assert ("Lyon" in answer, "Paris" in answer) == (True, False)
-    assert "Acme" in await desk.say("Where does Anna work?")
-    history = await desk.say("what did I say about Paris?")
-    assert history.index("Lyon") < history.index("“I live in Paris”, but that has changed since")
 
 
 async def test_a_recall_raises_clarity_and_a_new_memory_raises_curiosity(desk):

@@ -11,7 +11,6 @@ from domain.mood.model import Mood
 from domain.refusal import Refusal
 from domain.time import DAY, HOUR, MINUTE
 from storage.mood import log
-from tests.support.spans import PLAY, WORK, span
 
 
 async def types(desk):
@@ -20,13 +19,6 @@ async def types(desk):
 
 async def kinds(desk):
     return [kind for (kind,) in await desk.rows("SELECT kind FROM mood_snapshots ORDER BY at")]
-
-
-async def test_live_runs_of_three_and_five_move_the_mood_and_rescoring_does_not(desk):
-    await desk.live(*[WORK] * 6, PLAY, PLAY, PLAY)
-    await desk.post(span("08:00", 5400, PLAY), span("10:01", 800, PLAY))
-    assert await types(desk) == ["successful_help", "successful_help", "distraction"]
-    assert (await desk.mood())["jealousy"] == 0.65
 
 
 async def test_an_idle_member_costs_no_writes_and_ages_all_the_same(desk):

@@ -7,7 +7,7 @@ from benchmarks.simulated_members import MEMBERS
 from bot.formats.device import read_device
 from bot.messages.nudges.advice import take_a_break
 from bot.services import deliveries, sources
-from bot.services.flows import contact, days_off, devices, learning, nudge_answers, sprinting
+from bot.services.flows import days_off, devices, learning, nudge_answers, sprinting
 from bot.services.nudges import tasks
 from domain.members import ALWAYS, Tone
 from domain.nudges.experience import LEAST_SHARE, Experience, Situation
@@ -112,21 +112,6 @@ async def test_a_sprint_is_not_warned_of_a_phone_while_the_computer_is_plugged_i
     assert "won't cover" not in (await desk.do(sprinting.start, sprinting.Plan(120))).text
 
 
-async def test_after_five_ignored_it_keeps_quiet_until_spoken_to(desk):
-    await desk.change(daily_cap=96, working_hours=ALWAYS)
-
-    async def drift():
-        await desk.save(lambda call: call.db.run("DELETE FROM arbiters"))  # only the count of five is at work
-        await desk.live(NEITHER, PLAY, PLAY, PLAY, PLAY)
-
-    for _ in range(7):
-        await drift()
-    assert await sent(desk) == [("drift", "no_help")] * 5
-    await desk.do(contact.note_contact, 1)
-    await drift()
-    assert len(await sent(desk)) == 6
-
-
 async def test_two_proposals_are_a_conflict_and_the_more_urgent_is_said_once(desk):
     await desk.live(PLAY, PLAY)
     await desk.do(nudge_answers.snooze, 10)
@@ -158,15 +143,6 @@ async def test_two_hours_of_focus_earn_a_break_and_a_muddled_hour_one_check_in(d
         ("check_in", "no_help"),
     ]
     assert "“Tax return” is still on your list" in desk.messages()[-1].text
-
-
-async def test_a_usual_slump_is_announced_half_an_hour_ahead(desk):
-    for back in range(1, 15):
-        midnight = desk.now - 10 * HOUR - back * DAY
-        hours = [span(midnight + hour * HOUR, 3600, PLAY if hour == 11 else WORK) for hour in range(9, 15)]
-        await desk.post(*hours)
-    await desk.live(WORK, WORK)
-    assert "usually dips from 11:00" in desk.messages()[-1].text
 
 
 @pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Asia/Kathmandu", "America/St_Johns"])

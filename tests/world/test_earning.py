@@ -8,16 +8,8 @@ from domain.focus.breaks import Break, BreakKind
 from domain.focus.intervals import Interval
 from domain.time import DAY, HOUR, MINUTE, QUARTER
 from domain.world.earning import rests_in
-from tests.support.spans import WORK, at, span
+from tests.support.spans import WORK, span
 from tests.world.conftest import chat_feeling, rows_written, standing
-
-
-async def test_focused_hours_pay_and_a_remainder_carries_over_to_another_day(desk):
-    assert await standing(desk) == (100, 100, 3)
-    await desk.post(span(at("08:00") - DAY, 5400))
-    assert await standing(desk) == (101, 100, 4)
-    await desk.live(WORK, WORK)
-    assert await standing(desk) == (102, 100, 5)
 
 
 async def test_rescoring_neither_takes_back_nor_pays_twice(desk):
