@@ -47,6 +47,7 @@ async def test_a_rest_days_summary_pings_nobody_and_holds_up_no_goal(desk):
     said = await summary(desk)
     assert said.silent
     assert "**15 min** focused on a rest day" in said.body
+    assert said.picture.description["goal_minutes"] == 0
 
 
 async def test_a_past_day_shows_its_weakest_quarter_hours(desk):

@@ -27,7 +27,7 @@ def day_picture(report: Report, title: str, now: int) -> Picture:
         "end": day.end,
         "now": now if day.start <= now < day.end else None,
         **_figures(day),
-        "goal_minutes": day.goal_minutes,
+        "goal_minutes": 0 if day.rest and not day.goal_met else day.goal_minutes,
         "intervals": [
             {
                 "start": step.interval.start,
