@@ -47,6 +47,7 @@ def run_bot() -> None:
 def run_playground(port: int, browser: bool) -> None:
     from playground.app import serve
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a script's background job inherits it ignored
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with contextlib.suppress(KeyboardInterrupt):
         # A folder of its own, so that nothing made up ever mixes with real data.

@@ -20,10 +20,11 @@ def _currency(code: str) -> str:
     return code
 
 
+_IN_DIGITS = PlainSerializer(lambda number: f"{number:f}")
 Snowflake = Annotated[int, Field(gt=0, lt=2**63), PlainSerializer(str)]
 Key = Annotated[str, Field(pattern="^[0-9a-f]{16}$")]
-Amount = Annotated[Decimal, Field(gt=0, le=10**15, decimal_places=6), PlainSerializer("{:f}".format)]
-Percent = Annotated[Decimal, Field(gt=0, le=100), PlainSerializer("{:f}".format)]
+Amount = Annotated[Decimal, Field(gt=0, le=10**15, decimal_places=6), _IN_DIGITS]
+Percent = Annotated[Decimal, Field(gt=0, le=100), _IN_DIGITS]
 Count = Annotated[int, Field(ge=0, le=10**9)]
 Step = Annotated[int, Field(ge=0, le=len(STEPS))]
 
