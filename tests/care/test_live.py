@@ -9,6 +9,7 @@ import stat
 import zipfile
 
 from playground.standin.model import Upload
+from tests.faults.power.workload import CAN_ENCRYPT
 from tests.support.cli import beside
 from tests.support.live import eventually
 from tests.support.spans import WORK, at
@@ -64,7 +65,8 @@ async def test_a_restore_resends_nothing_and_undoes_no_erasure_or_revocation(liv
 
 async def test_after_damage_the_bot_recovers_and_tells_the_owner_the_period(unstarted):
     live, owner = unstarted, unstarted.discord.owner
-    live.bot.env["DAYKEEPER_DATABASE_KEY"] = "so that the whole program is also run encrypted"
+    if CAN_ENCRYPT:
+        live.bot.env["DAYKEEPER_DATABASE_KEY"] = "so that the whole program is also run encrypted"
     await live.bot.start()
     await live.join()
     await live.join(bob := live.discord.add_person("Bob", live.server))

@@ -16,6 +16,8 @@ from storage.folder import DataFolder
 from storage.restore import BadBackup, restore
 from storage.snapshot import quietly
 from storage.sqlite import MAGIC, cipher_driver
+from tests.faults.power.workload import CAN_ENCRYPT
+from tests.support.needs import require
 from tests.support.spans import at
 
 NOW = at("10:00")
@@ -25,6 +27,9 @@ KEY = "it's a secret"
 @pytest.fixture(autouse=True)
 def quick_keys():
     """Deriving a key is slow on purpose, and these tests open files many times."""
+    if not CAN_ENCRYPT:
+        yield
+        return
     with closing(cipher_driver().connect(":memory:")) as connection:
         (usual,) = connection.execute("PRAGMA cipher_default_kdf_iter").fetchone()
         connection.execute("PRAGMA cipher_default_kdf_iter = 10")
@@ -49,6 +54,7 @@ def fact(folder, name="value"):
 
 
 def made(path, key=None):
+    require(CAN_ENCRYPT or not key, "the `encrypted` extra")
     folder = DataFolder(path, key)
     start(folder)
     put(folder, "backed up")
@@ -151,6 +157,7 @@ def test_an_upgrade_is_backed_up_first_and_is_whole_or_absent(folder, monkeypatc
 
 
 def test_a_restore_saves_the_present_first_so_it_can_be_undone(folder):
+    require(CAN_ENCRYPT, "the `encrypted` extra")
     kept = restore(folder, backups.listed(folder)[0].path, NOW).present_kept_in
     assert fact(folder) == "backed up"
     restore(folder, kept, NOW)

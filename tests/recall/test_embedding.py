@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import importlib.util
 import os
 import sys
 from dataclasses import replace
@@ -15,6 +16,7 @@ from domain.recall.vectors import packed
 from storage.memory import memories
 from tests.recall.conftest import forget, found, keep
 from tests.support.live import eventually
+from tests.support.needs import require
 
 MEANINGS = (("boat", "kayak"), ("tooth", "dentist"), ("rent",))
 
@@ -60,6 +62,7 @@ async def running(embedder):
 
 
 async def test_the_model_is_loaded_with_the_first_memory_and_finds_it_by_meaning(desk):
+    require(importlib.util.find_spec("fastembed"), "the `semantic` extra")
     async with running(embedder_of(desk)) as embedder:
         assert (await embedder.vector_of("boat"), embedder.worker.loaded) == (None, [])
         await keep(desk, "my kayak", "the dentist", "pay rent")
@@ -107,6 +110,8 @@ async def test_a_vector_made_while_its_memory_was_forgotten_or_reworded_is_not_k
 async def test_without_a_model_only_one_that_was_expected_is_missed_aloud(
     desk, monkeypatch, caplog, model, installed, warnings
 ):
+    if model == "absent":
+        require(importlib.util.find_spec("fastembed"), "the `semantic` extra")
     if not installed:
         monkeypatch.setitem(sys.modules, "fastembed", None)
     await keep(desk, "my kayak")

@@ -15,9 +15,11 @@ from storage.restore import restore
 from storage.session import Signal
 from storage.snapshot import quietly
 from storage.soundness import examine_folder
+from tests.faults.power.workload import CAN_ENCRYPT
 from tests.recall.conftest import forget, found, keep
 from tests.support.databases import settings_for
 from tests.support.desk import Desk
+from tests.support.needs import require
 
 RAW_KEY = f"x'{'5a' * 32}'"  # needs no slow derivation
 VECTOR = b"vector-of-a-secret"
@@ -149,6 +151,7 @@ async def test_forgetting_is_complete_even_where_the_index_is_garbled(desk):
 
 
 async def test_a_restore_and_encryption_keep_search_working_and_the_forgotten_out(tmp_path):
+    require(CAN_ENCRYPT, "the `encrypted` extra")
     async with started(tmp_path) as desk:
         await keep(await desk.start(), "Zqxalpha", "blue kayak", "red canoe")
         folder = desk.app.db.folder
