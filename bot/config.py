@@ -60,13 +60,22 @@ def _postgres(url: str) -> str:
     return url
 
 
+def _absolute(path: Path) -> Path:
+    try:
+        return path.expanduser().resolve()
+    except (OSError, RuntimeError):  # ~data is the home of a user called data
+        raise ValueError from None
+
+
 def _setting(name: str, must_be: str, **constraints: Any) -> Any:
+    if "ge" in constraints:
+        constraints.setdefault("le", 10**12)  # which fits 64 bits also as bytes or milliseconds
     return Field(alias=name, description=must_be, **constraints)
 
 
 _listed = BeforeValidator(lambda text: re.findall(r"[^\s,;]+", text))
 Ids = Annotated[frozenset[Annotated[int, Field(gt=0, lt=2**63)]], _listed]
-Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+Folder = Annotated[Path, AfterValidator(_absolute)]
 _IDS = "Discord ids separated by commas"
 _FROM_ONE = "a whole number from 1"
 _HTTP = "an address that starts with http:// or https://"

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from storage.sqlite import DatabaseFile
+from storage.sqlite import LIMIT_LENGTH, DatabaseFile
 
+_LARGEST_ROW = 2**24
 Rows = Callable[[str], Iterator[dict[str, Any]]]
 
 
@@ -16,6 +17,8 @@ def tables_of(path: Path) -> Iterator[tuple[set[str], Rows]]:
     with DatabaseFile(path).opened("read") as connection:
         connection.text_factory = lambda raw: raw.decode(errors="replace")
         connection.execute("PRAGMA trusted_schema = OFF")
+        connection.execute("PRAGMA cell_size_check = ON")
+        connection.setlimit(LIMIT_LENGTH, _LARGEST_ROW)  # a computed column can be of any size
         found = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0")
         names = {str(name).lower() for (name,) in found}
 

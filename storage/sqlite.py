@@ -24,6 +24,7 @@ Mode = Literal["write", "read", "frozen"]
 
 MAGIC = b"SQLite format 3\0"
 BUSY_MILLISECONDS = 1_000
+LIMIT_LENGTH = sqlite3.SQLITE_LIMIT_LENGTH
 DISK_ERROR = "the disk reported an error"
 DAMAGE = "the database is damaged"
 

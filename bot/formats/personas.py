@@ -1,5 +1,6 @@
 """The operator's `personas.yaml`, which has the form of WaifuCop's `waifucops.yaml`."""
 
+import contextlib
 import logging
 from pathlib import Path
 from typing import Annotated, Self
@@ -49,7 +50,7 @@ class _Persona(Lenient):
     personality: Text
     images: _Images = _Images()
     system_prompt_additions: Text = ""
-    voice_style: Text | dict[Text, object] = ""
+    voice_style: Text | dict[Text, Annotated[Text, BeforeValidator(str)]] = ""
     voice_baseline: Baseline = Field(default_factory=dict)
     mood_thresholds: _Thresholds = _Thresholds()
     scoring_modifiers: _Modifiers = _Modifiers()
@@ -107,7 +108,11 @@ def _persona(given: _Persona, folder: Path) -> Persona:
 
 
 def _present(names: tuple[str, ...], folder: Path) -> tuple[str, ...]:
-    paths = [folder / Path(name.replace("\\", "/")).expanduser() for name in names]
-    for missing in (path for path in paths if not path.is_file()):
-        log.warning("The persona picture %s does not exist; messages go without it", missing)
-    return tuple(str(path) for path in paths if path.is_file())
+    found = []
+    for name in names:
+        with contextlib.suppress(OSError, RuntimeError):  # too long a name, or an unknown ~user
+            if (path := folder / Path(name.replace("\\", "/")).expanduser()).is_file():
+                found.append(str(path))
+                continue
+        log.warning("The persona picture %s does not exist; messages go without it", folder / name)
+    return tuple(found)

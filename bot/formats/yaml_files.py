@@ -17,3 +17,7 @@ def read_yaml(path: Path) -> Any:
         mark = getattr(error, "problem_mark", None)
         where = f" at line {mark.line + 1}: {getattr(error, 'problem', '')}" if mark else ""
         raise Refusal(f"{path} is not YAML{where}.") from None
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError):  # PyYAML lets these through
+        raise Refusal(f"{path} holds a date or a number that is none; put it in quotes.") from None
+    except RecursionError:
+        raise Refusal(f"{path} is nested too deeply.") from None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 from playground.standin import payloads
@@ -130,7 +129,7 @@ def as_list(values: Any) -> list[Any]:
 
 
 def _within(what: str, value: float, least: float | None, most: float | None) -> None:
-    if least is not None and (value < least or math.isnan(value)):
+    if least is not None and not value >= least:
         raise ClientRefusal(f"{what} must be at least {least}.")
     if most is not None and value > most:
         raise ClientRefusal(f"{what} must be at most {most}.")
