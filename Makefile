@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest --disable-plugin-autoload -p asyncio -p xdist
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-postgres lint journeys test-install bench quality soak power-cuts test-model
+.PHONY: run test test-postgres lint journeys test-install bench quality docs fuzz soak power-cuts test-model
 
 run: .venv/.installed
 	@$(BIN)/daykeeper auto
@@ -32,6 +32,13 @@ bench: .venv/.installed-dev
 
 quality: .venv/.installed-dev
 	$(BIN)/python -m benchmarks quality
+
+docs: .venv/.installed-dev
+	$(BIN)/python -m tests.references.commands
+
+fuzz: .venv/.installed-dev
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt atheris
+	$(BIN)/python -m tests.fuzz $(or $(SECONDS_EACH),30) $(ONLY)
 
 soak: .venv/.installed-dev
 	KILLS=$(or $(KILLS),500) COLD_STARTS=1 $(PYTEST) tests/live/test_kills.py -q -s

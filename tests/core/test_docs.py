@@ -9,7 +9,8 @@ from bot.client import Daykeeper
 from tests.support.needs import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
+# Without the page that is generated: each command is also to be explained.
+MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES if page.name != "commands.md")
 
 
 async def test_every_slash_command_and_route_is_in_the_manual(app):

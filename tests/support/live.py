@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from domain.time import QUARTER, SECOND, instant, quarter_of
 from tests.support import databases
 from tests.support.forking import ForkedBot
+from tests.support.own_api import documented
 from tests.support.spans import ZONE, at
 
 # The bot learns a channel's rate from the headers, so it is held to one as well without waiting 5 s.
@@ -44,9 +45,8 @@ class Live:
         url = self.bot.url + path
         async with self.http.request(method, url, headers=authorization | dict(headers), **body) as response:
             is_json = response.content_type == "application/json"
-            return Answer(
-                response.status, await (response.json() if is_json else response.text()), response.headers
-            )
+            body = await (response.json() if is_json else response.text())
+            return documented(method, path, Answer(response.status, body, response.headers))
 
     async def post(self, *spans, **options):
         return await self.request("POST", "/v1/activity", json={"spans": spans}, **options)

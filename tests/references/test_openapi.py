@@ -1,0 +1,133 @@
+"""docs/openapi.yaml keeps in step with the server. `Live.request` checks every answer against it."""
+
+import json
+import re
+import tomllib
+
+import jsonschema
+import pytest
+
+from bot.client import Daykeeper
+from bot.formats import activitywatch, device, memories, overrides, spans
+from bot.formats.deals.campaign_fields import PostedCampaign
+from bot.formats.senders import envelopes, phone, wakatime
+from bot.jobs import JobRunner
+from bot.web import operations
+from domain.categories.model import Category
+from domain.deals.campaign import LONGEST, MOST_DEALS
+from domain.deals.states import State
+from domain.memory.model import LONGEST_TEXT, Quality
+from domain.mood.model import Emotion
+from tests.deals.stage import Stage
+from tests.support import own_api
+from tests.support.live import Answer
+from tests.support.needs import ROOT
+from tests.support.signing import signed_headers
+
+SCHEMAS = own_api.spec()["components"]["schemas"]
+MODELS = {
+    "Spans": spans._Body,
+    "Span": spans._Span,
+    "ActivityWatchExport": activitywatch._Export,
+    "Bucket": activitywatch._Bucket,
+    "BucketEvent": activitywatch._Event,
+    "NewMemories": memories._Body,
+    "NewMemory": memories._Item,
+    "DeviceReport": device._Body,
+    "Override": overrides._Body,
+    "PhoneEvent": phone._Event,
+    "Heartbeat": wakatime._Beat,
+    "Envelope": envelopes._Envelope,
+    "Campaign": PostedCampaign,
+}
+READ_APART = {"DeviceReport": {"timezone"}}
+
+
+def test_the_file_is_valid_openapi_of_this_version():
+    from openapi_spec_validator import OpenAPIV31SpecValidator  # late: every worker would pay for it
+
+    OpenAPIV31SpecValidator(own_api.spec()).validate()
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert own_api.spec()["info"]["version"] == project["version"]
+
+
+async def test_its_routes_are_the_servers(app):
+    client = Daykeeper(app)
+    await client.load_cogs()
+    client.web.add_routes(operations.routes(app, lambda: True, JobRunner(app), client.relay))
+    served = {(route.method, route.resource.canonical) for route in client.web._routes.router.routes()}
+
+    assert {route for route in served if route[0] != "HEAD"} | {("POST", "/clock/advance")} == set(
+        own_api.operations()
+    )
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_body_has_the_fields_that_the_server_reads(name):
+    fields = MODELS[name].model_fields
+    assert set(SCHEMAS[name]["properties"]) == set(fields) | READ_APART.get(name, set())
+    assert set(SCHEMAS[name].get("required", ())) == {
+        field for field in fields if fields[field].is_required()
+    }
+
+
+def test_its_choices_and_limits_are_the_servers():
+    def limit(schema, field, keyword):
+        return SCHEMAS[schema]["properties"][field][keyword]
+
+    for name, kind in {
+        "Category": Category,
+        "Emotion": Emotion,
+        "Quality": Quality,
+        "DealState": State,
+    }.items():
+        assert set(SCHEMAS[name]["enum"]) == set(kind)
+    assert {field: limit("Campaign", field, "maxLength") for field in LONGEST} == LONGEST
+    assert limit("Campaign", "creators", "maximum") == MOST_DEALS
+    assert limit("Spans", "spans", "maxItems") == spans.MAX_SPANS
+    assert limit("Span", "seconds", "maximum") * 1000 == spans.LONGEST_SPAN
+    assert limit("NewMemories", "memories", "maxItems") == memories.MAX_MEMORIES
+    assert limit("NewMemory", "text", "maxLength") == LONGEST_TEXT
+
+
+@pytest.mark.parametrize(
+    ("status", "body"),
+    [
+        (200, {"accepted": "1"}),
+        (200, {"accepted": 1, "new": 1}),
+        (418, {"error": "x"}),
+        (429, {"error": "x"}),
+    ],
+)
+def test_an_answer_that_the_file_does_not_describe_is_noticed(status, body):
+    with pytest.raises((AssertionError, jsonschema.ValidationError)):
+        own_api.documented("POST", "/v1/activity", Answer(status, body, {"Content-Type": "application/json"}))
+
+
+async def test_each_example_is_taken_with_the_token_that_the_file_names_and_refused_without(live):
+    stage = await Stage(live).set_up()
+    await stage.open(live.ada)
+    tokens = {
+        "member": await live.join(),
+        "server": stage.token,
+        "clock": live.bot.env["DAYKEEPER_CLOCK_TOKEN"],
+    }
+    tokens["wakatime"] = tokens["member"]
+    for (method, path), operation in own_api.operations().items():
+        schemes = [name for each in operation.get("security", own_api.spec()["security"]) for name in each]
+        path, body, headers = path.replace("{day}", "today"), None, {}
+        if given := operation.get("requestBody", {}).get("content", {}).get("application/json"):
+            own_api.check(given["example"], own_api.inlined(given["schema"]))
+            body = json.dumps(given["example"]).encode()
+        if "{source}" in path:
+            recipe = (await live.ada.command("source add", kind=path.split("/")[2])).text
+            path, headers = (
+                re.search(path.format(source=r"\w+"), recipe)[0],
+                signed_headers(recipe, body, "push"),
+            )
+
+        assert (await live.request(method, path, "", data=body)).status == (401 if schemes else 200), path
+        answer = await live.request(
+            method, path, tokens.get(schemes[0], "") if schemes else "", headers, data=body
+        )
+        assert answer.status in (200, 201), (path, answer.body)
