@@ -147,7 +147,7 @@ async def test_titles_go_after_30_days_and_scores_stay(desk):
     assert b"thesis-chapter-nine" in desk.stored_bytes()
     await desk.wait_until("2026-04-04T02:00")
     assert b"thesis-chapter-nine" not in desk.stored_bytes()
-    assert await desk.rows("SELECT * FROM spans") == []
+    assert await desk.rows("SELECT 1 FROM spans UNION ALL SELECT 1 FROM span_packs") == []
     assert await desk.day(WEDNESDAY) == before | {"archived": True}
 
 
@@ -155,9 +155,9 @@ async def test_a_shorter_or_longer_retention_applies_to_what_is_stored(desk):
     await desk.post(span("09:00", 900))
     await desk.change(title_days=60)
     await desk.wait(45 * DAY)
-    assert await desk.rows("SELECT COUNT(*) FROM spans") == [(1,)]
+    assert await desk.rows("SELECT COUNT(*) FROM span_packs") == [(1,)]
     await desk.change(title_days=7)
-    assert await desk.rows("SELECT COUNT(*) FROM spans") == [(0,)]
+    assert await desk.rows("SELECT COUNT(*) FROM span_packs") == [(0,)]
 
 
 async def test_data_for_a_day_whose_titles_are_gone_fills_only_intervals_without_a_score(desk):

@@ -24,7 +24,7 @@ from storage.memory import memories
 
 TURNS_SEARCHED = 300
 # "My cat Biscuit" answers "what's my cat's name?" without the word.
-_UNSAID = frozenset(map(stem, ("name", "called", "whats", "whens", "wheres", "whos")))
+_UNSAID = ("name", "called", "whats", "whens", "wheres", "whos")
 _CHATTY = (Intent.OTHER, Intent.PLANS, Intent.GOOD_NEWS)
 
 
@@ -84,7 +84,8 @@ def said_in_chat(call: Call, about: str) -> list[Turn]:
 
 def _told_in_chat(call: Call, question: str, fewest_words: int) -> Grounds | None:
     """The last things that they said, and did not ask, with every telling word of the question."""
-    sought = {stem(word) for word in read_query(question, call.now, call.member.zone).telling} - _UNSAID
+    sought = {stem(word) for word in read_query(question, call.now, call.member.zone).telling}
+    sought -= set(map(stem, _UNSAID))  # here, so that the stemmer is not loaded at start
     if len(sought) < fewest_words:
         return None
     found = list(islice((turn for turn in reversed(_turns(call)) if _tells_of(turn.said, sought)), 2))
