@@ -63,7 +63,12 @@ def sizes(db: Session, member_id: int) -> dict[str, tuple[int, int]]:
         )[0]
         for table in PERSONAL
     }
-    return {table: (rows, size) for table, (rows, size) in measured.items() if rows}
+    found = {table: (rows, size) for table, (rows, size) in measured.items() if rows}
+    if packs := found.pop("span_packs", None):  # to a member, these are spans like the others
+        packed = db.value("SELECT SUM(how_many) FROM span_packs WHERE member_id = ?", member_id)
+        loose, size = found.get("spans", (0, 0))
+        found["spans"] = loose + packed, size + packs[1]
+    return found
 
 
 def bytes_by_member(db: Session) -> Counter[int]:

@@ -5,7 +5,7 @@ the end of the one before, its length, and which content it has. Only `spans.py`
 """
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from domain.categories.model import Category
 from domain.focus.spans import Content, Kind, Span
@@ -66,7 +66,7 @@ def _rows(db: Session, member_id: int, start: int, end: int) -> Iterator[Row]:
     )
 
 
-def _save(db: Session, member_id: int, start: int, spans: Iterable[Span]) -> None:
+def _save(db: Session, member_id: int, start: int, spans: Collection[Span]) -> None:
     contents: dict[Content, int] = {}
     numbers: list[int] = []
     reached = last_end = start
@@ -78,7 +78,8 @@ def _save(db: Session, member_id: int, start: int, spans: Iterable[Span]) -> Non
         )
         reached, last_end = span.end, max(last_end, span.end)
     text = json.dumps([list(map(_trimmed, contents)), numbers], separators=(",", ":"), ensure_ascii=False)
-    db.put("span_packs", {"member_id": member_id, "start_at": start}, {"end_at": last_end, "spans": text})
+    values = {"end_at": last_end, "how_many": len(spans), "spans": text}
+    db.put("span_packs", {"member_id": member_id, "start_at": start}, values)
 
 
 def _trimmed(content: Content) -> list[object]:

@@ -4,6 +4,7 @@ CREATE TABLE span_packs (
     -- None of its spans starts before start_at, or ends after end_at.
     start_at BIGINT NOT NULL,
     end_at BIGINT NOT NULL,
+    how_many BIGINT NOT NULL,
     spans TEXT NOT NULL,
     PRIMARY KEY (member_id, start_at)
 );

@@ -6,6 +6,7 @@ from bot.services.focus import rules
 from domain.categories.model import Category
 from domain.focus.spans import Kind, Span, join
 from domain.time import DAY, HOUR, MINUTE
+from storage import tables
 from storage.focus import spans
 from tests.support.spans import PLAY, WORK, at, span, tab
 
@@ -29,6 +30,11 @@ async def test_old_spans_are_packed_with_each_title_once_and_then_cost_no_more_w
     ((text,),) = await packed.rows("SELECT spans FROM span_packs")
     assert (text.count("Zqx"), await stored(packed)) == (3, MORNING)
     assert await packed.rows("SELECT 1 FROM jobs WHERE kind = 'pack_spans'") == []
+
+
+async def test_a_member_is_told_of_packed_spans_one_by_one(packed):
+    await packed.post(span(packed.now, 60))
+    assert (await packed.app.db.read(tables.sizes, packed.user_id))["spans"][0] == len(MORNING) + 1
 
 
 async def test_a_packed_span_can_be_sent_again_or_longer(packed):

@@ -91,9 +91,9 @@ async def test_a_shorter_retention_expires_the_titles_that_a_restore_brings_back
     await desk.post(span("08:00", 900, WORK, title="Zqxold"))
     await desk.wait(3 * DAY)
     await chosen_and_replayed(desk, lambda call: privacy.change_privacy(call, 1, None, None))
-    assert await desk.rows("SELECT COUNT(*) FROM spans") == [(1,)]
+    assert await desk.rows("SELECT COUNT(*) FROM span_packs") == [(1,)]
     await desk.wait(0)
-    assert await desk.rows("SELECT COUNT(*) FROM spans") == [(0,)]
+    assert await desk.rows("SELECT COUNT(*) FROM span_packs") == [(0,)]
 
 
 async def test_chat_that_was_forgotten_is_blanked_again(desk):
