@@ -23,7 +23,7 @@ async def route(handlers: Mapping[str, Handler], interaction: object, custom_id:
         raise StaleButton
     try:
         await handlers[action](interaction, *arguments)
-    except (TypeError, ValueError) as error:
+    except (KeyError, TypeError, ValueError) as error:
         if _came_from_a_use_case(error):
             raise
         raise StaleButton from None
@@ -34,6 +34,6 @@ def _is_beyond_64_bits(part: str) -> bool:
 
 
 def _came_from_a_use_case(error: Exception) -> bool:
-    """A handler itself only reads the parts, so an error of its own means too few, too many or wrong ones."""
+    """A handler itself only reads the id and the form, so an error of its own means that they differ."""
     _, *frames = traceback.walk_tb(error.__traceback__)
     return any(frame.f_globals["__name__"].startswith(_PAST_THE_DOOR) for frame, _ in frames)

@@ -30,3 +30,11 @@ async def test_an_error_behind_the_handler_is_not_taken_for_an_old_button():
 
     with pytest.raises(ValueError, match="keys"):
         await route({"show": handler}, None, "show:/nowhere")
+
+
+async def test_a_form_that_lacks_a_field_is_from_another_version():
+    async def handler(fields):
+        return fields["activity"]
+
+    with pytest.raises(StaleButton):
+        await route({"log": handler}, {"what": "reading"}, "log")
