@@ -10,7 +10,7 @@ info:
     null as absent, other spellings of a time that can mean only one thing, UTF-16 and UTF-32, gzip and deflate.
     It ignores unknown fields and the content type. A body may be 32 MiB after decompression unless its route says
     less, and 64 levels deep. Each token may make 600 requests a minute, unless the operator has set another limit.
-    Answers may gain fields.
+    A known address with another method gets a 404 that names its methods. Answers may gain fields.
 servers:
   - url: http://127.0.0.1:8484
 security:

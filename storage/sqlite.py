@@ -30,6 +30,7 @@ DAMAGE = "the database is damaged"
 
 _A_MOMENT = 0.002
 _this_thread = threading.local()
+_OLDEST = (3, 32)  # the first that takes over 999 parameters
 _MODES = {"write": "mode=rwc", "read": "mode=ro", "frozen": "immutable=1"}
 _FAULTS = {
     sqlite3.SQLITE_BUSY: "another program is holding the database's lock",
@@ -72,6 +73,10 @@ class DatabaseFile:
 
     def connect(self, mode: Mode) -> Connection:
         driver = cipher_driver() if self.key else sqlite3
+        if driver.sqlite_version_info < _OLDEST:
+            raise UnusableDatabase(
+                f"This Python has SQLite {driver.sqlite_version}; install one with SQLite 3.32 or newer."
+            )
         uri = f"{self.path.resolve().as_uri()}?{_MODES[mode]}"
         connection: Connection = driver.connect(
             uri, uri=True, isolation_level=None, timeout=BUSY_MILLISECONDS / 1000
