@@ -1,8 +1,10 @@
 """The Discord client: finds the cogs, routes buttons, and holds the one error boundary."""
 
 import asyncio
+import contextlib
 import logging
 import pkgutil
+import sys
 from collections.abc import Awaitable, Callable
 from importlib import import_module
 from typing import Any, cast
@@ -134,6 +136,12 @@ class Daykeeper(commands.AutoShardedBot):
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no prefix commands to look for."""
 
+    async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
+        if isinstance(error := sys.exception(), SaveFailed):
+            log.warning("An event (%s) could not be handled: %s", event_method, error)
+        else:
+            await super().on_error(event_method, *args, **kwargs)
+
     def finish_before_stopping(self) -> None:
         if task := asyncio.current_task():
             self.in_flight.add(task)
@@ -168,9 +176,10 @@ class Daykeeper(commands.AutoShardedBot):
         message, in_server = errors.explain(error), interaction.guild_id is not None
         if not isinstance(error, Refusal) or isinstance(error, NotAllowed):
             return message
-        return (await self.app.ask(interaction.user.id, replies.with_notices, message, in_server=in_server))[
-            0
-        ]
+        with contextlib.suppress(SaveFailed):
+            user_id = interaction.user.id
+            message, _ = await self.app.ask(user_id, replies.with_notices, message, in_server=in_server)
+        return message
 
     async def _tell(self, interaction: Interaction, message: Message) -> None:
         if not interaction.response.is_done():

@@ -28,7 +28,7 @@ from domain.refusal import NotAllowed, NotStarted
 from domain.text import storable
 from domain.time import DAY, MINUTE, instant
 from storage import chat, outbox
-from storage.errors import SaveFailed
+from storage.errors import SaveFailed, Unreachable
 
 log = logging.getLogger(__name__)
 
@@ -55,17 +55,18 @@ class Listener:
     async def run(self) -> None:
         while True:
             await self._new_session.wait()
+            recent = await self._app.db.read(chat.seen_since, self._app.clock.now() - RECENTLY, MOST_RECENT)
             self._new_session.clear()
-            for user_id in await self._app.db.read(
-                chat.seen_since, self._app.clock.now() - RECENTLY, MOST_RECENT
-            ):
+            for user_id in recent:
                 async with self._turn(user_id):
                     await self._catch_up(user_id)
                 await asyncio.sleep(SECONDS_APART)
 
     async def direct_message(self, user_id: int, channel_id: int, message_id: int, text: str) -> None:
         async with self._turn(user_id):
-            handled = await self._catch_up(user_id, channel_id, live_id=message_id)
+            handled: set[int] = set()
+            with contextlib.suppress(Unreachable):
+                handled = await self._catch_up(user_id, channel_id, live_id=message_id)
             if message_id not in handled:
                 heard = self.heard(channel_id, message_id, text)
                 await self._hear(user_id, replace(heard, moves_cursor=user_id in self._caught_up))
@@ -100,11 +101,8 @@ class Listener:
                 log.exception("A chat message could not be saved")
             try:
                 return await app.ask(user_id, chatting.answer_unsaved, heard)
-            except Exception:  # somebody in trouble gets the pointer whatever is broken
-                pointer = (
-                    help_pointer() if heard.meaning.gravity is Gravity.SELF_HARM else notices.CANNOT_SAVE
-                )
-                return f"{pointer}\n{notices.NOT_SAVED}"
+            except Exception:
+                return _without_a_database(heard)
         return None
 
     def _turn(self, user_id: int) -> asyncio.Lock:
@@ -116,6 +114,8 @@ class Listener:
         except (NotAllowed, CannotTell) as refusal:
             said = str(refusal) if isinstance(refusal, CannotTell) else None
             direct = help_pointer() if heard.meaning.gravity is Gravity.SELF_HARM else said
+        except Unreachable:
+            direct = _without_a_database(heard)
         else:
             direct = await self.save_or_answer(user_id, heard)
         if direct and heard.address.channel_id:
@@ -151,3 +151,9 @@ class Listener:
             with contextlib.suppress(SaveFailed):
                 await self._app.db.transact(user_id, chat.move_cursor, user_id, channel_id, newest)
         return {int(message["id"]) for message in own}
+
+
+def _without_a_database(heard: Heard) -> str:
+    """Somebody in trouble gets the pointer whatever is broken."""
+    pointer = help_pointer() if heard.meaning.gravity is Gravity.SELF_HARM else notices.CANNOT_SAVE
+    return f"{pointer}\n{notices.NOT_SAVED}"

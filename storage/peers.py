@@ -46,7 +46,7 @@ class Shards(NamedTuple):
         return f"({column} >> 22) % {self.of} IN ({', '.join(map(str, self.ids))})" if self.ids else "1 = 1"
 
 
-EVERYONE = Share()
+EVERYONE, EVERY_SHARD = Share(), Shards()
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from storage.peers import Shards
+from storage.peers import EVERY_SHARD, Shards
 from storage.session import Session, Signal
 
 MAKE_THREAD, INVITE, READ_THREAD, FIND_CREATOR = "make thread", "invite", "read thread", "find creator"
@@ -26,7 +26,7 @@ def add(db: Session, errand: Errand) -> None:
     db.signals.add(Signal.DEALS)
 
 
-def due(db: Session, real_now: int, limit: int, shards: Shards) -> list[Errand]:
+def due(db: Session, real_now: int, limit: int, shards: Shards = EVERY_SHARD) -> list[Errand]:
     """An invitation waits for the thread that it leads to, and all wait while their server is frozen."""
     rows = db.rows(
         f"""SELECT {", ".join(Errand._fields)} FROM deal_errands AS errand WHERE due_at <= ?
