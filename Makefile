@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest --disable-plugin-autoload -p asyncio -p xdist
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-postgres lint journeys test-install bench quality docs fuzz soak power-cuts test-model
+.PHONY: run test test-postgres lint journeys test-install bench quality docs fuzz soak soak-postgres power-cuts test-model
 
 run: .venv/.installed
 	@$(BIN)/daykeeper auto
@@ -42,6 +42,9 @@ fuzz: .venv/.installed-dev
 
 soak: .venv/.installed-dev
 	KILLS=$(or $(KILLS),500) COLD_STARTS=1 $(PYTEST) tests/live/test_kills.py -q -s
+
+soak-postgres: .venv/.installed-dev
+	KILLS=$(or $(KILLS),120) TEST_ON=postgres $(PYTEST) tests/postgres/test_kills.py -q -s
 
 power-cuts: .venv/.installed-dev
 	POWER_CUTS=all $(PYTEST) tests/faults/power -q -s

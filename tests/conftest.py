@@ -27,13 +27,13 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_sessionfinish():
-    databases.drop_template()
+    databases.drop_the_rest()
 
 
 @pytest.fixture(autouse=True)
-def _databases_dropped():
+def _databases_released(request):
     yield
-    databases.drop_all()
+    databases.release(reuse=not request.node.get_closest_marker("postgres_only"))
 
 
 @pytest.fixture

@@ -16,13 +16,17 @@ ON_POSTGRES = os.environ.get("TEST_ON") == "postgres"
 SERVER = os.environ.get("TEST_POSTGRES_URL", "")
 
 _urls = {}  # by data folder
+_emptied = []  # making a database takes longer than most tests
+_altered = set()
 
 
 def env_for(data_dir):
     env = {"DAYKEEPER_DATA_DIR": str(data_dir)}
     if ON_POSTGRES:
         place = Path(data_dir).resolve()
-        env["DAYKEEPER_DATABASE_URL"] = _urls.get(place) or _urls.setdefault(place, _create(_template()))
+        if place not in _urls:
+            _urls[place] = _emptied.pop() if _emptied else _create(_template())
+        env["DAYKEEPER_DATABASE_URL"] = _urls[place]
     return env
 
 
@@ -32,7 +36,8 @@ def settings_for(data_dir, **env):
 
 def empty_postgres():
     """The address of a database without tables. It is dropped after the test."""
-    return _urls.setdefault(object(), _create("template0"))
+    _altered.add(url := _create("template0"))
+    return _urls.setdefault(object(), url)
 
 
 def rows(env, sql, *parameters):
@@ -46,6 +51,7 @@ def rows(env, sql, *parameters):
 
 def write(env, sql):
     if url := env.get("DAYKEEPER_DATABASE_URL"):
+        _altered.add(url)
         with DataFolder(Path(), url=url).transaction("write") as db:
             db.run(sql)
         return
@@ -63,14 +69,27 @@ def every_row(folder):
     return "\n".join(str(value) for row in found for value in row).encode()
 
 
-def drop_all():
+def release(reuse):
     while _urls:
-        _drop(_urls.popitem()[1])
+        url = _urls.popitem()[1]
+        if reuse and url not in _altered:
+            _empty(url)
+            _emptied.append(url)
+        else:
+            _drop(url)
 
 
-def drop_template():
+def drop_the_rest():
     if _template.cache_info().currsize:
-        _drop(_address(_template()))
+        for url in (*_emptied, _address(_template())):
+            _drop(url)
+
+
+def _empty(url):
+    others = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s"
+    _admin().execute(others, [_name(url)])
+    with DataFolder(Path(), url=url).transaction("write") as db:
+        db.run("; ".join(f"DELETE FROM {table}" for table in catalog.tables(db) - {"migrations"}))
 
 
 @functools.cache

@@ -1,0 +1,206 @@
+"""Two `App`s on one database stand for two processes: each has its own connections."""
+
+import asyncio
+import contextlib
+import threading
+
+import pytest
+
+from bot.app import open_app
+from bot.jobs import JobRunner
+from bot.services import due_work
+from bot.services.deals import creators
+from domain.refusal import Refusal
+from storage import facts, jobs, outbox
+from storage.errors import SaveFailed, SaveUncertain
+from storage.jobs import Job
+from storage.peers import Shards, Share
+from tests.deals.office import Office, button
+from tests.support.databases import settings_for
+from tests.support.desk import ADA
+
+pytestmark = pytest.mark.postgres_only
+
+END_THE_OTHERS = """SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
+    WHERE datname = current_database() AND pid <> pg_backend_pid()"""
+
+
+@pytest.fixture
+async def other(app, tmp_path):
+    settings = settings_for(tmp_path / "other", DAYKEEPER_DATABASE_URL=app.settings.folder.url)
+    async with open_app(settings) as other:
+        other.clock.real = app.clock.real
+        yield other
+
+
+def drop_connections(app):
+    with app.settings.folder.transaction("write") as db:
+        db.rows(END_THE_OTHERS)
+
+
+async def test_an_owners_units_never_overlap_across_processes(app, other):
+    inside, overlapped = threading.Lock(), []
+
+    def unit(db):
+        alone = inside.acquire(blocking=False)
+        overlapped.append(not alone)
+        db.value("SELECT pg_sleep(0.002)")
+        if alone:
+            inside.release()
+
+    await asyncio.gather(*(each.db.transact(ADA, unit) for _ in range(30) for each in (app, other)))
+    assert overlapped == [False] * 60
+
+
+async def test_an_owners_units_keep_their_order(app):
+    order = []
+    await asyncio.gather(*(app.db.transact(ADA, lambda _, n: order.append(n), n) for n in range(50)))
+    assert order == list(range(50))
+
+
+async def test_a_row_that_several_owners_change_loses_no_update(app, other):
+    def count(db):
+        facts.put(db, "count", str(int(facts.get(db, "count") or 0) + 1))
+
+    await asyncio.gather(*(each.db.transact(owner, count) for owner in range(1, 61) for each in (app, other)))
+    assert await app.db.read(facts.get, "count") == "120"
+
+
+async def test_a_unit_that_changes_a_deal_waits_for_its_servers_lock(app, other):
+    office = await Office(app).set_up()
+    talk, holding, release = await office.open(), threading.Event(), threading.Event()
+
+    def hold(_):
+        holding.set()
+        release.wait(8)
+
+    held = asyncio.create_task(other.db.transact(office.server_id, hold))
+    await asyncio.to_thread(holding.wait)
+    accepting = asyncio.create_task(talk.accept())
+    waiting = "SELECT COUNT(*) FROM pg_locks WHERE locktype = 'advisory' AND objid = ? AND NOT granted"
+    while not accepting.done() and await office.rows(waiting, office.server_id) == [(0,)]:
+        await asyncio.sleep(0.01)
+    assert (await talk.deal()).state != "agreed"
+    release.set()
+    await asyncio.gather(held, accepting)
+    assert (await talk.deal()).state == "agreed"
+
+
+async def test_haggling_in_two_processes_at_once_never_exceeds_the_budget(app, other):
+    """Each creator is an owner of their own, so only the campaign's lock stands between them."""
+    office = await Office(app).set_up(budget="6,500")
+    talks = [await office.open(creator_id) for creator_id in range(700, 706)]
+
+    async def press(process, talk, use_case, *args):
+        with contextlib.suppress(Refusal):
+            await Office(process).do(talk.creator_id, use_case, office.server_id, talk.id, *args)
+
+    async def haggle(process, talk):
+        await press(process, talk, creators.counter, "1,400")
+        newest = [message for message in await talk.messages() if message.rows][-1]
+        await press(process, talk, creators.accept, *button(newest, "Accept")[1:])
+
+    await asyncio.gather(*(haggle(process, talk) for talk in talks for process in (app, other)))
+    agreed = [deal.offer for deal in [await talk.deal() for talk in talks] if deal.state == "agreed"]
+    tracker = (await office.campaign()).tracker
+    assert (tracker.agreed, tracker.spent) == (len(agreed), sum(agreed))
+    assert max(agreed) > 1_000
+    assert tracker.spent + tracker.reserved <= 6_500
+
+
+async def test_a_job_that_two_processes_find_runs_once(app, other, monkeypatch):
+    def note(call, job):
+        facts.put(call.db, job.subject, (facts.get(call.db, job.subject) or "") + "ran")
+
+    monkeypatch.setitem(due_work.HANDLERS, "note", note)
+    for number in range(40):
+        await app.db.transact(None, jobs.schedule, Job("note", None, 0, f"job {number}"))
+    await asyncio.gather(JobRunner(app).run_due(), JobRunner(other).run_due())
+    assert [await app.db.read(facts.get, f"job {number}") for number in range(40)] == ["ran"] * 40
+
+
+async def test_a_letter_waits_for_the_one_before_it_that_another_process_holds(app, other):
+    for process, body in ((app, "first"), (other, "second")):
+        await process.db.transact(None, outbox.add, None, "channel:1", body, 2**62)
+
+    async def ready():
+        found = [await each.db.read(outbox.ready, 0, 10, replies=False) for each in (app, other)]
+        return [[letter.body for letter in letters] for letters in found]
+
+    assert await ready() == [["first"], []]
+    (first,) = await app.db.read(outbox.ready, 0, 10, replies=False)
+    await app.db.transact(None, outbox.remove, first.id)
+    assert await ready() == [[], ["second"]]
+
+
+async def test_connections_that_dropped_while_idle_cost_nothing(app):
+    await app.db.transact(ADA, facts.put, "a", await app.db.read(facts.get, "a") or "before")
+    drop_connections(app)
+    await app.db.transact(ADA, facts.put, "b", await app.db.read(facts.get, "a"))
+    assert await app.db.read(facts.get, "b") == "before"
+
+
+async def test_a_unit_whose_connection_drops_halfway_is_run_again_whole(app):
+    runs = []
+
+    def unit(db):
+        runs.append(len(runs))
+        facts.put(db, f"run {runs[-1]}", "")
+        if len(runs) == 1:
+            drop_connections(app)
+        facts.put(db, "end", "")
+
+    await app.db.transact(ADA, lambda _: None)
+    await app.db.transact(ADA, unit)
+    assert [await app.db.read(facts.get, name) for name in ("run 0", "run 1", "end")] == [None, "", ""]
+
+
+async def test_a_connection_that_drops_during_the_commit_is_called_uncertain(app):
+    with app.settings.folder.transaction("write") as db:
+        db.raw.execute(
+            """CREATE FUNCTION die() RETURNS trigger LANGUAGE plpgsql AS
+                'BEGIN PERFORM pg_terminate_backend(pg_backend_pid()); PERFORM pg_sleep(5); RETURN NULL; END';
+            CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON facts INITIALLY DEFERRED
+                FOR EACH ROW WHEN (NEW.name = 'fatal') EXECUTE FUNCTION die()"""
+        )
+    with pytest.raises(SaveUncertain):
+        await app.db.transact(ADA, facts.put, "fatal", "")
+    await app.db.transact(ADA, facts.put, "next", "")
+    assert app.db.failure is None
+
+
+async def test_a_unit_that_swallows_a_failed_statement_is_not_called_saved(app):
+    def careless(db):
+        facts.put(db, "half", "")
+        with pytest.raises(Exception, match="does not exist"):
+            db.run("DELETE FROM nowhere")
+
+    with pytest.raises(Exception, match="transaction is aborted"):
+        await app.db.transact(ADA, careless)
+
+
+async def test_a_server_set_to_answer_before_it_has_saved_is_overruled(app):
+    with app.settings.folder.transaction("write") as db:
+        db.run(f"ALTER DATABASE {db.value('SELECT current_database()')} SET synchronous_commit = off")
+    drop_connections(app)
+    assert await app.db.transact(ADA, lambda db: db.value("SHOW synchronous_commit")) == "on"
+
+
+async def test_a_read_only_server_fails_writes_and_not_reads(app):
+    with app.settings.folder.transaction("write") as db:
+        db.run(
+            f"ALTER DATABASE {db.value('SELECT current_database()')} SET default_transaction_read_only = on"
+        )
+    drop_connections(app)
+    with pytest.raises(SaveFailed, match="read-only"):
+        await app.db.transact(ADA, facts.put, "a", "")
+    assert await app.db.read(facts.get, "a") is None
+
+
+async def test_sql_and_python_agree_on_whose_an_id_is(app):
+    ids = [number << 22 for number in range(10**11, 10**11 + 90)]
+    for part in (*(Share(number, 3) for number in range(3)), Shards((0, 2), 4)):
+        sql = f"SELECT id FROM unnest(CAST(? AS BIGINT[])) AS id WHERE {part.condition('id')}"
+        found = await app.db.read(lambda db, sql=sql: db.rows(sql, "{" + ",".join(map(str, ids)) + "}"))
+        assert [each for (each,) in found] == list(filter(part.includes, ids))
+        assert 20 < len(found) < 50
