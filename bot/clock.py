@@ -12,7 +12,7 @@ class Clock:
         return self.real() + self.offset
 
     def real(self) -> int:
-        """For what other systems measure: Discord's deadlines, leases and rate limits."""
+        """For what other systems measure: Discord's deadlines, retries and rate limits."""
         return time.time_ns() // 1_000_000
 
     def move_forward_to(self, at: int) -> None:

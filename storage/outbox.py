@@ -63,7 +63,7 @@ def add(
     last = db.value("SELECT MAX(position) FROM outbox WHERE destination = ?", destination) or 0
     db.run(
         """INSERT INTO outbox (id, member_id, destination, position, body, token, slot, stale_at,
-            deal_id, holder, awaited, leased_until, attempts)
+            deal_id, holder, awaited, retry_at, attempts)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)""",
         *(letter_id or new_id(), member_id, destination, last + 1, body, token, slot, stale_at, deal_id),
         *(db.process, int(bool(token) or destination.startswith(f"{ANSWER}:"))),
@@ -72,10 +72,10 @@ def add(
 
 
 def ready(db: Session, real_now: int, limit: int, *, replies: bool) -> list[Letter]:
-    """Each destination's first letter, if it is this process's, is not being sent and waits for no retry."""
+    """Each destination's first letter, if it is this process's and waits for no retry."""
     rows = db.rows(
         f"""SELECT {", ".join(Letter._fields)} FROM outbox AS head
-        WHERE holder = ? AND awaited = ? AND leased_until <= ?
+        WHERE holder = ? AND awaited = ? AND retry_at <= ?
         AND position = (SELECT MIN(position) FROM outbox WHERE destination = head.destination)
         ORDER BY stale_at LIMIT ?""",
         *(db.process, int(replies), real_now, limit),
@@ -83,25 +83,21 @@ def ready(db: Session, real_now: int, limit: int, *, replies: bool) -> list[Lett
     return [Letter(*row) for row in rows]
 
 
-def next_lease_end(db: Session, real_now: int) -> int | None:
-    sql = "SELECT MIN(leased_until) FROM outbox WHERE leased_until > 0 AND leased_until > ?"
+def next_retry_at(db: Session, real_now: int) -> int | None:
+    sql = "SELECT MIN(retry_at) FROM outbox WHERE retry_at > 0 AND retry_at > ?"
     at: int | None = db.value(sql, real_now)
     return at
 
 
-def claim(db: Session, letter_id: str, real_now: int, until: int) -> bool:
+def claim(db: Session, letter_id: str, real_now: int) -> bool:
     """Saved before sending, so that a later process knows that the message may have arrived."""
-    changed = db.run(
-        """UPDATE outbox SET leased_until = ?, first_tried_at = COALESCE(first_tried_at, ?)
-        WHERE id = ? AND leased_until <= ? AND holder = ?""",
-        *(until, real_now, letter_id, real_now, db.process),
-    )
-    return changed == 1
+    sql = "UPDATE outbox SET first_tried_at = COALESCE(first_tried_at, ?) WHERE id = ? AND holder = ?"
+    return db.run(sql, real_now, letter_id, db.process) == 1
 
 
 def retry(db: Session, letter_id: str, real_now: int, real_at: int) -> None:
     db.run(
-        """UPDATE outbox SET leased_until = ?, attempts = attempts + 1,
+        """UPDATE outbox SET retry_at = ?, attempts = attempts + 1,
         first_tried_at = COALESCE(first_tried_at, ?) WHERE id = ?""",
         *(real_at, real_now, letter_id),
     )
@@ -115,7 +111,7 @@ def dead_holders(db: Session) -> list[int]:
 
 
 def take_over(db: Session, real_now: int, *also: int) -> None:
-    """The letters of every process that has died become this one's, with their leases void."""
+    """The letters of every process that has died become this one's, and are tried at once."""
     for holder in (*dead_holders(db), *also):
         # An answer goes out without a claim, so any that is still here may have arrived.
         db.run(
@@ -124,8 +120,8 @@ def take_over(db: Session, real_now: int, *also: int) -> None:
             *(real_now, holder, f"{ANSWER}:"),
         )
         db.run(
-            """UPDATE outbox SET holder = ?, leased_until = 0
-            WHERE holder = ? AND (holder <> ? OR leased_until <> 0)""",
+            """UPDATE outbox SET holder = ?, retry_at = 0
+            WHERE holder = ? AND (holder <> ? OR retry_at <> 0)""",
             *(db.process, holder, db.process),
         )
 

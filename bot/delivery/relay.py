@@ -21,7 +21,6 @@ log = logging.getLogger(__name__)
 
 REPLIES_AT_ONCE = 64
 POSTS_AT_ONCE = 16
-LEASE = 2 * MINUTE
 PARKED_FOR = 10 * MINUTE
 LONGEST_SLEEP = MINUTE
 
@@ -41,11 +40,11 @@ class Relay:
             self._wake.clear()
             # Noted before reading: a letter that finishes meanwhile is still in the snapshot.
             busy = set(self._sending)
-            replies, posts, lease_end = await self._app.db.read(_waiting, self._app.clock.real())
+            replies, posts, retry_at = await self._app.db.read(_waiting, self._app.clock.real())
             replying = sum(destination.startswith(outbox.AWAITED) for destination in busy)
             self._start(replies, busy, REPLIES_AT_ONCE - replying)
             self._start(posts, busy, POSTS_AT_ONCE - (len(busy) - replying))
-            sleep = min(LONGEST_SLEEP, lease_end - self._app.clock.real()) if lease_end else LONGEST_SLEEP
+            sleep = min(LONGEST_SLEEP, retry_at - self._app.clock.real()) if retry_at else LONGEST_SLEEP
             await wait_for(self._wake, sleep / SECOND)
 
     async def stand_in_for_the_dead(self) -> None:
@@ -83,7 +82,7 @@ class Relay:
             real = self._app.clock.real()
             # What somebody is waiting for does not wait for a claim to be saved.
             if letter.way in outbox.AWAITED or await self._app.db.transact(
-                letter.member_id, outbox.claim, letter.id, real, real + LEASE
+                letter.member_id, outbox.claim, letter.id, real
             ):
                 await self._record(letter, *await self._attempt(letter))
         except SaveFailed:
@@ -154,5 +153,5 @@ def _waiting(db: Session, real: int) -> tuple[list[Letter], list[Letter], int | 
     return (
         outbox.ready(db, real, 2 * REPLIES_AT_ONCE, replies=True),
         outbox.ready(db, real, 2 * POSTS_AT_ONCE, replies=False),
-        outbox.next_lease_end(db, real),
+        outbox.next_retry_at(db, real),
     )

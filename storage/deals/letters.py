@@ -24,7 +24,7 @@ def stuck(db: Session, server_id: int) -> int:
 
 
 def hurry(db: Session, server_id: int) -> None:
-    db.run(f"UPDATE outbox SET leased_until = 0 WHERE {_OF_SERVER} AND attempts > 0", server_id)
+    db.run(f"UPDATE outbox SET retry_at = 0 WHERE {_OF_SERVER} AND attempts > 0", server_id)
     db.signals.add(Signal.OUTBOX)
 
 

@@ -119,7 +119,8 @@ async def play_round(fleet, server, stages, chance, name):
         for task in tasks:
             task.cancel()
     await asyncio.sleep(3)  # Discord's deadline for what is still on its way
-    await eventually(lambda: not live.count("stale_quarters") and not live.count("outbox"), seconds=120)
+    await eventually(lambda: not live.count("stale_quarters"), seconds=60)
+    await eventually(lambda: not live.count("outbox"), seconds=60)
     return loads, talks
 
 

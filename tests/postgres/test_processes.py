@@ -42,7 +42,7 @@ async def test_a_member_is_the_same_through_every_process(fleet):
     assert [answer.body for answer in answers] == [{"accepted": 1}] * 3
     await eventually(lambda: second.count("intervals"))
     assert [interval["score"] > 5 for interval in (await third.day(token=token))["intervals"]] == [True]
-    await ada.command("source revoke", source=first.rows("SELECT name FROM sources")[0][0])
+    await ada.command("source revoke", name=first.rows("SELECT name FROM sources")[0][0])
     assert (await second.post(last_quarter(first), token=token)).status == 401
 
 

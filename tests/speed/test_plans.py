@@ -42,7 +42,7 @@ EXCUSED = (
     "SELECT * FROM stays",
     "SELECT channel_id FROM rooms",
     "SELECT server_id FROM deal_setups WHERE removed_at IS NULL",
-    "UPDATE outbox SET leased_until = 0",
+    "UPDATE outbox SET retry_at = 0",
     "UPDATE outbox SET first_tried_at = ? WHERE first_tried_at IS NULL",
     # It ends at the first row.
     "SELECT 1 FROM memories LIMIT 1",
