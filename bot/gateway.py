@@ -123,3 +123,9 @@ async def _still_registered(tree: app_commands.CommandTree[Any]) -> bool:
     except discord.HTTPException:
         return True
     return {command.name for command in registered} == {command.name for command in tree.get_commands()}
+
+
+async def hang_up(connection: asyncio.Task[None]) -> None:
+    """discord.py swallows a cancellation that comes while a shard reconnects, and would go on for good."""
+    while connection.cancel():
+        await asyncio.wait([connection], timeout=0.5)

@@ -15,7 +15,7 @@ from bot.app import App
 from bot.client import Daykeeper
 from bot.config import Settings
 from bot.formats.phrases import built_in_phrases
-from bot.gateway import log_in, permanent_errors_explained, point_at
+from bot.gateway import hang_up, log_in, permanent_errors_explained, point_at
 from bot.jobs import JobRunner
 from bot.model_runner import ModelRunner
 from bot.services.flows import lifecycle
@@ -85,6 +85,7 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
             await _drain(client)
             for task in tasks:
                 task.cancel()
+            await hang_up(vital[0])
             await asyncio.gather(*tasks, return_exceptions=True)
             await client.relay.abandon()
             await _take_owed_snapshots(app, "shutdown")
