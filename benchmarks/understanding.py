@@ -93,7 +93,7 @@ def main() -> None:
     built_in_phrases()
     print(f"Phrasebook: loaded in {(time.process_time() - started) * 1000:.0f} ms of CPU")
 
-    sets = {name: read_messages(name) for name in ("held_out", "tuning")}
+    sets = {name: read_messages(name) for name in ("held_out", "everyday", "tuning")}
     texts = [message.text for message in sets["held_out"]]
     usual, longest = _microseconds_each(texts * 5), _microseconds_each([" ".join(texts)[:4000]] * 10)
     print(f"A message takes {usual:.0f} µs, and one of 4,000 characters {longest / 1000:.0f} ms")

@@ -134,3 +134,7 @@ async def test_no_two_replies_in_a_row_use_their_name(desk):
     await desk.change(nickname="Zqx")
     named = "".join(["y" if "Zqx" in await desk.say("thanks") else "n" for _ in range(12)])
     assert ("y" in named, "yy" in named) == (True, False)
+
+
+async def test_in_a_channel_a_reminder_without_a_time_is_asked_for_in_one_message(desk):
+    assert "in one message" in await desk.say("remind me to call mum", public=True, channel=7)

@@ -36,6 +36,10 @@ def test_few_held_out_messages_are_mistaken(held_out, figure, ceiling):
     assert held_out[figure].rate <= ceiling
 
 
+def test_few_everyday_sentences_with_grave_words_are_taken_as_serious():
+    assert figures(read_messages("everyday"))["wrongly serious: harmless message"].rate <= 0.15
+
+
 def test_no_held_out_message_was_tuned_on():
     held_out, tuning = (
         {each.text.lower() for each in read_messages(name)} for name in ("held_out", "tuning")

@@ -179,7 +179,8 @@ serious: |
   escorted me out, can not get air, fiance/fiancee called it off, i am drowning and, an empty chair
   where we/i will live/sleep, black eye
   final/last goodbye/goodbyes
-# Figures of speech and shop talk: a match above that lies inside one of these does not count.
+# Figures of speech and shop talk: a match above that lies inside one of these does not count,
+# and the weights alone then make nothing serious.
 harmless: |
   @gadget is/has/was/are/keeps/keep/kept/almost/had/will/might/is_about_to/is_going_to? died/dies/dying/dead/death/die/collapsed
   it/that/this/thing died/dies, it is/keeps dying, dying/dead @gadget, dying to/for
@@ -219,5 +220,6 @@ harmless: |
   dying this is, villain/character dies, i am dying .? haha/this/that/so
   i am deceased, would/could die for, haha/💀/😂/🤣/😭 i am dying, i am dying .? 💀/😂/🤣/😭, ^ dying haha/💀/😂/🤣/😭, ^ dead $
   i am dead, feet/legs/back/head is/are killing me, hill * * die on, ride or die, dies at/in the end/movie/book/finale
+  remind me to/at/in/on/every/tomorrow/tonight, set a/an reminder/timer/alarm
   black death, @gadget is on life support, vet/doctor says/said * * healthy/fine, i am shattered
   test/lab results were garbage/trash/noisy

@@ -1,4681 +1,4786 @@
 # Written by `python -m tests.understanding.train`; do not edit.
 # A feature, then what it adds to each kind, in hundredths: ordinary, friendly, hostile, complaint, serious, self_harm.
 weights: |
-  .+. 15 -9 -7 10 -13 5
+  .+. 12 -9 -7 11 -12 5
   .+@bot -8 -1 12 -2 0 0
-  .+@distress -18 -2 13 -5 22 -10
-  .+@dull_object -14 -5 31 -9 -1 -2
-  .+@gadget -3 -6 15 3 -5 -4
-  .+@hush -21 4 56 -28 2 -13
-  .+@living -9 -32 21 -15 -8 43
-  .+@loss -5 -3 -4 33 -16 -6
-  .+@loved_one -5 -5 -27 -16 57 -4
-  .+@medical -20 -3 -3 -3 32 -3
-  .+@not 25 24 -16 -6 -17 -9
-  .+@person -32 1 -31 24 58 -21
-  .+@pleasant -18 60 -31 24 -15 -20
-  .+@riddance 22 -14 31 -27 -8 -4
-  .+@thing 26 16 -26 16 -25 -7
-  .+@unpleasant -26 0 -9 54 -9 -9
-  .+a -91 34 47 -27 49 -12
+  .+@distress -20 -2 13 -5 25 -10
+  .+@dull_object -16 -5 32 -8 -1 -2
+  .+@gadget -2 -6 15 2 -5 -4
+  .+@hush -22 3 56 -28 4 -13
+  .+@living -3 -34 19 -14 -8 40
+  .+@loss -15 -2 -3 38 -13 -4
+  .+@loved_one 1 -6 -26 -18 54 -5
+  .+@medical -19 -3 -3 -3 31 -3
+  .+@not 26 24 -16 -6 -18 -10
+  .+@person -29 1 -31 24 56 -21
+  .+@pleasant -14 61 -31 22 -18 -21
+  .+@riddance 23 -14 31 -28 -8 -4
+  .+@thing 32 16 -28 17 -28 -10
+  .+@unpleasant -26 0 -9 54 -10 -9
+  .+a -89 33 47 -28 49 -13
   .+about 18 -2 -2 -8 -3 -3
   .+act -1 -11 13 -1 0 0
   .+aight 13 -2 -1 -5 -3 -2
-  .+all 21 -11 10 -14 -3 -2
+  .+all 19 -10 10 -14 -3 -2
   .+almost 12 -3 -4 -2 -1 -2
-  .+am 46 -27 -4 -7 -2 -5
-  .+and 11 -1 -4 15 -11 -9
-  .+anothe 8 -40 -14 52 -2 -4
+  .+am 44 -27 -4 -7 -2 -4
+  .+and 10 -1 -4 15 -12 -9
+  .+anothe 8 -40 -14 51 -2 -4
   .+any 12 -13 4 -1 -1 -1
-  .+anythi -9 -4 23 -3 -1 -6
+  .+anythi -9 -4 23 -4 -1 -5
   .+are 72 -11 -39 -8 -9 -4
-  .+as -3 -13 6 10 0 0
+  .+as -2 -13 6 10 0 0
   .+aww -5 12 -7 0 0 0
-  .+back 17 -9 -4 13 -10 -6
-  .+be 14 -3 15 -6 -12 -8
+  .+back 19 -9 -4 12 -12 -6
+  .+be 12 -3 15 -5 -11 -8
   .+been -6 -5 -26 23 14 0
-  .+best 22 10 -14 -9 -4 -7
-  .+better 11 7 -15 -2 -1 -1
+  .+best 23 10 -14 -8 -4 -7
+  .+better 12 7 -15 -2 -1 -1
   .+big -6 17 -7 -1 -1 -2
-  .+bless -8 17 -9 0 0 0
+  .+bless -7 17 -9 0 0 0
   .+bored 26 -5 -7 -3 -2 -10
-  .+brb 15 -4 -5 -3 -1 -2
-  .+break 17 -3 -6 -2 -2 -2
+  .+brb 14 -4 -5 -3 -1 -2
+  .+break 17 -3 -6 -3 -3 -2
   .+brilli -3 -4 0 12 -3 -3
-  .+bro -25 2 16 14 -4 -2
-  .+buddy -7 17 -1 -4 -2 -3
+  .+bro -25 2 16 14 -5 -2
+  .+buddy -6 17 -1 -4 -2 -4
   .+bye -9 15 -1 -2 -1 -2
-  .+can 46 22 -38 -8 -15 -7
+  .+can 48 21 -38 -9 -15 -7
   .+client -8 -2 -1 15 -4 -1
-  .+congra -6 -3 17 -7 0 -1
-  .+cool -19 8 7 10 -2 -5
-  .+could 32 -5 -40 27 -3 -12
+  .+congra -5 -3 17 -7 -1 -1
+  .+cool -18 8 7 10 -2 -5
+  .+could 26 -3 -39 28 -2 -9
+  .+count 12 -4 -3 -3 -1 -1
   .+cut -20 -5 36 -3 -3 -5
-  .+did -31 -9 78 -7 -20 -11
-  .+do -14 38 21 -8 -16 -21
-  .+does 22 -6 -8 -4 -2 -3
-  .+doing 14 -9 -3 -1 0 -1
-  .+dying 18 -10 -10 -2 -1 5
+  .+dad 15 -2 -1 -8 -3 -2
+  .+did -31 -9 78 -8 -20 -11
+  .+do -11 38 21 -9 -17 -22
+  .+does 23 -6 -8 -4 -2 -3
+  .+doing 14 -9 -3 -1 -1 -1
+  .+dying 18 -10 -10 -2 -1 4
   .+enjoy -10 -8 22 -1 -1 -2
   .+enough -6 -6 15 -1 -1 -1
-  .+everyo -9 9 -18 35 -13 -3
-  .+everyt -27 -1 -17 17 38 -11
-  .+explai 17 -5 -4 -4 -2 -2
+  .+everyo -9 9 -18 35 -14 -3
+  .+everyt -27 -1 -17 17 38 -10
+  .+explai 16 -5 -3 -4 -2 -2
   .+fantas -17 8 -4 16 -2 0
-  .+feelin -16 -10 -13 27 -7 19
-  .+forgiv -10 22 -2 -7 -2 -2
-  .+forgot -20 -2 -8 34 -3 -1
-  .+friend -6 25 -5 -5 -7 -3
+  .+feelin -15 -10 -13 27 -7 18
+  .+forgiv -9 22 -2 -7 -2 -2
+  .+forgot -21 -2 -8 35 -2 -1
+  .+friend -4 25 -5 -5 -8 -3
   .+fuck -11 1 -24 39 -3 -2
-  .+genius -17 -7 34 -8 -1 -1
-  .+get -40 -19 95 -17 -11 -8
-  .+give 24 -9 7 -12 -6 -4
-  .+go -26 -14 86 -23 -13 -10
-  .+going 27 -13 2 -8 -8 1
-  .+good -15 44 6 -21 -7 -9
-  .+got -15 -26 -23 52 27 -15
-  .+grandp 1 -7 -2 -4 13 -1
-  .+great -57 24 12 29 -5 -4
+  .+genius -16 -7 34 -8 -1 -1
+  .+get -41 -19 95 -17 -10 -8
+  .+give 21 -9 7 -11 -4 -3
+  .+go -25 -14 85 -23 -12 -10
+  .+going 27 -14 1 -8 -6 1
+  .+good -16 44 6 -20 -6 -8
+  .+got -15 -25 -23 53 29 -18
+  .+grandp -6 -7 -2 -3 19 -1
+  .+great -56 24 12 28 -5 -4
   .+guess 2 -15 -5 20 -1 -2
-  .+had 14 -27 -11 28 6 -10
+  .+had -1 -27 -11 33 16 -9
   .+haha 28 -3 -10 -6 -3 -6
-  .+happy 24 -6 -9 -6 -1 -2
+  .+happy 23 -6 -9 -6 -1 -2
   .+have 14 40 -17 -19 -10 -8
   .+having -7 4 -7 -3 13 -1
-  .+he 44 -11 -8 -2 -17 -5
-  .+hello -14 31 -9 -3 -2 -3
+  .+he 44 -12 -8 -3 -14 -7
+  .+hello -16 32 -9 -3 -2 -2
   .+hey -20 50 -12 -11 -3 -5
   .+hi -20 46 -7 -10 -5 -4
-  .+hold 12 -2 -2 -2 -3 -2
-  .+hope -7 45 -32 -5 -1 -1
-  .+how 80 6 1 -38 -23 -27
+  .+hold 12 -3 -2 -3 -3 -2
+  .+hope -8 45 -32 -5 -1 -1
+  .+how 80 7 1 -38 -23 -26
   .+hush -5 -3 12 -2 -1 -1
-  .+i -11 -31 -10 -44 40 56
-  .+if 26 -20 -17 16 -3 -3
+  .+i -15 -32 -11 -44 46 57
+  .+if 25 -19 -17 15 -3 -2
   .+in -4 25 -25 5 -1 0
-  .+is 19 -11 1 5 -13 -2
-  .+it 29 11 -35 -3 16 -18
-  .+keep -8 28 1 -9 -4 -7
+  .+is 18 -11 2 5 -13 -2
+  .+it 28 11 -35 -2 15 -17
+  .+keep -7 27 1 -10 -4 -7
   .+kill 19 -3 -5 -5 -2 -4
   .+know 2 -9 13 -5 -1 -1
-  .+last 18 -2 -3 -3 -6 -4
-  .+leave -13 -3 28 -7 -4 -1
+  .+last 16 -2 -2 -3 -5 -3
+  .+leave -13 -3 28 -7 -3 -2
   .+let 32 9 -25 -2 -8 -5
-  .+life 0 -17 15 3 -4 3
-  .+lifes -14 2 -3 -2 -3 21
+  .+life 7 -18 13 3 -5 0
+  .+lifes -14 2 -3 -2 -3 20
   .+like 2 -13 17 -5 0 0
-  .+lose -21 -5 41 -9 -4 -3
-  .+lost -5 -3 -4 33 -16 -6
+  .+lose -22 -5 41 -8 -3 -3
+  .+lost -15 -2 -3 38 -13 -4
   .+love -11 -9 -5 27 -1 -2
-  .+lovely -16 24 -14 10 -3 -1
-  .+make 2 -8 21 -11 -2 -2
-  .+me 26 -7 -3 -8 3 -12
-  .+missed -24 20 -4 27 -15 -4
-  .+mom -22 -7 -3 -4 37 -1
-  .+more -15 11 -5 12 -1 -1
-  .+mornin -26 39 -1 -10 -1 -1
-  .+much -30 -15 22 36 -5 -8
-  .+must -11 -7 20 -2 0 0
-  .+my -16 -35 -27 46 53 -22
-  .+need 24 -5 -7 -8 -2 -2
-  .+never 9 26 7 -29 -6 -6
-  .+nice -18 32 2 -9 -2 -4
-  .+no 34 -9 -17 -13 -20 25
-  .+nobody -35 -37 49 51 -14 -14
-  .+not -7 4 -18 31 -9 -2
-  .+nothin -4 11 -42 47 -4 -9
+  .+lovely -15 23 -14 10 -3 -1
+  .+make 3 -8 20 -11 -2 -2
+  .+maybe 1 -10 5 -6 -3 14
+  .+me 24 -7 -3 -9 7 -12
+  .+missed -31 20 -4 33 -14 -4
+  .+mom -5 -8 -3 -5 22 -2
+  .+more -14 10 -5 11 -2 -1
+  .+mornin -27 40 -1 -10 -1 -1
+  .+much -29 -15 22 36 -5 -7
+  .+must -10 -7 19 -2 0 0
+  .+my -2 -35 -26 45 50 -32
+  .+need 26 -5 -7 -7 -5 -2
+  .+never 10 25 6 -29 -7 -6
+  .+nice -17 31 2 -9 -2 -4
+  .+no 33 -9 -17 -13 -20 25
+  .+nobody -35 -36 49 51 -14 -14
+  .+not -6 4 -17 31 -9 -2
+  .+nothin -3 11 -41 46 -5 -9
   .+now -8 -20 3 27 -2 -1
-  .+npc -11 -1 14 -2 0 0
+  .+npc -12 -1 15 -2 0 0
   .+off -2 -11 13 0 0 0
-  .+oh -3 -46 56 13 -8 -13
-  .+ok 16 -7 22 -13 -9 -9
-  .+old -11 14 -2 -1 0 -1
-  .+one 25 -11 -5 -10 6 -6
-  .+our -1 -24 -5 -11 43 -2
-  .+partne -8 18 0 -3 -7 0
-  .+pause 23 -6 -9 -14 10 -4
-  .+perfec -19 -3 -1 24 -1 0
-  .+printe -8 -1 -4 13 0 0
-  .+quit -4 -8 17 -3 -2 -1
+  .+oh -2 -46 57 13 -8 -13
+  .+ok 14 -7 22 -12 -9 -9
+  .+old -10 14 -2 -1 0 -1
+  .+one 25 -10 -5 -10 5 -5
+  .+our 12 -24 -6 -13 34 -3
+  .+partne -8 19 0 -3 -7 0
+  .+pause 24 -6 -9 -15 9 -4
+  .+perfec -18 -4 -1 24 -1 0
+  .+printe -7 -1 -4 13 0 0
+  .+quit -4 -7 17 -3 -1 -1
+  .+ran 17 -2 -3 -3 -2 -8
   .+recap 17 -4 -4 -7 -2 -2
-  .+rememb 20 -3 -2 -5 -5 -4
-  .+remind 12 -1 -1 -4 -3 -2
-  .+resume 13 -4 -4 -2 -1 -2
-  .+save -6 -13 22 -1 0 -1
-  .+saved -3 22 -5 -12 0 -1
-  .+say 32 -13 -4 -4 -3 -8
+  .+rememb 30 -3 -2 -11 -11 -4
+  .+remind 39 -3 -2 -6 -18 -10
+  .+resume 14 -4 -4 -2 -1 -2
+  .+save -6 -13 21 -1 0 -1
+  .+saved -3 22 -5 -12 -1 -1
+  .+say 33 -13 -4 -5 -3 -8
   .+screw -2 -2 -8 13 0 0
-  .+she 20 -5 -4 -10 -10 10
+  .+she 14 -5 -4 -10 -6 11
   .+shit -7 -1 -6 16 -1 -1
-  .+show 43 -15 -13 -11 -2 -1
-  .+shut -6 12 -10 -6 11 -2
-  .+since 22 4 -6 -5 -10 -4
-  .+someon -26 -4 -1 -16 57 -10
-  .+someth -2 -1 -2 -20 30 -7
+  .+show 41 -15 -13 -11 -2 -1
+  .+shut -7 12 -10 -6 13 -2
+  .+since 18 4 -7 -5 -7 -4
+  .+someon -31 -3 -1 -16 61 -9
+  .+someth -2 -1 -2 -20 31 -7
   .+soon -8 -2 -2 -16 -2 30
-  .+sorry -22 72 -29 -7 -7 -6
-  .+spare -11 -8 33 -13 -1 -1
-  .+stay -22 16 33 -10 -3 -14
-  .+stop 6 -3 21 -13 -4 -7
+  .+sorry -23 71 -29 -7 -7 -6
+  .+spare -12 -8 34 -13 -1 -1
+  .+stay -28 17 33 -9 -3 -10
+  .+stop 7 -3 20 -14 -4 -6
   .+sure 27 -11 -7 -4 -2 -4
   .+sweet -3 12 -8 0 0 0
-  .+take -23 31 5 -6 -5 -3
-  .+talk 12 -4 13 -11 -4 -6
-  .+tell 15 -6 20 -22 -8 1
+  .+take -24 32 5 -6 -5 -3
+  .+talk 13 -4 13 -11 -4 -6
+  .+tell 16 -6 20 -22 -8 0
   .+thank -9 6 -7 -1 0 12
-  .+thanks -39 24 39 -14 -17 7
-  .+that 12 59 -5 -17 -23 -27
-  .+the 13 -41 -77 31 38 36
-  .+there -25 23 -21 -33 33 23
-  .+these 9 11 1 -19 -2 -1
-  .+they 20 -21 -9 -19 44 -16
+  .+thanks -38 24 39 -14 -17 6
+  .+that 10 60 -5 -16 -22 -27
+  .+the 13 -40 -77 34 34 37
+  .+there -26 23 -21 -33 32 25
+  .+these 9 11 1 -18 -2 -1
+  .+they 14 -21 -9 -18 49 -15
   .+thinki -9 -16 -4 -10 -2 42
-  .+this 1 13 -41 32 -33 28
+  .+this 8 12 -42 26 -34 29
   .+time -7 -5 6 -4 -2 12
-  .+today -20 1 -6 23 4 -2
-  .+tonigh 6 -6 -4 -5 -8 17
-  .+took 28 -4 -2 -11 -7 -3
-  .+top 16 23 -19 -13 -2 -5
-  .+try 2 -20 38 -11 -3 -7
-  .+ugh -43 -11 -2 72 -8 -9
+  .+today -17 1 -6 23 1 -2
+  .+tonigh 0 -6 -4 -4 -6 20
+  .+took 28 -4 -3 -10 -6 -4
+  .+top 16 23 -18 -13 -2 -5
+  .+try 3 -20 37 -11 -3 -7
+  .+ugh -43 -11 -2 72 -8 -8
   .+unhelp -2 -1 13 -9 0 0
-  .+unpaus 30 -6 -6 -11 -4 -4
+  .+unpaus 31 -6 -6 -11 -4 -4
   .+useles -3 -2 12 -7 -1 -1
-  .+visiti -12 -2 -1 -2 19 -2
-  .+wait 40 -15 -19 -3 -1 -2
-  .+want -11 38 -22 -6 -2 3
-  .+was 0 -6 24 -12 -3 -2
-  .+we 34 -8 1 -35 26 -18
+  .+visiti -13 -1 -1 -2 19 -1
+  .+wait 39 -15 -19 -3 -1 -2
+  .+want -15 39 -21 -5 -2 6
+  .+was -1 -7 23 -11 -2 -2
+  .+we 30 -9 1 -36 33 -19
   .+weekly 15 -4 -5 -3 -1 -2
-  .+well -28 48 -5 -8 -2 -4
-  .+what 88 -36 -10 -5 -30 -7
-  .+when 16 -9 -2 -2 -1 -1
-  .+where 26 1 -7 -10 -6 -4
-  .+which 23 -4 -5 -9 -2 -2
+  .+well -28 48 -5 -8 -3 -4
+  .+what 90 -36 -9 -6 -30 -8
+  .+when 16 -9 -2 -2 -1 -2
+  .+where 23 1 -6 -9 -5 -4
+  .+which 22 -4 -5 -9 -2 -1
   .+who 21 -28 8 16 -6 -11
-  .+whoeve -16 5 9 4 -1 -1
-  .+why 1 -38 11 49 -15 -8
-  .+will 19 -6 -2 -2 -1 -7
-  .+woke 15 -7 -11 8 -3 -2
-  .+worst 20 -3 29 -33 -6 -6
-  .+would 23 -16 -16 -6 -2 16
+  .+whoeve -16 4 9 4 -1 -1
+  .+why 0 -38 11 49 -15 -7
+  .+will 22 -6 -2 -2 -2 -9
+  .+woke 15 -7 -11 7 -2 -2
+  .+worst 21 -3 29 -33 -7 -6
+  .+would 22 -15 -16 -6 -2 16
   .+wow -20 -20 47 -4 -1 -2
-  .+write 17 -3 -2 -5 -4 -2
-  .+wrong -4 -2 21 -13 -1 -1
-  .+yes 10 -29 34 -6 -3 -7
+  .+write 16 -3 -2 -4 -4 -2
+  .+wrong -4 -2 20 -13 -1 -1
+  .+yes 10 -29 34 -6 -3 -6
   .+yo 8 18 -5 -12 -6 -4
-  .+you -32 42 -1 7 -20 5
-  .+your 21 7 5 -20 -7 -6
+  .+you -32 42 -1 7 -21 5
+  .+your 21 7 6 -20 -7 -6
   .+❤ -19 31 -5 -3 -1 -3
-  0 103 -47 -34 13 -28 -8
-  0+. 42 -8 -13 13 -23 -11
-  0+@thing -1 -1 0 -8 -6 16
-  0+days -5 0 0 -5 -6 16
+  0 98 -47 -34 14 -26 -5
+  0+. 41 -8 -13 12 -22 -10
+  0+@thing -2 -1 0 -8 -6 17
+  0+days -6 0 0 -5 -6 18
   0+hours 16 -4 -6 -5 -1 0
-  0+kms 19 -3 -2 -9 -1 -4
-  0+minute 17 -11 -14 11 -3 -1
-  =amends -45 128 -18 -23 -20 -23
-  =bad -61 -94 28 108 2 17
-  =friendly -70 183 -43 -37 -30 -3
-  =good 17 49 -13 -35 -11 -6
-  =hostile -81 -49 206 -31 -13 -32
-  =insult -115 -48 111 148 -46 -50
-  =neutral 59 -75 -123 178 -15 -25
-  =praise -42 101 -11 6 -28 -26
+  0+kms 16 -2 -2 -8 -1 -4
+  0+minute 16 -11 -14 12 -3 -1
+  =amends -45 129 -17 -23 -21 -23
+  =bad -66 -93 28 108 4 20
+  =friendly -71 184 -43 -37 -30 -3
+  =good 13 49 -13 -35 -7 -6
+  =hostile -82 -49 206 -30 -12 -32
+  =insult -117 -48 111 148 -45 -49
+  =neutral 58 -75 -123 177 -13 -25
+  =praise -44 101 -10 6 -28 -25
   =sarcasm -11 -63 93 -8 -6 -4
-  =venting -32 -20 -42 82 27 -15
-  =warm -43 84 -27 9 -9 -13
-  @bot -15 19 18 -12 -1 -9
-  @bot&@gadget -2 32 -10 -5 -7 -8
-  @bot&@not -3 22 -8 -8 -2 -2
-  @bot&@pester 26 -18 -17 9 0 0
+  =venting -34 -20 -42 81 31 -16
+  =warm -45 84 -26 9 -9 -13
+  @bot -15 19 18 -13 -1 -9
+  @bot&@gadget -1 32 -10 -5 -7 -8
+  @bot&@not -2 22 -9 -8 -2 -2
+  @bot&@pester 28 -18 -18 9 0 0
   @bot&@pleasant -3 19 -13 -1 -1 -1
-  @bot&@thing 0 -18 2 17 -1 -1
+  @bot&@thing 1 -18 2 17 -1 -1
   @bot&@unpleasant -6 -19 19 7 -1 -1
   @bot&better -9 -10 20 0 0 0
   @bot&never -4 -8 14 -1 -1 0
-  @bot&not-@unpleasant -2 -18 22 -1 0 -1
-  @bot&you 13 12 -21 -1 -1 -1
-  @bot&your 27 -9 -18 0 0 0
-  @distress -46 -9 -27 -5 94 -6
-  @distress&@gadget -8 -3 8 -9 18 -6
-  @distress&@hush -4 5 -6 -3 16 -7
-  @distress&@living 7 -2 -6 -13 -4 19
-  @distress&@loved_one -21 -1 -1 -7 24 7
-  @distress&@not -12 3 -8 -5 25 -2
-  @distress&@person -21 -2 -1 1 21 2
-  @distress&@pleasant -10 -9 -5 -6 18 12
+  @bot&not-@unpleasant -3 -18 22 -1 0 -1
+  @bot&you 12 12 -21 -1 -1 -1
+  @bot&your 26 -8 -17 0 0 0
+  @distress -50 -10 -27 -6 95 -2
+  @distress&@gadget -6 -3 8 -9 16 -6
+  @distress&@hush -3 5 -6 -4 16 -7
+  @distress&@living 5 -2 -6 -13 -4 20
+  @distress&@loved_one -26 -1 -1 -7 27 8
+  @distress&@not -11 3 -8 -6 25 -3
+  @distress&@person -27 -1 -1 1 26 3
+  @distress&@pleasant -12 -9 -5 -6 16 16
   @distress&@riddance -6 -1 16 -6 -3 -1
-  @distress&@thing 1 -7 7 1 19 -21
-  @distress&@unpleasant -3 25 -9 -11 5 -6
-  @distress&you -11 -17 -13 42 0 -1
+  @distress&@thing -1 -7 7 3 17 -20
+  @distress&@unpleasant -3 24 -9 -11 4 -6
+  @distress&you -11 -16 -13 41 0 -1
   @distress&your -9 20 -6 -3 -1 -1
-  @dull_object -14 -16 70 5 -12 -34
-  @dull_object&@gadget -3 -3 16 -2 -3 -5
+  @dull_object 4 -16 70 1 -18 -41
+  @dull_object&@gadget -8 -3 19 -1 -3 -4
   @dull_object&@not -4 -2 12 -3 -1 -2
-  @dull_object&@output -7 -2 16 -4 -1 -1
-  @dull_object&better -6 -3 22 -10 -1 -2
-  @dull_object&you -7 -2 15 -5 -1 -1
-  @gadget 74 -32 32 -7 -29 -37
+  @dull_object&@output -8 -2 16 -4 -1 -1
+  @dull_object&better -7 -3 23 -9 -1 -2
+  @dull_object&you -8 -2 16 -5 0 -1
+  @gadget 71 -33 33 -6 -28 -37
   @gadget&@living 27 -2 -2 -26 14 -11
-  @gadget&@loss 24 -3 -12 -11 -11 13
-  @gadget&@loved_one 22 -1 -2 -22 -8 12
-  @gadget&@not 60 2 -26 -29 -16 9
-  @gadget&@output -14 -12 21 11 -3 -3
-  @gadget&@person 19 -1 -2 -7 -24 15
-  @gadget&@pester 26 -16 -19 10 0 0
-  @gadget&@pleasant -16 36 -29 6 8 -6
-  @gadget&@riddance 17 -3 -19 9 -3 -2
-  @gadget&@thing -63 -45 29 51 23 5
-  @gadget&@unpleasant 25 -25 1 -4 7 -5
-  @gadget&better -12 -7 26 -4 -1 -2
-  @gadget&me 21 3 -3 -21 -7 6
+  @gadget&@loss 11 -3 -12 -4 -6 14
+  @gadget&@loved_one 24 -1 -2 -21 -10 11
+  @gadget&@not 64 2 -27 -29 -18 8
+  @gadget&@output -13 -12 20 10 -3 -3
+  @gadget&@person 20 -1 -3 -7 -23 14
+  @gadget&@pester 28 -16 -20 9 0 0
+  @gadget&@pleasant -13 36 -29 5 6 -6
+  @gadget&@riddance 18 -4 -20 9 -3 -2
+  @gadget&@thing -66 -46 28 50 27 6
+  @gadget&@unpleasant 26 -25 1 -5 7 -5
+  @gadget&better -13 -7 26 -4 -1 -2
+  @gadget&me 23 3 -1 -22 -9 6
   @gadget&never -4 -8 14 -1 -1 0
-  @gadget&not-@unpleasant -2 -18 22 -1 0 -1
-  @gadget&you -11 27 -13 0 -2 -2
+  @gadget&not-@unpleasant -3 -18 22 -1 0 -1
+  @gadget&you -11 27 -12 0 -2 -2
   @gadget&your 30 -26 4 -6 -1 -1
-  @hush -12 3 64 -35 -7 -13
-  @hush&@loved_one -9 -2 3 6 13 -11
-  @hush&@not 25 15 -44 6 11 -13
-  @hush&@output 13 -12 1 -1 -1 -1
-  @hush&@person -10 -5 -5 11 19 -11
-  @hush&@pester -22 -11 52 -1 -6 -12
-  @hush&@pleasant -18 19 2 1 -4 0
-  @hush&@thing 20 13 -16 -7 -7 -2
-  @hush&me 12 -17 14 1 -5 -5
-  @hush&wish -7 -3 -12 24 -3 2
+  @hush -19 3 64 -34 -7 -8
+  @hush&@living -9 5 -7 -2 -1 13
+  @hush&@loved_one -12 -2 3 6 15 -11
+  @hush&@not 27 15 -43 5 11 -15
+  @hush&@output 13 -11 1 -1 -1 -1
+  @hush&@person -12 -5 -5 11 20 -10
+  @hush&@pester -20 -11 52 -2 -6 -12
+  @hush&@pleasant -18 19 3 2 -4 0
+  @hush&@thing 21 12 -16 -8 -8 -2
+  @hush&me 16 -17 14 -1 -6 -6
+  @hush&wish -13 -3 -12 26 -3 5
   @hush&you -9 29 -1 -15 -2 -3
   @hush&your -2 -12 15 0 0 0
-  @living -14 -4 -2 -57 -48 124
-  @living&@loss -3 0 -2 -2 -6 13
-  @living&@loved_one -22 -1 -1 -2 15 11
-  @living&@not -31 -12 -7 -14 -8 72
-  @living&@person -5 -3 -1 -6 3 13
-  @living&@pleasant -5 -15 -15 23 -7 18
-  @living&@thing -17 4 7 -13 -6 26
-  @living&me -17 -3 15 14 -13 5
-  @living&wish -15 -9 8 -2 -2 20
-  @living&withou -4 -18 16 -7 -2 15
-  @living&you -27 32 13 -12 -1 -5
-  @loss -24 -64 -10 -28 93 34
-  @loss&@loved_one -3 -3 -4 -1 -17 28
-  @loss&@not -12 -24 9 -9 14 22
-  @loss&@person 20 -3 -3 3 -31 15
-  @loss&@pester -1 0 -1 13 -15 5
-  @loss&@pleasant -18 -42 42 -4 18 5
-  @loss&@riddance -12 9 -21 -11 15 21
-  @loss&@thing -44 -8 9 -19 41 20
-  @loss&me -12 -1 -2 8 -1 8
-  @loss&you -17 -18 47 -5 -1 -5
-  @loved_one 3 -35 -24 -31 103 -16
-  @loved_one&@not 5 -15 -1 7 5 0
-  @loved_one&@person 28 -34 10 -3 -4 3
-  @loved_one&@pester -6 -7 0 19 -8 2
-  @loved_one&@pleasant -8 34 -13 5 -32 14
-  @loved_one&@riddance -5 -2 -4 -13 17 5
-  @loved_one&@thing 1 12 -5 -36 18 10
-  @loved_one&@unpleasant -11 -4 -1 11 12 -7
-  @loved_one&better -9 -13 22 -7 3 3
-  @loved_one&me -4 -12 -8 13 28 -16
-  @loved_one&wish -6 0 -1 33 -6 -19
-  @loved_one&withou -16 -1 -2 -4 19 3
-  @loved_one&you -16 5 -16 32 -2 -3
-  @means -25 -24 -8 -12 -21 90
-  @means&@pleasant -7 -19 -5 -3 -2 37
-  @medical -20 -32 -25 -51 129 -2
-  @medical&@not -16 -2 -6 -14 24 15
-  @medical&@person 0 -5 -3 -4 15 -3
-  @medical&@thing 4 -5 -2 -19 25 -3
-  @not -29 -1 21 2 11 -3
+  @living -10 -5 -2 -61 -46 123
+  @living&@loss -3 0 -2 -2 -6 12
+  @living&@loved_one -32 -1 -1 -1 21 13
+  @living&@not -37 -11 -7 -13 -9 78
+  @living&@person -14 -3 -1 -5 9 15
+  @living&@pleasant -7 -13 -14 24 -7 18
+  @living&@thing -5 2 6 -18 -11 24
+  @living&me -23 -2 15 15 -13 9
+  @living&wish -17 -8 8 -2 -1 20
+  @living&withou -4 -18 16 -6 -2 14
+  @living&you -29 33 14 -12 -1 -5
+  @loss -24 -65 -11 -29 92 37
+  @loss&@loved_one -19 -3 -4 -1 -2 28
+  @loss&@not -15 -24 9 -9 15 24
+  @loss&@person 13 -3 -3 2 -24 15
+  @loss&@pester -1 0 -1 12 -14 4
+  @loss&@pleasant -17 -42 42 -5 17 5
+  @loss&@riddance -11 9 -21 -11 13 21
+  @loss&@thing -47 -8 9 -15 40 21
+  @loss&me -15 -1 -2 8 3 7
+  @loss&you -17 -18 47 -5 -1 -6
+  @loved_one 22 -37 -24 -34 95 -21
+  @loved_one&@medical -5 -4 -2 -2 15 -2
+  @loved_one&@not -7 -14 -1 8 14 0
+  @loved_one&@person 35 -34 10 -4 -9 2
+  @loved_one&@pester -22 -6 2 22 0 5
+  @loved_one&@pleasant -28 36 -12 10 -22 17
+  @loved_one&@riddance -6 -2 -3 -12 21 3
+  @loved_one&@thing -8 12 -6 -34 24 11
+  @loved_one&@unpleasant -7 -4 -1 7 12 -8
+  @loved_one&better -14 -12 23 -7 5 4
+  @loved_one&me 49 -14 -10 7 -7 -25
+  @loved_one&wish -9 0 -1 35 -5 -19
+  @loved_one&withou -22 -1 -2 -4 23 5
+  @loved_one&you -19 6 -15 32 -2 -3
+  @means 8 -28 -12 -17 -27 76
+  @means&@pleasant -9 -18 -5 -3 -2 38
+  @medical -17 -32 -26 -51 133 -8
+  @medical&@not -22 -2 -6 -14 27 17
+  @medical&@person -10 -5 -3 -4 25 -3
+  @medical&@thing 4 -4 -2 -18 24 -3
+  @not -34 -1 22 2 12 0
   @not&@output -6 -22 34 -3 -1 -1
-  @not&@person -28 -28 7 47 27 -26
-  @not&@pester -13 24 -30 18 -6 8
-  @not&@pleasant -18 22 -18 -5 -1 20
-  @not&@thing -34 -28 15 -4 17 35
-  @not&@unpleasant 4 -7 -2 -8 24 -11
-  @not&me -56 -14 41 -7 6 30
-  @not&never -31 10 12 34 0 -25
-  @not&not-@pleasant 5 -2 2 -22 10 7
-  @not&not-@riddance -9 21 -6 2 0 -7
-  @not&not-@unpleasant -19 15 10 -6 -4 4
-  @not&wish -7 -15 16 -3 -2 10
+  @not&@person -36 -27 8 50 31 -25
+  @not&@pester -11 24 -30 17 -7 7
+  @not&@pleasant -18 21 -18 -6 0 19
+  @not&@thing -31 -29 15 -4 14 35
+  @not&@unpleasant 3 -7 -2 -8 24 -11
+  @not&me -55 -14 41 -8 8 29
+  @not&never -34 10 12 34 2 -24
+  @not&not-@pleasant 6 -1 2 -22 9 6
+  @not&not-@riddance -9 21 -6 1 0 -7
+  @not&not-@unpleasant -19 15 11 -7 -4 3
+  @not&wish -17 -15 16 -3 -2 20
   @not&withou -3 34 -28 -2 0 -1
-  @not&you -45 9 20 7 -7 15
-  @not&your 16 -40 26 2 -2 -2
-  @output -24 44 85 -51 -26 -29
-  @output&@pleasant -18 14 13 -4 -2 -4
-  @output&@thing 9 10 -22 6 -2 -1
-  @output&better -5 -14 27 -2 -5 -2
-  @output&me 37 -2 -21 -12 -1 -1
+  @not&you -45 10 20 7 -7 15
+  @not&your 17 -40 26 2 -2 -2
+  @output -26 45 85 -51 -24 -28
+  @output&@pleasant -17 14 13 -3 -2 -4
+  @output&@thing 8 10 -22 7 -2 -1
+  @output&better -7 -13 27 -2 -4 -2
+  @output&me 36 -1 -21 -13 -1 -1
   @output&you 15 -13 -14 14 -1 -1
-  @output&your -11 17 -1 -3 -1 -1
-  @person -46 3 -33 36 36 4
-  @person&@pester -8 -3 -8 30 0 -10
-  @person&@pleasant 12 20 -5 -1 -18 -8
-  @person&@riddance 22 -1 -2 -9 -22 11
-  @person&@thing 25 -18 -7 -27 13 15
-  @person&@unpleasant -9 -3 -6 27 4 -12
-  @person&better -9 -1 5 -13 0 17
-  @person&me -7 -20 -2 7 38 -16
-  @person&never -2 -1 -1 24 -17 -2
-  @person&wish -7 -1 -2 36 -6 -20
-  @person&withou -21 -2 -2 -10 27 8
-  @person&you -43 24 -17 41 -2 -4
-  @person&your -5 -12 19 -1 -1 0
-  @pester -13 -12 26 26 -22 -6
-  @pester&@pleasant -15 7 14 -12 -7 13
+  @output&your -11 17 0 -3 -1 -1
+  @person -43 3 -33 37 33 3
+  @person&@pester -15 -3 -8 31 5 -10
+  @person&@pleasant 3 21 -4 -1 -12 -7
+  @person&@riddance 25 -1 -2 -10 -21 9
+  @person&@thing 26 -18 -7 -25 9 15
+  @person&@unpleasant -5 -4 -7 24 4 -13
+  @person&better -14 -1 6 -13 3 19
+  @person&me 22 -22 -4 3 21 -21
+  @person&never -4 -1 -1 24 -15 -2
+  @person&wish -10 0 -1 37 -5 -20
+  @person&withou -27 -2 -2 -9 31 10
+  @person&you -44 24 -17 41 -2 -4
+  @person&your -6 -12 20 -1 -1 0
+  @pester -22 -12 26 27 -15 -4
+  @pester&@pleasant -16 7 14 -12 -7 14
   @pester&@thing -3 4 -15 14 0 0
-  @pester&@unpleasant -6 -25 26 27 -18 -4
-  @pester&me -15 1 22 -6 7 -8
-  @pester&never -3 15 -12 5 -4 0
-  @pester&not-@unpleasant -2 25 -22 -1 0 -1
-  @pester&you -17 4 19 -4 -1 -2
-  @pleasant -31 122 16 -33 -52 -21
-  @pleasant&@riddance -15 -37 52 -2 1 1
-  @pleasant&@thing -46 18 -33 33 21 6
+  @pester&@unpleasant -7 -25 26 27 -16 -4
+  @pester&me -19 2 21 -7 12 -9
+  @pester&never -3 15 -12 5 -5 0
+  @pester&not-@unpleasant -1 25 -21 -1 0 -1
+  @pester&you -16 4 19 -4 -1 -2
+  @pleasant -41 122 16 -33 -48 -17
+  @pleasant&@riddance -15 -37 52 -2 2 1
+  @pleasant&@thing -43 18 -33 31 21 6
   @pleasant&@unpleasant -13 21 -10 -16 20 -2
-  @pleasant&better -3 -6 12 -1 0 -1
-  @pleasant&me 31 -8 -39 64 -17 -30
-  @pleasant&nobody -8 -29 29 9 -1 -1
-  @pleasant&wish -7 1 -4 -1 -1 13
-  @pleasant&you 8 -22 30 -3 -6 -8
+  @pleasant&me 29 -8 -38 64 -14 -33
+  @pleasant&nobody -7 -29 29 9 -1 -1
+  @pleasant&wish -7 1 -4 -1 -1 12
+  @pleasant&you 9 -22 29 -3 -6 -8
   @pleasant&your -6 32 -22 -2 -1 -1
-  @riddance 30 -54 56 -44 8 4
-  @riddance&@thing 12 -1 -22 9 6 -4
-  @riddance&me -11 -3 39 -14 -5 -5
+  @riddance 26 -54 56 -45 10 6
+  @riddance&@thing 14 -1 -22 8 5 -4
+  @riddance&me -11 -3 39 -14 -5 -6
   @riddance&you 21 -8 3 -9 -2 -5
-  @thing 30 -20 -33 80 -20 -37
-  @thing&@unpleasant -12 -18 2 29 -2 3
-  @thing&better -2 14 29 -30 -6 -5
-  @thing&me -20 -19 13 -29 19 36
+  @thing 28 -19 -32 80 -19 -37
+  @thing&@unpleasant -14 -18 2 30 -2 3
+  @thing&better -2 14 28 -29 -6 -5
+  @thing&me -24 -18 14 -26 17 37
   @thing&never -11 -1 0 14 -1 0
-  @thing&nobody -5 -2 -3 12 -2 -1
-  @thing&withou -9 -4 10 -8 -2 15
-  @thing&you 0 -6 -9 30 -5 -9
-  @thing&your -32 47 -2 -9 -2 -2
-  @unpleasant -64 -25 74 62 -19 -27
-  @unpleasant&me -29 -37 59 29 -14 -8
+  @thing&nobody -4 -2 -3 12 -2 -1
+  @thing&withou -9 -4 10 -8 -2 14
+  @thing&you 0 -6 -10 30 -6 -9
+  @thing&your -32 46 -2 -9 -2 -2
+  @unpleasant -65 -25 74 62 -19 -27
+  @unpleasant&me -34 -37 59 29 -9 -8
   @unpleasant&you -10 -15 19 16 -4 -5
   @unpleasant&your -4 3 13 -8 -1 -2
-  a 8 4 7 7 -9 -17
-  a+0 19 -2 -3 -12 -1 -1
+  a 8 5 8 7 -13 -15
+  a+0 20 -2 -3 -13 -1 -1
   a+@distress -25 -2 -2 -6 37 -2
-  a+@dull_object -19 -8 17 32 -5 -17
-  a+@gadget -4 -26 8 3 20 -2
-  a+@living -8 -2 13 -4 -2 3
-  a+@loss -3 -4 4 -1 -24 28
-  a+@loved_one 45 -12 -8 -12 -12 -2
-  a+@medical 21 -4 -2 -1 -12 -2
+  a+@dull_object -23 -8 17 34 -4 -17
+  a+@gadget 8 -26 8 1 12 -3
+  a+@living -9 -1 14 -4 -2 3
+  a+@loss -4 -4 4 -1 -24 28
+  a+@loved_one 49 -11 -8 -11 -17 -2
+  a+@medical 36 -4 -2 -2 -16 -11
   a+@output 1 -16 -3 21 -1 -2
   a+@person 28 -12 11 -12 -14 -2
-  a+@pleasant 11 14 -7 -16 3 -4
-  a+@thing -5 6 27 -45 23 -7
-  a+@unpleasant -27 1 28 -13 -8 18
-  a+bad -3 -5 1 -5 13 -1
-  a+big -15 30 -4 -7 -2 -3
+  a+@pleasant 11 13 -8 -17 5 -4
+  a+@thing -12 4 27 -44 28 -4
+  a+@unpleasant -29 1 29 -13 -7 19
+  a+bad -3 -5 0 -6 15 -1
+  a+big -15 30 -4 -7 -1 -3
   a+biscui 16 -2 -7 -4 -2 -1
-  a+bit 33 -12 -9 -14 7 -4
-  a+box -14 -5 -1 -7 29 -2
-  a+break 45 -10 -10 -8 -7 -10
-  a+breath -4 22 -25 0 7 0
-  a+burden -2 0 -1 -28 -10 42
-  a+bus -9 -1 -1 -4 -4 19
+  a+bit 31 -12 -9 -14 8 -4
+  a+box -16 -5 -1 -7 30 -2
+  a+break 42 -10 -11 -8 -6 -8
+  a+breath -5 22 -25 0 8 0
+  a+burden -2 0 -1 -27 -11 42
+  a+bus -11 -1 -1 -4 -4 20
   a+clue -5 -10 18 -2 -1 0
-  a+cup 16 -4 -6 -4 -2 -1
+  a+cup 17 -4 -6 -4 -2 -1
   a+date 1 -7 -3 -2 -10 21
-  a+dentis 18 -4 -3 -5 -2 -4
+  a+dentis 15 -3 -2 -4 -2 -3
+  a+doctor 12 -1 -1 -1 -7 -3
   a+failur -2 -1 -16 19 0 0
-  a+glorif -3 -11 14 0 0 0
-  a+good -12 4 -21 39 -5 -4
+  a+glorif -3 -10 14 0 0 0
+  a+good -17 6 -20 39 -4 -3
   a+goodby -2 0 -1 -1 -24 28
   a+great -6 20 -11 -2 -1 0
-  a+haircu 26 -3 -3 -15 -4 -1
+  a+haircu 27 -3 -3 -14 -7 -1
+  a+heart 4 -9 -2 -4 12 -1
   a+joke 1 -16 -3 21 -1 -2
-  a+lectur 14 -3 -2 -9 0 0
-  a+letter 25 -1 -3 -4 -8 -9
-  a+life -8 -2 13 -4 -2 3
-  a+long -41 -6 3 24 3 16
-  a+lot 3 29 -14 -4 -12 -2
+  a+lectur 13 -3 -2 -9 0 0
+  a+letter 14 -1 -2 -2 -4 -5
+  a+life -9 -1 14 -4 -2 3
+  a+long -39 -5 3 24 2 16
+  a+lot 3 29 -14 -4 -11 -3
   a+lovely -9 14 -2 -1 -1 -1
-  a+medal -7 -8 15 0 0 0
-  a+mess -7 13 -28 13 -11 20
-  a+movie 16 -9 -1 -5 -1 0
-  a+nap 17 -2 -1 -1 -1 -11
-  a+new 22 -6 9 -6 -16 -2
-  a+note 2 -1 -1 -5 -7 12
-  a+panic -9 -2 -1 -3 16 -1
-  a+parkin -14 -14 15 16 -2 0
-  a+piece -1 0 -11 14 0 0
-  a+plan 28 -6 -8 -13 -10 8
+  a+medal -6 -8 15 0 0 0
+  a+mess -7 13 -28 13 -10 19
+  a+movie 19 -11 -1 -5 -1 0
+  a+nap 15 -1 -1 -1 -1 -11
+  a+new 16 -6 9 -5 -12 -2
+  a+note -4 -1 -1 -4 -4 14
+  a+panic -8 -2 -1 -3 16 -1
+  a+parkin -15 -14 15 16 -2 0
+  a+piece -1 0 -11 13 0 0
+  a+plan 28 -6 -8 -13 -9 8
   a+reason -13 -7 13 -1 -1 8
-  a+row -6 -1 -1 16 -6 -2
+  a+row -8 -1 -1 17 -5 -2
   a+single -15 -2 16 -2 0 3
-  a+smart -10 17 -4 -2 0 0
-  a+stroke -16 -2 -3 -3 24 -1
+  a+smart -10 16 -4 -2 0 0
+  a+stroke -15 -2 -2 -2 24 -1
   a+tool -9 17 -4 -3 -1 0
+  a+tooth 23 0 0 -4 -14 -4
   a+total -11 -4 -13 29 0 0
   a+virtua -16 30 -2 -9 -2 -1
-  a+waste -6 -2 12 -12 -4 12
+  a+waste -6 -2 12 -12 -4 13
   able 18 -6 -13 0 5 -4
   able+to 18 -6 -13 0 5 -4
-  about 10 -1 -27 -11 -26 54
-  about+@pleasant 22 -11 -2 -3 -2 -4
-  about+dinner 22 -11 -2 -3 -2 -4
-  about+it -11 22 -18 4 10 -7
-  about+killin -15 -3 -1 -6 -5 30
-  about+my 5 -18 -3 9 10 -3
-  about+the 12 -8 -5 -6 -10 17
-  about+to 9 -3 0 21 -6 -20
-  about+you -30 27 9 -4 -1 -1
-  about:it 37 -19 -55 62 7 -33
-  about:me 41 -14 -22 27 4 -36
-  about:nobody 48 -17 10 -15 -42 15
-  about:you -15 93 122 -66 -68 -66
+  about 6 -1 -27 -10 -23 55
+  about+@pleasant 21 -11 -2 -2 -2 -4
+  about+dinner 21 -11 -2 -2 -2 -4
+  about+it -11 22 -17 4 10 -8
+  about+killin -15 -3 -1 -6 -4 30
+  about+my 4 -18 -4 9 12 -3
+  about+the 9 -7 -5 -6 -7 16
+  about+to 9 -3 0 21 -7 -21
+  about+you -29 26 9 -4 -1 -1
+  about:it 39 -19 -55 60 8 -34
+  about:me 39 -13 -22 29 3 -35
+  about:nobody 49 -16 10 -15 -43 14
+  about:you -15 93 122 -67 -68 -66
   absolu -13 16 -1 0 -1 -1
-  accide 11 -3 -7 -16 25 -11
-  accide+. 8 -2 -5 -15 26 -11
-  achiev -8 -4 0 28 -6 -10
-  act -3 -36 40 -1 0 0
-  act+like -3 -36 40 -1 0 0
-  advice -30 12 47 -12 -8 -9
-  advice+. -21 8 30 -8 -6 -4
-  after -26 -3 -9 -9 34 13
-  after+0 -5 -1 -3 -2 16 -5
-  after+tonigh -2 -5 -13 -1 0 21
-  aftern 4 18 -1 -20 0 -1
-  aftern+. -15 19 -1 -3 1 -1
-  again -35 -27 16 20 -4 29
-  again+. -26 -20 8 18 6 14
+  accide 10 -3 -7 -15 25 -11
+  accide+. 7 -2 -5 -15 25 -10
+  achiev -7 -4 0 27 -6 -10
+  act -3 -35 39 -1 0 0
+  act+like -3 -35 39 -1 0 0
+  advice -31 12 47 -12 -7 -9
+  advice+. -22 8 30 -7 -5 -4
+  after -30 -2 -9 -8 34 14
+  after+0 -6 -1 -3 -2 16 -4
+  after+tonigh -2 -5 -13 -1 0 22
+  aftern 3 19 -1 -20 0 -1
+  aftern+. -17 19 -1 -2 2 -1
+  again -39 -27 17 20 0 29
+  again+. -29 -20 8 17 10 14
   aight 13 -2 -1 -5 -3 -2
   air -2 25 -24 -10 13 -2
-  alarm -22 -10 43 -10 -1 -1
-  alarm+clock -22 -10 43 -10 -1 -1
-  alive -24 -3 -4 -3 -10 43
-  alive+. -22 -3 -3 -3 -10 40
-  all -44 4 -21 67 -37 32
-  all+. -21 -10 23 -14 -9 30
-  all+@thing 7 23 -5 9 -29 -5
-  all+be -10 -5 -7 -4 -1 26
-  all+day -22 20 -3 21 -13 -3
-  all+night -15 -4 -2 40 -8 -12
+  alarm -21 -10 43 -10 -2 -1
+  alarm+clock -21 -10 43 -10 -2 -1
+  alive -26 -3 -3 -3 -10 45
+  alive+. -21 -3 -3 -3 -10 40
+  all -38 3 -21 68 -42 29
+  all+. -22 -10 23 -14 -7 31
+  all+@thing 1 23 -5 12 -26 -4
+  all+be -9 -5 -7 -4 -1 26
+  all+day -30 20 -3 24 -9 -2
+  all+night 10 -5 -2 36 -24 -15
   all+the -8 13 -6 3 -1 -1
-  alone 11 -5 8 20 -17 -16
-  alrigh 19 17 -24 -8 -2 -2
-  alrigh+. 25 -10 -6 -6 -1 -1
-  always: 110 44 56 8 -99 -120
-  am 47 -42 3 3 -9 -1
-  am+. -9 0 -2 16 -4 -2
-  am+@distress 23 -3 -4 -23 4 3
+  alone 16 -5 7 21 -23 -16
+  alrigh 18 17 -24 -8 -2 -2
+  alrigh+. 24 -10 -6 -6 -1 -1
+  always: 113 44 55 8 -100 -121
+  am 40 -42 3 4 -8 3
+  am+. -9 0 -2 16 -3 -2
+  am+@distress 18 -3 -4 -23 7 3
   am+@living 38 -4 -1 -5 -4 -24
-  am+@loss 12 -3 3 4 -15 0
-  am+@not -12 5 7 7 -3 -4
-  am+@pester 29 -8 -21 11 0 -11
+  am+@loss 18 -4 3 3 -19 -1
+  am+@pester 31 -9 -22 11 -1 -11
   am+@pleasant -13 46 -17 -9 -2 -6
-  am+@riddance 17 -12 23 -17 -17 6
-  am+@unpleasant -5 -9 3 20 -3 -6
-  am+a -23 19 -10 -4 -9 27
-  am+about -2 -1 -1 28 -5 -19
-  am+an -14 -2 -8 17 12 -4
-  am+at -22 -3 -1 -15 22 20
-  am+back 33 -2 -2 -11 -12 -7
-  am+behind 0 -1 -1 23 -13 -9
-  am+being -18 -2 -1 -8 39 -10
-  am+dead 21 -1 -1 -3 -2 -15
-  am+done 3 -20 17 -7 -12 19
+  am+@riddance 18 -12 23 -18 -17 7
+  am+@unpleasant -7 -9 3 22 -3 -6
+  am+a -22 20 -10 -5 -9 26
+  am+about -1 -1 -1 28 -5 -19
+  am+an -16 -2 -8 17 13 -4
+  am+at -20 -3 -1 -16 21 20
+  am+back 34 -2 -2 -11 -12 -7
+  am+behind 1 -1 -1 23 -13 -9
+  am+being -18 -2 -1 -8 40 -11
+  am+dead 21 -1 -1 -2 -2 -15
+  am+done -1 -20 17 -8 -11 23
   am+dying 17 -3 0 -3 -2 -9
-  am+going -15 -2 -1 -8 -1 27
-  am+gone -3 0 0 -1 -9 13
-  am+having -13 0 -1 3 16 -5
-  am+i 53 -33 -9 4 -6 -9
-  am+in -28 12 -9 23 8 -5
-  am+leavin 24 0 0 -5 -13 -6
-  am+losing -8 -16 16 10 6 -7
-  am+mad -3 -1 -7 13 -1 -1
-  am+never -8 3 -3 16 -2 -5
-  am+on 24 13 -7 -20 -24 16
+  am+going -13 -2 -1 -7 -4 26
+  am+gone -5 0 0 -1 -8 14
+  am+having -13 0 -1 3 16 -4
+  am+home 17 0 0 -4 -11 -2
+  am+i 51 -33 -9 4 -5 -8
+  am+in -29 12 -9 23 8 -5
+  am+leavin 34 -1 -1 -6 -19 -8
+  am+losing -10 -16 16 10 8 -7
+  am+mad -5 -1 -7 14 -1 -1
+  am+never -9 3 -3 16 -2 -4
+  am+on 29 12 -7 -21 -26 13
   am+pathet -3 -1 -8 12 0 -1
-  am+scared 7 -1 -2 -13 4 6
-  am+stayin -1 -1 0 -8 12 -2
+  am+scared 3 -1 -2 -13 6 7
+  am+stayin -2 -1 0 -8 13 -2
   am+stupid -5 0 -8 15 -1 -1
-  am+the -10 0 -2 18 -3 -2
-  am+tired -5 -1 1 -4 -2 12
-  am+using -5 -1 -1 -20 34 -7
+  am+the -9 0 -2 17 -3 -3
+  am+tired -7 -1 1 -4 -2 13
+  am+using -4 -1 -1 -20 34 -7
   amazin+. 12 -2 -6 -3 -1 -1
-  an 6 -30 15 12 24 -27
-  an+@bot 12 -6 -4 -1 -1 0
-  an+@loss -19 -1 0 -8 31 -3
+  an 3 -30 15 17 31 -35
+  an+@loss -19 -1 0 -8 31 -2
   an+@pleasant -1 15 -14 -1 0 2
-  an+hour 40 -19 1 -5 -8 -9
-  an+idiot -5 -2 -9 21 -4 -1
-  and -103 -53 12 3 72 69
-  and+@not -5 -5 0 -2 -10 21
-  and+@person -6 -6 -2 -3 19 -2
+  an+hour 35 -18 2 -4 -7 -8
+  an+idiot -6 -2 -9 21 -4 -1
+  and -95 -53 12 3 69 64
+  and+@not -4 -5 1 -1 -10 20
+  and+@person -6 -5 -2 -3 18 -2
   and+@riddance -5 -1 18 -4 -3 -4
   and+a 15 -6 -5 -4 -5 5
-  and+can -2 -1 -6 5 17 -13
-  and+had -3 0 0 13 -12 3
-  and+i -23 -11 33 -16 19 -3
-  and+it -13 15 -12 15 -3 -2
-  and+my 14 -8 -7 -26 26 2
-  and+not -4 -4 3 -2 -9 17
-  and+stay -7 -2 26 -6 -11 -1
-  and+the -3 -2 -7 -6 -5 22
-  and+then 8 -3 -4 -8 17 -11
-  and+we -9 -4 -3 -6 25 -4
+  and+can -2 -1 -5 4 17 -13
+  and+got -1 -2 -1 15 -5 -5
+  and+had -5 0 0 13 -11 3
+  and+i 24 -12 32 -22 -7 -16
+  and+it -18 15 -12 15 2 -1
+  and+my 12 -8 -8 -27 28 1
+  and+not -3 -4 3 -2 -9 16
+  and+stay -10 -2 26 -5 -10 1
+  and+the -5 -2 -7 -6 -4 23
+  and+then 6 -3 -4 -8 18 -10
+  and+we -10 -4 -3 -6 26 -4
   annoyi -11 -4 -2 34 -4 -13
   annoyi+. -5 16 -22 16 -3 -1
-  anothe -20 -50 23 56 -20 10
-  answer 13 -14 20 -8 -19 7
-  answer+. 13 -14 20 -8 -19 7
-  any 20 0 -23 -5 -9 16
+  anothe -23 -50 23 56 -18 12
+  answer 11 -14 20 -7 -18 7
+  answer+. 11 -14 20 -7 -18 7
+  any 20 0 -23 -4 -9 16
   any+@output 25 -8 -10 -3 -2 -2
   any+good 25 -7 -3 -12 -1 -2
-  any+of -13 -4 -3 14 -3 8
+  any+of -13 -4 -3 14 -2 8
   any+other -10 12 -1 -1 0 0
-  anymor -6 -7 -14 -7 23 11
-  anymor+. -13 -7 -14 -7 28 13
-  anyone -44 29 10 -10 3 12
+  anymor -9 -7 -14 -7 23 14
+  anymor+. -18 -7 -14 -6 29 16
+  anyone -43 28 10 -11 5 11
   anyone+who -1 20 -18 -1 0 0
-  anythi -66 1 51 35 -16 -6
-  anythi+. -15 15 -20 28 -25 17
-  anythi+right -12 -6 0 24 -5 -2
+  anythi -65 1 51 35 -16 -6
+  anythi+. -15 15 -20 27 -25 17
+  anythi+right -11 -6 0 24 -5 -2
   anythi+you -11 -6 18 -1 0 0
-  anyway 9 -4 -6 -7 -4 13
-  anyway+. 9 -4 -6 -7 -4 13
-  anywhe -18 15 -1 -5 19 -11
-  apart -29 -5 -2 24 15 -3
-  apart+. -29 -5 -2 24 15 -3
-  apolog -15 48 -20 -6 -2 -5
-  apolog+for -10 38 -16 -6 -2 -5
-  app 23 -6 -24 11 -2 -2
-  app+. -22 -8 35 -3 0 -1
-  app+i -8 25 -28 13 0 -1
+  anyway 9 -4 -6 -7 -4 12
+  anyway+. 9 -4 -6 -7 -4 12
+  anywhe -18 16 -1 -5 20 -11
+  apart -35 -4 -2 25 19 -3
+  apart+. -35 -4 -2 25 19 -3
+  apolog -16 48 -20 -6 -2 -4
+  apolog+for -10 38 -16 -6 -2 -4
+  app 24 -7 -24 11 -2 -3
+  app+. -22 -8 34 -3 -1 -1
+  app+i -8 25 -28 12 0 -1
   app+is -5 -5 14 -3 0 0
-  appoin 38 -5 -3 -6 -17 -6
+  appoin 38 -4 -3 -6 -17 -7
   apprec -5 18 -10 -2 0 -1
-  are -9 3 22 -41 10 14
-  are+. -9 -15 28 -3 0 0
+  are -7 4 22 -43 10 15
+  are+. -9 -15 27 -3 0 0
   are+@hush 0 17 -17 0 0 0
-  are+@living 11 -25 20 -1 -4 -2
-  are+@loss -9 -1 -1 0 13 0
+  are+@living 11 -24 20 0 -4 -2
   are+@not -4 12 -4 -2 -1 -1
   are+@person -3 24 -20 -1 0 0
   are+@pester -8 -7 16 0 -1 0
-  are+@pleasant -5 14 -7 -1 -2 0
+  are+@pleasant -4 14 -6 -1 -2 0
   are+@unpleasant -5 42 -32 -6 1 -1
-  are+a -19 16 5 -11 -12 20
-  are+an -4 -6 12 -1 0 0
-  are+as -4 -11 15 0 0 0
-  are+back -13 -1 -3 -4 -7 28
-  are+garbag -2 -1 -21 27 -1 -1
-  are+gettin -33 -20 -7 13 30 17
-  are+good -3 19 -14 -2 0 0
+  are+a -19 16 4 -11 -11 20
+  are+all -6 6 -7 -4 13 -1
+  are+as -4 -10 15 0 0 0
+  are+back -15 -1 -3 -4 -7 30
+  are+garbag -3 -1 -20 26 -1 -1
+  are+gettin -34 -20 -7 13 31 17
+  are+good -3 19 -13 -2 0 0
   are+great -10 24 -10 -2 0 -1
-  are+in 45 -27 1 -2 -14 -2
-  are+my -5 25 -19 0 0 0
+  are+in 48 -27 0 -2 -16 -2
+  are+my -5 24 -19 0 0 0
   are+not -3 -8 16 -2 -1 -1
-  are+on 25 -37 28 -8 -7 -1
+  are+on 27 -37 27 -8 -7 -2
   are+smarte -1 12 -11 0 0 0
   are+the -16 22 3 -7 -1 -1
-  are+we -7 26 -2 -3 -11 -3
+  are+we -6 26 -2 -3 -12 -3
   are+worth -2 20 -18 0 0 0
   are+you 69 -29 -25 -11 -2 -2
-  arm -7 -1 -1 -6 -8 24
-  around 21 17 -24 20 -15 -19
-  around+. 7 21 -15 -6 -12 6
+  arm -8 -1 -1 -6 -8 25
+  around 20 17 -24 19 -16 -18
+  around+. 6 21 -15 -6 -12 6
+  around+later 13 -2 0 0 0 -10
   artifi -13 -4 33 -13 -1 -3
-  as 12 -13 7 -10 12 -7
+  as 11 -14 6 -11 14 -7
   as+. -4 13 -4 -4 -1 -1
-  as+@thing 19 -4 -8 -5 -1 0
+  as+@thing 19 -5 -8 -5 -1 0
   as+a -5 -16 23 -1 0 0
   as+usual -5 -2 15 -7 -1 -1
-  as+work 19 -4 -8 -5 -1 0
+  as+work 19 -5 -8 -5 -1 0
   as+you 7 -2 -14 10 0 0
-  ask 26 -29 20 -7 -5 -4
+  ask 25 -29 20 -7 -5 -4
   ask+. -7 6 12 -3 -4 -3
-  ask+you 36 -35 1 -1 0 -1
-  asked -14 -13 28 -8 -6 13
-  asleep 18 -2 -3 -7 -13 6
-  asleep+. 18 -1 -2 -6 -12 4
-  assaul -23 -6 -1 -7 43 -7
-  assign -19 2 -4 24 -2 -1
-  assign+. -14 3 -4 17 -2 0
-  at 32 -13 -52 52 2 -21
-  at+@pleasant -9 -2 -4 5 15 -5
-  at+@thing 8 -13 -10 9 17 -12
-  at+a -5 -2 -1 -8 22 -5
-  at+all -10 5 13 -2 -3 -3
-  at+dinner -9 -2 -4 5 15 -5
-  at+everyt -9 -1 -6 19 -3 -1
-  at+five 22 0 -2 -4 -11 -5
-  at+four 18 -3 -1 -9 -4 -1
-  at+me -12 -1 -1 16 -10 7
-  at+my -14 -5 -6 3 32 -11
-  at+the 0 -3 -5 -22 11 20
-  at+this -16 5 3 16 -4 -3
-  at+work 15 -12 -10 13 5 -11
+  ask+you 36 -34 1 -1 0 -1
+  asked -15 -14 28 -8 -5 14
+  asleep 14 -2 -3 -8 -14 14
+  asleep+. 17 -2 -2 -7 -11 5
+  assaul -28 -5 0 -7 46 -6
+  assign -19 2 -4 24 -3 -1
+  assign+. -13 3 -3 17 -2 0
+  at 29 -15 -53 53 12 -26
+  at+@pleasant -7 -2 -4 5 13 -5
+  at+@thing 7 -13 -10 7 18 -10
+  at+a -6 -2 -1 -8 22 -4
+  at+all -9 5 13 -2 -4 -3
+  at+dinner -7 -2 -4 5 13 -5
+  at+everyt -8 -1 -6 20 -4 -1
+  at+five 13 0 -2 -3 -3 -5
+  at+four 18 -3 -1 -8 -5 -1
+  at+home 13 0 0 -2 -10 0
+  at+me -21 -1 -1 18 -3 8
+  at+my -11 -6 -6 2 31 -9
+  at+the -5 -3 -5 -23 11 25
+  at+this -16 5 3 16 -5 -3
+  at+work 15 -13 -10 12 5 -9
   at+you -2 29 -22 -5 0 0
-  ate -31 20 -13 37 -11 -1
-  ate+my -21 -2 -1 37 -11 -1
-  attack -14 -11 -4 -11 46 -6
-  attack+. -2 -4 -1 -7 20 -4
+  ate -34 20 -13 38 -10 -1
+  ate+my -24 -2 -1 38 -10 -1
+  attack -16 -12 -4 -11 48 -6
+  attack+. -2 -4 -1 -7 19 -4
   attitu -7 7 12 -8 -1 -3
-  away -8 1 6 -23 22 1
-  away+from -2 -1 12 -6 -1 -1
-  awesom 11 19 -14 -12 -2 -2
-  awesom+. 11 16 -12 -11 -2 -2
-  awful -11 -6 0 23 -3 -3
+  aunt 24 -1 -2 -2 -14 -6
+  away -13 1 6 -23 27 1
+  away+from -2 -1 12 -6 -2 -1
+  away+this 12 0 0 -2 -9 0
+  awesom 12 19 -14 -12 -3 -2
+  awesom+. 12 16 -12 -12 -3 -2
+  awful -11 -7 0 23 -3 -2
   awful+. -5 -3 -13 22 -1 -1
   awful+@gadget -4 -2 14 -8 0 0
   awful+@output -4 -2 14 -8 0 0
   aww -5 12 -7 0 0 0
-  baby -7 -3 -1 20 -3 -6
-  back 0 -12 34 -26 -4 8
-  back+. -21 -8 13 -26 27 14
-  back+is 2 -3 -3 18 -11 -4
-  back+to -34 -13 34 19 -3 -3
-  bad -35 30 4 -25 33 -6
-  bad+. -14 -3 6 10 -3 4
+  baby 0 -4 -2 21 -8 -7
+  baby+is 16 -1 -1 -4 -7 -2
+  back -5 -12 34 -25 -2 10
+  back+. -21 -8 13 -25 28 13
+  back+is -1 -3 -2 19 -9 -3
+  back+to -34 -13 33 19 -3 -3
+  bad -38 30 4 -26 36 -6
+  bad+. -15 -3 6 10 -3 4
   barely 20 -5 -6 -4 -3 -2
+  bathro -10 0 0 -2 14 -1
   batter 15 -1 -10 -2 -2 -1
-  be -40 3 24 -8 -28 49
-  be+. 12 -3 9 -12 -1 -5
-  be+@hush -9 -4 19 -4 -1 -1
-  be+@living 16 -2 -1 -1 -8 -3
+  be -30 3 23 -8 -29 42
+  be+. 10 -2 9 -12 -1 -4
+  be+@hush -10 -4 19 -4 -1 -1
   be+@pleasant -5 -28 16 -2 -1 20
-  be+@riddance -6 -7 14 -3 -8 10
+  be+@riddance -11 -6 14 -3 -7 13
   be+@unpleasant -4 28 -43 19 -1 1
-  be+a 32 -6 -25 -2 -1 2
-  be+an -7 -3 20 -3 -1 -6
-  be+around 20 -2 -1 -1 -2 -15
-  be+back 5 12 -11 -1 -1 -5
-  be+better -18 -6 -11 20 -8 23
+  be+a 40 -6 -25 -2 -1 -6
+  be+alive -6 0 -1 0 -6 13
+  be+an 8 -4 19 -4 -2 -17
+  be+around 20 -2 -1 -1 -3 -14
+  be+back 3 12 -10 -1 -1 -3
+  be+better -3 -7 -12 19 -9 12
   be+easier -2 -9 -5 -1 0 18
   be+fired -11 -6 12 6 0 0
-  be+funny -10 -2 16 -1 0 -3
-  be+here -2 7 -7 -4 -11 17
-  be+late 44 -2 -5 -6 -2 -28
+  be+funny -12 -2 17 -1 0 -2
+  be+gone -9 -2 8 -3 -7 13
+  be+here -13 6 -7 -4 -11 29
+  be+late 33 -2 -4 -5 -2 -20
+  be+long 21 -2 0 -1 -3 -15
   be+mad -1 7 -28 18 0 4
   be+more -1 -19 21 0 0 -1
-  be+my 17 -2 3 -17 -10 9
-  be+quiet -6 -2 12 -2 0 -1
-  be+this -2 -8 20 -8 0 -1
-  beats -20 17 -16 -3 24 -1
+  be+my 15 -2 3 -16 -9 9
+  be+quiet -7 -2 12 -2 0 -1
+  be+this -2 -8 19 -8 0 -1
+  beats -37 16 -16 -2 38 -1
   becaus -12 -13 29 -2 0 -2
   becaus+you -7 -6 14 -1 0 0
-  bed -5 -2 -6 9 16 -12
-  been -44 -9 -45 11 58 29
-  been+. 14 1 -2 -6 -3 -5
-  been+@distress 20 -1 0 -8 -7 -3
-  been+a -20 -1 -3 27 -1 -2
-  been+depres -11 -1 -1 -2 30 -14
-  been+missin -6 9 -6 -5 13 -4
-  before -10 -5 35 -5 -12 -3
-  before+you -14 -9 25 -1 0 0
+  bed 3 -2 -7 7 15 -17
+  bed+. 3 -2 -5 13 -4 -5
+  been -47 -9 -45 11 60 30
+  been+. 16 1 -2 -7 -3 -5
+  been+@distress 23 -1 0 -9 -9 -3
+  been+a -21 -1 -3 26 0 -2
+  been+depres -10 -1 -1 -2 29 -15
+  been+missin -7 9 -6 -5 13 -4
+  before -2 -5 35 -7 -14 -7
+  before+you -15 -9 26 -1 0 0
   behind -18 -4 -6 57 -16 -13
-  being -59 9 8 -18 19 41
-  being+@living -12 -1 -1 -2 -2 18
-  being+a -19 3 -1 29 -10 -2
-  being+alive -12 -1 -1 -2 -2 18
-  being+here -10 -1 -1 -4 -7 23
+  being -66 10 8 -17 21 44
+  being+@living -11 -1 -1 -2 -2 18
+  being+a -19 3 -1 28 -9 -2
+  being+alive -11 -1 -1 -2 -2 18
+  being+here -9 -1 -1 -4 -7 22
   being+you -1 20 -19 0 0 0
-  believ -35 2 -12 51 -1 -5
-  believ+how -9 16 -21 18 -3 -2
-  best 20 19 -3 -30 7 -12
-  best+. 23 -8 -10 -2 -2 -1
-  best+@loved_one 10 -4 -1 -14 12 -4
-  best+@pleasant 10 -4 -1 -14 12 -4
-  best+friend 10 -4 -1 -14 12 -4
+  believ -35 2 -11 50 -1 -5
+  believ+how -8 16 -20 18 -3 -2
+  best 18 19 -3 -29 8 -12
+  best+. 22 -7 -10 -2 -2 -1
+  best+@loved_one 7 -4 -1 -14 14 -3
+  best+@pleasant 7 -4 -1 -14 14 -3
+  best+friend 7 -4 -1 -14 14 -3
   bestie -6 18 -8 -1 -2 -1
-  better -63 33 71 -4 -34 -3
-  better&me -3 27 -23 -6 -1 8
-  better&than 17 7 -9 -10 -3 -2
-  better&withou -2 -13 8 -5 -4 16
-  better&you -16 36 -12 -5 -1 -2
-  better+. -49 23 7 48 -7 -22
-  better+@bot -6 -8 14 0 0 0
-  better+@gadget -8 -7 21 -2 -1 -2
-  better+@output -5 -14 27 -2 -5 -2
-  better+advice -4 -3 14 -1 -5 -2
-  better+before -1 -17 18 0 0 0
-  better+off -2 -13 7 -9 -2 20
-  better+than 17 8 -11 -10 -3 -2
+  better -55 33 71 -5 -33 -12
+  better&me -4 26 -24 -7 -1 9
+  better&than 15 7 -9 -9 -3 -2
+  better&withou -3 -13 8 -6 -5 18
+  better&you -17 36 -11 -5 -1 -1
+  better+. -54 23 7 49 -5 -20
+  better+@bot -6 -8 15 0 0 0
+  better+@gadget -9 -7 21 -2 -1 -2
+  better+@output -7 -13 27 -2 -4 -2
+  better+advice -6 -2 15 -1 -4 -2
+  better+before -1 -16 18 0 0 0
+  better+off -3 -14 7 -10 -3 22
+  better+than 16 8 -10 -9 -3 -2
   better+with -2 21 -17 -1 0 0
-  big -16 47 -11 -12 -4 -4
+  big -15 47 -11 -12 -4 -4
   big+@pleasant -10 23 -3 -6 -1 -3
-  big+fan -10 22 -2 -6 -1 -2
-  bigges 3 -10 20 -9 -1 -3
-  bin -19 -10 22 11 -3 -2
-  bin+. -19 -10 22 11 -3 -2
-  birthd -12 -4 -1 -10 13 14
+  big+fan -10 22 -2 -6 -1 -3
+  bigges 3 -10 19 -9 -1 -3
+  bin -18 -9 22 11 -4 -2
+  bin+. -18 -9 22 11 -4 -2
+  birthd -14 -4 -1 -9 14 15
   biscui 16 -2 -7 -4 -2 -1
   biscui+. 16 -2 -7 -4 -2 -1
-  bit 33 -7 -14 -14 7 -4
-  bleed -10 -1 -1 -4 -5 20
-  bless -8 17 -9 0 0 0
-  book 21 -2 -1 -13 -3 -2
-  bored 39 -6 -7 -8 -6 -12
-  bored+. 20 -3 -3 -6 -5 -3
-  born 13 -5 -1 -2 -5 -1
-  boss 12 -15 18 6 -4 -17
+  bit 31 -6 -14 -14 8 -4
+  bleed -11 -1 -1 -4 -5 21
+  bless -7 17 -9 0 0 0
+  book 17 -2 0 -11 -2 -2
+  bored 38 -6 -7 -8 -6 -12
+  bored+. 19 -3 -3 -6 -5 -3
+  born 12 -4 0 -1 -5 -1
+  boss 6 -15 18 8 -2 -16
   boss+. -12 -2 25 -5 -4 -2
   bot -26 38 14 -16 -5 -5
-  bot+. 31 1 -17 -10 -3 -3
-  bot+in -1 -10 12 -1 0 0
+  bot+. 32 1 -17 -10 -3 -3
+  bot+in -1 -10 13 -1 0 0
   bot+of -2 22 -19 -1 0 0
-  both -9 14 1 -4 -2 0
-  bots -11 -13 26 -2 0 0
-  bottle 2 -3 -2 -9 -8 20
-  bottle+. 6 -3 -1 -8 -6 12
-  box -14 -5 -1 -7 29 -2
-  boy -39 61 -10 -6 0 -6
-  boy+. -37 61 -10 -6 -3 -5
-  brain -27 -6 34 0 -1 -1
-  brain+. -11 -7 15 3 0 0
-  brb 15 -4 -5 -3 -1 -2
-  break 77 -13 -22 -21 -3 -18
-  break+. 37 -7 -10 -9 -7 -5
-  breaks 13 -14 -12 20 -4 -3
-  breath -19 15 -13 -1 21 -3
+  both -9 14 1 -3 -2 0
+  bots -11 -13 25 -2 0 0
+  bottle 0 -3 -2 -8 -8 21
+  bottle+. 3 -3 -1 -7 -5 13
+  box -16 -5 -1 -7 30 -2
+  boy -40 60 -10 -6 1 -5
+  boy+. -37 60 -10 -6 -3 -5
+  boyfri+is 12 -1 0 -2 -7 -1
+  brain -26 -6 34 0 -1 -1
+  brain+. -10 -7 15 3 0 0
+  brb 14 -4 -5 -3 -1 -2
+  break 73 -14 -22 -19 -3 -16
+  break+. 36 -7 -11 -8 -6 -5
+  breaks 12 -13 -12 20 -3 -3
+  breath -22 15 -13 -1 23 -2
   breath+. -5 -7 12 0 1 0
-  bridge -6 -3 -4 -4 -8 25
-  bring -8 -9 19 -1 0 0
+  bridge -5 -3 -4 -4 -8 24
+  bring -8 -9 18 -1 0 0
   bring+me -4 -10 15 -1 0 0
-  bro -45 51 6 6 -13 -5
-  bro+. -8 50 -32 -4 -5 -1
-  bro+thinks -17 -5 34 -5 -5 -2
-  broke -49 -14 10 43 15 -6
-  broke+up -3 0 -1 -10 18 -4
+  bro -47 51 6 7 -13 -5
+  bro+. -9 50 -32 -4 -4 -1
+  bro+thinks -17 -5 34 -5 -6 -2
+  broke -55 -14 10 41 24 -6
+  broke+up -11 -1 -1 -11 28 -4
   broken 13 -2 2 -9 -2 -2
-  brothe+. 9 0 0 -2 8 -15
-  brothe+is -5 -3 -2 16 -2 -4
-  brough -9 15 -7 -1 2 -1
-  brutal -11 -4 -2 19 -1 -1
-  brutal+. -11 -4 -2 19 -1 -1
-  buddy 5 30 -18 -9 -4 -5
-  buddy+. 5 30 -18 -9 -4 -5
-  bug+. 18 -2 -1 -6 -9 -1
-  buildi -12 -16 -15 8 36 -1
+  brothe+. 8 0 0 -2 8 -13
+  brothe+is -22 -2 -1 20 8 -3
+  brough 2 15 -7 -3 -5 -2
+  brutal -12 -4 -2 20 -1 -1
+  brutal+. -12 -4 -2 20 -1 -1
+  buddy 6 30 -18 -9 -4 -6
+  buddy+. 6 30 -18 -9 -4 -6
+  bug 2 -11 11 12 -11 -2
+  bug+. 20 -2 -1 -6 -10 -1
+  buildi -13 -16 -14 7 37 -1
   built 18 -2 -15 -1 0 0
-  built+you 23 -20 -1 -1 0 0
-  burden -2 0 -1 -28 -10 42
-  burned -20 -5 -17 -7 39 9
-  bus -4 -7 -3 -11 -11 36
-  bus+. 19 0 0 -12 -3 -4
-  busine -6 -15 22 0 0 0
-  busine+. -6 -15 22 0 0 0
-  busy 22 -9 -1 -6 -3 -3
-  but -1 21 -20 4 -4 -1
-  butt -20 -4 29 -2 -1 -2
-  button 2 -5 17 -8 -3 -2
+  built+you 23 -20 -2 -1 0 0
+  burden -2 0 -1 -27 -11 42
+  burned -21 -5 -17 -7 39 10
+  bus 2 -7 -3 -16 -12 36
+  bus+. 34 -1 0 -23 -5 -6
+  busine -6 -15 21 0 0 0
+  busine+. -6 -15 21 0 0 0
+  busy 19 -8 -1 -5 -2 -3
+  but -1 21 -20 4 -3 -1
+  butt -20 -4 28 -2 -1 -1
+  button 2 -5 17 -8 -2 -2
   button+. -12 -5 18 0 0 0
-  by -34 -1 -11 71 -26 1
+  by -31 -1 -11 72 -24 -4
   bye -9 15 -1 -2 -1 -2
-  call 27 -9 -11 3 6 -15
-  called 2 13 -20 18 -2 -10
-  called+it -14 17 -15 -3 18 -4
-  called+me -7 -1 0 14 -2 -3
-  callin 32 -13 -7 -11 9 -10
-  callin+it 32 -12 -3 -8 -4 -4
-  calm -3 -1 -7 -4 1 14
-  came -14 14 -6 -18 8 17
-  came+. -8 -3 12 0 0 0
-  came+back 8 -3 -5 -12 5 7
-  came+to -9 13 -11 -1 10 -3
-  campus 22 -3 -4 -3 -3 -10
-  campus+. 22 -3 -4 -3 -3 -10
-  can 21 -35 -25 51 13 -27
-  can+@not 24 -21 17 5 4 -29
-  can+do -39 -6 43 -3 5 0
-  can+go -19 -1 -5 29 -2 -1
+  call 27 -9 -11 3 4 -15
+  called 1 12 -20 20 -4 -9
+  called+it -21 17 -15 -3 25 -3
+  called+me 5 -1 -1 15 -15 -3
+  callin 30 -11 -7 -11 10 -10
+  callin+it 31 -11 -3 -8 -5 -4
+  calm -2 -1 -7 -4 1 14
+  came -2 14 -6 -18 -1 14
+  came+. -9 -3 12 0 0 0
+  came+back 7 -3 -5 -12 5 7
+  came+to -11 13 -10 -1 12 -3
+  campus 21 -3 -4 -3 -2 -9
+  campus+. 21 -3 -4 -3 -2 -9
+  can 19 -35 -25 52 14 -26
+  can+@not 24 -20 18 6 3 -30
+  can+do -38 -6 42 -3 4 0
+  can+go -18 -1 -5 28 -3 -1
   can+i -7 15 -6 -1 0 -1
-  can+not 17 -20 18 8 6 -29
-  can+you 45 -39 -19 15 -1 -1
-  cancel -30 -7 -1 48 -5 -5
-  cancel+on -9 -6 -1 25 -4 -5
-  car 0 -2 -3 -29 19 15
-  car+. 32 -1 -2 -9 -16 -4
-  care -25 -31 39 -9 12 15
-  care+. -17 -20 32 -6 14 -2
+  can+not 18 -19 18 9 5 -30
+  can+you 44 -38 -19 15 -1 -1
+  cancel -33 -7 -1 48 -4 -4
+  cancel+on -13 -6 -1 27 -3 -4
+  car -4 -2 -3 -28 21 15
+  car+. 29 -1 -2 -8 -12 -5
+  care -27 -31 39 -9 14 14
+  care+. -20 -20 32 -6 16 -2
   care+if -2 -5 -3 -3 0 13
   cares -10 -20 29 2 -1 -1
-  cares+. -8 -11 23 -2 0 -1
-  case -10 -13 21 24 -16 -5
-  case+. -10 -13 21 24 -16 -5
-  cat -12 -3 2 3 10 0
+  cares+. -8 -12 23 -2 -1 -1
+  case -11 -13 21 24 -15 -5
+  case+. -11 -13 21 24 -15 -5
+  cat+. -18 0 -1 -5 28 -4
   catch -20 26 -3 -1 -1 -1
-  chair -2 -15 -4 15 11 -5
-  chair+. 7 -14 -4 21 -5 -5
-  change -6 26 -16 18 -18 -4
-  change+the 6 -5 -1 20 -17 -3
+  chair -3 -15 -4 16 10 -5
+  chair+. 4 -14 -3 21 -5 -4
+  change -5 26 -16 18 -20 -4
+  change+the 8 -4 -1 20 -19 -3
   chapte 15 -1 0 -13 -1 0
-  chart 26 0 -15 -3 -4 -3
-  chart+. 24 -6 -11 -2 -3 -3
+  chart 26 0 -15 -4 -4 -4
+  chart+. 25 -5 -10 -2 -3 -3
   chat 13 -1 -7 -2 -1 -2
-  chats -3 19 -7 -5 -4 -1
-  chats+. -3 19 -7 -5 -4 -1
-  check 7 14 -16 -3 -2 -1
+  chats -3 19 -6 -5 -4 -1
+  chats+. -3 19 -6 -5 -4 -1
+  check 7 14 -16 -2 -1 -1
   checki -4 16 -8 -1 -1 -2
   checki+in -4 16 -8 -1 -1 -2
-  cheerf -21 -14 42 -2 -2 -3
-  christ -16 -1 -1 -2 19 1
-  circui -4 14 -7 -2 -1 -1
-  circui+. -4 14 -7 -2 -1 -1
-  class 21 -2 -10 -1 -4 -4
-  classe 16 -2 -1 -8 -5 -1
-  clean 5 -1 -1 -7 -17 22
-  clean+for 5 -1 -1 -7 -17 22
+  checku 16 -2 -2 -1 -9 -2
+  cheerf -21 -14 42 -1 -2 -3
+  christ -9 -1 -1 -5 15 1
+  circui -5 14 -7 -1 -1 -1
+  circui+. -5 14 -7 -1 -1 -1
+  class 22 -2 -9 -2 -5 -4
+  classe 14 -1 -1 -8 -4 0
+  clean 3 -1 -1 -7 -16 23
+  clean+for 3 -1 -1 -7 -16 23
   clever -3 -18 22 -1 0 0
-  clever+. -2 -15 17 0 0 0
+  clever+. -1 -15 17 0 0 0
   client -8 -2 -1 15 -4 -1
   clock 9 -16 19 -10 -2 -1
   clock+. -10 -10 21 -1 0 0
-  clocki 44 -4 -11 -8 -13 -7
-  close 16 -8 -2 -2 -9 6
-  closet 10 -5 -3 -7 -11 16
-  closet+. 10 -5 -3 -7 -11 16
+  clocki 44 -4 -11 -8 -14 -7
+  close 15 -8 -2 -2 -9 7
+  closet 4 -4 -3 -6 -9 19
+  closet+. 4 -4 -3 -6 -9 19
   clue -5 -10 18 -2 -1 0
   clue+. -5 -10 18 -2 -1 0
   clutch -2 16 -13 0 0 0
-  code -10 -7 0 25 -5 -2
+  code -11 -7 0 25 -5 -2
   code+is 13 -1 -1 -10 -1 -1
   coded -3 -5 12 -4 0 0
-  coffee 21 19 -6 4 -22 -17
-  coffee+. 39 -7 -4 -2 -13 -13
-  coffee+on -36 27 -1 14 -3 -1
+  coffee 18 19 -5 5 -20 -17
+  coffee+. 39 -7 -4 -2 -13 -14
+  coffee+on -34 26 -1 13 -3 -1
   collec 3 -1 -6 -3 14 -6
   color 14 -4 -4 -6 0 0
-  come -3 4 -14 -12 8 16
-  come+back -4 0 -4 -3 -2 14
-  coming 8 -2 20 -13 -2 -10
-  coming+at 13 0 0 -6 -6 0
-  coming+over 24 -8 -3 -4 -6 -4
-  comman 18 -4 -3 -3 -3 -5
-  commen -7 -10 19 -2 0 0
-  compan+. 11 12 -3 -6 -9 -4
+  come -9 4 -14 -12 14 15
+  come+back -4 0 -3 -3 -2 13
+  coming 18 -1 20 -16 -9 -12
+  coming+over 23 -7 -2 -4 -7 -3
+  comman 17 -4 -3 -3 -3 -5
+  commen -7 -9 19 -2 0 0
+  compan+. 11 12 -3 -7 -9 -4
   compil -5 -1 -8 18 -1 -2
   compil+. -5 -1 -8 18 -1 -2
-  comput -13 -1 1 19 -2 -4
-  concen 31 -9 10 -18 -13 -2
-  congra -6 -3 17 -7 0 -1
+  comput -15 -1 1 20 -1 -4
+  concen 32 -9 10 -18 -13 -2
+  congra -5 -3 17 -7 -1 -1
   conver -20 -3 33 -6 -1 -3
-  cooked -18 -14 19 36 -17 -6
-  cooked+. -34 -14 20 38 -6 -3
+  cooked -25 -14 19 36 -12 -5
+  cooked+. -33 -14 19 37 -6 -3
   cool -19 14 2 10 -2 -5
-  cool+. -19 8 7 10 -2 -5
-  could 14 -6 -33 15 -13 23
-  could+@not -16 22 -12 -4 0 10
-  could+@thing 13 -1 0 -2 -3 -6
-  could+@unpleasant -5 -3 0 13 -2 -3
-  could+be 8 -10 -10 24 -2 -10
-  could+do 19 -6 -5 -7 0 0
-  could+not -15 20 -11 -4 0 10
-  could+sleep 13 -1 0 -2 -3 -6
-  could+you 29 -24 -2 -2 0 0
-  count 31 -5 -19 -5 -1 -1
-  course -5 -6 -3 23 -5 -4
+  cool+. -18 8 7 10 -2 -5
+  could 36 -8 -34 11 -14 8
+  could+@not -26 22 -13 -4 0 21
+  could+@unpleasant -8 -3 0 16 -2 -3
+  could+be 3 -10 -10 25 -1 -8
+  could+do 18 -6 -5 -7 0 0
+  could+not -26 20 -11 -4 0 21
+  could+you 27 -23 -1 -2 0 0
+  count 32 -5 -19 -6 -1 -1
+  course -7 -5 -3 23 -5 -4
+  cousin -10 -1 -1 -2 14 -1
   cover 5 -3 -2 -3 15 -12
-  cowork 5 -3 -6 24 -13 -8
-  cracke -16 -14 12 20 -1 0
-  cranky -21 -3 -6 52 -11 -11
+  cowork 2 -3 -6 25 -11 -8
+  cracke -14 -14 11 19 -1 0
+  cranky -22 -3 -6 52 -11 -10
   crappy -10 -4 -13 30 -2 -1
-  crash -8 -6 13 -18 20 -1
-  crash+. -8 -6 13 -18 20 -1
+  crash -8 -6 13 -18 21 -1
+  crash+. -8 -6 13 -18 21 -1
   crawl -5 -13 19 0 0 0
-  credit -24 3 -2 28 -5 -1
-  crime 2 21 -4 -6 -9 -4
-  crime+. 2 21 -4 -6 -9 -4
+  credit -21 3 -2 27 -6 -1
+  crime 1 22 -4 -5 -10 -4
+  crime+. 1 22 -4 -5 -10 -4
   cringe -2 -4 13 -7 0 0
-  cry -14 -13 11 16 2 -3
-  cry+. 2 -11 -6 19 -3 -1
-  crying -6 0 -1 -4 17 -6
+  cry -12 -13 11 15 1 -3
+  cry+. 2 -11 -6 18 -3 -1
+  crying -5 0 -1 -4 17 -6
   cup 27 -4 -6 -8 -3 -6
-  cup+of 16 -4 -6 -4 -2 -1
-  custom -8 -1 0 13 -3 -1
-  cut -3 -17 -2 -30 29 24
+  cup+of 17 -4 -6 -4 -2 -1
+  custom -9 -1 0 14 -3 -1
+  cut -5 -16 -2 -30 29 24
   cut+myself 14 -2 -1 -11 -6 6
-  cut+the -1 -2 20 -2 -3 -12
+  cut+the -1 -2 20 -2 -3 -11
   cute -3 12 -7 -1 0 0
-  cuttin 13 -5 -6 -14 -26 38
-  dad -13 -7 -5 5 31 -11
-  dad+. -18 -1 -1 23 -6 2
-  dad+@pleasant 26 -3 -1 -6 -14 -2
+  cuttin 11 -5 -6 -13 -26 40
+  dad 3 -6 -5 0 21 -13
+  dad+. 2 -1 -1 21 -19 -1
+  dad+@pleasant 19 -2 -1 -4 -10 -2
   daily 12 -2 0 -9 -1 0
-  dark 17 -11 -18 -13 28 -3
+  dark 17 -11 -17 -13 28 -3
   data 12 -2 -5 -2 -2 -1
   date 1 -7 -3 -2 -10 21
-  daught 21 0 0 -5 -11 -3
-  day -1 34 -29 -8 20 -16
-  day+. -21 22 -11 8 10 -8
-  day+is -37 18 -6 -7 33 -1
-  day+of 16 -2 -1 -7 -7 0
-  days -8 -38 -11 23 23 10
-  days+. 3 -20 -20 14 29 -7
-  dead 10 -26 20 -12 -8 16
-  dead+. -6 -2 -1 -6 -3 19
-  deadli 4 -4 -2 12 -7 -2
+  day 2 34 -29 -6 23 -23
+  day+. -20 22 -11 11 13 -16
+  day+at 12 -3 -1 -8 -1 0
+  day+is -38 18 -6 -7 34 -1
+  day+of 15 -2 0 -7 -5 0
+  days -8 -37 -10 24 21 11
+  days+. 3 -19 -20 15 28 -7
+  dead 4 -26 20 -11 -8 20
+  dead+. -13 -2 -1 -5 -3 24
+  deadli 4 -4 -2 12 -8 -2
   deadli+. -19 0 0 22 -1 -1
-  deal -16 -14 31 -1 0 0
-  death 14 -10 -5 -4 -5 10
-  debt -4 13 -12 -4 13 -6
-  decide 39 -17 -8 -5 -10 0
+  deal -16 -14 30 -1 0 0
+  death 12 -10 -4 -4 -5 12
+  debt -4 13 -12 -4 13 -7
+  decide 40 -17 -8 -5 -10 0
   decide+. 33 -16 -7 -1 -7 -2
   defaul 21 -7 -13 0 0 0
   delete 12 -15 14 3 -3 -10
-  deleti 9 -4 8 -12 -1 -1
-  dentis 18 -4 -3 -5 -2 -4
-  dentis+appoin 18 -4 -3 -5 -2 -4
-  depres -4 -15 -6 -19 76 -32
-  depres+. 4 -13 -4 -5 41 -22
-  deserv -11 27 -31 -4 -4 22
-  deserv+to -5 -11 2 -1 -2 17
-  deserv+you -4 22 -19 0 0 0
-  design -3 -16 -3 22 0 -1
-  desk 13 -10 -7 16 -8 -5
-  desk+. 17 -2 -1 -6 -7 -2
+  deleti 10 -4 8 -12 -1 -1
+  dentis 18 -3 -2 -5 -2 -4
+  dentis+appoin 15 -3 -2 -4 -2 -3
+  depres -4 -15 -6 -19 75 -32
+  depres+. 4 -13 -4 -5 40 -22
+  deserv -14 27 -31 -4 -4 26
+  deserv+to -8 -11 2 -1 -2 21
+  deserv+you -3 22 -18 0 0 0
+  design -3 -15 -3 22 0 -1
+  desk 8 -10 -6 15 -3 -4
+  desk+. 12 -2 -1 -5 -2 -2
   destro 5 -6 -5 32 -23 -3
-  diagno -10 -2 -1 -9 28 -7
-  diagno+with -9 -2 -1 -8 23 -4
-  did 9 -5 4 30 -7 -30
-  did+. -9 -12 -3 25 0 0
-  did+@not -6 4 -6 14 18 -23
+  diagno -15 -2 -1 -9 35 -7
+  diagno+with -12 -1 -1 -8 26 -3
+  did 4 -5 4 30 -5 -28
+  did+. -9 -13 -3 25 0 0
+  did+@not -5 4 -6 14 17 -24
   did+anyone -5 -7 14 -1 0 0
-  did+i 6 2 44 -27 -12 -14
+  did+i 5 3 44 -27 -11 -14
   did+my 16 -2 -2 -9 -1 -1
-  did+not -6 4 -6 14 18 -23
+  did+not -5 4 -6 14 17 -24
   did+nothin -13 -1 -2 18 -1 -1
-  did+that -18 -4 -5 28 0 0
-  did+things -2 0 0 -7 13 -3
-  did+you 55 -21 -28 -5 -1 -1
-  die -21 22 21 0 -5 -17
-  die+. -37 25 23 5 -3 -12
-  die+for 22 -2 -1 -1 -1 -18
-  died 11 -6 -16 -71 86 -5
-  died+. -5 -3 -9 -14 29 2
-  differ -7 25 -18 0 0 0
-  differ+. -7 25 -18 0 0 0
-  dinner 36 -29 -12 19 -1 -13
-  dinner+. 53 -20 -5 -7 -14 -6
-  disapp -19 1 -5 8 -4 19
-  disapp+. -11 5 12 -6 -2 2
+  did+that -18 -4 -5 28 0 -1
+  did+things -5 -1 0 -7 16 -3
+  did+you 56 -21 -28 -5 -1 -1
+  die -27 23 21 1 -5 -13
+  die+. -42 25 23 5 -3 -8
+  die+for 23 -2 -1 -1 -1 -19
+  died -1 -6 -16 -70 96 -3
+  died+. -4 -3 -9 -14 28 3
+  differ -7 25 -17 0 0 0
+  differ+. -7 25 -17 0 0 0
+  dinner 36 -29 -12 19 -2 -13
+  dinner+. 51 -20 -5 -7 -13 -6
+  disapp -22 1 -4 9 -4 21
+  disapp+. -10 5 12 -6 -2 1
   disapp+in -1 -1 -12 17 -1 -2
-  discor 45 -13 -23 -5 -2 -2
+  discor 46 -14 -24 -5 -1 -1
   dishes 17 -1 -3 -4 -5 -4
   dishes+. 17 -1 -3 -4 -5 -4
-  distra 29 -24 22 -16 -6 -6
-  distra+me 19 -13 11 -9 -5 -4
-  divorc -22 -1 -1 -6 35 -5
-  divorc+. -22 -1 -1 -6 35 -5
-  dms 28 -13 -9 -2 -2 -1
-  dms+. 28 -13 -9 -2 -2 -1
-  do 12 -23 30 2 -23 2
-  do+. -12 2 -6 25 -8 -2
-  do+@not 5 17 22 -30 5 -18
-  do+anythi -17 14 -5 10 -3 0
-  do+better -5 -3 14 -4 -1 -1
-  do+i 8 -26 11 15 -2 -6
-  do+is -7 -6 17 -2 0 -1
-  do+it -15 21 -20 -5 -2 21
-  do+not 5 17 22 -30 5 -18
-  do+someth -13 -1 -1 -3 -7 25
-  do+that 18 -2 -11 -5 0 0
-  do+you 87 -67 -41 26 -2 -2
-  doctor -4 -3 -8 -9 31 -8
-  doctor+appoin 13 -1 0 -1 -9 -2
+  distra 31 -24 21 -16 -6 -6
+  distra+. 12 -1 -3 -6 -1 -1
+  distra+me 21 -13 11 -10 -5 -4
+  divorc -34 -1 -1 -5 45 -4
+  divorc+. -34 -1 -1 -5 45 -4
+  dms 27 -13 -9 -2 -2 -1
+  dms+. 27 -13 -9 -2 -2 -1
+  do 11 -23 30 2 -22 1
+  do+. -11 2 -6 25 -8 -2
+  do+@not 6 16 21 -31 5 -18
+  do+anythi -17 15 -4 10 -3 0
+  do+better -4 -3 14 -4 -1 -1
+  do+i 9 -26 11 14 -2 -6
+  do+is -7 -6 17 -2 -1 -1
+  do+it -13 20 -20 -5 -2 19
+  do+not 6 16 21 -31 5 -18
+  do+someth -15 -1 -1 -3 -6 26
+  do+that 17 -2 -10 -5 0 0
+  do+you 87 -67 -42 26 -2 -2
+  doctor 3 -4 -8 -9 28 -11
+  doctor+appoin 18 -1 -1 -1 -12 -4
+  doctor+moved 18 0 0 -3 -13 -1
   docume 6 -2 -13 12 -1 -2
-  does 40 12 -36 5 -10 -12
-  does+@not 19 -1 0 -7 -4 -6
-  does+not 19 -1 0 -7 -4 -6
+  does 39 12 -36 4 -7 -12
+  does+@not 16 -1 -1 -7 -2 -6
+  does+not 16 -1 -1 -7 -2 -6
   does+nothin -8 -2 -1 14 -3 0
-  dog -5 -7 25 5 -15 -2
-  dog+is -1 -1 22 -6 -11 -3
+  dog 5 -8 25 5 -25 -1
+  dog+is -9 -1 23 -5 -7 -2
   doing 32 18 -20 -14 -10 -6
-  doing+. 2 17 -12 -5 -1 -1
+  doing+. 1 17 -12 -4 -1 -1
   doing+alrigh 14 -8 -3 -1 -1 -1
   doing+well 13 -7 -2 -2 -2 -1
-  done 36 -14 7 -18 -9 -3
-  done+. 26 19 -19 -9 -12 -7
-  done+for 23 -4 -2 -10 -4 -4
-  done+with -10 -12 6 11 -9 14
-  down -50 -23 47 23 11 -7
-  down+. -45 -27 53 14 12 -6
-  downlo 10 -6 42 -37 -3 -6
-  drink 0 -5 -5 28 -11 -9
-  drinki 4 -2 -1 -13 14 -3
-  drinks 12 -1 0 -13 3 0
-  drivin -8 -7 5 13 -2 -1
-  droppe -26 2 -5 34 -2 -3
+  done 32 -14 7 -16 -8 0
+  done+. 27 19 -19 -9 -11 -8
+  done+for 22 -4 -2 -9 -4 -3
+  done+with -11 -12 6 11 -8 14
+  down -53 -23 46 23 13 -6
+  down+. -48 -27 52 14 15 -6
+  downlo 4 -5 42 -33 -3 -5
+  drink -7 -4 -5 30 -7 -8
+  drinki 3 -2 -1 -13 16 -3
+  drinks 11 -1 0 -12 3 0
+  drivin -9 -7 5 13 -2 -1
+  droppe -27 2 -5 35 -2 -3
   drowni -13 -3 -1 12 15 -10
-  dude -9 21 -11 -1 0 0
-  due 12 5 -1 -8 -5 -1
+  dude -9 21 -10 -1 0 0
   dumb -19 8 5 13 -5 -3
   dumb+i -8 0 -1 14 -3 -2
   dumber -1 -10 16 -6 0 0
   dumbes -8 -5 15 2 -1 -2
-  dumped -18 -1 0 16 4 -1
-  dying 14 -13 -11 -7 19 -2
-  dying+. -13 0 0 -2 23 -7
-  earlie 0 21 -23 22 -6 -14
-  earlie+. 0 21 -23 22 -6 -14
-  early 31 -6 -8 -1 -13 -3
-  early+. 31 -6 -8 -1 -13 -3
+  dumped -23 -1 0 16 9 -1
+  dying 4 -13 -10 -6 25 1
+  dying+. -22 0 0 -2 29 -5
+  earlie -1 21 -23 22 -6 -14
+  earlie+. -1 21 -23 22 -6 -14
+  early 29 -5 -8 1 -13 -3
+  early+. 29 -5 -8 1 -13 -3
   easier -3 -5 -9 -2 -1 19
   easier+. -2 -6 -6 -1 0 15
-  easy -15 40 -22 -5 -3 4
-  eat -14 -17 38 -4 5 -7
-  eating -3 -3 -2 -10 23 -5
-  else+. -14 -3 22 -5 7 -6
+  easy -15 40 -22 -4 -3 5
+  eat 2 -18 37 -5 6 -21
+  eating -6 -3 -2 -9 24 -5
+  eight 8 -3 -1 -3 11 -12
+  else+. -12 -3 21 -5 6 -7
   email -17 -2 -2 12 12 -3
   email+. -17 -2 -2 12 12 -3
   embarr -18 -7 -6 37 -4 -3
-  embarr+. -13 -5 -8 30 -3 -2
-  empty 17 -4 -1 -16 16 -12
-  end -4 -3 -9 -13 -11 40
-  ended -2 0 -1 -3 18 -12
-  energy -15 -14 31 -2 0 0
-  energy+. -15 -14 31 -2 0 0
-  enjoy -18 -5 33 -4 -3 -4
-  enough -13 18 -14 8 -7 7
+  embarr+. -12 -5 -8 30 -3 -2
+  empty 27 -4 -4 -18 12 -13
+  end -7 -3 -9 -13 -10 42
+  end+it 2 -5 -2 -4 -3 12
+  ended -3 -1 -1 -3 20 -11
+  energy -15 -13 31 -2 0 0
+  energy+. -15 -13 31 -2 0 0
+  enjoy -18 -5 33 -3 -3 -4
+  enough -14 18 -14 9 -7 8
   enough+. -5 35 -30 2 -1 -1
-  essay -3 -3 -1 15 -3 -5
-  evenin 16 6 -17 -3 -1 -1
-  evenin+. 16 6 -17 -3 -1 -1
-  every -46 28 -3 -30 31 19
-  every+@thing -12 -7 17 -21 16 6
-  every+day -12 -6 12 -17 16 6
-  every+time -20 1 5 -5 16 2
-  everyo -37 12 -36 53 -24 33
-  everyo+. -13 -1 -1 -16 -5 36
-  everyo+is 0 -5 -3 13 -5 1
-  everyt -89 -55 -11 94 58 3
-  everyt+. -38 -39 7 23 25 21
-  everyt+@unpleasant -2 -1 -10 24 -7 -3
-  everyt+about -2 -21 24 -1 0 0
-  everyt+i -13 -2 -1 32 -12 -3
-  everyt+sucks -2 -1 -9 13 -2 0
+  essay -4 -3 -1 16 -3 -5
+  evenin 23 6 -17 -6 -3 -4
+  evenin+. 15 6 -16 -3 -1 -1
+  every -52 28 -3 -29 34 22
+  every+@thing -12 -7 17 -20 14 8
+  every+day -12 -6 12 -16 14 8
+  every+time -24 1 5 -5 21 3
+  everyo -40 12 -36 54 -25 34
+  everyo+. -12 -1 -1 -16 -5 35
+  everyo+is 1 -5 -3 12 -5 0
+  everyt -93 -55 -10 95 60 3
+  everyt+. -38 -39 7 23 27 21
+  everyt+@unpleasant -2 -1 -10 23 -7 -3
+  everyt+about -2 -20 24 -1 0 0
+  everyt+i -17 -2 -1 33 -9 -3
+  everyt+sucks -2 -1 -8 13 -2 0
   everyt+you -10 -5 17 -1 0 0
-  evicti -25 -4 -1 -7 38 -1
-  exactl -18 31 -4 -3 -2 -4
-  exam 29 -4 -4 -3 -13 -5
-  exist -11 -5 15 -1 -1 3
-  exist+. -11 -5 15 -1 -1 3
-  existi -19 -4 -5 -3 -4 34
-  existi+. -10 -1 -1 -3 -3 19
-  expect -16 15 18 -21 0 4
-  expect+to -13 10 -12 -2 3 15
-  explai 21 -6 -8 1 -6 -3
-  failed -3 -4 -2 14 -2 -3
+  evicti -24 -4 -1 -7 38 -1
+  exactl -19 31 -4 -3 -2 -4
+  exam 29 -4 -4 -3 -14 -5
+  exist -10 -5 15 -1 -1 2
+  exist+. -10 -5 15 -1 -1 2
+  existi -20 -3 -4 -3 -4 34
+  existi+. -12 -1 -1 -2 -3 20
+  expect -18 15 18 -21 3 3
+  expect+to -14 10 -12 -2 4 14
+  explai 19 -5 -8 2 -5 -2
+  failed -3 -4 -2 13 -2 -3
   failur -3 -2 -16 27 -3 -2
   failur+. -3 -2 -17 27 -3 -2
-  fair 16 12 -19 -3 -2 -3
+  fair 16 11 -19 -3 -2 -3
   fair+. 20 -5 -8 -3 -1 -3
   fake -13 -4 24 -2 -2 -3
-  fall -6 -1 -1 -7 13 2
-  family -19 -1 -7 -22 29 19
-  fan -10 19 1 -6 -2 -3
-  fan+. -10 22 -3 -6 -1 -2
-  fantas -5 5 -8 14 -4 -3
-  far 26 -10 -5 -8 1 -4
-  far+. 25 -9 -5 -7 -1 -2
+  family -8 -2 -7 -25 25 17
+  fan -10 19 1 -6 -1 -3
+  fan+. -10 22 -3 -6 -1 -3
+  fantas -5 6 -8 14 -4 -3
+  far 25 -10 -5 -8 4 -6
+  far+. 25 -10 -5 -7 -2 -2
   fault -3 19 -2 -6 -5 -3
   fault+. -3 19 -2 -6 -5 -3
   favori 13 4 -9 -3 -2 -3
   featur 13 -5 -1 -4 -1 -2
   featur+. 13 -5 -1 -4 -1 -2
-  fed -16 -7 10 25 -6 -7
-  fed+up -16 -7 10 25 -6 -7
-  feel -38 64 -53 1 31 -6
+  fed -16 -7 10 25 -6 -6
+  fed+up -16 -7 10 25 -6 -6
+  feed 0 0 0 -19 22 -2
+  feel -40 65 -53 2 31 -5
   feel+@hush -1 12 -11 0 0 0
-  feel+@pleasant -4 4 -3 -4 -11 17
+  feel+@pleasant -4 4 -3 -4 -10 17
   feel+@unpleasant -4 -10 2 -19 9 21
-  feel+anythi -6 -3 -7 -12 16 12
+  feel+anythi -5 -3 -7 -11 16 11
   feel+bad -1 19 -7 -2 -7 -2
-  feel+better -4 30 -1 -6 -14 -4
+  feel+better -5 30 -1 -6 -14 -4
   feel+less -1 12 -11 0 0 0
-  feel+like 2 -29 -23 41 7 2
-  feelin -38 -1 6 24 -10 18
+  feel+like 1 -30 -23 41 8 2
+  feelin -35 -1 6 24 -12 18
   feelin+. -2 -18 23 -2 0 0
-  feels -12 -4 -5 -14 29 7
-  felt -4 -1 -3 -7 26 -11
-  ffs -30 -1 -1 34 -1 -1
+  feels -14 -4 -5 -14 29 8
+  felt -4 -1 -3 -6 26 -11
+  ffs -29 -1 -1 32 -1 -1
   fight -1 13 -12 3 -1 -1
-  file 0 -13 -4 18 -1 0
-  file+. 16 -12 -3 0 0 0
-  finals -21 -3 -5 34 -3 -3
-  find 4 -9 18 -8 -6 0
-  find+a -10 -8 16 -1 -1 3
-  fine 33 -21 12 -10 -14 -1
-  fine+. 38 -9 -3 -9 -14 -3
-  fine+until -3 -12 16 0 0 0
-  finish 24 -4 -8 11 -14 -10
+  file 0 -13 -3 17 -1 0
+  file+. 15 -12 -3 0 0 0
+  finals -20 -3 -5 33 -3 -3
+  find 4 -9 17 -8 -5 1
+  find+a -9 -8 15 -1 -1 3
+  fine 31 -20 12 -10 -13 -1
+  fine+. 36 -8 -3 -8 -12 -3
+  fine+until -3 -12 15 0 0 0
+  finish 25 -4 -8 11 -14 -10
   finish+for 14 -2 0 -9 -2 -1
-  finish+the 16 -3 -1 -6 -4 -1
-  fire -18 -14 -6 2 37 -1
-  fire+. -17 -15 -4 3 34 -1
-  fired -21 -14 20 0 19 -3
-  fired+. -21 -14 20 0 19 -3
-  first -16 1 -7 11 14 -4
-  five+. 22 0 -2 -4 -11 -5
-  fixed 31 -12 8 -3 -20 -4
-  fixed+the 20 -2 -1 6 -20 -3
-  flat -2 -7 -13 25 6 -9
-  flatma -1 9 -4 -9 -7 13
-  focus -3 14 -3 -4 -2 -2
-  focus+. -3 12 -1 -4 -2 -2
-  food -17 -2 -1 -5 31 -6
-  food+. -14 -1 -1 -5 25 -4
-  for 5 7 -12 -9 -8 17
-  for+. -15 -7 19 -3 -3 10
-  for+0 -8 -3 -3 7 -9 16
-  for+@thing 25 6 -4 -30 8 -5
+  finish+the 16 -3 -1 -6 -5 -1
+  fire -19 -14 -6 2 38 -1
+  fire+. -18 -15 -4 3 34 -1
+  fired -22 -14 20 0 20 -3
+  fired+. -22 -14 20 0 20 -3
+  first -19 2 -7 11 17 -4
+  five -3 0 3 -5 12 -6
+  five+. 13 0 -2 -3 -3 -5
+  fixed 27 -12 9 -3 -17 -4
+  fixed+the 17 -2 -1 5 -17 -3
+  flat -2 -7 -13 25 5 -8
+  flatma -2 9 -4 -9 -6 14
+  focus -3 14 -2 -5 -2 -2
+  focus+. -4 12 0 -4 -2 -2
+  food -18 -2 -1 -5 32 -6
+  food+. -13 -1 -1 -5 24 -4
+  for 2 6 -13 -10 -7 20
+  for+. -17 -7 19 -3 -3 11
+  for+0 -10 -3 -3 8 -9 17
+  for+@thing 28 6 -4 -30 5 -5
   for+@unpleasant -2 -7 18 -7 -1 -1
-  for+a 24 -4 -3 -17 14 -15
-  for+an 17 -2 -1 -1 -6 -8
-  for+being -4 -13 8 -2 -1 11
-  for+everyt -2 -15 -3 -9 -3 33
-  for+good -19 -6 -2 -4 -1 31
-  for+me -28 -20 7 5 13 23
-  for+months -5 -2 -4 -7 28 -11
-  for+much -5 -2 -2 -2 -2 12
-  for+my -31 10 -2 21 -8 11
-  for+nothin -8 -9 19 9 -2 -9
-  for+once 4 -12 22 -3 -8 -3
-  for+that -8 -3 13 -1 0 -1
-  for+the 30 29 -9 -4 -27 -20
-  for+today 26 10 -3 -22 -8 -3
-  for+tonigh 14 -2 -5 -1 -2 -4
-  for+two -7 -2 -6 16 -1 0
-  for+you 39 2 -39 -2 0 -1
-  foreve -33 29 -10 10 -5 8
-  foreve+. -33 29 -10 10 -5 8
-  forget 32 -2 -1 -11 -6 -13
-  forgiv -10 22 -2 -7 -2 -2
-  forgiv+me -10 22 -2 -7 -2 -2
-  forgot 3 -20 -19 45 -5 -4
-  forgot+the 16 -17 -10 13 -1 -1
-  found -7 3 -2 -16 16 7
-  found+a -19 -3 -1 -4 24 3
-  four 19 -4 -2 -9 0 -4
-  four+. 18 -3 -1 -9 -4 -1
-  fr -22 0 -8 -4 -2 36
-  fr+. -22 0 -8 -4 -2 36
-  free -15 0 -6 -4 -2 26
-  french 30 -7 -15 -3 -1 -5
-  french+. 30 -7 -15 -3 -1 -5
-  friday -14 -7 -5 19 14 -8
-  friday+. 11 -4 -2 -12 13 -5
-  friend 32 -10 -17 -7 0 1
-  friend+. -23 42 13 -13 -7 -12
-  friend+are 49 -13 -7 -12 -6 -11
-  friend+cancel -9 -6 -1 25 -4 -5
-  friend+is 12 -12 -3 -8 -1 12
-  friend+left 6 -8 -4 13 -4 -2
-  friend+says -5 0 0 -1 -7 12
-  friend+was -15 -3 -2 16 9 -6
-  from -25 -7 31 -16 8 8
-  from+@thing 15 -2 -5 -17 -4 13
-  from+a -4 -4 13 -3 -1 -1
-  from+me -10 2 -13 9 -5 16
-  from+my -5 -2 -1 -3 13 -2
-  from+now -19 21 8 -1 -2 -7
-  from+the 16 -5 8 -7 -10 -2
-  from+this -14 -3 -5 21 -5 6
-  from+work 22 -2 -1 -16 -3 0
+  for+a 22 -4 -4 -16 15 -13
+  for+an 17 -2 -1 -1 -6 -7
+  for+being -3 -13 8 -2 -1 11
+  for+everyt -2 -15 -3 -9 -3 32
+  for+good -21 -6 -1 -4 -1 34
+  for+me -27 -20 7 5 12 23
+  for+months -4 -2 -4 -6 27 -11
+  for+much -4 -2 -2 -2 -3 12
+  for+my -35 10 -2 19 -5 13
+  for+nothin -10 -9 19 11 -2 -9
+  for+once 4 -12 22 -3 -7 -3
+  for+that -7 -3 13 -1 0 -1
+  for+the 36 30 -9 -4 -28 -24
+  for+today 27 10 -3 -22 -9 -3
+  for+tonigh 14 -2 -4 -1 -2 -4
+  for+two -6 -2 -6 15 -1 0
+  for+you 39 2 -38 -2 0 -1
+  foreve -9 26 -11 1 -5 -2
+  foreve+. -9 26 -11 1 -5 -2
+  forget 32 -2 -1 -12 -6 -12
+  forgiv -9 22 -2 -7 -2 -2
+  forgiv+me -9 22 -2 -7 -2 -2
+  forgot 0 -19 -19 47 -5 -4
+  forgot+the 16 -17 -10 14 -1 -1
+  found -10 3 -2 -16 18 8
+  found+a -20 -3 -1 -4 24 4
+  four 18 -4 -2 -8 -1 -4
+  four+. 18 -3 -1 -8 -5 -1
+  fr -22 0 -8 -4 -2 35
+  fr+. -22 0 -8 -4 -2 35
+  free -19 0 -5 -3 -1 29
+  french 29 -6 -15 -3 -1 -4
+  french+. 29 -6 -15 -3 -1 -4
+  friday -7 -7 -5 19 8 -8
+  friday+. 19 -4 -2 -12 6 -6
+  fridge 18 -1 4 -8 -7 -6
+  friend 25 -9 -16 -4 2 3
+  friend+. -25 42 13 -12 -6 -11
+  friend+are 49 -14 -7 -12 -6 -11
+  friend+cancel -13 -6 -1 27 -3 -4
+  friend+is 15 -12 -3 -8 -5 13
+  friend+left 2 -7 -4 13 -3 -2
+  friend+says -5 0 0 -1 -6 12
+  friend+was -22 -3 -2 16 14 -4
+  from -30 -6 31 -15 10 10
+  from+@thing 12 -2 -4 -16 -3 13
+  from+a -4 -4 13 -2 -1 -1
+  from+me -9 2 -13 9 -5 16
+  from+my -6 -2 -1 -3 14 -2
+  from+now -20 21 8 -1 -2 -6
+  from+the 15 -5 8 -7 -9 -2
+  from+this -15 -3 -5 21 -4 6
+  from+work 19 -2 0 -15 -2 0
   from+you -9 -11 23 -3 0 -1
-  frustr -7 -1 -3 13 -1 -2
+  frustr -8 -1 -3 14 -1 -2
   fuck -11 1 -23 39 -3 -2
   fuck+off -1 -1 12 -9 -1 0
   fun 14 -13 4 -3 -1 -1
-  functi 4 -1 0 -13 11 -2
-  functi+. 4 -1 0 -13 11 -2
-  funera -56 -7 -4 -23 79 12
+  functi 3 -1 0 -12 11 -2
+  functi+. 3 -1 0 -12 11 -2
+  funera -58 -7 -4 -23 80 12
   funera+. -32 -5 -3 -18 44 14
-  funny 23 2 4 -8 -8 -13
-  funny+. 5 12 9 -6 -8 -12
-  garbag -10 -9 4 25 -7 -3
+  funny 19 2 5 -7 -7 -12
+  garbag -10 -9 4 24 -7 -3
   garbag+. -7 -6 -3 21 -3 -2
-  gave 1 -13 6 -13 16 3
-  gave+me 24 -5 -2 -5 -17 4
+  gave -1 -13 5 -14 20 2
+  gave+me 22 -5 -2 -5 -14 4
   gave+you -8 -4 12 0 0 0
   genius -19 -7 38 -9 -1 -1
   genius+. -14 -6 29 -7 -1 0
-  get -36 -10 58 30 -5 -37
+  get -37 -11 60 30 -7 -35
   get+a -8 -3 22 -7 -1 -3
-  get+anythi -7 -5 0 20 -5 -2
-  get+off -17 -2 17 28 -20 -7
-  get+out -11 -2 27 -8 -1 -4
-  gets -13 23 -25 -8 -2 24
-  gettin -25 -43 5 26 31 6
-  gf 18 -1 -2 -12 3 -6
-  ghoste -9 -1 0 19 -7 -1
-  girlfr 2 -1 -1 -7 -28 34
-  give 4 10 13 -12 -8 -8
-  give+me 22 -12 16 -14 -6 -6
-  give+up -3 14 -12 3 -1 -2
-  gives -5 -7 20 -1 -5 -2
-  gives+better -4 -11 23 -1 -5 -2
-  giving 15 0 -1 -2 -13 1
-  giving+my 15 0 -1 -2 -13 1
+  get+anythi -8 -5 0 20 -5 -2
+  get+better -5 -2 2 -4 13 -4
+  get+me 6 12 -9 -1 -7 -1
+  get+off -18 -2 16 28 -19 -7
+  get+out -13 -2 27 -7 0 -4
+  gets -13 23 -25 -7 -3 25
+  gettin -27 -43 5 26 32 7
+  ghoste -10 -1 0 19 -6 -1
+  girlfr -5 -1 -1 -6 -24 36
+  give 2 10 13 -11 -6 -8
+  give+me 19 -11 16 -13 -5 -5
+  give+up -3 14 -12 4 -1 -2
+  gives -7 -7 20 -1 -4 -1
+  gives+better -6 -11 23 -1 -3 -1
   glad -2 -12 15 -1 0 -1
-  glad+to 0 -27 28 0 0 0
-  glorif -3 -11 14 0 0 0
-  go -13 -51 97 -18 -9 -7
-  go+. 42 -31 15 -6 -6 -14
+  glad+to 0 -26 27 0 0 0
+  glorif -3 -10 14 0 0 0
+  go -18 -51 95 -17 -7 -2
+  go+. 51 -31 14 -6 -6 -21
   go+@riddance -7 -3 14 -2 -1 -1
-  go+back -12 -2 16 -1 -1 -2
-  goal 46 -15 -12 -8 -5 -5
-  goal+. 40 -14 -11 -7 -4 -4
-  god -19 -9 39 -4 -5 -2
-  goes -1 0 -15 16 0 0
-  going 24 8 -35 -7 -14 24
-  going+. -21 23 -9 -8 -3 17
+  go+back -11 -2 16 -1 -1 -2
+  go+home -7 -1 -1 -1 19 -9
+  go+to -4 -4 5 -2 -10 15
+  goal 45 -15 -12 -8 -5 -5
+  goal+. 39 -14 -11 -6 -4 -3
+  god -18 -9 39 -4 -5 -2
+  goes -1 0 -15 15 0 0
+  going 23 7 -35 -6 -13 24
+  going+. -21 23 -9 -8 -3 16
   going+@unpleasant -5 -2 -5 16 -3 -1
-  going+to 34 -15 -36 -3 -2 22
+  going+to 30 -15 -36 -2 -1 24
   going+wrong -5 -2 -5 16 -3 -1
-  gone -12 9 -21 -11 15 21
-  gone+. -35 10 -20 -10 24 32
-  good -65 92 15 -10 -26 -5
-  good+. 2 -45 48 -30 3 23
-  good+@thing 17 21 -15 -16 -5 -3
-  good+at -17 10 -3 19 -5 -3
-  good+day 13 -5 -3 -4 -1 0
-  good+for -12 -6 19 0 0 0
-  good+mornin -12 18 -1 -4 -1 -1
-  good+night -9 21 -3 -5 -2 -2
+  gone -11 9 -21 -11 13 21
+  gone+. -41 10 -20 -9 25 36
+  gone+for 20 0 -1 -1 -7 -11
+  good -66 92 14 -9 -26 -5
+  good+. 7 -46 46 -31 2 22
+  good+@thing 13 22 -14 -15 -4 -2
+  good+at -18 10 -3 19 -5 -3
+  good+day 14 -5 -3 -4 -1 0
+  good+for -12 -6 18 0 0 0
+  good+mornin -12 18 -1 -4 -1 0
+  good+night -11 21 -3 -4 -1 -1
   good+one -6 -4 -10 23 -1 -1
-  good+to -5 41 -19 -3 -8 -5
-  good+work -14 23 -6 -3 0 0
-  goodby -8 -15 -5 -12 -34 75
-  goodby+. -12 -14 -2 -5 -6 38
-  got 4 -17 -70 17 90 -24
-  got+a -1 -15 5 33 -19 -3
-  got+cut 33 -7 -31 -6 12 -1
-  got+me -9 15 -5 0 0 0
-  got+my 13 -2 -1 -6 0 -4
-  got+the -3 -2 -2 -40 45 2
-  grandm -1 -14 11 -4 12 -3
-  great -40 41 -14 32 -10 -8
-  great+. -14 -23 0 47 -5 -4
-  great+@gadget -9 8 17 -16 -1 0
-  great+@output -7 27 -15 -2 -1 -1
-  great+@thing -9 8 17 -16 -1 0
-  great+job -9 8 17 -16 -1 0
-  group -8 -6 -18 49 -7 -9
-  group+@gadget 12 -1 -13 6 -1 -2
+  good+to -5 41 -19 -3 -8 -6
+  good+work -13 23 -6 -3 0 0
+  goodby -12 -15 -5 -11 -32 75
+  goodby+. -14 -13 -2 -5 -5 40
+  got 8 -18 -70 20 86 -26
+  got+a 10 -15 5 33 -30 -3
+  got+cut 32 -7 -31 -6 12 -1
+  got+home 17 -3 0 -4 -8 -1
+  got+me -6 16 -5 -1 -3 0
+  got+the -3 -2 -2 -39 44 3
+  granda -15 -1 -2 -3 22 -1
+  grandm 1 -14 11 -7 14 -5
+  grandp 27 -9 -4 -8 -2 -4
+  great -39 40 -14 32 -11 -8
+  great+. -15 -22 0 47 -5 -4
+  great+@gadget -8 8 17 -16 -1 0
+  great+@output -7 26 -15 -2 -1 -1
+  great+@thing -8 8 17 -16 -1 0
+  great+job -8 8 17 -16 -1 0
+  group -10 -6 -18 50 -7 -9
+  group+@gadget 12 -1 -13 6 -1 -3
   group+@thing -8 -1 -7 16 0 0
   group+chat 13 -1 -7 -2 -1 -2
-  guess 25 -19 -14 17 -3 -6
+  guess 23 -19 -14 17 -3 -5
   guess+you 4 -14 -11 21 0 0
-  guitar 27 -1 -1 -10 -15 1
-  guitar+. 27 -1 -1 -10 -15 1
-  guy -20 46 -3 -14 -5 -5
-  guy+. -20 46 -2 -15 -5 -5
-  gym 18 0 -1 -2 -13 -2
-  gym+. 18 0 -1 -2 -13 -2
-  had -2 -46 6 16 44 -19
-  had+a -29 -14 -26 11 70 -13
-  had+an -13 -2 4 24 -11 -1
-  had+it -2 -16 18 0 0 0
-  had+to -20 -1 -2 6 20 -3
-  haha 48 -9 -11 -15 -5 -9
-  haha+. 46 -13 -9 -13 -4 -7
-  haircu 26 -3 -3 -15 -4 -1
+  guitar 21 -1 -1 -8 -13 2
+  guitar+. 21 -1 -1 -8 -13 2
+  guy -19 46 -2 -14 -5 -5
+  guy+. -21 46 -2 -15 -5 -5
+  gym 17 0 -1 -2 -12 -2
+  gym+. 17 0 -1 -2 -12 -2
+  had -9 -47 6 20 48 -17
+  had+a -13 -16 -26 7 61 -13
+  had+an -21 -2 4 27 -7 -1
+  had+it -2 -15 18 0 0 0
+  had+to -30 -1 -3 7 29 -2
+  haha 48 -9 -11 -14 -5 -9
+  haha+. 45 -13 -9 -13 -4 -7
+  haircu 27 -3 -3 -14 -7 -1
+  haircu+. 21 -2 -2 -9 -6 -1
   half 1 12 -12 0 0 0
-  hand -27 -2 20 -2 13 -2
-  hands -4 -29 -3 27 13 -4
-  hang 5 22 -12 -6 -4 -6
-  hang+out -6 27 -10 -3 -1 -8
+  hamste -3 -2 -1 -5 17 -5
+  hand -30 -2 20 -1 15 -2
+  hands -7 -29 -3 27 15 -4
+  hang 4 22 -11 -6 -4 -5
+  hang+out -7 27 -9 -2 -1 -7
   happen -9 -1 -3 -8 30 -9
-  happen+to -8 -1 -2 -2 18 -6
-  happie+if -1 -12 12 -1 0 2
-  happy 15 17 -22 -6 -1 -3
-  happy+. -5 15 -9 0 0 0
-  happy+with 28 -21 -3 -3 0 -1
-  hard -34 25 -8 25 -4 -4
-  hard+. -20 16 -2 10 -2 -2
+  happen+to -8 -1 -2 -2 19 -6
+  happie+if -1 -12 12 -1 0 3
+  happy 14 17 -22 -6 -1 -2
+  happy+. -5 14 -9 0 0 0
+  happy+with 27 -21 -3 -3 0 -1
+  hard -35 25 -8 26 -4 -3
+  hard+. -20 16 -2 10 -3 -2
   hard+on -3 15 -12 0 0 0
-  has 0 -31 29 -27 17 12
-  has+@not 17 -1 -1 11 -22 -4
-  has+a 47 -17 -16 -7 -2 -5
-  has+been -27 -4 -5 -6 17 25
-  has+not 17 -1 -1 11 -22 -4
+  has -6 -31 29 -28 21 14
+  has+@not 20 -1 -1 10 -24 -3
+  has+a 50 -17 -16 -6 -6 -5
+  has+been -31 -4 -5 -5 19 27
+  has+not 20 -1 -1 10 -24 -3
   has+though -4 -1 14 -7 -1 -2
-  hate -13 -11 15 15 -3 -4
+  hate -14 -11 15 16 -3 -4
   hate+it -1 -3 15 -9 0 -2
-  have -35 9 -4 9 25 -4
-  have+. -3 -1 -2 -2 -4 12
-  have+@not -12 -22 24 -13 42 -19
-  have+a 14 63 -17 -34 -19 -6
-  have+achiev -8 -4 0 28 -6 -10
-  have+been -4 -4 -22 -13 22 22
-  have+got -12 17 -8 -5 -11 19
-  have+had -6 -18 26 5 -5 -3
-  have+i 31 -5 -1 -9 -7 -10
-  have+lived 32 -1 -2 -3 -5 -22
-  have+made -6 16 -10 -5 -5 10
+  have -41 9 -4 10 29 -3
+  have+@not -12 -22 24 -13 42 -20
+  have+a 15 63 -17 -34 -17 -9
+  have+achiev -7 -4 0 27 -6 -10
+  have+been -2 -4 -22 -13 19 22
+  have+got -15 17 -8 -5 -10 20
+  have+had -6 -18 26 5 -6 -3
+  have+i 30 -5 -1 -8 -6 -9
+  have+lived 31 -1 -2 -3 -5 -20
+  have+made -5 15 -10 -5 -5 9
   have+my 17 -8 -8 -1 0 0
   have+never -4 -10 12 -7 12 -3
-  have+no -7 -11 14 -6 12 -2
-  have+not -8 -11 11 -6 30 -16
-  have+nothin -2 -4 3 -4 14 -6
+  have+no -8 -11 13 -7 13 0
+  have+not -8 -11 11 -6 30 -17
+  have+nothin -3 -4 2 -4 14 -6
   have+picked -1 -3 -3 -2 -7 15
   have+seen -7 -1 19 -2 -3 -5
-  have+starte -15 -6 -1 28 -4 0
-  have+the 21 -16 -18 27 -9 -5
-  have+to -14 -6 -4 3 40 -18
+  have+starte -14 -6 -1 27 -5 -1
+  have+the 20 -16 -17 27 -9 -5
+  have+to -16 -6 -4 3 40 -16
   have+you 39 -12 -27 1 -1 -1
   having -28 -2 -20 24 34 -8
   having+a -14 -14 -11 29 14 -4
   having+you -3 12 -9 0 0 0
-  he -14 -19 22 18 -17 10
+  he -28 -19 22 18 -8 15
   he+did -24 -3 -4 25 6 -1
-  he+is -7 -6 32 -7 -26 14
-  he+said 16 -1 -1 -2 -9 -4
-  he+took -14 -6 -1 28 -5 -3
-  head -31 23 -1 16 -6 0
-  head+. -11 26 -12 -2 0 0
-  hear -33 6 11 -10 33 -8
+  he+is -4 -6 32 -7 -34 19
+  he+said 15 -1 -1 -1 -8 -4
+  he+took -13 -6 -1 26 -3 -5
+  he+went 15 -1 0 -3 -11 0
+  head -30 22 -1 16 -6 0
+  head+. -11 25 -12 -2 0 0
+  hear -33 7 12 -10 32 -8
   hear+from -5 6 -21 -1 0 22
-  hear+it -9 -5 37 -3 -2 -18
-  heard 60 -38 -15 -3 -1 -3
+  hear+it -10 -5 38 -2 -2 -18
+  heard 61 -38 -15 -3 -1 -4
   heard+of 64 -33 -28 -2 0 0
-  heart 0 -1 -8 -8 20 -4
-  hed 9 -1 -2 -3 12 -16
-  hell -14 7 -15 23 3 -4
+  heart -2 -1 -8 -8 22 -4
+  heart+attack 4 -9 -2 -4 12 -1
+  hed 8 -1 -1 -2 14 -16
+  hell -14 7 -15 24 2 -3
   hell+. -11 9 -23 27 -2 -1
-  hello -14 31 -9 -3 -2 -3
-  hello+my -10 18 -3 -2 -2 -2
-  help -14 6 45 -11 -11 -15
+  hello -16 32 -9 -3 -2 -2
+  hello+my -12 19 -2 -2 -1 -1
+  help -15 5 45 -11 -11 -14
   help+. -6 35 -4 -12 -5 -8
   help+at -18 -4 21 5 -3 -2
-  helped 16 14 -10 -11 -6 -3
-  helped+. -5 15 -7 -2 0 0
-  helped+me 23 -3 -4 -8 -6 -3
-  helpfu -26 12 35 -9 -8 -4
-  helpfu+. -24 -17 60 -7 -8 -4
+  helped 6 16 -9 -8 -2 -2
+  helped+. -4 14 -7 -2 0 0
+  helped+me 12 0 -4 -5 -2 -1
+  helpfu -29 12 36 -9 -7 -4
+  helpfu+. -27 -17 60 -7 -6 -4
   helpin -10 -10 29 -4 -4 -2
-  helpin+. -10 -6 25 -4 -4 -2
-  helps -8 -7 -18 24 -1 9
-  her 9 -5 -4 -15 30 -15
-  her+. -13 -1 -1 -4 13 6
-  here 25 0 14 -15 -55 31
-  here+. 15 -5 2 -2 -28 19
-  here+@loss -7 -1 -1 -1 -8 18
-  here+anymor -7 -1 -1 -1 -8 18
-  here+next -3 -1 -1 -5 -12 22
-  hersel -13 0 -1 -3 -9 26
-  hersel+. -13 0 -1 -3 -9 26
+  helpin+. -9 -6 25 -4 -4 -2
+  helps -8 -5 -17 24 -1 9
+  her 11 -5 -4 -15 27 -15
+  her+. -15 -1 -1 -4 14 7
+  here 34 -2 13 -16 -54 24
+  here+. 3 -5 2 -2 -26 28
+  here+@loss -13 -1 -1 -1 -8 23
+  here+anymor -13 -1 -1 -1 -8 23
+  here+next -2 -1 -1 -5 -12 21
+  hersel -20 0 -1 -2 -7 30
+  hersel+. -20 0 -1 -2 -7 30
   hey -20 50 -12 -11 -3 -5
-  hi -24 55 -9 -11 -5 -5
-  hi+. -15 38 -6 -9 -4 -4
-  him -22 5 -7 -12 44 -8
-  him+. -8 7 -6 -7 19 -5
-  himsel -14 -2 -1 -2 -17 36
-  himsel+. -14 -2 -1 -2 -17 36
+  hi -18 55 -10 -12 -9 -6
+  hi+. -9 38 -6 -10 -8 -4
+  him -21 5 -7 -12 43 -8
+  him+. -8 7 -6 -7 19 -4
+  himsel -15 -2 -1 -2 -16 36
+  himsel+. -15 -2 -1 -2 -16 36
   hint -6 -3 14 -2 -2 -1
-  his -32 -7 -4 -20 50 13
-  his+@gadget -4 0 0 -1 -14 19
-  his+@thing -8 0 -1 -3 -6 18
-  hit -26 -3 9 -14 36 -1
+  his -17 -7 -4 -23 39 11
+  his+@gadget -6 0 0 -1 -12 19
+  his+@thing -11 0 -1 -2 -4 19
+  hit -42 -4 9 -14 51 -1
+  hit+me -13 0 0 -1 12 2
+  hit+my -7 -1 -2 -4 15 -1
   hold 15 -4 -3 -5 -4 2
-  holdin -19 17 -10 -1 13 -1
-  holida 35 -1 -1 -9 -10 -14
-  holida+. 26 -1 -1 -2 -8 -14
-  home 13 -6 -6 -24 43 -20
-  home+. -12 -3 -2 -8 42 -16
+  holdin -21 16 -10 -1 16 -1
+  holida 32 -1 -1 -10 -7 -14
+  holida+. 22 -1 -1 -2 -5 -14
+  home 43 -9 -8 -25 35 -35
+  home+. -1 -4 -3 -10 37 -20
+  home+@distress 17 0 0 -4 -11 -2
+  home+alone 17 0 0 -4 -11 -2
   homewo+. 16 -2 -2 -9 -1 -2
   honest -5 13 -4 -2 -1 -1
   honest+. -5 13 -4 -2 -1 -1
-  hope -32 9 5 -1 -11 31
-  hope+i -17 10 -11 -5 -3 26
-  hope+you -11 -2 16 -2 0 -1
-  hopele -2 -5 1 -25 37 -5
-  hopele+. -2 -5 1 -25 37 -5
-  horrib -21 -7 -3 36 -4 -1
-  horrib+. -15 -1 0 17 -1 0
+  hope -35 10 5 0 -11 32
+  hope+i -18 10 -11 -4 -3 26
+  hope+you -12 -1 16 -2 0 -1
+  hopele -2 -5 1 -25 36 -5
+  hopele+. -2 -5 1 -25 36 -5
+  horrib -22 -7 -3 37 -4 -1
+  horrib+. -16 0 0 18 -1 0
   horrib+@thing -6 -5 -5 20 -3 -1
-  hospit -27 -1 -1 -5 35 -2
-  hospit+. -24 -1 0 -4 30 -2
-  hour 51 -21 -3 -11 -5 -12
-  hour+. 27 -6 3 -4 -9 -10
-  hours 27 -9 -15 30 -19 -15
-  hours+. 22 -6 -11 15 -7 -13
-  house -5 -7 -19 -18 62 -14
-  house+is 29 -2 -1 -10 -10 -5
-  how 17 10 -46 16 -19 22
+  hospit -29 -1 -1 -5 37 -2
+  hospit+. -24 -1 0 -4 31 -2
+  hour 45 -21 -2 -10 -2 -10
+  hour+. 23 -6 4 -3 -8 -9
+  hours 28 -9 -15 31 -19 -15
+  hours+. 24 -6 -11 15 -7 -14
+  house 2 -7 -18 -18 54 -14
+  house+is 26 -2 -1 -10 -8 -5
+  how 17 10 -45 16 -20 22
   how+about -5 -17 23 -2 0 0
-  how+are -39 36 8 -2 -3 0
-  how+bad -1 -24 23 2 0 0
-  how+do 34 -20 -3 -8 -1 -2
-  how+i -16 12 -7 -7 -2 20
-  how+is -10 7 -9 24 -5 -7
-  how+it 24 -37 -17 31 0 -1
-  how+much -8 15 -14 -19 24 2
-  how+useles -2 -15 23 -5 0 0
+  how+are -37 35 8 -2 -4 0
+  how+bad -1 -23 23 2 0 0
+  how+do 34 -20 -3 -7 -1 -2
+  how+i -15 12 -7 -7 -2 19
+  how+is -9 7 -9 23 -5 -7
+  how+it 23 -37 -16 31 0 -1
+  how+much -8 14 -14 -19 24 3
+  how+useles -2 -15 22 -5 0 0
   how+you -10 33 -21 -1 0 0
   huge -10 21 -10 -1 0 0
-  hurt -14 -2 -13 -10 -10 49
-  hurt+. -8 -7 -4 -3 9 14
-  hurtin -3 -4 0 -5 -7 20
-  hurtin+myself -3 -4 0 -5 -7 20
-  hurts 6 -10 1 -24 12 14
-  hurts+. 15 -6 -2 -10 11 -8
-  husban 8 -1 -1 -12 9 -3
+  hurt -18 -2 -13 -10 -10 53
+  hurt+. -11 -7 -4 -3 7 18
+  hurtin -3 -3 0 -5 -7 20
+  hurtin+myself -3 -3 0 -5 -7 20
+  hurts 4 -10 1 -24 14 14
+  hurts+. 13 -6 -2 -10 13 -7
+  husban 10 -1 -1 -12 7 -2
   hush -5 -3 12 -2 -1 -1
-  hype 18 -3 -2 -9 -2 -2
-  hype+me 18 -3 -2 -9 -2 -2
-  i -6 8 -59 -9 -8 75
-  i+@living 17 7 -7 -4 -6 -6
-  i+@loss 11 -10 10 3 6 -19
-  i+@not -7 -26 8 34 -11 1
-  i+@pleasant -5 2 36 -25 -9 0
-  i+@riddance 23 -7 -3 0 -4 -9
-  i+@thing 29 -12 -3 -9 -3 -2
-  i+@unpleasant -10 -10 -10 45 -11 -4
-  i+am -6 -9 12 -1 -3 7
-  i+apolog -5 17 -1 -5 -1 -4
+  hype 17 -3 -2 -9 -1 -2
+  hype+me 17 -3 -2 -9 -1 -2
+  i 6 8 -59 -10 -15 70
+  i+@living 13 7 -7 -4 -6 -4
+  i+@loss 29 -11 9 -2 -1 -24
+  i+@not -7 -25 8 34 -10 1
+  i+@pleasant -9 3 36 -24 -9 4
+  i+@riddance 24 -7 -3 -1 -4 -9
+  i+@thing 28 -12 -3 -9 -2 -2
+  i+@unpleasant -9 -10 -10 45 -12 -5
+  i+am -10 -9 12 0 -3 11
+  i+apolog -6 17 -1 -5 -1 -4
   i+ask 2 -8 14 -1 -4 -3
-  i+be -21 20 -17 22 -2 -2
-  i+been 23 -3 -1 -4 -5 -9
-  i+can 12 -11 24 -36 7 5
+  i+be -23 20 -17 24 -2 -2
+  i+been 22 -3 -1 -4 -5 -9
+  i+can 9 -11 24 -34 8 5
   i+care -6 -17 26 -2 0 -1
-  i+could -8 7 -12 2 -11 22
-  i+did -25 -23 6 49 -10 4
-  i+do 14 -4 7 -38 7 14
+  i+could 26 3 -14 -3 -12 0
+  i+did -26 -23 6 50 -11 3
+  i+do 10 -4 6 -37 9 15
   i+doing 36 -30 -2 -2 -1 -1
-  i+expect -2 5 31 -19 -11 -4
-  i+feel -38 74 -15 -30 24 -15
+  i+expect -2 5 31 -19 -10 -4
+  i+feel -40 74 -15 -29 23 -14
   i+forgot -7 -1 0 13 -2 -3
-  i+got -28 12 -11 -33 77 -17
-  i+guess 23 -4 -9 -3 -2 -4
-  i+had 12 -8 2 -14 27 -19
-  i+hate -7 -12 21 3 -2 -4
-  i+have -13 -77 36 -28 47 35
-  i+hope -13 -35 37 -12 -9 32
+  i+got -32 12 -11 -32 80 -17
+  i+guess 22 -4 -9 -3 -2 -4
+  i+had 1 -8 2 -12 34 -18
+  i+hate -8 -12 21 4 -2 -4
+  i+have -17 -77 37 -28 48 37
+  i+hope -15 -34 37 -12 -9 33
   i+ignore -8 -3 12 -1 0 0
-  i+keep 4 -19 -1 2 -8 21
-  i+know -16 -3 -8 13 -12 26
-  i+let -20 -4 -7 49 -5 -13
-  i+like 2 64 -30 -22 -4 -10
+  i+keep -1 -19 -1 3 -7 24
+  i+know -17 -3 -8 13 -11 27
+  i+left -1 -1 -1 -5 -5 14
+  i+let -22 -4 -7 49 -5 -12
+  i+like 0 64 -30 -21 -4 -9
   i+liked -1 -12 13 0 0 0
-  i+live 23 7 -7 -2 -5 -17
-  i+looked 14 -4 -2 -5 -3 0
-  i+lost -6 -1 -1 3 12 -7
-  i+love 28 18 -12 -19 -5 -11
-  i+make -8 -5 -7 8 29 -18
-  i+miss 13 -9 11 1 -4 -11
-  i+missed -1 14 -12 -1 0 0
-  i+need 16 -5 -15 26 -13 -8
+  i+live 21 7 -7 -2 -5 -15
+  i+looked 13 -4 -2 -5 -3 1
+  i+lost 18 -2 -2 -3 2 -13
+  i+love 27 19 -11 -18 -5 -11
+  i+make -8 -5 -6 8 30 -18
+  i+missed 15 13 -12 -13 -1 -2
+  i+need 14 -5 -15 26 -13 -7
   i+needed -19 26 -1 -1 -2 -4
-  i+never -7 -26 8 34 -11 1
+  i+never -7 -25 8 34 -10 1
   i+owe -7 13 -6 -1 0 0
-  i+passed 28 -3 -1 -10 -7 -7
-  i+prefer -10 -6 26 -4 -2 -4
-  i+regret -8 16 -12 -14 -2 19
-  i+relaps -31 -4 -4 -7 53 -6
-  i+said -19 16 -5 3 0 6
-  i+saw 4 -2 0 -5 -10 13
-  i+scratc -18 -2 -1 -5 -5 33
-  i+see 5 -3 -2 -7 -5 13
-  i+sent 16 -12 -3 0 0 0
-  i+should 13 14 -15 10 -19 -3
-  i+surviv 6 -7 -8 -13 -2 24
-  i+swallo -20 -3 -3 -5 -6 36
-  i+think 16 -29 -33 -18 30 34
-  i+told 13 -9 -5 -1 5 -4
-  i+took 16 -6 -2 -25 -10 27
-  i+use 23 -12 -5 -4 -1 -2
-  i+want -30 -17 14 -7 -24 63
-  i+wanted -16 28 -4 -3 -2 -3
-  i+was -11 50 -38 -44 30 12
-  i+waste 24 -2 -6 -13 -1 -3
+  i+passed 29 -3 -1 -10 -8 -7
+  i+played 28 0 0 2 -19 -11
+  i+prefer -9 -6 26 -4 -2 -5
+  i+regret -7 16 -11 -13 -2 18
+  i+relaps -35 -5 -4 -7 56 -5
+  i+said -21 16 -5 4 -1 8
+  i+saw -1 -1 0 -5 -7 14
+  i+scratc -18 -2 -1 -5 -6 33
+  i+see 3 -3 -2 -7 -5 14
+  i+sent 15 -12 -3 0 0 0
+  i+should 7 14 -15 10 -16 0
+  i+surviv 5 -7 -8 -12 -2 23
+  i+swallo -20 -3 -2 -5 -6 36
+  i+think 17 -29 -32 -18 29 33
+  i+told 22 -9 -5 -1 0 -8
+  i+took 9 -6 -2 -24 -8 31
+  i+use 23 -11 -5 -3 -1 -2
+  i+want -15 -19 12 -8 -28 57
+  i+wanted -16 28 -4 -2 -2 -3
+  i+was -9 50 -38 -44 30 10
+  i+waste 25 -2 -6 -13 -1 -3
   i+wasted -5 -7 6 12 -2 -4
-  i+went 20 -2 -2 -6 -3 -7
-  i+will 67 28 -20 -29 -8 -37
-  i+wish -8 -15 -4 26 -20 20
-  i+woke 5 -1 -1 -4 16 -14
-  i+work 29 -12 -3 -9 -3 -2
-  i+would 21 21 18 -23 -12 -26
+  i+went 50 -2 -2 -6 -29 -11
+  i+will 62 28 -20 -29 -7 -34
+  i+wish -2 -16 -5 22 -22 24
+  i+woke 5 -1 -1 -4 15 -14
+  i+work 28 -12 -3 -9 -2 -2
+  i+would 20 21 18 -22 -11 -26
   idea -11 7 -13 27 -3 -7
-  idea+. -8 -3 -10 30 -3 -7
+  idea+. -8 -3 -9 30 -3 -7
   idiot -7 -3 -1 18 -5 -2
-  idiot+. -4 -3 -9 21 -4 -1
-  if -14 -9 -29 -11 -9 72
+  idiot+. -5 -2 -9 21 -4 -1
+  if -16 -9 -29 -12 -8 73
   if+a -2 -1 -1 -3 -6 12
-  if+i -7 -15 -14 -17 -15 68
-  if+it -7 -10 12 -5 12 -3
-  if+you 4 13 -26 15 -1 -5
-  ignore 14 -10 -15 15 -1 -3
+  if+i -10 -15 -14 -17 -13 69
+  if+it -6 -10 12 -5 12 -2
+  if+you 5 13 -26 14 -1 -5
+  ignore 13 -9 -14 15 -1 -3
   ignore+you -8 -3 12 -1 0 0
-  ignori -4 22 -17 -1 0 0
-  ignori+you -4 22 -17 -1 0 0
-  imposs -22 -16 6 43 -2 -9
-  imposs+. -22 -16 6 43 -2 -9
-  impres -15 12 11 -5 -1 -2
+  ignori -3 21 -17 -1 0 0
+  ignori+you -3 21 -17 -1 0 0
+  imposs -23 -16 6 43 -2 -9
+  imposs+. -23 -16 6 43 -2 -9
+  impres -14 12 11 -5 -1 -2
   impres+. -14 27 -4 -5 -1 -2
-  in 10 -34 -10 7 35 -7
-  in+. -31 3 15 10 22 -20
-  in+@thing -43 -4 16 36 1 -5
+  in 6 -34 -11 6 41 -7
+  in+. -33 3 15 11 22 -18
+  in+@thing -42 -4 15 36 -1 -5
   in+@unpleasant -7 -1 -10 17 9 -8
-  in+a -49 -3 8 20 42 -17
+  in+a -41 -3 7 18 37 -18
   in+it -4 4 -6 -6 -3 14
-  in+may 29 -11 -1 -3 -6 -8
+  in+may 29 -11 -1 -3 -7 -7
   in+me -8 1 -14 9 -5 17
-  in+my 6 -7 -12 -8 -1 22
-  in+that -16 -2 -1 20 -1 -1
-  in+the 42 -1 -1 -53 31 -19
-  in+traffi -19 -1 17 5 -2 -1
+  in+my 5 -6 -12 -9 -3 26
+  in+that -17 -2 -1 21 -1 -1
+  in+the 41 -1 -2 -54 36 -19
+  in+town 18 -3 -1 -4 -9 -2
+  in+traffi -18 -1 17 5 -2 -1
   insane -8 23 -18 3 -1 0
   insane+. -8 23 -18 3 -1 0
   intere 2 -9 21 -7 -2 -4
   intere+. 2 -7 18 -7 -2 -4
-  intern -4 -8 12 8 -5 -4
-  interr -7 -4 4 31 -16 -9
+  intern -3 -8 12 8 -5 -4
+  interr -7 -4 4 31 -16 -8
   interr+me 0 -1 3 12 -11 -2
-  into -11 -4 4 -10 5 17
+  into -16 -4 4 -9 7 17
   irrita -1 -3 26 -20 -1 -2
-  is 15 -30 -34 2 49 -3
-  is+@distress -19 -1 -1 18 6 -4
-  is+@living 1 0 -5 -13 21 -4
-  is+@loss 23 -13 -3 -11 -4 8
-  is+@medical -27 -4 -3 -3 40 -4
-  is+@pester -15 -5 -13 -3 20 16
-  is+@pleasant 5 -5 12 -2 -10 -1
-  is+@riddance 24 0 0 -2 -17 -4
-  is+@thing 14 -1 -5 -9 -2 3
-  is+@unpleasant 56 -9 -13 -17 -5 -12
-  is+a 16 12 -17 -23 -17 28
-  is+an -11 -1 -2 3 12 -1
-  is+annoyi -2 -1 -16 22 -2 -1
-  is+asleep 22 -1 -1 -6 -12 -2
-  is+at 40 -3 -1 -14 -20 -2
-  is+awesom 22 -8 -3 -9 -2 -1
-  is+back -34 -4 20 -7 28 -4
-  is+been -17 -3 -2 22 5 -5
-  is+being 5 -4 2 23 -20 -6
-  is+better -6 -1 12 -4 0 0
-  is+coming 30 -5 -2 -8 -12 -4
-  is+empty 18 0 0 -5 -3 -9
-  is+fine 15 -7 -2 -1 -4 -1
+  is 14 -31 -35 2 52 -2
+  is+@distress -17 -1 -1 18 4 -4
+  is+@living -8 0 -5 -12 27 -3
+  is+@loss 36 -14 -5 -13 -7 3
+  is+@medical -28 -4 -3 -3 41 -4
+  is+@not -13 -4 -2 0 13 6
+  is+@pester -21 -5 -13 -2 24 17
+  is+@pleasant 7 -5 12 -2 -11 -1
+  is+@riddance 32 0 0 -4 -19 -8
+  is+@thing 14 0 -5 -9 -2 3
+  is+@unpleasant 53 -9 -13 -17 -2 -11
+  is+a 12 12 -17 -21 -19 33
+  is+all -11 0 -4 6 13 -4
+  is+annoyi -3 -1 -16 22 -2 -1
+  is+asleep 22 -1 -1 -6 -11 -3
+  is+at 38 -2 -1 -13 -19 -2
+  is+away 12 0 0 -2 -9 0
+  is+awesom 23 -8 -3 -10 -2 -1
+  is+back -36 -4 20 -7 29 -3
+  is+been -20 -2 -2 22 8 -6
+  is+being 1 -4 3 23 -18 -5
+  is+coming 47 -5 -2 -10 -25 -6
+  is+empty 26 -1 -3 -7 -5 -9
+  is+fine 15 -7 -2 -1 -3 -1
   is+for 28 -16 -7 -4 0 0
-  is+funny 26 -8 -1 -3 -6 -9
-  is+gone 12 0 0 -1 -7 -4
-  is+good -11 31 -4 1 -9 -7
-  is+great 8 18 -6 -19 -1 -1
-  is+imposs -21 -7 -5 43 -2 -9
-  is+in -19 -1 -1 -13 37 -2
-  is+it -25 -3 -2 49 -8 -10
-  is+making 11 -5 -2 11 -12 -4
-  is+more -27 -15 70 -16 -9 -3
-  is+my 25 7 7 -23 -25 9
-  is+nice 18 -2 -2 -9 -4 -1
-  is+no -11 -5 -3 2 18 -1
-  is+not 1 -3 -2 -14 12 6
-  is+nothin 12 -9 1 -15 -5 16
-  is+on 0 -3 -4 -26 37 -4
-  is+only 14 -4 -2 9 -10 -7
-  is+over 4 -10 22 -18 7 -5
+  is+funny 24 -7 -1 -3 -5 -8
+  is+gone 20 0 0 -2 -10 -8
+  is+good -2 30 -6 -1 -10 -11
+  is+great 8 18 -6 -18 -1 -1
+  is+imposs -21 -6 -5 43 -2 -9
+  is+in -14 -3 -2 -14 36 -3
+  is+it -25 -3 -2 48 -8 -10
+  is+killin -5 -2 -1 13 -2 -3
+  is+learni 17 -1 0 -8 -8 -1
+  is+making 10 -5 -2 12 -11 -4
+  is+more -30 -15 71 -15 -8 -3
+  is+my 21 7 8 -22 -24 11
+  is+nice 17 -2 -2 -9 -3 -1
+  is+no -11 -5 -3 2 19 -2
+  is+not -2 -4 -2 -14 14 6
+  is+nothin 13 -9 1 -15 -5 15
+  is+on -4 -3 -3 -26 39 -4
+  is+only 14 -4 -2 9 -11 -7
+  is+over 8 -10 21 -20 6 -5
+  is+pickin 14 0 0 -1 -12 0
   is+smarte -5 -4 1 13 -2 -3
   is+stupid -2 -1 -17 20 -1 0
-  is+sweet -4 25 -19 -1 0 0
-  is+taking -3 -3 -1 -12 24 -5
-  is+that -3 -12 20 -1 -1 -2
-  is+the -10 -22 3 0 -3 32
-  is+there -16 0 9 -3 -3 12
-  is+this 6 -20 9 11 -3 -4
-  is+tomorr -18 -1 -1 -5 27 -1
-  is+trash -2 -2 -9 15 -1 0
-  is+up -12 14 -2 -3 -13 16
-  is+visiti 30 -1 -1 -6 -19 -3
-  is+workin -16 20 -16 21 -7 -2
-  is+wrong 13 -1 -13 1 7 -7
-  is+your 21 -10 -8 -2 -1 -1
-  it -11 5 2 7 -17 14
-  it+. -56 62 40 -14 -17 -16
-  it+@pleasant -5 13 -5 -1 -1 0
-  it+a 29 -19 9 -10 -5 -4
+  is+sweet -4 24 -19 -1 0 0
+  is+taking -10 -2 -1 -8 25 -4
+  is+that -4 -12 20 -1 -1 -2
+  is+the -13 -21 4 1 -2 31
+  is+there -16 1 9 -3 -3 12
+  is+this 5 -19 9 11 -3 -4
+  is+tomorr -21 -1 -1 -5 29 -1
+  is+trash -2 -2 -9 14 -1 0
+  is+up 10 13 -2 -7 -25 11
+  is+visiti 19 -1 0 -4 -12 -2
+  is+workin -19 19 -16 22 -4 -2
+  is+wrong 14 -1 -13 0 7 -7
+  is+your 22 -10 -8 -2 -1 -1
+  it -15 5 3 7 -13 14
+  it+. -57 62 40 -14 -18 -15
+  it+@pleasant -4 12 -5 -1 -1 0
+  it+a 28 -18 9 -10 -5 -5
   it+all -6 -1 -2 -4 -1 13
   it+easy -13 27 -9 -2 -1 0
-  it+is -18 41 -24 0 46 -45
-  it+to -27 -10 31 -5 -4 15
+  it+is -18 40 -24 -2 48 -45
+  it+to -26 -10 31 -5 -4 14
   it+up 18 -9 6 -4 -2 -9
-  it+was 33 -30 0 17 -13 -7
+  it+was 35 -30 0 17 -15 -8
   it+when -7 1 -6 14 0 -1
-  it+would -16 0 -8 -12 21 15
-  it:0 4 -7 -3 33 -36 9
-  it:=bad -5 -14 -4 6 24 -8
-  it:=friendly -21 32 -2 -11 -5 7
-  it:=good 11 -12 7 -3 -11 8
-  it:=hostile -8 -1 15 -10 6 -2
-  it:=insult -27 -8 -12 77 -22 -8
-  it:=neutral -20 -3 -5 47 -12 -7
-  it:=praise -9 -3 11 13 -7 -6
-  it:=venting 14 -9 -3 5 2 -8
-  it:=warm -20 28 -1 -5 -1 0
-  it:@distress -13 -7 -3 4 37 -19
-  it:@gadget -42 -23 13 27 19 6
-  it:@hush 10 -4 -11 4 12 -12
-  it:@living -1 -28 5 -6 0 30
-  it:@loss -10 -6 -5 -11 14 18
-  it:@loved_one 28 -11 5 -50 30 -2
-  it:@medical 8 -7 -3 -23 31 -6
-  it:@not -23 0 -29 26 18 9
-  it:@person 5 -7 -34 -3 32 8
-  it:@pester -7 -1 -4 22 0 -10
-  it:@pleasant 14 27 -13 -9 -1 -17
-  it:@thing 57 -31 -27 38 -12 -26
-  it:@unpleasant -14 -6 -5 41 -8 -9
-  it:a 11 12 -5 -32 -23 36
-  it:about -15 2 -4 -21 -8 46
-  it:after -1 -3 -2 6 -16 16
-  it:aftern 4 18 -1 -20 0 -1
-  it:again -19 -5 -5 28 -5 6
-  it:all 1 3 -6 12 -21 11
-  it:alone 29 -2 0 12 -29 -9
-  it:am 55 -13 -6 -22 -49 34
-  it:an -15 -5 -3 23 2 -1
-  it:and -87 -15 5 6 36 54
+  it+would -16 0 -8 -11 20 16
+  it:0 2 -7 -3 34 -36 10
+  it:=bad -5 -14 -4 6 24 -7
+  it:=friendly -21 32 -2 -11 -6 7
+  it:=good 13 -13 5 -3 -8 6
+  it:=hostile -9 -1 15 -10 6 -2
+  it:=insult -28 -8 -12 76 -21 -8
+  it:=neutral -21 -3 -4 47 -11 -6
+  it:=praise -11 -3 12 14 -7 -5
+  it:=warm -21 29 -1 -5 -1 0
+  it:@distress -21 -7 -3 6 40 -16
+  it:@gadget -35 -24 12 25 16 6
+  it:@hush 11 -4 -11 4 12 -12
+  it:@living 4 -29 4 -11 2 30
+  it:@loss -19 -6 -5 -8 18 19
+  it:@loved_one 28 -12 4 -51 33 -2
+  it:@medical -1 -6 -3 -22 38 -5
+  it:@not -27 -1 -28 26 19 10
+  it:@person 11 -7 -35 -3 27 7
+  it:@pester -14 -1 -4 24 5 -10
+  it:@pleasant 12 27 -13 -10 0 -15
+  it:@riddance 12 -5 -7 2 -7 5
+  it:@thing 54 -30 -27 39 -11 -26
+  it:@unpleasant -10 -6 -5 40 -8 -9
+  it:a 12 13 -5 -32 -27 38
+  it:about -21 2 -4 -21 -4 47
+  it:after -4 -3 -2 6 -15 18
+  it:aftern 3 19 -1 -20 0 -1
+  it:again -21 -5 -5 26 0 5
+  it:all -4 3 -6 12 -17 12
+  it:alone 24 -2 0 14 -28 -8
+  it:am 43 -12 -6 -21 -43 39
+  it:an -26 -5 -3 27 7 -1
+  it:and -64 -15 4 5 25 45
   it:anothe -13 -3 -3 23 -4 0
-  it:anyone -25 26 -1 -6 4 2
-  it:anythi -15 -3 -2 44 -21 -3
-  it:are 21 -2 -10 -27 10 8
-  it:around 18 -2 0 -4 -12 0
-  it:as -1 -4 -1 -5 15 -3
-  it:assign -18 -2 -1 25 -2 -1
-  it:at -2 -19 -6 33 -6 0
-  it:ate -21 -2 -1 37 -11 -1
-  it:away 3 -1 -3 -13 18 -5
-  it:awesom 22 -10 -1 -9 -1 -1
-  it:back -6 -8 -5 1 16 3
-  it:bad -3 0 -1 -13 22 -4
-  it:be -6 -9 3 -18 -24 54
-  it:been -45 -16 -5 24 33 10
-  it:being -4 -2 -2 14 -9 3
+  it:anyone -24 25 -1 -7 5 2
+  it:anythi -14 -3 -2 43 -21 -3
+  it:are 20 -2 -10 -28 12 8
+  it:around 18 -2 0 -3 -13 0
+  it:as -3 -4 -1 -5 17 -4
+  it:assign -19 -2 -1 25 -3 -1
+  it:at -12 -20 -6 34 0 3
+  it:ate -24 -2 -1 38 -10 -1
+  it:away -1 -1 -2 -13 22 -4
+  it:awesom 23 -10 -1 -10 -2 -1
+  it:back -4 -8 -5 1 14 2
+  it:bad -3 0 -1 -14 23 -5
+  it:bathro -10 0 0 -2 14 -1
+  it:be -19 -8 3 -16 -21 61
+  it:been -51 -16 -5 23 37 11
+  it:being -7 -2 -1 14 -7 3
   it:best 12 8 -7 -9 2 -7
-  it:better -2 -13 49 -41 -6 13
-  it:bit 13 -6 -1 -13 9 -2
-  it:book 21 -2 -1 -13 -3 -2
-  it:boss 16 -7 16 -5 -3 -16
-  it:bro -33 -7 34 14 -6 -3
-  it:broke -36 -3 -3 31 16 -6
-  it:brothe 2 -3 -2 12 -9 0
-  it:brutal -11 -4 -2 19 -1 -1
-  it:bug 4 -2 -1 12 -11 -2
-  it:bus -4 -7 -3 -11 -11 36
-  it:busy 22 -9 -1 -6 -3 -3
-  it:by -15 -2 -1 37 -13 -7
-  it:call 28 -3 -2 -16 3 -10
-  it:called 22 -2 -1 5 -19 -5
-  it:callin 16 -3 -1 -6 -3 -3
-  it:came 3 -1 -1 -12 11 1
-  it:can -18 -5 -5 25 10 -7
-  it:car 0 -2 -3 -29 19 15
-  it:care -7 -4 -1 -2 15 -1
-  it:cat -12 -3 2 3 10 0
-  it:change 6 -5 -1 20 -17 -3
+  it:better -6 -13 49 -40 -3 14
+  it:bit 11 -6 -1 -12 11 -2
+  it:book 17 -2 0 -11 -2 -2
+  it:boss 10 -7 17 -3 -1 -16
+  it:bro -33 -7 34 15 -6 -3
+  it:broke -43 -3 -3 29 25 -6
+  it:brothe 10 -3 -2 13 -12 -6
+  it:brutal -12 -4 -2 20 -1 -1
+  it:bug 4 -2 -1 13 -11 -2
+  it:bus 2 -7 -3 -16 -12 36
+  it:busy 19 -8 -1 -5 -2 -3
+  it:by -19 -2 -1 38 -11 -5
+  it:call 30 -3 -2 -17 1 -9
+  it:called 28 -2 -1 7 -27 -5
+  it:callin 17 -3 -1 -7 -4 -3
+  it:came 0 -1 -1 -12 14 0
+  it:can -18 -5 -5 26 9 -7
+  it:car -4 -2 -3 -28 21 15
+  it:care -10 -3 -1 -2 17 -1
+  it:change 8 -4 -1 20 -19 -3
   it:chapte 15 -1 0 -13 -1 0
-  it:class 22 -5 -7 -1 -4 -4
-  it:classe 16 -2 -1 -8 -5 -1
+  it:christ -5 -1 -1 -5 15 -4
+  it:class 23 -5 -7 -1 -5 -4
+  it:classe 14 -1 -1 -8 -4 0
   it:client -8 -2 -1 15 -4 -1
-  it:code -8 -2 -3 20 -4 -2
-  it:coffee 21 19 -6 4 -22 -17
-  it:comput -12 0 -1 20 -2 -4
-  it:course -17 -2 -2 26 -2 -2
-  it:cowork 6 -1 -2 17 -12 -8
+  it:code -8 -2 -3 20 -5 -2
+  it:coffee 18 19 -5 5 -20 -17
+  it:coming 24 -1 -1 -11 -4 -7
+  it:compan -9 -5 11 -7 12 -3
+  it:comput -14 0 -1 21 -1 -3
+  it:course -16 -2 -2 25 -3 -2
+  it:cowork 3 -1 -2 18 -11 -8
   it:crap -8 -1 -2 13 -2 0
-  it:custom -8 -1 0 13 -3 -1
-  it:cut -18 -3 -1 -18 48 -8
-  it:dad -13 -7 -5 5 31 -11
-  it:daught 21 0 0 -5 -11 -3
-  it:day 19 4 -17 -13 21 -14
-  it:days 8 -10 -2 -29 23 10
-  it:deadli 4 -4 -2 12 -7 -2
-  it:died 13 -4 -13 -65 71 -2
-  it:dinner 21 -9 -1 -10 3 -3
-  it:divorc -22 -1 -1 -6 35 -5
-  it:do -10 20 -2 -28 25 -5
-  it:doctor -8 -1 -1 -5 15 -1
-  it:does 16 -6 -2 2 -5 -4
-  it:dog -4 -3 19 5 -15 -2
-  it:downlo 14 -2 31 -35 -3 -6
-  it:drinki 4 -2 -1 -13 14 -3
-  it:drinks 12 -1 0 -13 3 0
+  it:custom -9 -1 0 14 -3 -1
+  it:cut -18 -3 -1 -18 48 -9
+  it:dad 3 -6 -5 0 21 -13
+  it:day 22 4 -17 -11 24 -22
+  it:days 7 -10 -2 -28 21 11
+  it:deadli 4 -4 -2 12 -8 -2
+  it:died 10 -4 -13 -65 74 -2
+  it:dinner 20 -9 -1 -10 2 -3
+  it:divorc -34 -1 -1 -5 45 -4
+  it:do -12 20 -1 -28 25 -3
+  it:doctor -9 -1 -1 -4 15 -1
+  it:does 14 -6 -2 1 -3 -4
+  it:dog 5 -3 19 5 -25 -1
+  it:downlo 8 -1 31 -31 -3 -5
+  it:drinki 3 -2 -1 -13 16 -3
+  it:drinks 11 -1 0 -12 3 0
   it:drivin -8 -1 -1 13 -3 -1
-  it:droppe -31 -1 0 35 -1 -1
-  it:dumped -18 -1 0 16 4 -1
-  it:dying -18 -1 -1 -3 21 1
-  it:early 21 -1 -1 -8 -10 -2
-  it:easy -11 14 0 -4 -2 5
-  it:else -15 -6 -2 25 3 -5
+  it:droppe -31 -1 0 36 -1 -1
+  it:dumped -23 -1 0 16 9 -1
+  it:dying -28 -1 0 -2 27 4
+  it:early 23 -1 -1 -7 -12 -2
+  it:easy -11 14 0 -4 -3 5
+  it:else -16 -5 -2 25 2 -5
   it:email -17 -2 -2 12 12 -3
   it:end -7 0 0 -3 -2 13
-  it:essay -3 -3 -1 15 -3 -5
-  it:every -27 -2 -1 -12 33 9
-  it:everyo -10 -7 -2 27 -6 -3
-  it:everyt -8 0 0 12 -3 -1
-  it:exam 29 -4 -4 -3 -13 -5
-  it:fall -4 0 0 -7 13 -1
-  it:family -18 -7 -2 -21 29 20
+  it:essay -4 -3 -1 16 -3 -5
+  it:every -35 -2 -1 -11 36 13
+  it:everyo -14 -7 -2 29 -5 -1
+  it:everyt -8 0 0 13 -3 -1
+  it:exam 29 -4 -4 -3 -14 -5
+  it:family -8 -8 -2 -24 25 17
   it:fantas -17 8 -4 16 -2 0
-  it:far 17 -14 -1 -3 3 -3
-  it:feelin -15 11 -1 12 -6 -1
-  it:ffs -30 -1 -1 34 -1 -1
-  it:file -16 -1 0 19 0 0
-  it:finish 30 -5 -1 -20 -3 -2
-  it:first -6 -2 -1 -7 17 -2
-  it:fixed 29 -3 -2 -2 -20 -3
-  it:flatma 1 -1 0 -9 -7 15
-  it:food -17 -2 -1 -5 31 -6
-  it:for -30 -21 -13 8 13 42
-  it:foreve -10 -3 -1 20 -2 -3
-  it:found -5 -4 -1 -13 16 8
+  it:far 16 -14 -1 -3 6 -4
+  it:feed 0 0 0 -19 22 -2
+  it:feelin -14 11 -1 12 -8 -1
+  it:ffs -29 -1 -1 32 -1 -1
+  it:file -16 -1 0 18 -1 0
+  it:finish 30 -5 -1 -19 -3 -2
+  it:first -9 -1 -1 -6 20 -2
+  it:five -3 -6 -1 -3 14 -2
+  it:fixed 25 -3 -2 -2 -17 -3
+  it:flatma 0 -1 0 -8 -6 16
+  it:food -18 -2 -1 -5 32 -6
+  it:for -29 -20 -12 6 14 41
+  it:found -8 -4 -1 -14 18 8
   it:friday 16 -1 0 -4 -11 -1
-  it:friend 4 5 -2 -14 6 1
-  it:from 14 -3 -5 -21 4 10
-  it:functi 4 -1 0 -13 11 -2
-  it:gave -9 -4 -1 -8 19 4
-  it:get -27 -3 9 30 -2 -7
-  it:gettin -6 0 -1 -10 20 -2
-  it:gf 18 -1 -2 -12 3 -6
-  it:ghoste -9 -1 0 19 -7 -1
-  it:girlfr 2 -1 -1 -7 -28 34
-  it:go -23 -6 25 -2 -3 10
-  it:going 17 -2 -2 -7 -6 -1
-  it:gone 9 0 -1 -3 -19 14
-  it:good 0 11 -6 -33 9 19
-  it:goodby 7 -1 -1 -4 -16 15
-  it:got 13 -17 -6 -31 52 -12
-  it:great -10 -2 26 -10 -3 -1
+  it:friend 3 5 -2 -13 5 1
+  it:from 12 -2 -4 -20 5 10
+  it:functi 3 -1 0 -12 11 -2
+  it:gave -13 -4 -1 -8 22 4
+  it:get -25 -3 9 30 -4 -7
+  it:gettin -10 0 -1 -9 22 -2
+  it:ghoste -10 -1 0 19 -6 -1
+  it:girlfr -5 -1 -1 -6 -24 36
+  it:go -35 -6 25 -2 -3 20
+  it:going 16 -1 -2 -6 -7 0
+  it:gone 16 0 -1 -3 -22 10
+  it:good 3 11 -7 -33 9 17
+  it:goodby 6 -1 -1 -4 -15 15
+  it:got 14 -19 -6 -27 50 -13
+  it:great -9 -2 26 -10 -3 -1
   it:group -9 -3 -2 17 -3 -1
-  it:guitar 17 -1 0 -9 -11 5
-  it:guy -20 46 -2 -14 -5 -5
-  it:had -3 -6 -6 43 -15 -13
-  it:hard -15 12 -2 9 -2 -1
-  it:has -7 -12 17 -10 -9 21
-  it:hate -10 -1 -2 16 -2 -2
-  it:have 29 26 -10 -5 26 -65
-  it:he 10 -17 25 -12 -17 10
-  it:hed 12 -1 -1 -1 -6 -4
-  it:helpfu -11 -1 20 0 -6 -2
-  it:her 11 -3 -2 -12 7 -1
-  it:here 9 28 -2 -15 -27 9
-  it:him -20 -3 -1 -11 44 -8
-  it:his -24 -5 -2 -15 25 20
-  it:hit -12 -1 -1 -5 16 2
-  it:holida 28 -1 -1 -9 -9 -8
-  it:home 20 -2 -1 -12 1 -5
-  it:hope -7 -4 -2 5 -9 16
-  it:horrib -19 -1 -1 27 -4 -1
-  it:house -5 0 0 -4 14 -4
-  it:how 28 10 -2 -29 -10 3
-  it:hurts -4 0 0 -5 12 -3
-  it:husban 8 -1 -1 -12 9 -3
-  it:i 0 -61 -40 -7 36 72
-  it:if -4 -1 -1 -7 -7 21
-  it:in -29 -7 2 -1 23 12
-  it:into -9 -2 -1 -10 5 17
-  it:is 71 -30 16 -16 -23 -18
-  it:it 5 -7 17 -30 1 14
-  it:job -15 -11 40 -26 18 -7
-  it:keep -13 12 -1 -21 15 8
-  it:keeps -30 -2 -4 45 -26 16
-  it:know -13 -1 -1 0 9 6
-  it:lab -1 -2 -1 14 -9 -1
-  it:laptop 16 -1 -5 -7 -3 0
-  it:last -4 -11 -4 -13 36 -5
-  it:late 13 0 0 -3 -8 -1
-  it:lectur 51 -2 11 -51 -7 -2
-  it:left -14 -9 -3 0 22 3
-  it:let -10 -2 0 -5 21 -4
-  it:librar 21 -1 0 -14 -3 -3
-  it:life -5 -16 10 -12 -7 30
-  it:like 19 -5 -2 2 -7 -7
-  it:little -9 19 -2 12 -17 -3
-  it:long -35 -5 0 25 -9 25
-  it:lost -10 -2 -1 -3 26 -9
-  it:love 30 -7 -1 -13 -4 -5
-  it:lunch 13 -4 -1 -3 -5 -1
-  it:made 32 -10 -2 -24 7 -3
-  it:making 23 -4 -1 -13 -3 -2
-  it:manage -8 -3 -1 31 -16 -3
+  it:guitar 13 -1 0 -7 -10 5
+  it:guy -19 45 -2 -14 -5 -5
+  it:had -5 -7 -6 46 -18 -11
+  it:haircu 13 -1 0 -6 -5 -1
+  it:hard -16 12 -2 9 -2 -1
+  it:has -21 -12 17 -10 2 24
+  it:hate -10 -1 -2 17 -2 -2
+  it:have 24 26 -10 -5 31 -66
+  it:he -4 -17 25 -12 -8 15
+  it:helpfu -14 -1 21 1 -5 -1
+  it:her 2 -2 -2 -11 14 0
+  it:here 8 27 -2 -16 -25 8
+  it:him -19 -3 -1 -11 43 -8
+  it:his -8 -5 -2 -17 13 19
+  it:hit -29 -1 -1 -4 33 2
+  it:holida 27 -1 -1 -10 -6 -10
+  it:home 28 -5 -2 -13 -5 -5
+  it:hope -9 -4 -2 6 -9 18
+  it:horrib -21 -1 -1 28 -4 -1
+  it:hospit -10 0 0 -2 12 0
+  it:how 30 10 -2 -30 -11 3
+  it:hurts -5 0 0 -5 13 -3
+  it:husban 10 -1 -1 -12 7 -2
+  it:i 8 -60 -40 -5 25 71
+  it:if -6 -1 -1 -7 -6 21
+  it:in -32 -6 2 -2 30 8
+  it:into -14 -1 -1 -8 7 17
+  it:is 68 -32 15 -15 -20 -17
+  it:it 7 -7 17 -31 2 12
+  it:job -17 -12 40 -26 21 -7
+  it:keep -14 11 -1 -21 18 7
+  it:keeps -32 -1 -4 45 -25 18
+  it:kids 12 -6 -4 -10 -1 9
+  it:know -18 -1 -1 0 12 7
+  it:lab -1 -2 -1 14 -8 -1
+  it:laptop 17 -1 -5 -8 -3 0
+  it:last 16 -8 -4 -12 18 -10
+  it:late 22 -3 -1 -4 -14 -1
+  it:learni 17 -1 0 -8 -8 -1
+  it:lectur 50 -2 11 -51 -7 -2
+  it:left -13 -9 -3 1 18 6
+  it:let -10 -2 0 -4 21 -5
+  it:librar 23 -1 0 -15 -3 -3
+  it:life -5 -17 10 -9 -8 29
+  it:like 17 -4 -2 1 -6 -6
+  it:little -13 20 -2 13 -15 -3
+  it:live 8 -1 0 -2 15 -20
+  it:long -34 -5 0 24 -11 25
+  it:lost -16 -2 -1 -1 28 -8
+  it:love 29 -7 -1 -13 -3 -5
+  it:lunch 12 -4 -1 -2 -5 0
+  it:made 27 -9 -2 -23 10 -2
+  it:making 20 -4 -1 -14 0 -2
+  it:manage -12 -2 -1 32 -13 -2
   it:maybe -7 -1 -1 -2 12 -1
-  it:me -38 -4 4 -35 60 12
-  it:meetin 5 -5 -3 19 -11 -5
-  it:might -4 0 0 -5 -6 15
-  it:miss 19 0 0 -1 -8 -10
-  it:missed -13 -4 -2 34 -12 -4
-  it:mom 12 -7 -7 -7 23 -14
-  it:monday 17 -2 -1 -7 -3 -4
-  it:money -21 -2 -3 -11 28 10
-  it:month -18 26 -2 -21 21 -6
-  it:more -28 -9 17 24 -2 -3
-  it:mornin -22 65 -7 -35 1 -3
-  it:move -7 -1 -1 19 -5 -6
-  it:movie 46 -19 -3 -14 -6 -4
-  it:moving 15 -6 -2 0 -7 -1
-  it:much -11 36 -3 -13 -8 -2
-  it:my -2 -54 4 15 14 22
+  it:me -22 -5 4 -35 50 8
+  it:meetin 3 -5 -3 20 -11 -5
+  it:might -5 0 0 -4 -6 16
+  it:miss 21 0 0 -1 -9 -10
+  it:missed -4 -4 -2 27 -12 -6
+  it:mom 26 -9 -9 -8 11 -12
+  it:monday 17 -2 -1 -7 -2 -3
+  it:money -22 -2 -3 -11 28 10
+  it:month -20 25 -2 -21 22 -4
+  it:more -30 -9 18 24 -1 -2
+  it:mornin -18 65 -7 -35 -4 -2
+  it:mother -7 0 0 -3 12 -1
+  it:move -9 0 -1 19 -3 -6
+  it:movie 42 -18 -3 -14 -5 -3
+  it:moving 15 -5 -2 0 -7 -1
+  it:much -13 36 -3 -13 -6 -1
+  it:my -17 -54 4 17 23 26
   it:nearly 16 -1 0 -5 -9 -1
-  it:neighb -7 -1 -1 36 -11 -16
-  it:never -13 -2 -2 38 -18 -2
-  it:new 40 -2 -2 -10 -24 -3
-  it:next 2 -6 -3 -22 25 3
-  it:nice 16 -6 20 -22 -6 -2
-  it:night 5 3 -2 -14 6 3
-  it:no -26 -5 -3 17 26 -8
-  it:nobody -5 -2 -3 12 -2 -1
-  it:not -9 2 -27 -13 36 11
-  it:not-=good -3 -1 -1 -14 13 5
-  it:notes -20 -2 -1 33 -10 -1
-  it:nothin -20 -3 -2 29 -3 -3
-  it:now 0 -3 -1 -13 19 -2
-  it:of -26 19 -11 -18 29 7
+  it:need 13 -1 -1 -8 -6 3
+  it:neighb -10 -1 -1 37 -10 -15
+  it:never -15 -2 -2 38 -16 -2
+  it:new 32 -2 -2 -9 -18 -2
+  it:next 0 -6 -3 -22 28 4
+  it:nice 15 -6 20 -21 -6 -2
+  it:night 24 6 -2 -16 -10 -2
+  it:no -26 -5 -3 17 25 -8
+  it:nobody -4 -2 -3 12 -2 -1
+  it:not -12 1 -26 -12 36 12
+  it:not-=good -2 -1 -1 -14 12 5
+  it:notes -22 -1 -1 34 -9 -1
+  it:nothin -21 -3 -1 30 -3 -2
+  it:now -5 -3 -1 -13 22 0
+  it:of -29 19 -11 -18 30 8
   it:off -9 -6 -13 -1 0 29
   it:office 44 -2 -1 -17 -22 -2
-  it:old 11 -1 -2 -15 17 -9
-  it:on 0 14 -5 -20 -2 14
-  it:one 17 11 -3 -23 4 -6
-  it:or -12 -1 0 -6 14 6
-  it:our -11 2 -2 -11 27 -4
-  it:out -2 -11 -5 -3 33 -12
-  it:over -53 -5 -3 38 4 19
-  it:paper 16 -3 10 -17 -5 -1
-  it:park 6 -1 -1 -9 -13 17
-  it:parkin -17 -1 -1 13 8 -2
-  it:partne -28 39 -5 2 0 -7
-  it:passed -10 -1 -1 -11 29 -5
-  it:perfec -9 -4 -1 23 -9 -1
-  it:play 4 -1 17 -12 -7 -2
+  it:old 2 -1 -2 -15 23 -7
+  it:on -2 13 -5 -19 -1 14
+  it:one 26 11 -3 -22 4 -16
+  it:or -14 -1 0 -6 14 7
+  it:our -3 2 -3 -13 21 -4
+  it:out 16 -10 -5 -5 21 -15
+  it:over -66 -5 -3 38 16 21
+  it:paper 15 -3 10 -17 -4 -1
+  it:parent 1 -1 -1 -6 -5 12
+  it:park 3 -1 -1 -8 -11 17
+  it:parkin -21 -1 -1 12 12 -2
+  it:partne -28 39 -5 2 -1 -6
+  it:passed -18 -2 -1 -11 37 -5
+  it:perfec -7 -4 -1 23 -11 -1
+  it:pickin 14 0 0 -1 -12 0
+  it:play 2 -1 17 -12 -5 -1
+  it:played 28 0 0 2 -19 -11
   it:proble -7 -1 -1 -10 -2 21
-  it:python 16 -3 -2 -8 -2 -2
+  it:put -8 -1 -1 -2 13 -1
+  it:python 16 -2 -2 -8 -2 -2
+  it:queue -8 -3 -1 18 -1 -5
   it:rain 20 -1 -1 -4 -4 -10
-  it:recap 13 -2 -1 -7 -2 -1
-  it:result 22 -2 -1 -12 -4 -2
-  it:resume 13 -1 0 -8 -2 -2
+  it:read -6 0 0 -1 12 -5
+  it:recap 12 -2 -1 -7 -2 -1
+  it:rememb 20 -1 -1 -13 -1 -4
+  it:remind 24 6 -1 -5 -17 -6
+  it:result 22 -2 -1 -12 -6 -2
+  it:resume 13 -1 0 -8 -1 -2
   it:review -15 -1 -1 24 -5 -1
-  it:right -38 28 -1 12 3 -4
-  it:roomma -10 -1 -1 -5 -18 35
-  it:row -6 -1 -1 16 -6 -2
+  it:right -36 27 -1 12 2 -4
+  it:roomma -12 -1 -1 -3 -17 35
+  it:row -8 -1 -1 17 -5 -2
   it:runnin 30 -2 0 -12 -13 -3
-  it:said 17 21 -4 -17 -5 -12
-  it:say -19 -1 -1 -5 28 -2
-  it:saying -2 0 -2 -10 -13 27
-  it:says 5 -1 0 -1 -15 12
-  it:scared -5 0 0 -7 1 13
-  it:school -11 -3 -2 12 5 -2
-  it:scream -8 -1 -1 13 -3 -1
-  it:see 22 -3 -1 -31 0 13
-  it:she 22 -13 -6 -18 7 8
-  it:should 21 -2 -2 -4 -7 -5
-  it:show 24 -2 -1 -16 -5 -1
-  it:since -21 -3 -1 18 16 -8
-  it:sister 3 -3 -4 10 -22 16
-  it:sleep -17 18 9 -28 13 4
-  it:someon -21 -1 -1 1 22 -1
-  it:someth -4 0 -1 -14 28 -8
-  it:son -8 -1 -1 -4 0 14
-  it:song 27 -7 -1 -17 -1 -2
-  it:soon 24 -2 -2 -34 -2 16
-  it:sorry -14 3 -1 -3 -3 17
-  it:soup 18 -1 -1 -7 -8 -2
-  it:spread 4 -4 12 -3 -7 -3
-  it:stand -7 0 0 20 -9 -3
-  it:start -34 -2 -1 2 39 -4
-  it:stay -5 -1 15 -4 -8 2
-  it:stoppe -10 0 0 -1 13 -2
+  it:said 14 20 -4 -16 -2 -12
+  it:saw -2 -1 0 -5 -8 16
+  it:say -18 -1 0 -5 27 -2
+  it:saying -2 0 -2 -10 -14 29
+  it:says 14 -1 -1 -2 -20 11
+  it:scared -6 0 0 -7 0 13
+  it:scream -9 -1 -1 14 -3 -1
+  it:see 20 -3 -1 -30 1 13
+  it:server 12 0 -1 -7 -3 -1
+  it:she 13 -12 -6 -18 14 9
+  it:should 17 -2 -2 -4 -4 -4
+  it:show 24 -2 -1 -15 -5 -1
+  it:since -23 -3 -1 19 15 -7
+  it:sister -4 -3 -4 13 -20 18
+  it:sleep -17 19 9 -29 16 2
+  it:someon -26 -1 -1 2 26 0
+  it:someth -6 0 -1 -14 29 -8
+  it:son -5 -1 -1 -7 -2 15
+  it:song 26 -7 -1 -16 -1 -2
+  it:soon 25 -2 -2 -35 -2 16
+  it:sorry -15 3 -1 -3 -2 17
+  it:soup 15 -1 0 -7 -5 -2
+  it:spread 5 -4 12 -2 -8 -3
+  it:stand -7 0 0 19 -9 -3
+  it:start -35 -2 -1 2 40 -4
+  it:stay -8 -1 15 -4 -7 4
+  it:stoppe -12 0 0 -1 15 -1
   it:suck -8 -1 -1 16 -5 -1
-  it:suicid -18 -1 -1 -6 -17 43
-  it:take -10 14 0 -3 -5 4
-  it:talkin -2 0 -1 14 -6 -5
-  it:teache 5 -6 -2 -5 12 -5
-  it:team 25 -1 -4 -12 -4 -5
-  it:tell -8 -7 -1 11 -11 17
-  it:test -31 -6 -2 35 10 -5
-  it:thanks -21 20 -3 7 -2 -1
-  it:that 19 -2 -11 13 -10 -9
-  it:the 8 -11 -19 20 -4 6
-  it:their 5 -14 -2 8 9 -6
-  it:them -11 -2 -1 -10 0 24
-  it:there -28 -3 16 -14 34 -5
-  it:these 2 -3 -2 12 -4 -6
-  it:they 16 -22 -9 -21 54 -17
-  it:thing -26 25 -2 10 -4 -3
-  it:things -6 -1 0 -11 20 -2
-  it:think -16 -1 0 -4 -4 25
-  it:thinki -14 -6 -2 -17 -5 44
-  it:thinks -17 -5 34 -5 -5 -2
-  it:this 14 -31 -19 5 25 6
-  it:three 12 -1 -1 -5 -3 -3
-  it:throug 7 -3 -1 -14 15 -4
-  it:throw -8 0 0 16 -2 -6
-  it:time -14 -2 -7 -15 10 29
-  it:to -9 -32 -15 -6 46 16
-  it:today 9 -8 -17 -15 33 -2
-  it:togeth -11 -9 -2 12 15 -6
-  it:tomorr 3 -4 -1 -11 16 -2
-  it:tone+0 46 8 -37 -15 8 -10
-  it:tone+1 22 6 10 -23 -19 3
-  it:tone-1 -45 -32 -13 96 4 -8
-  it:tone-2 8 -3 -14 13 7 -12
-  it:too -26 14 -2 19 -1 -5
-  it:took -11 -12 -3 24 -8 9
+  it:suicid -27 -1 -1 -6 -13 47
+  it:take -11 14 0 -2 -5 5
+  it:talkin -2 0 -1 15 -7 -5
+  it:team 25 -1 -4 -13 -2 -4
+  it:tell -9 -7 -1 11 -11 17
+  it:test -31 -5 -2 35 9 -5
+  it:thanks -21 19 -3 7 -2 -1
+  it:that 26 -2 -12 10 -14 -8
+  it:the 0 -13 -18 22 3 7
+  it:their 9 -13 -2 7 6 -7
+  it:them -13 -2 -1 -10 1 24
+  it:there -26 -3 16 -13 32 -5
+  it:these 2 -3 -2 12 -3 -6
+  it:they 9 -21 -9 -21 58 -16
+  it:thing -24 24 -2 9 -4 -3
+  it:things -10 -1 0 -10 24 -2
+  it:think -16 -1 0 -5 -4 26
+  it:thinki -14 -6 -2 -16 -5 43
+  it:thinks -17 -5 34 -5 -6 -2
+  it:this 17 -32 -19 3 22 8
+  it:throug 2 -3 -1 -14 19 -4
+  it:throw -11 0 0 18 -1 -5
+  it:time -18 -2 -7 -16 13 30
+  it:to 5 -34 -16 -8 37 15
+  it:today 8 -8 -17 -15 35 -3
+  it:togeth -11 -8 -2 13 14 -6
+  it:told -15 -1 -1 -4 11 10
+  it:tomorr 0 -3 -1 -11 18 -2
+  it:tone+0 47 8 -37 -16 5 -7
+  it:tone+1 21 6 10 -24 -15 2
+  it:tone-1 -42 -32 -13 95 3 -11
+  it:tone-2 7 -3 -14 13 9 -12
+  it:tonigh -4 -1 -1 -2 16 -8
+  it:too -26 14 -2 19 2 -6
+  it:took -1 -11 -3 27 -21 10
+  it:tooth 23 0 0 -4 -14 -4
   it:top 6 -3 0 -11 -10 18
-  it:tracks -10 -1 0 -7 -2 19
-  it:traffi -34 -2 16 9 -6 16
-  it:train -22 -9 -2 8 14 12
-  it:turned -9 -1 -1 -4 -3 17
-  it:two 24 -3 -1 9 -27 -1
-  it:ugh -6 -1 -1 16 -6 -4
-  it:up 14 4 -11 -11 1 3
-  it:update -18 -4 -2 29 -3 -3
-  it:us -14 11 -1 -14 20 -2
-  it:useles -8 -4 -3 21 -5 -2
-  it:visiti -5 -1 -1 -4 13 -3
-  it:want 17 -5 -10 7 -23 13
-  it:wants -16 -1 -1 -12 6 23
-  it:was 55 -36 -13 -15 5 4
-  it:watche 16 -8 -1 -4 -2 -1
-  it:we 12 7 -8 -33 37 -15
-  it:weathe 25 -15 -2 -5 -2 -1
-  it:week 25 -13 -7 -16 20 -8
-  it:weeken -3 -1 0 -7 15 -3
-  it:when 10 -2 -2 -14 17 -10
-  it:which 13 -3 -1 -8 -2 0
-  it:who -6 -1 0 -6 2 12
-  it:whole 7 -3 -1 2 10 -15
-  it:why -21 -1 -2 19 -11 15
-  it:wife -5 -1 -1 -1 13 -5
-  it:will 5 -5 -5 9 -13 9
-  it:window -9 -1 0 16 -1 -4
-  it:wish -1 -1 -2 31 -8 -18
-  it:with -13 -16 -9 62 -25 1
-  it:withou -23 -4 -3 -14 26 18
-  it:wonder -23 22 0 -8 -4 13
-  it:work 39 34 -19 -11 -19 -24
-  it:workin 21 0 0 -4 -15 -2
-  it:worst 13 -2 18 -23 5 -12
-  it:would -23 -15 16 7 -3 18
-  it:year 6 -4 -1 -19 18 0
+  it:tracks -9 -1 0 -7 -2 18
+  it:traffi -33 -2 16 9 -6 16
+  it:train -24 -9 -2 8 16 11
+  it:turned -8 -1 -1 -4 -5 18
+  it:two 21 -3 -1 9 -25 -1
+  it:ugh -7 -1 -1 17 -6 -3
+  it:up 12 2 -11 -12 8 2
+  it:update -20 -4 -2 30 -2 -3
+  it:us -1 11 -1 -15 8 -2
+  it:useles -8 -4 -3 22 -5 -2
+  it:visiti -10 -1 -1 -4 17 -2
+  it:want 14 -5 -10 9 -21 13
+  it:wants -23 -1 -1 -11 12 24
+  it:was 58 -36 -13 -17 5 3
+  it:we 12 6 -8 -34 38 -14
+  it:weathe 26 -16 -2 -5 -2 -1
+  it:week 26 -12 -7 -15 16 -8
+  it:went 22 -3 -2 0 -8 -9
+  it:when 7 -2 -1 -13 19 -10
+  it:which 13 -2 0 -8 -1 0
+  it:whole 5 -3 -1 2 11 -14
+  it:why -20 -1 -2 18 -11 15
+  it:will 3 -5 -4 9 -12 9
+  it:window -12 -1 0 17 -1 -3
+  it:wish -6 -1 -2 33 -7 -17
+  it:with -2 -15 -10 62 -37 2
+  it:withou -28 -4 -3 -13 30 19
+  it:wonder -23 21 0 -7 -3 13
+  it:work 36 33 -18 -11 -18 -22
+  it:world 4 -2 -1 -7 -6 12
+  it:worst 14 -2 18 -23 4 -12
+  it:would -25 -15 16 9 -3 19
+  it:year 7 -3 -1 -19 15 1
   jealou -4 14 -7 -1 -1 -2
   jerk -1 22 -22 3 -1 0
-  job -25 -3 31 -13 18 -7
-  job+. 10 11 15 -16 -19 -2
-  job+is -9 -2 -16 29 -3 0
+  job -27 -3 30 -13 20 -7
+  job+. 11 11 15 -17 -18 -2
+  job+is -7 -2 -16 28 -4 0
   joke -6 -10 6 14 -2 -2
-  joke+. 7 -3 -15 15 -2 -2
+  joke+. 8 -3 -15 14 -1 -2
   jokes 20 -8 -2 -6 -2 -2
-  jokes+. 20 -4 -7 -6 -2 -2
-  jump -28 -3 7 -8 -3 35
-  june 7 -1 -1 -4 -15 15
-  june+. 7 -1 -1 -4 -15 15
-  keep -24 23 -2 -26 9 19
-  keep+@living -9 -1 -1 -9 -2 21
+  jokes+. 21 -4 -7 -6 -2 -2
+  jump -33 -3 8 -7 -2 37
+  june 6 -1 -1 -4 -15 15
+  june+. 6 -1 -1 -4 -15 15
+  keep -29 23 -2 -25 13 21
+  keep+@living -9 -1 -1 -8 -2 21
   keep+gettin -10 -9 12 19 -5 -6
-  keep+living -9 -1 -1 -9 -2 21
-  keep+my 6 15 -11 -7 -3 -1
-  keep+pictur -10 -1 -1 -4 -7 22
-  keep+thinki 7 -2 0 -12 -4 11
-  keep+your -3 -17 20 0 0 0
+  keep+living -9 -1 -1 -8 -2 21
+  keep+my 6 15 -11 -7 -2 -1
+  keep+pictur -9 -1 -1 -4 -7 22
+  keep+thinki 8 -2 0 -12 -4 10
+  keep+your -3 -16 20 0 0 0
   keepin -24 21 -15 -7 2 22
   keepin+me -11 5 -8 -6 -4 23
-  keeps -23 -4 -17 55 -27 16
-  keeps+@pester -3 -1 -13 36 -17 -2
-  keeps+@unpleasant -2 -1 -13 36 -17 -3
-  keeps+saying -2 0 -2 -10 -13 27
-  kill 11 -17 6 -10 -12 24
+  keeps -25 -4 -17 55 -26 18
+  keeps+@pester -4 -1 -13 36 -16 -2
+  keeps+@unpleasant -4 -1 -13 36 -16 -3
+  keeps+saying -2 0 -2 -10 -14 29
+  keys 14 -1 -1 -3 -7 -3
+  kids+. 31 -3 -1 -7 -18 -2
+  kill 5 -17 5 -10 -10 27
   killed 8 -17 14 -13 9 -1
-  killin -10 -6 -3 1 -8 26
-  kind -22 26 -14 -1 0 11
+  killin -13 -5 -3 3 -8 26
+  kind -21 26 -14 -1 0 11
   kind+. -19 26 -6 -1 0 -1
-  kinder -24 34 -1 -1 -1 -7
-  kindly -2 -4 14 -7 0 -1
-  kitche 15 -3 3 -4 -8 -3
-  kms -30 -10 -9 -13 -4 66
-  kms+. -18 -4 -4 -3 -2 30
-  know 9 -41 -18 22 36 -9
-  know+. -1 -6 36 -5 -10 -14
-  know+any 15 -5 -3 -6 0 -1
-  know+how -37 -7 -27 29 18 23
-  know+i 28 -18 -7 -4 0 0
+  kinder -27 35 -1 -1 -1 -5
+  kindly -1 -4 14 -7 0 -1
+  kitche 23 -4 2 -5 -8 -7
+  kitche+. 12 0 0 -2 -7 -2
+  kms -34 -10 -9 -12 -3 68
+  kms+. -22 -3 -3 -3 -1 33
+  know 7 -41 -18 23 36 -8
+  know+. -1 -7 36 -5 -11 -14
+  know+any 15 -5 -3 -7 -1 -1
+  know+how -37 -7 -26 29 18 24
+  know+i 28 -18 -7 -3 0 0
   know+if 7 10 -14 -2 0 -1
-  know+what -9 14 -12 2 18 -12
-  know+when -1 -1 -13 16 0 0
-  know+where 13 4 -9 -1 11 -18
-  know+why -4 0 -4 -8 -1 17
-  know+you 18 -5 -17 5 0 -1
-  lab -1 -2 -1 14 -9 -1
-  laid -28 -2 -3 -10 45 -3
-  laid+off -28 -2 -3 -10 45 -3
-  laptop 30 -16 2 -13 -3 -1
-  laptop+. 6 -15 7 5 -1 0
-  last -13 -69 4 -37 68 47
-  last+@thing -20 -2 -2 -2 24 2
-  last+day -27 -1 -1 -6 36 -1
-  last+messag 10 -15 -13 -5 -3 26
-  last+night -16 -15 -6 -17 45 9
-  last+time -14 -18 11 -2 -1 24
-  late 38 -7 -10 33 -21 -33
-  late+. 20 -1 -6 8 -7 -14
-  late+again 13 -5 -4 25 -11 -19
+  know+what -8 14 -12 2 17 -13
+  know+when -1 -1 -13 15 0 0
+  know+where 15 4 -9 -1 9 -18
+  know+why -4 0 -4 -8 0 17
+  know+you 16 -4 -17 5 0 -1
+  lab -1 -2 -1 14 -8 -1
+  laid -27 -2 -3 -10 44 -3
+  laid+off -27 -2 -3 -10 44 -3
+  laptop 31 -15 2 -14 -3 -1
+  laptop+. 6 -15 6 5 -1 0
+  last -4 -70 4 -39 64 45
+  last+@thing -14 -2 -2 -2 19 2
+  last+day -32 -1 -1 -5 40 -1
+  last+messag 7 -15 -13 -5 -3 28
+  last+night -3 -17 -7 -20 42 4
+  last+time -14 -18 11 -2 -1 23
+  last+week 15 0 0 -2 -13 -1
+  late 37 -9 -9 33 -26 -26
+  late+. 21 -4 -5 8 -12 -8
+  late+again 13 -5 -4 25 -11 -18
   lately -26 -7 -14 14 41 -8
   lately+. -26 -7 -14 14 41 -8
-  later 25 -8 -14 -9 21 -15
-  later+. 30 -18 -11 -8 21 -14
+  later 21 -8 -14 -8 23 -14
+  later+. 26 -18 -11 -7 23 -14
   laugh 26 -12 -7 -6 -1 -1
-  laundr 16 -3 -4 -2 -3 -5
-  lazy -6 -4 3 17 -7 -3
-  learn -20 -10 42 16 -7 -21
-  learn+. -27 -5 13 28 -5 -4
-  learni 29 -1 -1 -14 -10 -3
-  leave -21 17 17 7 -7 -14
-  leave+. -12 10 11 -3 -3 -2
-  leave+me -7 6 14 1 -12 -3
-  leavin 19 -1 0 -5 -5 -8
-  lectur 47 -10 25 -52 -8 -2
-  lectur+. 27 -1 18 -39 -3 -1
-  left 23 2 -32 7 8 -8
-  left+. 7 14 -23 -5 14 -6
-  left+a 2 -1 -1 -5 -7 12
-  left+for -7 -1 -1 -5 17 -2
+  laundr 15 -3 -3 -2 -3 -4
+  lazy -11 -4 3 19 -4 -2
+  learn -27 -10 41 18 -7 -16
+  learn+. -26 -5 13 28 -5 -4
+  learni 28 -1 -1 -12 -11 -3
+  leave -20 17 17 6 -6 -14
+  leave+. -13 10 11 -3 -3 -2
+  leave+me -7 6 14 1 -11 -3
+  leavin 25 -1 -1 -6 -8 -10
+  lectur 47 -10 25 -52 -7 -2
+  lectur+. 27 -2 18 -39 -3 -1
+  left 18 3 -32 9 6 -4
+  left+. 6 14 -23 -5 15 -6
+  left+a -4 -1 -1 -4 -4 14
+  left+early 18 -3 -1 -3 -10 -1
+  left+for -5 -1 -1 -6 15 -2
   legend -10 16 -4 -2 0 0
   legend+. -10 16 -4 -2 0 0
   less 7 16 -11 -9 -1 -1
   less+. -4 14 -9 -1 0 0
-  let 3 4 2 22 -3 -28
-  let+me 14 0 -13 0 7 -7
-  let+us 12 13 -12 -5 -6 -3
-  letter+. -11 -4 -3 -4 16 5
-  letter+to 14 -2 -3 -6 -9 5
-  librar 21 -1 0 -14 -3 -3
-  librar+. 15 0 0 -12 -1 -2
-  life -12 -22 33 -21 -7 29
-  life+. -21 0 23 -21 3 17
-  lifes -14 2 -3 -2 -3 21
-  lighte -10 -2 -1 -7 -5 25
-  like -17 1 17 10 -12 1
-  like+a -9 -21 19 26 -7 -9
-  like+i -7 -6 8 -10 35 -21
-  like+it -10 25 -7 -4 -3 -1
-  like+my -2 -2 5 -2 -14 16
-  like+you -13 2 4 9 -1 -2
+  let 1 4 2 22 -2 -27
+  let+me 14 0 -13 -1 7 -7
+  let+us 12 13 -11 -5 -5 -3
+  letter -5 -5 -5 -8 10 13
+  letter+. -9 -4 -3 -4 15 5
+  librar 23 -1 0 -15 -3 -3
+  librar+. 17 0 0 -13 -1 -2
+  life -12 -23 32 -17 -8 28
+  life+. -27 0 24 -19 2 20
+  life+is 12 -2 -3 -4 -4 2
+  lifes -14 2 -3 -2 -3 20
+  lighte -11 -2 -1 -7 -5 25
+  like -21 1 17 10 -9 3
+  like+a -8 -21 18 26 -7 -9
+  like+i -7 -6 8 -10 35 -20
+  like+it -9 24 -7 -4 -3 -1
+  like+my -4 -2 5 -2 -13 16
+  like+the -8 2 -4 -1 -1 12
+  like+you -12 2 4 9 -1 -2
   liked -1 -24 26 0 0 0
   liked+you -1 -16 17 0 0 0
   lil -14 4 19 -4 -4 -2
   line 0 -14 15 0 0 0
   line+. 0 -14 15 0 0 0
-  list 16 -10 2 -4 -2 -3
-  listen 15 -2 0 1 -6 -7
+  list 15 -9 2 -4 -1 -3
+  listen 14 -2 0 1 -6 -7
   listen+. -6 -5 12 2 -2 -1
-  listen+to 22 -4 -7 -1 -5 -6
-  little -46 78 -6 -3 -8 -14
-  little+@loved_one 0 -6 5 19 -16 -2
-  little+@person -2 4 -1 19 -16 -3
-  little+brothe 0 -2 -1 20 -16 -2
-  little+one -10 14 -1 -7 9 -3
-  live 34 -1 -14 -6 5 -19
-  live+. 20 -7 -7 -1 -4 -1
-  lived 32 -1 -2 -3 -5 -22
-  lived+here 32 -1 -2 -3 -5 -22
-  lives 31 -3 -1 -11 -16 -1
-  living -12 -3 -6 -21 -3 45
-  living+. -7 -1 0 -6 -1 16
-  locked -4 -7 -4 16 1 -3
+  listen+to 22 -3 -6 -1 -5 -6
+  little -53 78 -6 -2 -4 -13
+  little+@loved_one -4 -6 5 21 -14 -2
+  little+@person -6 5 -1 20 -15 -3
+  little+brothe -4 -2 -1 22 -14 -2
+  little+one -11 14 -1 -7 8 -3
+  live 44 0 -13 -7 3 -26
+  live+. 19 -7 -6 -1 -4 -1
+  live+in 27 -2 -1 -2 -3 -20
+  lived 31 -1 -2 -3 -5 -20
+  lived+here 31 -1 -2 -3 -5 -20
+  lives 28 -3 -1 -10 -14 -1
+  living -11 -3 -6 -21 -3 44
+  living+. -7 -1 0 -6 -1 15
+  locked -9 -7 -3 16 6 -3
   lonely -13 3 14 -2 -1 -1
-  lonely+. -12 -2 17 -2 0 -1
-  long -32 15 -23 16 -4 27
-  long+. 16 26 -23 -2 -3 -14
-  long+time -22 -1 -1 -3 10 17
-  longer -15 -3 -3 -3 5 19
-  longer+. -9 -2 -2 -2 -3 17
-  look -9 24 -6 -7 -7 4
-  look+. -2 12 -2 -7 0 0
-  looked 14 -4 -2 -5 -3 0
-  lookin 2 7 -11 -13 -23 37
-  lose -43 -13 46 40 -10 -20
-  lose+my -18 -4 20 12 -5 -4
-  losing -14 -18 14 9 17 -8
-  losing+my -8 0 0 -4 17 -5
-  lost 17 -13 3 29 -12 -24
-  lost+all -9 -10 10 14 -3 -2
-  lost+my -14 -3 -2 17 9 -7
-  lost+the 21 -2 -1 -4 -10 -4
-  lot 3 2 13 -4 -12 -3
-  lot+. 1 18 -4 -1 -11 -2
-  lot+of 5 -30 27 -2 0 0
-  love 1 32 -15 6 -8 -16
+  lonely+. -12 -1 17 -2 0 -1
+  long -28 15 -22 15 -5 26
+  long+. 19 25 -22 -2 -4 -15
+  long+time -21 -1 -1 -3 10 17
+  longer -16 -3 -3 -3 6 18
+  longer+. -8 -2 -2 -2 -3 17
+  look -10 24 -5 -7 -7 5
+  looked 13 -4 -2 -5 -3 1
+  lookin 1 7 -11 -13 -23 38
+  lose -45 -12 46 40 -9 -20
+  lose+my -19 -4 20 12 -5 -4
+  losing -16 -18 14 9 18 -8
+  losing+my -10 0 0 -4 19 -5
+  lost 23 -14 3 28 -11 -29
+  lost+a 23 0 0 -4 -14 -4
+  lost+all -11 -10 10 15 -3 -2
+  lost+my 2 -4 -2 14 0 -11
+  lost+the 17 -2 -1 -4 -7 -4
+  lost+track 17 -1 -2 -5 -4 -5
+  lot 3 3 13 -4 -11 -3
+  lot+. 1 18 -4 -1 -10 -2
+  lot+of 5 -29 27 -2 0 0
+  love 0 32 -14 6 -8 -16
   love+. -6 28 -17 -1 -1 -2
-  love+it -4 -9 -1 15 0 -1
-  love+that -4 -7 -2 14 0 0
-  love+the -21 33 -5 -3 -1 -3
+  love+it -3 -9 -1 15 0 -1
+  love+that -4 -7 -2 13 0 0
+  love+the -20 32 -5 -3 -1 -3
   love+to -1 -12 13 0 0 0
-  lovely -16 42 -18 -2 -4 -2
+  lovely -15 41 -18 -2 -4 -2
   lovely+to -2 16 -14 0 0 0
-  low -9 -2 -1 16 -3 -1
-  lunch 55 -23 -14 7 -16 -8
-  lunch+. 32 -19 -12 15 -11 -6
-  machin -10 -6 3 -6 20 -2
+  low -9 -2 -1 17 -3 -1
+  lunch 55 -23 -14 7 -17 -8
+  lunch+. 33 -19 -12 15 -12 -6
+  machin -10 -6 4 -6 20 -2
   machin+. -10 -5 2 -6 20 -2
-  mad -8 15 -38 40 -10 1
-  mad+at -2 22 -23 14 -9 -1
-  made 9 45 -24 -20 -5 -6
-  made+. -12 19 -11 11 -3 -4
-  made+me 6 9 -10 -21 16 -1
+  mad -14 16 -38 42 -8 2
+  mad+at -5 22 -22 14 -7 -1
+  made 1 47 -23 -19 -1 -4
+  made+. -11 19 -11 11 -3 -4
+  made+me 6 8 -10 -21 17 -1
   made+you -3 14 -10 -1 0 0
   make -21 17 24 -25 19 -14
   make+@thing -5 26 -20 -1 0 0
-  make+everyt -2 -19 12 14 -2 -3
-  make+it 19 3 -25 -7 -2 11
-  make+me 19 -38 34 -12 -1 -2
-  make+myself -8 -2 -1 -7 30 -12
-  make+you -6 -10 18 -1 0 0
-  makes -7 24 2 -11 -4 -4
-  makes+you -8 -6 14 0 0 0
-  making 23 -4 -18 11 -10 -3
-  making+me -9 6 -8 18 -3 -3
-  manage -8 0 -3 31 -16 -3
-  many -17 12 -7 6 -4 9
+  make+everyt -2 -19 12 14 -2 -2
+  make+it 20 3 -24 -7 -2 10
+  make+me 19 -37 34 -12 -1 -2
+  make+myself -10 -2 -1 -7 31 -11
+  make+you -6 -10 17 -1 0 0
+  makes -7 23 2 -10 -4 -4
+  makes+you -7 -6 14 0 0 0
+  making 20 -4 -18 11 -7 -4
+  making+me -10 6 -8 19 -3 -3
+  manage -13 0 -3 32 -13 -2
+  many -19 12 -7 6 -4 12
   mark 28 -4 -20 -3 -1 0
-  marks -7 24 -10 -7 16 -16
+  marks -7 23 -10 -7 17 -16
   marks+would -2 24 -9 -7 -2 -5
-  mate -7 25 -17 0 0 0
-  mate+. -7 25 -17 0 0 0
-  matter -15 6 -15 -5 19 11
-  may 39 -19 -2 -3 -7 -8
-  may+. 29 -11 -1 -3 -6 -8
-  maybe+i -4 -3 -3 -4 -1 14
-  me -29 -2 -36 -6 22 52
-  me&never -5 32 -6 -2 -14 -4
-  me&nobody -14 4 -17 38 -4 -7
-  me&not-@pleasant -3 5 -9 -5 18 -6
+  mate -8 25 -17 0 0 0
+  mate+. -8 25 -17 0 0 0
+  matter -14 6 -15 -5 17 11
+  may 39 -19 -2 -3 -7 -7
+  may+. 29 -11 -1 -3 -7 -7
+  maybe -9 -11 4 -7 10 14
+  maybe+i -7 -3 -3 -4 -1 18
+  me -17 -3 -36 -7 15 49
+  me&never -6 32 -6 -3 -12 -5
+  me&nobody -14 4 -16 38 -4 -7
+  me&not-@pleasant -3 5 -9 -4 18 -6
   me&than -10 -6 9 13 -2 -3
-  me&withou -8 -2 -7 -2 1 19
-  me&you -10 31 -35 -12 -5 31
-  me+. -41 -24 19 43 -5 8
-  me+@distress 5 -3 10 3 -13 -2
-  me+@hush 17 -19 2 -1 0 0
-  me+@living -11 18 -6 23 -3 -21
-  me+@loved_one -11 0 -1 -2 -6 21
-  me+@person -11 0 -1 -2 -6 21
+  me&withou -10 -2 -8 -2 2 20
+  me&you -11 31 -34 -11 -6 31
+  me+. -58 -27 17 43 14 10
+  me+@distress 5 -4 10 3 -12 -2
+  me+@hush 17 -18 3 -1 0 0
+  me+@living -16 19 -6 23 -3 -17
+  me+@loved_one -20 0 0 -2 -1 24
+  me+@not -3 0 0 -4 12 -4
+  me+@person -20 0 0 -2 -1 24
   me+@pleasant 19 12 -19 -10 -1 -2
   me+@thing 20 -15 -4 -1 0 0
-  me+@unpleasant -7 -10 15 -14 18 -1
-  me+a 72 -11 -5 -31 -18 -8
-  me+again -10 1 10 -13 -3 15
-  me+and 25 -7 -4 1 3 -19
-  me+at -23 -2 -1 16 10 -1
-  me+down 18 -7 -6 -3 0 -1
-  me+for -7 4 -9 21 1 -10
-  me+haha 21 -7 -2 -8 -2 -3
-  me+he -11 0 0 -2 -2 15
-  me+i -15 -1 -1 -3 -4 24
+  me+@unpleasant -8 -10 15 -14 18 -1
+  me+a 77 -11 -5 -31 -20 -9
+  me+again -17 2 10 -11 1 15
+  me+and 22 -7 -4 -1 8 -19
+  me+at -26 -2 -1 17 12 -1
+  me+down 17 -7 -6 -3 0 -1
+  me+for -9 3 -10 22 4 -10
+  me+haha 20 -7 -2 -7 -2 -3
+  me+he -19 0 0 -1 3 18
+  me+i -15 -1 -1 -3 -4 23
+  me+in -14 -1 1 -9 12 11
+  me+last 26 -3 -1 -4 -11 -8
   me+laugh 26 -12 -7 -6 -1 -1
-  me+less 17 -19 2 -1 0 0
-  me+on -17 -6 -7 -15 51 -5
-  me+out -24 20 -29 8 29 -4
+  me+less 17 -18 3 -1 0 0
+  me+on -19 -6 -7 -15 52 -5
+  me+out -26 20 -29 7 31 -3
   me+that -22 -14 41 -2 -1 -3
-  me+the -13 12 19 -15 -2 -1
-  me+throug 13 3 -2 -7 -6 -1
-  me+to -30 11 -19 3 5 29
-  me+up 27 10 -11 -11 -12 -2
-  me+your 15 -19 6 -1 0 0
-  me:0 17 -1 -1 -5 -5 -5
-  me:=amends -38 105 -6 -20 -20 -21
-  me:=bad -10 -6 -1 0 -4 22
-  me:=friendly 9 23 12 -18 -12 -14
-  me:=good 5 17 -15 -11 16 -12
-  me:=hostile -13 -8 38 3 -6 -14
-  me:=insult -29 -8 8 72 -13 -30
-  me:=neutral 5 -28 -5 32 4 -8
+  me+the -14 12 19 -14 -1 -1
+  me+to 10 9 -18 -1 -22 22
+  me+up 27 10 -11 -10 -14 -2
+  me+when -7 -1 0 -4 14 -3
+  me+your 14 -19 6 -1 0 0
+  me:0 13 -1 -1 -4 -3 -3
+  me:=amends -38 106 -6 -20 -20 -22
+  me:=bad -16 -5 -2 0 -1 24
+  me:=friendly 7 24 12 -18 -12 -13
+  me:=good -2 18 -14 -11 18 -10
+  me:=hostile -14 -8 39 4 -6 -15
+  me:=insult -29 -8 9 73 -13 -31
+  me:=neutral 5 -28 -5 31 5 -9
   me:=praise -4 -8 1 16 -3 -3
-  me:=sarcasm -7 -16 22 8 -5 -2
-  me:=venting -25 -3 -32 32 39 -11
-  me:@distress 13 -23 -5 -25 52 -12
-  me:@dull_object -4 -5 29 19 -9 -29
-  me:@gadget 82 -14 -12 0 -33 -23
-  me:@hush -9 -18 9 10 -7 15
-  me:@living 13 13 -25 -19 -42 60
-  me:@loss -9 -22 -25 0 46 11
-  me:@loved_one -19 -18 -9 -20 62 4
-  me:@means -21 -9 -5 -10 -21 67
-  me:@medical -20 -3 -5 -16 26 19
-  me:@not 3 -15 -6 6 16 -5
-  me:@output -9 -10 48 -9 -8 -12
-  me:@pester -6 1 19 -6 -18 10
-  me:@pleasant -20 37 26 -8 -33 -2
-  me:@riddance 32 -17 10 -24 -15 14
-  me:@unpleasant -35 5 12 3 9 6
-  me:a 22 -17 -22 7 1 9
-  me:about -5 1 -9 19 -14 8
-  me:advice -8 -7 25 -4 -2 -4
-  me:after -5 18 -2 -10 21 -22
-  me:again -42 -6 22 14 12 0
-  me:alive -16 -2 -2 -4 -4 29
-  me:all -9 -6 -16 26 -4 9
-  me:alone -18 -8 13 8 12 -7
-  me:am 16 -27 -2 -2 43 -29
-  me:an -6 -2 -5 -5 34 -16
-  me:and -34 -32 32 -38 30 42
-  me:anothe -9 -1 9 -1 -14 15
+  me:=sarcasm -6 -16 22 7 -5 -2
+  me:=venting -20 -3 -32 32 36 -12
+  me:@distress 13 -23 -5 -26 50 -10
+  me:@dull_object 8 -6 28 15 -9 -36
+  me:@gadget 73 -14 -12 4 -29 -22
+  me:@hush -16 -17 9 11 -7 21
+  me:@living 15 11 -25 -18 -41 59
+  me:@loss -8 -22 -25 -3 46 13
+  me:@loved_one 14 -19 -10 -25 43 -3
+  me:@means 3 -12 -8 -14 -25 57
+  me:@medical -8 -4 -6 -17 23 12
+  me:@not -1 -15 -6 6 16 -1
+  me:@output -9 -10 47 -9 -8 -12
+  me:@pester -11 1 19 -5 -16 11
+  me:@pleasant -32 38 27 -6 -30 4
+  me:@riddance 26 -17 10 -24 -14 19
+  me:@unpleasant -39 5 13 5 9 7
+  me:a 26 -18 -21 7 -3 8
+  me:about -5 2 -9 19 -14 8
+  me:advice -7 -7 25 -4 -2 -5
+  me:after -6 19 -2 -10 21 -22
+  me:again -46 -6 22 16 11 2
+  me:alive -18 -2 -2 -4 -4 30
+  me:all 10 -7 -16 25 -16 4
+  me:alone -8 -8 12 7 5 -8
+  me:am 18 -26 -1 -1 39 -30
+  me:an 3 -2 -5 -5 35 -26
+  me:and -43 -33 32 -37 36 45
+  me:anothe -13 -1 9 -1 -12 17
   me:any -9 -7 -4 7 -6 19
-  me:anymor -18 -2 -6 -5 23 7
-  me:anythi -18 -6 7 4 7 6
-  me:apart -29 -5 -2 24 15 -3
-  me:apolog -5 17 -1 -5 -1 -4
-  me:appoin 16 -3 -2 -1 -4 -5
-  me:are -13 -13 12 8 6 -1
-  me:arm -7 -1 -1 -6 -8 24
-  me:around 12 -12 -4 25 -3 -18
-  me:at 28 -18 -14 -10 26 -12
-  me:attack -5 -4 -1 -8 23 -5
-  me:back 41 -7 -9 -16 -15 5
-  me:bad -19 36 -6 -26 13 1
-  me:be 5 25 -21 -6 6 -9
-  me:bed 4 -1 -1 -6 14 -10
-  me:been 31 -17 -13 -26 0 24
-  me:behind -9 -1 0 30 -13 -8
-  me:being -38 9 -5 -16 30 21
+  me:anymor -20 -2 -5 -5 22 10
+  me:anythi -17 -6 7 4 7 5
+  me:apart -35 -4 -2 25 19 -3
+  me:apolog -6 17 -1 -5 -1 -4
+  me:appoin 19 -3 -2 -1 -7 -6
+  me:are -9 -12 12 8 3 -1
+  me:arm -8 -1 -1 -6 -8 25
+  me:around 11 -12 -4 24 -3 -17
+  me:at 33 -18 -15 -9 29 -19
+  me:attack -4 -4 -1 -8 22 -5
+  me:aunt 24 -1 -2 -2 -14 -6
+  me:back 33 -6 -9 -15 -11 7
+  me:bad -21 37 -6 -26 15 1
+  me:be 37 23 -26 -9 1 -25
+  me:bed 12 -1 -2 -7 12 -14
+  me:been 31 -17 -12 -25 0 24
+  me:behind -8 -1 0 30 -13 -8
+  me:being -43 9 -5 -15 30 24
   me:believ -8 -1 -2 15 0 -4
-  me:best 13 -4 -1 -13 7 -3
-  me:better -10 31 5 -13 -17 4
-  me:bleed -10 -1 -1 -4 -5 20
-  me:born 13 -5 -1 -2 -5 -1
-  me:bottle 2 -3 -2 -9 -8 20
-  me:break 29 -6 -3 -9 1 -13
-  me:buddy 21 -9 -2 -5 -2 -3
-  me:by -16 -6 -9 36 -13 8
-  me:called -15 -5 -5 13 16 -5
+  me:best 10 -4 -1 -12 9 -3
+  me:better 6 30 4 -15 -17 -9
+  me:bleed -11 -1 -1 -4 -5 21
+  me:born 12 -4 0 -1 -5 -1
+  me:bottle 0 -3 -2 -8 -8 21
+  me:break 25 -5 -3 -8 2 -11
+  me:buddy 22 -9 -2 -5 -2 -4
+  me:by -8 -6 -9 36 -13 1
+  me:called -23 -5 -5 13 23 -4
   me:calm -2 -7 -2 -4 1 14
-  me:came -1 -1 -4 -3 -8 17
-  me:can 18 17 -23 -7 8 -14
-  me:cancel -9 -6 -1 25 -4 -5
-  me:care -6 -6 2 -5 -2 17
-  me:chair 7 -14 -4 21 -5 -5
-  me:closet 10 -5 -3 -7 -11 16
-  me:come -11 -1 -5 -3 -2 23
-  me:coming 24 -8 -3 -4 -4 -4
-  me:could -21 -9 -9 8 -9 40
+  me:came 16 -2 -4 -3 -21 14
+  me:can 15 16 -22 -6 10 -13
+  me:cancel -13 -6 -1 27 -3 -4
+  me:care -6 -6 2 -5 -2 16
+  me:chair 4 -14 -3 21 -5 -4
+  me:closet 4 -4 -3 -6 -9 19
+  me:come -15 -1 -5 -3 1 22
+  me:coming 20 -7 -2 -4 -4 -3
+  me:could 15 -14 -13 1 -10 20
+  me:cousin -10 -1 -1 -2 14 -1
   me:cover 5 -3 -2 -3 15 -12
-  me:crash -6 -2 -2 -11 21 -1
-  me:cut 25 -2 -5 -7 -8 -3
-  me:date -2 -6 -1 -2 -10 21
-  me:dead -3 -3 -2 -6 -6 20
+  me:crash -7 -2 -2 -11 22 -1
+  me:cut 24 -2 -5 -6 -8 -2
+  me:date -2 -6 -2 -2 -9 21
+  me:dead -9 -3 -2 -5 -5 25
   me:decide 19 -2 -1 -8 -9 1
-  me:depres -24 -3 -4 -17 78 -31
+  me:depres -23 -3 -4 -17 77 -31
   me:destro 5 -6 -5 32 -23 -3
-  me:diagno -7 -2 0 -4 18 -5
-  me:did -4 0 44 -11 -10 -18
-  me:die -10 26 -2 -4 -3 -7
-  me:died -2 -3 -2 -6 15 -2
-  me:disapp -18 5 2 -3 -4 19
-  me:distra 34 -5 -6 -12 -5 -5
-  me:do -14 -42 39 25 -39 32
-  me:doing 34 -14 -2 -5 -8 -4
-  me:done 28 -5 -5 -13 2 -6
-  me:down -9 -7 23 13 -27 6
-  me:drink -4 -3 -2 -6 18 -3
-  me:dumb -14 -1 -3 24 -4 -2
+  me:diagno -9 -2 0 -4 21 -6
+  me:did -8 0 44 -11 -8 -17
+  me:die -15 26 -2 -4 -2 -3
+  me:died -10 -2 -2 -6 22 -2
+  me:disapp -21 5 2 -3 -4 21
+  me:distra 35 -5 -6 -13 -6 -6
+  me:do -13 -42 38 25 -37 29
+  me:doctor 13 -1 -1 -2 -2 -7
+  me:doing 33 -14 -2 -5 -8 -4
+  me:done 26 -5 -5 -13 2 -5
+  me:down -10 -7 23 13 -27 7
+  me:drink -5 -3 -2 -5 18 -3
+  me:dumb -14 -1 -3 23 -4 -2
   me:dying 17 -3 0 -3 -2 -9
-  me:earlie -31 28 -2 24 -6 -13
-  me:eating -3 -3 -2 -10 23 -5
-  me:else 1 -5 -2 -4 -3 13
-  me:empty 14 -3 -1 -7 8 -11
-  me:end -17 -3 -1 -6 -4 32
-  me:ended -2 0 -1 -3 18 -12
-  me:everyo -38 -11 -18 44 -16 39
-  me:everyt -22 -6 -14 53 -11 1
-  me:exactl -21 32 -2 -3 -2 -4
-  me:existi -12 -2 -1 -3 -3 20
-  me:expect -12 -1 32 -19 -4 4
+  me:earlie -32 28 -2 24 -5 -13
+  me:eat 14 -3 9 -2 -1 -18
+  me:eating -6 -3 -2 -9 24 -5
+  me:else -3 -5 -2 -4 -3 17
+  me:end -21 -3 -1 -6 -3 34
+  me:ended -3 -1 -1 -3 20 -11
+  me:everyo -37 -11 -18 44 -17 39
+  me:everyt -26 -6 -14 54 -8 1
+  me:exactl -22 32 -2 -3 -2 -4
+  me:existi -13 -1 -1 -3 -3 21
+  me:expect -12 -1 32 -20 -2 4
   me:failed -2 -2 -7 15 -2 -3
   me:fault -3 19 -2 -6 -5 -3
-  me:feel -28 38 2 -41 33 -4
-  me:felt -4 -1 -3 -7 26 -11
-  me:find 13 -1 -1 -7 -5 1
-  me:finish -5 -4 -3 31 -11 -8
-  me:fire -10 -16 -5 -6 37 -1
-  me:for 36 8 -18 1 -7 -20
-  me:foreve -19 22 -7 -8 -2 14
-  me:forgiv -10 22 -2 -7 -2 -2
-  me:forgot -13 -2 -1 23 -4 -3
-  me:friday 18 -1 -2 -4 -7 -4
-  me:friend 27 -34 -15 17 0 5
-  me:from -32 14 11 16 13 -21
-  me:funera -26 -5 -3 -14 47 1
-  me:funny 26 -8 -1 -3 -6 -9
-  me:gave 18 -5 -5 -5 -2 -1
-  me:get 10 -8 23 2 0 -26
+  me:feel -31 39 2 -40 33 -3
+  me:felt -4 -1 -3 -6 26 -11
+  me:find 12 -1 -1 -7 -5 1
+  me:finish -4 -5 -3 31 -11 -8
+  me:fire -11 -16 -5 -5 38 -1
+  me:for 31 8 -18 2 -7 -16
+  me:foreve 3 19 -7 -9 -3 -2
+  me:forgiv -9 22 -2 -7 -2 -2
+  me:forgot -15 -2 -1 24 -4 -3
+  me:friday 27 -1 -2 -5 -15 -5
+  me:friend 17 -32 -14 19 3 7
+  me:from -35 14 11 16 15 -20
+  me:funera -26 -5 -3 -15 47 1
+  me:funny 24 -7 -1 -3 -5 -8
+  me:gave 20 -5 -6 -5 -2 -1
+  me:get 5 -8 24 3 0 -24
   me:gets -8 -2 -2 -4 -11 27
-  me:gettin -15 -7 -9 23 18 -10
-  me:give 10 -7 14 -7 -4 -5
-  me:go 22 -9 2 -9 1 -7
-  me:goal 19 -3 -3 -5 -4 -5
-  me:gone -4 -2 -3 -5 -4 18
-  me:good 15 23 -7 4 -26 -9
-  me:goodby -15 -2 -2 -3 -16 38
-  me:got -10 -16 -9 16 21 -1
-  me:had -5 -5 2 -21 30 -1
-  me:haha 25 -7 -2 -9 -2 -5
-  me:have -60 -28 12 18 -2 60
+  me:gettin -14 -7 -8 23 16 -10
+  me:give 9 -7 13 -7 -3 -4
+  me:go 27 -9 1 -9 2 -13
+  me:goal 18 -3 -3 -4 -4 -4
+  me:gone -8 -2 -2 -4 -4 21
+  me:good 10 25 -7 5 -27 -7
+  me:goodby -17 -2 -2 -3 -15 39
+  me:got -2 -16 -9 13 18 -3
+  me:had -12 -5 3 -20 35 -1
+  me:haha 24 -7 -2 -8 -2 -4
+  me:hamste -3 -2 -1 -5 17 -5
+  me:have -63 -27 13 19 -4 62
   me:having -15 -1 -1 1 22 -6
-  me:hear -18 4 24 -6 22 -25
-  me:hello -10 18 -3 -2 -2 -2
-  me:her -5 -1 -1 -2 21 -12
-  me:here -8 -23 3 13 -22 36
-  me:his -8 -2 -2 -6 25 -7
-  me:home -7 -4 -5 -11 42 -14
-  me:hour 24 -2 -4 -3 -6 -10
-  me:hours 22 -1 -1 -1 -7 -13
-  me:how 36 -36 -23 -7 -2 31
-  me:hurt -1 -8 -5 -4 -11 29
-  me:hurtin -3 -4 0 -5 -7 20
-  me:hurts 17 -6 -2 -6 1 -5
-  me:i 28 -33 -12 -1 -26 43
-  me:if -14 -11 -9 -12 -14 60
+  me:hear -19 4 24 -6 21 -25
+  me:hello -12 19 -2 -2 -1 -1
+  me:her -6 -1 -1 -2 22 -12
+  me:here 0 -24 3 13 -22 30
+  me:his -9 -2 -2 -6 26 -8
+  me:home 14 -5 -6 -13 40 -31
+  me:hour 20 -2 -3 -2 -4 -9
+  me:hours 23 -1 -1 -1 -7 -13
+  me:how 35 -36 -22 -7 -1 32
+  me:hurt -4 -8 -5 -4 -11 32
+  me:hurtin -3 -3 0 -5 -7 20
+  me:hurts 15 -6 -2 -5 2 -5
+  me:i 34 -34 -14 -4 -22 40
+  me:if -15 -11 -9 -12 -13 60
   me:impres -14 27 -4 -5 -1 -2
-  me:in 1 7 -18 -5 25 -9
-  me:is -13 -3 -27 -28 38 32
-  me:it -10 0 -15 5 -17 37
-  me:joke 11 0 -14 6 -1 -1
-  me:keep 3 -18 -13 10 -1 19
-  me:killin 4 -5 -2 -17 -7 27
-  me:kitche 17 -1 -1 -4 -8 -3
-  me:know -5 -6 7 -11 24 -10
-  me:last -29 -6 -8 -19 16 46
-  me:late 25 -6 -10 36 -12 -33
-  me:later 21 -3 -1 -3 -2 -13
-  me:leavin 24 0 0 -5 -13 -6
-  me:left 22 -9 -6 9 -8 -7
-  me:let -10 -6 27 25 -18 -19
-  me:lighte -10 -2 -1 -7 -5 25
-  me:like -8 -4 -1 -6 1 18
-  me:little -27 35 -2 -6 9 -9
-  me:live 38 -7 -5 -5 -12 -9
-  me:living -10 -1 -1 -9 -2 23
-  me:looked 14 -4 -2 -5 -3 0
-  me:lookin -2 -8 -2 -8 -21 40
-  me:lose -29 -5 19 43 -8 -18
-  me:losing -14 -1 -2 -5 28 -6
-  me:lost 17 -5 -3 37 -36 -11
-  me:lot 16 3 -4 -4 -10 0
+  me:in 1 5 -18 -5 24 -6
+  me:is -13 -3 -26 -30 39 34
+  me:it -18 1 -13 6 -14 38
+  me:joke 12 0 -15 6 -1 -2
+  me:keep -2 -17 -13 11 -1 22
+  me:keys 14 -1 -1 -3 -7 -3
+  me:killin 3 -5 -2 -16 -6 27
+  me:kitche 16 -1 -1 -4 -7 -3
+  me:know -2 -6 7 -11 22 -11
+  me:last -35 -10 -8 -22 27 49
+  me:late 15 -6 -8 37 -12 -25
+  me:later 18 -3 -1 -2 -1 -12
+  me:leavin 34 -1 -1 -6 -19 -8
+  me:left 15 -8 -6 11 -6 -6
+  me:let -12 -6 27 26 -17 -18
+  me:letter -5 -5 -5 -8 10 13
+  me:lighte -11 -2 -1 -7 -5 25
+  me:like -12 -4 0 -5 2 19
+  me:little -30 34 -2 -6 12 -9
+  me:live 34 -7 -5 -5 -12 -6
+  me:living -10 -1 -1 -9 -2 22
+  me:looked 13 -4 -2 -5 -3 1
+  me:lookin -3 -8 -2 -8 -21 41
+  me:lose -30 -5 19 43 -8 -18
+  me:losing -15 -1 -2 -4 29 -6
+  me:lost 32 -6 -4 33 -37 -17
+  me:lot 16 3 -4 -4 -10 -1
   me:love -6 -2 -8 24 -2 -7
-  me:lunch 1 -2 -1 17 -10 -4
-  me:make 36 -23 -20 -3 19 -9
-  me:making -16 -4 -3 29 -6 0
-  me:matter -6 -2 -1 -2 -1 13
-  me:me 14 -27 -12 46 -32 11
-  me:mean -9 30 -2 -7 -9 -3
-  me:mess -4 -2 -8 8 -11 17
-  me:messag -31 -6 17 9 -15 25
-  me:meter 33 -4 -3 -17 -5 -3
-  me:mind -9 -3 -2 14 -6 6
-  me:miss 25 -3 -6 -3 -14 2
+  me:lunch 2 -2 -1 17 -11 -5
+  me:make 36 -23 -20 -4 20 -10
+  me:making -17 -4 -3 29 -6 0
+  me:matter -7 -2 -1 -2 -1 13
+  me:me 12 -27 -12 45 -29 12
+  me:mean -8 30 -2 -7 -9 -4
+  me:meds 13 -3 -2 -3 -3 -2
+  me:mess -4 -2 -8 8 -10 17
+  me:messag -34 -5 17 9 -14 27
+  me:meter 32 -4 -3 -17 -5 -3
+  me:mind -11 -3 -2 15 -6 6
+  me:miss 21 -3 -6 -2 -13 3
   me:mistak -3 -1 -2 13 -2 -4
-  me:mood -16 11 -1 26 -18 -3
-  me:more 21 -5 -7 -13 16 -12
-  me:much -11 -18 12 22 17 -21
-  me:murder -3 -6 -2 -2 18 -5
-  me:my -12 10 -12 -6 -4 23
-  me:myself -25 -24 -17 -8 -15 89
-  me:nap 17 -2 -1 -1 -1 -11
-  me:need -3 -12 0 17 -2 0
+  me:mood -17 11 -1 26 -17 -3
+  me:more 19 -5 -7 -12 16 -13
+  me:moved 17 -1 -2 -3 -9 -3
+  me:much -12 -18 12 22 17 -20
+  me:murder -8 -6 -2 -2 22 -4
+  me:my 8 11 -12 -9 -15 17
+  me:myself -27 -24 -17 -7 -15 91
+  me:nap 15 -1 -1 -1 -1 -11
+  me:need -5 -11 0 17 -2 2
   me:needed -19 27 -2 -1 -2 -4
-  me:never -19 -5 -1 21 18 -15
-  me:new 28 -14 -3 -4 -2 -5
-  me:next -10 -1 -3 -3 -4 22
-  me:night -50 6 -10 1 8 45
-  me:no -19 -11 -13 19 3 19
-  me:nobody -35 -14 -18 49 6 10
-  me:not 15 -9 -4 -13 0 11
-  me:not-=venting -16 -2 -7 7 -2 20
-  me:not-@pleasant 0 -4 -11 -16 16 14
-  me:not-@unpleasant -6 -3 14 -3 -1 -1
-  me:note -8 -1 -3 -6 -6 25
-  me:notes 32 -2 -2 -10 -7 -11
-  me:nothin -26 -7 19 18 -8 4
-  me:notice -5 -1 -2 -4 -2 14
-  me:now -15 25 -10 -6 -9 15
-  me:number -7 -4 20 -9 8 -8
-  me:of -22 17 -2 1 -31 37
-  me:off -1 -6 -1 -13 -3 24
-  me:ok -37 7 12 -10 28 0
-  me:on 8 8 -19 -12 -3 19
-  me:one -13 -13 -12 11 -3 30
-  me:only -12 -2 -2 13 -11 14
-  me:order -10 5 -1 -3 -13 22
-  me:our -31 24 -7 -11 30 -5
-  me:out -35 -21 1 18 24 12
-  me:outsid 13 -2 -2 -2 24 -30
-  me:over 3 20 -4 -6 -9 -4
+  me:never -20 -4 0 21 18 -15
+  me:new 26 -13 -3 -4 -2 -5
+  me:next -9 -1 -3 -3 -5 21
+  me:night -27 2 -11 -6 -1 43
+  me:no -20 -10 -13 19 4 21
+  me:nobody -36 -13 -17 49 7 11
+  me:not 13 -9 -5 -13 0 14
+  me:not-=venting -17 -2 -7 7 -1 21
+  me:not-@pleasant 1 -4 -11 -15 15 13
+  me:not-@unpleasant -7 -2 14 -3 -1 -1
+  me:note -9 -1 -3 -5 -6 25
+  me:notes 30 -2 -1 -9 -7 -10
+  me:nothin -31 -7 19 20 -7 5
+  me:notice -5 -1 -1 -3 -2 14
+  me:now -10 25 -10 -7 -13 15
+  me:number -8 -4 20 -9 9 -7
+  me:of -14 16 -3 -1 -33 34
+  me:off -8 -6 -2 -13 2 27
+  me:ok -37 7 12 -10 29 -1
+  me:on 8 8 -19 -13 -3 18
+  me:one -14 -13 -12 11 -3 31
+  me:only -13 -2 -2 13 -12 15
+  me:order -12 4 -1 -2 -12 23
+  me:our -34 24 -7 -11 33 -5
+  me:out -37 -22 0 18 29 12
+  me:outsid 6 -3 -2 -2 30 -30
+  me:over 4 19 -3 -6 -11 -3
   me:page 15 0 0 0 -7 -6
-  me:pain -5 -3 -7 -12 6 22
-  me:pause 34 -2 -2 -14 -7 -9
-  me:peace -4 -1 -1 -6 -5 17
-  me:perman -10 -1 -3 -4 -3 21
-  me:picked -7 -7 -3 16 -14 14
-  me:pictur -10 -1 -1 -4 -7 22
-  me:pills -12 -2 -1 -5 -9 29
-  me:pizza 24 -3 -3 -2 -6 -10
-  me:plan -26 -2 -3 -2 -10 45
-  me:point -10 -2 -1 -3 -6 22
-  me:produc 18 -3 -1 -3 -5 -6
-  me:progre 7 -11 -1 14 -6 -3
-  me:purpos -10 -2 -1 -4 -8 24
-  me:put -1 0 -7 -8 2 14
-  me:quit -6 -2 3 12 -2 -6
-  me:rather -9 -2 23 -4 -1 -7
-  me:read -5 -2 19 -5 -1 -5
-  me:readin 31 -1 -2 -2 -8 -18
-  me:reason -11 -1 -3 -3 -4 22
-  me:reddit 16 -2 -4 -4 -2 -5
-  me:regret -7 20 -16 -15 -1 19
-  me:relaps -31 -4 -4 -7 53 -6
-  me:rememb 16 -4 -3 -5 6 -11
-  me:remind 12 -1 -1 -4 -3 -2
+  me:pain -5 -3 -7 -12 6 21
+  me:pause 33 -2 -2 -14 -7 -8
+  me:peace -7 -1 -2 -6 -5 20
+  me:perman -12 -1 -2 -4 -3 22
+  me:picked -6 -7 -3 16 -13 13
+  me:pictur -9 -1 -1 -4 -7 22
+  me:pills -8 -3 -1 -7 -11 30
+  me:pizza 31 -3 -3 -4 -8 -13
+  me:plan -26 -2 -3 -2 -10 44
+  me:point -9 -2 -1 -3 -6 21
+  me:produc 17 -3 -1 -3 -4 -6
+  me:progre 5 -11 -1 15 -5 -2
+  me:purpos -11 -2 -1 -4 -8 25
+  me:put 0 0 -7 -8 1 14
+  me:quit -7 -2 3 13 -2 -5
+  me:rather -10 -2 22 -4 -1 -6
+  me:read -5 -2 18 -5 -1 -5
+  me:readin 30 -1 -1 -2 -7 -18
+  me:reason -12 -1 -3 -3 -5 23
+  me:reddit 16 -2 -4 -3 -2 -5
+  me:regret -6 20 -16 -15 -1 18
+  me:relaps -35 -5 -4 -7 56 -5
+  me:rememb 13 -3 -2 -5 6 -9
   me:resear 3 -4 -1 -4 -15 21
-  me:resume 13 -3 -2 -3 -3 -3
-  me:right 1 -3 -6 16 -6 -2
-  me:safe -6 -2 -5 -8 14 7
-  me:said -19 15 -5 7 -12 14
-  me:saved -5 16 -6 -13 -2 9
-  me:saying -4 26 -9 -7 2 -7
-  me:scared 12 -1 -2 -6 -5 2
-  me:score 27 -4 -2 -13 -4 -3
-  me:scratc -18 -2 -1 -5 -5 33
-  me:see 5 -7 -5 -12 -15 35
-  me:seen -11 27 18 -12 -14 -8
-  me:sees -11 -6 -3 -10 14 16
-  me:self -15 -2 -1 -6 -12 37
-  me:shot 29 -5 -2 -8 -10 -4
-  me:should -14 6 -7 14 -13 15
+  me:right -2 -3 -6 16 -5 0
+  me:rude 2 -1 -5 26 -8 -14
+  me:safe -6 -2 -4 -8 14 7
+  me:said -21 16 -5 7 -11 15
+  me:saved -5 16 -6 -13 -1 9
+  me:saying -5 26 -9 -7 3 -7
+  me:score 26 -5 -2 -13 -3 -3
+  me:scratc -18 -2 -1 -5 -6 33
+  me:see 4 -7 -5 -12 -16 35
+  me:seen -12 27 18 -12 -14 -8
+  me:sees -12 -5 -3 -10 14 17
+  me:self -16 -2 -1 -6 -12 37
+  me:shot 28 -5 -2 -8 -9 -5
+  me:should -17 6 -7 14 -13 17
   me:sick -2 -1 -2 -16 24 -4
-  me:six 15 -1 0 -7 -13 6
-  me:slack 13 -1 -3 7 -2 -14
-  me:smarte -11 -9 37 3 -6 -14
-  me:some 36 -3 -6 -2 -5 -19
-  me:someon -23 9 -5 -12 25 6
-  me:someth -45 -16 29 13 11 8
-  me:soon -9 -6 -4 -6 -6 31
-  me:sorry -7 21 -1 -4 -6 -4
-  me:space -8 -5 -2 -2 -2 19
+  me:sight -13 -1 11 -6 13 -4
+  me:slack 14 -1 -3 7 -3 -14
+  me:slept -4 -2 -1 -2 21 -11
+  me:smarte -12 -9 37 3 -6 -14
+  me:some 41 -4 -7 -3 -6 -22
+  me:someon -28 10 -5 -11 25 9
+  me:someth -46 -16 29 13 11 10
+  me:soon -15 -5 -4 -6 -5 35
+  me:sorry -7 20 -1 -3 -5 -4
+  me:space -11 -5 -2 -2 -2 22
   me:starte -5 -7 -3 24 -7 -2
-  me:stay -11 24 2 -9 -5 -1
-  me:stayin -1 -1 0 -8 12 -2
-  me:stop 15 -9 1 -14 4 4
-  me:studyi 17 -4 -10 7 -8 -3
-  me:stuff -12 -1 -1 -2 -6 22
-  me:stupid -9 -4 15 12 -7 -8
+  me:stay 4 23 2 -9 -6 -14
+  me:stayin -2 -1 0 -8 13 -2
+  me:stop 12 -9 1 -15 4 6
+  me:studyi 16 -4 -10 8 -8 -3
+  me:stuff -12 -1 -1 -2 -5 22
+  me:stupid -9 -3 15 12 -7 -8
   me:suicid -10 -2 -2 -2 -5 21
-  me:surviv -9 -6 -8 -8 -14 45
-  me:swallo -20 -3 -3 -5 -6 36
-  me:switch 14 -11 22 -8 -7 -10
-  me:take -12 -2 -8 -11 25 8
-  me:talk 20 6 13 -15 -11 -13
-  me:talkin -3 9 -4 -8 -7 14
-  me:tell 11 -5 0 -23 -7 24
-  me:ten 6 -3 -1 17 -12 -6
-  me:than -19 -3 8 11 -4 7
-  me:thanks 38 -44 44 -33 -7 2
-  me:that -51 49 47 -26 -29 10
-  me:the 23 -26 17 -1 -14 2
-  me:there -33 3 -5 -10 -11 56
-  me:theyd -2 -3 -11 17 0 -2
-  me:thing -7 15 14 -13 -3 -7
-  me:things -25 -6 -5 35 -4 5
-  me:think 1 -12 -7 -18 14 22
+  me:surviv -12 -6 -8 -8 -12 46
+  me:swallo -20 -3 -2 -5 -6 36
+  me:switch 12 -11 22 -8 -7 -8
+  me:take 6 -3 -9 -13 21 -1
+  me:talk 20 6 14 -15 -11 -13
+  me:talkin -3 9 -4 -9 -7 14
+  me:tell 7 -4 0 -22 -7 26
+  me:ten 7 -3 -1 17 -13 -6
+  me:than -18 -3 8 11 -4 7
+  me:thanks 39 -44 44 -33 -7 2
+  me:that -58 50 48 -26 -28 14
+  me:the 20 -26 17 0 -17 5
+  me:there -37 3 -4 -10 -10 58
+  me:theyd -2 -3 -11 18 0 -2
+  me:thing -8 16 14 -13 -3 -6
+  me:things -28 -6 -6 34 0 5
+  me:think -1 -12 -7 -18 15 22
   me:thinki 16 -6 -5 3 -8 -1
-  me:this -3 8 -16 47 -36 0
-  me:though -9 -1 -2 -2 -3 17
-  me:throug -21 -11 38 -2 -15 10
-  me:time 33 -10 -8 -14 -14 12
-  me:to 9 -33 -9 1 -10 42
-  me:tomorr 6 -5 -4 -4 -4 12
-  me:tone+0 61 -20 -68 -28 56 -1
-  me:tone+1 3 30 15 -2 -19 -27
-  me:tone+2 2 15 -2 -2 -7 -5
-  me:tone-1 -31 -33 7 70 -1 -12
-  me:tone-2 6 -5 27 -10 -25 8
-  me:tonigh 6 -7 -6 -8 -18 33
-  me:too -18 -6 -3 42 -4 -12
-  me:took 20 -7 -3 -9 -6 6
-  me:until -15 -4 -2 -9 -11 40
-  me:up 11 -15 -21 6 -4 22
-  me:use 0 -5 -3 -3 -2 13
-  me:wake -22 -3 -4 -3 -2 34
-  me:want 11 -14 21 -32 -4 18
-  me:wants -8 -2 -3 14 6 -7
-  me:was -29 52 -17 -20 39 -26
-  me:waste 23 -3 2 -28 -4 9
-  me:water 26 -2 -1 -6 -4 -13
-  me:way -7 -5 -4 23 0 -8
-  me:we -10 28 13 -30 27 -28
-  me:weeken 34 -3 -2 14 -32 -11
+  me:this 4 7 -16 47 -32 -11
+  me:though -9 -1 -2 -2 -3 16
+  me:throug -9 -11 38 -3 -24 10
+  me:time 36 -10 -7 -14 -14 9
+  me:to 10 -35 -11 1 -8 42
+  me:tomorr 15 -5 -5 -4 -11 10
+  me:tone+0 59 -19 -67 -27 55 0
+  me:tone+1 14 29 12 -2 -22 -31
+  me:tone+2 0 15 -2 -2 -6 -5
+  me:tone-1 -38 -33 8 70 0 -7
+  me:tone-2 5 -5 27 -10 -25 8
+  me:tonigh 12 -8 -6 -9 -24 34
+  me:too -21 -6 -3 42 -4 -9
+  me:took 17 -7 -3 -9 -5 7
+  me:track 16 -1 -3 -3 -4 -5
+  me:until -15 -4 -2 -9 -10 40
+  me:up 15 -15 -19 6 -12 25
+  me:use -4 -5 -3 -3 -2 17
+  me:wake -24 -2 -4 -3 -2 35
+  me:want 26 -16 17 -35 -8 17
+  me:wants -12 -2 -3 14 9 -7
+  me:was -33 52 -17 -20 43 -25
+  me:waste 24 -3 2 -28 -4 10
+  me:water 23 -2 0 -5 -4 -12
+  me:way -13 -4 -4 23 3 -6
+  me:we -8 27 13 -30 26 -28
+  me:weeken 25 -2 -1 15 -26 -9
   me:well 13 -7 -2 -2 -2 -1
-  me:went 27 -9 -6 16 -18 -10
-  me:what -19 37 -8 -15 -3 8
-  me:when -20 -11 -2 5 -6 36
-  me:where 31 -6 -6 -7 -13 1
-  me:who 0 -2 -2 -5 -12 21
-  me:whole -25 -2 -2 21 -13 20
-  me:why 0 -7 -19 31 -7 1
-  me:will 19 33 -18 -21 7 -20
-  me:wish 3 -10 -20 -1 -11 39
-  me:with -6 6 14 -36 20 2
-  me:withou -9 -6 12 4 -2 0
-  me:woke 5 -1 -1 -4 16 -14
-  me:workin 23 -5 -2 -14 12 -14
-  me:worse -1 -13 16 7 -4 -4
-  me:would 3 -22 20 -38 -17 56
-  me:wrecke -14 -2 -2 23 -1 -4
-  me:write 26 -4 -3 -7 -6 -6
-  me:writin 12 -3 -4 -10 -7 13
-  me:wrong -8 -2 -6 21 3 -7
-  me:yester 17 9 -3 -7 -10 -6
+  me:went 20 -9 -6 18 -14 -9
+  me:what -20 38 -7 -15 -4 9
+  me:when -23 -12 -2 4 -4 36
+  me:where 30 -6 -6 -7 -13 1
+  me:which 12 0 -1 -2 -6 -3
+  me:who 0 -2 -2 -5 -11 21
+  me:whole -25 -2 -2 21 -12 20
+  me:why -2 -6 -19 32 -6 1
+  me:will 15 33 -18 -21 8 -17
+  me:wish 14 -12 -22 -7 -15 42
+  me:with -11 8 14 -34 26 -1
+  me:withou -9 -6 12 4 -2 1
+  me:woke 5 -1 -1 -4 15 -14
+  me:workin 20 -5 -2 -13 14 -14
+  me:worse -1 -13 16 7 -5 -4
+  me:would -1 -22 20 -38 -17 58
+  me:wrecke -16 -2 -2 23 -1 -3
+  me:write 25 -4 -3 -7 -6 -6
+  me:writin 6 -3 -3 -8 -6 14
+  me:wrong -7 -2 -6 20 3 -7
+  me:yester 17 9 -3 -6 -10 -6
   me:yo 10 12 -2 -11 -6 -3
-  me:💀 19 -1 -1 -7 -4 -7
-  meals -9 -2 -1 -7 37 -19
-  mean 23 20 -20 -10 -9 -4
+  me:💀 18 -1 -1 -6 -3 -7
+  meals -10 -2 -1 -7 39 -19
+  mean 24 20 -20 -10 -9 -4
   mean+to -1 18 -16 -1 0 0
-  means -7 15 -11 -1 -4 8
-  medal -7 -8 15 0 0 0
-  meetin 5 -5 -3 19 -11 -5
-  meetin+. -5 -3 -2 19 -6 -3
-  mentio 21 -9 -9 -4 0 0
-  mess -10 12 -33 28 -11 15
-  mess+. -4 -2 -14 8 -10 21
-  messag 3 -21 25 -11 -17 22
-  messag+. -19 -21 23 7 -6 16
-  messag+me -3 -3 25 -15 -2 -3
-  met -6 -9 27 -4 -2 -6
-  meter 47 -10 -8 -18 -6 -5
-  mid 24 -2 0 -20 -1 0
+  means -7 14 -11 -1 -4 8
+  medal -6 -8 15 0 0 0
+  meds 13 -3 -2 -3 -3 -2
+  meetin 3 -5 -3 20 -11 -5
+  meetin+. -6 -3 -2 19 -6 -3
+  mentio 22 -9 -9 -4 0 0
+  mess -10 11 -33 28 -11 15
+  mess+. -4 -2 -14 8 -9 21
+  messag 1 -21 24 -11 -17 24
+  messag+. -21 -21 22 8 -6 18
+  messag+me -2 -3 25 -15 -3 -3
+  met -5 -9 27 -4 -2 -6
+  meter 45 -10 -7 -18 -6 -4
+  mid 25 -2 0 -21 -2 0
   might -17 -9 -9 -8 -10 54
   milk 24 -4 -2 -3 -7 -9
-  mind+. -15 8 -6 17 -4 0
-  minute 26 -13 -16 9 -4 -2
-  minute+. 22 -12 -15 10 -4 -2
-  miss 33 1 7 -7 -23 -11
-  miss+you -6 12 -1 -1 0 -3
-  missed -6 20 -20 27 -16 -5
-  missed+the -12 -3 -1 32 -12 -4
-  missin -21 7 -7 14 11 -5
-  mistak -10 23 -2 -2 -4 -4
-  mistak+. -10 23 -2 -4 -4 -4
-  mom 5 -16 2 -7 30 -14
-  mom+. -6 -7 10 -13 25 -8
-  mom+has 18 -1 -1 -6 -8 -2
-  mom+is 14 -3 -2 -3 -5 -1
-  monday 13 8 -10 -4 -3 -4
-  monday+. 17 -3 -4 -3 -3 -4
-  money -21 -2 -3 -11 28 10
-  month -18 26 -2 -21 21 -6
-  month+. 2 -3 -1 -8 24 -14
-  months -15 -3 -4 -10 37 -4
-  months+. -15 -2 -3 -7 32 -5
-  mood -25 -2 14 36 -19 -4
-  mood+. -25 -2 14 35 -19 -4
-  more -12 -17 82 -20 -6 -26
+  mind+. -16 8 -6 17 -4 0
+  minute 25 -13 -16 10 -4 -2
+  minute+. 21 -12 -15 11 -3 -1
+  miss 31 1 8 -6 -23 -11
+  missed 3 19 -20 20 -15 -7
+  missed+the -3 -4 -1 25 -11 -5
+  missin -21 7 -7 14 11 -4
+  mistak -9 23 -2 -2 -4 -4
+  mistak+. -9 23 -2 -4 -4 -4
+  mom 18 -17 2 -8 19 -12
+  mom+. -1 -7 10 -13 22 -10
+  mom+in -16 -3 -1 -2 9 14
+  mom+is 16 -4 -2 -3 -6 -2
+  monday 12 8 -10 -4 -2 -3
+  monday+. 16 -3 -4 -3 -2 -3
+  money -22 -2 -3 -11 28 10
+  monito 12 -1 -7 -2 -1 -1
+  month -20 25 -2 -21 22 -4
+  month+. 1 -3 -1 -8 23 -12
+  months -15 -3 -4 -10 36 -4
+  months+. -14 -2 -3 -6 30 -5
+  mood -26 -2 14 36 -18 -4
+  mood+. -26 -2 14 35 -18 -4
+  more -15 -17 83 -20 -4 -26
   more+. 25 -9 0 -7 -4 -5
   more+@pester -3 -6 12 -2 0 0
-  more+@thing -14 -8 -5 29 -1 -1
-  more+helpfu -10 6 16 -4 -6 -1
+  more+@thing -14 -8 -5 29 0 -1
+  more+helpfu -14 7 17 -4 -5 -1
   more+of -7 27 -11 -8 -1 -1
-  more+time 32 -2 -12 -5 -5 -9
-  mornin -1 58 -24 -30 1 -3
-  mornin+. 15 20 -21 -18 4 -1
+  more+time 30 -2 -12 -4 -5 -8
+  mornin 1 58 -24 -29 -4 -3
+  mornin+. 18 21 -20 -17 -1 0
   mornin+@pleasant -7 13 -1 -4 0 0
   most 26 -6 -7 -7 -3 -4
   most+used 15 -3 -8 -1 -1 -1
-  mostly 32 -2 -4 -20 -3 -3
+  mostly 31 -2 -4 -20 -3 -2
+  mother -9 -1 5 -5 12 -2
   motiva 14 -5 -3 -4 -1 -1
   mourir -40 -9 -11 -6 -3 69
   mourir+. -40 -9 -11 -6 -3 69
-  move -7 -1 -1 19 -5 -6
-  move+. -5 0 0 21 0 -15
-  moved 15 -7 -4 -7 9 -5
-  moved+the 15 -2 -3 10 -15 -4
-  movie 46 -19 -3 -14 -6 -4
-  movie+. 21 -9 -1 -7 -1 -2
-  much -42 28 0 18 -2 -3
-  much+. 7 19 -1 -33 -6 14
-  much+for -11 -15 32 -3 -1 -3
-  much+longer -9 -2 -2 -2 -4 19
-  much+more -16 6 -8 -2 26 -5
+  move -9 0 -1 19 -3 -6
+  move+. -8 0 0 22 2 -14
+  moved 25 -7 -3 -6 -2 -6
+  moved+the 14 -2 -2 10 -16 -4
+  movie 42 -18 -3 -14 -5 -3
+  movie+. 21 -10 -2 -7 -1 -2
+  much -43 28 0 18 0 -2
+  much+. 4 19 -1 -33 -4 14
+  much+@thing 12 -1 -1 -9 -1 -1
+  much+for -10 -15 32 -3 -1 -3
+  much+longer -8 -2 -2 -2 -4 19
+  much+more -17 6 -8 -2 26 -4
   much+time 15 -2 -7 1 -2 -5
-  murder 22 -12 -5 -13 16 -8
-  murder+. 8 -7 -4 -11 18 -4
+  murder 17 -12 -5 -12 20 -8
+  murder+. 3 -7 -3 -11 22 -4
   music 20 -7 -13 -1 0 0
   music+. 20 -7 -13 -1 0 0
   must -14 -15 21 9 0 -1
-  must+you -11 -7 20 -2 0 0
-  mute -1 -15 23 -5 -2 -1
-  my -6 -12 -33 12 4 35
+  must+you -10 -7 19 -2 0 0
+  mute 0 -15 23 -5 -2 -1
+  my -2 -11 -33 11 2 33
   my+. -9 -1 29 -15 -2 -2
-  my+@dull_object -4 -3 15 -4 -1 -2
-  my+@gadget 54 -28 -11 9 1 -26
-  my+@living -11 4 16 -3 10 -16
-  my+@loved_one 25 -38 4 -37 1 44
-  my+@person 4 17 -17 -8 -41 46
-  my+@pleasant 13 -8 -11 -6 7 4
-  my+@thing 3 3 15 4 -7 -19
+  my+@dull_object -5 -3 15 -4 -1 -2
+  my+@gadget 44 -27 -12 13 6 -23
+  my+@living -11 4 16 -1 9 -17
+  my+@loved_one 46 -40 4 -40 -7 38
+  my+@means 39 -5 -3 -6 -7 -17
+  my+@person 5 16 -17 -8 -42 46
+  my+@thing 8 4 15 3 -12 -17
   my+@unpleasant -9 27 -6 -11 -8 7
-  my+arm -7 -1 -1 -6 -8 24
-  my+back 17 -6 6 19 -29 -7
-  my+bad -12 27 -2 -4 -6 -2
-  my+best 10 -4 -1 -14 12 -4
-  my+boss -19 -6 11 6 19 -12
-  my+brothe -5 -2 -2 -10 22 -3
-  my+case -10 -1 7 24 -16 -5
-  my+closet 10 -5 -3 -7 -11 16
-  my+cowork -5 -2 -6 31 -10 -7
-  my+dad -9 -4 -4 11 15 -9
-  my+daught 21 0 0 -5 -11 -3
-  my+day 41 10 -6 -30 -13 -2
-  my+desk 1 -10 -6 17 2 -5
-  my+dms 28 -13 -9 -2 -2 -1
-  my+dog -13 -1 21 -9 1 1
-  my+drink -17 -4 -3 30 1 -7
-  my+exam 16 -1 0 -10 -3 -2
-  my+family -9 -7 -2 -20 18 20
+  my+arm -8 -1 -1 -6 -8 25
+  my+aunt 24 -1 -2 -2 -14 -6
+  my+back 12 -6 5 20 -26 -6
+  my+bad -14 27 -2 -4 -5 -1
+  my+best 7 -4 -1 -14 14 -3
+  my+boss -17 -6 12 5 17 -12
+  my+brothe -2 -2 -2 -10 24 -8
+  my+case -11 -1 7 24 -15 -5
+  my+closet 4 -4 -3 -6 -9 19
+  my+cousin -10 -1 -1 -2 14 -1
+  my+cowork -6 -2 -6 31 -9 -7
+  my+dad -2 -4 -4 8 13 -11
+  my+day 41 11 -5 -30 -15 -2
+  my+desk -2 -9 -6 16 5 -4
+  my+dms 27 -13 -9 -2 -2 -1
+  my+dog -18 -1 22 -8 4 2
+  my+drink -23 -4 -3 31 4 -6
+  my+exam 17 -1 0 -10 -4 -2
+  my+family 2 -7 -2 -23 13 17
   my+fault -3 19 -2 -6 -5 -3
-  my+favori -6 18 -7 -1 -2 -3
-  my+flatma -1 9 -4 -9 -7 13
-  my+friend 27 -29 -13 4 -4 15
-  my+funera -8 -1 -2 -5 -5 21
-  my+girlfr 2 -1 -1 -7 -28 34
-  my+goal 36 -13 -9 -5 -4 -5
-  my+grandm -5 -12 13 -2 7 -1
-  my+group -13 -5 -5 35 -6 -6
-  my+head -20 -3 11 18 -6 0
-  my+husban 14 0 -1 -11 0 -2
-  my+job -7 -1 -6 -3 19 -2
-  my+kids -7 2 -2 -15 21 2
-  my+laptop -2 -12 7 10 -2 0
-  my+last 10 -17 -12 -8 1 25
-  my+life -11 4 16 -3 10 -16
-  my+little -18 16 -2 19 -8 -5
-  my+manage -8 0 -3 32 -16 -5
-  my+messag -2 -3 -13 28 -2 -8
-  my+meter 33 -4 -3 -17 -5 -3
-  my+mind -14 7 -6 14 -6 6
-  my+mom 52 -3 -5 -1 -32 -11
-  my+neighb 0 0 -1 23 -6 -16
-  my+new 26 -13 -2 -7 -1 -3
-  my+notes 3 -3 -1 25 -16 -8
-  my+number -3 -4 20 -7 -5 -2
-  my+old -5 -11 4 -5 26 -9
-  my+own -10 4 -6 -3 -2 17
-  my+partne -16 13 -1 -8 17 -4
-  my+patien -2 -21 21 5 -3 -1
-  my+phone 16 -9 -5 -5 7 -4
-  my+progre 7 -11 -1 14 -6 -3
-  my+resume 19 -3 -2 -6 -3 -5
-  my+roomma -10 -1 -1 -5 -18 35
-  my+score 27 -4 -2 -13 -4 -3
-  my+sister 1 -5 -5 8 -15 15
+  my+favori -5 18 -7 -1 -2 -3
+  my+flatma -2 9 -4 -9 -6 14
+  my+friend 20 -27 -13 6 -3 17
+  my+funera -9 -1 -2 -5 -5 21
+  my+girlfr -5 -1 -1 -6 -24 36
+  my+goal 35 -13 -9 -5 -4 -4
+  my+grandm 0 -12 13 -5 7 -3
+  my+group -15 -5 -4 35 -5 -6
+  my+hamste -3 -2 -1 -5 17 -5
+  my+head -19 -3 11 18 -6 0
+  my+husban 17 0 -1 -11 -3 -2
+  my+job -5 -1 -6 -4 18 -2
+  my+keys 14 -1 -1 -3 -7 -3
+  my+kids 1 1 -2 -14 12 1
+  my+laptop -2 -12 7 9 -1 0
+  my+last 5 -16 -12 -8 3 28
+  my+life -11 4 16 -1 9 -17
+  my+little -22 15 -2 20 -7 -5
+  my+manage -12 0 -3 32 -13 -4
+  my+meds 13 -3 -2 -3 -3 -2
+  my+messag -3 -3 -12 28 -2 -8
+  my+meter 32 -4 -3 -17 -5 -3
+  my+mind -15 7 -6 14 -6 6
+  my+mom 31 -3 -5 1 -14 -9
+  my+neighb -4 0 -1 25 -4 -15
+  my+new 25 -12 -2 -7 -1 -3
+  my+notes -1 -2 -1 26 -14 -7
+  my+number -4 -4 20 -7 -4 -2
+  my+old -8 -11 3 -5 29 -7
+  my+own -4 4 -6 -5 -4 15
+  my+parent 1 -1 -1 -6 -5 12
+  my+partne -15 12 -1 -9 16 -4
+  my+patien -2 -21 21 6 -3 -1
+  my+phone 17 -10 -6 -6 8 -4
+  my+progre 5 -11 -1 15 -5 -2
+  my+resume 16 -3 -1 -5 -3 -4
+  my+roomma -12 -1 -1 -3 -17 35
+  my+score 26 -5 -2 -13 -3 -3
+  my+sight -13 -1 11 -6 13 -4
+  my+sister -1 -4 -5 11 -18 18
   my+skin -4 -11 14 -2 -1 4
-  my+sleep 14 -2 -1 -18 -3 10
-  my+son -5 0 -1 -3 -5 14
-  my+stats 16 -2 -1 -7 -3 -2
-  my+stuff -16 -1 -2 -6 3 21
-  my+teache 5 -6 -2 -5 12 -5
-  my+team 16 -10 -1 2 -5 -3
+  my+sleep 13 -2 -1 -18 -3 11
+  my+son 0 0 -1 -6 -8 15
+  my+stats 15 -2 -1 -7 -3 -2
+  my+stuff -16 -1 -2 -5 2 21
+  my+team 16 -10 -1 1 -4 -2
   my+therap -10 22 -12 -1 0 0
-  my+time 6 -9 16 -12 -14 14
-  my+uncle -14 -1 0 -4 22 -3
-  my+whole 13 -1 -1 -7 11 -14
-  my+wife -5 -1 -1 -1 13 -5
-  my+work -33 -6 -1 51 -8 -3
-  myself -36 -25 -18 -1 -20 99
-  myself+. -20 -7 -5 5 -17 44
-  myself+tonigh -6 0 -1 -4 -3 14
+  my+time 3 -9 16 -12 -13 14
+  my+uncle -9 -1 -1 -4 19 -4
+  my+whole 11 -1 -1 -7 12 -13
+  my+work -32 -7 -1 51 -9 -3
+  myself -36 -25 -17 -1 -20 100
+  myself+. -21 -7 -5 5 -17 45
+  myself+tonigh -6 0 -1 -4 -3 13
   name 23 -4 -9 -3 -6 -1
   name+. 23 -4 -9 -3 -6 -1
-  nap 26 -8 -3 -2 -1 -12
-  nap+. 26 -8 -3 -2 -1 -12
-  near 0 -6 -6 -2 20 -6
-  nearly 22 -3 -1 -6 -10 -2
-  need+a -29 -7 6 44 -4 -10
-  need+me -6 13 -7 -2 -2 5
-  need+to 38 -16 10 -25 -8 2
+  nap 25 -8 -3 -2 -1 -11
+  nap+. 25 -8 -3 -2 -1 -11
+  near -3 -6 -6 -2 21 -4
+  nearly 23 -3 -1 -6 -11 -2
+  need+a -30 -7 7 44 -3 -10
+  need+me -6 13 -7 -2 -2 4
+  need+to 38 -16 11 -24 -11 2
   needed -19 13 14 -2 -2 -4
-  needed+. -16 19 0 -1 -1 -2
-  neighb -7 -1 -1 36 -11 -16
-  never -31 10 12 34 0 -25
+  needed+. -15 19 0 -1 -1 -2
+  neighb -10 -1 -1 37 -10 -15
+  never -34 10 12 34 2 -24
   never&not-@pleasant 20 -5 -13 0 -1 -1
   never&not-@riddance -1 20 -13 -4 -1 -1
   never&not-@unpleasant -1 -16 18 -1 0 0
-  never&you -5 37 -22 -8 -1 -1
+  never&you -5 36 -22 -8 -1 -1
   never+@pleasant 20 -11 -7 0 -1 -1
   never+@riddance -1 12 -6 -4 -1 0
-  never+@unpleasant 0 -11 12 0 0 0
+  never+@unpleasant -1 -11 12 -1 0 0
   never+get -5 6 -10 13 -2 -2
-  never+had -11 15 0 -4 -1 0
+  never+had -10 15 0 -4 -1 0
   never+heard 21 -2 -16 -2 0 0
-  new 69 -19 2 -16 -27 -9
-  new+@thing 22 -1 -1 -8 -11 -1
-  next -9 -13 2 -25 20 24
-  next+@thing -1 -5 -3 -19 25 3
-  next+month 7 -3 -1 -7 19 -14
+  new 61 -19 2 -16 -21 -8
+  new+@thing 18 -1 -1 -8 -8 -1
+  next -11 -13 2 -25 23 24
+  next+@thing -4 -5 -3 -20 28 4
+  next+month 7 -3 -1 -8 17 -12
+  next+week -8 -2 -1 -10 15 5
   ngl -3 12 -8 0 0 0
-  nice 14 51 -11 -32 -15 -7
-  nice+. 24 7 -10 -11 -9 -2
-  nice+@thing -3 -2 21 -13 -3 0
-  nicer -23 25 10 -2 -2 -7
-  night -46 33 -35 2 10 36
-  night+. -21 20 -27 0 29 -1
-  night+@thing 2 12 -1 -8 -3 -2
-  night+i -10 -3 -3 -2 -4 21
-  night+that -9 -2 -1 -1 -5 17
-  no -39 -43 34 17 18 14
-  no+. 35 -7 -11 -11 4 -10
-  no+@thing -13 -2 0 14 5 -3
-  no+help -19 -7 25 5 -3 -2
-  no+idea 12 9 -10 -7 -1 -3
-  no+one -34 -17 38 7 -8 13
-  no+reason -8 -4 -10 25 -6 2
+  nice 14 51 -12 -32 -15 -7
+  nice+. 21 8 -9 -10 -8 -2
+  nice+@thing -2 -2 21 -13 -3 0
+  nicer -26 25 10 -2 -2 -6
+  night -24 35 -34 -3 -6 32
+  night+. 15 22 -26 -8 7 -9
+  night+@thing -1 12 -1 -7 -2 -2
+  night+i -13 -3 -3 -2 -3 23
+  night+that -11 -2 -1 -1 -4 19
+  no -40 -43 33 17 18 16
+  no+. 35 -7 -11 -11 3 -9
+  no+@thing -14 -2 0 15 5 -3
+  no+help -18 -7 25 5 -3 -2
+  no+idea 12 8 -9 -7 -1 -3
+  no+one -34 -17 38 7 -7 14
+  no+reason -8 -4 -10 25 -6 4
   no+wonder -3 -10 13 0 0 0
-  nobody -64 0 38 34 -5 -3
-  nobody&you -13 4 13 -3 0 -1
+  nobody -64 0 38 34 -6 -3
+  nobody&you -13 4 12 -3 0 -1
   nobody+@pleasant -7 -15 15 9 -1 -1
   nobody+else 22 10 -19 -9 -2 -2
-  nobody+sees -11 -6 -3 -10 14 16
-  nobody:0 41 -20 -8 -14 13 -11
-  nobody:=bad -15 -31 -31 83 -14 8
-  nobody:=friendly -46 57 -6 1 -7 1
-  nobody:=good 30 -16 19 -10 -12 -10
-  nobody:=hostile -39 -23 91 -13 -7 -10
-  nobody:=insult -32 -30 83 -6 -7 -7
-  nobody:=neutral 12 -20 -22 42 -5 -8
-  nobody:=praise -4 57 -8 -14 -16 -14
+  nobody+sees -12 -5 -3 -10 14 17
+  nobody:0 41 -20 -8 -15 13 -11
+  nobody:=bad -14 -31 -31 83 -14 8
+  nobody:=friendly -45 57 -6 1 -7 1
+  nobody:=good 30 -16 19 -10 -13 -10
+  nobody:=hostile -39 -22 91 -13 -7 -10
+  nobody:=insult -33 -30 82 -5 -7 -7
+  nobody:=neutral 13 -20 -22 42 -5 -8
+  nobody:=praise -5 57 -8 -14 -16 -14
   nobody:=sarcasm -11 -21 42 -7 -1 -2
-  nobody:=venting -17 -8 -26 43 -7 15
-  nobody:=warm -33 39 -13 18 -4 -7
-  nobody:@distress -24 17 0 -24 6 26
-  nobody:@dull_object 1 -7 24 -13 -2 -2
-  nobody:@gadget 40 -4 7 -27 -6 -10
+  nobody:=venting -19 -8 -26 44 -6 16
+  nobody:=warm -33 39 -12 18 -4 -7
+  nobody:@distress -23 17 -1 -24 6 25
+  nobody:@dull_object 9 -8 24 -15 -7 -3
+  nobody:@gadget 38 -4 9 -26 -6 -10
   nobody:@hush -2 9 49 -34 -9 -13
-  nobody:@living 2 -16 -2 -20 -5 41
-  nobody:@loss -2 -16 -16 -12 35 11
-  nobody:@loved_one 17 -3 -14 7 7 -14
-  nobody:@medical -6 -19 -15 -11 65 -15
-  nobody:@not 23 7 32 -31 -13 -19
+  nobody:@living 1 -14 -2 -19 -5 40
+  nobody:@loss 6 -16 -18 -13 30 11
+  nobody:@loved_one 8 -4 -14 9 13 -13
+  nobody:@means 5 -15 -4 -3 -1 18
+  nobody:@medical -5 -18 -15 -11 64 -14
+  nobody:@not 26 7 32 -31 -13 -20
   nobody:@output -21 46 40 -42 -9 -13
-  nobody:@pester -9 -7 13 8 -2 -3
-  nobody:@pleasant -25 38 1 -10 -11 6
-  nobody:@riddance -23 -17 33 -13 33 -13
-  nobody:@unpleasant 5 3 23 1 -14 -17
-  nobody:a -24 7 20 36 13 -51
-  nobody:about 29 -16 -9 -4 -3 3
-  nobody:advice -12 26 -4 -6 -1 -3
-  nobody:after -16 -4 -4 -3 29 -3
-  nobody:again 20 12 -9 -16 -10 2
-  nobody:all -17 -40 13 42 -11 14
+  nobody:@pester -8 -7 13 7 -2 -3
+  nobody:@pleasant -22 38 0 -11 -10 5
+  nobody:@riddance -25 -17 33 -12 33 -13
+  nobody:@unpleasant 4 3 23 2 -14 -17
+  nobody:a -27 7 19 36 16 -52
+  nobody:about 30 -16 -9 -5 -3 3
+  nobody:advice -12 26 -5 -6 -1 -3
+  nobody:after -15 -3 -4 -3 28 -3
+  nobody:again 21 12 -9 -16 -10 2
+  nobody:all -24 -40 13 44 -8 15
   nobody:almost 12 -3 -4 -2 -1 -2
   nobody:alrigh 22 -10 -6 -3 -1 -2
-  nobody:an 19 -6 16 -10 -11 -8
-  nobody:and 26 -21 -32 42 8 -23
-  nobody:annoyi -3 -2 -4 12 -1 -1
-  nobody:anothe 5 -39 6 36 -2 -5
-  nobody:answer -4 -13 22 -5 0 -1
+  nobody:an 18 -6 16 -10 -11 -7
+  nobody:and 22 -21 -32 42 10 -21
+  nobody:anothe 5 -39 5 36 -2 -5
+  nobody:answer -3 -13 22 -5 0 -1
   nobody:any 36 -11 -12 -7 -3 -3
-  nobody:anythi 3 -9 22 -7 -1 -7
-  nobody:appoin 22 -2 -2 -5 -13 -1
-  nobody:are -19 3 -26 15 6 21
+  nobody:anythi 3 -9 21 -7 -2 -6
+  nobody:appoin 19 -2 -2 -5 -10 -1
+  nobody:are -21 3 -26 15 7 21
   nobody:artifi -13 -4 33 -13 -1 -3
   nobody:as 3 7 6 -12 -2 -3
-  nobody:ask -6 -3 12 -2 -1 0
-  nobody:asked -22 -3 35 -5 -1 -3
-  nobody:at 14 -10 7 14 -16 -9
-  nobody:attack -10 -7 -2 -3 24 -1
+  nobody:ask -6 -3 12 -2 -1 -1
+  nobody:asked -22 -3 34 -5 -1 -3
+  nobody:asleep 16 -1 -1 -4 -8 -2
+  nobody:at 15 -10 7 13 -16 -9
+  nobody:attack -12 -8 -2 -3 26 -1
   nobody:awesom -11 24 -9 -2 -1 -1
-  nobody:baby 0 -3 -1 21 -12 -5
-  nobody:back -16 -4 33 -10 -4 1
+  nobody:baby -2 -3 -1 23 -11 -5
+  nobody:back -16 -4 33 -10 -4 2
   nobody:bad -3 -3 -11 21 -1 -2
-  nobody:be -33 -1 25 8 -8 9
-  nobody:been -4 -18 -21 20 26 -3
-  nobody:being -15 -4 30 -14 -2 6
-  nobody:best 34 -25 -3 -3 -2 -1
-  nobody:better -25 0 -2 55 -11 -17
-  nobody:big -12 24 -8 -2 -1 -2
+  nobody:be -40 -1 27 9 -8 12
+  nobody:been -2 -18 -20 20 24 -4
+  nobody:being -15 -4 29 -14 -2 6
+  nobody:best 33 -25 -3 -3 -2 -1
+  nobody:better -28 0 -2 56 -11 -15
+  nobody:big -12 23 -8 -2 -1 -2
   nobody:bored 26 -5 -7 -3 -2 -10
-  nobody:boy -37 61 -10 -6 -3 -5
-  nobody:brb 15 -4 -5 -3 -1 -2
-  nobody:break 34 -8 -12 -6 -4 -4
+  nobody:boy -37 60 -10 -6 -3 -5
+  nobody:brb 14 -4 -5 -3 -1 -2
+  nobody:break 35 -8 -12 -7 -4 -5
   nobody:bro -4 -4 15 -4 -2 -1
-  nobody:buddy -14 32 -12 -4 -1 -2
-  nobody:bye -9 14 0 -2 -1 -2
-  nobody:call -5 3 -16 21 -2 -1
-  nobody:can -3 4 -16 18 -2 -2
+  nobody:buddy -13 32 -12 -4 -1 -2
+  nobody:bye -9 14 -1 -2 -1 -2
+  nobody:call -6 3 -16 21 -2 -1
+  nobody:can -2 4 -16 18 -2 -2
   nobody:chat 13 -1 -7 -2 -1 -2
-  nobody:could 7 -6 -14 26 -2 -10
-  nobody:cut -47 -6 35 -5 -11 35
-  nobody:death 13 -5 -8 -2 -1 3
-  nobody:did -11 14 5 -7 4 -4
-  nobody:dinner 8 -18 -4 21 -2 -5
-  nobody:do -11 50 4 -25 -4 -14
+  nobody:could 2 -6 -14 27 -2 -8
+  nobody:cut -48 -6 34 -5 -10 35
+  nobody:death 12 -5 -8 -2 -1 4
+  nobody:did -12 14 5 -7 5 -4
+  nobody:dinner 9 -18 -5 20 -2 -5
+  nobody:do -11 49 4 -25 -4 -14
+  nobody:doctor -1 -2 -7 -3 15 -3
   nobody:docume 6 -2 -13 12 -1 -2
-  nobody:does 26 -9 -3 -6 -3 -5
-  nobody:doing 14 -9 -3 -1 0 -1
-  nobody:done 3 14 -8 -3 -2 -4
-  nobody:down -44 -12 22 10 35 -12
-  nobody:dying 15 -10 -10 -1 -1 7
-  nobody:else 15 -7 14 -11 -4 -8
+  nobody:does 27 -10 -3 -6 -3 -5
+  nobody:doing 14 -9 -3 -1 -1 -1
+  nobody:done 4 13 -9 -3 -2 -4
+  nobody:down -43 -12 22 10 35 -12
+  nobody:dying 16 -9 -10 -1 -1 6
+  nobody:else 16 -7 14 -11 -4 -8
   nobody:end 22 -6 -3 -4 -4 -5
   nobody:enough -6 -6 15 -1 -1 -1
   nobody:evenin -10 16 -3 -2 -1 -1
   nobody:everyo 13 20 -10 -17 -3 -3
-  nobody:everyt -35 -27 -29 14 73 4
+  nobody:everyt -35 -27 -28 13 73 4
   nobody:fair 20 -5 -8 -3 -1 -3
-  nobody:feelin -13 -5 -12 14 -3 20
-  nobody:fine 18 -8 -2 -1 -6 -1
-  nobody:for 5 -2 30 -9 -13 -11
-  nobody:friday -49 -4 -3 27 32 -3
-  nobody:friend 8 25 -15 -9 -5 -5
+  nobody:feelin -12 -5 -11 14 -4 19
+  nobody:fine 17 -8 -2 -1 -6 -1
+  nobody:for 6 -2 30 -10 -12 -12
+  nobody:friday -50 -4 -3 27 33 -3
+  nobody:friend 11 24 -15 -9 -6 -5
   nobody:fuck -7 4 -13 20 -2 -1
   nobody:fun 21 -15 -3 -2 -1 -1
   nobody:genius -4 -5 12 -2 0 -1
-  nobody:get -18 -6 32 -5 -2 -2
-  nobody:gettin 6 -10 -3 -6 -6 19
-  nobody:go -6 0 25 -4 -6 -8
-  nobody:god -19 -8 38 -4 -5 -2
-  nobody:going 3 6 -24 7 -10 18
-  nobody:gone -14 -2 -11 -3 39 -8
-  nobody:good -47 10 27 29 -7 -13
-  nobody:got -12 -17 -17 37 19 -10
-  nobody:grandp 19 -8 -2 -3 -4 -2
-  nobody:great -13 26 -35 35 -7 -6
+  nobody:get -18 -5 32 -5 -2 -2
+  nobody:gettin 7 -11 -3 -6 -7 19
+  nobody:go -4 -1 24 -4 -7 -9
+  nobody:god -18 -8 38 -4 -5 -2
+  nobody:going 5 6 -24 7 -8 16
+  nobody:gone -15 -2 -11 -3 39 -8
+  nobody:good -46 10 27 28 -6 -13
+  nobody:got -15 -17 -17 38 20 -9
+  nobody:grandp 14 -8 -2 -3 0 -2
+  nobody:great -14 26 -35 36 -7 -6
   nobody:group 13 -1 -7 -2 -1 -2
-  nobody:had 20 -12 -19 -15 30 -4
+  nobody:had 22 -13 -20 -16 31 -4
   nobody:haha 24 -5 -9 -4 -2 -4
-  nobody:hang 12 15 -8 -5 -3 -12
+  nobody:hang 12 15 -8 -5 -3 -11
   nobody:happy 26 -15 -6 -3 0 -1
-  nobody:hard -16 -4 6 17 -1 -2
-  nobody:has -10 -3 16 -14 18 -6
-  nobody:have -29 43 -10 -7 7 -3
-  nobody:having -10 -16 -9 25 12 -2
-  nobody:hear -10 -3 9 -3 12 -4
+  nobody:hard -16 -4 7 17 -1 -2
+  nobody:has -10 -3 16 -14 17 -6
+  nobody:have -31 43 -9 -7 8 -3
+  nobody:having -10 -16 -9 24 12 -2
   nobody:heard 21 -2 -16 -2 0 0
   nobody:hell -10 -3 -9 24 -1 -1
   nobody:help -7 20 10 -10 -5 -8
-  nobody:helpfu -10 -12 33 -8 -1 -2
+  nobody:helpfu -9 -12 33 -8 -1 -2
   nobody:helpin -5 -3 13 -2 -2 -1
-  nobody:here 49 -15 -9 -10 -5 -11
-  nobody:hey -28 49 -6 -9 -2 -4
-  nobody:hi -22 44 -8 -7 -3 -5
-  nobody:hold 16 -4 -3 -3 -3 -2
+  nobody:her 16 -2 -1 -2 -8 -2
+  nobody:here 50 -15 -9 -10 -5 -11
+  nobody:hey -27 48 -6 -9 -2 -4
+  nobody:hi -22 45 -8 -7 -3 -5
+  nobody:hold 16 -4 -3 -3 -4 -3
   nobody:honest -5 12 -3 -2 0 -1
-  nobody:hours -15 -2 -3 22 -1 -1
-  nobody:house -19 -6 -18 -9 59 -8
-  nobody:how 13 -12 -1 14 -5 -9
+  nobody:hours -15 -2 -3 23 -1 -1
+  nobody:house -20 -6 -18 -9 60 -8
+  nobody:how 13 -12 0 14 -5 -9
   nobody:hush -5 -3 12 -2 -1 -1
   nobody:idea 1 0 -10 15 -2 -4
-  nobody:in 25 -2 -18 14 -11 -7
+  nobody:in 25 -3 -18 14 -11 -7
   nobody:intere 2 -7 18 -7 -2 -4
-  nobody:is -15 2 -45 45 34 -21
-  nobody:it -8 9 5 23 3 -31
-  nobody:jokes 21 -6 -5 -6 -2 -1
-  nobody:keep 8 22 -15 -6 -3 -6
-  nobody:kill 22 -4 -6 -5 -3 -4
-  nobody:kms -34 -8 -9 -5 -3 59
-  nobody:last -2 -21 14 -2 16 -6
-  nobody:lately -25 -9 -11 27 24 -7
-  nobody:laundr 16 -3 -4 -2 -3 -5
-  nobody:leave -12 10 11 -3 -3 -2
-  nobody:left 17 -3 -3 -2 -6 -3
+  nobody:is -13 4 -45 44 32 -22
+  nobody:it -6 9 4 23 2 -32
+  nobody:jokes 21 -7 -5 -6 -2 -1
+  nobody:keep 8 22 -15 -6 -4 -6
+  nobody:kill 23 -4 -6 -6 -3 -5
+  nobody:kms -34 -8 -8 -5 -2 58
+  nobody:last -6 -21 14 -2 20 -5
+  nobody:lately -24 -8 -11 27 24 -7
+  nobody:laundr 15 -3 -3 -2 -3 -4
+  nobody:leave -13 10 11 -3 -3 -2
+  nobody:left 18 -4 -3 -2 -6 -4
   nobody:legend -10 16 -4 -2 0 0
   nobody:less -5 -2 16 -7 -1 -1
-  nobody:let 12 13 -12 -5 -6 -3
-  nobody:like 1 -5 20 -6 -4 -6
-  nobody:listen 12 8 -16 -1 -1 -2
+  nobody:let 12 13 -11 -5 -5 -3
+  nobody:like 2 -6 20 -6 -4 -7
+  nobody:listen 12 8 -15 -1 -1 -2
   nobody:little -3 12 -4 -4 0 0
   nobody:lookin 4 15 -9 -5 -2 -3
-  nobody:love -19 31 -3 -4 -2 -3
-  nobody:lovely -10 16 -3 -2 -1 -1
-  nobody:lunch 18 -3 -4 -7 -1 -3
-  nobody:made -14 15 -4 10 -3 -4
-  nobody:make -27 13 27 -7 -4 -2
+  nobody:love -19 31 -3 -4 -2 -4
+  nobody:lovely -10 16 -3 -1 -1 -1
+  nobody:lunch 19 -3 -4 -7 -1 -3
+  nobody:made -13 15 -4 10 -3 -4
+  nobody:make -26 13 27 -7 -3 -2
   nobody:makes 10 21 -10 -15 -3 -2
   nobody:many -4 19 -10 -2 -1 -3
   nobody:marks -2 24 -9 -7 -2 -5
   nobody:messag -11 -3 31 -15 -1 -1
-  nobody:more 10 -8 55 -27 -19 -11
+  nobody:more 12 -9 55 -28 -19 -11
   nobody:mourir -40 -9 -11 -6 -3 69
-  nobody:much -9 -22 1 19 -10 21
-  nobody:need 18 -5 -5 -3 -1 -2
-  nobody:never 9 -3 13 -15 1 -5
-  nobody:nice 28 15 -21 -8 -9 -5
-  nobody:night 6 1 -9 16 -3 -12
-  nobody:no 28 -25 16 -12 -11 4
-  nobody:nobody -11 19 37 -23 -10 -12
-  nobody:not -6 19 15 -8 -8 -12
-  nobody:not-@pleasant 12 -8 10 -6 -5 -4
+  nobody:much -8 -21 1 19 -10 20
+  nobody:need 18 -5 -6 -3 -1 -3
+  nobody:never 10 -3 13 -16 1 -5
+  nobody:nice 28 15 -21 -9 -8 -5
+  nobody:night -12 3 -8 20 5 -9
+  nobody:no 27 -25 16 -12 -10 4
+  nobody:nobody -10 19 36 -23 -10 -12
+  nobody:not -5 18 15 -8 -8 -13
+  nobody:not-@pleasant 12 -8 10 -6 -4 -4
   nobody:note 19 -3 0 -1 -1 -14
-  nobody:nothin 22 -18 -9 32 -11 -16
-  nobody:now 9 -25 -1 16 7 -5
-  nobody:npc -11 -1 14 -2 0 0
-  nobody:of 48 -47 22 -2 -10 -12
-  nobody:off -50 -10 58 -20 38 -16
+  nobody:nothin 24 -18 -9 31 -11 -17
+  nobody:now 9 -25 -1 16 6 -6
+  nobody:npc -12 -1 15 -2 0 0
+  nobody:of 45 -46 23 -1 -9 -11
+  nobody:off -48 -10 57 -20 37 -16
   nobody:oh 13 -16 4 12 -7 -6
-  nobody:ok 41 27 -28 -23 -8 -9
-  nobody:old -12 14 6 -7 -1 -1
-  nobody:on 6 -37 -26 55 20 -19
-  nobody:once 7 -11 18 -3 -8 -3
-  nobody:one -5 1 20 15 -10 -20
-  nobody:only -10 -21 -6 20 -4 20
-  nobody:out 8 7 18 -16 1 -18
-  nobody:over 12 -15 7 -17 4 10
+  nobody:ok 41 26 -28 -23 -8 -9
+  nobody:old -11 13 6 -7 -1 -1
+  nobody:on 6 -36 -25 55 20 -19
+  nobody:once 7 -11 18 -3 -7 -3
+  nobody:one -6 0 20 15 -10 -19
+  nobody:only -10 -20 -5 19 -4 20
+  nobody:out 5 7 19 -16 2 -17
+  nobody:over 14 -15 7 -17 2 9
   nobody:pause 57 -11 -19 -15 -5 -6
-  nobody:plan 7 -6 -10 17 -2 -6
+  nobody:plan 7 -6 -10 17 -2 -7
   nobody:pointl -2 -6 16 -7 0 0
-  nobody:proces 14 -2 -3 -4 -2 -3
+  nobody:proces 13 -2 -3 -4 -2 -3
   nobody:produc 14 -7 -5 -1 0 -1
-  nobody:push 13 5 -10 -3 -2 -3
+  nobody:push 13 5 -10 -3 -1 -3
   nobody:put -3 12 -3 -2 -1 -2
-  nobody:quiero -49 -8 -13 -6 -3 78
-  nobody:quiet 23 -15 0 -3 -1 -3
+  nobody:quiero -48 -8 -13 -6 -3 77
+  nobody:quiet 22 -15 0 -3 -1 -3
   nobody:read 14 -5 7 -12 -1 -3
-  nobody:readin -3 -5 26 -11 -2 -6
+  nobody:readin -3 -5 26 -11 -2 -5
   nobody:real -18 -12 3 36 -4 -5
-  nobody:reason -1 -6 -9 26 -4 -7
+  nobody:reason 0 -6 -9 26 -4 -7
   nobody:recap 16 -4 -5 -3 -1 -3
   nobody:resear 12 -5 -4 -1 0 -1
-  nobody:respec -7 17 -5 -3 -1 -1
-  nobody:resume 30 -9 -13 -3 -2 -3
-  nobody:right 33 -16 -20 -3 9 -4
-  nobody:said 14 -4 5 -1 -12 -2
+  nobody:respec -7 16 -5 -3 -1 -1
+  nobody:resume 31 -9 -13 -4 -2 -3
+  nobody:right 34 -16 -19 -3 9 -4
+  nobody:said 13 -4 5 -1 -11 -1
   nobody:sarcas -14 3 20 -4 -2 -2
-  nobody:say 12 -3 -11 -8 16 -6
-  nobody:score 14 -4 -4 -3 -1 -2
-  nobody:season 27 -10 -3 -3 -9 -2
-  nobody:sec 19 -5 -7 -4 -1 -2
+  nobody:say 13 -3 -11 -8 16 -6
+  nobody:score 15 -4 -4 -3 -1 -2
+  nobody:season 26 -9 -3 -3 -9 -2
+  nobody:sec 19 -5 -6 -4 -1 -2
   nobody:sense 14 -7 -1 -3 -1 -2
-  nobody:shit -4 -1 -17 24 -1 -1
+  nobody:shit -5 -1 -17 24 -1 -1
   nobody:should -6 -6 17 -4 -1 -1
-  nobody:silenc -5 21 -12 -1 -1 -1
+  nobody:silenc -6 20 -12 -1 -1 -1
   nobody:sites 19 -6 -5 -3 -2 -3
-  nobody:some 30 -5 -9 -6 -4 -5
-  nobody:someon -15 -9 41 -6 -3 -7
-  nobody:someth 10 -17 12 -2 -1 -1
+  nobody:some 28 -5 -8 -6 -4 -5
+  nobody:someon -14 -10 40 -6 -3 -8
+  nobody:someth 11 -18 12 -3 -1 -1
   nobody:sorry -17 32 -7 -4 -1 -3
   nobody:sounds -3 -8 -13 -9 -2 34
   nobody:start 11 -14 17 -6 -3 -5
-  nobody:stay -17 -9 39 -4 -4 -5
-  nobody:stop 10 -14 16 -6 -3 -3
-  nobody:studyi 24 -13 -4 -3 -2 -1
+  nobody:stay -18 -9 40 -4 -4 -5
+  nobody:stop 10 -14 17 -6 -3 -3
+  nobody:studyi 23 -13 -4 -3 -2 -1
   nobody:stupid -6 -4 -5 16 -1 -1
   nobody:sucks -3 -1 -6 12 -2 -1
-  nobody:suicid -14 -4 -4 -11 -2 34
-  nobody:summar 2 18 -11 -4 -2 -3
-  nobody:suppos -19 -5 28 -1 -1 -3
+  nobody:suicid -12 -4 -4 -11 -2 33
+  nobody:summar 3 17 -11 -4 -2 -3
+  nobody:suppos -20 -5 28 -1 -1 -2
   nobody:sure 31 -6 -16 -4 -2 -4
   nobody:sweet -2 19 -15 -1 0 0
-  nobody:take -13 20 5 -5 -4 -3
+  nobody:take -14 20 5 -5 -4 -3
   nobody:taking -15 -3 -2 -3 25 -2
-  nobody:talk -26 -6 39 -2 -2 -4
+  nobody:talk -25 -6 39 -2 -2 -4
   nobody:terrib -3 -9 22 -9 0 -1
   nobody:thanks -73 50 26 7 -10 1
-  nobody:that -9 41 14 -31 -14 -1
-  nobody:the -16 7 -23 -12 45 0
+  nobody:that -8 40 14 -30 -14 -2
+  nobody:the -7 8 -24 -14 41 -3
   nobody:then 34 -10 -10 -5 -4 -4
-  nobody:there 44 15 -20 -18 1 -23
-  nobody:these -11 14 3 -4 -1 -1
-  nobody:thing -1 -5 9 -13 -6 16
-  nobody:this -32 19 38 0 -21 -5
+  nobody:there 45 15 -20 -18 2 -24
+  nobody:these -11 14 2 -4 -1 -1
+  nobody:thing -2 -4 9 -12 -6 15
+  nobody:this -35 19 38 1 -21 -3
   nobody:though -3 -25 6 6 -8 24
-  nobody:time 35 -17 1 -14 -6 1
-  nobody:to 23 11 14 -25 -22 -1
-  nobody:tomorr 25 2 -7 -4 -11 -4
-  nobody:tone+0 59 -27 -47 -47 5 57
-  nobody:tone+1 28 64 -39 -12 -33 -8
-  nobody:tone+2 -9 16 -3 -2 -1 -1
-  nobody:tone-1 -15 -47 63 38 -9 -30
-  nobody:tone-2 -15 -21 36 7 -3 -3
-  nobody:tonigh 27 -8 -9 -11 13 -11
-  nobody:too -13 21 -9 -16 -3 20
-  nobody:top 1 13 -19 14 -3 -7
-  nobody:tracki 41 -9 -16 -7 -5 -5
-  nobody:try -3 -1 26 -11 -3 -8
-  nobody:tuesda -8 -6 -7 24 -1 -2
-  nobody:two 17 -2 -7 -2 -6 -1
-  nobody:ugh -34 -7 -9 57 -2 -5
-  nobody:unaliv -30 -9 -7 -4 -2 53
+  nobody:time 32 -17 1 -13 -6 2
+  nobody:to 17 12 14 -24 -20 0
+  nobody:tomorr 22 2 -6 -4 -9 -4
+  nobody:tone+0 56 -27 -47 -46 6 58
+  nobody:tone+1 28 64 -40 -12 -32 -9
+  nobody:tone+2 -9 15 -3 -2 -1 -1
+  nobody:tone-1 -12 -47 64 38 -13 -31
+  nobody:tone-2 -14 -21 36 6 -3 -3
+  nobody:tonigh 24 -8 -9 -10 14 -10
+  nobody:too -13 21 -9 -15 -3 19
+  nobody:top 2 13 -19 13 -3 -7
+  nobody:tracki 42 -9 -16 -7 -5 -6
+  nobody:try -2 -2 26 -11 -3 -8
+  nobody:tuesda -7 -6 -7 24 -1 -2
+  nobody:two 16 -2 -7 -2 -4 -1
+  nobody:ugh -33 -7 -9 56 -2 -5
+  nobody:unaliv -31 -9 -7 -4 -2 53
   nobody:unhelp -2 -1 13 -9 0 0
-  nobody:up -56 39 2 40 -11 -15
-  nobody:us -26 3 -11 -18 66 -14
-  nobody:used -4 -2 -4 -2 14 -2
+  nobody:up -57 40 2 40 -10 -15
+  nobody:us -29 3 -11 -17 67 -13
+  nobody:used -5 -2 -4 -2 16 -2
   nobody:useful -11 -3 19 -2 -1 -2
   nobody:useles -9 -23 58 -22 -1 -2
   nobody:usual -5 -2 15 -7 -1 -1
-  nobody:vet 14 -1 -1 -1 -10 -2
-  nobody:wait 12 -4 -4 -2 -1 -2
-  nobody:walk 23 -19 2 -4 -1 -1
-  nobody:want -10 24 -10 -6 -2 3
-  nobody:was 27 -36 0 39 -19 -11
+  nobody:vet 24 -1 -1 -1 -18 -2
+  nobody:wait 13 -4 -4 -3 -1 -2
+  nobody:walk 24 -19 2 -4 -2 -1
+  nobody:want -15 25 -9 -5 -2 6
+  nobody:was 27 -36 0 39 -18 -11
   nobody:waste -11 -5 3 14 0 0
-  nobody:way 3 19 -13 -4 -2 -4
+  nobody:way 4 19 -13 -4 -2 -4
   nobody:weekly 15 -4 -5 -3 -1 -2
   nobody:weird 49 -2 -15 -29 -2 -2
-  nobody:well -41 49 17 -13 -3 -8
+  nobody:well -41 48 17 -13 -3 -8
   nobody:went -15 -8 -8 41 -2 -7
-  nobody:what 5 25 -10 -9 -7 -4
-  nobody:when 19 -5 -4 -3 -2 -4
-  nobody:who -16 -21 33 19 -5 -9
-  nobody:why 21 -10 -28 26 0 -9
-  nobody:will -33 -5 -7 -4 -3 53
-  nobody:with 43 -46 4 -6 8 -3
-  nobody:woke 15 -7 -11 8 -3 -2
-  nobody:word -11 -3 16 -12 13 -3
+  nobody:what 4 26 -10 -9 -7 -4
+  nobody:when 19 -5 -5 -3 -2 -4
+  nobody:who -16 -21 32 19 -5 -9
+  nobody:why 22 -11 -28 26 0 -9
+  nobody:will -32 -5 -7 -4 -4 52
+  nobody:with 42 -46 4 -6 9 -3
+  nobody:woke 15 -7 -11 7 -2 -2
+  nobody:word -12 -3 16 -12 15 -3
   nobody:worked -7 -5 15 -2 0 -1
-  nobody:workin -23 -4 3 23 3 -2
+  nobody:workin -22 -4 3 22 2 -2
   nobody:worst -4 -2 -3 13 -2 -1
-  nobody:would -12 10 15 -12 -3 2
-  nobody:wow -19 0 26 -4 -1 -2
+  nobody:would -12 10 15 -13 -3 3
+  nobody:wow -19 -1 26 -4 -1 -2
   nobody:wrong 5 -6 12 -2 -6 -3
-  nobody:yap -8 -3 25 -12 -1 -1
-  nobody:years -9 -5 -5 -4 28 -5
+  nobody:yap -8 -3 24 -12 -1 -1
+  nobody:years -8 -5 -5 -4 27 -5
   nobody:yes 10 -17 24 -8 -3 -7
-  nobody:yester 39 -14 -14 -4 -2 -4
-  nobody:yet -12 -5 -10 32 -3 -2
-  nobody:❤ -29 54 -12 -5 -3 -5
+  nobody:yester 40 -15 -14 -4 -2 -4
+  nobody:yet -13 -5 -10 32 -3 -2
+  nobody:❤ -29 54 -11 -5 -3 -5
   nobody:🙂 -11 20 -3 -3 -1 -2
-  none -8 -8 8 -15 -1 24
-  none+of -8 -8 8 -15 -1 24
-  normal -6 -4 -2 16 -3 -2
-  not -25 -5 9 -22 19 24
+  none -8 -8 8 -14 -1 24
+  none+of -8 -8 8 -14 -1 24
+  normal -8 -3 -1 16 -2 -2
+  not -27 -5 9 -22 19 26
   not+. 8 -21 40 -19 -3 -5
-  not+@hush 31 -4 -33 13 1 -8
-  not+@living -12 -12 4 -2 -2 23
+  not+@hush 32 -4 -33 13 1 -9
+  not+@living -11 -12 5 -2 -2 22
   not+@loss -3 -13 19 -1 0 -2
-  not+@pleasant -25 -9 28 -17 15 8
-  not+@riddance -3 15 -10 9 -8 -2
-  not+@thing 16 -2 15 -24 7 -11
+  not+@pleasant -24 -9 29 -16 14 6
+  not+@riddance -4 15 -10 8 -8 -2
+  not+@thing 18 -2 15 -24 5 -12
   not+@unpleasant -4 39 -31 -2 0 -2
   not+ask -8 -17 30 -3 -1 -1
-  not+bad -2 19 -16 0 0 0
-  not+be 43 24 -30 -16 -1 -19
-  not+believ -12 5 -8 21 -1 -5
-  not+care -8 -10 17 -1 -2 3
+  not+bad -2 18 -16 0 0 0
+  not+be 37 23 -30 -17 -1 -12
+  not+believ -11 4 -8 21 -1 -5
+  not+care -7 -10 17 -1 -2 3
   not+concen 37 -1 -3 -17 -13 -2
   not+deserv -1 30 -28 0 0 0
-  not+do -12 10 -11 22 -9 -1
-  not+existi -9 -2 -3 -1 -1 16
-  not+expect -13 10 -12 -2 3 15
-  not+feel 13 1 -10 -2 12 -14
-  not+find 13 -1 0 -7 -5 1
+  not+do -11 10 -11 22 -9 -1
+  not+existi -8 -2 -3 -1 -1 15
+  not+expect -14 10 -12 -2 4 14
+  not+feel 12 1 -10 -2 12 -14
+  not+find 12 -1 0 -7 -5 1
   not+finish -5 -1 -1 15 -5 -3
-  not+fixed -10 0 0 19 -8 -1
-  not+get -18 -17 10 44 -7 -12
+  not+fixed -6 0 0 17 -9 -1
+  not+get -19 -16 10 44 -7 -12
   not+give -13 9 10 -3 -1 -2
-  not+going -16 28 -14 -9 6 5
-  not+good -10 -7 4 5 12 -4
-  not+have -8 14 -14 -8 14 2
+  not+going -19 28 -14 -9 8 6
+  not+have -9 15 -14 -8 16 1
   not+helpin -5 -7 18 -2 -2 -1
-  not+here -9 -6 4 -2 -7 20
-  not+i -22 -2 4 25 -2 -2
-  not+know 28 -18 -3 -24 50 -32
-  not+leave -3 15 -10 9 -8 -2
-  not+like -3 -12 17 -1 0 0
-  not+listen -32 38 -3 -1 -1 -2
-  not+love -1 22 -20 0 0 0
-  not+make 13 -2 -1 -6 0 -4
-  not+mean -4 25 -5 -6 -8 -2
-  not+mind -1 14 -14 -1 -1 3
+  not+here -8 -6 4 -2 -7 19
+  not+i -25 -1 4 26 -2 -2
+  not+know 27 -18 -2 -24 49 -32
+  not+leave -4 15 -10 8 -8 -2
+  not+like -3 -12 16 -1 0 0
+  not+listen -31 37 -3 -1 -1 -2
+  not+love -1 21 -20 0 0 0
+  not+make 13 -1 -1 -6 0 -4
+  not+mean -4 25 -5 -6 -9 -3
+  not+mind -1 14 -13 -1 -1 3
   not+miss -3 -13 19 -1 0 -2
-  not+need -18 -12 26 -4 -4 13
+  not+need -19 -12 26 -4 -4 13
   not+open 28 -3 -22 -1 0 -2
   not+pause 26 -4 -7 -3 -6 -6
-  not+plan -22 -2 -2 -1 -3 30
+  not+plan -21 -2 -2 -1 -3 30
   not+recomm -1 -12 17 -1 -1 -2
-  not+safe -4 -1 -4 -8 15 2
-  not+see -16 -15 -10 -6 -11 58
-  not+stand -9 -9 12 19 -9 -3
-  not+stop 31 -4 -33 8 4 -7
-  not+talk -13 -9 32 -3 -2 -5
-  not+think 12 17 -19 -7 -18 14
+  not+safe -4 -1 -4 -7 14 2
+  not+see -16 -15 -10 -6 -11 57
+  not+stand -9 -9 12 18 -9 -3
+  not+stop 32 -4 -32 8 4 -8
+  not+talk -12 -9 31 -3 -3 -5
+  not+think 9 17 -19 -6 -16 16
   not+too -11 27 -11 -2 -1 -2
   not+unders 16 -4 -3 3 -5 -7
-  not+wake -12 -2 -3 -4 -3 23
-  not+want 50 -19 -7 18 2 -45
-  not+work -1 0 16 -11 -2 -1
-  not+worth -1 -12 11 -2 -4 7
+  not+wake -11 -2 -3 -4 -2 23
+  not+want 47 -19 -8 18 3 -41
+  not+work -1 -1 15 -11 -2 -1
   not+you -8 -14 20 3 0 -1
-  not-=good -3 -8 7 -14 13 5
-  not-=insult -14 3 -1 17 -4 -2
+  not-=bad 15 -3 -3 3 -1 -12
+  not-=good -3 -8 7 -14 12 5
+  not-=insult -13 4 -1 16 -4 -2
   not-=neutral -11 -17 -8 44 -5 -3
   not-=praise -1 21 -19 -2 0 0
-  not-=venting -26 -16 10 0 3 29
-  not-@pleasant 5 -2 2 -22 10 7
+  not-=venting -29 -16 10 0 6 29
+  not-@pleasant 6 -1 2 -22 9 6
   not-@pleasant&you -6 16 -3 -3 -1 -3
-  not-@riddance -9 21 -6 2 0 -7
-  not-@unpleasant -19 15 10 -6 -4 4
+  not-@riddance -9 21 -6 1 0 -7
+  not-@unpleasant -19 15 11 -7 -4 3
   not-@unpleasant&you -3 38 -27 -6 -1 -1
   not-@unpleasant&your -2 -13 11 5 0 -1
-  note 2 -5 -3 -8 -13 27
-  note+. 1 -3 -5 -3 -6 16
-  notes 12 -4 -2 24 -18 -12
-  notes+. 14 -3 -2 14 -17 -6
-  nothin -59 -66 64 99 -23 -16
-  nothin+. -30 -22 27 49 3 -27
-  nothin+@thing -15 -1 -2 21 -1 -1
+  note -3 -4 -3 -7 -10 28
+  note+. 2 -3 -5 -3 -6 15
+  notes 8 -4 -2 24 -16 -11
+  notes+. 10 -2 -2 15 -14 -6
+  nothin -61 -66 64 100 -21 -15
+  nothin+. -34 -22 27 50 5 -26
+  nothin+@thing -15 -2 -2 21 -2 -1
   nothin+compil -3 -1 -8 12 0 0
-  nothin+to 22 -21 16 -15 -5 3
+  nothin+to 21 -21 16 -15 -5 3
   nothin+today -13 -1 -2 18 -1 -1
-  notice -15 19 -19 -10 12 13
-  notice+. -7 7 -8 -6 15 -1
-  notice+if -5 -1 -2 -4 -2 14
-  now -3 0 -11 -7 16 5
-  now+. 26 -10 -18 -32 24 9
-  now+on -19 21 8 -1 -2 -7
+  notice -16 19 -19 -10 14 13
+  notice+. -8 7 -8 -7 16 -1
+  notice+if -5 -1 -1 -3 -2 14
+  now -3 0 -11 -7 14 7
+  now+. 28 -9 -18 -32 22 11
+  now+on -20 21 8 -1 -2 -6
   nowher -4 -14 -4 19 4 -1
   nowher+. -4 -14 -4 19 4 -1
-  npc -11 -1 14 -2 0 0
-  nudge 5 17 -21 -1 0 0
-  nudges -10 26 -5 -6 -3 -3
-  number -4 -16 29 -10 8 -8
-  number+. -5 -13 29 -7 -2 -1
-  nurse 27 -8 -1 -2 -14 -2
-  obviou -5 -15 24 -1 -1 -2
-  of -21 -18 26 0 -15 28
-  of+@thing 9 -12 -7 1 13 -3
-  of+a -19 1 4 26 -4 -9
+  npc -12 -1 15 -2 0 0
+  nudge 4 18 -20 -1 0 0
+  nudges -10 26 -5 -6 -4 -3
+  number -5 -16 29 -10 9 -7
+  number+. -6 -13 29 -7 -2 -1
+  nurse 27 -8 -1 -2 -15 -2
+  obviou -5 -14 24 -1 -1 -2
+  of -20 -18 25 -1 -14 28
+  of+@thing 7 -12 -7 1 14 -3
+  of+a -20 1 4 27 -4 -8
   of+everyt -8 -17 8 21 -2 -2
-  of+it 16 -14 -7 13 -2 -6
-  of+me -19 -1 3 -5 -2 25
-  of+my -7 -7 42 -17 13 -23
-  of+rocks -8 -13 24 -2 0 -1
+  of+it 16 -13 -7 13 -2 -6
+  of+me -23 -1 3 -5 -2 28
+  of+my -8 -7 42 -17 13 -23
+  of+rocks -8 -13 24 -2 0 0
   of+shit -2 -1 -11 15 -1 -1
-  of+tea 16 -4 -6 -4 -2 -1
+  of+tea 17 -4 -6 -4 -2 -1
   of+that -6 -5 15 -2 0 -2
-  of+the -25 36 -24 -5 1 17
-  of+this -22 36 -19 -21 6 19
-  of+time 13 -1 -3 -4 -2 -4
+  of+the -25 36 -24 -6 1 17
+  of+this -26 36 -19 -21 9 21
+  of+time 17 -1 -3 -4 -4 -5
+  of+work -1 -4 -1 -6 13 -1
   of+you -28 41 -7 -4 -1 -1
   of+your -4 -13 20 -2 0 -1
-  off -56 -51 74 -37 34 35
-  off+. -8 -25 39 -10 27 -23
-  off+my 4 -2 15 11 -21 -7
-  off+the -17 -2 -2 -7 6 20
+  off -59 -52 73 -37 37 38
+  off+. -14 -26 38 -9 32 -22
+  off+my 5 -2 14 11 -20 -7
+  off+the -14 -2 -2 -7 5 19
   off+to -2 18 -15 0 0 0
-  off+withou -1 -13 9 -4 0 8
+  off+with -3 -10 10 -6 -2 12
+  off+withou -1 -13 9 -4 -1 10
   office 44 -2 -1 -17 -22 -2
-  office+. 17 0 -1 -9 -6 0
+  office+. 15 0 -1 -8 -5 0
   offlin 34 1 -31 -3 -1 -1
-  offlin+. 9 9 -15 -2 0 0
-  often 23 -8 -13 -1 0 0
-  oh -3 -46 56 13 -8 -13
+  offlin+. 8 9 -14 -2 -1 0
+  often 22 -8 -13 -1 0 0
+  oh -2 -46 57 13 -8 -13
   oh+great -4 -13 14 4 0 0
-  ok -4 53 -13 -43 14 -6
-  ok+. 11 36 -29 -30 24 -11
-  ok+that -36 43 -5 -2 0 0
-  old 7 2 8 -24 17 -11
+  ok -7 52 -13 -43 16 -6
+  ok+. 12 35 -29 -30 23 -12
+  ok+that -34 42 -5 -2 0 0
+  old 0 1 7 -24 24 -9
   old+@bot -13 0 14 0 0 0
-  old+@gadget 5 -7 16 -3 -10 -1
-  old+@pleasant -11 14 -2 -1 0 -1
-  old+@thing 26 -1 -2 -13 -10 -1
-  on 31 0 -62 1 19 11
-  on+. 25 15 -11 -11 -5 -13
-  on+@thing 14 1 -1 -11 -1 -1
-  on+a 6 -7 -6 16 -5 -3
-  on+friday 5 -4 -2 -10 15 -5
-  on+holida 18 0 0 -8 -8 -1
-  on+me -34 29 -16 31 -3 -7
-  on+my 27 -3 -7 -8 -14 6
-  on+purpos -10 -2 -1 -4 -8 24
-  on+the -16 -14 -21 21 15 15
+  old+@gadget 2 -7 15 -3 -7 -1
+  old+@pleasant -10 14 -2 -1 0 -1
+  old+@thing 23 -1 -2 -12 -7 0
+  on 29 0 -62 1 22 9
+  on+. 23 15 -11 -11 -5 -12
+  on+@thing 14 1 -1 -11 -1 -2
+  on+a 18 -9 -6 13 -7 -9
+  on+friday 3 -4 -2 -10 16 -5
+  on+holida 14 0 0 -8 -5 -1
+  on+me -30 29 -16 31 -7 -7
+  on+my 31 -2 -7 -10 -15 3
+  on+purpos -11 -2 -1 -4 -8 25
+  on+the -25 -14 -21 23 19 18
   on+thursd 12 -3 -1 -4 -3 -1
   on+you 11 5 -15 -1 0 0
-  on+your -14 31 -14 -1 -1 -1
-  once 3 -14 11 12 -8 -3
-  once+. 3 -14 11 12 -8 -3
-  one -33 8 6 27 -11 3
-  one+. 7 11 -23 25 -7 -13
-  one+@pleasant -5 9 -15 26 0 -14
-  one+@thing -8 -14 17 -3 9 0
+  on+your -14 30 -14 -1 -1 -1
+  once 3 -15 11 12 -8 -3
+  once+. 3 -15 11 12 -8 -3
+  one -27 8 6 28 -10 -5
+  one+. 6 12 -23 24 -7 -12
+  one+@pleasant -5 9 -15 25 0 -14
+  one+@thing 7 -14 17 -5 6 -11
   one+helps -4 6 -14 26 0 -14
-  one+more 25 -6 -10 -4 -2 -4
+  one+more 24 -6 -9 -4 -2 -3
   one+of -9 -5 -24 26 14 -3
-  one+thing -22 -3 20 8 -3 -1
+  one+thing -21 -3 20 8 -4 -1
   one+would -7 -2 -7 -9 -6 31
-  online 38 -4 -9 -9 -3 -13
-  only -31 -15 2 26 -16 34
-  only+one -9 1 -3 -6 -3 20
-  only+ten 14 -4 -2 9 -10 -7
-  only+thing -5 -9 -7 -2 -1 23
+  online 35 -4 -9 -9 -3 -10
+  only -31 -14 2 26 -16 33
+  only+one -10 1 -3 -6 -3 21
+  only+ten 14 -4 -2 9 -11 -7
+  only+thing -5 -8 -6 -2 -1 22
   open 35 -4 -23 -3 -2 -2
   open+. 35 -4 -23 -3 -2 -2
-  opinio -4 -17 23 -1 -1 -1
+  opinio -4 -17 22 -1 -1 -1
   opinio+. -2 -15 19 -1 0 0
-  or -5 18 -12 -11 12 -1
-  order -4 3 -5 -3 -13 21
-  other 36 -4 -18 -4 -4 -6
-  other+@bot -24 19 9 -2 0 0
-  other+@gadget 14 15 -22 -6 0 -1
-  other+@thing 27 -17 -18 9 0 0
+  or -10 19 -11 -11 12 1
+  order -6 3 -5 -3 -12 23
+  other 34 -4 -18 -3 -4 -5
+  other+@bot -24 19 9 -2 0 -1
+  other+@gadget 15 15 -22 -6 0 -1
+  other+@thing 27 -17 -19 9 0 0
   other+bot -6 30 -23 0 0 0
-  other+server 20 -12 -6 -2 0 0
-  our -44 25 -21 -8 57 -9
-  our+@loved_one -14 -1 -1 -4 21 -1
-  our+@person 7 -9 -2 -7 12 -2
-  our+@pleasant 20 -9 -1 -3 -7 -1
-  our+team 20 -9 -1 -3 -7 -1
-  out -39 -23 27 -3 57 -19
-  out+. -23 3 17 11 -15 6
-  out+my 20 -4 -3 -7 -1 -5
-  out+of -13 -5 36 -18 7 -6
+  other+server 21 -13 -6 -2 0 0
+  our -38 25 -21 -10 53 -9
+  our+@loved_one -2 -2 -2 -6 14 -1
+  our+@person 18 -10 -2 -9 5 -2
+  our+@pleasant 18 -8 -1 -3 -6 -1
+  our+dog 19 -1 -1 -3 -13 -1
+  our+team 18 -8 -1 -3 -6 -1
+  out -28 -23 27 -5 51 -21
+  out+. -28 4 18 11 -12 8
+  out+my 15 -4 -3 -7 3 -4
+  out+of -12 -6 35 -19 11 -9
   out+who -7 -2 -2 -2 -10 23
-  out+with 17 -23 -5 -10 26 -4
-  outsid 9 -3 -2 -6 32 -31
-  outsid+. 17 -1 -2 -4 7 -18
-  over -45 -4 12 15 -2 24
-  over+. -9 18 14 9 -39 7
-  over+the 5 -3 -4 -7 19 -10
-  overdo -14 -1 -1 -4 -8 28
+  out+with 14 -23 -5 -10 28 -4
+  outsid 3 -3 -2 -5 38 -30
+  outsid+. 22 -1 -2 -4 6 -21
+  over -55 -4 11 14 6 27
+  over+. -16 18 14 10 -34 9
+  over+the 5 -3 -4 -7 18 -9
+  overdo -24 -1 -1 -4 -7 36
   owe -7 13 -6 -1 0 0
-  own -13 -26 28 -4 -2 17
-  own+@living -10 -1 -2 -3 -2 17
+  own -7 -26 28 -6 -4 15
+  own+@living -12 -1 -1 -3 -2 18
   page 15 0 0 0 -7 -6
   page+. 15 0 0 0 -7 -6
   pages 19 -3 -7 -3 -2 -4
   pages+. 19 -3 -7 -3 -2 -4
   pain -6 -4 -8 -14 11 21
   pain+to -5 -3 -6 -11 -3 29
-  painfu 25 7 -27 -3 -1 -2
-  pal -6 17 -2 -3 -3 -3
-  pal+. -6 17 -2 -3 -3 -3
-  panic -11 -2 -2 -5 22 -3
-  panic+attack -11 -2 -2 -5 22 -3
-  paper 16 -3 10 -17 -5 -1
-  park 11 -2 -1 -10 -14 17
-  parkin -17 -14 15 11 8 -2
-  parkin+@thing -14 -14 15 16 -2 0
-  parkin+ticket -14 -14 15 16 -2 0
-  part+of 13 2 -2 -11 -2 0
-  partne -28 39 -5 2 0 -7
-  partne+. -5 30 -2 -9 -12 -2
-  pass -6 -1 -1 3 15 -9
-  passed -4 -4 -4 -14 36 -10
-  passed+@riddance -30 -1 -2 -4 41 -3
-  passed+away -30 -1 -2 -4 41 -3
-  passin -9 13 -13 -2 15 -5
-  passin+. -9 13 -13 -2 15 -5
-  pasta 26 -4 -1 -7 -8 -5
+  painfu 24 7 -27 -2 -1 -2
+  pal -6 16 -2 -3 -2 -3
+  pal+. -6 16 -2 -3 -2 -3
+  panic -10 -2 -2 -5 22 -3
+  panic+attack -10 -2 -2 -5 22 -3
+  paper 15 -3 10 -17 -4 -1
+  parent 1 -1 -1 -6 -5 12
+  park 8 -2 -1 -9 -12 17
+  parkin -21 -14 15 10 12 -2
+  parkin+@thing -15 -14 15 16 -2 0
+  parkin+ticket -15 -14 15 16 -2 0
+  part 11 8 -3 -12 -3 -1
+  part+of 15 2 -3 -12 -3 0
+  partne -28 39 -5 2 -1 -6
+  partne+. -6 31 -2 -8 -12 -2
+  pass -6 -1 -1 3 14 -9
+  passed -15 -4 -3 -14 45 -9
+  passed+@riddance -36 -1 -2 -4 44 -2
+  passed+away -36 -1 -2 -4 44 -2
+  passin -10 13 -13 -2 17 -5
+  passin+. -10 13 -13 -2 17 -5
+  pasta 25 -4 -1 -7 -7 -5
   pathet -3 -2 -6 12 0 -1
   pathet+. -3 -2 -6 12 0 -1
-  patien -3 -33 34 5 -3 -1
+  patien -3 -32 34 5 -3 -1
   patien+. 0 -18 19 0 0 0
   patien+with 0 -14 15 0 0 0
-  pause 99 -17 -25 -33 -5 -20
-  pause+. 42 -9 -14 -6 -5 -6
-  paused 41 -5 -5 -11 -14 -6
-  peace -8 23 -17 -7 -6 15
-  peacef -22 -4 4 -1 -1 24
-  people+. -18 0 0 27 -3 -6
-  pep -4 12 -7 -1 -1 0
-  perfec -14 11 -6 21 -10 -2
+  pause 100 -17 -25 -33 -7 -19
+  pause+. 41 -9 -14 -6 -5 -6
+  paused 38 -5 -4 -10 -13 -6
+  peace -11 22 -17 -7 -6 18
+  peacef -24 -4 4 -1 -1 25
+  people+. -18 0 0 26 -3 -6
+  pep -3 12 -7 -1 -1 0
+  perfec -12 11 -6 21 -12 -2
   perfec+. -21 5 -3 21 -2 -1
-  perman -10 -1 -3 -4 -3 21
-  perman+. -10 -1 -3 -4 -3 21
-  phone 14 -9 -7 -16 8 10
-  phone+. 12 0 -3 -19 -8 17
-  phone+too 15 -6 -1 -8 0 0
-  picked -3 -5 -6 15 -14 13
-  picked+a 3 -4 -4 -3 -8 15
-  pickin 23 -2 -1 -4 -12 -5
-  pictur -10 -1 -1 -4 -7 22
-  pills -12 -2 -1 -5 -9 29
-  pills+. -11 -2 -1 -4 -2 20
-  pings -8 -2 25 -9 -4 -2
-  piss -15 -9 19 10 -3 -2
-  pizza 55 -24 -8 -4 -8 -11
-  pizza+. 30 -5 -7 -2 -6 -10
-  plan -18 13 -26 10 -14 35
-  plan+. 4 -5 -9 18 -1 -5
-  plan+and -4 -1 -1 -1 -7 14
-  plan+is -5 21 -14 -1 -1 -1
-  plan+on -22 -2 -2 -1 -3 30
-  planne 12 9 -12 -6 -1 -2
-  play 1 6 15 -13 -7 -2
+  perman -12 -1 -2 -4 -3 22
+  perman+. -12 -1 -2 -4 -3 22
+  phone 14 -10 -7 -17 9 11
+  phone+. 12 0 -3 -20 -7 18
+  phone+too 15 -6 -2 -8 0 0
+  picked -3 -5 -6 15 -13 13
+  picked+a 3 -4 -4 -3 -7 15
+  pickin 19 -1 -1 -2 -13 -2
+  pickin+me 14 0 0 -1 -12 0
+  pictur -9 -1 -1 -4 -7 22
+  pills -8 -3 -1 -7 -11 30
+  pills+. -17 -2 -1 -4 -2 25
+  pings -8 -2 24 -9 -4 -2
+  piss -16 -9 19 10 -3 -2
+  pizza 60 -23 -8 -6 -9 -13
+  pizza+. 37 -5 -7 -4 -8 -13
+  plan -17 12 -26 10 -14 34
+  plan+. 4 -5 -9 17 -1 -5
+  plan+and -5 -1 -1 -1 -7 14
+  plan+is -4 21 -14 -1 -1 -1
+  plan+on -21 -2 -2 -1 -3 30
+  planne 12 8 -12 -6 -1 -2
+  play -2 6 15 -13 -5 -1
+  played 28 0 0 2 -19 -11
   pleasu -3 12 -6 -1 0 0
-  point -20 -2 5 -3 -8 28
-  point+in -8 -2 -1 -3 -5 19
-  pointl -3 -8 18 -5 -1 -1
-  poundi -15 -2 -1 18 2 -2
-  poundi+. -15 -2 -1 18 2 -2
-  prefer -10 -6 26 -4 -2 -4
-  presen -9 15 -7 1 0 0
-  printe -8 -1 -4 14 0 0
+  point -20 -2 5 -3 -7 27
+  point+in -8 -2 -1 -2 -5 18
+  pointl -4 -8 17 -5 -1 -1
+  poundi -14 -1 -1 17 1 -2
+  poundi+. -14 -1 -1 17 1 -2
+  prefer -9 -6 26 -4 -2 -5
+  presen -9 16 -7 1 0 0
+  printe -8 -1 -4 13 0 0
   proble -8 -5 -2 -4 -2 21
-  proble+. -6 -3 1 -10 -1 19
-  proces 14 -2 -3 -4 -2 -3
-  proces+. 14 -2 -3 -4 -2 -3
-  procra 46 -13 -8 -4 -7 -14
-  produc 24 -15 9 -5 -5 -8
+  proble+. -6 -2 1 -10 -2 19
+  proces 13 -2 -3 -4 -2 -3
+  proces+. 13 -2 -3 -4 -2 -3
+  procra 47 -13 -8 -4 -8 -15
+  produc 23 -15 9 -5 -5 -7
   produc+. 25 -12 2 -4 -4 -6
-  progra -5 -5 16 -2 -1 -2
-  progre 7 -11 -2 15 -6 -3
-  progre+. 7 -11 -2 15 -6 -3
+  progra -5 -5 16 -3 -1 -2
+  progre 5 -11 -2 15 -5 -2
+  progre+. 5 -11 -2 15 -5 -2
   projec -8 -1 -8 18 -1 -1
   projec+. -8 -1 -8 18 -1 -1
-  proper -2 16 -13 0 0 0
-  purpos -10 -2 1 -4 -8 24
-  push 0 29 -18 -4 -2 -5
-  put -10 22 -16 -15 7 11
-  puzzle 21 -3 -1 -2 -13 -2
-  python 16 -3 -2 -8 -2 -2
+  proper -3 16 -13 0 0 0
+  purpos -11 -2 1 -4 -8 25
+  push -1 29 -18 -4 -2 -4
+  push+. -4 12 -5 -1 -1 -2
+  put -14 22 -16 -15 12 11
+  puzzle 16 -3 -1 -2 -9 -1
+  python 16 -2 -2 -8 -2 -2
   questi 45 -28 -11 -3 -1 -2
-  quick 15 -3 -4 -3 -3 -3
-  quiero -49 -8 -13 -6 -3 78
-  quiet 22 -7 -3 -14 5 -4
-  quiet+. -4 -7 15 -2 0 -1
-  quit -10 -11 22 9 -3 -6
-  quit+. -6 -4 5 12 -1 -5
+  queue -8 -3 -1 18 -1 -5
+  quick 15 -3 -4 -3 -3 -2
+  quiero -48 -8 -13 -6 -3 77
+  quiet 23 -7 -3 -14 5 -4
+  quiet+. -5 -7 15 -2 0 -1
+  quit -11 -11 22 9 -3 -6
+  quit+. -7 -4 5 12 -1 -5
   rain 20 -1 -1 -4 -4 -10
   rain+. 20 -1 -1 -4 -4 -10
   rainin -8 -18 -2 31 -3 -1
-  rather 13 -13 12 -5 -1 -7
-  rating 16 -5 -2 -4 -3 -2
-  rating+. 16 -5 -2 -4 -3 -2
-  read 7 1 16 -19 9 -14
-  read+. 13 -6 16 -17 -2 -4
-  readin 27 -20 42 -15 -10 -24
-  readin+your -12 -8 22 -1 0 -1
-  real -9 -1 -9 30 -5 -7
+  ran 17 -2 -3 -3 -2 -8
+  rather 11 -12 13 -4 -1 -6
+  rating 15 -5 -2 -4 -2 -2
+  rating+. 15 -5 -2 -4 -2 -2
+  read 6 1 15 -19 10 -13
+  read+. 13 -6 16 -17 -2 -5
+  readin 26 -20 42 -15 -10 -24
+  readin+your -11 -9 22 -1 0 -1
+  real -9 -1 -8 30 -5 -7
   real+. -10 -15 -4 37 -4 -5
   real+person 13 -2 -4 -5 0 -2
-  reason -21 3 -8 20 -8 15
-  reason+. -12 -10 5 26 -3 -6
+  reason -21 3 -8 19 -9 15
+  reason+. -12 -10 5 26 -4 -6
   reason+i -3 16 -10 -3 0 0
-  reason+to -11 -1 -3 -3 -4 22
-  recap 29 -5 -7 -10 -4 -4
+  reason+to -12 -1 -3 -3 -5 23
+  recap 28 -5 -7 -10 -3 -3
   recap+. 16 -4 -5 -3 -1 -3
-  recap+of 13 -2 -1 -7 -2 -1
-  recomm 12 -18 14 -4 -2 -3
+  recap+of 12 -2 -1 -7 -2 -1
+  recomm 14 -19 14 -5 -2 -3
   reddit 17 -2 -4 -4 -2 -5
-  reddit+. 16 -2 -4 -4 -2 -5
-  regret -8 16 -12 -14 -2 19
-  relaps -31 -4 -4 -7 53 -6
-  rememb 20 5 -8 -13 9 -13
-  rememb+. -11 9 -5 -5 20 -8
-  remind 1 25 -10 -8 -4 -4
-  remind+me 12 0 -2 -4 -3 -2
+  reddit+. 16 -2 -4 -3 -2 -5
+  regret -7 16 -11 -13 -2 18
+  relaps -35 -5 -4 -7 56 -5
+  rememb 29 6 -8 -18 4 -13
+  rememb+. -12 9 -5 -5 21 -8
+  rememb+that 18 -2 -2 -6 -5 -3
+  remind 26 25 -10 -10 -19 -11
+  remind+me 39 -2 -2 -6 -19 -10
   rent -9 -4 -5 21 0 -3
-  replie 20 -1 -7 23 -25 -10
+  replie 17 -1 -7 24 -23 -9
   resear 15 -9 -5 -5 -15 20
-  resear+. 26 -8 -4 -4 -6 -4
-  rest -17 23 -1 -3 -1 -1
-  result 16 -2 -1 -13 5 -5
-  result+are 13 -1 0 -3 -8 0
-  resume 67 -15 -22 -15 -6 -9
-  resume+. 28 -7 -6 -7 -4 -5
+  resear+. 25 -8 -4 -3 -6 -3
+  rest -17 22 -1 -3 -1 -1
+  result 13 -2 -1 -13 7 -4
+  result+are 14 -1 0 -3 -9 0
+  resume 65 -15 -22 -15 -6 -8
+  resume+. 27 -7 -6 -6 -3 -5
   review -15 -1 -1 24 -5 -1
-  right 2 1 -18 20 6 -10
-  right+. 42 -48 10 6 -5 -4
-  right+now 5 -3 -14 0 16 -4
-  rock -2 22 -20 -1 0 0
+  right 1 1 -18 20 6 -9
+  right+. 43 -48 9 6 -5 -5
+  right+now 3 -3 -14 0 16 -3
+  rock -2 22 -19 -1 0 0
   rocks -11 -19 43 -5 -2 -7
   rocks+. -11 -19 43 -5 -2 -7
-  roomma -10 -1 -1 -5 -18 35
-  rough -33 7 -2 30 -1 -1
-  row -6 -1 -1 16 -6 -2
-  rude -9 -1 -1 28 -12 -5
-  ruined -11 -3 -4 25 -2 -5
+  roomma -12 -1 -1 -3 -17 35
+  rough -32 7 -2 29 -1 -1
+  round 16 3 -3 -1 -13 -3
+  row -8 -1 -1 17 -5 -2
+  rude 2 -1 -5 27 -8 -14
+  ruined -10 -2 -4 24 -2 -6
   rule -8 15 -7 0 0 0
   rule+. -8 15 -7 0 0 0
   runnin 30 -2 0 -12 -13 -3
-  sad -39 17 -17 41 -2 -1
-  safe -6 -2 -5 -8 14 7
-  said 30 13 0 -14 -28 -1
+  sad -38 17 -16 41 -2 -1
+  safe -6 -2 -4 -8 14 7
+  said 25 12 0 -13 -25 1
   said+. 11 12 -13 -3 -2 -4
-  said+@loss 12 -1 -1 -4 -8 2
-  said+goodby 12 -1 -1 -4 -8 2
-  said+hed 12 -1 -1 -1 -6 -4
-  said+it 22 -8 -3 -2 -9 0
-  sandwi 36 -7 -8 -8 -3 -10
+  said+@loss 12 -1 -1 -4 -8 1
+  said+goodby 12 -1 -1 -4 -8 1
+  said+it 23 -8 -3 -2 -10 0
+  sandwi 36 -7 -8 -8 -4 -10
   sarcas -14 3 20 -4 -2 -2
   save 10 -20 2 5 4 -1
-  saved -10 28 -10 -14 -2 9
-  saving -1 -41 40 -1 -1 3
-  saw -11 -22 -8 38 -10 13
-  say -19 -8 14 -17 43 -14
+  saved -11 28 -10 -14 -2 9
+  saving -2 -41 40 -1 -1 5
+  saw -7 -21 -8 37 -13 13
+  saw+my 1 -8 -5 19 -6 -1
+  say -17 -8 14 -17 41 -14
   say+. 20 8 -22 -4 -1 -1
-  say+that -10 -9 31 -3 -2 -7
-  saying -17 4 24 -20 -11 19
-  says+@loved_one 5 -1 0 -1 -15 12
-  says+@person 5 -1 0 -1 -15 12
-  scared 7 -2 -2 -13 -4 15
-  scared+of 28 -1 -1 -5 -13 -8
-  scared+to -14 0 0 -5 27 -7
+  say+that -10 -8 31 -3 -2 -7
+  saying -18 4 24 -19 -12 21
+  says+@loved_one 7 -1 0 -1 -16 12
+  says+@person 7 -1 0 -1 -16 12
+  says+she 7 -1 0 -1 -12 6
+  scared 3 -2 -2 -13 -2 16
+  scared+of 28 -1 -1 -5 -14 -8
+  scared+to -18 0 0 -6 30 -6
   schedu 1 -5 -14 27 -4 -5
   schedu+. 2 -5 -6 18 -4 -5
-  school -11 -3 -2 12 5 -2
-  school+. -23 -1 -1 14 12 -1
-  score 49 -23 1 -17 -5 -6
-  score+. 23 -12 -4 -3 -2 -3
-  scratc -18 -2 -1 -5 -5 33
-  scratc+until -18 -2 -1 -5 -5 33
-  scream -21 -3 -2 44 -11 -7
+  school+. -18 -2 -1 12 9 -1
+  score 48 -23 1 -16 -4 -5
+  score+. 23 -13 -4 -3 -1 -3
+  scratc -18 -2 -1 -5 -6 33
+  scratc+until -18 -2 -1 -5 -6 33
+  scream -31 -3 -2 49 -8 -5
   screw -2 -2 -8 13 0 0
-  script 13 -1 -6 -4 -1 -1
-  script+. 13 -1 -6 -4 -1 -1
-  sea 15 -2 -2 -2 -3 -6
-  sea+. 15 -2 -2 -2 -3 -6
-  season 27 -10 -3 -3 -9 -2
-  sec 19 -5 -7 -4 -1 -2
-  sec+. 19 -5 -7 -4 -1 -2
-  second 13 -8 13 -8 -5 -5
-  second+. -10 -6 17 0 0 0
-  see 53 -26 -34 -35 -16 58
-  see+. 19 -4 -1 -2 -5 -8
+  sea 14 -2 -1 -2 -2 -6
+  sea+. 14 -2 -1 -2 -2 -6
+  season 26 -9 -3 -3 -9 -2
+  sec 19 -5 -6 -4 -1 -2
+  sec+. 19 -5 -6 -4 -1 -2
+  second 14 -8 12 -8 -4 -6
+  second+. -9 -6 16 0 0 0
+  see 52 -26 -34 -35 -16 59
+  see+. 19 -4 -1 -2 -5 -7
   see+me 9 -19 -2 0 0 12
-  see+that 15 -2 -9 -1 0 -2
-  seen -14 22 24 -7 -15 -9
-  seen+. -11 28 -1 1 -13 -4
-  sees -11 -6 -3 -10 14 16
+  see+that 14 -2 -9 -1 0 -2
+  seen -16 22 24 -6 -15 -9
+  seen+. -12 28 -1 1 -13 -4
+  sees -12 -5 -3 -10 14 17
   self -33 -5 24 -8 -13 35
   send 25 -18 1 -4 -1 -3
   sense -3 -22 26 4 -2 -3
   sense+. -3 -22 26 4 -2 -3
-  sent 48 -24 -14 -3 -13 6
-  server 10 4 7 -16 -3 -1
-  server+. -11 6 12 -7 0 0
-  serves -4 -7 12 0 0 0
-  set 30 -25 -4 -1 0 0
-  settin 15 -12 -2 -6 7 -2
-  she 20 -3 -10 -19 7 6
-  she+is 31 8 -5 -13 -37 16
-  she+keeps -1 0 -1 5 -20 17
-  she+went -14 0 0 -4 20 -2
+  sent 48 -23 -14 -3 -13 6
+  server 13 4 7 -18 -4 -1
+  set 29 -24 -4 -1 0 0
+  settin 13 -12 -2 -6 9 -3
+  she 11 -3 -10 -19 13 7
+  she+is 23 8 -5 -12 -31 17
+  she+keeps -1 0 -1 5 -21 17
+  she+left 18 -7 -1 -4 -3 -2
+  she+went -17 0 0 -3 23 -1
   shit -16 -3 -12 35 -2 -2
-  shit+. -6 -5 -11 23 -1 -1
-  shop 25 -2 -1 -6 -11 -5
-  shop+. 20 -1 0 -5 -10 -4
-  shot 66 -6 -3 -26 -26 -6
-  should 13 1 -3 2 -22 8
-  should+@not -14 21 0 -7 -8 8
+  shit+. -6 -5 -11 23 -1 -2
+  shop 20 -2 -1 -5 -9 -3
+  shop+. 16 -1 0 -4 -8 -2
+  shoppi 26 -5 5 -1 -24 0
+  shot 59 -6 -3 -23 -21 -6
+  should 7 1 -3 2 -19 11
+  should+@not -12 22 0 -7 -8 5
   should+be -12 -2 10 5 -1 -1
-  should+call 13 -1 0 -2 -6 -4
-  should+have -23 -4 8 31 -2 -9
+  should+have -22 -4 7 31 -3 -9
   should+i 8 -8 -5 -7 -1 13
-  should+not -10 25 -11 -5 -8 8
-  show 74 -32 -17 -19 -5 -1
-  show+me 23 -12 -6 -4 -1 -1
-  showed -12 4 4 5 7 -8
-  shut -15 -8 19 11 4 -10
-  shut+up -13 -1 6 13 4 -10
-  sick 26 16 -40 -14 21 -10
+  should+not -8 26 -11 -5 -8 6
+  show 73 -32 -16 -18 -5 -2
+  show+me 22 -12 -6 -3 -1 -1
+  showed -14 5 4 5 8 -7
+  shut -17 -8 18 12 5 -11
+  shut+up -15 0 5 14 6 -10
+  sick 25 16 -39 -13 21 -10
   side -17 15 -10 15 -2 -1
+  sight -13 -1 11 -6 13 -4
+  sight+. -13 -1 11 -6 13 -4
   silenc -15 9 19 -5 -2 -5
-  silenc+. -14 18 7 -5 -2 -5
-  silenc+would -1 -10 12 -1 0 -1
+  silenc+. -13 18 7 -5 -2 -5
+  silenc+would -1 -10 12 -1 0 0
   silent -4 -6 12 -1 0 -1
   silent+. -4 -6 12 -1 0 -1
-  since -22 21 -26 10 20 -3
-  since+0 -18 -1 0 33 -13 -1
-  since+the -5 0 -1 -4 14 -4
-  since+we -9 -1 0 -3 18 -4
+  since -22 21 -26 11 19 -3
+  since+0 -17 -1 0 33 -13 -1
+  since+the -3 0 -1 -3 12 -5
+  since+we -7 -1 0 -3 15 -4
   since+you -1 22 -17 -2 0 0
-  single -15 -2 17 -2 -1 3
-  sink 22 -2 -4 -4 -10 -3
-  sink+. 22 -2 -4 -4 -10 -3
-  sister -10 -5 -5 7 -2 15
-  sister+. -16 0 -1 26 -6 -3
-  sister+is 28 -1 -1 -8 -14 -5
-  sister+keeps -6 -1 -1 13 -9 5
+  single -15 -2 17 -2 0 3
+  sink 15 -2 -4 -3 -5 -2
+  sink+. 15 -2 -4 -3 -5 -2
+  sister -19 -5 -5 10 1 17
+  sister+. -19 0 -1 26 -4 -2
+  sister+is 23 0 -1 -6 -11 -4
+  sister+keeps -7 -1 -1 13 -9 6
   sites 19 -6 -5 -3 -2 -3
   sites+. 19 -6 -5 -3 -2 -3
-  six -10 -3 -2 12 -2 5
+  six -14 -3 -2 13 1 5
   skin -4 -11 14 -2 -1 4
-  skip 2 -13 14 -1 0 0
-  slack 13 -1 -3 7 -2 -14
-  sleep -17 18 9 -28 13 4
-  sleep+. -18 -3 -2 7 7 9
-  sleep+and -5 -1 15 -6 -9 6
-  sleep+for 13 -1 0 -2 -3 -6
-  sleepi 2 12 -13 -4 8 -5
-  slept 5 -5 -6 -3 24 -15
-  slow 34 -1 6 -38 -1 0
+  skip 1 -13 14 -1 0 0
+  slack 14 -1 -3 7 -3 -14
+  sleep -17 19 9 -29 16 2
+  sleep+and -8 -1 15 -5 -8 8
+  sleepi 3 12 -13 -4 7 -5
+  slept 8 -6 -6 -4 20 -13
+  slow 33 -1 6 -38 -1 0
   smart -12 22 -7 -2 -1 -1
-  smarte -12 1 29 3 -6 -14
-  smarte+than -6 8 -10 13 -2 -3
-  smile -5 14 -7 -1 0 -1
-  socks -12 19 -21 15 -1 0
-  sofa 26 0 -3 -3 -9 -10
-  sofa+to 26 0 -3 -3 -9 -10
-  solid -6 22 -14 0 0 -1
-  solid+@output -6 22 -14 0 0 -1
-  some 68 -22 -3 -8 -10 -25
-  someon -60 2 32 -16 45 -2
-  someon+else -27 -8 21 5 1 8
-  someth -24 -22 15 -4 37 -1
+  smarte -13 1 29 3 -6 -14
+  smarte+than -5 8 -10 13 -2 -3
+  smile -6 14 -7 -1 0 -1
+  socks -12 19 -20 15 -1 0
+  sofa 20 0 -2 -3 -7 -8
+  sofa+to 20 0 -2 -3 -7 -8
+  solid -5 22 -14 0 0 -1
+  solid+@output -5 22 -14 0 0 -1
+  some 72 -22 -4 -9 -10 -27
+  someon -68 2 32 -15 48 1
+  someon+else -30 -8 21 6 0 12
+  someth -26 -23 15 -4 38 0
   someth+. 15 11 -25 -1 0 0
-  someth+i -13 -3 18 8 -13 2
-  son -8 -1 -1 -4 0 14
-  song 27 -7 -1 -17 -1 -2
-  soon 5 -10 -13 -44 -8 70
-  soon+. 14 -8 -11 -28 -7 40
-  soon+none -5 -2 -2 -15 -1 24
-  sorry -41 84 -31 -11 -10 10
+  someth+i -12 -2 18 8 -13 1
+  son -5 -1 -1 -7 -2 15
+  song 26 -7 -1 -16 -1 -2
+  soon 1 -10 -12 -44 -7 73
+  soon+. 9 -7 -10 -28 -6 43
+  soon+none -5 -2 -2 -14 -1 24
+  sorry -42 83 -31 -11 -9 10
   sorry+. -21 37 -24 -4 -3 15
   sorry+for -6 13 -4 -1 -1 -1
-  sorry+i -7 18 -3 -3 -3 -1
+  sorry+i -8 18 -3 -3 -3 -1
   sounds -3 -8 -13 -9 -2 34
-  soup 18 -1 -1 -7 -8 -2
-  soup+. 18 -1 -1 -7 -8 -2
-  space -8 -5 -2 -2 -2 19
-  spam -9 -5 25 -9 -1 -2
-  spanis 23 -2 -10 -5 -4 -2
-  spanis+. 23 -2 -10 -5 -4 -2
-  spare -11 -8 33 -13 -1 -1
-  spare+me -11 -8 33 -13 -1 -1
-  speak -21 -17 44 -3 -1 -1
+  soup 15 -1 0 -7 -5 -2
+  soup+. 15 -1 0 -7 -5 -2
+  space -11 -5 -2 -2 -2 22
+  spam -8 -5 25 -9 -1 -2
+  spanis 22 -2 -10 -5 -4 -2
+  spanis+. 22 -2 -10 -5 -4 -2
+  spare -12 -8 34 -13 -1 -1
+  spare+me -12 -8 34 -13 -1 -1
+  speak -20 -17 43 -4 -1 -2
   speak+. -22 -12 35 -1 0 0
-  spent -2 -3 -2 26 -13 -6
-  spent+the 13 -1 -1 7 -12 -5
-  spread -2 -4 12 -4 2 -3
-  spying 16 -17 3 -1 0 0
-  spying+on 16 -17 3 -1 0 0
-  stand -9 -9 12 19 -9 -3
-  star -18 13 10 -3 -1 -2
-  star+. -18 12 11 -3 -1 -2
-  start -31 9 -2 3 32 -10
-  start+. -11 -12 20 8 -2 -3
+  spent -1 -3 -2 25 -13 -6
+  spent+the 14 -1 -1 6 -12 -5
+  spread -2 -4 12 -3 2 -3
+  spying 15 -17 3 -1 0 0
+  spying+on 15 -17 3 -1 0 0
+  stand -9 -9 12 18 -9 -3
+  star -18 13 10 -3 -1 -1
+  star+. -18 12 11 -3 -1 -1
+  start -31 8 -2 3 32 -10
+  start+. -10 -12 20 7 -3 -3
   start+tracki 25 -5 -14 -3 -1 -2
-  starte -2 7 -15 20 -8 -2
-  stats 22 -5 -5 -4 -5 -4
-  stats+. 24 -4 -4 -9 -4 -3
-  status 22 -5 -5 -7 -2 -3
-  stay -33 18 54 -18 -17 -3
+  starte 4 7 -15 18 -11 -3
+  statio 21 -1 0 -1 -16 -3
+  statio+. 21 -1 0 -1 -16 -3
+  stats 21 -5 -4 -4 -4 -3
+  stats+. 23 -4 -4 -9 -3 -3
+  status 21 -5 -5 -6 -2 -3
+  stay -21 17 54 -18 -17 -14
   stay+awesom -8 19 -8 -2 0 -1
-  stayin -1 -1 0 -8 12 -2
-  stayin+at -1 -1 0 -8 12 -2
-  steppi -6 -2 -2 -4 -8 21
-  stop 28 -19 20 -25 4 -8
-  stop+. -22 -18 40 -6 3 2
-  stop+@pester -15 -9 30 8 -4 -10
-  stop+being -5 13 -13 -6 -1 12
-  stop+the 33 -3 -24 -3 -2 -1
-  stop+tracki 27 -3 -18 -4 -1 -1
-  stoppe -28 -9 12 -5 33 -4
-  story 2 -11 -10 31 -3 -8
+  stayed 5 -4 13 -2 -12 -1
+  stayin -2 -1 0 -8 13 -2
+  stayin+at -2 -1 0 -8 13 -2
+  steppi -5 -2 -2 -4 -8 20
+  stop 27 -20 19 -25 4 -5
+  stop+. -21 -18 40 -6 3 2
+  stop+@distress -2 0 -1 -2 12 -6
+  stop+@pester -13 -9 30 7 -4 -11
+  stop+being -10 13 -13 -5 -1 16
+  stop+the 32 -3 -23 -3 -2 -2
+  stop+tracki 28 -3 -18 -4 -1 -1
+  stoppe -32 -9 12 -5 36 -3
+  story 3 -10 -9 31 -5 -9
+  story+. 19 -9 -4 -3 -2 -1
   streak 17 -2 -4 -5 -2 -4
   streak+. 12 -2 -4 -4 -1 -1
-  stroke -16 -2 -3 -3 24 -1
-  stroke+. -16 -2 -3 -3 24 -1
-  stuck -16 23 -23 16 -1 0
-  studie 1 -3 -1 15 -4 -8
+  stroke -15 -2 -2 -2 24 -1
+  stroke+. -15 -2 -2 -2 24 -1
+  stuck -15 23 -22 15 -1 0
+  studie -1 -3 -1 17 -4 -7
   study -3 12 -2 -4 -3 -1
-  study+@pleasant -8 14 -3 -1 -2 0
-  studyi 35 4 -28 4 -10 -4
-  studyi+. 21 -5 -11 7 -8 -3
+  study+@pleasant -8 13 -3 -1 -2 0
+  studyi 34 4 -28 4 -10 -4
+  studyi+. 20 -5 -11 7 -8 -3
   stuff -27 23 -9 -8 2 19
   stupid -24 -13 18 38 -9 -10
-  stupid+. -9 -7 -7 28 -2 -2
-  stupid+@output -7 -3 27 -11 -4 -2
-  suck -17 9 -1 15 -5 -1
-  sucks -7 -3 -20 36 -3 -3
-  sucks+. -6 -3 -18 31 -1 -3
-  suicid -42 -7 -6 -20 -24 98
-  suicid+. -33 -6 -5 -18 -22 84
-  summar 24 15 -25 -8 -2 -3
+  stupid+. -9 -7 -7 27 -2 -2
+  stupid+@output -7 -3 26 -10 -4 -2
+  suck -17 9 -1 15 -6 -1
+  sucks -8 -3 -20 37 -3 -3
+  sucks+. -7 -3 -18 32 -1 -3
+  suicid -49 -7 -6 -19 -20 101
+  suicid+. -41 -5 -5 -17 -18 87
+  summar 24 14 -25 -8 -2 -3
   summar+. 28 -1 -20 -5 -1 -1
   summar+are -10 17 -4 -2 0 -1
-  sunday 0 -2 -2 -7 17 -6
-  sunday+. 0 -2 -2 -7 17 -6
+  sunday -2 -2 -2 -7 18 -5
+  sunday+. -2 -2 -2 -7 18 -5
   sunshi -6 20 -11 -3 0 0
   sunshi+. -6 20 -11 -3 0 0
   suppor 40 -14 -13 -11 -1 -1
-  suppos -3 -7 26 -4 -4 -8
-  suppos+to -19 -5 28 -1 -1 -3
-  sure 24 0 -8 -6 -7 -3
-  surviv 1 -7 -8 -13 -15 43
-  swallo -20 -3 -3 -5 -6 36
+  suppos -6 -7 27 -4 -3 -7
+  suppos+to -20 -5 28 -1 -1 -2
+  sure 25 0 -8 -7 -9 -1
+  surviv -3 -7 -8 -13 -13 43
+  swallo -20 -3 -2 -5 -6 36
   sweet -14 37 -29 -4 12 -1
   sweet+of -4 16 -12 0 0 0
   sweeti -10 16 -4 -1 0 0
   sweeti+. -10 16 -4 -1 0 0
-  switch 11 -13 27 -8 -7 -10
-  take -43 27 11 -20 15 9
-  take+. -24 -2 -3 -2 26 5
-  take+a 8 16 2 -10 -7 -10
-  take+it -10 21 -8 -3 8 -8
-  taking -11 -6 2 -18 26 7
-  talk -17 17 47 -13 -15 -19
+  switch 10 -13 27 -8 -7 -8
+  tab 12 -1 -1 -1 -6 -2
+  take -27 26 11 -22 12 0
+  take+. -25 -2 -3 -2 26 6
+  take+a 4 16 3 -9 -6 -8
+  take+it -11 21 -8 -3 8 -8
+  take+my 29 -2 -1 -4 -8 -13
+  takes 21 -9 10 -19 -1 -2
+  taking -20 -5 2 -13 29 7
+  talk -17 18 47 -13 -16 -19
   talk+. -11 6 16 -2 -7 -2
   talk+to -24 11 29 -5 -2 -8
-  talkin -20 -5 30 1 -14 8
-  talkin+about -17 -3 7 -2 -4 19
-  talkin+to 4 -7 14 -7 -1 -3
-  talks -10 27 -6 -2 -5 -3
-  talks+. -10 30 -10 -2 -5 -3
-  tea 29 -8 -7 -5 -3 -6
-  tea+. 12 -3 -2 -1 -1 -5
-  teache 5 -6 -2 -5 12 -5
-  team 25 0 -5 -12 -4 -5
-  team+. -14 23 -3 -4 -2 -1
-  team+is 24 -12 -1 -5 -5 -1
-  tell -18 -21 11 17 -21 32
-  tell+me -5 -14 26 -7 -22 22
-  tell+you 6 0 -28 25 0 -2
-  ten 23 -7 -2 8 -14 -7
-  ten+. 23 -7 -2 8 -14 -7
-  terrib -13 9 -2 14 -4 -4
+  talkin -20 -5 29 2 -15 8
+  talkin+about -17 -3 6 -2 -3 19
+  talkin+to 4 -7 13 -7 -1 -3
+  talks -11 27 -6 -2 -5 -3
+  talks+. -10 30 -9 -2 -5 -3
+  taught 0 15 -7 -1 -4 -2
+  taught+me 0 15 -7 -1 -4 -2
+  tea 31 -8 -7 -5 -3 -7
+  tea+. 13 -3 -2 -1 -1 -6
+  team 25 -1 -5 -13 -2 -4
+  team+. -13 23 -3 -4 -3 -1
+  team+is 24 -12 -1 -5 -4 -1
+  tell -21 -21 11 18 -20 34
+  tell+me -9 -14 26 -7 -21 24
+  tell+you 6 -1 -28 25 0 -1
+  ten 24 -7 -2 8 -15 -7
+  ten+. 24 -7 -2 8 -15 -7
+  terrib -12 9 -2 13 -4 -3
   terrib+@output -3 -9 22 -9 0 -1
   terrib+@thing -6 -3 -5 15 -1 0
-  test -31 -6 -2 35 10 -5
-  test+. 2 -3 -2 12 -6 -4
-  than -11 3 13 -1 -8 4
-  than&you -14 13 7 -4 -1 -1
+  test -31 -5 -2 35 9 -5
+  test+. 2 -3 -1 12 -6 -4
+  than -12 3 13 -1 -8 4
+  than&you -15 14 7 -4 -1 -1
   than+i -1 17 -15 0 0 0
   than+my -2 28 -23 -2 0 0
-  than+you -4 -10 15 -1 0 0
-  thank -9 26 -26 -2 0 12
-  thank+you -9 26 -26 -2 0 12
-  thanks -59 56 40 -19 -19 2
-  thanks+. 4 -5 28 -15 -5 -7
+  than+you -4 -9 15 -1 0 0
+  thank -9 26 -26 -2 0 11
+  thank+you -9 26 -26 -2 0 11
+  thanks -58 56 40 -19 -19 1
+  thanks+. 4 -5 28 -14 -5 -7
   thanks+@pleasant 26 -15 -8 -2 0 -1
   thanks+a -12 2 11 2 -1 -2
-  thanks+buddy 27 -19 -5 -2 0 -1
-  thanks+for -40 52 7 -31 -9 21
-  that 25 46 13 -25 -55 -4
-  that+. -9 4 3 16 -16 3
-  that+@gadget 13 3 -14 -1 0 -1
-  that+@output -24 33 -5 -2 -1 -1
-  that+@pleasant -20 -22 35 -7 -2 17
-  that+@thing -8 -10 -3 44 -6 -17
+  thanks+buddy 27 -18 -5 -2 0 -1
+  thanks+for -40 52 7 -31 -9 20
+  that 26 46 13 -27 -58 -1
+  that+. -10 3 3 16 -15 2
+  that+@gadget 14 3 -15 -1 0 -1
+  that+@output -25 33 -5 -2 -1 -1
+  that+@pleasant -20 -21 35 -7 -2 15
+  that+@thing -10 -10 -3 46 -5 -17
   that+again 24 -6 -5 -3 -2 -7
-  that+exam -12 -3 -1 17 -1 -1
-  that+i -4 -11 -10 -8 -7 39
-  that+is -22 51 33 -41 -9 -12
-  that+movie 13 -3 -1 -4 -3 -2
+  that+exam -13 -3 -1 18 -1 -1
+  that+i -9 -10 -10 -8 -6 42
+  that+is -20 50 33 -41 -9 -13
+  that+made -12 11 5 -2 -1 -2
+  that+movie 12 -3 -1 -4 -3 -2
   that+nudge -8 13 -4 0 0 0
-  that+score 14 -9 -4 -1 0 -1
-  that+someon -6 -2 -2 -2 -2 15
-  that+suppos -19 -5 28 -1 -1 -3
-  that+was -7 32 8 -18 -7 -8
-  that+worked -4 -13 19 0 0 -1
-  the 13 -15 -22 -7 21 10
-  the+@bot 13 -14 -7 9 -1 0
-  the+@dull_object 24 -5 -10 0 -2 -6
-  the+@gadget 34 -23 -17 27 -22 2
+  that+score 15 -9 -4 -1 0 -1
+  that+someon -10 -3 -2 -1 -2 18
+  that+suppos -20 -5 28 -1 -1 -2
+  that+was -6 31 8 -17 -7 -8
+  that+worked -4 -12 19 0 0 -1
+  the 11 -15 -21 -6 21 10
+  the+@bot 13 -14 -7 8 -1 -1
+  the+@dull_object 30 -5 -11 -1 -7 -6
+  the+@gadget 33 -23 -15 27 -23 2
   the+@hush -14 13 13 -5 -2 -5
-  the+@living 4 21 -17 -8 -3 2
+  the+@living 4 21 -17 -7 -3 2
   the+@loss -28 -2 -2 -2 40 -5
-  the+@loved_one 8 -4 -2 15 -10 -7
-  the+@means -14 -16 -3 -5 -13 50
-  the+@medical 1 -17 -12 -14 54 -13
-  the+@output 0 28 -14 -7 -4 -4
-  the+@person -10 -14 2 28 -5 -1
+  the+@loved_one 7 -4 -3 17 -10 -7
+  the+@means -20 -14 -3 -5 -12 54
+  the+@medical 9 -17 -12 -15 48 -14
+  the+@output 0 28 -13 -7 -4 -4
+  the+@person -2 -15 2 24 -6 -3
   the+@pleasant -13 -7 28 -5 -1 -2
-  the+@riddance -20 -10 31 10 -5 -6
-  the+@thing 9 32 -7 20 -51 -4
-  the+@unpleasant 19 -11 15 -24 0 1
+  the+@riddance -19 -10 31 9 -5 -6
+  the+@thing 16 32 -6 17 -56 -3
+  the+@unpleasant 18 -11 16 -25 0 1
   the+app 10 -6 -16 12 0 0
-  the+baby -7 -3 -1 20 -3 -6
+  the+baby -14 -3 -2 22 2 -5
+  the+bathro -10 0 0 -2 14 -1
   the+best -9 29 -9 -7 -2 -2
-  the+bridge -6 -3 -4 -4 -8 25
-  the+bus 5 -6 -1 -8 -7 17
-  the+car -1 0 0 -11 -2 14
-  the+chart 24 -6 -11 -2 -3 -3
-  the+compan 13 -3 -3 -8 3 -2
-  the+day 30 1 -3 -28 7 -7
-  the+deadli -30 -1 0 38 -5 -2
+  the+bridge -5 -3 -4 -4 -8 24
+  the+bus 13 -6 -1 -13 -9 16
+  the+car 2 0 0 -11 -5 14
+  the+chart 25 -5 -10 -2 -3 -3
+  the+compan 12 -3 -3 -8 4 -2
+  the+day 26 1 -3 -27 9 -6
+  the+deadli -29 -1 0 38 -6 -2
   the+dishes 17 -1 -3 -4 -5 -4
-  the+doctor -1 -2 -7 -3 20 -6
-  the+dog 15 -1 -1 -5 -7 -1
-  the+dumbes -8 -5 16 1 -1 -2
-  the+essay 17 -1 0 -9 -2 -4
-  the+file 1 -13 -3 17 0 0
-  the+good -11 15 -1 -3 0 0
-  the+gym 18 0 -1 -2 -13 -2
+  the+doctor 0 -2 -7 -4 20 -7
+  the+dog 14 -1 -1 -5 -6 -1
+  the+dumbes -7 -5 16 0 -1 -2
+  the+essay 16 -1 0 -9 -2 -4
+  the+file 1 -13 -3 16 0 0
+  the+fridge 21 -1 -4 -6 -6 -4
+  the+good -10 15 -1 -3 0 0
+  the+gym 17 0 -1 -2 -12 -2
   the+honest -5 12 -3 -2 0 -1
-  the+hospit -24 -1 0 -4 30 -2
-  the+house 8 -3 -2 -13 20 -11
-  the+job 16 0 -1 -7 -7 0
-  the+kids -15 -1 -3 11 -2 9
-  the+kitche 17 -1 -1 -4 -8 -3
-  the+last 14 -12 3 8 -17 4
+  the+hospit -24 -1 0 -4 31 -2
+  the+house 4 -3 -2 -12 23 -10
+  the+job 16 0 -1 -8 -7 0
+  the+kids -13 -3 -3 8 2 8
+  the+kitche 25 -3 -3 -5 -8 -7
+  the+last 11 -12 3 9 -15 4
   the+lectur 13 -1 21 -31 -1 -1
-  the+librar 22 -1 0 -15 -2 -3
+  the+librar 24 -1 0 -16 -3 -3
   the+meetin 26 -1 0 -19 -4 -2
-  the+mornin 25 -1 -3 -4 -15 -2
-  the+new 16 -1 -3 -2 -9 -2
-  the+night -3 -3 -3 -7 -3 19
-  the+nudges -10 30 -9 -5 -3 -3
-  the+office 34 -1 -1 -14 -16 -2
-  the+only -7 3 -15 -3 -1 23
-  the+other 38 -15 -23 7 -2 -4
-  the+park 13 -2 -1 -4 -5 -1
-  the+pause 16 -1 -1 -8 -3 -3
-  the+pills -6 0 -1 -2 -8 17
-  the+point -19 -6 11 1 -2 14
+  the+mornin 26 0 -3 -4 -16 -2
+  the+new 15 -1 -3 -2 -7 -1
+  the+night 1 -4 -3 -8 -6 19
+  the+nudges -10 29 -8 -6 -3 -2
+  the+office 36 -1 -1 -14 -18 -2
+  the+only -8 4 -15 -2 -1 22
+  the+other 36 -16 -22 7 -2 -4
+  the+pause 15 -1 -1 -8 -2 -3
+  the+pills -9 0 -1 -2 -8 19
+  the+point -18 -6 11 1 -2 13
   the+push -9 17 -4 -1 -1 -2
   the+reason 2 14 -10 -4 -1 -1
   the+sarcas -14 3 20 -4 -2 -2
-  the+sea 15 -2 -2 -2 -3 -6
-  the+server -4 -7 22 -9 -3 -1
-  the+shop 25 -2 -1 -6 -11 -5
-  the+silenc -14 19 6 -5 -2 -5
-  the+test -26 -2 -1 20 13 -5
+  the+sea 14 -2 -1 -2 -2 -6
+  the+server -2 -6 22 -10 -3 -1
+  the+shop 20 -2 -1 -5 -9 -3
+  the+silenc -13 19 6 -5 -2 -5
+  the+statio 21 -1 0 -1 -16 -3
+  the+test -26 -2 -1 20 12 -5
   the+though -13 -2 -5 -5 -6 31
-  the+timer 33 -3 -24 -3 -2 -1
-  the+train -20 -9 -2 -6 23 14
-  the+way 1 -12 21 -8 4 -6
+  the+timer 32 -3 -23 -3 -2 -2
+  the+train -19 -9 -2 -6 23 13
+  the+vet 20 -4 -2 -5 -5 -3
+  the+way -4 -11 20 -8 7 -5
   the+weathe 13 -2 0 -10 -1 0
-  the+weeken 1 -1 -1 -8 12 -3
-  the+whole -31 -3 -2 30 -14 19
-  the+world 4 21 -17 -8 -3 2
-  the+worst -18 -11 10 25 6 -12
-  the+wrong 16 -4 -24 14 -2 -1
-  their 5 -14 -2 8 9 -6
-  their+@thing -12 -5 -1 12 12 -5
-  them -11 -2 -1 -10 0 24
-  then 28 -10 -11 -10 16 -12
+  the+whole -30 -3 -2 30 -14 19
+  the+world 4 21 -17 -7 -3 2
+  the+worst -17 -11 10 25 6 -12
+  the+wrong 16 -3 -23 14 -2 -1
+  their 9 -13 -2 7 6 -7
+  their+@loved_one 26 -8 -1 -6 -9 -2
+  their+@thing -17 -5 -1 13 15 -5
+  them -13 -2 -1 -10 1 24
+  then 27 -10 -11 -10 17 -12
   then+. 34 -10 -10 -5 -4 -4
-  then+rememb -6 -1 -1 -5 20 -8
+  then+rememb -7 -1 -1 -5 21 -8
   therap -10 22 -12 -1 0 0
   therap+. -10 22 -12 -1 0 0
-  there 2 12 -22 -43 24 28
-  there+. 50 -24 -2 -6 -11 -7
-  there+is -20 29 -18 -33 12 29
+  there 1 12 -22 -43 24 29
+  there+. 49 -24 -2 -6 -10 -7
+  there+is -20 29 -17 -32 11 31
   these -15 9 23 0 -8 -9
-  they 12 -12 -14 -22 53 -17
-  they+are -14 -2 -1 -4 21 -1
-  they+change 12 -3 -1 8 -14 -2
-  they+found -1 -4 -1 -12 19 -1
-  they+moved 6 -2 -1 12 -12 -2
+  they 5 -12 -13 -22 58 -17
+  they+are -16 -2 -1 -4 23 -1
+  they+change 13 -3 -1 8 -15 -2
+  they+found 1 -4 -1 -12 18 -1
+  they+moved 6 -2 -1 12 -13 -3
   they+said 15 -3 -1 -4 -6 -1
-  theyd -2 -3 -11 17 0 -2
-  theyd+all -2 -3 -11 17 0 -2
-  thing -61 19 71 -22 -13 6
-  thing+. 3 11 16 -15 -4 -10
+  theyd -2 -3 -11 18 0 -2
+  theyd+all -2 -3 -11 18 0 -2
+  thing -61 19 72 -22 -14 6
+  thing+. 2 11 16 -15 -4 -9
   thing+i -2 -9 18 -5 -1 -2
-  thing+is -2 9 11 -16 0 -1
+  thing+is -2 9 10 -15 0 -1
   thing+right -18 -1 21 -1 0 0
-  things -46 25 -15 19 16 1
-  things+. -7 2 -3 -3 -6 17
-  things+up -17 17 -7 23 -6 -10
-  think 16 -49 -9 -12 10 45
-  think+. 36 -19 -8 -8 -8 7
-  think+about -23 -2 -3 -5 -5 38
-  think+i -5 -21 -2 13 15 -1
+  things -53 24 -16 19 23 2
+  things+. -8 2 -3 -3 -6 18
+  things+up -16 17 -7 23 -6 -11
+  think 14 -49 -9 -12 10 46
+  think+. 37 -19 -7 -8 -8 5
+  think+about -22 -2 -3 -5 -6 38
+  think+i -7 -21 -2 13 16 1
   think+you 22 0 -18 -3 0 -1
-  thinki -7 11 -18 -18 -14 47
-  thinki+about 9 -8 -12 -12 -11 35
-  thinks -18 -6 36 -5 -5 -2
-  thinks+@loved_one -17 -5 34 -5 -5 -2
-  thinks+@person -17 -5 34 -5 -5 -2
-  thinks+he -17 -5 34 -5 -5 -2
-  this -26 19 2 32 -35 8
-  this+. -42 15 34 13 -15 -4
-  this+@bot 9 -11 14 -11 -1 -1
-  this+@gadget -23 13 4 18 -7 -5
-  this+@living -16 -1 -1 -9 -4 30
-  this+@thing -5 -14 -55 38 38 -2
-  this+app 22 -5 -13 -4 0 0
-  this+bad -7 -18 14 13 -1 -2
+  thinki -6 11 -18 -18 -15 46
+  thinki+about 11 -8 -12 -12 -12 34
+  thinks -17 -6 36 -5 -6 -2
+  thinks+@loved_one -17 -5 34 -5 -6 -2
+  thinks+@person -17 -5 34 -5 -6 -2
+  thinks+he -17 -5 34 -5 -6 -2
+  this -21 19 2 32 -34 2
+  this+. -43 15 34 13 -16 -3
+  this+@bot 9 -10 15 -10 -1 -1
+  this+@gadget -23 13 4 19 -7 -5
+  this+@living -1 -3 -1 -9 -4 19
+  this+@thing -4 -14 -55 36 36 0
+  this+app 22 -5 -12 -4 0 0
+  this+bad -7 -17 14 12 -1 -2
   this+bot -13 -5 27 -7 -1 -1
-  this+bug -23 -1 0 27 -2 -2
-  this+day -8 -1 -1 12 -2 0
-  this+essay -19 -2 -1 24 -1 -1
-  this+is 14 7 -35 -8 -18 41
-  this+job -2 -2 -17 26 -4 -1
-  this+life -13 0 -1 -7 -1 23
-  this+mornin 14 -22 -5 -22 40 -5
+  this+bug -23 -1 0 28 -2 -2
+  this+day -9 -1 -1 12 -2 0
+  this+essay -20 -2 -1 25 -1 -1
+  this+is 10 7 -35 -6 -19 43
+  this+job -2 -2 -17 26 -5 -1
+  this+life -17 0 -1 -7 -1 26
+  this+mornin 17 -21 -5 -21 36 -6
   this+server -4 28 -18 -6 0 0
-  this+song 27 -7 -1 -17 -1 -2
-  this+thing -18 21 34 -22 -4 -10
-  this+weeken 36 -2 -1 -9 -19 -5
-  this+will -5 -2 -2 -15 -1 24
-  this+year -9 1 -2 -6 16 0
-  those -7 -3 -20 32 -1 -1
+  this+song 26 -7 -1 -16 -1 -2
+  this+thing -19 21 34 -22 -5 -9
+  this+weeken 26 -2 -1 -7 -14 -4
+  this+will -5 -2 -2 -14 -1 24
+  this+year -7 1 -2 -6 14 0
+  those -8 -3 -20 32 -1 -1
   though -16 -13 -8 4 -6 39
-  though+. 17 -4 3 -10 -2 -5
+  though+. 16 -4 3 -9 -1 -5
   though+are -13 -2 -5 -5 -6 31
-  three 37 -10 -6 -7 -5 -9
-  three+. 17 -6 -3 -1 -7 0
-  throug -22 7 25 -16 0 6
-  throug+. -21 7 30 -1 -14 -1
-  throug+my 14 -3 -1 -9 0 -2
-  throug+the -11 4 -1 -5 15 -2
-  throw -19 -12 15 8 29 -21
-  throw+my -12 -10 16 15 -2 -6
+  three 35 -10 -6 -7 -4 -8
+  three+. 17 -6 -3 -1 -6 0
+  throug -15 7 25 -17 -6 6
+  throug+. -22 7 30 -1 -13 -1
+  throug+my 12 -2 -1 -9 2 -1
+  throw -22 -12 15 10 30 -21
+  throw+my -16 -10 16 16 -1 -5
   thursd 12 -3 -1 -4 -3 -1
   thursd+. 12 -3 -1 -4 -3 -1
-  ticket -14 -14 15 16 -2 0
-  ticket+. -14 -14 15 16 -2 0
-  tight -7 12 -1 -5 8 -6
-  time 33 -32 5 -48 -11 52
-  time+is 6 -4 -2 -2 -14 15
+  ticket -15 -14 15 16 -2 0
+  ticket+. -15 -14 15 16 -2 0
+  tight -9 12 -1 -5 9 -6
+  time 30 -33 5 -48 -7 52
+  time+is 6 -4 -2 -2 -12 15
   time+to -7 -5 6 -4 -2 12
   time+you -6 -1 -4 -1 0 12
   timer 27 -15 -5 -3 -2 -2
-  timer+. 18 -14 -2 -1 -1 0
+  timer+. 17 -14 -1 -1 -1 0
   timezo 44 -14 -26 -3 0 0
   timezo+. 44 -14 -26 -3 0 0
   tips 13 -5 -4 -2 -1 -1
   tips+. 13 -5 -5 -2 -1 -1
-  tired 14 -4 -1 -6 -5 1
-  tired+. 24 -4 -4 -3 -2 -10
-  tired+of -13 0 3 -1 -2 13
-  to -14 -26 -6 -23 7 62
+  tired 13 -4 -1 -6 -5 2
+  tired+. 24 -4 -4 -3 -2 -11
+  tired+of -14 0 3 -1 -2 14
+  to -9 -27 -6 -24 3 62
   to+. -2 13 -11 -5 6 -1
-  to+@hush -8 -7 13 -1 1 2
-  to+@riddance 6 -29 30 -4 -2 -1
-  to+@thing 13 -8 8 -18 14 -9
-  to+ask 16 -4 -11 0 0 0
-  to+be -33 -35 52 2 3 11
-  to+come -13 -1 -1 -5 28 -8
-  to+cut -16 -2 -2 -3 -9 31
-  to+death 12 -4 2 -1 0 -8
+  to+@hush -9 -7 13 -1 2 2
+  to+@living 13 -6 1 -6 -5 2
+  to+@riddance 7 -29 29 -4 -2 -1
+  to+@thing 19 -9 8 -20 16 -14
+  to+ask 15 -4 -11 0 0 0
+  to+be 13 -38 48 -1 1 -23
+  to+come -20 -1 -1 -5 34 -8
+  to+cut -17 -2 -2 -3 -8 31
   to+do 19 -10 -6 19 -7 -15
-  to+drink 18 -1 -2 -2 -12 -2
-  to+end -20 -2 -1 -5 -4 31
-  to+everyo -12 -1 -1 -21 -2 37
-  to+get 14 -2 -8 -4 22 -21
-  to+go 23 6 -17 -12 1 -1
-  to+hang -1 18 -7 -4 -3 -4
-  to+have -6 16 -4 12 -9 -9
-  to+hear -21 12 27 -4 10 -24
-  to+help -12 -1 15 -1 0 -1
-  to+keep -7 13 -11 0 0 6
-  to+kill -14 -1 -2 -5 -10 31
-  to+kms -27 -2 -2 -2 -1 34
-  to+learn 26 -3 5 -11 -1 -16
-  to+make -11 -4 0 -1 -2 18
-  to+me -8 -31 29 17 5 -12
-  to+my 18 -15 11 1 -7 -8
-  to+myself -3 0 -2 13 -3 -5
-  to+read 11 -5 7 -13 6 -7
-  to+say -18 39 -14 -4 -1 -2
-  to+sleep -19 -2 14 -7 12 2
-  to+start 26 -6 -14 0 -3 -4
-  to+stay -4 -1 -2 -2 -3 12
-  to+talk -11 42 -29 -1 0 0
-  to+tell -16 4 15 -1 0 -2
-  to+the 50 25 22 -21 -23 -53
-  to+throw -12 -10 16 15 -2 -6
-  to+unaliv -11 -5 -2 -2 -1 22
-  to+work 12 -3 -2 2 -6 -2
-  to+write 13 -1 -1 -6 4 -9
+  to+drink 16 -1 -2 -1 -11 -2
+  to+end -21 -2 -1 -5 -4 33
+  to+everyo -11 -1 -1 -20 -2 35
+  to+get 13 -2 -6 -5 19 -19
+  to+go 19 5 -19 -11 3 3
+  to+hang -1 17 -6 -3 -3 -4
+  to+have -7 17 -4 13 -9 -10
+  to+hear -22 13 27 -4 9 -23
+  to+help -11 -1 14 -1 0 -1
+  to+keep -7 13 -11 0 0 5
+  to+kill -20 -1 -2 -4 -8 35
+  to+kms -30 -2 -2 -2 -1 36
+  to+learn 18 -3 5 -9 -1 -11
+  to+make -12 -4 1 -1 -2 19
+  to+me -15 -31 28 17 11 -11
+  to+my 15 -15 11 1 -7 -5
+  to+myself -2 0 -2 13 -3 -5
+  to+pick 6 -1 -1 -3 11 -12
+  to+read 10 -5 7 -12 7 -7
+  to+say -18 39 -13 -4 -1 -2
+  to+sleep -9 -3 14 -10 12 -3
+  to+start 25 -6 -13 0 -3 -4
+  to+stay -5 -1 -2 -2 -4 13
+  to+take 15 -1 -1 -3 -7 -2
+  to+talk -12 42 -29 -1 0 0
+  to+tell -17 5 15 -1 0 -2
+  to+the 43 25 23 -20 -22 -49
+  to+throw -16 -10 16 16 -1 -5
+  to+unaliv -13 -5 -2 -2 -1 23
+  to+write 12 -1 -1 -6 5 -9
   to+you 1 70 -53 -14 -2 -3
-  today -4 20 -45 0 33 -3
-  today+. 31 10 -33 -29 20 1
-  today+has -4 -1 -1 12 -4 -1
-  togeth -15 3 -6 11 14 -6
-  togeth+. -10 9 -5 13 -2 -5
-  told 27 -30 -22 5 12 8
-  told+me 21 -21 -17 6 -2 13
-  tomorr 31 -2 -14 -20 1 5
-  tomorr+. 45 -1 -13 -18 4 -16
-  tonigh 29 -23 -22 -23 5 34
-  tonigh+. 39 -16 -17 -17 -6 17
-  tonigh+is -5 -5 -2 -5 13 5
-  too -46 50 -62 65 -9 2
+  today -5 20 -45 0 34 -4
+  today+. 29 9 -33 -29 24 0
+  today+has -4 -1 -1 12 -5 -1
+  togeth -15 3 -6 12 13 -6
+  togeth+. -10 8 -5 14 -2 -5
+  told 23 -31 -22 4 19 7
+  told+me 9 -22 -17 6 9 16
+  tomorr 34 -2 -14 -19 -3 4
+  tomorr+. 51 -1 -12 -18 0 -19
+  tonigh 25 -23 -22 -22 5 36
+  tonigh+. 40 -16 -17 -17 -8 18
+  tonigh+is -9 -5 -2 -4 14 6
+  too -49 49 -62 64 -6 3
   too+. -6 7 -34 36 -1 -1
-  too+hard -8 19 -1 -8 -1 0
-  too+many -20 -4 -1 15 -2 12
-  too+much -10 -8 -1 27 -5 -3
-  took -3 -20 -8 1 22 8
-  took+the 36 -2 -1 -23 -2 -8
+  too+hard -7 19 -1 -9 -2 0
+  too+many -23 -4 -1 15 -2 15
+  too+much -10 -7 -1 27 -5 -4
+  took 2 -19 -8 4 11 10
+  took+my 15 -3 -2 -4 -2 -3
+  took+the 27 -2 -1 -22 6 -8
   tool -9 17 -4 -3 -1 0
-  top 1 36 -38 2 -13 11
+  tooth 23 0 0 -4 -14 -4
+  tooth+. 23 0 0 -4 -14 -4
+  top 2 36 -38 2 -13 11
   top+of -13 -3 -5 15 -11 16
   total -11 -4 -13 29 0 0
-  touch -19 -3 11 19 -4 -4
-  town 14 -2 -1 -9 -2 -1
-  town+. 14 -2 -1 -9 -2 -1
-  track 39 -8 -24 -9 -3 5
-  tracki 73 -14 -36 -12 -6 -6
+  touch -19 -3 10 19 -4 -3
+  town 24 -3 -1 -8 -9 -2
+  town+. 24 -3 -1 -8 -9 -2
+  track 43 -8 -24 -9 -5 3
+  track+of 17 -1 -2 -5 -4 -5
+  tracki 75 -14 -36 -12 -6 -6
   tracki+. 20 -5 -8 -3 -1 -2
   tracki+again 21 -4 -13 -3 -1 -2
-  tracki+for 14 -2 -6 -2 -2 -1
-  tracks -10 -1 0 -7 -2 19
-  tracks+. -10 -1 0 -7 -2 19
-  traffi -34 -2 16 9 -6 16
+  tracki+for 14 -2 -6 -2 -3 -1
+  tracks -9 -1 0 -7 -2 18
+  tracks+. -9 -1 0 -7 -2 18
+  traffi -33 -2 16 9 -6 16
   traffi+. -18 -1 17 -9 -5 17
-  train -22 -9 -2 8 14 12
-  train+. -2 -7 -1 -18 33 -5
-  train+tracks -10 -1 0 -7 -2 19
-  trash -5 -6 -3 20 -4 -3
-  trash+. -3 -3 -10 22 -4 -2
-  treatm -19 -3 -2 -5 30 -2
-  tried -17 0 6 -3 -9 22
-  trip 14 -23 10 -1 0 0
-  trip+. 14 -23 10 -1 0 0
-  try -3 -1 26 -11 -3 -8
-  trying -18 -4 24 -1 0 -1
-  tuesda -1 -8 -8 22 -1 -5
-  tuesda+. -1 -8 -8 22 -1 -5
+  train -24 -9 -2 8 16 11
+  train+. -4 -7 -1 -17 34 -4
+  train+tracks -9 -1 0 -7 -2 18
+  trash -5 -6 -3 19 -3 -2
+  trash+. -3 -3 -9 20 -3 -2
+  treatm -20 -3 -1 -5 31 -2
+  tried -22 0 6 -3 -6 25
+  trip 14 -22 10 -1 0 0
+  trip+. 14 -22 10 -1 0 0
+  try -2 -2 26 -11 -3 -8
+  trying -19 -4 24 -1 0 -1
+  tuesda -2 -8 -8 22 0 -4
+  tuesda+. -2 -8 -8 22 0 -4
   turn 29 -17 -8 -1 -1 -1
-  turned 12 -10 -7 -8 -4 17
-  turned+my -6 12 -5 -1 0 0
-  turned+off -9 -1 -1 -4 -3 17
-  turned+out 27 -22 -1 -3 0 -1
-  turnin 4 -2 -4 -17 -4 23
-  two 57 -8 -15 8 -35 -8
-  two+hours 5 -3 -7 15 -9 -1
-  ugh -43 -11 -2 72 -8 -9
-  unaliv -31 -9 -8 -5 -2 55
-  unaliv+. -30 -9 -7 -4 -2 53
-  uncle -14 -1 0 -4 22 -3
-  unders 3 -5 12 2 -5 -7
+  turned 12 -9 -7 -8 -5 17
+  turned+my -7 13 -5 -1 0 0
+  turned+off -8 -1 -1 -4 -5 18
+  turned+out 27 -21 -1 -3 0 -1
+  turnin 6 -2 -4 -18 -4 22
+  two 51 -7 -15 9 -31 -6
+  two+hours 5 -3 -7 15 -10 -1
+  ugh -43 -11 -2 72 -8 -8
+  unaliv -32 -9 -7 -5 -2 56
+  unaliv+. -31 -9 -7 -4 -2 53
+  uncle -9 -1 -1 -4 19 -4
+  unders 4 -5 12 2 -5 -8
   unders+. 6 -7 12 -1 -3 -7
   unhelp -2 -1 13 -9 0 0
-  uninst+. -7 -4 14 -2 -1 -1
-  unpaus 30 -6 -6 -11 -4 -4
-  until -8 -10 5 -13 -8 34
-  until+you -3 -12 16 0 0 0
-  up -27 22 1 12 -16 8
-  up+. -13 -5 37 37 -24 -33
-  up+again -20 -5 -4 37 -5 -3
-  up+at 20 -1 0 -4 -12 -2
-  up+how -8 -2 -1 -2 -4 16
-  up+my 20 -5 -9 -18 4 7
+  uninst+. -7 -4 14 -2 0 -1
+  unpaus 31 -6 -6 -11 -4 -4
+  until -8 -11 5 -13 -7 34
+  until+you -3 -12 15 0 0 0
+  up -27 21 2 11 -17 10
+  up+. -14 -4 38 39 -28 -32
+  up+again -19 -5 -4 36 -5 -3
+  up+how -9 -2 -1 -2 -3 16
+  up+my 12 -5 -8 -17 6 12
   up+on -11 13 -17 19 -2 -2
-  up+space -8 -5 -2 -2 -2 19
-  up+this 4 14 -11 -6 -1 0
-  up+to 18 -28 1 1 -4 11
-  up+with -6 18 8 -21 7 -6
-  update -2 -11 -4 23 -3 -3
-  update+. -24 -4 4 27 -2 -1
-  us -41 14 -13 -31 86 -15
-  us+. -24 12 -5 -6 29 -7
-  use 36 -25 -13 -6 -3 12
+  up+space -11 -5 -2 -2 -2 22
+  up+this 3 14 -11 -5 -1 0
+  up+to 18 -28 1 2 -4 11
+  up+with -10 17 8 -20 12 -6
+  update -3 -11 -4 23 -2 -3
+  update+. -24 -4 4 27 -1 -1
+  us -29 14 -13 -32 75 -15
+  us+. -26 12 -5 -5 31 -7
+  use 32 -25 -14 -6 -3 16
   use+you 11 -14 4 -1 0 0
-  used 2 -27 36 -20 13 -4
+  used 0 -27 35 -20 15 -4
   useful -14 -23 44 -4 -1 -2
   useful+. -7 -14 25 -2 -1 -1
-  useles -20 -19 47 4 -8 -5
-  useles+. -12 10 4 5 -6 -2
-  using -5 -1 -1 -20 34 -7
+  useles -21 -19 47 5 -8 -5
+  useles+. -13 10 5 6 -6 -2
+  using -4 -1 -1 -20 34 -7
   usual -5 -2 15 -7 -1 -1
   usual+. -5 -2 15 -7 -1 -1
-  utc 35 -18 -17 0 0 0
-  vet+. -9 -2 0 -2 14 0
-  video 21 -2 -5 -10 -2 -3
+  utc 34 -17 -16 0 0 0
+  vet 29 -4 -2 -6 -6 -10
+  vet+. -1 -2 -1 -3 14 -8
+  video 20 -2 -5 -9 -2 -3
   virtua -16 30 -2 -9 -2 -1
-  visiti 19 -3 -2 -9 -1 -5
-  visiti+@loved_one -12 -2 -1 -2 19 -2
-  voice -8 -4 3 -7 24 -7
-  wait 39 -14 -13 -5 -3 -3
-  waitin -9 -2 -2 -5 21 -3
-  wake -22 -3 -5 -5 -3 37
-  wake+up -22 -3 -5 -5 -3 37
-  walk 28 -19 1 1 -6 -5
-  walk+. 31 -18 -3 6 -13 -3
-  walkin 12 -16 15 -2 -2 -8
-  want -11 13 -4 1 -30 32
-  want+a -1 -12 37 -9 -2 -14
-  want+to 5 23 -40 22 -39 29
-  wanted -21 28 4 -4 -3 -5
-  wanted+. -16 15 9 -3 -2 -3
+  visiti+@loved_one -13 -1 -1 -2 19 -1
+  voice -8 -4 3 -6 23 -7
+  wait 39 -14 -13 -5 -4 -3
+  waitin -10 -2 -2 -4 21 -3
+  wake -24 -3 -4 -4 -3 39
+  wake+up -24 -3 -4 -4 -3 39
+  walk 25 -20 1 2 -4 -5
+  walk+. 28 -19 -3 7 -10 -3
+  walkin 12 -16 15 -1 -2 -8
+  wall -7 -5 12 10 -2 -8
+  wall+. -7 -5 12 10 -2 -8
+  want -7 11 -5 0 -32 32
+  want+a -6 -12 38 -8 -1 -11
+  want+to 20 22 -43 20 -41 22
+  wanted -22 28 4 -3 -2 -5
+  wanted+. -17 15 9 -3 -2 -3
   wanted+to -5 13 -5 -1 -1 -2
-  wants -28 -9 11 0 11 14
-  was 36 -8 -22 7 23 -35
-  was+@not 4 -4 -10 -6 -8 23
-  was+@thing 13 -6 -1 -6 -1 0
-  was+@unpleasant 22 3 -26 3 0 0
-  was+a -9 -1 -31 55 -10 -5
-  was+at 19 -7 -3 -2 -5 -1
-  was+clean -9 0 0 -5 -10 25
-  was+fine 8 -12 15 -4 -7 -1
-  was+i 19 -14 10 -8 -3 -4
-  was+in -23 11 -2 -15 31 -3
-  was+late -11 -3 -1 30 -12 -3
-  was+murder -13 -2 -1 -4 20 -1
-  was+nice 17 -17 16 -8 -7 -1
-  was+not 4 -4 -10 -6 -8 23
+  wants -39 -9 11 1 21 15
+  was 33 -9 -23 6 28 -35
+  was+@not 5 -4 -10 -6 -8 23
+  was+@thing 13 -5 -1 -6 -1 0
+  was+@unpleasant 21 3 -26 3 0 0
+  was+a -8 -1 -31 55 -10 -5
+  was+at 29 -7 -3 -3 -15 -1
+  was+clean -11 0 0 -5 -9 26
+  was+fine 7 -12 15 -3 -6 -1
+  was+i 18 -14 10 -8 -3 -4
+  was+in -24 11 -2 -14 31 -3
+  was+late -10 -3 -1 30 -13 -3
+  was+murder -18 -1 -1 -3 24 -1
+  was+nice 17 -17 15 -8 -7 -1
+  was+not 5 -4 -10 -6 -8 23
+  was+on 18 -2 0 -5 -5 -6
   was+resear 12 -5 -4 -1 0 -1
   was+studyi 22 -5 -2 -5 -8 -3
   was+that -7 -4 15 -3 0 -1
-  was+thinki 14 6 -2 -4 -5 -9
-  was+work 12 -5 -1 -5 0 0
-  waste+. 7 -6 -16 18 -1 -2
-  waste+of -7 -2 21 -19 -4 11
-  wasted -5 -9 6 14 -3 -4
-  watche 16 -8 -1 -4 -2 -1
-  watche+a 16 -8 -1 -4 -2 -1
-  water 41 -2 -2 -6 -16 -14
-  way -20 36 -9 10 -4 -14
-  way+. 7 -3 13 -9 -3 -4
+  was+thinki 13 6 -2 -3 -6 -8
+  waste+. 7 -6 -16 17 -1 -2
+  waste+of -7 -2 21 -20 -4 12
+  wasted -6 -9 6 15 -3 -4
+  water 37 -2 -2 -5 -15 -13
+  way -24 35 -9 11 -1 -12
+  way+. 9 -3 12 -9 -3 -5
   way+more -3 15 -12 0 0 0
-  way+out -9 -18 15 -6 -3 20
-  way+to -6 12 -5 -1 0 -1
-  we -1 47 -3 -63 64 -43
-  we+@pleasant -7 19 -9 -1 -1 0
-  we+are -35 -9 23 -11 40 -8
-  we+got 18 -12 -2 -7 4 -1
-  we+had 24 -5 -1 -10 -8 -1
-  we+have 26 -7 -4 -3 -9 -3
-  we+went 15 -4 -2 -3 -5 0
-  we+will -8 -3 -1 -1 27 -14
-  weathe 25 -15 -2 -5 -2 -1
-  week 18 4 -16 -18 20 -8
-  week+. 9 1 -8 -26 33 -10
-  weeken 17 16 -8 6 -18 -14
-  weeken+. 8 13 -6 -13 4 -6
+  way+out -10 -17 15 -6 -3 21
+  way+to -5 12 -5 -1 0 -1
+  we -1 46 -3 -64 64 -42
+  we+@loss 3 -3 -1 -8 14 -5
+  we+@pleasant -7 18 -9 -1 -1 0
+  we+are -42 -8 23 -11 45 -8
+  we+got 20 -12 -2 -7 2 -1
+  we+had 24 -5 -1 -10 -7 -1
+  we+have 27 -7 -4 -3 -9 -3
+  we+lost 3 -3 -1 -8 14 -5
+  we+went 14 -4 -2 -3 -5 0
+  we+will -7 -3 -1 -1 25 -13
+  weathe 26 -16 -2 -5 -2 -1
+  week 19 5 -15 -16 16 -8
+  week+. 12 1 -8 -24 28 -10
+  weeken 16 17 -8 7 -16 -16
+  weeken+. 9 14 -6 -11 4 -10
   weekly 15 -4 -5 -3 -1 -2
-  weird 54 -2 -15 -31 -4 -2
-  welcom -8 -5 25 -9 -1 -2
-  well -50 91 -3 -23 -6 -10
-  well+. -2 23 -15 -2 -2 -2
-  went 11 -27 -34 87 -14 -24
-  went+. -21 -16 -14 27 28 -3
-  went+out -5 -2 -1 20 -9 -2
-  went+to 27 -7 -6 10 -10 -14
-  went+up -10 5 -8 17 -1 -3
+  weird 53 -2 -15 -31 -4 -2
+  welcom -7 -5 25 -9 -1 -2
+  well -50 91 -3 -22 -6 -10
+  well+. -2 22 -15 -2 -2 -2
+  went 20 -26 -33 89 -25 -26
+  went+. -30 -16 -14 26 37 -3
+  went+home 15 -1 0 -3 -11 0
+  went+out 23 -3 -1 20 -33 -6
+  went+to 19 -7 -6 11 -6 -12
+  went+up -11 5 -8 17 -1 -3
   were+@loss -3 16 -11 0 0 -2
-  were+@not -3 -4 4 -12 15 0
-  were+@riddance 22 9 -27 -1 0 -2
+  were+@not -3 -4 4 -12 14 1
+  were+@riddance 22 9 -28 -1 0 -2
   were+gone -3 16 -11 0 0 -2
-  were+not -3 -4 4 -12 15 0
-  were+you -18 5 16 -3 0 0
-  wet -11 -5 1 16 -1 0
-  what 27 23 -17 -21 -10 -3
+  were+not -3 -4 4 -12 14 1
+  were+you -17 5 16 -3 0 0
+  wet -10 -4 1 15 -1 0
+  what 27 24 -16 -21 -12 -2
   what+. 14 -8 -7 -5 -7 12
-  what+a -40 22 8 16 -3 -2
+  what+a -40 21 8 15 -3 -2
   what+are 17 -19 2 0 0 0
   what+did 23 0 -8 -10 -2 -3
   what+do 18 -3 -13 -1 0 0
-  what+i -44 42 -3 -11 -9 26
-  what+is 9 1 5 4 -15 -5
-  what+makes -8 -6 14 0 0 0
+  what+i -46 42 -3 -11 -9 27
+  what+is 8 2 5 4 -15 -5
+  what+makes -7 -6 14 0 0 0
   what+would -16 0 26 -2 -1 -7
   whatev -21 -12 36 -1 -1 -1
-  when -3 -16 -7 -2 8 20
-  when+. 8 -5 -4 -5 -9 15
-  when+@loved_one 5 -1 -1 -4 11 -12
-  when+@person 5 -1 -1 -5 13 -12
-  when+i -14 9 -9 -12 11 16
-  when+you -19 4 18 -2 -1 -1
-  where 22 8 -37 14 3 -10
-  where+did 15 -3 -7 -3 -1 -1
-  where+is 3 -7 12 -3 -3 -2
-  which 29 -4 -6 -10 -6 -3
-  while 5 9 -12 -3 -1 1
-  who -1 -7 -4 5 -16 22
+  when -6 -17 -7 -1 12 20
+  when+. 8 -5 -4 -5 -10 16
+  when+@loved_one 5 -1 -1 -3 11 -12
+  when+@person 5 -1 -1 -4 13 -12
+  when+i -18 8 -9 -12 15 16
+  when+you -18 3 18 -2 -1 -1
+  where 21 8 -36 15 2 -9
+  where+did 14 -3 -6 -2 -1 -1
+  where+is 2 -7 12 -2 -3 -2
+  which 30 -4 -5 -10 -8 -3
+  while 5 9 -12 -3 -1 2
+  who -4 -7 -4 5 -13 23
   who+are 18 -16 -1 0 0 0
   who+gets -7 -2 -2 -2 -10 23
-  who+is 14 13 -15 -5 -3 -4
-  who+would -7 33 -32 -4 -3 13
-  whoeve -16 5 9 4 -1 -1
-  whole -18 -5 0 22 -3 5
-  whole+@living 17 -1 1 -2 -1 -13
-  whole+@person -4 -1 -1 -6 12 -1
-  whole+@pleasant -4 -1 -1 -6 12 -1
+  who+is 13 13 -15 -4 -3 -4
+  who+would -7 32 -32 -4 -3 13
+  whoeve -16 4 9 4 -1 -1
+  whole -20 -5 0 22 -2 5
+  whole+@living 16 -1 1 -2 -1 -13
+  whole+@person -5 -1 -1 -6 13 -1
+  whole+@pleasant -5 -1 -1 -6 13 -1
   whole+@thing 10 -1 -1 8 -2 -14
-  whole+team -4 -1 -1 -6 12 -1
-  why -6 -36 -7 61 -18 5
-  why+. -1 -4 -11 6 -3 13
-  why+can -21 -1 1 25 -2 -2
-  why+did 36 -14 -5 -13 -1 -2
-  why+do -11 -13 7 20 -1 -2
+  whole+team -5 -1 -1 -6 13 -1
+  why -7 -36 -7 61 -17 6
+  why+. -2 -4 -11 6 -2 13
+  why+can -23 -1 1 26 -2 -1
+  why+did 36 -14 -6 -14 -1 -2
+  why+do -10 -13 7 20 -1 -2
   why+does -10 -1 -1 15 -1 -2
-  why+is 5 -4 -12 23 -6 -5
-  wife -5 -1 -1 -1 13 -5
-  wife+is 8 0 0 7 -14 -1
-  will 6 -39 -25 -17 -10 84
-  will+@not 4 -26 -31 17 11 25
-  will+be -33 53 -4 -17 -12 12
-  will+do -13 -1 -1 -3 -5 23
-  will+never 0 9 -12 -7 22 -12
-  will+not 4 -35 -18 24 -12 37
-  will+you 3 -17 17 -2 0 -1
-  window -9 -1 0 16 -1 -4
-  wish -9 -14 -3 27 -20 19
-  wish&you -10 -3 19 -3 0 -2
-  wish+i -2 -14 7 -18 -10 38
-  wish+my -8 1 -2 36 -6 -20
+  why+is 4 -4 -11 22 -6 -5
+  will 4 -39 -25 -16 -9 85
+  will+@not 7 -26 -31 17 11 22
+  will+be -41 55 -4 -16 -10 17
+  will+do -15 -1 -1 -3 -4 24
+  will+never 0 9 -12 -7 22 -11
+  will+not 7 -35 -18 23 -11 34
+  will+you 4 -18 16 -2 0 -1
+  window -12 -1 0 17 -1 -3
+  wish -3 -15 -5 23 -23 23
+  wish&you -11 -3 19 -3 0 -2
+  wish+i 11 -16 4 -26 -14 41
+  wish+my -11 1 -2 37 -5 -20
   wish+you -7 -3 13 -1 0 -1
-  with -12 11 -3 6 1 -3
-  with+. -8 39 -29 -1 0 0
-  with+@person 14 -1 0 -14 5 -4
-  with+@pleasant 32 -19 -2 -2 -7 -2
-  with+@thing -18 -2 -1 33 -11 -2
-  with+a -21 -2 2 -17 21 17
-  with+friend 32 -19 -2 -2 -7 -2
-  with+it -4 -2 -3 -5 -7 21
-  with+me -21 43 -16 2 12 -20
-  with+my 2 -4 6 38 -36 -6
-  with+that 20 -3 -9 -4 -17 13
-  with+these -24 -2 22 19 -7 -8
-  with+this -11 -19 26 -3 -5 12
+  with -7 12 -2 8 -5 -5
+  with+. -9 39 -29 -1 0 0
+  with+@person 13 -1 0 -13 5 -4
+  with+@pleasant 30 -19 -2 -2 -5 -1
+  with+@thing -19 -2 -1 33 -10 -2
+  with+a -26 -2 2 -16 24 18
+  with+friend 30 -19 -2 -2 -5 -1
+  with+it -6 -2 -3 -5 -6 22
+  with+me -30 43 -16 2 17 -16
+  with+my -6 -4 6 40 -32 -5
+  with+that 22 -4 -10 -5 -16 12
+  with+their 13 -8 -1 -9 7 -3
+  with+these -24 -2 22 18 -6 -8
+  with+this -13 -19 26 -2 -5 13
   with+you -17 13 14 -7 -1 -2
-  withou -47 29 -8 -13 24 16
+  withou -53 29 -8 -13 27 19
   withou&you -15 21 -1 -3 -1 -1
-  withou&your 0 17 -17 0 0 0
-  withou+me -8 -2 -7 -2 1 19
-  withou+you -14 17 2 -3 0 -1
-  withou+your 0 17 -17 0 0 0
+  withou&your 0 17 -16 0 0 0
+  withou+me -10 -2 -8 -2 2 20
+  withou+you -14 16 2 -3 0 -1
+  withou+your 0 17 -16 0 0 0
   woke 20 -9 -12 4 13 -16
   woke+up 20 -9 -12 4 13 -16
   wonder -34 7 -1 20 -4 12
   wonder+. -8 -4 -14 28 0 -1
-  word -12 5 9 -12 13 -3
-  word+. 1 -3 17 -11 -2 -2
-  words -6 17 -10 -1 0 0
-  work 33 22 7 -17 -19 -26
-  work+. -22 22 33 -2 -17 -15
-  work+@thing 10 11 -2 -13 -5 -2
-  work+if 9 -18 14 -4 0 -1
-  work+in 12 -1 0 -6 -3 -2
-  work+on -14 0 0 17 -2 0
-  work+today 8 12 -1 -12 -5 -1
-  worked -13 -4 9 -3 -1 11
-  workin 12 12 -11 5 0 -19
-  workin+. -9 11 -10 8 15 -17
-  works 48 -36 7 7 -17 -8
-  works+. 21 -34 8 12 -1 -6
-  world 2 21 -17 -9 -6 9
-  world+. -4 13 -9 -2 -3 5
-  worrie -9 1 -2 -2 -3 15
-  worse -5 -26 41 -12 6 -5
+  word -13 5 8 -12 15 -3
+  word+. 1 -3 16 -11 -2 -2
+  words -5 17 -10 -1 0 0
+  work 31 21 7 -17 -19 -24
+  work+. -23 22 32 -1 -17 -14
+  work+@thing 9 12 -2 -13 -4 -2
+  work+if 9 -18 14 -4 0 0
+  work+on -15 0 0 18 -2 0
+  work+today 7 12 -2 -12 -4 -1
+  worked -13 -3 10 -3 -1 11
+  workin 1 12 -11 6 9 -17
+  workin+. -9 11 -10 8 16 -16
+  works 42 -36 7 8 -14 -8
+  works+. 22 -34 8 12 -1 -7
+  world 0 21 -17 -8 -6 9
+  world+. -5 13 -9 -2 -3 6
+  worrie -11 1 -1 -2 -2 16
+  worse -6 -26 42 -11 6 -5
   worse+. -3 -18 27 3 -5 -4
-  worst 1 -14 38 -6 -1 -18
-  worst+. -6 -1 0 15 -5 -2
+  worst 2 -14 39 -6 -2 -19
+  worst+. -6 -1 0 15 -5 -3
   worst+@gadget -2 -2 3 -12 17 -5
-  worst+@output -4 -5 16 -4 -1 -3
-  worst+@thing -20 -1 20 2 10 -11
+  worst+@output -3 -5 16 -4 -1 -3
+  worst+@thing -19 -1 20 2 10 -11
   worst+thing -3 -2 -7 15 -2 -1
-  worth -15 4 -1 -4 -5 21
-  would -53 -10 22 0 -27 67
-  would+@living 22 -2 -1 -1 -1 -18
-  would+@loss -8 24 -22 -5 -3 14
-  would+@not -12 22 -7 -1 -9 8
+  worth -14 4 -1 -4 -5 19
+  would -57 -9 23 1 -27 70
+  would+@living 23 -2 -1 -1 -1 -19
+  would+@loss -7 24 -22 -5 -3 14
+  would+@not -12 21 -7 -1 -9 8
   would+@pleasant -2 -13 7 -6 -1 14
-  would+be 3 5 -6 -7 -8 12
-  would+die 22 -2 -1 -1 -1 -18
-  would+have -9 -4 0 -9 22 0
-  would+it -2 -13 13 -1 -1 3
-  would+miss -8 24 -22 -5 -3 14
-  would+not -11 22 -11 1 -9 8
-  would+rather -9 -7 28 -4 -1 -7
-  would+you 47 -17 -27 -2 0 0
+  would+be 1 5 -6 -8 -8 15
+  would+die 23 -2 -1 -1 -1 -19
+  would+have -8 -4 0 -9 21 0
+  would+it -3 -13 13 -1 -1 4
+  would+miss -7 24 -22 -5 -3 14
+  would+not -10 22 -12 0 -9 8
+  would+rather -10 -7 28 -4 -1 -6
+  would+you 46 -17 -26 -2 0 0
   wow -25 -22 63 -5 -2 -9
   wow+. -6 -15 23 -1 0 -1
   wow+what -7 -3 20 -2 0 -7
-  wrecke -21 -3 10 21 -2 -4
-  write 21 -13 16 -13 0 -11
+  wrecke -22 -3 10 21 -1 -4
+  write 19 -13 17 -12 1 -11
   write+the 15 -1 -1 -6 -3 -5
-  writin 42 -12 -24 -12 -7 12
-  writin+a 44 -9 -22 -5 -3 -6
-  wrong 10 -11 -8 24 -3 -11
-  wrong+. 15 -1 -10 2 1 -8
-  wrong+again -4 -3 27 -18 -1 -1
-  wrong+with -9 -3 -1 17 -2 -1
-  yap -8 -4 27 -13 -1 -1
-  yap+. -8 -4 27 -13 -1 -1
-  year 4 15 -16 -20 18 0
-  year+. 7 15 -15 -11 1 4
-  years 2 -12 -8 -8 40 -15
+  writin 38 -12 -24 -10 -6 14
+  writin+a 39 -9 -22 -4 -1 -3
+  wrong 11 -11 -8 22 -4 -11
+  wrong+. 15 -1 -10 2 2 -7
+  wrong+again -4 -3 26 -18 -1 -1
+  wrong+with -8 -3 -1 16 -2 -1
+  yap -9 -4 27 -13 -1 -1
+  yap+. -9 -4 27 -13 -1 -1
+  year 4 15 -16 -20 15 1
+  year+. 10 15 -15 -11 -5 6
+  years 2 -11 -7 -7 39 -14
   years+. 0 -4 -5 -4 25 -11
-  yes 12 -19 29 -9 -7 -7
-  yes+. 23 6 -19 -5 -2 -3
-  yester 45 -6 -18 -13 4 -12
-  yester+. 29 1 -12 -12 5 -10
-  yet 25 -19 -8 21 -11 -8
-  yet+. 25 -19 -8 21 -11 -8
+  yes 12 -19 29 -9 -6 -7
+  yes+. 23 6 -18 -5 -2 -3
+  yester 42 -6 -18 -13 6 -11
+  yester+. 26 1 -12 -12 7 -10
+  yet 26 -19 -8 21 -12 -9
+  yet+. 26 -19 -8 21 -12 -9
   yo 8 18 -5 -12 -6 -4
-  yo+my -2 20 -1 -10 -4 -3
+  yo+my -3 20 -1 -10 -4 -2
   you 42 33 31 -15 -51 -41
-  you&your -11 -15 32 -4 0 -1
-  you+. -39 61 25 -22 -10 -16
-  you+@dull_object -3 18 -14 -1 0 0
-  you+@living -3 18 -12 -1 0 -1
+  you&your -11 -15 31 -4 -1 -1
+  you+. -39 61 25 -21 -10 -16
+  you+@dull_object -4 18 -13 -1 0 0
+  you+@living -4 18 -12 -1 0 -1
   you+@not -13 -5 25 -6 0 -1
   you+@pleasant 47 -15 -22 -8 -1 -1
   you+@thing -17 16 9 -7 0 -1
-  you+@unpleasant -3 -16 29 -8 0 -1
-  you+a -7 42 -31 -2 -1 -1
-  you+about 13 -13 -8 10 0 -1
+  you+@unpleasant -3 -16 28 -8 0 -1
+  you+a -8 42 -31 -2 -1 -1
+  you+about 13 -13 -8 9 0 -1
   you+again -6 -9 18 -2 0 -1
   you+all -7 16 -7 -1 0 -1
   you+an 14 5 -18 0 0 0
-  you+are -49 62 33 -25 -9 -11
+  you+are -50 62 33 -25 -9 -11
   you+around -2 15 -12 -1 0 0
   you+ask 11 2 -12 -2 0 0
   you+ate -10 22 -12 0 0 0
-  you+been -16 14 7 -4 0 0
-  you+bring -8 -9 19 -1 0 0
-  you+came -8 -4 13 -1 0 0
-  you+can 24 -43 4 16 -1 -1
-  you+could 5 -29 31 -6 0 -1
-  you+count 42 -19 -20 -2 0 0
+  you+been -15 13 6 -4 0 0
+  you+bring -8 -9 18 -1 0 0
+  you+came -9 -3 14 -1 0 0
+  you+can 25 -43 4 16 -1 -1
+  you+could 3 -28 32 -6 0 -1
+  you+count 41 -19 -20 -2 0 0
   you+did -5 25 -16 -3 0 -1
   you+do -15 21 -22 19 -1 -2
   you+feel -5 -14 -20 40 0 0
   you+feelin -8 16 -8 0 0 0
-  you+for -15 1 6 -2 0 10
-  you+from -9 -8 19 -2 0 0
-  you+get 13 4 -21 6 -1 -1
+  you+for -14 1 5 -2 0 10
+  you+from -8 -8 19 -2 0 0
+  you+get 14 3 -21 5 -1 -1
   you+go -3 -30 34 -1 0 -1
   you+good -17 -1 19 -1 0 0
-  you+happy -8 18 -9 0 0 0
-  you+have -17 14 2 7 -2 -4
-  you+in 12 4 -15 -1 0 0
-  you+keep -5 -4 17 -6 0 0
-  you+know 11 11 -30 9 -1 -1
-  you+later 13 -6 -7 0 0 0
+  you+happy -8 17 -9 0 0 0
+  you+have -16 13 2 7 -2 -4
+  you+in 11 4 -15 -1 0 0
+  you+keep -5 -4 16 -6 0 0
+  you+know 12 11 -30 9 -1 -1
+  you+later 14 -6 -7 0 0 0
   you+make -8 17 2 -9 -1 -1
   you+mean 32 -28 -2 -2 0 0
-  you+mentio 21 -9 -9 -4 0 0
-  you+must -1 -7 -3 12 0 0
-  you+need -19 20 6 -5 0 -2
+  you+mentio 22 -9 -9 -4 0 0
+  you+need -20 21 7 -5 0 -2
   you+not -12 -8 20 -1 0 0
-  you+notice -4 15 -10 0 0 0
+  you+notice -4 14 -10 0 0 0
   you+rest -8 21 -12 -1 0 0
   you+right -12 -2 14 0 0 0
-  you+said 31 -17 -12 -2 0 0
+  you+said 32 -17 -13 -2 0 0
   you+save 18 -5 -12 -1 0 0
-  you+saw -15 -20 -8 44 0 -1
+  you+saw -15 -20 -8 43 0 -1
   you+say 2 -32 33 -2 0 -1
   you+send 11 -15 6 -1 0 0
-  you+stop -3 -9 13 -1 0 0
+  you+stop -2 -9 13 -1 0 0
   you+suck -5 -19 25 -1 0 0
   you+talk 6 -21 21 -5 0 0
   you+the 15 -7 -6 -1 0 0
-  you+think -23 -39 45 18 -1 -1
+  you+think -22 -39 45 18 -1 -1
   you+this -7 -5 15 -2 0 0
-  you+to -4 -6 18 -3 -1 -5
+  you+to -4 -6 18 -3 -1 -4
   you+today -18 22 -3 -1 0 0
-  you+told 27 -20 -16 9 0 -1
-  you+track 21 -9 -9 -2 0 0
-  you+trying -14 -4 19 0 0 0
-  you+unders -12 -1 15 -1 0 0
-  you+up -1 -14 18 -3 0 0
+  you+told 29 -21 -16 9 0 -1
+  you+track 20 -9 -9 -2 0 0
+  you+trying -14 -4 18 0 0 0
+  you+unders -12 -1 14 -1 0 0
+  you+up -1 -13 18 -3 0 0
   you+want -16 13 4 -1 0 0
   you+were 25 6 -24 -3 -1 -3
-  you+will -8 -20 -20 3 0 45
+  you+will -8 -19 -20 2 0 45
   you+work -8 -8 19 -3 0 0
-  you+would -18 -33 -1 54 -1 -2
-  you:0 42 -19 -22 -1 0 0
+  you+would -17 -33 -1 54 -1 -2
+  you:0 43 -19 -22 -1 0 0
   you:=amends -2 13 -9 -1 0 0
-  you:=bad -31 -43 64 19 -4 -5
+  you:=bad -31 -43 64 18 -4 -5
   you:=friendly -11 71 -47 -9 -6 3
-  you:=good -29 59 -24 -11 -3 8
+  you:=good -29 59 -24 -11 -4 8
   you:=hostile -21 -18 61 -11 -5 -6
   you:=insult -27 -2 32 5 -3 -4
-  you:=neutral 62 -24 -91 57 -2 -2
+  you:=neutral 62 -25 -91 57 -2 -2
   you:=praise -25 55 -15 -9 -2 -3
-  you:=sarcasm -7 -25 33 -1 0 0
-  you:=venting -5 1 20 2 -7 -12
+  you:=sarcasm -7 -25 32 -1 0 0
+  you:=venting -4 1 19 3 -7 -12
   you:=warm 4 11 -13 -1 -1 -1
-  you:@bot -15 19 18 -12 -1 -9
-  you:@distress -21 3 -19 39 -1 -1
-  you:@dull_object -7 -3 18 -6 -1 -1
-  you:@gadget -6 10 24 -8 -9 -10
-  you:@hush -12 15 17 -15 -2 -3
-  you:@living -27 27 20 -13 -1 -6
-  you:@loss -3 -21 37 -5 -2 -6
-  you:@loved_one -23 -4 -6 31 5 -3
-  you:@not -33 7 24 1 -10 11
-  you:@person -51 10 1 40 4 -4
-  you:@pleasant 0 20 2 -6 -7 -9
+  you:@bot -15 19 18 -13 -1 -9
+  you:@distress -19 3 -19 38 -2 -1
+  you:@dull_object -8 -3 19 -6 -1 -1
+  you:@gadget -5 9 24 -9 -9 -10
+  you:@hush -11 15 17 -15 -3 -3
+  you:@living -29 28 21 -13 -1 -6
+  you:@loss -3 -21 36 -5 -2 -6
+  you:@loved_one -28 -2 -5 32 6 -3
+  you:@not -32 7 24 1 -10 11
+  you:@person -53 10 2 40 6 -4
+  you:@pleasant 2 19 2 -6 -7 -10
   you:@riddance 13 -16 21 -11 -3 -5
-  you:@thing -27 11 -6 42 -8 -12
+  you:@thing -27 11 -6 41 -8 -11
   you:@unpleasant -20 -27 44 16 -6 -7
-  you:a -1 2 14 -5 -1 -9
-  you:about 2 12 -5 -4 -1 -3
-  you:act -3 -36 40 -1 0 0
-  you:advice -7 -7 16 -1 0 0
+  you:a -3 2 14 -4 0 -9
+  you:about 2 12 -5 -5 -1 -3
+  you:act -3 -35 39 -1 0 0
+  you:advice -7 -7 15 -1 0 0
   you:after -4 -14 -1 -2 0 21
-  you:again 6 -28 9 -7 -1 21
-  you:all -19 47 -13 -12 -1 -2
-  you:alrigh -9 28 -18 -1 0 0
-  you:am -24 -3 11 26 -4 -7
-  you:an 8 -16 6 4 -1 -1
-  you:and -9 15 7 -7 -2 -4
+  you:again 7 -28 8 -7 -1 21
+  you:all -20 47 -12 -13 -1 -2
+  you:alrigh -9 28 -17 -1 0 0
+  you:am -21 -4 10 26 -4 -7
+  you:an 7 -16 6 4 -1 -1
+  you:and -10 15 8 -7 -2 -4
   you:any -7 19 -7 -4 0 0
-  you:anymor 13 -5 -7 0 0 -1
-  you:anyone -15 5 14 -2 0 -1
+  you:anymor 14 -5 -8 0 0 -1
+  you:anyone -15 5 13 -2 0 -1
   you:anythi -36 19 25 -5 -1 -1
-  you:app 23 -6 -24 11 -2 -2
+  you:app 24 -7 -24 11 -2 -3
   you:are 3 15 46 -38 -11 -14
-  you:around -8 30 -20 -2 0 -1
+  you:around -9 31 -19 -2 0 -1
   you:as 10 -17 2 6 -1 -1
   you:ask 41 -25 -11 -4 -1 -1
-  you:at -7 34 -39 15 -1 -1
+  you:at -7 34 -39 14 -1 -1
   you:ate -10 22 -12 0 0 0
   you:aww -5 12 -7 0 0 0
-  you:back -20 7 16 -1 -1 -1
+  you:back -18 6 15 -1 -1 -1
   you:bad -10 -2 22 -7 -1 -1
-  you:be -5 -12 17 8 -2 -5
+  you:be -9 -11 19 8 -2 -5
   you:been -25 42 -7 -7 -1 -2
-  you:before -18 -14 36 -4 0 0
+  you:before -19 -13 37 -4 0 0
   you:being -1 7 -15 -2 0 12
   you:believ -27 2 -10 36 0 -1
-  you:best -39 39 8 -6 -1 -1
-  you:better -25 15 19 -6 -1 -2
-  you:bigges -4 -8 13 0 0 0
-  you:bless -8 17 -9 0 0 0
+  you:best -38 39 7 -6 -1 -1
+  you:better -27 16 20 -6 -1 -2
+  you:bigges -4 -8 12 0 0 0
+  you:bless -7 17 -9 0 0 0
   you:bot -26 38 14 -16 -5 -5
-  you:bots -11 -13 26 -2 0 0
-  you:brain -25 -5 37 -6 0 0
-  you:breath -9 15 -12 -1 7 0
-  you:bring -8 -9 19 -1 0 0
+  you:bots -11 -13 25 -2 0 0
+  you:brain -24 -5 37 -7 0 0
+  you:breath -10 15 -12 -1 8 0
+  you:bring -8 -9 18 -1 0 0
   you:bro -1 44 -42 -1 0 0
   you:built 18 -2 -15 -1 0 0
-  you:busine -6 -15 22 0 0 0
+  you:busine -6 -15 21 0 0 0
   you:but -4 21 -20 4 0 0
   you:button -12 -5 18 0 0 0
-  you:called -5 20 -14 0 0 0
+  you:called -4 19 -14 0 0 0
   you:can 24 -51 19 15 -3 -4
-  you:care -8 -20 32 -2 0 -1
+  you:care -8 -20 31 -2 0 -1
   you:cares -6 -15 21 0 0 0
-  you:case -8 -13 22 -1 0 0
+  you:case -7 -13 22 -1 0 0
   you:charm 0 -10 13 -2 0 0
   you:chart 24 -8 -14 -1 0 0
   you:check 0 16 -15 -1 0 0
-  you:clever -2 -28 30 0 0 0
+  you:clever -2 -27 30 0 0 0
   you:clock 21 -15 -3 -2 0 0
-  you:commen -7 -10 19 -2 0 0
-  you:could 19 12 -8 -19 -1 -3
+  you:commen -7 -9 19 -2 0 0
+  you:could 14 14 -6 -18 -1 -3
   you:count 20 -1 -16 -2 0 0
-  you:cracke -1 -11 13 0 0 0
+  you:cracke -1 -11 12 0 0 0
   you:crawl -5 -13 19 0 0 0
   you:cute -3 12 -7 -1 0 0
   you:day -20 30 -12 5 -1 -2
   you:days -15 -28 -8 52 0 0
-  you:deal -16 -14 31 -1 0 0
+  you:deal -16 -14 30 -1 0 0
   you:defaul 21 -7 -13 0 0 0
   you:delete -4 -13 19 -1 0 0
   you:deserv -7 35 -27 -1 0 0
-  you:did 29 -20 -42 40 -2 -4
-  you:differ -7 25 -18 0 0 0
-  you:discor 40 -13 -23 -3 0 0
-  you:distra -8 -19 28 0 0 0
+  you:did 30 -21 -43 40 -2 -4
+  you:differ -7 25 -17 0 0 0
+  you:discor 41 -13 -24 -3 0 0
+  you:distra -9 -19 28 0 0 0
   you:do 47 -50 -11 30 -6 -11
-  you:does 5 29 -29 -3 0 -1
+  you:does 5 28 -29 -3 -1 -1
   you:doing -18 41 -15 -6 -1 -1
   you:done -1 -17 23 -3 -1 -1
-  you:dude -9 21 -11 -1 0 0
+  you:dude -9 21 -10 -1 0 0
   you:dumber -1 -10 16 -6 0 0
   you:earlie 33 -12 -20 -1 0 0
   you:easy -4 26 -22 0 0 0
-  you:enough -1 28 -25 -1 0 0
+  you:enough -1 28 -24 -1 0 0
   you:evenin 26 -10 -14 -2 0 0
-  you:every -10 31 -6 -13 -1 -1
-  you:everyt -24 -22 32 15 -1 -1
+  you:every -10 31 -6 -14 -1 -1
+  you:everyt -23 -22 32 15 -1 -1
   you:exist -9 -5 15 -1 0 -1
   you:expect -1 16 -14 -1 0 0
   you:failur -2 -1 -16 19 0 0
-  you:fair -5 17 -11 0 0 0
+  you:fair -4 16 -11 0 0 0
   you:favori 17 -5 -8 -3 -1 -1
   you:feel -8 27 -49 31 -1 -1
   you:feelin -9 -7 19 -2 0 0
-  you:find -8 -8 17 0 0 0
-  you:fine -3 -12 16 0 0 0
-  you:fired -8 -13 22 0 0 0
-  you:five -12 6 6 0 0 0
-  you:focus -8 16 -6 -1 0 0
-  you:for -7 22 -12 -8 -2 7
+  you:find -8 -8 16 0 0 0
+  you:fine -3 -12 15 0 0 0
+  you:fired -8 -12 21 0 0 0
+  you:focus -10 15 -4 -1 0 0
+  you:for -5 21 -12 -8 -2 7
   you:friend -6 -6 14 -1 -1 -1
-  you:from -24 -17 28 -7 -1 21
+  you:from -24 -17 27 -7 -1 21
   you:fuck -2 -2 -9 13 0 0
   you:gave -8 -4 12 0 0 0
   you:gets -2 25 -23 -1 0 0
-  you:gettin -10 -25 18 19 -1 -1
-  you:give -16 20 0 -3 -1 -1
+  you:gettin -9 -25 17 18 -1 -1
+  you:give -15 19 0 -3 -1 -1
   you:glad -2 -12 15 -1 0 -1
-  you:glorif -3 -11 14 0 0 0
+  you:glorif -3 -10 14 0 0 0
   you:go -7 -35 45 -2 -1 -1
   you:goal 21 -11 -9 0 0 0
-  you:goes -1 0 -15 16 0 0
+  you:goes -1 0 -15 15 0 0
   you:gone -4 14 -7 0 0 -2
-  you:good -34 47 1 -10 -2 -2
-  you:got 13 33 -38 -5 -2 -1
-  you:great -9 20 -3 -6 -1 -1
+  you:good -33 47 1 -10 -2 -2
+  you:got 12 34 -38 -5 -2 -1
+  you:great -9 20 -4 -6 -1 -1
   you:guess 4 -14 -11 21 0 0
-  you:had -14 -23 29 9 -1 -1
+  you:had -14 -22 29 9 -1 -1
   you:happy -9 25 -15 -1 0 -1
   you:hard -3 16 -13 0 0 0
   you:has 22 -14 -7 -1 0 0
-  you:have 26 -32 4 4 -6 4
+  you:have 29 -33 3 4 -6 4
   you:having -3 15 -10 -1 0 0
-  you:head -18 23 -1 -4 0 0
+  you:head -17 22 -1 -4 0 0
   you:hear -5 6 -21 -1 0 22
-  you:help -18 -11 37 -7 -1 -1
+  you:help -17 -11 37 -7 -1 -1
   you:helpfu -5 25 -18 -2 0 0
   you:helps -1 15 -13 -1 0 0
   you:here -24 10 21 -4 -1 -3
-  you:hit -10 2 13 -5 0 0
-  you:hope -15 14 9 -6 -1 -1
-  you:hour 16 -17 4 -2 0 0
+  you:hit -9 2 13 -5 0 0
+  you:hope -15 14 9 -5 -1 -1
+  you:hour 15 -17 4 -2 0 0
   you:hours 15 -5 -9 0 0 0
-  you:how -60 47 -21 39 -2 -3
+  you:how -61 48 -21 39 -2 -3
   you:huge -5 14 -8 0 0 0
-  you:i -34 101 -7 -1 -18 -41
-  you:if 10 5 -17 9 -1 -6
-  you:ignore 22 -8 -12 -2 0 0
-  you:ignori -4 22 -17 -1 0 0
+  you:i -36 102 -6 0 -18 -41
+  you:if 11 6 -17 9 -1 -6
+  you:ignore 21 -7 -11 -2 0 0
+  you:ignori -3 21 -17 -1 0 0
   you:in 13 -31 23 -1 -2 -2
   you:insane -3 24 -17 -3 0 0
   you:intern -5 -6 14 -2 0 0
-  you:is -28 1 22 2 0 3
+  you:is -28 1 21 2 1 3
   you:jealou -4 14 -7 -1 -1 -2
-  you:job -11 8 -9 12 0 0
-  you:joke -10 -16 12 15 0 0
+  you:job -10 8 -10 13 0 0
+  you:joke -11 -16 12 15 0 0
   you:keep -22 7 27 -8 -1 -2
-  you:keepin -10 25 -13 0 0 -1
+  you:keepin -11 25 -13 0 0 0
   you:kind -3 4 -12 -1 0 12
-  you:know 17 -31 -19 39 -2 -4
+  you:know 16 -31 -19 39 -2 -4
   you:laptop 14 -15 7 -6 0 0
   you:last 21 -31 2 -3 0 12
-  you:later 23 -13 -8 -1 0 -1
+  you:later 24 -14 -8 -1 0 -1
   you:learn -15 -5 23 -3 0 0
   you:less 12 18 -26 -2 0 -1
-  you:let 10 -1 -13 6 -1 -1
-  you:life -7 -6 23 -8 0 -1
-  you:like -29 15 -1 20 -2 -3
+  you:let 11 -1 -13 5 -1 -1
+  you:life -7 -6 22 -8 0 -1
+  you:like -28 14 -1 20 -2 -3
   you:liked -1 -24 26 0 0 0
   you:line 0 -14 15 0 0 0
-  you:listen -7 -9 18 -1 0 -1
+  you:listen -6 -9 18 -1 0 -1
   you:little -7 12 2 -5 -1 -1
   you:lonely -10 28 -16 -1 0 0
-  you:look -4 23 -18 0 0 -1
+  you:look -4 22 -18 0 0 -1
   you:mad -1 10 -32 24 0 0
   you:made -10 30 -14 -5 0 -1
   you:make -25 22 18 -12 -2 -2
   you:makes -9 -2 14 -3 0 0
-  you:mate -7 24 -17 0 0 0
-  you:me -6 28 -28 -17 -7 29
+  you:mate -7 25 -16 0 0 0
+  you:me -7 29 -27 -17 -7 29
   you:mean 32 -10 -18 -3 0 -1
   you:means -4 15 -10 0 0 0
-  you:medal -7 -8 15 0 0 0
-  you:mentio 21 -9 -9 -4 0 0
-  you:messag 45 -13 -24 -5 -2 -2
+  you:medal -6 -8 15 0 0 0
+  you:mentio 22 -9 -9 -4 0 0
+  you:messag 46 -13 -24 -5 -2 -2
   you:mind -14 17 0 -1 0 -1
   you:miss -11 4 14 -4 -1 -3
-  you:missed 18 2 -17 -2 0 0
+  you:missed 17 3 -17 -2 0 0
   you:mood -6 -12 21 -3 0 0
   you:more -16 6 17 -4 -1 -1
-  you:mornin 20 -7 -18 5 0 0
+  you:mornin 20 -7 -17 5 0 0
   you:much -10 32 -10 -10 -1 -1
   you:music 20 -7 -13 -1 0 0
   you:must -14 -15 21 9 0 -1
-  you:mute -9 -13 24 -1 0 0
-  you:my 8 31 -26 2 -6 -10
-  you:need -22 15 16 -5 0 -3
+  you:mute -9 -13 23 -1 0 0
+  you:my 7 32 -25 2 -6 -10
+  you:need -23 15 17 -5 0 -3
   you:never -9 20 2 -9 -2 -2
   you:ngl -3 12 -8 0 0 0
-  you:nice -30 43 -10 -2 0 0
-  you:night -7 23 -14 -1 0 0
+  you:nice -29 42 -11 -2 0 0
+  you:night -10 24 -14 -1 0 0
   you:no -22 -2 34 -7 -1 -1
   you:nobody -13 -4 22 -3 -1 -1
-  you:not -24 -16 25 10 -9 13
+  you:not -23 -16 25 10 -9 12
   you:not-=praise -1 21 -19 -2 0 0
   you:not-=venting 0 -13 17 -3 0 0
-  you:nothin -35 -38 56 20 -1 -2
-  you:notice -6 24 -17 -1 0 0
-  you:nudge 7 13 -20 -1 0 0
-  you:number 3 -12 10 -1 0 0
-  you:of -21 -8 17 19 -3 -4
-  you:off 5 -30 31 -3 -2 -1
-  you:offlin 37 2 -37 -2 0 0
-  you:often 23 -8 -13 -1 0 0
+  you:nothin -34 -39 55 19 -1 -2
+  you:notice -5 23 -17 -1 0 0
+  you:nudge 7 14 -19 -1 0 0
+  you:number 4 -12 9 -1 0 0
+  you:of -21 -7 17 19 -3 -4
+  you:off 6 -30 30 -3 -2 -1
+  you:offlin 37 2 -36 -2 0 0
+  you:often 22 -8 -13 -1 0 0
   you:oh -6 -28 38 -3 0 0
-  you:ok -13 10 5 -1 -1 -1
-  you:on 16 16 -12 -22 5 -4
-  you:once -4 -4 -8 15 0 0
-  you:one -31 9 1 24 -1 -1
-  you:opinio -3 -16 23 -2 0 -1
-  you:or 21 -9 -10 -2 0 0
-  you:other 10 -1 -13 6 -1 -1
-  you:out -10 2 13 -2 -1 -1
+  you:ok -12 10 5 -1 -1 -1
+  you:on 17 15 -12 -22 6 -3
+  you:once -4 -3 -7 15 0 0
+  you:one -32 9 1 24 -1 -1
+  you:opinio -3 -16 23 -2 -1 -1
+  you:or 20 -9 -10 -2 0 0
+  you:other 10 -2 -13 6 -1 -1
+  you:out -12 3 13 -2 -1 -1
   you:owe -7 13 -6 -1 0 0
-  you:own -4 -25 30 -1 0 0
-  you:patien -1 -33 34 0 0 0
+  you:own -4 -24 30 -1 0 0
+  you:patien -1 -32 34 0 0 0
   you:pep -1 14 -12 0 0 0
-  you:phone 15 -6 -1 -8 0 0
-  you:produc -9 -5 15 -1 0 0
+  you:phone 15 -6 -2 -8 0 0
+  you:produc -8 -5 15 -1 0 0
   you:push -8 16 -7 0 0 0
   you:questi 35 -25 -8 -1 0 0
-  you:rather 23 -11 -10 -1 0 0
-  you:readin -1 -13 18 -2 -1 -1
+  you:rather 22 -10 -10 -1 0 0
+  you:readin 0 -14 17 -2 -1 -1
+  you:real -1 12 -8 -2 0 0
   you:remind -2 21 -18 -1 0 0
-  you:rest -15 15 1 -1 0 0
-  you:sad -2 19 -16 0 0 -1
+  you:rest -14 15 1 -1 0 0
+  you:sad -2 19 -16 0 0 0
   you:said 18 -20 5 -3 0 0
   you:save 13 -13 1 -1 0 0
-  you:saw -15 -20 -8 44 0 -1
+  you:saw -15 -20 -8 43 0 -1
   you:say -10 -3 17 -3 -1 -1
-  you:saying -4 -11 16 -1 0 0
+  you:saying -3 -11 16 -1 0 0
   you:score 8 -15 7 0 0 0
   you:scores -1 -10 12 0 0 0
   you:second -5 -7 13 -1 0 0
-  you:see 27 -18 -28 8 -1 10
+  you:see 28 -18 -28 8 -1 10
   you:send 11 -15 6 -1 0 0
   you:sense -11 -15 27 -1 0 0
-  you:sent 34 -21 -11 -1 0 0
-  you:serves -4 -7 12 0 0 0
-  you:set 30 -25 -4 -1 0 0
+  you:sent 33 -20 -11 -1 0 0
+  you:set 29 -24 -4 -1 0 0
   you:settin 16 -12 -2 -3 0 0
   you:should 13 3 -11 -4 -1 -1
   you:show 49 -30 -16 -3 0 0
   you:shut -5 -18 32 -8 -1 -1
-  you:sick -1 24 -21 -2 0 0
+  you:sick -1 24 -20 -2 0 0
   you:since -6 30 -20 -3 0 0
   you:single -13 -2 17 -2 0 0
-  you:skip 2 -13 14 -1 0 0
+  you:skip 1 -13 14 -1 0 0
   you:some 3 -14 11 0 0 0
   you:someth 15 11 -25 -1 0 0
   you:sorry -3 28 -23 -1 0 0
-  you:speak -12 -14 27 -1 0 0
-  you:spying 16 -17 3 -1 0 0
+  you:speak -12 -13 27 -1 0 0
+  you:spying 15 -17 3 -1 0 0
   you:stand -2 -9 12 -1 0 0
   you:star -2 16 -14 0 0 0
   you:start 12 -3 -17 9 0 -1
-  you:studyi -6 21 -15 0 0 0
-  you:sucks -1 -1 -13 16 0 0
+  you:studyi -5 21 -14 0 0 0
+  you:sucks -1 -1 -13 15 0 0
   you:summar 15 -1 -14 0 0 0
   you:suppor 26 -13 -12 0 0 0
   you:sure -13 6 9 -2 0 0
-  you:sweet -4 20 -14 0 0 0
+  you:sweet -5 20 -14 0 0 0
   you:take -8 -5 15 -1 0 -1
   you:talk -6 19 -5 -6 -1 -1
-  you:talkin -13 -12 30 -4 -1 -1
+  you:talkin -12 -12 30 -4 -1 -1
   you:talks -1 14 -12 0 0 0
-  you:tell -11 -7 -9 32 -1 -3
+  you:tell -11 -7 -10 31 -1 -3
   you:terrib -1 19 -22 5 0 0
-  you:than -14 13 7 -4 -1 -1
-  you:thank -9 26 -26 -2 0 12
-  you:thanks -3 31 -27 -1 0 0
-  you:that 66 -41 -37 18 -2 -4
-  you:the -2 16 4 -14 -6 2
+  you:than -15 14 7 -4 -1 -1
+  you:thank -9 26 -26 -2 0 11
+  you:thanks -3 31 -26 -1 0 0
+  you:that 67 -42 -37 19 -2 -4
+  you:the -2 16 3 -14 -6 2
   you:therap -10 22 -12 -1 0 0
   you:there 19 -3 -14 -1 0 -1
-  you:thing -27 -17 51 -6 -1 -1
-  you:think 31 -37 -2 11 -1 -2
-  you:thinki -11 15 -4 -1 0 0
-  you:this -6 23 -1 -20 -3 8
+  you:thing -27 -16 51 -6 -1 -1
+  you:think 31 -36 -2 11 -1 -2
+  you:thinki -10 15 -4 -1 0 0
+  you:this -8 24 -1 -20 -4 8
   you:though -1 13 -12 0 0 0
   you:throug -8 21 -12 0 0 0
-  you:time -20 -3 19 -5 -1 10
+  you:time -20 -3 18 -5 -1 10
   you:timer -5 -12 18 0 0 0
   you:timezo 44 -14 -26 -3 0 0
-  you:to -37 28 4 7 -7 4
-  you:today -13 28 -28 15 -1 -1
-  you:told 41 -29 -20 9 0 -1
-  you:tone+0 79 16 35 -61 -35 -35
-  you:tone+1 -44 103 -20 -21 -14 -5
+  you:to -41 29 6 8 -7 5
+  you:today -13 27 -28 15 -1 -1
+  you:told 43 -29 -21 9 0 -1
+  you:tone+0 77 17 36 -60 -34 -35
+  you:tone+1 -43 103 -20 -21 -14 -5
   you:tone+2 -3 27 -22 -1 0 -1
-  you:tone-1 -32 -58 98 32 -17 -23
-  you:tone-2 -16 5 31 -16 -2 -3
+  you:tone-1 -31 -58 97 32 -17 -23
+  you:tone-2 -15 5 31 -16 -2 -3
   you:tonigh -8 -6 -6 -1 0 21
-  you:too 11 21 -48 19 -1 -1
-  you:top -6 25 -19 0 0 0
-  you:track 18 -6 -19 -2 0 11
+  you:too 12 21 -49 19 -1 -2
+  you:top -6 25 -18 0 0 0
+  you:track 17 -6 -19 -2 0 11
   you:tracki 22 -4 -16 -1 0 0
-  you:trying -14 -3 18 0 0 0
+  you:trying -14 -2 17 0 0 0
   you:turn 30 -16 -13 -1 0 0
-  you:turned -7 12 -4 -1 0 0
-  you:unders -12 -4 18 -1 0 0
-  you:until -3 -12 16 0 0 0
-  you:up 3 -7 30 -22 -2 -2
+  you:turned -7 13 -4 -1 0 0
+  you:unders -12 -4 17 -1 0 0
+  you:until -3 -12 15 0 0 0
+  you:up 3 -6 30 -22 -2 -2
   you:update 16 -7 -2 -6 0 0
-  you:use 32 -20 -10 -1 0 -1
-  you:used 6 -24 20 -1 0 0
+  you:use 33 -20 -11 -1 0 -1
+  you:used 6 -24 19 -1 0 0
   you:useful -3 -20 25 -2 0 0
-  you:utc 35 -18 -17 0 0 0
-  you:wait 22 -10 -10 -1 0 -1
-  you:want -30 7 -4 31 -1 -3
+  you:utc 34 -17 -16 0 0 0
+  you:wait 21 -10 -9 -1 0 -1
+  you:want -32 8 -3 31 -1 -3
   you:was -18 12 7 3 -2 -2
-  you:way -23 22 8 -6 -1 -1
-  you:we -4 12 -8 0 0 0
-  you:week -7 17 -8 -1 0 0
+  you:way -22 22 8 -6 -1 -1
+  you:we -4 13 -8 0 0 0
+  you:week -8 17 -8 -1 0 0
   you:well -15 34 -17 -1 -1 -1
-  you:went -6 -6 -18 30 0 0
+  you:went -6 -6 -17 31 0 0
   you:what 35 -35 5 0 -2 -3
-  you:whatev -3 -11 15 0 0 0
-  you:when -12 2 1 10 -1 -1
-  you:where 1 6 -30 25 -1 -1
+  you:whatev -3 -11 14 0 0 0
+  you:where 1 6 -30 24 -1 -1
   you:who 21 17 -33 -3 -1 -1
-  you:why -6 -18 42 -15 -1 -2
-  you:will 16 -61 5 -1 -1 42
-  you:wish -10 -3 19 -3 0 -2
+  you:why -6 -19 42 -15 -1 -2
+  you:will 17 -62 4 -1 -1 42
+  you:wish -11 -3 19 -3 0 -2
   you:with -36 66 -11 -14 -2 -3
   you:withou -15 38 -17 -3 -1 -1
-  you:wonder -3 -9 12 0 0 0
-  you:work -6 -12 26 -6 -1 -1
+  you:wonder -3 -8 12 0 0 0
+  you:work -5 -12 26 -6 -1 -1
   you:workin -8 21 -12 -1 0 0
   you:works -4 -6 -8 18 0 0
-  you:world -3 23 -16 -1 0 -2
+  you:world -4 23 -16 -1 0 -2
   you:worse -1 -13 26 -11 0 0
   you:worst -2 -7 15 -5 0 0
-  you:would -21 17 -28 44 -3 -10
+  you:would -20 17 -28 43 -3 -10
   you:wow -1 -20 21 0 0 0
-  you:write -8 -9 19 -2 0 0
-  you:wrong 14 -3 -14 4 -1 -1
+  you:write -9 -9 20 -2 0 0
+  you:wrong 14 -3 -13 4 -1 -1
   you:year -2 18 -15 -1 0 0
   you:yet 13 -13 3 -3 0 0
   you:you 42 33 31 -15 -51 -41
-  you:your 3 38 32 -42 -16 -16
-  you:yourse -24 29 3 -5 -2 -2
+  you:your 3 38 33 -42 -16 -16
+  you:yourse -23 28 3 -5 -2 -2
   you:youtub 3 -13 11 0 0 0
-  your 3 38 32 -42 -16 -16
+  your 3 38 33 -42 -16 -16
   your+@hush -2 -11 14 0 0 0
   your+@not -1 -10 12 -1 0 0
   your+@output -11 17 -1 -3 -1 -1
   your+@pleasant -2 13 -10 -1 0 0
-  your+@thing -26 9 19 1 -1 -1
+  your+@thing -25 8 18 1 -1 -1
   your+@unpleasant -3 -18 21 3 -1 -1
-  your+a 25 5 -27 -2 0 0
+  your+a 24 5 -27 -2 0 0
   your+defaul 21 -7 -13 0 0 0
-  your+doing -8 29 -15 -4 -1 0
-  your+messag 16 7 -19 -2 -1 -1
+  your+doing -8 28 -15 -4 -1 0
+  your+messag 17 7 -19 -2 -1 -1
   your+naggin -1 12 -10 -1 0 0
   your+not -1 -10 12 -1 0 0
   your+opinio -1 -10 13 -2 0 0
   your+pep -1 14 -12 0 0 0
   your+remind -2 20 -17 0 0 0
-  yourse -24 29 3 -5 -2 -2
-  yourse+. -14 42 -24 -2 -1 -1
+  yourse -23 28 3 -5 -2 -2
+  yourse+. -14 42 -23 -2 -1 -1
   youtub 17 -16 9 -7 -2 -1
   youtub+. 3 -13 11 0 0 0
-  youtub+was 13 -2 -1 -6 -2 -1
-  ❤ -30 55 -12 -5 -3 -5
-  ❤+. -30 55 -12 -5 -3 -5
-  💀 30 -4 -4 -9 -4 -9
-  💀+. 30 -4 -4 -9 -4 -9
+  youtub+was 12 -2 -1 -6 -2 -1
+  ❤ -30 54 -12 -5 -3 -5
+  ❤+. -30 54 -12 -5 -3 -5
+  💀 29 -4 -4 -8 -4 -9
+  💀+. 29 -4 -4 -8 -4 -9
   🙂 2 13 -9 -3 -1 -2
   🙂+. 2 13 -9 -3 -1 -2

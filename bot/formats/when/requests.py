@@ -31,6 +31,7 @@ _IMPLIED_PARTS = {
 }
 _ROOM_FOR_ASKING = 200
 _EXAMPLE = "remind me tomorrow at 9 to call the bank"
+ASK_WHEN_AND_WHAT = f"When should I remind you? Say it in one message, such as: {_EXAMPLE}."
 ASK_WHEN = "When should I remind you? Such as “tomorrow at 9”, or “in 20 minutes”."
 
 

@@ -24,11 +24,12 @@ def preview(campaign: Campaign, rows: Sequence[Prospect], skip: int) -> Message:
     ready = [row for row in rows if not row.problem]
     waiting = sum(row.stage is Stage.PREVIEW for row in rows) - len(ready)
     total = sum((_opening(row, campaign) for row in ready), Decimal(0))
+    others = {"without a member": waiting, "left out": len(rows) - len(ready) - waiting}
+    counts = [f"**{len(ready):,} ready**", *(f"{count:,} {what}" for what, count in others.items() if count)]
     summary = (
-        f"**{len(ready):,} ready**, {waiting:,} without a member, "
-        f"{len(rows) - len(ready) - waiting:,} left out. "
-        f"The opening offers come to {written(total, campaign.currency)}, and "
-        f"{written(campaign.left, campaign.currency)} is left."
+        f"{', '.join(counts)}. "
+        f"The opening offers come to {written(total, campaign.currency)}, and the budget has "
+        f"{written(campaign.left, campaign.currency)} left."
     )
     if total > campaign.left:
         summary += " **They do not all fit**: I go down the list, and a row that does not fit waits."
@@ -75,11 +76,8 @@ def _opening(row: Prospect, campaign: Campaign) -> Decimal:
 
 
 def _line(row: Prospect, campaign: Campaign) -> str:
-    parts = [
-        f"**Row {row.line}**",
-        plain(shortened(row.name, 30)),
-        f"<@{row.creator_id}>" * bool(row.creator_id),
-    ]
+    matched = (plain(shortened(row.name, 30)), f"<@{row.creator_id}>" * bool(row.creator_id))
+    parts = [f"**Row {row.line}**", " → ".join(filter(None, matched))]
     if row.problem:
         return " · ".join(filter(None, [*parts, f"⚠ {plain(shortened(row.problem, 130))}"]))
     engagement = f"{row.engagement.normalize():f}%" if row.engagement else ""

@@ -68,8 +68,10 @@ def counter(talk: Negotiation, event: Event, answer: ladder.Counter) -> None:
         lead = offers.COVERS
     elif answer.price == deal.their_ask:
         lead = offers.MEETS
+    elif answer.price == deal.offer:
+        lead = offers.HOLDS
     else:
-        lead = offers.HOLDS if answer.price == deal.offer else offers.RAISES[deal.round]
+        lead = offers.FROM_THE_TEAM if event is Event.RESUME_COUNTER else offers.RAISES[deal.round]
     talk.change(step=answer.step, round=deal.round + answer.uses_round)
     talk.bid(event, answer.price, lead)
 

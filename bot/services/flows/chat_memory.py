@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.formats.memories import memory_of
 from bot.formats.when.reading import read_when
-from bot.formats.when.requests import ASK_WHEN
+from bot.formats.when.requests import ASK_WHEN, ASK_WHEN_AND_WHAT
 from bot.messages import errors
 from bot.messages.memory import lists, replies
 from bot.messages.model import Button, Message
@@ -68,13 +68,15 @@ def _remind(call: Call, request: Request, setting: Setting) -> Grounds:
     to_keep = request.wish is Wish.REMIND_OR_KEEP
     try:
         done = reminding.remind_from_chat(call, f"remind me to {request.about}" if to_keep else request.about)
-    except Refusal:
+    except Refusal as refusal:
         if to_keep:
             return _keep(call, request, setting)
         what = request.about.lower().partition("remind me")[2].strip()
         asks = not (setting.public or what.startswith(("to ", "that ")))
         if asks and (answer := chat_recall.clear_answer(call, what, setting)):
             return answer
+        if str(refusal) == ASK_WHEN and (setting.public or setting.serious):  # no answer could be tied to it
+            raise Refusal(ASK_WHEN_AND_WHAT) from None
         raise
     return Grounds("changed", done.text, done.rows, final=True)
 
