@@ -23,7 +23,7 @@ groups:
         annotations:
           summary: Under 1 GB is free, or none in three days. /admin usage shows who stores most.
       - alert: DaykeeperBackupOld
-        expr: time() - daykeeper_last_backup_timestamp_seconds > 3 * 86400
+        expr: time() - max(daykeeper_last_backup_timestamp_seconds) > 3 * 86400
         for: 3h
         annotations:
           summary: No backup for three days. Unless nobody used the bot, daykeeper backup says why.
@@ -42,6 +42,11 @@ groups:
         for: 30m
         annotations:
           summary: Messages are piling up. The outcomes of deliveries say why.
+      - alert: DaykeeperShedding
+        expr: rate(daykeeper_shed_total{reason=~"requests|bytes|connections"}[10m]) > 0
+        for: 30m
+        annotations:
+          summary: More is sent than the bot can take, and senders are asked to come back.
       - alert: DaykeeperFailing
         expr: >-
           increase(daykeeper_interactions_total{outcome="failed"}[1h]) > 0

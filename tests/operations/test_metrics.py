@@ -8,6 +8,7 @@ import yaml
 from prometheus_client import REGISTRY
 from prometheus_client.parser import text_string_to_metric_families
 
+import bot.program  # noqa: F401  (which defines every metric)
 from bot.web import scrape
 from domain.time import MINUTE
 from storage import backlog, backups, jobs, outbox
