@@ -14,6 +14,7 @@ from benchmarks import load, webhooks
 from benchmarks.harness import MIB, Rig, percentile, rig
 from benchmarks.load import Sender
 from benchmarks.table import Row
+from bot.web.admission import MOST_BYTES
 from playground.standin.person import Person
 
 SECONDS, CALM_SECONDS, APART = 15, 5, 0.05
@@ -93,11 +94,11 @@ async def measure() -> list[Row]:
     served = len(busy.acknowledged), sum(busy.statuses.values())
     return [
         Row(
-            "Peak memory under one member's flood",
+            "More memory under one member's flood, in MiB",
             "calm",
             f"{peak / MIB:.0f} and {calm_peak / MIB:.0f} MiB",
-            peak / calm_peak,
-            2,
+            (peak - calm_peak) / MIB,
+            MOST_BYTES / MIB,
         ),
         Row("The flood's answers", "", told),
         Row(

@@ -8,6 +8,7 @@ from typing import cast
 from bot.web.shedding import SHED, Reason, Shed
 
 MOST_CONNECTIONS = 512
+READ_AT_ONCE = 16 * 1024  # asyncio's own 256 KiB for each would be more than all bodies may hold
 
 
 class Connections:
@@ -16,8 +17,9 @@ class Connections:
     def __init__(self) -> None:
         self._idle: dict[asyncio.BaseTransport, bool] = {}  # longest first; True once it has been answered
         self._busy: set[asyncio.BaseTransport] = set()
+        self.buffer = memoryview(bytearray(READ_AT_ONCE))  # one for all: each read is copied out at once
 
-    def counting(self, protocol: Callable[[], asyncio.Protocol]) -> Callable[[], asyncio.Protocol]:
+    def counting(self, protocol: Callable[[], asyncio.Protocol]) -> Callable[[], asyncio.BaseProtocol]:
         return lambda: _Counted(protocol(), self)
 
     def opened(self, transport: asyncio.BaseTransport) -> None:
@@ -44,7 +46,7 @@ class Connections:
             self._idle[transport] = True
 
 
-class _Counted(asyncio.Protocol):
+class _Counted(asyncio.BufferedProtocol):
     def __init__(self, inner: asyncio.Protocol, connections: Connections) -> None:
         self._inner = inner
         self._connections = connections
@@ -58,8 +60,11 @@ class _Counted(asyncio.Protocol):
         self._connections.closed(self._transport)
         self._inner.connection_lost(exc)
 
-    def data_received(self, data: bytes) -> None:
-        self._inner.data_received(data)
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._connections.buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        self._inner.data_received(bytes(self._connections.buffer[:nbytes]))
 
     def eof_received(self) -> bool | None:
         return self._inner.eof_received()

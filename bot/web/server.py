@@ -18,9 +18,9 @@ from bot.config import Settings
 from bot.formats.senders.signatures import Check
 from bot.services import deliveries
 from bot.services.call import Call
-from bot.web.admission import PLACE, SMALL_BODY, Admission, Place
+from bot.web.admission import PLACE, Admission, Place
 from bot.web.body import read_body
-from bot.web.connections import Connections
+from bot.web.connections import READ_AT_ONCE, Connections
 from bot.web.errors import explain
 from bot.web.rate_limit import RateLimit
 from bot.web.tokens import Tokens
@@ -73,7 +73,7 @@ class WebServer:
             auto_decompress=False,
             shutdown_timeout=5,
             # These bound what a connection holds before its token has been checked.
-            read_bufsize=SMALL_BODY,
+            read_bufsize=READ_AT_ONCE,
             max_headers=64,
             max_field_size=4_096,
         )
