@@ -11,7 +11,7 @@ from bot.services.flows import first_log
 
 @app_commands.command(name="help", description="What I do, and what to do next")
 async def help_(interaction: Interaction) -> None:
-    await show(interaction, guide.next_step)
+    await show(interaction, guide.next_step, interaction.guild_id)
 
 
 async def _show_topic(pressed: Interaction) -> None:
@@ -37,7 +37,7 @@ async def _log(interaction: Interaction) -> None:
 async def setup(bot: Daykeeper) -> None:
     bot.tree.add_command(help_)
     bot.actions |= {
-        "help.next": lambda pressed: show_in_place(pressed, guide.next_step),
+        "help.next": lambda pressed: show_in_place(pressed, guide.next_step, pressed.guild_id),
         "help.topic": _show_topic,
         "help.discord": lambda pressed: show(pressed, guide.only_discord, pressed.guild_id),
         "help.log_form": _ask_what_they_did,

@@ -52,7 +52,7 @@ async def _zone_typed(interaction: Interaction, day_start: str) -> None:
 async def _start_in(interaction: Interaction, typed_zone: str, day_start: str) -> None:
     zone = zones.zone_named(typed_zone)
     await acknowledge(interaction, in_place=True)
-    await save(interaction, members.start, zone, int(day_start) if day_start else None)
+    await save(interaction, members.start, zone, int(day_start) if day_start else None, told=True)
 
 
 async def setup(bot: Daykeeper) -> None:

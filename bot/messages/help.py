@@ -105,7 +105,7 @@ def waiting_for(source: Source, *, loopback: bool) -> Message:
         f"**Next:** finish connecting. {problem}",
         _STEPS_OF.get(source.kind, "Follow the steps that I showed you."),
         "⚠️ My address works only on my own machine, until my operator gives me a public one." * loopback,
-        "\nMeanwhile, **Only Discord** gets you scores with no set-up.",
+        "\nMeanwhile, **Only Discord** gets you scores with no set-up. `/source revoke` gives this up.",
     ]
     again = Button("Show the steps, with a new token", f"source.renew:{source.id}", Style.PRIMARY)
     return _step("\n".join(filter(None, lines)), again, _NO_INSTALL)
@@ -128,12 +128,13 @@ def in_a_first_sprint(end: int, zone: str) -> Message:
     )
 
 
-def under_way(*, has_source: bool) -> Message:
+def under_way(rooms: Sequence[int], *, has_source: bool) -> Message:
     more = (
         ""
         if has_source
         else " `/source add` connects a computer or a phone, which then report by themselves."
     )
+    more += f"\n\n📚 {_join(rooms)}" if rooms else ""
     return _step(
         f"{_INTRO}\n\n**You're set up.** `/focus today` has your meter and timeline, and `/focus week` your "
         f"week. `/settings` changes your goal and how much I say.{more}",
@@ -144,10 +145,14 @@ def under_way(*, has_source: bool) -> Message:
     )
 
 
+def _join(rooms: Sequence[int]) -> str:
+    return f"Join {' or '.join(f'<#{each}>' for each in rooms[:3])}, and your time there counts as focus."
+
+
 def only_discord(rooms: Sequence[int] | None) -> Message:
     """`rooms` are those of the server in which they ask; None in a DM."""
     if rooms:
-        room = f"Join {' or '.join(f'<#{each}>' for each in rooms[:3])}, and your time there counts as focus."
+        room = _join(rooms)
     else:
         where = "`/help` in a server names its rooms." if rooms is None else "This server has none yet."
         room = f"Time in one counts as focus. {where} A manager makes one with `/server rooms`."

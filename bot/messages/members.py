@@ -32,7 +32,7 @@ def _what_is_stored(title_days: int = 30) -> Field:
         "Your Discord id and settings, your scores with the names of apps and sites, your "
         "time in study rooms, "
         "what you ask me to keep, what I learn of your habits, and my mood towards "
-        f"you. For {title_days} days, the window titles and addresses that you send; for 30, our chat. "
+        f"you. Window titles and addresses stay for {title_days} days, and our chat for 30. "
         "Private windows and sites about health, money, dating or passwords lose their titles first. "
         "**The operator of this bot can read all of it.** `/data` exports or erases it.",
     )
@@ -54,7 +54,8 @@ def ask_zone(now: int, day_start: int | None) -> Message:
     )
 
 
-def welcome(member: Member, now: int, *, again: bool) -> Message:
+def welcome(member: Member, now: int, *, again: bool, told: bool = False) -> Message:
+    """`told` where they have just read what is stored."""
     return Message(
         title="You're already in" if again else "You're in",
         body=(
@@ -64,8 +65,8 @@ def welcome(member: Member, now: int, *, again: bool) -> Message:
             "those scores through the day."
         ),
         fields=(
-            _what_is_stored(member.title_days),
-            Field("Your hours", f"{_hours(member)} Nights, or other days? Press **Set my hours**."),
+            *(() if told else (_what_is_stored(member.title_days),)),
+            Field("Your hours", _hours(member)),
             Field("Next: how do I see your day?", WHICH_WAY),
         ),
         colour=GREEN,
@@ -79,8 +80,8 @@ def rest_days(member: Member) -> str:
 
 def _hours(member: Member) -> str:
     return (
-        f"Working hours, in which the meter can fall: **{words.hours(member.working_hours)}**. "
-        f"Quiet hours: **{words.hours(member.quiet_hours)}**. Rest days: **{rest_days(member)}**."
+        f"The meter can fall in your working hours: **{words.hours(member.working_hours)}**\n"
+        f"Quiet hours: **{words.hours(member.quiet_hours)}**\nRest days: **{rest_days(member)}**"
     )
 
 

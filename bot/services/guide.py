@@ -18,7 +18,7 @@ _NEVER_SCORED = (SourceKind.GITHUB,)
 _DAYS_LOOKED_AT = 3
 
 
-def next_step(call: Call) -> Message:
+def next_step(call: Call, server_id: int | None = None) -> Message:
     member = members.get(call.db, call.user_id)
     if member is None:
         return messages.FOR_STRANGERS
@@ -27,7 +27,7 @@ def next_step(call: Call) -> Message:
     own = [each for each in sources.of_member(call.db, member.id) if each.kind not in _NEVER_SCORED]
     heard = any(source.heard_at for source in own)
     if _has_a_score(call) and (heard or not own):
-        return messages.under_way(has_source=heard)
+        return messages.under_way(rooms.of_server(call.db, server_id) if server_id else [], has_source=heard)
     if own and not heard:
         newest = max(own, key=lambda source: source.created_at)
         return messages.waiting_for(newest, loopback=call.installation.loopback)

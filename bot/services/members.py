@@ -23,7 +23,7 @@ def has_started(call: Call) -> bool:
     return members.exists(call.db, call.user_id)
 
 
-def start(call: Call, zone: str | None, day_start: int | None) -> Message:
+def start(call: Call, zone: str | None, day_start: int | None, *, told: bool = False) -> Message:
     """Opts in. For somebody who is in already, it changes only what was given."""
     known = members.get(call.db, call.user_id)
     member = known or (Member(call.user_id, call.now, zone) if zone else call.member)
@@ -34,7 +34,7 @@ def start(call: Call, zone: str | None, day_start: int | None) -> Message:
         save_settings(call, member)
     else:
         members.save(call.db, member)
-    return messages.welcome(member, call.now, again=known is not None)
+    return messages.welcome(member, call.now, again=known is not None, told=told)
 
 
 def show_settings(call: Call) -> Message:

@@ -17,6 +17,7 @@ from tests.support.spans import ZONE, span
 async def opted_in(live, name):
     person = live.discord.add_person(name, live.server)
     asked = await person.press(await person.command("help", where=live.server.channel), "Get started")
+    assert "operator of this bot can read" in asked.text
     return person, await person.choose(asked, ZONE)
 
 
@@ -86,6 +87,7 @@ async def test_help_knows_what_a_first_score_waits_for(desk):
     assert "ends at 10:25" in await step()
     await desk.wait(QUARTER)
     assert "`/source add` connects" in await step()
+    assert "Join <#2>" in (await desk.ask(guide.next_step, 1)).body
 
 
 async def test_the_shortest_entry_that_the_form_suggests_is_scored_at_any_minute(desk):

@@ -145,3 +145,12 @@ async def test_a_phone_that_reports_closes_is_nudged_while_it_scrolls_and_a_lost
     await desk.wait(2 * HOUR)
     assert await active_minutes(desk) == 1 + 15
     assert await desk.rows("SELECT 1 FROM jobs WHERE kind = 'follow_open_app'") == []
+
+
+async def test_no_nudge_follows_a_phone_that_has_been_put_down(desk):
+    source = await add(desk, "phone")
+    await desk.wait(43 * MINUTE)
+    await send_events(desk, source, event("10:00", "opened"), event("10:43", "closed"))
+    await desk.wait(5 * MINUTE)
+    assert await desk.scores() == [1, 1, 1]
+    assert await desk.rows("SELECT 1 FROM nudges") == []

@@ -95,14 +95,19 @@ def _basis(points: Sequence[Point], scored: int, total: int, choices: int) -> st
 def _predictions(outlook: Outlook, scored: int, now: int, day_start: int) -> tuple[Field, ...]:
     """What is not known is left out: most members have no laptop to unplug."""
     found = {
-        "Best hours": "\n".join(_stretch(each, day_start) for each in outlook.best_hours[:3]),
-        "Likely slump": "\n".join(_stretch(each, day_start) for each in outlook.slumps[:3]),
+        "Best hours": "\n".join(_stretch(each, day_start) for each in _widest(outlook.best_hours)),
+        "Likely slump": "\n".join(_stretch(each, day_start) for each in _widest(outlook.slumps)),
         "Usual workload": "\n".join(_workloads(outlook.profile.workloads)[:5]),
         "Next unplug": _unplug(outlook, now),
     }
     if scored >= ENOUGH_POINTS and not (outlook.best_hours or outlook.slumps):
         found = {"Best hours and slumps": "No hour stands out from chance so far."} | found
     return tuple(Field(name, value) for name, value in found.items() if value)
+
+
+def _widest(stretches: Sequence[Stretch]) -> list[Stretch]:
+    """Every morning says more of them than one weekday's hour does, however stark that is."""
+    return sorted(stretches, key=lambda stretch: -stretch.points)[:3]
 
 
 def _own_weekday(weekday: int, hour: int, day_start: int) -> int:
@@ -166,7 +171,7 @@ def _picture(outlook: Outlook, scored: Sequence[Point], day_start: int) -> Pictu
         scores[_own_weekday(point.weekday, point.hour, day_start), point.hour].append(point.score or 0)
     best, slump = (
         _hours(found[0].start_hour, found[0].end_hour) if found else ""
-        for found in (outlook.best_hours, outlook.slumps)
+        for found in map(_widest, (outlook.best_hours, outlook.slumps))
     )
     average = round(fmean(point.score or 0 for point in scored), 1)
     busiest = Counter(point.hour for point in scored).most_common(1)[0][0]

@@ -12,11 +12,11 @@ from domain.sources import Source
 from domain.time import DAY, HOUR, MINUTE
 
 _BREAKS = (
-    "Ten minutes away from the screen would do you good, and time away is never a bad score.",
-    "Stand up and get something to drink. The meter waits for you.",
-    "Finish the thought, then take a short walk.",
-    "Give your eyes ten minutes of something far away.",
-    "Note where you are, and step away for a bit. It costs you no score.",
+    "That's {} of focus without a gap. Ten minutes away would do you good, and is never a bad score.",
+    "{} straight. Stand up and get something to drink; the meter waits for you.",
+    "You've been at it for {}. Finish the thought, then take a short walk.",
+    "After {} of work, your eyes have earned ten minutes of something far away.",
+    "No break in {}. Note where you are, and step away for a bit. It costs you no score.",
 )
 
 
@@ -35,8 +35,8 @@ def with_answers(message: Message, kind: Kind, member_id: int, at: int) -> Messa
 
 
 def take_a_break(focused: int, now: int) -> Message:
-    idea = _BREAKS[(now // DAY + focused // HOUR) % len(_BREAKS)]
-    return Message(f"☕ That's {words.duration(focused)} of focus without a gap. {idea}")
+    line = _BREAKS[(now // DAY + focused // HOUR) % len(_BREAKS)]
+    return Message(f"☕ {line.format(words.duration(focused))}")
 
 
 def slump_ahead(slump: Prediction, zone: str) -> Message:

@@ -59,11 +59,12 @@ def board(
 
 def _line(standing: Standing, viewer: Viewer) -> str:
     name = words.plain(standing.name) + (" (you)" if standing == viewer.standing else "")
-    by_hand = (
-        f" · ✍️ {words.duration(standing.minutes_by_hand * MINUTE)} self-reported"
-        if standing.minutes_by_hand
-        else ""
+    part = (
+        "all"
+        if standing.minutes_by_hand == standing.minutes
+        else words.duration(standing.minutes_by_hand * MINUTE)
     )
+    by_hand = f" · ✍️ {part} self-reported" if standing.minutes_by_hand else ""
     return (
         f"{_MEDALS.get(standing.place, f'`{standing.place}.`')} {name} · "
         f"**{words.duration(standing.minutes * MINUTE)}**{by_hand}"
@@ -73,7 +74,7 @@ def _line(standing: Standing, viewer: Viewer) -> str:
 def struck(member_id: int, period: Period) -> str:
     return (
         f"Struck the minutes of <@{member_id}> for {_NAMES[period]}, up to the end of today. Their own days "
-        "are unchanged, and `restore` undoes it."
+        "are unchanged, and `/focus leaderboard restore` undoes it."
     )
 
 

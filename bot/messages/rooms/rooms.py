@@ -60,7 +60,7 @@ def checked_in(before: Stay, after: Stay, zone: str, *, at_cap: bool) -> Message
         f"📚 Checked in. Your time in <#{after.channel_id}> counts until "
         f"{words.clock_time(after.runs_out_at, zone)}."
     )
-    if before.runs_out_at < now:
+    if now - before.runs_out_at >= MINUTE:
         text += f" The {words.duration(now - before.runs_out_at)} without a check-in did not count."
     elif now - before.checked_in_at >= _WORTH_A_BREAK:
         text += " ☕ A good moment to stand up for a bit."

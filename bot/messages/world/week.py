@@ -31,7 +31,7 @@ def review(week: Week, insight: str, neighbours: tuple[date | None, date | None]
         lines.append(
             f"Top distractions: {', '.join(f'{named(u.label)} {words.duration(u.time)}' for u in uses)}."
         )
-    body = "\n".join(filter(None, [*lines, insight]))
+    body = "\n".join(filter(None, [*lines, insight and f"\n💡 {insight}"]))
     picture = Picture(
         _description(week, insight or insights.NONE_YET),
         f"Chart of the week. {' '.join(body.replace('**', '').split())}",

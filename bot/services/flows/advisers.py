@@ -11,10 +11,12 @@ from bot.services.nudges.arbitration import Arbitration, Proposal
 from domain.focus.breaks import BreakKind
 from domain.focus.reactions import Reaction
 from domain.focus.report import Report
+from domain.focus.spans import Kind as SpanKind
 from domain.habits.battery import Concern
 from domain.nudges import advice
 from domain.nudges.model import Kind
 from domain.time import MINUTE, QUARTER, local
+from storage.focus import spans
 from storage.nudges import sprints as stored_sprints
 from storage.nudges import tasks
 from storage.rooms import stays
@@ -30,7 +32,7 @@ def on_the_interval(
     on_duty = reaction.step.on_duty and not now_in & {BreakKind.DONE, BreakKind.SPRINT_BREAK}
     sprinting = BreakKind.SPRINT in now_in
     found: dict[Kind, Message | None] = {}
-    if occasion and occasion.nags and (on_duty or sprinting):
+    if occasion and occasion.nags and (on_duty or sprinting) and not _phone_is_put_down(call):
         found[Kind.DRIFT] = day_messages.nudge(report, reaction, voice)
     elif occasion and not (occasion.nags or sprinting) and advice.earns_praise(report.scored):
         found[Kind.PRAISE] = day_messages.nudge(report, reaction, voice)
@@ -62,6 +64,17 @@ def on_the_battery(call: Call) -> tuple[Proposal, Concern] | None:
         Proposal(Kind.BATTERY, Message(messages.battery(concern, needed_for)), call.now),
         concern,
     )
+
+
+def _phone_is_put_down(call: Call) -> bool:
+    """A nudge would only have them pick it up again."""
+    recent = spans.touching(call.db, call.user_id, call.now - 2 * QUARTER, call.now)
+    seen = [
+        (each.end, each.content.kind is SpanKind.CLOSED)
+        for each in recent
+        if each.content.kind is not SpanKind.ROOM
+    ]
+    return max(seen, default=(0, False))[1]
 
 
 def _a_break(call: Call, scores: list[int]) -> Message | None:
