@@ -15,6 +15,8 @@ from domain.time import SECOND, instant
 from playground.standin.model import BUTTON, MENUS, Message, walk
 from tests.support.spans import ZONE
 
+FOCUSED = re.compile(r"\*\*(?:(\d+) h)? ?(?:(\d+) min)?\*\* focused")
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -169,6 +171,12 @@ def between(entries, start, end):
     if start <= end:
         return [entry for entry in entries if start <= entry.at.time() < end]
     return [entry for entry in entries if not end <= entry.at.time() < start]
+
+
+def focused_minutes(text):
+    """As a card, a summary or a review states them."""
+    hours, minutes = FOCUSED.search(text).groups(default=0)
+    return 60 * int(hours) + int(minutes)
 
 
 def _controls(message):
