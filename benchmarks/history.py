@@ -4,27 +4,49 @@ import asyncio
 import contextlib
 import statistics
 import time
+from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 
 from benchmarks.harness import MIB, Rig, rig
 from benchmarks.lives import A_MONDAY, HISTORY, Life, copy_members, filling
 from benchmarks.table import Row, medians
 from bot.services import members
+from domain.habits.points import POINTS_KEPT
 from domain.time import DAY, HOUR, SECOND
 from playground.standin.person import Person
+from storage.focus import days, intervals
 from storage.folder import DataFolder
+from storage.habits import points
+from storage.session import Session
 
 ROUNDS, COMMANDS = 5, 7
-MEMBERS = 12
+MEMBERS = 20  # which keeps the file under the size beyond which no start checks its pages
 NOW = A_MONDAY + 14 * HOUR
+WEEK = 7 * DAY
+REPEATED = 10 * WEEK
 
 
-def fill(folder: Path, member_id: int, days: int) -> None:
+def _repeat(db: Session, member_id: int, back: int) -> None:
+    """The last ten weeks once more, that much earlier."""
+    bounds, by = (db, member_id, A_MONDAY - REPEATED, A_MONDAY), timedelta(milliseconds=back)
+    for day in list(days.overlapping(*bounds)):
+        days.save(db, member_id, replace(day, date=day.date - by, start=day.start - back, end=day.end - back))
+    for interval in intervals.between(*bounds):
+        intervals.save(db, member_id, replace(interval, start=interval.start - back))
+    for point in points.between(*bounds):
+        points.save(db, member_id, point._replace(start=point.start - back, day=point.day - by.days))
+    points.trim(db, member_id, POINTS_KEPT)
+
+
+def fill(folder: Path, member_id: int, length: int) -> None:
     """They have never missed their goal, which makes the streak as long as it can be."""
     with filling(folder) as db:
         life = Life(db, folder, member_id, A_MONDAY)
         life.do(members.change_settings, {"rest_days": frozenset({5, 6}), "goal_minutes": 30})
-        life.bring_history(A_MONDAY - days * DAY)
+        life.bring_history(A_MONDAY - min(length, REPEATED))
+        for back in range(REPEATED, length, REPEATED):
+            _repeat(db, member_id, back)
         life.wait_until(A_MONDAY + DAY // 3)
         life.live_until(NOW)
         copy_members(db, dict.fromkeys(range(1, MEMBERS), member_id), *HISTORY)
@@ -50,11 +72,11 @@ async def start_up(ours: Rig, *, killed: bool) -> float:
 async def measure() -> list[Row]:
     async with contextlib.AsyncExitStack() as stack:
         sides = []
-        for days in (5 * 365 + 1, 7):
+        for length in (5 * 52 * WEEK, WEEK):
             ours = await stack.enter_async_context(rig())
             await ours.bot.stop()
             ada = ours.discord.add_person("Ada")
-            fill(ours.bot.data_dir, ada.id, days)
+            fill(ours.bot.data_dir, ada.id, length)
             ours.bot.offset = NOW / SECOND - time.time()
             await ours.bot.start()
             sides.append((ours, ada))

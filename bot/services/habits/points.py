@@ -56,9 +56,9 @@ def keep(call: Call, changed: Sequence[Point]) -> None:
         return
     for point in changed:
         points.save(call.db, call.user_id, point)
-    points.trim(call.db, call.user_id, POINTS_KEPT)
     is_history = min(point.start for point in changed) < call.now - DAY
     if is_history or not profiles.made_since(call.db, call.user_id, call.now - REFIT_AFTER):
+        points.trim(call.db, call.user_id, POINTS_KEPT)  # it counts them all, so not at every score
         _refit_soon(call)
 
 
