@@ -42,8 +42,6 @@ EXCUSED = (
     "SELECT * FROM stays",
     "SELECT channel_id FROM rooms",
     "SELECT server_id FROM deal_setups WHERE removed_at IS NULL",
-    "UPDATE outbox SET retry_at = 0",
-    "UPDATE outbox SET first_tried_at = ? WHERE first_tried_at IS NULL",
     # It ends at the first row.
     "SELECT 1 FROM memories LIMIT 1",
     # The search index looks for work in the background, on a reader.
@@ -92,7 +90,11 @@ async def recorded(folder):
             await a_members_day(live)
             await a_deals_message(live)
     assert "Traceback" not in live.bot.log
-    return dict(map(json.loads, noted.read_text("utf-8").splitlines()))
+    migrations = "".join(migration.sql for migration in migrate.known_migrations())
+    statements = map(json.loads, noted.read_text("utf-8").splitlines())
+    return {
+        sql: parameters for sql, parameters in statements if not (sql.endswith(";\n") and sql in migrations)
+    }
 
 
 async def test_no_hot_query_scans_a_table(tmp_path):
