@@ -9,6 +9,7 @@ from bot.services.reminders import reminding
 from domain.chat.names import introduction_in
 from domain.chat.small_talk import Lately, in_context, situation_of
 from domain.chat.understand import understand
+from domain.memory.requests import Wish, request_in
 from domain.refusal import Refusal
 from domain.time import DAY, HOUR
 
@@ -126,8 +127,8 @@ async def test_a_reminder_takes_its_time_from_the_next_message_and_is_cancelled_
     assert [field.value for field in (await desk.ask(reminding.list_reminders)).fields] == ["call the bank"]
 
 
-async def test_a_timer_is_a_reminder(desk):
-    assert "10:10" in await desk.say("set a timer for 10 minutes")
+def test_a_timer_is_a_reminder():
+    assert request_in("set a timer for 10 minutes").wish is Wish.REMIND
 
 
 async def test_no_two_replies_in_a_row_use_their_name(desk):

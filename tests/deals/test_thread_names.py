@@ -1,11 +1,12 @@
-from dataclasses import replace
 from types import SimpleNamespace
 
 import discord
 import pytest
 
 from bot.deals import threads
+from domain.deals.model import Deal
 from domain.time import HOUR, local
+from tests.support.spans import at
 
 BOT = 9
 
@@ -21,8 +22,8 @@ BOT = 9
         ("Cleo · deal 12", 0, False),
     ],
 )
-async def test_a_thread_is_known_again_by_its_name_and_its_age(talk, name, age, is_its_own):
-    deal = replace(await talk.deal(), thread_id=None)
+async def test_a_thread_is_known_again_by_its_name_and_its_age(name, age, is_its_own):
+    deal = Deal("0a1b2c3d", 1, "", 1, 2, "Cleo", 1, None, "", "", "", at("10:00"), 1, 1)
     thread_id = discord.utils.time_snowflake(local(deal.opened_at - age, "UTC"))
 
     async def request(*_, **__):

@@ -41,7 +41,16 @@ class Talker:
 async def test_a_fortnight_of_only_talking(live):
     with Diary(live, "talker") as diary:
         talker = Talker(live, diary)
-        for part in (meeting, telling, asking, a_lonely_weekend, the_interview, a_silence, other_personas):
+        for part in (
+            meeting,
+            telling,
+            asking,
+            a_lonely_weekend,
+            the_interview,
+            a_silence,
+            other_personas,
+            buttons,
+        ):
             await part(talker)
     missed = [text for text, reply in talker.talk if any(line in reply for line in NOT_UNDERSTOOD)]
     assert missed == ["whats the capital of peru"]
@@ -141,3 +150,20 @@ async def other_personas(t):
     for command in ("memory list", "reminders", "mood show", "mood history"):
         await t.noor.command(command)
     await t.at("Wed 19:00", "two weeks already", "ok bye")
+
+
+async def buttons(t):
+    live = t.diary.live
+    for number in range(11):
+        await t.noor.command("memory add", text=f"Book {number}")
+    second = await t.noor.press(await t.noor.command("memory search", query="books: any"), "More ▶")
+    assert "Page 2" in second.text
+
+    await t.noor.command("settings", where=live.server.channel, channel=live.server.channel)
+    await t.noor.command("remind", when="in 5 min", text="book the therapist")
+    await t.diary.wait(minutes=6)
+    ring = await live.server.channel.wait_for(lambda message: "⏰" in message.text)
+    assert "somebody else" in (await live.ada.press(ring, "Show")).text
+    shown = await t.noor.press(ring, "Show")
+    assert (shown.ephemeral, "therapist" in shown.text) == (True, True)
+    assert "therapist" not in (await t.noor.press(ring, "Done")).text
