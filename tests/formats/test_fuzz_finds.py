@@ -50,3 +50,12 @@ async def test_a_small_database_cannot_make_the_importer_compute_a_huge_value(de
         db.execute("ALTER TABLE emotional_state ADD notes AS (zeroblob(id * 20000000))")
     with pytest.raises(Refusal, match="damaged"):
         await take_in(desk, tmp_path / "emotions.db")
+
+
+async def test_a_row_of_demis_with_a_number_beyond_any_float_is_left_out(desk, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "emotions.db", isolation_level=None)) as db:
+        db.execute("CREATE TABLE emotional_state (id)")
+        db.execute("CREATE TABLE state_snapshots (timestamp, state_json)")
+        db.execute("INSERT INTO state_snapshots VALUES ('2026-03-01', ?)", [f'{{"loneliness": {10**400}}}'])
+    tally = await take_in(desk, tmp_path / "emotions.db")
+    assert tally.left_out == {"rows that cannot be read": 1}

@@ -66,7 +66,7 @@ def _readable(rows: Iterable[Row], model: type[R], read: Callable[[Row], Row], t
     for row in rows:
         try:
             record = checked(model, read(row))
-        except (AttributeError, KeyError, RecursionError, Refusal, TypeError, ValueError):
+        except (AttributeError, KeyError, OverflowError, RecursionError, Refusal, TypeError, ValueError):
             tally.left_out["rows that cannot be read"] += 1
         else:
             yield record
