@@ -9,6 +9,7 @@ from decimal import Decimal
 
 import pytest
 
+from domain.time import QUARTER, instant
 from playground.standin.errors import ClientRefusal
 from tests.deals.stage import Stage
 from tests.live.test_kills import Load, keep
@@ -119,7 +120,8 @@ async def play_round(fleet, server, stages, chance, name):
         for task in tasks:
             task.cancel()
     await asyncio.sleep(3)  # Discord's deadline for what is still on its way
-    await eventually(lambda: not live.count("stale_quarters"), seconds=60)
+    unscored = "SELECT 1 FROM stale_quarters WHERE start_at < ?"
+    await eventually(lambda: not live.rows(unscored, instant(live.bot.now()) - 2 * QUARTER), seconds=60)
     await eventually(lambda: not live.count("outbox"), seconds=60)
     return loads, talks
 
