@@ -50,7 +50,8 @@ class Session:
         return rows
 
     def stream(self, sql: str, *parameters: object) -> Iterator[Row]:
-        return iter(self._connection.execute(sql, parameters))
+        rows: Iterator[Row] = iter(self._connection.execute(sql, parameters))
+        return rows
 
     def row(self, sql: str, *parameters: object) -> Row | None:
         return self._connection.execute(sql, parameters).fetchone()

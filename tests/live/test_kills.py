@@ -12,6 +12,7 @@ from datetime import date, timedelta
 import aiohttp
 
 from playground.standin.errors import ClientRefusal
+from storage.focus import spans
 from tests.support.live import eventually
 from tests.support.spans import PLAY, WORK, at
 
@@ -36,11 +37,11 @@ class Load:
         """Two spans in each, so that half a post would show."""
         number = next(self.numbers)
         self.posts[number] = False
-        spans = [
+        pair = [
             {"start": LONG_AGO + 20 * number + 10 * half, "seconds": 1, "app": WORK, "title": f"{number}"}
             for half in range(2)
         ]
-        answer = await self.live.post(*spans, token=self.token, headers={"Idempotency-Key": str(number)})
+        answer = await self.live.post(*pair, token=self.token, headers={"Idempotency-Key": str(number)})
         assert answer.status == 200, answer
         self.posts[number] = True
 
@@ -76,14 +77,20 @@ class Load:
         start = int(self.live.bot.now().timestamp()) // 900 * 900 - 900
         await self.live.post({"start": start, "seconds": 900, "app": PLAY}, token=self.token)
 
+    def answered_commands(self):
+        """Without those that were told that saving failed."""
+        texts = {pattern: asked.message.text for pattern, asked in self.commands.items() if asked.answers}
+        return {pattern for pattern, text in texts.items() if not text.startswith("Saving failed")}
+
     def faults(self):
         def column(sql):
             return [value for (value,) in self.live.rows(sql, self.person.id)]
 
-        halves = Counter(column("SELECT title FROM spans WHERE member_id = ? AND title <> ''"))
+        stored = self.live.read(lambda db: list(spans.starting_between(db, self.person.id, 0, 2**62)))
+        halves = Counter(span.content.title for span in stored if span.content.title)
         rules = set(column("SELECT pattern FROM rules WHERE member_id = ?"))
         applied = column("SELECT event FROM audit WHERE member_id = ? AND action = 'add_rule'")
-        answered = {pattern for pattern, asked in self.commands.items() if asked.answers}
+        answered = self.answered_commands()
         own = [message for message in self.person.dm.messages if message.author.bot]
         shown = Counter(message.content or message.text.partition("·")[2][:20] for message in own)
         replies = Counter(re.findall(r"no activity of yours on (\w+ \d+ \w+)", " ".join(m.text for m in own)))
@@ -91,10 +98,10 @@ class Load:
         kept = column("SELECT text FROM memories WHERE member_id = ?")
         cycles = sum(column("SELECT cycles FROM lifetime_totals WHERE member_id = ?"))
         return {
-            "lost": sum(acknowledged and not halves[str(n)] for n, acknowledged in self.posts.items())
-            + len(answered - rules)
-            + len({text for text, acknowledged in self.memories.items() if acknowledged} - set(kept))
-            + max(0, self.cycles - cycles),
+            "lost posts": sum(acknowledged and not halves[str(n)] for n, acknowledged in self.posts.items()),
+            "lost commands": len(answered - rules),
+            "lost memories": len({text for text, saved in self.memories.items() if saved} - set(kept)),
+            "lost reports": max(0, self.cycles - cycles),
             "partial": sum(count != 2 for count in halves.values()),
             "applied twice": len(applied)
             - len(rules)
@@ -163,7 +170,7 @@ async def test_whatever_was_answered_is_there_once_after_random_kills(live):
         totals.update(load.faults())
         totals["posts"] += sum(load.posts.values())
         totals.update({"memories": sum(load.memories.values()), "device reports": load.cycles})
-        totals["commands"] += sum(bool(asked.answers) for asked in load.commands.values())
+        totals["commands"] += len(load.answered_commands())
         totals["messages"] += len(person.dm.messages) - 2 * asked
     assert live.rows("PRAGMA integrity_check") == [("ok",)]
     assert all(

@@ -138,9 +138,7 @@ async def test_nothing_is_lost_or_doubled_and_no_budget_is_exceeded(fleet):
             for load in loads:
                 faults.update(load.faults())
                 done.update(posts=sum(load.posts.values()), memories=sum(load.memories.values()))
-                done.update(
-                    reports=load.cycles, commands=sum(bool(a.answers) for a in load.commands.values())
-                )
+                done.update(reports=load.cycles, commands=len(load.answered_commands()))
             faults.update(deal_faults(fleet.lives[0], talks))
             done.update(agreements=sum(any("Receipt" in m.text for m in t.messages) for _, t in talks))
             assert not any(faults.values()), faults

@@ -5,6 +5,7 @@ import re
 import time
 from typing import Any, NamedTuple
 
+from bot.config import load_settings
 from domain.time import QUARTER, SECOND, instant, quarter_of
 from tests.support import databases
 from tests.support.forking import ForkedBot
@@ -70,6 +71,10 @@ class Live:
 
     def rows(self, sql, *parameters):
         return databases.rows(self.bot.env, sql, *parameters)
+
+    def read(self, query, *args):
+        with load_settings(self.bot.env, self.bot.data_dir / ".env").folder.transaction("read") as db:
+            return query(db, *args)
 
     def write(self, sql):
         databases.write(self.bot.env, sql)
