@@ -1,5 +1,6 @@
 """What the doors share, whichever way a request came in."""
 
+import asyncio
 import contextlib
 import logging
 import os
@@ -42,6 +43,7 @@ class App:
     painter: Worker = field(default_factory=Worker)
     parser: Worker = field(default_factory=Worker)
     porter: Worker = field(default_factory=Worker)
+    keeper: Worker = field(default_factory=Worker)  # backups of PostgreSQL
 
     def call(self, session: Session, user_id: int) -> Call:
         return Call(session, self.clock.now(), user_id, self.installation)
@@ -60,14 +62,14 @@ async def open_app(settings: Settings) -> AsyncIterator[App]:
     installation, clock = installation_of(settings), clock_of(settings)
     # A command that only looks whether the bot runs holds the lock for a moment.
     with instance_lock(settings.data_dir, wait_seconds=1):
-        _log(_prepare(settings.folder, clock.now()))
+        _log(await _prepare(settings.folder, clock.now()))
         transit.discard_leftovers(settings.folder)
         async with open_database(settings.folder) as db:
             app = App(settings, db, clock, installation, Embedder(db, settings.embedding_model))
             try:
                 yield app
             finally:
-                for worker in (app.painter, app.parser, app.porter, app.embedder.worker):
+                for worker in (app.painter, app.parser, app.porter, app.keeper, app.embedder.worker):
                     worker.stop()
 
 
@@ -99,12 +101,12 @@ def clock_of(settings: Settings) -> Clock:
     return Clock(round(settings.clock_offset * SECOND))
 
 
-def _prepare(folder: DataFolder, now: int) -> startup.Prepared:
+async def _prepare(folder: DataFolder, now: int) -> startup.Prepared:
     if not folder.url:
         return startup.prepare(folder, now, owner.announce_recovery)
     from storage.postgres.startup import prepare
 
-    return prepare(folder.url)
+    return await asyncio.to_thread(prepare, folder, now)  # a server that is away takes seconds to say so
 
 
 def _log(prepared: startup.Prepared) -> None:

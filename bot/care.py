@@ -7,7 +7,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -20,13 +20,14 @@ from bot.delivery.payload import words_only
 from bot.logs import describe
 from bot.messages import owner as messages
 from bot.messages.model import Message
+from bot.services import owner
 from bot.tasks import wait_for
 from domain.time import HOUR
 from storage import backups, facts, outbox
 from storage.backups import Taken
 from storage.errors import Damaged, SaveFailed, StorageError
 from storage.session import Signal
-from storage.soundness import examine
+from storage.soundness import examine, examine_folder
 
 log = logging.getLogger(__name__)
 
@@ -55,13 +56,21 @@ class Caretaker:
     async def back_up(self, reason: str) -> Taken:
         db, now = self._app.db, self._app.clock.now()
         changes = db.changes
+        if db.folder.url:
+            return await self._back_up_postgres(reason, now)
         taken = await self._aside(lambda: backups.take(db.folder, reason, now, self._step))
         self._backed_up_changes = None if taken.not_copied else changes
         return taken
 
     async def check(self) -> None:
-        database = self._app.db.folder.database
-        await self._aside(lambda: examine(database, "read", "all", lambda: self._step("Checking", 0)))
+        folder = self._app.db.folder
+        if folder.url:
+            self.progress = ("Checking", 0)
+            await self._watched(self._app.keeper.run(examine_folder, folder, "all"))
+        else:
+            await self._aside(
+                lambda: examine(folder.database, "read", "all", lambda: self._step("Checking", 0))
+            )
 
     async def back_up_hourly(self) -> None:
         db, due = self._app.db, self._app.db.signals[Signal.BACKUP]
@@ -70,8 +79,10 @@ class Caretaker:
             due.clear()
             try:
                 problem = None
-                if db.changes != self._backed_up_changes:
+                if await self._is_due():
                     problem = (await self.back_up("hourly")).not_copied
+                elif db.folder.url:
+                    await self._aside(lambda: backups.complete_journal(db.folder))
                 # Last, so that a backup that fails costs no older one.
                 await self._aside(lambda: backups.thin(db.folder, self._app.clock.now()))
             except Damaged:
@@ -90,7 +101,9 @@ class Caretaker:
             if db.damaged:
                 with contextlib.suppress(OSError):
                     db.folder.suspect_mark.touch()
-                await self._tell("damage", messages.DAMAGE_FOUND, every=24 * HOUR)
+                await self._tell(
+                    "damage", messages.damage_found(on_postgres=bool(db.folder.url)), every=24 * HOUR
+                )
             elif db.failure:
                 # A nearly full disk takes a small write and refuses the next, so not every time.
                 await self._tell("saving", messages.saving_fails(str(db.failure)), every=HOUR)
@@ -99,9 +112,33 @@ class Caretaker:
                     await db.transact(None, facts.put, "probed_at", str(self._app.clock.now()))
                     log.info("Saving works again")
 
+    async def _is_due(self) -> bool:
+        db = self._app.db
+        if not db.folder.url:
+            return db.changes != self._backed_up_changes
+        if not db.peers.leading:
+            return False
+        from storage.postgres import server
+
+        # What the other processes have changed is not known here, so its size alone decides.
+        if (size := await db.read(server.size)) > backups.DAILY_UP_TO:
+            await db.transact(None, owner.tell_once, "too large to back up", messages.TOO_LARGE_TO_BACK_UP)
+        found = await asyncio.to_thread(backups.listed, db.folder)
+        return backups.is_due(size, next(iter(found), None), self._app.clock.now())
+
+    async def _back_up_postgres(self, reason: str, now: int) -> Taken:
+        """In a worker, because every row passes through Python."""
+        keeper, self.progress = self._app.keeper, ("Copying", 0)
+        if sys.platform != "win32":
+            await keeper.run(os.nice, 19)
+        return await self._watched(keeper.run(backups.take, self._app.db.folder, reason, now))
+
     async def _aside(self, work: Callable[[], T]) -> T:
+        return await self._watched(asyncio.wrap_future(self._thread.submit(work)))
+
+    async def _watched(self, work: Awaitable[T]) -> T:
         try:
-            return await asyncio.wrap_future(self._thread.submit(work))
+            return await work
         except Damaged:
             self._app.db.report_damage()
             raise

@@ -13,7 +13,7 @@ from bot.tasks import wait_for
 from bot.worker import Worker
 from storage.database import Database
 from storage.memory import embeddings, index
-from storage.session import Signal
+from storage.session import Session, Signal
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +33,7 @@ class Embedder:
         self._chosen = bool(setting)
         self._model = setting or DEFAULT_MODEL
         self.ready = False
+        self._has_had_its_way = False
         self._wake = asyncio.Event()
         self._caught_up = asyncio.Event()
         self._busy_since = float("-inf")
@@ -52,9 +53,9 @@ class Embedder:
         changed = self._db.signals[Signal.SEARCH]
         while True:
             changed.clear()
-            while members := await self._db.read(index.behind):
+            while members := await self._db.read(index.behind, self._db.peers.share):
                 for member_id in members:
-                    await self._db.transact_patiently(None, index.catch_up, member_id)
+                    await self._db.transact_patiently(member_id, index.catch_up, member_id)
             self._wake.set()
             await changed.wait()
 
@@ -102,11 +103,24 @@ class Embedder:
 
     async def _behind(self) -> list[int]:
         while not await self._db.read(embeddings.are_by, self._model):
+            # Processes with different models would otherwise clear each other's vectors without end.
+            if self._has_had_its_way and len(self._db.peers.living) > 1:
+                if self.ready:
+                    log.warning(
+                        "Another process has another embedding model; search here goes by words alone"
+                    )
+                self.ready = False
+                return []
             await self._db.transact_patiently(None, embeddings.change_model, self._model)
-        self.ready = True
-        return await self._db.read(embeddings.behind)
+        self.ready = self._has_had_its_way = True
+        return await self._db.read(embeddings.behind, self._db.peers.share)
 
     async def _embed_some(self, member_id: int) -> None:
         wanted = await self._db.read(embeddings.wanted, member_id, BATCH)
         vectors = await self.worker.run(embedding_model.embed_memories, self._model, [w.text for w in wanted])
-        await self._db.transact_patiently(None, embeddings.save, member_id, wanted, vectors)
+
+        def save(db: Session) -> None:
+            if embeddings.are_by(db, self._model):
+                embeddings.save(db, member_id, wanted, vectors)
+
+        await self._db.transact_patiently(member_id, save)

@@ -57,6 +57,8 @@ def _cause_worth_waiting_for(settings: Settings, error: Exception) -> str:
     with contextlib.suppress(OSError):
         if cause == DISK_ERROR and shutil.disk_usage(folder.root).free < NO_ROOM:
             cause = "the disk is full"  # which SQLite does not say when it cannot make its log's index
+    if folder.url and isinstance(error, Unavailable):  # a server that is started with the bot comes up later
+        return cause
     if not folder.database.path.exists() and not backups.listed(folder):
         raise about(folder.root, Unavailable(cause)) from None
     return cause
@@ -75,7 +77,8 @@ class _Notice:
         if not known:
             await listen(self._runner, self._settings)
         if cause != known:
-            log.error("Cannot use %s: %s. I'll start once that is mended.", self._settings.data_dir, cause)
+            what = "the database" if self._settings.database_url else self._settings.data_dir
+            log.error("Cannot use %s: %s. I'll start once that is mended.", what, cause)
 
     async def aclose(self) -> None:
         if self._runner.sites:

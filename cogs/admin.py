@@ -84,7 +84,8 @@ async def _with_progress(interaction: Interaction, work: Awaitable[T]) -> T:
     try:
         return task.result()
     except Damaged:
-        raise Refusal(messages.DAMAGE_FOUND.text) from None
+        on_postgres = bool(interaction.client.app.db.folder.url)
+        raise Refusal(messages.damage_found(on_postgres=on_postgres).text) from None
     except (StorageError, OSError) as error:
         raise Refusal(f"That failed: {getattr(error, 'strerror', None) or error}.") from None
 

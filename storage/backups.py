@@ -11,10 +11,13 @@ from pathlib import Path
 import filelock
 
 from domain import thinning
-from domain.time import SECOND, instant, local
+from domain.time import DAY, HOUR, SECOND, instant, local
 from storage import files, tombstones
 from storage.folder import DataFolder
 from storage.snapshot import Progress, quietly, write_snapshot
+
+# A backup of PostgreSQL goes row by row, and holds one snapshot open meanwhile.
+HOURLY_UP_TO, DAILY_UP_TO = 256 * 2**20, 4 * 2**30
 
 _NAME = re.compile(r"daykeeper-(\d+)-(\d{8}T\d{6}Z)-([a-z-]+)\.db(\.gz)?")
 
@@ -55,10 +58,22 @@ def take(folder: DataFolder, reason: str, now: int, progress: Progress = quietly
         files.make_folder(folder.backups)
         number, at = max((backup.number for backup in listed(folder)), default=0) + 1, now - now % SECOND
         path = folder.backups / name_for(folder, number, at, reason)
-        write_snapshot(folder.database, path, progress)
+        write_snapshot(folder.url or folder.database, path, progress)
         not_copied = _copy_to(folder.second_backups, path) if folder.second_backups else None
-        tombstones.write_journal(folder)
+        complete_journal(folder)
         return Taken(Backup(path, number, at, reason, path.stat().st_size), not_copied)
+
+
+def complete_journal(folder: DataFolder) -> None:
+    """On PostgreSQL it lacks what other processes have erased."""
+    tombstones.write_journal(folder, tombstones.everywhere(folder) if folder.url else ())
+
+
+def is_due(size: int, newest: Backup | None, now: int) -> bool:
+    """Asked each hour, for a PostgreSQL database of this size."""
+    if size <= HOURLY_UP_TO:
+        return True
+    return size <= DAILY_UP_TO and not (newest and 0 <= now - newest.taken_at < DAY - HOUR // 2)
 
 
 def thin(folder: DataFolder, now: int) -> None:

@@ -7,7 +7,7 @@ _OURS = "table_schema = current_schema()"
 
 def tables(db: Session) -> set[str]:
     sql = (
-        f"SELECT table_name FROM information_schema.tables WHERE {_OURS}"
+        f"SELECT table_name FROM information_schema.tables WHERE {_OURS} AND table_type = 'BASE TABLE'"
         if db.on_postgres
         else "SELECT name FROM sqlite_master WHERE type = 'table'"
     )

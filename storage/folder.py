@@ -29,6 +29,11 @@ class DataFolder:
         return self.file(self.root / "daykeeper.db")
 
     @property
+    def database_name(self) -> str:
+        """For messages. PostgreSQL's address may hold a password."""
+        return "the PostgreSQL database" if self.url else str(self.database.path)
+
+    @property
     def backups(self) -> Path:
         return self.root / "backups"
 

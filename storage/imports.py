@@ -27,11 +27,10 @@ def running(db: Session, member_id: int) -> list[str]:
     ]
 
 
-def unfinished(db: Session) -> list[tuple[str, int]]:
-    return [
-        (name, owner)
-        for name, owner in db.rows("SELECT name, member_id FROM imports WHERE finished_at IS NULL")
-    ]
+def unfinished(db: Session) -> list[tuple[str, int, Position]]:
+    """Each one's name, its member or 0, and how far it is."""
+    rows = db.rows("SELECT name, member_id, applied FROM imports WHERE finished_at IS NULL")
+    return [(name, owner or 0, Position(applied)) for name, owner, applied in rows]
 
 
 def expire(db: Session, before: int) -> None:

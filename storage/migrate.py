@@ -52,8 +52,11 @@ def pending(session: Session, known: Sequence[Migration]) -> list[Migration]:
 def apply_pending(session: Session) -> None:
     """Within the caller's one transaction, so an upgrade happens whole or not at all."""
     known = known_migrations()
-    fresh = not catalog.tables(session)
-    for migration in known if fresh else pending(session, known):
+    apply(session, pending(session, known) if catalog.tables(session) else known)
+
+
+def apply(session: Session, migrations: Sequence[Migration]) -> None:
+    for migration in migrations:
         session.run(LEDGER)
         for statement in sqlite.statements(migration.sql):
             session.run(_sorted_by_bytes(statement) if session.on_postgres else statement)

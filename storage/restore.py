@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from domain.time import local
-from storage import backups, facts, files, migrate, tombstones
+from storage import backups, facts, files, migrate, tombstones, whereabouts
 from storage.encryption import keep_key_check
 from storage.errors import StorageError, UnusableDatabase, WrongKey
 from storage.folder import DataFolder
@@ -45,11 +45,7 @@ def restore(
         kept_in = backups.take(folder, "before-restore", now, progress).backup.path if sound else None
         tombstones.write_journal(folder, _unjournaled(folder) | tombstones.read_journal([backup.parent]))
         with candidate.transaction("write") as db:
-            migrate.apply_pending(db)
-            tombstones.replay(db, tombstones.read_journal([folder.root]))
-            index.sweep(db)
-            db.run("DELETE FROM outbox")  # all of it was delivered or given up long ago
-            facts.put(db, RESTORED_AT, str(now))
+            make_present(db, folder, now)
             if finish:
                 finish(db)
         if sound:
@@ -61,9 +57,23 @@ def restore(
         files.put_in_place(candidate.path, database.path)
         keep_key_check(folder)
         folder.suspect_mark.unlink(missing_ok=True)
+        whereabouts.back_on_sqlite(folder)
         return Restored(kept_in)
     finally:
         candidate.discard()
+
+
+def make_present(db: Session, folder: DataFolder, now: int) -> None:
+    """Upgrades an unpacked backup, and makes again what the journal holds."""
+    migrate.apply_pending(db)
+    tombstones.replay(db, tombstones.read_journal([folder.root]))
+    index.sweep(db)
+    note_restore(db, now)
+
+
+def note_restore(db: Session, now: int) -> None:
+    db.run("DELETE FROM outbox")  # all of it was delivered or given up long ago
+    facts.put(db, RESTORED_AT, str(now))
 
 
 def set_aside(folder: DataFolder, paths: list[Path], now: int) -> Path | None:

@@ -25,13 +25,22 @@ def quietly(stage: str, done: float) -> None:
     pass
 
 
-def write_snapshot(database: DatabaseFile, target: Path, progress: Progress = quietly) -> None:
-    """Online, verified and atomic. An encrypted database cannot be compressed, and stays as it is."""
-    copy = DatabaseFile(files.partial_of(target.with_name(f"{target.name}.copy")), database.key)
+def write_snapshot(database: DatabaseFile | str, target: Path, progress: Progress = quietly) -> None:
+    """Of a file, or of PostgreSQL by its address. Online, verified and atomic.
+
+    An encrypted database cannot be compressed, and stays as it is.
+    """
+    key = None if isinstance(database, str) else database.key
+    copy = DatabaseFile(files.partial_of(target.with_name(f"{target.name}.copy")), key)
     try:
-        _copy(database, copy, progress)
+        if isinstance(database, str):
+            from storage.postgres import copying
+
+            copying.into_file(database, copy, progress)
+        else:
+            copy_database(database, copy, progress)
         examine(copy, "frozen", "all", tick=lambda: progress("Verifying", 0))
-        if database.key:
+        if key:
             files.put_in_place(copy.path, target)
             return
         with files.replacing(target) as packed:
@@ -66,7 +75,7 @@ def unpack_snapshot(backup: Path, target: DatabaseFile, progress: Progress = qui
         unpacked.discard()
 
 
-def _copy(database: DatabaseFile, copy: DatabaseFile, progress: Progress) -> None:
+def copy_database(database: DatabaseFile, copy: DatabaseFile, progress: Progress) -> None:
     copy.discard()
     files.create_private(copy.path).close()
     # The flushing descriptor outlives the connection, because closing it would drop that one's locks.

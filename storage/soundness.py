@@ -50,6 +50,10 @@ def examine(
 
 def examine_folder(folder: DataFolder, depth: Depth, *, alone: bool = False) -> list[migrate.Migration]:
     """As `examine`, for the folder's own database. `alone` says that the instance lock is held."""
+    if folder.url:
+        from storage.postgres import soundness
+
+        return soundness.examine(folder.url, thoroughly=depth != "schema")
     database = folder.database
     start = header(database.path)
     if start.startswith(MAGIC) and folder.key:
@@ -85,6 +89,6 @@ def _opens(file: DatabaseFile) -> bool:
     return True
 
 
-def about(path: Path, error: StorageError) -> StorageError:
+def about(path: Path | str, error: StorageError) -> StorageError:
     """The same error as a whole sentence."""
     return type(error)(f"Cannot use {path}: {error}.")

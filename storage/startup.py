@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from storage import backups, files, migrate, seal, tombstones
+from storage import backups, files, migrate, seal, tombstones, whereabouts
 from storage.backups import Backup
 from storage.encryption import keep_key_check
 from storage.errors import Damaged, Unavailable, UnusableDatabase
@@ -40,6 +40,7 @@ Announce = Callable[[Session, Recovery], None]
 
 def prepare(folder: DataFolder, now: int, announce: Announce) -> Prepared:
     """The instance lock must be held. `announce` saves word of a recovery together with it."""
+    whereabouts.insist_on_sqlite(folder)
     database = folder.database
     folder.discard_working_copies()
     if not database.path.exists():

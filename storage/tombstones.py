@@ -15,7 +15,7 @@ import filelock
 
 from domain.focus.breaks import UNTIL_RESUMED
 from domain.members import Member
-from storage import choices, facts, files
+from storage import catalog, choices, facts, files
 from storage.deals import erasure
 from storage.folder import DataFolder
 from storage.memory import forgetting
@@ -134,6 +134,21 @@ def read_journal(places: Iterable[Path]) -> set[Tombstone]:
                     entry = json.loads(line)
                     found.add(Tombstone(int(entry["at"]), str(entry["kind"]), str(entry["id"])))
     return found
+
+
+def everywhere(folder: DataFolder) -> set[Tombstone]:
+    """With those that other processes have recorded."""
+    found = read_journal([folder.root])
+    if folder.url:
+        with folder.transaction("read") as db:
+            found.update(recorded(db) if catalog.columns(db, "tombstones") else ())
+    return found
+
+
+def erased_since(db: Session, member_id: int, since: int) -> bool:
+    """Only PostgreSQL keeps them for long."""
+    sql = "SELECT 1 FROM tombstones WHERE kind = ? AND id = ? AND at >= ?"
+    return bool(db.value(sql, MEMBER, str(member_id), since))
 
 
 def write_journal(folder: DataFolder, more: Iterable[Tombstone] = ()) -> None:

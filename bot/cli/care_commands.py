@@ -10,6 +10,9 @@ Server = Annotated[
     int | None, typer.Option(min=1, max=2**63 - 1, metavar="ID", help="A server's Discord id.")
 ]
 Everyone = Annotated[bool, typer.Option("--all", help="Every member and every server.")]
+Mend = Annotated[
+    bool, typer.Option("--mend", help="Replace characters that PostgreSQL cannot hold by U+FFFD.")
+]
 
 
 def backup(
@@ -30,11 +33,26 @@ def backups() -> None:
 
 def restore(
     file: Annotated[Path, typer.Argument(help="A backup, or its name in the backups folder.")],
+    mend: Mend = False,
 ) -> None:
     """Put a backup in the database's place, after saving the present one. The bot must be stopped."""
     from bot.cli import care
 
-    care.restore_from(file)
+    care.restore_from(file, mend=mend)
+
+
+def move_to_postgres(mend: Mend = False) -> None:
+    """Copy and verify everything into the empty DAYKEEPER_DATABASE_URL. The bot must be stopped."""
+    from bot.cli import postgres
+
+    postgres.move(mend=mend)
+
+
+def after_restore() -> None:
+    """After PostgreSQL's own tools restored the database: erase again, and send nothing twice."""
+    from bot.cli import postgres
+
+    postgres.after_restore()
 
 
 def check() -> None:
@@ -91,5 +109,6 @@ def _one_of(user: int | None, server: int | None, everyone: bool) -> None:
 
 
 def register(app: typer.Typer) -> None:
-    for command in (backup, backups, restore, check, encrypt, decrypt, export, import_):
-        app.command(command.__name__.rstrip("_"), rich_help_panel="Data")(command)
+    for_postgres = move_to_postgres, after_restore
+    for command in (backup, backups, restore, check, encrypt, decrypt, export, import_, *for_postgres):
+        app.command(command.__name__.rstrip("_").replace("_", "-"), rich_help_panel="Data")(command)

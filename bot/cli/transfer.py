@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import hashlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -31,9 +31,11 @@ from bot.services.call import Call
 from bot.services.flows import importing
 from domain.refusal import Refusal
 from domain.time import QUARTER
-from storage import files, imports, soundness
+from storage import files, imports, soundness, whereabouts
 from storage.batch import read_snapshot
+from storage.errors import Unavailable
 from storage.focus import stale
+from storage.folder import DataFolder
 from storage.lock import is_running
 from storage.session import Session
 
@@ -85,10 +87,12 @@ def import_file(
     settings, zone = load_settings(), zone_named(typed_zone) if typed_zone else None
     if not source.exists():
         raise Refusal(f"There is no file {source}.")
+    if not settings.folder.url:
+        whereabouts.insist_on_sqlite(settings.folder)
     make_data_folder(settings)
     # Decided once: taking over from a bot that was killed meanwhile would keep it from starting again.
     bot_applies_it = is_running(settings.data_dir)
-    if not bot_applies_it and settings.folder.database.path.exists():
+    if not bot_applies_it and _has_database(settings.folder):
         _make_ready(settings)
     with progress_shown() as progress:
         progress("Checking", 0)
@@ -102,6 +106,10 @@ def import_file(
             asyncio.run(_apply_here(settings, handed, progress))
     for each in handed:
         print(each.report if user_id or server_id else f"{each.owner_id}: {each.report}")
+
+
+def _has_database(folder: DataFolder) -> bool:
+    return bool(folder.url) or folder.database.path.exists()
 
 
 def _make_ready(settings: Settings) -> None:
@@ -158,10 +166,10 @@ def _hand_over(settings: Settings, stagers: list[_Stager]) -> list[Handed]:
 
 
 def _stage_member(settings: Settings, source: Path, member_id: int, zone: str | None, target: Path) -> None:
-    now, database = clock_of(settings).now(), settings.folder.database
+    now, folder = clock_of(settings).now(), settings.folder
     member = staging.Circumstances(room=settings.member_cap_mb * 10**6 or None)
-    if database.path.exists():
-        with database.transaction("read") as db:
+    if _has_database(folder):
+        with folder.transaction("read") as db:
             member = importing.circumstances(Call(db, now, member_id, installation_of(settings)))
     member = replace(member, zone=member.zone or zone)
     staging.stage(staging.Request(source, source.name, member_id, member, now, LARGEST_UNPACKED), target)
@@ -195,8 +203,8 @@ async def _apply_here(settings: Settings, handed: list[Handed], progress: Progre
 
 def _wait_until_applied(settings: Settings, handed: list[Handed], progress: Progress) -> None:
     watch, last, moved_at = _Watch(settings, handed, progress), None, time.monotonic()
-    with settings.folder.database.opened("read") as connection:
-        while remaining := read_snapshot(connection, watch.remaining, ()):
+    with _looking(settings.folder, watch.remaining) as look:
+        while remaining := look():
             if remaining != last:
                 last, moved_at = remaining, time.monotonic()
             if time.monotonic() - moved_at > PATIENCE_SECONDS:
@@ -204,6 +212,22 @@ def _wait_until_applied(settings: Settings, handed: list[Handed], progress: Prog
                     "The bot has stopped applying the import. It goes on by itself when the bot runs again."
                 )
             time.sleep(LOOK_SECONDS)
+
+
+@contextlib.contextmanager
+def _looking(folder: DataFolder, query: Callable[[Session], int]) -> Iterator[Callable[[], int]]:
+    """Each look has a new snapshot. A server that is away counts as no progress."""
+
+    def at_postgres() -> int:
+        with contextlib.suppress(Unavailable), folder.transaction("read") as db:
+            return query(db)
+        return -1
+
+    if folder.url:
+        yield at_postgres
+    else:
+        with folder.database.opened("read") as connection:  # once, because deriving a key is slow
+            yield partial(read_snapshot, connection, query, ())
 
 
 class _Watch:

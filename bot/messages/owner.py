@@ -23,10 +23,28 @@ DAMAGE_FOUND = Message(
     "sound backup and tell "
     "you what period is affected. Whatever I save until then is part of that period."
 )
+DAMAGE_ON_POSTGRES = Message(
+    "⚠️ My PostgreSQL database is damaged, and a restart will not mend that. `daykeeper check` says more. "
+    "Stop every process, and restore a backup as docs/backups.md shows."
+)
+TOO_LARGE_TO_BACK_UP = Message(
+    "⚠️ My PostgreSQL database has outgrown my own backups, and I no longer take them by myself. "
+    "Use `pg_dump` or continuous archiving, as docs/backups.md shows."
+)
+
+
+def damage_found(*, on_postgres: bool) -> Message:
+    return DAMAGE_ON_POSTGRES if on_postgres else DAMAGE_FOUND
 
 
 def utc(at: int) -> str:
     return f"{local(at, 'UTC'):%Y-%m-%d %H:%M:%S} UTC"
+
+
+def is_sound(database: str, *, upgrades: bool) -> str:
+    return (
+        f"{database[0].upper()}{database[1:]} is sound{'; the next start upgrades it' if upgrades else ''}."
+    )
 
 
 def recovered(recovery: Recovery) -> Message:

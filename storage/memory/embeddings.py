@@ -1,17 +1,18 @@
-"""The memories' embeddings, all by one model. Triggers delete one with its memory or its wording."""
+"""The memories' embeddings, all by one model. Each goes with its memory or its wording."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from storage.memory import index_schema as schema
-from storage.session import Session
+from storage.peers import EVERYONE, Share
+from storage.session import Session, Signal
 
 ROWS_A_STEP = 1_000
 
-_LACKING = """FROM memories WHERE member_id = ?1
-    AND id > (SELECT embedded_until FROM search_members WHERE member_id = ?1)
-    AND NOT EXISTS (SELECT 1 FROM search_vectors WHERE member_id = ?1 AND memory_id = memories.id)"""
+_LACKING = """FROM memories WHERE member_id = ?
+    AND id > (SELECT embedded_until FROM search_members WHERE member_id = ?)
+    AND NOT EXISTS (SELECT 1 FROM search_vectors WHERE member_id = ? AND memory_id = memories.id)"""
 
 
 class Wanted(NamedTuple):
@@ -29,28 +30,33 @@ def are_by(db: Session, model: str) -> bool:
 
 def change_model(db: Session, model: str) -> None:
     """Clears some of the last model's vectors. Call it until `are_by` holds."""
+    if are_by(db, model):  # another process was quicker
+        return
     schema.make_current(db)
     db.run("DELETE FROM search_model")
     if not db.run(
-        "DELETE FROM search_vectors WHERE rowid IN (SELECT rowid FROM search_vectors LIMIT ?)", ROWS_A_STEP
+        """DELETE FROM search_vectors WHERE (member_id, memory_id) IN
+        (SELECT member_id, memory_id FROM search_vectors LIMIT ?)""",
+        ROWS_A_STEP,
     ):
         db.run("UPDATE search_members SET embedded_until = 0")
         db.run("INSERT INTO search_model (name) VALUES (?)", model)
+        if db.on_postgres:  # the other processes are to look which model it is now
+            db.signals.add(Signal.SEARCH)
 
 
-def behind(db: Session) -> list[int]:
+def behind(db: Session, share: Share = EVERYONE) -> list[int]:
     """The members who may have memories without a vector."""
     rows = db.rows(
-        """SELECT member_id FROM search_members AS owner WHERE EXISTS
-        (SELECT 1 FROM memories WHERE member_id = owner.member_id AND id > owner.embedded_until)"""
+        f"""SELECT member_id FROM search_members AS owner WHERE {share.condition("member_id")}
+        AND (SELECT MAX(id) FROM memories WHERE member_id = owner.member_id) > embedded_until"""
     )
     return [member_id for (member_id,) in rows]
 
 
 def wanted(db: Session, member_id: int, limit: int) -> list[Wanted]:
-    return [
-        Wanted(*row) for row in db.rows(f"SELECT id, text {_LACKING} ORDER BY id LIMIT ?2", member_id, limit)
-    ]
+    sql = f"SELECT id, text {_LACKING} ORDER BY id LIMIT ?"
+    return [Wanted(*row) for row in db.rows(sql, *[member_id] * 3, limit)]
 
 
 def save(db: Session, member_id: int, asked: Sequence[Wanted], vectors: Sequence[bytes]) -> None:
@@ -61,9 +67,9 @@ def save(db: Session, member_id: int, asked: Sequence[Wanted], vectors: Sequence
     db.run(
         f"""UPDATE search_members SET embedded_until = COALESCE(
             (SELECT id - 1 {_LACKING} ORDER BY id LIMIT 1),
-            (SELECT MAX(id) FROM memories WHERE member_id = ?1), 0)
-        WHERE member_id = ?1""",
-        member_id,
+            (SELECT MAX(id) FROM memories WHERE member_id = ?), 0)
+        WHERE member_id = ?""",
+        *[member_id] * 5,
     )
 
 

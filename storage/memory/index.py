@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from domain.memory.model import Memory
 from domain.recall.words import terms_of
 from storage.memory import index_schema as schema
+from storage.memory import plain_index
+from storage.peers import EVERYONE, Share
 from storage.session import Session, Signal
 
 # One unit indexes this much, and the background loop the rest.
@@ -21,18 +23,19 @@ def add(db: Session, member_id: int, memories: Sequence[Memory]) -> None:
 
 
 def reword(db: Session, member_id: int, memory: Memory) -> None:
-    """A trigger has noted the change. `sweep` exchanges the words before anyone is answered."""
+    """On SQLite a trigger has noted it, and `sweep` exchanges the words before anyone is answered."""
+    if db.on_postgres:
+        plain_index.reword(db, member_id, memory.id, memory.text)
     db.signals |= {Signal.ERASED, Signal.SEARCH}
 
 
-def behind(db: Session) -> list[int]:
+def behind(db: Session, share: Share = EVERYONE) -> list[int]:
     """The members who have memories that are not indexed."""
-    if db.on_postgres:
-        return []
     mark = "(SELECT indexed_until FROM search_members WHERE member_id = members.id)"
     rows = db.rows(
-        f"""SELECT id FROM members WHERE EXISTS (SELECT 1 FROM memories WHERE member_id = members.id
-        AND id > COALESCE({mark if schema.is_current(db) else "NULL"}, 0))"""
+        f"""SELECT id FROM members WHERE {share.condition("id")}
+        AND (SELECT MAX(id) FROM memories WHERE member_id = members.id)
+            > COALESCE({mark if schema.is_current(db) else "NULL"}, 0)"""
     )
     return [member_id for (member_id,) in rows]
 
@@ -40,16 +43,21 @@ def behind(db: Session) -> list[int]:
 def catch_up(db: Session, member_id: int) -> None:
     """Indexes the member's next slice."""
     schema.make_current(db)
-    place = db.row("SELECT slot, indexed_until FROM search_members WHERE member_id = ?", member_id)
+    place = db.row("SELECT * FROM search_members WHERE member_id = ?", member_id)
     texts = _slice(db, member_id, after=place["indexed_until"] if place else 0)
-    if texts:
-        slot = place["slot"] if place else _enrol(db, member_id)
-        _insert(db, slot, texts)
-        db.run("UPDATE search_members SET indexed_until = ? WHERE slot = ?", texts[-1][0], slot)
+    if not texts:
+        return
+    if db.on_postgres:
+        plain_index.insert(db, member_id, texts)
+    else:
+        _insert(db, place["slot"] if place else _enrol(db, member_id), texts)
+    db.put("search_members", {"member_id": member_id}, {"indexed_until": texts[-1][0]})
 
 
 def sweep(db: Session) -> None:
     """Takes the words of whatever was deleted or reworded out of the index's pages."""
+    if db.on_postgres:  # where they went with their memory, and the pages are the server's affair
+        return
     if not schema.is_current(db):
         schema.discard(db)
         return

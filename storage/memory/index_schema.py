@@ -1,4 +1,4 @@
-"""The search index's tables. They are derived and SQLite's own, so no migration makes them.
+"""The search index's tables on SQLite. They are derived, so no migration makes them.
 
 They are made with the first memory. Triggers note whatever is deleted or reworded, by whatever means.
 """
@@ -6,6 +6,7 @@ They are made with the first memory. Triggers note whatever is deleted or reword
 import zlib
 
 from domain.recall import words
+from storage.memory import plain_index
 from storage.session import Session
 from storage.sqlite import DAMAGE, fault
 
@@ -47,8 +48,8 @@ def exists(db: Session) -> bool:
 
 
 def is_current(db: Session) -> bool:
-    if db.on_postgres:
-        return False
+    if db.on_postgres:  # every start sees to that
+        return True
     found = db.value("SELECT COUNT(*) FROM sqlite_master WHERE name GLOB ?", f"search_*_{_VERSION}")
     return bool(found == len(_TRIGGERS))
 
@@ -65,6 +66,7 @@ def make_current(db: Session) -> None:
 def discard(db: Session) -> None:
     """An FTS5 table goes before the plain tables that it keeps for itself."""
     if db.on_postgres:
+        plain_index.empty(db)
         return
     for kind, name in db.rows(
         """SELECT type, name FROM sqlite_master WHERE name GLOB 'search_*' AND type IN ('table', 'trigger')

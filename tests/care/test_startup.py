@@ -20,6 +20,8 @@ from tests.faults.power.workload import CAN_ENCRYPT
 from tests.support.needs import require
 from tests.support.spans import at
 
+pytestmark = pytest.mark.sqlite_only
+
 NOW = at("10:00")
 KEY = "it's a secret"
 

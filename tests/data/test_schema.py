@@ -2,6 +2,8 @@
 
 import zipfile
 
+import pytest
+
 from bot.formats.export.kinds import KINDS
 from bot.services import members
 from bot.services.flows import privacy
@@ -25,6 +27,7 @@ async def rows_of(desk, member_id):
     }
 
 
+@pytest.mark.sqlite_only
 async def test_every_table_is_declared_and_every_personal_one_hangs_off_its_member(desk):
     assert await tables(desk) == PERSONAL.keys() | OF_A_SERVER | IMPERSONAL
     for table in await tables(desk) - {"members"}:
@@ -49,7 +52,7 @@ async def test_erasure_empties_every_table_the_log_and_the_free_pages(full):
     await full.save(privacy.erase, full.user_id, full.now)
     assert not any((await rows_of(full, full.user_id)).values())
     assert b"zqx" not in full.stored_bytes().lower()
-    assert await full.rows("SELECT * FROM tombstones") == []
+    assert full.app.db.folder.url or await full.rows("SELECT * FROM tombstones") == []
 
 
 async def test_erasure_leaves_other_members_as_they_were(app):

@@ -40,6 +40,8 @@ async def catch_up(desk):
 
 
 async def indexed(desk):
+    if desk.app.db.folder.url:
+        return {f"1_{term}" for (term,) in await desk.rows("SELECT term FROM search_terms")}
     return {term for (term,) in await desk.rows("SELECT term FROM search_1_terms")}
 
 
@@ -47,6 +49,7 @@ def stored(desk):
     return desk.stored_bytes().lower()
 
 
+@pytest.mark.sqlite_only
 async def test_there_is_no_index_until_there_is_a_memory(desk):
     assert await found(desk, "anything") == []
     await catch_up(desk)
@@ -73,6 +76,7 @@ async def test_no_word_or_vector_is_left_in_the_files(desk, how):
     assert [trace for trace in (b"qxalpha", b"qxbeta", VECTOR) if trace in left] == []
 
 
+@pytest.mark.sqlite_only
 async def test_members_who_share_a_table_keep_exactly_their_words_through_many_changes(desk, monkeypatch):
     monkeypatch.setattr(index_schema, "shard", lambda slot: "search_1")
     chance, desks = random.Random(1), {1: desk, 2: await Desk(desk.app, 2002).start()}
@@ -94,6 +98,7 @@ async def test_a_member_who_starts_again_inherits_no_words(desk):
     assert [await found(desk, word) for word in ("life", "leaf")] == [[], ["new leaf"]]
 
 
+@pytest.mark.sqlite_only
 async def test_an_erasure_of_something_else_does_not_rewrite_the_index(desk):
     for text in ("one", "two"):
         await keep(desk, text)
@@ -102,6 +107,7 @@ async def test_an_erasure_of_something_else_does_not_rewrite_the_index(desk):
     assert await desk.rows("SELECT * FROM search_1_data") == before
 
 
+@pytest.mark.sqlite_only
 async def test_a_kill_between_the_deletion_and_the_sweep_is_made_good_at_the_next_start(tmp_path):
     async with started(tmp_path) as desk:
         await keep(await desk.start(), "Zqxalpha", "other")
@@ -124,6 +130,7 @@ async def test_a_large_post_is_found_at_once_and_indexed_in_the_background(desk,
 
 
 @pytest.mark.parametrize("mishap", ["missing", "outdated", "garbled"])
+@pytest.mark.sqlite_only
 async def test_search_goes_on_while_an_unusable_index_is_built_again(desk, monkeypatch, mishap):
     await keep(desk, "blue kayak")
     if mishap == "missing":
@@ -141,6 +148,7 @@ async def test_search_goes_on_while_an_unusable_index_is_built_again(desk, monke
     assert not desk.app.db.damaged
 
 
+@pytest.mark.sqlite_only
 async def test_forgetting_is_complete_even_where_the_index_is_garbled(desk):
     await keep(desk, "Zqxalpha", "other")
     await desk.save(
@@ -150,6 +158,7 @@ async def test_forgetting_is_complete_even_where_the_index_is_garbled(desk):
     assert b"zqxalpha" not in stored(desk)
 
 
+@pytest.mark.sqlite_only
 async def test_a_restore_and_encryption_keep_search_working_and_the_forgotten_out(tmp_path):
     require(CAN_ENCRYPT, "the `encrypted` extra")
     async with started(tmp_path) as desk:

@@ -7,12 +7,13 @@ from contextlib import asynccontextmanager, closing
 import pytest
 
 from bot.app import open_app
-from bot.config import load_settings
 from bot.messages.model import from_json
 from bot.services import due_work
 from storage import migrate
+from storage.snapshot import quietly
 from tests.data.conftest import all_days, take_in
 from tests.releases.record import HERE
+from tests.support.databases import settings_for
 from tests.support.desk import Desk
 
 CASES = sorted(HERE.glob("schema-*"))
@@ -21,7 +22,7 @@ CASES = sorted(HERE.glob("schema-*"))
 @asynccontextmanager
 async def opened(case, folder):
     expected = json.loads((case / "expected.json").read_text("utf-8"))
-    async with open_app(load_settings({"DAYKEEPER_DATA_DIR": str(folder)}, folder / ".env")) as app:
+    async with open_app(settings_for(folder)) as app:
         app.clock.real = lambda: expected["now"]
         yield Desk(app), expected["days"]
 
@@ -43,6 +44,12 @@ async def test_its_database_opens_with_every_row_and_its_unfinished_work_goes_on
         old.executescript((case / "database.sql").read_text("utf-8"))
         tables = [name for (name,) in old.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         counts = {table: old.execute(f"SELECT COUNT(*) FROM {table}").fetchone()[0] for table in tables}
+    if url := (folder := settings_for(tmp_path).folder).url:
+        from storage.postgres.moving import move
+
+        before = folder.database.path.read_bytes()
+        move(folder, url, quietly)
+        assert folder.database.path.read_bytes() == before
     async with opened(case, tmp_path) as (desk, days):
         for table, count in counts.items():
             assert (await desk.rows(f"SELECT COUNT(*) FROM {table}"))[0][0] >= count, table

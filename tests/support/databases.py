@@ -96,7 +96,8 @@ def _empty(url):
 def _template():
     from storage.postgres import startup
 
-    startup.prepare(url := _create("template0"))
+    with DataFolder(Path(), url=(url := _create("template0"))).transaction("write") as db:
+        startup.bring_up_to_date(db)
     return _name(url)
 
 

@@ -38,7 +38,7 @@ def stage(folder: DataFolder, path: Path, server_id: int, most_bytes: int, targe
 
 def _records(folder: DataFolder, source: Container, server_id: int) -> Iterator[Record]:
     within, manifest = _chosen(source, server_id)
-    journal = sorted(tombstones.read_journal([folder.root]))
+    journal = sorted(tombstones.everywhere(folder))
     erased = {entry.id: entry.at for entry in journal if entry.kind == erasure.PARTY}
     has_places = _deals_are_on(folder, server_id)
     for record in read_server(source, within, manifest):
@@ -61,7 +61,7 @@ def _chosen(source: Container, server_id: int) -> tuple[str, ServerManifest]:
 
 
 def _deals_are_on(folder: DataFolder, server_id: int) -> bool:
-    if not folder.database.path.exists():
+    if not folder.url and not folder.database.path.exists():
         return False
     with folder.transaction("read") as db:
         return setups.get(db, server_id) is not None

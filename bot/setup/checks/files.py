@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 
 from bot.config import Settings
@@ -11,8 +11,8 @@ from bot.formats.personas import load_personas
 from bot.setup import container
 from bot.setup.checks.finding import Finding, Level
 from domain.refusal import Refusal
-from storage import backups
-from storage.errors import Damaged, StorageError
+from storage import backups, catalog, whereabouts
+from storage.errors import Damaged, StorageError, Unavailable
 from storage.folder import DataFolder
 from storage.soundness import examine_folder
 
@@ -72,11 +72,43 @@ async def data_folder(settings: Settings) -> AsyncIterator[Finding]:
 
 
 async def database(settings: Settings) -> AsyncIterator[Finding]:
-    yield _database(settings.folder)
+    folder = settings.folder
+    for finding in _postgres(folder) if folder.url else [_database(folder)]:
+        yield finding
+
+
+def _postgres(folder: DataFolder) -> Iterator[Finding]:
+    """It reads no rows, which `daykeeper check` does."""
+    from storage.postgres import server, soundness, startup
+
+    try:
+        with folder.transaction("read") as db:
+            server.insist_on_fitness(db)
+            fresh = not catalog.tables(db)
+            pending = not fresh and soundness.pending(db)
+            startup.installation_for(folder, db)
+            if fresh:
+                server.insist_on_right_to_create(db)
+            notes, size = server.warnings(db), server.size(db)
+    except StorageError as error:
+        advice = "; start it, or correct DAYKEEPER_DATABASE_URL" * isinstance(error, Unavailable)
+        yield Finding(Level.FAILED, "Database", f"Cannot use {folder.database_name}: {error}{advice}.")
+        return
+    state = "the first start makes its tables" if fresh else "the next start upgrades it" if pending else ""
+    yield Finding(Level.OK, "Database", f"PostgreSQL answers, and {state or 'its tables are up to date'}.")
+    if size > backups.DAILY_UP_TO:
+        notes.append("It is too large for Daykeeper's own scheduled backups; see docs/backups.md.")
+    if folder.database.path.exists():
+        notes.append(f"{folder.database.path} is no longer used, and no erasure reaches it; delete it.")
+    yield from (Finding(Level.NOTE, "Database", note) for note in notes)
 
 
 def _database(folder: DataFolder) -> Finding:
     path = folder.database.path
+    try:
+        whereabouts.insist_on_sqlite(folder)
+    except StorageError as error:
+        return Finding(Level.FAILED, "Database", str(error))
     if not path.exists():
         if backups.listed(folder):
             return Finding(Level.NOTE, "Database", f"{path} is missing; the next start restores a backup.")
