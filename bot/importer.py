@@ -6,19 +6,25 @@ import contextlib
 from bot import transit
 from bot.app import App
 from bot.tasks import wait_for
+from domain.time import HOUR, MINUTE
 from storage import imports
 
 LOOK_SECONDS = 1  # the command line is another process, and cannot wake this one
+ORPHANS_EVERY, GIVEN_UP_AFTER = 10 * MINUTE, HOUR
 
 
 class Importer:
     def __init__(self, app: App) -> None:
         self._app = app
         self.wake = asyncio.Event()
+        self._still_since: dict[tuple[str, imports.Position], int] = {}
 
     async def run(self) -> None:
-        await self._release_orphans()
+        clock, looked_at = self._app.clock, 0
         while True:
+            if not looked_at or (self._app.db.folder.url and abs(clock.now() - looked_at) >= ORPHANS_EVERY):
+                looked_at = clock.now()
+                await self.release_orphans()
             self.wake.clear()
             await self.apply_all()
             await wait_for(self.wake, LOOK_SECONDS)
@@ -33,10 +39,17 @@ class Importer:
                     if not await import_steps.apply_next(self._app, path):
                         path.unlink()
 
-    async def _release_orphans(self) -> None:
-        """A restore can bring back an import whose file is gone, and scoring would wait for it for good."""
-        for name, user_id in await self._app.db.read(imports.unfinished):
-            if not (self._app.db.folder.imports / name).exists():
-                from bot import import_steps
+    async def release_orphans(self) -> None:
+        """A restore can bring back an import whose file is gone, and scoring would wait for it for good.
 
-                await import_steps.abandon(self._app, name, user_id or 0, import_steps.STOPPED, {})
+        On PostgreSQL the file may be in another process's folder, so it must also have stood still for long.
+        """
+        folder, now = self._app.db.folder, self._app.clock.now()
+        known, self._still_since = self._still_since, {}
+        for name, user_id, position in await self._app.db.read(imports.unfinished):
+            if not (folder.imports / name).exists():
+                since = self._still_since[name, position] = known.get((name, position), now)
+                if not folder.url or now - since >= GIVEN_UP_AFTER:
+                    from bot import import_steps
+
+                    await import_steps.abandon_orphan(self._app, name, user_id, position)
