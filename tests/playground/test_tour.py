@@ -55,7 +55,7 @@ async def test_the_tour_a_deal_a_battery_and_then_an_export_of_ones_own(tmp_path
             said = len(ada.dm.messages)
             await step(label)
             assert len(ada.dm.messages) > said
-        card = ada.dm.messages[0]
+        card = next(message for message in ada.dm.messages if "Details" in message.buttons)
         assert card.edits > 0
 
         await step("Load a week")
