@@ -70,7 +70,7 @@ async def test_an_evening_in_a_study_room_with_a_kill_a_missed_leave_and_closed_
     assert "10 min self-reported" in board.text
     assert "Ada" not in board.text
     board = await ada.press(await ada.press(board, "Join"), "This month")
-    assert "Ada (you) · **13" in board.text
+    assert "Ada (you) · **2 h 1" in board.text
     assert "permission" in (await bob.command("focus leaderboard", where=chat, strike=ada)).text
     assert "Ada" not in (await boss.command("focus leaderboard", where=chat, strike=ada)).text
     assert "Ada" in (await boss.command("focus leaderboard", where=chat, restore=ada)).text
