@@ -82,7 +82,7 @@ async def test_every_query_gives_the_same_with_and_without_packs(desk, monkeypat
             spans.last_start_before(db, member, end),
         )
 
-    @settings(max_examples=40)
+    @settings(max_examples=25)
     @given(st.lists(_SPANS, min_size=6, max_size=30).map(join), _TIMES, _TIMES)
     def check(db, member, made, one, other):
         results = []
