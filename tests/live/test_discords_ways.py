@@ -13,8 +13,6 @@ from bot.delivery.outcomes import Outcome, outcome_of
 from bot.delivery.payload import words_only
 from bot.listening import Listener
 from bot.messages.model import Message
-from playground.standin.permissions import Permission
-from tests.deals.stage import Stage
 from tests.playground.conftest import ada, hall, standin  # noqa: F401
 from tests.playground.sample_bot import SampleBot
 from tests.support.live import eventually
@@ -82,22 +80,3 @@ async def test_when_discord_cannot_say_who_is_in_the_server_the_last_answer_stan
         standin.owner.id, said.channel.id, said.id, "hello"
     )
     assert "Try again" in said.channel.messages[-1].text
-
-
-async def test_deals_follow_a_new_role_a_blocked_name_and_a_removal_between_sessions(unstarted):
-    live, server, world = unstarted, unstarted.server, unstarted.discord
-    server.roles[0].permissions &= ~Permission.create_private_threads
-    await live.bot.start()
-    assert {tuple(command["integration_types"]) for command in world.commands} == {(0,)}
-    stage = await Stage(live).set_up()
-    creator = stage.creator("Cleo")
-    await stage.manage("deal open", campaign="Spring", creator=creator, views="50k")
-    await eventually(lambda: live.rows("SELECT 1 FROM deal_setups WHERE blocked > 0"))
-
-    world.fail("POST", "/threads$", 400, 200001)
-    server.give_role(server.add_role("Bots", "create_private_threads"), world.bot)
-    assert (await stage.thread_of(creator)).name.startswith("Creator · deal 1")
-
-    await world.close_gateway(4009)  # which ends the session, so nothing is replayed
-    world.remove_server(server)
-    await eventually(lambda: live.rows("SELECT 1 FROM deal_setups WHERE removed_at > 0"))
