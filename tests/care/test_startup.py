@@ -159,7 +159,6 @@ def test_an_upgrade_is_backed_up_first_and_is_whole_or_absent(folder, monkeypatc
 
 
 def test_a_restore_saves_the_present_first_so_it_can_be_undone(folder):
-    require(CAN_ENCRYPT, "the `encrypted` extra")
     kept = restore(folder, backups.listed(folder)[0].path, NOW).present_kept_in
     assert fact(folder) == "backed up"
     restore(folder, kept, NOW)
@@ -231,6 +230,7 @@ def test_what_was_set_aside_expires_with_the_backups(folder):
 
 
 def test_encryption_covers_the_database_and_its_backups_and_can_be_undone(folder):
+    require(CAN_ENCRYPT, "the `encrypted` extra")
     keyed = replace(folder, key=KEY)
     with pytest.raises(WrongKey, match="daykeeper encrypt"):
         start(keyed)
