@@ -40,7 +40,7 @@ class BadSetting(Refusal):
 def _address(*schemes: str) -> AfterValidator:
     def check(url: str) -> str:
         parts = urlsplit(url)
-        if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
+        if parts.scheme not in schemes or not parts.hostname or parts.port == 0 or not url.isprintable():
             raise ValueError
         return url if parts.scheme.startswith("ws") else url.rstrip("/")
 

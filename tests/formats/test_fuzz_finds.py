@@ -36,7 +36,12 @@ def test_a_picture_whose_path_cannot_exist_is_left_out(tmp_path, picture):
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("DAYKEEPER_DATA_DIR", "~no such user"), ("LLM_DAILY_CALLS", str(2**63))]
+    ("name", "value"),
+    [
+        ("DAYKEEPER_DATA_DIR", "~no such user"),
+        ("LLM_DAILY_CALLS", str(2**63)),
+        ("DAYKEEPER_PUBLIC_URL", "http://\ud800"),
+    ],
 )
 def test_an_impossible_setting_is_refused_by_name(tmp_path, name, value):
     with pytest.raises(Refusal, match=name):
