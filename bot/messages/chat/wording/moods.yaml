@@ -117,7 +117,7 @@ nudge tail:
   loneliness: ["I'm around, as ever.", "Nice to have a reason to write.", "Good to have someone to tell.", "Greetings from the quiet end of the server."]
   excitement: ["On we go!", "So much is still possible!", "I'm all energy!"]
   frustration: ["That's all.", "End of bulletin.", "Over and out."]
-  jealousy: ["No other app would tell you.", "From your least flashy app.", "No adverts were shown in this message."]
+  jealousy: ["No other app would tell you.", "From your least flashy app.", "You heard it from me first."]
   vulnerability: ["I hope you don't mind my saying.", "I hope that's useful.", "I hope I put that well."]
   confidence: ["It's all within reach.", "I'd bet on you.", "I know what you can do."]
   curiosity: ["I wonder what's next.", "I'm curious where it goes from here.", "There's a pattern here somewhere."]
