@@ -108,7 +108,8 @@ async def test_admin_is_for_the_owner_and_a_blocked_member_can_still_leave(live)
     await live.spend(WORK)
     for command in ("admin backup", "admin backups", "admin check", "admin usage"):
         assert "Only the owner" in (await ada.command(command)).text
-    assert "sound" in (await owner.command("admin check")).text
+    checked = await owner.command("admin check")
+    await eventually(lambda: "sound" in checked.text, 120)  # a slow one shows its progress first
     assert "5 MB" in (await owner.command("admin cap", user=ada, megabytes=5)).text
     await owner.command("admin block", user=ada)
     usage = (await owner.command("admin usage")).text

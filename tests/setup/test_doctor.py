@@ -8,6 +8,7 @@ from bot.app import open_app
 from bot.config import load_settings
 from bot.gateway import MISSING_INTENT, WRONG_TOKEN
 from playground.standin.permissions import Permission
+from tests.support import databases
 
 
 def failures(result):
@@ -135,11 +136,11 @@ async def test_an_unusable_database_is_reported_and_left_alone(computer, discord
 
 async def test_a_running_bot_is_fine_on_this_data_folder_only(live, computer):
     port = live.bot.env["DAYKEEPER_PORT"]
-    computer.write_env(live.discord, DAYKEEPER_PORT=port, DAYKEEPER_DATA_DIR=live.bot.data_dir)
+    computer.write_env(live.discord, DAYKEEPER_PORT=port, **databases.env_for(live.bot.data_dir))
     code, out, _ = await computer.run("doctor")
     assert code == 0
     assert "already running" in out
-    assert "is sound." in out
+    assert ("are up to date." if databases.ON_POSTGRES else "is sound.") in out
     computer.write_env(live.discord, DAYKEEPER_PORT=port)
     [failure] = failures(await computer.run("doctor"))
     assert "A Daykeeper on another data folder" in failure
