@@ -1,5 +1,6 @@
 """Memories on the real process."""
 
+from tests.care.test_live import stored_bytes
 from tests.support.cli import beside
 from tests.support.live import reply_to
 
@@ -60,4 +61,4 @@ async def test_no_restore_brings_back_what_was_forgotten(live, tmp_path):
     await live.bot.start()
     assert live.count("memories") == 0
     await live.bot.stop()
-    assert b"zqxdiary" not in (live.bot.data_dir / "daykeeper.db").read_bytes().lower()
+    assert b"zqxdiary" not in stored_bytes(live).lower()

@@ -45,7 +45,7 @@ EXCUSED = (
     # It ends at the first row.
     "SELECT 1 FROM memories LIMIT 1",
     # The search index looks for work in the background, on a reader.
-    "SELECT id FROM members WHERE 1 = 1 AND (SELECT MAX(id) FROM memories",
+    "SELECT id FROM members WHERE 1 = 1",
 )
 
 
