@@ -8,9 +8,10 @@ import discord
 
 from bot.answering import acknowledge, save, show, show_in_place
 from bot.client import Daykeeper, Interaction
-from bot.deals.doors import ask_for_amount, check_fits, number_in
+from bot.deals.doors import check_fits, number_in
 from bot.deals.people import asker_of
 from bot.delivery.outcomes import NETWORK_ERRORS
+from bot.forms import Question, open_form
 from bot.messages.model import Message
 from bot.options import one_line, submitted
 from bot.services.deals import creators, managers, views
@@ -33,8 +34,8 @@ async def _as_creator(use_case: Callable[..., Message], interaction: Interaction
 async def _open_counter_form(interaction: Interaction, deal_id: str) -> None:
     app = interaction.client.app
     talk = await app.ask(interaction.user.id, creators.own_deal, interaction.guild_id or 0, deal_id)
-    label = f"The total that you ask, in {talk.campaign.currency}"
-    await ask_for_amount(interaction, "Your counter", label, f"deal.countered:{deal_id}")
+    amount = Question("amount", f"The total that you ask, in {talk.campaign.currency}", longest=100)
+    await open_form(interaction, "Your counter", f"deal.countered:{deal_id}", amount)
 
 
 async def _countered(interaction: Interaction, deal_id: str) -> None:
@@ -50,8 +51,10 @@ async def _as_manager(
 async def _open_price_form(interaction: Interaction, deal_id: str, which: str) -> None:
     app = interaction.client.app
     talk = await app.ask(interaction.user.id, managers.live_deal, asker_of(interaction), Card(deal_id, which))
-    title, label = f"Counter in deal {talk.deal.number}", f"The total to offer, in {talk.campaign.currency}"
-    await ask_for_amount(interaction, title, label, f"deal.priced:{deal_id}:{which}")
+    amount = Question("amount", f"The total to offer, in {talk.campaign.currency}", longest=100)
+    await open_form(
+        interaction, f"Counter in deal {talk.deal.number}", f"deal.priced:{deal_id}:{which}", amount
+    )
 
 
 async def _priced(interaction: Interaction, deal_id: str, which: str) -> None:
@@ -62,13 +65,8 @@ async def _priced(interaction: Interaction, deal_id: str, which: str) -> None:
 async def _open_answer_form(interaction: Interaction, deal_id: str) -> None:
     app = interaction.client.app
     talk = await app.ask(interaction.user.id, managers.live_deal, asker_of(interaction), Card(deal_id))
-    form = discord.ui.Modal(title=f"Answer in deal {talk.deal.number}", custom_id=f"deal.answered:{deal_id}")
-    field = discord.ui.TextInput[discord.ui.Modal](
-        custom_id="text", style=discord.TextStyle.paragraph, max_length=LONGEST_ANSWER
-    )
-    form.add_item(discord.ui.Label(text="What the creator will read", component=field))
-    form.stop()  # its custom id routes the answer, so the library need not keep it
-    await interaction.response.send_modal(form)
+    text = Question("text", "What the creator will read", longest=LONGEST_ANSWER)
+    await open_form(interaction, f"Answer in deal {talk.deal.number}", f"deal.answered:{deal_id}", text)
 
 
 async def _answered(interaction: Interaction, deal_id: str) -> None:

@@ -7,6 +7,7 @@ from discord.ext import commands
 
 from bot.answering import acknowledge, save, save_in_place, show, show_in_place
 from bot.client import Daykeeper, Interaction
+from bot.forms import Question, open_form
 from bot.messages.memory.lists import MOST_FOUND, PAGE
 from bot.options import choices, one_line, picked, submitted
 from bot.services.flows import remembering
@@ -102,13 +103,8 @@ async def _remember_message(interaction: Interaction, message: discord.Message) 
 
 async def _open_form(interaction: Interaction, typed: str) -> None:
     memory = await interaction.client.app.ask(interaction.user.id, remembering.one_meant, typed)
-    form = discord.ui.Modal(title=f"Memory #{memory.id}", custom_id=f"memory.edited:{memory.id}")
-    field = discord.ui.TextInput[discord.ui.Modal](
-        custom_id="text", style=discord.TextStyle.paragraph, default=memory.text, max_length=LONGEST_TEXT
-    )
-    form.add_item(discord.ui.Label(text="What I should remember", component=field))
-    form.stop()  # its custom id routes the answer, so the library need not keep it
-    await interaction.response.send_modal(form)
+    text = Question("text", "What I should remember", filled=memory.text, longest=LONGEST_TEXT)
+    await open_form(interaction, f"Memory #{memory.id}", f"memory.edited:{memory.id}", text)
 
 
 async def setup(bot: Daykeeper) -> None:

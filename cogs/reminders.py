@@ -8,7 +8,7 @@ from bot.answering import check_owner, save, save_in_place, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.options import one_line
 from bot.services.reminders import buttons, previews, reminding
-from domain.refusal import NotStarted, Refusal
+from domain.refusal import NotStarted
 from domain.reminders.model import LONGEST_TEXT
 
 
@@ -61,12 +61,6 @@ def _is_shared(pressed: Interaction) -> bool:
     return pressed.guild_id is not None and not (pressed.message and pressed.message.flags.ephemeral)
 
 
-def _page(number: str) -> int:
-    if not number.isdecimal():
-        raise Refusal("There is no such page. Run `/reminders` again.")
-    return int(number)
-
-
 async def _done(pressed: Interaction, owner: str, reminder_id: str, rang_at: str) -> None:
     await save_in_place(pressed, owner, buttons.mark_done, reminder_id, rang_at, _is_shared(pressed))
 
@@ -85,12 +79,12 @@ async def _reveal(pressed: Interaction, owner: str, reminder_id: str) -> None:
 
 
 async def _remove(pressed: Interaction, owner: str, reminder_id: str, page: str) -> None:
-    await save_in_place(pressed, owner, buttons.remove_from_list, reminder_id, _page(page))
+    await save_in_place(pressed, owner, buttons.remove_from_list, reminder_id, int(page))
 
 
 async def _turn_page(pressed: Interaction, owner: str, page: str) -> None:
     check_owner(pressed, owner)
-    await show_in_place(pressed, reminding.list_reminders, _page(page))
+    await show_in_place(pressed, reminding.list_reminders, int(page))
 
 
 async def setup(bot: Daykeeper) -> None:

@@ -55,11 +55,3 @@ def check_fits(use_case: Callable[..., object], arguments: Sequence[str]) -> Non
 def number_in(part: str) -> int:
     """Of a custom id."""
     return int(part) if part.isdecimal() and len(part) < 16 else 0
-
-
-async def ask_for_amount(interaction: Interaction, title: str, label: str, action: str) -> None:
-    form = discord.ui.Modal(title=title, custom_id=action)
-    field = discord.ui.TextInput[discord.ui.Modal](custom_id="amount", max_length=100)
-    form.add_item(discord.ui.Label(text=label, component=field))
-    form.stop()  # its custom id routes the answer, so the library need not keep it
-    await interaction.response.send_modal(form)

@@ -12,7 +12,6 @@ from bot.messages import data as messages
 from bot.messages.model import Message
 from bot.services import replies
 from bot.services.call import Call
-from bot.services.deals import importing as deals
 from bot.services.focus import importing as focus
 from bot.services.focus import intake
 from bot.services.focus.scoring import schedule_scoring
@@ -111,7 +110,6 @@ _STEPS: dict[str, Callable[[Call, Any], None]] = {
     **world.STEPS,
     **habits.STEPS,
     **nudges.STEPS,
-    **deals.STEPS,
     **rooms.STEPS,
     **senders.STEPS,
     "finish": _finish,
