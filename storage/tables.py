@@ -1,4 +1,4 @@
-"""Whose each table is. A test fails for a table that is not declared here."""
+"""Whose each table is, and what becomes of it in an export."""
 
 from collections import Counter
 
@@ -54,6 +54,13 @@ OF_A_SERVER = {"servers", "server_chat", *deals.OF_A_SERVER, *rooms.OF_A_SERVER,
 IMPERSONAL = {"migrations", "facts", "tombstones", "blocked"}
 
 
+def plain(db: Session) -> list[str]:
+    """The personal tables that are not declared here. The search index is nobody's to export."""
+    undeclared = catalog.tables(db) - PERSONAL.keys() - OF_A_SERVER - IMPERSONAL
+    ours = (table for table in sorted(undeclared) if not table.startswith("search_"))
+    return [table for table in ours if "member_id" in catalog.columns(db, table)]
+
+
 def sizes(db: Session, member_id: int) -> dict[str, tuple[int, int]]:
     """Rows and about how many bytes, for each table that holds any of this member's."""
     measured = {
@@ -61,7 +68,7 @@ def sizes(db: Session, member_id: int) -> dict[str, tuple[int, int]]:
             f"SELECT COUNT(*), SUM({_bytes(db, table)}) FROM {table} WHERE {owner_column(table)} = ?",
             member_id,
         )[0]
-        for table in PERSONAL
+        for table in (*PERSONAL, *plain(db))
     }
     found = {table: (rows, size) for table, (rows, size) in measured.items() if rows}
     if packs := found.pop("span_packs", None):  # to a member, these are spans like the others
@@ -74,7 +81,7 @@ def sizes(db: Session, member_id: int) -> dict[str, tuple[int, int]]:
 def bytes_by_member(db: Session) -> Counter[int]:
     """Reads every table through."""
     totals: Counter[int] = Counter()
-    for table in PERSONAL:
+    for table in (*PERSONAL, *plain(db)):
         owner = owner_column(table)
         for member_id, size in db.stream(
             f"SELECT {owner}, SUM({_bytes(db, table)}) FROM {table} WHERE {owner} IS NOT "

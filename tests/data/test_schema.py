@@ -8,7 +8,7 @@ from bot.formats.export.kinds import KINDS
 from bot.services import members
 from bot.services.flows import privacy
 from storage.roles import Role
-from storage.tables import IMPERSONAL, OF_A_SERVER, PERSONAL
+from storage.tables import IMPERSONAL, OF_A_SERVER, PERSONAL, plain
 from tests.support.desk import Desk
 from tests.support.populate import populate
 
@@ -28,11 +28,12 @@ async def rows_of(desk, member_id):
 
 
 @pytest.mark.sqlite_only
-async def test_every_table_is_declared_and_every_personal_one_hangs_off_its_member(desk):
-    assert await tables(desk) == PERSONAL.keys() | OF_A_SERVER | IMPERSONAL
+async def test_every_table_hangs_off_its_member_or_server_or_is_declared_impersonal(desk):
+    personal = {*PERSONAL, *await desk.app.db.read(plain)}
+    assert await tables(desk) == personal | OF_A_SERVER | IMPERSONAL
     for table in await tables(desk) - {"members"}:
         keys = {(key[2], key[3], key[6]) for key in await desk.rows(f"PRAGMA foreign_key_list({table})")}
-        assert (("members", "member_id", "CASCADE") in keys) == (table in PERSONAL), table
+        assert (("members", "member_id", "CASCADE") in keys) == (table in personal), table
         assert (("servers", "server_id", "CASCADE") in keys) == (table in OF_A_SERVER - {"servers"}), table
 
 
@@ -44,7 +45,7 @@ def test_every_table_that_is_declared_exported_is_in_the_export(exported):
     covered = {table for kind in KINDS for table in kind.tables}
     assert covered == {table for table, role in PERSONAL.items() if role is Role.EXPORTED}
     with zipfile.ZipFile(exported) as archive:
-        assert [kind.name for kind in KINDS if not archive.read(f"{kind.name}.jsonl")] == []
+        assert [kind.name for kind in KINDS if kind.tables and not archive.read(f"{kind.name}.jsonl")] == []
 
 
 async def test_erasure_empties_every_table_the_log_and_the_free_pages(full):

@@ -8,6 +8,7 @@ from bot.formats.export import (
     habits_records,
     memory_records,
     nudges_records,
+    plain_records,
     reminders_records,
     rooms_records,
     senders_records,
@@ -97,6 +98,7 @@ KINDS = (
     *deals_records.KINDS,
     *rooms_records.KINDS,
     *senders_records.KINDS,
+    plain_records.KIND,
     RecordKind(
         "actions",
         ("audit",),

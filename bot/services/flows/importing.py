@@ -1,5 +1,6 @@
 """Applies one step of a staged import, and moves its position in the same unit."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -25,7 +26,9 @@ from bot.services.senders import importing as senders
 from bot.services.world import importing as world
 from domain.chat.turns import TEXT_KEPT
 from domain.members import Member
-from storage import allowances, chat, imports, members
+from domain.refusal import Refusal
+from domain.text import shortened
+from storage import allowances, chat, imports, members, plain_tables, tables
 from storage.focus import days
 from storage.imports import Position
 
@@ -80,6 +83,17 @@ def _add_turns(call: Call, records: list[dict[str, Any]]) -> None:
             chat.save_turn(call.db, call.user_id, turn)
 
 
+def _add_plain_rows(call: Call, records: list[dict[str, Any]]) -> None:
+    known = tables.plain(call.db)
+    for table, own in itertools.groupby(records, key=lambda record: record["table"]):
+        if table not in known:
+            raise Refusal(
+                f'All else is imported, but this installation has no table "{shortened(table, 40)}". '
+                "The export comes from one with a command of its own."
+            )
+        plain_tables.add(call.db, table, call.user_id, [record["row"] for record in own])
+
+
 def _finish(call: Call, given: dict[str, Any]) -> None:
     schedule_scoring(call)
     ending = ENDING.validate_python(given)
@@ -112,5 +126,6 @@ _STEPS: dict[str, Callable[[Call, Any], None]] = {
     **nudges.STEPS,
     **rooms.STEPS,
     **senders.STEPS,
+    "other_rows": _add_plain_rows,
     "finish": _finish,
 }

@@ -1,0 +1,16 @@
+from discord import app_commands
+from discord.ext import commands
+
+from bot.answering import save
+from bot.client import Daykeeper, Interaction
+from bot.services.water import drink
+
+
+class Water(commands.Cog):
+    @app_commands.command(description="Count the water that you drank")
+    async def water(self, interaction: Interaction, glasses: app_commands.Range[int, 1, 10] = 1) -> None:
+        await save(interaction, drink, glasses)
+
+
+async def setup(bot: Daykeeper) -> None:
+    await bot.add_cog(Water())
