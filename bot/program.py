@@ -14,7 +14,6 @@ import discord
 from bot.app import App
 from bot.client import Daykeeper
 from bot.config import Settings
-from bot.formats.phrases import built_in_phrases
 from bot.gateway import hang_up, log_in, permanent_errors_explained, point_at
 from bot.jobs import JobRunner
 from bot.model_runner import ModelRunner
@@ -110,7 +109,6 @@ async def _among_peers(app: App) -> AsyncIterator[list[asyncio.Task[None]]]:
 
 
 async def _begin(app: App) -> None:
-    built_in_phrases()  # or the first message would wait for it
     if await app.db.read(lifecycle.is_newly_restored):
         newest = discord.utils.time_snowflake(local(app.clock.real(), "UTC"))
         await app.db.transact(None, lifecycle.settle_after_restore, newest)

@@ -1,6 +1,5 @@
 from domain.chat.audience import Audience
 from storage import tables
-from storage.deals import tables as deal_tables
 from storage.session import Session
 
 
@@ -41,6 +40,6 @@ def erase(db: Session, server_id: int) -> None:
 
 
 def erase_all_but_deals(db: Session, server_id: int) -> None:
-    for table in sorted(tables.OF_A_SERVER - deal_tables.OF_A_SERVER - {"servers"}):
+    for table in sorted({*tables.OF_A_SERVER} - {*tables.OF_DEALS, "servers"}):
         db.run(f"DELETE FROM {table} WHERE server_id = ?", server_id)
     save_audience(db, server_id, Audience())

@@ -1,62 +1,86 @@
-"""Whose each table is, and what becomes of it in an export."""
+"""Whose each table is, and what becomes of it in an export. The search index is not among these."""
 
 from collections import Counter
 
 from storage import catalog
-from storage.deals import tables as deals
-from storage.habits import tables as habits
-from storage.memory import tables as memory
-from storage.nudges import tables as nudges
-from storage.reminders import tables as reminders
-from storage.roles import Role
-from storage.rooms import tables as rooms
-from storage.senders import tables as senders
 from storage.session import Session
-from storage.world import tables as world
 
-PERSONAL = {
-    "members": Role.EXPORTED,
-    "sources": Role.EXPORTED,
-    "audit": Role.EXPORTED,
-    "rules": Role.EXPORTED,
-    "breaks": Role.EXPORTED,
-    "days": Role.EXPORTED,
-    "intervals": Role.EXPORTED,
-    "spans": Role.EXPORTED,
-    "span_packs": Role.EXPORTED,
-    "upload_slices": Role.EXPORTED,
-    "moods": Role.EXPORTED,
-    "mood_log": Role.EXPORTED,
-    "mood_snapshots": Role.EXPORTED,
-    "chat_turns": Role.EXPORTED,
-    "conversations": Role.OPERATIONAL,
-    "model_tasks": Role.OPERATIONAL,
-    "model_calls": Role.OPERATIONAL,
-    "stale_quarters": Role.DERIVED,
-    "allowances": Role.OPERATIONAL,
-    "imports": Role.OPERATIONAL,
-    "inbox": Role.OPERATIONAL,
-    "outbox": Role.OPERATIONAL,
-    "delivered": Role.OPERATIONAL,
-    "jobs": Role.OPERATIONAL,
-    **memory.PERSONAL,
-    **reminders.PERSONAL,
-    **world.PERSONAL,
-    **habits.PERSONAL,
-    **nudges.PERSONAL,
-    **deals.PERSONAL,
-    **rooms.PERSONAL,
-    **senders.PERSONAL,
-}
-# These hang off a server, and go when the bot leaves it.
-OF_A_SERVER = {"servers", "server_chat", *deals.OF_A_SERVER, *rooms.OF_A_SERVER, *senders.OF_A_SERVER}
-# These hang off no member. A block is the operator's record, and outlasts an erasure on purpose.
-IMPERSONAL = {"migrations", "facts", "tombstones", "blocked"}
+EXPORTED = (
+    "members",
+    "sources",
+    "audit",
+    "rules",
+    "breaks",
+    "days",
+    "intervals",
+    "spans",
+    "span_packs",
+    "upload_slices",
+    "moods",
+    "mood_log",
+    "mood_snapshots",
+    "chat_turns",
+    "memories",
+    "memory_mentions",
+    "reminders",
+    "world_earnings",
+    "checkpoints",
+    "worlds",
+    "explored_zones",
+    "zone_modifiers",
+    "discoveries",
+    "behaviour_points",
+    "overrides",
+    "preferences",
+    "device_reports",
+    "lifetime_totals",
+    "tasks",
+    "sprints",
+    "nudges",
+    "arbiters",
+    "room_choices",
+    "board_entries",
+    "board_strikes",
+    "self_reported",
+)
+# These can be worked out again from what is exported.
+DERIVED = ("stale_quarters", "world_rests", "habit_profiles", "devices")
+OPERATIONAL = (
+    "conversations",
+    "model_tasks",
+    "model_calls",
+    "allowances",
+    "imports",
+    "inbox",
+    "outbox",
+    "delivered",
+    "jobs",
+    "memory_counts",
+    "habit_resets",
+    "stays",
+)
+PERSONAL = (*EXPORTED, *DERIVED, *OPERATIONAL)
+
+# A creator need not be a member: `deals/erasure.py` says what goes when they ask.
+OF_DEALS = (
+    "campaigns",
+    "deal_delivered",
+    "deal_entries",
+    "deal_errands",
+    "deal_setups",
+    "deals",
+    "prospects",
+    "server_tokens",
+)
+# These go when the bot leaves a server. A leaderboard's also go with their member.
+OF_A_SERVER = ("board_entries", "board_strikes", "rooms", "server_chat", "servers", *OF_DEALS)
+# A block is the operator's record, and outlasts an erasure on purpose.
+IMPERSONAL = ("blocked", "facts", "migrations", "tombstones")
 
 
 def plain(db: Session) -> list[str]:
     """The personal tables that are not declared here. The search index is nobody's to export."""
-    undeclared = catalog.tables(db) - PERSONAL.keys() - OF_A_SERVER - IMPERSONAL
+    undeclared = catalog.tables(db).difference(PERSONAL, OF_A_SERVER, IMPERSONAL)
     ours = (table for table in sorted(undeclared) if not table.startswith("search_"))
     return [table for table in ours if "member_id" in catalog.columns(db, table)]
 

@@ -7,8 +7,7 @@ import pytest
 from bot.formats.export.kinds import KINDS
 from bot.services import members
 from bot.services.flows import privacy
-from storage.roles import Role
-from storage.tables import IMPERSONAL, OF_A_SERVER, PERSONAL, plain
+from storage.tables import EXPORTED, IMPERSONAL, OF_A_SERVER, PERSONAL, plain
 from tests.support.desk import Desk
 from tests.support.populate import populate
 
@@ -30,11 +29,11 @@ async def rows_of(desk, member_id):
 @pytest.mark.sqlite_only
 async def test_every_table_hangs_off_its_member_or_server_or_is_declared_impersonal(desk):
     personal = {*PERSONAL, *await desk.app.db.read(plain)}
-    assert await tables(desk) == personal | OF_A_SERVER | IMPERSONAL
+    assert await tables(desk) == personal.union(OF_A_SERVER, IMPERSONAL)
     for table in await tables(desk) - {"members"}:
         keys = {(key[2], key[3], key[6]) for key in await desk.rows(f"PRAGMA foreign_key_list({table})")}
         assert (("members", "member_id", "CASCADE") in keys) == (table in personal), table
-        assert (("servers", "server_id", "CASCADE") in keys) == (table in OF_A_SERVER - {"servers"}), table
+        assert (("servers", "server_id", "CASCADE") in keys) == (table in {*OF_A_SERVER} - {"servers"}), table
 
 
 async def test_the_sample_member_has_a_row_in_every_personal_table(full):
@@ -43,7 +42,7 @@ async def test_the_sample_member_has_a_row_in_every_personal_table(full):
 
 def test_every_table_that_is_declared_exported_is_in_the_export(exported):
     covered = {table for kind in KINDS for table in kind.tables}
-    assert covered == {table for table, role in PERSONAL.items() if role is Role.EXPORTED}
+    assert covered == set(EXPORTED)
     with zipfile.ZipFile(exported) as archive:
         assert [kind.name for kind in KINDS if kind.tables and not archive.read(f"{kind.name}.jsonl")] == []
 

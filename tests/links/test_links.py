@@ -207,4 +207,4 @@ async def test_deals_see_no_personal_data_and_feed_nothing(app, tables_touched):
     assert (await talk.deal()).state == "agreed"
     assert "deals" in tables_touched
     # The queues are shared, and a deal's rows in them have no member.
-    assert tables_touched & PERSONAL.keys() <= {"inbox", "outbox", "jobs"}
+    assert tables_touched & set(PERSONAL) <= {"inbox", "outbox", "jobs"}

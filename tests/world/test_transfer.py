@@ -8,7 +8,6 @@ from bot.formats.export.writing import export_member
 from bot.services.flows import checkpoints, exploring
 from bot.services.world import views
 from domain.refusal import Refusal
-from storage.world.tables import PERSONAL
 from tests.data.conftest import take_in
 from tests.support.databases import settings_for
 from tests.support.desk import Desk
@@ -26,8 +25,11 @@ def edited(tmp_path, **state):
     return tmp_path / "edited.json"
 
 
+TABLES = ("world_earnings", "world_rests", "worlds", "explored_zones", "zone_modifiers", "discoveries")
+
+
 async def tables(desk):
-    return {t: sorted(await desk.rows(f"SELECT * FROM {t}")) for t in PERSONAL if t != "checkpoints"}
+    return {t: sorted(await desk.rows(f"SELECT * FROM {t}")) for t in TABLES}
 
 
 async def test_eternia_joins_the_world_once_and_its_zones_can_be_explored(desk):

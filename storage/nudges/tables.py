@@ -1,3 +1,0 @@
-from storage.roles import Role
-
-PERSONAL = dict.fromkeys(("tasks", "sprints", "nudges", "arbiters"), Role.EXPORTED)

@@ -1,5 +1,0 @@
-"""Whose the reminders' table is."""
-
-from storage.roles import Role
-
-PERSONAL = {"reminders": Role.EXPORTED}
