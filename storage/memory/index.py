@@ -12,6 +12,7 @@ from storage.session import Session, Signal
 # One unit indexes this much, and the background loop the rest.
 CHARACTERS_A_UNIT = 100_000
 MEMORIES_A_UNIT = 1_000
+LESS_ON_POSTGRES = 10  # where each term is a row
 
 
 def add(db: Session, member_id: int, memories: Sequence[Memory]) -> None:
@@ -94,8 +95,9 @@ def start_over(db: Session) -> None:
 
 def _slice(db: Session, member_id: int, after: int) -> list[tuple[int, str]]:
     sql = "SELECT id, text FROM memories WHERE member_id = ? AND id > ? ORDER BY id LIMIT ?"
-    texts, room = [], CHARACTERS_A_UNIT
-    for memory_id, text in db.stream(sql, member_id, after, MEMORIES_A_UNIT):
+    less = LESS_ON_POSTGRES if db.on_postgres else 1
+    texts, room = [], CHARACTERS_A_UNIT // less
+    for memory_id, text in db.stream(sql, member_id, after, MEMORIES_A_UNIT // less):
         texts.append((memory_id, text))
         if (room := room - len(text)) <= 0:
             break

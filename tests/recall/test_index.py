@@ -61,6 +61,7 @@ async def test_no_word_or_vector_is_left_in_the_files(desk, how):
     await keep(desk, *(f"filler number {n}" for n in range(300)))
     [secret] = await keep(desk, "Zqxalpha met Wqxbeta")
     await keep(desk, "one more, in a later segment")
+    await catch_up(desk)
     await desk.save(lambda call: embeddings.save(call.db, call.user_id, [(secret.id, secret.text)], [VECTOR]))
     assert b"zqxalpha" in desk.stored_bytes()  # in small letters, as only the index has it
     assert VECTOR in stored(desk)
