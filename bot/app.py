@@ -20,7 +20,7 @@ from bot.services import owner
 from bot.services.call import Call, Installation
 from bot.worker import Worker
 from domain.time import MINUTE, SECOND
-from storage import files, startup
+from storage import files, seal, startup
 from storage.database import Database, open_database
 from storage.folder import DataFolder
 from storage.lock import instance_lock
@@ -61,9 +61,11 @@ async def open_app(settings: Settings) -> AsyncIterator[App]:
     make_data_folder(settings)
     installation, clock = installation_of(settings), clock_of(settings)
     # A command that only looks whether the bot runs holds the lock for a moment.
-    with instance_lock(settings.data_dir, wait_seconds=1):
+    with instance_lock(settings.data_dir, wait_seconds=1), contextlib.ExitStack() as once_closed:
         _log(await _prepare(settings.folder, clock.now()))
         transit.discard_leftovers(settings.folder)
+        if not settings.folder.url:
+            once_closed.enter_context(seal.afterwards(settings.folder))
         async with open_database(settings.folder) as db:
             app = App(settings, db, clock, installation, Embedder(db, settings.embedding_model))
             try:

@@ -46,6 +46,7 @@ async def test_five_new_files_make_a_command_whose_table_is_saved_exported_and_e
     await ada.press(await ada.command("data erase"), "Erase everything")
     assert live.count("water") == 0
 
+    await live.join()
     for _ in range(2):
         await ada.command("data import", file=Upload("export.zip", exported), timeout=60)
     assert live.rows("SELECT member_id, glasses FROM water") == [(ada.id, 4)]
