@@ -52,7 +52,8 @@ class Rig:
         return int(self.bot.env["DAYKEEPER_PORT"])
 
     def rows(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
-        with DataFolder(self.bot.data_dir).database.transaction("read") as db:
+        folder = DataFolder(self.bot.data_dir, url=self.bot.env.get("DAYKEEPER_DATABASE_URL"))
+        with folder.transaction("read") as db:
             return [tuple(row) for row in db.rows(sql, *parameters)]
 
     async def member(self, name: str) -> tuple[Person, str]:
@@ -94,7 +95,7 @@ class Rig:
 
 
 @contextlib.asynccontextmanager
-async def rig() -> AsyncIterator[Rig]:
+async def rig(**env: str) -> AsyncIterator[Rig]:
     with tempfile.TemporaryDirectory() as name:
         async with StandIn(rate_limits=False) as discord:
             settings = {
@@ -102,7 +103,7 @@ async def rig() -> AsyncIterator[Rig]:
                 "DAYKEEPER_MEMBER_CAP_MB": "0",
                 "DAYKEEPER_EMBEDDING_MODEL": "off",
             }
-            async with BotProcess(discord, Path(name, "data"), settings) as bot:
+            async with BotProcess(discord, Path(name, "data"), settings | env) as bot:
                 yield Rig(discord, bot, Path(name))
 
 
