@@ -22,7 +22,7 @@ class Labelled(NamedTuple):
 
     @property
     def is_bare_browser_title(self) -> bool:
-        return not self.url and built_in_table().browser(self.app) is not None
+        return not self.url and built_in_table().find_browser(self.app) is not None
 
 
 class Agreement(NamedTuple):

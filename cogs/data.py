@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.answering import acknowledge, asked_by, save, show, show_in_place
+from bot.answering import acknowledge, asked_by, check_owner, save, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.delivery.payload import with_file
 from bot.messages import data as messages
@@ -99,11 +99,12 @@ class Data(commands.GroupCog, group_name="data", group_description="What I store
 
 
 async def _erase(interaction: Interaction, owner_id: str, asked_at: str) -> None:
+    check_owner(interaction, owner_id)
     await acknowledge(interaction, in_place=True)
     app, user_id = interaction.client.app, interaction.user.id
-    await app.ask(user_id, privacy.check_confirmation, int(owner_id), int(asked_at))
+    await app.ask(user_id, privacy.check_confirmation, int(asked_at))
     discard_files_of(app.db.folder, user_id)  # first, or an import could bring the member back
-    await save(interaction, privacy.erase, int(owner_id), int(asked_at))
+    await save(interaction, privacy.erase, int(asked_at))
 
 
 async def _keep(interaction: Interaction) -> None:

@@ -5,7 +5,7 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import acknowledge, save, show, show_in_place
+from bot.answering import acknowledge, check_owner, save, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.formats import typed
 from bot.options import choices, one_line
@@ -91,6 +91,11 @@ async def _turn_page(interaction: Interaction, until: str) -> None:
     await show_in_place(interaction, views.show_history, until)
 
 
+async def _call_it_work(pressed: Interaction, owner_id: str, quarter: str) -> None:
+    check_owner(pressed, owner_id)
+    await save(pressed, corrections.call_it_work, int(quarter) * QUARTER)
+
+
 async def _undo_entry(interaction: Interaction, start: str, end: str, handle: str) -> None:
     await acknowledge(interaction, in_place=True)
     await save(interaction, corrections.unlog_time, int(start) * MINUTE, int(end) * MINUTE, handle)
@@ -104,9 +109,7 @@ async def setup(bot: Daykeeper) -> None:
         "focus.pause": lambda pressed, minutes: save(pressed, breaks.pause, int(minutes) * MINUTE),
         "focus.resume": lambda pressed: save(pressed, breaks.resume),
         "focus.done": lambda pressed, on: save(pressed, breaks.finish_day, date.fromisoformat(on)),
-        "focus.work": lambda pressed, owner, quarter: save(
-            pressed, corrections.call_it_work, int(owner), int(quarter) * QUARTER
-        ),
+        "focus.work": _call_it_work,
         "focus.history": _turn_page,
         "focus.unlog": _undo_entry,
     }

@@ -5,7 +5,7 @@ from typing import Literal
 from discord import app_commands
 from discord.ext import commands
 
-from bot.answering import acknowledge, save, save_showing_secret, show, show_in_place
+from bot.answering import acknowledge, save, save_in_place, save_showing_secret, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.formats.zones import zone_named
 from bot.options import choices, one_line
@@ -101,9 +101,8 @@ async def _turn_page(interaction: Interaction, page: str) -> None:
     await show_in_place(interaction, sources.list_sources, interaction.client.web.unsigned, int(page))
 
 
-async def _switch_zone(interaction: Interaction, owner: str, zone: str) -> None:
-    await acknowledge(interaction, in_place=True)
-    await save(interaction, device_reports.switch_zone, int(owner), zone_named(zone))
+async def _switch_zone(pressed: Interaction, owner_id: str, zone: str) -> None:
+    await save_in_place(pressed, owner_id, device_reports.switch_zone, zone_named(zone))
 
 
 async def setup(bot: Daykeeper) -> None:

@@ -117,3 +117,12 @@ def note_read(db: Session, source_id: str, message_id: int) -> None:
     db.run(
         "UPDATE sources SET read_until = ? WHERE id = ? AND read_until < ?", message_id, source_id, message_id
     )
+
+
+def offered_zone(db: Session, source_id: str) -> str:
+    """The time zone that was last offered to the member because this source's device keeps it."""
+    return db.value("SELECT offered_zone FROM sources WHERE id = ?", source_id) or ""
+
+
+def note_offered_zone(db: Session, source_id: str, zone: str) -> None:
+    db.run("UPDATE sources SET offered_zone = ? WHERE id = ?", zone, source_id)

@@ -54,8 +54,7 @@ class Receiver:
             body = gzip.compress(json.dumps(as_export(items), ensure_ascii=False).encode())
             headers = {"Content-Type": "application/json", "Content-Encoding": "gzip"}
             answer = await self._exchange("POST", "/v1/activitywatch", headers, data=body)
-            # A hotel's login page answers 200 too.
-            if answer.status < 300 and isinstance(answer.document, dict) and "accepted" in answer.document:
+            if _is_accepted(answer):
                 return len(items)
             refused = answer.status == 422 and _error_in(answer)
             if refused and len(items) == 1:
@@ -68,7 +67,7 @@ class Receiver:
 
     async def report(self, reading: Reading) -> None:
         answer = await self._exchange("POST", "/v1/device", {}, json=reading)
-        if not (answer.status < 300 and isinstance(answer.document, dict) and "accepted" in answer.document):
+        if not _is_accepted(answer):
             raise Trouble(
                 f"{self._who} took no battery report ({answer.status}). {_error_in(answer)}".strip()
             )
@@ -90,6 +89,11 @@ class Receiver:
             seconds = min(max(int(wait[:9]), 1), LONGEST_RETRY_SECONDS) if wait.isdecimal() else None
             return Trouble(f"{self._who} takes nothing just now ({status}). {error}".strip(), seconds)
         return Trouble(f"What answers at {self._url} ({status}) does not answer as Daykeeper; check --url.")
+
+
+def _is_accepted(answer: Answer) -> bool:
+    """A hotel's login page answers 200 too."""
+    return answer.status < 300 and isinstance(answer.document, dict) and "accepted" in answer.document
 
 
 def _leave_out(item: Item, why: str) -> None:

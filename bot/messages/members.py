@@ -10,7 +10,7 @@ from domain.language_model import ModelTerms
 from domain.members import Member, Updates
 from domain.personas import Persona
 from domain.shifts import is_cut_by_day_start, works_in_quiet_hours
-from domain.time import MINUTE, local
+from domain.time import MINUTE
 
 UPDATES = {
     Updates.NOTABLE: "a card, a summary, and a word when it matters",
@@ -29,10 +29,9 @@ JUST_TALKING = Message(
 def _what_is_stored(title_days: int = 30) -> Field:
     return Field(
         "What I store",
-        "Your Discord id and settings, your scores with the names of apps and sites, your "
-        "time in study rooms, "
-        "what you ask me to keep, what I learn of your habits, and my mood towards "
-        f"you. Window titles and addresses stay for {title_days} days, and our chat for 30. "
+        "Your Discord id and settings, your scores with the names of apps and sites, your time in study "
+        "rooms, what you ask me to keep, what I learn of your habits, and my mood towards you. "
+        f"Window titles and addresses stay for {title_days} days, and our chat for 30. "
         "Private windows and sites about health, money, dating or passwords lose their titles first. "
         "**The operator of this bot can read all of it.** `/data` exports or erases it.",
     )
@@ -40,9 +39,7 @@ def _what_is_stored(title_days: int = 30) -> Field:
 
 def ask_zone(now: int, day_start: int | None) -> Message:
     start = "" if day_start is None else day_start
-    options = tuple(
-        (f"{local(now, zone):%H:%M} · {zone.rpartition('/')[2].replace('_', ' ')}", zone) for zone in COMMON
-    )
+    options = tuple((f"{words.clock_time(now, zone)} · {words.city(zone)}", zone) for zone in COMMON)
     return Message(
         title="Which time zone are you in?",
         body="I need it to know when your day begins. Choosing one opts you in; until then I store nothing.",
@@ -61,8 +58,7 @@ def welcome(member: Member, now: int, *, again: bool, told: bool = False) -> Mes
         body=(
             f"It is {words.clock_time(now, member.zone)} for you ({words.plain(member.zone)}), and your day "
             f"starts at {member.day_start:02}:00. I score each quarter hour from 1 to 10, "
-            "and a meter follows "
-            "those scores through the day."
+            "and a meter follows those scores through the day."
         ),
         fields=(
             *(() if told else (_what_is_stored(member.title_days),)),

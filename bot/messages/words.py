@@ -41,6 +41,10 @@ def clock_time(at: int, zone: str) -> str:
     return f"{local(at, zone):%H:%M}"
 
 
+def city(zone: str) -> str:
+    return zone.rpartition("/")[2].replace("_", " ")
+
+
 def moment(at: int, zone: str, now: int) -> str:
     on = local(at, zone).date()
     return clock_time(at, zone) + ("" if on == local(now, zone).date() else f" on {long_date(on)}")

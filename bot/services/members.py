@@ -42,11 +42,10 @@ def show_settings(call: Call) -> Message:
 
 
 def change_settings(call: Call, changes: dict[str, Any]) -> Message:
-    old, personas = call.member, call.installation.personas
+    old, terms, changes = call.member, call.installation.model, dict(changes)
     if "persona" in changes:
-        changes = changes | {"persona": _persona_id(call, changes["persona"])}
+        changes["persona"] = _persona_id(call, changes["persona"])
     if "shares_titles" in changes:
-        changes, terms = dict(changes), call.installation.model
         changes["titles_may_go_to"] = terms.host if changes.pop("shares_titles") and terms else ""
     new = replace(old, **changes)
     if "channel_id" in changes:
@@ -54,8 +53,9 @@ def change_settings(call: Call, changes: dict[str, Any]) -> Message:
         if new.channel_id != old.channel_id:  # they may be leaving that place because others read it
             outbox.remove_all(call.db, old.id, destination_of(old))
     save_settings(call, new)
-    note = messages.saved_note(old, new, today_is_scored=_today_is_scored(call))
-    return messages.settings(new, personas.get(new.persona), call.installation.model, note)
+    return messages.settings(
+        new, call.installation.personas.get(new.persona), terms, _saved_note(call, old, new)
+    )
 
 
 def present(call: Call) -> Member:
@@ -70,12 +70,12 @@ def set_hours(call: Call, working: Hours, sleep: Hours, rest_days: frozenset[int
     if is_cut_by_day_start(new):
         new = replace(new, day_start=day_start_for(sleep))
     save_settings(call, new)
-    return messages.hours_set(new, messages.saved_note(old, new, today_is_scored=_today_is_scored(call)))
+    return messages.hours_set(new, _saved_note(call, old, new))
 
 
-def _today_is_scored(call: Call) -> bool:
+def _saved_note(call: Call, old: Member, new: Member) -> str:
     today = days.last_begun_by(call.db, call.user_id, call.now)
-    return today is not None and today.end > call.now
+    return messages.saved_note(old, new, today_is_scored=today is not None and today.end > call.now)
 
 
 def choose_to_just_talk(call: Call) -> Message:
@@ -84,14 +84,18 @@ def choose_to_just_talk(call: Call) -> Message:
 
 
 def save_settings(call: Call, new: Member) -> None:
-    if new.title_days < call.member.title_days:  # each of these jobs works out its own time again
-        for job in jobs.of_kind(call.db, job_kinds.EXPIRE_TITLES, new.id):
-            jobs.schedule(call.db, job._replace(due_at=call.now))
-    if new.zone != call.member.zone:  # and so does a reminder that repeats by the wall clock
-        for job in jobs.of_kind(call.db, job_kinds.WAKE_REMINDER, new.id):
-            jobs.schedule(call.db, job._replace(due_at=call.now))
+    if new.title_days < call.member.title_days:
+        _retime(call, job_kinds.EXPIRE_TITLES)
+    if new.zone != call.member.zone:  # a reminder may repeat by the wall clock
+        _retime(call, job_kinds.WAKE_REMINDER)
     tombstones.record_settings(call.db, call.now, call.member, new)
     members.save(call.db, new)
+
+
+def _retime(call: Call, kind: str) -> None:
+    """Each of these jobs works out its own time again when it runs."""
+    for job in jobs.of_kind(call.db, kind, call.user_id):
+        jobs.schedule(call.db, job._replace(due_at=call.now))
 
 
 def _persona_id(call: Call, typed: str) -> str:

@@ -55,11 +55,6 @@ class Table:
     calls: Mapping[str, re.Pattern[str]]  # by label
     cues: Cues
 
-    def browser(self, app: str) -> str | None:
-        """The canonical id of the browser with this app name, if it is one."""
-        found = self.find_browser(app)
-        return found.id if found else None
-
     def shows_tabs_of(self, window_app: str, tab_browser: str) -> bool:
         """Whether a tab that an extension reports under `tab_browser` can be in this app's window."""
         window = self.find_browser(window_app)

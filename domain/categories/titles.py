@@ -61,7 +61,7 @@ def site_in_title(page: str, table: Table) -> Naming | None:
     parts = [part.strip() for part in _SEPARATOR.split(page)[::2]]
     if entry := _site_named(parts[-1], table):
         return Naming(entry, certain=True)
-    signed = [part for part in parts[:0:-1][1:3] if part not in table.ordinary_words]
+    signed = [part for part in reversed(parts[1:-1][-2:]) if part not in table.ordinary_words]
     for part in signed:
         if entry := _site_named(part, table):
             return Naming(entry, certain=True)

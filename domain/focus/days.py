@@ -1,7 +1,8 @@
 """A member's days tile time: every instant is in exactly one, whatever their zone does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
+from typing import Self
 from zoneinfo import ZoneInfo
 
 from domain.focus.meter import MeterRules
@@ -33,11 +34,15 @@ class Day:
 
     @property
     def focused_minutes(self) -> int:
-        return round(self.focused / 60_000)
+        return round(self.focused / MINUTE)
 
     @property
     def goal_met(self) -> bool:
         return meets_goal(self.focused, self.goal_minutes)
+
+    def as_shown(self, zone: str, now: int) -> Self:
+        """After a flight, the running day is read and typed in the new zone. This copy is never saved."""
+        return replace(self, zone=zone) if now < self.end else self
 
 
 def meets_goal(focused: int, goal_minutes: int) -> bool:

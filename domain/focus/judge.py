@@ -1,11 +1,11 @@
 from dataclasses import dataclass
 
-from domain.categories.classify import classify, matches_label
+from domain.categories.classify import PRIVATE_LABEL, classify, matches_label
 from domain.categories.model import Category, Rule, Verdict
 from domain.categories.table import Table
 from domain.focus.spans import ANY_DEVICE, IN_AN_EDITOR, Content, Kind
 
-PRIVATE = Verdict(Category.PRIVATE, "Private", known=True, call=False, locked=False)
+PRIVATE = Verdict(Category.PRIVATE, PRIVATE_LABEL, known=True, call=False, locked=False)
 
 
 @dataclass(frozen=True)

@@ -116,7 +116,7 @@ def _verdict_only(content: Content, verdict: Verdict) -> Content:
 
 def _names_one_of(window: Content, pages: set[str], judge: Judge) -> bool:
     """Window and tab reports are a moment apart, so time alone would let the title slip through."""
-    if window.kind is not Kind.WINDOW or not window.title or not judge.table.browser(window.app):
+    if window.kind is not Kind.WINDOW or not window.title or not judge.table.find_browser(window.app):
         return False
     title = window.title
     return title in pages or any(title[: end.start()] in pages for end in _TITLE_SEPARATOR.finditer(title))

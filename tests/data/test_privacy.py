@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from bot.formats.activity import read_sliced
@@ -5,8 +7,9 @@ from bot.formats.spans import Read, Reader, read_spans
 from bot.services import members, owner
 from bot.services.flows import privacy
 from bot.services.focus import breaks, intake, rules
+from cogs import data, focus, sources
 from domain.categories.model import Category
-from domain.refusal import Refusal, TooFast
+from domain.refusal import NotAllowed, Refusal, TooFast
 from domain.time import DAY, HOUR, MINUTE
 from tests.support.spans import ZONE, at, away, span
 
@@ -63,8 +66,15 @@ async def test_the_cap_refuses_more_until_room_comes_back(desk):
 async def test_an_old_red_button_erases_nothing(desk):
     asked_at = desk.now
     await desk.wait(MINUTE)
-    await desk.do(privacy.erase, desk.user_id, asked_at)
+    await desk.do(privacy.erase, asked_at)
     await desk.do(members.start, ZONE, None)
     with pytest.raises(Refusal, match="expired"):
-        await desk.do(privacy.erase, desk.user_id, asked_at)
+        await desk.do(privacy.erase, asked_at)
     assert await desk.rows("SELECT COUNT(*) FROM members") == [(1,)]
+
+
+@pytest.mark.parametrize("handler", [data._erase, focus._call_it_work, sources._switch_zone])
+async def test_a_button_that_is_somebody_elses_is_refused_before_anything_else(handler):
+    pressed = SimpleNamespace(user=SimpleNamespace(id=2002))
+    with pytest.raises(NotAllowed):
+        await handler(pressed, "1001", ZONE)

@@ -49,7 +49,7 @@ def test_every_table_that_is_declared_exported_is_in_the_export(exported):
 
 async def test_erasure_empties_every_table_the_log_and_the_free_pages(full):
     assert b"Zqx" in full.stored_bytes()
-    await full.save(privacy.erase, full.user_id, full.now)
+    await full.save(privacy.erase, full.now)
     assert not any((await rows_of(full, full.user_id)).values())
     assert b"zqx" not in full.stored_bytes().lower()
     assert full.app.db.folder.url or await full.rows("SELECT * FROM tombstones") == []
@@ -60,5 +60,5 @@ async def test_erasure_leaves_other_members_as_they_were(app):
     ada = Desk(app)
     await ada.save(members.start, "UTC", None)
     before = await rows_of(ada, bob.user_id)
-    await ada.save(privacy.erase, ada.user_id, ada.now)
+    await ada.save(privacy.erase, ada.now)
     assert await rows_of(ada, bob.user_id) == before

@@ -67,7 +67,7 @@ async def contents(office):
 
 async def erase(office, user_id):
     question = await office.do(user_id, privacy.ask_to_erase)
-    return await office.do(user_id, privacy.erase, *map(int, button(question, "Erase")))
+    return await office.do(user_id, privacy.erase, int(button(question, "Erase")[1]))
 
 
 async def test_a_servers_deals_carry_on_elsewhere_and_a_second_import_adds_nothing(busy, exported, elsewhere):

@@ -6,7 +6,7 @@ import pytest
 
 from bot.services.focus import breaks, corrections, rules, views
 from domain.categories.model import Category
-from domain.refusal import NotAllowed, NotStarted, Refusal
+from domain.refusal import NotStarted, Refusal
 from domain.time import DAY, HOUR, MINUTE
 from tests.support.desk import Desk
 from tests.support.spans import PLAY, WORK, at, span, tab
@@ -35,13 +35,6 @@ async def test_a_correction_that_fits_nothing_is_refused(desk, time, said):
     await desk.live(WORK)
     with pytest.raises(Refusal, match=said):
         await desk.do(corrections.correct, 5, time, None)
-
-
-async def test_only_its_owner_can_call_an_interval_work(desk):
-    await desk.live(PLAY)
-    with pytest.raises(NotAllowed):
-        await (await Desk(desk.app, 2002).start()).do(corrections.call_it_work, desk.user_id, at("10:00"))
-    assert await desk.scores() == [1]
 
 
 async def undo(desk, reply):

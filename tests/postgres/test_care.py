@@ -83,7 +83,7 @@ async def test_a_backup_brings_every_row_back_into_a_new_database(desk):
 async def test_a_restore_waits_for_every_process_keeps_their_erasures_and_can_be_undone(desk, peer):
     folder = desk.app.db.folder
     backup = backups.take(folder, "manual", NOW).backup.path
-    await peer.save(privacy.erase, peer.user_id, peer.now)
+    await peer.save(privacy.erase, peer.now)
     await Desk(peer.app, 2002).start()
     async with present(peer.app.db, folder.url, None, None):
         with pytest.raises(AlreadyRunning):
@@ -199,7 +199,7 @@ async def test_the_running_bot_takes_its_hourly_backup(live):
 
 
 async def test_a_process_that_does_not_lead_only_completes_its_journal(desk, peer):
-    await desk.save(privacy.erase, desk.user_id, desk.now)
+    await desk.save(privacy.erase, desk.now)
     db = peer.app.db
     db.peers.living = [0, db.peers.me]
     loop = asyncio.create_task(Caretaker(peer.app, None).back_up_hourly())
@@ -246,7 +246,7 @@ async def test_another_process_gives_an_import_up_only_when_it_has_stood_still_f
 async def test_an_import_does_not_bring_back_a_member_whom_another_process_erased(desk, peer, tmp_path):
     path = await begun_import(desk, tmp_path)
     os.utime(path, (0, (desk.app.clock.real() - 1) / 1000))  # the test's clock stands still
-    await peer.save(privacy.erase, peer.user_id, peer.now)
+    await peer.save(privacy.erase, peer.now)
     await Importer(desk.app).apply_all()
     assert (await desk.rows("SELECT id FROM members"), path.exists()) == ([], False)
 

@@ -72,7 +72,7 @@ async def test_no_word_or_vector_is_left_in_the_files(desk, how):
             lambda call: memories.change(call.db, call.user_id, secret, replace(secret, text="met"))
         )
     else:
-        await desk.save(privacy.erase, desk.user_id, desk.now)
+        await desk.save(privacy.erase, desk.now)
     left = stored(desk)
     assert [trace for trace in (b"qxalpha", b"qxbeta", VECTOR) if trace in left] == []
 
@@ -87,7 +87,7 @@ async def test_members_who_share_a_table_keep_exactly_their_words_through_many_c
         kept[slot] += await keep(desks[slot], *(f"w{chance.getrandbits(9)} both" for _ in range(5)))
         if chance.random() < 0.4:
             await desks[slot].save(forget, kept[slot].pop(chance.randrange(len(kept[slot]))).id)
-    await desks[2].save(privacy.erase, 2002, desk.now)
+    await desks[2].save(privacy.erase, desk.now)
     rows = await desk.rows("SELECT term, doc - (1 << 32) FROM search_1_holders")
     assert set(rows) == {(f"1_{word}", memory.id) for memory in kept[1] for word in memory.text.split()}
 

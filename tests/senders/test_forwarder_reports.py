@@ -7,7 +7,6 @@ from bot.formats.zones import zone_named
 from bot.services import deliveries, sources
 from bot.services.flows import device_reports
 from domain.habits.battery import Report
-from domain.refusal import NotAllowed
 from domain.time import DAY, HOUR, QUARTER
 from storage import sources as stored
 from tests.senders.support import add, deliver
@@ -54,7 +53,7 @@ async def test_a_laptop_that_wakes_for_a_moment_each_hour_is_not_taken_for_broke
     assert said(desk, "ActivityWatch") == []
 
 
-async def test_a_new_zone_is_offered_once_by_the_clock_there_and_only_its_owner_takes_it(desk):
+async def test_a_new_zone_is_offered_once_by_the_clock_there(desk):
     laptop = await add(desk, "activitywatch")
     await report(desk, laptop, "Europe/Paris")  # the same time
     await report(desk, laptop, WEST)  # 01:00 there
@@ -64,9 +63,7 @@ async def test_a_new_zone_is_offered_once_by_the_clock_there_and_only_its_owner_
         await report(desk, laptop, WEST)
     (offer,) = said(desk, "It is 14:00 on **thinkpad**, and 23:00 in Berlin")
     assert offer.rows[0][0].label == "Switch to Los Angeles time"
-    with pytest.raises(NotAllowed):
-        await desk.do(device_reports.switch_zone, 7, WEST)
-    await desk.do(device_reports.switch_zone, desk.user_id, WEST)
+    await desk.do(device_reports.switch_zone, WEST)
     assert await desk.ask(lambda call: call.member.zone) == WEST
 
 

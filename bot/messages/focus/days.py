@@ -34,15 +34,10 @@ def step_line(step: Step, zone: str) -> str:
     return f"`{words.clock_time(interval.start, zone)}` {score}{words.plain(reason(interval))}{passed_over}"
 
 
-def _on_their_clock(report: Report, zone: str, now: int) -> Report:
-    """For showing only. A day keeps the zone that it began in, but a traveller reads it by their watch."""
-    return replace(report, day=replace(report.day, zone=zone)) if now < report.day.end else report
-
-
 def _travel_note(day: Day, zone: str) -> str:
     notes = []
     if local(day.start, day.zone).utcoffset() != local(day.start, zone).utcoffset():
-        notes.append(f"Times are those of {day.zone.rpartition('/')[2].replace('_', ' ')}.")
+        notes.append(f"Times are those of {words.city(day.zone)}.")
     if day.end - day.start != 24 * HOUR:
         length, began = words.duration(day.end - day.start), local(day.start, day.zone)
         notes.append(f"A change of the clock makes this day {length} long, from {began:%H:%M on %A}.")
@@ -79,7 +74,7 @@ def _break_line(taken: Break, zone: str, now: int) -> str:
 def overview(
     report: Report, today: date, now: int, streak: int, breaks: Sequence[Break], zone: str
 ) -> Message:
-    report = _on_their_clock(report, zone, now)
+    report = replace(report, day=report.day.as_shown(zone, now))
     day = report.day
     title = words.long_date(day.date, today.year)
     status = [_break_line(taken, day.zone, now) for taken in breaks]
@@ -91,6 +86,7 @@ def overview(
         )
         return Message(title=f"{headline(day)} · {title}", body="\n".join([nothing, *status]))
     unknown = sum(use.time for use in report.uses if not use.known)
+    review = Button(f"Sort {words.duration(unknown)} in unknown apps", "rule.review")
     return Message(
         title=f"{headline(day)} · {title}",
         body="\n".join([progress(day) + _streak(streak), *status]),
@@ -98,9 +94,7 @@ def overview(
         footer=_travel_note(day, zone),
         colour=COLOURS[report.band],
         picture=day_picture(report, title, now),
-        rows=((Button(f"Sort {words.duration(unknown)} in unknown apps", "rule.review"),),)
-        if unknown >= 5 * MINUTE
-        else (),
+        rows=((review,),) if unknown >= 5 * MINUTE else (),
     )
 
 
@@ -151,11 +145,10 @@ def nudge(report: Report, reaction: Reaction, voice: Voice) -> Message:
     # A line moves on by one each day, and by three each time that the day has had such a run already.
     earlier = sum(part.counted and part.after.run == step.after.run for part in report.steps) - 1
     turn = day.date.toordinal() + 3 * max(earlier, 0)
-    lines = [step_line(step, voice.member.zone)]
+    lines, run = [step_line(step, voice.member.zone)], abs(step.after.run)
     if occasion:
         wanted = Category.DISTRACTING if occasion.nags else Category.PRODUCTIVE
-        lines.insert(0, voice.remark(occasion, turn, _main_app(report, abs(step.after.run), wanted)))
-    run = abs(step.after.run)
+        lines.insert(0, voice.remark(occasion, turn, _main_app(report, run, wanted)))
     in_a_row = f" · {run} {'good' if step.after.run > 0 else 'poor'} in a row" if run > 1 else ""
     lines.append(f"-# {FACES[report.band]} Meter {step.before.meter} → {step.after.meter}{in_a_row}")
     return Message(

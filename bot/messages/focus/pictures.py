@@ -45,8 +45,7 @@ def day_picture(report: Report, title: str, now: int) -> Picture:
     alt = (
         f"Chart of {title}, from {words.clock_time(report.steps[0].interval.start, day.zone)} to "
         f"{words.clock_time(report.steps[-1].interval.end, day.zone)}. The meter stayed between "
-        f"{min(meters)} and "
-        f"{max(meters)} and stands at {day.meter}. Focused: {words.duration(day.focused)}. "
+        f"{min(meters)} and {max(meters)} and stands at {day.meter}. Focused: {words.duration(day.focused)}. "
         f"{_apps_in_words(apps)}"
     )
     return Picture(description, alt.strip())

@@ -8,7 +8,6 @@ from bot.services.deliveries import Answer
 from bot.services.flows import devices
 from bot.services.senders import stopped_tracker, travel
 from domain.habits.battery import Report
-from domain.refusal import NotAllowed
 from domain.sources import Source
 
 
@@ -20,8 +19,6 @@ def take(call: Call, source: Source, report: Report, zone: str) -> Answer:
     return answer
 
 
-def switch_zone(call: Call, owner_id: int, zone: str) -> Message:
-    if owner_id != call.user_id:
-        raise NotAllowed("That button belongs to somebody else's day.")
+def switch_zone(call: Call, zone: str) -> Message:
     members.change_settings(call, {"zone": zone})
     return messages.switched(zone, call.now)

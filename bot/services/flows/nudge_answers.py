@@ -44,7 +44,7 @@ def answer(call: Call, at: int, given: Answer) -> Message:
         sent.save(
             call.db, call.user_id, replace(nudge, answer=nudge.answer or given, outcome=Outcome.UNKNOWN)
         )
-        return corrections.call_it_work(call, call.user_id, int(nudge.subject or 0))
+        return corrections.call_it_work(call, int(nudge.subject or 0))
     if nudge.answer in (given, Answer.FEWER):  # one nudge teaches each thing once
         raise Refusal("I have your answer to that one already.")
     sent.save(call.db, call.user_id, replace(nudge, answer=given))

@@ -9,7 +9,7 @@ from bot.services.call import Call
 from bot.services.deals.forgetting import forget_party
 from bot.services.focus import breaks, rules
 from bot.services.members import save_settings
-from domain.refusal import NotAllowed, Refusal
+from domain.refusal import Refusal
 from domain.time import MINUTE
 from storage import members, tables, tombstones
 from storage.deals import erasure
@@ -57,16 +57,14 @@ def ask_to_erase(call: Call) -> Message:
     return deal_messages.with_deals(question, is_member=members.exists(call.db, call.user_id))
 
 
-def check_confirmation(call: Call, owner_id: int, asked_at: int) -> None:
-    if owner_id != call.user_id:
-        raise NotAllowed("That button is for somebody else.")
+def check_confirmation(call: Call, asked_at: int) -> None:
     # An old button must not erase what was stored after a new start.
     if asked_at < _known_since(call) or call.now - asked_at > CONFIRM_WITHIN:
         raise Refusal("That button has expired, and nothing was erased. Run `/data erase` again.")
 
 
-def erase(call: Call, owner_id: int, asked_at: int) -> Message:
-    check_confirmation(call, owner_id, asked_at)
+def erase(call: Call, asked_at: int) -> Message:
+    check_confirmation(call, asked_at)
     members.erase(call.db, call.user_id)
     call.outlast_restores(tombstones.MEMBER, call.user_id)
     return deal_messages.with_deals_erased(messages.ERASED) if forget_party(call) else messages.ERASED

@@ -13,10 +13,10 @@ from bot.services.focus.scoring import refold
 from bot.services.focus.views import day_typed
 from domain.categories.classify import PRIVATE_LABEL
 from domain.categories.model import Category, Rule
-from domain.focus.days import Day, instants_at
+from domain.focus.days import instants_at
 from domain.focus.intervals import Interval
 from domain.focus.spans import Content, Kind, Span, outside
-from domain.refusal import NotAllowed, Refusal
+from domain.refusal import Refusal
 from domain.time import HOUR, MINUTE, QUARTER, quarter_of
 from storage.focus import intervals, spans
 
@@ -33,9 +33,7 @@ def correct(call: Call, score: int, typed_time: str | None, typed_day: str | Non
     return _set_score(call, scored[-1].interval.start, score)
 
 
-def call_it_work(call: Call, owner_id: int, start: int) -> Message:
-    if owner_id != call.user_id:
-        raise NotAllowed("That button belongs to somebody else's day.")
+def call_it_work(call: Call, start: int) -> Message:
     return _set_score(call, start, 10)
 
 
@@ -67,8 +65,7 @@ def unlog_time(call: Call, start: int, end: int, handle: str) -> Message:
 
 
 def _entries(call: Call, start: int, end: int) -> list[Span]:
-    touched = spans.touching(call.db, call.member.id, start + 1, end - 1)
-    return [span for span in touched if span.content.kind is Kind.MANUAL]
+    return spans.touching(call.db, call.member.id, start + 1, end - 1, Kind.MANUAL)
 
 
 def _cut_out(call: Call, entries: set[Span], start: int, end: int) -> None:
@@ -89,19 +86,18 @@ def _check_still_open(call: Call, at: int) -> None:
 
 
 def _set_score(call: Call, start: int, score: int) -> Message:
-    day = calendar.day_at(call, start)
+    day, zone = calendar.day_at(call, start), call.member.zone
     found = intervals.between(call.db, call.user_id, start, start + QUARTER)
     if not found or found[0].score is None:
         raise Refusal(
-            f"The quarter hour from {words.moment(start, _on_their_clock(call, day).zone, call.now)} "
-            "has no score to correct. "
-            "`/focus log` adds time that no tracker saw."
+            f"The quarter hour from {words.moment(start, day.as_shown(zone, call.now).zone, call.now)} "
+            "has no score to correct. `/focus log` adds time that no tracker saw."
         )
     intervals.save(call.db, call.user_id, replace(found[0], member_score=score))
     report = refold(call, day)
     announce.update_card(call, report)
     rule = None if _entries(call, start, start + QUARTER) else _rule_behind(found[0], score)
-    return messages.corrected(start, score, day, _on_their_clock(call, report.day), call.now, rule)
+    return messages.corrected(start, score, day, report.day.as_shown(zone, call.now), call.now, rule)
 
 
 def _rule_behind(interval: Interval, score: int) -> Rule | None:
@@ -114,14 +110,10 @@ def _rule_behind(interval: Interval, score: int) -> Rule | None:
     return Rule(main.label, meant) if disputed else None
 
 
-def _on_their_clock(call: Call, day: Day) -> Day:
-    """After a flight, the running day is typed and shown in the new zone. This day is never saved."""
-    return replace(day, zone=call.member.zone) if call.now < day.end else day
-
-
 def _past_instant(call: Call, typed_time: str, typed_day: str | None) -> int:
     """Without a day, a time that has not come yet may mean last night's."""
-    minute, day = typed.minute_of_day(typed_time), _on_their_clock(call, day_typed(call, typed_day))
+    minute = typed.minute_of_day(typed_time)
+    day = day_typed(call, typed_day).as_shown(call.member.zone, call.now)
     candidates = instants_at(day, minute)
     if not typed_day:
         last_night = instants_at(calendar.day_at(call, day.start - 1), minute)

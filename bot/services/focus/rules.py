@@ -1,6 +1,7 @@
 """A member's own categories, and bringing the past in line with them."""
 
 import difflib
+import math
 from collections.abc import Iterable, Sequence
 
 from bot.messages.focus import rules as messages
@@ -36,7 +37,7 @@ def add_rule(call: Call, pattern: str, category: Category) -> Message:
 
 def add_for_label(call: Call, handle: str, category: Category) -> Message:
     recent = _recent(call)
-    label = next((use.label for use in recent if messages.handle_of(use.label) == handle), None)
+    label = _label_of(handle, recent)
     if label is None:
         raise Refusal("You haven't used that lately. `/rule add` makes a rule for anything.")
     return Message(_add(call, Rule(label, category), recent))
@@ -60,7 +61,7 @@ def remove_rule(call: Call, pattern: str) -> Message:
 
 def list_rules(call: Call, page: int) -> Message:
     own = rules.of_member(call.db, call.member.id)
-    pages = max(1, -(-len(own) // messages.PAGE))
+    pages = max(1, math.ceil(len(own) / messages.PAGE))
     page = min(max(page, 0), pages - 1)
     return messages.listing(own[page * messages.PAGE :][: messages.PAGE], page, pages)
 
@@ -75,9 +76,7 @@ def review(call: Call) -> Message:
 
 def sort_unknown(call: Call, handle: str, category: Category) -> Message:
     recent = _recent(call)
-    label = next(
-        (use.label for use in _unknown(call, recent) if messages.handle_of(use.label) == handle), None
-    )
+    label = _label_of(handle, _unknown(call, recent))
     note = _add(call, Rule(label, category), recent) if label else "That one is sorted already."
     return messages.review(_unknown(call, recent)[:5], note)
 
@@ -139,6 +138,10 @@ def _save(call: Call, rule: Rule) -> None:
     _start_pass(call, _SCRUB if rule.category is Category.PRIVATE else _RESCORE)
 
 
+def _label_of(handle: str, uses: Sequence[Use]) -> str | None:
+    return next((use.label for use in uses if messages.handle_of(use.label) == handle), None)
+
+
 def _rule_for(call: Call, pattern: str) -> Rule | None:
     own = rules.of_member(call.db, call.member.id)
     return next((rule for rule in own if rule.pattern.casefold() == pattern.casefold()), None)
@@ -171,8 +174,8 @@ def _hide_labels(call: Call, judge: Judge, since: int, until: int) -> None:
 def _recent(call: Call) -> list[Use]:
     """From the member's latest fortnight of data, whenever that was."""
     latest = intervals.last_start_before(call.db, call.member.id, _FROM_THE_NEWEST) or 0
-    recent = intervals.between(call.db, call.user_id, latest - REVIEWED, latest + 1)
-    return largest_first(use for interval in recent for use in interval.uses if use.label != PRIVATE_LABEL)
+    recent = intervals.uses_between(call.db, call.user_id, latest - REVIEWED, latest + 1)
+    return largest_first(use for use in recent if use.label != PRIVATE_LABEL)
 
 
 def _unknown(call: Call, recent: Sequence[Use]) -> list[Use]:

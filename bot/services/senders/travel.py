@@ -7,7 +7,7 @@ from bot.services.call import Call
 from bot.services.speaking import speak
 from domain.speaking import Speech
 from domain.time import local
-from storage.senders import zones
+from storage import sources
 
 
 def offer_zone(call: Call, source_id: str, device: str, zone: str) -> None:
@@ -15,9 +15,9 @@ def offer_zone(call: Call, source_id: str, device: str, zone: str) -> None:
     member = call.member
     if not zone or local(call.now, zone).utcoffset() == local(call.now, member.zone).utcoffset():
         return
-    if zone == zones.last_offered(call.db, source_id):
+    if zone == sources.offered_zone(call.db, source_id):
         return
     abroad = replace(call)
     abroad.member = replace(member, zone=zone)  # quiet hours go by the clock that they now live by
     if speak(abroad, Speech.NOTICE, messages.offer(member, device, zone, call.now), call.now):
-        zones.note_offered(call.db, source_id, zone)
+        sources.note_offered_zone(call.db, source_id, zone)
