@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest --disable-plugin-autoload -p asyncio -p xdist
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-postgres lint journeys test-install bench quality docs fuzz soak soak-postgres power-cuts test-model
+.PHONY: run test test-postgres lint journeys test-install bench quality docs pictures fuzz soak soak-postgres power-cuts test-model
 
 run: .venv/.installed
 	@$(BIN)/daykeeper auto
@@ -35,6 +35,9 @@ quality: .venv/.installed-dev
 
 docs: .venv/.installed-dev
 	$(BIN)/python -m tests.references.commands
+
+pictures: .venv/.installed-dev
+	$(BIN)/python -m playground.screenshot
 
 fuzz: .venv/.installed-dev
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt atheris
