@@ -6,6 +6,14 @@ import typer.main
 
 from bot.cli.main import app as command_line
 from bot.client import Daykeeper
+from bot.services.due_work import AUDIT_KEPT
+from domain.chat.turns import TEXT_KEPT
+from domain.deals.campaign import KEPT_AFTER_REMOVAL
+from domain.nudges.model import KEPT_FOR as NUDGES_KEPT
+from domain.reminders.model import FINISHED_KEPT
+from domain.rooms.leaderboard import LOOKS_BACK
+from domain.time import DAY
+from storage import tables
 from tests.support.needs import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,10 +36,23 @@ def test_every_command_of_the_command_line_is_in_the_manual():
     ] == []
 
 
+def links(page):
+    """Each a file and an anchor; either may be empty."""
+    return re.findall(r'(?:\]\(|src=")(?!http)([^)"#]*)#?([^)"]*)', page.read_text("utf-8"))
+
+
+def test_every_page_and_picture_can_be_reached_from_the_readme():
+    reached = [ROOT / "README.md"]
+    for page in reached:
+        if page in PAGES:
+            reached += {(page.parent / file).resolve() for file, _ in links(page)} - set(reached)
+    assert [path.name for path in (ROOT / "docs").rglob("*.*") if path not in reached] == []
+
+
 def test_every_link_within_the_project_leads_somewhere():
     broken = []
     for page in PAGES:
-        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        for file, anchor in links(page):
             target = page.parent / file if file else page
             headings = (
                 re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M) if anchor and target.exists() else []
@@ -40,3 +61,28 @@ def test_every_link_within_the_project_leads_somewhere():
             if not target.exists() or (anchor and anchor not in anchors):
                 broken.append(f"{page.name}: {file}#{anchor}")
     assert broken == []
+
+
+def privacy_statement():
+    """The line that covers each table, which names it in a comment."""
+    lines = (ROOT / "docs/privacy.md").read_text("utf-8").splitlines()
+    named = [(line, re.search(r"<!-- ([a-z_ ]+) -->", line)) for line in lines]
+    return {table: line for line, match in named if match for table in match[1].split()}
+
+
+def test_the_privacy_statement_covers_every_table_that_can_name_a_person():
+    assert set(privacy_statement()) == {*tables.PERSONAL, *tables.OF_A_SERVER, "blocked", "tombstones"}
+
+
+def test_the_privacy_statement_gives_the_periods_that_the_code_keeps():
+    periods = {
+        "chat_turns": TEXT_KEPT,
+        "mood_log": TEXT_KEPT,
+        "reminders": FINISHED_KEPT,
+        "nudges": NUDGES_KEPT,
+        "audit": AUDIT_KEPT,
+        "board_strikes": LOOKS_BACK,
+        "deals": KEPT_AFTER_REMOVAL,
+    }
+    lines = privacy_statement()
+    assert [table for table, kept in periods.items() if f" {kept // DAY} days" not in lines[table]] == []
