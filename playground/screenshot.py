@@ -49,7 +49,8 @@ async def photograph(page: Page, name: str, messages: int = 1) -> None:
     await page.locator(".message").last.scroll_into_view_if_needed()
     first = await page.locator(".message").nth(-messages).bounding_box()
     last = await page.locator(".message").last.bounding_box()
-    assert first and last
+    assert first
+    assert last
     top, bottom = first["y"] - _MARGIN, last["y"] + last["height"] + _MARGIN
     save(
         name, await page.screenshot(clip={"x": 0, "y": top, "width": first["width"], "height": bottom - top})
