@@ -17,7 +17,8 @@ def _where(db: Session, condition: str, *parameters: object) -> Iterator[Deal]:
 
 
 def _one(db: Session, condition: str, *parameters: object) -> Deal | None:
-    return next(iter(list(_where(db, condition, *parameters))), None)
+    found = list(_where(db, condition, *parameters))  # to its end, so that no cursor stays open
+    return found[0] if found else None
 
 
 def get(db: Session, deal_id: str) -> Deal | None:
@@ -103,5 +104,6 @@ def note_read(db: Session, thread_id: int, message_id: int) -> None:
     )
 
 
-def count_model_call(db: Session, deal_id: str) -> None:
-    db.run("UPDATE deals SET model_calls = model_calls + 1 WHERE id = ?", deal_id)
+def count_model_call(db: Session, deal: Deal) -> None:
+    db.also_changes(deal.server_id)
+    db.run("UPDATE deals SET model_calls = model_calls + 1 WHERE id = ?", deal.id)

@@ -38,6 +38,7 @@ def last_upload(db: Session, campaign_id: str) -> int:
 
 
 def save(db: Session, server_id: int, rows: Iterable[Prospect]) -> None:
+    db.also_changes(server_id)
     for row in rows:
         key = {name: getattr(row, name) for name in _KEY}
         db.put("prospects", key, columns_of(row, without=_KEY) | {"server_id": server_id})

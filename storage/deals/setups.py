@@ -19,6 +19,7 @@ def get(db: Session, server_id: int) -> Setup | None:
 
 
 def save(db: Session, setup: Setup) -> None:
+    db.also_changes(setup.server_id)
     servers.ensure(db, setup.server_id)
     db.put("deal_setups", {"server_id": setup.server_id}, columns_of(setup, without=("server_id",)))
 

@@ -345,3 +345,12 @@ async def test_an_answer_in_parts_is_read_and_an_error_names_its_usual_cause(des
     model.script = [web.Response(status=404)]
     with pytest.raises(NoAnswer, match="usually ends in /v1"):
         await Model(desk.app.settings).ask(prompts.score({}))
+
+
+async def test_a_message_that_is_forgotten_while_the_model_writes_still_gets_a_reply(desk, model):
+    model.script = [HANG]
+    await desk.say("my cat Biscuit is asleep")
+    await eventually(lambda: model.requests)
+    assert "Forgotten" in await desk.say("forget what i said about my cat")
+    (earlier,) = desk.replies
+    assert earlier.text

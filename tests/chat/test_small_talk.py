@@ -5,6 +5,7 @@ import pytest
 from bot.formats.phrases import built_in_phrases
 from bot.messages.chat.lines import all_lines
 from bot.services.chat import settings
+from bot.services.flows import chat_recall
 from bot.services.reminders import reminding
 from domain.chat.names import introduction_in
 from domain.chat.small_talk import Lately, in_context, situation_of
@@ -95,6 +96,9 @@ async def test_what_was_told_in_passing_answers_a_question_but_not_in_a_channel(
         ("call me noor pls", ("Noor", True)),
         ("im Noor btw", ("Noor", False)),
         ("call me later", None),
+        ("call me tmrw", None),
+        ("call me monday", None),
+        ("I'm Back", None),
         ("im tired", None),
         ("call me @everyone", None),
     ],
@@ -108,12 +112,15 @@ async def test_a_name_is_taken_only_where_it_is_sure(desk):
     assert "French" not in await desk.say("hello")
     await desk.say("call me noor")
     assert await desk.say("whats my name") == "You're Noor."
-    with pytest.raises(Refusal):
-        await desk.do(settings.call_me, "x" * 90)
+    for forged in ("x" * 90, "Noor" + "!" * 60):
+        with pytest.raises(Refusal):
+            await desk.do(settings.call_me, forged)
 
 
-async def test_the_time_is_told_in_private_only(desk):
+async def test_only_their_own_time_is_told_and_only_in_private(desk):
     assert await desk.say("what time is it") == "It's 10:00 on Wednesday 4 March."
+    assert "10:00" in await desk.say("what time is it right now?")
+    assert "10:00" not in await desk.say("what time is it in tokyo?")
     assert "10:00" not in await desk.say("what time is it", public=True, channel=7)
 
 
@@ -139,3 +146,10 @@ async def test_no_two_replies_in_a_row_use_their_name(desk):
 
 async def test_in_a_channel_a_reminder_without_a_time_is_asked_for_in_one_message(desk):
     assert "in one message" in await desk.say("remind me to call mum", public=True, channel=7)
+
+
+async def test_forgetting_reaches_further_back_than_a_question_does(desk, monkeypatch):
+    monkeypatch.setattr(chat_recall, "TURNS_SEARCHED", 1)
+    for text in ("my cat Biscuit is asleep", "it starts in june", "forget what i said about my cat"):
+        await desk.say(text)
+    assert b"Biscuit" not in desk.stored_bytes()

@@ -2,8 +2,10 @@
 
 import pytest
 
-from bot.services.deals import creators, hearing, managers, views
+from bot.services.deals import creators, hearing, managers, setup, views
 from bot.services.deals.access import Asker, Card
+from bot.services.deals.forgetting import forget_party
+from domain.deals.campaign import Setup
 from domain.refusal import NotAllowed
 from domain.time import DAY
 from tests.deals.office import CLEO, MIA, button, text_of
@@ -79,3 +81,24 @@ async def test_the_dashboard_counts_a_voided_deal_apart(office, talk):
     await talk.accept()
     await office.manage(managers.void, talk.number, "")
     assert (await office.manage(views.show_campaign, "Spring")).body.endswith("\nVoided: 1")
+
+
+async def test_an_answer_goes_from_the_trail_when_its_manager_erases_their_data(office, talk):
+    await office.manage(managers.answer, Card(talk.id), "Zqx, yes")
+    await office.do(MIA, forget_party)
+    assert await office.rows("SELECT kind FROM deal_entries WHERE words LIKE '%Zqx%'") == []
+
+
+async def test_two_managers_who_join_a_finished_deal_are_both_invited(office, talk):
+    await talk.accept()
+    for manager_id in (MIA, 505):
+        await office.do(manager_id, managers.join, office.manager, Card(talk.id))
+    assert await office.rows("SELECT user_id FROM deal_errands ORDER BY user_id") == [(MIA,), (505,)]
+
+
+async def test_a_managers_change_to_the_set_up_takes_the_servers_turn(office):
+    def owners(call):
+        setup.set_up(call, office.owner, Setup(office.server_id, 1, 2, 3), [])
+        return set(call.db.owners)
+
+    assert office.server_id in await office.do(MIA, owners)

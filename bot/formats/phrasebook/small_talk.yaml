@@ -43,7 +43,7 @@ ask_me: ask me something/anything/a/another/one, what should/shall/do we talk ab
 missed_me: ^ did/have? you miss/missed me, ^ miss me $
 well_met: nice/good/pleased/great to meet you
 again: < another/one_more/again/more one? >, < tell/give me another/one_more one? >
-clock: what time is it, what is the time/date $, what day/date is it/today $, what is today date
+clock: what time is it right_now/here? $, what is the time/date $, what day/date is it/today $, what is today date
 my_name: what is my name $, know/remember my name $, ^ who am i $
 tastes: |
   ^ do you get bored/tired/lonely/sad/hungry, ^ do you like/love/enjoy/prefer/watch/read/play/listen/eat/drink/sleep/dream/cook/travel, what is your favorite

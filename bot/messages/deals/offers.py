@@ -86,8 +86,8 @@ def notifying(message: Message, deal: Deal) -> Message:
     return replace(message, text=text, ping_users=(deal.creator_id,))
 
 
-def team_answers(text: str) -> str:
-    return f"The team answers:\n> {plain(text)}"
+def team_answers(text: str) -> Message:
+    return said(f"The team answers:\n> {plain(text)}")
 
 
 def terms_of(deal: Deal) -> tuple[Field, ...]:

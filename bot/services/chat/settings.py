@@ -20,7 +20,8 @@ def start_new_chat(call: Call) -> Message:
 
 
 def call_me(call: Call, name: str) -> Message:
-    if not introduction_in(f"call me {name}"):  # a button's custom id can hold anything
+    found = introduction_in(f"call me {name}")
+    if not found or found.name.lower() != name.lower():  # a button's custom id can hold anything
         raise Refusal("`/settings nickname` sets what I call you.")
     members.save(call.db, replace(call.member, nickname=name))
     return notices.will_call(name)
@@ -33,6 +34,7 @@ def show_audience(call: Call, server_id: int) -> Message:
 def change_audience(
     call: Call, server_id: int, action: str, channel: int | None, role: int | None
 ) -> Message:
+    call.db.also_changes(server_id)
     old = servers.audience(call.db, server_id)
     channels, roles = (frozenset([target] if target else []) for target in (channel, role))
     if action in ("allow", "remove") and not (channel or role):

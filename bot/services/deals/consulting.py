@@ -30,6 +30,6 @@ def count_call(call: Call, said: hearing.Said) -> bool:
     deal = deals.in_thread(call.db, said.thread_id)
     if deal is None or table_for_model(call, said) is None:
         return False
-    deals.count_model_call(call.db, deal.id)
+    deals.count_model_call(call.db, deal)
     model_tasks.add_to_total(call.db, call.now // DAY)
     return True

@@ -20,8 +20,12 @@ from domain.refusal import Refusal
 from storage.deals import errands
 
 
+def _any_deal(call: Call, asker: Asker, which: Card | str) -> Negotiation:
+    return Negotiation(call.db, call.now, deal_meant(call, asker, which), manager_id=call.user_id)
+
+
 def live_deal(call: Call, asker: Asker, which: Card | str) -> Negotiation:
-    talk = Negotiation(call.db, call.now, deal_meant(call, asker, which), manager_id=call.user_id)
+    talk = _any_deal(call, asker, which)
     if not talk.deal.live:
         raise Refusal(f"Deal {talk.deal.number} is finished: {messages.state_of(talk.deal)}.")
     if talk.campaign.status is Status.CLOSED:
@@ -64,8 +68,8 @@ def offer(call: Call, asker: Asker, which: Card | str, typed: str, terms: Mappin
         price = pricing.price(deal.views, price, currency)
     if price < deal.offer:
         raise Refusal(
-            f"Our offers never fall, and the last was {written(deal.offer, currency)}. `/deal "
-            "stop` withdraws it."
+            f"Our offers never fall, and the last was {written(deal.offer, currency)}. "
+            "`/deal stop` withdraws it."
         )
     _check_budget(talk, price)
     if deal.state is not State.ESCALATED:
@@ -81,17 +85,18 @@ def offer(call: Call, asker: Asker, which: Card | str, typed: str, terms: Mappin
 def answer(call: Call, asker: Asker, card: Card, text: str) -> Message:
     """A word to the creator that leaves the bargaining with the bot."""
     talk = live_deal(call, asker, card)
-    if not text or talk.deal.thread_id is None:
-        raise Refusal("That deal has no thread to answer in." if text else "The answer is empty.")
-    talk.record(Happening.SAID, words=text)
+    if not text:
+        raise Refusal("The answer is empty.")
+    if talk.deal.thread_id is None:
+        raise Refusal("That deal has no thread to answer in.")
+    talk.pass_on(text, talk.deal.thread_id)
     talk.change(quiet_since=call.now, reminded=False)
-    talk.say(offers.team_answers(text), ping=True)
     talk.report("answered", text)
     return _saved(talk, "your answer is in its thread.")
 
 
 def join(call: Call, asker: Asker, card: Card) -> Message:
-    talk = Negotiation(call.db, call.now, deal_meant(call, asker, card), manager_id=call.user_id)
+    talk = _any_deal(call, asker, card)
     if talk.deal.thread_id is None or talk.deal.creator_id is None:
         raise Refusal("That deal has no thread that I can add you to.")
     talk.send_for(errands.INVITE, call.user_id)
@@ -108,9 +113,9 @@ def stop(call: Call, asker: Asker, which: Card | str) -> Message:
 
 
 def void(call: Call, asker: Asker, which: str, reason: str) -> Message:
-    talk = Negotiation(call.db, call.now, deal_meant(call, asker, which), manager_id=call.user_id)
+    talk = _any_deal(call, asker, which)
     deal = talk.deal
-    if deal.state is not State.AGREED or deal.voided:
+    if not deal.stands:
         raise Refusal(
             f"Only an agreement can be voided, and deal {deal.number} is {messages.state_of(deal)}."
         )
@@ -124,11 +129,9 @@ def void(call: Call, asker: Asker, which: str, reason: str) -> Message:
 def _check_budget(talk: Negotiation, price: Decimal) -> None:
     if not talk.affords(price):
         currency = talk.campaign.currency
-        most = talk.campaign.left + (talk.deal.offer if talk.deal.reserved else 0)
         raise Refusal(
-            f"The budget cannot cover {written(price, currency)}: it has "
-            f"{written(most, currency)} for this deal. "
-            "`/campaign edit` can raise it."
+            f"The budget cannot cover {written(price, currency)}: it has {written(talk.available, currency)} "
+            "for this deal. `/campaign edit` can raise it."
         )
 
 

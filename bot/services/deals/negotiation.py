@@ -44,8 +44,13 @@ class Negotiation:
         campaign = self._saved_campaign
         return replace(campaign, tracker=campaign.tracker.after(self._saved, self.deal))
 
+    @property
+    def available(self) -> Decimal:
+        """What the budget has for this deal."""
+        return self.campaign.left + (self.deal.offer if self.deal.reserved else 0)
+
     def affords(self, price: Decimal) -> bool:
-        return price <= self.campaign.left + (self.deal.offer if self.deal.reserved else 0)
+        return price <= self.available
 
     def change(self, **fields: Any) -> None:
         self.deal = replace(self.deal, **fields)
@@ -111,6 +116,11 @@ class Negotiation:
             message = offers.said(text)
             self.tell_creator(offers.notifying(message, self.deal) if ping else message)
 
+    def pass_on(self, words: str, thread_id: int) -> None:
+        """A manager's. The trail has them under that name alone, where an erasure finds them."""
+        self.record(Happening.SAID, words=words)
+        self._letters.append((thread_id, offers.notifying(offers.team_answers(words), self.deal)))
+
     def tell_creator(self, message: Message) -> None:
         """Without a thread it is dropped: a new thread begins with where the deal stands."""
         if self.deal.thread_id:
@@ -143,7 +153,7 @@ class Negotiation:
             outbox.add(
                 db, None, f"{outbox.CHANNEL}:{channel_id}", to_json(message), NEVER_STALE, deal_id=deal.id
             )
-        if not deal.live:
+        if self._saved and self._saved.live and not deal.live:  # a manager may still be invited afterwards
             errands.remove_all(db, deal.id)
         for errand in self._errands:
             errands.add(db, errand)

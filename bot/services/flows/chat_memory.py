@@ -11,7 +11,7 @@ from bot.messages.memory import lists, replies
 from bot.messages.model import Button, Message
 from bot.services.call import Call
 from bot.services.chat.grounds import Grounds, Setting
-from bot.services.flows import chat_recall, remembering
+from bot.services.flows import chat_recall, pending_replies, remembering
 from bot.services.flows.chat_small_talk import JUST_NOW, last_turn
 from bot.services.memory import keeping, views
 from bot.services.reminders import reminding
@@ -121,6 +121,7 @@ def _forget(call: Call, request: Request, _: Setting) -> Grounds | None:
     if found:
         return _answer(replies.which_to_forget(found, call.member, call.now))
     if request.explicit and (turns := chat_recall.said_in_chat(call, about)):
+        pending_replies.settle_all(call)  # a reply that waits for the model is held in its turn
         forgetting.blank_turns(call.db, call.user_id, turns)
         for turn in turns:
             call.outlast_restores(choices.CHAT_TURN, f"{call.user_id}/{turn.at}")

@@ -1,6 +1,5 @@
 """What chat brings up from memory: when it is asked to, and when the talk turns to it."""
 
-import re
 from collections.abc import Sequence
 from itertools import islice
 
@@ -76,10 +75,11 @@ def recalled(call: Call, found: Sequence[Memory], opening: str = "", *, final: b
 
 
 def said_in_chat(call: Call, about: str) -> list[Turn]:
+    """In all that is kept, however long ago and wherever it was said."""
     if not (named := named_words(about)):
         return []
-    holding = (turn for turn in _turns(call) if named <= set(re.findall(r"\w+", turn.said.casefold())))
-    return [turn for turn in holding if not request_in(turn.said)]
+    turns = chat.turns(call.db, call.user_id, 0, call.now + DAY)
+    return [turn for turn in turns if named <= named_words(turn.said) and not request_in(turn.said)]
 
 
 def _told_in_chat(call: Call, question: str, fewest_words: int) -> Grounds | None:
@@ -88,7 +88,8 @@ def _told_in_chat(call: Call, question: str, fewest_words: int) -> Grounds | Non
     sought -= set(map(stem, _UNSAID))  # here, so that the stemmer is not loaded at start
     if len(sought) < fewest_words:
         return None
-    found = list(islice((turn for turn in reversed(_turns(call)) if _tells_of(turn.said, sought)), 2))
+    turns = chat.context(call.db, call.user_id, PRIVATE, call.now - TEXT_KEPT, call.now + DAY, TURNS_SEARCHED)
+    found = list(islice((turn for turn in reversed(turns) if _tells_of(turn.said, sought)), 2))
     if not found:
         return None
     return Grounds("quoted", replies.wrote(found[::-1], call.member.zone, call.now), final=True, unkept=True)
@@ -102,14 +103,12 @@ def _tells_of(said: str, stems: set[str]) -> bool:
     return stems <= held and not (is_a_question(said) or request_in(said))
 
 
-def _turns(call: Call) -> list[Turn]:
-    return chat.context(call.db, call.user_id, PRIVATE, call.now - TEXT_KEPT, call.now + DAY, TURNS_SEARCHED)
-
-
 def _as_they_stand(call: Call, found: Sequence[Memory], *, with_history: bool = False) -> list[Memory]:
     """A fact that has been superseded brings the one that holds now."""
     standing: dict[int, Memory] = {}
     for memory in found:
         newest = memories.about(call.db, call.user_id, memory.topic, 1) if memory.superseded else [memory]
-        standing |= {each.id: each for each in (*newest, *[memory] * with_history)}
+        standing |= {each.id: each for each in newest}
+        if with_history:
+            standing[memory.id] = memory
     return list(standing.values())
