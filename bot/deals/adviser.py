@@ -28,9 +28,8 @@ class Adviser:
 
     async def improve(self, said: Said) -> Said:
         app = self._app
-        if app.installation.model is None or not (
-            table := await app.ask(0, consulting.table_for_model, said)
-        ):
+        table = await app.ask(0, consulting.table_for_model, said) if app.installation.model else None
+        if table is None:
             return said
         from bot.formats.deals.model_answers import reading_in, rewording_in
 

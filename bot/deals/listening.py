@@ -159,13 +159,8 @@ class DealListener:
     def _said(self, thread_id: int, message_id: int, author_id: int, content: str) -> Said:
         own_id = self._client.user.id if self._client.user else 0
         text = storable(re.sub(rf"<@!?{own_id}>", " ", content)).strip()
-        return Said(
-            thread_id,
-            message_id,
-            author_id,
-            text,
-            legible=bool(content) or self._client.intents.message_content,
-        )
+        legible = bool(content) or self._client.intents.message_content
+        return Said(thread_id, message_id, author_id, text, legible=legible)
 
     async def _hear(self, deal: Deal, said: Said) -> None:
         try:
@@ -188,10 +183,8 @@ class DealListener:
         await self._app.db.transact(deal.server_id, lambda db: hearing.hear(self._app.call(db, 0), said))
 
     async def _manages(self, server_id: int, user_id: int) -> bool:
-        found, setup = (
-            await people.member(self._courier, server_id, user_id),
-            await self._app.db.read(setups.get, server_id),
-        )
+        found = await people.member(self._courier, server_id, user_id)
+        setup = await self._app.db.read(setups.get, server_id)
         if not (found and setup):
             return False
         guild = self._client.get_guild(server_id) or await self._client.fetch_guild(server_id)

@@ -11,7 +11,7 @@ from bot.formats.deals.roster import RosterRow, read_roster
 from bot.formats.deals.sheets import MOST_BYTES
 from bot.transit import scratch_folder
 from domain.deals import pricing
-from domain.deals.campaign import MOST_ROSTER_ROWS, Prospect, Stage
+from domain.deals.campaign import Prospect, Stage
 from domain.refusal import NotAllowed, Refusal, TooLarge
 from domain.text import shortened, storable
 from domain.time import MINUTE
@@ -25,8 +25,6 @@ async def read(bot: Daykeeper, server_id: int, file: discord.Attachment) -> list
     with scratch_folder(bot.app.db.folder, server_id) as scratch:
         await bot.courier.download(file.url, scratch / "roster")
         roster = await bot.app.parser.run(read_roster, (scratch / "roster").read_bytes(), file.filename)
-    if len(roster.rows) + len(roster.problems) > MOST_ROSTER_ROWS:
-        raise TooLarge(f"A roster may have {MOST_ROSTER_ROWS:,} rows. Send the file in parts.")
     rows = {
         problem.number: Prospect("", 0, problem.number, Stage.UNREADABLE, problem=problem.text)
         for problem in roster.problems

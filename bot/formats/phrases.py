@@ -20,10 +20,10 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 @functools.cache
 def built_in_phrases() -> Phrases:
     intent_sections = read_sections("intents")
-    intents = _patterns(intent_sections)
-    attitudes = _patterns(read_sections("attitudes") | read_sections("sentiment"))
-    gravity = _patterns(read_sections("gravity"))
-    small_talk = _patterns(read_sections("small_talk"))
+    intents = patterns_of(intent_sections)
+    attitudes = patterns_of(read_sections("attitudes") | read_sections("sentiment"))
+    gravity = patterns_of(read_sections("gravity"))
+    small_talk = patterns_of(read_sections("small_talk"))
     symbols = intents.symbols | attitudes.symbols | gravity.symbols | small_talk.symbols
     classes_of_word, compounds = _classes(read_sections("classes"), symbols)
     spelling = read_sections("spelling")
@@ -47,16 +47,16 @@ def built_in_phrases() -> Phrases:
     )
 
 
-def read_sections(name: str) -> dict[str, list[str]]:
+def read_sections(name: str, folder: str = "phrasebook") -> dict[str, list[str]]:
     """Entries are comma-separated text, which loads many times faster than YAML sequences."""
     return {
         section: [sys.intern(entry) for item in re.split("[,\n]", fold(entries)) if (entry := item.strip())]
-        for section, entries in _read(name).items()
+        for section, entries in _read(name, folder).items()
     }
 
 
-def _read(name: str) -> dict[str, str]:
-    text = (resources.files("bot.formats") / "phrasebook" / f"{name}.yaml").read_text(encoding="utf-8")
+def _read(name: str, folder: str = "phrasebook") -> dict[str, str]:
+    text = (resources.files("bot.formats") / folder / f"{name}.yaml").read_text(encoding="utf-8")
     sections: dict[str, str] = yaml.load(text, _LOADER)
     return sections
 
@@ -67,7 +67,7 @@ def _weights() -> Weights:
     return {feature: tuple(map(number, weights)) for feature, *weights in rows}
 
 
-def _patterns(sections: dict[str, list[str]]) -> Patterns:
+def patterns_of(sections: dict[str, list[str]]) -> Patterns:
     patterns = Patterns()
     for label, entries in sections.items():
         for entry in entries:
@@ -90,4 +90,4 @@ def _classes(sections: dict[str, list[str]], symbols: set[str]) -> tuple[dict[st
     # Hundreds of words have the same classes, and share one set.
     shared: dict[frozenset[str], frozenset[str]] = {}
     by_word = {word: shared.setdefault(frozenset(each), frozenset(each)) for word, each in names.items()}
-    return by_word, _patterns(compounds)
+    return by_word, patterns_of(compounds)

@@ -43,9 +43,8 @@ def feeling(mood: Mood) -> str:
     strongest = mood.emotions[mood.strongest]
     if strongest <= _NOTICEABLE:
         return "calm"
-    return ("very " if strongest > 0.85 else "" if strongest > 0.65 else "a little ") + FEELING[
-        mood.strongest
-    ]
+    degree = "very " if strongest > 0.85 else "" if strongest > 0.65 else "a little "
+    return degree + FEELING[mood.strongest]
 
 
 def overview(mood: Mood, speaker: Speaker, latest: Sequence[Entry], zone: str, now: int) -> Message:

@@ -14,7 +14,8 @@ _GRAVE_FIELDS = frozenset({"@medical", "@loss", "@distress", "@living", "@means"
 
 def gravity_of(folded: str, reading: Reading, phrases: Phrases, leaning: Leaning) -> Gravity:
     """Negation excuses nothing: "I'm not suicidal, but" is no moment for a joke either."""
-    if any(map(folded.replace("'", "").__contains__, phrases.foreign_self_harm)):
+    plain = folded.replace("'", "")
+    if any(phrase in plain for phrase in phrases.foreign_self_harm):
         return Gravity.SELF_HARM
     matches = reading.find(phrases.gravity)
     figures_of_speech = [match for match in matches if match.label == "harmless"]

@@ -9,8 +9,8 @@ STOP = "."
 _UNSEEN = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
 _APOSTROPHES = re.compile("[’‘`´ʼ]")
 _ADDRESS_OR_MENTION = re.compile(r"https?://\S+|<[@#][!&]?\d{1,20}>")
-_CUSTOM_EMOJI = re.compile(r"<a?:(\w{1,32}):\d{1,20}>")
-_STARRED_OUT = re.compile(r"(?<=[a-z])\*{1,4}(?=[a-z])")
+CUSTOM_EMOJI = re.compile(r"<a?:(\w{1,32}):\d{1,20}>")
+STARRED_OUT = re.compile(r"(?<=[a-z])\*{1,4}(?=[a-z])")
 _TOKEN = re.compile(
     r"</?3+(?!\d)|(?<!\w)[:;]'?-?[()d3p](?!\w)|\^_?\^|-_-|(?<!\w)/s\b"
     r"|\d[^\W_]*(?:[:./-]\d[^\W_]*)*"
@@ -60,9 +60,9 @@ class Speller:
 
     def words(self, folded: str) -> list[str]:
         """Words and emoji, with one STOP between clauses."""
-        text = _CUSTOM_EMOJI.sub(r" \1 ", _ADDRESS_OR_MENTION.sub(" ", folded))
+        text = CUSTOM_EMOJI.sub(r" \1 ", _ADDRESS_OR_MENTION.sub(" ", folded))
         words: list[str] = []
-        for token in _TOKEN.findall(_STARRED_OUT.sub("", text)):
+        for token in _TOKEN.findall(STARRED_OUT.sub("", text)):
             if token in _STOPS:
                 if words and words[-1] != STOP:
                     words.append(STOP)

@@ -68,7 +68,7 @@ class Deal:
     thread_id: int | None = None
     read_up_to: int = 0  # every message in the thread up to this id has been handled
     quiet_since: int = 0
-    reminded: bool = False
+    reminded: bool = False  # the creator, of the offer; once it has ended, the managers know of new messages
     entries: int = 0
     model_calls: int = 0
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from domain.deals.model import Deal
-from domain.deals.states import State
 
 # A fixed number of places, so that taking a deal out again leaves exactly what was there before.
 _CPM_PLACES = Decimal("1e-9")
@@ -35,6 +34,6 @@ def cpm_of(price: Decimal, views: Decimal) -> Decimal:
 def _share(deal: Deal) -> Tracker:
     if deal.live:
         return Tracker(deals=1, live=1, reserved=deal.offer if deal.reserved else Decimal(0))
-    if deal.state is State.AGREED and not deal.voided:
+    if deal.stands:
         return Tracker(deals=1, agreed=1, spent=deal.offer, cpm_sum=cpm_of(deal.offer, deal.views))
     return Tracker(deals=1)

@@ -50,18 +50,9 @@ _FILLER = {"new", "current", "next"}
 _HAS_ONE_VALUE = {"name", "number", "address", "password", "passcode", "pin", "code", "combination", "email"}
 _HAS_ONE_VALUE |= {"size", "username", "pronouns", "major", "timezone"}
 # "My boss is Dana" names them, and "my boss is away" does not.
-_NAMED = {
-    "boss",
-    "manager",
-    "supervisor",
-    "doctor",
-    "dentist",
-    "therapist",
-    "landlord",
-    "roommate",
-    "partner",
-}
-_NAMED |= {"boyfriend", "girlfriend", "employer", "bank", "gym", "team", "car", "phone", "laptop", "job"}
+_NAMED = {"boss", "manager", "supervisor", "doctor", "dentist", "therapist", "landlord", "roommate"}
+_NAMED |= {"partner", "boyfriend", "girlfriend", "employer", "bank", "gym", "team", "job"}
+_NAMED |= {"car", "phone", "laptop"}
 _COUNTED = {"rent", "salary", "budget", "weight", "goal", "locker", "room", "desk", "seat", "dose", "record"}
 _DATED = {"birthday", "anniversary", "deadline"}
 _A_DATE = re.compile(r"\d|day\b|\b(?:tomorrow|tonight|next|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)")

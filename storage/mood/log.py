@@ -45,16 +45,8 @@ def add(db: Session, member_id: int, entry: Entry) -> None:
         f"""INSERT INTO mood_log (member_id, ordinal, {_COLUMNS})
         SELECT ?, COALESCE(MAX(ordinal) + 1, 0), ?, ?, ?, ?, ?
         FROM mood_log WHERE member_id = ? AND at = ?""",
-        *(
-            member_id,
-            entry.at,
-            str(entry.type),
-            entry.message,
-            entry.confidence,
-            _levels(entry),
-            member_id,
-            entry.at,
-        ),
+        *(member_id, entry.at, str(entry.type), entry.message, entry.confidence, _levels(entry)),
+        *(member_id, entry.at),
     )
 
 
@@ -68,13 +60,11 @@ def between(db: Session, member_id: int, start: int, end: int) -> Iterator[Entry
     return readable("mood_log", _entry, db.stream(sql, member_id, start, end))
 
 
-def newest(
-    db: Session, member_id: int, limit: int, *, before: int = 2**62, kind: str = "", skip: int = 0
-) -> list[Entry]:
+def newest(db: Session, member_id: int, limit: int, *, before: int = 2**62) -> list[Entry]:
     rows = db.rows(
-        f"""SELECT {_COLUMNS} FROM mood_log WHERE member_id = ? AND at < ? AND (? = '' OR type = ?)
-        ORDER BY at DESC, ordinal DESC LIMIT ? OFFSET ?""",
-        *(member_id, before, kind, kind, limit, skip),
+        f"""SELECT {_COLUMNS} FROM mood_log WHERE member_id = ? AND at < ?
+        ORDER BY at DESC, ordinal DESC LIMIT ?""",
+        *(member_id, before, limit),
     )
     return list(readable("mood_log", _entry, rows))
 

@@ -1,28 +1,19 @@
 """Reads the phrases of negotiation from the YAML files in `phrases/`, at first use."""
 
 import functools
-import re
 from collections import defaultdict
-from importlib import resources
 
-import yaml
-
-from bot.formats.phrases import read_sections
+from bot.formats.phrases import patterns_of, read_sections
 from domain.chat.patterns import Patterns
-from domain.chat.spelling import Speller, fold
+from domain.chat.spelling import Speller
 from domain.deals.reading import numbers
 from domain.deals.reading.message import Phrasebook
-
-# The base loader keeps every scalar a string, so that `no` and `on` stay words.
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 @functools.cache
 def deal_phrases() -> Phrasebook:
-    patterns, compounds = Patterns(), Patterns()
-    for label, entries in (sections("figures") | sections("moves") | sections("topics")).items():
-        for entry in entries:
-            patterns.add(entry, label)
+    patterns = patterns_of(sections("figures") | sections("moves") | sections("topics"))
+    compounds = Patterns()
     classes: defaultdict[str, list[str]] = defaultdict(list)
     for name, members in sections("classes").items():
         for member in members:
@@ -33,18 +24,13 @@ def deal_phrases() -> Phrasebook:
     for symbol in sorted(patterns.symbols):
         if "_" in symbol and symbol[0] != "@":
             compounds.add(symbol.replace("_", " "), symbol)
-    patterns.finish()
     compounds.finish()
     words = {symbol for symbol in patterns.symbols | compounds.symbols if symbol.isalpha()}
     return Phrasebook(_speller(words.union(classes, numbers.WORDS)), dict(classes), compounds, patterns)
 
 
 def sections(name: str) -> dict[str, list[str]]:
-    text = (resources.files("bot.formats.deals") / "phrases" / f"{name}.yaml").read_text(encoding="utf-8")
-    return {
-        section: [entry for item in re.split("[,\n]", fold(entries)) if (entry := item.strip())]
-        for section, entries in yaml.load(text, _LOADER).items()
-    }
+    return read_sections(name, "deals/phrases")
 
 
 def _speller(words: set[str]) -> Speller:

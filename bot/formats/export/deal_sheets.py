@@ -16,6 +16,13 @@ from storage.session import Session
 
 Sheet = Iterator[Iterable[object]]
 
+# Headings.
+_OF_CAMPAIGNS = "campaign status currency budget spent reserved left min_cpm max_cpm mean_cpm"
+_OF_DEALS = """campaign deal creator creator_id opened state voided views engagement_percent
+    rounds currency opening_offer our_offer their_ask agreed_price cpm
+    deliverables due payment_terms"""
+_OF_THE_TRAIL = "campaign deal entry at by manager_id event from to amount reason words"
+
 
 def export_campaign(folder: DataFolder, campaign_id: str, largest: int) -> bytes:
     content = io.BytesIO()
@@ -40,47 +47,15 @@ def sheets(db: Session, chosen: list[Campaign]) -> dict[str, Sheet]:
 
 
 def _campaigns(chosen: list[Campaign]) -> Sheet:
-    yield (
-        "campaign",
-        "status",
-        "currency",
-        "budget",
-        "spent",
-        "reserved",
-        "left",
-        "min_cpm",
-        "max_cpm",
-        "mean_cpm",
-    )
+    yield _OF_CAMPAIGNS.split()
     for c in chosen:
-        amounts = (
-            c.budget,
-            c.tracker.spent,
-            c.tracker.reserved,
-            c.left,
-            c.min_cpm,
-            c.max_cpm,
-            c.tracker.mean_cpm,
-        )
+        totals = c.tracker
+        amounts = c.budget, totals.spent, totals.reserved, c.left, c.min_cpm, c.max_cpm, totals.mean_cpm
         yield c.name, c.status, c.currency, *(_money(amount, c) for amount in amounts)
 
 
 def _deals(db: Session, chosen: list[Campaign]) -> Sheet:
-    yield (
-        *(
-            "campaign",
-            "deal",
-            "creator",
-            "creator_id",
-            "opened",
-            "state",
-            "voided",
-            "views",
-            "engagement_percent",
-        ),
-        *("rounds", "currency", "opening_offer", "our_offer", "their_ask", "agreed_price", "cpm"),
-        *("deliverables", "due", "payment_terms"),
-    )
+    yield _OF_DEALS.split()
     for campaign in chosen:
         for d in deals.of_campaign(db, campaign.id):
             amounts = d.opening, d.offer, d.their_ask, d.agreed_price, cpm_of(d.offer, d.views)
@@ -93,20 +68,7 @@ def _deals(db: Session, chosen: list[Campaign]) -> Sheet:
 
 
 def _trail(db: Session, chosen: list[Campaign]) -> Sheet:
-    yield (
-        "campaign",
-        "deal",
-        "entry",
-        "at",
-        "by",
-        "manager_id",
-        "event",
-        "from",
-        "to",
-        "amount",
-        "reason",
-        "words",
-    )
+    yield _OF_THE_TRAIL.split()
     for campaign in chosen:
         for deal in deals.of_campaign(db, campaign.id):
             for e in trail.of_deal(db, deal.id):

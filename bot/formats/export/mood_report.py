@@ -17,6 +17,7 @@ def mood_report(
     entries: Iterable[Entry], turns: Iterable[Turn], until: int, rules: MoodRules
 ) -> dict[str, Any]:
     found = consistency(entries, until, rules)
+    nominal = {str(event): effect for event, effect in rules.events.items()}
     return {
         "events": {
             event: {
@@ -24,7 +25,6 @@ def mood_report(
                 "mean_effect": found.mean_effect(event),
                 "nominal_effect": nominal.get(event),
             }
-            for nominal in [{str(event): effect for event, effect in rules.events.items()}]
             for event, count in found.fired.most_common()
         },
         "minutes_at_bounds": {
@@ -44,7 +44,7 @@ def _voice(turns: Iterable[Turn]) -> dict[str, Any]:
             bool(_EMOJI.search(turn.reply)),
         )
         for turn in turns
-        if turn.delivery
+        if turn.delivery and turn.reply  # not every reply is kept
     ]
     if not measured:
         return {"replies": 0}

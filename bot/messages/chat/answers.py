@@ -23,12 +23,8 @@ def _top(report: Report, category: Category | None = None) -> str:
 
 def standing(report: Report, when: str) -> str:
     day = report.day
-    meter = (
-        f"The meter is at **{day.meter}**"
-        if when == "today"
-        else f"The meter ended at **{day.meter}** {when}"
-    )
-    return f"{meter}, with {_progress(day)}."
+    level = f"is at **{day.meter}**" if when == "today" else f"ended at **{day.meter}** {when}"
+    return f"The meter {level}, with {_progress(day)}."
 
 
 def day_report(report: Report, when: str) -> str:
@@ -48,13 +44,10 @@ def distractions(report: Report, when: str) -> str:
 
 def goal(report: Report, when: str) -> str:
     day = report.day
-    missing = day.goal_minutes * MINUTE - day.focused
-    to_go = (
-        f" That leaves {words.duration(missing)}."
-        if when == "today" and day.goal_minutes and not day.goal_met
-        else ""
-    )
-    return f"{when[0].upper()}{when[1:]}: {_progress(day)}.{to_go}"
+    told = f"{when[0].upper()}{when[1:]}: {_progress(day)}."
+    if when == "today" and day.goal_minutes and not day.goal_met:
+        return f"{told} That leaves {words.duration(day.goal_minutes * MINUTE - day.focused)}."
+    return told
 
 
 def why(report: Report, when: str) -> str:
@@ -82,9 +75,5 @@ def week(days: Sequence[Day]) -> str:
 
 
 def nothing(when: str) -> str:
-    how = (
-        " `/source add` connects your computer, and `/focus log` adds time by hand."
-        if when == "today"
-        else ""
-    )
-    return f"I have no activity of yours {when}.{how}"
+    how = " `/source add` connects your computer, and `/focus log` adds time by hand."
+    return f"I have no activity of yours {when}.{how if when == 'today' else ''}"

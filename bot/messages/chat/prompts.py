@@ -68,16 +68,9 @@ def chat(
     ]
     messages = [{"role": "system", "content": "\n".join(filter(None, notes))}]
     for turn in (turn for turn in earlier if turn.reply):
-        messages += [
-            {
-                "role": "user",
-                "content": shortened(turn.said or "(something serious, which was not kept)", 600),
-            },
-            {
-                "role": "assistant",
-                "content": json.dumps({"reply": shortened(turn.reply, 600)}, ensure_ascii=False),
-            },
-        ]
+        theirs = shortened(turn.said or "(something serious, which was not kept)", 600)
+        ours = json.dumps({"reply": shortened(turn.reply, 600)}, ensure_ascii=False)
+        messages += [{"role": "user", "content": theirs}, {"role": "assistant", "content": ours}]
     messages.append({"role": "user", "content": said})
     wanted = ["reply"] if public else ["reply", "remember"]
     return Prompt(messages, "reply", {name: {"type": "string"} for name in wanted})
@@ -96,9 +89,13 @@ def _circumstances(speaker: Speaker, *, public: bool) -> list[str]:
     return [note for note, applies in notes.items() if applies]
 
 
-def score(activity: Mapping[str, object]) -> Prompt:
-    messages = [
-        {"role": "system", "content": _SCORE_RULES},
-        {"role": "user", "content": json.dumps(activity, ensure_ascii=False)},
+def about_data(rules: str, data: object) -> list[dict[str, str]]:
+    return [
+        {"role": "system", "content": rules},
+        {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
     ]
+
+
+def score(activity: Mapping[str, object]) -> Prompt:
+    messages = about_data(_SCORE_RULES, activity)
     return Prompt(messages, "score", {"score": {"type": "integer", "enum": list(range(1, 11))}})

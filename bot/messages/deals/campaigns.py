@@ -47,11 +47,9 @@ def saved(campaign: Campaign, *, new: bool) -> Message:
 def trouble(setup: Setup, stuck: int) -> tuple[Field, ...]:
     lines = [f"I can't make threads in <#{setup.channel_id}>."] * setup.blocked
     lines += [f"Discord has not taken {counted(stuck, 'message')} of mine yet."] * bool(stuck)
-    return (
-        (Field("Needs mending", " ".join([*lines, "`/server deals` checks my permissions."])),)
-        if lines
-        else ()
-    )
+    if not lines:
+        return ()
+    return (Field("Needs mending", f"{' '.join(lines)} `/server deals` checks my permissions."),)
 
 
 def dashboard(campaign: Campaign, states: Counter[State], waiting: int, troubles: Sequence[Field]) -> Message:

@@ -111,17 +111,13 @@ def outcome(deal: Deal, campaign: Campaign) -> str:
 
 
 def written_afterwards(deal: Deal, campaign: Campaign, words: str) -> Message:
-    when, hint = (
-        ("agreeing", "/deal void cancels an agreement.")
-        if deal.stands
-        else ("it ended", "/deal open makes a new offer.")
-    )
-    told = note(deal, campaign, f"the creator wrote after {when}", words)
-    footer = (
-        "For a day I pass on nothing more from there. "
-        f"{hint * (campaign.status is Status.OPEN or deal.stands)}"
-    )
-    return replace(told, footer=footer.strip(), colour=YELLOW, rows=(replies(deal),))
+    told = note(deal, campaign, f"the creator wrote after {'agreeing' if deal.stands else 'it ended'}", words)
+    footer = "For a day I pass on nothing more from there."
+    if deal.stands:
+        footer += " /deal void cancels an agreement."
+    elif campaign.status is Status.OPEN:
+        footer += " /deal open makes a new offer."
+    return replace(told, footer=footer, colour=YELLOW, rows=(replies(deal),))
 
 
 def receipt(deal: Deal, campaign: Campaign) -> Message:

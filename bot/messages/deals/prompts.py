@@ -1,8 +1,6 @@
 """What a language model is told about a deal. It is never given the ceiling, the budget or a CPM."""
 
-import json
-
-from bot.messages.chat.prompts import Prompt
+from bot.messages.chat.prompts import Prompt, about_data
 from domain.deals.meaning import Move, Table, Topic
 
 _READING = f"""\
@@ -37,16 +35,9 @@ def reading(text: str, table: Table) -> Prompt:
         "amount": {"type": "string"},
         "topics": {"type": "array", "items": {"type": "string", "enum": list(Topic)}},
     }
-    return Prompt(_turns(_READING, data), "deal_reading", properties)
+    return Prompt(about_data(_READING, data), "deal_reading", properties)
 
 
 def phrasing(text: str, draft: str) -> Prompt:
-    turns = _turns(_PHRASING, {"creator_wrote": text, "draft": draft})
+    turns = about_data(_PHRASING, {"creator_wrote": text, "draft": draft})
     return Prompt(turns, "deal_reply", {"reply": {"type": "string"}})
-
-
-def _turns(rules: str, data: object) -> list[dict[str, str]]:
-    return [
-        {"role": "system", "content": rules},
-        {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
-    ]

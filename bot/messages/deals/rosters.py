@@ -51,9 +51,8 @@ def preview(campaign: Campaign, rows: Sequence[Prospect], skip: int) -> Message:
 
 
 def waiting(campaign: Campaign, rows: Sequence[Prospect], skip: int, stages: Counter[Stage]) -> Message:
-    queued = f"Offers are still to go out for {counted(stages[Stage.QUEUED], 'row')}. " * bool(
-        stages[Stage.QUEUED]
-    )
+    to_go = stages[Stage.QUEUED]
+    queued = f"Offers are still to go out for {counted(to_go, 'row')}. " if to_go else ""
     if not rows:
         return Message(f"{queued}No roster row waits for you. Attach a CSV or xlsx file to add creators.")
     paging = _paging(campaign, skip, stages[Stage.WAITING])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.messages.model import Control
+from bot.messages.model import Control, Message
 from domain.chat.small_talk import Lately
 
 
@@ -18,6 +18,15 @@ class Grounds:
     mentions: tuple[int, ...] = ()  # the memories that the message or the facts hold
     learned: bool = False  # a new memory was kept
     unkept: bool = False  # neither the message nor the reply may be stored
+
+    @classmethod
+    def alone(cls, message: Message, *, unkept: bool = False) -> "Grounds":
+        """The message as it is, with no voice around it."""
+        return cls("", message.text, message.rows, final=True, unkept=unkept)
+
+    @classmethod
+    def changed(cls, message: Message) -> "Grounds":
+        return cls("changed", message.text, message.rows, final=True)
 
 
 @dataclass(frozen=True)

@@ -67,12 +67,10 @@ def deal_meant(call: Call, asker: Asker, which: Card | str) -> Deal:
     number = which.strip().removeprefix("#")
     if not number:
         deal = deals.in_thread(call.db, asker.channel_id)
+    elif number.isdecimal() and len(number) < 16:
+        deal = deals.numbered(call.db, asker.server_id, int(number))
     else:
-        deal = (
-            deals.numbered(call.db, asker.server_id, int(number))
-            if number.isdecimal() and len(number) < 16
-            else None
-        )
+        deal = None
     if deal is None or deal.server_id != asker.server_id:
         wrong = f'There is no deal "{shortened(which, 40)}".' if number else "This is not a deal's thread."
         raise Refusal(f"{wrong} Give a number from `/deal list`.")

@@ -59,10 +59,9 @@ def _open(call: Call, row: Prospect) -> None:
     campaign = campaigns.get(call.db, row.campaign_id)  # anew, because each deal moves its tracker
     assert campaign
     assert row.creator_id
+    creator = opening.Creator(row.creator_id, row.name)
     try:
-        opening.begin(
-            call, campaign, opening.Creator(row.creator_id, row.name), row.views, row.engagement
-        ).save()
+        opening.begin(call, campaign, creator, row.views, row.engagement).save()
     except Refusal as refusal:
         prospects.save(call.db, campaign.server_id, [replace(row, stage=Stage.WAITING, problem=str(refusal))])
     else:

@@ -37,14 +37,14 @@ def add(call: Call, server_id: int, typed: Typed) -> Campaign:
 
 
 def edit(call: Call, asker: Asker, name: str, typed: Typed) -> Message:
-    campaign = _not_closed(campaign_named(call, asker, name))
+    campaign = not_closed(campaign_named(call, asker, name))
     if not (fields := read_fields(typed, campaign.currency)):
         raise Refusal("Give at least one thing to change.")
     return messages.saved(_save(call, replace(campaign, **fields)), new=False)
 
 
 def pause(call: Call, asker: Asker, name: str) -> Message:
-    return _set(call, replace(_not_closed(campaign_named(call, asker, name)), status=Status.PAUSED))
+    return _set(call, replace(not_closed(campaign_named(call, asker, name)), status=Status.PAUSED))
 
 
 def resume(call: Call, asker: Asker, name: str) -> Message:
@@ -55,14 +55,14 @@ def resume(call: Call, asker: Asker, name: str) -> Message:
 
 
 def close(call: Call, asker: Asker, name: str) -> Message:
-    campaign = _not_closed(campaign_named(call, asker, name))
+    campaign = not_closed(campaign_named(call, asker, name))
     return (
         messages.confirm_closing(campaign) if campaign.tracker.live else close_now(call, asker, campaign.id)
     )
 
 
 def close_now(call: Call, asker: Asker, campaign_id: str) -> Message:
-    campaign = _not_closed(campaign_with(call, asker, campaign_id))
+    campaign = not_closed(campaign_with(call, asker, campaign_id))
     prospects.discard(call.db, campaign.id, *Stage)
     return _set(call, replace(campaign, status=Status.CLOSED))
 
@@ -104,7 +104,7 @@ def _save(call: Call, campaign: Campaign) -> Campaign:
     return campaign
 
 
-def _not_closed(campaign: Campaign) -> Campaign:
+def not_closed(campaign: Campaign) -> Campaign:
     if campaign.status is Status.CLOSED:
         raise Refusal("That campaign is closed.")
     return campaign

@@ -9,7 +9,7 @@ from bot.messages.model import Message
 from bot.services.call import Call
 from bot.services.deals import opening
 from bot.services.deals.access import Asker, campaign_named, campaign_with
-from bot.services.deals.campaigns import schedule_work
+from bot.services.deals.campaigns import not_closed, schedule_work
 from domain.deals.campaign import MOST_ROSTER_ROWS, Campaign, Prospect, Stage, Status
 from domain.refusal import Refusal, TooLarge
 from domain.text import shortened
@@ -19,10 +19,7 @@ _UNCONFIRMED = (Stage.PREVIEW, Stage.UNREADABLE)
 
 
 def taking_rosters(call: Call, asker: Asker, name: str) -> Campaign:
-    campaign = campaign_named(call, asker, name)
-    if campaign.status is Status.CLOSED:
-        raise Refusal("That campaign is closed.")
-    return campaign
+    return not_closed(campaign_named(call, asker, name))
 
 
 def preview(call: Call, asker: Asker, name: str, rows: Sequence[Prospect]) -> Message:

@@ -44,11 +44,9 @@ def grounds_for(call: Call, text: str, meaning: Meaning, setting: Setting) -> Gr
     if calm and (known := chat_small_talk.from_facts(call, text, meaning, setting)):
         return known
     intent, request = meaning.intent, request_in(text) or chat_memory.time_given(call, text, setting)
-    done = (
-        chat_memory.granted(call, request, setting)
-        if request and meaning.gravity is not Gravity.SELF_HARM
-        else None
-    )
+    done = None
+    if request and meaning.gravity is not Gravity.SELF_HARM:
+        done = chat_memory.granted(call, request, setting)
     if done and meaning.gravity is Gravity.SERIOUS:  # as in "remember that my chemo is on Friday"
         return replace(done, situation="serious", facts="", postscript=done.facts, unkept=True)
     if meaning.gravity is not Gravity.NONE:
@@ -60,9 +58,8 @@ def grounds_for(call: Call, text: str, meaning: Meaning, setting: Setting) -> Gr
     if not setting.crisis and (recalled := chat_recall.brought_to_mind(call, text, meaning, setting)):
         return recalled
     if intent in ASKS_FOR_DATA | CHANGES_STATE:
-        return replace(
-            grounds := _about_the_day(call, text, meaning, setting), final=grounds.final or setting.crisis
-        )
+        grounds = _about_the_day(call, text, meaning, setting)
+        return replace(grounds, final=grounds.final or setting.crisis)
     return _in_a_crisis(intent) if setting.crisis else _just_talking(call, text, meaning, setting)
 
 
@@ -93,10 +90,9 @@ def _about_the_day(call: Call, text: str, meaning: Meaning, setting: Setting) ->
             return _look_up(call, meaning)
         if setting.may_not_change:
             raise Refusal(setting.may_not_change)
-        done = _apply(call, text, meaning)
+        return Grounds.changed(_apply(call, text, meaning))
     except Refusal as refusal:
         return Grounds("cannot", errors.explain(refusal).text, final=True)
-    return Grounds("changed", done.text, done.rows, final=True)
 
 
 def _pause_within(call: Call, text: str, setting: Setting) -> str:
@@ -117,15 +113,12 @@ def _look_up(call: Call, meaning: Meaning) -> Grounds:
         )
     if meaning.intent is Intent.WEEK_REPORT:
         week = days.between(call.db, call.user_id, today.date - timedelta(days=6), today.date)
-        return (
-            Grounds("report_neutral", answers.week(week))
-            if week
-            else Grounds("cannot", answers.nothing("this week"))
-        )
+        if not week:
+            return Grounds("cannot", answers.nothing("this week"))
+        return Grounds("report_neutral", answers.week(week))
     on = typed.past_date(meaning.day, today.date) if meaning.day else today.date
-    when = {0: "today", 1: "yesterday"}.get(
-        (today.date - on).days
-    ) or f"on {words.long_date(on, today.date.year)}"
+    by_date = f"on {words.long_date(on, today.date.year)}"
+    when = {0: "today", 1: "yesterday"}.get((today.date - on).days, by_date)
     report = views.up_to_the_minute(call, calendar.day_on(call, on))
     if not report.steps:
         return Grounds("cannot", answers.nothing(when))

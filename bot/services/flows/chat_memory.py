@@ -59,8 +59,7 @@ def _keep(call: Call, request: Request, setting: Setting) -> Grounds:
     kept = keeping.keep(call, memory, in_public=setting.public)
     if earlier:
         forgetting.mention(call.db, call.user_id, kept.mentions[0], earlier.at)
-    said = kept.message
-    return Grounds("changed", said.text, said.rows, final=True, mentions=kept.mentions, learned=kept.new)
+    return replace(Grounds.changed(kept.message), mentions=kept.mentions, learned=kept.new)
 
 
 def _remind(call: Call, request: Request, setting: Setting) -> Grounds:
@@ -78,7 +77,7 @@ def _remind(call: Call, request: Request, setting: Setting) -> Grounds:
         if str(refusal) == ASK_WHEN and (setting.public or setting.serious):  # no answer could be tied to it
             raise Refusal(ASK_WHEN_AND_WHAT) from None
         raise
-    return Grounds("changed", done.text, done.rows, final=True)
+    return Grounds.changed(done)
 
 
 def _recall(call: Call, request: Request, setting: Setting) -> Grounds | None:
@@ -93,7 +92,7 @@ def _list(call: Call, *_: object) -> Grounds:
             situation="",
             rows=((Button("Show all", "memory.all"),),),
         )
-    return Grounds("", lists.NONE_YET.text, final=True)
+    return Grounds.alone(lists.NONE_YET)
 
 
 def _list_reminders(call: Call, *_: object) -> Grounds:
@@ -133,19 +132,14 @@ def _forget_the_last(call: Call) -> Grounds:
     last, turn = memories.last_saved(call.db, call.user_id, call.now - JUST_NOW), last_turn(call, PRIVATE)
     if last is None:
         raise Refusal("I kept no memory just now. Say what to forget, or use `/memory forget`.")
-    said_since = (
-        turn and turn.at >= last.at and turn.at not in forgetting.mentions(call.db, call.user_id, last.id)
-    )
-    return _answer(
-        replies.which_to_forget([last], call.member, call.now)
-        if said_since
-        else remembering.forget(call, last.id)
-    )
+    if turn and turn.at >= last.at and turn.at not in forgetting.mentions(call.db, call.user_id, last.id):
+        return _answer(replies.which_to_forget([last], call.member, call.now))  # they have said more since
+    return _answer(remembering.forget(call, last.id))
 
 
 def _answer(message: Message) -> Grounds:
     """To a request to forget, which would itself store the words again."""
-    return Grounds("", message.text, message.rows, final=True, unkept=True)
+    return Grounds.alone(message, unkept=True)
 
 
 _WAYS: dict[Wish, Callable[[Call, Request, Setting], Grounds | None]] = {

@@ -5,7 +5,6 @@ import re
 from bot.messages import words
 from bot.messages.chat import notices
 from bot.messages.chat.compose import lately_of
-from bot.messages.model import Message
 from bot.services.call import Call
 from bot.services.chat import settings
 from bot.services.chat.grounds import Grounds, Setting
@@ -43,14 +42,12 @@ def from_facts(call: Call, text: str, meaning: Meaning, setting: Setting) -> Gro
     if meaning.talk is Talk.MY_NAME and member.nickname:
         return Grounds("", f"You're {words.plain(member.nickname)}.", final=True)
     introduced = None if setting.may_not_change else introduction_in(text)
-    if introduced and introduced.sure:
-        return _standing_alone(settings.call_me(call, introduced.name))
-    if (
-        introduced
-        and meaning.intent in (Intent.OTHER, Intent.GREETING)
-        and not (meaning.talk or member.nickname)
-    ):
-        return _standing_alone(notices.offer_to_call(member, introduced.name))
+    if introduced is None:
+        return None
+    if introduced.sure:
+        return Grounds.alone(settings.call_me(call, introduced.name))
+    if meaning.intent in (Intent.OTHER, Intent.GREETING) and not (meaning.talk or member.nickname):
+        return Grounds.alone(notices.offer_to_call(member, introduced.name))
     return None
 
 
@@ -63,7 +60,3 @@ def worded(text: str, meaning: Meaning, setting: Setting) -> Grounds:
     if situation == Intent.QUESTION and asks_about_themselves(text) and not setting.public:
         return Grounds("not_told")
     return Grounds(situation)
-
-
-def _standing_alone(message: Message) -> Grounds:
-    return Grounds("", message.text, message.rows, final=True)

@@ -147,9 +147,5 @@ def _rules_reply(
     crisis = speaker.serious and call.now < feelings.mood.crisis_until
     setting = Setting(heard.public, crisis, speaker.serious, may_not_change, heard.lately, heard.vector)
     grounds = grounds_for(call, heard.text, heard.meaning, setting)
-    said = (
-        compose(grounds.situation, speaker, grounds.facts)
-        if grounds.situation
-        else Said(grounds.facts, (), False)
-    )
+    said = compose(grounds.situation, speaker, grounds.facts) if grounds.situation else Said(grounds.facts)
     return grounds, replace(said, text="\n".join(filter(None, [said.text, grounds.postscript])))

@@ -53,12 +53,10 @@ def keep(call: Call, memory: Memory, *, in_public: bool = False) -> Kept:
     """For one that the member told us just now."""
     # "Gym at 6" means another time tomorrow, but a fact is the same however often it is told.
     since = 0 if memory.topic else memory.at - REPEATED_WITHIN
-    if (
-        same := memories.with_text(call.db, call.user_id, memory.text, since, memory.at)
-    ) and not same.superseded:
-        return Kept(
-            replies.known_already(change(call, same, replace(same, drawn=False))), (same.id,), new=False
-        )
+    same = memories.with_text(call.db, call.user_id, memory.text, since, memory.at)
+    if same and not same.superseded:
+        known = change(call, same, replace(same, drawn=False))
+        return Kept(replies.known_already(known), (same.id,), new=False)
     (added,) = add(call, [memory])
     trace(call, added)
     replaced = None if in_public else replaced_by(call, added)

@@ -32,11 +32,9 @@ def show_list(call: Call, quality: Quality | None, page: int) -> Message:
 def search(call: Call, query: str, limit: int, vector: Vector = None) -> list[Memory]:
     """Without a query, the newest."""
     member_id = call.member.id
-    return (
-        recall(call, query, limit, vector)
-        if query.strip()
-        else memories.page(call.db, member_id, None, 0, limit)
-    )
+    if query.strip():
+        return recall(call, query, limit, vector)
+    return memories.page(call.db, member_id, None, 0, limit)
 
 
 def show_results(call: Call, query: str, found: Sequence[Memory], page: int = 0) -> Message:

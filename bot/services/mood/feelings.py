@@ -28,21 +28,17 @@ class Feelings:
         self.mood, self.unsaved = aged(stored, call.now, excused(call, stored.aged_to), self._rules)
 
     def meet(self) -> None:
-        self._take(events.meet(self.mood, self._call.now, self._rules))
+        self._take(*events.meet(self.mood, self._call.now, self._rules))
 
     def feel(self, event: Event, message: str = "", confidence: float = 1.0) -> None:
         mood, (first, *more) = events.feel(self.mood, event, self._call.now, self._rules)
-        self._take((mood, [replace(first, message=message, confidence=confidence), *more]))
+        self._take(mood, [replace(first, message=message, confidence=confidence), *more])
 
     def become(self, other: Mood) -> None:
         """Takes another state's emotions, and keeps its own sense of time."""
         after = replace(self.mood, emotions=other.emotions, momentum=other.momentum)
-        self._take(
-            (
-                after,
-                [Entry(self._call.now, Event.RESTORED, self.mood.emotions, after.emotions, after.momentum)],
-            )
-        )
+        entry = Entry(self._call.now, Event.RESTORED, self.mood.emotions, after.emotions, after.momentum)
+        self._take(after, [entry])
 
     def save(self, *, snapshot_follows: bool = True) -> None:
         db, member_id = self._call.db, self._call.user_id
@@ -55,21 +51,15 @@ class Feelings:
 
     def speaker(self, seed: str, recent: tuple[str, ...] = ()) -> Speaker:
         call, mood, member = self._call, self.mood, self._call.member
-        plain, serious, welcome = (
-            member.tone is Tone.PLAIN,
-            call.now < mood.serious_until,
-            call.now < mood.welcome_until,
-        )
+        plain = member.tone is Tone.PLAIN
+        serious, welcome = call.now < mood.serious_until, call.now < mood.welcome_until
         delivery = voice.delivery_of(mood.emotions, call.persona, self._rules)
-        delivery = (
-            voice.SERIOUS
-            if serious
-            else voice.PLAIN
-            if plain
-            else voice.welcoming(delivery)
-            if welcome
-            else delivery
-        )
+        if serious:
+            delivery = voice.SERIOUS
+        elif plain:
+            delivery = voice.PLAIN
+        elif welcome:
+            delivery = voice.welcoming(delivery)
         return Speaker(
             delivery,
             call.persona,
@@ -84,9 +74,9 @@ class Feelings:
             recent=recent,
         )
 
-    def _take(self, felt: events.Felt) -> None:
-        self.mood = felt[0]
-        self.unsaved += felt[1]
+    def _take(self, mood: Mood, entries: list[Entry]) -> None:
+        self.mood = mood
+        self.unsaved += entries
 
 
 def excused(call: Call, since: int) -> list[Layer[bool]]:

@@ -47,16 +47,14 @@ def take_manual(call: Call, name: str) -> Message:
 
 def restore(call: Call, typed: str) -> Message:
     """Without a name, the newest that was asked for, or else the newest of all."""
-    found = sorted(states.snapshots(call.db, call.member.id), key=lambda snapshot: snapshot.kind != "manual")
+    found = _manual_first(call)
     fitting = [
         s for s in found if not typed or typed.casefold() in (s.name.casefold(), s.kind, f"{s.kind} {s.at}")
     ]
+    if not found:
+        raise Refusal("There is no snapshot yet; `/mood snapshot` takes one.")
     if not fitting:
-        raise Refusal(
-            f'There is no snapshot "{typed}".'
-            if found
-            else "There is no snapshot yet; `/mood snapshot` takes one."
-        )
+        raise Refusal(f'There is no snapshot "{typed}".')
     _take(call, "before restore")
     feelings = Feelings(call)
     feelings.become(fitting[0].mood)
@@ -65,8 +63,12 @@ def restore(call: Call, typed: str) -> Message:
 
 
 def choices(call: Call) -> list[tuple[str, str]]:
-    found = sorted(states.snapshots(call.db, call.member.id), key=lambda snapshot: snapshot.kind != "manual")
+    found = _manual_first(call)
     return [(messages.snapshot_label(s, call.member.zone, call.now), f"{s.kind} {s.at}") for s in found]
+
+
+def _manual_first(call: Call) -> list[Snapshot]:
+    return sorted(states.snapshots(call.db, call.member.id), key=lambda snapshot: snapshot.kind != "manual")
 
 
 def _take(call: Call, kind: str, name: str = "") -> Snapshot:

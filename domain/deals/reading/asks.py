@@ -40,9 +40,8 @@ _DOUBT = Ask(is_doubtful=True)
 
 
 def ask_in(message: Message, table: Table, pieces: int | None) -> Ask:
-    mentions = list(
-        filter(_could_be_price, (_in_context(each, message, table) for each in mentions_in(message)))
-    )
+    read = (_in_context(each, message, table) for each in mentions_in(message))
+    mentions = list(filter(_could_be_price, read))
     if len(mentions) > _MOST_PRICES:
         return _DOUBT
     live = [each for each in mentions if each.stance not in _NOT_THEIRS]
@@ -223,8 +222,9 @@ def _chosen(prices: list[_Price], message: Message, table: Table) -> _Price | No
 def _is_replaced(price: _Price, prices: list[_Price], message: Message) -> bool:
     """By a correction ("sorry, I meant 1,400"), a discount or a concession ("but I'd take 1,300")."""
     for later in prices:
-        if (between := (price.mention.at, later.mention.at))[0] >= between[1]:
+        if later.mention.at <= price.mention.at:
             continue
+        between = price.mention.at, later.mention.at
         if later.mention.basis is Basis.LESS or message.has("@correction", *between):
             return True
         if later.total < price.total and message.has("@concession", *between):

@@ -31,10 +31,13 @@ def how_many(message: Message, deliverables: Message) -> int | None:
     """What a price "each" is multiplied by: their own count, or else that of deliverables of one kind."""
     places = message.places("how_many")
     counts = {figure.count for at, figure in message.figures() if at in places and figure.count}
-    if counts or message.found("both"):
-        return (counts or {2}).pop() if len(counts) < 2 else None
-    wanted = _wanted(deliverables)
-    return wanted[0].count if len(wanted) == 1 else None if wanted else 1
+    if counts:
+        return counts.pop() if len(counts) == 1 else None
+    if message.found("both"):
+        return 2
+    if not (wanted := _wanted(deliverables)):
+        return 1
+    return wanted[0].count if len(wanted) == 1 else None
 
 
 def _wanted(deliverables: Message) -> list[Piece]:

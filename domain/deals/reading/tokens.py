@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
 
-from domain.chat.spelling import STOP, Speller, fold
+from domain.chat.spelling import CUSTOM_EMOJI, STARRED_OUT, STOP, Speller, fold
 from domain.deals.numerals import values_of
 
 QUESTION_MARK = "?"
@@ -42,7 +42,6 @@ class Token:
 
 _QUOTED = re.compile(r"^ {0,3}(?:>>> (?s:.*)|>(?![\d$=]).*)", re.MULTILINE)
 _MARKUP = re.compile(r"https?://\S+|<(?:[@#][!&]?|t:)\d{1,20}(?::\w)?>|(?<!\w)[@#][a-z][\w.]*|</?3+\b")
-_CUSTOM_EMOJI = re.compile(r"<a?:(\w{1,32}):\d{1,20}>")
 _DATE_OR_TIME = re.compile(
     r"(?<![\d.,$€£])(?:\d{4}-\d\d?-\d\d?|\d\d?([./-])\d\d?\1(?:20)?\d\d|\d\d?/\d\d?|\d\d?:\d\d(?::\d\d)?"
     r"|\d\d?(?:st|nd|rd|th)|\d{1,4} ?[ap]m|q[1-4])(?![\w%]|[.,]\d)"
@@ -51,7 +50,6 @@ _LETTERS_FOR_ZEROS = re.compile(r"(?<=[\d,])(?:o{2,6}|(?<=\d)o0|(?<=0)o)(?![a-z]
 _RESOLUTION = re.compile(r"\b(?:480|720|1080|1440|2160)p\b")
 _IS_AFTER_A_FIGURE = re.compile(r"(?:(?<=\d)|(?<=\dk))'s\b")
 _K_AS_POINT = re.compile(r"(?<![\w.,])(\d\d?)k(\d{1,3})\b")  # 1k5
-_STARRED_OUT = re.compile(r"(?<=[a-z])\*{1,4}(?=[a-z])")
 _TOKEN = re.compile(
     r"(?P<digits>\d{1,3}(?: \d{3}(?!\d)){1,4}(?:[.,]\d\d?(?!\d))?|(?:(?<![\w.])\.)?\d+(?:[.,']\d+)*)"
     r"|(?P<sign>(?<![a-z])(?:us|ca|au|nz|mx|hk|nt|[acrs])\$|[$£¥\u20a0-\u20bf฿円])"
@@ -73,8 +71,8 @@ def without_quotes(text: str) -> str:
 
 def tokens_of(text: str, speller: Speller) -> list[Token]:
     """Each run of digits is a figure of its own here; `numbers.joined` gathers what belongs to it."""
-    plain = _CUSTOM_EMOJI.sub(r" \1 ", _MARKUP.sub(" ", fold(text)))
-    plain = _LETTERS_FOR_ZEROS.sub(lambda zeros: "0" * len(zeros[0]), _STARRED_OUT.sub("", plain))
+    plain = CUSTOM_EMOJI.sub(r" \1 ", _MARKUP.sub(" ", fold(text)))
+    plain = _LETTERS_FOR_ZEROS.sub(lambda zeros: "0" * len(zeros[0]), STARRED_OUT.sub("", plain))
     plain = _DATE_OR_TIME.sub(" sometime ", _K_AS_POINT.sub(r"\1.\2k", plain))
     plain = _IS_AFTER_A_FIGURE.sub(" is", _RESOLUTION.sub("resolution", plain))
     tokens: list[Token] = []
