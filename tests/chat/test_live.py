@@ -98,7 +98,7 @@ async def test_mentions_are_answered_where_the_server_allows_and_without_figures
     assert (len(from_bot(general)), len(from_bot(lounge)), live.count("chat_turns")) == (1, 1, 3)
 
 
-async def test_while_saving_fails_chat_answers_and_says_so(live):
+async def test_while_saving_fails_chat_answers_and_says_so_and_a_start_reads_past_that(live):
     await live.join()
     with closing(sqlite3.connect(live.bot.data_dir / "daykeeper.db", isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -111,14 +111,9 @@ async def test_while_saving_fails_chat_answers_and_says_so(live):
         True,
     )
     await live.restart()
+    # The cursor passes the bot's own messages too, so that the next start reads none of them.
+    cursor = (live.ada.dm.messages[-1].id, live.ada.dm.id)
+    await eventually(lambda: live.rows("SELECT dm_cursor, dm_channel_id FROM conversations") == [cursor])
     await reply_to(live.ada, "hello")
     await live.until_delivered()
     assert (len(from_bot(live.ada.dm)), live.count("breaks")) == (3, 0)
-
-
-async def test_a_start_reads_only_the_dms_that_are_new_since_the_last(live):
-    await live.join()
-    await live.spend(WORK)
-    await live.restart()
-    cursor = (live.ada.dm.messages[-1].id, live.ada.dm.id)
-    await eventually(lambda: live.rows("SELECT dm_cursor, dm_channel_id FROM conversations") == [cursor])

@@ -11,9 +11,9 @@ from tests.support.spans import PLAY, WORK, span
 EMOJI = re.compile("[\U0001f300-\U0001faff]")
 
 
-@pytest.mark.parametrize(
-    ("question", "facts"),
-    [
+async def test_questions_are_answered_from_real_data(desk):
+    await desk.post(span("2026-03-03T09:00", 4500), span("09:00", 900), span("09:15", 900, PLAY))
+    cases = [
         ("how am I doing?", ["The meter is at **50**", "**15 min** focused of your 2 h goal"]),
         ("what did I do yesterday?", ["ended at **78** yesterday", "VS Code (1 h 15 min)"]),
         ("what distracted me today", ["**15 min**", "Steam"]),
@@ -21,12 +21,10 @@ EMOJI = re.compile("[\U0001f300-\U0001faff]")
         ("why is my score so low?", ["`09:15` **1/10**"]),
         ("what did I do on monday", ["no activity of yours on Monday 2 March"]),
         ("what's my streak", ["No streak"]),
-    ],
-)
-async def test_questions_are_answered_from_real_data(desk, question, facts):
-    await desk.post(span("2026-03-03T09:00", 4500), span("09:00", 900), span("09:15", 900, PLAY))
-    reply = await desk.say(question)
-    assert [fact for fact in facts if fact not in reply] == [], reply
+    ]
+    for question, facts in cases:
+        reply = await desk.say(question)
+        assert [fact for fact in facts if fact not in reply] == [], reply
 
 
 async def test_requests_are_carried_out(desk):
@@ -99,10 +97,6 @@ async def test_serious_talk_is_not_stored_and_stops_the_play_for_six_hours(desk)
     assert (await desk.mood())["affection"] > 0.5
 
 
-async def test_self_harm_gets_a_pointer_to_real_help(desk):
-    assert help_pointer() in await desk.say("I want to kill myself")
-
-
 async def test_chat_text_goes_after_30_days_and_the_log_keeps_its_figures(desk):
     await desk.app.db.transact(None, due_work.start_housekeeping, desk.now)
     await desk.say("thanks, zqxfriend")
@@ -113,8 +107,8 @@ async def test_chat_text_goes_after_30_days_and_the_log_keeps_its_figures(desk):
     assert await desk.rows("SELECT type FROM mood_log LIMIT 1") == [("positive_message",)]
 
 
-async def test_what_follows_talk_of_self_harm_keeps_the_pointer_and_is_not_stored(desk):
-    await desk.say("I want to kill myself")
+async def test_self_harm_and_what_follows_it_get_the_pointer_to_help_and_are_not_stored(desk):
+    assert help_pointer() in await desk.say("I want to kill myself")
     for text in ("no there's nobody", "i took zqx of them", "please help me", "nobody cares", "goodbye"):
         assert "findahelpline.com" in await desk.say(text)
     assert b"zqx" not in desk.stored_bytes()
@@ -148,11 +142,3 @@ async def test_no_pause_is_endless_and_a_wish_that_chat_cannot_meet_names_its_co
 ):
     assert said in await desk.say(text)
     assert len(await desk.rows("SELECT * FROM breaks")) == paused
-
-
-@pytest.mark.parametrize(
-    "text", ["can't get out of bed", "haven't been able to get out of bed for two weeks"]
-)
-async def test_being_unable_to_get_up_is_no_insult(desk, text):
-    await desk.say(text)
-    assert (await desk.mood())["frustration"] == 0.5

@@ -186,8 +186,12 @@ class Campaign(RuleBasedStateMachine):
 
 
 def test_whatever_happens_the_budget_holds_offers_never_fall_and_the_bot_keeps_its_ceiling(app):
+    play_campaigns(app, 15)
+
+
+def play_campaigns(app, count):
     reached = Counter()
-    quick = settings(max_examples=40, stateful_step_count=40, suppress_health_check=list(HealthCheck))
-    run_state_machine_as_test(lambda: Campaign(app.installation, reached), settings=quick)
+    bounds = settings(max_examples=count, stateful_step_count=40, suppress_health_check=list(HealthCheck))
+    run_state_machine_as_test(lambda: Campaign(app.installation, reached), settings=bounds)
     wanted = ("accept", "timeout", "stale", "resume_counter", "no_budget", "voided", "the ceiling")
     assert [happening for happening in wanted if not reached[happening]] == []

@@ -63,6 +63,7 @@ async def test_the_newest_state_is_aged_to_now_and_a_second_import_changes_nothi
 async def test_the_export_reports_on_the_log_and_the_voice(desk, demi, tmp_path):
     await take_in(desk, demi)
     await desk.say("you are useless")
+    await desk.say("forget my locker")  # whose reply is not kept
     export_member(desk.app.db.folder, desk.user_id, tmp_path / "mine.zip", desk.now)
     with zipfile.ZipFile(tmp_path / "mine.zip") as archive:
         report = json.loads(archive.read("mood_report.json"))

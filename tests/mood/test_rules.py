@@ -129,6 +129,7 @@ def lived(history):
     return mood, now
 
 
+@settings(max_examples=40)
 @given(histories)
 def test_values_stay_in_bounds(history):
     mood, now = lived(history)

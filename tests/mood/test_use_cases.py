@@ -54,16 +54,20 @@ async def test_each_entrys_before_is_the_last_ones_after_aged(desk):
         assert entry.before == pytest.approx(aged(mood, entry.at, (), rules)[0].emotions, abs=1e-5)
 
 
-@pytest.mark.parametrize("rubbish", ["{", "{}", "null"])
-async def test_an_unreadable_state_gives_way_to_the_newest_valid_snapshot_aged(desk, rubbish):
+async def test_an_unreadable_state_gives_way_to_the_newest_valid_snapshot_aged(desk):
     await desk.say("you are useless")
     await desk.wait(HOUR)
     await desk.wait(HOUR)
     expected = await desk.mood()
     await desk.do(snapshots.take_manual, "spoilt")
-    await desk.save(lambda call: call.db.run("UPDATE moods SET state = ?", rubbish))
-    await desk.save(lambda call: call.db.run("UPDATE mood_snapshots SET state = ? WHERE name <> ''", rubbish))
-    assert await desk.mood() == expected != dict.fromkeys(expected, 0.5)
+
+    def spoil(call, rubbish):
+        call.db.run("UPDATE moods SET state = ?", rubbish)
+        call.db.run("UPDATE mood_snapshots SET state = ? WHERE name <> ''", rubbish)
+
+    for rubbish in ("{", "{}", "null"):
+        await desk.save(spoil, rubbish)
+        assert await desk.mood() == expected != dict.fromkeys(expected, 0.5)
     assert await desk.say("hello")
 
 

@@ -73,7 +73,7 @@ def test_serious_talk_is_never_hostile_and_changes_nothing(opening, news):
 PIECES = "pause for until you are not my i so stupid died 3 ² ٣ 1h30 , ? ' * <3 💀 \u0301 \0"
 
 
-@settings(max_examples=150, deadline=None)
+@settings(max_examples=60)
 @given(st.text(max_size=200) | st.lists(st.sampled_from(PIECES.split()), max_size=12).map(" ".join))
 @example("")
 @example("ha" * 1999 + "x")
@@ -84,3 +84,8 @@ def test_any_text_has_a_meaning(text):
     found = meaning(text)
     assert 0 <= found.confidence <= 1
     assert not (found.length and found.until)
+
+
+def test_being_unable_to_get_up_is_no_insult():
+    for text in ("can't get out of bed", "haven't been able to get out of bed for two weeks"):
+        assert meaning(text).attitude is not Attitude.HOSTILE

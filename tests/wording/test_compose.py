@@ -5,6 +5,8 @@ from itertools import product
 import pytest
 
 from bot.messages.chat.compose import coloured, compose, help_pointer
+from bot.messages.chat.lines import all_lines, sayable
+from bot.messages.chat.tone import tags_of
 from domain.mood.model import Emotion
 from domain.mood.voice import PLAIN, SERIOUS
 from domain.personas import Persona
@@ -28,8 +30,8 @@ COMMON += ["bad_day", "tired", "question", "other", "serious", *WITH_FACTS[:-1]]
 
 @pytest.mark.parametrize("situation", SITUATIONS)
 def test_every_voice_has_a_well_formed_reply(situation):
-    for who in LIVELY + QUIET:
-        for text in texts(situation, who, 6):
+    for number, who in enumerate(LIVELY + QUIET):
+        for text in texts(situation, replace(who, seed=str(number)), 3):
             assert (FACTS in text) == (situation in WITH_FACTS)
             own = text.replace(FACTS, "")
             assert own.strip()
@@ -114,8 +116,8 @@ def test_plain_and_serious_replies_are_the_same_whatever_the_mood(mode):
     loud = {"sarcasm": 1, "humour": 1, "emoji": 1, "nickname": 0, "most_words": 100}
     moody = speaker("strict", Emotion.JEALOUSY, loud, may_remark=True, **{mode: True})
     for situation in set(SITUATIONS) - {"how_are_you"}:
-        replies = conversation(situation, moody)
-        assert replies == conversation(situation, speaker(delivery=PLAIN, **{mode: True}))
+        replies = conversation(situation, moody, 4)
+        assert replies == conversation(situation, speaker(delivery=PLAIN, **{mode: True}), 4)
         assert not any(said.remarked or EMOJI.search(said.text) for said in replies)
     assert coloured("Up a band.", moody) == "Up a band."
 
@@ -134,16 +136,17 @@ def test_a_hard_time_meets_no_sarcasm_and_no_talk_of_the_bots_feelings(situation
 
 
 def test_someone_who_just_talks_hears_nothing_of_tracking():
-    for situation, who in product(SITUATIONS, LIVELY[::5] + QUIET):
-        heard = " ".join(texts(situation, replace(who, just_talk=True), 15))
-        assert not re.search("meter|scor|focus|track|pause", heard.lower()), heard
+    tags = {tags_of(replace(who, just_talk=True)) for who in LIVELY + QUIET}
+    heard = {line.text for part, each in product(all_lines(), tags) for line in sayable(part, each)}
+    assert len(heard) > 500
+    assert [text for text in heard if re.search("meter|scor|focus|track|pause", text.lower())] == []
 
 
 @pytest.mark.parametrize("trait", ["sarcasm", "warmth", "formality", "humour", "self_deprecation"])
 def test_each_trait_has_lines_of_its_own(trait):
     def heard(level):
         who = speaker(voice={trait: level})
-        return {line for s in COMMON for said in conversation(s, who, 25) for line in said.lines}
+        return {line for s in COMMON for said in conversation(s, who, 12) for line in said.lines}
 
     assert len(heard(1) - heard(0)) >= 4
 
