@@ -13,6 +13,7 @@ from domain.refusal import Refusal
 from domain.time import DAY, HOUR
 from storage import allowances
 from tests.data.conftest import all_days, contents, take_in
+from tests.support.desk import Desk
 from tests.support.populate import TITLE
 from tests.support.spans import PLAY, at, span
 
@@ -117,55 +118,55 @@ def _saved_by_notepad(files):
     return {name.upper(): content.encode("utf-16") for name, content in text.items()}
 
 
-@pytest.mark.parametrize("resave", [_in_a_folder, _saved_by_notepad, None])
-async def test_an_export_saved_another_way_imports_like_a_clean_one(
-    full, exported, elsewhere, tmp_path, resave
-):
-    if resave:
-        source = packed(tmp_path / "again.bin", resave(unpacked(exported)))
-    else:
-        with zipfile.ZipFile(exported) as archive:
-            archive.extractall(source := tmp_path / "unzipped")
-    await take_in(elsewhere, source)
+async def test_an_export_saved_another_way_imports_like_a_clean_one(full, exported, elsewhere, tmp_path):
+    with zipfile.ZipFile(exported) as archive:
+        archive.extractall(tmp_path / "unzipped")
+    resaved = [
+        packed(tmp_path / f"{resave.__name__}.bin", resave(unpacked(exported)))
+        for resave in (_in_a_folder, _saved_by_notepad)
+    ]
     await full.wait(0)
-    assert await all_days(elsewhere) == await all_days(full)
+    for user_id, source in enumerate([*resaved, tmp_path / "unzipped"], 3001):
+        newcomer = Desk(elsewhere.app, user_id)
+        await take_in(newcomer, source)
+        assert await all_days(newcomer) == await all_days(full), source.name
 
 
 def _edited(name, old, new):
     return lambda files: files | {name: files[name].replace(old, new)}
 
 
-@pytest.mark.parametrize(
-    ("damage", "said"),
-    [
-        (_edited("manifest.json", b'"version": 1,\n  "user', b'"version": 2,\n  "user'), "newer Daykeeper"),
-        (_edited("manifest.json", b'"kind": "spans"', b'"kind": "dreams"'), "newer Daykeeper"),
-        (_edited("spans.jsonl", b'"kind":"tab"', b'"kind":"hologram"'), r"spans.jsonl line \d+.kind"),
-        (_edited("days.jsonl", b"Asia/Tokyo", b"../../etc"), "must be the name of a time zone"),
-        (_edited("intervals.jsonl", b'"member_score":6', b'"member_score":60'), "member_score must be less"),
-        (lambda files: files | {"spans.jsonl": files["spans.jsonl"][:-9]}, "not one whole JSON record"),
-        (
-            lambda files: files | {"spans.jsonl": files["spans.jsonl"].partition(b"\n")[2]},
-            "so it is not whole",
-        ),
-        (
-            lambda files: {name: files[name] for name in files if name != "days.jsonl"},
-            "days.jsonl is missing",
-        ),
-        (lambda files: files | {"spans.jsonl": b" " * 40 * 2**20}, "expands to 40 MiB"),
-        (
-            lambda _: {"holiday.jpg": b"\xff\xd8", "manifest.json": b'{"name": "an extension"}'},
-            "no format that I know",
-        ),
-    ],
-)
-async def test_a_bad_export_is_refused_and_changes_nothing(exported, elsewhere, tmp_path, damage, said):
+DAMAGES = [
+    (_edited("manifest.json", b'"version": 1,\n  "user', b'"version": 2,\n  "user'), "newer Daykeeper"),
+    (_edited("manifest.json", b'"kind": "spans"', b'"kind": "dreams"'), "newer Daykeeper"),
+    (_edited("spans.jsonl", b'"kind":"tab"', b'"kind":"hologram"'), r"spans.jsonl line \d+.kind"),
+    (_edited("days.jsonl", b"Asia/Tokyo", b"../../etc"), "must be the name of a time zone"),
+    (_edited("intervals.jsonl", b'"member_score":6', b'"member_score":60'), "member_score must be less"),
+    (lambda files: files | {"spans.jsonl": files["spans.jsonl"][:-9]}, "not one whole JSON record"),
+    (
+        lambda files: files | {"spans.jsonl": files["spans.jsonl"].partition(b"\n")[2]},
+        "so it is not whole",
+    ),
+    (
+        lambda files: {name: files[name] for name in files if name != "days.jsonl"},
+        "days.jsonl is missing",
+    ),
+    (lambda files: files | {"spans.jsonl": b" " * 40 * 2**20}, "expands to 40 MiB"),
+    (
+        lambda _: {"holiday.jpg": b"\xff\xd8", "manifest.json": b'{"name": "an extension"}'},
+        "no format that I know",
+    ),
+]
+
+
+async def test_a_bad_export_is_refused_and_changes_nothing(exported, elsewhere, tmp_path):
     await elsewhere.start()
     before = await contents(elsewhere)
-    with pytest.raises(Refusal, match=said):
-        await take_in(elsewhere, packed(tmp_path / "bad.zip", damage(unpacked(exported))))
-    assert await contents(elsewhere) == before
-    assert list(elsewhere.app.db.folder.imports.iterdir()) == []
+    for damage, said in DAMAGES:
+        with pytest.raises(Refusal, match=said):
+            await take_in(elsewhere, packed(tmp_path / "bad.zip", damage(unpacked(exported))))
+        assert await contents(elsewhere) == before, said
+        assert list(elsewhere.app.db.folder.imports.iterdir()) == [], said
 
 
 async def test_a_zip_that_is_cut_short_too_large_or_over_the_cap_is_refused(exported, elsewhere):

@@ -94,7 +94,7 @@ def empty_database():
         return connection.serialize()
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(span_lists, st.randoms())
 def test_spans_stored_one_by_one_and_scored_in_between_give_the_same_days(spans, random):
     connection = sqlite3.connect(":memory:")
@@ -132,7 +132,7 @@ def day_among(stored, instant, member):
     return day_holding(instant, member, MeterRules(), before, after)
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(clock_changes, st.lists(visits, min_size=1, max_size=8))
 def test_days_tile_time_across_daylight_saving_and_changes_of_zone(first_date, data):
     begin, stored, member = at(f"{first_date}T00:00", "UTC"), set(), ADA

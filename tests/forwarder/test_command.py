@@ -126,7 +126,9 @@ async def test_the_process_runs_once_only_stops_cleanly_and_never_imports_discor
         code, _, err = await computer.run("forward", "--once", *connection)
     finally:
         process.terminate()
+        deadline = asyncio.get_running_loop().call_later(60, process.kill)  # fail rather than hang
         log += (await process.communicate())[1]
+        deadline.cancel()
     assert code == 1
     assert "already running" in err
     assert (process.returncode, len(ends.spans)) == (0, 1)

@@ -123,8 +123,9 @@ async def test_an_editor_a_phone_github_and_a_signed_sender_from_recipe_to_revoc
     assert everything(live) == before
 
     listed = (await ada.command("source list")).text
-    for error in ("The signature is wrong", "more than 5 minutes", "event is missing", "may not use"):
-        assert (error in listed) == (error != "may not use")  # a GET is no delivery
+    for error in ("The signature is wrong", "more than 5 minutes", "event is missing"):
+        assert error in listed
+    assert "may not use" not in listed  # a GET is no delivery
     assert "1 push" in (await ada.command("focus today")).text
     for name in ("github", "wakatime"):
         await ada.command("source revoke", name=name)
