@@ -34,7 +34,7 @@ async def test_every_command_and_route_works_and_a_kill_loses_nothing(live):
 
     await live.restart()
     assert live.rows("SELECT value FROM facts WHERE name = 'runs'") == uptime != []
-    assert figure(await ada.command("status"), "Cycles") >= figure(before, "Cycles") > 0
+    assert figure(await ada.command("status"), "checked on you") >= figure(before, "checked on you") > 0
     device = (await live.request("GET", "/v1/device")).body
     assert (device["battery_percent"], device["drain_per_hour"], device["minutes_left"]) == (60, 20, 180)
     assert (await live.request("GET", "/v1/preferences")).body == {

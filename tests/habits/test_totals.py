@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 from bot.services.habits import totals, views
@@ -17,11 +18,12 @@ async def stay_up(desk, time):
         await desk.app.db.transact(None, totals.note_uptime, booted_at, desk.now)
 
 
-async def test_status_adds_up_cycles_actions_and_conflicts(desk):
-    assert (await status(desk))["Actions a cycle"] == "No cycle yet"
+async def test_status_adds_up_its_totals_in_a_members_words(desk):
+    assert (await status(desk))["Nudges sent"] == "0"
     for actions, conflict in ((1, True), (0, False), (0, False), (1, False)):
         await desk.save(totals.note_cycle, actions, conflict)
-    assert list((await status(desk)).values())[:5] == ["4", "2", "1", "0.50", "4 March 2026"]
+    assert list((await status(desk)).values())[:4] == ["4", "2 (50 in 100 checks)", "1", "4 March 2026"]
+    assert not re.search("cycle|action|conflict", repr(await desk.ask(views.show_status, MINUTE)), re.I)
 
 
 async def test_uptime_counts_from_each_members_start_without_downtime_and_without_a_row_of_theirs(desk):
@@ -29,7 +31,10 @@ async def test_uptime_counts_from_each_members_start_without_downtime_and_withou
     bob = await Desk(desk.app, 2002).start()
     desk.app.clock.offset += DAY
     await stay_up(desk, 30 * MINUTE)
-    assert [(await status(each))["Uptime"] for each in (desk, bob)] == ["1 h 30 min", "30 min"]
+    assert [(await status(each))["Time online since then"] for each in (desk, bob)] == [
+        "1 h 30 min",
+        "30 min",
+    ]
     assert await desk.rows("SELECT * FROM lifetime_totals") == []
     assert "up for 1 h 30 min" in (await Desk(desk.app, 3003).ask(views.show_status, MINUTE)).body
 

@@ -107,7 +107,7 @@ async def test_later_totals_replace_earlier_ones_and_another_computers_add(desk,
         ({"FirstStart": "2026-01-01"}, "460"),
     ):
         await take_in(desk, saved(tmp_path / "legion", stats=STATS | changes) / "stats.json")
-        assert (await status(desk))["Cycles"] == cycles
+        assert (await status(desk))["Times I checked on you"] == cycles
 
 
 async def test_a_wrong_value_is_named_and_nothing_is_imported(desk, tmp_path):
@@ -121,11 +121,9 @@ async def test_the_sample_files_are_read(desk, tmp_path):
     await desk.come_back_at("2026-12-01T10:00")
     await take_in(desk, sample("imports/legion/orchestrator_stats.json").parent)
     shown = await status(desk)
-    assert [shown[name] for name in ("Cycles", "Uptime", "Behaviour points")] == [
-        "9,100",
-        "4 days 7 h",
-        "3 of 10,000",
-    ]
+    assert shown["Times I checked on you"] == "9,100"
+    assert shown["Time online since then"] == "4 days 7 h"
+    assert shown["Quarter hours that I learn from"] == "3 of at most 10,000"
     assert (await desk.ask(preferences.preferences_as_json))["preferences"][0]["value"] == 65
 
 

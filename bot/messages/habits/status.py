@@ -21,24 +21,24 @@ def of_member(parts: Sequence[Totals], stored: Stored, zone: str, running_for: i
     """The first part was counted here, and the others were imported."""
     total = summed(parts)
     began = local(total.first_start, zone)
+    rate = f" ({100 * total.actions / total.cycles:.0f} in 100 checks)" if total.cycles else ""
     figures = {
-        "Cycles": f"{total.cycles:,}",
-        "Actions": f"{total.actions:,}",
-        "Conflicts": f"{total.conflicts:,}",
-        "Actions a cycle": f"{total.actions / total.cycles:.2f}" if total.cycles else "No cycle yet",
-        "First start": f"{began.day} {began:%B %Y}",
-        "Uptime": _long(total.uptime),
-        "Behaviour points": f"{stored.points:,} of {POINTS_KEPT:,}",
+        "Times I checked on you": f"{total.cycles:,}",
+        "Nudges sent": f"{total.actions:,}{rate}",
+        "Times I had several things to say": f"{total.conflicts:,}",
+        "Together since": f"{began.day} {began:%B %Y}",
+        "Time online since then": _long(total.uptime),
+        "Quarter hours that I learn from": f"{stored.points:,} of at most {POINTS_KEPT:,}",
         "Learned preferences": f"{stored.preferences:,}, from {words.counted(stored.choices, 'choice')}",
-        "Data size": f"About {words.size(stored.size)}",
+        "Your stored data": f"About {words.size(stored.size)}",
     }
     imported = sum(part.cycles for part in parts[1:])
     return Message(
         title="Status",
-        body=_running(running_for) + (f" {imported:,} of your cycles came by import." if imported else ""),
+        body=_running(running_for) + (f" {imported:,} of the checks came by import." if imported else ""),
         fields=tuple(Field(name, value, inline=True) for name, value in figures.items()),
-        footer="A cycle follows each live quarter hour or device report. An action is a message that it "
-        "sent; a conflict, a cycle with several things to say.",
+        footer="I check after each quarter hour and each battery report. With several things to say, I send "
+        "only the most urgent.",
     )
 
 
