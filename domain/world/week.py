@@ -7,7 +7,8 @@ from datetime import date, timedelta
 
 from domain.categories.model import Category
 from domain.focus.days import Day
-from domain.focus.intervals import Interval, Use, largest_first
+from domain.focus.intervals import Use, largest_first
+from domain.focus.report import Report
 from domain.time import MINUTE, local
 
 WEEK = timedelta(weeks=1)
@@ -20,12 +21,19 @@ def monday_of(on: date) -> date:
 
 @dataclass(frozen=True)
 class Week:
-    days: Sequence[Day]  # all seven, stored or not
-    intervals: Sequence[Interval]
+    reports: Sequence[Report]  # of all seven days, stored or not
     before: Sequence[Day]  # those of the week before that have data
     today: date
     still_ahead: int = 0  # what was focused a week ago today, after this time of day
     joined_at: int = 0
+
+    @property
+    def days(self) -> list[Day]:
+        return [report.day for report in self.reports]
+
+    @property
+    def has_data(self) -> bool:
+        return any(report.steps for report in self.reports)
 
     @property
     def running(self) -> bool:
@@ -55,8 +63,9 @@ class Week:
     def by_hour(self) -> Counter[int]:
         """Focused time, by the hour of the clock, for each hour that has any data."""
         focused: Counter[int] = Counter()
-        for interval in self.intervals:
-            focused[local(interval.start, self._day_of(interval).zone).hour] += interval.productive
+        for report in self.reports:
+            for interval in report.intervals:
+                focused[local(interval.start, report.day.zone).hour] += interval.productive
         return focused
 
     @property
@@ -68,10 +77,8 @@ class Week:
 
     @property
     def distractions(self) -> list[Use]:
-        """Play on a rest day distracts from nothing."""
-        uses = (use for each in self.intervals if not self._day_of(each).rest for use in each.uses)
+        """Play off duty distracts from nothing."""
+        on_duty = (step.interval for report in self.reports for step in report.steps if step.on_duty)
+        uses = (use for interval in on_duty for use in interval.uses)
         distracting = largest_first(use for use in uses if use.category is Category.DISTRACTING)
         return [use for use in distracting if use.time >= MINUTE][:DISTRACTIONS_NAMED]
-
-    def _day_of(self, interval: Interval) -> Day:
-        return next(day for day in self.days if interval.start < day.end)

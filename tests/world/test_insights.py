@@ -11,7 +11,7 @@ from domain.categories.model import Category
 from domain.time import DAY, HOUR, MINUTE, QUARTER
 from domain.world.contrast import running_sums, variance_of_stretches
 from storage.world import scores as stored_scores
-from tests.support.spans import PLAY, at, span
+from tests.support.spans import PLAY, WORK, at, span
 
 
 @pytest.mark.parametrize("name", PLANTED)
@@ -59,11 +59,19 @@ def test_the_quick_variance_of_stretches_is_the_plain_one(length):
     assert variance_of_stretches(running_sums(scores), length) == pytest.approx(statistics.pvariance(means))
 
 
-async def test_two_working_weeks_of_a_stark_pattern_posted_at_once_give_an_insight(desk):
-    starts = [at("2026-02-16T09:00") + n * DAY for n in range(12) if n % 7 < 5]
-    await desk.post(*(span(s, 7200) for s in starts), *(span(s + 4 * HOUR, 14_400, PLAY) for s in starts))
+async def test_play_on_rest_days_does_not_hide_the_best_hours(desk):
+    await desk.change(rest_days=frozenset({5, 6}))
+    mornings = {at("2026-02-16T09:00") + n * DAY: WORK if n % 7 < 5 else PLAY for n in range(14)}
+    await desk.post(*(span(start, 7200, app) for start, app in mornings.items()))
+    await desk.post(*(span(start + 2 * HOUR, 14_400, "Discord") for start in mornings))
     await desk.wait(MINUTE)
     assert "best hours are 09:00 to 11:00" in (await desk.ask(views.show_discoveries, "", 0)).fields[0].value
+    assert "**09:00 to 11:00** on weekdays" in (await desk.ask(habit_commands.show_habits)).fields[0].value
+
+
+async def test_play_outside_working_hours_is_no_top_distraction(desk):
+    await desk.post(span("2026-03-03T20:00", 3600, PLAY), span("09:00", 600, PLAY))
+    assert "Top distractions: Steam 10 min." in (await desk.ask(week.show_week, None)).body
 
 
 async def test_excused_quarter_hours_are_no_evidence(desk):

@@ -21,7 +21,7 @@ def review(week: Week, insight: str, neighbours: tuple[date | None, date | None]
     )
     rows = (paging,) if earlier or later else ()
     title = f"Your week from {words.long_date(week.days[0].date, week.today.year)}"
-    if not week.intervals:
+    if not week.has_data:
         hint = "" if rows else " `/source add` connects your computer, and `/focus log` adds time by hand."
         return Message(f"{title} has no data.{hint}", rows=rows)
     lines = [_total(week), _goal(week)]
@@ -71,6 +71,7 @@ def _goal(week: Week) -> str:
 
 def _description(week: Week, insight: str) -> dict[str, object]:
     before = {day.date.weekday(): day.focused_minutes for day in week.before}
+    by_hour = week.by_hour
     return {
         "kind": "week",
         "version": 1,
@@ -87,7 +88,7 @@ def _description(week: Week, insight: str) -> dict[str, object]:
             }
             for n, day in enumerate(week.days)
         ],
-        "hours": [round(focused[hour] / MINUTE) for focused in [week.by_hour] for hour in range(24)],
+        "hours": [round(by_hour[hour] / MINUTE) for hour in range(24)],
         "first_hour": local(week.days[0].start, week.days[0].zone).hour,
         "best": week.best_hours,
         "distractions": [

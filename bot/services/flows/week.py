@@ -55,7 +55,7 @@ def send_review(call: Call, job: Job) -> None:
     if due_at > call.now:
         if not member.quiet_hours.hold(due_at, member.zone):  # else they are always quiet
             jobs.schedule(call.db, job._replace(due_at=due_at))
-    elif (week := _week(call, monday)).intervals:
+    elif (week := _week(call, monday)).has_data:
         inbox.record(call.db, key, member.id, inbox.Handled(), end + STALE_AFTER)
         first_due = member.quiet_hours.first_instant_outside(end + QUARTER, member.zone)
         speak(call, Speech.SUMMARY, _review(call, week, asked=False), first_due)
@@ -69,8 +69,7 @@ def _week(call: Call, monday: date) -> Week:
         same_moment = quarter_of(a_week_ago.start + call.now - today.start)
         ahead = intervals.between(call.db, call.user_id, same_moment, a_week_ago.end)
     return Week(
-        seven,
-        intervals.between(call.db, call.user_id, seven[0].start, seven[-1].end),
+        [calendar.report_of(call, day) for day in seven],
         days.between(call.db, call.user_id, monday - WEEK, monday - ONE_DAY),
         today.date,
         sum(interval.productive for interval in ahead),
@@ -80,7 +79,7 @@ def _week(call: Call, monday: date) -> Week:
 
 def _review(call: Call, week: Week, *, asked: bool) -> Message:
     monday, sunday = week.days[0].date, week.days[-1].date
-    found = [stated(*each) for each in insights.holding(call, sunday).items()] if week.intervals else []
+    found = [stated(*each) for each in insights.holding(call, sunday).items()] if week.has_data else []
     insight = found[monday.toordinal() // 7 % len(found)] if found else ""  # they take turns
     if not asked:
         return messages.with_the_world(messages.review(week, insight, None), views.survey(call))

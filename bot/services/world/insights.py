@@ -18,10 +18,10 @@ from storage.world import discoveries, scores
 def holding(call: Call, until: date) -> dict[str, insights.Evidence]:
     """What the days up to this one show. It only reads."""
     stored = days.between(call.db, call.user_id, until - insights.WEEKDAYS_FROM, until)
-    over = [day for day in stored if day.end <= call.now]
+    over = [day for day in stored if day.end <= call.now and not day.rest]
     history = History(
         _scored(call, [day for day in over if day.date > until - insights.SCORES_FROM]),
-        {day.date: day.focused / MINUTE for day in over if day.focused and not day.rest},
+        {day.date: day.focused / MINUTE for day in over if day.focused},
     )
     standing = {old.name: old.extra.get("part", 0) for old in _stored(call) if not old.withdrawn_at}
     return insights.find(history, standing)
