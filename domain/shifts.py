@@ -15,6 +15,10 @@ def is_cut_by_day_start(member: Member) -> bool:
     return member.working_hours != ALWAYS and member.day_start * 60 in _minutes(member.working_hours)[1:]
 
 
+def sleeps_at_day_start(member: Member) -> bool:
+    return member.day_start * 60 in _minutes(member.quiet_hours)
+
+
 def works_in_quiet_hours(member: Member) -> bool:
     """For most of the time. Whoever is always quiet means it."""
     working, quiet = _minutes(member.working_hours), set(_minutes(member.quiet_hours))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.messages import words
 from bot.messages.model import Button, Control, Field, Menu, Message, Style
+from bot.messages.senders.recipes import GET_THE_FORWARDER
 from domain.sources import Source, SourceKind
 
 
@@ -53,12 +54,14 @@ _SPRINT = Button("Start a sprint", "sprint.start:")
 _NO_INSTALL = Button("Only Discord", "help.discord")
 _TODAY = Button("See my day", "focus.day:today", Style.PRIMARY)
 _STEPS_OF = {
-    SourceKind.ACTIVITYWATCH: "1. Install and start [ActivityWatch](https://activitywatch.net).\n"
-    "2. Install Daykeeper on the same computer; whoever runs me knows where from.\n"
+    SourceKind.ACTIVITYWATCH: "1. Install and start [ActivityWatch](https://activitywatch.net) on your computer.\n"
+    f"2. {GET_THE_FORWARDER}\n"
     "3. Run the `daykeeper forward` line that I showed you.\n"
     "Without step 2, export your data in ActivityWatch and give the file to `/data import`.",
     SourceKind.PHONE: "Make the two automations that I showed you, then open the app that they watch.",
 }
+
+_LOOPBACK = "⚠️ My address works only on my own machine, until my operator gives me a public one."
 
 SET_HOURS = Button("Set my hours", "settings.hours_form")
 GET_STARTED = Button("Get started", "start.ask", Style.PRIMARY)
@@ -104,7 +107,7 @@ def waiting_for(source: Source, *, loopback: bool) -> Message:
     lines = [
         f"**Next:** finish connecting. {problem}",
         _STEPS_OF.get(source.kind, "Follow the steps that I showed you."),
-        "⚠️ My address works only on my own machine, until my operator gives me a public one." * loopback,
+        _LOOPBACK if loopback and source.kind is not SourceKind.CHANNEL else "",
         "\nMeanwhile, **Only Discord** gets you scores with no set-up. `/source revoke` gives this up.",
     ]
     again = Button("Show the steps, with a new token", f"source.renew:{source.id}", Style.PRIMARY)

@@ -8,7 +8,7 @@ from bot.services.call import Call
 from bot.services.speaking import destination_of
 from domain.members import NEVER, Hours, Member
 from domain.refusal import Refusal
-from domain.shifts import day_start_for, is_cut_by_day_start
+from domain.shifts import day_start_for, is_cut_by_day_start, sleeps_at_day_start
 from storage import jobs, members, outbox, tombstones
 from storage.focus import days
 
@@ -65,9 +65,9 @@ def present(call: Call) -> Member:
 def set_hours(call: Call, working: Hours, sleep: Hours, rest_days: frozenset[int]) -> Message:
     """Works out the start of their day, which few would think of changing."""
     old = call.member
-    day_start = old.day_start if sleep in (old.quiet_hours, NEVER) else day_start_for(sleep)
-    new = replace(old, working_hours=working, quiet_hours=sleep, rest_days=rest_days, day_start=day_start)
-    if is_cut_by_day_start(new):
+    new = replace(old, working_hours=working, quiet_hours=sleep, rest_days=rest_days)
+    sleep_has_moved = sleep not in (old.quiet_hours, NEVER)
+    if is_cut_by_day_start(new) or (sleep_has_moved and not sleeps_at_day_start(new)):
         new = replace(new, day_start=day_start_for(sleep))
     save_settings(call, new)
     return messages.hours_set(new, _saved_note(call, old, new))

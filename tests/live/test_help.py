@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from bot.services import guide, members, sources
 from bot.services.flows import first_log, sprinting, studying
 from bot.services.rooms import settings
@@ -57,7 +59,8 @@ async def test_help_leads_to_a_first_score_with_only_discord_a_phone_or_a_comput
 
     cal, welcome = await opted_in(live, "Cal")
     steps = await cal.press(welcome, "Connect my computer")
-    assert "Install and start" in (await cal.command("help")).text
+    for said in (steps, await cal.command("help")):
+        assert "ask whoever runs me for a copy, and run `pip install .`" in said.text
     window = {"timestamp": "2026-03-04T09:00:00Z", "duration": 900, "data": {"app": "Code", "title": "a.py"}}
     export = {"buckets": {"w": {"id": "w", "type": "currentwindow", "hostname": "pc", "events": [window]}}}
     await live.request("POST", re.search(r"curl \S+?(/v1/\w+)", steps.text)[1], token_in(steps), json=export)
@@ -88,6 +91,18 @@ async def test_help_knows_what_a_first_score_waits_for(desk):
     await desk.wait(QUARTER)
     assert "`/source add` connects" in await step()
     assert "Join <#2>" in (await desk.ask(guide.next_step, 1)).body
+
+
+@pytest.mark.parametrize(("kind", "warned"), [(SourceKind.PHONE, True), (SourceKind.CHANNEL, False)])
+async def test_help_warns_of_a_loopback_address_only_where_one_is_needed(desk, kind, warned):
+    await desk.do(sources.add_source, kind, "", "a", "hash")
+    assert ("My address" in (await desk.ask(guide.next_step)).body) is warned
+
+
+async def test_the_form_keeps_a_start_of_day_that_still_lies_in_their_sleep(desk):
+    await desk.change(day_start=4)
+    await desk.do(members.set_hours, Hours(540, 1020), Hours(1380, 420), frozenset())
+    assert (await desk.ask(members.present)).day_start == 4
 
 
 async def test_the_shortest_entry_that_the_form_suggests_is_scored_at_any_minute(desk):

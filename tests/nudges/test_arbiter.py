@@ -229,6 +229,7 @@ async def test_a_day_off_gives_the_meter_back_and_can_be_undone_or_made_weekly(d
     await desk.do(days_off.take_back, nudged_at)
     assert (await desk.day())["meter"] < 40
     await desk.do(days_off.take_weekly, nudged_at)
+    assert (await desk.do(days_off.take, nudged_at)).rows == ()
     await desk.wait(7 * DAY)
     await desk.live(PLAY)
     assert (await desk.day())["meter"] == 50

@@ -52,14 +52,15 @@ def not_now(until: int, zone: str, now: int) -> Message:
 
 
 def day_off(member: Member, day: Day, at: int) -> Message:
-    which = f"{member.id}:{at}"
-    weekly = [Button(f"Every {day.date:%A}", f"rest.weekly:{which}")] * (
-        day.date.weekday() not in member.rest_days
+    """One of their usual rest days has nothing to offer, and no undo must make it a working day."""
+    buttons = (
+        Button(f"Every {day.date:%A}", f"rest.weekly:{member.id}:{at}"),
+        Button("Undo", f"rest.undo:{member.id}:{at}"),
     )
     return Message(
         f"🌴 Enjoy it. {day.date:%A} is a rest day now: the meter is at {day.meter} and can only rise, it "
         "breaks no streak, and I won't nag.",
-        rows=((*weekly, Button("Undo", f"rest.undo:{which}")),),
+        rows=() if day.date.weekday() in member.rest_days else (buttons,),
     )
 
 

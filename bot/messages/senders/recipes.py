@@ -19,6 +19,11 @@ _NO_CONTENT = Field(
     "switch on Message Content Intent on the Bot page of Discord's developer portal, and restart me.",
 )
 
+GET_THE_FORWARDER = (
+    "Install the forwarder there. It is part of Daykeeper: ask whoever runs me for a copy, and run "
+    "`pip install .` in its folder, with Python 3.11 or newer."
+)
+
 # For a source that was given no name, and so has its kind's.
 _TITLES = {
     "activitywatch": "a computer",
@@ -78,11 +83,12 @@ def _generic(source: Source, reach: Reach) -> str:
 
 def _activitywatch(_: Source, reach: Reach) -> str:
     return (
-        "On the computer that runs [ActivityWatch](https://activitywatch.net), with Daykeeper installed:\n"
+        "1. Install and start [ActivityWatch](https://activitywatch.net) on your computer.\n"
+        f"2. {GET_THE_FORWARDER}\n3. Run:\n"
         f"```sh\ndaykeeper forward --url {reach.url} --token {SECRET}\n```"
         "Add `--dry-run` to see first what would leave the computer, and `--install` to have it start at "
         "every login. Another computer gets a source of its own.\n\n"
-        "Or send an export once:\n"
+        "Or, without the forwarder, send an export once:\n"
         f"```sh\ncurl {reach.url}/v1/activitywatch \\\n  -H 'Authorization: Bearer {SECRET}' \\\n"
         "  --data-binary @aw-buckets-export.json\n```"
     )
