@@ -4,7 +4,7 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import acknowledge, save, save_in_place, show
+from bot.answering import save, save_in_place, show
 from bot.client import Daykeeper, Interaction
 from bot.options import choices, one_line
 from bot.services.call import Call
@@ -52,15 +52,10 @@ async def _offered(interaction: Interaction, so_far: str, names: Callable[[Call]
         return []
 
 
-async def _relearn(interaction: Interaction, owner_id: str) -> None:
-    await acknowledge(interaction, in_place=True)
-    await save(interaction, resetting.relearn_hours, int(owner_id))
-
-
 async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Habits())
     bot.actions |= {
-        "habits.relearn": _relearn,
+        "habits.relearn": lambda pressed, owner: save_in_place(pressed, owner, resetting.relearn_hours),
         "habits.forget": lambda pressed, owner: save_in_place(
             pressed, owner, habit_commands.reset_habits, None, None
         ),

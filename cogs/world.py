@@ -2,7 +2,7 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import save, show, show_in_place
+from bot.answering import check_owner, save, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.messages.world.finds import ALL
 from bot.options import choices, one_line, picked
@@ -52,7 +52,8 @@ async def _turn_page(interaction: Interaction, category: str, page: str) -> None
 
 
 async def _explore(interaction: Interaction, owner: str, spent: str, zone: str = "") -> None:
-    await save(interaction, exploring.explore_by_button, int(owner), int(spent), zone or picked(interaction))
+    check_owner(interaction, owner)
+    await save(interaction, exploring.explore_by_button, int(spent), zone or picked(interaction))
 
 
 async def setup(bot: Daykeeper) -> None:

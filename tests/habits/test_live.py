@@ -2,6 +2,7 @@ import re
 
 from domain.time import SECOND, instant
 from tests.support.spans import WORK
+from tests.world.conftest import pressed_by_a_stranger
 
 
 def figure(message, name):
@@ -52,6 +53,7 @@ async def test_every_command_and_route_works_and_a_kill_loses_nothing(live):
     assert live.count("behaviour_points") == 1
     await ada.press(reset, "Forget it all")
     assert live.count("behaviour_points") == 0
+    assert "somebody else" in (await pressed_by_a_stranger(live, reset, reset.buttons[0])).text
     await ada.press(reset, reset.buttons[0])
     await live.bot.advance(0)
     assert live.count("behaviour_points") == 1

@@ -1,5 +1,3 @@
-import pytest
-
 from bot.formats.category_table import read_entries
 from bot.formats.workloads import kinds_by_label, runs_by_file
 from bot.services.flows import habit_commands, remembering
@@ -8,7 +6,6 @@ from bot.services.habits import battery, points, resetting
 from bot.services.habits.context import context_now
 from domain.focus.breaks import Break, BreakKind
 from domain.habits.battery import Report
-from domain.refusal import NotAllowed
 from domain.time import DAY, HOUR, MINUTE, QUARTER
 from storage.focus import breaks as stored_breaks
 from storage.focus import intervals
@@ -68,9 +65,7 @@ async def test_a_reset_outlasts_rescoring_until_the_member_asks_for_their_hours_
     assert await caught_up(desk) == []
     assert (await desk.ask(points.outlook)).best_hours == []
     assert "I have 0" in (await desk.ask(habit_commands.show_habits)).body
-    with pytest.raises(NotAllowed):
-        await desk.do(resetting.relearn_hours, desk.user_id + 1)
-    await desk.do(resetting.relearn_hours, desk.user_id)
+    await desk.do(resetting.relearn_hours)
     assert (await desk.ask(points.outlook)).best_hours
 
 

@@ -6,6 +6,7 @@ from bot.services.flows import world
 from bot.services.mood.feelings import Feelings
 from bot.services.world import views
 from domain.mood.model import Emotion
+from playground.standin.model import Message
 
 
 @pytest.fixture
@@ -45,3 +46,11 @@ async def rows_written(desk, use_case, *args):
         return call.db.value("SELECT total_changes()") - before
 
     return await desk.save(counted)
+
+
+async def pressed_by_a_stranger(live, private, button):
+    """On a copy in a channel, since only its owner sees the message itself."""
+    discord = live.discord
+    copy = Message(discord.ids.next(), live.server.channel, discord.bot, "A copy", [], private.components)
+    discord.post(copy)
+    return await discord.owner.press(copy, button)

@@ -4,7 +4,7 @@ from bot.formats.world.atlas import built_in_atlas, built_in_lore
 from bot.services.flows import checkpoints, exploring
 from bot.services.world import growth, views
 from domain.mood.model import Emotion
-from domain.refusal import NotAllowed, Refusal
+from domain.refusal import Refusal
 from domain.time import HOUR
 from domain.world.earning import Earnings
 from storage.world import checkpoints as stored
@@ -39,12 +39,10 @@ async def test_a_zone_that_cannot_be_explored_costs_nothing(desk, zone, said):
     assert await standing(desk) == (100, 100, 3)
 
 
-async def test_explorations_run_out_and_a_button_works_once_for_its_owner(desk):
-    await desk.do(exploring.explore_by_button, desk.user_id, 0, "sands")
+async def test_explorations_run_out_and_a_button_works_once(desk):
+    await desk.do(exploring.explore_by_button, 0, "sands")
     with pytest.raises(Refusal, match="nothing was spent"):
-        await desk.do(exploring.explore_by_button, desk.user_id, 0, "sands")
-    with pytest.raises(NotAllowed):
-        await desk.do(exploring.explore_by_button, 7, 1, "sands")
+        await desk.do(exploring.explore_by_button, 0, "sands")
     await desk.do(exploring.explore, "")
     await desk.do(exploring.explore, "")
     with pytest.raises(Refusal, match=r"no exploration left. 1 h more"):

@@ -4,6 +4,7 @@ import json
 
 from playground.standin.model import Upload
 from tests.support.spans import PLAY, WORK
+from tests.world.conftest import pressed_by_a_stranger
 
 PNG = b"\x89PNG"
 
@@ -18,6 +19,7 @@ async def test_a_world_is_explored_saved_and_restored_through_a_kill(live):
     assert "1752" in first.text
 
     await live.restart()
+    assert "somebody else" in (await pressed_by_a_stranger(live, first, "Go further")).text
     assert "Obed Marl" in (await ada.press(first, "Go further")).text
     assert "nothing was spent" in (await ada.press(first, "Go further")).text
     shown = await ada.command("world show")

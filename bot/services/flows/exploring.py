@@ -8,7 +8,7 @@ from bot.services.call import Call
 from bot.services.mood.feelings import Feelings
 from bot.services.world import growth, stirring, views
 from domain.mood.model import Event
-from domain.refusal import NotAllowed, Refusal
+from domain.refusal import Refusal
 from domain.text import shortened
 from domain.world import exploring, weather
 from domain.world.atlas import Zone
@@ -51,9 +51,7 @@ def explore(call: Call, typed: str) -> Message:
     return finds.explored(zone, taken, added, (survey, views.survey(call)), full, member_id)
 
 
-def explore_by_button(call: Call, owner_id: int, spent: int, handle: str) -> Message:
-    if owner_id != call.user_id:
-        raise NotAllowed("That button belongs to somebody else's world.")
+def explore_by_button(call: Call, spent: int, handle: str) -> Message:
     if spent != sum(zone.visits for zone in worlds.explored(call.db, call.member.id)):
         raise Refusal("That message is out of date, so nothing was spent. `/world explore` goes on.")
     return explore(call, handle)

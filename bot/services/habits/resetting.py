@@ -8,7 +8,7 @@ from bot.messages.model import Message
 from bot.services.call import Call
 from bot.services.job_kinds import DAY_CHANGED
 from domain.habits.preferences import OWN_CONTROLS
-from domain.refusal import NotAllowed, Refusal
+from domain.refusal import Refusal
 from storage import choices, jobs
 from storage.focus import days
 from storage.habits import devices, overrides, points, preferences, profiles
@@ -42,10 +42,8 @@ def forget_device(call: Call, typed: str) -> Message:
     return battery.forgotten(name)
 
 
-def relearn_hours(call: Call, owner_id: int) -> Message:
-    if owner_id != call.member.id:
-        raise NotAllowed("That button is for somebody else.")
-    points.lift_reset(call.db, call.user_id)
+def relearn_hours(call: Call) -> Message:
+    points.lift_reset(call.db, call.member.id)
     if last := days.last_begun_by(call.db, call.user_id, call.now):
         for day in days.newest(call.db, call.user_id, last.date, _DAYS_RELEARNED):
             jobs.schedule(call.db, Job(DAY_CHANGED, call.user_id, call.now, day.date.isoformat()))
