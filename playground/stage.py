@@ -16,6 +16,7 @@ from playground.standin.server import StandIn
 
 # Inside the bot's default working hours, with a morning's data behind and an afternoon ahead.
 OPENING_HOUR = 11
+_SHORTEST_STEP, _LONGEST_STEP = 300, 3600  # seconds
 
 
 class Stage:
@@ -100,9 +101,10 @@ class Stage:
         self._set_bot_state("offline")
 
     async def advance_to(self, moment: datetime) -> None:
-        """Goes an hour at a time, so that what the bot says on the way shows about when it was said."""
+        """Goes in steps, because what the bot says on the way is stamped with the end of its step."""
+        step = min(max((moment - self.bot.now()).total_seconds() / 12, _SHORTEST_STEP), _LONGEST_STEP)
         while (left := (moment - self.bot.now()).total_seconds()) > 0:
-            self._moving_by = min(left, 3600)
+            self._moving_by = min(left, step)
             try:
                 await self.bot.advance(self._moving_by)
             finally:

@@ -1,6 +1,7 @@
 import asyncio
 import socket
 from contextlib import asynccontextmanager
+from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 import aiohttp
@@ -8,6 +9,7 @@ import pytest
 
 from playground.app import opened
 from playground.controls import Controls
+from playground.stage import Stage
 from playground.standin.errors import ClientRefusal
 from tests.playground.sample_bot import COMMAND
 
@@ -107,3 +109,17 @@ async def test_an_unreadable_chat_is_set_aside(tmp_path):
     async with opened(tmp_path, command=NO_BOT) as playground:
         assert playground.stage.notes.tour_step == 0
     assert (tmp_path / "playground.unreadable").read_text() == "{"
+
+
+async def test_a_message_sent_during_a_jump_is_stamped_near_its_own_time(standin, tmp_path):
+    stage = Stage(standin, tmp_path, NO_BOT)
+    began, advance, said = stage.bot.now(), stage.bot.advance, []
+
+    async def speak_after_22_minutes(seconds):
+        if not said and (stage.bot.now() - began).total_seconds() + seconds >= 22 * 60:
+            said.append(await stage.manager.say("Time is up"))
+        await advance(seconds)
+
+    stage.bot.advance = speak_after_22_minutes
+    await stage.advance_to(began + timedelta(hours=1))
+    assert 22 <= (stage.notes.sent_at[str(said[0].id)] - began.timestamp()) / 60 <= 27
