@@ -54,8 +54,7 @@ _SPRINT = Button("Start a sprint", "sprint.start:")
 _NO_INSTALL = Button("Only Discord", "help.discord")
 _TODAY = Button("See my day", "focus.day:today", Style.PRIMARY)
 _STEPS_OF = {
-    SourceKind.ACTIVITYWATCH: "1. Install and start [ActivityWatch](https://activitywatch.net) on your computer.\n"
-    f"2. {GET_THE_FORWARDER}\n"
+    SourceKind.ACTIVITYWATCH: f"{GET_THE_FORWARDER}\n"
     "3. Run the `daykeeper forward` line that I showed you.\n"
     "Without step 2, export your data in ActivityWatch and give the file to `/data import`.",
     SourceKind.PHONE: "Make the two automations that I showed you, then open the app that they watch.",

@@ -69,14 +69,8 @@ async def test_the_four_files_are_read_in_dotnets_spellings_and_a_second_import_
 ):
     tally = await take_in(desk, folder := saved(tmp_path / "legion", **FILES))
     assert sum(tally.left_out.values()) == 4
-    assert list((await status(desk)).values())[:6] == [
-        "200",
-        "50",
-        "3",
-        "0.25",
-        "2 November 2025",
-        "2 days 3 h",
-    ]
+    totals = ["200", "50 (25 in 100 checks)", "3", "2 November 2025", "2 days 3 h"]
+    assert list((await status(desk)).values())[:5] == totals
     points = await desk.rows(
         "SELECT hour, intent, workload, power, cpu_temp, gpu_temp, actions FROM behaviour_points"
     )
@@ -96,7 +90,7 @@ async def test_the_four_files_are_read_in_dotnets_spellings_and_a_second_import_
     await desk.wait(HOUR)
     await take_in(desk, folder)
     assert await habits_of(desk) == once[0]
-    assert list((await status(desk)).values())[:8] == list(once[1].values())[:8]
+    assert list((await status(desk)).values())[:7] == list(once[1].values())[:7]
 
 
 async def test_later_totals_replace_earlier_ones_and_another_computers_add(desk, tmp_path):
@@ -131,10 +125,10 @@ async def test_an_export_carries_habits_and_totals_elsewhere_and_back_without_do
     await desk.live(WORK, WORK)
     await stay_up(desk, HOUR)
     await populate(desk)
-    here = await habits_of(desk), list((await status(desk)).values())[:8]
+    here = await habits_of(desk), list((await status(desk)).values())[:7]
     export_member(desk.app.db.folder, desk.user_id, tmp_path / "export.zip", desk.now)
     async with open_app(settings_for(tmp_path / "other")) as app:
         app.clock.real = lambda: desk.now + DAY
         for receiver in (Desk(app, 2002), Desk(app, 2002), desk):
             await take_in(receiver, tmp_path / "export.zip")
-            assert (await habits_of(receiver), list((await status(receiver)).values())[:8]) == here
+            assert (await habits_of(receiver), list((await status(receiver)).values())[:7]) == here

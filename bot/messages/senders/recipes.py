@@ -20,7 +20,8 @@ _NO_CONTENT = Field(
 )
 
 GET_THE_FORWARDER = (
-    "Install the forwarder there. It is part of Daykeeper: ask whoever runs me for a copy, and run "
+    "1. Install and start [ActivityWatch](https://activitywatch.net) on your computer.\n"
+    "2. Install the forwarder there. It is part of Daykeeper: ask whoever runs me for a copy, and run "
     "`pip install .` in its folder, with Python 3.11 or newer."
 )
 
@@ -83,8 +84,7 @@ def _generic(source: Source, reach: Reach) -> str:
 
 def _activitywatch(_: Source, reach: Reach) -> str:
     return (
-        "1. Install and start [ActivityWatch](https://activitywatch.net) on your computer.\n"
-        f"2. {GET_THE_FORWARDER}\n3. Run:\n"
+        f"{GET_THE_FORWARDER}\n3. Run:\n"
         f"```sh\ndaykeeper forward --url {reach.url} --token {SECRET}\n```"
         "Add `--dry-run` to see first what would leave the computer, and `--install` to have it start at "
         "every login. Another computer gets a source of its own.\n\n"
