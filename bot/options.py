@@ -1,11 +1,13 @@
 """Reading what came with an interaction."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, cast
 
 from discord import app_commands
 
 from bot.client import Interaction
+from bot.services.call import Call
+from domain.refusal import NotStarted
 from domain.text import storable
 
 
@@ -20,6 +22,16 @@ def choices(typed: str, options: Iterable[str | tuple[str, str]]) -> list[app_co
         (label, value) for label, value in pairs if typed.casefold() in label.casefold() and len(value) <= 100
     ]
     return [app_commands.Choice(name=label[:100], value=value) for label, value in fitting[:25]]
+
+
+async def own_choices(
+    interaction: Interaction, typed: str, query: Callable[[Call], Iterable[str | tuple[str, str]]]
+) -> list[app_commands.Choice[str]]:
+    """As `choices`, from what is stored about the member. Before `/start` there are none."""
+    try:
+        return choices(typed, await interaction.client.app.ask(interaction.user.id, query))
+    except NotStarted:
+        return []
 
 
 def picked(interaction: Interaction) -> str:

@@ -4,9 +4,8 @@ from discord.ext import commands
 
 from bot.answering import save, show, show_in_place
 from bot.client import Daykeeper, Interaction
-from bot.options import choices, one_line
+from bot.options import one_line, own_choices
 from bot.services.flows import checkpoints
-from domain.refusal import NotStarted
 
 
 class Checkpoints(
@@ -34,10 +33,7 @@ class Checkpoints(
     @restore.autocomplete("name")
     @delete.autocomplete("name")
     async def _names(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        try:
-            return choices(so_far, await interaction.client.app.ask(interaction.user.id, checkpoints.choices))
-        except NotStarted:
-            return []
+        return await own_choices(interaction, so_far, checkpoints.choices)
 
 
 async def _turn_page(interaction: Interaction, page: str) -> None:

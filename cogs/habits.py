@@ -1,16 +1,12 @@
-from collections.abc import Callable
-
 from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.answering import save, save_in_place, show
 from bot.client import Daykeeper, Interaction
-from bot.options import choices, one_line
-from bot.services.call import Call
+from bot.options import one_line, own_choices
 from bot.services.flows import habit_commands
 from bot.services.habits import resetting, views
-from domain.refusal import NotStarted
 
 Choices = list[app_commands.Choice[str]]
 
@@ -38,18 +34,11 @@ class Habits(commands.GroupCog, group_name="habits", group_description="What I h
 
     @reset.autocomplete("control")
     async def _controls(self, interaction: Interaction, so_far: str) -> Choices:
-        return await _offered(interaction, so_far, resetting.controls)
+        return await own_choices(interaction, so_far, resetting.controls)
 
     @reset.autocomplete("device")
     async def _devices(self, interaction: Interaction, so_far: str) -> Choices:
-        return await _offered(interaction, so_far, resetting.device_names)
-
-
-async def _offered(interaction: Interaction, so_far: str, names: Callable[[Call], list[str]]) -> Choices:
-    try:
-        return choices(so_far, await interaction.client.app.ask(interaction.user.id, names))
-    except NotStarted:
-        return []
+        return await own_choices(interaction, so_far, resetting.device_names)
 
 
 async def setup(bot: Daykeeper) -> None:

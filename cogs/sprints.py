@@ -4,7 +4,7 @@ from discord.app_commands import Range
 from bot.answering import acknowledge, acknowledge_in_public, check_owner, save, save_in_place, show
 from bot.client import Daykeeper, Interaction
 from bot.formats import typed
-from bot.options import choices, one_line
+from bot.options import one_line, own_choices
 from bot.services.flows import shared_sprints, sprint_results, sprinting
 from bot.services.nudges import tasks
 from domain.nudges.sprints import Rating
@@ -41,7 +41,7 @@ async def sprint(
 
 @sprint.autocomplete("task")
 async def _tasks(interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-    return choices(so_far, await interaction.client.app.ask(interaction.user.id, tasks.texts))
+    return await own_choices(interaction, so_far, tasks.texts)
 
 
 async def _show_result(pressed: Interaction, owner: str, start: str) -> None:

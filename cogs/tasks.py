@@ -3,7 +3,7 @@ from discord.ext import commands
 
 from bot.answering import check_owner, save, save_in_place, show
 from bot.client import Daykeeper, Interaction
-from bot.options import choices, one_line
+from bot.options import one_line, own_choices
 from bot.services.flows import summaries
 from bot.services.nudges import tasks
 
@@ -33,7 +33,7 @@ class Tasks(commands.GroupCog, group_name="task", group_description="A short lis
     @done.autocomplete("task")
     @remove.autocomplete("task")
     async def _open_tasks(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        return choices(so_far, await interaction.client.app.ask(interaction.user.id, tasks.texts))
+        return await own_choices(interaction, so_far, tasks.texts)
 
 
 async def _finish(pressed: Interaction, owner: str, added_at: str) -> None:

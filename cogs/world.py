@@ -5,10 +5,9 @@ from discord.ext import commands
 from bot.answering import check_owner, save, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.messages.world.finds import ALL
-from bot.options import choices, one_line, picked
+from bot.options import one_line, own_choices, picked
 from bot.services.flows import exploring
 from bot.services.world import views
-from domain.refusal import NotStarted
 
 
 class World(
@@ -27,10 +26,7 @@ class World(
 
     @explore.autocomplete("zone")
     async def _zones(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        try:
-            return choices(so_far, await interaction.client.app.ask(interaction.user.id, views.zone_choices))
-        except NotStarted:
-            return []
+        return await own_choices(interaction, so_far, views.zone_choices)
 
     @app_commands.command(description="The lore that you have found, and insights from your own days")
     @app_commands.describe(category="Only this category, like insight or creature")
@@ -39,12 +35,7 @@ class World(
 
     @discoveries.autocomplete("category")
     async def _categories(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        try:
-            return choices(
-                so_far, await interaction.client.app.ask(interaction.user.id, views.category_choices)
-            )
-        except NotStarted:
-            return []
+        return await own_choices(interaction, so_far, views.category_choices)
 
 
 async def _turn_page(interaction: Interaction, category: str, page: str) -> None:

@@ -8,6 +8,7 @@ from bot.messages.world import limits
 from bot.services.call import Call
 from bot.services.mood.feelings import Feelings
 from bot.services.world import growth, views
+from domain.paging import nearest_page
 from domain.refusal import Refusal
 from domain.world.model import INSIGHT, PRESENT, Checkpoint
 from storage.world import checkpoints, discoveries
@@ -58,8 +59,7 @@ def delete_checkpoint(call: Call, typed: str) -> Message:
 
 def list_checkpoints(call: Call, page: int) -> Message:
     names = checkpoints.names(call.db, call.member.id)
-    pages = max(1, -(-len(names) // PAGE))
-    page = min(max(page, 0), pages - 1)
+    page, pages = nearest_page(page, len(names), PAGE)
     listed = [
         (each, _finds_in(call, each.at))
         for each in checkpoints.newest(call.db, call.user_id, PAGE, page * PAGE)

@@ -7,6 +7,7 @@ from bot.messages.model import Message
 from bot.messages.rooms import leaderboard as messages
 from bot.services.call import Call
 from domain.focus.days import ONE_DAY, natural_date
+from domain.paging import nearest_page
 from domain.refusal import Refusal
 from domain.rooms.leaderboard import LOOKS_BACK, PAGE, Dates, Period, dates_of
 from domain.time import local
@@ -16,7 +17,7 @@ from storage.rooms import boards
 
 def show_board(call: Call, server_id: int, period: Period, page: int = 0) -> Message:
     db, dates = call.db, dates_of(period, _today(call, call.user_id))
-    page, pages = _paged(call, server_id, dates, page)
+    page, pages = nearest_page(page, boards.count_ranked(call.db, server_id, dates), PAGE)
     struck = {(server_id, on.isoformat()) for on in dates.each()} & set(boards.strikes_of(db, call.user_id))
     on_board = boards.is_on(db, server_id, call.user_id)
     own = boards.standing_of(db, server_id, dates, call.user_id) if on_board else None
@@ -26,7 +27,7 @@ def show_board(call: Call, server_id: int, period: Period, page: int = 0) -> Mes
 
 def members_shown(call: Call, server_id: int, period: Period, page: int) -> list[int]:
     dates = dates_of(period, _today(call, call.user_id))
-    page, _ = _paged(call, server_id, dates, page)
+    page, _ = nearest_page(page, boards.count_ranked(call.db, server_id, dates), PAGE)
     return [standing.member_id for standing in boards.page(call.db, server_id, dates, page)]
 
 
@@ -70,12 +71,6 @@ def restore_entry(call: Call, server_id: int, period: Period, member_id: int) ->
     if not boards.restore(call.db, server_id, member_id, _moderated(call, period, member_id)):
         raise Refusal(f"Nothing of theirs is struck in this {period}.")
     return replace(show_board(call, server_id, period), text=messages.restored(member_id, period))
-
-
-def _paged(call: Call, server_id: int, dates: Dates, wanted: int) -> tuple[int, int]:
-    """The nearest page that exists, and how many do."""
-    pages = max(1, -(-boards.count_ranked(call.db, server_id, dates) // PAGE))
-    return min(max(wanted, 0), pages - 1), pages
 
 
 def _moderated(call: Call, period: Period, member_id: int) -> Dates:

@@ -10,6 +10,7 @@ from bot.messages.world.overview import handle_of
 from bot.services.call import Call
 from bot.services.world import growth
 from domain.mood.model import Levels
+from domain.paging import nearest_page
 from domain.refusal import Refusal
 from domain.world import weather
 from domain.world.earning import Standing
@@ -43,8 +44,7 @@ def show_discoveries(call: Call, typed: str, page: int) -> Message:
         if typed.casefold().removesuffix("s") == "insight":
             return finds.NO_INSIGHT
         raise Refusal(f'You have no discoveries in "{typed}". `/world discoveries` lists your categories.')
-    pages = max(1, -(-total // PAGE))
-    page = min(max(page, 0), pages - 1)
+    page, pages = nearest_page(page, total, PAGE)
     listed = discoveries.newest(call.db, call.user_id, category, PAGE, page * PAGE)
     return finds.listing(listed, counts, (category, page, pages), call.member.zone, call.installation.caps)
 
