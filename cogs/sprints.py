@@ -1,10 +1,15 @@
+from collections.abc import Callable
+
 from discord import app_commands
 from discord.app_commands import Range
 
 from bot.answering import acknowledge, acknowledge_in_public, check_owner, save, save_in_place, show
 from bot.client import Daykeeper, Interaction
+from bot.custom_ids import Handler
 from bot.formats import typed
+from bot.messages.model import Message
 from bot.options import one_line, own_choices
+from bot.services.call import Call
 from bot.services.flows import shared_sprints, sprint_results, sprinting
 from bot.services.nudges import tasks
 from domain.nudges.sprints import Rating
@@ -44,6 +49,10 @@ async def _tasks(interaction: Interaction, so_far: str) -> list[app_commands.Cho
     return await own_choices(interaction, so_far, tasks.texts)
 
 
+def _in_place(use_case: Callable[[Call, int], Message]) -> Handler:
+    return lambda pressed, owner, start: save_in_place(pressed, owner, use_case, int(start))
+
+
 async def _show_result(pressed: Interaction, owner: str, start: str) -> None:
     check_owner(pressed, owner)
     await show(pressed, sprint_results.show_result, int(start))
@@ -60,15 +69,9 @@ async def setup(bot: Daykeeper) -> None:
         "sprint.start": lambda pressed, task: save(
             pressed, sprinting.start_for_task, int(task) if task else None
         ),
-        "sprint.extend": lambda pressed, owner, start: save_in_place(
-            pressed, owner, sprinting.extend, int(start)
-        ),
-        "sprint.finish": lambda pressed, owner, start: save_in_place(
-            pressed, owner, sprinting.finish, int(start)
-        ),
-        "sprint.drop": lambda pressed, owner, start: save_in_place(
-            pressed, owner, sprinting.drop, int(start)
-        ),
+        "sprint.extend": _in_place(sprinting.extend),
+        "sprint.finish": _in_place(sprinting.finish),
+        "sprint.drop": _in_place(sprinting.drop),
         "sprint.rate": lambda pressed, owner, start, rating: save_in_place(
             pressed, owner, sprint_results.rate, int(start), Rating(rating)
         ),

@@ -37,10 +37,10 @@ def host(call: Call, plan: sprinting.Plan) -> Message:
 def join(call: Call, party: str) -> Message:
     own, goal = sprints.running(call), stored.goal_of(call.db, party)
     if goal is None:
-        raise Refusal("That sprint is over. `/focus sprint` starts another.")
+        raise Refusal(sprints.OVER)
     _, end, rest = map(int, party.split("-"))
     if end - call.now < MINUTE:
-        raise Refusal("That sprint is over. `/focus sprint` starts another.")
+        raise Refusal(sprints.OVER)
     if own is None or own.party != party:
         check_free(call, sprinting.Plan())
         _begin(call, Sprint(call.now, end, end + rest * MINUTE, goal=goal, party=party))

@@ -12,6 +12,7 @@ from storage.jobs import Job
 from storage.nudges import sprints, tasks
 
 END_SPRINT, END_BREAK = "end_sprint", "end_break"
+OVER = "That sprint is over. `/focus sprint` starts another."
 
 
 def running(call: Call) -> Sprint | None:
@@ -21,7 +22,7 @@ def running(call: Call) -> Sprint | None:
 def still_running(call: Call, start: int) -> Sprint:
     sprint = running(call)
     if sprint is None or sprint.start != start:
-        raise Refusal("That sprint is over. `/focus sprint` starts another.")
+        raise Refusal(OVER)
     return sprint
 
 
