@@ -6,7 +6,7 @@ from bot.answering import save, save_in_place, show
 from bot.client import Daykeeper, Interaction
 from bot.options import one_line, own_choices
 from bot.services.flows import habit_commands
-from bot.services.habits import resetting, views
+from bot.services.habits import resetting
 
 Choices = list[app_commands.Choice[str]]
 
@@ -27,7 +27,7 @@ class Habits(commands.GroupCog, group_name="habits", group_description="What I h
         device: Range[str, 1, 100] | None = None,
     ) -> None:
         if control is None and device is None:
-            await show(interaction, views.confirm_reset)
+            await show(interaction, resetting.confirm_reset)
         else:
             only = control and one_line(control), device and one_line(device)
             await save(interaction, habit_commands.reset_habits, *only)

@@ -1,6 +1,6 @@
 """The predictions. Each is None, or empty, where the points do not bear it out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile, takewhile
@@ -72,12 +72,9 @@ class Outlook:
             start -= HOUR
         return start, block[-1] + HOUR
 
-    def workload_at(self, at: int) -> Routine | None:
-        return self._routine(self.profile.workloads, at)
-
     def next_unplug(self, now: int) -> tuple[int, Routine] | None:
         """The start of its hour, within a day."""
-        found = ((at, self._routine(self.profile.unplugs, at)) for at in self._hours_from(now))
+        found = ((at, self._unplug_at(at)) for at in self._hours_from(now))
         return next(((at, routine) for at, routine in found if routine), None)
 
     @cached_property
@@ -97,13 +94,13 @@ class Outlook:
             slot.standing == 0 and slot.expected >= FOCUSED and slot.days >= ENOUGH_DAYS
         )
 
-    def _routine(self, routines: Sequence[Routine], at: int) -> Routine | None:
+    def _unplug_at(self, at: int) -> Routine | None:
         moment = local(at, self.zone)
         wanted = (is_weekend(moment.weekday()), moment.hour)
-        return next((routine for routine in routines if (routine.weekend, routine.hour) == wanted), None)
+        return next((each for each in self.profile.unplugs if (each.weekend, each.hour) == wanted), None)
 
     def _hour_start(self, at: int) -> int:
         return quarter_of(at) - local(quarter_of(at), self.zone).minute * MINUTE
 
-    def _hours_from(self, now: int) -> Iterator[int]:
-        return iter(range(self._hour_start(now), now + DAY, HOUR))
+    def _hours_from(self, now: int) -> range:
+        return range(self._hour_start(now), now + DAY, HOUR)

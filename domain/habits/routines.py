@@ -79,9 +79,8 @@ def _unplugs(points: Sequence[Point], weekend: bool) -> Iterator[Routine]:
         count = len(own | max(earlier, later, key=len))
         if count < ENOUGH_IN_SLOT or count / days < USUALLY:
             continue
-        if _chance(count, days, 2 * sum(map(len, unplugged.values())) / hours) < _FALSE_ALARMS / len(
-            unplugged
-        ):
+        rate_in_two_hours = 2 * sum(map(len, unplugged.values())) / hours
+        if _chance(count, days, rate_in_two_hours) < _FALSE_ALARMS / len(unplugged):
             yield Routine(weekend, hour, UNPLUG, count, days)
 
 

@@ -36,8 +36,8 @@ def test_a_larks_best_hours_slump_workload_and_unplugging_are_found():
     assert slump.score < slump.average - 1
     assert 0.7 < slump.confidence < 1
     assert outlook.slump_at(MONDAY + 12 * HOUR) is None
-    assert outlook.workload_at(MONDAY + 9 * HOUR).what == "code"
-    assert outlook.workload_at(MONDAY + 15 * HOUR) is None
+    usual = {each.hour: each.what for each in outlook.profile.workloads if not each.weekend}
+    assert (usual[9], usual.get(15)) == ("code", None)
     assert outlook.next_unplug(MONDAY + 9 * HOUR)[0] == MONDAY + 16 * HOUR
 
 

@@ -1,4 +1,4 @@
-"""`/habits show` and `/habits reset`."""
+"""`/habits show`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -6,8 +6,8 @@ from statistics import fmean
 
 from bot.formats.typed import WEEKDAYS
 from bot.messages import words
-from bot.messages.habits.preferences import control_name, line, workload_name
-from bot.messages.model import Button, Field, Message, Picture, Style
+from bot.messages.habits.preferences import line, workload_name
+from bot.messages.model import Field, Message, Picture
 from domain.habits.outlook import Outlook
 from domain.habits.points import ENOUGH_POINTS, Point
 from domain.habits.preferences import ENOUGH_TIMES, OWN_CONTROLS, Learned
@@ -42,36 +42,6 @@ def habits(
         ),
         picture=_picture(outlook, scored, day_start) if scored else None,
     )
-
-
-def confirm_reset(owner_id: int, points: int, learned: int) -> Message:
-    return Message(
-        f"This forgets {words.counted(points, 'behaviour point')}, "
-        f"{words.counted(learned, 'learned preference')} "
-        "and how you take my nudges. I can learn your hours again from your scores, but not the rest.",
-        rows=((Button("Forget it all", f"habits.forget:{owner_id}", Style.DANGER),),),
-    )
-
-
-def was_reset(owner_id: int, points: int, learned: int, choices: int) -> Message:
-    return Message(
-        f"Forgotten: {words.counted(points, 'behaviour point')}, "
-        f"{words.counted(learned, 'learned preference')}, "
-        f"{words.counted(choices, 'choice')}, and how you take my nudges. Your scores and totals stay.",
-        rows=((Button("Learn my hours again from my scores", f"habits.relearn:{owner_id}"),),)
-        if points
-        else (),
-    )
-
-
-def control_was_reset(control: str, learned: int, choices: int) -> Message:
-    return Message(
-        f"{control_name(control)} starts afresh: I forgot {words.counted(learned, 'learned preference')} "
-        f"and {words.counted(choices, 'choice')}."
-    )
-
-
-RELEARNING = Message("I'm going through your past scores again. `/habits show` has the result in a moment.")
 
 
 def _basis(points: Sequence[Point], scored: int, total: int, choices: int) -> str:
@@ -169,10 +139,7 @@ def _picture(outlook: Outlook, scored: Sequence[Point], day_start: int) -> Pictu
     scores: dict[tuple[int, int], list[int]] = defaultdict(list)
     for point in scored:
         scores[_own_weekday(point.weekday, point.hour, day_start), point.hour].append(point.score or 0)
-    best, slump = (
-        _hours(found[0].start_hour, found[0].end_hour) if found else ""
-        for found in map(_widest, (outlook.best_hours, outlook.slumps))
-    )
+    best, slump = (next(iter(_widest(found)), None) for found in (outlook.best_hours, outlook.slumps))
     average = round(fmean(point.score or 0 for point in scored), 1)
     busiest = Counter(point.hour for point in scored).most_common(1)[0][0]
     description = {
@@ -180,11 +147,12 @@ def _picture(outlook: Outlook, scored: Sequence[Point], day_start: int) -> Pictu
         "version": 1,
         "note": words.counted(len(scored), "point"),
         "average": average,
-        "best": best.replace(":00", "").replace(" to ", "–"),
-        "slump": slump.replace(":00", "").replace(" to ", "–"),
+        "best": f"{best.start_hour:02}–{best.end_hour:02}" if best else "",
+        "slump": f"{slump.start_hour:02}–{slump.end_hour:02}" if slump else "",
         "cells": [[*cell, round(fmean(own), 1), len(own)] for cell, own in sorted(scores.items())],
     }
-    found = (f" Best hours: {best}." if best else "") + (f" Likely slump: {slump}." if slump else "")
+    found = f" Best hours: {_hours(best.start_hour, best.end_hour)}." if best else ""
+    found += f" Likely slump: {_hours(slump.start_hour, slump.end_hour)}." if slump else ""
     return Picture(
         description,
         f"Mean score by weekday and hour. Average {average}; most often active at {busiest:02}:00.{found}",

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.messages.habits import battery, hours
+from bot.messages.habits import battery
+from bot.messages.habits import resetting as messages
 from bot.messages.habits.preferences import control_name
 from bot.messages.model import Message
 from bot.services.call import Call
@@ -17,18 +18,23 @@ from storage.jobs import Job
 _DAYS_RELEARNED = 400
 
 
+def confirm_reset(call: Call) -> Message:
+    owner = (call.db, call.member.id)
+    return messages.confirm_reset(call.user_id, points.count(*owner), preferences.count(*owner))
+
+
 def reset_everything(call: Call) -> Message:
     owner = (call.db, call.member.id)
     profiles.drop(*owner)
     call.outlast_restores(choices.HABITS, call.user_id)
     gone = points.reset(*owner, call.now), preferences.forget(*owner, None), overrides.forget(*owner, None)
-    return hours.was_reset(call.user_id, *gone)
+    return messages.was_reset(call.user_id, *gone)
 
 
 def reset_control(call: Call, control: str) -> Message:
     owner = (call.db, call.member.id)
     call.outlast_restores(choices.CONTROL, f"{call.user_id}/{choices.digest(control)}")
-    return hours.control_was_reset(
+    return messages.control_was_reset(
         control, preferences.forget(*owner, control), overrides.forget(*owner, control)
     )
 
@@ -47,7 +53,7 @@ def relearn_hours(call: Call) -> Message:
     if last := days.last_begun_by(call.db, call.user_id, call.now):
         for day in days.newest(call.db, call.user_id, last.date, _DAYS_RELEARNED):
             jobs.schedule(call.db, Job(DAY_CHANGED, call.user_id, call.now, day.date.isoformat()))
-    return hours.RELEARNING
+    return messages.RELEARNING
 
 
 def control_meant(call: Call, typed: str) -> str:

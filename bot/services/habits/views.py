@@ -42,11 +42,6 @@ def _unscored_on_rest_days(call: Call, newest: list[Point]) -> list[Point]:
     return [point._replace(score=None) if point.start in resting else point for point in newest]
 
 
-def confirm_reset(call: Call) -> Message:
-    owner = (call.db, call.member.id)
-    return hours.confirm_reset(call.user_id, points.count(*owner), preferences.count(*owner))
-
-
 def show_battery(call: Call) -> Message:
     owner = (call.db, call.member.id)
     heard = [
