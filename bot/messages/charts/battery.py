@@ -5,9 +5,10 @@ from typing import Any
 
 from bot.messages.charts import theme
 from bot.messages.charts.canvas import Canvas, card
-from bot.messages.charts.history import day_and_month
+from bot.messages.charts.dates import day_and_month
 from bot.messages.charts.parts import HEADING_HEIGHT, Headline, draw_heading, draw_legend, duration
-from bot.messages.charts.time_axis import TimeAxis, clock_time
+from bot.messages.charts.time_axis import TimeAxis
+from bot.messages.words import clock_time
 from domain.habits.battery import LONGEST_GAP, LOW_PERCENT
 from domain.time import HOUR, MINUTE, local
 
@@ -30,7 +31,7 @@ def draw(battery: dict[str, Any]) -> bytes:
         for row, device in enumerate(others, start=1):
             top = HEADING_HEIGHT + row * panel
             note = f"{device['readings'][-1][1]:.0f}% {_heard(device, zone)}"
-            room = theme.RIGHT - theme.LEFT - canvas.width_of(note) - 8
+            room = theme.ACROSS - canvas.width_of(note) - 8
             canvas.text(theme.LEFT, top - 11, device["name"], theme.BODY, theme.INK, bold=True, room=room)
             canvas.text(theme.RIGHT, top - 11, note, align="right")
             _draw_plot(canvas, top, device, zone)

@@ -6,7 +6,6 @@ from bot.messages.charts import theme
 from bot.messages.charts.canvas import Canvas, card, on_pixel
 from bot.messages.charts.parts import Headline, draw_heading, draw_legend
 
-_ACROSS = theme.RIGHT - theme.LEFT
 _COLOURS = {"spent": theme.BLUE, "reserved": theme.ORANGE, "left": theme.FAINT}
 _BUDGET_TOP, _SCALE_TOP = 100, 196
 
@@ -21,7 +20,7 @@ def draw(campaign: dict[str, Any]) -> bytes:
         ]
         draw_heading(canvas, campaign["title"], f"of {campaign['budget']}", headlines)
         _draw_budget(canvas, money)
-        canvas.box(theme.LEFT, _BUDGET_TOP + 38, _ACROSS, 0.5, theme.EDGE)
+        canvas.box(theme.LEFT, _BUDGET_TOP + 38, theme.ACROSS, 0.5, theme.EDGE)
         _draw_rates(canvas, campaign["cpm"])
         return canvas.png()
 
@@ -29,7 +28,7 @@ def draw(campaign: dict[str, Any]) -> bytes:
 def _draw_budget(canvas: Canvas, money: dict[str, Any]) -> None:
     whole, x = sum(max(0, amount) for amount, _ in money.values()), float(theme.LEFT)
     for name, colour in _COLOURS.items():
-        if width := on_pixel(_ACROSS * max(0, money[name][0]) / whole):
+        if width := on_pixel(theme.ACROSS * max(0, money[name][0]) / whole):
             canvas.box(x, _BUDGET_TOP, max(1, width - 1.5), 22, colour, radius=4)
             x += width
 
@@ -40,11 +39,11 @@ def _draw_rates(canvas: Canvas, rates: dict[str, Any]) -> None:
 
     def x(name: str) -> float:
         share = (rates[name][0] - min(values) + margin) / (max(values) - min(values) + 2 * margin)
-        return float(theme.LEFT + _ACROSS * share)
+        return float(theme.LEFT + theme.ACROSS * share)
 
     mean = f"Mean CPM {rates['mean'][1]}" if "mean" in rates else "Mean CPM: nothing agreed yet"
-    canvas.text(theme.LEFT, _SCALE_TOP - 28, mean, theme.TITLE, theme.INK, bold=True, room=_ACROSS)
-    canvas.box(theme.LEFT, _SCALE_TOP - 6, _ACROSS, 12, theme.PANEL, radius=4)
+    canvas.text(theme.LEFT, _SCALE_TOP - 28, mean, theme.TITLE, theme.INK, bold=True, room=theme.ACROSS)
+    canvas.box(theme.LEFT, _SCALE_TOP - 6, theme.ACROSS, 12, theme.PANEL, radius=4)
     canvas.box(x("min"), _SCALE_TOP - 6, max(2, x("max") - x("min")), 12, theme.FAINT, radius=2)
     marks = []
     if "ceiling" in rates:

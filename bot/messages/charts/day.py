@@ -5,7 +5,8 @@ from typing import Any
 from bot.messages.charts import parts, theme
 from bot.messages.charts.canvas import Canvas, card, on_pixel
 from bot.messages.charts.parts import Headline, duration
-from bot.messages.charts.time_axis import TimeAxis, clock_time, hours_around
+from bot.messages.charts.time_axis import TimeAxis, hours_around
+from bot.messages.words import clock_time
 from domain.time import HOUR, QUARTER, SECOND
 
 _OPENING_METER = 50
@@ -32,7 +33,7 @@ def draw(day: dict[str, Any]) -> bytes:
             parts.draw_legend(canvas, _BARS_BOTTOM + 40, _legend(day))
         else:
             words = "No activity yet" if running else "No activity recorded"
-            canvas.box(theme.LEFT, _METER_TOP, theme.RIGHT - theme.LEFT, _EMPTY_HEIGHT, theme.PANEL, radius=8)
+            canvas.box(theme.LEFT, _METER_TOP, theme.ACROSS, _EMPTY_HEIGHT, theme.PANEL, radius=8)
             canvas.text(theme.WIDTH / 2, _METER_TOP + 37, words, theme.BODY, align="center")
         parts.draw_apps(canvas, apps_top, day["apps"])
         return canvas.png()

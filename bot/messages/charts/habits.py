@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.messages.charts import theme
 from bot.messages.charts.canvas import Canvas, card
-from bot.messages.charts.history import WEEKDAYS
+from bot.messages.charts.dates import WEEKDAYS
 from bot.messages.charts.parts import HEADING_HEIGHT, Headline, draw_heading, draw_legend
 from domain.habits.points import ENOUGH_IN_SLOT
 
@@ -26,11 +26,13 @@ _BANDS = (
 
 def draw(habits: dict[str, Any]) -> bytes:
     cells = {(weekday, hour): (score, points) for weekday, hour, score, points in habits["cells"]}
-    hours = hours_shown({hour for _, hour in cells})
+    hours = _hours_shown({hour for _, hour in cells})
     width = (theme.RIGHT - _LEFT) / len(hours)
     headlines = [Headline(f"{habits['average']:.1f}", "average")]
-    headlines += [Headline(habits["best"], "best hours", theme.BLUE)] * bool(habits["best"])
-    headlines += [Headline(habits["slump"], "likely slump", theme.ORANGE)] * bool(habits["slump"])
+    if habits["best"]:
+        headlines.append(Headline(habits["best"], "best hours", theme.BLUE))
+    if habits["slump"]:
+        headlines.append(Headline(habits["slump"], "likely slump", theme.ORANGE))
 
     with card(_GRID_BOTTOM + 72) as canvas:
         draw_heading(canvas, "Your usual week", habits["note"], headlines)
@@ -51,7 +53,7 @@ def draw(habits: dict[str, Any]) -> bytes:
         return canvas.png()
 
 
-def hours_shown(active: Set[int]) -> list[int]:
+def _hours_shown(active: Set[int]) -> list[int]:
     """Leaves out the longest stretch without activity, so that a night owl's evening is in one piece."""
     if not active:
         return list(range(24))

@@ -5,14 +5,11 @@ from typing import Any
 
 from bot.messages.charts import parts, theme
 from bot.messages.charts.canvas import Canvas, card
+from bot.messages.charts.dates import MONTHS, WEEKDAYS, day_and_month
 from bot.messages.charts.parts import Headline, duration
 
-# Spelled out because strftime and the calendar module follow the locale.
-WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-
 _GAP = 3
-_TILE_WIDTH = (theme.RIGHT - theme.LEFT - 6 * _GAP) / 7
+_TILE_WIDTH = (theme.ACROSS - 6 * _GAP) / 7
 _TILE_HEIGHT = 48
 _GRID_TOP = parts.HEADING_HEIGHT + 18
 
@@ -63,7 +60,7 @@ def _draw_calendar(canvas: Canvas, first: date, last: date, history: dict[str, A
 
 def _draw_tile(canvas: Canvas, x: float, y: float, when: date, day: dict[str, Any] | None) -> None:
     canvas.box(x, y, _TILE_WIDTH, _TILE_HEIGHT, _tile_colour(day), radius=6)
-    label = _MONTHS[when.month - 1] if when.day == 1 else str(when.day)
+    label = MONTHS[when.month - 1] if when.day == 1 else str(when.day)
     canvas.text(x + 4, y + 12, label, 10.5, theme.TILE_INK if day else theme.FAINT)
     if day is None:
         return
@@ -96,7 +93,3 @@ def _draw_key(canvas: Canvas, baseline: float, days: list[dict[str, Any]]) -> No
     parts.draw_legend(canvas, baseline, list(zip(names, theme.BAND_TILES, strict=True)))
     canvas.text(theme.RIGHT, baseline, "Goal met", align="right")
     _draw_goal_mark(canvas, theme.RIGHT - canvas.width_of("Goal met") - 10, baseline - 4.5)
-
-
-def day_and_month(when: date) -> str:
-    return f"{when.day} {_MONTHS[when.month - 1]}"

@@ -4,7 +4,7 @@ from typing import Any
 
 from bot.messages.charts import theme
 from bot.messages.charts.canvas import Canvas, card
-from bot.messages.charts.parts import draw_legend
+from bot.messages.charts.parts import draw_heading, draw_legend
 from domain.mood.model import CALM, Emotion
 
 LOWEST = 0.1
@@ -28,8 +28,7 @@ def draw(mood: dict[str, Any]) -> bytes:
         return float(_PLOT_LEFT + (_PLOT_RIGHT - _PLOT_LEFT) * (level - LOWEST) / (highest - LOWEST))
 
     with card(_ROWS_BOTTOM + (36 if any(momentum.values()) else 12)) as canvas:
-        room = theme.RIGHT - theme.LEFT
-        canvas.text(theme.LEFT, 31, mood["title"], theme.TITLE, theme.INK, bold=True, room=room)
+        draw_heading(canvas, mood["title"], "")
         canvas.text(x(LOWEST), _ROWS_TOP - 8, "low")
         canvas.text(x(CALM), _ROWS_TOP - 8, "calm", align="center")
         canvas.text(x(1), _ROWS_TOP - 8, "full", align="right")

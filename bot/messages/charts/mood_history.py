@@ -7,8 +7,9 @@ from zoneinfo import ZoneInfo
 
 from bot.messages.charts import theme
 from bot.messages.charts.canvas import Canvas, card, on_pixel
-from bot.messages.charts.history import WEEKDAYS, day_and_month
+from bot.messages.charts.dates import WEEKDAYS, day_and_month
 from bot.messages.charts.mood import LOWEST, draw_labels, standing_out
+from bot.messages.charts.parts import draw_heading
 from bot.messages.charts.time_axis import TimeAxis
 from domain.mood.model import CALM, Emotion
 from domain.time import DAY, HOUR, instant, local
@@ -34,9 +35,7 @@ def draw(history: dict[str, Any]) -> bytes:
 
     with card(_AXIS_TOP + 50) as canvas:
         note = " – ".join(dict.fromkeys(day_and_month(local(at, zone).date()) for at in (start, axis.end)))
-        room = theme.RIGHT - theme.LEFT - canvas.width_of(note) - 8
-        canvas.text(theme.LEFT, 31, history["title"], theme.TITLE, theme.INK, bold=True, room=room)
-        canvas.text(theme.RIGHT, 31, note, align="right")
+        draw_heading(canvas, history["title"], note)
         for row, name in enumerate(Emotion):
             top = _PLOTS_TOP + row * _ROW
             _draw_plot(canvas, axis, ticks, top)

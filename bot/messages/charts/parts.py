@@ -24,18 +24,17 @@ def duration(minutes: float) -> str:
     return f"{hours}h {rest:02}m" if rest else f"{hours}h"
 
 
-def draw_heading(canvas: Canvas, title: str, note: str, headlines: Sequence[Headline]) -> None:
-    across = theme.RIGHT - theme.LEFT
-    room = across - canvas.width_of(note) - 8
+def draw_heading(canvas: Canvas, title: str, note: str, headlines: Sequence[Headline] = ()) -> None:
+    room = theme.ACROSS - canvas.width_of(note) - 8
     canvas.text(theme.LEFT, 31, title, theme.TITLE, theme.INK, bold=True, room=room)
     canvas.text(theme.RIGHT, 31, note, align="right")
 
     size: float = theme.FIGURE
-    while sum(widths := [_width(canvas, headline, size) for headline in headlines]) > across - 36:
+    while sum(widths := [_width(canvas, headline, size) for headline in headlines]) > theme.ACROSS - 36:
         size -= 2
         if size <= theme.BODY:
             break
-    gap = min(56, (across - sum(widths)) / max(1, len(headlines) - 1))
+    gap = min(56, (theme.ACROSS - sum(widths)) / max(1, len(headlines) - 1))
     x: float = theme.LEFT
     for headline, width in zip(headlines, widths, strict=True):
         canvas.text(x, 66, headline.figure, size, headline.colour, bold=True)
@@ -52,7 +51,7 @@ def draw_legend(canvas: Canvas, baseline: float, entries: Sequence[tuple[str, st
     """One row of names, each after a swatch of its colour."""
     size = theme.SMALL if len(entries) < 5 else theme.SMALL - 1
     widths = [13 + canvas.width_of(name, size) for name, _ in entries]
-    gap = min(14, (theme.RIGHT - theme.LEFT - sum(widths)) / max(1, len(entries) - 1))
+    gap = min(14, (theme.ACROSS - sum(widths)) / max(1, len(entries) - 1))
     x: float = theme.LEFT
     for (name, colour), width in zip(entries, widths, strict=True):
         canvas.box(x, baseline - 9.5, 10, 10, colour, radius=2.5)
@@ -81,7 +80,7 @@ def draw_apps(canvas: Canvas, top: float, apps: Sequence[dict[str, Any]]) -> Non
     """A row for each app: its name, a bar split by category, and its time."""
     if not apps:
         return
-    canvas.box(theme.LEFT, top, theme.RIGHT - theme.LEFT, 0.5, theme.EDGE)
+    canvas.box(theme.LEFT, top, theme.ACROSS, 0.5, theme.EDGE)
     times = [duration(seconds / 60) if seconds >= 60 else "<1m" for seconds in map(active_seconds, apps)]
     name_room = min(150, max(canvas.width_of(app["label"], theme.BODY) for app in apps) + 1)
     bar_left = theme.LEFT + name_room + 10

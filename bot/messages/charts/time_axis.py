@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bot.messages.words import clock_time
 from domain.time import HOUR, QUARTER, local, quarter_of
 
 _SHORTEST = 3 * HOUR  # so that a lone quarter hour is a bar and not a wall
@@ -33,11 +34,6 @@ class TimeAxis:
             if moment.minute == 0 and moment.hour % step == 0 and not crowded and not repeated:
                 ticks.append((at, clock_time(at, self.zone)))
         return ticks
-
-
-def clock_time(at: int, zone: str) -> str:
-    moment = local(at, zone)
-    return f"{moment.hour:02}:{moment.minute:02}"
 
 
 def hours_around(first: int, last: int, day_start: int, day_end: int, zone: str) -> tuple[int, int]:

@@ -6,10 +6,9 @@ from typing import Any
 
 from bot.messages.charts import parts, theme
 from bot.messages.charts.canvas import Canvas, card
-from bot.messages.charts.history import WEEKDAYS, day_and_month
+from bot.messages.charts.dates import WEEKDAYS, day_and_month
 from bot.messages.charts.parts import Headline, duration
 
-_ACROSS = theme.RIGHT - theme.LEFT
 _BEFORE = "#4a5266"
 _DIM = "#2f6c9c"
 _DAYS_FLOOR, _DAYS_HEIGHT = 204, 84
@@ -18,11 +17,8 @@ _LINE = 17
 
 
 def draw(week: dict[str, Any]) -> bytes:
-    first, apps, lines = (
-        date.fromisoformat(week["first"]),
-        week["distractions"],
-        textwrap.wrap(week["insight"], 50),
-    )
+    first, apps = date.fromisoformat(week["first"]), week["distractions"]
+    lines = textwrap.wrap(week["insight"], 50)
     apps_top = _HOURS_FLOOR + 52
     insight_top = apps_top + parts.apps_height(apps) + 4
     insight_height = 14 + _LINE * len(lines)
@@ -33,10 +29,10 @@ def draw(week: dict[str, Any]) -> bytes:
         _draw_hours(canvas, week["hours"], week["best"], week.get("first_hour", 0))
         _caption(canvas, apps_top - 7, "Top distractions" if apps else "No distractions to speak of")
         parts.draw_apps(canvas, apps_top, apps)
-        canvas.box(theme.LEFT, insight_top, _ACROSS, insight_height, theme.PANEL, radius=8)
+        canvas.box(theme.LEFT, insight_top, theme.ACROSS, insight_height, theme.PANEL, radius=8)
         for row, line in enumerate(lines, start=1):
             canvas.text(
-                theme.LEFT + 12, insight_top + 3 + row * _LINE, line, 12, theme.INK, room=_ACROSS - 20
+                theme.LEFT + 12, insight_top + 3 + row * _LINE, line, 12, theme.INK, room=theme.ACROSS - 20
             )
         return canvas.png()
 
@@ -56,7 +52,7 @@ def _caption(canvas: Canvas, baseline: float, words: str) -> None:
 
 
 def _draw_days(canvas: Canvas, days: list[dict[str, int]]) -> None:
-    scale, column = _DAYS_HEIGHT / max(60, *(max(day.values()) for day in days)), _ACROSS / 7
+    scale, column = _DAYS_HEIGHT / max(60, *(max(day.values()) for day in days)), theme.ACROSS / 7
     for number, day in enumerate(days):
         x = theme.LEFT + number * column
         for left, width, minutes, colour in (
@@ -74,7 +70,7 @@ def _draw_days(canvas: Canvas, days: list[dict[str, int]]) -> None:
             if 0 < (day["goal"] - day["minutes"]) * scale < 15:  # clear of the goal's line
                 top = _DAYS_FLOOR - day["goal"] * scale
             canvas.text(x + 32, top - 4, f"{day['minutes'] / 60:.1f}", 11, theme.INK, align="center")
-    canvas.box(theme.LEFT, _DAYS_FLOOR, _ACROSS, 0.5, theme.EDGE)
+    canvas.box(theme.LEFT, _DAYS_FLOOR, theme.ACROSS, 0.5, theme.EDGE)
     baseline = _DAYS_FLOOR + 37
     before = [("Last week", _BEFORE)] if any(day["before"] for day in days) else []
     parts.draw_legend(canvas, baseline, [("Focused hours", theme.BLUE), *before])
@@ -89,12 +85,10 @@ def _draw_hours(canvas: Canvas, minutes: list[int], best: int | None, first_hour
     chosen = () if best is None else (best, (best + 1) % 24)
     words = "No focused time" if best is None else f"Most focus: {best:02}:00 to {(best + 2) % 24:02}:00"
     _caption(canvas, _HOURS_FLOOR - _HOURS_HEIGHT - 10, words)
-    column = _ACROSS / 24
+    column = theme.ACROSS / 24
     for hour, focused in enumerate(minutes):
-        x, height = (
-            theme.LEFT + (hour - first_hour) % 24 * column,
-            max(2, _HOURS_HEIGHT * focused / max(1, *minutes)),
-        )
+        x = theme.LEFT + (hour - first_hour) % 24 * column
+        height = max(2, _HOURS_HEIGHT * focused / max(1, *minutes))
         colour = theme.PANEL if not focused else theme.BLUE if hour in chosen else _DIM
         canvas.box(x + 1, _HOURS_FLOOR - height, column - 2, height, colour, radius=2)
         if hour % 3 == 0:
