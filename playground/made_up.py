@@ -95,10 +95,8 @@ def stretch(start: datetime, minutes: int, kind: Kind, seed: int = 1) -> list[Sp
 def _day(day: date, zone: ZoneInfo, seed: int) -> list[Span]:
     chance = random.Random(f"{seed} {day}")
     if day.weekday() < 5:
-        begins, plan = (
-            time(8, 20),
-            _WEEKDAYS[(day.weekday() + seed - 1) % 5] + _EVENING * chance.randint(0, 1),
-        )
+        begins = time(8, 20)
+        plan = _WEEKDAYS[(day.weekday() + seed - 1) % 5] + _EVENING * chance.randint(0, 1)
     else:
         begins, plan = time(9, 15), _WEEKEND
     at = datetime.combine(day, begins, zone).astimezone(UTC) + timedelta(minutes=chance.randint(0, 30))

@@ -42,6 +42,10 @@ def will_offer(control: str, minutes: int, why: str) -> str:
     return f"-# From now on I'll offer {_length(control, minutes)}: {why}."
 
 
+def will_leave(gap: int, why: str) -> str:
+    return f"-# From now on I'll leave {words.duration(gap)} between nudges: {why}."
+
+
 def _length(control: str, minutes: int) -> str:
     what = control.removesuffix("_length")
     return f"a {what} of {words.duration(minutes * MINUTE)}" if minutes else f"no {what}"

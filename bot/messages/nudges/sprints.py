@@ -84,8 +84,10 @@ def ended(
 
 
 def _break(sprint: Sprint, member: Member, now: int) -> list[str]:
+    if sprint.break_until <= now:
+        return []
     until = f"{words.clock_time(sprint.break_until, member.zone)} ({_countdown(sprint.break_until)})"
-    return [f"☕ Break until {until}. It can't lower the meter."] * (sprint.break_until > now)
+    return [f"☕ Break until {until}. It can't lower the meter."]
 
 
 def ended_in_public(sprint: Sprint, member: Member, now: int) -> Message:
@@ -96,10 +98,9 @@ def ended_in_public(sprint: Sprint, member: Member, now: int) -> Message:
 
 
 def _lateness(sprint: Sprint, member: Member, now: int) -> list[str]:
-    late = now - sprint.end > LATE_AFTER
-    return [
-        f"I'm late: it ended at {words.moment(sprint.end, member.zone, now)}, while I was offline."
-    ] * late
+    if now - sprint.end <= LATE_AFTER:
+        return []
+    return [f"I'm late: it ended at {words.moment(sprint.end, member.zone, now)}, while I was offline."]
 
 
 def rated(sprint: Sprint, logged: int, task: Task | None, member: Member, now: int) -> Message:
@@ -132,4 +133,4 @@ def _result(sprint: Sprint, uses: Sequence[Use], active: int) -> str:
         result += f": {sprint.focused / active:.0%} of the {words.duration(active)} that I saw"
     distracted = sum(use.time for use in uses if use.category is Category.DISTRACTING)
     elsewhere = f" {words.duration(distracted)} went elsewhere{_names(uses, Category.DISTRACTING)}."
-    return f"{result}.{elsewhere * (distracted >= MINUTE)}"
+    return f"{result}.{elsewhere if distracted >= MINUTE else ''}"

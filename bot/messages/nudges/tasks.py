@@ -48,7 +48,8 @@ def day_fields(
             f"✅ {_brief(task)}" + (f" · {words.duration(focused)} focused" if focused else "")
             for task, focused in finished[:FINISHED_SHOWN]
         ]
-        lines += [f"and {len(finished) - FINISHED_SHOWN} more"] * (len(finished) > FINISHED_SHOWN)
+        if len(finished) > FINISHED_SHOWN:
+            lines.append(f"and {len(finished) - FINISHED_SHOWN} more")
         fields.append(Field("Finished", "\n".join(lines) if named else words.counted(len(finished), "task")))
     if sprints:
         fields.append(Field("Sprints", f"{sprints} finished, with {words.duration(sprinted)} focused"))

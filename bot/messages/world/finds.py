@@ -74,10 +74,8 @@ def listing(
 
 
 def _entry(found: Discovery, zone: str) -> Field:
-    text, on = (
-        named(found.text, 320),
-        insights.short_date(local(found.withdrawn_at or found.found_at, zone).date()),
-    )
+    text = named(found.text, 320)
+    on = insights.short_date(local(found.withdrawn_at or found.found_at, zone).date())
     if found.withdrawn_at:
         text = f"~~{text}~~\nWithdrawn on {on}: your latest days no longer show it."
     else:

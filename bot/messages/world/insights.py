@@ -2,12 +2,12 @@
 
 from datetime import date
 
+from bot.formats import typed
 from bot.messages import words
 from domain.time import MINUTE
 from domain.world.history import WEEKDAYS
 from domain.world.insights import KINDS, Evidence
 
-_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _CLAIMS = {
     "Best hours": "Your best hours are {hours}",
     "Weakest hours": "Your weakest hours are {hours}",
@@ -32,7 +32,7 @@ def short_date(on: date) -> str:
 
 def stated(name: str, found: Evidence) -> str:
     number, sign = found.part.number, KINDS[name][1]
-    claim = _CLAIMS[name].format(hours=two_hours(number), weekday=_DAYS[number % 7])
+    claim = _CLAIMS[name].format(hours=two_hours(number), weekday=typed.WEEKDAYS[number % 7].title())
     if found.part in WEEKDAYS:
         inside, outside = (words.duration(round(mean * MINUTE)) for mean in (found.inside, found.outside))
         figures = f"{inside} focused on average, against {outside} on the days around them"

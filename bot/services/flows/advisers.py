@@ -60,10 +60,7 @@ def on_the_battery(call: Call) -> tuple[Proposal, Concern] | None:
     concern = battery.concern(call, needed_until)
     if concern is None:
         return None
-    return (
-        Proposal(Kind.BATTERY, Message(messages.battery(concern, needed_for)), call.now),
-        concern,
-    )
+    return Proposal(Kind.BATTERY, Message(messages.battery(concern, needed_for)), call.now), concern
 
 
 def _phone_is_put_down(call: Call) -> bool:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from bot.messages import words
 from bot.messages.focus.voice import Voice
 from bot.messages.habits.preferences import why
 from bot.messages.model import Field, Message
@@ -47,10 +46,7 @@ def lengthen_gap(call: Call) -> tuple[int, str]:
     usual = gap(call)
     longer = min(2 * usual, max(usual, LONGEST_GAP))
     news = preferences.note_choice(call, "nudge_gap", usual // MINUTE, longer // MINUTE)
-    return (
-        longer,
-        f"-# From now on I'll leave {words.duration(longer)} between nudges: {why(news)}." if news else "",
-    )
+    return longer, replies.will_leave(longer, why(news)) if news else ""
 
 
 def change_settings(call: Call, changes: dict[str, Any]) -> Message:

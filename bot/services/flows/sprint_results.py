@@ -16,6 +16,7 @@ from domain.focus.ranges import cut
 from domain.focus.spans import FILLED_GAP, Content, Kind, Span
 from domain.focus.timeline import timeline
 from domain.nudges.sprints import Rating, Sprint, State
+from domain.nudges.tasks import Task
 from domain.refusal import Refusal
 from domain.time import DAY
 from storage.focus import spans
@@ -89,19 +90,17 @@ def _entries(start: int, end: int, rating: Rating) -> list[Span]:
 def fields_for(call: Call, day: Day, *, asked: bool = False) -> tuple[Field, ...]:
     """Unasked, a member whose messages go to a shared channel gets the counts alone."""
     bounds = (call.db, call.user_id, day.start, day.end)
-    finished = [
-        (
-            task,
-            sum(_focused(call, sprint) for sprint in stored.for_task(call.db, call.user_id, task.added_at)),
-        )
-        for task in tasks.finished_between(*bounds)
-    ]
+    finished = [(task, _focused_on(call, task)) for task in tasks.finished_between(*bounds)]
     done = [
         _focused(call, sprint) for sprint in stored.begun_between(*bounds) if sprint.state is State.FINISHED
     ]
     return task_messages.day_fields(
         finished, len(done), sum(done), named=asked or call.member.channel_id is None
     )
+
+
+def _focused_on(call: Call, task: Task) -> int:
+    return sum(_focused(call, sprint) for sprint in stored.for_task(call.db, call.user_id, task.added_at))
 
 
 def _focused(call: Call, sprint: Sprint) -> int:

@@ -43,10 +43,8 @@ def add_nudges(call: Call, records: Records) -> None:
 
 
 def adopt_experience(call: Call, records: Records) -> None:
-    here, there = (
-        arbiters.get(call.db, call.user_id),
-        ExperienceRecord.model_validate(records[0]).as_experience(),
-    )
+    here = arbiters.get(call.db, call.user_id)
+    there = ExperienceRecord.model_validate(records[0]).as_experience()
     merged = replace(
         here.experience,
         tallies={**there.tallies, **here.experience.tallies},

@@ -105,11 +105,8 @@ def _open_modal(interaction: Interaction, data: Json) -> None:
     world = interaction.world
     modal = Modal(world.ids.next(), interaction.channel, world.bot, data["title"], flags=EPHEMERAL)
     modal.components = drafts.numbered(data["components"])
-    modal.origin, modal.custom_id, modal.opened_from = (
-        interaction.origin,
-        data["custom_id"],
-        interaction.source,
-    )
+    modal.origin, modal.opened_from = interaction.origin, interaction.source
+    modal.custom_id = data["custom_id"]
     interaction.show(modal)
 
 
