@@ -76,4 +76,5 @@ def picture(description):
 
 def coloured(image, colour):
     """Which pixels, by row and column, have exactly the colour."""
-    return (np.asarray(image) == ImageColor.getcolor(colour, "RGBA")).all(axis=2)
+    wanted = np.array(ImageColor.getcolor(colour, "RGBA"), np.uint8).view(np.uint32)
+    return np.asarray(image).view(np.uint32)[:, :, 0] == wanted

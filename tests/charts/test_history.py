@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 
 from bot.messages.charts import theme
 from bot.messages.charts.canvas import PIXELS_PER_UNIT
@@ -33,17 +32,16 @@ def test_each_day_has_its_place_and_the_colour_of_its_own_band():
     assert fill(image, 4, 5) == theme.CARD
 
 
-@pytest.mark.parametrize(
-    "change", [{"goal_met": True}, {"rest": True}, {"focused_minutes": 5}, {"meter": 60}]
-)
-def test_a_days_figures_show_on_its_tile_alone(change):
+def test_a_days_figures_show_on_its_tile_alone():
     def pixels(**figures):
         days = [past_day("2026-11-24", **figures), past_day("2026-11-25")]
         return np.asarray(picture(history(last="2026-11-25", days=days)), dtype=int)
 
-    changed = abs(pixels() - pixels(**change)).max(axis=2) > 60
-    assert changed[tile(0, 1)].sum() > 50
-    assert not changed[tile(0, 2)].any()
+    plain = pixels()
+    for change in ({"goal_met": True}, {"rest": True}, {"focused_minutes": 5}, {"meter": 60}):
+        difference = abs(plain - pixels(**change))
+        assert (difference[tile(0, 1)].max(axis=2) > 60).sum() > 50, change
+        assert difference[tile(0, 2)].max() <= 60, change
 
 
 def test_today_is_outlined():

@@ -36,48 +36,47 @@ def mood_history(times=(START, NINE), events=(), **emotions):
     }
 
 
-def marks(description, colour):
+def marks(image, colour):
     """The rows and columns, in units, where the plot between names and figures has the colour."""
-    rows, columns = np.array(np.nonzero(coloured(picture(description), colour))) / PIXELS_PER_UNIT
+    rows, columns = np.array(np.nonzero(coloured(image, colour))) / PIXELS_PER_UNIT
     inside = (columns > 130) & (columns < 346) & (rows > 44)
     return rows[inside], columns[inside]
 
 
 def test_a_calm_mood_has_no_bars():
-    assert not any(coloured(picture(mood()), colour).any() for colour in (theme.ORANGE, theme.BLUE))
+    image = picture(mood())
+    assert not any(coloured(image, colour).any() for colour in (theme.ORANGE, theme.BLUE))
 
 
 def test_the_strongest_emotion_leads_in_its_own_colour_and_bars_grow_from_calm():
-    description = mood(affection=0.9, jealousy=0.7, excitement=0.3)
-    strongest, raised, lowered = (marks(description, c) for c in (theme.ORANGE, theme.BLUE, theme.FAINT))
+    image = picture(mood(affection=0.9, jealousy=0.7, excitement=0.3))
+    strongest, raised, lowered = (marks(image, c) for c in (theme.ORANGE, theme.BLUE, theme.FAINT))
     assert strongest[0].max() < raised[0].min()
     assert np.ptp(strongest[1]) == pytest.approx(2 * np.ptp(raised[1]), abs=4)
     assert np.median(lowered[1]) < raised[1].min()
 
 
 def test_momentum_runs_on_beyond_a_full_bar():
-    description = mood({"excitement": 0.5}, loneliness=1, excitement=1)
-    (bar_rows, bar_columns), (rows, columns) = (
-        marks(description, c) for c in (theme.ORANGE, theme.SCORE_ONLY)
-    )
+    image = picture(mood({"excitement": 0.5}, loneliness=1, excitement=1))
+    (bar_rows, bar_columns), (rows, columns) = (marks(image, c) for c in (theme.ORANGE, theme.SCORE_ONLY))
     assert bar_rows.min() < rows.min() < bar_rows.max()
     assert columns.min() > bar_columns.max()
 
 
 def test_each_emotion_keeps_to_its_own_plot_even_at_a_jump():
     times = [START, START + DAY, START + DAY, NINE]
-    rows, _ = marks(mood_history(times, excitement=[0.1, 0.1, 1, 1]), theme.ORANGE)
+    rows, _ = marks(picture(mood_history(times, excitement=[0.1, 0.1, 1, 1])), theme.ORANGE)
     assert 86 <= rows.min() < 90
     assert 118 < rows.max() <= 122
 
 
 def test_nothing_is_drawn_before_the_first_reading():
-    _, columns = marks(mood_history([NINE - DAY, NINE]), theme.BLUE)
+    _, columns = marks(picture(mood_history([NINE - DAY, NINE])), theme.BLUE)
     assert columns.min() == pytest.approx(312, abs=2)
 
 
 def test_events_are_marked_at_their_time_and_only_within_the_period():
-    _, columns = marks(mood_history(events=[START - 1000_000, START + DAY]), theme.SCORE_ONLY)
+    _, columns = marks(picture(mood_history(events=[START - 1000_000, START + DAY])), theme.SCORE_ONLY)
     assert columns == pytest.approx(162, abs=1)
 
 

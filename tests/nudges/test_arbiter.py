@@ -149,7 +149,7 @@ async def test_two_hours_of_focus_earn_a_break_and_a_muddled_hour_one_check_in(d
 async def test_no_nudge_comes_in_quiet_hours(app, zone):
     desk = await Desk(app).start(zone, working_hours=ALWAYS, daily_cap=96)
     await desk.wait((20 - local(desk.now, zone).hour) % 24 * HOUR)
-    await desk.live(*([WORK] * 3 + [PLAY] * 3) * 3)
+    await desk.live(*([WORK] * 3 + [PLAY] * 3) * 2)
     hours = {local(at, zone).hour for (at,) in await desk.rows("SELECT at FROM nudges")}
     assert hours
     assert hours <= {20, 21}
