@@ -95,12 +95,19 @@ def _redacted(content: Content, judge: Judge) -> Content:
         hidden = verdict.category is Category.PRIVATE
         content = content._replace(app=PRIVATE.label if hidden else bare_address(content.app))
     if verdict.category is Category.PRIVATE:
-        return _blank(content)
+        return _blank(content._replace(app=PRIVATE.label) if _app_is_private(content, judge) else content)
     if not judge.stores_titles:
         return _verdict_only(content, verdict)
     # A page without a title shows its address instead.
     title = _QUERY_IN_TEXT.sub(r"\1", content.title)[:LONGEST_TITLE]
     return content._replace(title=title, url=bare_address(content.url))
+
+
+def _app_is_private(content: Content, judge: Judge) -> bool:
+    """A browser keeps its name, by which its tabs find their window."""
+    if not content.app or content.kind is Kind.TAB or judge.table.find_browser(content.app):
+        return False
+    return judge.verdict(Content(Kind.WINDOW, app=content.app)).category is Category.PRIVATE
 
 
 def _verdict_only(content: Content, verdict: Verdict) -> Content:
