@@ -9,6 +9,7 @@ from bot.services.flows import changed_days, focus_and_mood, summaries
 from bot.services.focus import archive, intake, packing, retention, rules
 from bot.services.habits import due_work as habits
 from bot.services.mood import snapshots
+from bot.services.mood.retention import forget_serious_talk
 from bot.services.nudges import due_work as nudges
 from bot.services.reminders import due_work as reminders
 from bot.services.rooms import due_work as rooms
@@ -56,6 +57,7 @@ HANDLERS: dict[str, Callable[[Call, Job], None]] = {
     job_kinds.REFOLD_DAYS: archive.refold_days,
     job_kinds.SEND_SUMMARY: summaries.send_summary,
     job_kinds.DECAY_MOOD: snapshots.decay,
+    job_kinds.FORGET_SERIOUS_TALK: forget_serious_talk,
     job_kinds.EXPIRE_TITLES: retention.expire_titles,
     job_kinds.PACK_SPANS: packing.pack_next,
     **reminders.HANDLERS,

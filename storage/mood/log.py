@@ -79,3 +79,14 @@ def trim(db: Session, member_id: int, keep: int) -> None:
 
 def expire_text(db: Session, before: int) -> int:
     return db.run("UPDATE mood_log SET message = '' WHERE at < ? AND message <> ''", before)
+
+
+def remove_until(db: Session, member_id: int, kind: str, until: int) -> None:
+    db.run("DELETE FROM mood_log WHERE member_id = ? AND at <= ? AND type = ?", member_id, until, str(kind))
+
+
+def first_at(db: Session, member_id: int, kind: str) -> int | None:
+    at: int | None = db.value(
+        "SELECT MIN(at) FROM mood_log WHERE member_id = ? AND type = ?", member_id, str(kind)
+    )
+    return at

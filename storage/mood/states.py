@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from domain.mood.model import Emotion, Event, Levels, Mood, Snapshot
@@ -19,6 +20,11 @@ def encoded(mood: Mood) -> str:
         name: [getattr(mood, name)[emotion] for emotion in _EMOTIONS] for name in ("emotions", "momentum")
     }
     return json.dumps(vars(mood) | levels, separators=(",", ":"))
+
+
+def encoded_to_keep(mood: Mood) -> str:
+    """Snapshots and checkpoints outlast the 30 days for which serious talk is known."""
+    return encoded(replace(mood, serious_until=0, crisis_until=0))
 
 
 def _levels(stored: Any) -> Levels:
@@ -74,7 +80,7 @@ def add_snapshot(db: Session, member_id: int, snapshot: Snapshot) -> bool:
     changed = db.run(
         """INSERT INTO mood_snapshots (member_id, at, kind, name, state) VALUES (?, ?, ?, ?, ?)
         ON CONFLICT DO NOTHING""",
-        *(member_id, snapshot.at, snapshot.kind, snapshot.name, encoded(snapshot.mood)),
+        *(member_id, snapshot.at, snapshot.kind, snapshot.name, encoded_to_keep(snapshot.mood)),
     )
     return changed == 1
 

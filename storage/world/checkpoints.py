@@ -47,7 +47,7 @@ def add(db: Session, member_id: int, checkpoint: Checkpoint) -> None:
     db.put(
         "checkpoints",
         {"member_id": member_id, "at": checkpoint.at},
-        {"name": checkpoint.name, "mood": states.encoded(checkpoint.mood)}
+        {"name": checkpoint.name, "mood": states.encoded_to_keep(checkpoint.mood)}
         | {"hours": earned.hours, "rests": earned.rests, "talks": earned.talks},
     )
 

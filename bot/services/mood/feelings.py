@@ -6,6 +6,7 @@ from datetime import timedelta
 from bot.messages.chat.speaker import Speaker
 from bot.services import job_kinds
 from bot.services.call import Call
+from domain.chat.turns import TEXT_KEPT
 from domain.focus.breaks import BreakKind
 from domain.focus.days import natural_date, natural_start
 from domain.focus.ranges import Layer, mask
@@ -45,6 +46,8 @@ class Feelings:
         states.save(db, member_id, self.mood)
         for entry in self.unsaved:
             log.add(db, member_id, entry)
+            if entry.type == Event.SERIOUS_TALK:
+                jobs.schedule(db, Job(job_kinds.FORGET_SERIOUS_TALK, member_id, entry.at + TEXT_KEPT))
         if self.unsaved and snapshot_follows:  # the job's row is also the mark that a snapshot is owed
             jobs.schedule(db, Job(job_kinds.DECAY_MOOD, member_id, self._call.now + HOUR))
         self.unsaved = []

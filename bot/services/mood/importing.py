@@ -4,12 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 from bot.formats.export.mood_records import LogRecord, MoodRecord, SnapshotRecord
+from bot.services import job_kinds
 from bot.services.call import Call
 from bot.services.mood.feelings import Feelings
 from bot.services.mood.snapshots import AUTOMATIC_KEPT, LOG_KEPT, MOST_MANUAL
 from domain.chat.turns import TEXT_KEPT
 from domain.mood.ageing import aged
-from domain.mood.model import Mood, Snapshot
+from domain.mood.model import Event, Mood, Snapshot
+from storage import jobs
 from storage.mood import log, states
 
 Records = list[dict[str, Any]]
@@ -18,7 +20,10 @@ Records = list[dict[str, Any]]
 def adopt_mood(call: Call, records: Records) -> None:
     """Only for a member with whom nothing has happened here yet."""
     if not log.newest(call.db, call.user_id, 1):
-        states.save(call.db, call.user_id, _bounded(call, MoodRecord.model_validate(records[0]).as_mood()))
+        mood = MoodRecord.model_validate(records[0]).as_mood()
+        states.save(call.db, call.user_id, _bounded(call, mood))
+        if mood.serious_until:
+            _expire_serious_talk(call)
 
 
 def take_over_mood(call: Call, records: Records) -> None:
@@ -38,6 +43,8 @@ def add_log(call: Call, records: Records) -> None:
             call.db, call.user_id, entry if call.now - entry.at < TEXT_KEPT else replace(entry, message="")
         )
     log.trim(call.db, call.user_id, LOG_KEPT)
+    if any(entry.type == Event.SERIOUS_TALK for entry in entries):
+        _expire_serious_talk(call)
 
 
 def add_snapshots(call: Call, records: Records) -> None:
@@ -51,6 +58,10 @@ def add_snapshots(call: Call, records: Records) -> None:
             )
             room -= added and snapshot.kind == "manual"
     states.trim_snapshots(call.db, call.user_id, AUTOMATIC_KEPT)
+
+
+def _expire_serious_talk(call: Call) -> None:
+    jobs.schedule(call.db, jobs.Job(job_kinds.FORGET_SERIOUS_TALK, call.user_id, call.now))
 
 
 def _bounded(call: Call, mood: Mood) -> Mood:
