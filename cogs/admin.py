@@ -12,6 +12,8 @@ from bot.client import Daykeeper, Interaction
 from bot.messages import owner as messages
 from bot.messages.model import Message
 from bot.services import owner
+from bot.services.flows import privacy
+from bot.transit import discard_files_of
 from domain.refusal import NotAllowed, Refusal
 from storage import backups
 from storage.errors import Damaged, StorageError
@@ -70,6 +72,21 @@ class Admin(commands.GroupCog, group_name="admin", group_description="For the ow
         await _as_owner(interaction)
         await save(interaction, owner.unblock, user.id)
 
+    @app_commands.command(description="Erase everything of somebody who asked you to")
+    @app_commands.describe(user="Whom to erase; paste the id of somebody who is not listed")
+    async def erase(self, interaction: Interaction, user: discord.User) -> None:
+        await _as_owner(interaction)
+        await show(interaction, privacy.ask_to_erase_other, user.id)
+
+
+async def _erase(pressed: Interaction, user_id: str, asked_at: str) -> None:
+    await acknowledge(pressed, in_place=True)
+    await _as_owner(pressed)
+    app = pressed.client.app
+    await app.ask(pressed.user.id, privacy.check_other, int(user_id), int(asked_at))
+    discard_files_of(app.db.folder, int(user_id))  # first, or an import could bring the member back
+    await save(pressed, privacy.erase_other, int(user_id), int(asked_at))
+
 
 async def _as_owner(interaction: Interaction) -> None:
     await acknowledge(interaction)
@@ -92,3 +109,4 @@ async def _with_progress(interaction: Interaction, work: Awaitable[T]) -> T:
 
 async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Admin())
+    bot.actions["admin.erase"] = _erase

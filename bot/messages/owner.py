@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bot.messages import words
-from bot.messages.model import Field, Message
+from bot.messages.data import BACKUPS_HOLD_IT
+from bot.messages.model import RED, Button, Field, Message, Style
 from domain.time import local
 from storage.backups import Backup, Taken
 from storage.startup import Recovery
@@ -127,3 +128,21 @@ def usage(
         fields=(Field("Blocked", " ".join(f"<@{user}>" for user in blocked)),) if blocked else (),
         footer="The largest first. /admin cap sets a member's cap on raw activity.",
     )
+
+
+def confirm_erasure(user_id: int, now: int) -> Message:
+    erase = Button("Erase them", f"admin.erase:{user_id}:{now}", Style.DANGER)
+    return Message(
+        title="Erase everything of theirs?",
+        body=(
+            f"This does for <@{user_id}> (id {user_id}) what `/data erase` would, and ends "
+            "any deal that they "
+            f"are negotiating. It cannot be undone, and I won't tell them.\n\n{BACKUPS_HOLD_IT}"
+        ),
+        colour=RED,
+        rows=((erase, Button("Keep it", "data.keep")),),
+    )
+
+
+def erased(user_id: int) -> Message:
+    return Message(f"Everything that I stored about <@{user_id}> is erased. {BACKUPS_HOLD_IT}")

@@ -121,6 +121,18 @@ async def test_admin_is_for_the_owner_and_a_blocked_member_can_still_leave(live)
     assert "blocked you" in (await ada.command("start", timezone="UTC")).text
     await owner.command("admin unblock", user=ada)
     assert "You're in" in (await ada.command("start", timezone="UTC")).text
+    await the_owner_erases(live, ada)
+
+
+async def the_owner_erases(live, member):
+    owner = live.discord.owner
+    assert "Only the owner" in (await member.command("admin erase", user=member)).text
+    question = await owner.command("admin erase", user=member)
+    assert live.count("members") == 1
+    await owner.press(question, "Erase them")
+    await eventually(lambda: "is erased" in question.text)
+    assert live.count("members") == 0
+    assert "nothing of theirs" in (await owner.command("admin erase", user=member)).text
 
 
 async def test_a_member_takes_their_data_away_is_erased_and_brings_it_back(live):

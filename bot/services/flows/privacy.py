@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.messages import data as messages
+from bot.messages import owner as owner_messages
 from bot.messages.deals import privacy as deal_messages
 from bot.messages.model import Message
 from bot.services.call import Call
@@ -57,10 +58,10 @@ def ask_to_erase(call: Call) -> Message:
     return deal_messages.with_deals(question, is_member=members.exists(call.db, call.user_id))
 
 
-def check_confirmation(call: Call, asked_at: int) -> None:
+def check_confirmation(call: Call, asked_at: int, command: str = "/data erase") -> None:
     # An old button must not erase what was stored after a new start.
     if asked_at < _known_since(call) or call.now - asked_at > CONFIRM_WITHIN:
-        raise Refusal("That button has expired, and nothing was erased. Run `/data erase` again.")
+        raise Refusal(f"That button has expired, and nothing was erased. Run `{command}` again.")
 
 
 def erase(call: Call, asked_at: int) -> Message:
@@ -68,6 +69,28 @@ def erase(call: Call, asked_at: int) -> Message:
     members.erase(call.db, call.user_id)
     call.outlast_restores(tombstones.MEMBER, call.user_id)
     return deal_messages.with_deals_erased(messages.ERASED) if forget_party(call) else messages.ERASED
+
+
+def ask_to_erase_other(call: Call, user_id: int) -> Message:
+    _as_other(call, user_id)
+    return owner_messages.confirm_erasure(user_id, call.now)
+
+
+def check_other(call: Call, user_id: int, asked_at: int) -> None:
+    check_confirmation(_as_other(call, user_id), asked_at, "/admin erase")
+
+
+def erase_other(call: Call, user_id: int, asked_at: int) -> Message:
+    """For the bot's owner, where somebody can no longer run `/data erase`."""
+    call.db.also_changes(user_id)
+    erase(_as_other(call, user_id), asked_at)
+    return owner_messages.erased(user_id)
+
+
+def _as_other(call: Call, user_id: int) -> Call:
+    if not members.exists(call.db, user_id) and erasure.known_since(call.db, user_id) is None:
+        raise Refusal("I store nothing of theirs.")
+    return replace(call, user_id=user_id)
 
 
 def _known_since(call: Call) -> int:
