@@ -66,6 +66,7 @@ _ONCE = {
         f"DELETE FROM board_entries WHERE member_id = {_THEY} AND server_id = CAST(:part AS BIGINT)"
     ],
     UNBLOCK: [f"DELETE FROM blocked WHERE user_id = {_ID}"],
+    erasure.CAMPAIGN: ["DELETE FROM campaigns WHERE id = :id"],  # an import may bring it back
     **choices.STATEMENTS,
 }
 

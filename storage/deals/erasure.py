@@ -6,6 +6,7 @@ These are a tombstone's statements, so that they also run on a restored database
 from storage.session import Session
 
 PARTY, SERVER_TOKEN = "party to deals", "server token"
+CAMPAIGN = "campaign"
 
 _ID = "CAST(:id AS BIGINT)"
 _THEIRS = f"(SELECT id FROM deals WHERE creator_id = {_ID} AND opened_at <= :at)"

@@ -14,8 +14,7 @@ from domain.deals.campaign import MOST_CAMPAIGNS, Campaign, Stage, Status
 from domain.deals.money import written
 from domain.refusal import Conflict, Refusal
 from storage import jobs
-from storage.deals import campaigns, prospects
-from storage.session import Signal
+from storage.deals import campaigns, erasure, prospects
 
 # Above this a CPM is believable only in a currency of small units, where the budget is as large.
 _ORDINARY_CPM, _FEWEST_THOUSANDS = Decimal(10_000), 20
@@ -74,7 +73,7 @@ def ask_to_delete(call: Call, asker: Asker, name: str) -> Message:
 def delete(call: Call, asker: Asker, campaign_id: str) -> Message:
     campaign = _ended(campaign_with(call, asker, campaign_id))
     campaigns.remove(call.db, campaign.id)
-    call.db.signals.add(Signal.ERASED)
+    call.outlast_restores(erasure.CAMPAIGN, campaign.id)
     return messages.deleted(campaign)
 
 
