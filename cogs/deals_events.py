@@ -9,6 +9,7 @@ from discord.ext import commands
 from bot.client import Daykeeper
 from bot.deals.errands import ErrandRunner
 from bot.services.deals import absence, mishaps
+from storage import servers
 from storage.deals import deals, setups
 
 T = TypeVar("T")
@@ -57,7 +58,7 @@ class DealEvents(commands.Cog):
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
         """A removal while the bot was down has no event. A server in an outage is still listed."""
-        for server_id in await self._db.read(setups.unfrozen_ids):
+        for server_id in await self._db.read(servers.all_ids):
             ours = (server_id >> 22) % (self._bot.shard_count or 1) == shard_id
             if ours and self._bot.get_guild(server_id) is None:
                 await self._as_server(server_id, absence.bot_removed)

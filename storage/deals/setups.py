@@ -28,10 +28,6 @@ def frozen(db: Session, server_id: int) -> bool:
     return db.value("SELECT removed_at FROM deal_setups WHERE server_id = ?", server_id) is not None
 
 
-def unfrozen_ids(db: Session) -> list[int]:
-    return [row[0] for row in db.rows("SELECT server_id FROM deal_setups WHERE removed_at IS NULL")]
-
-
 def token_of(db: Session, server_id: int) -> Token | None:
     row = db.row("SELECT server_id, id FROM server_tokens WHERE server_id = ?", server_id)
     return Token(*row) if row else None

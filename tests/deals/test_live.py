@@ -189,5 +189,7 @@ async def a_removal_loses_nothing(stage, creator, thread):
 
     await live.bot.stop()
     live.discord.remove_server(stage.server)
+    live.write("INSERT INTO servers (id, chat_on) VALUES (7, 0)")  # it has no deals, and removed the bot too
     await live.bot.start()
     await eventually(lambda: live.rows(frozen))
+    await eventually(lambda: live.rows("SELECT id FROM servers") == [(stage.server.id,)])

@@ -41,7 +41,7 @@ EXCUSED = (
     # Once, at a start.
     "SELECT * FROM stays",
     "SELECT channel_id FROM rooms",
-    "SELECT server_id FROM deal_setups WHERE removed_at IS NULL",
+    "SELECT id FROM servers ORDER BY id",
     # It ends at the first row.
     "SELECT 1 FROM memories LIMIT 1",
     # The search index looks for work in the background, on a reader.
