@@ -13,6 +13,9 @@ class ModelTerms:
     member_daily_calls: int
     patience: int  # how long a reply may wait for its turn
 
+    def may_chat(self, member: Member) -> bool:
+        return member.uses_model and member.told_of_model == self.host
+
     def may_score(self, member: Member) -> bool:
         """Scoring is not prompted by the member, so another host waits until they have been told of it."""
         return (

@@ -59,6 +59,11 @@ async def model():
 
 
 class ModelDesk(Desk):
+    async def start(self):
+        await super().start()
+        await self.do(replies.take_model_notice)  # as the answer to `/start` does
+        return self
+
     async def settle(self):
         async with asyncio.timeout(30):
             while await self.rows("SELECT 1 FROM model_tasks WHERE member_id = ?", self.user_id):
@@ -92,7 +97,7 @@ def as_if_on_another_host(desk):
 
 async def test_the_prompt_holds_the_voice_todays_figures_and_recent_turns(desk, model):
     await desk.post(span("08:00", 900))
-    assert "own machine gets your chat" in await desk.chat("first things first")
+    await desk.chat("first things first")
     assert await desk.chat("how am I doing?") == WRITTEN
     for part in ("sarcasm 0.60", "at most 100 words", '"meter_0_to_100": 55', "first things first"):
         assert part in model.prompt
@@ -354,3 +359,11 @@ async def test_a_message_that_is_forgotten_while_the_model_writes_still_gets_a_r
     assert "Forgotten" in await desk.say("forget what i said about my cat")
     (earlier,) = desk.replies
     assert earlier.text
+
+
+@pytest.mark.parametrize("how", [{}, {"public": True, "channel": 7}])
+async def test_no_chat_goes_to_a_new_model_before_the_member_was_told(desk, model, how):
+    as_if_on_another_host(desk)
+    assert "model at llm.example gets your chat" in await desk.chat("hm", **how)
+    assert model.requests == []
+    assert await desk.chat("hm", **how) == WRITTEN

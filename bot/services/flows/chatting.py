@@ -59,7 +59,9 @@ def hear(call: Call, heard: Heard) -> None:
     kept = _take_to_heart(call, feelings, heard)
     speaker = _speaker(call, feelings, heard)
     grounds, said = _rules_reply(call, feelings, speaker, heard, notices.TOO_LATE if heard.late else "")
-    consulted = call.installation.model is not None and call.member.uses_model and not grounds.final
+    wanted = call.installation.model is not None and call.member.uses_model and not grounds.final
+    notice = replies.take_model_notice(call) if wanted else ""
+    consulted = wanted and not notice  # they may want to turn it off first
     if said.remarked or (consulted and speaker.may_remark):
         feelings.mood = replace(feelings.mood, remarked_at=call.now)
     feelings.mood = replace(feelings.mood, welcome_until=0)
@@ -77,16 +79,16 @@ def hear(call: Call, heard: Heard) -> None:
     if grounds.situation == "recalled":
         memory_views.note_recalled(call, grounds.mentions)
     if consulted:
-        notice = "" if heard.public else replies.take_model_notice(call)
         voiced = (speaker.delivery.most_words, speaker.welcome, speaker.may_remark)
         pending = pending_replies.Pending(
-            heard.address, heard.text, "" if grounds.mentions else grounds.facts, notice, *voiced
+            heard.address, heard.text, "" if grounds.mentions else grounds.facts, *voiced
         )
         pending_replies.add(call, turn, pending)
     else:
         pending_replies.settle_all(call)
         turn = replace(turn, said="", reply="") if grounds.unkept else turn
-        answer(call, heard.address, turn, Message(said.text, rows=grounds.rows))
+        text = f"{said.text}\n-# {notice}" if notice else said.text
+        answer(call, heard.address, turn, Message(text, rows=grounds.rows))
 
 
 def answer_unsaved(call: Call, heard: Heard) -> str:

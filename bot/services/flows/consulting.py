@@ -33,6 +33,8 @@ def begin(call: Call, task: Task) -> Prompt | None:
     terms = call.installation.model
     if not model_tasks.count_attempt(call.db, task) or terms is None or not call.member.uses_model:
         return None
+    if task.kind == REPLY and not terms.may_chat(call.member):  # the host changed while it waited
+        return None
     own, everyones = model_tasks.calls_on(call.db, call.user_id, call.now // DAY)
     spent = own >= terms.member_daily_calls or everyones >= terms.daily_calls
     stale = call.now - task.created_at > (terms.patience if task.kind == REPLY else LIVE_FOR)

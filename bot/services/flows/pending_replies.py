@@ -25,7 +25,6 @@ class Pending:
     address: Address
     said: str  # after serious talk the turn does not keep it, so it is here only until it is answered
     facts: str
-    notice: str
     most_words: int
     welcome: bool
     may_remark: bool
@@ -71,7 +70,7 @@ def finish(call: Call, task: Task, written: str | None, fact: str = "") -> None:
             feelings.feel(Event.DISCOVERY)
             feelings.save()
     reply = "\n".join(filter(None, [shortened(turn.reply, 1_200) if noted.text else turn.reply, noted.text]))
-    message = Message("\n-# ".join(filter(None, [reply, pending.notice])), rows=noted.rows)
+    message = Message(reply, rows=noted.rows)
     if pending.said and not turn.said:  # the model's reply would repeat what was not to be kept
         turn = replace(turn, reply="")
         call.db.signals.add(Signal.ERASED)
