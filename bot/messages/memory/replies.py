@@ -33,6 +33,14 @@ def stretch(start: int, end: int, zone: str) -> str:
     return f"{words.long_date(first.date())}, {began} to {until}{ended}"
 
 
+def offer_to_keep(member: Member, start: int, end: int, turn_at: int) -> Message:
+    then = "" if member.just_talk else " Then I won't score that time."
+    return Message(
+        f"That's **{stretch(start, end, member.zone)}**. Shall I remember it?{then}",
+        rows=((Button("Remember it", f"memory.offered:{member.id}:{turn_at}"),),),
+    )
+
+
 def kept(
     memory: Memory, replaced: Memory | None, member: Member, now: int, verb: str = "Remembered"
 ) -> Message:

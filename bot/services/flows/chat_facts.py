@@ -77,7 +77,7 @@ def _just_talking(call: Call, text: str, meaning: Meaning, setting: Setting) -> 
         return Grounds("cannot", command, final=True)
     if meaning.intent in (Intent.SEXUAL, Intent.PRIVACY, Intent.REMEMBER_OR_REMIND):
         return Grounds(meaning.intent, final=True)
-    return chat_small_talk.worded(text, meaning, setting)
+    return chat_memory.with_an_offer(call, text, chat_small_talk.worded(text, meaning, setting), setting)
 
 
 def _about_the_day(call: Call, text: str, meaning: Meaning, setting: Setting) -> Grounds:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.formats.memories import memory_of
 from bot.formats.when.reading import read_when
 from bot.formats.when.requests import ASK_WHEN, ASK_WHEN_AND_WHAT
+from bot.formats.when.stretches import stretch_in
 from bot.messages import errors
 from bot.messages.memory import lists, replies
 from bot.messages.model import Button, Message
@@ -19,10 +20,11 @@ from domain.chat.turns import PRIVATE
 from domain.memory.requests import Request, Wish, named_words, request_in
 from domain.refusal import Refusal
 from domain.text import shortened
-from storage import choices
+from storage import chat, choices
 from storage.memory import forgetting, memories
 
 LONGEST_TIME = 100
+_MERE_ACKNOWLEDGEMENTS = ("told", "answered", "other")
 _ONLY_ADD = (Wish.KEEP, Wish.REMIND, Wish.REMIND_OR_KEEP)
 _ONLY_READ = (Wish.RECALL, Wish.LIST, Wish.LIST_REMINDERS)
 
@@ -49,6 +51,20 @@ def time_given(call: Call, text: str, setting: Setting) -> Request | None:
     except Refusal:
         return None
     return Request(Wish.REMIND, f"{turn.said.rstrip('.!? ')} {text}")
+
+
+def with_an_offer(call: Call, text: str, grounds: Grounds, setting: Setting) -> Grounds:
+    """An appointment that they only mention becomes a memory if they press the button."""
+    if setting.public or setting.serious or setting.may_not_change:
+        return grounds
+    stretch = stretch_in(text, call.member.zone, call.now)
+    if stretch is None or stretch.end <= call.now:
+        return grounds
+    turn_at = chat.free_instant(call.db, call.user_id, call.now)
+    offer = replies.offer_to_keep(call.member, stretch.start, stretch.end, turn_at)
+    if grounds.situation in _MERE_ACKNOWLEDGEMENTS or grounds.situation.startswith("on_"):
+        return Grounds.alone(offer)
+    return replace(grounds, postscript=offer.text, rows=offer.rows, final=True)
 
 
 def _keep(call: Call, request: Request, setting: Setting) -> Grounds:
