@@ -48,3 +48,8 @@ def self_reported(entries: Iterable[Span], starts: Iterable[int]) -> dict[int, i
     seen = topmost(((-e.start, e.content), Layer(e.start, e.end, e.content.category)) for e in entries)
     productive = mask((start, end) for start, end, category in seen if category == "productive")
     return {start: covered(start, start + QUARTER, productive) for start in starts}
+
+
+def expiry_of(marked_at: int) -> int:
+    """A day late, so that a day's marks go together."""
+    return marked_at + LOOKS_BACK + DAY

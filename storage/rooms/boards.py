@@ -58,8 +58,8 @@ def restore(db: Session, server_id: int, member_id: int, dates: Dates) -> int:
     return db.run(sql, server_id, member_id, *map(str, dates))
 
 
-def forget_strikes(db: Session, server_id: int, before: date) -> None:
-    db.run("DELETE FROM board_strikes WHERE server_id = ? AND date < ?", server_id, before.isoformat())
+def forget_strikes(db: Session, member_id: int, before: date) -> None:
+    db.run("DELETE FROM board_strikes WHERE member_id = ? AND date < ?", member_id, before.isoformat())
 
 
 def strikes_of(db: Session, member_id: int) -> list[tuple[int, str]]:

@@ -145,3 +145,6 @@ def _note_self_reported(call: Call, changed: Sequence[Span]) -> None:
     if starts := quarters((max(span.start, since), span.end) for span in changed if span.end > since):
         entries = spans.touching(call.db, call.user_id, starts[0], starts[-1] + QUARTER, Kind.MANUAL)
         self_reported.save(call.db, call.user_id, leaderboard.self_reported(entries, starts), call.now)
+        jobs.schedule(
+            call.db, Job(job_kinds.EXPIRE_BOARD_MARKS, call.user_id, leaderboard.expiry_of(starts[0]))
+        )

@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.formats.export.rooms_records import RoomChoiceRecord, SelfReportedRecord
 from bot.services.call import Call
+from bot.services.rooms import retention
 from domain.time import SECOND
 from storage.rooms import rooms, self_reported
 
@@ -22,6 +23,7 @@ def add_self_reported(call: Call, records: Records) -> None:
     arrived = {record.start: round(record.productive * SECOND) for record in given}
     known = self_reported.between(call.db, call.user_id, min(arrived), max(arrived) + 1)
     self_reported.save(call.db, call.user_id, arrived | known, call.now)
+    retention.schedule_expiry(call, call.user_id)
 
 
 STEPS: dict[str, Callable[[Call, Any], None]] = {

@@ -1,15 +1,16 @@
 """Showing, joining and moderating a server's leaderboard. Only joining needs `/start`."""
 
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 
 from bot.messages.model import Message
 from bot.messages.rooms import leaderboard as messages
 from bot.services.call import Call
-from domain.focus.days import ONE_DAY, natural_date
+from bot.services.rooms import retention
+from domain.focus.days import natural_date
 from domain.paging import nearest_page
 from domain.refusal import Refusal
-from domain.rooms.leaderboard import LOOKS_BACK, PAGE, Dates, Period, dates_of
+from domain.rooms.leaderboard import PAGE, Dates, Period, dates_of
 from domain.time import local
 from storage import members, tombstones
 from storage.rooms import boards
@@ -63,7 +64,8 @@ def strike_entry(call: Call, server_id: int, period: Period, member_id: int) -> 
         raise Refusal("They are not on this server's leaderboard.")
     dates = _moderated(call, period, member_id)
     boards.strike(call.db, server_id, member_id, dates)
-    boards.forget_strikes(call.db, server_id, dates.last - timedelta(milliseconds=LOOKS_BACK) - ONE_DAY)
+    call.db.also_changes(member_id)
+    retention.schedule_expiry(call, member_id)
     return replace(show_board(call, server_id, period), text=messages.struck(member_id, period))
 
 
