@@ -20,6 +20,7 @@ _TOO_LARGE = (
     "Send it in parts, or give the file to `daykeeper import`."
 )
 _NOT_AS_SAID = "The body is cut short, or not compressed as Content-Encoding says."
+_SEVERAL_STREAMS = "Something follows the compressed data. Compress the body in one piece."
 _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
 
 
@@ -69,9 +70,13 @@ async def _inflated(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
     inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
     async for chunk in chunks:
         rest = chunk
+        if inflater.eof and chunk.strip():
+            raise Unreadable(_SEVERAL_STREAMS)
         while not inflater.eof and (piece := inflater.decompress(rest, _INFLATED_AT_ONCE)):
             yield piece
             rest = inflater.unconsumed_tail
             await asyncio.sleep(0)
     if not inflater.eof:
         raise Unreadable(_NOT_AS_SAID)
+    if inflater.unused_data.strip():
+        raise Unreadable(_SEVERAL_STREAMS)

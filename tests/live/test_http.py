@@ -23,6 +23,7 @@ async def test_bad_input_gets_its_status_and_cause_and_stores_nothing(live):
         (400, "line 1, column 11", {"data": GOOD[:10]}),
         (400, "UTF-8", {"data": b'{"spans": "\xe9"}'}),
         (400, "not compressed", {"data": GOOD, "headers": GZIP}),
+        (400, "in one piece", {"data": gzip.compress(GOOD) * 2, "headers": GZIP}),
         (413, "32 MiB", {"data": b" " * (32 * MIB + 1)}),
         (413, "32 MiB", {"data": gzip.compress(b" " * 200 * MIB, 1), "headers": GZIP}),
         (413, "200,000", {"json": {"spans": [{}] * 200_001}}),
