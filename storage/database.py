@@ -10,7 +10,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from storage import sqlite, tombstones
 from storage.batch import Batch, Unit
 from storage.engine import Engine, Read, open_sqlite
-from storage.errors import SaveFailed
+from storage.errors import SaveFailed, Unreachable
 from storage.folder import DataFolder
 from storage.memory import index
 from storage.memory.lookup import DamagedIndex
@@ -36,7 +36,9 @@ class Database:
         self._erasure_retry: asyncio.TimerHandle | None = None
         self._erasure_unfinished = True  # the last process may have been killed in the middle of one
         self.signals = {signal: asyncio.Event() for signal in Signal}
-        self.failure: SaveFailed | None = None  # set from a failed write until one succeeds
+        self.failure: SaveFailed | None = (
+            None  # from a failed write, or a lost server, until a write succeeds
+        )
         self.damaged = False
         self.troubled = asyncio.Event()  # set when either of those two is
         self.changes = 0  # commits that changed a member's or a server's data
@@ -89,12 +91,18 @@ class Database:
         if self._erasure_retry:
             self._erasure_retry.cancel()
 
+    def _report_failure(self, failure: SaveFailed) -> None:
+        self.failure = failure
+        self.troubled.set()
+
     async def _read(self, query: Callable[..., T], args: tuple[object, ...]) -> T:
         reader = await self._readers.get()
         try:
             result: T = await reader(query, args)
         except Exception as error:
-            if sqlite.fault(error) == sqlite.DAMAGE:
+            if isinstance(error, Unreachable):  # requests end at their first read, so no write finds out
+                self._report_failure(error)
+            elif sqlite.fault(error) == sqlite.DAMAGE:
                 self.report_damage()
             raise
         finally:
@@ -117,8 +125,7 @@ class Database:
         if Signal.ERASED in batch.signals or (self._erasure_unfinished and not self._erasure_retry):
             await self._finish_erasure(commit)
         if batch.failure:
-            self.failure = batch.failure
-            self.troubled.set()
+            self._report_failure(batch.failure)
         elif batch.wrote:
             self.failure = None
             self.changes += any(unit.owner for unit in batch.units)

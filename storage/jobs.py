@@ -28,6 +28,10 @@ def schedule(db: Session, job: Job) -> None:
     """Makes sure that the job runs by its due time. One that is due sooner stays so."""
     if db.run(_UPSERT, job.key, *job):
         db.signals.add(Signal.JOBS)
+    elif db.on_postgres and job.member_id is None and job.subject:
+        # No member's lock covers it, so it may be running on a snapshot from before this unit.
+        # Only a write makes that run begin again.
+        db.run("UPDATE jobs SET due_at = due_at WHERE key = ?", job.key)
 
 
 def due(db: Session, now: int, limit: int, share: Share = EVERYONE) -> list[Job]:
@@ -55,7 +59,9 @@ def discard_misfiled(db: Session, now: int, limit: int) -> None:
 
 
 def retry(db: Session, job: Job, at: int) -> None:
-    db.run("UPDATE jobs SET due_at = ?, attempts = attempts + 1 WHERE key = ?", at, job.key)
+    """A later one under its key is its successor: the job was done after all, or by another process."""
+    sql = "UPDATE jobs SET due_at = ?, attempts = attempts + 1 WHERE key = ? AND due_at <= ?"
+    db.run(sql, at, job.key, job.due_at)
 
 
 def of_kind(db: Session, kind: str, member_id: int) -> list[Job]:

@@ -15,9 +15,7 @@ NEWEST = ""  # the slot under which a destination's newest message is noted
 class Letter(NamedTuple):
     id: str  # also the nonce: random, so that it stays unique when the database is replaced
     member_id: int | None
-    destination: (
-        str  # "reply:ID", "answer:CHANNEL", "dm:USER", "channel:ID", or "owner:0" for the application's owner
-    )
+    destination: str  # "reply:ID", "answer:CHANNEL", "dm:USER", "channel:ID" or "owner:0"
     body: str
     token: str  # of the interaction, for a reply
     slot: str  # letters with the same slot edit one message
@@ -95,11 +93,15 @@ def claim(db: Session, letter_id: str, real_now: int) -> bool:
     return db.run(sql, real_now, letter_id, db.process) == 1
 
 
+def is_held(db: Session, letter_id: str) -> bool:
+    return bool(db.value("SELECT 1 FROM outbox WHERE id = ? AND holder = ?", letter_id, db.process))
+
+
 def retry(db: Session, letter_id: str, real_now: int, real_at: int) -> None:
     db.run(
         """UPDATE outbox SET retry_at = ?, attempts = attempts + 1,
-        first_tried_at = COALESCE(first_tried_at, ?) WHERE id = ?""",
-        *(real_at, real_now, letter_id),
+        first_tried_at = COALESCE(first_tried_at, ?) WHERE id = ? AND holder = ?""",
+        *(real_at, real_now, letter_id, db.process),
     )
 
 

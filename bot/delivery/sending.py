@@ -17,12 +17,17 @@ from bot.services.deals import mishaps
 from domain.time import MINUTE, local
 from storage import outbox
 from storage.deals import letters
+from storage.errors import Unreachable
 from storage.outbox import Delivered, Letter
 from storage.session import Session
 
 CLOCK_SKEW = 5 * MINUTE
 # Stays under Discord's 50 requests a second even where each letter needs two.
 SECONDS_APART = 0.045
+
+
+class NoLongerHeld(Unreachable):
+    """The letter was erased, or taken over while this process stood still. It is left as it is."""
 
 
 class Sender:
@@ -60,9 +65,11 @@ class Sender:
         db = self._app.db
         earlier = await db.read(outbox.delivered, letter.member_id, letter.destination, letter.slot)
         if letter.slot and earlier:
+            payload = await prepare(message, self._app.painter)
+            await self._insist_on_holding(letter)
             try:
                 with _unless_deleted():  # where the member deleted it, it is not forced on them again
-                    await self._courier.edit(earlier, await prepare(message, self._app.painter))
+                    await self._courier.edit(earlier, payload)
                 return earlier
             except discord.HTTPException as error:
                 if error.code != ARCHIVED_THREAD:  # which a new message opens, and an edit cannot
@@ -82,9 +89,15 @@ class Sender:
             after = max(message.answers or tried, newest.message_id if newest else 0)
             if found := await self._courier.find(channel_id, after, payload):
                 return found
+        await self._insist_on_holding(letter)
         with _unless_deleted():  # the nonce named a message that arrived and has been deleted since
             return await self._courier.send(channel_id, payload, letter.id, silent=message.silent)
         return None
+
+    async def _insist_on_holding(self, letter: Letter) -> None:
+        """The last thing before the request, because the pace and the picture may have taken long."""
+        if not await self._app.db.read(outbox.is_held, letter.id):
+            raise NoLongerHeld
 
     async def _remove_buttons(self, where: Delivered) -> None:
         route = Route("PATCH", "/channels/{channel_id}/messages/{message_id}", **where._asdict())

@@ -19,21 +19,24 @@ Connection = psycopg.Connection[Any]
 Error = psycopg.Error
 
 AWAY = "PostgreSQL cannot be reached"
-# So that a line that died without a word is noticed. The address may say otherwise.
+READ_ONLY = "the database is read-only"
+# The address may say otherwise.
 _DEFAULTS = {
     "application_name": "daykeeper",
     "client_encoding": "UTF8",
+    "target_session_attrs": "primary",  # a replica that lags would show delivered letters as owed
+    # So that a line that died without a word is noticed.
     "connect_timeout": 5,
     "keepalives_idle": 10,
     "keepalives_interval": 2,
     "keepalives_count": 3,
     "tcp_user_timeout": 15_000,
 }
-# An answer must mean saved, whatever the server's default. Stricter settings stay.
+# An answer must mean saved, whatever the server's default is or becomes. The one stricter setting stays.
 _DURABLE = """SELECT set_config('synchronous_commit', 'on', false)
-    WHERE current_setting('synchronous_commit') = 'off'"""
+    WHERE current_setting('synchronous_commit') <> 'remote_apply'"""
 _FAULTS = {
-    "25006": "the database is read-only",
+    "25006": READ_ONLY,
     "42501": "PostgreSQL denies this user a right that it needs",
     "53100": "the database's disk is full",
     "53200": "PostgreSQL is out of memory",

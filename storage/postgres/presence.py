@@ -24,6 +24,8 @@ SILENCE = "idle_session_timeout = '15s'"
 # Shard i of n is the lock (_SHARDS + n, i). Automatic sharding takes them all, as shard 0 of 0.
 _SHARDS = 1_000
 _WHAT_OTHERS_WAIT_FOR = (Signal.JOBS, Signal.OUTBOX, Signal.MODEL, Signal.SEARCH, Signal.DEALS, Signal.PEERS)
+# A notice can be lost with its sender's connection, and the loops that wait for these have no timer.
+_REPEATED, REPEAT_SECONDS = (Signal.MODEL, Signal.DEALS), 30
 _TAKEN = (
     "Another Daykeeper on this database holds one of these shards, or has another DAYKEEPER_SHARD_COUNT; "
     "stop it first, or give each process the same count and its own DAYKEEPER_SHARD_IDS."
@@ -34,7 +36,7 @@ class Presence:
     def __init__(self, db: Database, line: Line, shard_count: int, shard_ids: Sequence[int]) -> None:
         self._db, self._line = db, line
         self._kind, self._shard_ids = _SHARDS + shard_count, shard_ids
-        self._looked_at = 0.0
+        self._looked_at = self._repeated_at = 0.0
 
     async def join(self) -> None:
         self._note(await self._line.call(self._join))
@@ -55,6 +57,9 @@ class Presence:
                 await asyncio.sleep(LOOK_SECONDS)
                 continue
             self._wake(heard)
+            if time.monotonic() - self._repeated_at >= REPEAT_SECONDS:
+                self._repeated_at = time.monotonic()
+                self._wake(_REPEATED)
             if living is not None:
                 self._note(living)
 

@@ -13,7 +13,7 @@ from storage.batch import Batch, Queues, Unit
 from storage.errors import SaveFailed, SaveUncertain, Unreachable
 from storage.peers import Peers
 from storage.postgres import driver
-from storage.postgres.driver import AWAY, Connection, PostgresSession, fault
+from storage.postgres.driver import AWAY, READ_ONLY, Connection, PostgresSession, fault
 from storage.postgres.line import Line
 from storage.session import Session
 
@@ -40,7 +40,7 @@ def commit_next(line: Line, peers: Peers, queues: Queues) -> Batch:
             batch.seconds += time.monotonic() - began
     if batch.failure and not line.is_open:  # the others would each wait for the same answer
         for unit in [queue.popleft() for queue in queues for _ in range(len(queue))]:
-            unit.error = SaveFailed(AWAY)
+            unit.error = SaveFailed(str(batch.failure))
             batch.units.append(unit)
     return batch
 
@@ -50,13 +50,13 @@ def read_snapshot(line: Line, process: int, query: Callable[..., T], args: tuple
         was_open = line.is_open
         try:
             connection = line.connection()
-            connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", prepare=False)
             try:
                 return query(PostgresSession(connection, process), *args)
             finally:
-                _end(line, "ROLLBACK")
+                _end(line, "COMMIT")  # at a ROLLBACK the driver discards its prepared statements
         except driver.Error as error:
-            if not (cause := fault(error)) or error.sqlstate == "25006":  # a query that writes is our fault
+            if (cause := fault(error)) in (None, READ_ONLY):  # a query that writes is our fault
                 raise
             if line.is_open or not was_open:
                 raise Unreachable(cause) from error
@@ -78,12 +78,14 @@ def _commit(line: Line, peers: Peers, unit: Unit, batch: Batch) -> None:
                 time.sleep(tries / 1000)
                 continue
             if cause := fault(error):
+                if cause == READ_ONLY:  # after a failover, the address may lead to another server
+                    line.hang_up()
                 raise SaveFailed(cause) from error
             unit.error = error
             return
         if session.owners <= owners:
+            batch.signals |= session.signals  # first, because a commit that is in doubt may have worked
             _finish(line, peers, session)
-            batch.signals |= session.signals
             batch.wrote |= wrote
             return
         owners |= session.owners

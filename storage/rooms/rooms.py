@@ -19,6 +19,7 @@ def is_room(db: Session, channel_id: int) -> bool:
 
 
 def add(db: Session, server_id: int, channel_id: int) -> None:
+    db.also_changes(server_id)  # their number has a cap
     servers.ensure(db, server_id)
     db.put("rooms", {"channel_id": channel_id}, {"server_id": server_id})
 

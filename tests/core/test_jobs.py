@@ -80,3 +80,11 @@ async def test_housekeeping_expires_inbox_rows(desk):
         await desk.app.db.transact(None, inbox.record, key, None, inbox.Handled(), desk.now + life)
     await desk.wait(DAY)
     assert await desk.rows("SELECT key FROM inbox") == [("long",)]
+
+
+async def test_the_retry_of_a_job_that_was_done_after_all_does_not_hurry_its_successor(desk, ran):
+    done = Job("note", None, desk.now, "daily")
+    await schedule(desk, "daily", DAY)
+    await desk.app.db.transact(None, jobs.retry, done, desk.now + MINUTE)
+    await desk.wait(DAY)
+    assert ran == [("daily", done.due_at + DAY)]

@@ -7,17 +7,24 @@ import threading
 import pytest
 
 from bot.app import open_app
+from bot.delivery.sending import NoLongerHeld, Sender
 from bot.jobs import JobRunner
+from bot.messages.model import Message, to_json
 from bot.services import due_work
 from bot.services.deals import creators
+from bot.services.rooms import settings as room_settings
 from domain.refusal import Refusal
+from domain.rooms.stays import MAX_ROOMS
 from storage import facts, jobs, outbox
-from storage.errors import SaveFailed, SaveUncertain
+from storage.errors import SaveFailed, SaveUncertain, Unreachable
 from storage.jobs import Job
 from storage.peers import Shards, Share
+from storage.postgres import presence
+from storage.session import Signal
 from tests.deals.office import Office, button
 from tests.support.databases import settings_for
 from tests.support.desk import ADA
+from tests.support.live import eventually
 
 pytestmark = pytest.mark.postgres_only
 
@@ -119,6 +126,69 @@ async def test_a_job_that_two_processes_find_runs_once(app, other, monkeypatch):
     assert [await app.db.read(facts.get, f"job {number}") for number in range(40)] == ["ran"] * 40
 
 
+async def while_uncommitted(app, owner, unit, meanwhile):
+    """The unit commits only once the other has come to wait for it, or is done."""
+    inside, release = threading.Event(), threading.Event()
+
+    def held(db):
+        unit(db)
+        inside.set()
+        release.wait(8)
+
+    first = asyncio.create_task(app.db.transact(owner, held))
+    await asyncio.to_thread(inside.wait, 8)
+    second = asyncio.create_task(meanwhile())
+    waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+    while not second.done() and not await app.db.read(lambda db: db.value(waiting)):
+        await asyncio.sleep(0.01)
+    release.set()
+    await first
+    await second
+
+
+async def test_a_deals_job_sees_the_change_that_counted_on_it(app, other, monkeypatch):
+    def copy(call, _):
+        facts.put(call.db, "seen", facts.get(call.db, "change") or "nothing")
+
+    def change(db):
+        facts.put(db, "change", "the change")
+        jobs.schedule(db, Job("copy", None, 1, "deal"))  # it is due sooner already
+
+    monkeypatch.setitem(due_work.HANDLERS, "copy", copy)
+    await app.db.transact(None, jobs.schedule, Job("copy", None, 0, "deal"))
+    await while_uncommitted(app, ADA, change, JobRunner(other).run_due)
+    assert await app.db.read(facts.get, "seen") == "the change"
+
+
+async def test_two_managers_cannot_both_add_the_last_study_room(app, other):
+    def add(db, *channel_ids):
+        for channel_id in channel_ids:
+            room_settings.add_room(app.call(db, ADA), 700, channel_id)
+
+    await app.db.transact(700, add, *range(1, MAX_ROOMS))
+    with pytest.raises(Refusal, match="limit"):
+        await while_uncommitted(app, 700, lambda db: add(db, 98), lambda: other.db.transact(ADA, add, 99))
+
+
+async def test_a_process_that_stood_still_leaves_alone_a_letter_that_was_taken_over(app, other):
+    await app.db.transact(None, outbox.add, None, "answer:1", to_json(Message("hello")), 2**62)
+    (letter,) = await app.db.read(outbox.ready, 0, 10, replies=True)
+    await other.db.transact(None, outbox.take_over, 0)
+    with pytest.raises(NoLongerHeld):
+        await Sender(app, courier=None).send(letter)
+    await app.db.transact(None, outbox.retry, letter.id, 0, 2**62)
+    assert len(await other.db.read(outbox.ready, 0, 10, replies=True)) == 1
+
+
+async def test_work_whose_notice_was_lost_is_looked_for_anyway(app, monkeypatch):
+    monkeypatch.setattr(presence, "REPEAT_SECONDS", 0)
+    async with presence.present(app.db, app.db.folder.url, None, None) as place:
+        app.db.signals[Signal.MODEL].clear()
+        keeping = asyncio.create_task(place.keep())
+        await eventually(app.db.signals[Signal.MODEL].is_set)
+        keeping.cancel()
+
+
 async def test_a_letter_waits_for_the_one_before_it_that_another_process_holds(app, other):
     for process, body in ((app, "first"), (other, "second")):
         await process.db.transact(None, outbox.add, None, "channel:1", body, 2**62)
@@ -163,8 +233,14 @@ async def test_a_connection_that_drops_during_the_commit_is_called_uncertain(app
             CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON facts INITIALLY DEFERRED
                 FOR EACH ROW WHEN (NEW.name = 'fatal') EXECUTE FUNCTION die()"""
         )
+
+    def fatal(db):
+        facts.put(db, "fatal", "")
+        db.signals.add(Signal.OUTBOX)
+
     with pytest.raises(SaveUncertain):
-        await app.db.transact(ADA, facts.put, "fatal", "")
+        await app.db.transact(ADA, fatal)
+    assert app.db.signals[Signal.OUTBOX].is_set()  # its reply may be there
     await app.db.transact(ADA, facts.put, "next", "")
     assert app.db.failure is None
 
@@ -179,22 +255,41 @@ async def test_a_unit_that_swallows_a_failed_statement_is_not_called_saved(app):
         await app.db.transact(ADA, careless)
 
 
-async def test_a_server_set_to_answer_before_it_has_saved_is_overruled(app):
+@pytest.mark.parametrize("lax", ["off", "local"])
+async def test_a_server_set_to_answer_before_it_has_saved_is_overruled(app, lax):
     with app.settings.folder.transaction("write") as db:
-        db.run(f"ALTER DATABASE {db.value('SELECT current_database()')} SET synchronous_commit = off")
+        db.run(f"ALTER DATABASE {db.value('SELECT current_database()')} SET synchronous_commit = {lax}")
     drop_connections(app)
     assert await app.db.transact(ADA, lambda db: db.value("SHOW synchronous_commit")) == "on"
 
 
-async def test_a_read_only_server_fails_writes_and_not_reads(app):
-    with app.settings.folder.transaction("write") as db:
-        db.run(
-            f"ALTER DATABASE {db.value('SELECT current_database()')} SET default_transaction_read_only = on"
-        )
+async def test_a_read_only_server_fails_writes_and_not_reads_and_is_not_clung_to(app):
+    def make_read_only(value):
+        with app.settings.folder.transaction("write") as db:
+            db.run("SET TRANSACTION READ WRITE")
+            name = db.value("SELECT current_database()")
+            db.run(f"ALTER DATABASE {name} SET default_transaction_read_only = {value}")
+
+    await app.db.transact(ADA, facts.put, "before", "")
+    make_read_only("on")
     drop_connections(app)
     with pytest.raises(SaveFailed, match="read-only"):
         await app.db.transact(ADA, facts.put, "a", "")
     assert await app.db.read(facts.get, "a") is None
+    make_read_only("off")  # as after a failover, only a new connection finds it so
+    await app.db.transact(ADA, facts.put, "a", "")
+
+
+async def test_a_read_that_loses_the_server_counts_as_a_failure_to_save(app):
+    with pytest.raises(Unreachable):
+        await app.db.read(lambda db: db.value("SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(5)"))
+    assert app.db.failure
+
+
+async def test_a_frequent_query_stays_prepared(app):
+    for _ in range(8):
+        await app.db.read(facts.get, "a")
+    assert await app.db.read(lambda db: db.value("SELECT COUNT(*) FROM pg_prepared_statements")) == 1
 
 
 async def test_sql_and_python_agree_on_whose_an_id_is(app):
