@@ -40,7 +40,8 @@ class _File(_Strict):
 
 
 def load_mood_rules(path: Path | None = None) -> MoodRules:
-    built_in = yaml.safe_load(resources.files(__package__).joinpath("mood.yaml").read_text("utf-8"))
+    text = resources.files(__package__).joinpath("mood.yaml").read_text("utf-8")
+    built_in = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))  # read at every start
     own = read_yaml(path) if path and path.exists() else {}
     try:
         file = checked(_File, _overlaid(built_in, own))

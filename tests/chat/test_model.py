@@ -353,6 +353,7 @@ async def test_an_answer_in_parts_is_read_and_an_error_names_its_usual_cause(des
 
 
 async def test_a_message_that_is_forgotten_while_the_model_writes_still_gets_a_reply(desk, model):
+    await desk.do(replies.take_model_notice)
     model.script = [HANG]
     await desk.say("my cat Biscuit is asleep")
     await eventually(lambda: model.requests)
