@@ -36,9 +36,8 @@ def _use(name: str, time: int) -> Use:
 
 
 def _interval(row: Row) -> Interval:
-    uses = tuple(
-        starmap(_use, parsed("intervals", _times, row) or ())
-    )  # its score is worth keeping without them
+    # Its score is worth keeping also where these cannot be read.
+    uses = tuple(starmap(_use, parsed("intervals", _times, row) or ()))
     times = row["productive"], row["neutral"], row["distracting"], row["paused"]
     scores = row["rules_score"], row["model_score"], row["import_score"], row["member_score"]
     check_numbers(*times, *filter(None, scores))

@@ -20,7 +20,7 @@ from domain.text import shortened
 MANIFEST = "manifest.json"
 SERVER_FORMAT = "daykeeper-server-export"
 _LONGEST_LINE = 2**20
-NEWER = "was written by a newer Daykeeper; upgrade this one first."
+_NEWER = "was written by a newer Daykeeper; upgrade this one first."
 
 
 class Listed(Lenient):
@@ -62,19 +62,24 @@ def manifests_of(container: Container, format_name: str, model: type[M]) -> dict
             if stamp.format != format_name:
                 continue
             if stamp.version.isdecimal() and int(stamp.version[:9]) > VERSION:
-                raise Refusal(f"This export {NEWER}")
+                raise Refusal(f"This export {_NEWER}")
             found[name[: -len(MANIFEST)]] = checked(model, document, name)
     return found
+
+
+def files_by_kind(manifest: AnyManifest, folder: str, known: dict[str, int]) -> dict[str, tuple[str, Listed]]:
+    """`known` holds the newest version that can be read of each kind."""
+    files = {listed.kind: (folder + name, listed) for name, listed in manifest.files.items()}
+    for name, listed in files.values():
+        if listed.version > known.get(listed.kind, 0):
+            raise Refusal(f"{shortened(name, 80)} {_NEWER}")
+    return files
 
 
 def read_export(
     container: Container, folder: str, manifest: Manifest, wishes: Wishes, tally: Tally
 ) -> Iterator[Step]:
-    files = {listed.kind: (folder + name, listed) for name, listed in manifest.files.items()}
-    versions = {kind.name: kind.version for kind in KINDS}
-    for name, listed in files.values():
-        if listed.version > versions.get(listed.kind, 0):
-            raise Refusal(f"{shortened(name, 80)} {NEWER}")
+    files = files_by_kind(manifest, folder, {kind.name: kind.version for kind in KINDS})
     if files.keys() == {"deals"}:
         raise Refusal("This export holds only deals, which belong to their server and are not imported.")
     if "settings" not in files or files["settings"][1].records != 1:
@@ -98,7 +103,7 @@ def _steps(
         )
         return
     records = (_ended(r, manifest.exported, tally) if isinstance(r, BreakRecord) else r for r in records)
-    for batch in in_batches(records, 200):
+    for batch in in_batches(records):
         tally.taken[kind.name.replace("_", " ")] += len(batch)
         yield Step(kind.name, [record.model_dump(mode="json") for record in batch])
 

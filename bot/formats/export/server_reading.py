@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pydantic import Field
 
 from bot.formats.documents import checked
-from bot.formats.export.reading import NEWER, SERVER_FORMAT, AnyManifest, checked_lines, manifests_of
+from bot.formats.export.reading import SERVER_FORMAT, AnyManifest, checked_lines, files_by_kind, manifests_of
 from bot.formats.export.records import Record
 from bot.formats.export.server_records import (
     RECORDS,
@@ -16,7 +16,6 @@ from bot.formats.export.server_records import (
 )
 from bot.formats.imports.container import Container
 from domain.refusal import Refusal
-from domain.text import shortened
 
 _LONGEST_LINE = 32 * 2**20  # a deal holds its whole trail
 
@@ -30,11 +29,7 @@ def server_manifests(container: Container) -> dict[str, ServerManifest]:
 
 
 def read_server(container: Container, folder: str, manifest: ServerManifest) -> Iterator[Record]:
-    files = {listed.kind: (folder + name, listed) for name, listed in manifest.files.items()}
-    versions = {kind.kind_name: kind.version for kind in RECORDS}
-    for name, listed in files.values():
-        if listed.version > versions.get(listed.kind, 0):
-            raise Refusal(f"{shortened(name, 80)} {NEWER}")
+    files = files_by_kind(manifest, folder, {kind.kind_name: kind.version for kind in RECORDS})
     if ServerRecord.kind_name not in files or files[ServerRecord.kind_name][1].records != 1:
         raise Refusal("The export's manifest lists no server, so it is not whole.")
     campaign_ids = set()

@@ -27,11 +27,7 @@ from storage.session import Session
 
 
 def export_server(folder: DataFolder, server_id: int, target: Path, now: int) -> None:
-    with (
-        folder.transaction("read") as db,
-        files.replacing(target) as file,
-        open_archive(file) as archive,
-    ):
+    with folder.transaction("read") as db, files.replacing(target) as file, open_archive(file) as archive:
         if not servers.exists(db, server_id):
             raise Refusal("Nothing is stored for that server.")
         write_server(archive, "", db, server_id, now)

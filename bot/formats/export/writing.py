@@ -25,11 +25,7 @@ from storage.session import Session
 
 def export_member(folder: DataFolder, member_id: int, target: Path, now: int) -> None:
     rules = load_mood_rules(folder.mood_figures)
-    with (
-        folder.transaction("read") as db,
-        files.replacing(target) as file,
-        open_archive(file) as archive,
-    ):
+    with folder.transaction("read") as db, files.replacing(target) as file, open_archive(file) as archive:
         _write(archive, "", Scope(db, _member(db, member_id)), now, rules)
 
 
@@ -38,11 +34,7 @@ def export_everyone(folder: DataFolder, target: Path, now: int) -> tuple[int, in
     from bot.formats.export.server_writing import write_server  # the running bot never needs it
 
     rules = load_mood_rules(folder.mood_figures)
-    with (
-        folder.transaction("read") as db,
-        files.replacing(target) as file,
-        open_archive(file) as archive,
-    ):
+    with folder.transaction("read") as db, files.replacing(target) as file, open_archive(file) as archive:
         everyone = members.all_ids(db)
         for member_id in everyone:
             _write(archive, f"members/{member_id}/", Scope(db, _member(db, member_id)), now, rules)

@@ -11,7 +11,7 @@ from bot.formats.documents import checked
 from bot.formats.export.mood_records import LogRecord, MoodRecord, SnapshotRecord
 from bot.formats.export.records import Record
 from bot.formats.imports.container import Container
-from bot.formats.imports.steps import Step, Tally, in_batches
+from bot.formats.imports.steps import UNKNOWN_FILES, Step, Tally, in_batches
 from bot.formats.phrases import built_in_phrases
 from domain.chat.meaning import Gravity
 from domain.chat.turns import TEXT_KEPT
@@ -40,7 +40,7 @@ def read_database(source: Container, name: str, now: int, tally: Tally) -> Itera
                     tally.formats.append("Demi")
                     yield from _steps(rows, now, tally)
                 else:
-                    tally.left_out["files in no format that I know"] += 1
+                    tally.left_out[UNKNOWN_FILES] += 1
         except StorageError:
             raise Refusal(f"{name} is an SQLite file that is cut short or damaged.") from None
 
@@ -50,11 +50,11 @@ def _steps(rows: foreign.Rows, now: int, tally: Tally) -> Iterator[Step]:
     for state in _readable(rows(_MARK), MoodRecord, _state, tally):
         newest = state if newest is None or state.as_of >= newest.as_of else newest
     fallback = None
-    for batch in in_batches(_readable(rows("state_snapshots"), SnapshotRecord, _snapshot, tally), 200):
+    for batch in in_batches(_readable(rows("state_snapshots"), SnapshotRecord, _snapshot, tally)):
         fallback = max([*batch, *filter(None, [fallback])], key=lambda snapshot: snapshot.at)
         tally.taken["mood snapshots"] += len(batch)
         yield Step("mood_snapshots", [record.model_dump(mode="json") for record in batch])
-    for entries in in_batches(_readable(rows("interaction_log"), LogRecord, _entry, tally), 200):
+    for entries in in_batches(_readable(rows("interaction_log"), LogRecord, _entry, tally)):
         tally.taken["entries of the mood's log"] += len(entries)
         yield Step("mood_log", [_discreet(entry, now, tally).model_dump(mode="json") for entry in entries])
     if last := newest or (fallback and fallback.state):

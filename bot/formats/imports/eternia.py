@@ -158,14 +158,13 @@ def _read_state(state: _State, where: str, at: str, expires: str, tally: Tally) 
         records = (
             checked(model, row, f"{where}.{part}[{n}]").model_dump(mode="json") for n, row in enumerate(rows)
         )
-        for batch in in_batches(records, 200):
+        for batch in in_batches(records):
             tally.taken[model.kind_name.replace("_", " ")] += len(batch)
             yield Step(model.kind_name, batch)
 
     fitting = [memory for memory in state.memories if 0 < len(memory.description) <= LONGEST_TEXT]
-    tally.left_out[f"memories that are empty or over {LONGEST_TEXT:,} characters"] += len(
-        state.memories
-    ) - len(fitting)
+    unfit = len(state.memories) - len(fitting)
+    tally.left_out[f"memories that are empty or over {LONGEST_TEXT:,} characters"] += unfit
     tally.left_out["checkpoints, which are paths to files that I never open"] += len(state.checkpoints)
     modifiers = (_modifier(zone, each, expires) for zone, lying in state.modifiers.items() for each in lying)
     yield from steps(MemoryRecord, "memories", (_memory(memory, at, where) for memory in fitting))

@@ -11,7 +11,7 @@ from bot.formats.activitywatch import Header, bucket_named
 from bot.formats.documents import checked
 from bot.formats.imports import eternia, legion, waifucop
 from bot.formats.imports.json_stream import JsonStream
-from bot.formats.imports.steps import Tally, in_batches
+from bot.formats.imports.steps import UNKNOWN_FILES, Tally, in_batches
 from bot.formats.spans import Reader, read_span
 from domain.focus.spans import Span
 from domain.refusal import OutOfRange, Refusal
@@ -41,7 +41,7 @@ class JsonFiles:
         elif stream.peek() == "{":
             yield from self._object(stream, name)
         if len(self._tally.formats) == before:
-            self._tally.left_out["files in no format that I know"] += 1
+            self._tally.left_out[UNKNOWN_FILES] += 1
         else:
             stream.expect_end()
 

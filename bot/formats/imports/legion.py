@@ -102,12 +102,10 @@ def _points(entries: Iterable[tuple[int, Behaviour]], zone: str, tally: Tally) -
         points[start] = Point(
             *(start, moment.toordinal(), moment.hour, None, entry.intent),
             _OUR_WORKLOADS.get(entry.workload.lower(), OTHER),
-            *(
-                power_of(entry.on_battery, percent),
-                percent,
-                _celsius(entry.cpu_temp),
-                _celsius(entry.gpu_temp),
-            ),
+            power_of(entry.on_battery, percent),
+            percent,
+            _celsius(entry.cpu_temp),
+            _celsius(entry.gpu_temp),
             entry.actions + (earlier.actions if earlier else 0),
         )
     return points.values()
@@ -175,7 +173,7 @@ def _steps(
     """The newest come last."""
     tally.taken[what] += min(len(records), cap)
     tally.left_out[f"{what} beyond the newest {cap:,}"] += max(0, len(records) - cap)
-    return (Step(kind.kind_name, batch) for batch in in_batches(records[-cap:], 200))
+    return (Step(kind.kind_name, batch) for batch in in_batches(records[-cap:]))
 
 
 def _is_possible(seconds: float, reader: Reader) -> bool:

@@ -1,7 +1,6 @@
 """Checks all of a server's export and writes its steps to the data folder, as `staging` does a member's."""
 
 import hashlib
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from bot.formats.export.server_reading import ServerManifest, read_server, serve
 from bot.formats.export.server_records import CampaignRecord, DealRecord, ProspectRecord, ServerRecord
 from bot.formats.imports import container
 from bot.formats.imports.container import Container
-from bot.formats.imports.steps import ENDING, Ending, Step, Tally
+from bot.formats.imports.steps import Step, Tally, last_line
 from domain.refusal import Refusal
 from storage import files, tombstones
 from storage.deals import erasure, setups
@@ -31,9 +30,8 @@ def stage(folder: DataFolder, path: Path, server_id: int, most_bytes: int, targe
         for record in _records(folder, source, server_id):
             if counted := _COUNTED.get(type(record)):
                 tally.taken[counted] += 1
-            step = Step(record.kind_name, record.model_dump(mode="json"))
-            staged.write(json.dumps(step, ensure_ascii=False).encode() + b"\n")
-        staged.write(json.dumps(Step("finish", ENDING.dump_python(Ending(tally, {})))).encode())
+            staged.write(Step(record.kind_name, record.model_dump(mode="json")).line())
+        staged.write(last_line(tally, {}))
 
 
 def _records(folder: DataFolder, source: Container, server_id: int) -> Iterator[Record]:

@@ -16,7 +16,7 @@ from bot.formats.imports import container, demi, waifucop
 from bot.formats.imports.container import Container
 from bot.formats.imports.json_files import KNOWN, SMALL_FORMATS, JsonFiles
 from bot.formats.imports.json_stream import JsonStream
-from bot.formats.imports.steps import ENDING, Ending, Step, Tally, span_steps
+from bot.formats.imports.steps import ENDING, UNKNOWN_FILES, Ending, Step, Tally, last_line, span_steps
 from bot.formats.spans import Reader
 from domain.focus.spans import Span
 from domain.refusal import NotStarted, Refusal, TooLarge
@@ -53,16 +53,15 @@ def stage(request: Request, target: Path) -> None:
     ):
         activity = 0
         for step in _steps(source, request, tally):
-            line = json.dumps(step, ensure_ascii=False).encode() + b"\n"
+            line = step.line()
             staged.write(line)
             activity += len(line) * (step.kind == "spans")
             if request.member.room is not None and activity > request.member.room:
                 raise TooLarge(
-                    f"Its activity is more than the {max(request.member.room, 0) / 10**6:,.0f} "
-                    "MB left under the "
-                    "member's cap. The operator can raise that with `/admin cap`."
+                    f"Its activity is more than the {max(request.member.room, 0) / 10**6:,.0f} MB left "
+                    "under the member's cap. The operator can raise that with `/admin cap`."
                 )
-        staged.write(json.dumps(Step("finish", ENDING.dump_python(Ending(tally, request.reply_to)))).encode())
+        staged.write(last_line(tally, request.reply_to))
 
 
 def ending_of(staged: Path) -> Ending:
@@ -137,4 +136,4 @@ def _spans(source: Container, names: list[str], json_files: JsonFiles, tally: Ta
             with source.open_text(name) as text:
                 yield from json_files.read(JsonStream(text, name), name)
         else:
-            tally.left_out["files in no format that I know"] += 1
+            tally.left_out[UNKNOWN_FILES] += 1

@@ -1,6 +1,7 @@
 """Whatever the format, an import is a series of small steps, each applied in one unit."""
 
 import itertools
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -15,10 +16,16 @@ from storage.sorter import in_order
 
 T = TypeVar("T")
 
+RECORDS_A_STEP = 200
+UNKNOWN_FILES = "files in no format that I know"
+
 
 class Step(NamedTuple):
     kind: str
     payload: Any
+
+    def line(self) -> bytes:
+        return json.dumps(self, ensure_ascii=False).encode() + b"\n"
 
 
 @dataclass
@@ -41,7 +48,12 @@ class Ending:
 ENDING = TypeAdapter(Ending)
 
 
-def in_batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+def last_line(tally: Tally, reply_to: dict[str, Any]) -> bytes:
+    """Without a line break, so that it is found after the file's last one."""
+    return json.dumps(Step("finish", ENDING.dump_python(Ending(tally, reply_to)))).encode()
+
+
+def in_batches(items: Iterable[T], size: int = RECORDS_A_STEP) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(itertools.islice(remaining, size)):
         yield batch

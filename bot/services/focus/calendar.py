@@ -64,12 +64,8 @@ def _gap_breaks_streak(call: Call, earlier: days.Tally, later: days.Tally) -> bo
 def _breaks_streak(call: Call, day: Day) -> bool:
     if day.goal_met or _was_spent_travelling(call, day):
         return False
-    pauses = mask_of(
-        breaks.overlapping(call.db, call.user_id, day.start, day.end),
-        BreakKind.PAUSE,
-        BreakKind.UNCOLLECTED,
-        BreakKind.EXCUSED,
-    )
+    taken = breaks.overlapping(call.db, call.user_id, day.start, day.end)
+    pauses = mask_of(taken, BreakKind.PAUSE, BreakKind.UNCOLLECTED, BreakKind.EXCUSED)
     return breaks_streak(day, covered(day.start, day.end, pauses))
 
 
