@@ -2,11 +2,10 @@
 
 import asyncio
 import contextlib
-import signal
 import sys
 from collections.abc import Iterator
 
-from bot.cli.exits import Failure
+from bot.cli.exits import Failure, until_interrupted
 from bot.clock import Clock
 from bot.config import is_loopback
 from bot.forwarder import display
@@ -30,8 +29,7 @@ def forward(choices: Choices, store: Store, *, once: bool) -> None:
         if once:
             asyncio.run(_send_once(state, store))
             return
-        signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-        with contextlib.suppress(KeyboardInterrupt):
+        with until_interrupted():
             asyncio.run(_send_forever(state, store))
 
 

@@ -1,13 +1,11 @@
 """The commands that keep running."""
 
 import asyncio
-import contextlib
 import logging
 import os
-import signal
 import sys
 
-from bot.cli.exits import Failure
+from bot.cli.exits import Failure, until_interrupted
 from bot.config import load_settings
 from domain.refusal import Refusal
 from storage.errors import StorageError
@@ -47,9 +45,7 @@ def run_bot() -> None:
 def run_playground(port: int, browser: bool) -> None:
     from playground.app import serve
 
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a script's background job inherits it ignored
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    with contextlib.suppress(KeyboardInterrupt):
+    with until_interrupted():
         # A folder of its own, so that nothing made up ever mixes with real data.
         asyncio.run(serve(load_settings().data_dir / "playground", port, browser and sys.stdout.isatty()))
 

@@ -22,7 +22,6 @@ from bot.services.mood import importing as mood
 from bot.services.nudges import importing as nudges
 from bot.services.reminders import importing as reminders
 from bot.services.rooms import importing as rooms
-from bot.services.senders import importing as senders
 from bot.services.world import importing as world
 from domain.chat.turns import TEXT_KEPT
 from domain.members import Member
@@ -125,7 +124,6 @@ _STEPS: dict[str, Callable[[Call, Any], None]] = {
     **habits.STEPS,
     **nudges.STEPS,
     **rooms.STEPS,
-    **senders.STEPS,
     "other_rows": _add_plain_rows,
     "finish": _finish,
 }
