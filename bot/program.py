@@ -50,7 +50,7 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
         await client.load_cogs()
         runner = JobRunner(app)
         client.web.add_routes(operations.routes(app, lambda: client.connected, runner, client.relay))
-        tasks: list[asyncio.Task[None]] = []
+        tasks: list[asyncio.Task[object]] = []
 
         def start(name: str, loop: Loop) -> None:
             tasks.append(asyncio.create_task(keep_running(name, loop)))
@@ -75,7 +75,8 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
         start("The importer", client.importer.run)
         start("The backups", client.caretaker.back_up_hourly)
         start("The watch on the database", client.caretaker.watch)
-        vital = [asyncio.create_task(talk_to_discord()), asyncio.create_task(_wait(stop)), *keep_place]
+        talking = asyncio.create_task(talk_to_discord())
+        vital: list[asyncio.Task[object]] = [talking, asyncio.create_task(stop.wait()), *keep_place]
         tasks += vital
         try:
             for ended in (await asyncio.wait(vital, return_when=asyncio.FIRST_COMPLETED))[0]:
@@ -84,7 +85,7 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
             await _drain(client)
             for task in tasks:
                 task.cancel()
-            await hang_up(vital[0])
+            await hang_up(talking)
             await asyncio.gather(*tasks, return_exceptions=True)
             await client.relay.abandon()
             await _take_owed_snapshots(app, "shutdown")
@@ -137,10 +138,6 @@ async def _drain(client: Daykeeper) -> None:
         await asyncio.wait(client.in_flight, timeout=DRAIN_SECONDS)
     if client.connected:
         await client.relay.until_idle(DRAIN_SECONDS)
-
-
-async def _wait(event: asyncio.Event) -> None:
-    await event.wait()
 
 
 def _stop_event(settings: Settings) -> asyncio.Event:

@@ -11,8 +11,8 @@ from aiohttp import web
 from bot.app import App, open_app
 from bot.config import Settings
 from bot.tasks import wait_for
+from bot.web.port import taking_port
 from bot.web.scrape import exposition
-from bot.web.server import listen
 from storage import backups
 from storage.errors import Unavailable
 from storage.lock import AlreadyRunning
@@ -75,7 +75,8 @@ class _Notice:
     async def show(self, cause: str) -> None:
         known, self.cause = self.cause, cause
         if not known:
-            await listen(self._runner, self._settings)
+            async with taking_port(self._runner, self._settings):
+                await web.TCPSite(self._runner, self._settings.host, self._settings.port).start()
         if cause != known:
             what = "the database" if self._settings.database_url else self._settings.data_dir
             log.error("Cannot use %s: %s. I'll start once that is mended.", what, cause)

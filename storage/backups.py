@@ -64,6 +64,12 @@ def take(folder: DataFolder, reason: str, now: int, progress: Progress = quietly
         return Taken(Backup(path, number, at, reason, path.stat().st_size), not_copied)
 
 
+def discard(folder: DataFolder, backup: Backup) -> None:
+    """Each try of an upgrade takes its own backup, and they would fill the disk."""
+    for place in folder.backup_folders:
+        (place / backup.path.name).unlink(missing_ok=True)
+
+
 def complete_journal(folder: DataFolder) -> None:
     """On PostgreSQL it lacks what other processes have erased."""
     tombstones.write_journal(folder, tombstones.everywhere(folder) if folder.url else ())

@@ -21,10 +21,8 @@ def save(db: Session, name: str, member_id: int | None, position: Position) -> N
 
 
 def running(db: Session, member_id: int) -> list[str]:
-    return [
-        row[0]
-        for row in db.rows("SELECT name FROM imports WHERE member_id = ? AND finished_at IS NULL", member_id)
-    ]
+    rows = db.rows("SELECT name FROM imports WHERE member_id = ? AND finished_at IS NULL", member_id)
+    return [name for (name,) in rows]
 
 
 def unfinished(db: Session) -> list[tuple[str, int, Position]]:

@@ -75,7 +75,5 @@ def cancel(db: Session, job: Job) -> None:
 
 def members_with(db: Session, kind: str) -> list[int]:
     # A key starts with its kind, so this reads only those rows.
-    return [
-        row[0]
-        for row in db.rows("SELECT member_id FROM jobs WHERE key > ? AND key < ?", f"{kind}:", f"{kind};")
-    ]
+    rows = db.rows("SELECT member_id FROM jobs WHERE key > ? AND key < ?", f"{kind}:", f"{kind};")
+    return [member_id for (member_id,) in rows]

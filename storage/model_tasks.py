@@ -21,10 +21,11 @@ class Task(NamedTuple):
 
 
 def add(db: Session, task: Task) -> None:
+    key = {"member_id": task.member_id, "kind": task.kind, "subject": task.subject}
     db.put(
         "model_tasks",
-        dict(zip(Task._fields[:3], task, strict=False)),
-        {n: getattr(task, n) for n in Task._fields[3:]},
+        key,
+        {"details": task.details, "created_at": task.created_at, "attempts": task.attempts},
     )
     db.signals.add(Signal.MODEL)
 

@@ -157,13 +157,8 @@ def delivered(db: Session, member_id: int | None, destination: str, slot: str = 
 
 
 def slot_in_use(db: Session, member_id: int, destination: str, slot: str) -> bool:
-    queued = db.value(
-        "SELECT 1 FROM outbox WHERE member_id = ? AND destination = ? AND slot = ?",
-        member_id,
-        destination,
-        slot,
-    )
-    return bool(queued or delivered(db, member_id, destination, slot))
+    queued = "SELECT 1 FROM outbox WHERE member_id = ? AND destination = ? AND slot = ?"
+    return bool(db.value(queued, member_id, destination, slot) or delivered(db, member_id, destination, slot))
 
 
 def forget_delivered(db: Session, before: int) -> None:

@@ -83,10 +83,8 @@ def _bring_up_to_date(folder: DataFolder, before: Backup | None) -> None:
             index.sweep(db)
             committing = True
     except Unavailable as error:
-        # Each try takes its own backup, and they would fill the disk. It stays if the commit may be in.
-        if before and not (committing and str(error) == DISK_ERROR):
-            for place in folder.backup_folders:
-                (place / before.path.name).unlink(missing_ok=True)
+        if before and not (committing and str(error) == DISK_ERROR):  # it stays if the commit may be in
+            backups.discard(folder, before)
         raise
 
 
@@ -131,8 +129,7 @@ def _recover(folder: DataFolder, problem: str, now: int, announce: Announce) -> 
     unreadable = database.path.exists() and not folder.key and not header(database.path).startswith(MAGIC)
     raise Damaged(
         f"Cannot use {database.path}: {problem}, and {folder.backups} holds no sound backup. "
-        "Nothing was changed. "
-        "Restore a backup from elsewhere with `daykeeper restore FILE`. To start empty instead, "
-        "move daykeeper.db, "
-        "daykeeper.db-wal and the backups away." + (f" Or perhaps {NEEDS_KEY}." if unreadable else "")
+        "Nothing was changed. Restore a backup from elsewhere with `daykeeper restore FILE`. "
+        "To start empty instead, move daykeeper.db, daykeeper.db-wal and the backups away."
+        + (f" Or perhaps {NEEDS_KEY}." if unreadable else "")
     )

@@ -107,10 +107,8 @@ def bytes_by_member(db: Session) -> Counter[int]:
     totals: Counter[int] = Counter()
     for table in (*PERSONAL, *plain(db)):
         owner = owner_column(table)
-        for member_id, size in db.stream(
-            f"SELECT {owner}, SUM({_bytes(db, table)}) FROM {table} WHERE {owner} IS NOT "
-            f"NULL GROUP BY {owner}"
-        ):
+        sql = f"SELECT {owner}, SUM({_bytes(db, table)}) FROM {table} WHERE {owner} IS NOT NULL GROUP BY 1"
+        for member_id, size in db.stream(sql):
             totals[member_id] += size
     return totals
 

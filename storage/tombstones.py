@@ -16,6 +16,7 @@ import filelock
 from domain.focus.breaks import UNTIL_RESUMED
 from domain.members import Member
 from storage import catalog, choices, facts, files
+from storage.choices import THEY
 from storage.deals import erasure
 from storage.folder import DataFolder
 from storage.memory import forgetting
@@ -23,20 +24,14 @@ from storage.session import Session, Signal
 
 JOURNAL = "erasures.jsonl"
 MEMBER, SOURCE, LEFT_BOARD = "member", "source", "left board"
-TITLES, COLLECTION_OFF, COLLECTION_ON, BLOCK, UNBLOCK = (
-    "titles",
-    "collection off",
-    "collection on",
-    "block",
-    "unblock",
-)
+TITLES, COLLECTION_OFF, COLLECTION_ON = "titles", "collection off", "collection on"
+BLOCK, UNBLOCK = "block", "unblock"
 
 _SEEN_UNTIL = "tombstones_seen_until"
 _NAMED = re.compile(r":id|:part|:at")
 _ID = "CAST(:id AS BIGINT)"
-_THEY = choices.THEY
 _ALWAYS = {
-    MEMBER: [f"DELETE FROM members WHERE id = {_THEY}"],
+    MEMBER: [f"DELETE FROM members WHERE id = {THEY}"],
     SOURCE: ["DELETE FROM sources WHERE id = :id AND created_at <= :at"],
     forgetting.MEMORY: forgetting.STATEMENTS,
     **erasure.STATEMENTS,
@@ -46,25 +41,23 @@ _ONCE = {
     # The journal cannot hold a private rule's text, so every title goes, and none is stored until they say.
     TITLES: [
         *(
-            f"DELETE FROM {table} WHERE member_id = {_THEY}"
+            f"DELETE FROM {table} WHERE member_id = {THEY}"
             for table in ("spans", "span_packs", "upload_slices")
         ),
-        f"UPDATE days SET titles_gone = 1 WHERE member_id = {_THEY}",
-        f"UPDATE allowances SET used = 0 WHERE member_id = {_THEY}",
-        f"UPDATE members SET stores_titles = 0 WHERE id = {_THEY}",
+        f"UPDATE days SET titles_gone = 1 WHERE member_id = {THEY}",
+        f"UPDATE allowances SET used = 0 WHERE member_id = {THEY}",
+        f"UPDATE members SET stores_titles = 0 WHERE id = {THEY}",
     ],
     COLLECTION_OFF: [
         f"""INSERT INTO breaks (member_id, kind, start_at, end_at)
-        SELECT id, 'uncollected', :at, {UNTIL_RESUMED} FROM members WHERE id = {_THEY}
+        SELECT id, 'uncollected', :at, {UNTIL_RESUMED} FROM members WHERE id = {THEY}
         ON CONFLICT DO NOTHING"""
     ],
     COLLECTION_ON: [
-        f"UPDATE breaks SET end_at = :at WHERE member_id = {_THEY} AND kind = 'uncollected' AND end_at > :at"
+        f"UPDATE breaks SET end_at = :at WHERE member_id = {THEY} AND kind = 'uncollected' AND end_at > :at"
     ],
     BLOCK: [f"INSERT INTO blocked (user_id, at) VALUES ({_ID}, :at) ON CONFLICT DO NOTHING"],
-    LEFT_BOARD: [
-        f"DELETE FROM board_entries WHERE member_id = {_THEY} AND server_id = CAST(:part AS BIGINT)"
-    ],
+    LEFT_BOARD: [f"DELETE FROM board_entries WHERE member_id = {THEY} AND server_id = CAST(:part AS BIGINT)"],
     UNBLOCK: [f"DELETE FROM blocked WHERE user_id = {_ID}"],
     erasure.CAMPAIGN: ["DELETE FROM campaigns WHERE id = :id"],  # an import may bring it back
     **choices.STATEMENTS,

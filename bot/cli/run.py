@@ -27,7 +27,7 @@ def run_bot() -> None:
     from bot import program
     from bot.gateway import DiscordRefused
     from bot.logs import log_what_python_would_print, start_logging
-    from bot.web.server import CannotListen
+    from bot.web.port import CannotListen
 
     start_logging(settings.log_level, settings.log_format)
     log_what_python_would_print()

@@ -38,8 +38,7 @@ from storage.focus import stale
 from storage.folder import DataFolder
 from storage.lock import is_running
 from storage.session import Session
-
-Progress = Callable[[str, float], None]
+from storage.snapshot import Progress
 
 LARGEST_UNPACKED = 32 * 2**30
 PATIENCE_SECONDS = 600
@@ -75,9 +74,9 @@ def export(user_id: int | None, to: Path, server_id: int | None = None) -> None:
             what = "1 server"
         else:
             members, servers = export_everyone(folder, target, now)
-            what = words.counted(members, "member") + f" and {words.counted(servers, 'server')}" * bool(
-                servers
-            )
+            what = words.counted(members, "member")
+            if servers:
+                what += f" and {words.counted(servers, 'server')}"
     print(f"Wrote {what} to {target} ({words.size(target.stat().st_size)}).")
 
 
@@ -149,10 +148,8 @@ def _hand_over(settings: Settings, stagers: list[_Stager]) -> list[Handed]:
     with contextlib.ExitStack() as cleanup:
         for owner_id, tag, stage, report in stagers:
             # The same file may be here from a run that was killed. It then goes on where it was.
-            path = written = [
-                *transit.staged(folder, owner_id, tag),
-                transit.staged_path(folder, owner_id, tag),
-            ][0]
+            earlier = transit.staged(folder, owner_id, tag)
+            path = written = earlier[0] if earlier else transit.staged_path(folder, owner_id, tag)
             if not path.exists():
                 checked[path] = written = files.partial_of(path)
                 cleanup.callback(written.unlink, missing_ok=True)

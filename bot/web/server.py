@@ -2,10 +2,9 @@
 
 import asyncio
 import contextlib
-import errno
 import functools
 import hashlib
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,7 +13,6 @@ from aiohttp.typedefs import Handler
 
 from bot import metrics
 from bot.app import App
-from bot.config import Settings
 from bot.formats.senders.signatures import Check
 from bot.services import deliveries
 from bot.services.call import Call
@@ -22,6 +20,7 @@ from bot.web.admission import PLACE, Admission, Place
 from bot.web.body import read_body
 from bot.web.connections import READ_AT_ONCE, Connections
 from bot.web.errors import explain
+from bot.web.port import taking_port
 from bot.web.rate_limit import RateLimit
 from bot.web.tokens import Tokens
 from domain.refusal import Conflict, NotAllowed, Refusal, UnknownToken
@@ -34,10 +33,6 @@ from storage.sources import Holder
 MOST_UNSIGNED = 1_000
 _SOURCE = web.RequestKey("source", Source)
 _DELIVERY = web.RequestKey("delivery", deliveries.Delivery)
-
-
-class CannotListen(Exception):
-    """The text says what to change."""
 
 
 class Owner(NamedTuple):
@@ -83,7 +78,7 @@ class WebServer:
 
     async def start(self) -> None:
         settings, loop = self._app.settings, asyncio.get_running_loop()
-        async with _listening(self._runner, settings):
+        async with taking_port(self._runner, settings):
             assert self._runner.server
             protocol = self._connections.counting(self._runner.server)
             self._listener = await loop.create_server(protocol, settings.host, settings.port, backlog=128)
@@ -193,26 +188,3 @@ class WebServer:
 
 
 _answers = functools.cache(metrics.REQUESTS.labels)
-
-
-async def listen(runner: web.AppRunner | web.ServerRunner, settings: Settings) -> None:
-    async with _listening(runner, settings):
-        await web.TCPSite(runner, settings.host, settings.port).start()
-
-
-@contextlib.asynccontextmanager
-async def _listening(runner: web.AppRunner | web.ServerRunner, settings: Settings) -> AsyncIterator[None]:
-    await runner.setup()
-    try:
-        yield
-    except OSError as error:
-        await runner.cleanup()
-        raise CannotListen(cannot_listen(error, settings.host, settings.port)) from None
-
-
-def cannot_listen(error: OSError, host: str, port: int) -> str:
-    if error.errno == errno.EADDRINUSE:
-        return f"Port {port} is in use; stop the program that holds it, or set another DAYKEEPER_PORT."
-    if error.errno == errno.EACCES:
-        return f"Port {port} needs more rights than this user has; set a DAYKEEPER_PORT above 1024."
-    return f"{host} is not an address of this machine; set DAYKEEPER_HOST to one that is, such as 127.0.0.1."

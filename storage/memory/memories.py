@@ -71,11 +71,9 @@ def get(db: Session, member_id: int, memory_id: int) -> Memory | None:
 
 def by_ids(db: Session, member_id: int, ids: Sequence[int]) -> list[Memory]:
     """In the order of the ids."""
-    found = (
-        {m.id: m for m in _select(db, member_id, f"AND id IN ({', '.join('?' * len(ids))})", *ids)}
-        if ids
-        else {}
-    )
+    if not ids:
+        return []
+    found = {m.id: m for m in _select(db, member_id, f"AND id IN ({', '.join('?' * len(ids))})", *ids)}
     return [found[memory_id] for memory_id in ids if memory_id in found]
 
 
@@ -100,11 +98,8 @@ def about(db: Session, member_id: int, topic: str, limit: int) -> list[Memory]:
     """The newest first."""
     if not topic:
         return []
-    return list(
-        _select(
-            db, member_id, "AND topic <> '' AND topic = ? ORDER BY at DESC, id DESC LIMIT ?", topic, limit
-        )
-    )
+    newest = "AND topic <> '' AND topic = ? ORDER BY at DESC, id DESC LIMIT ?"
+    return list(_select(db, member_id, newest, topic, limit))
 
 
 def supersede_older(db: Session, member_id: int, topic: str) -> None:

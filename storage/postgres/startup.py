@@ -78,8 +78,7 @@ def _upgrade_after_backup(db: Session, folder: DataFolder, now: int) -> Backup |
     before = backups.take(folder, "before-upgrade", now).backup
     try:
         migrate.apply_pending(db)
-    except (StorageError, driver.Error):  # each try takes its own backup, and they would fill the disk
-        for place in folder.backup_folders:
-            (place / before.path.name).unlink(missing_ok=True)
+    except (StorageError, driver.Error):
+        backups.discard(folder, before)
         raise
     return before
