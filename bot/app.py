@@ -61,7 +61,10 @@ async def open_app(settings: Settings) -> AsyncIterator[App]:
     make_data_folder(settings)
     installation, clock = installation_of(settings), clock_of(settings)
     # A command that only looks whether the bot runs holds the lock for a moment.
-    with instance_lock(settings.data_dir, wait_seconds=1), contextlib.ExitStack() as once_closed:
+    lock = instance_lock(
+        settings.data_dir, wait_seconds=1, advice="stop it first, or set another DAYKEEPER_DATA_DIR"
+    )
+    with lock, contextlib.ExitStack() as once_closed:
         _log(await _prepare(settings.folder, clock.now()))
         transit.discard_leftovers(settings.folder)
         if not settings.folder.url:

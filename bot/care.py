@@ -22,7 +22,7 @@ from bot.messages import owner as messages
 from bot.messages.model import Message
 from bot.services import owner
 from bot.tasks import wait_for
-from domain.time import HOUR
+from domain.time import HOUR, MINUTE
 from storage import backups, facts, outbox
 from storage.backups import Taken
 from storage.errors import Damaged, SaveFailed, StorageError
@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 PROBE_SECONDS = 2
+MENDED_AFTER = MINUTE  # without a failure
 REST_SECONDS = 0.004  # between a backup's steps, which leaves the disk to the writer
 
 
@@ -46,6 +47,8 @@ class Caretaker:
         self._stopping = False
         self._backed_up_changes: int | None = None  # what the last process left is not known
         self._told_at: dict[str, int] = {}
+        self._warned = False  # that saving fails, and not yet that it works again
+        self._failed_at = 0
         self.logged_in = asyncio.Event()
         self.progress = ("Waiting", 0.0)
 
@@ -95,7 +98,7 @@ class Caretaker:
     async def watch(self) -> None:
         db = self._app.db
         while True:
-            await (wait_for(db.troubled, PROBE_SECONDS) if db.failure else db.troubled.wait())
+            await (wait_for(db.troubled, PROBE_SECONDS) if db.failure or self._warned else db.troubled.wait())
             nobody_tried = not db.troubled.is_set()
             db.troubled.clear()
             if db.damaged:
@@ -106,7 +109,13 @@ class Caretaker:
                 )
             elif db.failure:
                 # A nearly full disk takes a small write and refuses the next, so not every time.
-                await self._tell("saving", messages.saving_fails(str(db.failure)), every=HOUR)
+                self._warned |= await self._tell("saving", messages.saving_fails(str(db.failure)), every=HOUR)
+            if db.failure or not nobody_tried:
+                self._failed_at = self._app.clock.now()
+            elif self._warned and abs(self._app.clock.now() - self._failed_at) >= MENDED_AFTER:
+                with contextlib.suppress(SaveFailed):
+                    await db.transact(None, owner.tell, messages.SAVING_WORKS_AGAIN)
+                    self._warned = False
             if db.failure and nobody_tried:  # readiness would otherwise never come back
                 with contextlib.suppress(SaveFailed):
                     await db.transact(None, facts.put, "probed_at", str(self._app.clock.now()))
@@ -149,11 +158,11 @@ class Caretaker:
         self.progress = (stage, done)
         time.sleep(REST_SECONDS if done else 0)
 
-    async def _tell(self, topic: str, message: Message, every: int) -> None:
-        """Directly, because the outbox may be what cannot be written."""
+    async def _tell(self, topic: str, message: Message, every: int) -> bool:
+        """Directly, because the outbox may be what cannot be written. False where it is too soon."""
         now = self._app.clock.now()
         if topic in self._told_at and abs(now - self._told_at[topic]) < every:
-            return
+            return False
         self._told_at[topic] = now
         log.error("%s", message.text)
         try:
@@ -162,6 +171,7 @@ class Caretaker:
             await self._courier.send(channel_id, words_only(message), outbox.new_id())
         except (discord.HTTPException, *NETWORK_ERRORS) as error:
             log.warning("The owner could not be told by DM: %s", describe(error))
+        return True
 
 
 def _yield_the_processor() -> None:

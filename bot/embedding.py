@@ -34,7 +34,7 @@ class Embedder:
         self._model = setting or DEFAULT_MODEL
         self.ready = False
         self._has_had_its_way = False
-        self._wake = asyncio.Event()
+        self._wake = db.signals[Signal.SEARCH]
         self._caught_up = asyncio.Event()
         self._busy_since = float("-inf")
 
@@ -50,7 +50,7 @@ class Embedder:
 
     async def keep_indexing(self) -> None:
         """Indexes what a large post left over, or everything where the index is missing or outdated."""
-        changed = self._db.signals[Signal.SEARCH]
+        changed = self._db.signals[Signal.INDEX]
         while True:
             changed.clear()
             while members := await self._db.read(index.behind, self._db.peers.share):

@@ -153,7 +153,7 @@ class Database:
         if sweep.error and not batch.failure:  # the index is damaged, and can be built again
             sweep = Unit(None, index.start_over, (), waiter=None)
             batch = await commit((deque([sweep]),))
-            self.signals[Signal.SEARCH].set()
+            self.signals[Signal.INDEX].set()
         log_is_empty = await self._empty_log() if self._empty_log else True
         self._erasure_unfinished = not log_is_empty or bool(batch.failure or journal.error or sweep.error)
         if self._erasure_unfinished and not self._erasure_retry:

@@ -14,15 +14,13 @@ class AlreadyRunning(StorageError):
 
 
 @contextlib.contextmanager
-def instance_lock(data_dir: Path, wait_seconds: float = 0) -> Iterator[None]:
+def instance_lock(data_dir: Path, wait_seconds: float = 0, advice: str = "stop it first") -> Iterator[None]:
     """A file of its own: closing any descriptor on the database would drop SQLite's locks."""
     lock = filelock.FileLock(data_dir / "daykeeper.lock", timeout=wait_seconds, mode=0o600)
     try:
         lock.acquire()
     except filelock.Timeout:
-        raise AlreadyRunning(
-            f"Daykeeper is already running on {data_dir}; stop it first, or set another DAYKEEPER_DATA_DIR."
-        ) from None
+        raise AlreadyRunning(f"Daykeeper is already running on {data_dir}; {advice}.") from None
     try:
         yield
     finally:

@@ -14,6 +14,7 @@ class Signal(Enum):
     OUTBOX = auto()
     MODEL = auto()
     BACKUP = auto()
+    INDEX = auto()  # memories wait to be indexed
     SEARCH = auto()  # memories wait for their embeddings
     DEALS = auto()
     PEERS = auto()  # a process has come or gone

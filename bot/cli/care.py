@@ -102,7 +102,7 @@ def restore_from(typed: Path, *, mend: bool = False) -> None:
             raise Refusal(f"Cannot restore {backup}: {error}. Nothing was changed.") from None
         except (UnusableDatabase, Unavailable) as error:
             raise Failure(f"{soundness.about(name, error)} Nothing was restored.") from None
-    print(f"Restored {backup}. Erasures and revocations since then still hold, and nothing is sent again.")
+    print(f"Restored {backup}. Nothing is sent again.", owner.WHAT_A_RESTORE_UNDOES, sep="\n")
     if kept_in:
         print(f"The database that it replaced is in {kept_in}.")
 

@@ -28,6 +28,7 @@ DAMAGE_ON_POSTGRES = Message(
     "⚠️ My PostgreSQL database is damaged, and a restart will not mend that. `daykeeper check` says more. "
     "Stop every process, and restore a backup as docs/backups.md shows."
 )
+SAVING_WORKS_AGAIN = Message("✅ Saving works again. Whatever I refused meanwhile can be sent again.")
 TOO_LARGE_TO_BACK_UP = Message(
     "⚠️ My PostgreSQL database has outgrown my own backups, and I no longer take them by myself. "
     "Use `pg_dump` or continuous archiving, as docs/backups.md shows."

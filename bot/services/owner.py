@@ -14,16 +14,16 @@ LISTED = 20
 
 
 def announce_recovery(db: Session, recovery: Recovery) -> None:
-    _tell(db, messages.recovered(recovery))
+    tell(db, messages.recovered(recovery))
 
 
 def tell_once(db: Session, topic: str, message: Message) -> None:
     if facts.get(db, f"owner told: {topic}") is None:
         facts.put(db, f"owner told: {topic}", "")
-        _tell(db, message)
+        tell(db, message)
 
 
-def _tell(db: Session, message: Message) -> None:
+def tell(db: Session, message: Message) -> None:
     outbox.add(db, None, f"{outbox.OWNER}:0", to_json(message), NEVER_STALE)
 
 

@@ -18,9 +18,10 @@ LESS_ON_POSTGRES = 10  # where each term is a row
 def add(db: Session, member_id: int, memories: Sequence[Memory]) -> None:
     """For memories that have just been inserted."""
     if memories:
+        usable = schema.is_current(db) or not schema.exists(db)  # dropping an outdated one may take long
         db.signals.add(Signal.SEARCH)
-        if schema.is_current(db) or not schema.exists(db):  # dropping an outdated one may take long
-            catch_up(db, member_id)
+        if not usable or catch_up(db, member_id) < memories[-1].id:
+            db.signals.add(Signal.INDEX)
 
 
 def reword(db: Session, member_id: int, memory: Memory) -> None:
@@ -31,7 +32,7 @@ def reword(db: Session, member_id: int, memory: Memory) -> None:
 
 
 def behind(db: Session, share: Share = EVERYONE) -> list[int]:
-    """The members who have memories that are not indexed."""
+    """The members who have memories that are not indexed. It looks at every member."""
     mark = "(SELECT indexed_until FROM search_members WHERE member_id = members.id)"
     rows = db.rows(
         f"""SELECT id FROM members WHERE {share.condition("id")}
@@ -41,18 +42,19 @@ def behind(db: Session, share: Share = EVERYONE) -> list[int]:
     return [member_id for (member_id,) in rows]
 
 
-def catch_up(db: Session, member_id: int) -> None:
-    """Indexes the member's next slice."""
+def catch_up(db: Session, member_id: int) -> int:
+    """Indexes the member's next slice. Returns the id of its last memory, or 0."""
     schema.make_current(db)
     place = db.row("SELECT * FROM search_members WHERE member_id = ?", member_id)
     texts = _slice(db, member_id, after=place["indexed_until"] if place else 0)
     if not texts:
-        return
+        return 0
     if db.on_postgres:
         plain_index.insert(db, member_id, texts)
     else:
         _insert(db, place["slot"] if place else _enrol(db, member_id), texts)
     db.put("search_members", {"member_id": member_id}, {"indexed_until": texts[-1][0]})
+    return texts[-1][0]
 
 
 def sweep(db: Session) -> None:
@@ -90,7 +92,7 @@ def sweep(db: Session) -> None:
 def start_over(db: Session) -> None:
     """For a damaged index. The background loop builds it again."""
     schema.discard(db)
-    db.signals.add(Signal.SEARCH)
+    db.signals.add(Signal.INDEX)
 
 
 def _slice(db: Session, member_id: int, after: int) -> list[tuple[int, str]]:

@@ -23,7 +23,7 @@ LOOK_SECONDS = 0.5
 SILENCE = "idle_session_timeout = '15s'"
 # Shard i of n is the lock (_SHARDS + n, i). Automatic sharding takes them all, as shard 0 of 0.
 _SHARDS = 1_000
-_WHAT_OTHERS_WAIT_FOR = (Signal.JOBS, Signal.OUTBOX, Signal.MODEL, Signal.SEARCH, Signal.DEALS, Signal.PEERS)
+_WHAT_OTHERS_WAIT_FOR = [signal for signal in Signal if signal not in (Signal.BACKUP, Signal.ERASED)]
 # A notice can be lost with its sender's connection, and the loops that wait for these have no timer.
 _REPEATED, REPEAT_SECONDS = (Signal.MODEL, Signal.DEALS), 30
 _TAKEN = (

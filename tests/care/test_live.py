@@ -62,7 +62,7 @@ async def test_a_restore_resends_nothing_and_undoes_no_erasure_or_revocation(liv
     backup = live.bot.data_dir.parent / "chosen.gz"
     assert (await beside(live.bot, "backup", "--to", backup)).returncode == 0
     refused = await beside(live.bot, "restore", backup)
-    assert (refused.returncode, "already running" in refused.stderr) == (1, True)
+    assert (refused.returncode, refused.stderr.endswith("; stop it first.\n")) == (1, True)
 
     await live.restart()
     await ada.command("source revoke", name="generic 2")
@@ -71,7 +71,8 @@ async def test_a_restore_resends_nothing_and_undoes_no_erasure_or_revocation(liv
     await ada.command("rule add", pattern="after the backup", category="neutral")
     shown = len(ada.dm.messages)
     await live.bot.kill()
-    assert (await beside(live.bot, "restore", backup)).returncode == 0
+    restored = await beside(live.bot, "restore", backup)
+    assert (restored.returncode, "must be added again" in restored.stdout) == (0, True)
     await live.bot.start()
     assert (await live.day("2026-03-04"))["meter"] == 67
     assert (len(ada.dm.messages), live.count("members"), live.count("rules")) == (shown, 1, 0)

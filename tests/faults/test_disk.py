@@ -19,6 +19,10 @@ pytestmark = ON_THE_SHARED_BOT
 LONG_AGO = at("2026-03-01T00:00") // 1000
 
 
+def warnings(live):
+    return [message for message in live.discord.owner.dm.messages if "I can't save" in message.text]
+
+
 @contextlib.contextmanager
 def in_the_way(live, disk, what):
     if what == "lock":
@@ -50,7 +54,11 @@ async def test_while_saving_fails_the_bot_says_so_and_then_goes_on_by_itself(liv
     await until_ready(live)
     assert "now counts" in (await add_rule(live, "after")).text
     assert (sorted(own(live, "pattern", "rules")), own(live, "app", "spans")) == (["after", "before"], [])
-    assert len(live.discord.owner.dm.messages) == 1
+    assert len(warnings(live)) == 1
+    if what == "lock":
+        live.discord.owner.dm.log.clear()
+        await live.bot.advance(60)
+        await live.discord.owner.dm.wait_for(lambda message: "Saving works again" in message.text)
 
 
 async def test_whichever_write_finds_the_disk_full_no_success_is_claimed_and_none_is_lost(live, disk):
@@ -65,7 +73,7 @@ async def test_whichever_write_finds_the_disk_full_no_success_is_claimed_and_non
     saved = Counter(own(live, "title", "spans"))
     assert saved == {title: 2 for title, status in statuses.items() if status == 200}
     assert live.rows("PRAGMA integrity_check") == [("ok",)]
-    assert len(await eventually(lambda: live.discord.owner.dm.messages)) == 1
+    assert len(await eventually(lambda: warnings(live))) == 1
 
 
 async def test_a_message_that_cannot_be_marked_as_sent_is_not_sent_again(live, disk):

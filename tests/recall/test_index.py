@@ -130,6 +130,15 @@ async def test_a_large_post_is_found_at_once_and_indexed_in_the_background(desk,
     assert await found(desk, "kayak") == ["third kayaks"]
 
 
+async def test_only_a_save_that_leaves_something_over_has_every_member_looked_at(desk, monkeypatch):
+    wanted = desk.app.db.signals[Signal.INDEX]
+    await keep(desk, "first of all", "second thing")
+    assert not wanted.is_set()
+    monkeypatch.setattr(index, "CHARACTERS_A_UNIT", 10)
+    await keep(desk, "third kayaks", "fourth")
+    assert wanted.is_set()
+
+
 @pytest.mark.parametrize("mishap", ["missing", "outdated", "garbled"])
 @pytest.mark.sqlite_only
 async def test_search_goes_on_while_an_unusable_index_is_built_again(desk, monkeypatch, mishap):

@@ -42,10 +42,9 @@ EXCUSED = (
     "SELECT * FROM stays",
     "SELECT channel_id FROM rooms",
     "SELECT id FROM servers ORDER BY id",
+    "SELECT id FROM members WHERE 1 = 1",  # also after a post that is too large to be indexed at once
     # It ends at the first row.
     "SELECT 1 FROM memories LIMIT 1",
-    # The search index looks for work in the background, on a reader.
-    "SELECT id FROM members WHERE 1 = 1",
 )
 
 
