@@ -42,6 +42,10 @@ async def test_a_day_from_start_to_summary(live):
     assert "Meter 65" in (await ada.command("focus today", day="yesterday")).text
     assert live.token.encode() not in b"".join(file.read_bytes() for file in live.bot.data_dir.glob("*.db*"))
 
+    assert await ada.autocomplete("source revoke", "name", "") == ["laptop"]
+    await ada.command("source revoke", name="Laptop")
+    assert (await live.post()).status == 401
+
 
 async def test_start_asks_for_the_zone_and_stores_nothing_until_it_has_one(live):
     ada, bob = live.ada, live.discord.add_person("Bob", live.server)
@@ -96,13 +100,6 @@ async def test_the_buttons_of_cards_nudges_and_reviews_work_after_a_restart(live
     assert await ada.autocomplete("rule remove", "pattern", "zz") == ["zzapp"]
     assert "Removed" in (await ada.command("rule remove", pattern="zzapp")).text
     assert "Done for today" in (await ada.press(card, "Details")).text
-
-
-async def test_a_revoked_token_stops_at_once(live):
-    await live.join()
-    assert await live.ada.autocomplete("source revoke", "name", "") == ["generic"]
-    await live.ada.command("source revoke", name="Generic")
-    assert (await live.post()).status == 401
 
 
 async def test_history_pages_back_to_old_days(live):

@@ -38,6 +38,7 @@ async def test_bad_input_gets_its_status_and_cause_and_stores_nothing(live):
     for status, path in [(404, "/v1/nothing"), (404, "/v1/activity"), (422, "/v1/days/2026-02-30")]:
         answer = await live.request("GET", path)
         assert (answer.status, list(answer.body)) == (status, ["error"])
+    assert (await live.request("POST", "/clock/advance", "wrong", json={"seconds": 1})).status == 401
     assert [live.count(table) for table in ("spans", "upload_slices", "stale_quarters")] == [0, 0, 0]
     assert live.rows("SELECT heard_at FROM sources") == [(None,), (None,)]
 
@@ -105,17 +106,8 @@ async def test_a_large_post_is_saved_whole_and_applied_after_a_kill(live):
     assert [message for message in live.ada.dm.messages if "first delivery" not in message.text] == []
 
 
-async def test_health_routes_need_no_token_and_hold_nothing_personal(live):
-    await live.join()
-    await live.post(SPAN)
-    assert [(await live.request("GET", path, "")).status for path in ("/healthz", "/readyz")] == [200, 200]
-    metrics = (await live.request("GET", "/metrics", "")).body
-    assert 'daykeeper_interactions_total{outcome="saved"} 2.0' in metrics
-    assert str(live.ada.id) not in metrics
-
-
-async def test_the_clock_moves_only_for_its_token_and_not_at_all_without_one(live):
-    assert (await live.request("POST", "/clock/advance", "wrong", json={"seconds": 1})).status == 401
+async def test_without_a_token_for_it_the_clock_cannot_be_moved(unstarted):
+    live = unstarted
     live.bot.env["DAYKEEPER_CLOCK_TOKEN"] = ""
-    await live.restart()
+    await live.bot.start()
     assert (await live.request("POST", "/clock/advance", "", json={"seconds": 1})).status == 404

@@ -119,10 +119,11 @@ async def test_the_running_bot_counts_its_work_and_names_nobody(live):
     await live.spend(WORK)
     await live.until_delivered()
     await live.request("GET", "/v1/days/today", "dk_wrong")
+    assert [(await live.request("GET", path, "")).status for path in ("/healthz", "/readyz")] == [200, 200]
     text = (await live.request("GET", "/metrics", "")).body
     shown = figures(text)
     assert (shown["refusals_total not_started"], shown["requests_total 401"]) == (1, 1)
     assert (shown["database_writable"], shown["discord_connected"]) == (1, 1)
     assert shown["committed_units_total"] >= shown["commit_seconds_count"] >= 3
-    assert shown["deliveries_total delivered"] >= 2
+    assert (shown["deliveries_total delivered"] >= 2, shown["interactions_total saved"]) == (True, 2)
     assert not re.search(f"{live.ada.id}|{live.server.id}|Ada|{WORK}", text)
