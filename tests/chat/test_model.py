@@ -362,9 +362,10 @@ async def test_a_message_that_is_forgotten_while_the_model_writes_still_gets_a_r
     assert earlier.text
 
 
-@pytest.mark.parametrize("how", [{}, {"public": True, "channel": 7}])
-async def test_no_chat_goes_to_a_new_model_before_the_member_was_told(desk, model, how):
+async def test_no_chat_goes_to_a_new_model_before_the_member_was_told(desk, model):
+    bob = await ModelDesk(desk.app, 2002).start()
     as_if_on_another_host(desk)
-    assert "model at llm.example gets your chat" in await desk.chat("hm", **how)
+    for told in (await desk.chat("hm"), await bob.chat("hm", public=True, channel=7)):
+        assert "model at llm.example gets your chat" in told
     assert model.requests == []
-    assert await desk.chat("hm", **how) == WRITTEN
+    assert await desk.chat("hm") == WRITTEN

@@ -1,6 +1,4 @@
-import pytest
-
-from bot.services.focus import rules
+from bot.services.focus import intake, rules
 from domain.categories.model import Category
 from tests.support.spans import span
 
@@ -13,12 +11,8 @@ async def test_a_private_rule_takes_the_name_of_its_app_from_past_and_new_spans(
     assert await desk.scores() == [5, 5]
 
 
-@pytest.mark.parametrize(
-    ("program", "title", "stored"),
-    [("Tinder", "Matches", "Private"), ("firefox", "Mozilla Firefox Private Browsing", "firefox")],
-)
-async def test_an_app_that_is_private_by_default_loses_its_name_and_a_browser_does_not(
-    desk, program, title, stored
-):
-    await desk.post(span("09:45", 900, program, title=title))
-    assert await desk.rows("SELECT app, title FROM spans") == [(stored, "")]
+async def test_an_app_that_is_private_by_default_loses_its_name_and_a_browser_does_not(desk):
+    incognito = span("09:45", 900, "firefox", title="Mozilla Firefox Private Browsing")
+    await desk.save(intake.store, [span("09:30", 900, "Tinder", title="Matches"), incognito])
+    stored = await desk.rows("SELECT app, title FROM spans ORDER BY start_at")
+    assert stored == [("Private", ""), ("firefox", "")]
