@@ -27,7 +27,7 @@ from storage.jobs import Job
 from storage.session import Session
 
 MANY = int(os.environ.get("MEMBERS", "10000"))
-ROUNDS = int(os.environ.get("ROUNDS", "3"))
+ROUNDS = int(os.environ.get("ROUNDS", "5"))
 ORIGINALS = 10
 # On a Monday two weeks after they began, with half of the day's work done.
 SCORED = A_MONDAY + 14 * DAY + 14 * HOUR + QUARTER
