@@ -12,7 +12,7 @@ from storage import backups
 from storage.folder import DataFolder
 
 MANY, FEW = 100_000, 10
-ROUNDS = 3
+ROUNDS = 5
 STORED = ("moods", "conversations", "days", "intervals", "world_earnings", "lifetime_totals")
 
 

@@ -2,6 +2,8 @@ import re
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from bot.messages.chat.compose import help_pointer
 from tests.support.cli import beside
 from tests.support.live import eventually, reply_to
@@ -98,6 +100,7 @@ async def test_mentions_are_answered_where_the_server_allows_and_without_figures
     assert (len(from_bot(general)), len(from_bot(lounge)), live.count("chat_turns")) == (1, 1, 3)
 
 
+@pytest.mark.sqlite_only
 async def test_while_saving_fails_chat_answers_and_says_so_and_a_start_reads_past_that(live):
     await live.join()
     with closing(sqlite3.connect(live.bot.data_dir / "daykeeper.db", isolation_level=None)) as other:

@@ -104,7 +104,7 @@ async def test_chat_text_goes_after_30_days_and_the_log_keeps_its_figures(desk):
     assert b"zqxfriend" in desk.stored_bytes()
     await desk.wait(3 * HOUR)
     assert b"zqxfriend" not in desk.stored_bytes()
-    assert await desk.rows("SELECT type FROM mood_log LIMIT 1") == [("positive_message",)]
+    assert await desk.rows("SELECT type FROM mood_log ORDER BY at LIMIT 1") == [("positive_message",)]
 
 
 async def test_self_harm_and_what_follows_it_get_the_pointer_to_help_and_are_not_stored(desk):

@@ -13,6 +13,8 @@ from storage.folder import DataFolder
 from storage.session import Signal
 from tests.support.live import eventually
 
+pytestmark = pytest.mark.sqlite_only
+
 
 @pytest.fixture
 async def db(tmp_path):

@@ -16,10 +16,11 @@ from bot.services.flows import lifecycle, privacy
 from domain.chat.audience import Audience
 from domain.refusal import Refusal
 from domain.time import HOUR
-from storage import backups, restore, servers
+from storage import backups, servers
 from storage.rooms import rooms
 from tests.deals.office import CLEO, MIA, SERVER, Office, button
 from tests.deals.test_managers import row
+from tests.support.cli import daykeeper
 from tests.support.databases import settings_for
 from tests.support.desk import Desk
 
@@ -117,7 +118,8 @@ async def test_a_creator_who_never_started_gets_their_side_of_the_deal_and_no_li
 
 
 async def test_erasing_a_creator_keeps_the_amounts_and_no_export_brings_the_rest_back(busy, exported):
-    amounts = await busy.rows("SELECT amount FROM deal_entries WHERE amount IS NOT NULL")
+    in_order = "SELECT amount FROM deal_entries WHERE amount IS NOT NULL ORDER BY deal_id, position"
+    amounts = await busy.rows(in_order)
     for creator_id in (CLEO, 601):
         await erase(busy, creator_id)
     assert b"zqx" not in Desk(busy.app).stored_bytes().lower()
@@ -125,7 +127,7 @@ async def test_erasing_a_creator_keeps_the_amounts_and_no_export_brings_the_rest
         "SELECT creator_id, thread_id, state, offer FROM deals WHERE number < 3 ORDER BY number"
     )
     assert kept == [(None, None, "rejected", "1200.00"), (None, None, "agreed", "1000.00")]
-    assert await busy.rows("SELECT amount FROM deal_entries WHERE amount IS NOT NULL") == amounts
+    assert await busy.rows(in_order) == amounts
     assert (await busy.campaign()).left == 8_000
     with pytest.raises(Refusal, match="nothing about you"):
         await erase(busy, CLEO)
@@ -156,7 +158,7 @@ async def test_a_restore_hands_live_deals_over_and_undoes_no_erasure_or_revocati
     async with open_app(settings) as app:
         await erase(Office(app), CLEO)
         await Office(app).do(MIA, setup.revoke_token, office.owner)
-    restore.restore(settings.folder, backup, app.clock.now())
+    assert daykeeper("restore", backup, cwd=tmp_path, DAYKEEPER_DATA_DIR=settings.data_dir).returncode == 0
     async with open_app(settings) as app:
         office = Office(app)
         await app.db.transact(None, lifecycle.settle_after_restore, 10**9)

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from bot.messages.model import Message, to_json
 from domain.sources import MAX_SOURCES
 from storage import outbox
@@ -9,10 +11,11 @@ from storage.folder import DataFolder
 from tests.faults.watching import ON_THE_SHARED_BOT, add_rule, own
 from tests.support.live import eventually
 
-pytestmark = ON_THE_SHARED_BOT
 
-
-async def test_fifty_at_once_get_exactly_what_the_limit_leaves(live):
+async def test_fifty_at_once_get_exactly_what_the_limit_leaves(unstarted):
+    live = unstarted
+    await live.bot.start()
+    await live.join()
     room = MAX_SOURCES - len(own(live, "name", "sources"))
     asked = await asyncio.gather(*(live.ada.begin("source add", kind="generic") for _ in range(50)))
     await eventually(lambda: all(interaction.answers for interaction in asked))
@@ -24,6 +27,8 @@ async def test_fifty_at_once_get_exactly_what_the_limit_leaves(live):
     assert len(set(own(live, "name", "sources"))) == MAX_SOURCES
 
 
+@ON_THE_SHARED_BOT
+@pytest.mark.sqlite_only
 async def test_an_unreadable_letter_holds_up_none_behind_it(live):
     with DataFolder(live.bot.data_dir).database.transaction("write") as db:
         for body in ("{", "garbled", '{"rows": 5}', to_json(Message("Readable"))):

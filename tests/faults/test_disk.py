@@ -14,7 +14,7 @@ from tests.faults.watching import ON_THE_SHARED_BOT, add_rule, last_quarter, own
 from tests.support.live import eventually
 from tests.support.spans import WORK, at
 
-pytestmark = ON_THE_SHARED_BOT
+pytestmark = [ON_THE_SHARED_BOT, pytest.mark.sqlite_only]
 
 LONG_AGO = at("2026-03-01T00:00") // 1000
 

@@ -15,6 +15,8 @@ from tests.faults.power.workload import CAN_ENCRYPT, KEY
 from tests.support.cli import daykeeper
 from tests.support.needs import require
 
+pytestmark = pytest.mark.sqlite_only
+
 
 def killed(disk, folder, *arguments, within):
     disk.fail(Fault.KILL_AT_RENAME, within=within)

@@ -30,7 +30,13 @@ SPOILED = {
 }
 
 
-@pytest.mark.parametrize("what", SPOILED)
+def where_it_can_happen(what):
+    """PostgreSQL refuses text in a column of numbers, and bytes that are not UTF-8."""
+    only_sqlite = GARBLED in SPOILED[what] or what in ("a span's end", "an interval's score", "a day's pace")
+    return pytest.param(what, marks=[pytest.mark.sqlite_only] * only_sqlite)
+
+
+@pytest.mark.parametrize("what", [where_it_can_happen(what) for what in SPOILED])
 async def test_the_days_go_on_for_that_member_and_for_others(desk, what):
     other = await Desk(desk.app, 1002).start()
     await desk.live(WORK)

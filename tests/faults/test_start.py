@@ -13,6 +13,8 @@ from tests.faults.power.workload import RUBBISH, release, start
 from tests.faults.watching import ON_THE_SHARED_BOT, add_rule, last_quarter, until_ready
 from tests.support.live import eventually
 
+pytestmark = pytest.mark.sqlite_only
+
 
 async def until_refusing(live):
     """Whether it could open the database or waits for it."""

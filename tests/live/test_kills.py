@@ -13,6 +13,7 @@ import aiohttp
 
 from playground.standin.errors import ClientRefusal
 from storage.focus import spans
+from tests.support.cli import beside
 from tests.support.live import eventually
 from tests.support.spans import PLAY, WORK, at
 
@@ -172,7 +173,7 @@ async def test_whatever_was_answered_is_there_once_after_random_kills(live):
         totals.update({"memories": sum(load.memories.values()), "device reports": load.cycles})
         totals["commands"] += len(load.answered_commands())
         totals["messages"] += len(person.dm.messages) - 2 * asked
-    assert live.rows("PRAGMA integrity_check") == [("ok",)]
+    assert (await beside(live.bot, "check")).returncode == 0
     assert all(
         totals[kind]
         for kind in ("posts", "memories", "device reports", "commands", "chat messages", "messages")

@@ -299,3 +299,12 @@ async def test_sql_and_python_agree_on_whose_an_id_is(app):
         found = await app.db.read(lambda db, sql=sql: db.rows(sql, "{" + ",".join(map(str, ids)) + "}"))
         assert [each for (each,) in found] == list(filter(part.includes, ids))
         assert 20 < len(found) < 50
+
+
+async def test_the_schema_keeps_to_three_types_and_sorts_text_as_sqlite_does(desk):
+    found = await desk.rows(
+        """SELECT DISTINCT data_type, collation_name FROM information_schema.columns
+        WHERE table_schema = current_schema() AND table_name NOT LIKE 'search%'
+        AND table_name <> 'migrations'"""
+    )
+    assert set(found) == {("bigint", None), ("double precision", None), ("text", "C")}

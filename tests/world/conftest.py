@@ -8,6 +8,8 @@ from bot.services.world import views
 from domain.mood.model import Emotion
 from playground.standin.model import Message
 
+CHANGES_ON_POSTGRES = "SELECT SUM(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_xact_user_tables"
+
 
 @pytest.fixture
 def capped(app):
@@ -41,9 +43,10 @@ async def chat_feeling(desk, **levels):
 
 async def rows_written(desk, use_case, *args):
     def counted(call):
-        before = call.db.value("SELECT total_changes()")
+        so_far = CHANGES_ON_POSTGRES if call.db.on_postgres else "SELECT total_changes()"
+        before = call.db.value(so_far)
         use_case(call, *args)
-        return call.db.value("SELECT total_changes()") - before
+        return call.db.value(so_far) - before
 
     return await desk.save(counted)
 

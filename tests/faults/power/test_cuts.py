@@ -18,6 +18,8 @@ from tests.faults.power.replay import FATES, KEPT, TORN, Replay, write_out
 from tests.faults.power.workload import CAN_ENCRYPT
 from tests.support.needs import ROOT, require
 
+pytestmark = pytest.mark.sqlite_only
+
 EVERY_CUT = os.environ.get("POWER_CUTS") == "all"
 SEED = os.environ.get("POWER_SEED", "1")
 STAGES = ["first start", "commits and checkpoints", "backup", "erasure", "migration", "restore", "recovery"]
