@@ -56,7 +56,7 @@ def commit_batch(connection: Connection, queues: Queues) -> Batch:
     try:
         connection.execute("BEGIN IMMEDIATE")
         keep_loop_aside(LONGEST_ASIDE if any(queues[:-1]) else 0)  # never for background work alone
-        for unit in _in_turn(queues):
+        for unit in in_turn(queues):
             batch.units.append(unit)
             _run(connection, unit, batch)
         keep_loop_aside(0)  # syncing needs no GIL
@@ -76,7 +76,8 @@ def commit_batch(connection: Connection, queues: Queues) -> Batch:
     return batch
 
 
-def _in_turn(queues: Queues) -> Iterator[Unit]:
+def in_turn(queues: Queues) -> Iterator[Unit]:
+    """One batch's worth. Each queue gets a turn, so none starves."""
     began, served = time.monotonic(), False
     for rank, queue in enumerate(queues):
         opened, behind_others = time.monotonic(), served

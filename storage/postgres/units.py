@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from storage.batch import Batch, Queues, Unit
+from storage.batch import Batch, Queues, Unit, in_turn
 from storage.errors import SaveFailed, SaveUncertain, Unreachable
 from storage.peers import Peers
 from storage.postgres import driver
@@ -27,17 +27,15 @@ _UNLOCK = "SELECT pg_advisory_unlock_all()"
 
 
 def commit_next(line: Line, peers: Peers, queues: Queues) -> Batch:
-    """Each queue gets one turn, so none starves."""
-    batch = Batch()
-    for queue in queues:
-        if queue and not batch.failure:
-            batch.units.append(unit := queue.popleft())
-            began = time.monotonic()
-            try:
-                _commit(line, peers, unit, batch)
-            except SaveFailed as failure:
-                batch.failure = unit.error = failure
-            batch.seconds += time.monotonic() - began
+    batch, began = Batch(), time.monotonic()
+    for unit in in_turn(queues):
+        batch.units.append(unit)
+        try:
+            _commit(line, peers, unit, batch)
+        except SaveFailed as failure:
+            batch.failure = unit.error = failure
+            break
+    batch.seconds = time.monotonic() - began
     if batch.failure and not line.is_open:  # the others would each wait for the same answer
         for unit in [queue.popleft() for queue in queues for _ in range(len(queue))]:
             unit.error = SaveFailed(str(batch.failure))
