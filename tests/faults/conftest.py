@@ -29,9 +29,9 @@ def own_disk(library, tmp_path):
     return Disk(library, tmp_path / "data", tmp_path / "fault")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def disk(library, tmp_path_factory):
-    """The disk under `live`."""
+    """The disk under `live`. It lasts as long as `survivor`, whose clock would go back on an older folder."""
     place = tmp_path_factory.mktemp("faults")
     return Disk(library, place / "data", place / "fault")
 

@@ -84,7 +84,7 @@ async def test_a_message_that_cannot_be_marked_as_sent_is_not_sent_again(live, d
 
     live.discord.watchers.append(fill_the_disk)
     await live.post(last_quarter(live))
-    await eventually(lambda: disk.hits >= 3)  # it has come round to trying again
+    await eventually(lambda: live.ada.dm.messages and disk.hits >= 3)  # it has come round to trying again
     assert live.count("outbox") == 1
     disk.mend()
     await live.until_delivered()
