@@ -44,9 +44,7 @@ async def test_an_insight_carries_its_evidence_and_is_withdrawn_when_it_stops_ho
         "09:00 to 11:00: mean 8.5 over 112 quarter hours, against 5.5 for the rest. It held on 14 of 14"
     )
     assert evidence in insight.value
-    review = await desk.ask(week.show_week, None)
-    drawn = review.picture.description["insight"]
-    assert (evidence in drawn, drawn in review.body, drawn in review.picture.alt) == (True, False, True)
+    assert evidence in (await desk.ask(week.show_week, None)).body
     await _score_days(desk, date(2026, 2, 16), 2, peak=(9, 10))
     assert await desk.rows("SELECT type FROM mood_log") == [("discovery",)]
     await _score_days(desk, date(2026, 2, 18), 10, peak=())

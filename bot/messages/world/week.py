@@ -31,10 +31,10 @@ def review(week: Week, insight: str, neighbours: tuple[date | None, date | None]
         lines.append(
             f"Top distractions: {', '.join(f'{named(u.label)} {words.duration(u.time)}' for u in uses)}."
         )
-    body = "\n".join(filter(None, lines))
+    body = "\n".join(filter(None, [*lines, insight and f"\n💡 {insight}"]))
     picture = Picture(
         _description(week, insight or insights.NONE_YET),
-        f"Chart of the week. {' '.join(body.replace('**', '').split())} {insight}".strip(),
+        f"Chart of the week. {' '.join(body.replace('**', '').split())}",
     )
     return Message(title=title + (", so far" if week.running else ""), body=body, picture=picture, rows=rows)
 
