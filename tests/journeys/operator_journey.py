@@ -118,7 +118,7 @@ async def restores(operator):
     await reply_to(ada, "forget what I said about the zqxclinic")
     await ada.press(reminder, "Cancel")
     await ada.command("focus room", counts=False)
-    await ada.command("habits reset")
+    await ada.press(await ada.command("habits reset"), "Forget it all")
     assert "already running" in await operator.types("restore", backup, code=1)
     await operator.stops_the_bot()
     assert "`daykeeper backups`" in await operator.types("restore", "yesterday", code=2)
