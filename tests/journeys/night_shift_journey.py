@@ -85,4 +85,4 @@ async def test_a_fortnight_of_night_shifts(live):
     assert abs(focused_minutes(week.text) - sum(worked[-2:])) <= 1
     assert "8-day streak" in history.text
     assert "weakest hours are 03:00 to 05:00" in week.text
-    assert "**03:00 to 04:00** on Mon, Tue, Wed, Thu" in habits.text
+    assert "**03:00 to 05:00** on Mon, Tue, Wed, Thu" in habits.text
