@@ -83,6 +83,11 @@ class Load:
         texts = {pattern: asked.message.text for pattern, asked in self.commands.items() if asked.answers}
         return {pattern for pattern, text in texts.items() if not text.startswith("Saving failed")}
 
+    def answered_twice(self, *, after_doubt):
+        """A commit in doubt that went through has its answer replace the doubt, in the same message."""
+        twice = [asked.answers for asked in self.commands.values() if len(asked.answers) > 1]
+        return [each for each in twice if after_doubt == (len(each) == 2 and "can't tell" in str(each[0]))]
+
     def faults(self):
         def column(sql):
             return [value for (value,) in self.live.rows(sql, self.person.id)]
@@ -111,7 +116,7 @@ class Load:
             + len(kept)
             - len(set(kept)),
             "unanswered": len(rules - answered) + len(self.questions) - len(replies),
-            "shown twice": sum(len(asked.answers) > 1 for asked in self.commands.values())
+            "shown twice": len(self.answered_twice(after_doubt=False))
             + sum(count - 1 for count in (*shown.values(), *replies.values())),
         }
 

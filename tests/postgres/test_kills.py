@@ -127,7 +127,7 @@ async def play_round(fleet, server, stages, chance, name):
 
 
 async def test_nothing_is_lost_or_doubled_and_no_budget_is_exceeded(fleet):
-    chance, faults, done = random.Random(3), Counter(), Counter()
+    chance, faults, done, doubts = random.Random(3), Counter(), Counter(), 0
     with Cluster() as server:
         for bot in fleet.bots:
             bot.env["DAYKEEPER_DATABASE_URL"] = server.url
@@ -141,9 +141,10 @@ async def test_nothing_is_lost_or_doubled_and_no_budget_is_exceeded(fleet):
                 done.update(reports=load.cycles, commands=len(load.answered_commands()))
             faults.update(deal_faults(fleet.lives[0], talks))
             done.update(agreements=sum(any("Receipt" in m.text for m in t.messages) for _, t in talks))
-            assert not any(faults.values()), faults
+            doubts += sum(len(load.answered_twice(after_doubt=True)) for load in loads)
+            shown = [(load.answered_twice(after_doubt=False), load.person.dm.messages) for load in loads]
+            assert not any(faults.values()), (faults, shown)
         assert all(done.values()), done
         fleet.discord.violations.clear()  # a command sent to a dying bot misses its deadline
-        print(
-            f"{KILLS} kills and {KILLS // KILLS_A_ROUND} crashes of the database:", dict(done), dict(faults)
-        )
+        print(f"{KILLS} kills and {KILLS // KILLS_A_ROUND} crashes of the database:", dict(done))
+        print(f"Commands in doubt that turned out saved: {doubts}.", dict(faults))
