@@ -11,18 +11,24 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+_UNREADABLE = (KeyError, TypeError, ValueError)
+
 
 def parsed(table: str, parse: Callable[[Row], T], row: Row) -> T | None:
     try:
         return parse(row)
-    except (KeyError, TypeError, ValueError):
+    except _UNREADABLE:
         _warn_once(table)
         return None
 
 
 def readable(table: str, parse: Callable[[Row], T], rows: Iterable[Row]) -> Iterator[T]:
     for row in rows:
-        if (found := parsed(table, parse, row)) is not None:
+        try:
+            found = parse(row)
+        except _UNREADABLE:
+            _warn_once(table)
+        else:
             yield found
 
 

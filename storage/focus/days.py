@@ -3,7 +3,6 @@ from collections.abc import Iterator
 from dataclasses import fields
 from datetime import date
 from operator import itemgetter
-from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from domain.focus.days import Day, meets_goal
@@ -117,21 +116,16 @@ def newest(db: Session, member_id: int, last: date, limit: int) -> list[Day]:
     return list(readable("days", _day, rows))
 
 
-class Tally(NamedTuple):
-    """The little of a day that a streak needs, since it may go back years."""
-
-    date: date
-    start: int
-    goal_met: bool
-
-
-def _tally(row: Row) -> Tally:
+def _tally(row: Row) -> tuple[int, int, bool]:
     on, start, focused, goal_minutes = row
-    return Tally(date.fromisoformat(on), start, meets_goal(focused, goal_minutes))
+    return date.fromisoformat(on).toordinal(), start, meets_goal(focused, goal_minutes)
 
 
-def tallies_before(db: Session, member_id: int, at: int) -> Iterator[Tally]:
-    """The newest first, and only as far back as they are asked for."""
+def tallies_before(db: Session, member_id: int, at: int) -> Iterator[tuple[int, int, bool]]:
+    """Each day's ordinal, its start and whether it met the goal: all that a streak of years needs.
+
+    The newest come first, and only as far back as they are asked for.
+    """
     page = 16
     while True:
         rows = db.rows(

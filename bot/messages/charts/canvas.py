@@ -1,10 +1,11 @@
 """A card to draw on, measured in the theme's units from its top left corner."""
 
+import math
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import matplotlib.style
 import numpy as np
@@ -15,6 +16,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.patches import BoxStyle
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
+from numpy.typing import NDArray
 
 from bot.messages.charts import theme
 from bot.messages.charts.lettering import FAMILY, drawable
@@ -29,14 +31,17 @@ Align = Literal["left", "center", "right"]
 _SHARE_BEFORE_ANCHOR = {"left": 0, "center": 0.5, "right": 1}
 
 
+class _Stamp(NamedTuple):
+    coverage: NDArray[np.uint8]  # the bottom row first
+    corner: tuple[int, int]  # the bottom left one, in pixels from the start of the baseline
+
+
 class Canvas:
     """Draws straight to Agg, later shapes over earlier ones. Figures and axes would only add time."""
 
     def __init__(self, height: float) -> None:
         rows = round(height * PIXELS_PER_UNIT)
-        agg = RendererAgg(theme.WIDTH * PIXELS_PER_UNIT, rows, _DPI)  # type: ignore[no-untyped-call]
-        self._agg: RendererBase = agg
-        self._rgba = np.asarray(agg.buffer_rgba())  # type: ignore[no-untyped-call]
+        self._agg, self._rgba = _blank(theme.WIDTH * PIXELS_PER_UNIT, rows)
         self._to_pixels = Affine2D().scale(PIXELS_PER_UNIT, -PIXELS_PER_UNIT).translate(0, rows)
 
     def box(self, x: float, y: float, width: float, height: float, colour: str, radius: float = 0) -> None:
@@ -79,9 +84,11 @@ class Canvas:
             words = _shortened(words, font, room)
         if align != "left":
             x -= _width(words, font) * _SHARE_BEFORE_ANCHOR[align]
-        pen = self._agg.new_gc()
-        pen.set_foreground(colour)
-        self._agg.draw_text(pen, x * PIXELS_PER_UNIT, baseline * PIXELS_PER_UNIT, words, font, 0)
+        stamp = _stamp(words, font)
+        inked = np.full((*stamp.coverage.shape, 4), np.multiply(to_rgba(colour), 255).round(), np.uint8)
+        inked[..., 3] = stamp.coverage
+        left, bottom = self._to_pixels.transform((x, baseline)).round() + stamp.corner
+        self._agg.draw_image(self._agg.new_gc(), left, bottom, inked)
 
     def width_of(self, words: str, size: float = theme.SMALL, *, bold: bool = False) -> float:
         words, families = drawable(words[:_LONGEST_TEXT], bold)
@@ -101,13 +108,31 @@ def on_pixel(position: float) -> float:
     return round(position * PIXELS_PER_UNIT) / PIXELS_PER_UNIT
 
 
-def _font(families: Sequence[str], size: float, bold: bool) -> FontProperties:
+def _blank(columns: int, rows: int) -> tuple[RendererBase, NDArray[np.uint8]]:
+    agg = RendererAgg(columns, rows, _DPI)  # type: ignore[no-untyped-call]
+    return agg, np.asarray(agg.buffer_rgba())  # type: ignore[no-untyped-call]
+
+
+@lru_cache(maxsize=256)
+def _font(families: tuple[str, ...], size: float, bold: bool) -> FontProperties:
     return FontProperties(family=[FAMILY, *families], size=size, weight="bold" if bold else "normal")
 
 
-@lru_cache(maxsize=2048)  # measuring is slow, and the same figures and captions keep coming back
+# Setting type is over half of a chart's time, and the same figures and captions keep coming back.
+@lru_cache(maxsize=2048)
+def _stamp(words: str, font: FontProperties) -> _Stamp:
+    margin = math.ceil(2 * font.get_size_in_points() * PIXELS_PER_UNIT)  # for accents and overhangs
+    agg, rgba = _blank(math.ceil(_width(words, font) * PIXELS_PER_UNIT) + 2 * margin, 2 * margin)
+    agg.draw_text(agg.new_gc(), margin, margin, words, font, 0)
+    coverage = rgba[::-1, :, 3]
+    rows, columns = (np.flatnonzero(coverage.any(axis=axis)).tolist() or [0] for axis in (1, 0))
+    cropped = coverage[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    return _Stamp(cropped.copy(), (columns[0] - margin, rows[0] - margin))
+
+
+@lru_cache(maxsize=2048)
 def _width(words: str, font: FontProperties) -> float:
-    ruler: RendererBase = RendererAgg(1, 1, _DPI)  # type: ignore[no-untyped-call]
+    ruler, _ = _blank(1, 1)
     return float(ruler.get_text_width_height_descent(words, font, False)[0]) / PIXELS_PER_UNIT
 
 

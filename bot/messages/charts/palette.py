@@ -16,7 +16,9 @@ def palette_png(rgba: NDArray[np.uint8]) -> bytes:
     # A chart is mostly long runs of one colour, so working on runs is several times quicker.
     run_starts = np.concatenate(([0], np.flatnonzero(pixels[1:] != pixels[:-1]) + 1))
     run_lengths = np.diff(run_starts, append=pixels.size)
-    colours, colour_of_run = np.unique(pixels[run_starts], return_inverse=True)
+    runs = pixels[run_starts]
+    colours = np.unique(runs)
+    colour_of_run = np.searchsorted(colours, runs)
     palette, entry_of_colour = _choose(
         colours.view(np.uint8).reshape(-1, 4), np.bincount(colour_of_run, weights=run_lengths)
     )
@@ -24,7 +26,7 @@ def palette_png(rgba: NDArray[np.uint8]) -> bytes:
     picture = Image.frombytes("P", (columns, rows), entries.tobytes())
     picture.putpalette(palette, "RGBA")
     png = BytesIO()
-    picture.save(png, "PNG")
+    picture.save(png, "PNG", compress_level=4)  # half the time of the default, for a twentieth more bytes
     return png.getvalue()
 
 

@@ -42,19 +42,19 @@ def streak(call: Call, day: Day) -> int:
     length = int(day.goal_met)
     if day.end <= call.now and _breaks_streak(call, day):
         return 0
-    later = days.Tally(day.date, day.start, day.goal_met)
-    for stored in days.tallies_before(call.db, call.user_id, day.start):
-        if _gap_breaks_streak(call, stored, later):
+    later = day.date.toordinal()
+    for ordinal, start, goal_met in days.tallies_before(call.db, call.user_id, day.start):
+        if ordinal + 1 < later and _gap_breaks_streak(call, ordinal, later):
             break
-        if not stored.goal_met and _breaks_streak(call, day_at(call, stored.start)):
+        if not goal_met and _breaks_streak(call, day_at(call, start)):
             break
-        length, later = length + stored.goal_met, stored
+        length, later = length + goal_met, ordinal
     return length
 
 
-def _gap_breaks_streak(call: Call, earlier: days.Tally, later: days.Tally) -> bool:
+def _gap_breaks_streak(call: Call, earlier: int, later: int) -> bool:
     """Nothing is stored for the days between these two. Most are rest days, which need no closer look."""
-    for ordinal in range(later.date.toordinal() - 1, earlier.date.toordinal(), -1):
+    for ordinal in range(later - 1, earlier, -1):
         on = date.fromordinal(ordinal)
         if on.weekday() not in call.member.rest_days and _breaks_streak(call, day_on(call, on)):
             return True
