@@ -1,5 +1,6 @@
 """What a unit or a query is given: SQL within one transaction, and no way to end it."""
 
+import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, Protocol
@@ -63,11 +64,14 @@ class Session:
 
     def put(self, table: str, key: Mapping[str, object], values: Mapping[str, object]) -> None:
         """Inserts a row, or updates the one with this key. Names come from the code, never from input."""
-        columns = [*key, *values]
-        self.run(
-            f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
-            f" ON CONFLICT ({', '.join(key)}) DO UPDATE SET"
-            f" {', '.join(f'{name} = excluded.{name}' for name in values)}",
-            *key.values(),
-            *values.values(),
-        )
+        self.run(_upsert(table, tuple(key), tuple(values)), *key.values(), *values.values())
+
+
+@functools.cache
+def _upsert(table: str, key: tuple[str, ...], others: tuple[str, ...]) -> str:
+    columns = key + others
+    return (
+        f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+        f" ON CONFLICT ({', '.join(key)}) DO UPDATE SET"
+        f" {', '.join(f'{name} = excluded.{name}' for name in others)}"
+    )

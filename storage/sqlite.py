@@ -79,7 +79,7 @@ class DatabaseFile:
             )
         uri = f"{self.path.resolve().as_uri()}?{_MODES[mode]}"
         connection: Connection = driver.connect(
-            uri, uri=True, isolation_level=None, timeout=BUSY_MILLISECONDS / 1000
+            uri, uri=True, isolation_level=None, timeout=BUSY_MILLISECONDS / 1000, cached_statements=512
         )
         try:
             connection.row_factory = driver.Row

@@ -40,10 +40,11 @@ class Relay:
             self._wake.clear()
             # Noted before reading: a letter that finishes meanwhile is still in the snapshot.
             busy = set(self._sending)
-            replies, posts, retry_at = await self._app.db.read(_waiting, self._app.clock.real())
             replying = sum(destination.startswith(outbox.AWAITED) for destination in busy)
+            room_for_posts = POSTS_AT_ONCE - (len(busy) - replying)
+            replies, posts, retry_at = await db.read(_waiting, self._app.clock.real(), room_for_posts > 0)
             self._start(replies, busy, REPLIES_AT_ONCE - replying)
-            self._start(posts, busy, POSTS_AT_ONCE - (len(busy) - replying))
+            self._start(posts, busy, room_for_posts)
             sleep = min(LONGEST_SLEEP, retry_at - self._app.clock.real()) if retry_at else LONGEST_SLEEP
             await wait_for(self._wake, sleep / SECOND)
 
@@ -81,7 +82,7 @@ class Relay:
         try:
             real = self._app.clock.real()
             # What somebody is waiting for does not wait for a claim to be saved.
-            if letter.way in outbox.AWAITED or await self._app.db.transact(
+            if letter.way in outbox.AWAITED or await self._app.db.transact_patiently(
                 letter.member_id, outbox.claim, letter.id, real
             ):
                 await self._record(letter, *await self._attempt(letter))
@@ -111,9 +112,12 @@ class Relay:
 
     async def _record(self, letter: Letter, outcome: Outcome, sent: Delivered | None) -> None:
         metrics.DELIVERIES.labels(outcome).inc()
+        db = self._app.db
+        # Whatever goes first cuts a batch of background work short, and a post can wait its turn.
+        transact = db.transact if letter.way in outbox.AWAITED else db.transact_patiently
         while True:  # giving up here would send the letter again and again while the disk is full
             try:
-                return await self._app.db.transact(letter.member_id, self._settle, letter, outcome, sent)
+                return await transact(letter.member_id, self._settle, letter, outcome, sent)
             except SaveFailed:
                 await asyncio.sleep(RESTART_SECONDS)
 
@@ -149,9 +153,11 @@ class Relay:
             mishaps.locked_out(self._app.call(db, 0), letter.target)
 
 
-def _waiting(db: Session, real: int) -> tuple[list[Letter], list[Letter], int | None]:
+def _waiting(
+    db: Session, real: int, with_posts: bool = True
+) -> tuple[list[Letter], list[Letter], int | None]:
     return (
         outbox.ready(db, real, 2 * REPLIES_AT_ONCE, replies=True),
-        outbox.ready(db, real, 2 * POSTS_AT_ONCE, replies=False),
+        outbox.ready(db, real, 2 * POSTS_AT_ONCE, replies=False) if with_posts else [],
         outbox.next_retry_at(db, real),
     )

@@ -15,7 +15,8 @@ _FAVOUR = (Category.DISTRACTING, Category.NEUTRAL, Category.PRODUCTIVE)
 
 def classify(app: str, title: str, url: str, rules: tuple[Rule, ...], table: Table) -> Verdict:
     window = _recognise(app, title, url, table)
-    category = Category.PRIVATE if window.incognito else _ruled_category(window, rules, table)
+    ruled = _ruled_category(window, rules, table) if rules else None
+    category = Category.PRIVATE if window.incognito else ruled
     known = window.known or category is not None
     category = category or window.category
     label = PRIVATE_LABEL if category is Category.PRIVATE else window.label

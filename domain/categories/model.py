@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Category(StrEnum):
@@ -19,8 +20,7 @@ class Rule:
     category: Category
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     category: Category  # PRIVATE: the title and the address must not be stored
     label: str  # the app or site, never any part of a title
     known: bool  # False when nothing matched; a rule on the label then matches this window

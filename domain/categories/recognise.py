@@ -1,6 +1,6 @@
 """What the built-in table makes of a window, before the member's rules."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from domain.categories.address import Address, parse_address
 from domain.categories.cues import judge
@@ -14,8 +14,7 @@ _LONGEST_APP = 300
 _LONGEST_TITLE = 2000
 
 
-@dataclass(frozen=True, eq=False)  # hashed by identity, which makes it a cheap cache key
-class Window:
+class Window(NamedTuple):
     """A window as rules see it. The label is its real one, also when the category is private."""
 
     app: str  # folded
@@ -39,11 +38,11 @@ def recognise(app: str, title: str, url: str, table: Table) -> Window:
     if browser := table.find_browser(app):
         return _as_page(window, browser, table)
     if key in table.lock_screens or key.endswith(".scr"):
-        return replace(window, label="Lock screen", known=True, locked=True)
+        return window._replace(label="Lock screen", known=True, locked=True)
     is_host = table.host_processes.fullmatch(key) is not None
     entry = (app_in_title(window.title, table) if is_host else None) or table.find_app(app)
     if window.title in table.lock_titles and (entry is None or entry.category is Category.NEUTRAL):
-        return replace(window, label="Lock screen", known=True, locked=True)
+        return window._replace(label="Lock screen", known=True, locked=True)
     if entry is None:
         return _as_stranger(window, is_host, table)
     # An app that reports an address, as a phone's does, is showing that site.
@@ -61,7 +60,7 @@ def _as_stranger(window: Window, is_host: bool, table: Table) -> Window:
         return _as_page(window, None, table)
     as_site = parse_address(window.app)
     if table.find_site(as_site) or (as_site.host and "/" in window.app):
-        return _as_page(replace(window, address=as_site), None, table)
+        return _as_page(window._replace(address=as_site), None, table)
     naming = site_in_title(page.title, table)
     if naming and (is_host or naming.entry.category is Category.PRIVATE):
         return _as_entry(window, naming.entry, naming.entry.by_title, table)
@@ -72,14 +71,14 @@ def _as_stranger(window: Window, is_host: bool, table: Table) -> Window:
     named = naming.entry if naming and naming.certain else app_in_title(window.title, table)
     if named and category is Category.NEUTRAL and not named.by_title:
         category = named.category
-    return replace(window, category=category, known=category is not Category.NEUTRAL)
+    return window._replace(category=category, known=category is not Category.NEUTRAL)
 
 
 def _as_page(window: Window, browser: Browser | None, table: Table) -> Window:
     page = read_page(window.title, table)
     browser = browser or page.browser
     incognito = page.private or (browser is not None and browser.always_private)
-    window = replace(window, title=page.title, browser=browser, incognito=incognito)
+    window = window._replace(title=page.title, browser=browser, incognito=incognito)
     host = window.address.host
     if host and (entry := table.find_site(window.address)):
         return _as_entry(window, entry, entry.by_title, table)
@@ -95,13 +94,13 @@ def _as_page(window: Window, browser: Browser | None, table: Table) -> Window:
         category = judge(Category.NEUTRAL, table.cues.weigh(page.title, window.address))
     if host:
         known = category is not Category.NEUTRAL
-        return replace(window, label=host[-_LONGEST_LABEL:], category=category, known=known)
+        return window._replace(label=host[-_LONGEST_LABEL:], category=category, known=known)
     # A rule on a whole browser would be a poor answer to one page, so /rule review does not offer it.
-    return replace(window, label=browser.label if browser else "Browser", category=category, known=True)
+    return window._replace(label=browser.label if browser else "Browser", category=category, known=True)
 
 
 def _as_entry(window: Window, entry: Entry, by_title: bool, table: Table) -> Window:
     category = entry.category
     if by_title:
         category = judge(category, table.cues.weigh(window.title, Address(path=window.address.path)))
-    return replace(window, label=entry.label, category=category, known=True, entry=entry)
+    return window._replace(label=entry.label, category=category, known=True, entry=entry)

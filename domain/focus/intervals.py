@@ -31,7 +31,7 @@ class Interval:
     neutral: int = 0
     distracting: int = 0
     paused: int = 0  # active, but during a pause
-    uses: tuple[Use, ...] = ()
+    uses: Sequence[Use] = ()
     rules_score: int | None = None
     model_score: int | None = None
     import_score: int | None = None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 STRONG_RUNS = (3, 5)
 _ONE_POINT = 10 * 1_000 * 1_000  # a step is tenths, times the pace and the run's factor in thousandths
@@ -29,8 +30,7 @@ class MeterRules:
         return Band.NEUTRAL if meter <= self.neutral_max else Band.HAPPY
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     meter: int = 50
     run: int = 0  # consecutive scores above 5, or as a negative number below it
 

@@ -64,7 +64,7 @@ def fold(day: Day, intervals: Iterable[Interval], breaks: Sequence[Break] = ()) 
             moved = None
         # An imported day keeps its recorded meter, and whatever came later goes on from there.
         if interval is last_imported and day.recorded_meter is not None:
-            moved = replace(moved or reading, meter=day.recorded_meter)
+            moved = (moved or reading)._replace(meter=day.recorded_meter)
         steps.append(Step(interval, reading, moved or reading, on_duty, counted=moved is not None))
         reading = moved or reading
     meter = reading.meter if steps or day.recorded_meter is None else day.recorded_meter

@@ -1,8 +1,10 @@
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import starmap
+from typing import Any
 
 from domain.categories.model import Category
 from domain.focus.intervals import Interval, Use
@@ -24,8 +26,8 @@ def _encoded(uses: Iterable[Use]) -> str:
     return json.dumps(times, separators=(",", ":"), ensure_ascii=False)
 
 
-def _times(row: Row) -> list[tuple[str, int]]:
-    stored = json.loads(row["uses"])
+def _times(encoded: str) -> list[tuple[str, int]]:
+    stored = json.loads(encoded)
     if isinstance(stored, dict):
         return [(name, int(time)) for name, time in stored.items()]
     return [(code[:1] + label, int(time)) for label, code, time in stored]  # as earlier versions wrote them
@@ -35,13 +37,41 @@ def _use(name: str, time: int) -> Use:
     return Use(name[1:], _CATEGORIES.get(name[:1], Category.NEUTRAL), name[:1] != _UNKNOWN, time)
 
 
+class _StoredUses(Sequence[Use]):
+    """Decoded when first looked at: every score reads the whole day, and needs those of one interval."""
+
+    def __init__(self, encoded: str) -> None:
+        self._encoded = encoded
+
+    @cached_property
+    def _uses(self) -> tuple[Use, ...]:
+        # The score is worth keeping also where these cannot be read.
+        return tuple(starmap(_use, parsed("intervals", _times, self._encoded) or ()))
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._uses[index]
+
+    def __iter__(self) -> Iterator[Use]:
+        return iter(self._uses)
+
+    def __len__(self) -> int:
+        return len(self._uses)
+
+    def __eq__(self, other: object) -> bool:
+        return self._uses == other
+
+    def __hash__(self) -> int:
+        return hash(self._uses)
+
+    def __repr__(self) -> str:
+        return repr(self._uses)
+
+
 def _interval(row: Row) -> Interval:
-    # Its score is worth keeping also where these cannot be read.
-    uses = tuple(starmap(_use, parsed("intervals", _times, row) or ()))
-    times = row["productive"], row["neutral"], row["distracting"], row["paused"]
-    scores = row["rules_score"], row["model_score"], row["import_score"], row["member_score"]
-    check_numbers(*times, *filter(None, scores))
-    return Interval(row["start_at"], *times, uses, *scores, row["model_input"])
+    start, productive, neutral, distracting, paused, uses, rules, model, imported, own, shown = row
+    check_numbers(productive, neutral, distracting, paused, rules or 0, model or 0, imported or 0, own or 0)
+    times = productive, neutral, distracting, paused
+    return Interval(start, *times, _StoredUses(uses), rules, model, imported, own, shown)
 
 
 def between(db: Session, member_id: int, start: int, end: int) -> list[Interval]:
@@ -50,7 +80,9 @@ def between(db: Session, member_id: int, start: int, end: int) -> list[Interval]
 
 def stream(db: Session, member_id: int, start: int, end: int) -> Iterator[Interval]:
     rows = db.stream(
-        "SELECT * FROM intervals WHERE member_id = ? AND start_at >= ? AND start_at < ? ORDER BY start_at",
+        """SELECT start_at, productive, neutral, distracting, paused, uses,
+            rules_score, model_score, import_score, member_score, model_input
+        FROM intervals WHERE member_id = ? AND start_at >= ? AND start_at < ? ORDER BY start_at""",
         *(member_id, start, end),
     )
     excused = mask(breaks.excused(db, member_id, start, end + QUARTER))
@@ -68,7 +100,7 @@ def uses_between(db: Session, member_id: int, start: int, end: int) -> list[Use]
         end,
     )
     totals: dict[str, int] = defaultdict(int)
-    for times in readable("intervals", _times, rows):
+    for times in readable("intervals", _times, (row[0] for row in rows)):
         for name, time in times:
             totals[name] += time
     return list(starmap(_use, totals.items()))

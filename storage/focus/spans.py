@@ -34,12 +34,26 @@ def _key(member_id: int, span: Span) -> tuple[int, int, int, int]:
     return member_id, (length > _SHORT) + (length > _MEDIUM), span.start, int.from_bytes(digest)
 
 
-def _span(row: Row) -> Span:
-    start, end, kind, device, app, title, url, audible, private, label, category = row
-    check_numbers(start, end)
+def _spans(rows: Iterable[Row]) -> Iterator[Span]:
+    """People go back and forth between a few windows, so each is read once."""
+    recent: dict[Row, Content] = {}
+
+    def span(row: Row) -> Span:
+        start, end, fields = row[0], row[1], row[2:]
+        check_numbers(start, end)
+        if (content := recent.get(fields)) is None:
+            if len(recent) > A_PACK:
+                recent.clear()
+            content = recent[fields] = _content(fields)
+        return Span(start, end, content)
+
+    return readable("spans", span, rows)
+
+
+def _content(fields: Row) -> Content:
+    kind, device, app, title, url, audible, private, label, category = fields
     category = category and Category(category).value
-    content = Content(Kind(kind), device, app, title, url, bool(audible), bool(private), label, category)
-    return Span(start, end, content)
+    return Content(Kind(kind), device, app, title, url, bool(audible), bool(private), label, category)
 
 
 def touching(db: Session, member_id: int, start: int, end: int, *kinds: Kind) -> list[Span]:
@@ -51,7 +65,7 @@ def touching(db: Session, member_id: int, start: int, end: int, *kinds: Kind) ->
         *(member_id, 1, start - _MEDIUM, end, start, *names),
         *(member_id, 2, 0, end, start, *names),
     )
-    loose, packed = list(readable("spans", _span, rows)), packs.touching(db, member_id, start, end)
+    loose, packed = list(_spans(rows)), packs.touching(db, member_id, start, end)
     return [span for span in packed if not kinds or span.content.kind in kinds] + loose
 
 
@@ -65,9 +79,7 @@ def starting_between(db: Session, member_id: int, start: int, end: int) -> Itera
     """In order, without holding them all."""
     sql = f"""SELECT {_COLUMNS} FROM spans
         WHERE member_id = ? AND scale = ? AND start_at >= ? AND start_at < ? ORDER BY start_at"""
-    of_each_scale = [
-        readable("spans", _span, db.stream(sql, member_id, scale, start, end)) for scale in range(3)
-    ]
+    of_each_scale = [_spans(db.stream(sql, member_id, scale, start, end)) for scale in range(3)]
     return heapq.merge(
         packs.starting_between(db, member_id, start, end), *of_each_scale, key=lambda span: span.start
     )
@@ -113,7 +125,7 @@ def pack(db: Session, member_id: int, first: int, before: int) -> None:
     before, found = min(before, first + packs.STARTS_WITHIN, *full_at), list[Span]()
     for scale in (0, 1):
         where, parameters = f"{_PACKABLE} AND start_at < ?", (member_id, scale, before)
-        found += readable("spans", _span, db.rows(f"SELECT {_COLUMNS} FROM spans WHERE {where}", *parameters))
+        found += _spans(db.rows(f"SELECT {_COLUMNS} FROM spans WHERE {where}", *parameters))
         db.run(f"DELETE FROM spans WHERE {where}", *parameters)
     if found:
         packs.add(db, member_id, found)

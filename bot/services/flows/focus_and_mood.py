@@ -14,7 +14,8 @@ def score_stale(call: Call, job: Job) -> None:
     if change is None:
         return
     report = change.report
-    announce.update_card(call, report)
+    if not (had_card := announce.has_card(call, report.day)):
+        announce.post_card(call, report)
     if not report.day.archived and (reaction := react(report, call.now)):
         feelings = Feelings(call)
         feelings.meet()
@@ -26,3 +27,5 @@ def score_stale(call: Call, job: Job) -> None:
         feelings.save()
     else:  # history comes in slices, and one job serves all of a day's
         scoring.note_change(call, report.day)
+    if had_card:  # last, because an edit can wait, and a nudge that was queued behind it would wait too
+        announce.edit_card(call, report)
