@@ -24,6 +24,7 @@ ROUNDS, COMMANDS = 5, 7
 MEMBERS = 20  # which keeps the file under the size beyond which no start checks its pages
 NOW = A_MONDAY + 14 * HOUR
 WEEK = 7 * DAY
+ONE_WEEK = "one week"
 REPEATED = 10 * WEEK
 
 
@@ -72,7 +73,7 @@ async def start_up(ours: Rig, *, killed: bool) -> float:
 async def measure() -> list[Row]:
     async with contextlib.AsyncExitStack() as stack:
         sides = []
-        for length in (5 * 52 * WEEK, WEEK):
+        for length in (5 * 52 * WEEK, WEEK, 5 * WEEK):
             ours = await stack.enter_async_context(rig())
             await ours.bot.stop()
             ada = ours.discord.add_person("Ada")
@@ -80,30 +81,26 @@ async def measure() -> list[Row]:
             ours.bot.offset = NOW / SECOND - time.time()
             await ours.bot.start()
             sides.append((ours, ada))
-        (old, ada), (new, bob) = sides
+        (old, ada), (new, bob), (_, cyd) = sides
         size = DataFolder(old.bot.data_dir).database.path.stat().st_size
         rounds = {}
         for name in ("focus today", "focus history"):
-            rounds[f"`/{name}`"] = [
+            rounds[f"`/{name}`", ONE_WEEK] = [
                 (await command(ada, name), await command(bob, name)) for _ in range(ROUNDS)
             ]
+        rounds["`/focus history`", "five weeks, which fill its calendar"] = [
+            (await command(ada, "focus history"), await command(cyd, "focus history")) for _ in range(ROUNDS)
+        ]
         for name, killed in (("Start-up", False), ("Start-up after a kill", True)):
-            rounds[f"{name} ({size / MIB:.0f} MiB)"] = [
+            rounds[f"{name} ({size / MIB:.0f} MiB)", ONE_WEEK] = [
                 (await start_up(old, killed=killed), await start_up(new, killed=killed))
                 for _ in range(ROUNDS)
             ]
     rows = []
-    for name, pairs in rounds.items():
+    for (name, beside), pairs in rounds.items():
         long, short, ratio = medians(pairs)
-        rows.append(
-            Row(
-                f"{name} with five years",
-                "one week",
-                f"{long * 1000:.0f} and {short * 1000:.0f} ms",
-                ratio,
-                1.5,
-            )
-        )
+        measured, goal = f"{long * 1000:.0f} and {short * 1000:.0f} ms", 1.5 if beside == ONE_WEEK else None
+        rows.append(Row(f"{name} with five years", beside, measured, ratio, goal))
     return rows
 
 

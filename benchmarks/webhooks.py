@@ -28,6 +28,7 @@ WINDOWS = (
     ("firefox", "Funny cats SENDER, part {number} - YouTube — Mozilla Firefox"),
     ("Slack", "channel-{number} - Team SENDER - Slack"),
 )
+OURS, SCORED, IDLE, SAVING, AW_SERVER = range(5)  # the rates of a round
 _SPAN = '{"spans": [{"start": "{iso}", "seconds": 11, "device": "desk", %s}]}'
 _EVENT = '{"timestamp": "{iso}", "duration": 11, "data": {%s}}'
 
@@ -133,8 +134,10 @@ async def measure() -> list[Row]:
             ours.port, [sender(n, "/v1/activity", token) for n, (_, token) in enumerate(members)]
         )
         script = str(Path(__file__).with_name("bare_server.py"))
-        port = await stack.enter_async_context(serving(ours.folder, sys.executable, "-P", script))
-        others = [Target(port, daykeeper.senders)]
+        others = []
+        for flags in ((), ("--save",)):
+            port = await stack.enter_async_context(serving(ours.folder, sys.executable, "-P", script, *flags))
+            others.append(Target(port, daykeeper.senders))
         if program := aw_server():
             others.append(await with_buckets(await stack.enter_async_context(serving(ours.folder, program))))
         await our_rates(ours, daykeeper)  # unmeasured: each member is told of their source's first post
@@ -149,15 +152,16 @@ async def measure() -> list[Row]:
         )
 
     def row(work: str, own: int, beside: str, other: int, goal: float | None = None) -> Row:
-        if other == 3 and not program:
+        if other == AW_SERVER and not program:
             return Row(work, beside, "not measured: run .ci/install-aw-server")
         rate, their_rate, ratio = medians((rates[own], rates[other]) for rates in rounds)
         return Row(work, beside, f"{rate:,.0f} and {their_rate:,.0f}", ratio, goal, at_most=False)
 
     return [
-        row(f"Durable webhook posts a second, {SENDERS} senders", 0, "aiohttp doing nothing", 2, 0.5),
-        row("The same", 0, "aw-server taking single events", 3, 5),
-        row("The same, counted until all are scored", 1, "aw-server taking single events", 3),
+        row(f"Durable webhook posts a second, {SENDERS} senders", OURS, "aiohttp doing nothing", IDLE, 0.5),
+        row("The same", OURS, "aw-server taking single events", AW_SERVER, 5),
+        row("The same, counted until all are scored", SCORED, "aw-server taking single events", AW_SERVER),
+        row("A handler that only saves the body", SAVING, "aiohttp doing nothing", IDLE),
         Row("Acknowledged spans that are stored after a kill", "", f"all {stored:,}"),
     ]
 
