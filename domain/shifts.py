@@ -26,5 +26,6 @@ def works_in_quiet_hours(member: Member) -> bool:
 
 
 def _minutes(hours: Hours) -> list[int]:
-    end = hours.end if hours.start <= hours.end else hours.end + _DAY
-    return [minute % _DAY for minute in range(hours.start, end)]
+    if hours.start <= hours.end:
+        return list(range(hours.start, hours.end))
+    return [*range(hours.start, _DAY), *range(hours.end)]

@@ -8,15 +8,7 @@ from typing import Any, TypeVar
 
 from storage.errors import SaveFailed, SaveUncertain
 from storage.session import Session, Signal
-from storage.sqlite import (
-    BUSY_MILLISECONDS,
-    DAMAGE,
-    DISK_ERROR,
-    Connection,
-    fault,
-    is_drivers,
-    keep_loop_aside,
-)
+from storage.sqlite import BUSY_MILLISECONDS, DAMAGE, DISK_ERROR, Connection, fault, is_drivers
 
 T = TypeVar("T")
 
@@ -24,7 +16,6 @@ T = TypeVar("T")
 BATCH_SECONDS = 0.05
 # While others go first, a queue still gets this share of their time, and never less than one unit.
 SHARE, LEAST_SECONDS = 0.25, 0.002
-LONGEST_ASIDE = 0.03
 
 
 @dataclass(slots=True)
@@ -55,11 +46,9 @@ def commit_batch(connection: Connection, queues: Queues) -> Batch:
     committing, began = False, time.monotonic()
     try:
         connection.execute("BEGIN IMMEDIATE")
-        keep_loop_aside(LONGEST_ASIDE if any(queues[:-1]) else 0)  # never for background work alone
         for unit in in_turn(queues):
             batch.units.append(unit)
             _run(connection, unit, batch)
-        keep_loop_aside(0)  # syncing needs no GIL
         committing = True
         connection.execute("COMMIT")
     except Exception as error:

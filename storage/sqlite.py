@@ -4,12 +4,11 @@ import asyncio
 import contextlib
 import importlib
 import sqlite3
-import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from operator import methodcaller
 from pathlib import Path
-from queue import Empty, SimpleQueue
 from typing import Any, Literal, TypeVar
 
 import aiosqlite
@@ -28,8 +27,6 @@ LIMIT_LENGTH = sqlite3.SQLITE_LIMIT_LENGTH
 DISK_ERROR = "the disk reported an error"
 DAMAGE = "the database is damaged"
 
-_A_MOMENT = 0.002
-_this_thread = threading.local()
 _OLDEST = (3, 32)  # the first that takes over 999 parameters
 _MODES = {"write": "mode=rwc", "read": "mode=ro", "frozen": "immutable=1"}
 _FAULTS = {
@@ -113,38 +110,16 @@ class DatabaseFile:
 
 
 class ConnectionThread(aiosqlite.Connection):
-    """aiosqlite's thread, given whole functions instead of single statements.
-
-    sqlite3 lets go of the GIL at every step and column. Beside a busy event loop each of those is a
-    switch of threads, which costs more than the statement. So the loop stands aside for a moment.
-    """
+    """aiosqlite's thread, given whole functions instead of single statements."""
 
     def __init__(self, connector: Callable[[], Connection]) -> None:
         super().__init__(connector, iter_chunk_size=64)
 
     async def call(self, function: Callable[..., T], *args: object) -> T:
-        connection, future = self._conn, asyncio.get_running_loop().create_future()
-        wishes: SimpleQueue[float] = SimpleQueue()
-
-        def run() -> T:
-            _this_thread.wishes = wishes
-            try:
-                return function(connection, *args)
-            finally:
-                keep_loop_aside(0)
-
-        self._tx.put_nowait((future, run))
-        with contextlib.suppress(Empty):
-            seconds = _A_MOMENT
-            while seconds:
-                seconds = wishes.get(timeout=seconds)
+        future = asyncio.get_running_loop().create_future()
+        self._tx.put_nowait((future, partial(function, self._conn, *args)))
         result: T = await future
         return result
-
-
-def keep_loop_aside(seconds: float) -> None:
-    """From a connection's thread: for that much longer at most. A loop that has gone on stays so."""
-    _this_thread.wishes.put(seconds)
 
 
 def cipher_driver() -> Any:
