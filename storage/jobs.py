@@ -21,12 +21,12 @@ class Job(NamedTuple):
 _COLUMNS = "kind, member_id, due_at, subject, attempts"
 _UPSERT = f"""INSERT INTO jobs (key, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)
     ON CONFLICT (key) DO UPDATE SET due_at = excluded.due_at, attempts = excluded.attempts
-    WHERE excluded.due_at < jobs.due_at"""
+    WHERE excluded.due_at + ? < jobs.due_at"""
 
 
-def schedule(db: Session, job: Job) -> None:
-    """Makes sure that the job runs by its due time. One that is due sooner stays so."""
-    if db.run(_UPSERT, job.key, *job):
+def schedule(db: Session, job: Job, slack: int = 0) -> None:
+    """Makes sure that the job runs by its due time. One that is due sooner, or within the slack, stays so."""
+    if db.run(_UPSERT, job.key, *job, slack):
         db.signals.add(Signal.JOBS)
     elif db.on_postgres and job.member_id is None and job.subject:
         # No member's lock covers it, so it may be running on a snapshot from before this unit.

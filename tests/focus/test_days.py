@@ -3,10 +3,10 @@
 from datetime import date
 
 from bot.formats.activity import Sliced
-from bot.formats.spans import pack
+from bot.formats.spans import Read, pack
 from bot.services.focus import breaks, calendar, intake
 from domain.members import ALWAYS
-from domain.time import DAY, HOUR, MINUTE, QUARTER
+from domain.time import DAY, HOUR, MINUTE, QUARTER, SECOND
 from tests.support.desk import Desk
 from tests.support.spans import PLAY, WORK, at, away, span
 
@@ -15,6 +15,21 @@ WEDNESDAY = date(2026, 3, 4)
 
 async def streak(desk):
     return await desk.ask(lambda call: calendar.streak(call, calendar.today(call)))
+
+
+async def test_a_sender_that_catches_up_is_scored_at_once_and_then_every_two_seconds(desk):
+    async def minutes_after(*spans):
+        await desk.do(intake.take_spans, Read(list(spans), len(spans)))
+        return (await desk.day())["focused_minutes"]
+
+    assert [await minutes_after(span(f"09:0{minute}", 60)) for minute in range(5)] == [1, 2, 2, 2, 2]
+    await desk.wait(2 * SECOND)
+    assert await minutes_after(span("09:05", 60)) == 5
+    await desk.post(span("09:06", 60))  # as an entry by hand is, which its member is waiting for
+    assert await minutes_after() == 7
+    await desk.wait(2 * SECOND)
+    assert await desk.rows("SELECT key FROM jobs WHERE kind = 'score_recent'") == []
+    assert await minutes_after(span("09:07", 60)) == 8
 
 
 async def test_a_quarter_hour_is_scored_when_it_ends_with_no_further_post(desk):

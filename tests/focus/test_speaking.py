@@ -25,6 +25,12 @@ async def test_the_card_follows_the_meter_in_one_slot_a_day(desk):
     ]
 
 
+async def test_a_word_follows_the_days_new_card_and_goes_ahead_of_an_edit(desk):
+    await desk.change(updates=Updates.EVERY)
+    await desk.live(WORK, WORK)
+    assert ["card" if slot else "word" for _, slot, _ in desk.said] == ["card", "word", "word", "card"]
+
+
 async def test_runs_of_three_and_five_get_a_word_and_the_rest_do_not(desk):
     await desk.live(*[WORK] * 7)
     assert [message.text.splitlines()[-1] for message in desk.messages()] == [

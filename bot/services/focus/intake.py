@@ -9,7 +9,7 @@ from bot.formats.spans import Read, unpack
 from bot.services import job_kinds
 from bot.services.call import Call
 from bot.services.focus import archive, packing
-from bot.services.focus.scoring import mark_stale, schedule_scoring
+from bot.services.focus.scoring import RESCORED_EVERY, mark_stale, schedule_scoring
 from domain.focus.breaks import BreakKind, mask_of
 from domain.focus.judge import Judge
 from domain.focus.privacy import OUT_OF_STEP, blank_behind_private_tabs, collected, redact
@@ -60,7 +60,7 @@ def take_spans(call: Call, read: Read) -> dict[str, Any]:
         read = only_collected(read, uncollected(call))
     _check_room(own.allowance, spans.size_of(read.spans))
     own_rules = rules.of_member(call.db, call.user_id) if own.has_rules else ()
-    _store(call, Judge(call.installation.table, own_rules, own.stores_titles), read.spans)
+    _store(call, Judge(call.installation.table, own_rules, own.stores_titles), read.spans, RESCORED_EVERY)
     return {"accepted": read.accepted}
 
 
@@ -117,22 +117,22 @@ def store(call: Call, arrived: Sequence[Span]) -> None:
     _store(call, call.judge(), arrived)
 
 
-def _store(call: Call, judge: Judge, arrived: Sequence[Span]) -> None:
+def _store(call: Call, judge: Judge, arrived: Sequence[Span], slack: int = 0) -> None:
     safe = redact(arrived, judge)
     # Neighbours are fetched together, to save a query for each span.
     stretches = union((span.start - OUT_OF_STEP, span.end + OUT_OF_STEP) for span in safe)
     stored = {span for start, end in stretches for span in spans.touching(call.db, call.user_id, start, end)}
-    rewrite(call, judge, stored, [*stored, *safe])
+    rewrite(call, judge, stored, [*stored, *safe], slack)
 
 
-def rewrite(call: Call, judge: Judge, stored: set[Span], wanted: Iterable[Span]) -> None:
-    """Writes only the difference, so a repeated post writes nothing."""
+def rewrite(call: Call, judge: Judge, stored: set[Span], wanted: Iterable[Span], slack: int = 0) -> None:
+    """Writes only the difference, so a repeated post writes nothing. Scoring may wait for the slack."""
     whole = join(wanted)
     safe = blank_behind_private_tabs(whole, judge)
     joined = set(whole if safe == whole else join(safe))
     removed, added = stored - joined, joined - stored
     spans.replace(call.db, call.user_id, removed, added)
-    mark_stale(call, affected(removed, added))
+    mark_stale(call, affected(removed, added), slack)
     if added and not stored:  # each stretch of activity asks once, and the job then keeps itself going
         packing.schedule(call)
     if entries := [span for span in removed | added if span.content.kind is Kind.MANUAL]:

@@ -22,6 +22,8 @@ from storage.jobs import Job
 
 # Senders post about once a minute. Waiting for that post saves announcing a score and then changing it.
 GRACE = 75 * SECOND
+# One that is catching up posts many times a second. Its quarter hours are scored again only this often.
+RESCORED_EVERY = 2 * SECOND
 AT_ONCE = 4 * HOUR
 
 
@@ -30,23 +32,22 @@ class Change(NamedTuple):
     since: int  # the day's earlier intervals are as they were
 
 
-def mark_stale(call: Call, changed: Iterable[Range]) -> None:
+def mark_stale(call: Call, changed: Iterable[Range], slack: int = 0) -> None:
     if starts := quarters(changed):
         stale.mark(call.db, call.user_id, starts)
-        schedule_scoring(call)
+        schedule_scoring(call, slack)
 
 
-def schedule_scoring(call: Call) -> None:
+def schedule_scoring(call: Call, slack: int = 0) -> None:
     """The last day and the past are separate jobs, so that a backlog delays no live score."""
     first = stale.first(call.db, call.user_id)
     if first is not None and first < _recent_since(call):
-        jobs.schedule(call.db, Job(job_kinds.SCORE_PAST, call.user_id, call.now))
+        jobs.schedule(call.db, Job(job_kinds.SCORE_PAST, call.user_id, call.now), slack)
         first = stale.first(call.db, call.user_id, _recent_since(call))
     if first is not None:
         end = first + QUARTER
-        jobs.schedule(
-            call.db, Job(job_kinds.SCORE_RECENT, call.user_id, call.now if end <= call.now else end + GRACE)
-        )
+        due_at = call.now if end <= call.now else end + GRACE
+        jobs.schedule(call.db, Job(job_kinds.SCORE_RECENT, call.user_id, due_at), slack)
 
 
 def score_stale(call: Call, job: Job) -> Change | None:
@@ -58,7 +59,7 @@ def score_stale(call: Call, job: Job) -> Change | None:
     first = stale.first(call.db, call.user_id, 0 if past else _recent_since(call))
     if first is not None and first + QUARTER <= call.now:
         day = calendar.day_at(call, first)
-        change = _score(call, day, first, min(first + AT_ONCE, day.end, quarter_of(call.now)))
+        change = _score(call, job, day, first, min(first + AT_ONCE, day.end, quarter_of(call.now)))
     schedule_scoring(call)
     return change
 
@@ -100,7 +101,7 @@ def _save_meter(call: Call, day: Day) -> Report:
     return report
 
 
-def _score(call: Call, day: Day, begin: int, end: int) -> Change | None:
+def _score(call: Call, job: Job, day: Day, begin: int, end: int) -> Change | None:
     stored = {interval.start: interval for interval in intervals.between(call.db, call.user_id, begin, end)}
     changed = False
     for fresh in measured(call, stale.between(call.db, call.user_id, begin, end)):
@@ -111,6 +112,8 @@ def _score(call: Call, day: Day, begin: int, end: int) -> Change | None:
             intervals.save(call.db, call.user_id, new)
             changed = True
     stale.clear(call.db, call.user_id, begin, end)
+    if stored:  # the posts that follow find this one soon enough
+        jobs.schedule(call.db, Job(job.kind, call.user_id, call.now + RESCORED_EVERY))
     retention.schedule_expiry(call, day)
     return Change(_save_meter(call, day), begin) if changed else None
 
