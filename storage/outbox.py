@@ -1,6 +1,7 @@
 """Messages that are owed, in order for each destination, and where the delivered ones went."""
 
 import secrets
+from enum import IntEnum
 from typing import NamedTuple
 
 from storage import peers
@@ -10,6 +11,14 @@ from storage.session import Session, Signal
 REPLY, ANSWER, DM, CHANNEL, OWNER = "reply", "answer", "dm", "channel", "owner"
 AWAITED = (REPLY, ANSWER)
 NEWEST = ""  # the slot under which a destination's newest message is noted
+
+
+class Lane(IntEnum):
+    """How eagerly a letter is awaited. Within a lane, what goes stale first goes first."""
+
+    REPLIES = 1
+    POSTS = 0
+    EDITS = -1  # at a quarter's end there are minutes of these, and a reminder must not wait for them
 
 
 class Letter(NamedTuple):
@@ -53,30 +62,38 @@ def add(
     slot: str = "",
     letter_id: str = "",
     deal_id: str | None = None,
+    can_wait: bool = False,
 ) -> None:
+    way = destination.partition(":")[0]
+    # In a channel, an edit that waited would hold up the other members' letters.
+    unawaited = Lane.EDITS if can_wait and way == DM else Lane.POSTS
+    lane = Lane.REPLIES if token or way == ANSWER else unawaited
     if slot:  # only the newest wording of an edited message matters
         db.run(
             "DELETE FROM outbox WHERE member_id = ? AND slot = ? AND first_tried_at IS NULL", member_id, slot
         )
     last = db.value("SELECT MAX(position) FROM outbox WHERE destination = ?", destination) or 0
+    if last and way == DM and lane is Lane.POSTS:  # those ahead of it can wait no longer
+        sql = "UPDATE outbox SET awaited = ? WHERE destination = ? AND awaited = ?"
+        db.run(sql, int(lane), destination, int(Lane.EDITS))
     db.run(
         """INSERT INTO outbox (id, member_id, destination, position, body, token, slot, stale_at,
             deal_id, holder, awaited, retry_at, attempts)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)""",
         *(letter_id or new_id(), member_id, destination, last + 1, body, token, slot, stale_at, deal_id),
-        *(db.process, int(bool(token) or destination.startswith(f"{ANSWER}:"))),
+        *(db.process, int(lane)),
     )
     db.signals.add(Signal.OUTBOX)
 
 
-def ready(db: Session, real_now: int, limit: int, *, replies: bool) -> list[Letter]:
+def ready(db: Session, real_now: int, limit: int, lane: Lane) -> list[Letter]:
     """Each destination's first letter, if it is this process's and waits for no retry."""
     rows = db.rows(
         f"""SELECT {", ".join(Letter._fields)} FROM outbox AS head
         WHERE holder = ? AND awaited = ? AND retry_at <= ?
         AND position = (SELECT MIN(position) FROM outbox WHERE destination = head.destination)
         ORDER BY stale_at LIMIT ?""",
-        *(db.process, int(replies), real_now, limit),
+        *(db.process, int(lane), real_now, limit),
     )
     return [Letter(*row) for row in rows]
 

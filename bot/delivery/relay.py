@@ -14,7 +14,7 @@ from bot.tasks import RESTART_SECONDS, wait_for
 from domain.time import MINUTE, SECOND
 from storage import members, outbox
 from storage.errors import SaveFailed, Unreachable
-from storage.outbox import Delivered, Letter
+from storage.outbox import Delivered, Lane, Letter
 from storage.session import Session, Signal
 
 log = logging.getLogger(__name__)
@@ -23,6 +23,8 @@ REPLIES_AT_ONCE = 64
 POSTS_AT_ONCE = 16
 PARKED_FOR = 10 * MINUTE
 LONGEST_SLEEP = MINUTE
+
+_Waiting = tuple[list[Letter], list[Letter], int | None]  # replies, posts, and when the next retry is due
 
 
 class Relay:
@@ -153,11 +155,8 @@ class Relay:
             mishaps.locked_out(self._app.call(db, 0), letter.target)
 
 
-def _waiting(
-    db: Session, real: int, with_posts: bool = True
-) -> tuple[list[Letter], list[Letter], int | None]:
-    return (
-        outbox.ready(db, real, 2 * REPLIES_AT_ONCE, replies=True),
-        outbox.ready(db, real, 2 * POSTS_AT_ONCE, replies=False) if with_posts else [],
-        outbox.next_retry_at(db, real),
-    )
+def _waiting(db: Session, real: int, with_posts: bool = True) -> _Waiting:
+    posts: list[Letter] = []
+    for lane in (Lane.POSTS, Lane.EDITS) if with_posts else ():
+        posts += outbox.ready(db, real, 2 * POSTS_AT_ONCE - len(posts), lane)
+    return outbox.ready(db, real, 2 * REPLIES_AT_ONCE, Lane.REPLIES), posts, outbox.next_retry_at(db, real)

@@ -51,6 +51,8 @@ def speak(
         message = replace(message, text=f"<@{member.id}> {message.text}".strip())
         if speech is Speech.ASKED_FOR:  # a reminder that notifies nobody is of no use
             message = replace(message, ping_users=(member.id,))
-    fresh_for = _FRESH_FOR.get(speech, DAY)
-    outbox.add(call.db, member.id, destination_of(member), to_json(message), call.now + fresh_for, slot=slot)
+    stale_at, can_wait = call.now + _FRESH_FOR.get(speech, DAY), speech is Speech.CARD_EDIT
+    outbox.add(
+        call.db, member.id, destination_of(member), to_json(message), stale_at, slot=slot, can_wait=can_wait
+    )
     return True

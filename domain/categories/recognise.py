@@ -1,5 +1,6 @@
 """What the built-in table makes of a window, before the member's rules."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from domain.categories.address import Address, parse_address
@@ -29,18 +30,38 @@ class Window(NamedTuple):
     locked: bool = False
 
 
+class _Program(NamedTuple):
+    """All that follows from an app's name alone."""
+
+    folded: str
+    label: str
+    browser: Browser | None
+    entry: Entry | None
+    locks: bool
+    is_host: bool
+
+
+@lru_cache(maxsize=256)  # titles are mostly new, and apps hardly ever
+def _program(app: str, table: Table) -> _Program:
+    name, key = program_name(app), app_key(app)
+    return _Program(
+        fold(name),
+        name[:_LONGEST_LABEL].strip() if fold(name) else "Unknown",
+        table.find_browser(app),
+        table.find_app(app),
+        locks=key in table.lock_screens or key.endswith(".scr"),
+        is_host=table.host_processes.fullmatch(key) is not None,
+    )
+
+
 def recognise(app: str, title: str, url: str, table: Table) -> Window:
-    app = app[:_LONGEST_APP]
-    name = program_name(app)
-    label = name[:_LONGEST_LABEL].strip() if fold(name) else "Unknown"
-    window = Window(fold(name), fold(title[:_LONGEST_TITLE]), parse_address(url), label)
-    key = app_key(app)
-    if browser := table.find_browser(app):
+    folded, label, browser, entry, locks, is_host = _program(app[:_LONGEST_APP], table)
+    window = Window(folded, fold(title[:_LONGEST_TITLE]), parse_address(url) if url else Address(), label)
+    if browser:
         return _as_page(window, browser, table)
-    if key in table.lock_screens or key.endswith(".scr"):
+    if locks:
         return window._replace(label="Lock screen", known=True, locked=True)
-    is_host = table.host_processes.fullmatch(key) is not None
-    entry = (app_in_title(window.title, table) if is_host else None) or table.find_app(app)
+    entry = (app_in_title(window.title, table) if is_host else None) or entry
     if window.title in table.lock_titles and (entry is None or entry.category is Category.NEUTRAL):
         return window._replace(label="Lock screen", known=True, locked=True)
     if entry is None:

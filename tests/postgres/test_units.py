@@ -172,12 +172,12 @@ async def test_two_managers_cannot_both_add_the_last_study_room(app, other):
 
 async def test_a_process_that_stood_still_leaves_alone_a_letter_that_was_taken_over(app, other):
     await app.db.transact(None, outbox.add, None, "answer:1", to_json(Message("hello")), 2**62)
-    (letter,) = await app.db.read(outbox.ready, 0, 10, replies=True)
+    (letter,) = await app.db.read(outbox.ready, 0, 10, outbox.Lane.REPLIES)
     await other.db.transact(None, outbox.take_over, 0)
     with pytest.raises(NoLongerHeld):
         await Sender(app, courier=None).send(letter)
     await app.db.transact(None, outbox.retry, letter.id, 0, 2**62)
-    assert len(await other.db.read(outbox.ready, 0, 10, replies=True)) == 1
+    assert len(await other.db.read(outbox.ready, 0, 10, outbox.Lane.REPLIES)) == 1
 
 
 async def test_work_whose_notice_was_lost_is_looked_for_anyway(app, monkeypatch):
@@ -194,11 +194,11 @@ async def test_a_letter_waits_for_the_one_before_it_that_another_process_holds(a
         await process.db.transact(None, outbox.add, None, "channel:1", body, 2**62)
 
     async def ready():
-        found = [await each.db.read(outbox.ready, 0, 10, replies=False) for each in (app, other)]
+        found = [await each.db.read(outbox.ready, 0, 10, outbox.Lane.POSTS) for each in (app, other)]
         return [[letter.body for letter in letters] for letters in found]
 
     assert await ready() == [["first"], []]
-    (first,) = await app.db.read(outbox.ready, 0, 10, replies=False)
+    (first,) = await app.db.read(outbox.ready, 0, 10, outbox.Lane.POSTS)
     await app.db.transact(None, outbox.remove, first.id)
     assert await ready() == [[], ["second"]]
 

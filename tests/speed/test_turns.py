@@ -1,0 +1,38 @@
+"""Whose message goes first when there are more than can be sent at once."""
+
+import asyncio
+
+from bot.delivery.relay import POSTS_AT_ONCE, Relay
+from bot.messages.model import Message, from_json
+from bot.services.speaking import speak
+from domain.speaking import Speech
+from tests.support.desk import Desk
+
+CROWD = 3 * POSTS_AT_ONCE
+
+
+class Recorder:
+    def __init__(self):
+        self.sent = asyncio.Queue()
+
+    async def send(self, letter):
+        self.sent.put_nowait((letter.member_id, from_json(letter.body).text))
+
+
+async def test_a_reminder_overtakes_the_edits_of_others_cards_and_takes_its_own_along(app):
+    crowd = [await Desk(app, member_id).start() for member_id in range(1, CROWD + 1)]
+    for desk in crowd:
+        await desk.save(lambda call: speak(call, Speech.CARD_EDIT, Message("card"), call.now, slot="card"))
+        app.clock.offset += 1  # so the last member's is the last in line
+    await crowd[-1].save(lambda call: speak(call, Speech.ASKED_FOR, Message("reminder"), call.now))
+
+    recorder = Recorder()
+    relay = Relay(app, recorder)
+    running = asyncio.create_task(relay.run())
+    try:
+        sent = [await asyncio.wait_for(recorder.sent.get(), 30) for _ in range(CROWD + 1)]
+    finally:
+        running.cancel()
+        await asyncio.gather(running, relay.abandon(), return_exceptions=True)
+
+    assert sent.index((CROWD, "card")) < sent.index((CROWD, "reminder")) < sent.index((CROWD - 1, "card"))
