@@ -9,6 +9,7 @@ from benchmarks.table import Row
 async def measure() -> list[Row]:
     async with rig() as ours, bare_client() as bare:
         person, _ = await ours.member("Ada")
+        await person.command("settings", quiet_hours="none")  # or no card would come at night
         await person.command("focus log", length="1h")
         await person.dm.wait_for(lambda message: "Meter" in message.text)
         await asyncio.sleep(3)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from storage.errors import SaveFailed, SaveUncertain
 from storage.session import Session, Signal
-from storage.sqlite import BUSY_MILLISECONDS, DAMAGE, DISK_ERROR, Connection, fault, is_drivers
+from storage.sqlite import BUSY_MILLISECONDS, DAMAGE, DISK_ERROR, Connection, fault, is_drivers, turns_lenient
 
 T = TypeVar("T")
 
@@ -89,14 +89,21 @@ def _run(connection: Connection, unit: Unit, batch: Batch) -> None:
         # A full disk can end the whole transaction, and the next unit would then commit alone.
         if not connection.in_transaction or fault(error) not in (None, DAMAGE):
             raise
-        unit.error = SaveFailed(DAMAGE) if fault(error) else error
         connection.execute("ROLLBACK TO unit")
+        if turns_lenient(connection, error):
+            _run(connection, unit, batch)
+        else:
+            unit.error = SaveFailed(DAMAGE) if fault(error) else error
     connection.execute("RELEASE unit")
 
 
 def read_snapshot(connection: Connection, query: Callable[..., T], args: tuple[Any, ...]) -> T:
     connection.execute("BEGIN")
     try:
+        return query(Session(connection), *args)
+    except Exception as error:
+        if not turns_lenient(connection, error):
+            raise
         return query(Session(connection), *args)
     finally:
         connection.rollback()

@@ -32,6 +32,7 @@ async def open_sqlite(file: DatabaseFile) -> AsyncIterator[Engine]:
         async def connected(mode: Mode) -> ConnectionThread:
             thread = ConnectionThread(partial(file.connect, mode))
             await stack.enter_async_context(thread)
+            await thread.call(sqlite.read_text_strictly)
             return thread
 
         with sqlite.faults_explained():

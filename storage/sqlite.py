@@ -122,6 +122,19 @@ class ConnectionThread(aiosqlite.Connection):
         return result
 
 
+def read_text_strictly(connection: Connection) -> None:
+    """Rows of text then come in half the time. Whoever asks for this must also ask `turns_lenient`."""
+    connection.text_factory = str
+
+
+def turns_lenient(connection: Connection, error: Exception) -> bool:
+    """True where garbled text caused the error, and the same work will now get through."""
+    if connection.text_factory is not str or not str(error).startswith("Could not decode to UTF-8"):
+        return False
+    connection.text_factory = _lenient_text
+    return True
+
+
 def cipher_driver() -> Any:
     try:
         return importlib.import_module("sqlcipher3.dbapi2")

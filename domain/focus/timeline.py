@@ -53,16 +53,20 @@ def _claims(spans: Sequence[Span], tabs: Sequence[Span], judge: Judge) -> Iterat
     if tabs:
         screen = list(_with_tabs(screen, tabs, judge))
     others = [Layer(span.start, span.end, span) for kind in _OFF_SCREEN for span in by_kind[kind]]
-    verdicts = {
-        content: judge.verdict(content) for content in {span.content for _, _, span in screen + others}
-    }
-    locked = [(start, end) for start, end, span in screen if verdicts[span.content].locked]
+    seen = {content: _seen(content, judge) for content in {span.content for _, _, span in screen + others}}
+    locks = {content for (verdict, content), _, _ in seen.values() if verdict.locked}
+    locked = [(start, end) for start, end, span in screen if span.content in locks] if locks else []
     absent = mask([*locked, *((span.start, span.end) for span in by_kind[Kind.AWAY])])
     for begin, finish, span in screen + others:
-        verdict = verdicts[span.content]
+        sighting, if_present, if_away = seen[span.content]
         for start, end, away in cut(begin, finish, absent) if absent else [(begin, finish, None)]:
-            if start < end and (evidence := _evidence(span.content, verdict, bool(away))):
-                yield evidence, span, Layer(start, end, (verdict, span.content))
+            if start < end and (evidence := if_away if away else if_present):
+                yield evidence, span, Layer(start, end, sighting)
+
+
+def _seen(content: Content, judge: Judge) -> tuple[Sighting, Evidence | None, Evidence | None]:
+    verdict = judge.verdict(content)
+    return (verdict, content), _evidence(content, verdict, away=False), _evidence(content, verdict, away=True)
 
 
 def _evidence(content: Content, verdict: Verdict, away: bool) -> Evidence | None:

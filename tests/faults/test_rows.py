@@ -60,6 +60,17 @@ async def test_the_days_go_on_for_that_member_and_for_others(desk, what):
     assert await desk.rows("SELECT kind FROM jobs WHERE attempts > 0 AND kind <> 'x'") == []
 
 
+@pytest.mark.sqlite_only
+async def test_a_query_and_a_unit_get_past_garbled_text_and_the_unit_counts_once(desk):
+    def count_and_read(call):
+        call.db.run("UPDATE members SET goal_minutes = goal_minutes + 1")
+        return tuple(call.db.row(f"SELECT goal_minutes, {GARBLED} FROM members"))
+
+    ((goal, text),) = await desk.rows(f"SELECT goal_minutes, {GARBLED} FROM members")
+    assert text == "\ufffd\0\ufffd"
+    assert await desk.save(count_and_read) == (goal + 1, text)
+
+
 async def test_an_export_goes_past_unreadable_rows(desk, tmp_path):
     await desk.live(WORK)
     for what in ("a span's kind", "an interval's JSON", "a slice of an upload"):
