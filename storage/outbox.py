@@ -65,9 +65,10 @@ def add(
     can_wait: bool = False,
 ) -> None:
     way = destination.partition(":")[0]
-    # In a channel, an edit that waited would hold up the other members' letters.
-    unawaited = Lane.EDITS if can_wait and way == DM else Lane.POSTS
-    lane = Lane.REPLIES if token or way == ANSWER else unawaited
+    lane = Lane.REPLIES if token or way == ANSWER else Lane.POSTS
+    # In a channel it would hold up the other members' letters, and what was never shown is no edit yet.
+    if can_wait and way == DM and delivered(db, member_id, destination, slot):
+        lane = Lane.EDITS
     if slot:  # only the newest wording of an edited message matters
         db.run(
             "DELETE FROM outbox WHERE member_id = ? AND slot = ? AND first_tried_at IS NULL", member_id, slot

@@ -6,6 +6,7 @@ from bot.delivery.relay import POSTS_AT_ONCE, Relay
 from bot.messages.model import Message, from_json
 from bot.services.speaking import speak
 from domain.speaking import Speech
+from storage import outbox
 from tests.support.desk import Desk
 
 CROWD = 3 * POSTS_AT_ONCE
@@ -19,10 +20,21 @@ class Recorder:
         self.sent.put_nowait((letter.member_id, from_json(letter.body).text))
 
 
+def edit_card(call):
+    speak(call, Speech.CARD_EDIT, Message("card"), call.now, slot="card")
+
+
+async def test_a_card_that_was_never_shown_does_not_wait_as_an_edit(desk):
+    await desk.save(edit_card)
+    assert len(await desk.app.db.read(outbox.ready, 0, 10, outbox.Lane.POSTS)) == 1
+
+
 async def test_a_reminder_overtakes_the_edits_of_others_cards_and_takes_its_own_along(app):
     crowd = [await Desk(app, member_id).start() for member_id in range(1, CROWD + 1)]
     for desk in crowd:
-        await desk.save(lambda call: speak(call, Speech.CARD_EDIT, Message("card"), call.now, slot="card"))
+        await desk.do(edit_card)  # shown
+    for desk in crowd:
+        await desk.save(edit_card)
         app.clock.offset += 1  # so the last member's is the last in line
     await crowd[-1].save(lambda call: speak(call, Speech.ASKED_FOR, Message("reminder"), call.now))
 
