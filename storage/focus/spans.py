@@ -36,16 +36,12 @@ def _key(member_id: int, span: Span) -> tuple[int, int, int, int]:
 
 def _spans(rows: Iterable[Row]) -> Iterator[Span]:
     """People go back and forth between a few windows, so each is read once."""
-    recent: dict[Row, Content] = {}
+    content_of = functools.lru_cache(A_PACK)(_content)  # for this read alone, so that no title lingers
 
     def span(row: Row) -> Span:
-        start, end, fields = row[0], row[1], row[2:]
+        start, end = row[0], row[1]
         check_numbers(start, end)
-        if (content := recent.get(fields)) is None:
-            if len(recent) > A_PACK:
-                recent.clear()
-            content = recent[fields] = _content(fields)
-        return Span(start, end, content)
+        return Span(start, end, content_of(row[2:]))
 
     return readable("spans", span, rows)
 
