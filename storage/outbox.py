@@ -11,6 +11,7 @@ from storage.session import Session, Signal
 REPLY, ANSWER, DM, CHANNEL, OWNER = "reply", "answer", "dm", "channel", "owner"
 AWAITED = (REPLY, ANSWER)
 NEWEST = ""  # the slot under which a destination's newest message is noted
+HURRIED = -1  # as a retry time: at once, and an attempt that is under way may not put it off
 
 
 class Lane(IntEnum):
@@ -105,10 +106,11 @@ def next_retry_at(db: Session, real_now: int) -> int | None:
     return at
 
 
-def claim(db: Session, letter_id: str, real_now: int) -> bool:
+def claim(db: Session, letter: Letter, real_now: int) -> bool:
     """Saved before sending, so that a later process knows that the message may have arrived."""
-    sql = "UPDATE outbox SET first_tried_at = COALESCE(first_tried_at, ?) WHERE id = ? AND holder = ?"
-    return db.run(sql, real_now, letter_id, db.process) == 1
+    sql = """UPDATE outbox SET first_tried_at = COALESCE(first_tried_at, ?), retry_at = 0
+        WHERE id = ? AND destination = ? AND holder = ?"""
+    return db.run(sql, real_now, letter.id, letter.destination, db.process) == 1
 
 
 def is_held(db: Session, letter_id: str) -> bool:
@@ -117,8 +119,8 @@ def is_held(db: Session, letter_id: str) -> bool:
 
 def retry(db: Session, letter_id: str, real_now: int, real_at: int) -> None:
     db.run(
-        """UPDATE outbox SET retry_at = ?, attempts = attempts + 1,
-        first_tried_at = COALESCE(first_tried_at, ?) WHERE id = ? AND holder = ?""",
+        f"""UPDATE outbox SET retry_at = CASE WHEN retry_at = {HURRIED} THEN 0 ELSE ? END,
+        attempts = attempts + 1, first_tried_at = COALESCE(first_tried_at, ?) WHERE id = ? AND holder = ?""",
         *(real_at, real_now, letter_id, db.process),
     )
 

@@ -122,12 +122,14 @@ class DealListener:
             return None
         if thread_id in self._caught_up:
             return deal
+        # Noted before asking, because the permission may be mended while the refusal is on its way.
+        self._shut_out.setdefault(deal.server_id, set()).add(thread_id)
         history = await self._history(thread_id, deal.read_up_to)
         if isinstance(history, Outcome):
             mishap = mishaps.thread_gone if history is Outcome.UNREACHABLE else mishaps.locked_out
             await app.db.transact(deal.server_id, lambda db: mishap(app.call(db, 0), thread_id))
-            self._shut_out.setdefault(deal.server_id, set()).add(thread_id)
             return None
+        self._shut_out.get(deal.server_id, set()).discard(thread_id)
         for message in filter(_spoken_by_a_person, history):
             ids = int(message["id"]), int(message["author"]["id"])
             await self._hear(deal, self._said(thread_id, *ids, message["content"]))

@@ -85,7 +85,7 @@ class Relay:
             real = self._app.clock.real()
             # What somebody is waiting for does not wait for a claim to be saved.
             if letter.way in outbox.AWAITED or await self._app.db.transact_patiently(
-                letter.member_id, outbox.claim, letter.id, real
+                letter.member_id, outbox.claim, letter, real
             ):
                 await self._record(letter, *await self._attempt(letter))
         except SaveFailed:

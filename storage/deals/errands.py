@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from storage.outbox import HURRIED
 from storage.peers import EVERY_SHARD, Shards
 from storage.session import Session, Signal
 
 MAKE_THREAD, INVITE, READ_THREAD, FIND_CREATOR = "make thread", "invite", "read thread", "find creator"
 _KEY = "deal_id = ? AND kind = ? AND user_id = ?"
+_HELD_UP = "server_id = ? AND (attempts > 0 OR due_at > 0)"  # under way, or put off
 
 
 class Errand(NamedTuple):
@@ -45,7 +47,8 @@ def next_due_at(db: Session, real_now: int) -> int | None:
 
 def begin(db: Session, errand: Errand) -> bool:
     """False where it has been called off."""
-    return db.run(f"UPDATE deal_errands SET attempts = attempts + 1 WHERE {_KEY}", *errand[:3]) == 1
+    sql = f"UPDATE deal_errands SET attempts = attempts + 1, due_at = 0 WHERE {_KEY}"
+    return db.run(sql, *errand[:3]) == 1
 
 
 def put_off(db: Session, errand: Errand, until: int, *, with_its_like: bool = False) -> None:
@@ -53,15 +56,15 @@ def put_off(db: Session, errand: Errand, until: int, *, with_its_like: bool = Fa
         like = "server_id = ? AND kind = ?"
         db.run(f"UPDATE deal_errands SET due_at = ? WHERE {like}", until, errand.server_id, errand.kind)
     else:
-        db.run(f"UPDATE deal_errands SET due_at = ? WHERE {_KEY}", until, *errand[:3])
+        db.run(f"UPDATE deal_errands SET due_at = ? WHERE {_KEY} AND due_at <> {HURRIED}", until, *errand[:3])
 
 
-def any_put_off(db: Session, server_id: int) -> bool:
-    return bool(db.value("SELECT 1 FROM deal_errands WHERE server_id = ? AND due_at > 0 LIMIT 1", server_id))
+def any_held_up(db: Session, server_id: int) -> bool:
+    return bool(db.value(f"SELECT 1 FROM deal_errands WHERE {_HELD_UP} LIMIT 1", server_id))
 
 
 def hurry(db: Session, server_id: int) -> None:
-    db.run("UPDATE deal_errands SET due_at = 0 WHERE server_id = ? AND due_at > 0", server_id)
+    db.run(f"UPDATE deal_errands SET due_at = {HURRIED} WHERE {_HELD_UP}", server_id)
     db.signals.add(Signal.DEALS)
 
 

@@ -1,9 +1,12 @@
 """The outbox's letters that are about a deal."""
 
-from storage.outbox import CHANNEL, Delivered, Letter
+from storage.outbox import CHANNEL, HURRIED, Delivered, Letter
 from storage.session import Session, Signal
 
 _OF_SERVER = "deal_id IS NOT NULL AND (SELECT server_id FROM deals WHERE id = outbox.deal_id) = ?"
+# A notice is about no deal, but holds up the letters behind it.
+_TO_MANAGERS = f"destination = '{CHANNEL}:' || (SELECT escalations_id FROM deal_setups WHERE server_id = ?)"
+_TRIED = [f"{whose} AND first_tried_at IS NOT NULL" for whose in (_OF_SERVER, _TO_MANAGERS)]
 
 
 def newest(db: Session, letter: Letter) -> Delivered | None:
@@ -23,8 +26,14 @@ def stuck(db: Session, server_id: int) -> int:
     return int(db.value(f"SELECT COUNT(*) FROM outbox WHERE {_OF_SERVER} AND attempts > 0", server_id))
 
 
+def any_tried(db: Session, server_id: int) -> bool:
+    return any(db.value(f"SELECT 1 FROM outbox WHERE {tried} LIMIT 1", server_id) for tried in _TRIED)
+
+
 def hurry(db: Session, server_id: int) -> None:
-    db.run(f"UPDATE outbox SET retry_at = 0 WHERE {_OF_SERVER} AND attempts > 0", server_id)
+    """Also those under way, whose refusal may be older than the mending."""
+    for tried in _TRIED:
+        db.run(f"UPDATE outbox SET retry_at = {HURRIED} WHERE {tried}", server_id)
     db.signals.add(Signal.OUTBOX)
 
 

@@ -77,7 +77,7 @@ def cannot_make_threads(call: Call, server_id: int) -> None:
 
 
 def anything_waits(db: Session, server_id: int) -> bool:
-    return errands.any_put_off(db, server_id) or letters.stuck(db, server_id) > 0
+    return errands.any_held_up(db, server_id) or letters.any_tried(db, server_id)
 
 
 def try_again(db: Session, server_id: int) -> None:

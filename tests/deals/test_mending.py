@@ -1,0 +1,124 @@
+"""Something is mended between Discord's refusal and the saving of it, which must not cost ten minutes."""
+
+import asyncio
+import contextlib
+from types import SimpleNamespace
+from unittest.mock import AsyncMock, Mock
+
+import discord
+import pytest
+
+from bot.deals.errands import ErrandRunner
+from bot.delivery.relay import Relay
+from bot.services.deals import absence, mishaps, opening, setup
+from domain.deals.campaign import Setup
+from storage import outbox
+from storage.deals import errands
+from tests.deals.office import CHANNEL, MIA, ROLE, SERVER
+from tests.deals.test_absence import come_back
+
+NO_PERMISSION = discord.Forbidden(Mock(status=403), {"code": 50013, "message": "Missing Permissions"})
+
+
+async def permissions_change(app):
+    if await app.db.read(mishaps.anything_waits, SERVER):
+        await app.db.transact(SERVER, mishaps.try_again, SERVER)
+
+
+@contextlib.asynccontextmanager
+async def relay_sending(app, send):
+    relay = Relay(app, SimpleNamespace(send=send))
+    running = asyncio.create_task(relay.run())
+    try:
+        yield relay
+    finally:
+        running.cancel()
+        await relay.abandon()
+
+
+async def test_a_letter_found_frozen_just_before_the_bots_return_goes_out(app, office, talk, monkeypatch):
+    await office.do(0, absence.bot_removed, SERVER)
+    record, returning = Relay._record, asyncio.Lock()
+
+    async def record_late(*arguments):
+        async with returning:
+            await come_back(office)
+        await record(*arguments)
+
+    monkeypatch.setattr(Relay, "_record", record_late)
+    async with relay_sending(app, AsyncMock(return_value=None)) as relay:
+        await relay.until_idle(20)
+    assert await office.rows("SELECT destination FROM outbox") == []
+
+
+@pytest.mark.parametrize("mended", [True, False])
+async def test_a_letter_refused_just_before_a_change_of_permissions_is_tried_once_more(
+    app, office, talk, mended
+):
+    await app.db.transact(None, lambda db: db.run("DELETE FROM outbox"))
+    await talk.say("$1,800")
+    tries = 0
+
+    async def send(letter):
+        nonlocal tries
+        if letter.target == talk.thread_id:
+            tries += 1
+            if tries == 1:
+                await permissions_change(app)
+            if tries == 1 or not mended:
+                raise NO_PERMISSION
+
+    async with relay_sending(app, send) as relay:
+        await relay.until_idle(20)
+        assert (tries, len(await talk.messages())) == (2, 0 if mended else 1)
+        await permissions_change(app)
+        await relay.until_idle(20)
+    assert tries == (2 if mended else 3)
+
+
+async def test_a_refused_notice_to_the_managers_goes_out_when_permissions_change(app, office):
+    await office.do(0, mishaps.cannot_make_threads, SERVER)
+    async with relay_sending(app, AsyncMock(side_effect=[NO_PERMISSION, None])) as relay:
+        await relay.until_idle(20)
+        assert len(await office.cards()) == 1
+        await permissions_change(app)
+        await relay.until_idle(20)
+    assert await office.cards() == []
+
+
+async def test_a_letter_that_was_redirected_since_it_was_read_is_not_sent_to_the_old_channel(
+    app, office, talk
+):
+    await office.do(0, mishaps.locked_out, talk.thread_id)
+    waiting = await app.db.read(outbox.ready, 0, 10, outbox.Lane.POSTS)
+    (card,) = [letter for letter in waiting if letter.target == office.escalations_id]
+    await office.do(MIA, setup.set_up, office.owner, Setup(SERVER, CHANNEL, 777, ROLE), [])
+    send = AsyncMock(return_value=None)
+    relay = Relay(app, SimpleNamespace(send=send))
+    relay._start([card], set(), 1)
+    await asyncio.gather(*relay._sending.values())
+    assert (send.call_count, len(await office.sent_to(777))) == (0, 1)
+
+
+async def test_a_thread_refused_just_before_a_change_of_permissions_is_asked_for_once_more(app, office):
+    await office.manage(opening.open_deal, "Spring", opening.Creator(601, "Dev"), "50k", "")
+    runner, tries = ErrandRunner(SimpleNamespace(app=app)), 0
+
+    async def refuse(*_):
+        nonlocal tries
+        tries += 1
+        if tries == 1:
+            await permissions_change(app)
+        raise NO_PERMISSION
+
+    async def attempt_what_is_due():
+        for _ in range(5):
+            for errand in await app.db.read(errands.due, app.clock.real(), 10):
+                await runner._attempt(errand)
+
+    runner._do = refuse
+    await attempt_what_is_due()
+    assert tries == 2
+    await permissions_change(app)
+    await attempt_what_is_due()
+    assert tries == 3
