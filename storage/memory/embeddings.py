@@ -46,10 +46,10 @@ def change_model(db: Session, model: str) -> None:
 
 
 def behind(db: Session, share: Share = EVERYONE) -> list[int]:
-    """The members who may have memories without a vector."""
+    """The members who may have indexed memories without a vector."""
     rows = db.rows(
-        f"""SELECT member_id FROM search_members AS owner WHERE {share.condition("member_id")}
-        AND (SELECT MAX(id) FROM memories WHERE member_id = owner.member_id) > embedded_until"""
+        f"""SELECT member_id FROM search_members WHERE embedded_until < indexed_until
+        AND member_id IS NOT NULL AND {share.condition("member_id")}"""
     )
     return [member_id for (member_id,) in rows]
 
@@ -65,11 +65,10 @@ def save(db: Session, member_id: int, asked: Sequence[Wanted], vectors: Sequence
         if db.value("SELECT text FROM memories WHERE member_id = ? AND id = ?", member_id, memory_id) == text:
             db.put("search_vectors", {"member_id": member_id, "memory_id": memory_id}, {"vector": vector})
     db.run(
-        f"""UPDATE search_members SET embedded_until = COALESCE(
-            (SELECT id - 1 {_LACKING} ORDER BY id LIMIT 1),
-            (SELECT MAX(id) FROM memories WHERE member_id = ?), 0)
+        f"""UPDATE search_members
+        SET embedded_until = COALESCE((SELECT id - 1 {_LACKING} ORDER BY id LIMIT 1), indexed_until)
         WHERE member_id = ?""",
-        *[member_id] * 5,
+        *[member_id] * 4,
     )
 
 

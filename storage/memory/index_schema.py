@@ -20,6 +20,7 @@ _TABLES = (
         member_id BIGINT UNIQUE REFERENCES members (id) ON DELETE SET NULL,
         indexed_until BIGINT NOT NULL DEFAULT 0,
         embedded_until BIGINT NOT NULL DEFAULT 0)""",
+    plain_index.UNEMBEDDED,
     "CREATE TABLE search_stale (slot BIGINT, memory_id BIGINT, PRIMARY KEY (slot, memory_id)) WITHOUT ROWID",
     """CREATE TABLE search_vectors (
         member_id BIGINT NOT NULL, memory_id BIGINT NOT NULL, vector BLOB NOT NULL,

@@ -19,8 +19,11 @@ _TABLES = {
         PRIMARY KEY (member_id, memory_id), {_OF_A_MEMORY}""",
     "search_model": "name TEXT NOT NULL, only_one BIGINT PRIMARY KEY DEFAULT 1",
 }
+UNEMBEDDED = (
+    "CREATE INDEX search_unembedded ON search_members (member_id) WHERE embedded_until < indexed_until"
+)
 # Without Unicode's version, which differs where the processes run on different Pythons.
-_VERSION = zlib.crc32(repr((words.VERSION.split()[0], _TABLES)).encode())
+_VERSION = zlib.crc32(repr((words.VERSION.split()[0], _TABLES, UNEMBEDDED)).encode())
 _BY_MEMORY = f"search_terms_by_memory_{_VERSION:x}"
 
 
@@ -34,6 +37,7 @@ def make_current(db: Session) -> None:
         for table, columns in _TABLES.items():
             db.run(f"CREATE TABLE {table} ({columns})")
         db.run(f"CREATE INDEX {_BY_MEMORY} ON search_terms (member_id, memory_id)")
+        db.run(UNEMBEDDED)
 
 
 def discard(db: Session) -> None:

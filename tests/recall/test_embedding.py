@@ -13,7 +13,7 @@ from bot import embedding_model
 from bot.embedding import Embedder
 from bot.services.memory import recall
 from domain.recall.vectors import packed
-from storage.memory import memories
+from storage.memory import embeddings, memories
 from tests.recall.conftest import forget, found, keep
 from tests.support.live import eventually
 from tests.support.needs import require
@@ -87,6 +87,13 @@ async def test_a_restart_embeds_only_what_is_new_and_another_model_everything(de
     for model, expected in ((None, ["three"]), ("other", ["one", "two", "three"])):
         await (embedder := embedder_of(desk, model)).catch_up()
         assert embedder.worker.embedded == expected
+
+
+async def test_a_last_memory_that_is_forgotten_before_its_turn_leaves_nothing_owed(desk):
+    await keep(desk, "one", "two")
+    await desk.save(forget, 2)
+    await asyncio.wait_for((embedder := embedder_of(desk)).catch_up(), 30)
+    assert (embedder.worker.embedded, await desk.app.db.read(embeddings.behind)) == (["one"], [])
 
 
 async def test_a_vector_made_while_its_memory_was_forgotten_or_reworded_is_not_kept(desk):

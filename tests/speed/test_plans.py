@@ -14,6 +14,7 @@ from domain.time import SECOND
 from playground.process import BotProcess
 from playground.standin.server import StandIn
 from storage import migrate
+from storage.memory import embeddings
 from storage.session import Session
 from tests.deals.stage import Stage
 from tests.speed.plans import cascades, scans
@@ -105,6 +106,15 @@ async def test_no_hot_query_scans_a_table(tmp_path):
         assert scans(connection, hot) == {}
         connection.execute("DROP INDEX audit_by_age")
         assert scans(connection, hot) == {"DELETE FROM audit WHERE at < ?": "SCAN audit"}
+
+
+def test_embedding_a_memory_scans_no_table(schema):
+    embeddings.change_model(db := Session(schema), "model")
+    schema.set_trace_callback((statements := []).append)
+    embeddings.behind(db)
+    embeddings.save(db, 1, embeddings.wanted(db, 1, 10), [])
+    schema.set_trace_callback(None)
+    assert (len(statements) >= 3, scans(schema, {sql: [] for sql in statements})) == (True, {})
 
 
 def test_no_cascade_scans_a_table(schema):
