@@ -92,7 +92,7 @@ class Caretaker:
                 continue  # `watch` tells of it
             except (StorageError, OSError) as error:
                 problem = getattr(error, "strerror", None) or str(error)
-            if problem:
+            if problem and not self._stopping:
                 await self._tell("backup", messages.backup_fails(problem), every=24 * HOUR)
 
     async def watch(self) -> None:
@@ -143,6 +143,7 @@ class Caretaker:
         return await self._watched(keeper.run(backups.take, self._app.db.folder, reason, now))
 
     async def _aside(self, work: Callable[[], T]) -> T:
+        self._give_up_if_stopping()
         return await self._watched(asyncio.wrap_future(self._thread.submit(work)))
 
     async def _watched(self, work: Awaitable[T]) -> T:
@@ -153,10 +154,13 @@ class Caretaker:
             raise
 
     def _step(self, stage: str, done: float) -> None:
-        if self._stopping:
-            raise StorageError("the bot is stopping")
+        self._give_up_if_stopping()
         self.progress = (stage, done)
         time.sleep(REST_SECONDS if done else 0)
+
+    def _give_up_if_stopping(self) -> None:
+        if self._stopping:
+            raise StorageError("the bot is stopping")
 
     async def _tell(self, topic: str, message: Message, every: int) -> bool:
         """Directly, because the outbox may be what cannot be written. False where it is too soon."""

@@ -63,10 +63,9 @@ class Embedder:
         while True:
             await self._wake.wait()
             self._wake.clear()
-            if not (await self._db.read(embeddings.any_memories) and self._is_wanted()):
-                continue
             try:
-                await self.catch_up()
+                if await self._db.read(embeddings.any_memories) and self._is_wanted():
+                    await self.catch_up()
             except (NoModel, BrokenExecutor) as error:
                 log.warning(
                     "Search goes by words alone: the model %s cannot be used (%s)", self._model, error

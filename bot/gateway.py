@@ -17,7 +17,7 @@ from bot.delivery.outcomes import NETWORK_ERRORS
 from bot.logs import describe
 from storage import facts
 from storage.database import Database
-from storage.errors import SaveFailed
+from storage.errors import SaveFailed, Unreachable
 
 log = logging.getLogger(__name__)
 
@@ -108,8 +108,9 @@ async def sync_commands(tree: app_commands.CommandTree[Any], db: Database) -> No
     definitions = [command.to_dict(tree) for command in tree.get_commands()]
     described = json.dumps([tree.client.application_id, definitions], sort_keys=True)
     digest = hashlib.sha256(described.encode()).hexdigest()
-    if await db.read(facts.get, "commands") == digest and await _still_registered(tree):
-        return
+    with contextlib.suppress(Unreachable):  # the login must go on, so that members can be told
+        if await db.read(facts.get, "commands") == digest and await _still_registered(tree):
+            return
     await tree.sync()
     log.info("Registered %s commands", len(definitions))
     with contextlib.suppress(SaveFailed):  # the next start then syncs again, which is harmless

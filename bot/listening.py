@@ -22,6 +22,7 @@ from bot.services.chat.replying import Address
 from bot.services.flows import chatting
 from bot.services.flows.chat_recall import seeks_a_memory
 from bot.services.flows.chatting import Heard
+from bot.tasks import each_time
 from domain.chat.meaning import Gravity
 from domain.chat.understand import understand
 from domain.refusal import NotAllowed, NotStarted
@@ -53,14 +54,14 @@ class Listener:
         self._new_session.set()
 
     async def run(self) -> None:
-        while True:
-            await self._new_session.wait()
-            recent = await self._app.db.read(chat.seen_since, self._app.clock.now() - RECENTLY, MOST_RECENT)
-            self._new_session.clear()
-            for user_id in recent:
-                async with self._turn(user_id):
-                    await self._catch_up(user_id)
-                await asyncio.sleep(SECONDS_APART)
+        await each_time(self._new_session, self._catch_up_with_the_recent)
+
+    async def _catch_up_with_the_recent(self) -> None:
+        since = self._app.clock.now() - RECENTLY
+        for user_id in await self._app.db.read(chat.seen_since, since, MOST_RECENT):
+            async with self._turn(user_id):
+                await self._catch_up(user_id)
+            await asyncio.sleep(SECONDS_APART)
 
     async def direct_message(self, user_id: int, channel_id: int, message_id: int, text: str) -> None:
         async with self._turn(user_id):

@@ -11,7 +11,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 
 import discord
 
-from bot.app import App
+from bot.app import App, open_app
 from bot.client import Daykeeper
 from bot.config import Settings
 from bot.gateway import hang_up, log_in, permanent_errors_explained, point_at
@@ -21,7 +21,7 @@ from bot.services.flows import lifecycle
 from bot.services.mood import snapshots
 from bot.setup import container
 from bot.tasks import keep_running
-from bot.waiting import StoppedWaiting, open_app_when_possible
+from bot.waiting import StoppedWaiting, when_possible
 from bot.web import operations
 from domain.time import local
 from storage.errors import SaveFailed
@@ -42,11 +42,7 @@ async def run(settings: Settings, token: str) -> None:
 
 
 async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
-    async with (
-        open_app_when_possible(settings, stop) as app,
-        _among_peers(app) as keep_place,
-        Daykeeper(app) as client,
-    ):
+    async with when_possible(_begun, settings, stop) as (app, keep_place), Daykeeper(app) as client:
         await client.load_cogs()
         runner = JobRunner(app)
         client.web.add_routes(operations.routes(app, lambda: client.connected, runner, client.relay))
@@ -67,7 +63,6 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
                     start(name, loop)
                 await client.connect()
 
-        await _begin(app)
         # Webhooks are taken and days are scored even while Discord is away.
         await client.web.start()
         log.info("Data is in %s; webhooks are at %s", settings.data_dir, settings.public_url)
@@ -90,6 +85,14 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
             await client.relay.abandon()
             await _take_owed_snapshots(app, "shutdown")
             await client.courier.close()
+
+
+@contextlib.asynccontextmanager
+async def _begun(settings: Settings) -> AsyncIterator[tuple[App, list[asyncio.Task[None]]]]:
+    """All that a start needs of the database, which may go away at any of these steps."""
+    async with open_app(settings) as app, _among_peers(app) as keep_place:
+        await _begin(app)
+        yield app, keep_place
 
 
 @contextlib.asynccontextmanager

@@ -22,6 +22,18 @@ async def keep_running(name: str, loop: Callable[[], Awaitable[None]]) -> None:
         await asyncio.sleep(RESTART_SECONDS)
 
 
+async def each_time(asked: asyncio.Event, work: Callable[[], Awaitable[None]]) -> None:
+    """A loop for `keep_running`. Work that the database's failure cuts short is still asked for."""
+    while True:
+        await asked.wait()
+        asked.clear()
+        try:
+            await work()
+        except SaveFailed:
+            asked.set()
+            raise
+
+
 async def wait_for(event: asyncio.Event, seconds: float) -> None:
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(seconds):

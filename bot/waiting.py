@@ -4,22 +4,24 @@ import asyncio
 import contextlib
 import logging
 import shutil
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from typing import TypeVar
 
 from aiohttp import web
 
-from bot.app import App, open_app
 from bot.config import Settings
 from bot.tasks import wait_for
 from bot.web.port import taking_port
 from bot.web.scrape import exposition
 from storage import backups
-from storage.errors import Unavailable
-from storage.lock import AlreadyRunning
+from storage.errors import SaveFailed, StorageError, Unavailable
+from storage.lock import AlreadyRunning, ShardTaken
 from storage.soundness import about
 from storage.sqlite import DISK_ERROR
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 0.5, 30
 NO_ROOM = 2**20
@@ -31,24 +33,30 @@ class StoppedWaiting(Exception):
 
 
 @contextlib.asynccontextmanager
-async def open_app_when_possible(settings: Settings, stop: asyncio.Event) -> AsyncIterator[App]:
+async def when_possible(
+    opening: Callable[[Settings], contextlib.AbstractAsyncContextManager[T]],
+    settings: Settings,
+    stop: asyncio.Event,
+) -> AsyncIterator[T]:
     async with contextlib.AsyncExitStack() as stack:
         async with contextlib.aclosing(_Notice(settings)) as notice:
             delay = FIRST_RETRY_SECONDS
             while True:
                 try:
-                    app = await stack.enter_async_context(open_app(settings))
+                    opened = await stack.enter_async_context(opening(settings))
                     break
+                except ShardTaken:
+                    raise
                 except AlreadyRunning:
                     if not notice.cause:  # else it is a command of the operator's, such as a restore
                         raise
-                except (Unavailable, OSError) as error:
+                except (Unavailable, SaveFailed, OSError) as error:
                     await notice.show(_cause_worth_waiting_for(settings, error))
                 await wait_for(stop, delay)
                 if stop.is_set():
                     raise StoppedWaiting
                 delay = min(2 * delay, LONGEST_RETRY_SECONDS)
-        yield app
+        yield opened
 
 
 def _cause_worth_waiting_for(settings: Settings, error: Exception) -> str:
@@ -57,7 +65,7 @@ def _cause_worth_waiting_for(settings: Settings, error: Exception) -> str:
     with contextlib.suppress(OSError):
         if cause == DISK_ERROR and shutil.disk_usage(folder.root).free < NO_ROOM:
             cause = "the disk is full"  # which SQLite does not say when it cannot make its log's index
-    if folder.url and isinstance(error, Unavailable):  # a server that is started with the bot comes up later
+    if folder.url and isinstance(error, StorageError):  # a server that starts with the bot comes up later
         return cause
     if not folder.database.path.exists() and not backups.listed(folder):
         raise about(folder.root, Unavailable(cause)) from None

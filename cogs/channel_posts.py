@@ -15,11 +15,12 @@ from bot.formats.senders.channel_posts import ChannelPost, parts_of
 from bot.logs import describe
 from bot.services import deliveries
 from bot.services.flows import channel_posts
+from bot.tasks import each_time
 from domain.refusal import NotAllowed, Refusal
 from domain.sources import Source, SourceKind, token_hash
 from domain.time import DAY, instant, local
 from storage import sources
-from storage.errors import SaveFailed
+from storage.errors import SaveFailed, Unreachable
 from storage.session import Session
 
 log = logging.getLogger(__name__)
@@ -54,22 +55,28 @@ class ChannelPosts(commands.Cog):
         embeds = [embed.to_dict() for embed in message.embeds]
         post = self._post(message.id, message.channel.id, message.webhook_id, message.content, embeds)
         async with self._turn:
-            for source in await self._app.db.read(_readers, post):
+            try:
+                readers = await self._app.db.read(_readers, post)
+            except Unreachable:  # whose post it was is not known, so no cursor may pass it
+                self._caught_up.clear()
+                self._behind.set()
+                raise
+            for source in readers:
                 with self._until_later(source.id):
                     if source.webhook_id is None:  # nothing from before its pairing is read
                         self._caught_up.add(source.id)
                     await self._take(source, post, moves_cursor=source.id in self._caught_up)
 
     async def catch_up(self) -> None:
-        while True:
-            await self._behind.wait()
-            self._behind.clear()
-            for source_id in set(await self._app.db.read(sources.paired_ids)) - self._caught_up:
-                async with self._turn:
-                    with self._until_later(source_id):
-                        await self._read_history(source_id)
-            if self._behind.is_set():
-                await asyncio.sleep(RETRY_SECONDS)
+        await each_time(self._behind, self._read_every_history)
+
+    async def _read_every_history(self) -> None:
+        for source_id in set(await self._app.db.read(sources.paired_ids)) - self._caught_up:
+            async with self._turn:
+                with self._until_later(source_id):
+                    await self._read_history(source_id)
+        if self._behind.is_set():
+            await asyncio.sleep(RETRY_SECONDS)
 
     @contextlib.contextmanager
     def _until_later(self, source_id: str) -> Iterator[None]:

@@ -1,5 +1,7 @@
 """What happens in and around deal threads, and the bot's leaving a server or coming back."""
 
+import asyncio
+import contextlib
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -9,8 +11,10 @@ from discord.ext import commands
 from bot.client import Daykeeper
 from bot.deals.errands import ErrandRunner
 from bot.services.deals import absence, mishaps
+from bot.tasks import RESTART_SECONDS
 from storage import servers
 from storage.deals import deals, setups
+from storage.errors import SaveFailed
 
 T = TypeVar("T")
 
@@ -47,9 +51,14 @@ class DealEvents(commands.Cog):
     @commands.Cog.listener("on_guild_available")
     @commands.Cog.listener("on_guild_join")
     async def _server_arrived(self, guild: discord.Guild) -> None:
-        await self._thaw(guild.id)  # first, so that what was written meanwhile draws no counter
-        await self._bot.deals.server_arrived(guild)
-        await self._try_again(guild.id)
+        """Discord says so only once, so it is tried until it is saved, or a later event takes its place."""
+        while self._bot.get_guild(guild.id) is guild and not self._bot.stopping:
+            with contextlib.suppress(SaveFailed):
+                await self._thaw(guild.id)  # first, so that what was written meanwhile draws no counter
+                await self._bot.deals.server_arrived(guild)
+                await self._try_again(guild.id)
+                return
+            await asyncio.sleep(RESTART_SECONDS)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:

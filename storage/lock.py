@@ -13,6 +13,10 @@ class AlreadyRunning(StorageError):
     pass
 
 
+class ShardTaken(AlreadyRunning):
+    """By a process with another data folder, on the same PostgreSQL database."""
+
+
 @contextlib.contextmanager
 def instance_lock(data_dir: Path, wait_seconds: float = 0, advice: str = "stop it first") -> Iterator[None]:
     """A file of its own: closing any descriptor on the database would drop SQLite's locks."""

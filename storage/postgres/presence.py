@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Sequence
 from storage import peers
 from storage.database import Database
 from storage.errors import Unavailable
-from storage.lock import AlreadyRunning
+from storage.lock import ShardTaken
 from storage.postgres import driver
 from storage.postgres.driver import PostgresSession
 from storage.postgres.line import Line
@@ -43,14 +43,14 @@ class Presence:
         self._wake(_WHAT_OTHERS_WAIT_FOR)  # nothing was heard meanwhile
 
     async def keep(self) -> None:
-        """Ends only with `AlreadyRunning`, where another process took a shard while this one was cut off."""
+        """Ends only with `ShardTaken`, where another process took a shard while this one was cut off."""
         while True:
             try:
                 if not self._line.is_open:
                     await self.join()
                     log.info("PostgreSQL is back")
                 heard, living = await self._line.call(self._listen)
-            except AlreadyRunning:
+            except ShardTaken:
                 raise
             except Exception:
                 await self._line.call(Line.hang_up)
@@ -72,7 +72,7 @@ class Presence:
                 ours = all(_lock(db, self._kind, shard_id) for shard_id in self._shard_ids)
                 kinds = {kind for kind, _ in db.rows(peers.HELD_LOCKS) if kind >= _SHARDS}
                 if not ours or kinds != {self._kind}:
-                    raise AlreadyRunning(_TAKEN)
+                    raise ShardTaken(_TAKEN)
                 db.run(f"LISTEN {CHANNEL}")
                 return peers.living(db)
         except BaseException:

@@ -1,14 +1,17 @@
 import asyncio
 import shutil
 import types
+from unittest.mock import Mock
 
 import aiohttp
+import pytest
 
 from bot import waiting
 from bot.config import load_settings
 from bot.setup.checks import network
 from playground.process import free_port
 from storage.errors import Unavailable
+from storage.lock import ShardTaken
 from storage.sqlite import DISK_ERROR
 from tests.support.live import eventually
 
@@ -18,13 +21,12 @@ async def test_a_bot_that_waits_for_room_says_so_to_the_doctor_and_a_scrape(tmp_
         raise Unavailable(DISK_ERROR)
 
     async def start():
-        async with waiting.open_app_when_possible(settings, stop):
+        async with waiting.when_possible(fails, settings, stop):
             pass
 
     given = {"DAYKEEPER_DATA_DIR": str(tmp_path), "DAYKEEPER_PORT": str(free_port())}
     settings, stop = load_settings(given, tmp_path / ".env"), asyncio.Event()
     settings.folder.database.path.touch()
-    monkeypatch.setattr(waiting, "open_app", fails)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: types.SimpleNamespace(free=0))
     starting = asyncio.create_task(start())
     await eventually(lambda: "the disk is full" in caplog.text)
@@ -34,3 +36,13 @@ async def test_a_bot_that_waits_for_room_says_so_to_the_doctor_and_a_scrape(tmp_
         assert (await http.get(f"{settings.local_url}/metrics")).status == 200
     stop.set()
     assert isinstance((await asyncio.gather(starting, return_exceptions=True))[0], waiting.StoppedWaiting)
+
+
+async def test_a_start_that_has_waited_still_ends_at_a_shard_that_is_taken(tmp_path):
+    given = {"DAYKEEPER_DATA_DIR": str(tmp_path), "DAYKEEPER_PORT": str(free_port())}
+    settings = load_settings(given, tmp_path / ".env")
+    settings.folder.database.path.touch()
+    opening = Mock(side_effect=[Unavailable("the server is away"), ShardTaken()])
+    with pytest.raises(ShardTaken):
+        async with waiting.when_possible(opening, settings, asyncio.Event()):
+            pass

@@ -167,7 +167,7 @@ async def test_a_paired_webhooks_posts_are_read_once_also_those_made_while_the_b
     await hook.post(json.dumps({"type": "activity", "data": {"spans": spans}}))
     await hook.post('{"type": "activity", "data": {"spans": [}}')
     await asyncio.wait_for(listed("is not JSON"), 20)
-    await eventually(lambda: ("Washer · done",) in live.rows(NOTES))
+    await eventually(lambda: ("Washer · done",) in live.rows(NOTES) and live.count("intervals"))
     today = (await ada.command("focus today")).text
     assert "15 min" in today
     assert "Washer · done" in today
