@@ -5,6 +5,8 @@ from enum import StrEnum
 import aiohttp
 import discord
 
+from domain.time import HOUR, MINUTE, SECOND
+
 UNKNOWN_MESSAGE = 10008
 ARCHIVED_THREAD = 50083
 MAY_NOT_QUOTE = (160002, 160009)
@@ -22,6 +24,14 @@ class Outcome(StrEnum):
     PARKED = "parked"  # somebody has to mend a permission
     UNREACHABLE = "unreachable"  # nothing will arrive there
     REFUSED = "refused"  # this letter will never be accepted
+
+
+def banned_for(error: Exception) -> int:
+    """How long Discord's edge refuses this address, or 0. A mere rate limit has come through a proxy."""
+    if not isinstance(error, discord.HTTPException) or error.status != 429 or "Via" in error.response.headers:
+        return 0
+    seconds = error.response.headers.get("Retry-After", "")
+    return min(int(seconds) * SECOND, HOUR) if seconds.isdecimal() else MINUTE
 
 
 def outcome_of(error: Exception) -> Outcome:

@@ -6,7 +6,7 @@ import logging
 
 from bot import metrics
 from bot.app import App
-from bot.delivery.outcomes import Outcome, outcome_of
+from bot.delivery.outcomes import Outcome, banned_for, outcome_of
 from bot.delivery.sending import Sender
 from bot.logs import describe
 from bot.services.deals import mishaps
@@ -33,6 +33,7 @@ class Relay:
         self._sender = sender
         self._wake = app.db.signals[Signal.OUTBOX]
         self._sending: dict[str, asyncio.Task[None]] = {}  # by destination
+        self._banned_until = 0  # each post that is tried before then would count towards the next ban
 
     async def run(self) -> None:
         db = self._app.db
@@ -43,8 +44,9 @@ class Relay:
             # Noted before reading: a letter that finishes meanwhile is still in the snapshot.
             busy = set(self._sending)
             replying = sum(destination.startswith(outbox.AWAITED) for destination in busy)
-            room_for_posts = POSTS_AT_ONCE - (len(busy) - replying)
-            replies, posts, retry_at = await db.read(_waiting, self._app.clock.real(), room_for_posts > 0)
+            real = self._app.clock.real()
+            room_for_posts = 0 if real < self._banned_until else POSTS_AT_ONCE - (len(busy) - replying)
+            replies, posts, retry_at = await db.read(_waiting, real, room_for_posts > 0)
             self._start(replies, busy, REPLIES_AT_ONCE - replying)
             self._start(posts, busy, room_for_posts)
             sleep = min(LONGEST_SLEEP, retry_at - self._app.clock.real()) if retry_at else LONGEST_SLEEP
@@ -65,7 +67,7 @@ class Relay:
         deadline = self._app.clock.real() + seconds * SECOND
         with contextlib.suppress(Unreachable):
             while (now := self._app.clock.real()) < deadline:
-                replies, posts, _ = await self._app.db.read(_waiting, now)
+                replies, posts, _ = await self._app.db.read(_waiting, now, now >= self._banned_until)
                 if not (replies or posts or self._sending):
                     return
                 await asyncio.sleep(0.01)
@@ -110,6 +112,9 @@ class Relay:
         except Exception as error:
             outcome = outcome_of(error)
             log.warning("A %s message was not delivered (%s): %s", letter.way, describe(error), outcome)
+            if letter.way not in outbox.AWAITED and (ban := banned_for(error)):
+                self._banned_until = clock.real() + ban
+                log.warning("Discord has banned this address; messages wait for %s s", ban // SECOND)
             return outcome, None
 
     async def _record(self, letter: Letter, outcome: Outcome, sent: Delivered | None) -> None:
@@ -155,7 +160,7 @@ class Relay:
             mishaps.locked_out(self._app.call(db, 0), letter.target)
 
 
-def _waiting(db: Session, real: int, with_posts: bool = True) -> _Waiting:
+def _waiting(db: Session, real: int, with_posts: bool) -> _Waiting:
     posts: list[Letter] = []
     for lane in (Lane.POSTS, Lane.EDITS) if with_posts else ():
         posts += outbox.ready(db, real, 2 * POSTS_AT_ONCE - len(posts), lane)

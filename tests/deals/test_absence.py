@@ -1,11 +1,9 @@
 """The bot is removed from a server, and may come back."""
 
-import asyncio
 from unittest.mock import AsyncMock
 
 import pytest
 
-from bot.delivery.relay import Relay
 from bot.formats.deals.campaign_fields import PostedCampaign
 from bot.services.deals import absence, api, managers, mishaps, opening, rosters, setup
 from bot.services.deliveries import Delivery
@@ -16,6 +14,7 @@ from storage.deals import errands, setups
 from storage.rooms import rooms
 from tests.deals.office import CAMPAIGN, MIA, SERVER, Office, button, text_of
 from tests.deals.test_managers import row
+from tests.support.relay import relay_sending
 
 
 async def come_back(office):
@@ -75,16 +74,13 @@ async def test_on_the_bots_return_live_deals_go_to_the_managers_and_nothing_is_e
 async def test_what_is_owed_is_not_tried_while_the_bot_is_away_and_goes_out_when_it_is_back(
     app, office, talk
 ):
-    sender = AsyncMock(**{"send.return_value": None})
-    relay = Relay(app, sender)
     await office.do(0, absence.bot_removed, SERVER)
-    running = asyncio.create_task(relay.run())
-    await relay.until_idle(5)
-    assert sender.send.call_count == 0
-    await come_back(office)
-    await relay.until_idle(5)
-    running.cancel()
-    assert any("Our offer: $1,000" in call.args[0].body for call in sender.send.call_args_list)
+    async with relay_sending(app, send := AsyncMock(return_value=None)) as relay:
+        await relay.until_idle(5)
+        assert send.call_count == 0
+        await come_back(office)
+        await relay.until_idle(5)
+    assert any("Our offer: $1,000" in call.args[0].body for call in send.call_args_list)
 
 
 async def test_a_server_without_deals_goes_at_once(app, office):

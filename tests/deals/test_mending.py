@@ -1,7 +1,6 @@
 """Something is mended between Discord's refusal and the saving of it, which must not cost ten minutes."""
 
 import asyncio
-import contextlib
 from types import SimpleNamespace
 from unittest.mock import AsyncMock, Mock
 
@@ -16,6 +15,7 @@ from storage import outbox
 from storage.deals import errands
 from tests.deals.office import CHANNEL, MIA, ROLE, SERVER
 from tests.deals.test_absence import come_back
+from tests.support.relay import relay_sending
 
 NO_PERMISSION = discord.Forbidden(Mock(status=403), {"code": 50013, "message": "Missing Permissions"})
 
@@ -25,17 +25,6 @@ async def permissions_change(app):
         await app.db.transact(SERVER, mishaps.try_again, SERVER)
 
 
-@contextlib.asynccontextmanager
-async def relay_sending(app, send):
-    relay = Relay(app, SimpleNamespace(send=send))
-    running = asyncio.create_task(relay.run())
-    try:
-        yield relay
-    finally:
-        running.cancel()
-        await relay.abandon()
-
-
 async def test_a_letter_found_frozen_just_before_the_bots_return_goes_out(app, office, talk, monkeypatch):
     await office.do(0, absence.bot_removed, SERVER)
     record, returning = Relay._record, asyncio.Lock()
@@ -43,6 +32,7 @@ async def test_a_letter_found_frozen_just_before_the_bots_return_goes_out(app, o
     async def record_late(*arguments):
         async with returning:
             await come_back(office)
+            await permissions_change(app)
         await record(*arguments)
 
     monkeypatch.setattr(Relay, "_record", record_late)

@@ -1,0 +1,53 @@
+"""Too many refusals make Discord's edge ban the address, and requests during a ban are refusals too."""
+
+from unittest.mock import AsyncMock, Mock
+
+import discord
+import pytest
+
+from bot.delivery.outcomes import banned_for
+from bot.delivery.relay import POSTS_AT_ONCE
+from domain.time import HOUR, MINUTE
+from storage import outbox
+from storage.session import Signal
+from tests.support.relay import relay_sending
+
+
+def refusal(headers, status=429):
+    return discord.HTTPException(Mock(status=status, headers=headers), "error code: 1015")
+
+
+@pytest.mark.parametrize(
+    ("error", "ban"),
+    [
+        (refusal({"Retry-After": "600"}), 10 * MINUTE),
+        (refusal({"Retry-After": "86400"}), HOUR),
+        (refusal({"Retry-After": "Wed, 04 Mar 2026 11:00:00 GMT"}), MINUTE),
+        (refusal({}), MINUTE),
+        (refusal({"Retry-After": "600", "Via": "1.1 google"}), 0),
+        (refusal({"Retry-After": "600"}, status=503), 0),
+        (TimeoutError(), 0),
+    ],
+)
+def test_a_ban_is_told_from_a_rate_limit(error, ban):
+    assert banned_for(error) == ban
+
+
+async def test_a_ban_holds_every_post_back_until_its_end_but_no_reply(app):
+    async def owe(*destinations):
+        await app.db.transact(None, lambda db: [outbox.add(db, None, to, "", 2**62) for to in destinations])
+
+    async def owed_after(time):
+        app.clock.real = lambda: began + time
+        app.db.signals[Signal.OUTBOX].set()
+        await relay.until_idle(20)
+        return await app.db.read(lambda db: db.value("SELECT COUNT(*) FROM outbox"))
+
+    began, send = app.clock.real(), AsyncMock(side_effect=refusal({"Retry-After": "600"}))
+    await owe(*(f"channel:{number}" for number in range(100)))
+    async with relay_sending(app, send) as relay:
+        assert (await owed_after(0), send.call_count) == (100, POSTS_AT_ONCE)
+        send.side_effect = send.return_value = None
+        await owe("answer:1")
+        assert (await owed_after(9 * MINUTE), send.call_count) == (100, POSTS_AT_ONCE + 1)
+        assert await owed_after(10 * MINUTE) == 0
