@@ -57,6 +57,7 @@ class Caretaker:
         self._thread.shutdown(wait=False, cancel_futures=True)
 
     async def back_up(self, reason: str) -> Taken:
+        self._give_up_if_stopping()
         db, now = self._app.db, self._app.clock.now()
         changes = db.changes
         if db.folder.url:

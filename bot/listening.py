@@ -50,7 +50,7 @@ class Listener:
 
     def session_began(self) -> None:
         """A new session gets no replay, so every cursor may now stand before a gap."""
-        self._caught_up.clear()
+        self._caught_up = set()  # a reading that is under way ends in the old one
         self._new_session.set()
 
     async def run(self) -> None:
@@ -128,9 +128,8 @@ class Listener:
 
     async def _catch_up(self, user_id: int, channel_id: int | None = None, live_id: int = 0) -> set[int]:
         """Returns the ids that it dealt with. Until it has succeeded, no live message moves the cursor."""
-        conversation = (
-            None if user_id in self._caught_up else await self._app.db.read(chat.conversation, user_id)
-        )
+        caught_up = self._caught_up
+        conversation = None if user_id in caught_up else await self._app.db.read(chat.conversation, user_id)
         if conversation is None:
             return set()
         try:
@@ -145,7 +144,7 @@ class Listener:
             if (message_id := int(message["id"])) not in answered:
                 heard = self.heard(channel_id, message_id, message["content"], missed=message_id != live_id)
                 await self._hear(user_id, replace(heard, moves_cursor=True))
-        self._caught_up.add(user_id)
+        caught_up.add(user_id)
         # Past our own cards too, or a member who never writes would cost more pages at every start.
         newest = int(history[-1]["id"]) if history else conversation.dm_cursor
         if (newest, channel_id) != (conversation.dm_cursor, conversation.dm_channel_id):

@@ -25,6 +25,7 @@ from bot.waiting import StoppedWaiting, when_possible
 from bot.web import operations
 from domain.time import local
 from storage.errors import SaveFailed
+from storage.rooms import stays
 
 log = logging.getLogger(__name__)
 
@@ -117,7 +118,16 @@ async def _begin(app: App) -> None:
         newest = discord.utils.time_snowflake(local(app.clock.real(), "UTC"))
         await app.db.transact(None, lifecycle.settle_after_restore, newest)
     await _take_owed_snapshots(app, "startup")
+    await _lose_sight_of_rooms(app)
     await container.warn_of_peril(app)
+
+
+async def _lose_sight_of_rooms(app: App) -> None:
+    """Before any job runs: nobody saw who left while the bot was stopped."""
+    ours = [stay for stay in await app.db.read(stays.every) if app.settings.shards.includes(stay.server_id)]
+    if watched := [stay.member_id for stay in ours if stay.watched]:
+        with contextlib.suppress(SaveFailed):
+            await app.db.transact(None, stays.lose_sight, watched)
 
 
 async def _take_owed_snapshots(app: App, kind: str) -> None:

@@ -15,9 +15,9 @@ async def keep_running(name: str, loop: Callable[[], Awaitable[None]]) -> None:
     while True:
         try:
             await loop()
-        except SaveFailed:
+        except* SaveFailed:
             log.debug("%s waits for the database", name)
-        except Exception:
+        except* Exception:
             log.exception("%s failed and will start again", name)
         await asyncio.sleep(RESTART_SECONDS)
 

@@ -45,7 +45,8 @@ class ChannelPosts(commands.Cog):
 
     @commands.Cog.listener()
     async def on_shard_connect(self, _: int) -> None:
-        self._caught_up.clear()  # a new session gets no replay
+        """A new session gets no replay. A reading that is under way ends in the old set."""
+        self._caught_up = set()
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
@@ -89,6 +90,7 @@ class ChannelPosts(commands.Cog):
             self._behind.set()
 
     async def _read_history(self, source_id: str) -> None:
+        caught_up = self._caught_up
         source = await self._app.db.read(sources.get, source_id)
         if source is None or source.channel_id is None:
             return
@@ -103,7 +105,7 @@ class ChannelPosts(commands.Cog):
             if outcome_of(error) is Outcome.RETRY:
                 raise
             await self._app.db.transact(source.member_id, self._fail, source, _NO_HISTORY)
-        self._caught_up.add(source_id)
+        caught_up.add(source_id)
 
     async def _take(self, source: Source, post: ChannelPost, *, moves_cursor: bool) -> None:
         app, sees_content = self._app, self._bot.intents.message_content

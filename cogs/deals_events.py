@@ -2,7 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+import weakref
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 import discord
@@ -22,6 +23,7 @@ T = TypeVar("T")
 class DealEvents(commands.Cog):
     def __init__(self, bot: Daykeeper) -> None:
         self._bot, self._db = bot, bot.app.db
+        self._turns: weakref.WeakValueDictionary[int, asyncio.Lock] = weakref.WeakValueDictionary()
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
@@ -51,26 +53,25 @@ class DealEvents(commands.Cog):
     @commands.Cog.listener("on_guild_available")
     @commands.Cog.listener("on_guild_join")
     async def _server_arrived(self, guild: discord.Guild) -> None:
-        """Discord says so only once, so it is tried until it is saved, or a later event takes its place."""
-        while self._bot.get_guild(guild.id) is guild and not self._bot.stopping:
-            with contextlib.suppress(SaveFailed):
-                await self._thaw(guild.id)  # first, so that what was written meanwhile draws no counter
-                await self._bot.deals.server_arrived(guild)
-                await self._try_again(guild.id)
-                return
-            await asyncio.sleep(RESTART_SECONDS)
+        async def settle_in() -> None:
+            await self._thaw(guild.id)  # first, so that what was written meanwhile draws no counter
+            await self._bot.deals.server_arrived(guild)
+            await self._try_again(guild.id)
+
+        await self._in_turn(guild.id, settle_in)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._as_server(guild.id, absence.bot_removed)
+        await self._removed_from(guild.id)
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
         """A removal while the bot was down has no event. A server in an outage is still listed."""
-        for server_id in await self._db.read(servers.all_ids):
+        listed = {guild.id for guild in self._bot.guilds}  # now, since a new session empties the cache
+        for server_id in await self._until_done(lambda: self._db.read(servers.all_ids)) or ():
             ours = (server_id >> 22) % (self._bot.shard_count or 1) == shard_id
-            if ours and self._bot.get_guild(server_id) is None:
-                await self._as_server(server_id, absence.bot_removed)
+            if ours and server_id not in listed and self._bot.get_guild(server_id) is None:
+                await self._removed_from(server_id)
 
     @commands.Cog.listener("on_guild_channel_update")
     @commands.Cog.listener("on_guild_role_update")
@@ -87,6 +88,22 @@ class DealEvents(commands.Cog):
         deal = await self._db.read(deals.in_thread, event.thread_id)
         if deal and not event.data["thread_metadata"].get("locked"):
             await self._try_again(event.guild_id)
+
+    async def _removed_from(self, server_id: int) -> None:
+        await self._in_turn(server_id, lambda: self._as_server(server_id, absence.bot_removed))
+
+    async def _in_turn(self, server_id: int, work: Callable[[], Awaitable[None]]) -> None:
+        """An arrival that overtook a removal would leave the server frozen, and in the end erased."""
+        async with self._turns.setdefault(server_id, asyncio.Lock()):
+            await self._until_done(work)
+
+    async def _until_done(self, work: Callable[[], Awaitable[T]]) -> T | None:
+        """Discord says it only once a session. What a stop cuts short, the next start finds."""
+        while not self._bot.stopping:
+            with contextlib.suppress(SaveFailed):
+                return await work()
+            await asyncio.sleep(RESTART_SECONDS)
+        return None
 
     async def _thaw(self, server_id: int) -> None:
         beyond = 0 if await self._db.read(setups.frozen, server_id) else None

@@ -1,7 +1,6 @@
 """Keeps the stays in step with who is in which voice channel: by events, and by looking after any gap."""
 
 import asyncio
-import contextlib
 from collections import defaultdict
 
 import discord
@@ -10,9 +9,8 @@ from discord.ext import commands
 from bot.client import Daykeeper
 from bot.services.flows import studying
 from bot.tasks import wait_for
-from domain.rooms.stays import SEEN_EVERY, TRUSTED_FOR, Sighting, Stay
+from domain.rooms.stays import SEEN_EVERY, TRUSTED_FOR, Sighting
 from domain.time import SECOND
-from storage.errors import SaveFailed
 from storage.rooms import rooms, stays
 from storage.session import Session
 
@@ -27,13 +25,6 @@ class RoomWatch(commands.Cog):
         self._shards: set[int] = set()  # those that are connected
         self._awake_at = self._app.clock.real()
         self._look_at = self._doubt_until = 0
-
-    async def cog_load(self) -> None:
-        """Before any job runs: nobody saw who left while the bot was stopped."""
-        ours = self._ours(await self._app.db.read(stays.every))
-        if watched := [stay.member_id for stay in ours if stay.watched]:
-            with contextlib.suppress(SaveFailed):
-                await self._app.db.transact(None, stays.lose_sight, watched)
 
     @commands.Cog.listener()
     async def on_voice_state_update(
@@ -91,7 +82,7 @@ class RoomWatch(commands.Cog):
         for room in map(self._bot.get_channel, channel_ids):
             if isinstance(room, discord.channel.VocalGuildChannel) and self._sees(room.guild.id):
                 found |= {user: [_sighting(room.guild.id, at)] for user, at in room.voice_states.items()}
-        ours = self._ours(known)
+        ours = [stay for stay in known if self._app.settings.shards.includes(stay.server_id)]
         if unseen := [stay.member_id for stay in ours if stay.watched and stay.member_id not in found]:
             await self._app.db.transact(None, stays.lose_sight, unseen)
         return found
@@ -102,9 +93,6 @@ class RoomWatch(commands.Cog):
         connected = self._shard_of(server_id) in self._shards
         awake = real >= self._doubt_until and real - self._awake_at <= TRUSTED_FOR
         return connected and awake and not (guild and guild.unavailable)
-
-    def _ours(self, known: list[Stay]) -> list[Stay]:
-        return [stay for stay in known if self._app.settings.shards.includes(stay.server_id)]
 
     def _shard_of(self, server_id: int) -> int:
         return (server_id >> 22) % (self._bot.shard_count or 1)

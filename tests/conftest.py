@@ -8,6 +8,7 @@ from tests.support import databases, openapi
 from tests.support.desk import Desk
 from tests.support.live import WRITE_WINDOW, Live
 from tests.support.spans import at
+from tests.support.stacks import has_a_stack
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -60,7 +61,7 @@ async def unstarted(tmp_path):
             await live.bot.kill()
             print(live.bot.log)
         assert not discord.violations
-        assert live.may_log_errors or "Traceback" not in live.bot.log
+        assert live.may_log_errors or not has_a_stack(live.bot.log)
         assert not live.token or live.token not in live.bot.log
         if openapi.SPEC.exists():
             assert not openapi.problems(discord.requests)

@@ -51,7 +51,7 @@ class DealListener:
 
     def session_began(self) -> None:
         """A new session gets no replay, so every thread may now have a gap."""
-        self._caught_up.clear()
+        self._caught_up = set()  # a reading that is under way ends in the old one
 
     async def server_arrived(self, guild: discord.Guild) -> None:
         """Discord names the last message of each active thread, so a quiet one costs no request."""
@@ -115,7 +115,7 @@ class DealListener:
 
     async def read_missed(self, thread_id: int) -> Deal | None:
         """The thread's turn must be held. Returns its live deal, if it has one and can be read."""
-        app = self._app
+        app, caught_up = self._app, self._caught_up
         deal = await app.db.read(deals.in_thread, thread_id)
         if deal is None or not deal.live:
             self._caught_up.discard(thread_id)
@@ -135,7 +135,7 @@ class DealListener:
             await self._hear(deal, self._said(thread_id, *ids, message["content"]))
         if history:  # past our own messages too, or the thread would be read again at every start
             await app.db.transact(deal.server_id, deals.note_read, thread_id, int(history[-1]["id"]))
-        self._caught_up.add(thread_id)
+        caught_up.add(thread_id)
         return deal
 
     async def _finished(self, thread_id: int) -> Deal | None:

@@ -49,8 +49,8 @@ class Relay:
             replies, posts, retry_at = await db.read(_waiting, real, room_for_posts > 0)
             self._start(replies, busy, REPLIES_AT_ONCE - replying)
             self._start(posts, busy, room_for_posts)
-            sleep = min(LONGEST_SLEEP, retry_at - self._app.clock.real()) if retry_at else LONGEST_SLEEP
-            await wait_for(self._wake, sleep / SECOND)
+            wake_at = min(at for at in (retry_at or 0, self._banned_until, real + LONGEST_SLEEP) if at > real)
+            await wait_for(self._wake, (wake_at - self._app.clock.real()) / SECOND)
 
     async def stand_in_for_the_dead(self) -> None:
         """It also looks now and then, for what a command of the operator's has left."""

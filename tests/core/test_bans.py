@@ -7,9 +7,10 @@ import pytest
 
 from bot.delivery.outcomes import banned_for
 from bot.delivery.relay import POSTS_AT_ONCE
-from domain.time import HOUR, MINUTE
+from domain.time import HOUR, MINUTE, SECOND
 from storage import outbox
 from storage.session import Signal
+from tests.support.live import eventually
 from tests.support.relay import relay_sending
 
 
@@ -51,3 +52,20 @@ async def test_a_ban_holds_every_post_back_until_its_end_but_no_reply(app):
         await owe("answer:1")
         assert (await owed_after(9 * MINUTE), send.call_count) == (100, POSTS_AT_ONCE + 1)
         assert await owed_after(10 * MINUTE) == 0
+
+
+async def test_the_relay_wakes_when_the_ban_ends(app, monkeypatch):
+    sleeps = []
+
+    async def note_sleep(wake, seconds):
+        sleeps.append(seconds)
+        await wake.wait()
+
+    monkeypatch.setattr("bot.delivery.relay.wait_for", note_sleep)
+    began = app.clock.real()
+    await app.db.transact(None, outbox.add, None, "channel:1", "", 2**62)
+    async with relay_sending(app, AsyncMock(side_effect=refusal({"Retry-After": "30"}))):
+        await eventually(lambda: 1 in sleeps)  # until the letter's own retry
+        app.clock.real = lambda: began + 10 * SECOND
+        app.db.signals[Signal.OUTBOX].set()
+        assert await eventually(lambda: 20 in sleeps)

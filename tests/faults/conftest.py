@@ -11,6 +11,7 @@ from playground.standin.server import StandIn
 from tests.faults.disk import Disk
 from tests.support.live import WRITE_WINDOW, Live, eventually
 from tests.support.needs import require
+from tests.support.stacks import has_a_stack
 
 
 @pytest.fixture(scope="session")
@@ -67,4 +68,4 @@ async def live(survivor, disk):
     disk.mend()
     print(live.bot.log[logged:])
     assert not discord.violations
-    assert "Traceback" not in live.bot.log[logged:]
+    assert not has_a_stack(live.bot.log[logged:])

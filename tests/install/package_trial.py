@@ -16,6 +16,7 @@ import pytest
 
 from tests.install.installing import Installation, clean_env, run, tracked
 from tests.support.needs import ROOT, require
+from tests.support.stacks import has_a_stack
 
 PACKAGES = ("bot/", "cogs/", "domain/", "playground/", "storage/")
 
@@ -43,7 +44,7 @@ async def playground(*command, cwd, data_dir):
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGINT)
         said += (await process.communicate())[0].decode()
-    assert "Traceback" not in said, said
+    assert not has_a_stack(said), said
 
 
 async def assert_it_serves_and_its_bot_works(address):

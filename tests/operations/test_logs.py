@@ -8,6 +8,7 @@ import pytest
 
 from bot.logs import start_logging
 from tests.support.cli import beside
+from tests.support.stacks import has_a_stack
 
 SECRET = "zqx diary"
 
@@ -26,6 +27,18 @@ def logged(capsys, monkeypatch):
         return [json.loads(line) for line in written.splitlines()]
 
     return records_of
+
+
+def test_the_check_of_every_live_tests_log_sees_an_error_but_not_a_warning(capsys, monkeypatch):
+    monkeypatch.setattr(logging.getLogger(), "handlers", [])
+    start_logging("INFO")
+    logging.getLogger("bot.jobs").warning("A job waits")
+    assert not has_a_stack(capsys.readouterr().err)
+    try:
+        int(SECRET)
+    except ValueError:
+        logging.getLogger("bot.jobs").exception("A job failed")
+    assert has_a_stack(capsys.readouterr().err)
 
 
 def test_an_error_is_one_line_with_fields_to_filter_on(logged):

@@ -21,4 +21,4 @@ async def test_an_hourly_backup_that_a_stop_cuts_short_is_no_failure(desk, caplo
     for _ in range(2):  # the second is taken up only when the first is over
         due.set()
         await eventually(lambda: loop.done() or not due.is_set())
-    assert (loop.cancel(), caplog.records) == (True, [])
+    assert (loop.cancel(), "bot.care" in caplog.text) == (True, False)

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.postgres.fleet import Fleet
+from tests.support.stacks import has_a_stack
 
 
 @pytest.fixture
@@ -10,4 +11,4 @@ async def fleet(unstarted):
     for bot in fleet.bots[1:]:
         await bot.kill()
         print(bot.log)
-        assert "Traceback" not in bot.log
+        assert not has_a_stack(bot.log)

@@ -20,6 +20,7 @@ from tests.deals.stage import Stage
 from tests.speed.plans import cascades, scans
 from tests.support.live import WRITE_WINDOW, Live, reply_to
 from tests.support.spans import PLAY, WORK, at
+from tests.support.stacks import has_a_stack
 
 # One statement of each path, to show that the path was taken.
 REACHED = (
@@ -89,7 +90,7 @@ async def recorded(folder):
         async with live.bot:
             await a_members_day(live)
             await a_deals_message(live)
-    assert "Traceback" not in live.bot.log
+    assert not has_a_stack(live.bot.log)
     migrations = "".join(migration.sql for migration in migrate.known_migrations())
     statements = map(json.loads, noted.read_text("utf-8").splitlines())
     return {

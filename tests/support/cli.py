@@ -5,6 +5,7 @@ import sys
 import tempfile
 
 from tests.support import databases, forking
+from tests.support.stacks import has_a_stack
 
 
 def daykeeper(*arguments, cwd, cold=False, **env):
@@ -18,7 +19,7 @@ def daykeeper(*arguments, cwd, cold=False, **env):
         env |= databases.env_for(env["DAYKEEPER_DATA_DIR"])
     run = _forked if forking.AVAILABLE and not cold else _cold
     done = run([str(argument) for argument in arguments], cwd, clean | env)
-    assert "Traceback" not in done.stderr, done.stderr
+    assert not has_a_stack(done.stderr), done.stderr
     return done
 
 
