@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import socket
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -16,6 +15,7 @@ from bot.config import load_settings
 from bot.gateway import log_in, point_at
 from bot.jobs import JobRunner
 from bot.worker import Worker
+from playground.process import free_port
 from playground.standin.server import StandIn
 from storage.session import Session
 from tests.fuzz.target import assert_storable
@@ -51,13 +51,11 @@ class Installation(logging.Handler):
         enter = self._open.enter_async_context
         self.discord = await enter(StandIn(rate_limits=False))
         self.discord.response_deadline = 600
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
         environment = {
             "DISCORD_API_URL": self.discord.api_url,
             "DISCORD_GATEWAY_URL": self.discord.gateway_url,
             "DAYKEEPER_DATA_DIR": "data",
-            "DAYKEEPER_PORT": str(port),
+            "DAYKEEPER_PORT": str(free_port()),
             "DAYKEEPER_RATE_LIMIT": "0",
             "DAYKEEPER_EMBEDDING_MODEL": "off",
             "DAYKEEPER_CLOCK_OFFSET": str(NOW / 1000 - time.time()),

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from playground.process import BotFailed, BotProcess
+from playground.process import BotFailed, BotProcess, free_port
 from tests.playground.sample_bot import COMMAND
 
 
@@ -22,6 +22,11 @@ async def test_a_bot_keeps_its_address_and_its_time_across_a_kill(standin, ada, 
         assert (bot.now() - datetime.now(UTC)).days == 1
         assert await bot.stop() == 0
     assert "offset 86440.0 key None" in bot.log
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems choose ports in their own ways")
+def test_a_port_chosen_for_one_bot_is_not_chosen_for_another_before_it_listens():
+    assert len({free_port() for _ in range(500)}) == 500
 
 
 async def test_a_bot_that_exits_is_reported_with_its_log(standin, tmp_path):
