@@ -37,6 +37,7 @@ _DURABLE = """SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') <> 'remote_apply'"""
 _FAULTS = {
     "25006": READ_ONLY,
+    **dict.fromkeys(("40001", "40P01"), "another program is changing the same rows in the database"),
     "42501": "PostgreSQL denies this user a right that it needs",
     "53100": "the database's disk is full",
     "53200": "PostgreSQL is out of memory",

@@ -1,7 +1,8 @@
 """What runs on the threads of PostgreSQL's connections.
 
 A unit is a transaction of its own: the server joins their syncs. It runs under its owner's lock, on a
-snapshot taken after that lock. Where it meets another owner's change to the same row, it is run again.
+snapshot taken after that lock. Where it meets another owner's change to the same row, it is run again,
+and in the end alone: beside a busy row it could otherwise lose every time.
 """
 
 import contextlib
@@ -20,7 +21,10 @@ from storage.session import Session
 T = TypeVar("T")
 
 CHANNEL = "daykeeper"
-MOST_TRIES = 20
+TRIES_AMONG_OTHERS = 4
+MOST_TRIES = 8
+# Every unit holds this lock shared, except one that runs alone. No owner is negative.
+_ALL_UNITS = -1
 # What the other transaction committed explains these: a lost update, a deadlock, a key taken or gone.
 _CONFLICTS = {"40001", "40P01", "23505", "23503"}
 _UNLOCK = "SELECT pg_advisory_unlock_all()"
@@ -65,7 +69,7 @@ def _commit(line: Line, peers: Peers, unit: Unit, batch: Batch) -> None:
     for tries in range(MOST_TRIES):
         was_open, session = line.is_open, None
         try:
-            session = _begin(line.connection(), owners, peers.me)
+            session = _begin(line.connection(), owners, peers.me, alone=tries >= TRIES_AMONG_OTHERS)
             unit.result = unit.work(session, *unit.args)
             wrote = session.value("SELECT pg_current_xact_id_if_assigned()") is not None
         except Exception as error:
@@ -91,11 +95,12 @@ def _commit(line: Line, peers: Peers, unit: Unit, batch: Batch) -> None:
     raise SaveFailed(AWAY)
 
 
-def _begin(connection: Connection, owners: set[int], process: int) -> Session:
+def _begin(connection: Connection, owners: set[int], process: int, *, alone: bool) -> Session:
     """A lock within the transaction would come after its snapshot. In order, so that none can deadlock."""
     locks = [f"SELECT pg_advisory_lock({owner:d})" for owner in sorted(owners)]
-    steps = ["BEGIN", *locks, "COMMIT"] if locks else []
-    connection.execute("; ".join([*steps, "BEGIN ISOLATION LEVEL REPEATABLE READ"]), prepare=False)
+    locks.append(f"SELECT pg_advisory_lock{'' if alone else '_shared'}({_ALL_UNITS:d})")
+    steps = ["BEGIN", *locks, "COMMIT", "BEGIN ISOLATION LEVEL REPEATABLE READ"]
+    connection.execute("; ".join(steps), prepare=False)
     return PostgresSession(connection, process)
 
 

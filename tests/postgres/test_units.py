@@ -1,6 +1,7 @@
 """Two `App`s on one database stand for two processes: each has its own connections."""
 
 import asyncio
+import collections
 import contextlib
 import threading
 
@@ -20,6 +21,7 @@ from storage.errors import SaveFailed, SaveUncertain, Unreachable
 from storage.jobs import Job
 from storage.peers import Shards, Share
 from storage.postgres import presence
+from storage.postgres.units import TRIES_AMONG_OTHERS
 from storage.session import Signal
 from tests.deals.office import Office, button
 from tests.support.databases import settings_for
@@ -65,12 +67,30 @@ async def test_an_owners_units_keep_their_order(app):
     assert order == list(range(50))
 
 
-async def test_a_row_that_several_owners_change_loses_no_update(app, other):
-    def count(db):
+async def test_a_row_that_several_owners_change_loses_no_update_and_starves_no_unit(app, other):
+    runs = collections.Counter()
+
+    def count(db, owner):
+        runs[owner] += 1
         facts.put(db, "count", str(int(facts.get(db, "count") or 0) + 1))
 
-    await asyncio.gather(*(each.db.transact(owner, count) for owner in range(1, 61) for each in (app, other)))
-    assert await app.db.read(facts.get, "count") == "120"
+    await asyncio.gather(
+        *((app if owner > 100 else other).db.transact(owner, count, owner) for owner in range(1, 201))
+    )
+    assert await app.db.read(facts.get, "count") == "200"
+    assert max(runs.values()) <= TRIES_AMONG_OTHERS + 1
+
+
+async def test_a_unit_that_another_program_always_overtakes_fails_with_the_cause(app):
+    def overtaken(db):
+        before = facts.get(db, "row") or ""
+        with app.settings.folder.transaction("write") as outside:
+            facts.put(outside, "row", before + "theirs")
+        facts.put(db, "row", "ours")
+
+    with pytest.raises(SaveFailed, match="another program is changing the same rows"):
+        await app.db.transact(ADA, overtaken)
+    assert "ours" not in await app.db.read(facts.get, "row")
 
 
 async def test_a_unit_that_changes_a_deal_waits_for_its_servers_lock(app, other):
