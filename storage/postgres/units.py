@@ -97,10 +97,10 @@ def _commit(line: Line, peers: Peers, unit: Unit, batch: Batch) -> None:
 
 def _begin(connection: Connection, owners: set[int], process: int, *, alone: bool) -> Session:
     """A lock within the transaction would come after its snapshot. In order, so that none can deadlock."""
-    locks = [f"SELECT pg_advisory_lock({owner:d})" for owner in sorted(owners)]
-    locks.append(f"SELECT pg_advisory_lock{'' if alone else '_shared'}({_ALL_UNITS:d})")
-    steps = ["BEGIN", *locks, "COMMIT", "BEGIN ISOLATION LEVEL REPEATABLE READ"]
-    connection.execute("; ".join(steps), prepare=False)
+    locks = [f"pg_advisory_lock({owner:d})" for owner in sorted(owners)]
+    locks.append(f"pg_advisory_lock{'' if alone else '_shared'}({_ALL_UNITS:d})")
+    steps = f"BEGIN; SELECT {', '.join(locks)}; COMMIT; BEGIN ISOLATION LEVEL REPEATABLE READ"
+    connection.execute(steps, prepare=False)
     return PostgresSession(connection, process)
 
 
