@@ -2,10 +2,13 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 from storage.errors import SaveFailed
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 RESTART_SECONDS = 2
 
@@ -32,6 +35,15 @@ async def each_time(asked: asyncio.Event, work: Callable[[], Awaitable[None]]) -
         except SaveFailed:
             asked.set()
             raise
+
+
+async def until_done(work: Callable[[], Awaitable[T]], *, unless: Callable[[], bool]) -> T | None:
+    """Outlasts a failure of the database, for an event that Discord sends only once."""
+    while not unless():
+        with contextlib.suppress(SaveFailed):
+            return await work()
+        await asyncio.sleep(RESTART_SECONDS)
+    return None
 
 
 async def wait_for(event: asyncio.Event, seconds: float) -> None:

@@ -1,9 +1,9 @@
 """What happens in and around deal threads, and the bot's leaving a server or coming back."""
 
 import asyncio
-import contextlib
 import weakref
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TypeVar
 
 import discord
@@ -12,10 +12,9 @@ from discord.ext import commands
 from bot.client import Daykeeper
 from bot.deals.errands import ErrandRunner
 from bot.services.deals import absence, mishaps
-from bot.tasks import RESTART_SECONDS
+from bot.tasks import until_done
 from storage import servers
 from storage.deals import deals, setups
-from storage.errors import SaveFailed
 
 T = TypeVar("T")
 
@@ -36,15 +35,18 @@ class DealEvents(commands.Cog):
         message = event.message
         if _may_concern_a_deal(message) and message.edited_at:  # a link's preview is an update, but no edit
             ids = message.channel.id, message.id, message.author.id
-            await self._bot.deals.edit(*ids, message.content, message.edited_at.isoformat())
+            edit = partial(self._bot.deals.edit, *ids, message.content, message.edited_at.isoformat())
+            await self._in_turn(message.channel.id, edit)
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        app = self._bot.app
-        if await self._db.read(deals.in_thread, event.thread_id):
-            await self._db.transact(
-                event.guild_id, lambda db: mishaps.thread_gone(app.call(db, 0), event.thread_id)
-            )
+        async def report() -> None:
+            if await self._db.read(deals.in_thread, event.thread_id):
+                await self._db.transact(
+                    event.guild_id, lambda db: mishaps.thread_gone(self._bot.app.call(db, 0), event.thread_id)
+                )
+
+        await self._in_turn(event.guild_id, report)
 
     @commands.Cog.listener()
     async def on_shard_connect(self, _: int) -> None:
@@ -76,34 +78,33 @@ class DealEvents(commands.Cog):
     @commands.Cog.listener("on_guild_channel_update")
     @commands.Cog.listener("on_guild_role_update")
     async def _permissions_changed(self, _: object, changed: discord.Role | discord.abc.GuildChannel) -> None:
-        await self._try_again(changed.guild.id)
+        await self._in_turn(changed.guild.id, lambda: self._try_again(changed.guild.id))
 
     @commands.Cog.listener()
     async def on_member_update(self, _: object, member: discord.Member) -> None:
         if member == self._bot.user:  # giving the bot a role changes neither a role nor a channel
-            await self._try_again(member.guild.id)
+            await self._in_turn(member.guild.id, lambda: self._try_again(member.guild.id))
 
     @commands.Cog.listener()
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        deal = await self._db.read(deals.in_thread, event.thread_id)
-        if deal and not event.data["thread_metadata"].get("locked"):
-            await self._try_again(event.guild_id)
+        async def resume() -> None:
+            if await self._db.read(deals.in_thread, event.thread_id):
+                await self._try_again(event.guild_id)
+
+        if not event.data["thread_metadata"].get("locked"):
+            await self._in_turn(event.guild_id, resume)
 
     async def _removed_from(self, server_id: int) -> None:
         await self._in_turn(server_id, lambda: self._as_server(server_id, absence.bot_removed))
 
-    async def _in_turn(self, server_id: int, work: Callable[[], Awaitable[None]]) -> None:
+    async def _in_turn(self, server_or_thread_id: int, work: Callable[[], Awaitable[None]]) -> None:
         """An arrival that overtook a removal would leave the server frozen, and in the end erased."""
-        async with self._turns.setdefault(server_id, asyncio.Lock()):
+        async with self._turns.setdefault(server_or_thread_id, asyncio.Lock()):
             await self._until_done(work)
 
     async def _until_done(self, work: Callable[[], Awaitable[T]]) -> T | None:
-        """Discord says it only once a session. What a stop cuts short, the next start finds."""
-        while not self._bot.stopping:
-            with contextlib.suppress(SaveFailed):
-                return await work()
-            await asyncio.sleep(RESTART_SECONDS)
-        return None
+        """What a stop cuts short, the next start finds, all but an edit."""
+        return await until_done(work, unless=lambda: self._bot.stopping)
 
     async def _thaw(self, server_id: int) -> None:
         beyond = 0 if await self._db.read(setups.frozen, server_id) else None

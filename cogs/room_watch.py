@@ -8,7 +8,7 @@ from discord.ext import commands
 
 from bot.client import Daykeeper
 from bot.services.flows import studying
-from bot.tasks import wait_for
+from bot.tasks import until_done, wait_for
 from domain.rooms.stays import SEEN_EVERY, TRUSTED_FOR, Sighting
 from domain.time import SECOND
 from storage.rooms import rooms, stays
@@ -57,8 +57,11 @@ class RoomWatch(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        if await self._app.db.read(rooms.is_room, channel.id):
-            await self._app.db.transact(channel.guild.id, rooms.remove, channel.guild.id, channel.id)
+        async def forget() -> None:
+            if await self._app.db.read(rooms.is_room, channel.id):
+                await self._app.db.transact(channel.guild.id, rooms.remove, channel.guild.id, channel.id)
+
+        await until_done(forget, unless=lambda: self._bot.stopping)
 
     async def run(self) -> None:
         """A failed save loses its events, and the next look makes up for them."""

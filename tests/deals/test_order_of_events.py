@@ -5,6 +5,7 @@ from unittest.mock import AsyncMock, Mock
 
 import pytest
 
+from bot import tasks
 from bot.deals.listening import DealListener
 from bot.listening import Listener
 from cogs import deals_events
@@ -17,7 +18,7 @@ GUILD = Mock(id=SERVER)
 
 @pytest.fixture
 def events(app, monkeypatch):
-    monkeypatch.setattr(deals_events, "RESTART_SECONDS", 0)
+    monkeypatch.setattr(tasks, "RESTART_SECONDS", 0)
     bot = Mock(app=app, stopping=False, guilds=[], shard_count=1, deals=Mock(server_arrived=AsyncMock()))
     bot.get_guild.return_value = None
     return deals_events.DealEvents(bot)

@@ -8,7 +8,7 @@ from bot import program
 from bot.config import load_settings
 from bot.waiting import when_possible
 from playground.process import free_port
-from tests.deals.stage import Stage
+from tests.deals.stage import Stage, saying
 from tests.postgres.cluster import Cluster
 from tests.support.live import eventually, reply_to, token_in
 from tests.support.spans import ZONE
@@ -101,3 +101,35 @@ async def test_a_channel_post_and_the_bots_return_to_a_server_wait_for_the_datab
 
     await eventually(lambda: sorted(live.rows(NOTES)) == [("Dryer done",), ("Washer done",)])
     await stage.card("I'm back")
+
+
+async def test_edits_deletions_and_a_mended_permission_wait_for_the_database(unstarted, server):
+    live = unstarted
+    live.bot.env[URL] = server.url
+    room = live.server.add_voice_channel("Library")
+    await live.bot.start()
+    stage = await Stage(live).set_up()
+    await live.discord.owner.command("server rooms", where=stage.channel, channel=room)
+    cleo, dev = stage.creator("Cleo"), stage.creator("Dev")
+    thread, devs = await stage.open(cleo), await stage.open(dev)
+    await reply_to(cleo, "$1,800", thread)
+    asked = thread.messages[-2]
+    stage.channel.deny("send_messages_in_threads")
+    await cleo.say("$1,600", thread)
+    await stage.card("lack a permission")
+    assert live.count("rooms") == 1
+
+    await asyncio.to_thread(server.crash)
+    await cleo.edit(asked, "$1,900")
+    await cleo.edit(asked, "$2,000")
+    stage.channel.allow("send_messages_in_threads")
+    devs.delete()
+    room.delete()
+    assert "Nothing was changed" in (await live.ada.command("focus pause")).text  # so those have arrived
+    await asyncio.to_thread(server.start)
+
+    await saying(thread, "$1,325")
+    later = await stage.card("$2,000")  # a deal that is escalated tells its managers of an edit
+    assert (await stage.card("$1,900")).id < later.id
+    await stage.card("thread was deleted")
+    await eventually(lambda: live.count("rooms") == 0)
