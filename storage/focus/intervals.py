@@ -27,10 +27,7 @@ def _encoded(uses: Iterable[Use]) -> str:
 
 
 def _times(encoded: str) -> list[tuple[str, int]]:
-    stored = json.loads(encoded)
-    if isinstance(stored, dict):
-        return [(name, int(time)) for name, time in stored.items()]
-    return [(code[:1] + label, int(time)) for label, code, time in stored]  # as earlier versions wrote them
+    return [(name, int(time)) for name, time in dict(json.loads(encoded)).items()]
 
 
 def _use(name: str, time: int) -> Use:

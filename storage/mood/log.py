@@ -1,6 +1,5 @@
 """The interaction log."""
 
-import json
 from collections.abc import Iterator
 from operator import sub
 
@@ -25,8 +24,6 @@ def _levels(entry: Entry) -> str:
 
 
 def _parts(levels: str) -> list[list[float]]:
-    if levels.startswith("["):  # as earlier versions wrote them
-        return [list(map(float, part)) for part in json.loads(levels)]
     count = len(Emotion)
     numbers = [int(number or 0) for number in levels.split(",")] + [0] * 3 * count
     before = [_CALM + number for number in numbers[:count]]

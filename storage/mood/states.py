@@ -28,9 +28,7 @@ def encoded_to_keep(mood: Mood) -> str:
 
 
 def _levels(stored: Any) -> Levels:
-    """Earlier versions wrote them with their names."""
-    in_order = stored if isinstance(stored, list) else [stored[emotion] for emotion in _EMOTIONS]
-    return dict(zip(_EMOTIONS, map(float, in_order), strict=True))
+    return dict(zip(_EMOTIONS, map(float, stored), strict=True))
 
 
 def decoded(state: str) -> Mood | None:

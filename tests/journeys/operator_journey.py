@@ -25,7 +25,7 @@ from tests.support.live import eventually, reply_to
 from tests.support.needs import ROOT
 from tests.support.spans import PLAY, WORK
 
-EARLIER_COMMIT = "9f35b24"
+EARLIER_COMMIT = "232d367"
 OLDER_RELEASES = [case for case in CASES if case.name != f"schema-{known_migrations()[-1].version}"]
 
 

@@ -2,11 +2,13 @@
 
 import json
 import sqlite3
+import zipfile
 from contextlib import asynccontextmanager, closing
 
 import pytest
 
 from bot.app import open_app
+from bot.formats.export.writing import export_member
 from bot.messages.model import from_json
 from bot.services import due_work
 from storage import migrate
@@ -65,3 +67,20 @@ async def test_its_export_imports(case, tmp_path):
     async with opened(case, tmp_path) as (desk, days):
         await take_in(desk, case / "export")
         assert figures(await all_days(desk)) == figures(days)
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+async def test_its_database_exports_the_same_records_as_it_did_then(case, tmp_path):
+    def records(content):
+        return [json.loads(line) for line in content.splitlines()]
+
+    with closing(sqlite3.connect(tmp_path / "daykeeper.db")) as old:
+        old.executescript((case / "database.sql").read_text("utf-8"))
+    async with opened(case, tmp_path) as (desk, _):
+        export_member(desk.app.db.folder, desk.user_id, tmp_path / "export.zip", desk.now)
+    with zipfile.ZipFile(tmp_path / "export.zip") as archive:
+        for file in (case / "export").glob("*.jsonl"):
+            assert records(archive.read(file.name)) == records(file.read_bytes()), file.name
+        for file in (case / "export").glob("*.csv"):
+            assert archive.read(file.name).splitlines() == file.read_bytes().splitlines(), file.name

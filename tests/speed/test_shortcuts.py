@@ -1,6 +1,5 @@
-"""Each shortcut gives what the long way gives, and what earlier versions stored is still read."""
+"""Each shortcut gives what the long way gives, and compact forms are read back whole."""
 
-import json
 import random
 from dataclasses import replace
 from datetime import timedelta
@@ -57,31 +56,27 @@ async def test_a_streak_is_that_of_walking_back_day_by_day(desk):
     assert min(slow) < 5 < 20 < max(slow)
 
 
-async def test_uses_are_read_in_both_forms(desk):
+async def test_uses_are_read_back_singly_and_added_up(desk):
     def both(call):
         for start in (0, QUARTER):
             intervals.save(call.db, call.user_id, Interval(start, 5, 3, uses=USES))
-        earlier = json.dumps([[USES[0].label, "p", 5], ["", "?", 3]])
-        call.db.run("UPDATE intervals SET uses = ? WHERE start_at = 0", earlier)
         bounds = (call.db, call.user_id, 0, DAY)
         return [each.uses for each in intervals.between(*bounds)], intervals.uses_between(*bounds)
 
     assert await desk.save(both) == ([USES, USES], [use._replace(time=2 * use.time) for use in USES])
 
 
-async def test_a_moods_log_is_read_in_both_forms(desk):
+async def test_a_moods_log_is_read_back(desk):
     parts = [[0.5, 0, 1, 0.123456, *[0.5] * 5], [0.5, 0.000001, 0.1, *[0.5] * 6], [0] * 8 + [0.25]]
     entry = Entry(1, "reunion", *(dict(zip(Emotion, part, strict=True)) for part in parts))
 
     def both(call):
         log.add(call.db, call.user_id, entry)
-        now = list(log.between(call.db, call.user_id, 0, 2))
-        call.db.run("UPDATE mood_log SET levels = ?", json.dumps(parts))
-        return now, list(log.between(call.db, call.user_id, 0, 2)), log.holds(call.db, call.user_id, entry)
+        return list(log.between(call.db, call.user_id, 0, 2)), log.holds(call.db, call.user_id, entry)
 
-    assert await desk.save(both) == ([entry], [entry], True)
+    assert await desk.save(both) == ([entry], True)
 
 
-def test_a_mood_is_read_in_both_forms():
+def test_a_mood_is_read_back():
     mood = Mood(1, 2, {emotion: n / 9 for n, emotion in enumerate(Emotion)})
-    assert states.decoded(states.encoded(mood)) == states.decoded(json.dumps(vars(mood))) == mood
+    assert states.decoded(states.encoded(mood)) == mood
