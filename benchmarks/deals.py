@@ -12,8 +12,8 @@ from bot.config import load_settings
 from bot.services.call import Call
 from bot.services.deals import campaigns, opening
 from domain.deals.campaign import Setup
+from playground.standin.model import Channel
 from playground.standin.person import Person
-from playground.standin.places import Channel
 from storage.deals import campaigns as stored_campaigns
 from storage.deals import deals, errands, setups
 

@@ -8,8 +8,8 @@ from contextlib import closing
 
 from benchmarks.harness import Rig, percentile, rig
 from benchmarks.table import Row
+from playground.standin.model import Channel
 from playground.standin.person import Person
-from playground.standin.places import Channel
 
 MEMBERS, SECONDS, ROOMS = 1_000, 60.0, 10
 DEADLINE_SECONDS = 3

@@ -1,4 +1,4 @@
-"""A day, a chat, a deal and a kill with the real bot, told in the terminal."""
+"""The terminal demo: a day, a chat, a deal and a kill, with the real bot."""
 
 import re
 import tempfile
@@ -12,12 +12,11 @@ from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
 
-from playground import campaign
-from playground.made_up import Kind, stretch
+from playground import sample_data
 from playground.process import BotFailed, BotProcess
+from playground.sample_data import ActivityKind
 from playground.standin.errors import ClientRefusal
-from playground.standin.model import Message
-from playground.standin.places import Channel
+from playground.standin.model import Channel, ChannelMessage
 from playground.standin.server import StandIn
 
 ZONE = "Europe/Berlin"
@@ -35,24 +34,24 @@ async def demo() -> None:
             bot = BotProcess(discord, Path(folder), offset=(morning - datetime.now(UTC)).total_seconds())
             try:
                 async with bot:
-                    await _Story(discord, bot, http, morning).tell()
+                    await _DemoScript(discord, bot, http, morning).run()
             except (BotFailed, ClientRefusal, TimeoutError, aiohttp.ClientError) as error:
                 raise DemoFailed(f"The demo failed: {error!r}\n{bot.log}") from None
 
 
-class _Story:
+class _DemoScript:
     def __init__(
         self, discord: StandIn, bot: BotProcess, http: aiohttp.ClientSession, morning: datetime
     ) -> None:
         self.discord, self.bot, self.http = discord, bot, http
-        self.server = discord.add_server("Study Hall")
-        self.ada = discord.add_person("Ada", self.server)
+        self.guild = discord.add_server("Study Hall")
+        self.ada = discord.add_person("Ada", self.guild)
         self.quarter = morning
         self.headers: dict[str, str] = {}
         self.dms_shown = 0
         self.console = Console(highlight=False)
 
-    async def tell(self) -> None:
+    async def run(self) -> None:
         self.console.print(
             "This is the real bot, in its own process, talking to a local stand-in for Discord."
         )
@@ -62,9 +61,9 @@ class _Story:
         self.headers = {"Authorization": f"Bearer {token}"}
 
         self.console.rule("She works for an hour and a quarter")
-        await self.spend(5, "focused")
+        await self.post_activity(5, "focused")
         self.console.rule("Then she drifts")
-        await self.spend(3, "distracted")
+        await self.post_activity(3, "distracted")
         self.show(self.ada.dm.messages[0], "the same card, edited in place")
 
         self.console.rule("She talks to it")
@@ -82,53 +81,53 @@ class _Story:
         await self.bot.advance(timedelta(hours=22).total_seconds())
         self.show_new_dms()
 
-    async def spend(self, quarters: int, kind: Kind) -> None:
+    async def post_activity(self, quarters: int, kind: ActivityKind) -> None:
         for _ in range(quarters):
             await self.bot.advance(QUARTER.total_seconds())
-            spans = stretch(self.quarter, 15, kind, seed=self.quarter.minute)
+            spans = sample_data.stretch(self.quarter, 15, kind, seed=self.quarter.minute)
             await self.request("POST", "/v1/activity", json={"spans": spans})
             self.quarter += QUARTER
         await self.bot.advance(0)
         self.show_new_dms()
 
     async def negotiate(self) -> None:
-        mira = self.discord.add_person("Mira", self.server)
-        managers = self.server.add_role("Managers", "manage_guild", members=(mira,))
-        office = self.server.add_channel("escalations", only_for=managers)
+        mira = self.discord.add_person("Mira", self.guild)
+        managers = self.guild.add_role("Managers", "manage_guild", members=(mira,))
+        escalations = self.guild.add_channel("escalations", only_for=managers)
         self.console.print(
             "[bold]Mira[/] creates a campaign that pays {min_cpm} to {max_cpm} dollars for 1,000 views, "
-            "and opens a deal with Ada.".format_map(campaign.TERMS)
+            "and opens a deal with Ada.".format_map(sample_data.CAMPAIGN_TERMS)
         )
-        await campaign.create(mira, "Launch", self.server.channel, office, managers)
-        offer = await campaign.make_offer(mira, "Launch", self.ada, "50k", office)
+        await sample_data.create_campaign(mira, "Launch", self.guild.channel, escalations, managers)
+        offer = await sample_data.make_offer(mira, "Launch", self.ada, "50k", escalations)
         self.show(offer, "in a private thread")
         for text in ("Thanks! My rate is $1,800.", "could you do 1.3k?"):
-            offer = await self.haggle(text, offer.channel)
+            offer = await self.counter_offer(text, offer.channel)
         self.console.print("[bold]Ada[/] presses Accept")
         await self.ada.press(offer, "Accept")
-        self.show(await office.wait_for(lambda message: "1,300" in message.text), "to the managers")
+        self.show(await escalations.wait_for(lambda message: "1,300" in message.text), "to the managers")
 
-    async def haggle(self, text: str, thread: Channel) -> Message:
+    async def counter_offer(self, text: str, thread: Channel) -> ChannelMessage:
         self.console.print(Text.assemble(("Ada: ", "bold"), text))
-        said = await self.ada.say(text, thread)
-        self.show(reply := await thread.wait_for(lambda message: message.id > said.id), "in the thread")
+        sent = await self.ada.say(text, thread)
+        self.show(reply := await thread.wait_for(lambda message: message.id > sent.id), "in the thread")
         return reply
 
     async def survive_a_kill(self) -> None:
         before = await self.request("GET", "/v1/days/today")
-        reply_on_its_way = self.discord.hang("PATCH", "@original", after_accepting=False)
+        reply_started = self.discord.hang("PATCH", "@original", after_accepting=False)
         self.console.print("[bold]Ada:[/] /focus correct score:9")
-        asked = await self.ada.begin("focus correct", score=9)
-        await reply_on_its_way.wait()
+        interaction = await self.ada.begin("focus correct", score=9)
+        await reply_started.wait()
         await self.bot.kill()
         self.console.print("[red]SIGKILL.[/] Starting it again…")
         await self.bot.start()
-        self.show(await asked.answered())
+        self.show(await interaction.answered())
         scores = [
             [part["score"] for part in day["intervals"]]
             for day in (before, await self.request("GET", "/v1/days/today"))
         ]
-        if scores[1] != [*scores[0][:-1], 9] or len(asked.answers) != 1:
+        if scores[1] != [*scores[0][:-1], 9] or len(interaction.answers) != 1:
             raise DemoFailed(f"The scores were {scores[0]} before the kill and {scores[1]} after it.")
         self.console.print(
             f"[green]Nothing was lost[/], and the reply came once. Today's scores: {scores[1]}"
@@ -146,8 +145,8 @@ class _Story:
 
     async def say(self, text: str) -> None:
         self.console.print(Text.assemble(("Ada: ", "bold"), text))
-        said = await self.ada.say(text)
-        await self.ada.dm.wait_for(lambda message: message.id > said.id)
+        sent = await self.ada.say(text)
+        await self.ada.dm.wait_for(lambda message: message.id > sent.id)
         self.dms_shown += 1
         self.show_new_dms()
 
@@ -156,14 +155,14 @@ class _Story:
             self.show(message, "by DM")
         self.dms_shown = len(self.ada.dm.messages)
 
-    def show(self, message: Message, how: str = "") -> None:
+    def show(self, message: ChannelMessage, note: str = "") -> None:
         text = message.text.replace(self.ada.mention, "@Ada")
-        for channel in self.server.channels:
+        for channel in self.guild.channels:
             text = text.replace(channel.mention, f"#{channel.name}")
         lines = [re.sub(r"\*\*|`|\\|^-# ", "", text, flags=re.MULTILINE)]
         lines += [f"[picture] {attachment.description}" for attachment in message.attachments]
         lines += [" ".join(f"[{label}]" for label in message.buttons)]
-        title = f"Daykeeper, {how}" if how else "Daykeeper"
+        title = f"Daykeeper, {note}" if note else "Daykeeper"
         self.console.print(
             Panel(Text("\n".join(filter(None, lines))), title=title, title_align="left", width=88)
         )

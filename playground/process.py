@@ -17,13 +17,13 @@ from playground.standin.server import StandIn
 
 BOT_COMMAND = (sys.executable, "-P", "-m", "bot", "run")
 
-_LOG_BYTES = 256 * 1024
+_MAX_LOG_BYTES = 256 * 1024
 # A developer's real token, database or model key must never reach a bot under test.
 _NOT_INHERITED = ("DISCORD_", "DAYKEEPER_", "LLM_")
 
 
 class BotFailed(RuntimeError):
-    """The bot did not do as it was told. The message ends with its log."""
+    """The bot did not start, or refused a request. The message ends with its log."""
 
 
 class BotProcess:
@@ -149,7 +149,7 @@ class BotProcess:
         return await self.wait()
 
     async def advance(self, seconds: float) -> None:
-        """A running bot lives through the time; for a stopped one it is downtime."""
+        """Moves the bot's clock. A running bot does the work that falls due; a stopped one sees downtime."""
         if not self.running:
             self.offset += seconds
             return
@@ -176,11 +176,11 @@ class BotProcess:
     async def _keep_log(self, output: asyncio.StreamReader) -> None:
         while chunk := await output.read(65536):
             self._log += chunk
-            del self._log[:-_LOG_BYTES]
+            del self._log[:-_MAX_LOG_BYTES]
 
 
 def free_port() -> int:
-    """Left in TIME_WAIT: for a minute Linux hands it to nobody, but a server that names it can listen."""
+    """Returns a port in TIME_WAIT: for a minute Linux gives it to nobody, but a server can ask for it."""
     with socket.create_server(("127.0.0.1", 0)) as listener, socket.create_connection(listener.getsockname()):
         listener.accept()[0].close()
         return int(listener.getsockname()[1])

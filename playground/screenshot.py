@@ -1,33 +1,66 @@
-"""Takes the manual's pictures of the real bot in the playground: `make pictures`."""
+"""Drives the page in headless Chromium, for its tests and for the manual's pictures (`make pictures`).
+
+Needs Playwright, from the `dev` extra.
+"""
 
 import asyncio
 import io
+import shutil
 import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from PIL import Image
-from playwright.async_api import Page, ViewportSize, expect
+from playwright.async_api import Browser, Page, ViewportSize, async_playwright, expect
 
-from playground.app import opened
-from playground.browser import chromium
+from playground.app import run_playground
 
 IMAGES = Path(__file__).parent.parent / "docs/images"
 
-_PATIENCE_MS = 180_000
+_TIMEOUT_MS = 180_000
 _WITH_CONTROLS = ViewportSize(width=1280, height=1040)
 # As on a phone, so that two pictures side by side can be read.
 _NARROW = ViewportSize(width=520, height=1600)
 _MARGIN = 6
 
+_CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# Parts of the browser that no page here uses, and that cost a quarter of its time.
+_UNUSED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
+)
+_CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-quic",
+    f"--disable-features={_UNUSED_FEATURES},RenderDocument,PaintHolding",
+]
 
-async def control(page: Page, name: str, outcome: str) -> None:
+
+def find_chromium() -> str | None:
+    return next(filter(None, map(shutil.which, _CHROMIUM_NAMES)), None)
+
+
+@asynccontextmanager
+async def chromium() -> AsyncIterator[Browser]:
+    if not (path := find_chromium()):
+        raise RuntimeError(f"None of {', '.join(_CHROMIUM_NAMES)} is on PATH.")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=path, args=_CHROMIUM_FLAGS)
+        try:
+            yield browser
+        finally:
+            await browser.close()
+
+
+async def click_control(page: Page, name: str, outcome: str) -> None:
     await page.set_viewport_size(_WITH_CONTROLS)
     await page.get_by_role("button", name=name).first.click()
     await expect(page.locator("#toast")).to_contain_text(outcome)
 
 
 async def say(page: Page, *lines: str) -> None:
-    """Waits for each answer."""
+    """Types each line, and waits for the bot's reply to it."""
     answers = page.locator(".message:has(.app):not(:has(.waiting))")
     for line in lines:
         before = await answers.count()
@@ -36,16 +69,16 @@ async def say(page: Page, *lines: str) -> None:
         await answers.nth(before).wait_for()
 
 
-async def settle(page: Page) -> None:
+async def wait_until_drawn(page: Page) -> None:
     await page.mouse.move(0, 0)
     await expect(page.locator("#toast")).to_be_empty()
     await page.locator(".picture img").evaluate_all("all => Promise.all(all.map(each => each.decode()))")
 
 
-async def photograph(page: Page, name: str, messages: int = 1) -> None:
-    """The newest messages alone."""
+async def capture_messages(page: Page, name: str, messages: int = 1) -> None:
+    """Saves a picture of the newest messages."""
     await page.set_viewport_size(_NARROW)
-    await settle(page)
+    await wait_until_drawn(page)
     await page.locator(".message").last.scroll_into_view_if_needed()
     first = await page.locator(".message").nth(-messages).bounding_box()
     last = await page.locator(".message").last.bounding_box()
@@ -64,46 +97,46 @@ def save(name: str, png: bytes) -> None:
     print(f"Wrote {name}.png")
 
 
-async def a_newcomer(page: Page) -> None:
+async def capture_help(page: Page) -> None:
     await say(page, "/help")
-    await photograph(page, "help")
+    await capture_messages(page, "help")
 
 
-async def a_day(page: Page) -> None:
-    await control(page, "Load four weeks", "Sent four")
-    await control(page, "Distracted hour", "Lived a distracted")
-    await control(page, "Focused hour", "Lived a focused")
+async def capture_day(page: Page) -> None:
+    await click_control(page, "Load four weeks", "Sent four")
+    await click_control(page, "Distracted hour", "Lived a distracted")
+    await click_control(page, "Focused hour", "Lived a focused")
     await say(page, "/focus today")
-    await settle(page)
+    await wait_until_drawn(page)
     save("playground", await page.screenshot(scale="css"))
-    await photograph(page, "day")
+    await capture_messages(page, "day")
     await say(page, "/focus week day:last")
-    await photograph(page, "week")
+    await capture_messages(page, "week")
 
 
-async def a_talk(page: Page) -> None:
+async def capture_chat(page: Page) -> None:
     await say(page, "remember my bike is at the north gate", "remember dentist 3 to 4 pm tomorrow")
     await say(page, "how am I doing?", "where is my bike?")
-    await photograph(page, "talk", messages=8)
+    await capture_messages(page, "talk", messages=8)
 
 
-async def a_deal(page: Page) -> None:
-    await control(page, "Load a campaign", "an offer each")
+async def capture_deal(page: Page) -> None:
+    await click_control(page, "Load a campaign", "an offer each")
     await say(page, "Thanks! My usual rate is $1,800", "When would I be paid?", "Could you do 1.5k?")
-    await photograph(page, "deal", messages=6)
+    await capture_messages(page, "deal", messages=6)
 
 
-async def take_all(folder: Path) -> None:
-    expect.set_options(timeout=_PATIENCE_MS)
-    async with opened(folder) as playground, chromium() as browser:
+async def capture_all(folder: Path) -> None:
+    expect.set_options(timeout=_TIMEOUT_MS)
+    async with run_playground(folder) as playground, chromium() as browser:
         page = await browser.new_page(device_scale_factor=1.5, color_scheme="dark", locale="en-GB")
-        page.set_default_timeout(_PATIENCE_MS)
+        page.set_default_timeout(_TIMEOUT_MS)
         await page.goto(playground.address)
         await page.get_by_label("End the tour").click()
-        for scene in (a_newcomer, a_day, a_talk, a_deal):
-            await scene(page)
+        for capture in (capture_help, capture_day, capture_chat, capture_deal):
+            await capture(page)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        asyncio.run(take_all(Path(temporary)))
+        asyncio.run(capture_all(Path(temporary)))

@@ -1,10 +1,10 @@
-"""The two ways in which Discord says no: its API to a bot, and its client to a person."""
+"""The errors that Discord's API returns to a bot, and the one that its client shows to a person."""
 
 from typing import Any
 
 Json = dict[str, Any]
 
-_KNOWN = {
+_STATUS_AND_MESSAGE = {
     10002: (404, "Unknown Application"),
     10003: (404, "Unknown Channel"),
     10004: (404, "Unknown Guild"),
@@ -33,10 +33,10 @@ _KNOWN = {
 
 
 class ApiError(Exception):
-    """An error answer. `excused` marks one that a correct bot could not have avoided."""
+    """An error response. `excused` marks one that a correct bot could not have avoided."""
 
     def __init__(self, code: int, *, status: int | None = None, excused: bool = False) -> None:
-        usual_status, self.message = _KNOWN.get(code, (500, f"{status}: Error"))
+        usual_status, self.message = _STATUS_AND_MESSAGE.get(code, (500, f"{status}: Error"))
         super().__init__(f"{code} {self.message}")
         self.code = code
         self.status = status or usual_status

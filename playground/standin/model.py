@@ -1,21 +1,48 @@
-"""Users, files and messages, as the stand-in keeps them and as tests read them."""
+"""The stand-in's data and its rules: users, messages, guilds, channels, and who may do what.
+
+These classes refer to each other, so they share a module. They know nothing of sockets or payloads:
+they publish each `StateChange`, and the gateway turns it into an event for the bot.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import asyncio
+import re
+import secrets
+from collections import OrderedDict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from datetime import UTC, datetime
+from typing import Any, Literal
+from weakref import WeakValueDictionary
 
-from playground.standin.errors import Json
-
-if TYPE_CHECKING:
-    from playground.standin.places import Channel, Role
-
-EPHEMERAL = 1 << 6
-LOADING = 1 << 7
-
-ROW, BUTTON, STRING_MENU, TEXT_INPUT, TEXT_DISPLAY, LABEL = 1, 2, 3, 4, 10, 18
-MENUS = (STRING_MENU, 5, 6, 7, 8)
+from playground.standin import validation
+from playground.standin.errors import ApiError, Json
+from playground.standin.permissions import (
+    ALL_PERMISSIONS,
+    DM_PERMISSIONS,
+    EVERYONE_PERMISSIONS,
+    NO_PERMISSIONS,
+    Permission,
+    permissions_named,
+)
+from playground.standin.protocol import (
+    API_PREFIX,
+    BUTTON,
+    DM,
+    EPHEMERAL,
+    LOADING,
+    PRIVATE_THREAD,
+    PRIVILEGED_INTENTS,
+    PUBLIC_THREAD,
+    TEXT,
+    VOICE,
+    GatewayIntent,
+    Snowflakes,
+    embed_text,
+    walk,
+)
+from playground.standin.validation import MAX_FILE_BYTES
 
 
 @dataclass(eq=False)
@@ -25,6 +52,7 @@ class User:
     bot: bool = False
     webhook: bool = False
     username: str = ""
+    dms_open: bool = True
 
     def __post_init__(self) -> None:
         self.username = self.username or (self.name if self.bot else self.name.lower().replace(" ", "_"))
@@ -49,8 +77,8 @@ class Attachment:
 
 
 @dataclass(frozen=True)
-class Origin:
-    """The interaction that a message answers."""
+class InteractionMetadata:
+    """The interaction that a message responds to."""
 
     interaction_id: int
     user: User
@@ -60,7 +88,7 @@ class Origin:
 
 
 @dataclass(eq=False, repr=False)
-class Message:
+class ChannelMessage:
     """Edits change this object in place. Embeds and components are kept as the bot sent them."""
 
     id: int
@@ -71,10 +99,10 @@ class Message:
     components: list[Json] = field(default_factory=list)
     attachments: list[Attachment] = field(default_factory=list)
     flags: int = 0
-    origin: Origin | None = None
+    origin: InteractionMetadata | None = None
     reply_to: int | None = None
     pinged: list[User] = field(default_factory=list)
-    pinged_roles: list[Role] = field(default_factory=list)
+    pinged_roles: list[GuildRole] = field(default_factory=list)
     edits: int = 0
     edited_at: str | None = None
 
@@ -113,40 +141,438 @@ class Message:
 
 
 @dataclass(eq=False, repr=False)
-class Modal(Message):
-    """A form: an answer that only one person sees, with its title as its content."""
+class Modal(ChannelMessage):
+    """A response that only one person sees and can submit. Its content is its title."""
 
     custom_id: str = ""
-    opened_from: Message | None = None
+    opened_from: ChannelMessage | None = None
 
     @property
     def title(self) -> str:
         return self.content
 
 
-def embed_text(embed: Json) -> list[str]:
-    """The parts of an embed that count towards Discord's 6,000 characters, in reading order."""
-    parts = [(embed.get("author") or {}).get("name"), embed.get("title"), embed.get("description")]
-    for entry in embed.get("fields") or []:
-        parts += [entry.get("name"), entry.get("value")]
-    parts.append((embed.get("footer") or {}).get("text"))
-    return [part for part in parts if part]
+def resolve_mentions(message: ChannelMessage, allowed: Json | None = None) -> None:
+    """Sets whom the message pings. `allowed` is the request's `allowed_mentions`; None allows all."""
+    channel = message.channel
+    users = map(channel.discord.user, _mentioned_ids(r"<@!?(\d{1,20})>", message.content, allowed, "users"))
+    message.pinged = [user for user in users if user]
+    role_ids = _mentioned_ids(r"<@&(\d{1,20})>", message.content, allowed, "roles")
+    pings_any = Permission.mention_everyone in channel.permissions_of(message.author)
+    message.pinged_roles = [
+        role
+        for role in (channel.guild.roles if channel.guild else [])
+        if role.id in role_ids and (role.mentionable or pings_any)
+    ]
 
 
-def embedded_files(embeds: list[Json]) -> set[str]:
-    """The names of the files that these embeds show through `attachment://`."""
-    urls = (
-        (embed.get(part) or {}).get(key) or "" for embed in embeds for part, key in EMBED_PICTURES.items()
-    )
-    return {url.removeprefix("attachment://") for url in urls if url.startswith("attachment://")}
+def _mentioned_ids(pattern: str, text: str, allowed: Json | None, kind: str) -> list[int]:
+    ids = list(dict.fromkeys(map(int, re.findall(pattern, text))))
+    if allowed is None or kind in (allowed.get("parse") or []):
+        return ids
+    return [each for each in ids if str(each) in map(str, allowed.get(kind) or [])]
 
 
-EMBED_PICTURES = {"image": "url", "thumbnail": "url", "author": "icon_url", "footer": "icon_url"}
+@dataclass(eq=False)
+class GuildRole:
+    id: int
+    name: str
+    permissions: Permission
+    members: set[User] = field(default_factory=set)
+    mentionable: bool = False
+
+    @property
+    def mention(self) -> str:
+        return f"<@&{self.id}>"
 
 
-def walk(components: list[Json]) -> Iterator[Json]:
-    for component in components:
-        yield component
-        yield from walk(component.get("components", []))
-        if "component" in component:
-            yield component["component"]
+class Guild:
+    def __init__(self, discord: DiscordState, name: str, owner: User, shard: tuple[int, int]) -> None:
+        self.discord = discord
+        self.id = discord.ids.named("server", name, shard=shard)
+        self.name = name
+        self.owner = owner
+        self.members: dict[int, User] = {owner.id: owner, discord.bot.id: discord.bot}
+        self.roles = [GuildRole(self.id, "@everyone", EVERYONE_PERMISSIONS)]
+        self.channels: list[Channel] = []
+        self.nicks: dict[User, str] = {}
+        self.voice: dict[User, VoiceState] = {}
+        self.afk_channel: Channel | None = None
+        # A guild's settings can open a command to members who lack its default permissions.
+        self.commands_open_to_all = False
+        self.channel = self.add_channel("general")
+
+    @property
+    def threads(self) -> list[Channel]:
+        return [channel for channel in self.channels if channel.parent]
+
+    def add_channel(self, name: str, only_for: GuildRole | None = None) -> Channel:
+        """Adds a text channel. With `only_for`, only that role and the bot can see it."""
+        channel = Channel(self.discord, self.discord.ids.named("channel", self.id, name), TEXT, name, self)
+        if only_for:
+            channel.only_for, channel.allowed = only_for, Permission.view_channel
+        channel.publish("CREATE")
+        return channel
+
+    def add_voice_channel(self, name: str, *, afk: bool = False) -> Channel:
+        channel = Channel(self.discord, self.discord.ids.named("voice", self.id, name), VOICE, name, self)
+        channel.publish("CREATE")
+        if afk:
+            self.afk_channel = channel
+            self.discord.publish(StateChange("GUILD_UPDATE", self, self))
+        return channel
+
+    def add_role(
+        self, name: str, *granted: str, members: tuple[User, ...] = (), mentionable: bool = False
+    ) -> GuildRole:
+        role = GuildRole(self.discord.ids.named("role", self.id, name), name, permissions_named(*granted))
+        role.members.update(members)
+        role.mentionable = mentionable
+        self.roles.append(role)
+        self.discord.publish(StateChange("GUILD_ROLE_CREATE", role, self))
+        return role
+
+    def give_role(self, role: GuildRole, user: User) -> None:
+        role.members.add(user)
+        self.discord.publish(StateChange("GUILD_MEMBER_UPDATE", user, self))
+
+    def add_member(self, user: User) -> None:
+        self.members[user.id] = user
+        self.discord.publish(StateChange("GUILD_MEMBER_ADD", user, self))
+
+    def remove_member(self, user: User) -> None:
+        if user in self.voice:
+            self.voice[user].disconnect()
+        for members in [role.members for role in self.roles] + [thread.members for thread in self.threads]:
+            members.discard(user)
+        del self.members[user.id]
+        self.discord.publish(StateChange("GUILD_MEMBER_REMOVE", user, self))
+
+    def search(self, prefix: str) -> list[User]:
+        """The members whose username, display name or nickname starts with the prefix, in any case."""
+        return [
+            user
+            for user in self.members.values()
+            if any(
+                name.casefold().startswith(prefix.casefold())
+                for name in (user.username, user.name, self.nicks.get(user, user.name))
+            )
+        ]
+
+    def permissions_of(self, user: User) -> Permission:
+        if user.id not in self.members:
+            return NO_PERMISSIONS
+        granted = self.roles[0].permissions
+        for role in self.roles:
+            if user in role.members:
+                granted |= role.permissions
+        return ALL_PERMISSIONS if user is self.owner or Permission.administrator in granted else granted
+
+
+@dataclass(eq=False, repr=False)
+class Channel:
+    """A text or voice channel, a thread (it has a parent) or a DM (it has a recipient)."""
+
+    discord: DiscordState
+    id: int
+    type: int
+    name: str
+    guild: Guild | None = None
+    parent: Channel | None = None
+    recipient: User | None = None
+    archived: bool = False
+    locked: bool = False
+    archive_changed_at: str | None = None
+    only_for: GuildRole | None = None
+    webhooks: list[Webhook] = field(default_factory=list)
+    members: set[User] = field(default_factory=set)
+    # Every message by id, oldest first, with the ephemeral ones and the replies to interactions.
+    log: dict[int, ChannelMessage] = field(default_factory=dict)
+    allowed: Permission = NO_PERMISSIONS
+    denied: Permission = NO_PERMISSIONS
+    _changed: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def __post_init__(self) -> None:
+        self.discord.channels[self.id] = self
+        if self.guild:
+            self.guild.channels.append(self)
+
+    def __repr__(self) -> str:
+        return f"<Channel {self.name}>"
+
+    @property
+    def mention(self) -> str:
+        return f"<#{self.id}>"
+
+    @property
+    def is_voice(self) -> bool:
+        return self.type == VOICE
+
+    @property
+    def messages(self) -> list[ChannelMessage]:
+        """The messages that are not responses to interactions."""
+        return [message for message in self.log.values() if not message.origin]
+
+    async def wait_for(
+        self,
+        wanted: Callable[[ChannelMessage], object],
+        timeout: float = 20,  # noqa: ASYNC109
+    ) -> ChannelMessage:
+        """Returns the first of `messages` that matches, waiting for a new message or an edit if need be."""
+        try:
+            async with asyncio.timeout(timeout):
+                while not (found := next(filter(wanted, self.messages), None)):
+                    await self._changed.wait()
+        except TimeoutError:
+            raise TimeoutError(f"No such message in {self.name}; the last: {self.messages[-5:]}") from None
+        return found
+
+    def wake_waiters(self) -> None:
+        self._changed.set()
+        self._changed.clear()
+
+    def deny(self, *names: str) -> None:
+        """Takes permissions from the bot, here and in this channel's threads."""
+        self.denied |= permissions_named(*names)
+        self.allowed &= ~self.denied
+        self.publish("UPDATE")
+
+    def allow(self, *names: str) -> None:
+        self.allowed |= permissions_named(*names)
+        self.denied &= ~self.allowed
+        self.publish("UPDATE")
+
+    def add_thread(self, name: str, *members: User, private: bool = True) -> Channel:
+        kind = PRIVATE_THREAD if private else PUBLIC_THREAD
+        thread = Channel(self.discord, self.discord.ids.next(), kind, name, self.guild, self)
+        thread.members.update(members)
+        thread.publish("CREATE")
+        return thread
+
+    def add_webhook(self, name: str) -> Webhook:
+        self.webhooks.append(Webhook(self, name))
+        return self.webhooks[-1]
+
+    def add_thread_members(self, *users: User) -> None:
+        """Adds those of the users who can see the parent channel."""
+        parent = self.parent
+        if parent and (new := {user for user in users if parent.permissions_of(user)} - self.members):
+            self.members |= new
+            self.discord.notify_watchers("channel", self)
+
+    def archive(self, *, locked: bool = False) -> None:
+        self.change_thread(archived=True, locked=locked)
+
+    def change_thread(self, *, archived: bool, locked: bool) -> None:
+        if archived != self.archived:
+            self.archive_changed_at = datetime.now(UTC).isoformat()
+        self.archived, self.locked = archived, locked
+        self.publish("UPDATE")
+
+    def delete(self) -> None:
+        if self.guild:
+            for thread in self.guild.threads:
+                if thread.parent is self:
+                    thread.delete()
+            for state in list(self.guild.voice.values()):
+                if state.channel is self:
+                    state.disconnect()
+            self.guild.channels.remove(self)
+        del self.discord.channels[self.id]
+        self.publish("DELETE")
+
+    def permissions_of(self, user: User) -> Permission:
+        if not self.guild:
+            return DM_PERMISSIONS if user.bot or user is self.recipient else NO_PERMISSIONS
+        granted = self.parent.permissions_of(user) if self.parent else self.guild.permissions_of(user)
+        if self.only_for and user not in self.only_for.members and Permission.administrator not in granted:
+            granted &= ~Permission.view_channel
+        if user.bot:
+            granted = granted & ~self.denied | self.allowed
+        excluded = self.type == PRIVATE_THREAD and user not in self.members
+        if Permission.view_channel not in granted or (excluded and Permission.manage_threads not in granted):
+            return NO_PERMISSIONS
+        return granted
+
+    def publish(self, action: Literal["CREATE", "UPDATE", "DELETE"]) -> None:
+        if self.guild:
+            kind = "THREAD" if self.parent else "CHANNEL"
+            self.discord.publish(StateChange(f"{kind}_{action}", self, self.guild))
+        self.discord.notify_watchers("channel", self)
+
+
+@dataclass(eq=False)
+class VoiceState:
+    """A user's presence in a voice channel. No sound is carried."""
+
+    user: User
+    guild: Guild
+    channel: Channel | None
+    deaf: bool = False
+    session_id: str = field(default_factory=lambda: secrets.token_hex(16))
+
+    def publish(self) -> None:
+        """Discord reports a user who has left as a state without a channel."""
+        guild = self.guild
+        if self.channel:
+            guild.voice[self.user] = self
+        else:
+            del guild.voice[self.user]
+        guild.discord.publish(StateChange("VOICE_STATE_UPDATE", self, guild))
+        guild.discord.notify_watchers("voice", self)
+
+    def disconnect(self) -> None:
+        self.channel = None
+        self.publish()
+
+
+class Webhook(User):
+    """A channel's incoming webhook. It is the author of its messages, but not a member of the guild."""
+
+    def __init__(self, channel: Channel, name: str) -> None:
+        super().__init__(channel.discord.ids.named("webhook", channel.id, name), name, bot=True, webhook=True)
+        self.channel = channel
+
+    async def post(self, content: str = "", embeds: Iterable[Json] = ()) -> ChannelMessage:
+        """Raises the `ApiError` that Discord would give the sender."""
+        discord = self.channel.discord
+        message = ChannelMessage(discord.ids.next(), self.channel, self, content.strip(), list(embeds))
+        if self.channel.id not in discord.channels:
+            raise ApiError(10015)
+        validation.check_message({"content": content, "embeds": message.embeds})
+        if not (message.content or message.embeds):
+            raise ApiError(50006)
+        discord.post(message)
+        return message
+
+
+@dataclass(frozen=True)
+class StateChange:
+    """Something that happened, under the name of its gateway event."""
+
+    event: str
+    subject: Guild | GuildRole | User | Channel | VoiceState | ChannelMessage
+    guild: Guild | None
+    nonce: str | int | None = None
+
+
+class DiscordState:
+    """Everything that the stand-in knows, and the settings that a test can change."""
+
+    owner: User  # who owns the application
+
+    def __init__(self, bot_name: str) -> None:
+        self.base_url = ""
+        self.token = f"standin.{secrets.token_urlsafe(24)}"
+        self.privileged_intents = True
+        self.members_intent = True  # False leaves the other privileged intents switched on.
+        self.verified = False
+        self.logins_left = 1000
+        self.identifies = 0
+        self.shards = 1  # what Discord recommends; each connection names its own count
+        self.identify_interval = 0.0  # Discord's is 5 s, for all processes of a bot together
+        self.stated_file_limit = MAX_FILE_BYTES  # what interactions tell the bot that it may attach
+        self.nonce_window = 180.0
+        self.response_deadline = 3.0
+        self.token_life = 15 * 60.0
+        self.violations: list[str] = []
+        # Watchers are the page and the tests. They get a kind, such as "message", and its subject.
+        self.watchers: list[Callable[[str, Any], None]] = []
+        self.subscribers: list[Callable[[StateChange], None]] = []
+
+        self.ids = Snowflakes()
+        self.guilds: dict[int, Guild] = {}
+        self.channels: dict[int, Channel] = {}
+        self.users: dict[int, User] = {}  # everyone but the bot
+        self.dm_channels: dict[int, Channel] = {}  # by user id
+        self.commands: list[Json] = []
+        self.nonces: OrderedDict[str, tuple[float, ChannelMessage]] = OrderedDict()
+        # A file can be fetched for as long as a message or an interaction holds it.
+        self.attachments: WeakValueDictionary[int, Attachment] = WeakValueDictionary()
+
+        self.application_id = self.ids.named("application")
+        self.bot = User(self.application_id, bot_name, bot=True)
+
+    @property
+    def api_url(self) -> str:
+        return f"{self.base_url}{API_PREFIX}"
+
+    @property
+    def gateway_url(self) -> str:
+        return f"{self.base_url.replace('http', 'ws', 1)}/gateway"
+
+    @property
+    def granted_intents(self) -> GatewayIntent:
+        """The privileged intents that are switched on in the developer portal."""
+        if not self.privileged_intents:
+            return GatewayIntent.none
+        return PRIVILEGED_INTENTS if self.members_intent else PRIVILEGED_INTENTS & ~GatewayIntent.members
+
+    def add_server(self, name: str, owner: User | None = None, shard: tuple[int, int] = (0, 1)) -> Guild:
+        """`shard` is (index, count): the guild gets an id that falls on it."""
+        guild = Guild(self, name, owner or self.owner, shard)
+        self.invite_bot(guild)
+        return guild
+
+    def invite_bot(self, guild: Guild) -> None:
+        self.guilds[guild.id], guild.members[self.bot.id] = guild, self.bot
+        self.publish(StateChange("GUILD_CREATE", guild, guild))
+
+    def remove_server(self, guild: Guild) -> None:
+        """Removes the bot from the guild."""
+        self.publish(StateChange("GUILD_DELETE", guild, guild))
+        del guild.members[self.bot.id], self.guilds[guild.id]
+
+    def add_user(self, user: User) -> Channel:
+        """Registers a user, and returns their DM channel with the bot."""
+        self.users[user.id] = user
+        self.dm_channels[user.id] = Channel(
+            self, self.ids.named("dm", user.id), DM, user.name, recipient=user
+        )
+        return self.dm_channels[user.id]
+
+    def user(self, user_id: int) -> User | None:
+        return self.bot if user_id == self.bot.id else self.users.get(user_id)
+
+    def attach(self, upload: Upload, description: str | None = None) -> Attachment:
+        attachment = Attachment(self.ids.next(), upload.name, upload.data, description)
+        self.attachments[attachment.id] = attachment
+        return attachment
+
+    def post(self, message: ChannelMessage, nonce: str | int | None = None) -> None:
+        channel = message.channel
+        if channel.archived and not message.ephemeral:
+            channel.change_thread(archived=False, locked=channel.locked)
+        if not message.ephemeral:
+            in_roles = (user for role in message.pinged_roles for user in role.members)
+            channel.add_thread_members(
+                *message.pinged, *in_roles, *([] if message.origin else [message.author])
+            )
+        channel.log[message.id] = message
+        self._publish_message("MESSAGE_CREATE", message, nonce)
+
+    def publish_edit(self, message: ChannelMessage, *, mark_edited: bool = True) -> None:
+        if mark_edited:
+            message.edits += 1
+            message.edited_at = datetime.now(UTC).isoformat()
+        self._publish_message("MESSAGE_UPDATE", message)
+
+    def delete(self, message: ChannelMessage) -> None:
+        del message.channel.log[message.id]
+        self._publish_message("MESSAGE_DELETE", message)
+
+    def content_is_privileged(self, message: ChannelMessage) -> bool:
+        return bool(message.channel.guild) and self.bot not in (message.author, *message.pinged)
+
+    def notify_watchers(self, kind: str, subject: object) -> None:
+        for watcher in self.watchers:
+            watcher(kind, subject)
+
+    def publish(self, change: StateChange) -> None:
+        for subscriber in self.subscribers:
+            subscriber(change)
+
+    def _publish_message(self, event: str, message: ChannelMessage, nonce: str | int | None = None) -> None:
+        message.channel.wake_waiters()
+        self.notify_watchers("deleted" if event == "MESSAGE_DELETE" else "message", message)
+        self.publish(StateChange(event, message, message.channel.guild, nonce))

@@ -25,14 +25,16 @@ class Permission(IntFlag):
     send_messages_in_threads = 1 << 38
 
 
-def named(*names: str) -> Permission:
+def permissions_named(*names: str) -> Permission:
     return Permission(sum({Permission[name] for name in names}))
 
 
-NONE = Permission(0)
-ALL = named(*Permission.__members__)
-IN_DMS = named("view_channel", "send_messages", "embed_links", "attach_files", "read_message_history")
-EVERYONE = IN_DMS | named(
+NO_PERMISSIONS = Permission(0)
+ALL_PERMISSIONS = permissions_named(*Permission.__members__)
+DM_PERMISSIONS = permissions_named(
+    "view_channel", "send_messages", "embed_links", "attach_files", "read_message_history"
+)
+EVERYONE_PERMISSIONS = DM_PERMISSIONS | permissions_named(
     "add_reactions",
     "connect",
     "speak",

@@ -5,23 +5,23 @@ import { receive, state } from "./state.js";
 export const zone = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
 
 // The secret comes after the "#", which a browser sends to nobody, and is then kept for this origin alone.
-function takeSecret() {
+function storeSecret() {
   if (!location.hash) return;
   localStorage.setItem("key", location.hash.slice(1));
   history.replaceState(null, "", location.pathname);
 }
-takeSecret();
-addEventListener("hashchange", takeSecret);
+storeSecret();
+addEventListener("hashchange", storeSecret);
 
-function address(path) {
+function apiUrl(path) {
   return `/api/${path}?${new URLSearchParams({ key: localStorage.getItem("key") ?? "", as: state.me, zone })}`;
 }
 
-export const fileAddress = (file) => address(`files/${file.id}`);
+export const fileUrl = (file) => apiUrl(`files/${file.id}`);
 
 export async function post(path, body = {}) {
   const request = { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
-  const response = await fetch(address(path), request).catch(() => {
+  const response = await fetch(apiUrl(path), request).catch(() => {
     throw new Error("The playground is not running. Start it again, and this page will reconnect.");
   });
   if (!response.ok) throw new Error(await response.text());
@@ -38,19 +38,19 @@ export function connect() {
     socket.onclose = socket.onmessage = null;
     socket.close();
   }
-  socket = new WebSocket(`ws://${location.host}${address("feed")}`);
+  socket = new WebSocket(`ws://${location.host}${apiUrl("feed")}`);
   socket.onopen = () => {
     byId("connection").hidden = true;
-    post("controls/arrive").catch(showTrouble);
+    post("controls/open_page").catch(showConnectionError);
   };
   socket.onmessage = (event) => receive(JSON.parse(event.data));
   socket.onclose = () => {
-    post("log").catch(showTrouble); // A closed socket gives no reason, but a request does.
+    post("log").catch(showConnectionError); // A closed socket gives no reason, but a request does.
     retry = setTimeout(connect, 1500);
   };
 }
 
-function showTrouble(error) {
+function showConnectionError(error) {
   byId("connection").textContent = error.message;
   byId("connection").hidden = false;
 }

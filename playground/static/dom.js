@@ -36,7 +36,7 @@ export function avatar(user) {
 }
 
 /** A link that leaves the page, or just the words where the address is not a web address. */
-export function outsideLink(url, ...children) {
+export function externalLink(url, ...children) {
   if (!/^https?:\/\//i.test(url ?? "")) return el("span", {}, children);
   return el("a", { href: url, title: url, target: "_blank", rel: "noopener noreferrer" }, children);
 }
@@ -62,4 +62,4 @@ export function toast(text, { failed = false } = {}) {
   toastTimer = setTimeout(() => fill(byId("toast")), failed ? 9000 : 5000);
 }
 
-export const complain = (error) => toast(error.message, { failed: true });
+export const showError = (error) => toast(error.message, { failed: true });

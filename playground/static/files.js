@@ -1,7 +1,7 @@
 // Files from the person's computer.
 import { el } from "./dom.js";
 
-const LARGEST = 10 * 1024 * 1024;
+const MAX_FILE_BYTES = 10 * 1024 * 1024;
 
 export function chooseFile(then) {
   const input = el("input", { type: "file", onchange: () => input.files[0] && then(input.files[0]) });
@@ -9,7 +9,7 @@ export function chooseFile(then) {
 }
 
 export async function encode(file) {
-  if (file.size > LARGEST) throw new Error("Discord takes files of 10 MiB at most.");
+  if (file.size > MAX_FILE_BYTES) throw new Error("Discord takes files of 10 MiB at most.");
   const reader = new FileReader();
   await new Promise((resolve, reject) => {
     reader.onload = resolve;

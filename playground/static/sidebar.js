@@ -1,8 +1,8 @@
 // The list of channels, the title of the open one, and the choice of who you are.
 import { connect } from "./api.js";
 import { avatar, byId, el, fill, icon } from "./dom.js";
-import { closeDrawers } from "./frame.js";
-import { DM, findUser, goTo, here, myDm, on, state, VOICE } from "./state.js";
+import { closeDrawers } from "./layout.js";
+import { DM, findUser, goTo, currentChannel, myDm, on, state, VOICE } from "./state.js";
 import { occupants } from "./voice.js";
 
 export function channelIcon(channel) {
@@ -12,14 +12,14 @@ export function channelIcon(channel) {
 }
 
 export function startSidebar() {
-  on("place messages voice", drawChannels);
-  on("place", drawPlace);
+  on("navigate messages voice", drawChannels);
+  on("navigate", drawHeader);
   on("status", () => (document.body.dataset.bot = state.status.bot));
-  byId("who").onchange = (event) => become(event.target.value);
+  byId("who").onchange = (event) => switchPerson(event.target.value);
 }
 
-/** The channel is opened once the new person's view of the server has arrived. */
-export function become(personId, channelId = state.channelId) {
+/** The channel is opened once the new person's view of the guild has arrived. */
+export function switchPerson(personId, channelId = state.channelId) {
   Object.assign(state, { me: personId, channelId });
   state.unread.clear();
   connect();
@@ -27,16 +27,17 @@ export function become(personId, channelId = state.channelId) {
 
 function drawChannels() {
   const under = (parent) => state.channels.filter((each) => each.type !== DM && each.parent === parent);
+  const threadsOf = (channel) => under(channel.id).map(channelButton);
   fill(
     byId("channels"),
     el("h2", {}, "Direct messages"),
-    entry(myDm()),
-    el("h2", {}, state.server),
-    under(null).map((channel) => [entry(channel), occupants(channel), under(channel.id).map(entry)]),
+    channelButton(myDm()),
+    el("h2", {}, state.guild),
+    under(null).map((channel) => [channelButton(channel), occupants(channel), threadsOf(channel)]),
   );
 }
 
-function entry(channel) {
+function channelButton(channel) {
   const unread = state.unread.get(channel.id);
   const onclick = () => {
     goTo(channel.id);
@@ -51,9 +52,9 @@ function entry(channel) {
   );
 }
 
-function drawPlace() {
-  fill(byId("title"), channelIcon(here()), el("span", {}, here().name));
+function drawHeader() {
+  fill(byId("title"), channelIcon(currentChannel()), el("span", {}, currentChannel().name));
   fill(byId("my-avatar"), avatar(findUser(state.me)));
-  const option = ({ id, name, part }) => el("option", { value: id, selected: id === state.me }, `${name} · ${part}`);
+  const option = ({ id, name, description }) => el("option", { value: id, selected: id === state.me }, `${name} · ${description}`);
   fill(byId("who"), state.people.map(option));
 }

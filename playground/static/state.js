@@ -1,4 +1,4 @@
-// What the page knows, and who wants to hear when it changes.
+// The page's state, and the listeners for its changes.
 
 export const DM = 1;
 export const VOICE = 2;
@@ -9,10 +9,10 @@ export const state = {
   bot: null,
   people: [],
   roles: [],
-  server: "",
+  guild: "",
   channels: [],
-  commands: { dm: [], server: [] },
-  menus: { dm: [], server: [] },
+  commands: { dm: [], guild: [] },
+  menus: { dm: [], guild: [] },
   voice: [],
   messages: new Map(),
   unread: new Map(),
@@ -22,28 +22,28 @@ export const state = {
 
 const changes = new EventTarget();
 
-/** Topics: "place" (channels, people, where you are), "messages", "voice", "status" and "typing". */
+/** Topics: "navigate" (channels, people, where you are), "messages", "voice", "status" and "typing". */
 export function on(topics, listener) {
   for (const topic of topics.split(" ")) changes.addEventListener(topic, (event) => listener(event.detail));
 }
 
-function tell(topic, detail) {
+function emit(topic, detail) {
   changes.dispatchEvent(new CustomEvent(topic, { detail }));
 }
 
 export const findUser = (id) => [state.bot, ...state.people].find((user) => user.id === id);
 export const findChannel = (id) => state.channels.find((channel) => channel.id === id);
-export const here = () => findChannel(state.channelId);
+export const currentChannel = () => findChannel(state.channelId);
 export const myDm = () => state.channels.find((channel) => channel.type === DM);
-const context = () => (here()?.type === DM ? "dm" : "server");
-export const commandsHere = () => state.commands[context()];
-export const menusHere = () => state.menus[context()];
+const context = () => (currentChannel()?.type === DM ? "dm" : "guild");
+export const availableCommands = () => state.commands[context()];
+export const messageCommands = () => state.menus[context()];
 
 export function goTo(channelId) {
   state.channelId = (findChannel(channelId) ?? myDm()).id;
   state.unread.delete(state.channelId);
   sessionStorage.setItem("channel", state.channelId);
-  tell("place");
+  emit("navigate");
 }
 
 export function putMessage(message) {
@@ -51,12 +51,12 @@ export function putMessage(message) {
     state.unread.set(message.channel, (state.unread.get(message.channel) ?? 0) + 1);
   }
   state.messages.set(message.id, message);
-  tell("messages", message);
+  emit("messages", message);
 }
 
 export function removeMessage(id) {
   state.messages.delete(id);
-  tell("messages");
+  emit("messages");
 }
 
 export function receive({ snapshot, status, message, deleted, typing, voice }) {
@@ -71,15 +71,15 @@ export function receive({ snapshot, status, message, deleted, typing, voice }) {
   if (status) setStatus(status);
   if (message) putMessage(message);
   if (deleted) removeMessage(deleted);
-  if (typing) tell("typing", typing);
+  if (typing) emit("typing", typing);
   if (voice) {
     state.voice = voice;
-    tell("voice");
+    emit("voice");
   }
 }
 
 function setStatus(status) {
   state.status = status;
   state.clockOffset = status.now * 1000 - Date.now();
-  tell("status");
+  emit("status");
 }

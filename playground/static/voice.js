@@ -1,12 +1,12 @@
-// Joining and leaving a voice channel. No sound is carried: the bot only hears who is where.
+// Joining and leaving a voice channel. No sound is carried: the bot is only told who is where.
 import { post } from "./api.js";
-import { avatar, byId, complain, el, fill } from "./dom.js";
-import { findChannel, findUser, here, on, state, VOICE } from "./state.js";
+import { avatar, byId, showError, el, fill } from "./dom.js";
+import { findChannel, findUser, currentChannel, on, state, VOICE } from "./state.js";
 
-const act = (action, details) => () => post(`chat/${action}`, details).catch(complain);
+const act = (action, details) => () => post(`chat/${action}`, details).catch(showError);
 
 export function startVoice() {
-  on("place voice", draw);
+  on("navigate voice", draw);
 }
 
 export function occupants(channel) {
@@ -17,12 +17,12 @@ export function occupants(channel) {
 
 function draw() {
   const mine = state.voice.find(({ user }) => user === state.me);
-  byId("join").hidden = here().type !== VOICE || mine?.channel === state.channelId;
+  byId("join").hidden = currentChannel().type !== VOICE || mine?.channel === state.channelId;
   byId("join").onclick = act("join_voice", { channel: state.channelId });
-  byId("call").hidden = !mine;
+  byId("voice").hidden = !mine;
   if (!mine) return;
   fill(
-    byId("call"),
+    byId("voice"),
     el("p", {}, `In voice · ${findChannel(mine.channel).name}`),
     el("button", { onclick: act("deafen", { deaf: !mine.deaf }) }, mine.deaf ? "Undeafen" : "Deafen"),
     el("button.danger", { onclick: act("leave_voice") }, "Leave"),

@@ -2,8 +2,6 @@
 
 import re
 
-from playground.standin import payloads
-from playground.standin.gateway import Intent
 from tests.deals.office import CAMPAIGN
 from tests.support.live import eventually, token_in
 
@@ -32,11 +30,7 @@ class Stage:
 
     def invite_bot(self):
         """Back into the server that it was removed from."""
-        discord, server = self.discord, self.server
-        discord.servers[server.id], server.members[discord.bot.id] = server, discord.bot
-        joined = payloads.server_on_gateway(server)
-        del joined["unavailable"]
-        discord.gateway.dispatch("GUILD_CREATE", joined, Intent.guilds, server.id)
+        self.discord.invite_bot(self.server)
 
     async def open(self, creator, views="50k", campaign="Spring"):
         """At a CPM of 20 to 30, that is from $1,000 to a ceiling of $1,500."""

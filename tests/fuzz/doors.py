@@ -9,8 +9,8 @@ import re
 from domain.refusal import Refusal
 from playground.standin import commands
 from playground.standin.errors import ClientRefusal
-from playground.standin.interaction import COMPONENT, Interaction
-from playground.standin.model import Message, walk
+from playground.standin.model import ChannelMessage
+from playground.standin.protocol import COMPONENT, walk
 from tests.deals.office import CAMPAIGN
 from tests.deals.stage import Stage
 from tests.fuzz.imports import ACTIVITYWATCH, SPANS
@@ -149,7 +149,7 @@ class _Doors:
         if custom_id.startswith(_LEFT_OUT):
             return
         discord, channel = self.stage.discord, self.stage.escalations
-        discord.post(pressed := Message(discord.ids.next(), channel, discord.bot, "A card"))
+        discord.post(pressed := ChannelMessage(discord.ids.next(), channel, discord.bot, "A card"))
         fields = [{"custom_id": name, "value": "1200"} for name in ("amount", "text", "zone", "timezone")]
         data = {
             "component_type": 2,
@@ -157,7 +157,7 @@ class _Doors:
             "values": ["1"],
             "components": [{"components": fields}],
         }
-        await self.settle(Interaction(COMPONENT, self.mia, channel, data, "a button", pressed))
+        await self.settle(discord.interactions.start(COMPONENT, self.mia, channel, data, "a button", pressed))
 
 
 def _not_json(constant):

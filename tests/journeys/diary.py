@@ -12,7 +12,8 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from domain.time import SECOND, instant
-from playground.standin.model import BUTTON, MENUS, Message, walk
+from playground.standin.model import ChannelMessage
+from playground.standin.protocol import BUTTON, MENUS, walk
 from tests.support.spans import ZONE
 
 FOCUSED = re.compile(r"\*\*(?:(\d+) h)? ?(?:(\d+) min)?\*\* focused")
@@ -23,7 +24,7 @@ class Entry:
     """A message as it stood at one time. Each edit that changes it is an entry of its own."""
 
     at: datetime
-    message: Message
+    message: ChannelMessage
     text: str
     controls: tuple[str, ...]
     files: dict[str, bytes]

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from playground import made_up
+from playground import sample_data
 from tests.journeys.diary import Diary, between, focused_minutes, repeated
 from tests.support.live import reply_to, token_in
 from tests.support.spans import ZONE
@@ -32,7 +32,7 @@ class Worker:
                 begin = self.diary.now.replace(minute=self.diary.now.minute // 15 * 15, second=0)
                 await self.diary.until(begin + timedelta(minutes=15, seconds=5))
                 if kind:
-                    assert (await self.live.post(*made_up.stretch(begin, 15, kind))).status == 200
+                    assert (await self.live.post(*sample_data.stretch(begin, 15, kind))).status == 200
         await self.diary.wait(minutes=1)
 
     async def sets_up(self):

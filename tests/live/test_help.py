@@ -11,7 +11,7 @@ from domain.members import ALWAYS, NEVER, Hours
 from domain.rooms.stays import Sighting
 from domain.sources import SourceKind
 from domain.time import MINUTE, QUARTER
-from playground.standin.model import STRING_MENU, walk
+from playground.standin.protocol import STRING_MENU, walk
 from tests.support.live import token_in
 from tests.support.spans import ZONE, span
 

@@ -7,7 +7,7 @@ import discord as library
 import pytest
 from playwright.async_api import expect
 
-from playground.browser import find_chromium
+from playground.screenshot import find_chromium
 from playground.standin.server import StandIn
 from tests.playground.sample_bot import SampleBot
 
@@ -29,7 +29,7 @@ async def standin(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def unpaced(monkeypatch):
-    monkeypatch.setattr("playground.controls.PACE", 0)
+    monkeypatch.setattr("playground.controls.QUARTER_PAUSE_SECONDS", 0)
 
 
 @pytest.fixture

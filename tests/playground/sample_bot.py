@@ -149,7 +149,7 @@ class SampleBot(discord.AutoShardedClient):
         discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway_url)
         super().__init__(intents=intents or discord.Intents.default(), guild_ready_timeout=0.01)
         self.ignored = asyncio.Queue()
-        self.heard = asyncio.Queue()
+        self.received = asyncio.Queue()
         self.tree = app_commands.CommandTree(self)
         for command in (start, echo, offer, ignore, deal, focus, source, quote, invite):
             self.tree.add_command(command)
@@ -159,7 +159,7 @@ class SampleBot(discord.AutoShardedClient):
 
     async def on_message(self, message):
         if not message.author.bot:
-            self.heard.put_nowait(message)
+            self.received.put_nowait(message)
 
 
 def webhooks(bot):

@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 import aiohttp
 import pytest
 
-from playground.app import opened
+from playground.app import run_playground
 from playground.controls import Controls
-from playground.stage import Stage
+from playground.simulation import Simulation
 from playground.standin.errors import ClientRefusal
 from tests.playground.sample_bot import COMMAND
 
@@ -19,14 +19,14 @@ NO_BOT = (COMMAND[0], "-c", "")
 
 @asynccontextmanager
 async def running(folder):
-    async with opened(folder, command=COMMAND) as playground:
-        stage = playground.stage
-        controls = Controls(stage, next(iter(stage.cast)), ZoneInfo("Asia/Kathmandu"))
+    async with run_playground(folder, command=COMMAND) as playground:
+        simulation = playground.simulation
+        controls = Controls(simulation, next(iter(simulation.people)), ZoneInfo("Asia/Kathmandu"))
         await asyncio.sleep(0)
-        async with stage.doing("Waiting for the bot"):
+        async with simulation.busy_with("Waiting for the bot"):
             pass
-        await controls.arrive()
-        yield stage, controls
+        await controls.open_page()
+        yield simulation, controls
 
 
 def commands_used(person):
@@ -34,38 +34,38 @@ def commands_used(person):
 
 
 async def test_the_chat_and_the_clock_survive_a_restart_but_not_a_fresh_start(tmp_path):
-    async with running(tmp_path) as (stage, controls):
+    async with running(tmp_path) as (simulation, controls):
         chart = await controls.person.command("focus today")
-        thread = stage.server.channel.add_thread("deal", controls.person)
+        thread = simulation.guild.channel.add_thread("deal", controls.person)
         await controls.person.say("hello", where=thread)
         await controls.move_clock(3 * 24 * 60)
-        offset, secret = stage.bot.offset, stage.notes.secret
-    assert not stage.bot.running
+        offset, secret = simulation.bot.offset, simulation.saved.secret
+    assert not simulation.bot.running
 
-    async with running(tmp_path) as (stage, controls):
+    async with running(tmp_path) as (simulation, controls):
         again = controls.person.dm.log[chart.id]
         assert (again.shown(), again.attachments, again.ephemeral) == (chart.shown(), chart.attachments, True)
-        assert stage.discord.channels[thread.id].messages[0].content == "hello"
-        assert (stage.bot.offset, stage.notes.secret) == (offset, secret)
+        assert simulation.discord.channels[thread.id].messages[0].content == "hello"
+        assert (simulation.bot.offset, simulation.saved.secret) == (offset, secret)
 
-        (stage.bot.data_dir / "daykeeper.db").touch()
-        await controls.start_afresh()
-        assert (controls.person.dm.log, stage.server.threads, stage.bot_state) == ({}, [], "online")
-        assert list(stage.bot.data_dir.iterdir()) == list((tmp_path / "attachments").iterdir()) == []
-        assert stage.bot.now().astimezone(controls.zone).hour == 11
+        (simulation.bot.data_dir / "daykeeper.db").touch()
+        await controls.reset()
+        assert (controls.person.dm.log, simulation.guild.threads, simulation.bot_state) == ({}, [], "online")
+        assert list(simulation.bot.data_dir.iterdir()) == list((tmp_path / "attachments").iterdir()) == []
+        assert simulation.bot.now().astimezone(controls.zone).hour == 11
 
 
 async def test_activity_is_posted_with_a_token_got_as_a_member_would(tmp_path):
-    async with running(tmp_path) as (stage, controls):
+    async with running(tmp_path) as (simulation, controls):
         await controls.load_week()
         await controls.next_morning()
-        await controls.live_hour("focused")
+        await controls.simulate_hour("focused")
         assert commands_used(controls.person) == ["start", "source add"]
-        assert f"{stage.bot.now().astimezone(controls.zone):%H:%M}" == "10:00"
+        assert f"{simulation.bot.now().astimezone(controls.zone):%H:%M}" == "10:00"
 
-        stage.notes.tokens[str(controls.person.id)] = "revoked"
+        simulation.saved.tokens[str(controls.person.id)] = "revoked"
         around_the_hour = await controls.load_week()
-        stage.notes.lived.clear()
+        simulation.saved.lived.clear()
         assert around_the_hour != await controls.load_week()
         assert commands_used(controls.person) == ["start", "source add", "source add"]
 
@@ -75,7 +75,7 @@ async def test_activity_is_posted_with_a_token_got_as_a_member_would(tmp_path):
 
 
 async def test_only_the_page_itself_with_its_secret_is_served(tmp_path):
-    async with opened(tmp_path, command=NO_BOT) as playground, aiohttp.ClientSession() as session:
+    async with run_playground(tmp_path, command=NO_BOT) as playground, aiohttp.ClientSession() as session:
         origin, secret = playground.address.split("/#")
 
         async def status(method, path, key=secret, **headers):
@@ -94,32 +94,32 @@ async def test_only_the_page_itself_with_its_secret_is_served(tmp_path):
         assert await status("POST", "/api/controls/_post") == 404
 
 
-async def test_a_busy_port_gives_way_and_a_second_playground_is_turned_away(tmp_path):
+async def test_a_busy_port_is_replaced_and_a_second_playground_is_refused(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        async with opened(tmp_path, port, NO_BOT) as playground:
+        async with run_playground(tmp_path, port, NO_BOT) as playground:
             assert f":{port}/" not in playground.address
             with pytest.raises(SystemExit, match="already running"):
-                await opened(tmp_path, 0, NO_BOT).__aenter__()
+                await run_playground(tmp_path, 0, NO_BOT).__aenter__()
 
 
 async def test_an_unreadable_chat_is_set_aside(tmp_path):
     (tmp_path / "playground.json").write_text("{")
 
-    async with opened(tmp_path, command=NO_BOT) as playground:
-        assert playground.stage.notes.tour_step == 0
+    async with run_playground(tmp_path, command=NO_BOT) as playground:
+        assert playground.simulation.saved.tour_step == 0
     assert (tmp_path / "playground.unreadable").read_text() == "{"
 
 
 async def test_a_message_sent_during_a_jump_is_stamped_near_its_own_time(standin, tmp_path):
-    stage = Stage(standin, tmp_path, NO_BOT)
-    began, advance, said = stage.bot.now(), stage.bot.advance, []
+    simulation = Simulation(standin, tmp_path, NO_BOT)
+    began, advance, said = simulation.bot.now(), simulation.bot.advance, []
 
     async def speak_after_22_minutes(seconds):
-        if not said and (stage.bot.now() - began).total_seconds() + seconds >= 22 * 60:
-            said.append(await stage.manager.say("Time is up"))
+        if not said and (simulation.bot.now() - began).total_seconds() + seconds >= 22 * 60:
+            said.append(await simulation.manager.say("Time is up"))
         await advance(seconds)
 
-    stage.bot.advance = speak_after_22_minutes
-    await stage.advance_to(began + timedelta(hours=1))
-    assert 22 <= (stage.notes.sent_at[str(said[0].id)] - began.timestamp()) / 60 <= 27
+    simulation.bot.advance = speak_after_22_minutes
+    await simulation.advance_to(began + timedelta(hours=1))
+    assert 22 <= (simulation.saved.sent_at[str(said[0].id)] - began.timestamp()) / 60 <= 27

@@ -4,14 +4,14 @@ import aiohttp
 import discord
 import pytest
 
-from playground.standin.gateway import Intent
+from playground.standin.protocol import GatewayIntent
 from playground.standin.server import StandIn
 from tests.playground.conftest import connected
 from tests.playground.sample_bot import SampleBot
 
 
 @asynccontextmanager
-async def dial(standin, op=2, **data):
+async def connect_gateway(standin, op=2, **data):
     async with aiohttp.ClientSession() as session, session.ws_connect(standin.gateway_url) as socket:
         assert (await socket.receive_json())["op"] == 10
         await socket.send_json({"op": op, "d": {"token": standin.token, "intents": 0} | data})
@@ -23,14 +23,14 @@ async def dial(standin, op=2, **data):
     [
         ({}, {"token": "wrong"}, 4004),
         ({"logins_left": 0}, {}, 4004),
-        ({"privileged_intents": False}, {"intents": Intent.message_content}, 4014),
+        ({"privileged_intents": False}, {"intents": GatewayIntent.message_content}, 4014),
         ({}, {"shard": [2, 2]}, 4010),
     ],
 )
 async def test_a_refused_login(standin, settings, identify, code):
     vars(standin).update(settings)
 
-    async with dial(standin, **identify) as socket:
+    async with connect_gateway(standin, **identify) as socket:
         assert (await socket.receive()).data == code
 
 
@@ -41,7 +41,7 @@ async def test_a_wrong_token_fails_over_rest(standin):
 
 
 async def test_heartbeats_are_acknowledged_and_silence_ends_the_session(standin):
-    async with dial(standin) as socket:
+    async with connect_gateway(standin) as socket:
         await socket.receive_json()
         standin.gateway.heartbeat_seconds = 0.01
         await socket.send_json({"op": 1, "d": 1})
@@ -51,16 +51,16 @@ async def test_heartbeats_are_acknowledged_and_silence_ends_the_session(standin)
 
 
 async def test_a_resumed_session_gets_what_it_missed_and_a_new_one_does_not(standin, ada):
-    async with dial(standin, intents=Intent.dm_messages) as socket:
+    async with connect_gateway(standin, intents=GatewayIntent.dm_messages) as socket:
         session_id = (await socket.receive_json())["d"]["session_id"]
         await standin.close_gateway(4000)
     await ada.say("missed")
 
-    async with dial(standin, op=6, session_id=session_id, seq=1) as socket:
+    async with connect_gateway(standin, op=6, session_id=session_id, seq=1) as socket:
         assert [(await socket.receive_json())["t"] for _ in range(2)] == ["MESSAGE_CREATE", "RESUMED"]
-    async with dial(standin, op=6, session_id=session_id, seq=3) as socket:
+    async with connect_gateway(standin, op=6, session_id=session_id, seq=3) as socket:
         assert (await socket.receive_json())["op"] == 9  # A clean close ended the session.
-    async with dial(standin, intents=Intent.dm_messages) as socket:
+    async with connect_gateway(standin, intents=GatewayIntent.dm_messages) as socket:
         await socket.receive_json()
         await ada.say("live")
         assert (await socket.receive_json())["d"]["content"] == "live"
@@ -72,7 +72,7 @@ async def test_content_is_withheld_except_in_dms_and_mentions(standin, client, a
     await ada.say(standin.bot.mention, where=hall.channel)
     await ada.say("direct")
 
-    assert [(await client.heard.get()).content for _ in range(3)] == ["", standin.bot.mention, "direct"]
+    assert [(await client.received.get()).content for _ in range(3)] == ["", standin.bot.mention, "direct"]
 
 
 async def test_events_follow_the_intents(standin, ada, hall):
@@ -81,7 +81,7 @@ async def test_events_follow_the_intents(standin, ada, hall):
         await ada.say("direct")
         await ada.say("public", where=hall.channel)
 
-        assert (await bot.heard.get()).content == "public"
+        assert (await bot.received.get()).content == "public"
         assert bot.get_guild(hall.id).get_member(ada.id).display_name == "Ada"
         assert bot.application.flags.gateway_message_content_limited
 
@@ -89,9 +89,9 @@ async def test_events_follow_the_intents(standin, ada, hall):
 def test_ids_are_the_same_in_every_run():
     def ids():
         standin = StandIn()
-        server = standin.add_server("Study Hall")
+        guild = standin.add_server("Study Hall")
         ada, namesake = standin.add_person("Ada"), standin.add_person("Ada")
-        return [standin.application_id, server.id, server.channel.id, ada.id, ada.dm.id, namesake.id]
+        return [standin.application_id, guild.id, guild.channel.id, ada.id, ada.dm.id, namesake.id]
 
     assert ids() == ids()
     assert len(set(ids())) == 6

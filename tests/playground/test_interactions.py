@@ -45,7 +45,7 @@ async def test_autocomplete(client, ada):
     assert await ada.autocomplete("start", "timezone", "ber") == ["Europe/Berlin", "Atlantic/Bermuda"]
 
 
-async def test_buttons_menus_and_forms(standin, client, ada):
+async def test_buttons_menus_and_modals(standin, client, ada):
     offer = await ada.command("offer")
     assert offer.buttons == ["Accept", "Later", "Counter"]
 
@@ -88,7 +88,7 @@ async def test_a_late_acknowledgement_is_refused_and_reported(standin, client, a
     assert len(standin.violations) == 1
 
 
-async def test_a_bot_that_is_down_misses_the_deadline_without_blame(standin, client, ada):
+async def test_a_bot_that_is_down_misses_the_deadline_without_a_violation(standin, client, ada):
     await client.close()
     standin.response_deadline = 0.01
 
@@ -111,7 +111,7 @@ async def test_a_second_acknowledgement_is_a_violation_unless_the_event_came_twi
     assert ["40060" in violation for violation in standin.violations] == [True]
 
 
-async def test_the_audience_is_fixed_at_the_defer_and_the_token_expires(standin, client, ada):
+async def test_ephemerality_is_fixed_at_the_defer_and_the_token_expires(standin, client, ada):
     pending = await ada.begin("ignore")
     interaction = await client.ignored.get()
     await interaction.response.defer()

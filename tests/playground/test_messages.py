@@ -117,7 +117,7 @@ async def test_the_sixth_message_to_a_channel_is_limited(api, path):
 
 
 async def test_the_global_limit_spares_interactions(api, monkeypatch):
-    monkeypatch.setattr("playground.standin.rate_limits.GLOBAL", (3, 600))
+    monkeypatch.setattr("playground.standin.rest.GLOBAL_LIMIT", (3, 600))
     answers = [await api("GET", "/users/@me") for _ in range(4)]
 
     assert [status for status, _ in answers] == [200, 200, 200, 429]
@@ -125,7 +125,7 @@ async def test_the_global_limit_spares_interactions(api, monkeypatch):
     assert (await api("POST", "/interactions/1/x/callback", {"type": 5}))[1]["code"] == 10062
 
 
-async def test_ordered_failures_happen_as_often_as_ordered(standin, general, hall, path):
+async def test_injected_failures_happen_as_often_as_asked(standin, general, hall, path):
     standin.fail("POST", r"/channels/\d+/messages", status=403, code=50013)
     standin.fail("POST", r"/channels/\d+/messages", status=429, times=2, retry_after=0)
 

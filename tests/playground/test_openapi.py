@@ -8,7 +8,7 @@ import discord
 import jsonschema
 import pytest
 
-from playground.standin.rest import ROUTE_MODULES
+from playground.standin.server import ROUTES
 from tests.playground.sample_bot import picture
 
 SPECIFICATION = Path(__file__).parents[3] / "shared/samples/discord/openapi.json"
@@ -39,15 +39,15 @@ async def use_every_route(standin, client, ada, hall, api):
     await sent.edit(content="edited")
     await client.create_dm(discord.Object(ada.id))
     await thread.fetch_message(sent.id)
-    server, channel = f"/guilds/{hall.id}", f"/channels/{hall.channel.id}"
-    for path in (server, f"{server}/channels", f"{server}/members/{ada.id}", f"{server}/threads/active"):
+    guild, channel = f"/guilds/{hall.id}", f"/channels/{hall.channel.id}"
+    for path in (guild, f"{guild}/channels", f"{guild}/members/{ada.id}", f"{guild}/threads/active"):
         await api("GET", path)
     hall.add_role("Bots", "manage_threads", "manage_webhooks", members=(standin.bot,))
     await hall.channel.add_webhook("Phone").post("hello")
     await ada.use_menu("Quote this", offer)
     await ada.join_voice(hall.add_voice_channel("Library"))
     for path in ("members", "members/search?query=a", "roles", "channels", f"voice-states/{ada.id}"):
-        await api("GET", f"{server}/{path}")
+        await api("GET", f"{guild}/{path}")
     await thread.fetch_members()
     await thread.fetch_member(ada.id)
     await thread.remove_user(discord.Object(ada.id))
@@ -77,5 +77,5 @@ async def test_every_route_answers_as_specified(standin, client, ada, hall, api)
             validator = jsonschema.Draft202012Validator(schema | {"components": specification["components"]})
             error = jsonschema.exceptions.best_match(validator.iter_errors(request.response))
             assert error is None, f"{request.method} {request.route}: {error.json_path}: {error.message}"
-    modelled = {route[:2] for module in ROUTE_MODULES for route in module.ROUTES}
+    modelled = {route[:2] for route in ROUTES}
     assert {(request.method, request.route) for request in standin.requests} == modelled

@@ -6,9 +6,9 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import expect
 
-from playground.app import opened
-from playground.browser import chromium
-from playground.standin.model import Message, Upload
+from playground.app import run_playground
+from playground.screenshot import chromium
+from playground.standin.model import ChannelMessage, Upload
 from tests.playground.conftest import needs_chromium
 from tests.playground.sample_bot import COMMAND, MARKUP
 
@@ -16,9 +16,9 @@ pytestmark = [pytest.mark.asyncio(loop_scope="module"), needs_chromium]
 
 # Loading the page again would cost more than most of these tests.
 START_OVER = """async (ada) => {
-    const { become } = await import("/static/sidebar.js");
+    const { switchPerson } = await import("/static/sidebar.js");
     const { on } = await import("/static/state.js");
-    await new Promise((arrived) => (on("place", arrived), become(ada, null)));
+    await new Promise((arrived) => (on("navigate", arrived), switchPerson(ada, null)));
     document.getElementById("text").value = document.getElementById("toast").textContent = "";
     document.activeElement.blur();
 }"""
@@ -26,7 +26,7 @@ START_OVER = """async (ada) => {
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def playground(tmp_path_factory):
-    async with opened(tmp_path_factory.mktemp("playground"), command=COMMAND) as playground:
+    async with run_playground(tmp_path_factory.mktemp("playground"), command=COMMAND) as playground:
         yield playground
 
 
@@ -42,28 +42,28 @@ async def tab(playground):
 @pytest_asyncio.fixture(loop_scope="module")
 async def page(playground, tab):
     """Ada's empty DM. Afterwards: no script failed, nothing broke the CSP, and nothing left the machine."""
-    for channel in playground.stage.discord.channels.values():
+    for channel in playground.simulation.discord.channels.values():
         channel.log.clear()
-    trouble = []
+    problems = []
     origin = playground.address.partition("#")[0]
     listeners = {
-        "pageerror": lambda error: trouble.append(error),
-        "console": lambda line: "Content Security Policy" in line.text and trouble.append(line.text),
-        "request": lambda request: request.url.startswith(origin) or trouble.append(request.url),
+        "pageerror": lambda error: problems.append(error),
+        "console": lambda line: "Content Security Policy" in line.text and problems.append(line.text),
+        "request": lambda request: request.url.startswith(origin) or problems.append(request.url),
     }
     for event, listener in listeners.items():
         tab.on(event, listener)
     await tab.set_viewport_size({"width": 1280, "height": 800})
     if tab.url == origin:
-        await tab.evaluate(START_OVER, str(playground.stage.creators[0].id))
+        await tab.evaluate(START_OVER, str(playground.simulation.creators[0].id))
     else:
         await tab.goto(playground.address)
     await expect(tab.locator("#bot-state")).to_have_text("Online")
     yield tab
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
-    assert trouble == []
-    assert playground.stage.discord.violations == []
+    assert problems == []
+    assert playground.simulation.discord.violations == []
 
 
 async def send(page, text):
@@ -128,13 +128,13 @@ async def test_a_picture_has_its_alt_text_and_a_file_downloads(page, playground)
     await send(page, "/focus today")
     await expect(page.get_by_alt_text("A teal chart")).to_have_js_property("naturalWidth", 320)
 
-    await next(iter(playground.stage.cast)).say("", files=(Upload("page.html", MARKUP.encode()),))
+    await next(iter(playground.simulation.people)).say("", files=(Upload("page.html", MARKUP.encode()),))
     async with page.expect_download() as started:
         await page.get_by_role("link", name="page.html").click()
     assert (await (await started.value).path()).read_text() == MARKUP
 
 
-async def test_buttons_menus_and_forms(page):
+async def test_buttons_menus_and_modals(page):
     await send(page, "/offer")
     await page.get_by_label("Pick a tone").select_option("strict")
     await expect(last(page)).to_contain_text("Tone strict")
@@ -180,7 +180,7 @@ async def test_a_voice_channel_is_joined_written_in_and_left(page, playground):
 
     await button(page, "Leave").click()
     await expect(page.locator(".occupant")).to_have_count(0)
-    assert playground.stage.server.voice == {}
+    assert playground.simulation.guild.voice == {}
 
 
 async def test_markup_stays_text(page):
@@ -195,15 +195,17 @@ async def test_markup_stays_text(page):
 
 
 async def test_markdown_mentions_and_times_against_the_bots_clock(page, playground):
-    stage = playground.stage
-    ada = next(iter(stage.cast))
-    due = int(stage.bot.now().timestamp()) + 3 * 3600
+    simulation = playground.simulation
+    ada = next(iter(simulation.people))
+    due = int(simulation.bot.now().timestamp()) + 3 * 3600
     lines = ["## Title", "**bold *both*** snake_case_name \\*plain\\* `a*b*`", "- one", "- two", "> quoted"]
     lines += [
-        f"-# {ada.mention} {stage.server.channel.mention} <t:{due}:R> <t:0:t>",
+        f"-# {ada.mention} {simulation.guild.channel.mention} <t:{due}:R> <t:0:t>",
         "```sh\ncurl **x**\n```",
     ]
-    stage.discord.post(Message(stage.discord.ids.next(), ada.dm, stage.discord.bot, "\n".join(lines)))
+    simulation.discord.post(
+        ChannelMessage(simulation.discord.ids.next(), ada.dm, simulation.discord.bot, "\n".join(lines))
+    )
 
     shown = {"h4": "Title", "strong em": "both", "code": "a*b*", "li": ["one", "two"], "blockquote": "quoted"}
     for selector, text in (shown | {"small": "@Ada #general in 3 hours 09:00"}).items():
@@ -238,7 +240,7 @@ async def test_a_killed_bot_does_not_respond_until_it_is_started(page, playgroun
     await button(page, "Kill").click()
     await expect(page.locator("#bot-state")).to_have_text("Offline")
     with monkeypatch.context() as patch:
-        patch.setattr(playground.stage.discord, "response_deadline", 0.01)
+        patch.setattr(playground.simulation.discord, "response_deadline", 0.01)
         await send(page, "/offer")
         await expect(last(page)).to_contain_text("The application did not respond")
 
@@ -246,9 +248,9 @@ async def test_a_killed_bot_does_not_respond_until_it_is_started(page, playgroun
     await expect(page.locator("#bot-state")).to_have_text("Online")
     await send(page, "/ignore")
     await expect(last(page)).to_contain_text("Sending command")
-    interaction = next(reversed(playground.stage.discord.interactions.values()))
+    interaction = next(reversed(playground.simulation.discord.interactions.by_token.values()))
     await page.request.post(
-        f"{playground.stage.discord.api_url}/interactions/{interaction.id}/{interaction.token}/callback",
+        f"{playground.simulation.discord.api_url}/interactions/{interaction.id}/{interaction.token}/callback",
         data={"type": 5},
     )
     await expect(last(page)).to_contain_text("Daykeeper is thinking")

@@ -2,20 +2,24 @@
 
 import pytest
 
-from playground.standin.gateway import Intent
-from playground.standin.interaction import COMMAND, Interaction
-from tests.playground.test_gateway import dial
+from playground.standin.protocol import COMMAND, GatewayIntent
+from tests.playground.test_gateway import connect_gateway
 
-EVERYTHING = Intent.guilds | Intent.guild_messages | Intent.dm_messages | Intent.message_content
+EVERYTHING = (
+    GatewayIntent.guilds
+    | GatewayIntent.guild_messages
+    | GatewayIntent.dm_messages
+    | GatewayIntent.message_content
+)
 
 
 @pytest.fixture
-def servers(standin):
+def guilds(standin):
     return [standin.add_server(name, shard=(index, 2)) for index, name in enumerate(("Even", "Odd"))]
 
 
 def shard(standin, index):
-    return dial(standin, shard=[index, 2], intents=EVERYTHING)
+    return connect_gateway(standin, shard=[index, 2], intents=EVERYTHING)
 
 
 async def events(socket):
@@ -27,47 +31,47 @@ async def events(socket):
     return found
 
 
-def use_a_command(person, channel):
-    return Interaction(COMMAND, person, channel, {}, "today")
+def use_a_command(standin, person, channel):
+    return standin.interactions.start(COMMAND, person, channel, {}, "today")
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 16])
-def test_a_server_falls_on_the_shard_that_was_asked_for(standin, count):
+def test_a_guild_falls_on_the_shard_that_was_asked_for(standin, count):
     ids = [standin.add_server("Twin", shard=(index, count)).id for index in range(count) for _ in range(2)]
 
-    assert [(server_id >> 22) % count for server_id in ids] == sorted([*range(count)] * 2)
+    assert [(guild_id >> 22) % count for guild_id in ids] == sorted([*range(count)] * 2)
     assert len(set(ids)) == len(ids)
 
 
-async def test_each_shard_gets_its_own_servers_and_the_first_gets_the_dms(standin, servers):
+async def test_each_shard_gets_its_own_guilds_and_the_first_gets_the_dms(standin, guilds):
     async with shard(standin, 0) as first, shard(standin, 1) as second:
-        for socket, server in zip((first, second), servers, strict=True):
+        for socket, guild in zip((first, second), guilds, strict=True):
             assert (await socket.receive_json())["d"]["guilds"] == [
-                {"id": str(server.id), "unavailable": True}
+                {"id": str(guild.id), "unavailable": True}
             ]
-            assert await events(socket) == [("GUILD_CREATE", server.name)]
+            assert await events(socket) == [("GUILD_CREATE", guild.name)]
         assert standin.gateway.connected_shards == [0, 1]
 
-        for channel in (servers[0].channel, servers[1].channel, standin.owner.dm):
+        for channel in (guilds[0].channel, guilds[1].channel, standin.owner.dm):
             await standin.owner.say("hello", channel)
-            use_a_command(standin.owner, channel)
+            use_a_command(standin, standin.owner, channel)
         standin.add_server("Late", shard=(1, 2))
 
         even, odd, direct = (
-            [("MESSAGE_CREATE", place), ("INTERACTION_CREATE", place)]
-            for place in (str(servers[0].id), str(servers[1].id), None)
+            [("MESSAGE_CREATE", guild_id), ("INTERACTION_CREATE", guild_id)]
+            for guild_id in (str(guilds[0].id), str(guilds[1].id), None)
         )
         assert await events(first) == even + direct
         assert await events(second) == [*odd, ("GUILD_CREATE", "Late")]
 
 
-async def test_what_happens_on_a_shard_without_a_connection_reaches_nobody(standin, servers):
+async def test_what_happens_on_a_shard_without_a_connection_reaches_nobody(standin, guilds):
     standin.response_deadline = 0.01
     async with shard(standin, 0) as first:
         await events(first)
-        await standin.owner.say("anyone?", servers[1].channel)
+        await standin.owner.say("anyone?", guilds[1].channel)
         with pytest.raises(TimeoutError, match="did not respond"):
-            await use_a_command(standin.owner, servers[1].channel).answered()
+            await use_a_command(standin, standin.owner, guilds[1].channel).answered()
 
         async with shard(standin, 1) as second:
             assert [name for name, _ in await events(second)] == ["READY", "GUILD_CREATE"]
@@ -75,7 +79,7 @@ async def test_what_happens_on_a_shard_without_a_connection_reaches_nobody(stand
     assert not standin.violations
 
 
-async def test_two_processes_that_hold_one_shard_both_get_its_events(standin, servers):
+async def test_two_processes_that_hold_one_shard_both_get_its_events(standin, guilds):
     async with shard(standin, 0) as one, shard(standin, 0) as other:
         await events(one), await events(other)
         await standin.owner.say("hello")

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from playwright.async_api import expect
 
-from playground.app import opened
-from playground.browser import chromium
+from playground.app import run_playground
+from playground.screenshot import chromium
 from tests.playground.conftest import needs_chromium
 
 pytestmark = needs_chromium
@@ -36,13 +36,13 @@ async def play_both_sides(page):
 
 
 async def test_the_tour_a_deal_a_battery_and_then_an_export_of_ones_own(tmp_path):
-    async with opened(tmp_path) as playground, chromium() as browser:
+    async with run_playground(tmp_path) as playground, chromium() as browser:
         page = await browser.new_page(timezone_id="America/Chicago", reduced_motion="reduce")
         errors = []
         page.on("pageerror", lambda error: errors.append(error))
         await page.goto(playground.address)
-        stage, tour, last = playground.stage, page.locator("#tour"), page.locator(".message").last
-        ada = next(iter(stage.cast))
+        simulation, tour, last = playground.simulation, page.locator("#tour"), page.locator(".message").last
+        ada = next(iter(simulation.people))
 
         async def step(label):
             await tour.get_by_role("button", name=label).click()
@@ -61,7 +61,7 @@ async def test_the_tour_a_deal_a_battery_and_then_an_export_of_ones_own(tmp_path
         await step("Load a week")
         await expect(last.locator(".picture img")).to_be_visible()
         await step("Kill the bot")
-        assert not stage.bot.running
+        assert not simulation.bot.running
         await step("Restart and ask")
         await expect(last).to_contain_text("distracting")
         said = len(ada.dm.messages)
@@ -79,9 +79,9 @@ async def test_the_tour_a_deal_a_battery_and_then_an_export_of_ones_own(tmp_path
 
         async with page.expect_file_chooser() as asked:
             await page.locator("#export").click()
-        await (await asked.value).set_files(export_with_markup(stage.bot.now() - timedelta(hours=2)))
+        await (await asked.value).set_files(export_with_markup(simulation.bot.now() - timedelta(hours=2)))
         await expect(page.locator("#toast")).to_contain_text("accepted")
         await page.keyboard.type("/focus today\n")
         await expect(last).to_contain_text("<img src=x")
         await expect(page.locator("img[onerror]")).to_have_count(0)
-        assert errors == stage.discord.violations == []
+        assert errors == simulation.discord.violations == []

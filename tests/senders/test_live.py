@@ -8,7 +8,7 @@ import shutil
 from standardwebhooks import Webhook
 
 from domain.time import SECOND
-from playground.standin.model import Message
+from playground.standin.model import ChannelMessage
 from tests.senders.support import (
     FAILED_RUN,
     VS_CODE,
@@ -36,7 +36,7 @@ async def run_shell_in(recipe):
 
 def post_mentioning_the_bot(discord, webhook, text):
     content = f"{discord.bot.mention} {text}"
-    discord.post(Message(discord.ids.next(), webhook.channel, webhook, content, pinged=[discord.bot]))
+    discord.post(ChannelMessage(discord.ids.next(), webhook.channel, webhook, content, pinged=[discord.bot]))
 
 
 def everything(live):
@@ -172,7 +172,7 @@ async def test_a_paired_webhooks_posts_are_read_once_also_those_made_while_the_b
     assert "15 min" in today
     assert "Washer · done" in today
 
-    overtaken = Message(live.discord.ids.next(), channel, hook, "Dryer on")
+    overtaken = ChannelMessage(live.discord.ids.next(), channel, hook, "Dryer on")
     await hook.post("Dryer off")
     live.discord.post(overtaken)
     await eventually(lambda: len(live.rows(NOTES)) == 3)

@@ -6,7 +6,7 @@ from bot.services.flows import world
 from bot.services.mood.feelings import Feelings
 from bot.services.world import views
 from domain.mood.model import Emotion
-from playground.standin.model import Message
+from playground.standin.model import ChannelMessage
 
 CHANGES_ON_POSTGRES = "SELECT SUM(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_xact_user_tables"
 
@@ -54,6 +54,8 @@ async def rows_written(desk, use_case, *args):
 async def pressed_by_a_stranger(live, private, button):
     """On a copy in a channel, since only its owner sees the message itself."""
     discord = live.discord
-    copy = Message(discord.ids.next(), live.server.channel, discord.bot, "A copy", [], private.components)
+    copy = ChannelMessage(
+        discord.ids.next(), live.server.channel, discord.bot, "A copy", [], private.components
+    )
     discord.post(copy)
     return await discord.owner.press(copy, button)

@@ -1,17 +1,19 @@
-"""Routes that answer an interaction. Its token is their only credential, and permissions do not apply."""
+"""Routes that respond to an interaction. Its token is their only credential, and permissions do not apply."""
 
 import time
 
-from playground.standin import drafts, payloads
+from playground.standin import payloads, validation
 from playground.standin.errors import ApiError, Json
-from playground.standin.interaction import AUTOCOMPLETE, COMMAND, COMPONENT, MODAL_SUBMIT, Interaction
-from playground.standin.limits import commands, components, fields
-from playground.standin.model import EPHEMERAL, LOADING, Message, Modal, Upload
-from playground.standin.routes.call import Call, Route
+from playground.standin.interaction import Interaction
+from playground.standin.model import ChannelMessage, Modal, Upload
+from playground.standin.protocol import AUTOCOMPLETE, COMMAND, COMPONENT, EPHEMERAL, LOADING, MODAL_SUBMIT
+from playground.standin.rest import ApiRequest, Route
+from playground.standin.routes.channels import apply_message_body, with_component_ids
 
+# Callback types
 REPLY, DEFER, DEFER_UPDATE, UPDATE, SUGGEST, OPEN_MODAL = range(4, 10)
 
-_ALLOWED = {
+_ALLOWED_CALLBACKS = {
     COMMAND: (REPLY, DEFER, OPEN_MODAL),
     COMPONENT: (REPLY, DEFER, DEFER_UPDATE, UPDATE, OPEN_MODAL),
     AUTOCOMPLETE: (SUGGEST,),
@@ -19,56 +21,56 @@ _ALLOWED = {
 }
 
 
-def callback(call: Call) -> Json | None:
-    interaction = call.world.interactions.get(call.parts["token"])
-    if not interaction or interaction.id != call.id("interaction"):
+def callback(request: ApiRequest) -> Json | None:
+    interaction = request.interactions.by_token.get(request.path_params["token"])
+    if not interaction or interaction.id != request.id("interaction"):
         raise ApiError(10062)
     if interaction.acknowledged:
         raise ApiError(40060, excused=interaction.redelivered)
     if interaction.missed:
         interaction.report_late()
         raise ApiError(10062)
-    kind = call.body.get("type", 0)
-    allowed = _ALLOWED[interaction.kind]
+    kind = request.body.get("type", 0)
+    allowed = _ALLOWED_CALLBACKS[interaction.kind]
     if not interaction.source:
         allowed = tuple(each for each in allowed if each not in (DEFER_UPDATE, UPDATE))
-    fields.one_of(kind, "type", allowed)
-    _respond(interaction, kind, fields.mapping(call.body.get("data"), "data"), call.files)
+    validation.check_one_of(kind, "type", allowed)
+    _respond(interaction, kind, validation.check_object(request.body.get("data"), "data"), request.files)
     interaction.acknowledge()
-    if call.query.get("with_response", "").lower() not in ("1", "true"):
+    if request.query.get("with_response", "").lower() not in ("1", "true"):
         return None
-    return _receipt(interaction, kind)
+    return _callback_response(interaction, kind)
 
 
-def follow_up(call: Call) -> Json:
-    interaction = _by_token(call)
+def follow_up(request: ApiRequest) -> Json:
+    interaction = _by_token(request)
     message = interaction.original
-    # The first follow-up to "thinking" takes its place, and with it its audience.
+    # The first follow-up to "thinking" replaces it, and is ephemeral only if that was.
     if message and message.loading:
-        _edit(interaction, message, call.body, call.files)
+        _edit(interaction, message, request.body, request.files)
     else:
-        message = _reply(interaction, call.body, call.files)
-    return payloads.message(message)
+        message = _reply(interaction, request.body, request.files)
+    return payloads.for_message(message)
 
 
-def get_message(call: Call) -> Json:
-    return payloads.message(_message(call, _by_token(call)))
+def get_message(request: ApiRequest) -> Json:
+    return payloads.for_message(_message(request, _by_token(request)))
 
 
-def edit_message(call: Call) -> Json:
-    interaction = _by_token(call)
-    message = _message(call, interaction)
-    _edit(interaction, message, call.body, call.files)
-    return payloads.message(message)
+def edit_message(request: ApiRequest) -> Json:
+    interaction = _by_token(request)
+    message = _message(request, interaction)
+    _edit(interaction, message, request.body, request.files)
+    return payloads.for_message(message)
 
 
-def delete_message(call: Call) -> None:
-    call.world.delete(_message(call, _by_token(call)))
+def delete_message(request: ApiRequest) -> None:
+    request.discord.delete(_message(request, _by_token(request)))
 
 
 def _respond(interaction: Interaction, kind: int, data: Json, files: dict[str, Upload]) -> None:
     if kind == SUGGEST:
-        commands.check_choices(data.get("choices"), "data.choices", interaction.focused_type)
+        validation.check_choices(data.get("choices"), "data.choices", interaction.focused_type)
         interaction.suggest(data.get("choices") or [])
     elif kind == OPEN_MODAL:
         _open_modal(interaction, data)
@@ -81,36 +83,38 @@ def _respond(interaction: Interaction, kind: int, data: Json, files: dict[str, U
         interaction.original = interaction.source
 
 
-def _reply(interaction: Interaction, body: Json, files: dict[str, Upload], loading: bool = False) -> Message:
-    world = interaction.world
-    message = Message(world.ids.next(), interaction.channel, world.bot, origin=interaction.origin)
-    fields.integer(body.get("flags"), "flags", 0, 2**31)
+def _reply(
+    interaction: Interaction, body: Json, files: dict[str, Upload], loading: bool = False
+) -> ChannelMessage:
+    discord = interaction.discord
+    message = ChannelMessage(discord.ids.next(), interaction.channel, discord.bot, origin=interaction.origin)
+    validation.check_integer(body.get("flags"), "flags", 0, 2**31)
     message.flags = (body.get("flags") or 0) | LOADING
     if not loading:
-        drafts.apply(message, body, files)
-    world.post(message)
+        apply_message_body(message, body, files)
+    discord.post(message)
     interaction.show(message)
     return message
 
 
-def _edit(interaction: Interaction, message: Message, body: Json, files: dict[str, Upload]) -> None:
+def _edit(interaction: Interaction, message: ChannelMessage, body: Json, files: dict[str, Upload]) -> None:
     was_loading = message.loading
-    drafts.apply(message, body, files)
-    interaction.world.edited(message, counts=not was_loading)
+    apply_message_body(message, body, files)
+    interaction.discord.publish_edit(message, mark_edited=not was_loading)
     interaction.show(message)
 
 
 def _open_modal(interaction: Interaction, data: Json) -> None:
-    components.check_modal(data)
-    world = interaction.world
-    modal = Modal(world.ids.next(), interaction.channel, world.bot, data["title"], flags=EPHEMERAL)
-    modal.components = drafts.numbered(data["components"])
+    validation.check_modal(data)
+    discord = interaction.discord
+    modal = Modal(discord.ids.next(), interaction.channel, discord.bot, data["title"], flags=EPHEMERAL)
+    modal.components = with_component_ids(data["components"])
     modal.origin, modal.opened_from = interaction.origin, interaction.source
     modal.custom_id = data["custom_id"]
     interaction.show(modal)
 
 
-def _receipt(interaction: Interaction, kind: int) -> Json:
+def _callback_response(interaction: Interaction, kind: int) -> Json:
     summary: Json = {"id": str(interaction.id), "type": interaction.kind}
     if not (message := interaction.original):
         return {"interaction": summary}
@@ -121,22 +125,26 @@ def _receipt(interaction: Interaction, kind: int) -> Json:
     }
     if kind not in (REPLY, UPDATE):
         return {"interaction": summary}
-    return {"interaction": summary, "resource": {"type": kind, "message": payloads.message(message)}}
+    return {"interaction": summary, "resource": {"type": kind, "message": payloads.for_message(message)}}
 
 
-def _by_token(call: Call) -> Interaction:
-    world = call.world
-    interaction = world.interactions.get(call.parts["token"])
-    if not interaction or not interaction.acknowledged or call.id("application") != world.application_id:
+def _by_token(request: ApiRequest) -> Interaction:
+    discord = request.discord
+    interaction = request.interactions.by_token.get(request.path_params["token"])
+    if not interaction or not interaction.acknowledged or request.id("application") != discord.application_id:
         raise ApiError(10015)
-    if time.monotonic() - interaction.began > world.token_life:
+    if time.monotonic() - interaction.created_at > discord.token_life:
         raise ApiError(50027)
     return interaction
 
 
-def _message(call: Call, interaction: Interaction) -> Message:
+def _message(request: ApiRequest, interaction: Interaction) -> ChannelMessage:
     log = interaction.channel.log
-    message = interaction.original if call.parts["message"] == "@original" else log.get(call.id("message"))
+    message = (
+        interaction.original
+        if request.path_params["message"] == "@original"
+        else log.get(request.id("message"))
+    )
     if not message or message.id not in log:
         raise ApiError(10008)
     if message is not interaction.original and message.origin is not interaction.origin:

@@ -1,17 +1,17 @@
 // The people, roles and channels that an option or a menu can take.
-import { DM, here, state } from "../state.js";
+import { DM, currentChannel, state } from "../state.js";
 
 export const OPTION = { boolean: 5, user: 6, channel: 7, role: 8, mentionable: 9, attachment: 11 };
-const HELD_BY_MENU = { 5: OPTION.user, 6: OPTION.role, 7: OPTION.mentionable, 8: OPTION.channel };
+const MENU_OPTION_TYPES = { 5: OPTION.user, 6: OPTION.role, 7: OPTION.mentionable, 8: OPTION.channel };
 
 const named = (sign) => ({ id, name }) => ({ name: sign + name, value: id });
 
 /** `[{name, value}]`, or null where anything may be typed. */
 export function choicesFor({ type, choices, channel_types: kinds }) {
-  const inServer = here().type !== DM;
+  const inGuild = currentChannel().type !== DM;
   const people = [...state.people, state.bot].map(named("@"));
-  const roles = inServer ? state.roles.map(named("@")) : [];
-  const fits = (channel) => inServer === (channel.type !== DM) && (!kinds?.length || kinds.includes(channel.type));
+  const roles = inGuild ? state.roles.map(named("@")) : [];
+  const fits = (channel) => inGuild === (channel.type !== DM) && (!kinds?.length || kinds.includes(channel.type));
   const byType = {
     [OPTION.boolean]: [true, false].map((value) => ({ name: value ? "True" : "False", value })),
     [OPTION.user]: people,
@@ -24,5 +24,5 @@ export function choicesFor({ type, choices, channel_types: kinds }) {
 
 export function menuOptions(menu) {
   if (menu.options) return menu.options;
-  return choicesFor({ ...menu, type: HELD_BY_MENU[menu.type] }).map(({ name, value }) => ({ label: name, value }));
+  return choicesFor({ ...menu, type: MENU_OPTION_TYPES[menu.type] }).map(({ name, value }) => ({ label: name, value }));
 }

@@ -1,7 +1,7 @@
 // The buttons and menus under a message.
 import { post } from "../api.js";
-import { el, outsideLink } from "../dom.js";
-import { openForm } from "./form.js";
+import { el, externalLink } from "../dom.js";
+import { openModal } from "./modal.js";
 import { chosen, menu, withEmoji } from "./menu.js";
 
 const BUTTON = 2;
@@ -18,27 +18,27 @@ export function components(message) {
     try {
       const outcome = await post(`chat/${action}`, { channel: message.channel, message: message.id, ...details });
       if (outcome.missed) throw new Error("This interaction failed");
-      if (outcome.form) openForm(outcome.form);
+      if (outcome.modal) openModal(outcome.modal);
     } catch (error) {
       problem.textContent = error.message;
     }
     control.ariaBusy = null;
   }
 
-  const draw = (part) => (part.type === BUTTON ? button : select)(part, interact);
+  const draw = (component) => (component.type === BUTTON ? button : select)(component, interact);
   return [message.components.map((row) => el("div.row", {}, row.components.map(draw))), problem];
 }
 
-function button(part, interact) {
-  if (part.url) return el("span.link-button", {}, outsideLink(part.url, `${withEmoji(part)} ↗`));
-  const onclick = (event) => interact(event.currentTarget, "press", { custom_id: part.custom_id });
-  return el(`button.${STYLES[part.style]}`, { disabled: part.disabled, onclick }, withEmoji(part));
+function button(component, interact) {
+  if (component.url) return el("span.link-button", {}, externalLink(component.url, `${withEmoji(component)} ↗`));
+  const onclick = (event) => interact(event.currentTarget, "press", { custom_id: component.custom_id });
+  return el(`button.${STYLES[component.style]}`, { disabled: component.disabled, onclick }, withEmoji(component));
 }
 
-function select(part, interact) {
-  const control = menu(part);
-  const send = () => interact(control, "choose", { custom_id: part.custom_id, values: chosen(control) });
-  if (control.multiple) return [control, el("button", { disabled: part.disabled, onclick: send }, "Choose")];
+function select(component, interact) {
+  const control = menu(component);
+  const send = () => interact(control, "choose", { custom_id: component.custom_id, values: chosen(control) });
+  if (control.multiple) return [control, el("button", { disabled: component.disabled, onclick: send }, "Choose")];
   control.onchange = send;
   return control;
 }

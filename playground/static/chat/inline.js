@@ -1,6 +1,6 @@
 // Discord's markdown within a line: emphasis, code, links, mentions and timestamps.
 import { timestamp } from "../clock.js";
-import { el, outsideLink } from "../dom.js";
+import { el, externalLink } from "../dom.js";
 import { findChannel, findUser, goTo, state } from "../state.js";
 
 const wrap = (selector) => (match) => el(selector, {}, inline(match[1]));
@@ -16,9 +16,9 @@ const RULES = [
   [/(?<![\p{L}\p{N}])_((?:\\[^]|[^_\\])+?)_(?![\p{L}\p{N}])/uy, wrap("em")],
   [/~~([^]+?)~~/y, wrap("s")],
   [/\|\|([^]+?)\|\|/y, spoiler],
-  [/\[([^\]\n]+)\]\(<?(https?:\/\/[^\s)>]+)>?\)/y, (match) => outsideLink(match[2], inline(match[1]))],
-  [/<(https?:\/\/[^\s>]+)>/y, (match) => outsideLink(match[1], match[1])],
-  [/https?:\/\/[^\s<]*[^\s<.,:;"')\]]/y, (match) => outsideLink(match[0], match[0])],
+  [/\[([^\]\n]+)\]\(<?(https?:\/\/[^\s)>]+)>?\)/y, (match) => externalLink(match[2], inline(match[1]))],
+  [/<(https?:\/\/[^\s>]+)>/y, (match) => externalLink(match[1], match[1])],
+  [/https?:\/\/[^\s<]*[^\s<.,:;"')\]]/y, (match) => externalLink(match[0], match[0])],
   [/<t:(-?\d{1,12})(?::([tTdDfFsSR]))?>/y, (match) => timestamp(Number(match[1]), match[2] ?? "f")],
   [/<@!?(\d+)>/y, (match) => mention(`@${findUser(match[1])?.name ?? "unknown-user"}`)],
   [/<@&(\d+)>/y, (match) => mention(`@${state.roles.find(({ id }) => id === match[1])?.name ?? "unknown-role"}`)],

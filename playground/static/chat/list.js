@@ -2,7 +2,7 @@
 import { format, refreshRelativeTimes } from "../clock.js";
 import { avatar, byId, el, fill } from "../dom.js";
 import { channelIcon } from "../sidebar.js";
-import { DM, here, on, state } from "../state.js";
+import { DM, currentChannel, on, state } from "../state.js";
 import { dots, drawMessage } from "./message.js";
 
 const GROUP_SECONDS = 7 * 60;
@@ -26,7 +26,7 @@ export function startMessageList() {
   resized.observe(scroller);
   resized.observe(byId("messages"));
 
-  on("place", () => {
+  on("navigate", () => {
     drawn = new Map();
     stopTyping();
     draw();
@@ -77,12 +77,12 @@ function arrange(parent, elements) {
 }
 
 function isContinuation(previous, message) {
-  const standsAlone = message.used || message.replyTo || message.ephemeral || previous.ephemeral;
+  const standsAlone = message.interaction || message.replyTo || message.ephemeral || previous.ephemeral;
   return !standsAlone && previous.author === message.author && message.at - previous.at < GROUP_SECONDS;
 }
 
 function welcome() {
-  const channel = here();
+  const channel = currentChannel();
   const [picture, title, text] =
     channel.type === DM
       ? [avatar(state.bot), channel.name, `This is the beginning of your direct messages with ${channel.name}.`]

@@ -1,5 +1,5 @@
 // Discord's markdown between lines: code blocks, quotes, headings, small text and lists.
-import { complain, el } from "../dom.js";
+import { showError, el } from "../dom.js";
 import { inline } from "./inline.js";
 
 const FENCE = /(?<!\\)```(?:[\w+#-]+\n)?\n*([^]+?)\n*```\n?/;
@@ -15,7 +15,7 @@ const BLOCKS = [
 ];
 
 export function markdown(text) {
-  // Splitting leaves the code at the odd places.
+  // Splitting leaves the code at the odd indexes.
   const parts = text.split(FENCE).map((part, index) => (index % 2 ? codeBlock(part) : blocks(part)));
   return el("div.markdown", {}, parts);
 }
@@ -56,6 +56,6 @@ function codeBlock(code) {
     copy.textContent = "Copied";
     setTimeout(() => (copy.textContent = "Copy"), 1500);
   };
-  const copy = el("button.copy", { onclick: () => navigator.clipboard.writeText(code).then(copied, complain) }, "Copy");
+  const copy = el("button.copy", { onclick: () => navigator.clipboard.writeText(code).then(copied, showError) }, "Copy");
   return el("div.code", {}, copy, el("pre", {}, code));
 }

@@ -1,4 +1,4 @@
-// A select menu, in a message or in a form.
+// A select menu, in a message or in a modal.
 import { el } from "../dom.js";
 import { menuOptions } from "./choices.js";
 

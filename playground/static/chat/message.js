@@ -1,9 +1,9 @@
 // One message.
 import { post } from "../api.js";
 import { timestamp } from "../clock.js";
-import { avatar, complain, el, icon } from "../dom.js";
+import { avatar, showError, el, icon } from "../dom.js";
 import { findUser, removeMessage, state } from "../state.js";
-import { addMenu } from "./actions.js";
+import { addMenu } from "./context_menu.js";
 import { components } from "./components.js";
 import { embedsAndFiles } from "./embeds.js";
 import { inline } from "./inline.js";
@@ -29,9 +29,12 @@ export function drawMessage(message, continues) {
   return element;
 }
 
-function context({ used, replyTo }) {
+function context({ interaction, replyTo }) {
   const line = (user, ...rest) => el("div.context", {}, avatar(user), el("strong", {}, user.name), rest);
-  if (used) return line(findUser(used.by), "used", el("span.mention", {}, used.menu ? used.command : `/${used.command}`));
+  if (interaction) {
+    const { by, command, menu } = interaction;
+    return line(findUser(by), "used", el("span.mention", {}, menu ? command : `/${command}`));
+  }
   const earlier = state.messages.get(replyTo);
   return earlier && line(findUser(earlier.author), el("span.excerpt", {}, inline(earlier.content)));
 }
@@ -47,7 +50,7 @@ function body(message, author) {
 }
 
 function onlyYou({ id, channel, local }) {
-  const onclick = () => (local ? removeMessage(id) : post("chat/dismiss", { channel, message: id }).catch(complain));
+  const onclick = () => (local ? removeMessage(id) : post("chat/dismiss", { channel, message: id }).catch(showError));
   const dismiss = el("button.link", { onclick }, "Dismiss message");
   return el("p.only-you", {}, icon("eye"), "Only you can see this •", dismiss);
 }

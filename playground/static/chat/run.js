@@ -1,8 +1,8 @@
-// Runs a slash command or an entry of a message's menu, showing what Discord's client shows until the bot has answered.
+// Runs a slash command or a message command, showing what Discord's client shows until the bot has answered.
 import { post } from "../api.js";
 import { now } from "../clock.js";
 import { putMessage, removeMessage, state } from "../state.js";
-import { openForm } from "./form.js";
+import { openModal } from "./modal.js";
 
 let sent = 0;
 
@@ -16,10 +16,10 @@ async function run(action, name, details) {
     channel: state.channelId,
     author: state.bot.id,
     at: now(),
-    used: { by: state.me, command: name, menu: action === "use_menu" },
+    interaction: { by: state.me, command: name, menu: action === "use_menu" },
     local: "sending",
   };
-  // A bot that is up answers before this shows, which spares the eye a flicker.
+  // A bot that is up answers before this shows, which avoids a flicker.
   const slow = setTimeout(() => putMessage(placeholder), 300);
   let outcome;
   try {
@@ -29,6 +29,6 @@ async function run(action, name, details) {
     removeMessage(placeholder.id);
   }
   if (outcome.missed) putMessage({ ...placeholder, local: "missed", ephemeral: true });
-  if (outcome.form) openForm(outcome.form);
+  if (outcome.modal) openModal(outcome.modal);
   return !outcome.missed;
 }

@@ -1,12 +1,12 @@
-// A slash command being written: its name, a pill for each option, and room to add another.
+// A slash command being written: its name, a field for each option, and room to add another.
 import { scrollToEnd } from "../chat/list.js";
 import { runCommand } from "../chat/run.js";
 import { byId, el, fill } from "../dom.js";
-import { Pill } from "./pill.js";
-import { hideSuggestions, hint, popupTakes, suggest } from "./popup.js";
+import { OptionField } from "./option_field.js";
+import { hideSuggestions, hint, handlePopupKey, suggest } from "./popup.js";
 
 export class CommandLine {
-  #pills = [];
+  #fields = [];
 
   /** `leave(text)` goes back to the plain message box; `reopen(line)` brings this line back. */
   constructor(command, { leave, reopen }) {
@@ -23,7 +23,7 @@ export class CommandLine {
     });
     const name = el("strong", {}, `/${command.name}`);
     this.element = el("div.command-line", { onkeydown: (event) => this.#onKey(event) }, name, this.tail);
-    for (const option of command.options) if (option.required) this.#pillFor(option);
+    for (const option of command.options) if (option.required) this.#fieldFor(option);
   }
 
   show(typed = "") {
@@ -33,7 +33,7 @@ export class CommandLine {
     if (rest) this.#putInFreeOption(rest);
   }
 
-  /** Moves each `name:value` in the text to its pill, and returns what came before the first. */
+  /** Moves each `name:value` in the text to its field, and returns what came before the first. */
   takeOptionsFrom(text) {
     if (!this.command.options.length) return text;
     const names = this.command.options.map(({ name }) => name).join("|");
@@ -45,17 +45,17 @@ export class CommandLine {
   }
 
   moveOn(from) {
-    (this.#pills.find((pill) => pill !== from && !pill.text)?.input ?? this.tail).focus();
+    (this.#fields.find((field) => field !== from && !field.text)?.input ?? this.tail).focus();
   }
 
   values(wanted = () => true) {
-    const filled = this.#pills.filter((pill) => pill.text && wanted(pill));
-    return Object.fromEntries(filled.map((pill) => [pill.option.name, pill.value]));
+    const filled = this.#fields.filter((field) => field.text && wanted(field));
+    return Object.fromEntries(filled.map((field) => [field.option.name, field.value]));
   }
 
   async send() {
     if (this.tail.value.trim()) this.#putInFreeOption(this.tail.value.trim());
-    const missing = this.#pills.find((pill) => pill.option.required && !pill.text);
+    const missing = this.#fields.find((field) => field.option.required && !field.text);
     if (missing) {
       missing.input.focus();
       if (missing.isFile) missing.askForFile();
@@ -73,28 +73,28 @@ export class CommandLine {
   }
 
   #unused() {
-    return this.command.options.filter((option) => !this.#pills.some((pill) => pill.option === option));
+    return this.command.options.filter((option) => !this.#fields.some((field) => field.option === option));
   }
 
-  #pillFor(option) {
-    let pill = this.#pills.find((each) => each.option === option);
-    if (!pill) {
-      this.#pills.push((pill = new Pill(this, option)));
-      this.tail.before(pill.element);
+  #fieldFor(option) {
+    let field = this.#fields.find((each) => each.option === option);
+    if (!field) {
+      this.#fields.push((field = new OptionField(this, option)));
+      this.tail.before(field.element);
     }
-    return pill;
+    return field;
   }
 
   #open(option, text = "") {
-    const pill = this.#pillFor(option);
-    pill.setText(text);
-    pill.input.blur(); // So that focusing offers suggestions for the new text even if it had the focus.
-    pill.input.focus();
-    if (pill.isFile) pill.askForFile();
+    const field = this.#fieldFor(option);
+    field.setText(text);
+    field.input.blur(); // So that focusing offers suggestions for the new text even if it had the focus.
+    field.input.focus();
+    if (field.isFile) field.askForFile();
   }
 
   #putInFreeOption(text) {
-    const option = this.#pills.find((pill) => !pill.text)?.option ?? this.#unused()[0];
+    const option = this.#fields.find((field) => !field.text)?.option ?? this.#unused()[0];
     this.tail.value = "";
     if (option) this.#open(option, text);
   }
@@ -117,22 +117,22 @@ export class CommandLine {
   }
 
   #onKey(event) {
-    if (popupTakes(event) || event.isComposing) return;
-    const pill = this.#pills.find(({ input }) => input === event.target);
-    if (event.key === "Enter" && pill?.isFile && !pill.text) pill.askForFile();
+    if (handlePopupKey(event) || event.isComposing) return;
+    const field = this.#fields.find(({ input }) => input === event.target);
+    if (event.key === "Enter" && field?.isFile && !field.text) field.askForFile();
     else if (event.key === "Enter") this.send();
     else if (event.key === "Escape") this.leave("");
-    else if (event.key === "Backspace" && (!event.target.value || pill?.isFile)) this.#stepBack(pill);
+    else if (event.key === "Backspace" && (!event.target.value || field?.isFile)) this.#stepBack(field);
     else return;
     event.preventDefault();
   }
 
-  #stepBack(pill) {
-    const previous = this.#pills[(pill ? this.#pills.indexOf(pill) : this.#pills.length) - 1];
+  #stepBack(field) {
+    const previous = this.#fields[(field ? this.#fields.indexOf(field) : this.#fields.length) - 1];
     hideSuggestions();
-    if (pill && !pill.option.required) {
-      this.#pills.splice(this.#pills.indexOf(pill), 1);
-      pill.element.remove();
+    if (field && !field.option.required) {
+      this.#fields.splice(this.#fields.indexOf(field), 1);
+      field.element.remove();
       this.tail.focus();
     } else if (previous) {
       previous.input.focus();

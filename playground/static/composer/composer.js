@@ -1,31 +1,31 @@
 // The message box: plain messages, mentions, files, and the slash picker that leads to a command line.
 import { post } from "../api.js";
 import { scrollToEnd } from "../chat/list.js";
-import { byId, complain } from "../dom.js";
+import { byId, showError } from "../dom.js";
 import { chooseFile, encode } from "../files.js";
-import { commandsHere, DM, here, on, state } from "../state.js";
+import { availableCommands, DM, currentChannel, on, state } from "../state.js";
 import { CommandLine } from "./command_line.js";
-import { hideSuggestions, hint, popupTakes, suggest } from "./popup.js";
+import { hideSuggestions, hint, handlePopupKey, suggest } from "./popup.js";
 
 const text = byId("text");
 let line = null;
-let place = "";
+let lastLocation = "";
 
 export function startComposer() {
   text.oninput = text.onfocus = changed;
   text.onkeydown = (event) => {
-    if (popupTakes(event) || event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    if (handlePopupKey(event) || event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     send();
   };
   byId("send").onclick = send;
-  byId("attach").onclick = () => chooseFile((file) => encode(file).then((encoded) => say([encoded]), complain));
+  byId("attach").onclick = () => chooseFile((file) => encode(file).then((encoded) => say([encoded]), showError));
   byId("composer").addEventListener("focusout", hideSuggestions);
   addEventListener("keydown", catchTyping);
-  on("place", () => {
-    text.placeholder = `Message ${here().type === DM ? "@" : "#"}${here().name}`;
-    if (line && place !== `${state.me} ${state.channelId}`) leave("");
-    place = `${state.me} ${state.channelId}`;
+  on("navigate", () => {
+    text.placeholder = `Message ${currentChannel().type === DM ? "@" : "#"}${currentChannel().name}`;
+    if (line && lastLocation !== `${state.me} ${state.channelId}`) leave("");
+    lastLocation = `${state.me} ${state.channelId}`;
   });
 }
 
@@ -62,7 +62,7 @@ function changed() {
   text.style.height = `${text.scrollHeight}px`;
   hint("", "");
   if (!state.bot) return;
-  const written = commandsHere().find(({ name }) => text.value.startsWith(`/${name} `));
+  const written = availableCommands().find(({ name }) => text.value.startsWith(`/${name} `));
   if (written) begin(written, text.value.slice(written.name.length + 2));
   else if (text.value.startsWith("/")) offerCommands(text.value.slice(1).toLowerCase());
   else offerMentions();
@@ -70,7 +70,7 @@ function changed() {
 
 function offerCommands(typed) {
   const rank = ({ name }) => (name === typed ? 0 : name.startsWith(typed) ? 1 : 2);
-  const matching = commandsHere().filter(({ name }) => name.includes(typed));
+  const matching = availableCommands().filter(({ name }) => name.includes(typed));
   const item = (command) => ({
     label: `/${command.name}`,
     detail: command.description,

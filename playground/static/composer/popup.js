@@ -24,7 +24,7 @@ export function hint(name, text, { problem = false } = {}) {
 }
 
 /** Returns whether the list used the key. */
-export function popupTakes(event) {
+export function handlePopupKey(event) {
   if (!items.length || event.shiftKey || event.isComposing) return false;
   if (event.key === "ArrowDown") highlight((active + 1) % items.length);
   else if (event.key === "ArrowUp") highlight((Math.max(active, 0) || items.length) - 1);

@@ -2,9 +2,9 @@
 import { post } from "../api.js";
 import { scrollToEnd } from "../chat/list.js";
 import { format, now } from "../clock.js";
-import { byId, complain, el, fill, openDialog, toast } from "../dom.js";
+import { byId, showError, el, fill, openDialog, toast } from "../dom.js";
 import { chooseFile } from "../files.js";
-import { closeDrawers } from "../frame.js";
+import { closeDrawers } from "../layout.js";
 import { on, state } from "../state.js";
 import { loadCampaign, play } from "./sides.js";
 
@@ -16,13 +16,13 @@ export function startControls() {
     button.onclick = () => run(`controls/${control}`, { minutes: minutes && Number(minutes), kind });
   }
   for (const button of document.querySelectorAll("[data-side]")) {
-    button.onclick = () => play(button.dataset.side).then(closeDrawers, complain);
+    button.onclick = () => play(button.dataset.side).then(closeDrawers, showError);
   }
   byId("campaign").onclick = () => report(loadCampaign());
   byId("kill").onclick = () => run("controls/kill");
   byId("export").onclick = () => chooseFile((file) => run("export", file));
-  byId("show-log").onclick = () => post("log").then(showLog, complain);
-  byId("afresh").onclick = confirmAfresh;
+  byId("show-log").onclick = () => post("log").then(showLog, showError);
+  byId("reset").onclick = confirmReset;
   acceptDrops();
   on("status", draw);
   setInterval(() => state.status && drawClock(), 1000);
@@ -33,7 +33,7 @@ const run = (path, body) => report(post(path, body));
 function report(outcome) {
   closeDrawers();
   scrollToEnd();
-  outcome.then(({ said }) => toast(said), complain);
+  outcome.then(({ message }) => toast(message), showError);
 }
 
 function draw() {
@@ -74,10 +74,10 @@ function showLog({ log, violations }) {
   output.scrollTop = output.scrollHeight;
 }
 
-function confirmAfresh() {
+function confirmReset() {
   const erase = () => {
     dialog.close();
-    run("controls/start_afresh");
+    run("controls/reset");
   };
   const buttons = el("footer");
   const warning = "This erases the playground's chat, its clock and everything that its bot has stored.";

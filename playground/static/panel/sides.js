@@ -1,10 +1,10 @@
 // One person plays both sides of a deal: each side is someone to be and a channel to be in.
 import { post } from "../api.js";
-import { become } from "../sidebar.js";
+import { switchPerson } from "../sidebar.js";
 
 export async function play(side) {
   const { person, channel } = await post("side", { side });
-  become(person, channel);
+  switchPerson(person, channel);
 }
 
 export async function loadCampaign() {

@@ -21,13 +21,13 @@ export const STEPS = [
     title: "Get some work done",
     text: "A tracker on your computer would report your windows. Fast-forward an invented hour, and watch the meter.",
     button: "Focus for an hour",
-    run: () => control("live_hour", { kind: "focused" }),
+    run: () => control("simulate_hour", { kind: "focused" }),
   },
   {
     title: "Now drift off",
     text: "An hour of videos and Reddit. The bot speaks up when a run deserves it, not at every slip.",
     button: "Waste an hour",
-    run: () => control("live_hour", { kind: "distracted" }),
+    run: () => control("simulate_hour", { kind: "distracted" }),
   },
   {
     title: "Give it a past",
@@ -69,7 +69,7 @@ export const STEPS = [
   {
     title: "Your turn",
     text: "Name a price. Ask for $5,000, and “Be the manager” shows the other side. Type / for every command, or drop an ActivityWatch export here.",
-    staysHere: true,
+    keepsChannel: true,
     button: "Finish",
     worksOffline: true,
     run: () => {},

@@ -1,18 +1,18 @@
 // The bar above the chat that leads through the tour. The server remembers the step.
 import { post } from "../api.js";
 import { dots } from "../chat/message.js";
-import { byId, complain, el, fill, icon } from "../dom.js";
-import { closeDrawers } from "../frame.js";
+import { byId, showError, el, fill, icon } from "../dom.js";
+import { closeDrawers } from "../layout.js";
 import { goTo, myDm, on, state } from "../state.js";
 import { STEPS } from "./steps.js";
 
-// One lasting button, so that someone on the keyboard can go through the tour with Enter alone.
+// The same button at every step, so that someone on the keyboard can go through the tour with Enter alone.
 const next = el("button.primary", { onclick: act });
 const words = el("div", { "aria-live": "polite" });
 let running = false;
 let shown;
 
-const moveTo = (step) => post("tour", { step }).catch(complain);
+const moveTo = (step) => post("tour", { step }).catch(showError);
 const currentStep = () => STEPS[state.status.tourStep];
 const mustStartBot = () => state.status.bot === "offline" && !currentStep().worksOffline;
 
@@ -47,12 +47,12 @@ async function act() {
   running = true;
   draw();
   try {
-    if (!STEPS[index].staysHere) goTo(myDm().id);
+    if (!STEPS[index].keepsChannel) goTo(myDm().id);
     await (startOnly ? post("controls/start") : STEPS[index].run());
     // The tour may have been ended while this step ran.
     if (!startOnly && state.status.tourStep === index) await moveTo(index + 1);
   } catch (error) {
-    complain(error);
+    showError(error);
   }
   running = false;
   draw();

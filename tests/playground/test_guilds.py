@@ -10,7 +10,7 @@ from tests.playground.conftest import connected
 async def test_a_message_menu_is_given_content_that_the_gateway_withholds(client, ada, hall):
     said = await ada.say("secret", where=hall.channel)
 
-    assert (await client.heard.get()).content == ""
+    assert (await client.received.get()).content == ""
     assert (await ada.use_menu("Quote this", said)).content == "Quoted secret"
     with pytest.raises(ClientRefusal):
         await ada.use_menu("Another", said)
@@ -47,21 +47,21 @@ async def test_voice_events_need_their_intent(standin, ada, hall):
     async with connected(standin, discord.Intents(guilds=True, dm_messages=True)) as bot:
         await ada.join_voice(library)
         await ada.say("after the join")
-        await bot.heard.get()
+        await bot.received.get()
 
         assert bot.get_channel(library.id).voice_states == {}
 
 
 @pytest.mark.parametrize("allowed", [True, False])
-async def test_a_webhooks_words_need_the_content_intent(standin, hall, allowed):
+async def test_a_webhooks_content_needs_the_content_intent(standin, hall, allowed):
     standin.privileged_intents = allowed
     phone = hall.channel.add_webhook("Phone")
     intents = discord.Intents(guilds=True, guild_messages=True, message_content=allowed)
     async with connected(standin, intents) as bot:
         await phone.post("Unlocked", embeds=[{"title": "Battery"}])
-        heard = await bot.wait_for("message", timeout=20)
+        received = await bot.wait_for("message", timeout=20)
 
-        for message in (heard, await anext(heard.channel.history())):
+        for message in (received, await anext(received.channel.history())):
             assert message.webhook_id == phone.id
             assert (message.content, len(message.embeds)) == (("Unlocked", 1) if allowed else ("", 0))
     with pytest.raises(ApiError):
@@ -69,7 +69,7 @@ async def test_a_webhooks_words_need_the_content_intent(standin, hall, allowed):
 
 
 @pytest.mark.parametrize(("on", "verified", "bits"), [(True, False, 2), (True, True, 1), (False, False, 0)])
-async def test_the_applications_flags_tell_of_the_content_intent(standin, api, on, verified, bits):
+async def test_the_applications_flags_report_the_content_intent(standin, api, on, verified, bits):
     standin.privileged_intents, standin.verified = on, verified
 
     assert (await api("GET", "/applications/@me"))[1]["flags"] >> 18 == bits
@@ -113,13 +113,13 @@ async def test_a_role_is_pinged_only_where_that_is_allowed_and_then_joins_the_th
 
 async def test_a_channel_for_one_role_is_hidden_from_others(standin, client, ada, hall):
     ben = standin.add_person("Ben", hall)
-    office = hall.add_channel("office", only_for=hall.add_role("Team", members=(ada,)))
+    private_channel = hall.add_channel("office", only_for=hall.add_role("Team", members=(ada,)))
 
-    await ada.say("hello", where=office)
+    await ada.say("hello", where=private_channel)
 
-    seen = (await client.heard.get()).channel
+    seen = (await client.received.get()).channel
     assert not seen.permissions_for(seen.guild.default_role).view_channel
-    assert not office.permissions_of(ben)
+    assert not private_channel.permissions_of(ben)
 
 
 async def test_locking_and_listing_all_archived_threads_need_manage_threads(standin, client, hall, api):

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from playground import made_up
+from playground import sample_data
 
 # A Monday at 11:00 in Berlin, the day after the clocks went forward.
 NOW = datetime(2026, 3, 30, 9, tzinfo=UTC)
@@ -16,7 +16,7 @@ def bounds(span):
 
 
 def test_a_week_runs_up_to_now_in_waking_hours_without_overlap():
-    spans = [bounds(span) for span in made_up.week(NOW, "Europe/Berlin")]
+    spans = [bounds(span) for span in sample_data.week(NOW, "Europe/Berlin")]
     local = [start.astimezone(ZoneInfo("Europe/Berlin")) for start, _ in spans]
 
     assert spans[-1][1] == NOW
@@ -26,16 +26,16 @@ def test_a_week_runs_up_to_now_in_waking_hours_without_overlap():
 
 
 def test_loading_a_week_again_later_repeats_the_same_past():
-    first = made_up.week(NOW, "Asia/Tokyo")
+    first = sample_data.week(NOW, "Asia/Tokyo")
 
-    assert made_up.week(NOW + timedelta(hours=2), "Asia/Tokyo")[: len(first) - 1] == first[:-1]
-    assert made_up.week(NOW, "Asia/Tokyo", seed=2) != first
+    assert sample_data.week(NOW + timedelta(hours=2), "Asia/Tokyo")[: len(first) - 1] == first[:-1]
+    assert sample_data.week(NOW, "Asia/Tokyo", seed=2) != first
 
 
 @pytest.mark.parametrize(("kind", "least", "most"), [("focused", 0, 0), ("distracted", 700, 900)])
 @pytest.mark.parametrize("seed", range(5))
 def test_even_a_quarter_hour_is_of_its_kind(kind, least, most, seed):
-    spans = made_up.stretch(NOW, 15, kind, seed)
+    spans = sample_data.stretch(NOW, 15, kind, seed)
     sites = ("YouTube", "Reddit", "/ X", "Twitch", "Steam")
 
     assert sum(span["seconds"] for span in spans) == 900

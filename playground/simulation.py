@@ -1,4 +1,4 @@
-"""The playground's small Discord: its people and channels, the bot's process and the bot's clock."""
+"""What the playground simulates: a guild, its people, the bot's process and the bot's clock."""
 
 import asyncio
 import shutil
@@ -11,45 +11,47 @@ from typing import Any, Literal
 from playground.process import BotProcess
 from playground.saved import Notes, Saved
 from playground.standin.errors import ClientRefusal
-from playground.standin.interaction import COMMAND
+from playground.standin.protocol import COMMAND
 from playground.standin.server import StandIn
 
 # Inside the bot's default working hours, with a morning's data behind and an afternoon ahead.
 OPENING_HOUR = 11
-_SHORTEST_STEP, _LONGEST_STEP = 300, 3600  # seconds
+_MIN_STEP, _MAX_STEP = 300, 3600  # seconds
 
 
-class Stage:
+class Simulation:
+    """A guild with a few people in it, and the bot that serves them."""
+
     def __init__(self, discord: StandIn, folder: Path, command: Sequence[str]) -> None:
         self.discord = discord
-        self.server = discord.add_server("Study Hall")
-        self.server.add_channel("focus")
-        self.deals = self.server.add_channel("deals")
-        ada, ben, mira = (discord.add_person(name, self.server) for name in ("Ada", "Ben", "Mira"))
+        self.guild = discord.add_server("Study Hall")
+        self.guild.add_channel("focus")
+        self.deals = self.guild.add_channel("deals")
+        ada, ben, mira = (discord.add_person(name, self.guild) for name in ("Ada", "Ben", "Mira"))
         self.creators, self.manager = (ada, ben), mira
-        self.managers = self.server.add_role(
+        self.managers = self.guild.add_role(
             "Managers", "manage_guild", "manage_threads", members=(mira,), mentionable=True
         )
-        self.escalations = self.server.add_channel("escalations", only_for=self.managers)
-        self.server.add_voice_channel("Library")
-        self.cast = {
+        self.escalations = self.guild.add_channel("escalations", only_for=self.managers)
+        self.guild.add_voice_channel("Library")
+        self.people = {
             ada: "A member",
             ben: "A member",
             mira: "Manages the server",
             discord.owner: "Runs the bot",
         }
 
-        self._saved = Saved(folder)
-        self.notes = self._saved.load(discord)
-        self.bot = BotProcess(discord, folder / "bot", offset=self.notes.offset, command=command)
-        if not self.notes.zone:
+        self._state_file = Saved(folder)
+        self.saved = self._state_file.load(discord)
+        self.bot = BotProcess(discord, folder / "bot", offset=self.saved.offset, command=command)
+        if not self.saved.zone:
             self._set_opening_time()
         self.bot_state: Literal["starting", "online", "offline"] = "starting"
         self.busy: str | None = None
-        self._turn = asyncio.Lock()
-        self._moving_by = 0.0
+        self._control_lock = asyncio.Lock()
+        self._current_step = 0.0
         self._unsaved = False
-        discord.watchers.append(self._notice)
+        discord.watchers.append(self._on_change)
 
     async def run(self) -> None:
         """Saves the chat and watches for a crash until cancelled, then stops the bot."""
@@ -65,24 +67,24 @@ class Stage:
             self.save()
 
     def save(self) -> None:
-        self.notes.offset = self.bot.offset
-        self._saved.save(self.discord, self.notes)
+        self.saved.offset = self.bot.offset
+        self._state_file.save(self.discord, self.saved)
         self._unsaved = False
 
-    def announce(self) -> None:
-        self.discord.tell_watchers("status", self)
+    def publish_status(self) -> None:
+        self.discord.notify_watchers("status", self)
 
     @asynccontextmanager
-    async def doing(self, what: str) -> AsyncIterator[None]:
-        """Controls take turns: two of them moving the clock at once would mix up each other's hours."""
-        async with self._turn:
+    async def busy_with(self, what: str) -> AsyncIterator[None]:
+        """Runs one control at a time: two that moved the clock at once would mix up each other's hours."""
+        async with self._control_lock:
             self.busy = what
-            self.announce()
+            self.publish_status()
             try:
                 yield
             finally:
                 self.busy = None
-                self.announce()
+                self.publish_status()
 
     def require_bot(self) -> None:
         if not self.bot.running:
@@ -101,50 +103,50 @@ class Stage:
         self._set_bot_state("offline")
 
     async def advance_to(self, moment: datetime) -> None:
-        """Goes in steps, because what the bot says on the way is stamped with the end of its step."""
-        step = min(max((moment - self.bot.now()).total_seconds() / 12, _SHORTEST_STEP), _LONGEST_STEP)
+        """Moves the clock in steps, because a message sent on the way is stamped with the end of its step."""
+        step = min(max((moment - self.bot.now()).total_seconds() / 12, _MIN_STEP), _MAX_STEP)
         while (left := (moment - self.bot.now()).total_seconds()) > 0:
-            self._moving_by = min(left, step)
+            self._current_step = min(left, step)
             try:
-                await self.bot.advance(self._moving_by)
+                await self.bot.advance(self._current_step)
             finally:
-                self._moving_by = 0
-            self.announce()
+                self._current_step = 0
+            self.publish_status()
         self.save()
 
-    def next_time_it_is(self, hour: int, zone: tzinfo) -> datetime:
+    def next_occurrence(self, hour: int, zone: tzinfo) -> datetime:
         now = self.bot.now().astimezone(zone)
         today = now.replace(hour=hour, minute=0, second=0, microsecond=0)
         return (today if today > now else today + timedelta(days=1)).astimezone(UTC)
 
-    async def forget_everything(self) -> None:
+    async def reset(self) -> None:
         await self.kill_bot()
         if self.bot.data_dir.exists():
             await asyncio.to_thread(shutil.rmtree, self.bot.data_dir)
-        for thread in self.server.threads:
+        for thread in self.guild.threads:
             thread.delete()
-        for state in list(self.server.voice.values()):
-            state.end()
+        for state in list(self.guild.voice.values()):
+            state.disconnect()
         for channel in self.discord.channels.values():
             channel.log.clear()
         self.discord.violations.clear()
-        self.notes = Notes(secret=self.notes.secret)
+        self.saved = Notes(secret=self.saved.secret)
         self._set_opening_time()
         self.save()
-        self.discord.tell_watchers("afresh", self)
+        self.discord.notify_watchers("reset", self)
 
     def _set_opening_time(self) -> None:
-        """By this computer's zone, which is nearly always the browser's too."""
+        """Uses this computer's time zone, which is nearly always the browser's too."""
         now = datetime.now().astimezone()
         self.bot.offset = (now.replace(hour=OPENING_HOUR, minute=0, second=0) - now).total_seconds()
 
     def _set_bot_state(self, state: Literal["starting", "online", "offline"]) -> None:
         self.bot_state = state
-        self.announce()
+        self.publish_status()
 
-    def _notice(self, kind: str, subject: Any) -> None:
+    def _on_change(self, kind: str, subject: Any) -> None:
         self._unsaved = True
         if kind == "message":
-            self.notes.sent_at.setdefault(str(subject.id), self.bot.now().timestamp() + self._moving_by)
+            self.saved.sent_at.setdefault(str(subject.id), self.bot.now().timestamp() + self._current_step)
         elif kind == "acknowledged" and (subject.kind, subject.name) == (COMMAND, "start"):
-            self.notes.started = sorted({*self.notes.started, str(subject.user.id)})
+            self.saved.started = sorted({*self.saved.started, str(subject.user.id)})

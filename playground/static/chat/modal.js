@@ -7,7 +7,7 @@ import { chosen, menu } from "./menu.js";
 const TEXT_INPUT = 4;
 const PARAGRAPH = 2;
 
-export function openForm({ id, title, components }) {
+export function openModal({ id, title, components }) {
   const problem = el("p.problem", { role: "alert" });
   const submit = el("button.primary", {}, "Submit");
   const cancel = el("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
@@ -21,7 +21,7 @@ export function openForm({ id, title, components }) {
     const fields = Object.fromEntries([...form.querySelectorAll("[name]")].map(entry));
     submit.disabled = true;
     try {
-      const { missed } = await post("chat/submit", { form: id, fields });
+      const { missed } = await post("chat/submit", { modal_id: id, fields });
       if (missed) throw new Error("Something went wrong. Try again.");
       dialog.close();
     } catch (error) {

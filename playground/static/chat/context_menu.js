@@ -1,7 +1,7 @@
-// A message's menu: the bot's own entries, and editing or deleting what you wrote.
+// A message's menu: the bot's message commands, and editing or deleting what you wrote.
 import { post } from "../api.js";
-import { complain, el, icon, openDialog } from "../dom.js";
-import { menusHere, state } from "../state.js";
+import { showError, el, icon, openDialog } from "../dom.js";
+import { messageCommands, state } from "../state.js";
 import { runMenu } from "./run.js";
 
 export function addMenu(element, message) {
@@ -17,14 +17,14 @@ export function addMenu(element, message) {
   };
 }
 
-function entries(message) {
+function menuItems(message) {
   const target = { channel: message.channel, message: message.id };
   const own = [
     ["Edit message", () => edit(target, message.content)],
     ["Delete message", () => post("chat/delete", target)],
   ];
   return [
-    ...menusHere().map((name) => [name, () => runMenu(name, message.id)]),
+    ...messageCommands().map((name) => [name, () => runMenu(name, message.id)]),
     ["Copy text", () => navigator.clipboard.writeText(message.content)],
     ...(message.author === state.me ? own : []),
   ];
@@ -34,11 +34,11 @@ function open(message, x, y) {
   const item = ([label, run]) => {
     const onclick = async () => {
       menu.close();
-      await Promise.resolve(run()).catch(complain);
+      await Promise.resolve(run()).catch(showError);
     };
     return el("button", { role: "menuitem", onclick }, label);
   };
-  const list = el("div", { role: "menu", onkeydown: moveFocus }, entries(message).map(item));
+  const list = el("div", { role: "menu", onkeydown: moveFocus }, menuItems(message).map(item));
   const menu = el("dialog.menu", { onclose: () => menu.remove() }, list);
   menu.onclick = (event) => event.target === menu && menu.close();
   document.body.append(menu);
@@ -56,7 +56,7 @@ function edit(target, content) {
   const text = el("textarea", { "aria-label": "Your message", maxlength: 2000, required: true }, content);
   const onsubmit = (event) => {
     event.preventDefault();
-    post("chat/edit", { ...target, text: text.value }).then(() => dialog.close(), complain);
+    post("chat/edit", { ...target, text: text.value }).then(() => dialog.close(), showError);
   };
   const form = el("form", { onsubmit }, text, el("footer", {}, el("button.primary", {}, "Save")));
   const dialog = openDialog("Edit message", form);

@@ -10,7 +10,7 @@ const AUTOCOMPLETE_DELAY_MS = 120;
 
 const bare = (text) => String(text).toLowerCase().replace(/^[@#]/, "");
 
-export class Pill {
+export class OptionField {
   #picked;
   #offered = [];
   #timer;
@@ -76,18 +76,18 @@ export class Pill {
     hideSuggestions();
     clearTimeout(this.#timer);
     if (this.option.autocomplete) {
-      this.#timer = setTimeout(() => this.#askTheBot(this.input.value), AUTOCOMPLETE_DELAY_MS);
+      this.#timer = setTimeout(() => this.#autocomplete(this.input.value), AUTOCOMPLETE_DELAY_MS);
       return;
     }
     const fits = ({ name }) => this.#picked || bare(name).includes(bare(this.text));
     this.#show((choicesFor(this.option) ?? []).filter(fits));
   }
 
-  async #askTheBot(typed) {
+  async #autocomplete(typed) {
     const stillWanted = () => document.activeElement === this.input && this.input.value === typed;
     if (!stillWanted()) return;
     const request = { channel: state.channelId, name: this.line.command.name, option: this.option.name, typed };
-    const options = this.line.values((pill) => pill !== this && !pill.isFile);
+    const options = this.line.values((field) => field !== this && !field.isFile);
     const answer = await post("chat/autocomplete", { ...request, options }).catch(() => ({ missed: true }));
     if (!stillWanted()) return;
     if (answer.missed) hint(this.option.name, "Loading options failed", { problem: true });

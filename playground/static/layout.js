@@ -7,7 +7,7 @@ export function closeDrawers() {
   delete root.dataset.drawer;
 }
 
-export function startFrame() {
+export function startLayout() {
   const preferred = matchMedia("(prefers-color-scheme: light)").matches ? "light" : "dark";
   root.dataset.theme = localStorage.getItem("theme") ?? preferred;
   byId("theme").onclick = () => {
