@@ -65,4 +65,4 @@ class InvalidForm(ApiError):
 
 
 class ClientRefusal(ValueError):
-    """Discord's own client would not let a person do this, so the bot never hears of it."""
+    """Discord's own client would not let a person do this, so the bot is never told."""

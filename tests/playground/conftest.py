@@ -63,9 +63,9 @@ async def api(standin):
     """Sends a bare request, and returns its status and JSON."""
     async with aiohttp.ClientSession(headers={"Authorization": f"Bot {standin.token}"}) as session:
 
-        async def call(method, path, body=None, **options):
+        async def request(method, path, body=None, **options):
             async with session.request(method, standin.api_url + path, json=body, **options) as response:
-                call.headers = response.headers
+                request.headers = response.headers
                 return response.status, await response.json() if response.status != 204 else None
 
-        yield call
+        yield request

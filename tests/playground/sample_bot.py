@@ -134,8 +134,8 @@ async def log(
     file: discord.Attachment | None = None,
     quiet: bool = False,
 ):
-    said = [minutes, category, channel and channel.name, file and (await file.read()).decode(), quiet]
-    await interaction.response.send_message(" ".join(str(part) for part in said if part))
+    parts = [minutes, category, channel and channel.name, file and (await file.read()).decode(), quiet]
+    await interaction.response.send_message(" ".join(str(part) for part in parts if part))
 
 
 @source.command(description="Get a token")

@@ -113,13 +113,13 @@ async def test_an_unreadable_chat_is_set_aside(tmp_path):
 
 async def test_a_message_sent_during_a_jump_is_stamped_near_its_own_time(standin, tmp_path):
     simulation = Simulation(standin, tmp_path, NO_BOT)
-    began, advance, said = simulation.bot.now(), simulation.bot.advance, []
+    began, advance, sent = simulation.bot.now(), simulation.bot.advance, []
 
     async def speak_after_22_minutes(seconds):
-        if not said and (simulation.bot.now() - began).total_seconds() + seconds >= 22 * 60:
-            said.append(await simulation.manager.say("Time is up"))
+        if not sent and (simulation.bot.now() - began).total_seconds() + seconds >= 22 * 60:
+            sent.append(await simulation.manager.say("Time is up"))
         await advance(seconds)
 
     simulation.bot.advance = speak_after_22_minutes
     await simulation.advance_to(began + timedelta(hours=1))
-    assert 22 <= (simulation.saved.sent_at[str(said[0].id)] - began.timestamp()) / 60 <= 27
+    assert 22 <= (simulation.saved.sent_at[str(sent[0].id)] - began.timestamp()) / 60 <= 27

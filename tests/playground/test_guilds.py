@@ -8,12 +8,12 @@ from tests.playground.conftest import connected
 
 
 async def test_a_message_menu_is_given_content_that_the_gateway_withholds(client, ada, hall):
-    said = await ada.say("secret", where=hall.channel)
+    sent = await ada.say("secret", where=hall.channel)
 
     assert (await client.received.get()).content == ""
-    assert (await ada.use_menu("Quote this", said)).content == "Quoted secret"
+    assert (await ada.use_menu("Quote this", sent)).content == "Quoted secret"
     with pytest.raises(ClientRefusal):
-        await ada.use_menu("Another", said)
+        await ada.use_menu("Another", sent)
 
 
 async def test_joining_moving_deafening_and_leaving_voice(client, ada, hall):
@@ -142,11 +142,11 @@ async def test_locking_and_listing_all_archived_threads_need_manage_threads(stan
 
 async def test_edits_and_deletions_reach_the_bot(standin, client, ada, hall):
     thread = hall.channel.add_thread("deal", standin.bot, ada)
-    said = await ada.say("one", where=thread)
+    sent = await ada.say("one", where=thread)
 
-    await ada.edit(said, f"{standin.bot.mention} two")
+    await ada.edit(sent, f"{standin.bot.mention} two")
     assert (await client.wait_for("raw_message_edit", timeout=20)).message.content.endswith("two")
-    await ada.delete(said)
-    assert (await client.wait_for("raw_message_delete", timeout=20)).message_id == said.id
+    await ada.delete(sent)
+    assert (await client.wait_for("raw_message_delete", timeout=20)).message_id == sent.id
     thread.delete()
     assert (await client.wait_for("raw_thread_delete", timeout=20)).thread_id == thread.id

@@ -34,11 +34,11 @@ async def test_send_edit_fetch_and_delete(standin, general, hall):
 
 
 async def test_history_pages_both_ways_without_ephemeral_messages(general, ada, hall):
-    said = [await ada.say(str(number), where=hall.channel) for number in range(130)]
+    sent = [await ada.say(str(number), where=hall.channel) for number in range(130)]
     await ada.command("focus today", where=hall.channel)
 
-    after = [message.content async for message in general.history(after=said[9], limit=None)]
-    before = [message.content async for message in general.history(before=said[9], limit=2)]
+    after = [message.content async for message in general.history(after=sent[9], limit=None)]
+    before = [message.content async for message in general.history(before=sent[9], limit=2)]
 
     assert after == [str(number) for number in range(10, 130)]
     assert before == ["8", "7"]
@@ -78,11 +78,11 @@ async def test_a_missing_permission(general, hall, permission, code):
 
 
 async def test_history_is_empty_without_its_permission(api, path, ada, hall):
-    said = await ada.say("hi", where=hall.channel)
+    sent = await ada.say("hi", where=hall.channel)
     hall.channel.deny("read_message_history")
 
     assert await api("GET", path) == (200, [])
-    assert (await api("GET", f"{path}/{said.id}"))[1]["code"] == 50001
+    assert (await api("GET", f"{path}/{sent.id}"))[1]["code"] == 50001
 
 
 async def test_closed_dms_and_unknown_channels(client, ada):

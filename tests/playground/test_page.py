@@ -79,7 +79,7 @@ def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
 
 
-async def become(page, name):
+async def switch_person(page, name):
     await page.get_by_label("You are").select_option(label=name)
     await expect(page.locator("#my-avatar")).to_have_text(name[0])
 
@@ -219,17 +219,17 @@ async def test_markdown_mentions_and_times_against_the_bots_clock(page, playgrou
 
 
 async def test_each_person_sees_only_what_is_theirs(page):
-    await become(page, "Mira · Manages the server")
+    await switch_person(page, "Mira · Manages the server")
     await button(page, "deals").click()
     await send(page, "/deal creator:Ben")
     await expect(last(page)).to_contain_text("Opened #deal-ben")
 
-    await become(page, "Ben · A member")
+    await switch_person(page, "Ben · A member")
     await expect(page.locator(".message")).to_have_count(0)
     await button(page, "deal-ben").click()
     await expect(last(page)).to_contain_text("Hello @Ben")
 
-    await become(page, "Ada · A member")
+    await switch_person(page, "Ada · A member")
     await expect(button(page, "deal-ben")).to_have_count(0)
     await button(page, "deals").click()
     await send(page, "/deal")
@@ -257,9 +257,9 @@ async def test_a_killed_bot_does_not_respond_until_it_is_started(page, playgroun
 
 
 @pytest.mark.parametrize(
-    ("export", "said"), [('{"buckets": {"a": 1, "b": 2}}', "accepted 2 spans"), ("{}", "no buckets in it")]
+    ("export", "toast"), [('{"buckets": {"a": 1, "b": 2}}', "accepted 2 spans"), ("{}", "no buckets in it")]
 )
-async def test_a_dropped_export_goes_to_the_bot(page, export, said):
+async def test_a_dropped_export_goes_to_the_bot(page, export, toast):
     script = """(text) => {
         const dataTransfer = new DataTransfer();
         dataTransfer.items.add(new File([text], "export.json"));
@@ -267,7 +267,7 @@ async def test_a_dropped_export_goes_to_the_bot(page, export, said):
     }"""
     await page.evaluate(script, export)
 
-    await expect(page.locator("#toast")).to_contain_text(said)
+    await expect(page.locator("#toast")).to_contain_text(toast)
 
 
 async def test_on_a_phone_the_side_columns_are_drawers(page):

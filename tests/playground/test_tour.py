@@ -52,9 +52,9 @@ async def test_the_tour_a_deal_a_battery_and_then_an_export_of_ones_own(tmp_path
         await step("Run /start")
         await expect(last).to_contain_text("America/Chicago")
         for label in ("Focus for an hour", "Waste an hour"):
-            said = len(ada.dm.messages)
+            before = len(ada.dm.messages)
             await step(label)
-            assert len(ada.dm.messages) > said
+            assert len(ada.dm.messages) > before
         card = next(message for message in ada.dm.messages if "Details" in message.buttons)
         assert card.edits > 0
 
@@ -64,9 +64,9 @@ async def test_the_tour_a_deal_a_battery_and_then_an_export_of_ones_own(tmp_path
         assert not simulation.bot.running
         await step("Restart and ask")
         await expect(last).to_contain_text("distracting")
-        said = len(ada.dm.messages)
+        before = len(ada.dm.messages)
         await step("Skip to tomorrow")
-        assert len(ada.dm.messages) > said
+        assert len(ada.dm.messages) > before
         await step("Load a campaign")
         await tour.get_by_role("button", name="Finish").click()
         await expect(tour).to_be_hidden()
