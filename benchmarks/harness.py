@@ -19,6 +19,7 @@ from bot.worker import IDLE_SECONDS
 from playground.process import BotProcess
 from playground.standin.person import Person
 from playground.standin.server import StandIn
+from storage.database import engine_for
 from storage.folder import DataFolder
 
 MIB = 2**20
@@ -62,7 +63,7 @@ class Rig:
 
     def rows(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         folder = DataFolder(self.bot.data_dir, url=self.bot.env.get("DAYKEEPER_DATABASE_URL"))
-        with folder.transaction("read") as db:
+        with engine_for(folder).transaction("read") as db:
             return [tuple(row) for row in db.rows(sql, *parameters)]
 
     async def member(self, name: str) -> tuple[Person, str]:

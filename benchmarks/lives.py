@@ -17,7 +17,8 @@ from bot.services.chat.replying import Address
 from bot.services.focus import intake
 from domain.focus.spans import Content, Kind, Span
 from domain.time import DAY, HOUR, QUARTER, SECOND
-from storage import audit, jobs, outbox, startup
+from storage import audit, jobs, outbox
+from storage.database import engine_for
 from storage.session import Session
 from storage.tables import PERSONAL, owner_column
 
@@ -115,7 +116,7 @@ def filling(folder: Path) -> Iterator[Session]:
     folder.mkdir(parents=True, exist_ok=True)
     data = load_settings({"DAYKEEPER_DATA_DIR": str(folder)}, folder / ".env").folder
     if not data.database.path.exists():
-        startup.prepare(data, 0, lambda *_: None)
+        engine_for(data).prepare(0, lambda *_: None)
     with data.database.transaction("write") as db:
         db.run("PRAGMA cache_size = -500000")
         yield db

@@ -80,7 +80,7 @@ async def _time_writes(app: App, writer: Writer) -> list[Row]:
         await _seconds(app.db.transact(SEARCHER, _bury, forgetting.MEMORY, f"{SEARCHER}/{number}"))
         for number in range(1, 6)
     ]
-    erasure = await _seconds(app.db.transact(SEARCHER, _bury, tombstones.MEMBER, str(SEARCHER)))
+    erasure = await _seconds(app.db.transact(SEARCHER, _bury, members.MEMBER_ERASED, str(SEARCHER)))
     await app.db.transact(SEARCHER, members.save, Member(SEARCHER, 2, "UTC"))
     saving = await _seconds(app.db.transact(SEARCHER, memories.add, SEARCHER, writer.post(words=1_000), 0))
     rest = await _seconds(_index(app))

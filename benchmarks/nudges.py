@@ -22,7 +22,8 @@ from domain.focus.spans import Content, Kind, Span
 from domain.members import Hours
 from domain.nudges.model import Answer, Nudge
 from domain.time import DAY, HOUR, MINUTE, QUARTER, instant
-from storage import jobs, outbox, startup
+from storage import jobs, outbox
+from storage.database import engine_for
 from storage.nudges import sent
 from storage.session import Session
 
@@ -94,7 +95,7 @@ class Life:
 def simulate(number: int, seed: int, learns: bool, days: int = DAYS) -> Counter[str]:
     with tempfile.TemporaryDirectory() as folder:
         settings = load_settings({"DAYKEEPER_DATA_DIR": folder}, Path(folder, ".env"))
-        startup.prepare(settings.folder, BEGINS, lambda *_: None)
+        engine_for(settings.folder).prepare(BEGINS, lambda *_: None)
         with settings.folder.database.transaction("write") as db:
             life = Life(db, installation_of(settings), MEMBERS[number], seed, learns)
             life.live(days)

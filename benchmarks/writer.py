@@ -12,8 +12,8 @@ import aiosqlite
 
 from benchmarks.table import Row, medians
 from domain.members import Member
-from storage import members, startup
-from storage.database import open_database
+from storage import members
+from storage.database import engine_for, open_database
 from storage.folder import DataFolder
 from storage.session import Session
 
@@ -35,7 +35,7 @@ def statements(number: int) -> list[tuple[str, tuple[object, ...]]]:
 @contextlib.contextmanager
 def fresh_folder() -> Iterator[DataFolder]:
     with tempfile.TemporaryDirectory() as name:
-        startup.prepare(folder := DataFolder(Path(name)), 0, lambda *_: None)
+        engine_for(folder := DataFolder(Path(name))).prepare(0)
         with folder.database.transaction("write") as db:
             for member in range(1, CALLERS + 1):
                 members.save(db, Member(member, 0, "UTC"))

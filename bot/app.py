@@ -1,6 +1,5 @@
 """What the doors share, whichever way a request came in."""
 
-import asyncio
 import contextlib
 import logging
 import os
@@ -20,10 +19,10 @@ from bot.services import owner
 from bot.services.call import Call, Installation
 from bot.worker import Worker
 from domain.time import MINUTE, SECOND
-from storage import files, seal, startup
-from storage.database import Database, open_database
-from storage.folder import DataFolder
-from storage.lock import instance_lock
+from storage import files
+from storage.database import Database, engine_for, open_database
+from storage.engine import Prepared
+from storage.folder import instance_lock
 from storage.session import Session
 
 log = logging.getLogger(__name__)
@@ -43,7 +42,7 @@ class App:
     painter: Worker = field(default_factory=Worker)
     parser: Worker = field(default_factory=Worker)
     porter: Worker = field(default_factory=Worker)
-    keeper: Worker = field(default_factory=Worker)  # backups of PostgreSQL
+    keeper: Worker = field(default_factory=Worker)  # backups and checks, where the engine needs a worker
 
     def call(self, session: Session, user_id: int) -> Call:
         return Call(session, self.clock.now(), user_id, self.installation)
@@ -64,11 +63,11 @@ async def open_app(settings: Settings) -> AsyncIterator[App]:
     lock = instance_lock(
         settings.data_dir, wait_seconds=1, advice="stop it first, or set another DAYKEEPER_DATA_DIR"
     )
+    engine = engine_for(settings.folder)
     with lock, contextlib.ExitStack() as once_closed:
-        _log(await _prepare(settings.folder, clock.now()))
+        _log(await engine.prepare_async(clock.now(), owner.announce_recovery))
         transit.discard_leftovers(settings.folder)
-        if not settings.folder.url:
-            once_closed.enter_context(seal.afterwards(settings.folder))
+        once_closed.enter_context(engine.in_use())
         async with open_database(settings.folder) as db:
             app = App(settings, db, clock, installation, Embedder(db, settings.embedding_model))
             try:
@@ -108,15 +107,7 @@ def clock_of(settings: Settings) -> Clock:
     return Clock(round(settings.clock_offset * SECOND))
 
 
-async def _prepare(folder: DataFolder, now: int) -> startup.Prepared:
-    if not folder.url:
-        return startup.prepare(folder, now, owner.announce_recovery)
-    from storage.postgres.startup import prepare
-
-    return await asyncio.to_thread(prepare, folder, now)  # a server that is away takes seconds to say so
-
-
-def _log(prepared: startup.Prepared) -> None:
+def _log(prepared: Prepared) -> None:
     if prepared.created:
         log.info("Created a new, empty database")
     if prepared.upgraded_after:

@@ -101,8 +101,7 @@ async def _with_progress(interaction: Interaction, work: Awaitable[T]) -> T:
     try:
         return task.result()
     except Damaged:
-        on_postgres = bool(interaction.client.app.db.folder.url)
-        raise Refusal(messages.damage_found(on_postgres=on_postgres).text) from None
+        raise Refusal(interaction.client.caretaker.damage_message.text) from None
     except (StorageError, OSError) as error:
         raise Refusal(f"That failed: {getattr(error, 'strerror', None) or error}.") from None
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from storage import jobs
+from storage import jobs, registry
 from storage.session import Session
 
 MOST_COUNTED = 10_000
@@ -17,8 +17,7 @@ def measure(db: Session, now: int) -> Backlog:
     depths = {
         "outbox": _count(db, "outbox"),
         "jobs_due": _count(db, "jobs WHERE due_at <= ?", now),
-        "model_tasks": _count(db, "model_tasks"),
-        "uploads": _count(db, "upload_slices"),
+        **{name: _count(db, table) for name, table in registry.queues().items()},
     }
     due_at = jobs.next_due_at(db)
     return Backlog(depths, 0 if due_at is None else max(0, now - due_at))

@@ -1,4 +1,12 @@
+from storage.registry import declare_tombstone
 from storage.session import Session
+
+BLOCK = declare_tombstone(
+    "block", "INSERT INTO blocked (user_id, at) VALUES (CAST(:id AS BIGINT), :at) ON CONFLICT DO NOTHING"
+)
+UNBLOCK = declare_tombstone(
+    "unblock", "DELETE FROM blocked WHERE user_id = CAST(:id AS BIGINT)", undoes=BLOCK
+)
 
 
 def contains(db: Session, user_id: int) -> bool:

@@ -11,10 +11,22 @@ from pydantic import TypeAdapter
 
 from domain.chat.turns import FollowUp, Turn
 from domain.mood.voice import Delivery
+from storage.members import THEY
+from storage.registry import declare_tombstone
 from storage.session import Row, Session
 
 BLANK_TURNS = "UPDATE chat_turns SET said = '', reply = '', follow_up = ''"
 _COLUMNS = "at, channel_id, said, reply, lines, delivery, follow_up"
+
+_TURN_AT = "CAST(:part AS BIGINT)"
+# Its id is "MEMBER/TIME".
+TURN_FORGOTTEN = declare_tombstone(
+    "chat turn",
+    f"""UPDATE mood_log SET message = '' WHERE member_id = {THEY}
+    AND at BETWEEN {_TURN_AT} - 1000 AND {_TURN_AT}
+    AND message = (SELECT said FROM chat_turns WHERE member_id = {THEY} AND at = {_TURN_AT})""",
+    f"{BLANK_TURNS} WHERE member_id = {THEY} AND at = {_TURN_AT}",
+)
 
 
 class Conversation(NamedTuple):

@@ -7,16 +7,14 @@ from collections.abc import AsyncIterator, Callable
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from storage import sqlite, tombstones
-from storage.batch import Batch, Unit
-from storage.engine import Engine, Read, open_sqlite
-from storage.errors import SaveFailed, Unreachable
+from storage import registry, sqlite
+from storage.engine import Connections, Engine, Read
+from storage.errors import DAMAGE, DamagedIndex, SaveFailed, Unreachable
 from storage.folder import DataFolder
-from storage.memory import index
-from storage.memory.lookup import DamagedIndex
-from storage.peers import Peers, Share
+from storage.peers import Share
 from storage.session import Session, Signal
-from storage.writer import Commit, For, Writer
+from storage.sqlite_engine import SqliteEngine
+from storage.writer import Batch, Commit, Priority, Transaction, Writer
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -24,25 +22,34 @@ T = TypeVar("T")
 ERASURE_RETRY_SECONDS = 5
 
 
+def engine_for(folder: DataFolder) -> Engine:
+    """The only place that asks which database is in use."""
+    if not folder.url:
+        return SqliteEngine(folder)
+    from storage.postgres.engine import PostgresEngine  # late, because psycopg is an extra
+
+    return PostgresEngine(folder, folder.url)
+
+
 class Database:
-    def __init__(self, folder: DataFolder, engine: Engine, peers: Peers) -> None:
-        self.folder = folder
-        self.peers = peers
-        self._empty_log = engine.empty_log
-        self._writers = [Writer(commit, self._settle) for commit in engine.writers]
+    def __init__(self, engine: Engine, connections: Connections) -> None:
+        self.engine = engine
+        self.folder = engine.folder
+        self.peers = connections.peers
+        self._empty_log = connections.empty_log
+        self._writers = [Writer(commit, self._settle) for commit in connections.writers]
         self._readers: asyncio.Queue[Read] = asyncio.LifoQueue()
-        for reader in engine.readers:
+        for reader in connections.readers:
             self._readers.put_nowait(reader)
         self._erasure_retry: asyncio.TimerHandle | None = None
         self._erasure_unfinished = True  # the last process may have been killed in the middle of one
         self.signals = {signal: asyncio.Event() for signal in Signal}
-        self.failure: SaveFailed | None = (
-            None  # from a failed write, or a lost server, until a write succeeds
-        )
+        # From a failed write, or a lost server, until a write succeeds.
+        self.failure: SaveFailed | None = None
         self.damaged = False
         self.troubled = asyncio.Event()  # set when either of those two is
         self.changes = 0  # commits that changed a member's or a server's data
-        self.on_commit: Callable[[float, int], None] = lambda seconds, units: None
+        self.on_commit: Callable[[float, int], None] = lambda seconds, transactions: None
 
     @property
     def waiting(self) -> int:
@@ -53,24 +60,24 @@ class Database:
     ) -> T:
         """Runs `work` on a writer's thread and returns once its changes are durable.
 
-        `owner` is the member or server that it changes. One owner's units run one at a time, in every
+        `owner` is the member or server that it changes. One owner's transactions run one at a time, in every
         process. `work` may be run more than once, and is run even if its caller is cancelled.
         """
-        result: T = await self._submit(For.PERSON, owner, work, args, kwargs)
+        result: T = await self._submit(Priority.INTERACTIVE, owner, work, args, kwargs)
         return result
 
     async def transact_for_sender(
         self, owner: int | None, work: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """As `transact`, for a webhook: whatever a person is waiting for goes first."""
-        result: T = await self._submit(For.SENDER, owner, work, args, kwargs)
+        result: T = await self._submit(Priority.WEBHOOK, owner, work, args, kwargs)
         return result
 
     async def transact_patiently(
         self, owner: int | None, work: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """As `transact`, for background work, which goes last."""
-        result: T = await self._submit(For.BACKGROUND, owner, work, args, kwargs)
+        result: T = await self._submit(Priority.BACKGROUND, owner, work, args, kwargs)
         return result
 
     async def read(self, query: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -78,7 +85,7 @@ class Database:
         try:
             return await self._read(partial(query, **kwargs), args)
         except DamagedIndex:
-            await self.transact(None, index.start_over)
+            await self.transact(None, registry.discard_derived)
             return await self._read(partial(query, **kwargs), args)
 
     def report_damage(self) -> None:
@@ -102,7 +109,7 @@ class Database:
         except Exception as error:
             if isinstance(error, Unreachable):  # requests end at their first read, so no write finds out
                 self._report_failure(error)
-            elif sqlite.fault(error) == sqlite.DAMAGE:
+            elif sqlite.fault(error) == DAMAGE:
                 self.report_damage()
             raise
         finally:
@@ -111,15 +118,15 @@ class Database:
 
     def _submit(
         self,
-        whom: For,
+        priority: Priority,
         owner: int | None,
         work: Callable[..., Any],
         args: tuple[object, ...],
         kwargs: dict[str, Any],
     ) -> asyncio.Future[Any]:
-        # Always the same writer for an owner, so that their units keep their order.
+        # Always the same writer for an owner, so that their transactions keep their order.
         writer = self._writers[Share.number_of(owner or 0, len(self._writers))]
-        return writer.submit(whom, owner, partial(work, **kwargs) if kwargs else work, args)
+        return writer.submit(priority, owner, partial(work, **kwargs) if kwargs else work, args)
 
     async def _settle(self, batch: Batch, commit: Commit) -> None:
         if Signal.ERASED in batch.signals or (self._erasure_unfinished and not self._erasure_retry):
@@ -128,30 +135,30 @@ class Database:
             self._report_failure(batch.failure)
         elif batch.wrote:
             self.failure = None
-            self.changes += any(unit.owner for unit in batch.units)
-            self.on_commit(batch.seconds, len(batch.units))
-        for unit in batch.units:
-            self._answer(unit)
+            self.changes += any(transaction.owner for transaction in batch.transactions)
+            self.on_commit(batch.seconds, len(batch.transactions))
+        for transaction in batch.transactions:
+            self._answer(transaction)
         for signal in batch.signals:
             self.signals[signal].set()
 
-    def _answer(self, unit: Unit) -> None:
-        if isinstance(unit.error, SaveFailed) and str(unit.error) == sqlite.DAMAGE:
+    def _answer(self, transaction: Transaction) -> None:
+        if isinstance(transaction.error, SaveFailed) and str(transaction.error) == DAMAGE:
             self.report_damage()
-        if unit.waiter.done():
+        if transaction.waiter.done():
             return
-        if unit.error:
-            unit.waiter.set_exception(unit.error)
+        if transaction.error:
+            transaction.waiter.set_exception(transaction.error)
         else:
-            unit.waiter.set_result(unit.result)
+            transaction.waiter.set_result(transaction.result)
 
     async def _finish_erasure(self, commit: Commit) -> None:
-        """Before anyone is told: tombstones go to the journal, and erased text leaves index and log."""
-        journal = Unit(None, tombstones.move_to_journal, (self.folder,), waiter=None)
-        sweep = Unit(None, index.sweep, (), waiter=None)
+        """Before anyone is told: tombstones go to the journal, and erased text leaves indexes and the log."""
+        journal = Transaction(None, self.engine.journal_tombstones, (), waiter=None)
+        sweep = Transaction(None, registry.sweep_derived, (), waiter=None)
         batch = await commit((deque([journal]), deque([sweep])))
-        if sweep.error and not batch.failure:  # the index is damaged, and can be built again
-            sweep = Unit(None, index.start_over, (), waiter=None)
+        if sweep.error and not batch.failure:  # derived data is damaged, and can be built again
+            sweep = Transaction(None, registry.discard_derived, (), waiter=None)
             batch = await commit((deque([sweep]),))
             self.signals[Signal.INDEX].set()
         log_is_empty = await self._empty_log() if self._empty_log else True
@@ -168,15 +175,11 @@ class Database:
 
 @contextlib.asynccontextmanager
 async def open_database(folder: DataFolder) -> AsyncIterator[Database]:
-    """Opens what `startup.prepare` has made ready."""
-    if folder.url:
-        from storage.postgres.engine import open_postgres
-
-        opening = open_postgres(folder.url, peers := Peers())
-    else:
-        opening, peers = open_sqlite(folder.database), Peers(me=0)
-    async with opening as engine:
-        database = Database(folder, engine, peers)
+    """Opens what `Engine.prepare` has made ready."""
+    registry.load_features()  # now, or the first commit would wait for the imports
+    engine = engine_for(folder)
+    async with engine.connect() as connections:
+        database = Database(engine, connections)
         try:
             yield database
         finally:

@@ -2,6 +2,9 @@
 
 from storage.session import Session
 
+INSTALLATION = "installation"  # the id that the backend marker also holds
+RESTORED_AT = "restored_at"
+
 
 def get(db: Session, name: str) -> str | None:
     value: str | None = db.value("SELECT value FROM facts WHERE name = ?", name)

@@ -1,12 +1,22 @@
-"""Where everything is in the data folder."""
+"""The data folder: where everything is, the markers that it keeps, and the lock on it."""
 
-from contextlib import AbstractContextManager
+import contextlib
+import secrets
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+import filelock
+
+from storage import files
+from storage.errors import AlreadyRunning
 from storage.session import Session
 from storage.sqlite import DatabaseFile
+
+# Backend markers. A folder remembers that its data is in PostgreSQL, so that no start finds an empty or
+# outdated database. A marker holds the installation's id, which is also among the database's facts.
+ON_POSTGRES, MOVING = "on-postgres", "moving-to-postgres"
 
 
 @dataclass(frozen=True)
@@ -14,24 +24,18 @@ class DataFolder:
     root: Path
     key: str | None = field(default=None, repr=False)
     second_backups: Path | None = None
-    url: str | None = field(default=None, repr=False)  # of PostgreSQL, which then takes the file's place
+    url: str | None = field(default=None, repr=False)  # by which `engine_for` chooses
 
-    def transaction(self, mode: Literal["read", "write"]) -> AbstractContextManager[Session]:
-        """On whichever database is in use. The running bot goes through `Database`."""
-        if not self.url:
-            return self.database.transaction(mode)
-        from storage.postgres import driver
+    def transaction(
+        self, mode: "Literal['read', 'write']"
+    ) -> "contextlib.AbstractContextManager[Session]":  # TRANSITION
+        from storage.database import engine_for  # TRANSITION
 
-        return driver.transaction(self.url, mode)
+        return engine_for(self).transaction(mode)  # TRANSITION
 
     @property
     def database(self) -> DatabaseFile:
         return self.file(self.root / "daykeeper.db")
-
-    @property
-    def database_name(self) -> str:
-        """For messages. PostgreSQL's address may hold a password."""
-        return "the PostgreSQL database" if self.url else str(self.database.path)
 
     @property
     def backups(self) -> Path:
@@ -55,7 +59,7 @@ class DataFolder:
         return self.file(self.root / "key-check")
 
     @property
-    def suspect_mark(self) -> Path:
+    def full_check_marker(self) -> Path:
         """Makes the next start check the whole database, however large."""
         return self.root / "check-at-start"
 
@@ -70,3 +74,64 @@ class DataFolder:
 
     def file(self, path: Path) -> DatabaseFile:
         return DatabaseFile(path, self.key)
+
+    def update_key_check(self) -> None:
+        """Call only once the key is known to be the database's."""
+        if not self.key:
+            self.key_check.discard()
+        elif not self.key_check.path.exists():
+            made = self.file(files.partial_of(self.key_check.path))
+            made.discard()
+            with made.opened("write") as connection:
+                connection.execute("PRAGMA user_version = 1")
+            files.put_in_place(made.path, self.key_check.path)
+
+    def marker(self, kind: str = ON_POSTGRES) -> Path:
+        return self.root / kind
+
+    def read_marker(self, kind: str = ON_POSTGRES) -> str | None:
+        try:
+            return self.marker(kind).read_text("ascii", "replace").strip()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def write_marker(self, installation: str, kind: str = ON_POSTGRES) -> None:
+        if self.read_marker(kind) != installation:
+            with files.replacing(self.marker(kind)) as file:
+                file.write(f"{installation}\n".encode())
+        if kind == ON_POSTGRES:
+            self.marker(MOVING).unlink(missing_ok=True)
+
+    def remove_markers(self) -> None:
+        for kind in (MOVING, ON_POSTGRES):
+            self.marker(kind).unlink(missing_ok=True)
+        files.sync_folder(self.root)
+
+
+def new_installation_id() -> str:
+    return secrets.token_hex(8)
+
+
+@contextlib.contextmanager
+def instance_lock(data_dir: Path, wait_seconds: float = 0, advice: str = "stop it first") -> Iterator[None]:
+    """Decides which process runs, since Discord would let two hold the same shard.
+
+    It is a file of its own, because closing any descriptor on the database would drop SQLite's locks.
+    """
+    lock = filelock.FileLock(data_dir / "daykeeper.lock", timeout=wait_seconds, mode=0o600)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise AlreadyRunning(f"Daykeeper is already running on {data_dir}; {advice}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_running(data_dir: Path) -> bool:
+    try:
+        with instance_lock(data_dir):
+            return False
+    except AlreadyRunning:
+        return True

@@ -28,10 +28,9 @@ def schedule(db: Session, job: Job, slack: int = 0) -> None:
     """Makes sure that the job runs by its due time. One that is due sooner, or within the slack, stays so."""
     if db.run(_UPSERT, job.key, *job, slack):
         db.signals.add(Signal.JOBS)
-    elif db.on_postgres and job.member_id is None and job.subject:
-        # No member's lock covers it, so it may be running on a snapshot from before this unit.
-        # Only a write makes that run begin again.
-        db.run("UPDATE jobs SET due_at = due_at WHERE key = ?", job.key)
+    elif job.member_id is None and job.subject:
+        # No member's lock covers it, so it may be running on a snapshot from before this transaction.
+        db.restart_others_using("jobs", "key", job.key)
 
 
 def due(db: Session, now: int, limit: int, share: Share = EVERYONE) -> list[Job]:

@@ -1,5 +1,27 @@
 from domain.members import Hours, Member, Tone, Updates
+from storage import tombstones
+from storage.registry import declare_tombstone
 from storage.session import Session
+
+# For a tombstone's statements: its member as they were at the time. They may have opted in again since.
+THEY = "(SELECT id FROM members WHERE id = CAST(:id AS BIGINT) AND started_at <= :at)"
+_VALUE = "CAST(:part AS BIGINT)"
+
+MEMBER_ERASED = declare_tombstone("member", f"DELETE FROM members WHERE id = {THEY}", permanent=True)
+_MODEL = declare_tombstone("model", f"UPDATE members SET uses_model = {_VALUE} WHERE id = {THEY}")
+_TITLES_KEPT_FROM_MODEL = declare_tombstone(
+    "titles kept from model", f"UPDATE members SET titles_may_go_to = '' WHERE id = {THEY}"
+)
+_KEEP_DAYS = declare_tombstone(
+    "keep days",
+    f"UPDATE members SET title_days = {_VALUE} WHERE id = {THEY}",
+    # Each of these jobs works out its own time again.
+    f"UPDATE jobs SET due_at = :at WHERE member_id = {THEY} AND kind = 'expire_titles' AND due_at > :at",
+)
+# They may have left the old channel because others read it.
+_CHANNEL = declare_tombstone(
+    "channel", f"UPDATE members SET channel_id = NULLIF({_VALUE}, 0), unreachable = 0 WHERE id = {THEY}"
+)
 
 
 def get(db: Session, member_id: int) -> Member | None:
@@ -74,3 +96,22 @@ def all_ids(db: Session) -> list[int]:
 def erase(db: Session, member_id: int) -> None:
     """Every personal row hangs off this one."""
     db.run("DELETE FROM members WHERE id = ?", member_id)
+
+
+def erased_since(db: Session, member_id: int, since: int) -> bool:
+    """As far as the table of tombstones still tells. A database that processes share keeps them all."""
+    sql = "SELECT 1 FROM tombstones WHERE kind = ? AND id = ? AND at >= ?"
+    return bool(db.value(sql, MEMBER_ERASED, str(member_id), since))
+
+
+def record_privacy_choices(db: Session, at: int, old: Member, new: Member) -> None:
+    """Leaves a tombstone for each changed setting that a restore must not undo."""
+    changes = {
+        _MODEL: (old.uses_model != new.uses_model, int(new.uses_model)),
+        _TITLES_KEPT_FROM_MODEL: (old.titles_may_go_to and not new.titles_may_go_to, 0),
+        _KEEP_DAYS: (old.title_days != new.title_days, new.title_days),
+        _CHANNEL: (old.channel_id != new.channel_id, new.channel_id or 0),
+    }
+    for kind, (changed, value) in changes.items():
+        if changed:
+            tombstones.record(db, tombstones.Tombstone(at, kind, f"{new.id}/{value}"))

@@ -1,12 +1,11 @@
 """Numbered SQL files are the only copy of the schema. A released one is never edited."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import resources
 
-from storage import catalog, sqlite
+from storage import sqlite
 from storage.errors import Damaged, UnusableDatabase
 from storage.session import Session
 
@@ -34,9 +33,9 @@ def known_migrations() -> list[Migration]:
 
 def pending(session: Session, known: Sequence[Migration]) -> list[Migration]:
     """What is still to apply. Only reads, so a database that is refused stays as it was."""
-    if not catalog.tables(session):
+    if not session.tables():
         raise Damaged("the database is empty, as a copy made without its log would be")
-    if list(catalog.columns(session, "migrations")) != ["version", "checksum"]:
+    if list(session.columns("migrations")) != ["version", "checksum"]:
         raise UnusableDatabase("it belongs to another program; move it away or choose another data folder")
     applied = dict(map(tuple, session.rows("SELECT version, checksum FROM migrations")))
     if applied.keys() - {migration.version for migration in known}:
@@ -52,19 +51,14 @@ def pending(session: Session, known: Sequence[Migration]) -> list[Migration]:
 def apply_pending(session: Session) -> None:
     """Within the caller's one transaction, so an upgrade happens whole or not at all."""
     known = known_migrations()
-    apply(session, pending(session, known) if catalog.tables(session) else known)
+    apply(session, pending(session, known) if session.tables() else known)
 
 
 def apply(session: Session, migrations: Sequence[Migration]) -> None:
     for migration in migrations:
         session.run(LEDGER)
         for statement in sqlite.statements(migration.sql):
-            session.run(_sorted_by_bytes(statement) if session.on_postgres else statement)
+            session.run_migration(statement)
         session.run(
             "INSERT INTO migrations (version, checksum) VALUES (?, ?)", migration.version, migration.checksum
         )
-
-
-def _sorted_by_bytes(statement: str) -> str:
-    """As SQLite sorts text, whatever language the server was set up in. Ranges of keys rely on it."""
-    return re.sub(r"(?<!AS )\bTEXT\b", 'TEXT COLLATE "C"', statement)

@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 from storage import facts
 from storage.peers import EVERYONE, Share
+from storage.registry import declare_queue
 from storage.session import Session, Signal
 
 REPLY, SCORE = "reply", "score"
 _KEY = "member_id = ? AND kind = ? AND subject = ?"
 _COLUMNS = "member_id, kind, subject, details, created_at, attempts"
+
+declare_queue("model_tasks", table="model_tasks")
 
 
 class Task(NamedTuple):

@@ -6,14 +6,8 @@ from typing import NamedTuple
 
 from storage.session import Session
 
-# A process holds PostgreSQL's advisory lock (PRESENT, its number) for as long as it lives.
-PRESENT = 1
 # A Discord id ends in a counter that is mostly 0, so ids are spread by a prime first.
 _PRIME = 1_009
-
-HELD_LOCKS = """SELECT CAST(classid AS BIGINT) AS kind, CAST(objid AS BIGINT) AS number FROM pg_locks
-    WHERE locktype = 'advisory' AND objsubid = 2 AND granted
-    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
 
 
 class Share(NamedTuple):
@@ -64,7 +58,5 @@ class Peers:
         return self.share.number == 0
 
 
-def living(db: Session) -> list[int]:
-    if not db.on_postgres:
-        return [db.process]
-    return sorted(number for kind, number in db.rows(HELD_LOCKS) if kind == PRESENT)
+def living(db: Session) -> list[int]:  # TRANSITION
+    return db.living_processes()  # TRANSITION

@@ -1,13 +1,17 @@
-"""What a unit or a query is given: SQL within one transaction, and no way to end it."""
+"""What a transaction or a query is given: SQL within one transaction, and no way to end it."""
 
 import contextlib
 import functools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from domain.refusal import Refusal
 
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 Row = Any  # a tuple that can also be indexed by column name
 
 
@@ -31,7 +35,12 @@ class Connection(Protocol):
 
 
 class Session:
-    on_postgres = False
+    """Queries keep to the SQL that both databases share.
+
+    The methods at the end are where they differ. They are written for SQLite, and PostgreSQL overrides them.
+    """
+
+    on_postgres = False  # TRANSITION
     process = 0  # which of those that share the database
 
     def __init__(self, connection: Connection) -> None:
@@ -40,12 +49,12 @@ class Session:
         self.owners: set[int] = set()
 
     def also_changes(self, owner: int) -> None:
-        """Where units run side by side, this one is then run again under that owner's lock too."""
+        """Where transactions run side by side, this one is then run again under that owner's lock too."""
         self.owners.add(owner)
 
     @contextlib.contextmanager
     def savepoint(self) -> Iterator[None]:
-        """A refusal takes back only what was written within. Any other error ends the whole unit."""
+        """A refusal takes back only what was written within. Any other error ends the whole transaction."""
         self.run("SAVEPOINT step")
         try:
             yield
@@ -81,6 +90,27 @@ class Session:
         """Inserts a row, or updates the one with this key. Names come from the code, never from input."""
         self.run(_upsert(table, tuple(key), tuple(values)), *key.values(), *values.values())
 
+    def tables(self) -> set[str]:
+        return {name for (name,) in self.rows("SELECT name FROM sqlite_master WHERE type = 'table'")}
+
+    def columns(self, table: str) -> dict[str, str]:
+        """Each column's type in capitals, in the table's order."""
+        rows = self.rows("SELECT name, type FROM pragma_table_info(?)", table)
+        return {name: kind.upper() for name, kind in rows}
+
+    def run_migration(self, statement: str) -> None:
+        self.run(statement)
+
+    def living_processes(self) -> list[int]:
+        """Those that are running on this database, in order."""
+        return [self.process]
+
+    def signal_peers(self, signal: Signal) -> None:
+        """Adds a signal that matters only where other processes share the database."""
+
+    def restart_others_using(self, table: str, column: str, key: object) -> None:
+        """Makes a concurrent transaction that changes this row start again. SQLite has only one writer."""
+
 
 @functools.cache
 def _upsert(table: str, key: tuple[str, ...], others: tuple[str, ...]) -> str:
@@ -90,3 +120,33 @@ def _upsert(table: str, key: tuple[str, ...], others: tuple[str, ...]) -> str:
         f" ON CONFLICT ({', '.join(key)}) DO UPDATE SET"
         f" {', '.join(f'{name} = excluded.{name}' for name in others)}"
     )
+
+
+def parsed(table: str, parse: Callable[[Row], T], row: Row) -> T | None:
+    """None for an unreadable row. SQLite's integrity checks cover pages, not the values in them."""
+    try:
+        return parse(row)
+    except (KeyError, TypeError, ValueError):
+        _warn_once(table)
+        return None
+
+
+def readable(table: str, parse: Callable[[Row], T], rows: Iterable[Row]) -> Iterator[T]:
+    """Skips unreadable rows, so that one costs only itself."""
+    for row in rows:
+        try:
+            found = parse(row)
+        except (KeyError, TypeError, ValueError):
+            _warn_once(table)
+        else:
+            yield found
+
+
+def check_numbers(*values: float) -> None:
+    """SQLite lets any column hold text, which would fail only later, far from its row."""
+    sum(values)
+
+
+@functools.cache
+def _warn_once(table: str) -> None:
+    log.warning("The table %s holds something unreadable, which is left out", table)

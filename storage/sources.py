@@ -2,13 +2,17 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from domain.sources import Failure, Source, SourceKind, no_token
-from storage.rows import readable
-from storage.session import Row, Session
+from storage.registry import declare_tombstone
+from storage.session import Row, Session, readable
 
 _COLUMNS = """sources.id, member_id, name, kind, created_at, heard_at, error_at, error, login, webhook_id,
     sources.channel_id, read_until"""
 _HOLDERS = f"""SELECT token_hash, zone, blocked.user_id, {_COLUMNS} FROM sources
     JOIN members ON members.id = member_id LEFT JOIN blocked ON blocked.user_id = member_id"""
+
+SOURCE_REVOKED = declare_tombstone(
+    "source", "DELETE FROM sources WHERE id = :id AND created_at <= :at", permanent=True
+)
 
 
 class Holder(NamedTuple):

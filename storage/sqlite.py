@@ -1,4 +1,4 @@
-"""The SQLite driver: how files are opened and what its errors mean. No other module imports one."""
+"""The SQLite driver: how files are opened and what its errors mean. No other module imports it."""
 
 import asyncio
 import contextlib
@@ -13,7 +13,8 @@ from typing import Any, Literal, TypeVar
 
 import aiosqlite
 
-from storage.errors import Damaged, StorageError, Unavailable, UnusableDatabase
+from storage.errors import DAMAGE, Damaged, StorageError, Unavailable, UnusableDatabase
+from storage.errors import DISK_ERROR as DISK_ERROR  # TRANSITION
 from storage.session import Session
 
 T = TypeVar("T")
@@ -24,8 +25,6 @@ Mode = Literal["write", "read", "frozen"]
 MAGIC = b"SQLite format 3\0"
 BUSY_MILLISECONDS = 1_000
 LIMIT_LENGTH = sqlite3.SQLITE_LIMIT_LENGTH
-DISK_ERROR = "the disk reported an error"
-DAMAGE = "the database is damaged"
 
 _OLDEST = (3, 32)  # the first that takes over 999 parameters
 _MODES = {"write": "mode=rwc", "read": "mode=ro", "frozen": "immutable=1"}
@@ -46,8 +45,6 @@ _FOR_WRITING = (
     "temp_store = MEMORY",  # savepoints would otherwise spill members' text into the temp folder
     f"journal_size_limit = {64 * 2**20}",
 )
-# By default one garbled byte fails the whole query, and with it every row beside that one.
-_lenient_text = methodcaller("decode", "utf-8", "replace")
 
 
 @dataclass(frozen=True)
@@ -80,7 +77,8 @@ class DatabaseFile:
         )
         try:
             connection.row_factory = driver.Row
-            connection.text_factory = _lenient_text
+            # By default one garbled byte fails the whole query, and with it every other row.
+            connection.text_factory = methodcaller("decode", "utf-8", "replace")
             if self.key:
                 connection.execute("PRAGMA cipher_log_level = NONE")
                 connection.execute(f"PRAGMA key = {quoted(self.key)}")
@@ -122,19 +120,6 @@ class ConnectionThread(aiosqlite.Connection):
         return result
 
 
-def read_text_strictly(connection: Connection) -> None:
-    """Rows of text then come in half the time. Whoever asks for this must also ask `turns_lenient`."""
-    connection.text_factory = str
-
-
-def turns_lenient(connection: Connection, error: Exception) -> bool:
-    """True where garbled text caused the error, and the same work will now get through."""
-    if connection.text_factory is not str or not str(error).startswith("Could not decode to UTF-8"):
-        return False
-    connection.text_factory = _lenient_text
-    return True
-
-
 def cipher_driver() -> Any:
     try:
         return importlib.import_module("sqlcipher3.dbapi2")
@@ -150,7 +135,7 @@ def quoted(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def is_drivers(error: BaseException) -> bool:
+def is_driver_error(error: BaseException) -> bool:
     return hasattr(error, "sqlite_errorcode")
 
 
@@ -164,7 +149,7 @@ def faults_explained() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if not is_drivers(error):
+        if not is_driver_error(error):
             raise
         cause = fault(error)
         kind = Damaged if cause == DAMAGE else Unavailable if cause else StorageError

@@ -1,11 +1,14 @@
 """Erasures, revocations and choices of privacy, kept outside the database so that no restore can undo them.
 
-A unit records one as a row, in its own transaction. The row moves to the journal before anyone is answered.
+A transaction records one as a row, which is written to the journal before anyone is answered.
+Each feature declares its kinds, and how to replay them, with `registry.declare_tombstone`.
 """
 
 import contextlib
+import hashlib
 import itertools
 import json
+import logging
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,55 +16,16 @@ from typing import NamedTuple
 
 import filelock
 
-from domain.focus.breaks import UNTIL_RESUMED
-from domain.members import Member
-from storage import catalog, choices, facts, files
-from storage.choices import THEY
-from storage.deals import erasure
+from storage import facts, files, registry
 from storage.folder import DataFolder
-from storage.memory import forgetting
 from storage.session import Session, Signal
 
+log = logging.getLogger(__name__)
+
 JOURNAL = "erasures.jsonl"
-MEMBER, SOURCE, LEFT_BOARD = "member", "source", "left board"
-TITLES, COLLECTION_OFF, COLLECTION_ON = "titles", "collection off", "collection on"
-BLOCK, UNBLOCK = "block", "unblock"
 
 _SEEN_UNTIL = "tombstones_seen_until"
 _NAMED = re.compile(r":id|:part|:at")
-_ID = "CAST(:id AS BIGINT)"
-_ALWAYS = {
-    MEMBER: [f"DELETE FROM members WHERE id = {THEY}"],
-    SOURCE: ["DELETE FROM sources WHERE id = :id AND created_at <= :at"],
-    forgetting.MEMORY: forgetting.STATEMENTS,
-    **erasure.STATEMENTS,
-}
-# These can be undone by a later choice, so they apply only to a database from before them.
-_ONCE = {
-    # The journal cannot hold a private rule's text, so every title goes, and none is stored until they say.
-    TITLES: [
-        *(
-            f"DELETE FROM {table} WHERE member_id = {THEY}"
-            for table in ("spans", "span_packs", "upload_slices")
-        ),
-        f"UPDATE days SET titles_gone = 1 WHERE member_id = {THEY}",
-        f"UPDATE allowances SET used = 0 WHERE member_id = {THEY}",
-        f"UPDATE members SET stores_titles = 0 WHERE id = {THEY}",
-    ],
-    COLLECTION_OFF: [
-        f"""INSERT INTO breaks (member_id, kind, start_at, end_at)
-        SELECT id, 'uncollected', :at, {UNTIL_RESUMED} FROM members WHERE id = {THEY}
-        ON CONFLICT DO NOTHING"""
-    ],
-    COLLECTION_ON: [
-        f"UPDATE breaks SET end_at = :at WHERE member_id = {THEY} AND kind = 'uncollected' AND end_at > :at"
-    ],
-    BLOCK: [f"INSERT INTO blocked (user_id, at) VALUES ({_ID}, :at) ON CONFLICT DO NOTHING"],
-    LEFT_BOARD: [f"DELETE FROM board_entries WHERE member_id = {THEY} AND server_id = CAST(:part AS BIGINT)"],
-    UNBLOCK: [f"DELETE FROM blocked WHERE user_id = {_ID}"],
-    erasure.CAMPAIGN: ["DELETE FROM campaigns WHERE id = :id"],  # an import may bring it back
-    **choices.STATEMENTS,
-}
 
 
 class Tombstone(NamedTuple):
@@ -70,43 +34,42 @@ class Tombstone(NamedTuple):
     id: str
 
 
+def digest(name: str) -> str:
+    """Stands for a name in a tombstone's id, because the journal holds no member's words."""
+    return hashlib.sha256(name.encode()).hexdigest()[:8]
+
+
 def record(db: Session, tombstone: Tombstone) -> None:
+    if tombstone.kind not in registry.tombstone_kinds():
+        raise ValueError(f"no feature declares the tombstone kind {tombstone.kind!r}")
+    _insert(db, tombstone)
+
+
+def _insert(db: Session, tombstone: Tombstone) -> None:
     db.run("INSERT INTO tombstones (at, kind, id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING", *tombstone)
     _note_seen(db, tombstone.at)
     db.signals.add(Signal.ERASED)
 
 
-def record_settings(db: Session, at: int, old: Member, new: Member) -> None:
-    for kind, subject in choices.in_settings(old, new):
-        record(db, Tombstone(at, kind, subject))
+def _note_seen(db: Session, at: int) -> None:
+    facts.put(db, _SEEN_UNTIL, str(max(at, int(facts.get(db, _SEEN_UNTIL) or 0))))
 
 
 def recorded(db: Session) -> list[Tombstone]:
     return [Tombstone(*row) for row in db.rows("SELECT at, kind, id FROM tombstones")]
 
 
-def move_to_journal(db: Session, folder: DataFolder) -> None:
-    if rows := recorded(db):
-        write_journal(folder, rows)
-        if not db.on_postgres:  # where each process has a journal of its own
-            db.run("DELETE FROM tombstones")
-
-
-def replay(db: Session, tombstones: Iterable[Tombstone]) -> None:
-    seen_until = int(facts.get(db, _SEEN_UNTIL) or 0)
-    for tombstone in sorted(tombstones):
-        if tombstone.kind in _ALWAYS or tombstone.at > seen_until:
-            apply(db, tombstone)
-        _note_seen(db, tombstone.at)
-
-
 def apply(db: Session, tombstone: Tombstone) -> None:
+    kind = registry.tombstone_kinds().get(tombstone.kind)
+    if kind is None:  # refusing would let one garbled line, or a downgrade, prevent every recovery
+        log.warning("The erasure journal has an entry of a kind that this version cannot replay")
+        return
     subject, _, part = tombstone.id.partition("/")
     values: dict[str, object] = {":id": subject, ":at": tombstone.at}
     parts = [part]
-    if names := choices.NAMES.get(tombstone.kind):
-        parts = [name for (name,) in db.rows(*_bound(names, values)) if choices.digest(name) == part]
-    for part, sql in itertools.product(parts, (_ALWAYS | _ONCE).get(tombstone.kind, [])):
+    if kind.names:
+        parts = [name for (name,) in db.rows(*_bound(kind.names, values)) if digest(name) == part]
+    for part, sql in itertools.product(parts, kind.statements):
         db.run(*_bound(sql, values | {":part": part}))
 
 
@@ -114,8 +77,39 @@ def _bound(sql: str, values: dict[str, object]) -> tuple[str, *tuple[object, ...
     return _NAMED.sub("?", sql), *(values[name] for name in _NAMED.findall(sql))
 
 
-def _note_seen(db: Session, at: int) -> None:
-    facts.put(db, _SEEN_UNTIL, str(max(at, int(facts.get(db, _SEEN_UNTIL) or 0))))
+def replay(db: Session, tombstones: Iterable[Tombstone]) -> None:
+    """Repeats erasures and choices on a database that may be from before them."""
+    seen_until = int(facts.get(db, _SEEN_UNTIL) or 0)
+    permanent = {name for name, kind in registry.tombstone_kinds().items() if kind.permanent}
+    for tombstone in sorted(tombstones):
+        if tombstone.kind in permanent or tombstone.at > seen_until:
+            apply(db, tombstone)
+        _note_seen(db, tombstone.at)
+
+
+def replay_missing(db: Session, folder: DataFolder) -> int:
+    """For an engine whose table keeps every tombstone: applies those that it lacks. Returns how many."""
+    journaled = read_all_journals(folder)  # first, because whatever is in it was committed before
+    in_table = set(recorded(db))
+    missing = journaled - in_table
+    since = {_topic(each): each.at for each in sorted(missing, reverse=True)}
+    # A later choice on the same topic must have the last word again.
+    later = {each for each in in_table if each.at > since.get(_topic(each), each.at)}
+    for tombstone in sorted(missing | later):
+        apply(db, tombstone)
+        _insert(db, tombstone)
+    return len(missing)
+
+
+def _topic(tombstone: Tombstone) -> tuple[str, str]:
+    kind = registry.tombstone_kinds().get(tombstone.kind)
+    return (kind and kind.undoes) or tombstone.kind, tombstone.id.partition("/")[0]
+
+
+def record_journal(db: Session, folder: DataFolder) -> None:
+    """Call once the journal has been replayed, so that `replay_missing` does not repeat it."""
+    for tombstone in read_all_journals(folder):
+        _insert(db, tombstone)
 
 
 def read_journal(places: Iterable[Path]) -> set[Tombstone]:
@@ -130,25 +124,14 @@ def read_journal(places: Iterable[Path]) -> set[Tombstone]:
     return found
 
 
-def everywhere(folder: DataFolder) -> set[Tombstone]:
-    """With those that other processes have recorded."""
-    found = read_journal([folder.root])
-    if folder.url:
-        with folder.transaction("read") as db:
-            found.update(recorded(db) if catalog.columns(db, "tombstones") else ())
-    return found
-
-
-def erased_since(db: Session, member_id: int, since: int) -> bool:
-    """Only PostgreSQL keeps them for long."""
-    sql = "SELECT 1 FROM tombstones WHERE kind = ? AND id = ? AND at >= ?"
-    return bool(db.value(sql, MEMBER, str(member_id), since))
+def read_all_journals(folder: DataFolder) -> set[Tombstone]:
+    return read_journal([folder.root, *folder.backup_folders])
 
 
 def write_journal(folder: DataFolder, more: Iterable[Tombstone] = ()) -> None:
     """The data folder's copy must succeed. The others catch up at the next backup."""
     with filelock.FileLock(folder.root / "erasures.lock", mode=0o600):
-        entries = read_journal([folder.root, *folder.backup_folders]).union(more)
+        entries = read_all_journals(folder).union(more)
         _write(folder.root, entries)
         for place in folder.backup_folders:
             with contextlib.suppress(OSError):
@@ -164,3 +147,15 @@ def _write(place: Path, entries: set[Tombstone]) -> None:
     if entries != read_journal([place]):
         with files.replacing(place / JOURNAL) as journal:
             journal.writelines(json.dumps(entry._asdict()).encode() + b"\n" for entry in sorted(entries))
+
+
+def everywhere(folder: DataFolder) -> set[Tombstone]:  # TRANSITION
+    from storage.database import engine_for  # TRANSITION
+
+    return engine_for(folder).all_tombstones()  # TRANSITION
+
+
+def erased_since(db: Session, member_id: int, since: int) -> bool:  # TRANSITION
+    from storage import members  # TRANSITION
+
+    return members.erased_since(db, member_id, since)  # TRANSITION

@@ -1,27 +1,70 @@
-"""Units wait here for one connection, in order of who is waiting for them."""
+"""Transactions queue here by priority for one connection, and are committed in batches."""
 
 import asyncio
+import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
-from storage.batch import Batch, Queues, Unit
+from storage.errors import SaveFailed
+from storage.session import Signal
 
+# A long batch is committed in parts, so that a command never waits for all of it.
+BATCH_SECONDS = 0.05
+# While others go first, a queue still gets this share of their time, and never less than one transaction.
+SHARE, MIN_SECONDS = 0.25, 0.002
+
+
+class Priority(IntEnum):
+    INTERACTIVE = 0  # a person is waiting
+    WEBHOOK = 1
+    BACKGROUND = 2
+
+
+@dataclass(slots=True)
+class Transaction:
+    owner: int | None
+    work: Callable[..., Any]
+    args: tuple[Any, ...]
+    waiter: Any
+    result: Any = None
+    error: BaseException | None = None
+
+
+@dataclass
+class Batch:
+    transactions: list[Transaction] = field(default_factory=list)
+    signals: set[Signal] = field(default_factory=set)
+    # Of the storage itself. The transactions that it cost have it as their error.
+    failure: SaveFailed | None = None
+    wrote: bool = False
+    seconds: float = 0
+
+
+Queues = tuple[deque[Transaction], ...]
 Commit = Callable[[Queues], Awaitable[Batch]]
 
 
-class For(IntEnum):
-    PERSON = 0
-    SENDER = 1
-    BACKGROUND = 2
+def next_batch(queues: Queues) -> Iterator[Transaction]:
+    """One batch's worth. Each queue gets a turn, so none starves."""
+    began, served = time.monotonic(), False
+    for rank, queue in enumerate(queues):
+        opened, behind_others = time.monotonic(), served
+        share = max(MIN_SECONDS, SHARE * (opened - began))
+        while queue:
+            served = True
+            yield queue.popleft()
+            if time.monotonic() - opened > (share if behind_others or any(queues[:rank]) else BATCH_SECONDS):
+                break
 
 
 class Writer:
     def __init__(self, commit: Commit, settle: Callable[[Batch, Commit], Awaitable[None]]) -> None:
         self._commit = commit
         self._settle = settle
-        self._queues: Queues = tuple(deque() for _ in For)
+        self._queues: Queues = tuple(deque() for _ in Priority)
         self._writing: asyncio.Task[None] | None = None
 
     @property
@@ -29,10 +72,10 @@ class Writer:
         return sum(map(len, self._queues))
 
     def submit(
-        self, whom: For, owner: int | None, work: Callable[..., Any], args: tuple[object, ...]
+        self, priority: Priority, owner: int | None, work: Callable[..., Any], args: tuple[object, ...]
     ) -> asyncio.Future[Any]:
         waiter = asyncio.get_running_loop().create_future()
-        self._queues[whom].append(Unit(owner, work, args, waiter))
+        self._queues[priority].append(Transaction(owner, work, args, waiter))
         self.wake()
         return waiter
 

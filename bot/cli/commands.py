@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import care_commands, first_hour
+from bot.cli import data_commands, first_hour
 
 app = typer.Typer(
     help="A self-hosted Discord companion that scores your day and saves before it answers.",
@@ -72,4 +72,4 @@ def score(
 
 
 first_hour.register(app)
-care_commands.register(app)
+data_commands.register(app)

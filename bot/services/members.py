@@ -9,7 +9,7 @@ from bot.services.speaking import destination_of
 from domain.members import NEVER, Hours, Member
 from domain.refusal import Refusal
 from domain.shifts import day_start_for, is_cut_by_day_start, sleeps_at_day_start
-from storage import jobs, members, outbox, tombstones
+from storage import jobs, members, outbox
 from storage.focus import days
 
 
@@ -88,7 +88,7 @@ def save_settings(call: Call, new: Member) -> None:
         _retime(call, job_kinds.EXPIRE_TITLES)
     if new.zone != call.member.zone:  # a reminder may repeat by the wall clock
         _retime(call, job_kinds.WAKE_REMINDER)
-    tombstones.record_settings(call.db, call.now, call.member, new)
+    members.record_privacy_choices(call.db, call.now, call.member, new)
     members.save(call.db, new)
 
 

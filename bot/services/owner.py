@@ -5,9 +5,9 @@ from bot.messages import words
 from bot.messages.model import Message, to_json
 from bot.services.call import Call
 from domain.refusal import Refusal
-from storage import allowances, blocked, facts, members, outbox, tables, tombstones
+from storage import allowances, blocked, facts, members, outbox, tables
+from storage.engine import Recovery
 from storage.session import Session
-from storage.startup import Recovery
 
 NEVER_STALE = 2**62
 LISTED = 20
@@ -52,7 +52,7 @@ def block(call: Call, user_id: int) -> Message:
     if user_id == call.user_id:
         raise Refusal("Blocking yourself would leave nobody to undo it.")
     blocked.add(call.db, user_id, call.now)
-    call.outlast_restores(tombstones.BLOCK, user_id)
+    call.outlast_restores(blocked.BLOCK, user_id)
     return Message(
         f"<@{user_id}> is blocked: their commands and tokens are refused, and I send them nothing. "
         "Their data stays, and they can still export or erase it."
@@ -62,5 +62,5 @@ def block(call: Call, user_id: int) -> Message:
 def unblock(call: Call, user_id: int) -> Message:
     if not blocked.remove(call.db, user_id):
         raise Refusal("They aren't blocked.")
-    call.outlast_restores(tombstones.UNBLOCK, user_id)
+    call.outlast_restores(blocked.UNBLOCK, user_id)
     return Message(f"<@{user_id}> is no longer blocked.")

@@ -93,4 +93,4 @@ def _save(call: Call, source: Source, token_hash: str, signing_secret: str, ment
 
 def _revoke(call: Call, source: Source) -> None:
     sources.remove(call.db, source.id)
-    tombstones.record(call.db, Tombstone(max(call.now, source.created_at), tombstones.SOURCE, source.id))
+    tombstones.record(call.db, Tombstone(max(call.now, source.created_at), sources.SOURCE_REVOKED, source.id))

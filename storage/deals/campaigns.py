@@ -1,8 +1,7 @@
 from domain.deals.campaign import Campaign
 from domain.deals.tracker import Tracker
 from storage.deals.columns import columns_of, loaded
-from storage.rows import readable
-from storage.session import Row, Session
+from storage.session import Row, Session, readable
 
 
 def _campaign(row: Row) -> Campaign:

@@ -5,8 +5,7 @@ from functools import partial
 from domain.deals.model import Deal
 from domain.deals.states import LIVE, State
 from storage.deals.columns import columns_of, loaded
-from storage.rows import readable
-from storage.session import Session
+from storage.session import Session, readable
 
 _IS_LIVE = f"state IN ({', '.join(repr(state.value) for state in LIVE)})"
 

@@ -6,8 +6,7 @@ from functools import partial
 
 from domain.deals.campaign import Prospect, Stage
 from storage.deals.columns import columns_of, loaded
-from storage.rows import readable
-from storage.session import Session
+from storage.session import Session, readable
 
 _KEY = ("campaign_id", "upload", "line")
 _IS_THE_ROW = "campaign_id = ? AND upload = ? AND line = ?"

@@ -5,8 +5,7 @@ from functools import partial
 
 from domain.deals.model import Entry, Happening, Party
 from storage.deals.columns import columns_of, loaded
-from storage.rows import readable
-from storage.session import Session
+from storage.session import Session, readable
 
 
 def _where(db: Session, condition: str, *parameters: object) -> list[Entry]:

@@ -1,5 +1,7 @@
-from domain.focus.breaks import TAKEN, Break, BreakKind
+from domain.focus.breaks import TAKEN, UNTIL_RESUMED, Break, BreakKind
 from domain.focus.ranges import Range
+from storage.members import THEY
+from storage.registry import declare_tombstone
 from storage.session import Session
 
 _TAKEN = "SELECT kind, start_at, end_at FROM breaks WHERE member_id = ? AND end_at > ? AND start_at < ?"
@@ -9,6 +11,17 @@ _SPRINTS = """SELECT 'sprint', start_at, end_at FROM sprints
     WHERE member_id = ? AND break_until > ? AND start_at < ?
     UNION ALL SELECT 'sprint_break', end_at, break_until FROM sprints
     WHERE member_id = ? AND break_until > ? AND end_at < ?"""
+
+COLLECTION_OFF = declare_tombstone(
+    "collection off",
+    f"""INSERT INTO breaks (member_id, kind, start_at, end_at)
+    SELECT id, 'uncollected', :at, {UNTIL_RESUMED} FROM members WHERE id = {THEY} ON CONFLICT DO NOTHING""",
+)
+COLLECTION_ON = declare_tombstone(
+    "collection on",
+    f"UPDATE breaks SET end_at = :at WHERE member_id = {THEY} AND kind = 'uncollected' AND end_at > :at",
+    undoes=COLLECTION_OFF,
+)
 
 
 def overlapping(db: Session, member_id: int, start: int, end: int) -> list[Break]:

@@ -8,8 +8,7 @@ from zoneinfo import ZoneInfo
 from domain.focus.days import Day, meets_goal
 from domain.focus.meter import MeterRules
 from domain.members import Hours
-from storage.rows import check_numbers, parsed, readable
-from storage.session import Row, Session
+from storage.session import Row, Session, check_numbers, parsed, readable
 
 _RULES = tuple(figure.name for figure in fields(MeterRules))
 _NUMBERS = itemgetter(

@@ -11,8 +11,7 @@ from domain.focus.intervals import Interval, Use
 from domain.focus.ranges import covered, mask
 from domain.time import QUARTER
 from storage.focus import breaks
-from storage.rows import check_numbers, parsed, readable
-from storage.session import Row, Session
+from storage.session import Row, Session, check_numbers, parsed, readable
 
 _CATEGORIES = {category.value[0]: category for category in Category if category is not Category.PRIVATE}
 _UNKNOWN = "?"

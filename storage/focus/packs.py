@@ -10,8 +10,7 @@ from collections.abc import Callable, Collection, Iterator
 from domain.categories.model import Category
 from domain.focus.spans import Content, Kind, Span
 from domain.time import DAY, HOUR
-from storage.rows import parsed
-from storage.session import Row, Session
+from storage.session import Row, Session, parsed
 
 STARTS_WITHIN, LONGEST_SPAN = DAY, HOUR  # together they bound how far back a search must look
 _REACH = STARTS_WITHIN + LONGEST_SPAN

@@ -10,8 +10,9 @@ from domain.focus.spans import IN_AN_EDITOR, Content, Kind, Span
 from domain.time import MINUTE
 from storage import allowances
 from storage.focus import packs
-from storage.rows import check_numbers, readable
-from storage.session import Row, Session
+from storage.members import THEY
+from storage.registry import declare_tombstone
+from storage.session import Row, Session, check_numbers, readable
 
 _ROW_BYTES = 80
 _SHORT, _MEDIUM = MINUTE, packs.LONGEST_SPAN
@@ -26,6 +27,15 @@ _OF_SCALE = f"""SELECT {_COLUMNS} FROM spans
 _ADD = f"""INSERT INTO spans (member_id, scale, start_at, fingerprint, {_COLUMNS.partition(", ")[2]})
     VALUES ({", ".join("?" * 14)}) ON CONFLICT (member_id, scale, start_at, fingerprint)
     DO UPDATE SET end_at = excluded.end_at WHERE excluded.end_at > spans.end_at"""
+
+# The journal cannot hold a private rule's text, so every title goes, and none is stored until they say.
+TITLES_ERASED = declare_tombstone(
+    "titles",
+    *(f"DELETE FROM {table} WHERE member_id = {THEY}" for table in ("spans", "span_packs", "upload_slices")),
+    f"UPDATE days SET titles_gone = 1 WHERE member_id = {THEY}",
+    f"UPDATE allowances SET used = 0 WHERE member_id = {THEY}",
+    f"UPDATE members SET stores_titles = 0 WHERE id = {THEY}",
+)
 
 
 def _key(member_id: int, span: Span) -> tuple[int, int, int, int]:

@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from storage import allowances
+from storage.registry import declare_queue
 from storage.session import Session
+
+declare_queue("uploads", table="upload_slices")
 
 
 def add(db: Session, member_id: int, slices: Sequence[str]) -> None:

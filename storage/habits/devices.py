@@ -2,10 +2,17 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from domain.habits.battery import Report
-from storage.rows import check_numbers, readable
-from storage.session import Row, Session
+from storage.members import THEY
+from storage.registry import declare_tombstone
+from storage.session import Row, Session, check_numbers, readable
 
 _SELECT = "SELECT device, at, percent, on_battery, cpu_temp, gpu_temp FROM device_reports WHERE member_id = ?"
+
+DEVICE_FORGOTTEN = declare_tombstone(
+    "device",
+    f"DELETE FROM devices WHERE member_id = {THEY} AND name = :part",
+    names=f"SELECT name FROM devices WHERE member_id = {THEY}",
+)
 
 
 class Device(NamedTuple):

@@ -1,8 +1,7 @@
 import json
 
 from domain.habits.preferences import Choice
-from storage.rows import check_numbers, readable
-from storage.session import Row, Session
+from storage.session import Row, Session, check_numbers, readable
 
 
 def _choice(row: Row) -> Choice:

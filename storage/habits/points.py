@@ -1,11 +1,22 @@
 from collections.abc import Iterable
 
 from domain.habits.points import Point
-from storage.rows import check_numbers, readable
-from storage.session import Row, Session
+from storage.members import THEY
+from storage.registry import declare_tombstone
+from storage.session import Row, Session, check_numbers, readable
 
 _COLUMNS = ("start_at", *Point._fields[1:])
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM behaviour_points WHERE member_id = ?"
+
+HABITS_RESET = declare_tombstone(
+    "habits",
+    *(
+        f"DELETE FROM {table} WHERE member_id = {THEY}"
+        for table in ("behaviour_points", "habit_profiles", "preferences", "overrides")
+    ),
+    f"""INSERT INTO habit_resets (member_id, at) SELECT id, :at FROM members WHERE id = {THEY}
+    ON CONFLICT (member_id) DO UPDATE SET at = excluded.at""",
+)
 
 
 def _point(row: Row) -> Point:

@@ -2,8 +2,16 @@ import json
 from collections.abc import Iterable
 
 from domain.habits.preferences import Learned
-from storage.rows import readable
-from storage.session import Row, Session
+from storage.members import THEY
+from storage.registry import declare_tombstone
+from storage.session import Row, Session, readable
+
+_LEARNED = ("preferences", "overrides")
+CONTROL_RESET = declare_tombstone(
+    "control",
+    *(f"DELETE FROM {table} WHERE member_id = {THEY} AND control = :part" for table in _LEARNED),
+    names=" UNION ".join(f"SELECT control FROM {table} WHERE member_id = {THEY}" for table in _LEARNED),
+)
 
 
 def _learned(row: Row) -> Learned:

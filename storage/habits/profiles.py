@@ -5,8 +5,7 @@ import json
 from domain.habits.outlook import Profile
 from domain.habits.rhythm import Rhythm, Slot
 from domain.habits.routines import Routine
-from storage.rows import parsed
-from storage.session import Row, Session
+from storage.session import Row, Session, parsed
 
 
 def _profile(row: Row) -> Profile:

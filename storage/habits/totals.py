@@ -5,8 +5,7 @@ import json
 from domain.habits.totals import OURS, Run, Totals, uptime_since
 from domain.members import Member
 from storage import facts
-from storage.rows import parsed, readable
-from storage.session import Row, Session
+from storage.session import Row, Session, parsed, readable
 
 _RUNS = "runs"
 

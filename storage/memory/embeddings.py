@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from storage.memory import index_schema as schema
+from storage.memory.index import index_of
 from storage.peers import EVERYONE, Share
 from storage.session import Session, Signal
 
-ROWS_A_STEP = 1_000
+ROWS_PER_STEP = 1_000
 
 _LACKING = """FROM memories WHERE member_id = ?
     AND id > (SELECT embedded_until FROM search_members WHERE member_id = ?)
@@ -25,24 +25,23 @@ def any_memories(db: Session) -> bool:
 
 
 def are_by(db: Session, model: str) -> bool:
-    return schema.is_current(db) and db.value("SELECT name FROM search_model") == model
+    return index_of(db).is_current() and db.value("SELECT name FROM search_model") == model
 
 
 def change_model(db: Session, model: str) -> None:
     """Clears some of the last model's vectors. Call it until `are_by` holds."""
     if are_by(db, model):  # another process was quicker
         return
-    schema.make_current(db)
+    index_of(db).make_current()
     db.run("DELETE FROM search_model")
     if not db.run(
         """DELETE FROM search_vectors WHERE (member_id, memory_id) IN
         (SELECT member_id, memory_id FROM search_vectors LIMIT ?)""",
-        ROWS_A_STEP,
+        ROWS_PER_STEP,
     ):
         db.run("UPDATE search_members SET embedded_until = 0")
         db.run("INSERT INTO search_model (name) VALUES (?)", model)
-        if db.on_postgres:  # the other processes are to look which model it is now
-            db.signals.add(Signal.SEARCH)
+        db.signal_peers(Signal.SEARCH)  # so that they look which model it is now
 
 
 def behind(db: Session, share: Share = EVERYONE) -> list[int]:
@@ -74,8 +73,8 @@ def save(db: Session, member_id: int, asked: Sequence[Wanted], vectors: Sequence
 
 def of_member(db: Session, member_id: int, size: int) -> Iterator[dict[int, bytes]]:
     """By memory id, some at a time."""
-    if schema.is_current(db):
+    if index_of(db).is_current():
         sql = "SELECT memory_id, vector FROM search_vectors WHERE member_id = ? AND LENGTH(vector) = ?"
         rows = db.stream(sql, member_id, size)
-        while some := dict(islice(rows, ROWS_A_STEP)):
+        while some := dict(islice(rows, ROWS_PER_STEP)):
             yield some

@@ -4,16 +4,17 @@ from collections.abc import Iterable
 
 from domain.chat.turns import Turn
 from storage.chat import BLANK_TURNS
+from storage.registry import declare_tombstone
 from storage.session import Session, Signal
-
-MEMORY = "memory"  # a tombstone's kind; its id is "MEMBER/MEMORY"
 
 _MEMBER, _NUMBER = "CAST(:id AS BIGINT)", "CAST(:part AS BIGINT)"
 # After a restore its number may have gone to a newer memory.
 _IT = f"member_id = {_MEMBER} AND id = {_NUMBER} AND saved_at <= :at"
 _TURNS = f"""SELECT turn_at FROM memory_mentions
     WHERE member_id = {_MEMBER} AND memory_id = (SELECT id FROM memories WHERE {_IT})"""
-STATEMENTS = [
+# Its id is "MEMBER/MEMORY".
+MEMORY = declare_tombstone(
+    "memory",
     f"""UPDATE mood_log SET message = '' WHERE member_id = {_MEMBER} AND message <> ''
     AND at >= (SELECT MIN(turn_at) - 1000 FROM ({_TURNS}) AS turns)
     AND message IN (SELECT said FROM chat_turns WHERE member_id = {_MEMBER} AND at IN ({_TURNS}))""",
@@ -23,7 +24,8 @@ STATEMENTS = [
         SELECT id FROM memories WHERE member_id = {_MEMBER} AND id <> {_NUMBER} AND topic <> ''
         AND topic = (SELECT topic FROM memories WHERE {_IT}) ORDER BY at DESC, id DESC LIMIT 1)""",
     f"DELETE FROM memories WHERE {_IT}",
-]
+    permanent=True,
+)
 
 
 def blank_turns(db: Session, member_id: int, turns: Iterable[Turn]) -> None:

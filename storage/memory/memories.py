@@ -5,8 +5,7 @@ from dataclasses import replace
 from domain.memory.model import Memory, Quality
 from domain.memory.topics import facts_in
 from storage.memory import index
-from storage.rows import check_numbers, readable
-from storage.session import Row, Session
+from storage.session import Row, Session, check_numbers, readable
 
 
 def _memory(row: Row) -> Memory:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from operator import sub
 
 from domain.mood.model import CALM, Emotion, Entry, Levels
-from storage.rows import readable
-from storage.session import Row, Session
+from storage.session import Row, Session, readable
 
 _COLUMNS = "at, type, message, confidence, levels"
 _MILLION = 10**6

@@ -3,8 +3,7 @@ import json
 from domain.nudges.arbiter import Arbiter
 from domain.nudges.experience import Experience, Tally
 from domain.nudges.model import Kind
-from storage.rows import parsed
-from storage.session import Row, Session
+from storage.session import Row, Session, parsed
 
 
 def _experience(row: Row) -> Experience:

@@ -1,8 +1,7 @@
 """The nudges that were sent, and what came of them."""
 
 from domain.nudges.model import Answer, Kind, Nudge, Outcome
-from storage.rows import check_numbers, readable
-from storage.session import Row, Session
+from storage.session import Row, Session, check_numbers, readable
 
 
 def _nudge(row: Row) -> Nudge:

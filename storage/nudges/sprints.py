@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
 from domain.nudges.sprints import MOST_KEPT, Rating, Sprint, State
-from storage.rows import check_numbers, readable
-from storage.session import Row, Session
+from storage.session import Row, Session, check_numbers, readable
 
 
 def _sprint(row: Row) -> Sprint:

@@ -1,31 +1,38 @@
 """The PostgreSQL driver, made to take the SQL and give the rows that SQLite's does. Imported only if used."""
 
+import asyncio
 import contextlib
 import functools
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, ClassVar, Literal
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, ClassVar, Literal, TypeVar
 
 import psycopg
 from psycopg import adapt, conninfo
 from psycopg.types.numeric import Int8BinaryDumper
 
-from storage.errors import Damaged, StorageError, Unavailable, UnusableDatabase
-from storage.session import Row, Session
-from storage.sqlite import DAMAGE, DISK_ERROR
+from storage.errors import DAMAGE, DISK_ERROR, Damaged, StorageError, Unavailable, UnusableDatabase
+from storage.session import Row, Session, Signal
 
+T = TypeVar("T")
 Connection = psycopg.Connection[Any]
 Error = psycopg.Error
 
-AWAY = "PostgreSQL cannot be reached"
+UNREACHABLE = "PostgreSQL cannot be reached"
 READ_ONLY = "the database is read-only"
+# A process holds the advisory lock (PRESENT, its number) for as long as it lives.
+PRESENT = 1
+HELD_LOCKS = """SELECT CAST(classid AS BIGINT) AS kind, CAST(objid AS BIGINT) AS number FROM pg_locks
+    WHERE locktype = 'advisory' AND objsubid = 2 AND granted
+    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
 # The address may say otherwise.
 _DEFAULTS = {
     "application_name": "daykeeper",
     "client_encoding": "UTF8",
-    "target_session_attrs": "primary",  # a replica that lags would show delivered letters as owed
-    # So that a line that died without a word is noticed.
+    "target_session_attrs": "primary",  # a replica that lags would show delivered messages as owed
+    # So that a connection that died in silence is noticed.
     "connect_timeout": 5,
     "keepalives_idle": 10,
     "keepalives_interval": 2,
@@ -76,11 +83,34 @@ class _NumberLoader(adapt.Loader):
 
 
 class PostgresSession(Session):
-    on_postgres = True
+    on_postgres = True  # TRANSITION
 
     def __init__(self, connection: Connection, process: int = 0) -> None:
         super().__init__(_Numbered(connection))
         self.process = process
+
+    def tables(self) -> set[str]:
+        sql = """SELECT table_name FROM information_schema.tables
+            WHERE table_schema = current_schema() AND table_type = 'BASE TABLE'"""
+        return {name for (name,) in self.rows(sql)}
+
+    def columns(self, table: str) -> dict[str, str]:
+        sql = """SELECT column_name, data_type FROM information_schema.columns
+            WHERE table_schema = current_schema() AND table_name = ? ORDER BY ordinal_position"""
+        return {name: kind.upper() for name, kind in self.rows(sql, table)}
+
+    def run_migration(self, statement: str) -> None:
+        # Text sorts as in SQLite, whatever the server's language. Ranges of keys rely on that.
+        self.run(re.sub(r"(?<!AS )\bTEXT\b", 'TEXT COLLATE "C"', statement))
+
+    def living_processes(self) -> list[int]:
+        return sorted(number for kind, number in self.rows(HELD_LOCKS) if kind == PRESENT)
+
+    def signal_peers(self, signal: Signal) -> None:
+        self.signals.add(signal)
+
+    def restart_others_using(self, table: str, column: str, key: object) -> None:
+        self.run(f"UPDATE {table} SET {column} = {column} WHERE {column} = ?", key)
 
 
 class BulkSession(PostgresSession):
@@ -139,14 +169,45 @@ def transaction(url: str, mode: Literal["read", "write"]) -> Iterator[BulkSessio
         connection.execute("SELECT 1; COMMIT")  # alone, COMMIT would roll a failed one back in silence
 
 
+class ReconnectingThread:
+    """A connection on a thread of its own, which is made again when it has dropped."""
+
+    def __init__(self, url: str, *settings: str) -> None:
+        self._url, self._settings = url, settings
+        self._thread = ThreadPoolExecutor(1, "postgres")
+        self._connection: Connection | None = None
+
+    @property
+    def is_open(self) -> bool:
+        """As far as is known: a drop shows only at the next use."""
+        return self._connection is not None and not self._connection.closed
+
+    def connection(self) -> Connection:
+        """On its own thread only."""
+        if self._connection is None or self._connection.closed:
+            self._connection = connect(self._url, *self._settings)
+        return self._connection
+
+    def disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+
+    async def call(self, function: Callable[..., T], *args: object) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, function, self, *args)
+
+    async def aclose(self) -> None:
+        await self.call(ReconnectingThread.disconnect)
+        self._thread.shutdown()
+
+
 def fault(error: BaseException) -> str | None:
     """Why the storage itself failed, or None where the error is the caller's own."""
     if not isinstance(error, psycopg.Error):
         return None
     code = error.sqlstate
     if code is None and isinstance(error, psycopg.OperationalError):
-        return next((cause for words, cause in _REFUSALS.items() if words in str(error)), AWAY)
-    return AWAY if code and code.startswith(("08", "57P", "25P03")) else _FAULTS.get(code or "")
+        return next((cause for words, cause in _REFUSALS.items() if words in str(error)), UNREACHABLE)
+    return UNREACHABLE if code and code.startswith(("08", "57P", "25P03")) else _FAULTS.get(code or "")
 
 
 @contextlib.contextmanager

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from domain.rooms.leaderboard import PAGE, Dates, Standing
 from storage import servers
+from storage.members import THEY
+from storage.registry import declare_tombstone
 from storage.session import Row, Session
 
 _DAYS = """FROM board_entries AS entry
@@ -17,6 +19,11 @@ _RANKED = f"""SELECT RANK() OVER (ORDER BY minutes DESC) AS place, member_id, na
     SELECT entry.member_id, entry.name, (CAST(SUM(days.focused) AS BIGINT) + 30000) / 60000 AS minutes {_DAYS}
     WHERE {_NOT_STRUCK} AND NOT EXISTS (SELECT 1 FROM blocked WHERE user_id = entry.member_id)
     GROUP BY entry.member_id, entry.name) AS totals WHERE minutes > 0"""
+
+# Its id is "MEMBER/SERVER".
+LEFT_BOARD = declare_tombstone(
+    "left board", f"DELETE FROM board_entries WHERE member_id = {THEY} AND server_id = CAST(:part AS BIGINT)"
+)
 
 
 class Entry(NamedTuple):

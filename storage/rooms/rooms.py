@@ -2,7 +2,17 @@
 
 from domain.rooms.stays import Choice
 from storage import servers
+from storage.members import THEY
+from storage.registry import declare_tombstone
 from storage.session import Session
+
+# Its id is "MEMBER/1" if their time in rooms counts, and "MEMBER/0" if not.
+ROOM_TIME_CHOSEN = declare_tombstone(
+    "room time",
+    f"""INSERT INTO room_choices (member_id, counts, welcomed) SELECT id, CAST(:part AS BIGINT), 0
+    FROM members WHERE id = {THEY} ON CONFLICT (member_id) DO UPDATE SET counts = excluded.counts""",
+    f"DELETE FROM stays WHERE member_id = {THEY} AND CAST(:part AS BIGINT) = 0",
+)
 
 
 def of_server(db: Session, server_id: int) -> list[int]:

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 
 from domain.rooms.stays import CHECK_IN_EVERY, TRUSTED_FOR, Stay
-from storage.rows import check_numbers, parsed, readable
-from storage.session import Row, Session
+from storage.session import Row, Session, check_numbers, parsed, readable
 
 
 def _stay(row: Row) -> Stay:

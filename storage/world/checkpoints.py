@@ -3,8 +3,7 @@
 from domain.world.earning import Earnings
 from domain.world.model import INSIGHT, PRESENT, Checkpoint
 from storage.mood import states
-from storage.rows import readable
-from storage.session import Row, Session
+from storage.session import Row, Session, readable
 
 # Each table's columns besides member and checkpoint, and which of its rows a checkpoint holds.
 # An insight is about the member's scores, which no restore touches.

@@ -2,8 +2,7 @@ import json
 from collections.abc import Iterator
 
 from domain.world.model import PRESENT, Discovery
-from storage.rows import readable
-from storage.session import Row, Session
+from storage.session import Row, Session, readable
 
 _OWN = "FROM discoveries WHERE member_id = ? AND checkpoint = ?"
 

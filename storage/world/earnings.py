@@ -3,8 +3,7 @@
 from datetime import date
 
 from domain.world.earning import Earnings
-from storage.rows import parsed
-from storage.session import Row, Session
+from storage.session import Row, Session, parsed
 
 
 def _earnings(row: Row) -> Earnings:

@@ -3,8 +3,7 @@
 import json
 
 from domain.world.model import PRESENT, Explored, LastEmotion, Modifier, World
-from storage.rows import parsed, readable
-from storage.session import Row, Session
+from storage.session import Row, Session, parsed, readable
 
 _OWN = "member_id = ? AND checkpoint = ?"
 

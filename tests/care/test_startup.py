@@ -10,11 +10,11 @@ import pytest
 
 from domain import thinning
 from domain.time import DAY, HOUR
-from storage import backups, conversion, facts, migrate, startup
-from storage.errors import Damaged, StorageError, UnusableDatabase, WrongKey
+from storage import backups, facts, migrate, sqlite_engine
+from storage.backups import no_progress
+from storage.database import engine_for
+from storage.errors import BadBackup, Damaged, StorageError, UnusableDatabase, WrongKey
 from storage.folder import DataFolder
-from storage.restore import BadBackup, restore
-from storage.snapshot import quietly
 from storage.sqlite import MAGIC, cipher_driver
 from tests.faults.power.workload import CAN_ENCRYPT
 from tests.support.needs import require
@@ -40,7 +40,7 @@ def quick_keys():
 
 
 def start(folder):
-    return startup.prepare(folder, NOW, lambda db, recovery: facts.put(db, "told", recovery.problem))
+    return engine_for(folder).prepare(NOW, lambda db, recovery: facts.put(db, "told", recovery.problem))
 
 
 def put(folder, value):
@@ -60,7 +60,7 @@ def made(path, key=None):
     folder = DataFolder(path, key)
     start(folder)
     put(folder, "backed up")
-    backups.take(folder, "manual", NOW)
+    backups.take(engine_for(folder), "manual", NOW)
     put(folder, "newer")
     return folder
 
@@ -90,7 +90,7 @@ def test_a_damaged_database_is_set_aside_untouched_and_the_newest_sound_backup_r
     tmp_path, damage, key
 ):
     folder = made(tmp_path, key)
-    newest = backups.take(folder, "manual", NOW + HOUR).backup.path
+    newest = backups.take(engine_for(folder), "manual", NOW + HOUR).backup.path
     newest.write_bytes(newest.read_bytes()[:-500])
     folder.database.path.write_bytes(damaged := DAMAGE[damage](folder.database.path.read_bytes()))
     prepared = start(folder)
@@ -154,14 +154,14 @@ def test_an_upgrade_is_backed_up_first_and_is_whole_or_absent(folder, monkeypatc
     before = start(folder).upgraded_after
     assert (fact(folder), before.reason, start(folder).upgraded_after) == ("upgraded", "before-upgrade", None)
     put(folder, "later")
-    restore(folder, before.path, NOW)
+    engine_for(folder).restore(before.path, NOW)
     assert fact(folder) == "upgraded"  # an old backup is upgraded as it is restored
 
 
 def test_a_restore_saves_the_present_first_so_it_can_be_undone(folder):
-    kept = restore(folder, backups.listed(folder)[0].path, NOW).present_kept_in
+    kept = engine_for(folder).restore(backups.listed(folder)[0].path, NOW).previous_kept_in
     assert fact(folder) == "backed up"
-    restore(folder, kept, NOW)
+    engine_for(folder).restore(kept, NOW)
     assert fact(folder) == "newer"
 
 
@@ -172,22 +172,22 @@ def test_a_bad_backup_is_refused_before_anything_changes(folder, spoil):
     (backup,) = backups.listed(folder)
     backup.path.write_bytes(spoil(backup.path.read_bytes()))
     with pytest.raises(BadBackup):
-        restore(folder, backup.path, NOW)
+        engine_for(folder).restore(backup.path, NOW)
     assert (fact(folder), len(backups.listed(folder)), list(folder.root.glob(".*"))) == ("newer", 1, [])
 
 
 def test_a_damaged_database_is_never_taken_as_a_backup(folder):
     folder.database.path.write_bytes(DAMAGE["a page of rubbish"](folder.database.path.read_bytes()))
     with pytest.raises(Damaged):
-        backups.take(folder, "hourly", NOW + HOUR)
+        backups.take(engine_for(folder), "hourly", NOW + HOUR)
     assert len(list(folder.backups.iterdir())) == 1
 
 
 def test_backups_go_to_a_second_folder_and_are_found_there(folder, tmp_path):
     missing = replace(folder, second_backups=tmp_path / "not mounted" / "backups")
-    assert "not mounted" in backups.take(missing, "manual", NOW).not_copied
+    assert "not mounted" in backups.take(engine_for(missing), "manual", NOW).not_copied
     folder = replace(folder, second_backups=tmp_path / "second")
-    assert backups.take(folder, "manual", NOW).not_copied is None
+    assert backups.take(engine_for(folder), "manual", NOW).not_copied is None
     shutil.rmtree(folder.backups)
     folder.database.discard()
     start(folder)
@@ -235,15 +235,15 @@ def test_encryption_covers_the_database_and_its_backups_and_can_be_undone(folder
     with pytest.raises(WrongKey, match="daykeeper encrypt"):
         start(keyed)
     for _ in range(2):
-        assert conversion.convert(folder, keyed, quietly) == []
-    backups.take(keyed, "manual", NOW)
+        assert sqlite_engine.convert_folder(folder, keyed, no_progress) == []
+    backups.take(engine_for(keyed), "manual", NOW)
     files = [path for path in folder.root.rglob("*") if path.is_file()]
     assert not any(
         path.read_bytes().startswith((MAGIC, b"\x1f\x8b")) or b"newer" in path.read_bytes() for path in files
     )
-    restore(keyed, backups.listed(keyed)[-1].path, NOW)
+    engine_for(keyed).restore(backups.listed(keyed)[-1].path, NOW)
     assert fact(keyed) == "backed up"
-    conversion.convert(keyed, folder, quietly)
+    sqlite_engine.convert_folder(keyed, folder, no_progress)
     start(folder)
     assert (fact(folder), {backup.path.suffix for backup in backups.listed(folder)}) == ("backed up", {".gz"})
 

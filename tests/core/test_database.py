@@ -5,12 +5,12 @@ import time
 
 import pytest
 
-from storage import facts, startup
-from storage.batch import LEAST_SECONDS
-from storage.database import open_database
+from storage import facts
+from storage.database import engine_for, open_database
 from storage.errors import SaveFailed
 from storage.folder import DataFolder
 from storage.session import Signal
+from storage.writer import MIN_SECONDS
 from tests.support.live import eventually
 
 pytestmark = pytest.mark.sqlite_only
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.sqlite_only
 
 @pytest.fixture
 async def db(tmp_path):
-    startup.prepare(DataFolder(tmp_path), 0, announce=None)
+    engine_for(DataFolder(tmp_path)).prepare(0, announce=None)
     async with open_database(DataFolder(tmp_path)) as db:
         await db.transact(None, lambda _: None)
         yield db
@@ -44,7 +44,7 @@ async def test_units_run_on_aiosqlites_one_thread(db):
 
 
 async def test_units_that_queue_together_share_a_commit(db, monkeypatch):
-    monkeypatch.setattr("storage.batch.BATCH_SECONDS", 60)
+    monkeypatch.setattr("storage.writer.BATCH_SECONDS", 60)
     statements = []
     await db.transact(None, lambda session: session._connection.set_trace_callback(statements.append))
     statements.clear()
@@ -92,13 +92,13 @@ async def test_what_a_person_waits_for_goes_before_background_work(db):
 
 
 async def test_a_command_cuts_a_long_line_of_posts_short_and_jobs_still_get_a_turn(db, monkeypatch):
-    monkeypatch.setattr("storage.batch.BATCH_SECONDS", 60)
+    monkeypatch.setattr("storage.writer.BATCH_SECONDS", 60)
     order, begun, asked = [], threading.Event(), threading.Event()
 
     def post(_):
         begun.set()
         asked.wait(20)
-        time.sleep(2 * LEAST_SECONDS)
+        time.sleep(2 * MIN_SECONDS)
         order.append("post")
 
     rest = asyncio.gather(
@@ -119,7 +119,7 @@ async def test_a_query_cannot_write(db):
 
 
 async def test_a_full_disk_fails_the_whole_batch_and_writing_resumes(db, monkeypatch):
-    monkeypatch.setattr("storage.batch.BATCH_SECONDS", 60)
+    monkeypatch.setattr("storage.writer.BATCH_SECONDS", 60)
     await pragma(db, f"max_page_count = {await pragma(db, 'page_count')}")
     batch = [
         db.transact(None, facts.put, name, "x" * size) for name, size in [("a", 1), ("b", 10**6), ("c", 1)]

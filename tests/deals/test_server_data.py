@@ -17,6 +17,7 @@ from domain.chat.audience import Audience
 from domain.refusal import Refusal
 from domain.time import HOUR
 from storage import backups, servers
+from storage.database import engine_for
 from storage.rooms import rooms
 from tests.deals.office import CLEO, MIA, SERVER, Office, button
 from tests.deals.test_managers import row
@@ -154,7 +155,7 @@ async def test_a_restore_hands_live_deals_over_and_undoes_no_erasure_or_revocati
         await (await office.open(CLEO, name="Zqxcleo")).say("Zqx: $1,800")
         await office.open(601)
         await (await office.open(602)).accept()
-    backup = backups.take(settings.folder, "manual", app.clock.now()).backup.path
+    backup = backups.take(engine_for(settings.folder), "manual", app.clock.now()).backup.path
     async with open_app(settings) as app:
         await erase(Office(app), CLEO)
         await Office(app).do(MIA, setup.revoke_token, office.owner)

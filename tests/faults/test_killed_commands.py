@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from storage import backups, conversion
+from storage import backups, sqlite_engine
+from storage.backups import no_progress
+from storage.database import engine_for
 from storage.errors import WrongKey
-from storage.restore import restore
-from storage.snapshot import quietly
 from tests.care.test_startup import NOW, fact, made, start
 from tests.faults.disk import Fault
 from tests.faults.power.workload import CAN_ENCRYPT, KEY
@@ -34,7 +34,7 @@ def test_a_killed_restore_leaves_the_present_database_and_can_be_run_again(own_d
     (backup,) = backups.listed(folder)
     killed(own_disk, folder, "restore", backup.path, within="/daykeeper.db")
     assert (start(folder).recovery, fact(folder), list(folder.root.glob(".*"))) == (None, "newer", [])
-    restore(folder, backup.path, NOW)
+    engine_for(folder).restore(backup.path, NOW)
     assert fact(folder) == "backed up"
 
 
@@ -43,7 +43,7 @@ def test_a_killed_encryption_is_not_taken_for_damage_and_can_be_run_again(own_di
     killed(own_disk, keyed := replace(folder, key=KEY), "encrypt", within="/backups/")
     with pytest.raises(WrongKey, match="set DAYKEEPER_DATABASE_KEY"):
         start(folder)
-    assert conversion.convert(folder, keyed, quietly) == []
+    assert sqlite_engine.convert_folder(folder, keyed, no_progress) == []
     assert (start(keyed).recovery, fact(keyed)) == (None, "newer")
     assert not any(b"backed up" in path.read_bytes() for path in folder.root.rglob("*") if path.is_file())
     assert [backup.path.suffix for backup in backups.listed(keyed)] == [".db"]

@@ -10,9 +10,7 @@ from bot import waiting
 from bot.config import load_settings
 from bot.setup.checks import network
 from playground.process import free_port
-from storage.errors import Unavailable
-from storage.lock import ShardTaken
-from storage.sqlite import DISK_ERROR
+from storage.errors import DISK_ERROR, ShardTaken, Unavailable
 from tests.support.live import eventually
 
 

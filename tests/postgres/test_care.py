@@ -9,7 +9,7 @@ import pytest
 
 from bot import import_steps, transit
 from bot.app import open_app
-from bot.care import Caretaker
+from bot.core.maintenance import Maintenance
 from bot.formats.export.writing import export_member
 from bot.formats.imports import staging
 from bot.importer import Importer
@@ -17,11 +17,12 @@ from bot.services.flows import importing, privacy
 from bot.setup.checks import files
 from domain.time import DAY, HOUR
 from storage import backups, facts, migrate, tombstones
-from storage.errors import Damaged, UnusableDatabase
+from storage.blocked import BLOCK, UNBLOCK
+from storage.database import engine_for
+from storage.engine import BackupNeed
+from storage.errors import AlreadyRunning, Damaged, UnusableDatabase
 from storage.folder import DataFolder
-from storage.lock import AlreadyRunning
 from storage.session import Signal
-from storage.soundness import examine_folder
 from storage.tombstones import Tombstone
 from tests.postgres.test_moving import URL, contents, run, write
 from tests.recall.conftest import found, keep
@@ -34,17 +35,15 @@ from tests.support.spans import WORK, at
 
 pytestmark = pytest.mark.postgres_only
 
-from storage.postgres import server  # noqa: E402
-from storage.postgres.presence import present  # noqa: E402
-from storage.postgres.restore import restore  # noqa: E402
-from storage.postgres.startup import prepare  # noqa: E402
+from storage.postgres import driver, engine, integrity  # noqa: E402
+from storage.postgres.transactions import present  # noqa: E402
 
 NOW = at("10:00")
 
 
 @pytest.fixture
 def folder(tmp_path):
-    prepare(folder := databases.settings_for(tmp_path).folder, NOW)
+    engine_for(folder := databases.settings_for(tmp_path).folder).prepare(NOW)
     write(folder, "INSERT INTO facts VALUES ('note', 'backed up')")
     return folder
 
@@ -59,61 +58,61 @@ async def peer(desk, tmp_path):
 
 
 def note(folder):
-    with folder.transaction("read") as db:
+    with engine_for(folder).transaction("read") as db:
         return facts.get(db, "note")
 
 
 def record(folder, tombstone):
-    with folder.transaction("write") as db:
+    with engine_for(folder).transaction("write") as db:
         tombstones.apply(db, tombstone)
         tombstones.record(db, tombstone)
 
 
 async def test_a_backup_brings_every_row_back_into_a_new_database(desk):
     folder = (await populate(desk)).app.db.folder
-    assert examine_folder(folder, "all") == []
-    backup = backups.take(folder, "manual", desk.now).backup.path
+    assert engine_for(folder).check("all") == []
+    backup = backups.take(engine_for(folder), "manual", desk.now).backup.path
     new = replace(folder, url=databases.empty_postgres())
-    assert restore(folder, new.url, backup, desk.now).present_kept_in is None
-    prepare(new, desk.now)
+    assert engine_for(new).restore(backup, desk.now).previous_kept_in is None
+    engine_for(new).prepare(desk.now)
     before, after = contents(folder), contents(new)
     assert {table for table in before if before[table] != after[table]} == {"facts", "outbox"}
 
 
 async def test_a_restore_waits_for_every_process_keeps_their_erasures_and_can_be_undone(desk, peer):
     folder = desk.app.db.folder
-    backup = backups.take(folder, "manual", NOW).backup.path
+    backup = backups.take(engine_for(folder), "manual", NOW).backup.path
     await peer.save(privacy.erase, peer.now)
     await Desk(peer.app, 2002).start()
-    async with present(peer.app.db, folder.url, None, None):
+    async with present(peer.app.db.peers, peer.app.db.signals, folder.url, None, None):
         with pytest.raises(AlreadyRunning):
-            restore(folder, folder.url, backup, NOW)
-    await eventually(lambda: not databases.rows({URL: folder.url}, server.peers.HELD_LOCKS))
-    kept = restore(folder, folder.url, backup, NOW).present_kept_in
+            engine_for(folder).restore(backup, NOW)
+    await eventually(lambda: not databases.rows({URL: folder.url}, driver.HELD_LOCKS))
+    kept = engine_for(folder).restore(backup, NOW).previous_kept_in
     assert await desk.rows("SELECT id FROM members") == []
-    restore(folder, folder.url, kept, NOW)
+    engine_for(folder).restore(kept, NOW)
     assert await desk.rows("SELECT id FROM members") == [(2002,)]
-    prepare(peer.app.db.folder, NOW)
+    engine_for(peer.app.db.folder).prepare(NOW)
 
 
 def test_what_cannot_be_backed_up_is_set_aside_by_a_restore(folder):
-    backup = backups.take(folder, "manual", NOW).backup.path
+    backup = backups.take(engine_for(folder), "manual", NOW).backup.path
     write(
         folder,
         "INSERT INTO migrations VALUES (9999, '')",
         "UPDATE facts SET value = 'newer' WHERE name = 'note'",
     )
-    schema = restore(folder, folder.url, backup, NOW).present_kept_in.split()[2].rstrip(",")
+    schema = engine_for(folder).restore(backup, NOW).previous_kept_in.split()[2].rstrip(",")
     aside = databases.rows({URL: folder.url}, f"SELECT value FROM {schema}.facts WHERE name = 'note'")
-    assert (note(folder), aside, examine_folder(folder, "all")) == ("backed up", [("newer",)], [])
+    assert (note(folder), aside, engine_for(folder).check("all")) == ("backed up", [("newer",)], [])
 
 
 def test_after_a_restore_by_postgres_the_journal_is_replayed_and_a_later_choice_holds(folder):
     for user in ("7", "8"):
-        record(folder, Tombstone(1, tombstones.BLOCK, user))
-    backups.complete_journal(folder)
+        record(folder, Tombstone(1, BLOCK, user))
+    engine_for(folder).complete_journal()
     write(folder, "DELETE FROM tombstones", "DELETE FROM blocked")  # as in an older dump
-    record(folder, Tombstone(2, tombstones.UNBLOCK, "8"))
+    record(folder, Tombstone(2, UNBLOCK, "8"))
     assert run(folder, "after-restore", url=folder.url).returncode == 0
     assert contents(folder)["blocked"] == [(7, 1)]
     assert "restored_at" in dict(contents(folder)["facts"])
@@ -126,13 +125,13 @@ def test_an_upgrade_is_backed_up_first_and_is_whole_or_absent(folder, monkeypatc
     )
     monkeypatch.setattr(migrate, "known_migrations", lambda: [*known, good, migrate.Migration(9002, "NO;")])
     with pytest.raises(Exception, match="SyntaxError"):
-        prepare(folder, NOW)
+        engine_for(folder).prepare(NOW)
     assert (note(folder), backups.listed(folder)) == ("backed up", [])
     monkeypatch.setattr(migrate, "known_migrations", lambda: [*known, good])
-    before = prepare(folder, NOW).upgraded_after
+    before = engine_for(folder).prepare(NOW).upgraded_after
     assert note(folder) == "up"
     monkeypatch.undo()
-    restore(folder, folder.url, before.path, NOW)  # by the older version
+    engine_for(folder).restore(before.path, NOW)  # by the older version
     assert note(folder) == "backed up"
 
 
@@ -152,7 +151,7 @@ def test_an_upgrade_is_backed_up_first_and_is_whole_or_absent(folder, monkeypatc
 def test_the_check_finds(folder, harm, kind, said):
     write(folder, harm)
     with pytest.raises(kind, match=said):
-        examine_folder(folder, "all")
+        engine_for(folder).check("all")
 
 
 @pytest.mark.parametrize(
@@ -164,8 +163,8 @@ def test_the_check_finds(folder, harm, kind, said):
     ],
 )
 async def test_doctor_tells_of_an_unfit_server(tmp_path, monkeypatch, setting, value, said):
-    real = server._setting
-    monkeypatch.setattr(server, "_setting", lambda db, name: value if name == setting else real(db, name))
+    real = integrity._setting
+    monkeypatch.setattr(integrity, "_setting", lambda db, name: value if name == setting else real(db, name))
     findings = [finding async for finding in files.database(databases.settings_for(tmp_path))]
     [level] = [finding.level for finding in findings if said in finding.text]
     assert (level, list(tmp_path.iterdir())) == ("note" if setting == "fsync" else "FAILED", [])
@@ -202,7 +201,7 @@ async def test_a_process_that_does_not_lead_only_completes_its_journal(desk, pee
     await desk.save(privacy.erase, desk.now)
     db = peer.app.db
     db.peers.living = [0, db.peers.me]
-    loop = asyncio.create_task(Caretaker(peer.app, None).back_up_hourly())
+    loop = asyncio.create_task(Maintenance(peer.app, None).back_up_hourly())
     db.signals[Signal.BACKUP].set()
     await eventually(lambda: tombstones.read_journal([db.folder.root]))
     loop.cancel()
@@ -211,9 +210,12 @@ async def test_a_process_that_does_not_lead_only_completes_its_journal(desk, pee
 
 def test_a_larger_database_is_backed_up_less_often_and_then_not_at_all():
     def due(size, age):
-        return backups.is_due(size, backups.Backup(None, 1, NOW - age, "hourly", 0), NOW)
+        return (
+            engine.backup_need_at(size, backups.Backup(None, 1, NOW - age, "hourly", 0), NOW)
+            is BackupNeed.DUE
+        )
 
-    large, huge = backups.HOURLY_UP_TO + 1, backups.DAILY_UP_TO + 1
+    large, huge = engine.HOURLY_UP_TO + 1, engine.DAILY_UP_TO + 1
     assert [due(1, HOUR), due(large, HOUR), due(large, DAY), due(huge, DAY)] == [True, False, True, False]
 
 

@@ -6,10 +6,11 @@ import pytest
 
 from bot.app import open_app
 from bot.config import load_settings
-from storage import catalog, facts, startup, whereabouts
+from storage import facts
+from storage.backups import no_progress
+from storage.database import engine_for
 from storage.errors import StorageError, UnusableDatabase
-from storage.folder import DataFolder
-from storage.snapshot import quietly
+from storage.folder import MOVING, ON_POSTGRES, DataFolder
 from tests.deals.stage import Stage, saying
 from tests.recall.conftest import found
 from tests.recall.test_index import RAW_KEY, catch_up
@@ -22,8 +23,7 @@ from tests.support.spans import WORK, at
 pytestmark = pytest.mark.postgres_only
 pytest.importorskip("psycopg")
 
-from storage.postgres import copying, moving  # noqa: E402
-from storage.postgres.startup import prepare  # noqa: E402
+from storage.postgres import moving  # noqa: E402
 
 URL = "DAYKEEPER_DATABASE_URL"
 
@@ -35,20 +35,20 @@ def url():
 
 @pytest.fixture
 def folder(tmp_path):
-    startup.prepare(folder := DataFolder(tmp_path), 0, None)
+    engine_for(folder := DataFolder(tmp_path)).prepare(0, None)
     write(folder, "INSERT INTO blocked VALUES (7, 1)", "INSERT INTO facts VALUES ('note', 'kept')")
     return folder
 
 
 def write(folder, *statements):
-    with folder.transaction("write") as db:
+    with engine_for(folder).transaction("write") as db:
         for statement in statements:
             db.run(statement)
 
 
 def contents(folder):
-    with folder.transaction("read") as db:
-        tables = [table for table in catalog.tables(db) if not table.startswith("search_")]
+    with engine_for(folder).transaction("read") as db:
+        tables = [table for table in db.tables() if not table.startswith("search_")]
         return {table: sorted(map(tuple, db.rows(f"SELECT * FROM {table}")), key=repr) for table in tables}
 
 
@@ -117,10 +117,10 @@ async def test_tokens_buttons_a_negotiation_and_undelivered_letters_go_on(unstar
 def test_what_postgres_cannot_hold_is_named_and_changed_only_when_asked(folder, url, value, said, mended):
     write(folder, f"UPDATE facts SET value = {value} WHERE name = 'note'")
     with pytest.raises(StorageError, match=said):
-        moving.move(folder, url, quietly, mend=not mended)
+        moving.move(folder, url, no_progress, mend=not mended)
     assert contents(replace(folder, url=url)) == {}
     if mended:
-        assert said in str(moving.move(folder, url, quietly, mend=True).mended[0])
+        assert said in str(moving.move(folder, url, no_progress, mend=True).mended[0])
         assert ("note", mended) in contents(replace(folder, url=url))["facts"]
 
 
@@ -136,9 +136,9 @@ def test_what_postgres_cannot_hold_is_named_and_changed_only_when_asked(folder, 
 def test_rows_that_cannot_arrive_stop_the_move(folder, url, statement, said):
     databases.write({"DAYKEEPER_DATA_DIR": folder.root}, statement)
     with pytest.raises(StorageError, match=said):
-        moving.move(folder, url, quietly)
+        moving.move(folder, url, no_progress)
     assert contents(replace(folder, url=url)) == {}
-    startup.prepare(folder, 0, None)
+    engine_for(folder).prepare(0, None)
 
 
 def test_a_value_that_arrives_changed_is_noticed(folder):
@@ -149,35 +149,35 @@ def test_a_value_that_arrives_changed_is_noticed(folder):
         "CREATE TRIGGER shift BEFORE INSERT ON blocked FOR EACH ROW EXECUTE FUNCTION shift()",
     )
     with pytest.raises(StorageError, match="blocked did not read back"):
-        moving.move(folder, url, quietly)
+        moving.move(folder, url, no_progress)
     assert contents(replace(folder, url=url))["blocked"] == []
 
 
 @pytest.mark.parametrize("cut_off", ["copying", "before the commit", "after the commit"])
 def test_a_move_that_is_cut_off_is_whole_or_absent_and_can_be_run_again(folder, url, monkeypatch, cut_off):
-    write_mark = whereabouts.write
+    write_mark = DataFolder.write_marker
 
     def die(*_):
         raise KeyboardInterrupt
 
-    def mark(folder, installation, kind=whereabouts.SETTLED):
-        if kind == whereabouts.MOVING:
+    def mark(folder, installation, kind=ON_POSTGRES):
+        if kind == MOVING:
             write_mark(folder, installation, kind)
-        if kind == whereabouts.SETTLED or cut_off == "before the commit":
+        if kind == ON_POSTGRES or cut_off == "before the commit":
             die()
 
     with monkeypatch.context() as patch:
         patch.setattr(
-            *((copying._Tally, "add", die) if cut_off == "copying" else (whereabouts, "write", mark))
+            *((moving._Tally, "add", die) if cut_off == "copying" else (DataFolder, "write_marker", mark))
         )
         with pytest.raises(KeyboardInterrupt):
-            moving.move(folder, url, quietly)
+            moving.move(folder, url, no_progress)
     assert bool(contents(replace(folder, url=url))) == (cut_off == "after the commit")
     if cut_off != "copying":
         with pytest.raises(UnusableDatabase, match="cut off"):
-            startup.prepare(folder, 0, None)
-    moving.move(folder, url, quietly)
-    prepare(replace(folder, url=url), 0)
+            engine_for(folder).prepare(0, None)
+    moving.move(folder, url, no_progress)
+    engine_for(replace(folder, url=url)).prepare(0)
     assert contents(replace(folder, url=url))["blocked"] == [(7, 1)]
 
 
@@ -187,31 +187,31 @@ def test_a_target_that_holds_data_is_left_alone(folder, ours):
     write(there, "INSERT INTO blocked VALUES (9, 9)" if ours else "CREATE TABLE orders (id BIGINT)")
     before = contents(there)
     with pytest.raises(UnusableDatabase, match="holds data already" if ours else "another program's"):
-        moving.move(folder, there.url, quietly)
+        moving.move(folder, there.url, no_progress)
     assert contents(there) == before
 
 
 def test_no_start_is_on_the_wrong_database_and_a_backup_leads_back(folder, url, tmp_path):
     moved = replace(folder, url=url)
     with pytest.raises(UnusableDatabase, match="has not been moved"):
-        prepare(moved, 0)
-    moving.move(folder, url, quietly)
+        engine_for(moved).prepare(0)
+    moving.move(folder, url, no_progress)
     with pytest.raises(UnusableDatabase, match="DAYKEEPER_DATABASE_URL is not set"):
-        startup.prepare(folder, 0, None)
+        engine_for(folder).prepare(0, None)
     assert "DAYKEEPER_DATABASE_URL is not set" in run(folder, "backup").stderr
     another = replace(folder, url=databases.empty_postgres())
     with pytest.raises(UnusableDatabase, match="it is empty, and not the one"):
-        prepare(another, 0)
+        engine_for(another).prepare(0)
     with pytest.raises(UnusableDatabase, match="out of date"):
-        moving.move(folder, another.url, quietly)
+        moving.move(folder, another.url, no_progress)
     (tmp_path / "new").mkdir()
-    prepare(replace(another, root=tmp_path / "new"), 0)
+    engine_for(replace(another, root=tmp_path / "new")).prepare(0)
     with pytest.raises(UnusableDatabase, match="another installation"):
-        prepare(another, 0)
+        engine_for(another).prepare(0)
 
     write(moved, "UPDATE facts SET value = 'newer' WHERE name = 'note'")
     assert run(folder, "backup", "--to", "back.gz", url=url).returncode == 0
     assert run(folder, "restore", "back.gz").returncode == 0
-    startup.prepare(folder, 0, None)
-    with folder.transaction("read") as db:
+    engine_for(folder).prepare(0, None)
+    with engine_for(folder).transaction("read") as db:
         assert facts.get(db, "note") == "newer"

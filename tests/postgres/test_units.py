@@ -17,11 +17,12 @@ from bot.services.rooms import settings as room_settings
 from domain.refusal import Refusal
 from domain.rooms.stays import MAX_ROOMS
 from storage import facts, jobs, outbox
+from storage.database import engine_for
 from storage.errors import SaveFailed, SaveUncertain, Unreachable
 from storage.jobs import Job
 from storage.peers import Shards, Share
-from storage.postgres import presence
-from storage.postgres.units import TRIES_AMONG_OTHERS
+from storage.postgres import transactions
+from storage.postgres.transactions import TRIES_AMONG_OTHERS
 from storage.session import Signal
 from tests.deals.office import Office, button
 from tests.support.databases import settings_for
@@ -43,7 +44,7 @@ async def other(app, tmp_path):
 
 
 def drop_connections(app):
-    with app.settings.folder.transaction("write") as db:
+    with engine_for(app.settings.folder).transaction("write") as db:
         db.rows(END_THE_OTHERS)
 
 
@@ -84,7 +85,7 @@ async def test_a_row_that_several_owners_change_loses_no_update_and_starves_no_u
 async def test_a_unit_that_another_program_always_overtakes_fails_with_the_cause(app):
     def overtaken(db):
         before = facts.get(db, "row") or ""
-        with app.settings.folder.transaction("write") as outside:
+        with engine_for(app.settings.folder).transaction("write") as outside:
             facts.put(outside, "row", before + "theirs")
         facts.put(db, "row", "ours")
 
@@ -201,8 +202,8 @@ async def test_a_process_that_stood_still_leaves_alone_a_letter_that_was_taken_o
 
 
 async def test_work_whose_notice_was_lost_is_looked_for_anyway(app, monkeypatch):
-    monkeypatch.setattr(presence, "REPEAT_SECONDS", 0)
-    async with presence.present(app.db, app.db.folder.url, None, None) as place:
+    monkeypatch.setattr(transactions, "REPEAT_SECONDS", 0)
+    async with transactions.present(app.db.peers, app.db.signals, app.db.folder.url, None, None) as place:
         app.db.signals[Signal.MODEL].clear()
         keeping = asyncio.create_task(place.keep())
         await eventually(app.db.signals[Signal.MODEL].is_set)
@@ -246,7 +247,7 @@ async def test_a_unit_whose_connection_drops_halfway_is_run_again_whole(app):
 
 
 async def test_a_connection_that_drops_during_the_commit_is_called_uncertain(app):
-    with app.settings.folder.transaction("write") as db:
+    with engine_for(app.settings.folder).transaction("write") as db:
         db.raw.execute(
             """CREATE FUNCTION die() RETURNS trigger LANGUAGE plpgsql AS
                 'BEGIN PERFORM pg_terminate_backend(pg_backend_pid()); PERFORM pg_sleep(5); RETURN NULL; END';
@@ -277,7 +278,7 @@ async def test_a_unit_that_swallows_a_failed_statement_is_not_called_saved(app):
 
 @pytest.mark.parametrize("lax", ["off", "local"])
 async def test_a_server_set_to_answer_before_it_has_saved_is_overruled(app, lax):
-    with app.settings.folder.transaction("write") as db:
+    with engine_for(app.settings.folder).transaction("write") as db:
         db.run(f"ALTER DATABASE {db.value('SELECT current_database()')} SET synchronous_commit = {lax}")
     drop_connections(app)
     assert await app.db.transact(ADA, lambda db: db.value("SHOW synchronous_commit")) == "on"
@@ -285,7 +286,7 @@ async def test_a_server_set_to_answer_before_it_has_saved_is_overruled(app, lax)
 
 async def test_a_read_only_server_fails_writes_and_not_reads_and_is_not_clung_to(app):
     def make_read_only(value):
-        with app.settings.folder.transaction("write") as db:
+        with engine_for(app.settings.folder).transaction("write") as db:
             db.run("SET TRANSACTION READ WRITE")
             name = db.value("SELECT current_database()")
             db.run(f"ALTER DATABASE {name} SET default_transaction_read_only = {value}")

@@ -9,12 +9,13 @@ import pytest
 
 from bot.app import open_app
 from bot.services.flows import privacy
-from storage import backups, conversion, facts
-from storage.memory import embeddings, index, index_schema, memories
-from storage.restore import restore
+from storage import backups, facts, sqlite_engine
+from storage.backups import no_progress
+from storage.database import engine_for
+from storage.integrity import check_folder
+from storage.memory import embeddings, fts, index, memories
+from storage.memory.index import index_of
 from storage.session import Signal
-from storage.snapshot import quietly
-from storage.soundness import examine_folder
 from tests.faults.power.workload import CAN_ENCRYPT
 from tests.recall.conftest import forget, found, keep
 from tests.support.databases import settings_for
@@ -53,7 +54,7 @@ def stored(desk):
 async def test_there_is_no_index_until_there_is_a_memory(desk):
     assert await found(desk, "anything") == []
     await catch_up(desk)
-    assert not await desk.app.db.read(index_schema.exists)
+    assert not await desk.app.db.read(lambda db: index_of(db).exists())
 
 
 @pytest.mark.parametrize("how", ["forget", "reword", "erase"])
@@ -79,7 +80,7 @@ async def test_no_word_or_vector_is_left_in_the_files(desk, how):
 
 @pytest.mark.sqlite_only
 async def test_members_who_share_a_table_keep_exactly_their_words_through_many_changes(desk, monkeypatch):
-    monkeypatch.setattr(index_schema, "shard", lambda slot: "search_1")
+    monkeypatch.setattr(fts, "shard", lambda slot: "search_1")
     chance, desks = random.Random(1), {1: desk, 2: await Desk(desk.app, 2002).start()}
     kept = {1: [], 2: []}
     for step in range(40):
@@ -121,7 +122,7 @@ async def test_a_kill_between_the_deletion_and_the_sweep_is_made_good_at_the_nex
 
 
 async def test_a_large_post_is_found_at_once_and_indexed_in_the_background(desk, monkeypatch):
-    monkeypatch.setattr(index, "CHARACTERS_A_UNIT", 10)
+    monkeypatch.setattr(index, "CHARACTERS_PER_TRANSACTION", 10)
     await keep(desk, "first of all", "second thing", "third kayaks")
     assert await indexed(desk) == {"1_first", "1_of", "1_all"}
     assert await found(desk, "kayak") == ["third kayaks"]
@@ -134,7 +135,7 @@ async def test_only_a_save_that_leaves_something_over_has_every_member_looked_at
     wanted = desk.app.db.signals[Signal.INDEX]
     await keep(desk, "first of all", "second thing")
     assert not wanted.is_set()
-    monkeypatch.setattr(index, "CHARACTERS_A_UNIT", 10)
+    monkeypatch.setattr(index, "CHARACTERS_PER_TRANSACTION", 10)
     await keep(desk, "third kayaks", "fourth")
     assert wanted.is_set()
 
@@ -144,9 +145,9 @@ async def test_only_a_save_that_leaves_something_over_has_every_member_looked_at
 async def test_search_goes_on_while_an_unusable_index_is_built_again(desk, monkeypatch, mishap):
     await keep(desk, "blue kayak")
     if mishap == "missing":
-        await desk.app.db.transact(None, index_schema.discard)
+        await desk.app.db.transact(None, lambda db: index_of(db).discard())
     elif mishap == "outdated":
-        monkeypatch.setattr(index_schema, "_VERSION", "newer")
+        monkeypatch.setattr(fts, "_VERSION", "newer")
     else:
         await desk.save(
             lambda call: call.db.run("UPDATE search_1_data SET block = x'ffffffffffffffffffffff'")
@@ -174,11 +175,11 @@ async def test_a_restore_and_encryption_keep_search_working_and_the_forgotten_ou
     async with started(tmp_path) as desk:
         await keep(await desk.start(), "Zqxalpha", "blue kayak", "red canoe")
         folder = desk.app.db.folder
-        backup = await asyncio.to_thread(backups.take, folder, "manual", desk.now)
+        backup = await asyncio.to_thread(backups.take, engine_for(folder), "manual", desk.now)
         await desk.save(forget, 1)
-    restore(folder, backup.backup.path, desk.now)
+    engine_for(folder).restore(backup.backup.path, desk.now)
     assert b"zqxalpha" not in folder.database.path.read_bytes().lower()
-    conversion.convert(folder, keyed := replace(folder, key=RAW_KEY), quietly)
+    sqlite_engine.convert_folder(folder, keyed := replace(folder, key=RAW_KEY), no_progress)
     async with started(tmp_path, DAYKEEPER_DATABASE_KEY=RAW_KEY) as desk:
         await keep(desk, "green kayak")
         await desk.save(forget, 3)
@@ -188,8 +189,8 @@ async def test_a_restore_and_encryption_keep_search_working_and_the_forgotten_ou
         await desk.save(
             lambda call: call.db.run("UPDATE search_1_data SET block = x'ffffffffffffff' WHERE id > 10")
         )
-    assert examine_folder(keyed, "all") == []  # a garbled index is no reason to lose newer data
-    keyed.suspect_mark.touch()
+    assert check_folder(keyed, "all") == []  # a garbled index is no reason to lose newer data
+    keyed.full_check_marker.touch()
     async with started(tmp_path, DAYKEEPER_DATABASE_KEY=RAW_KEY) as desk:
-        assert not await desk.app.db.read(index_schema.exists)
+        assert not await desk.app.db.read(lambda db: index_of(db).exists())
         assert await found(desk, "green") == ["green kayak"]

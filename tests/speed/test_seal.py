@@ -5,15 +5,15 @@ import shutil
 
 import pytest
 
-from storage import seal, startup
-from storage.soundness import examine_folder
+from storage import integrity, recovery
+from storage.integrity import check_folder
 from tests.care.test_startup import DAMAGE, fact, made, put, start
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(startup, "CHECKED_AT_EVERY_START", 0)
-    with seal.afterwards(folder := made(tmp_path)):
+    monkeypatch.setattr(recovery, "CHECKED_AT_EVERY_START", 0)
+    with integrity.marking_clean_shutdown(folder := made(tmp_path)):
         put(folder, "newest")
     return folder
 
@@ -22,10 +22,10 @@ def folder(tmp_path, monkeypatch):
 def depths(monkeypatch):
     def examine(folder, depth, **how):
         asked.append(depth)
-        return examine_folder(folder, depth, **how)
+        return check_folder(folder, depth, **how)
 
     asked = []
-    monkeypatch.setattr(startup, "examine_folder", examine)
+    monkeypatch.setattr(recovery, "check_folder", examine)
     return asked
 
 
@@ -35,7 +35,7 @@ def test_after_a_clean_stop_only_the_schema_is_read(folder, depths):
 
 
 def crash(folder):
-    with pytest.raises(RuntimeError), seal.afterwards(folder):
+    with pytest.raises(RuntimeError), integrity.marking_clean_shutdown(folder):
         raise RuntimeError
 
 
@@ -59,7 +59,7 @@ def test_damage_done_to_a_stopped_database_is_found_before_it_is_used(folder):
     assert (start(folder).recovery.problem, fact(folder)) == ("the database is damaged", "backed up")
 
 
-def test_damage_met_while_running_outweighs_the_seal(folder, depths):
-    folder.suspect_mark.touch()
+def test_damage_met_while_running_outweighs_a_clean_shutdown(folder, depths):
+    folder.full_check_marker.touch()
     start(folder)
     assert depths == ["all"]

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from bot.config import load_settings
-from storage import catalog
+from storage.database import engine_for
 from storage.folder import DataFolder
 
 ON_POSTGRES = os.environ.get("TEST_ON") == "postgres"
@@ -42,7 +42,7 @@ def empty_postgres():
 
 def rows(env, sql, *parameters):
     if url := env.get("DAYKEEPER_DATABASE_URL"):
-        with DataFolder(Path(), url=url).transaction("read") as db:
+        with engine_for(DataFolder(Path(), url=url)).transaction("read") as db:
             return [tuple(row) for row in db.rows(sql, *parameters)]
     uri = f"{Path(env['DAYKEEPER_DATA_DIR'], 'daykeeper.db').as_uri()}?mode=ro"
     with contextlib.closing(sqlite3.connect(uri, uri=True)) as connection:
@@ -52,7 +52,7 @@ def rows(env, sql, *parameters):
 def write(env, sql):
     if url := env.get("DAYKEEPER_DATABASE_URL"):
         _altered.add(url)
-        with DataFolder(Path(), url=url).transaction("write") as db:
+        with engine_for(DataFolder(Path(), url=url)).transaction("write") as db:
             db.run(sql)
         return
     path = Path(env["DAYKEEPER_DATA_DIR"], "daykeeper.db")
@@ -64,8 +64,8 @@ def every_row(folder):
     """Of PostgreSQL, whose files are not ours to read."""
     if not folder.url:
         return b""
-    with folder.transaction("read") as db:
-        found = [row for table in catalog.tables(db) for row in db.rows(f"SELECT * FROM {table}")]
+    with engine_for(folder).transaction("read") as db:
+        found = [row for table in db.tables() for row in db.rows(f"SELECT * FROM {table}")]
     return "\n".join(str(value) for row in found for value in row).encode()
 
 
@@ -88,16 +88,16 @@ def drop_the_rest():
 def _empty(url):
     others = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s"
     _admin().execute(others, [_name(url)])
-    with DataFolder(Path(), url=url).transaction("write") as db:
-        db.run("; ".join(f"DELETE FROM {table}" for table in catalog.tables(db) - {"migrations"}))
+    with engine_for(DataFolder(Path(), url=url)).transaction("write") as db:
+        db.run("; ".join(f"DELETE FROM {table}" for table in db.tables() - {"migrations"}))
 
 
 @functools.cache
 def _template():
-    from storage.postgres import startup
+    from storage.postgres.engine import bring_up_to_date
 
-    with DataFolder(Path(), url=(url := _create("template0"))).transaction("write") as db:
-        startup.bring_up_to_date(db)
+    with engine_for(DataFolder(Path(), url=(url := _create("template0")))).transaction("write") as db:
+        bring_up_to_date(db)
     return _name(url)
 
 

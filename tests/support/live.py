@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from bot.config import load_settings
 from domain.time import QUARTER, SECOND, instant, quarter_of
+from storage.database import engine_for
 from tests.support import databases
 from tests.support.forking import ForkedBot
 from tests.support.own_api import documented
@@ -73,7 +74,8 @@ class Live:
         return databases.rows(self.bot.env, sql, *parameters)
 
     def read(self, query, *args):
-        with load_settings(self.bot.env, self.bot.data_dir / ".env").folder.transaction("read") as db:
+        folder = load_settings(self.bot.env, self.bot.data_dir / ".env").folder
+        with engine_for(folder).transaction("read") as db:
             return query(db, *args)
 
     def write(self, sql):

@@ -7,6 +7,7 @@ from bot.services.mood.feelings import Feelings
 from bot.services.world import views
 from domain.mood.model import Emotion
 from playground.standin.model import ChannelMessage
+from tests.support.databases import ON_POSTGRES
 
 CHANGES_ON_POSTGRES = "SELECT SUM(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_xact_user_tables"
 
@@ -43,7 +44,7 @@ async def chat_feeling(desk, **levels):
 
 async def rows_written(desk, use_case, *args):
     def counted(call):
-        so_far = CHANGES_ON_POSTGRES if call.db.on_postgres else "SELECT total_changes()"
+        so_far = CHANGES_ON_POSTGRES if ON_POSTGRES else "SELECT total_changes()"
         before = call.db.value(so_far)
         use_case(call, *args)
         return call.db.value(so_far) - before

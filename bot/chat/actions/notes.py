@@ -20,7 +20,7 @@ from domain.memory.model import Memory, Quality
 from domain.recall.words import named_words
 from domain.refusal import Refusal
 from domain.time import DAY
-from storage import chat, choices
+from storage import chat
 from storage.memory import forgetting, memories
 
 _THAT = (
@@ -86,7 +86,7 @@ def forget_chat(call: Call, turns_at: list[int]) -> ReplyPlan:
     turns = [turn for at in turns_at if (turn := chat.turn_at(call.db, call.user_id, at))]
     forgetting.blank_turns(call.db, call.user_id, turns)
     for turn in turns:
-        call.outlast_restores(choices.CHAT_TURN, f"{call.user_id}/{turn.at}")
+        call.outlast_restores(chat.TURN_FORGOTTEN, f"{call.user_id}/{turn.at}")
     return ReplyPlan(replies.chat_forgotten(len(turns)), unkept=True)
 
 

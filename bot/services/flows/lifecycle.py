@@ -3,7 +3,7 @@
 from bot.services import job_kinds
 from bot.services.deals import mishaps
 from storage import chat, facts, jobs, model_tasks
-from storage.restore import RESTORED_AT
+from storage.facts import RESTORED_AT
 from storage.session import Session
 
 

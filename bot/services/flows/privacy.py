@@ -12,8 +12,9 @@ from bot.services.focus import breaks, rules
 from bot.services.members import save_settings
 from domain.refusal import Refusal
 from domain.time import MINUTE
-from storage import members, tables, tombstones
+from storage import members, tables
 from storage.deals import erasure
+from storage.focus.breaks import COLLECTION_OFF, COLLECTION_ON
 
 CONFIRM_WITHIN = 15 * MINUTE
 
@@ -44,9 +45,7 @@ def change_privacy(call: Call, keep_days: int | None, titles: bool | None, colle
         rules.scrub_past(call)
     if collect is not None:
         breaks.set_collecting(call, collect)
-        call.outlast_restores(
-            tombstones.COLLECTION_ON if collect else tombstones.COLLECTION_OFF, call.user_id
-        )
+        call.outlast_restores(COLLECTION_ON if collect else COLLECTION_OFF, call.user_id)
     return messages.privacy_saved(new, breaks.is_collecting(call))
 
 
@@ -67,7 +66,7 @@ def check_confirmation(call: Call, asked_at: int, command: str = "/data erase") 
 def erase(call: Call, asked_at: int) -> Message:
     check_confirmation(call, asked_at)
     members.erase(call.db, call.user_id)
-    call.outlast_restores(tombstones.MEMBER, call.user_id)
+    call.outlast_restores(members.MEMBER_ERASED, call.user_id)
     return deal_messages.with_deals_erased(messages.ERASED) if forget_party(call) else messages.ERASED
 
 

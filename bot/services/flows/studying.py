@@ -13,7 +13,7 @@ from bot.services.rooms import check_ins
 from domain.focus.spans import Span
 from domain.refusal import TooFast
 from domain.rooms.stays import ROOM_TIME, SEEN_EVERY, Sighting, Stay, is_news
-from storage import blocked, choices, jobs, members
+from storage import blocked, jobs, members
 from storage.focus import spans
 from storage.jobs import Job
 from storage.rooms import rooms, stays
@@ -61,7 +61,7 @@ def check_in(call: Call) -> Message:
 
 def choose_counting(call: Call, counts: bool) -> Message:
     rooms.save_choice(call.db, call.member.id, rooms.choice(call.db, call.user_id)._replace(counts=counts))
-    call.outlast_restores(choices.ROOM_TIME, f"{call.user_id}/{counts:d}")
+    call.outlast_restores(rooms.ROOM_TIME_CHOSEN, f"{call.user_id}/{counts:d}")
     if not counts and (stay := stays.get(call.db, call.user_id)):
         _end(call, stay)
     return _why_not_counted(call) or messages.TURNED_ON

@@ -22,8 +22,8 @@ from storage import allowances, jobs
 from storage.focus import breaks, rules, spans, terms, uploads
 from storage.jobs import Job
 from storage.rooms import self_reported
-from storage.rows import parsed
 from storage.senders import notes
+from storage.session import parsed
 
 MOST_SLICES_WAITING = 1_000
 

@@ -17,7 +17,7 @@ from domain.focus.judge import Judge
 from domain.focus.privacy import redact, with_labels_hidden
 from domain.refusal import Refusal
 from domain.time import DAY, HOUR
-from storage import jobs, tombstones
+from storage import jobs
 from storage.focus import intervals, rules, spans
 from storage.jobs import Job
 from storage.session import Signal
@@ -153,7 +153,7 @@ def _start_pass(call: Call, mode: str) -> None:
         if _mode(job) == mode:
             jobs.cancel(call.db, job)
     if mode == _SCRUB:
-        call.outlast_restores(tombstones.TITLES, call.user_id)
+        call.outlast_restores(spans.TITLES_ERASED, call.user_id)
     jobs.schedule(call.db, Job(job_kinds.APPLY_RULES, call.user_id, call.now, f"{mode} {_FROM_THE_NEWEST}"))
 
 

@@ -10,7 +10,7 @@ from bot.services.call import Call
 from bot.services.job_kinds import DAY_CHANGED
 from domain.habits.preferences import OWN_CONTROLS
 from domain.refusal import Refusal
-from storage import choices, jobs
+from storage import jobs, tombstones
 from storage.focus import days
 from storage.habits import devices, overrides, points, preferences, profiles
 from storage.jobs import Job
@@ -26,14 +26,14 @@ def confirm_reset(call: Call) -> Message:
 def reset_everything(call: Call) -> Message:
     owner = (call.db, call.member.id)
     profiles.drop(*owner)
-    call.outlast_restores(choices.HABITS, call.user_id)
+    call.outlast_restores(points.HABITS_RESET, call.user_id)
     gone = points.reset(*owner, call.now), preferences.forget(*owner, None), overrides.forget(*owner, None)
     return messages.was_reset(call.user_id, *gone)
 
 
 def reset_control(call: Call, control: str) -> Message:
     owner = (call.db, call.member.id)
-    call.outlast_restores(choices.CONTROL, f"{call.user_id}/{choices.digest(control)}")
+    call.outlast_restores(preferences.CONTROL_RESET, f"{call.user_id}/{tombstones.digest(control)}")
     return messages.control_was_reset(
         control, preferences.forget(*owner, control), overrides.forget(*owner, control)
     )
@@ -44,7 +44,7 @@ def forget_device(call: Call, typed: str) -> Message:
     if name is None:
         raise Refusal(f"I know no device called {battery.device_name(typed)}. `/battery` lists yours.")
     devices.remove(call.db, call.user_id, name)
-    call.outlast_restores(choices.DEVICE, f"{call.user_id}/{choices.digest(name)}")
+    call.outlast_restores(devices.DEVICE_FORGOTTEN, f"{call.user_id}/{tombstones.digest(name)}")
     return battery.forgotten(name)
 
 

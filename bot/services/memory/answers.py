@@ -22,7 +22,7 @@ from domain.recall.forms import base
 from domain.recall.query import read_query
 from domain.recall.words import words_of
 from domain.time import local
-from storage.memory import lookup, memories
+from storage.memory import index, memories
 
 Vector = Sequence[float] | None
 
@@ -131,7 +131,7 @@ def _cosines(call: Call, vector: Vector) -> Mapping[int, float]:
 
 
 def _best(call: Call, text: str, words: Sequence[str], cosines: Mapping[int, float]) -> list[_Found]:
-    terms = lookup.Terms(call.db, call.user_id)
+    terms = index.Terms(call.db, call.user_id)
     fits = answering.fits(text, [matches.loosely(word, terms) for word in words], cosines)
     ids = heapq.nlargest(MAX_READ, fits, key=lambda memory_id: (fits[memory_id].score, memory_id))
     return [_Found(memory, fits[memory.id]) for memory in memories.by_ids(call.db, call.user_id, ids)]

@@ -17,7 +17,7 @@ from domain.when.periods import period_in
 from domain.when.ranges import Days
 from domain.when.stretches import days_named
 from domain.when.vocabulary import MONTHS, WEEKDAYS
-from storage.memory import lookup, memories
+from storage.memory import index, memories
 
 # Reading a time is slow, so only the likeliest notes are read, up to either limit.
 MAX_NOTES, MAX_CHARACTERS = 300, 40_000
@@ -71,7 +71,7 @@ def may_recur(memory: Memory, asked: Asked) -> bool:
 
 def written_on(call: Call, days: Days, limit: int) -> list[Memory]:
     """The newest first."""
-    moments = lookup.moments(call.db, call.user_id)
+    moments = index.moments(call.db, call.user_id)
     zone = call.member.zone
     start = bisect_left(moments, days[0], key=lambda moment: local(moment[0], zone).date())
     end = bisect_right(moments, days[1], key=lambda moment: local(moment[0], zone).date())
@@ -94,13 +94,13 @@ def speaking_of(call: Call, days: Days) -> list[Memory]:
 def _likeliest(call: Call, days: Days) -> list[Memory]:
     """Those that name the month or a distant time take turns with the newest."""
     first, last = days
-    terms, zone = lookup.Terms(call.db, call.user_id), call.member.zone
+    terms, zone = index.Terms(call.db, call.user_id), call.member.zone
     months = {MONTHS[(first.month - 1 + step) % 12] for step in range(min(12, (last - first).days // 28 + 1))}
     months.add(MONTHS[last.month - 1])
     cues = {*months, *(month[:3] for month in months), str(first.year), *_FAR_OFF}
     cues |= {"every", *(f"{name}s" for name in WEEKDAYS)}
     cued = {memory_id for cue in cues for memory_id in terms.holders(cue)}
-    moments = lookup.moments(call.db, call.user_id)
+    moments = index.moments(call.db, call.user_id)
     end = bisect_right(moments, last, key=lambda moment: local(moment[0], zone).date() - TOLD_WITHIN)
     newest = [memory_id for _, memory_id in reversed(moments[:end])]
     turns = zip_longest([memory_id for memory_id in newest if memory_id in cued], newest)

@@ -9,7 +9,7 @@ from domain.memory.model import Memory
 from domain.recall import aboutness, matches, ranking, scoring, vectors
 from domain.recall.query import read_query
 from domain.recall.timeline import Timeline
-from storage.memory import embeddings, lookup, memories
+from storage.memory import embeddings, index, memories
 
 READ_IN_FULL = 80  # of the best-scoring, beyond those asked for
 
@@ -17,7 +17,7 @@ READ_IN_FULL = 80  # of the best-scoring, beyond those asked for
 def recall(call: Call, query: str, limit: int, vector: Sequence[float] | None = None) -> list[Memory]:
     """Best first. What was said just before or after a match may be among them."""
     sought = read_query(query, call.now, call.member.zone)
-    terms, timeline = lookup.Terms(call.db, call.user_id), Timeline(lookup.moments(call.db, call.user_id))
+    terms, timeline = index.Terms(call.db, call.user_id), Timeline(index.moments(call.db, call.user_id))
     words, speaking = list(sought.words), set[int]()
     if asked := days.asked_about(call, query):
         speaking = {memory.id for memory in days.speaking_of(call, asked.days)}
@@ -36,7 +36,7 @@ def clearly_about(call: Call, text: str, limit: int, vector: Sequence[float] | N
     words = read_query(text, call.now, call.member.zone).telling
     if not words:
         return []
-    terms, cosines = lookup.Terms(call.db, call.user_id), cosines_to(call, vector)
+    terms, cosines = index.Terms(call.db, call.user_id), cosines_to(call, vector)
     telling = [matches.closely(word, terms) for word in words]
     scores = aboutness.candidates(telling, cosines)
     clear = [m for m in _best(call, scores, limit) if aboutness.is_clear(m, telling, cosines.get(m.id, 0))]

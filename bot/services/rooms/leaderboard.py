@@ -12,7 +12,7 @@ from domain.paging import nearest_page
 from domain.refusal import Refusal
 from domain.rooms.leaderboard import PAGE, Dates, Period, dates_of
 from domain.time import local
-from storage import members, tombstones
+from storage import members
 from storage.rooms import boards
 
 
@@ -56,7 +56,7 @@ def leave_all_boards(call: Call) -> Message:
 def _leave(call: Call, server_id: int) -> None:
     if boards.is_on(call.db, server_id, call.user_id):
         boards.leave(call.db, server_id, call.user_id)
-        call.outlast_restores(tombstones.LEFT_BOARD, f"{call.user_id}/{server_id}")
+        call.outlast_restores(boards.LEFT_BOARD, f"{call.user_id}/{server_id}")
 
 
 def strike_entry(call: Call, server_id: int, period: Period, member_id: int) -> Message:

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 from bot.config import Settings
@@ -11,10 +11,7 @@ from bot.formats.personas import load_personas
 from bot.setup import container
 from bot.setup.checks.finding import Finding, Level
 from domain.refusal import Refusal
-from storage import backups, catalog, whereabouts
-from storage.errors import Damaged, StorageError, Unavailable
-from storage.folder import DataFolder
-from storage.soundness import examine_folder
+from storage.database import engine_for
 
 LITTLE_SPACE = 100 * 2**20
 
@@ -72,55 +69,5 @@ async def data_folder(settings: Settings) -> AsyncIterator[Finding]:
 
 
 async def database(settings: Settings) -> AsyncIterator[Finding]:
-    folder = settings.folder
-    for finding in _postgres(folder) if folder.url else [_database(folder)]:
-        yield finding
-
-
-def _postgres(folder: DataFolder) -> Iterator[Finding]:
-    """It reads no rows, which `daykeeper check` does."""
-    from storage.postgres import server, soundness, startup
-
-    try:
-        with folder.transaction("read") as db:
-            server.insist_on_fitness(db)
-            fresh = not catalog.tables(db)
-            pending = not fresh and soundness.pending(db)
-            startup.installation_for(folder, db)
-            if fresh:
-                server.insist_on_right_to_create(db)
-            notes, size = server.warnings(db), server.size(db)
-    except StorageError as error:
-        advice = "; start it, or correct DAYKEEPER_DATABASE_URL" * isinstance(error, Unavailable)
-        yield Finding(Level.FAILED, "Database", f"Cannot use {folder.database_name}: {error}{advice}.")
-        return
-    state = "the first start makes its tables" if fresh else "the next start upgrades it" if pending else ""
-    yield Finding(Level.OK, "Database", f"PostgreSQL answers, and {state or 'its tables are up to date'}.")
-    if size > backups.DAILY_UP_TO:
-        notes.append("It is too large for Daykeeper's own scheduled backups; see docs/backups.md.")
-    if folder.database.path.exists():
-        notes.append(f"{folder.database.path} is no longer used, and no erasure reaches it; delete it.")
-    yield from (Finding(Level.NOTE, "Database", note) for note in notes)
-
-
-def _database(folder: DataFolder) -> Finding:
-    path = folder.database.path
-    try:
-        whereabouts.insist_on_sqlite(folder)
-    except StorageError as error:
-        return Finding(Level.FAILED, "Database", str(error))
-    if not path.exists():
-        if backups.listed(folder):
-            return Finding(Level.NOTE, "Database", f"{path} is missing; the next start restores a backup.")
-        return Finding(Level.OK, "Database", "It will be made at the first start.")
-    if not os.access(path, os.R_OK | os.W_OK):
-        return Finding(Level.FAILED, "Database", f"This user may not write {path}; change its owner or mode.")
-    try:
-        # Without a log beside it nobody has it open, and it is then read without leaving one behind.
-        pending = examine_folder(folder, "pages", alone=True)
-    except StorageError as error:
-        advice = "; restore a backup" if isinstance(error, Damaged) else ""
-        return Finding(Level.FAILED, "Database", f"Cannot use {path}: {error}{advice}.")
-    return Finding(
-        Level.OK, "Database", f"{path} is sound{'; the next start upgrades it' if pending else ''}."
-    )
+    for level, text in engine_for(settings.folder).diagnose():
+        yield Finding(Level[level], "Database", text)

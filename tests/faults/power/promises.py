@@ -4,11 +4,11 @@ import contextlib
 import gzip
 from dataclasses import dataclass, field, replace
 
-from storage import backups, conversion, facts, members
+from storage import backups, facts, members, sqlite_engine
+from storage.backups import no_progress
 from storage.errors import WrongKey
 from storage.folder import DataFolder
-from storage.snapshot import quietly
-from storage.soundness import examine, examine_folder
+from storage.integrity import check_file, check_folder
 from storage.sqlite import MAGIC
 from tests.faults.power.workload import ERASED_MEMBER, KEY, RUBBISH, SECRET, release, start
 
@@ -49,7 +49,7 @@ class Promises:
             recovery = start(folder).recovery
             expected = self.stage == "recovery" and "recovered" not in self.said
             assert expected or not recovery, f"it needed a backup: {recovery.problem}"
-            assert examine_folder(folder, "all") == []
+            assert check_folder(folder, "all") == []
             with folder.database.transaction("write") as db:
                 self._check_rows(db)
                 facts.put(db, "next", "works")
@@ -60,7 +60,7 @@ class Promises:
         if "encrypted" not in self.said:
             with contextlib.suppress(WrongKey):
                 assert not start(plain).recovery, "without the key it was taken for damaged"
-            assert conversion.convert(plain, keyed, quietly) == []
+            assert sqlite_engine.convert_folder(plain, keyed, no_progress) == []
         return keyed
 
     def _check_rows(self, db):
@@ -81,7 +81,7 @@ class Promises:
         assert names >= {name.removesuffix(".gz") for name in self.backups}, "an acknowledged backup is lost"
         for backup in found:
             if folder.key:
-                examine(folder.file(backup.path), "frozen", "pages")
+                check_file(folder.file(backup.path), "frozen", "pages")
             else:  # verified before it was packed, and gzip has a checksum
                 assert gzip.decompress(backup.path.read_bytes()).startswith(MAGIC), "a backup is not whole"
         if "erased" in self.said:

@@ -14,12 +14,11 @@ from unittest import mock
 
 from domain.members import Member
 from domain.memory.model import Memory
-from storage import backups, conversion, facts, files, inbox, members, migrate, sqlite, startup, tombstones
-from storage.database import open_database
+from storage import backups, facts, files, inbox, members, migrate, sqlite, sqlite_engine, tombstones
+from storage.backups import no_progress
+from storage.database import engine_for, open_database
 from storage.folder import DataFolder
 from storage.memory import memories
-from storage.restore import restore
-from storage.snapshot import quietly
 from tests.faults.power.log import say
 
 NOW = 1_772_614_800_000
@@ -45,7 +44,7 @@ def count(db, name):
 
 
 def start(folder):
-    return startup.prepare(folder, NOW, lambda db, _: count(db, "recoveries"))
+    return engine_for(folder).prepare(NOW, lambda db, _: count(db, "recoveries"))
 
 
 def _action(db, number):
@@ -56,7 +55,7 @@ def _action(db, number):
 
 def _erase(db):
     members.erase(db, ERASED_MEMBER)
-    tombstones.record(db, tombstones.Tombstone(NOW, tombstones.MEMBER, str(ERASED_MEMBER)))
+    tombstones.record(db, tombstones.Tombstone(NOW, members.MEMBER_ERASED, str(ERASED_MEMBER)))
 
 
 async def _act(db, *batches):
@@ -69,7 +68,7 @@ async def _act(db, *batches):
 
 
 def _back_up(folder):
-    path = backups.take(folder, "manual", NOW).backup.path
+    path = backups.take(engine_for(folder), "manual", NOW).backup.path
     say(f"backup {path.name}")
     return path
 
@@ -105,7 +104,7 @@ async def _later_runs(folder, backup):
     await _run_a_while(folder)
 
     say("stage restore")
-    restore(folder, backup, NOW)
+    engine_for(folder).restore(backup, NOW)
     say("restored")
     start(folder)
     await _run_a_while(folder)
@@ -123,7 +122,7 @@ async def _later_runs(folder, backup):
 
     if CAN_ENCRYPT:
         say("stage encryption")
-        conversion.convert(folder, keyed := replace(folder, key=KEY), quietly)
+        sqlite_engine.convert_folder(folder, keyed := replace(folder, key=KEY), no_progress)
         say("encrypted")
         await _run_a_while(keyed)
 

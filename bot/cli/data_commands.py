@@ -19,16 +19,16 @@ def backup(
     to: Annotated[Path | None, typer.Option(help="A file, instead of the backups folder.")] = None,
 ) -> None:
     """Take a verified backup. The bot may be running."""
-    from bot.cli import care
+    from bot.cli import maintenance
 
-    care.back_up(to)
+    maintenance.back_up(to)
 
 
 def backups() -> None:
     """List the backups, newest first."""
-    from bot.cli import care
+    from bot.cli import maintenance
 
-    care.list_backups()
+    maintenance.list_backups()
 
 
 def restore(
@@ -36,44 +36,44 @@ def restore(
     mend: Mend = False,
 ) -> None:
     """Put a backup in the database's place, after saving the present one. The bot must be stopped."""
-    from bot.cli import care
+    from bot.cli import maintenance
 
-    care.restore_from(file, mend=mend)
+    maintenance.restore_from(file, mend=mend)
 
 
 def move_to_postgres(mend: Mend = False) -> None:
     """Copy and verify everything into the empty DAYKEEPER_DATABASE_URL. The bot must be stopped."""
-    from bot.cli import postgres
+    from bot.cli import maintenance
 
-    postgres.move(mend=mend)
+    maintenance.move_to_postgres(mend=mend)
 
 
 def after_restore() -> None:
     """After PostgreSQL's own tools restored the database: erase again, and send nothing twice."""
-    from bot.cli import postgres
+    from bot.cli import maintenance
 
-    postgres.after_restore()
+    maintenance.after_restore()
 
 
 def check() -> None:
     """Check the whole database, and exit 0 only if it is sound. The bot may be running."""
-    from bot.cli import care
+    from bot.cli import maintenance
 
-    care.check()
+    maintenance.check()
 
 
 def encrypt() -> None:
     """Encrypt the database and its backups with DAYKEEPER_DATABASE_KEY. The bot must be stopped."""
-    from bot.cli import care
+    from bot.cli import maintenance
 
-    care.convert_folder(encrypt=True)
+    maintenance.convert_folder(encrypt=True)
 
 
 def decrypt() -> None:
     """Make the database and its backups plain again. The bot must be stopped."""
-    from bot.cli import care
+    from bot.cli import maintenance
 
-    care.convert_folder(encrypt=False)
+    maintenance.convert_folder(encrypt=False)
 
 
 def export(

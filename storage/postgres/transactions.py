@@ -1,0 +1,247 @@
+"""The running bot on PostgreSQL: its transactions, and its presence among the other processes.
+
+Each transaction is committed by itself, and the server joins their syncs. It runs under its owner's lock,
+on a snapshot taken after that lock. Where it meets another owner's change to the same row, it is run again,
+and in the end alone: beside a busy row it could otherwise lose every time.
+"""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from storage.errors import SaveFailed, SaveUncertain, ShardTaken, Unavailable, Unreachable
+from storage.peers import Peers
+from storage.postgres import driver
+from storage.postgres.driver import (
+    READ_ONLY,
+    UNREACHABLE,
+    Connection,
+    PostgresSession,
+    ReconnectingThread,
+    fault,
+)
+from storage.session import Session, Signal
+from storage.writer import Batch, Queues, Transaction, next_batch
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+CHANNEL = "daykeeper"
+TRIES_AMONG_OTHERS = 4
+MAX_TRIES = 8
+# Every transaction holds this lock shared, except one that runs alone. No owner is negative.
+_ALL_TRANSACTIONS = -1
+# What the other transaction committed explains these: a lost update, a deadlock, a key taken or gone.
+_CONFLICTS = {"40001", "40P01", "23505", "23503"}
+_UNLOCK = "SELECT pg_advisory_unlock_all()"
+
+POLL_SECONDS = 0.5
+# The event loop keeps this connection busy. A process that is frozen or cut off is dropped after so long.
+_IDLE_TIMEOUT = "idle_session_timeout = '15s'"
+# Shard i of n is the lock (_SHARDS + n, i). Automatic sharding takes them all, as shard 0 of 0.
+_SHARDS = 1_000
+_SHARED_SIGNALS = [signal for signal in Signal if signal not in (Signal.BACKUP, Signal.ERASED)]
+# A notice can be lost with its sender's connection, and the loops that wait for these have no timer.
+_REPEATED, REPEAT_SECONDS = (Signal.MODEL, Signal.DEALS), 30
+_TAKEN = (
+    "Another Daykeeper on this database holds one of these shards, or has another DAYKEEPER_SHARD_COUNT; "
+    "stop it first, or give each process the same count and its own DAYKEEPER_SHARD_IDS."
+)
+
+
+def commit_next(thread: ReconnectingThread, peers: Peers, queues: Queues) -> Batch:
+    batch, began = Batch(), time.monotonic()
+    for transaction in next_batch(queues):
+        batch.transactions.append(transaction)
+        try:
+            _commit(thread, peers, transaction, batch)
+        except SaveFailed as failure:
+            batch.failure = transaction.error = failure
+            break
+    batch.seconds = time.monotonic() - began
+    if batch.failure and not thread.is_open:  # the others would each wait for the same answer
+        for transaction in [queue.popleft() for queue in queues for _ in range(len(queue))]:
+            transaction.error = SaveFailed(str(batch.failure))
+            batch.transactions.append(transaction)
+    return batch
+
+
+def read_snapshot(
+    thread: ReconnectingThread, process: int, query: Callable[..., T], args: tuple[Any, ...]
+) -> T:
+    while True:
+        was_open = thread.is_open
+        try:
+            connection = thread.connection()
+            connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", prepare=False)
+            try:
+                return query(PostgresSession(connection, process), *args)
+            finally:
+                _end(thread, "COMMIT")  # at a ROLLBACK the driver discards its prepared statements
+        except driver.Error as error:
+            if (cause := fault(error)) in (None, READ_ONLY):  # a query that writes is our fault
+                raise
+            if thread.is_open or not was_open:
+                raise Unreachable(cause) from error
+
+
+def _commit(thread: ReconnectingThread, peers: Peers, transaction: Transaction, batch: Batch) -> None:
+    owners = {transaction.owner} if transaction.owner else set()
+    for tries in range(MAX_TRIES):
+        was_open, session = thread.is_open, None
+        try:
+            session = _begin(thread.connection(), owners, peers.me, alone=tries >= TRIES_AMONG_OTHERS)
+            transaction.result = transaction.work(session, *transaction.args)
+            wrote = session.value("SELECT pg_current_xact_id_if_assigned()") is not None
+        except Exception as error:
+            _end(thread, "ROLLBACK", _UNLOCK)
+            dropped = was_open and not thread.is_open  # before the commit, so nothing was saved
+            if dropped or (getattr(error, "sqlstate", None) in _CONFLICTS and tries < MAX_TRIES - 1):
+                owners |= session.owners if session else set()
+                time.sleep(tries / 1000)
+                continue
+            if cause := fault(error):
+                if cause == READ_ONLY:  # after a failover, the address may lead to another server
+                    thread.disconnect()
+                raise SaveFailed(cause) from error
+            transaction.error = error
+            return
+        if session.owners <= owners:
+            batch.signals |= session.signals  # first, because a commit that is in doubt may have worked
+            _finish(thread, peers, session)
+            batch.wrote |= wrote
+            return
+        owners |= session.owners
+        _end(thread, "ROLLBACK", _UNLOCK)
+    raise SaveFailed(UNREACHABLE)
+
+
+def _begin(connection: Connection, owners: set[int], process: int, *, alone: bool) -> Session:
+    """A lock within the transaction would come after its snapshot. In order, so that none can deadlock."""
+    locks = [f"pg_advisory_lock({owner:d})" for owner in sorted(owners)]
+    locks.append(f"pg_advisory_lock{'' if alone else '_shared'}({_ALL_TRANSACTIONS:d})")
+    steps = f"BEGIN; SELECT {', '.join(locks)}; COMMIT; BEGIN ISOLATION LEVEL REPEATABLE READ"
+    connection.execute(steps, prepare=False)
+    return PostgresSession(connection, process)
+
+
+def _finish(thread: ReconnectingThread, peers: Peers, session: Session) -> None:
+    steps = ["COMMIT", _UNLOCK]
+    if session.signals and peers.living != [peers.me]:
+        # After the commit: within it, NOTIFY would make all commits wait for each other's sync.
+        steps.append(f"NOTIFY {CHANNEL}, '{peers.me} {' '.join(signal.name for signal in session.signals)}'")
+    try:
+        thread.connection().execute("; ".join(steps), prepare=False)
+    except driver.Error as error:
+        thread.disconnect()
+        raise SaveUncertain(fault(error) or type(error).__name__) from error
+
+
+def _end(thread: ReconnectingThread, *steps: str) -> None:
+    """Disconnecting ends a transaction and its locks just as well."""
+    with contextlib.suppress(driver.Error):
+        if thread.is_open:
+            thread.connection().execute("; ".join(steps), prepare=False)
+            return
+    thread.disconnect()
+
+
+class Presence:
+    """The connection that shows a process to be alive, holds its shards, and hears the others' signals."""
+
+    def __init__(
+        self,
+        peers: Peers,
+        signals: Mapping[Signal, asyncio.Event],
+        thread: ReconnectingThread,
+        shard_count: int,
+        shard_ids: Sequence[int],
+    ) -> None:
+        self._peers, self._signals, self._thread = peers, signals, thread
+        self._kind, self._shard_ids = _SHARDS + shard_count, shard_ids
+        self._polled_at = self._repeated_at = 0.0
+
+    async def join(self) -> None:
+        self._update_living(await self._thread.call(self._join))
+        self._wake(_SHARED_SIGNALS)  # nothing was heard meanwhile
+
+    async def keep(self) -> None:
+        """Ends only with `ShardTaken`, where another process took a shard while this one was cut off."""
+        while True:
+            try:
+                if not self._thread.is_open:
+                    await self.join()
+                    log.info("PostgreSQL is back")
+                received, living = await self._thread.call(self._listen)
+            except ShardTaken:
+                raise
+            except Exception:
+                await self._thread.call(ReconnectingThread.disconnect)
+                await asyncio.sleep(POLL_SECONDS)
+                continue
+            self._wake(received)
+            if time.monotonic() - self._repeated_at >= REPEAT_SECONDS:
+                self._repeated_at = time.monotonic()
+                self._wake(_REPEATED)
+            if living is not None:
+                self._update_living(living)
+
+    def _join(self, thread: ReconnectingThread) -> list[int]:
+        try:
+            with driver.faults_explained():
+                db = PostgresSession(thread.connection())
+                if not _lock(db, driver.PRESENT, self._peers.me):
+                    raise Unavailable("PostgreSQL still holds this process's last connection")
+                ours = all(_lock(db, self._kind, shard_id) for shard_id in self._shard_ids)
+                kinds = {kind for kind, _ in db.rows(driver.HELD_LOCKS) if kind >= _SHARDS}
+                if not ours or kinds != {self._kind}:
+                    raise ShardTaken(_TAKEN)
+                db.run(f"LISTEN {CHANNEL}")
+                return db.living_processes()
+        except BaseException:
+            thread.disconnect()
+            raise
+
+    def _listen(self, thread: ReconnectingThread) -> tuple[list[Signal], list[int] | None]:
+        connection, names = thread.connection(), set[str]()
+        for notice in connection.notifies(timeout=POLL_SECONDS, stop_after=1):
+            process, _, signals = notice.payload.partition(" ")
+            if process != str(self._peers.me):
+                names.update(signals.split())
+        received = [signal for signal in Signal if signal.name in names]
+        if time.monotonic() - self._polled_at < POLL_SECONDS:
+            return received, None
+        self._polled_at = time.monotonic()
+        return received, PostgresSession(connection).living_processes()
+
+    def _update_living(self, living: list[int]) -> None:
+        if living != self._peers.living:
+            self._peers.living = living
+            log.info("Processes on this database: %s", len(living))
+            self._wake(_SHARED_SIGNALS)
+
+    def _wake(self, signals: Sequence[Signal]) -> None:
+        for signal in signals:
+            self._signals[signal].set()
+
+
+def _lock(db: Session, kind: int, number: int) -> bool:
+    return bool(db.value(f"SELECT pg_try_advisory_lock({kind:d}, {number:d})"))
+
+
+@contextlib.asynccontextmanager
+async def present(
+    peers: Peers,
+    signals: Mapping[Signal, asyncio.Event],
+    url: str,
+    shard_count: int | None,
+    shard_ids: Sequence[int] | None,
+) -> AsyncIterator[Presence]:
+    async with contextlib.aclosing(ReconnectingThread(url, _IDLE_TIMEOUT)) as thread:
+        presence = Presence(peers, signals, thread, shard_count or 0, shard_ids or range(shard_count or 1))
+        await presence.join()
+        yield presence

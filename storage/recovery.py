@@ -1,0 +1,218 @@
+"""Makes the SQLite file fit to open: created, upgraded, recovered or restored.
+
+It never starts empty in silence. A restore is prepared beside the database, and one rename decides.
+"""
+
+import contextlib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from domain.time import local
+from storage import backups, facts, files, migrate, registry, tombstones
+from storage.backups import Backup, Progress, no_progress
+from storage.engine import Announce, Engine, Prepared, Recovery, Restored
+from storage.errors import (
+    DISK_ERROR,
+    BadBackup,
+    Damaged,
+    StorageError,
+    Unavailable,
+    UnusableDatabase,
+    WrongKey,
+    cannot_use,
+)
+from storage.folder import DataFolder
+from storage.integrity import NEEDS_KEY, Depth, check_folder, header, was_shut_down_cleanly
+from storage.session import Session
+from storage.sqlite import MAGIC
+
+# Above these sizes the pages are checked by each backup instead, so that a start stays quick.
+CHECKED_AT_EVERY_START = 8 * 2**20
+CHECKED_AFTER_A_CRASH = 256 * 2**20
+
+
+def prepare(engine: Engine, now: int, announce: Announce | None) -> Prepared:
+    engine.require_backend()
+    folder, database = engine.folder, engine.folder.database
+    folder.discard_working_copies()
+    if not database.path.exists():
+        if backups.listed(folder) or database.log.exists():
+            return _recover(engine, "the database file is missing", now, announce)
+        _create(folder)
+        return Prepared(created=True)
+    stale_log = _set_stale_log_aside(folder, now)
+    depth = _depth_of_check(folder)
+    try:
+        pending = check_folder(folder, depth, alone=True)
+    except Damaged as damage:
+        return _recover(engine, str(damage), now, announce)
+    except UnusableDatabase as error:
+        raise cannot_use(database.path, error) from None
+    if folder.full_check_marker.exists():
+        with database.transaction("write") as db:
+            registry.discard_derived(db)  # the damage that was met may be there, where no check looks
+        folder.full_check_marker.unlink()
+    folder.update_key_check()
+    before = backups.take(engine, "before-upgrade", now).backup if pending else None
+    if pending or _has_no_log(folder):
+        _bring_up_to_date(folder, before)
+    return Prepared(upgraded_after=before, set_aside_in=stale_log)
+
+
+def _depth_of_check(folder: DataFolder) -> Depth:
+    if folder.full_check_marker.exists():
+        return "all"
+    limit = CHECKED_AT_EVERY_START if was_shut_down_cleanly(folder) else CHECKED_AFTER_A_CRASH
+    return "pages" if folder.database.path.stat().st_size <= limit else "schema"
+
+
+def _bring_up_to_date(folder: DataFolder, before: Backup | None) -> None:
+    committing = False
+    try:
+        with folder.database.transaction("write") as db:
+            migrate.apply_pending(db)
+            tombstones.replay(db, tombstones.read_all_journals(folder))
+            registry.sweep_derived(db)
+            committing = True
+    except Unavailable as error:
+        if before and not (committing and str(error) == DISK_ERROR):  # it stays if the commit may be in
+            backups.discard(folder, before)
+        raise
+
+
+def _create(folder: DataFolder) -> None:
+    """Under another name, so that an empty database file always means damage."""
+    new = folder.file(files.partial_of(folder.database.path))
+    new.discard()
+    with new.transaction("write") as db:
+        migrate.apply_pending(db)
+    folder.key_check.discard()
+    folder.update_key_check()
+    files.put_in_place(new.path, folder.database.path)
+
+
+def _has_no_log(folder: DataFolder) -> bool:
+    """True for a backup that was copied into place by hand. The bot's own file is marked as logged."""
+    start = header(folder.database.path)
+    return start.startswith(MAGIC) and start[18:20] == b"\1\1"
+
+
+def _set_stale_log_aside(folder: DataFolder, now: int) -> Path | None:
+    """SQLite would apply the old database's log to the copy, and mix the two."""
+    stale = folder.database.log.exists() and _has_no_log(folder)
+    return _set_aside(folder, folder.database.companions, now) if stale else None
+
+
+def _recover(engine: Engine, problem: str, now: int, announce: Announce | None) -> Prepared:
+    folder, database = engine.folder, engine.folder.database
+    times = [
+        path.stat().st_mtime_ns // 10**6
+        for path in (database.path, database.log)
+        if path.exists() and path.stat().st_size
+    ]
+    for backup in backups.listed(folder):
+        recovery = Recovery(problem, backup, max(times, default=None))
+        try:
+            restored = restore(engine, backup.path, now, finish=partial(_announce, announce, recovery))
+        except BadBackup:
+            continue
+        return Prepared(recovery=recovery, set_aside_in=restored.previous_kept_in)
+    # The file stays where it is: with it gone, the next start would begin empty without a word.
+    unreadable = database.path.exists() and not folder.key and not header(database.path).startswith(MAGIC)
+    raise Damaged(
+        f"Cannot use {database.path}: {problem}, and {folder.backups} holds no sound backup. "
+        "Nothing was changed. Restore a backup from elsewhere with `daykeeper restore FILE`. "
+        "To start empty instead, move daykeeper.db, daykeeper.db-wal and the backups away."
+        + (f" Or perhaps {NEEDS_KEY}." if unreadable else "")
+    )
+
+
+def _announce(announce: Announce | None, recovery: Recovery, db: Session) -> None:
+    if announce:
+        announce(db, recovery)
+
+
+def restore(
+    engine: Engine,
+    backup: Path,
+    now: int,
+    progress: Progress = no_progress,
+    finish: Callable[[Session], None] | None = None,
+) -> Restored:
+    """The instance lock must be held. `finish` adds to the restored database before it takes over."""
+    folder = engine.folder
+    database, candidate = folder.database, folder.working_copy("restored")
+    try:
+        try:
+            backups.unpack(backup, candidate, progress)
+        except UnusableDatabase as error:
+            raise BadBackup(str(error)) from None
+        intact = _is_intact(folder)
+        kept_in = backups.take(engine, "before-restore", now, progress).backup.path if intact else None
+        tombstones.write_journal(folder, _unjournaled(folder) | tombstones.read_journal([backup.parent]))
+        with candidate.transaction("write") as db:
+            bring_forward(db, folder, now)
+            if finish:
+                finish(db)
+        if intact:
+            with database.opened("write") as connection:
+                # Its log must be gone first, or SQLite would apply it to the restored file.
+                connection.execute("PRAGMA journal_mode = DELETE")
+        else:
+            kept_in = _set_aside(folder, [database.path, *database.companions], now)
+        files.put_in_place(candidate.path, database.path)
+        folder.update_key_check()
+        folder.full_check_marker.unlink(missing_ok=True)
+        folder.remove_markers()
+        return Restored(kept_in)
+    finally:
+        candidate.discard()
+
+
+def bring_forward(db: Session, folder: DataFolder, now: int) -> None:
+    """Upgrades an unpacked backup, and replays the journal on it."""
+    migrate.apply_pending(db)
+    tombstones.replay(db, tombstones.read_journal([folder.root]))
+    registry.sweep_derived(db)
+    note_restore(db, now)
+
+
+def note_restore(db: Session, now: int) -> None:
+    db.run("DELETE FROM outbox")  # all of it was delivered or given up long ago
+    facts.put(db, facts.RESTORED_AT, str(now))
+
+
+def _set_aside(folder: DataFolder, paths: list[Path], now: int) -> Path | None:
+    """Moves files out of the way unchanged, in the order given."""
+    present = [path for path in paths if path.exists()]
+    if not present:
+        return None
+    place = folder.root / f"set-aside-{local(now, 'UTC'):%Y%m%dT%H%M%SZ}"
+    while place.exists():
+        place = place.with_name(f"{place.name}+")
+    files.make_folder(place)
+    for path in present:
+        path.rename(place / path.name)
+        files.sync_folder(place)
+        files.sync_folder(folder.root)
+    return place
+
+
+def _is_intact(folder: DataFolder) -> bool:
+    if not folder.database.path.exists():
+        return False
+    try:
+        check_folder(folder, "all", alone=True)
+    except WrongKey:
+        raise
+    except UnusableDatabase:  # damaged, foreign or newer: it cannot be verified, so it is kept as it is
+        return False
+    return True
+
+
+def _unjournaled(folder: DataFolder) -> set[tombstones.Tombstone]:
+    """A kill can come between an erasure's commit and its entry in the journal."""
+    with contextlib.suppress(StorageError), folder.database.transaction("read") as db:
+        return set(tombstones.recorded(db))
+    return set()
