@@ -1,19 +1,20 @@
 """The operator's lists of allowed servers and users, and of blocked ones."""
 
 import contextlib
+from collections.abc import Callable
 
 import discord
 
 from bot.app import App
+from bot.delivery.courier import Courier
 from bot.delivery.outcomes import NETWORK_ERRORS
 from domain.refusal import NotAllowed, Refusal
 from domain.time import MINUTE
 from storage import blocked, members
-from storage.deals import erasure
 from storage.session import Session
 
 REMEMBERED_FOR = 10 * MINUTE
-MOST_REMEMBERED = 10_000
+MAX_REMEMBERED = 10_000
 
 
 class CannotTell(Refusal):
@@ -21,14 +22,16 @@ class CannotTell(Refusal):
 
 
 class Access:
-    def __init__(self, app: App, client: discord.Client) -> None:
+    def __init__(self, app: App, courier: Courier) -> None:
         self._app = app
-        self._client = client
+        self._courier = courier
+        # Each says whether a user has data. A feature that keeps some of non-members adds its own.
+        self.data_checks: list[Callable[[Session, int], bool]] = [members.exists]
         self._memberships: dict[int, tuple[bool, int]] = {}
 
     async def check(self, user_id: int, server_id: int | None, *, about_own_data: bool = False) -> None:
         """Somebody who is shut out may still take their data away or have it erased."""
-        if about_own_data and await self._app.db.read(_has_data, user_id):
+        if about_own_data and await self._app.db.read(self._has_data, user_id):
             return
         if await self._app.db.read(blocked.contains, user_id):
             raise NotAllowed("The operator has blocked you. `/data export` and `/data erase` still work.")
@@ -56,7 +59,7 @@ class Access:
                 raise CannotTell(
                     "Discord did not tell me whether you are in my server. Try again in a moment."
                 ) from None
-            if len(self._memberships) >= MOST_REMEMBERED:
+            if len(self._memberships) >= MAX_REMEMBERED:
                 self._memberships.clear()
             self._memberships[user_id] = found, now + (REMEMBERED_FOR if found else MINUTE)
         return found
@@ -64,10 +67,9 @@ class Access:
     async def _is_in_any(self, user_id: int) -> bool:
         for server_id in self._app.settings.allowed_servers:
             with contextlib.suppress(discord.NotFound, discord.Forbidden):
-                await self._client.http.get_member(server_id, user_id)
-                return True
+                if await self._courier.member(server_id, user_id):
+                    return True
         return False
 
-
-def _has_data(db: Session, user_id: int) -> bool:
-    return members.exists(db, user_id) or erasure.known_since(db, user_id) is not None
+    def _has_data(self, db: Session, user_id: int) -> bool:
+        return any(has_data(db, user_id) for has_data in self.data_checks)

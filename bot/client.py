@@ -19,15 +19,14 @@ from bot.access import Access
 from bot.app import App
 from bot.care import Caretaker
 from bot.config import DISCORD_GATEWAY
-from bot.deals.listening import DealListener
 from bot.delivery.courier import Courier
 from bot.delivery.outcomes import NETWORK_ERRORS
 from bot.delivery.payload import words_only
 from bot.delivery.relay import Relay
 from bot.delivery.sending import Sender
+from bot.discord_io import private_api
 from bot.gateway import INTENTS, may_read_messages, pace_logins, sync_commands
 from bot.importer import Importer
-from bot.listening import Listener
 from bot.logs import describe
 from bot.messages import errors
 from bot.messages.model import Message
@@ -62,13 +61,11 @@ class Daykeeper(commands.AutoShardedBot):
             **shards,
         )
         self.app = app
-        self.access = Access(app, self)
         self.courier = Courier(self)
+        self.access = Access(app, self.courier)
         self.sender = Sender(app, self.courier)
         self.relay = Relay(app, self.sender)
         self.caretaker = Caretaker(app, self.courier)
-        self.listener = Listener(app, self.courier, self.access)
-        self.deals = DealListener(app, self, self.courier, self.access)
         self.importer = Importer(app)
         self.web = WebServer(app)
         # A custom id is "action:argument:…" and holds all that its handler needs, so buttons,
@@ -109,10 +106,7 @@ class Daykeeper(commands.AutoShardedBot):
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         await super().before_identify_hook(shard_id, initial=initial)
-        # With shards the library keeps its servers over a new session, also one that has removed the bot.
-        for guild in self.guilds:
-            if guild.shard_id == shard_id:
-                self._connection._remove_guild(guild)
+        private_api.forget_guilds(self, shard_id)
 
     async def on_shard_connect(self, shard_id: int) -> None:
         log.info("Connected to Discord as %s (shard %s)", self.user, shard_id)

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import discord
-import yarl
 from discord import app_commands
 
 from bot.config import Settings
 from bot.delivery.outcomes import NETWORK_ERRORS
+from bot.discord_io import private_api
 from bot.logs import describe
 from storage import facts
 from storage.database import Database
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 # None is privileged: DMs and mentions come with their text anyway.
 INTENTS = discord.Intents(guilds=True, guild_messages=True, dm_messages=True, voice_states=True)
-LONGEST_RETRY_SECONDS = 60
+MAX_RETRY_SECONDS = 60
 # A thousand logins in a day make Discord reset the token.
 LOGINS_IN_RESERVE = 500
 
@@ -49,9 +49,8 @@ def may_read_messages(application: discord.AppInfo) -> bool:
 
 
 def point_at(settings: Settings) -> None:
-    discord.http.Route.BASE = settings.api_url
-    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.gateway_url)
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # it never joins a call
+    private_api.set_endpoints(settings.api_url, settings.gateway_url)
+    private_api.silence_voice_warnings()
 
 
 @contextlib.contextmanager
@@ -79,16 +78,15 @@ async def log_in(client: discord.AutoShardedClient, token: str) -> None:
         try:
             await client.login(token)
             if client.shard_count is None:
-                client.shard_count = (await client.http.get_bot_gateway())[0]
+                client.shard_count = await private_api.recommended_shard_count(client)
             return
         except (discord.HTTPException, discord.GatewayNotFound, *NETWORK_ERRORS) as error:
             if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
                 raise
             log.warning("Discord cannot be reached (%s); trying again in %s s", describe(error), delay)
-            await client.http.close()
-            client.http.connector = discord.utils.MISSING  # it was closed with the session
+            await private_api.close_session(client)
             await asyncio.sleep(delay)
-            delay = min(2 * delay, LONGEST_RETRY_SECONDS)
+            delay = min(2 * delay, MAX_RETRY_SECONDS)
 
 
 async def pace_logins(client: discord.AutoShardedClient) -> None:

@@ -58,7 +58,6 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
                 client.caretaker.logged_in.set()
                 start("The relay", client.relay.run)
                 start("The taking over of letters", client.relay.stand_in_for_the_dead)
-                start("The catching up of DMs", client.listener.run)
                 start("The model runner", ModelRunner(app, client.courier.show_typing).run)
                 for name, loop in client.loops.items():
                     start(name, loop)

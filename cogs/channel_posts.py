@@ -1,111 +1,82 @@
 """Reads the posts of paired Discord webhooks, once and in order, also those made while the bot was away."""
 
 import asyncio
-import contextlib
-import logging
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Awaitable
 
 import discord
 from discord.ext import commands
 
 from bot.client import Daykeeper
-from bot.delivery.outcomes import NETWORK_ERRORS, Outcome, outcome_of
+from bot.discord_io.catch_up import CatchUp, Cursor, History, HistoryRefused
 from bot.formats.senders.channel_posts import ChannelPost, parts_of
-from bot.logs import describe
 from bot.services import deliveries
 from bot.services.flows import channel_posts
-from bot.tasks import each_time
 from domain.refusal import NotAllowed, Refusal
 from domain.sources import Source, SourceKind, token_hash
 from domain.time import DAY, instant, local
 from storage import sources
-from storage.errors import SaveFailed, Unreachable
+from storage.errors import Unreachable
 from storage.session import Session
-
-log = logging.getLogger(__name__)
 
 # Less than the inbox remembers, so that a post is never taken twice.
 CAUGHT_UP_FOR = 3 * DAY
-RETRY_SECONDS = 10
-_TROUBLE = (SaveFailed, discord.HTTPException, *NETWORK_ERRORS)
 _NO_HISTORY = "I cannot read that channel's history, so posts from while I was away are missed."
 
 
 class ChannelPosts(commands.Cog):
     def __init__(self, bot: Daykeeper) -> None:
         self._bot, self._app = bot, bot.app
-        self._turn = asyncio.Lock()
-        self._caught_up: set[str] = set()  # only these sources' cursors follow live posts
-        self._behind = asyncio.Event()
+        self._in_order = asyncio.Lock()  # for live posts, whose source is not known until it is looked up
+        self.catch_up: CatchUp[str] = CatchUp(bot.courier, self, "Channel posts")  # by source
 
     @commands.Cog.listener()
     async def on_guild_available(self, _: discord.Guild) -> None:
-        self._behind.set()
+        self.catch_up.read_all_soon(self._paired_ids)
 
     @commands.Cog.listener()
     async def on_shard_connect(self, _: int) -> None:
-        """A new session gets no replay. A reading that is under way ends in the old set."""
-        self._caught_up = set()
+        self.catch_up.mark_all_behind()
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
         if not message.webhook_id or message.webhook_id == self._bot.application_id or self._bot.stopping:
             return
         self._bot.finish_before_stopping()
-        embeds = [embed.to_dict() for embed in message.embeds]
-        post = self._post(message.id, message.channel.id, message.webhook_id, message.content, embeds)
-        async with self._turn:
+        post, catch_up = self._post(message), self.catch_up
+        async with self._in_order:
             try:
-                readers = await self._app.db.read(_readers, post)
+                receivers = await self._app.db.read(_receivers, post)
             except Unreachable:  # whose post it was is not known, so no cursor may pass it
-                self._caught_up.clear()
-                self._behind.set()
+                catch_up.mark_all_behind()
+                catch_up.read_all_soon(self._paired_ids)
                 raise
-            for source in readers:
-                with self._until_later(source.id):
+            for source in receivers:
+                async with catch_up.lock(source.id):
                     if source.webhook_id is None:  # nothing from before its pairing is read
-                        self._caught_up.add(source.id)
-                    await self._take(source, post, moves_cursor=source.id in self._caught_up)
+                        catch_up.mark_caught_up(source.id)
+                    with catch_up.retrying_later(source.id):
+                        await self._take(source, post, moves_cursor=catch_up.is_caught_up(source.id))
 
-    async def catch_up(self) -> None:
-        await each_time(self._behind, self._read_every_history)
-
-    async def _read_every_history(self) -> None:
-        for source_id in set(await self._app.db.read(sources.paired_ids)) - self._caught_up:
-            async with self._turn:
-                with self._until_later(source_id):
-                    await self._read_history(source_id)
-        if self._behind.is_set():
-            await asyncio.sleep(RETRY_SECONDS)
-
-    @contextlib.contextmanager
-    def _until_later(self, source_id: str) -> Iterator[None]:
-        """The post stays in its channel, where the catching up finds it."""
-        try:
-            yield
-        except _TROUBLE as error:
-            log.warning("Channel posts have to wait: %s", describe(error))
-            self._caught_up.discard(source_id)
-            self._behind.set()
-
-    async def _read_history(self, source_id: str) -> None:
-        caught_up = self._caught_up
+    async def cursor(self, source_id: str) -> Cursor | None:
         source = await self._app.db.read(sources.get, source_id)
         if source is None or source.channel_id is None:
-            return
+            return None
         oldest = discord.utils.time_snowflake(local(self._app.clock.real() - CAUGHT_UP_FOR, "UTC"))
-        try:
-            async for found in self._bot.courier.history(source.channel_id, max(source.read_until, oldest)):
-                if found.get("webhook_id") == str(source.webhook_id):
-                    ids = int(found["id"]), source.channel_id, int(found["webhook_id"])
-                    post = self._post(*ids, found["content"], found["embeds"])
-                    await self._take(source, post, moves_cursor=True)
-        except discord.HTTPException as error:
-            if outcome_of(error) is Outcome.RETRY:
-                raise
+        return Cursor(source.channel_id, max(source.read_until, oldest))
+
+    async def read(self, source_id: str, _: Cursor, history: History) -> None:
+        if source := await self._app.db.read(sources.get, source_id):
+            async for message in history:
+                if message.webhook_id == source.webhook_id:
+                    await self._take(source, self._post(message), moves_cursor=True)
+
+    async def refused(self, source_id: str, _: HistoryRefused) -> bool:
+        if source := await self._app.db.read(sources.get, source_id):
             await self._app.db.transact(source.member_id, self._fail, source, _NO_HISTORY)
-        caught_up.add(source_id)
+        return True
+
+    def _paired_ids(self) -> Awaitable[list[str]]:
+        return self._app.db.read(sources.paired_ids)
 
     async def _take(self, source: Source, post: ChannelPost, *, moves_cursor: bool) -> None:
         app, sees_content = self._app, self._bot.intents.message_content
@@ -137,7 +108,7 @@ class ChannelPosts(commands.Cog):
     async def _may_read(self, member_id: int, channel_id: int) -> bool:
         """Asked for each post, or notes would go on showing a channel to somebody who was put out of it."""
         try:
-            channel = self._bot.get_channel(channel_id) or await self._bot.fetch_channel(channel_id)
+            channel = await self._bot.courier.channel(channel_id)
             if isinstance(channel, discord.abc.PrivateChannel):
                 return False
             await self._bot.access.check(member_id, channel.guild.id)
@@ -145,20 +116,14 @@ class ChannelPosts(commands.Cog):
         except (discord.NotFound, discord.Forbidden):
             return False
 
-    def _post(
-        self,
-        message_id: int,
-        channel_id: int,
-        webhook_id: int,
-        text: str,
-        embeds: Iterable[Mapping[str, Any]],
-    ) -> ChannelPost:
-        at = instant(discord.utils.snowflake_time(message_id)) + self._app.clock.offset
-        parts = parts_of(text, embeds, self._bot.user.id if self._bot.user else 0)
-        return ChannelPost(message_id, channel_id, webhook_id, at, parts)
+    def _post(self, message: discord.Message) -> ChannelPost:
+        at = instant(message.created_at) + self._app.clock.offset
+        embeds = [embed.to_dict() for embed in message.embeds]
+        parts = parts_of(message.content, embeds, self._bot.user.id if self._bot.user else 0)
+        return ChannelPost(message.id, message.channel.id, message.webhook_id or 0, at, parts)
 
 
-def _readers(db: Session, post: ChannelPost) -> list[Source]:
+def _receivers(db: Session, post: ChannelPost) -> list[Source]:
     if not post.pairing_code:
         return sources.of_webhook(db, post.webhook_id)
     waiting = sources.by_token(db, token_hash(post.pairing_code))
@@ -167,4 +132,4 @@ def _readers(db: Session, post: ChannelPost) -> list[Source]:
 
 async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(cog := ChannelPosts(bot))
-    bot.loops["The catching up of channel posts"] = cog.catch_up
+    bot.loops["The catching up of channel posts"] = cog.catch_up.run

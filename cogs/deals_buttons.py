@@ -9,6 +9,7 @@ import discord
 from bot.answering import acknowledge, save, show, show_in_place
 from bot.client import Daykeeper, Interaction
 from bot.deals.doors import check_fits, number_in
+from bot.deals.listening import DealListener
 from bot.deals.people import asker_of
 from bot.delivery.outcomes import NETWORK_ERRORS
 from bot.forms import Question, open_form
@@ -23,11 +24,11 @@ LONGEST_ANSWER = 900  # so that it fits a message however much of it is escaped
 async def _as_creator(use_case: Callable[..., Message], interaction: Interaction, *arguments: str) -> None:
     """After whatever they wrote before they pressed."""
     check_fits(use_case, arguments)
-    listener, thread_id = interaction.client.deals, interaction.channel_id or 0
+    catch_up, thread_id = DealListener.of(interaction.client).catch_up, interaction.channel_id or 0
     await acknowledge(interaction)
-    async with listener.turn(thread_id):
+    async with catch_up.lock(thread_id):
         with contextlib.suppress(discord.HTTPException, *NETWORK_ERRORS):  # a press cannot be repeated later
-            await listener.read_missed(thread_id)
+            await catch_up.read_missed(thread_id)
         await save(interaction, use_case, interaction.guild_id or 0, *arguments)
 
 

@@ -11,53 +11,53 @@ from discord.ext import commands
 
 from bot.client import Daykeeper
 from bot.deals.errands import ErrandRunner
+from bot.deals.listening import DealListener
 from bot.services.deals import absence, mishaps
 from bot.tasks import until_done
 from storage import servers
-from storage.deals import deals, setups
+from storage.deals import deals, erasure, setups
 
 T = TypeVar("T")
 
 
 class DealEvents(commands.Cog):
-    def __init__(self, bot: Daykeeper) -> None:
-        self._bot, self._db = bot, bot.app.db
+    def __init__(self, bot: Daykeeper, listener: DealListener) -> None:
+        self._bot, self._db, self._listener = bot, bot.app.db, listener
         self._turns: weakref.WeakValueDictionary[int, asyncio.Lock] = weakref.WeakValueDictionary()
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
         if _may_concern_a_deal(message) and not self._bot.stopping:
             self._bot.finish_before_stopping()
-            await self._bot.deals.message(message.channel.id, message.id, message.author.id, message.content)
+            await self._listener.message(message.channel.id, message.id, message.author.id, message.content)
 
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         message = event.message
         if _may_concern_a_deal(message) and message.edited_at:  # a link's preview is an update, but no edit
             ids = message.channel.id, message.id, message.author.id
-            edit = partial(self._bot.deals.edit, *ids, message.content, message.edited_at.isoformat())
+            edit = partial(self._listener.edit, *ids, message.content, message.edited_at.isoformat())
             await self._in_turn(message.channel.id, edit)
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         async def report() -> None:
             if await self._db.read(deals.in_thread, event.thread_id):
-                await self._db.transact(
-                    event.guild_id, lambda db: mishaps.thread_gone(self._bot.app.call(db, 0), event.thread_id)
-                )
+                now = self._bot.app.clock.now()
+                await self._db.transact(event.guild_id, mishaps.thread_gone, now, event.thread_id)
 
         await self._in_turn(event.guild_id, report)
 
     @commands.Cog.listener()
     async def on_shard_connect(self, _: int) -> None:
-        self._bot.deals.session_began()
+        self._listener.catch_up.mark_all_behind()
 
     @commands.Cog.listener("on_guild_available")
     @commands.Cog.listener("on_guild_join")
     async def _server_arrived(self, guild: discord.Guild) -> None:
         async def settle_in() -> None:
             await self._thaw(guild.id)  # first, so that what was written meanwhile draws no counter
-            await self._bot.deals.server_arrived(guild)
+            await self._listener.server_arrived(guild)
             await self._try_again(guild.id)
 
         await self._in_turn(guild.id, settle_in)
@@ -116,7 +116,7 @@ class DealEvents(commands.Cog):
         return await self._db.transact(server_id, lambda db: use_case(app.call(db, 0), server_id, *arguments))
 
     async def _try_again(self, server_id: int) -> None:
-        self._bot.deals.permissions_changed(server_id)
+        self._listener.permissions_changed(server_id)
         if await self._db.read(mishaps.anything_waits, server_id):
             await self._db.transact(server_id, mishaps.try_again, server_id)
 
@@ -128,5 +128,8 @@ def _may_concern_a_deal(message: discord.Message) -> bool:
 
 
 async def setup(bot: Daykeeper) -> None:
-    await bot.add_cog(DealEvents(bot))
-    bot.loops |= {"The errands of deals": ErrandRunner(bot).run, "The catching up of deals": bot.deals.run}
+    await bot.add_cog(listener := DealListener(bot))
+    await bot.add_cog(DealEvents(bot, listener))
+    bot.loops["The errands of deals"] = ErrandRunner(bot, listener).run
+    bot.loops["The catching up of deals"] = listener.catch_up.run
+    bot.access.data_checks.append(lambda db, user_id: erasure.known_since(db, user_id) is not None)

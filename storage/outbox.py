@@ -32,7 +32,7 @@ class Letter(NamedTuple):
     stale_at: int
     first_tried_at: int | None
     attempts: int
-    deal_id: str | None = None  # it then goes when the deal does, or its creator
+    subject: str = ""  # what it is about, as "TOPIC:ID", where its feature needs to know it again
 
     @property
     def way(self) -> str:
@@ -41,6 +41,14 @@ class Letter(NamedTuple):
     @property
     def target(self) -> int:
         return int(self.destination.partition(":")[2])
+
+    @property
+    def topic(self) -> str:
+        return self.subject.partition(":")[0]
+
+    @property
+    def subject_id(self) -> str:
+        return self.subject.partition(":")[2]
 
 
 class Delivered(NamedTuple):
@@ -62,7 +70,7 @@ def add(
     token: str = "",
     slot: str = "",
     letter_id: str = "",
-    deal_id: str | None = None,
+    subject: str = "",
     can_wait: bool = False,
 ) -> None:
     way = destination.partition(":")[0]
@@ -80,9 +88,9 @@ def add(
         db.run(sql, int(lane), destination, int(Lane.EDITS))
     db.run(
         """INSERT INTO outbox (id, member_id, destination, position, body, token, slot, stale_at,
-            deal_id, holder, awaited, retry_at, attempts)
+            subject, holder, awaited, retry_at, attempts)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)""",
-        *(letter_id or new_id(), member_id, destination, last + 1, body, token, slot, stale_at, deal_id),
+        *(letter_id or new_id(), member_id, destination, last + 1, body, token, slot, stale_at, subject),
         *(db.process, int(lane)),
     )
     db.signals.add(Signal.OUTBOX)
@@ -156,6 +164,12 @@ def remove(db: Session, letter_id: str) -> bool:
 
 def remove_all(db: Session, member_id: int, destination: str) -> None:
     db.run("DELETE FROM outbox WHERE member_id = ? AND destination = ?", member_id, destination)
+
+
+def withdraw(db: Session, destination: str, subject: str) -> None:
+    """Drops the messages about a subject, except those that may have arrived already."""
+    sql = "DELETE FROM outbox WHERE destination = ? AND subject = ? AND first_tried_at IS NULL"
+    db.run(sql, destination, subject)
 
 
 def note_delivered(db: Session, letter: Letter, sent: Delivered, now: int) -> None:

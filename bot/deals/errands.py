@@ -3,11 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from typing import cast
 
 import discord
 
 from bot.client import Daykeeper
-from bot.deals import people, threads
+from bot.deals import threads
+from bot.deals.listening import DealListener
 from bot.delivery.outcomes import Outcome, outcome_of
 from bot.logs import describe
 from bot.services.call import Call
@@ -28,8 +30,8 @@ SECONDS_APART = 0.2  # between batches, which keeps a long roster well under 50 
 
 
 class ErrandRunner:
-    def __init__(self, bot: Daykeeper) -> None:
-        self._bot, self._app = bot, bot.app
+    def __init__(self, bot: Daykeeper, listener: DealListener) -> None:
+        self._bot, self._app, self._listener = bot, bot.app, listener
 
     async def run(self) -> None:
         db, clock, wake = self._app.db, self._app.clock, self._app.db.signals[Signal.DEALS]
@@ -64,16 +66,18 @@ class ErrandRunner:
     async def _do(self, errand: Errand, deal: Deal, creator_id: int) -> None:
         courier = self._bot.courier
         about_creator = errand.kind != errands.READ_THREAD and errand.user_id in (0, creator_id)
-        if about_creator and not await people.member(courier, deal.server_id, creator_id):
+        if about_creator and not await courier.member(deal.server_id, creator_id):
             await self._finish(errand, mishaps.creator_left)
         elif errand.kind == errands.MAKE_THREAD and deal.thread_id is None:
             await self._make_thread(errand, deal, creator_id)
         elif errand.kind == errands.READ_THREAD and deal.thread_id:
-            await self._bot.deals.catch_up(deal.thread_id)
+            async with self._listener.catch_up.lock(deal.thread_id):
+                await self._listener.catch_up.read_missed(deal.thread_id)
             await self._finish(errand, timers.act_on_silence)
         else:
             if errand.kind == errands.INVITE and deal.thread_id:
-                await threads.add_member(courier, deal.thread_id, errand.user_id)
+                thread = cast(discord.Thread, await courier.channel(deal.thread_id))
+                await threads.add_member(thread, errand.user_id)
             await self._finish(errand)
 
     async def _make_thread(self, errand: Errand, deal: Deal, creator_id: int) -> None:
@@ -82,31 +86,28 @@ class ErrandRunner:
         assert setup
         assert bot.user
         opened_at = deal.opened_at - app.clock.offset
-        earlier = (
-            await threads.find(bot.courier, setup.channel_id, deal, bot.user.id, opened_at)
-            if errand.attempts
-            else None
-        )
-        thread_id = earlier or await threads.create(bot.courier, setup.channel_id, deal)
-        # In turn, so that a creator who writes at once is answered after the offer.
-        async with bot.deals.turn(thread_id):
-            if not await self._add_creator(setup.channel_id, thread_id, creator_id):
+        channel = cast(discord.TextChannel, await bot.courier.channel(setup.channel_id))
+        earlier = await threads.find(channel, deal, bot.user.id, opened_at) if errand.attempts else None
+        thread = earlier or await threads.create(bot.courier, channel, deal)
+        # Under the lock, so that a creator who writes at once is answered after the offer.
+        async with self._listener.catch_up.lock(thread.id):
+            if not await self._add_creator(thread, creator_id):
                 await self._finish(errand, mishaps.creator_shut_out)
                 return
             legible = bot.intents.message_content
             await app.db.transact(
                 deal.server_id,
-                lambda db: opening.thread_made(app.call(db, 0), errand, thread_id, legible=legible),
+                lambda db: opening.thread_made(app.call(db, 0), errand, thread.id, legible=legible),
             )
         if earlier:
-            bot.deals.read_soon(thread_id)
+            self._listener.catch_up.read_soon(thread.id)
 
-    async def _add_creator(self, channel_id: int, thread_id: int, creator_id: int) -> bool:
+    async def _add_creator(self, thread: discord.Thread, creator_id: int) -> bool:
         """False where they cannot see the channel. Discord refuses alike where the bot lacks a permission."""
         try:
-            await threads.add_member(self._bot.courier, thread_id, creator_id)
+            await threads.add_member(thread, creator_id)
         except discord.Forbidden:
-            channel = self._bot.get_channel(channel_id)
+            channel = self._bot.get_channel(thread.parent_id)
             known = isinstance(channel, discord.TextChannel) and channel.permissions_for(channel.guild.me)
             if known and known.send_messages_in_threads:
                 return False

@@ -45,7 +45,7 @@ async def read(bot: Daykeeper, server_id: int, file: discord.Attachment) -> list
 async def _matched(bot: Daykeeper, server_id: int, row: RosterRow, unmatched: Prospect) -> Prospect:
     try:
         found = await _member(bot, server_id, row)
-        if found is None or found["user"].get("bot"):
+        if found is None or found.bot:
             return unmatched
         creator = people.as_creator(found)
         await bot.access.check(creator.id, server_id)
@@ -56,9 +56,9 @@ async def _matched(bot: Daykeeper, server_id: int, row: RosterRow, unmatched: Pr
     return replace(unmatched, creator_id=creator.id, name=unmatched.name or creator.name)
 
 
-async def _member(bot: Daykeeper, server_id: int, row: RosterRow) -> people.MemberData | None:
+async def _member(bot: Daykeeper, server_id: int, row: RosterRow) -> discord.Member | None:
     """By the surest thing that the row has, and by nothing else: a namesake must not get the offer."""
     if row.discord_id:
-        return await people.member(bot.courier, server_id, row.discord_id)
+        return await bot.courier.member(server_id, row.discord_id)
     name = row.handle or row.name
     return await people.member_called(bot.courier, server_id, name) if name else None

@@ -2,10 +2,8 @@
 
 from collections.abc import AsyncIterator
 from dataclasses import replace
-from typing import Any
 
 import discord
-from discord.http import Route
 
 from bot.delivery.courier import Courier
 from bot.delivery.outcomes import ARCHIVED_THREAD
@@ -14,9 +12,7 @@ from domain.deals.model import Deal
 from domain.text import shortened
 from domain.time import local
 
-_PRIVATE = 12
 _NAME_BLOCKED = (20031, 200000, 200001)  # by Discord's own word list, or by the server's AutoMod
-_A_WEEK = 10_080  # minutes; the longest that Discord lets a thread rest before it archives it
 
 
 def name_of(deal: Deal) -> str:
@@ -27,57 +23,44 @@ def _without_creator(deal: Deal) -> str:
     return name_of(replace(deal, creator_name="Creator"))
 
 
-async def create(courier: Courier, channel_id: int, deal: Deal) -> int:
-    body = {"name": name_of(deal), "type": _PRIVATE, "invitable": False, "auto_archive_duration": _A_WEEK}
-    route = Route("POST", "/channels/{channel_id}/threads", channel_id=channel_id)
+async def create(courier: Courier, channel: discord.TextChannel, deal: Deal) -> discord.Thread:
     try:
-        return int((await courier.request_once(route, body))["id"])
+        return await courier.create_private_thread(channel, name_of(deal))
     except discord.HTTPException as error:
         if error.code not in _NAME_BLOCKED:
             raise
-    return int((await courier.request_once(route, body | {"name": _without_creator(deal)}))["id"])
+    return await courier.create_private_thread(channel, _without_creator(deal))
 
 
-async def find(courier: Courier, channel_id: int, deal: Deal, bot_id: int, opened_at: int) -> int | None:
+async def find(
+    channel: discord.TextChannel, deal: Deal, bot_id: int, opened_at: int
+) -> discord.Thread | None:
     """Creating a thread has no nonce, so one from an earlier attempt is known by its name.
 
     A restore can give a deal's number to another, so it must also be no older than the deal, in real time.
     """
     first_id = discord.utils.time_snowflake(local(opened_at - CLOCK_SKEW, "UTC"))
     names = [name.split() for name in (name_of(deal), _without_creator(deal))]
-    async for thread in _ours(courier, deal.server_id, channel_id):
-        made_by_us = str(thread.get("owner_id")) == str(bot_id) and thread["type"] == _PRIVATE
-        words = thread["name"].split()  # an earlier version added a code to the name
-        if made_by_us and int(thread["id"]) >= first_id and (words in names or words[:-2] in names):
-            return int(thread["id"])
+    async for thread in _active_and_archived(channel):
+        made_by_us = thread.owner_id == bot_id and thread.type is discord.ChannelType.private_thread
+        words = thread.name.split()  # an earlier version added a code to the name
+        if made_by_us and thread.id >= first_id and (words in names or words[:-2] in names):
+            return thread
     return None
 
 
-async def add_member(courier: Courier, thread_id: int, user_id: int) -> None:
-    route = Route(
-        "PUT", "/channels/{channel_id}/thread-members/{user_id}", channel_id=thread_id, user_id=user_id
-    )
+async def add_member(thread: discord.Thread, user_id: int) -> None:
     try:
-        await courier.request(route)
+        await thread.add_user(discord.Object(user_id))
     except discord.HTTPException as error:
         if error.code != ARCHIVED_THREAD:
             raise
-        await courier.request(
-            Route("PATCH", "/channels/{channel_id}", channel_id=thread_id), json={"archived": False}
-        )
-        await courier.request(route)
+        await thread.edit(archived=False)
+        await thread.add_user(discord.Object(user_id))
 
 
-async def _ours(courier: Courier, server_id: int, channel_id: int) -> AsyncIterator[dict[str, Any]]:
-    active = await courier.request(Route("GET", "/guilds/{guild_id}/threads/active", guild_id=server_id))
-    for thread in active["threads"]:
+async def _active_and_archived(channel: discord.TextChannel) -> AsyncIterator[discord.Thread]:
+    for thread in await channel.guild.active_threads():
         yield thread
-    route = Route("GET", "/channels/{channel_id}/users/@me/threads/archived/private", channel_id=channel_id)
-    paging: dict[str, Any] = {"limit": 100}
-    while True:
-        page = await courier.request(route, params=paging)
-        for thread in page["threads"]:
-            yield thread
-        if not (page.get("has_more") and page["threads"]):
-            return
-        paging["before"] = min(int(thread["id"]) for thread in page["threads"])
+    async for thread in channel.archived_threads(private=True, joined=True, limit=None):
+        yield thread

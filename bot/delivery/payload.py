@@ -1,4 +1,4 @@
-"""Turns a message into what Discord's API takes, within its size limits."""
+"""Turns a message into discord.py's embed, view and files, within Discord's size limits."""
 
 import io
 import logging
@@ -15,104 +15,121 @@ from domain.text import shortened
 log = logging.getLogger(__name__)
 
 _PICTURE = "chart.png"
-_EMBED_BUDGET = 6_000
-_BUTTON_STYLES = {Style.PRIMARY: 1, Style.PLAIN: 2, Style.GOOD: 3, Style.DANGER: 4}
-_TEXT_CHANNELS_AND_THREADS = [0, 11, 12]
+_MAX_EMBED_LENGTH = 6_000
+_BUTTON_STYLES = {
+    Style.PRIMARY: discord.ButtonStyle.primary,
+    Style.PLAIN: discord.ButtonStyle.secondary,
+    Style.GOOD: discord.ButtonStyle.success,
+    Style.DANGER: discord.ButtonStyle.danger,
+}
+_TEXT_CHANNELS_AND_THREADS = [
+    discord.ChannelType.text,
+    discord.ChannelType.public_thread,
+    discord.ChannelType.private_thread,
+]
 
 
 @dataclass(frozen=True)
 class Payload:
-    body: dict[str, Any]
-    file: bytes | None = None
+    """A message that is ready to send, with its picture drawn or its file read."""
 
-    def without_quote(self) -> "Payload":
-        return Payload(
-            {key: part for key, part in self.body.items() if key != "message_reference"}, self.file
+    message: Message
+    picture: bytes | None = None
+    file: tuple[str, bytes] | None = None  # its name and content
+
+    @property
+    def content(self) -> str:
+        return shortened(self.message.text, 2_000)
+
+    @property
+    def embeds(self) -> list[discord.Embed]:
+        embed = _embed(self.message)
+        if self.picture and self.message.picture:
+            place = embed.set_thumbnail if self.message.picture.small else embed.set_image
+            place(url=f"attachment://{_PICTURE}")
+        return [embed] if embed else []
+
+    def arguments(self) -> dict[str, Any]:
+        """What sending and editing share. Empty parts are stated too, so that an edit leaves nothing old."""
+        mentions = discord.AllowedMentions(
+            everyone=False,
+            replied_user=False,
+            users=[discord.Object(user_id) for user_id in self.message.ping_users] or False,
+            roles=[discord.Object(role_id) for role_id in self.message.ping_roles] or False,
         )
+        view = _view(self.message.rows)
+        return {"content": self.content, "embeds": self.embeds, "view": view, "allowed_mentions": mentions}
 
-    def parts(self, **extra: object) -> discord.http.MultipartParameters:
-        """Made anew for each request, because sending uses the file up."""
-        body: dict[str, Any] = {**self.body, **extra}
-        if self.file is None:
-            return discord.http.MultipartParameters(body, None, None)
-        file = discord.File(io.BytesIO(self.file), body["attachments"][0]["filename"])
-        form: list[dict[str, Any]] = [
-            {"name": "payload_json", "value": discord.utils._to_json(body)},
-            {"name": "files[0]", "value": file.fp, "filename": file.filename},
-        ]
-        return discord.http.MultipartParameters(None, form, [file])
+    def files(self) -> list[discord.File]:
+        """Made anew for each request, because sending uses a file up."""
+        if self.picture and self.message.picture:
+            description = shortened(self.message.picture.alt, 1_024)
+            return [discord.File(io.BytesIO(self.picture), _PICTURE, description=description)]
+        if self.file:
+            name, content = self.file
+            return [discord.File(io.BytesIO(content), name)]
+        return []
 
 
 async def prepare(message: Message, painter: Worker) -> Payload:
-    picture = None
+    """Draws the message's picture, if it has one."""
     if message.picture:
         try:
-            picture = await painter.run(render, message.picture.description)
+            return Payload(message, picture=await painter.run(render, message.picture.description))
         except Exception:
             log.exception("A picture could not be drawn; the words go alone")
-    return Payload(body_of(message, with_picture=picture is not None), picture)
+    return Payload(message)
 
 
 def words_only(message: Message) -> Payload:
-    return Payload(body_of(message))
+    return Payload(message)
 
 
 def with_file(message: Message, name: str, content: bytes) -> Payload:
-    return Payload(body_of(message) | {"attachments": [{"id": "0", "filename": name}]}, content)
+    return Payload(message, file=(name, content))
 
 
-def body_of(message: Message, *, with_picture: bool = False) -> dict[str, Any]:
-    """Every part is stated, also when empty, so that an edit leaves nothing of the old message."""
-    embed = _embed(message)
-    attachments = []
-    if message.picture and with_picture:
-        embed["thumbnail" if message.picture.small else "image"] = {"url": f"attachment://{_PICTURE}"}
-        attachments = [
-            {"id": "0", "filename": _PICTURE, "description": shortened(message.picture.alt, 1_024)}
-        ]
-    quoted = {"message_reference": {"message_id": str(message.answers), "fail_if_not_exists": False}}
-    return (quoted if message.quote else {}) | {
-        "content": shortened(message.text, 2_000),
-        "embeds": [embed] if embed else [],
-        "components": [{"type": 1, "components": list(map(_control, row))} for row in message.rows],
-        "attachments": attachments,
-        "allowed_mentions": _mentions(message),
-    }
-
-
-def _mentions(message: Message) -> dict[str, list[str]]:
-    named = {"users": message.ping_users, "roles": message.ping_roles}
-    return {"parse": [], **{kind: list(map(str, ids)) for kind, ids in named.items() if ids}}
-
-
-def _embed(message: Message) -> dict[str, Any]:
+def _embed(message: Message) -> discord.Embed:
     title, body = shortened(message.title, 256), shortened(message.body, 4_096)
-    footer = shortened(message.footer, 1_000)
-    room = _EMBED_BUDGET - len(title) - len(body) - len(footer)
-    fields = []
+    embed = discord.Embed(title=title or None, description=body or None)
+    if message.footer:
+        embed.set_footer(text=shortened(message.footer, 1_000))
+    room = _MAX_EMBED_LENGTH - len(embed)
     for field in message.fields[:25]:
         name, value = shortened(field.name, 256), shortened(field.value, 1_024)
         room -= len(name) + len(value)
         if room >= 0:
-            fields.append({"name": name, "value": value, "inline": field.inline})
-    embed = {"title": title, "description": body, "fields": fields, "footer": footer and {"text": footer}}
-    stated: dict[str, Any] = {key: value for key, value in embed.items() if value}
-    return stated | {"color": message.colour} if stated else {}
+            embed.add_field(name=name, value=value, inline=field.inline)
+    if embed:
+        embed.colour = message.colour
+    return embed
 
 
-def _control(control: Control) -> dict[str, Any]:
+def _view(rows: tuple[tuple[Control, ...], ...]) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for number, row in enumerate(rows):
+        for control in row:
+            view.add_item(_item(control, number))
+    # The library keeps every view that it sends, unless it has stopped. Our router serves the presses.
+    view.stop()
+    return view
+
+
+def _item(control: Control, row: int) -> discord.ui.Item[Any]:
     if isinstance(control, Button):
-        return {
-            "type": 2,
-            "custom_id": control.action,
-            "label": shortened(control.label, 80),
-            "style": _BUTTON_STYLES[control.style],
-            "disabled": control.disabled,
-        }
-    menu = {"custom_id": control.action, "placeholder": control.prompt}
+        return discord.ui.Button(
+            custom_id=control.action,
+            label=shortened(control.label, 80),
+            style=_BUTTON_STYLES[control.style],
+            disabled=control.disabled,
+            row=row,
+        )
     if isinstance(control, ChannelMenu):
-        return menu | {"type": 8, "channel_types": _TEXT_CHANNELS_AND_THREADS}
-    return menu | {
-        "type": 3,
-        "options": [{"label": label, "value": value} for label, value in control.options],
-    }
+        return discord.ui.ChannelSelect(
+            custom_id=control.action,
+            placeholder=control.prompt,
+            channel_types=_TEXT_CHANNELS_AND_THREADS,
+            row=row,
+        )
+    options = [discord.SelectOption(label=label, value=value) for label, value in control.options]
+    return discord.ui.Select(custom_id=control.action, placeholder=control.prompt, options=options, row=row)

@@ -8,8 +8,8 @@ from bot import metrics
 from bot.app import App
 from bot.delivery.outcomes import Outcome, banned_for, outcome_of
 from bot.delivery.sending import Sender
+from bot.discord_io.callbacks import callbacks_for
 from bot.logs import describe
-from bot.services.deals import mishaps
 from bot.tasks import RESTART_SECONDS, wait_for
 from domain.time import MINUTE, SECOND
 from storage import members, outbox
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 REPLIES_AT_ONCE = 64
 POSTS_AT_ONCE = 16
 PARKED_FOR = 10 * MINUTE
-LONGEST_SLEEP = MINUTE
+MAX_SLEEP = MINUTE
 
 _Waiting = tuple[list[Letter], list[Letter], int | None]  # replies, posts, and when the next retry is due
 
@@ -49,7 +49,7 @@ class Relay:
             replies, posts, retry_at = await db.read(_waiting, real, room_for_posts > 0)
             self._start(replies, busy, REPLIES_AT_ONCE - replying)
             self._start(posts, busy, room_for_posts)
-            wake_at = min(at for at in (retry_at or 0, self._banned_until, real + LONGEST_SLEEP) if at > real)
+            wake_at = min(at for at in (retry_at or 0, self._banned_until, real + MAX_SLEEP) if at > real)
             await wait_for(self._wake, (wake_at - self._app.clock.real()) / SECOND)
 
     async def stand_in_for_the_dead(self) -> None:
@@ -60,7 +60,7 @@ class Relay:
             if await db.read(outbox.dead_holders):
                 await db.transact(None, outbox.take_over, self._app.clock.real())
                 self._wake.set()
-            await wait_for(changed, LONGEST_SLEEP / SECOND)
+            await wait_for(changed, MAX_SLEEP / SECOND)
 
     async def until_idle(self, seconds: float) -> None:
         """Returns when nothing can be sent for now, or after that long."""
@@ -103,7 +103,7 @@ class Relay:
         clock = self._app.clock
         if letter.stale_at <= (clock.real() if letter.way == outbox.REPLY else clock.now()):
             return Outcome.STALE, None
-        if letter.deal_id is not None and await self._app.db.read(mishaps.waits_for_the_bots_return, letter):
+        if await self._is_paused(letter):
             return Outcome.PARKED, None
         try:
             return Outcome.DELIVERED, await self._sender.send(letter)
@@ -117,6 +117,9 @@ class Relay:
                 log.warning("Discord has banned this address; messages wait for %s s", ban // SECOND)
             return outcome, None
 
+    async def _is_paused(self, letter: Letter) -> bool:
+        return letter.subject != "" and await self._app.db.read(callbacks_for(letter).is_paused, letter)
+
     async def _record(self, letter: Letter, outcome: Outcome, sent: Delivered | None) -> None:
         metrics.DELIVERIES.labels(outcome).inc()
         db = self._app.db
@@ -129,8 +132,8 @@ class Relay:
                 await asyncio.sleep(RESTART_SECONDS)
 
     def _settle(self, db: Session, letter: Letter, outcome: Outcome, sent: Delivered | None) -> None:
-        clock = self._app.clock
-        if outcome is Outcome.UNREACHABLE and mishaps.waits_for_a_new_channel(db, letter):
+        clock, callbacks = self._app.clock, callbacks_for(letter)
+        if outcome is Outcome.UNREACHABLE and callbacks.can_be_redirected(db, letter):
             outcome = Outcome.PARKED
         if outcome is Outcome.RETRY:
             outbox.retry(
@@ -143,21 +146,19 @@ class Relay:
                 outbox.note_delivered(db, letter, sent, clock.now())
             if letter.way == outbox.REPLY:
                 self._sender.secrets.pop(letter.id, None)
-        if letter.deal_id:
-            self._tell_deal(db, letter, outcome, sent)
-        if letter.member_id and letter.way not in outbox.AWAITED:
-            if outcome in (Outcome.PARKED, Outcome.UNREACHABLE):
-                members.set_unreachable(db, letter.member_id, True)
-            if outcome is Outcome.UNREACHABLE:
-                outbox.remove_all(db, letter.member_id, letter.destination)
-
-    def _tell_deal(self, db: Session, letter: Letter, outcome: Outcome, sent: Delivered | None) -> None:
         if sent:
-            mishaps.delivered(db, letter, sent)
-        elif outcome is Outcome.UNREACHABLE:
-            mishaps.thread_gone(self._app.call(db, 0), letter.target)
-        elif outcome in (Outcome.PARKED, Outcome.REFUSED):
-            mishaps.locked_out(self._app.call(db, 0), letter.target)
+            callbacks.delivered(db, letter, sent)
+        elif outcome in (Outcome.UNREACHABLE, Outcome.PARKED, Outcome.REFUSED):
+            callbacks.failed(db, clock.now(), letter, channel_gone=outcome is Outcome.UNREACHABLE)
+        _note_if_unreachable(db, letter, outcome)
+
+
+def _note_if_unreachable(db: Session, letter: Letter, outcome: Outcome) -> None:
+    if letter.member_id and letter.way not in outbox.AWAITED:
+        if outcome in (Outcome.PARKED, Outcome.UNREACHABLE):
+            members.set_unreachable(db, letter.member_id, True)
+        if outcome is Outcome.UNREACHABLE:
+            outbox.remove_all(db, letter.member_id, letter.destination)
 
 
 def _waiting(db: Session, real: int, with_posts: bool) -> _Waiting:

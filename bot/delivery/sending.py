@@ -6,20 +6,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import discord
-from discord.http import Route
 
 from bot.app import App
 from bot.delivery.courier import Courier
 from bot.delivery.outcomes import ARCHIVED_THREAD, UNKNOWN_MESSAGE
 from bot.delivery.payload import prepare
+from bot.discord_io.callbacks import callbacks_for
 from bot.messages.model import SECRET, Message, from_json
-from bot.services.deals import mishaps
 from domain.time import MINUTE, local
 from storage import outbox
-from storage.deals import letters
 from storage.errors import Unreachable
 from storage.outbox import Delivered, Letter
-from storage.session import Session
 
 CLOCK_SKEW = 5 * MINUTE
 # Stays under Discord's 50 requests a second even where each letter needs two.
@@ -47,8 +44,9 @@ class Sender:
             await asyncio.sleep(SECONDS_APART * self._app.db.peers.share.of)  # the limit is for all together
         sent = await self._post(letter, message := from_json(letter.body))
         # Afterwards, because a new message opens an archived thread, and an edit cannot.
-        if message.supersedes and (superseded := await self._app.db.read(mishaps.with_buttons, letter)):
-            await self._remove_buttons(superseded)
+        if message.supersedes and (old := await self._app.db.read(callbacks_for(letter).superseded, letter)):
+            with contextlib.suppress(discord.HTTPException):  # the use cases refuse a press on them anyway
+                await self._courier.remove_buttons(old)
         return sent
 
     async def _reply(self, letter: Letter, message: Message) -> None:
@@ -96,13 +94,13 @@ class Sender:
         # covers a message that is still on its way.
         if letter.first_tried_at:
             tried = discord.utils.time_snowflake(local(letter.first_tried_at - CLOCK_SKEW, "UTC"))
-            newest = await self._app.db.read(_newest, letter)
+            newest = await self._app.db.read(callbacks_for(letter).newest, letter)
             after = max(message.answers or tried, newest.message_id if newest else 0)
             if found := await self._courier.find(channel_id, after, payload):
                 return found
         await self._insist_on_holding(letter)
         with _unless_deleted():  # the nonce named a message that arrived and has been deleted since
-            return await self._courier.send(channel_id, payload, nonce or letter.id, silent=message.silent)
+            return await self._courier.send(channel_id, payload, nonce or letter.id)
         return None
 
     async def _insist_on_holding(self, letter: Letter) -> None:
@@ -110,21 +108,10 @@ class Sender:
         if not await self._app.db.read(outbox.is_held, letter.id):
             raise NoLongerHeld
 
-    async def _remove_buttons(self, where: Delivered) -> None:
-        route = Route("PATCH", "/channels/{channel_id}/messages/{message_id}", **where._asdict())
-        with contextlib.suppress(discord.HTTPException):  # the use cases refuse a press on them anyway
-            await self._courier.request(route, json={"components": [], "allowed_mentions": {"parse": []}})
-
     async def _channel_of(self, letter: Letter) -> int:
         if letter.way == outbox.OWNER:
             return await self._courier.open_dm_with_owner()
         return await self._courier.open_dm(letter.target) if letter.way == outbox.DM else letter.target
-
-
-def _newest(db: Session, letter: Letter) -> Delivered | None:
-    if letter.deal_id:
-        return letters.newest(db, letter)
-    return outbox.delivered(db, letter.member_id, letter.destination)
 
 
 @contextlib.contextmanager

@@ -7,7 +7,7 @@ from typing import Any, Literal, Optional
 from pydantic import TypeAdapter
 
 BLUE, GREEN, YELLOW, RED = 0x5865F2, 0x3BA55D, 0xF0B232, 0xED4245
-# Stands in a body for a secret that the relay fills in from memory.
+# Stands in a body for a secret that the outbox worker fills in from memory.
 SECRET = "\ue000secret\ue000"
 
 
@@ -76,7 +76,7 @@ class Message:
     ping_roles: tuple[int, ...] = ()
     answers: int = 0  # the id of the chat message that this replies to
     quote: bool = False  # and whether to show that
-    supersedes: bool = False  # in a deal: the last such message in that channel loses its buttons
+    supersedes: bool = False  # the last such message about the same subject there loses its buttons
     by_dm: Optional["Message"] = None  # goes to the member first; where their DMs are closed, it comes here
     without_secret: Optional["Message"] = None  # shown instead where a restart lost the secret
 

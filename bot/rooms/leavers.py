@@ -6,7 +6,6 @@ import contextlib
 import discord
 
 from bot.app import App
-from bot.deals import people
 from bot.delivery.courier import Courier
 from bot.delivery.outcomes import NETWORK_ERRORS
 from bot.services.rooms import leaderboard
@@ -42,7 +41,7 @@ async def drop_leavers(
 
 async def _drop_if_gone(app: App, courier: Courier, server_id: int, member_id: int) -> bool:
     with contextlib.suppress(discord.HTTPException, *NETWORK_ERRORS):
-        if not await people.member(courier, server_id, member_id):
+        if not await courier.member(server_id, member_id):
             await app.db.transact(member_id, boards.leave, server_id, member_id)
             return True
     _asked_at[server_id, member_id] = app.clock.real()

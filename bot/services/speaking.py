@@ -38,7 +38,14 @@ def is_welcome(call: Call, speech: Speech, nudges_today: int = 0) -> bool:
 
 
 def speak(
-    call: Call, speech: Speech, message: Message, due_at: int, *, nudges_today: int = 0, slot: str = ""
+    call: Call,
+    speech: Speech,
+    message: Message,
+    due_at: int,
+    *,
+    nudges_today: int = 0,
+    slot: str = "",
+    subject: str = "",
 ) -> bool:
     """`due_at` is when it could first have been said."""
     member = call.member
@@ -52,7 +59,6 @@ def speak(
         if speech is Speech.ASKED_FOR:  # a reminder that notifies nobody is of no use
             message = replace(message, ping_users=(member.id,))
     stale_at, can_wait = call.now + _FRESH_FOR.get(speech, DAY), speech is Speech.CARD_EDIT
-    outbox.add(
-        call.db, member.id, destination_of(member), to_json(message), stale_at, slot=slot, can_wait=can_wait
-    )
+    destination, body = destination_of(member), to_json(message)
+    outbox.add(call.db, member.id, destination, body, stale_at, slot=slot, subject=subject, can_wait=can_wait)
     return True

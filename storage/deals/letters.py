@@ -1,7 +1,10 @@
-"""The outbox's letters that are about a deal."""
+"""The outbox's messages that are about a deal."""
 
+from storage import outbox
 from storage.outbox import CHANNEL, HURRIED, Delivered, Letter
 from storage.session import Session, Signal
+
+TOPIC = "deal"
 
 _OF_SERVER = "deal_id IS NOT NULL AND (SELECT server_id FROM deals WHERE id = outbox.deal_id) = ?"
 # A notice is about no deal, but holds up the letters behind it.
@@ -9,16 +12,23 @@ _TO_MANAGERS = f"destination = '{CHANNEL}:' || (SELECT escalations_id FROM deal_
 _TRIED = [f"{whose} AND first_tried_at IS NOT NULL" for whose in (_OF_SERVER, _TO_MANAGERS)]
 
 
+def add(db: Session, deal_id: str, channel_id: int, body: str, stale_at: int) -> None:
+    letter_id, destination = outbox.new_id(), f"{CHANNEL}:{channel_id}"
+    outbox.add(db, None, destination, body, stale_at, letter_id=letter_id, subject=f"{TOPIC}:{deal_id}")
+    # By this foreign key the message is deleted with its deal.
+    db.run("UPDATE outbox SET deal_id = ? WHERE id = ?", deal_id, letter_id)
+
+
 def newest(db: Session, letter: Letter) -> Delivered | None:
     row = db.row(
         "SELECT channel_id, message_id FROM deal_delivered WHERE deal_id = ? AND destination = ?",
-        *(letter.deal_id, letter.destination),
+        *(letter.subject_id, letter.destination),
     )
     return Delivered(*row) if row else None
 
 
 def note_delivered(db: Session, server_id: int, letter: Letter, sent: Delivered) -> None:
-    key = {"deal_id": letter.deal_id, "destination": letter.destination}
+    key = {"deal_id": letter.subject_id, "destination": letter.destination}
     db.put("deal_delivered", key, {"server_id": server_id, **sent._asdict()})
 
 

@@ -27,12 +27,14 @@ def remove(db: Session, member_id: int, reminder_id: str) -> None:
         db.signals.add(Signal.ERASED)
 
 
+def subject_of(reminder_id: str) -> str:
+    """The subject of its messages in the outbox."""
+    return f"reminder:{reminder_id}"
+
+
 def withdraw_unsent(db: Session, member_id: int, reminder_id: str) -> None:
-    """Drops its messages that still wait for Discord. They are known by the id in their buttons."""
-    db.run(
-        "DELETE FROM outbox WHERE destination = ? AND first_tried_at IS NULL AND body LIKE ?",
-        *(f"{outbox.DM}:{member_id}", f"%:{reminder_id}:%"),
-    )
+    """Drops its DMs that still wait for Discord."""
+    outbox.withdraw(db, f"{outbox.DM}:{member_id}", subject_of(reminder_id))
 
 
 def counts(db: Session, member_id: int) -> tuple[int, int]:

@@ -65,7 +65,7 @@ async def test_dms_written_while_it_was_down_are_answered_once_and_in_order(live
         for r in live.discord.requests
         if r.path.endswith("/messages") and r.body
     ]
-    assert quoted[2:5] == [str(message.id) for message in missed]
+    assert quoted[2:5] == [message.id for message in missed]
 
 
 async def test_a_restore_does_not_answer_old_dms_again(live, tmp_path):

@@ -32,7 +32,7 @@ async def test_deals_stand_still_for_thirty_days_and_then_go_but_no_other_server
     await office.do(0, absence.bot_removed, SERVER)
 
     for mishap in (mishaps.locked_out, mishaps.thread_gone):
-        await office.do(0, mishap, talk.thread_id)
+        await app.db.transact(SERVER, mishap, app.clock.now(), talk.thread_id)
     posted = PostedCampaign(**CAMPAIGN | {"name": "B"})
     with pytest.raises(Conflict, match="frozen"):
         await office.do(0, api.create_campaign, setups.Token(SERVER, "id"), Delivery("id"), posted)

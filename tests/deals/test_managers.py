@@ -5,9 +5,10 @@ import io
 import zipfile
 from decimal import Decimal
 
+import discord
 import pytest
 
-from bot.delivery.payload import body_of
+from bot.delivery.payload import words_only
 from bot.formats.export.deal_sheets import export_campaign
 from bot.services.deals import api, campaigns, creators, managers, opening, rosters, setup, views
 from bot.services.deals.access import Asker, Card
@@ -208,10 +209,10 @@ async def test_the_longest_and_most_escaped_texts_are_cut_nowhere(app):
     await talk.accept()
     shown = [await office.manage(views.show_deal, "1"), await office.manage(views.show_campaign, "Spring")]
     for message in [*await talk.messages(), *await office.cards(), *shown]:
-        body = body_of(message)
-        embed = (body["embeds"] or [{}])[0]
-        assert (body["content"], embed.get("description", "")) == (message.text, message.body)
-        assert [field["value"] for field in embed.get("fields", [])] == [f.value for f in message.fields]
+        payload = words_only(message)
+        (embed,) = payload.embeds or [discord.Embed()]
+        assert (payload.content, embed.description or "") == (message.text, message.body)
+        assert [field.value for field in embed.fields] == [field.value for field in message.fields]
         assert "*" * 5 not in text_of(message)
 
 

@@ -79,7 +79,7 @@ async def test_a_refused_notice_to_the_managers_goes_out_when_permissions_change
 async def test_a_letter_that_was_redirected_since_it_was_read_is_not_sent_to_the_old_channel(
     app, office, talk
 ):
-    await office.do(0, mishaps.locked_out, talk.thread_id)
+    await app.db.transact(SERVER, mishaps.locked_out, app.clock.now(), talk.thread_id)
     waiting = await app.db.read(outbox.ready, 0, 10, outbox.Lane.POSTS)
     (card,) = [letter for letter in waiting if letter.target == office.escalations_id]
     await office.do(MIA, setup.set_up, office.owner, Setup(SERVER, CHANNEL, 777, ROLE), [])
@@ -92,7 +92,7 @@ async def test_a_letter_that_was_redirected_since_it_was_read_is_not_sent_to_the
 
 async def test_a_thread_refused_just_before_a_change_of_permissions_is_asked_for_once_more(app, office):
     await office.manage(opening.open_deal, "Spring", opening.Creator(601, "Dev"), "50k", "")
-    runner, tries = ErrandRunner(SimpleNamespace(app=app)), 0
+    runner, tries = ErrandRunner(SimpleNamespace(app=app), None), 0
 
     async def refuse(*_):
         nonlocal tries

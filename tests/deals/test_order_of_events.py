@@ -7,8 +7,8 @@ import pytest
 
 from bot import tasks
 from bot.deals.listening import DealListener
-from bot.listening import Listener
 from cogs import deals_events
+from cogs.chat import ChatListener
 from storage.deals import setups
 from storage.errors import Unreachable
 from tests.deals.office import SERVER
@@ -19,9 +19,9 @@ GUILD = Mock(id=SERVER)
 @pytest.fixture
 def events(app, monkeypatch):
     monkeypatch.setattr(tasks, "RESTART_SECONDS", 0)
-    bot = Mock(app=app, stopping=False, guilds=[], shard_count=1, deals=Mock(server_arrived=AsyncMock()))
+    bot = Mock(app=app, stopping=False, guilds=[], shard_count=1)
     bot.get_guild.return_value = None
-    return deals_events.DealEvents(bot)
+    return deals_events.DealEvents(bot, Mock(server_arrived=AsyncMock()))
 
 
 def fail_once(app, method, monkeypatch):
@@ -63,25 +63,28 @@ class Reconnecting:
     def __init__(self):
         self.readings, self.listener = 0, None
 
+    async def open_dm(self, _):
+        return 7
+
     async def history(self, *_):
         self.readings += 1
         if self.readings == 1:
-            self.listener.session_began()
-        yield {"id": "5", "type": 7, "author": {"id": "1", "bot": True}}
+            self.listener.catch_up.mark_all_behind()
+        yield Mock(id=5, reference=None, author=Mock(id=1, bot=True))
 
 
 async def test_a_thread_read_in_the_last_session_is_read_again(app, talk):
     courier = Reconnecting()
-    courier.listener = DealListener(app, Mock(), courier, None)
+    courier.listener = DealListener(Mock(app=app, courier=courier))
     for _ in range(3):
-        await courier.listener.catch_up(talk.thread_id)
+        await courier.listener.catch_up.read_missed(talk.thread_id)
     assert courier.readings == 2
 
 
 async def test_dms_read_in_the_last_session_are_read_again(desk):
     await desk.say("hello")
     courier = Reconnecting()
-    courier.listener = Listener(desk.app, courier, None)
+    courier.listener = ChatListener(desk.app, courier, None)
     for _ in range(3):
-        await courier.listener._catch_up(desk.user_id, channel_id=7)
+        await courier.listener.catch_up.read_missed(desk.user_id)
     assert courier.readings == 2

@@ -154,7 +154,7 @@ class Campaign(RuleBasedStateMachine):
         if erases:
             self.do(deal.creator_id or 0, forget_party)
         else:
-            self.do(0, mishaps.thread_gone, deal.thread_id or 0)
+            self.do(0, lambda call: mishaps.thread_gone(call.db, call.now, deal.thread_id or 0))
 
     @invariant()
     def the_budget_covers_every_agreement_and_open_offer(self):

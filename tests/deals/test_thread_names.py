@@ -1,4 +1,5 @@
 from types import SimpleNamespace
+from unittest.mock import AsyncMock, Mock
 
 import discord
 import pytest
@@ -26,8 +27,11 @@ async def test_a_thread_is_known_again_by_its_name_and_its_age(name, age, is_its
     deal = Deal("0a1b2c3d", 1, "", 1, 2, "Cleo", 1, None, "", "", "", at("10:00"), 1, 1)
     thread_id = discord.utils.time_snowflake(local(deal.opened_at - age, "UTC"))
 
-    async def request(*_, **__):
-        return {"threads": [{"id": str(thread_id), "name": name, "owner_id": BOT, "type": 12}]}
+    thread = SimpleNamespace(id=thread_id, name=name, owner_id=BOT, type=discord.ChannelType.private_thread)
 
-    found = await threads.find(SimpleNamespace(request=request), 1, deal, BOT, deal.opened_at)
-    assert (threads.name_of(deal), found) == ("Cleo · deal 1", thread_id if is_its_own else None)
+    async def archived_threads(**_):
+        yield thread
+
+    channel = Mock(guild=Mock(active_threads=AsyncMock(return_value=[])), archived_threads=archived_threads)
+    found = await threads.find(channel, deal, BOT, deal.opened_at)
+    assert (threads.name_of(deal), found) == ("Cleo · deal 1", thread if is_its_own else None)

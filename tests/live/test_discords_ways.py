@@ -1,6 +1,5 @@
 """What Discord's documentation and discord.py's source say of errors, limits and events."""
 
-import asyncio
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -11,11 +10,10 @@ from bot.access import REMEMBERED_FOR, Access, CannotTell
 from bot.delivery.courier import Courier
 from bot.delivery.outcomes import Outcome, outcome_of
 from bot.delivery.payload import words_only
-from bot.listening import Listener
 from bot.messages.model import Message
+from cogs.chat import ChatListener
 from tests.playground.conftest import ada, hall, standin  # noqa: F401
 from tests.playground.sample_bot import SampleBot
-from tests.support.live import eventually
 
 # ruff: noqa: F811
 
@@ -52,21 +50,12 @@ async def test_an_answer_goes_without_its_quote_where_history_may_not_be_read(cl
     assert [(each.text, each.reply_to) for each in hall.channel.messages[1:]] == [("Hi", None)]
 
 
-async def test_giving_up_on_a_request_during_a_global_rate_limit_blocks_no_later_one(standin, client, ada):
-    courier = Courier(client)
-    standin.fail("POST", "/users/@me/channels", 429, retry_after=60, scope="global")
-    waiting = asyncio.create_task(courier.open_dm(ada.id))
-    await eventually(lambda: not client.http._global_over.is_set())
-    waiting.cancel()
-
-    assert await asyncio.wait_for(courier.open_dm(ada.id), 10) == ada.dm.id
-
-
 async def test_when_discord_cannot_say_who_is_in_the_server_the_last_answer_stands(
     app, standin, client, ada, hall
 ):
     app = replace(app, settings=app.settings.model_copy(update={"allowed_servers": {hall.id}}))
-    access = Access(app, client)
+    courier = Courier(client)
+    access = Access(app, courier)
     await access.check(ada.id, None)
     later = app.clock.real() + REMEMBERED_FOR
     app.clock.real = lambda: later
@@ -76,7 +65,7 @@ async def test_when_discord_cannot_say_who_is_in_the_server_the_last_answer_stan
     with pytest.raises(CannotTell):
         await access.check(standin.owner.id, None)
     said = await standin.owner.say("hello")
-    await Listener(app, Courier(client), access).direct_message(
+    await ChatListener(app, courier, access).direct_message(
         standin.owner.id, said.channel.id, said.id, "hello"
     )
     assert "Try again" in said.channel.messages[-1].text

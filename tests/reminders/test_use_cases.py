@@ -1,6 +1,6 @@
 import pytest
 
-from bot.delivery.payload import body_of
+from bot.delivery.payload import words_only
 from bot.formats.documents import checked
 from bot.formats.export.reminders_records import KINDS, ReminderRecord
 from bot.formats.export.scope import Scope
@@ -133,7 +133,7 @@ async def test_a_refusal_hands_the_whole_text_back_as_text(desk):
     for when in ("3/4", "31 April", "yesterday", "*" * 100):
         with pytest.raises(Refusal) as refusal:
             await desk.do(remind, when, text)
-        assert body_of(explain(refusal.value))["content"].endswith(
+        assert words_only(explain(refusal.value)).content.endswith(
             "\\*" * (LONGEST_TEXT - 9) + '@\u200beveryone"'
         )
     with pytest.raises(Refusal, match="needs a text"):
@@ -168,7 +168,7 @@ async def test_the_list_is_paged_and_shows_the_longest_texts_whole(desk):
             "_" * LONGEST_TEXT,
         )
     first, last = await desk.ask(list_reminders, 0), await desk.ask(list_reminders, 99)
-    assert [field["value"] for field in body_of(first)["embeds"][0]["fields"]] == ["\\_" * LONGEST_TEXT] * 5
+    assert [field.value for field in words_only(first).embeds[0].fields] == ["\\_" * LONGEST_TEXT] * 5
     assert [button.label for button in last.rows[0]] == ["Cancel 6", "Cancel 7"]
     reminder_id = last.rows[0][0].action.split(":")[2]
     assert "6 to come" in (await desk.do(buttons.remove_from_list, reminder_id, 1)).footer

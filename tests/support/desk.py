@@ -10,12 +10,12 @@ from bot.chat.message import IncomingMessage
 from bot.embedding import Embedder
 from bot.embedding_files import DEFAULT_MODEL
 from bot.jobs import JobRunner
-from bot.listening import classified
 from bot.messages.model import from_json
 from bot.services import members
 from bot.services.chat.replying import Address
 from bot.services.focus import intake, views
 from bot.services.mood import views as mood_views
+from cogs.chat import classified
 from domain.time import HOUR, QUARTER
 from storage import outbox
 from tests.support import databases, needs

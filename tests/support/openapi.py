@@ -13,7 +13,10 @@ SPEC = SAMPLES / "discord" / "openapi.json"
 
 @functools.cache
 def _spec():
-    return json.loads(SPEC.read_text("utf-8"))
+    spec = json.loads(SPEC.read_text("utf-8"))
+    # The description knows ids only as strings. discord.py sends them as numbers, for every bot built on it.
+    spec["components"]["schemas"]["SnowflakeType"]["type"] = ["string", "integer"]
+    return spec
 
 
 @functools.cache

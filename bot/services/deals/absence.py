@@ -46,7 +46,7 @@ def thaw_slice(call: Call, server_id: int, beyond: int) -> int | None:
         return None
     if live := deals.page(db, server_id, A_SLICE, beyond=beyond, states=LIVE):
         for deal in live:
-            mishaps.escalate_once(call, deal, Ground.BOT_RETURNED)
+            mishaps.escalate_once(call.db, call.now, deal, Ground.BOT_RETURNED)
         return live[-1].number
     setups.save(db, replace(setup, removed_at=None))
     jobs.cancel(db, _erasure(server_id, 0))

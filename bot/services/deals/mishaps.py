@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.discord_io.callbacks import DeliveryCallbacks, delivery_callbacks
 from bot.messages.deals import cards, rosters
 from bot.messages.model import from_json
 from bot.services.call import Call
@@ -14,58 +15,64 @@ from storage.outbox import Delivered, Letter
 from storage.session import Session
 
 
-def delivered(db: Session, letter: Letter, sent: Delivered) -> None:
-    deal = deals.get(db, letter.deal_id or "")
-    if deal and deal.creator_id:
-        letters.note_delivered(db, deal.server_id, letter, sent)
-        if (message := from_json(letter.body)).supersedes:
-            standing = sent if message.rows else sent._replace(message_id=0)
-            letters.note_delivered(db, deal.server_id, _of_buttons(letter), standing)
+@delivery_callbacks(letters.TOPIC)
+class DealDelivery(DeliveryCallbacks):
+    def is_paused(self, db: Session, letter: Letter) -> bool:
+        """While the bot is out of the server, its messages wait for its return."""
+        deal = deals.get(db, letter.subject_id)
+        return deal is not None and setups.frozen(db, deal.server_id)
 
+    def newest(self, db: Session, letter: Letter) -> Delivered | None:
+        return letters.newest(db, letter)
 
-def with_buttons(db: Session, letter: Letter) -> Delivered | None:
-    """The offer or the escalation that is still to be answered where this letter goes."""
-    standing = letters.newest(db, _of_buttons(letter))
-    return standing if standing and standing.message_id else None
+    def superseded(self, db: Session, letter: Letter) -> Delivered | None:
+        """The offer or the escalation that is still to be answered where this message goes."""
+        standing = letters.newest(db, _of_buttons(letter))
+        return standing if standing and standing.message_id else None
+
+    def can_be_redirected(self, db: Session, letter: Letter) -> bool:
+        """What was meant for an escalations channel that is gone goes to the next one."""
+        return deals.in_thread(db, letter.target) is None
+
+    def delivered(self, db: Session, letter: Letter, sent: Delivered) -> None:
+        deal = deals.get(db, letter.subject_id)
+        if deal and deal.creator_id:
+            letters.note_delivered(db, deal.server_id, letter, sent)
+            if (message := from_json(letter.body)).supersedes:
+                standing = sent if message.rows else sent._replace(message_id=0)
+                letters.note_delivered(db, deal.server_id, _of_buttons(letter), standing)
+
+    def failed(self, db: Session, now: int, letter: Letter, *, channel_gone: bool) -> None:
+        (thread_gone if channel_gone else locked_out)(db, now, letter.target)
 
 
 def _of_buttons(letter: Letter) -> Letter:
     return letter._replace(destination=f"buttons in {letter.destination}")
 
 
-def thread_gone(call: Call, thread_id: int) -> None:
-    if deal := _in_reach(call.db, thread_id):
-        letters.discard(call.db, thread_id)
-        talk = Negotiation(call.db, call.now, deal)
+def thread_gone(db: Session, now: int, thread_id: int) -> None:
+    if deal := _in_reach(db, thread_id):
+        letters.discard(db, thread_id)
+        talk = Negotiation(db, now, deal)
         talk.change(thread_id=None)
         if deal.live:
             talk.escalate(Ground.THREAD_GONE)
         talk.save()
 
 
-def locked_out(call: Call, thread_id: int) -> None:
+def locked_out(db: Session, now: int, thread_id: int) -> None:
     """It is found out again at each retry, which must not take the deal from a manager who has it."""
-    deal = _in_reach(call.db, thread_id)
+    deal = _in_reach(db, thread_id)
     if deal and deal.ground is None:
-        escalate_once(call, deal, Ground.LOCKED_OUT)
-
-
-def waits_for_the_bots_return(db: Session, letter: Letter) -> bool:
-    deal = deals.get(db, letter.deal_id or "")
-    return deal is not None and setups.frozen(db, deal.server_id)
-
-
-def waits_for_a_new_channel(db: Session, letter: Letter) -> bool:
-    """What was meant for an escalations channel that is gone goes to the next one."""
-    return letter.deal_id is not None and deals.in_thread(db, letter.target) is None
+        escalate_once(db, now, deal, Ground.LOCKED_OUT)
 
 
 def creator_left(call: Call, deal_id: str) -> None:
-    escalate_once(call, deals.get(call.db, deal_id), Ground.CREATOR_LEFT)
+    escalate_once(call.db, call.now, deals.get(call.db, deal_id), Ground.CREATOR_LEFT)
 
 
 def creator_shut_out(call: Call, deal_id: str) -> None:
-    escalate_once(call, deals.get(call.db, deal_id), Ground.CREATOR_SHUT_OUT)
+    escalate_once(call.db, call.now, deals.get(call.db, deal_id), Ground.CREATOR_SHUT_OUT)
 
 
 def cannot_make_threads(call: Call, server_id: int) -> None:
@@ -109,9 +116,9 @@ def end_for_erasure(talk: Negotiation) -> None:
     talk.report("its creator has erased their data; the amounts stay")
 
 
-def escalate_once(call: Call, deal: Deal | None, ground: Ground) -> None:
+def escalate_once(db: Session, now: int, deal: Deal | None, ground: Ground) -> None:
     if deal and deal.live and deal.ground is not ground:
-        talk = Negotiation(call.db, call.now, deal)
+        talk = Negotiation(db, now, deal)
         talk.escalate(ground)
         talk.save()
 

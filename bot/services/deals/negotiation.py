@@ -13,8 +13,8 @@ from domain.deals.campaign import Campaign
 from domain.deals.model import Deal, Entry, Ground, Happening, Party
 from domain.deals.money import written
 from domain.deals.states import Event, State, following
-from storage import jobs, outbox
-from storage.deals import campaigns, deals, errands, setups, trail
+from storage import jobs
+from storage.deals import campaigns, deals, errands, letters, setups, trail
 from storage.jobs import Job
 from storage.session import Session
 
@@ -150,9 +150,7 @@ class Negotiation:
             campaigns.save(db, campaign)
         trail.add(db, deal.server_id, self._entries)
         for channel_id, message in self._letters:
-            outbox.add(
-                db, None, f"{outbox.CHANNEL}:{channel_id}", to_json(message), NEVER_STALE, deal_id=deal.id
-            )
+            letters.add(db, deal.id, channel_id, to_json(message), NEVER_STALE)
         if self._saved and self._saved.live and not deal.live:  # a manager may still be invited afterwards
             errands.remove_all(db, deal.id)
         for errand in self._errands:

@@ -35,7 +35,8 @@ def _ring(call: Call, reminder: Reminder, due_at: int) -> None:
     reminders.withdraw_unsent(call.db, call.user_id, reminder.id)  # no pile grows while Discord is away
     keeping.keep(call, rung)
     # A restore silences what was due before it. A repeat is still owed for any turn since.
-    speak(call, Speech.ASKED_FOR, message, call.now if missed_more else due_at)
+    owed_since = call.now if missed_more else due_at
+    speak(call, Speech.ASKED_FOR, message, owed_since, subject=reminders.subject_of(reminder.id))
 
 
 HANDLERS: dict[str, Callable[[Call, Job], None]] = {job_kinds.WAKE_REMINDER: wake}

@@ -108,7 +108,7 @@ CREATE TABLE campaigns (
     cpm_sum TEXT NOT NULL,
     UNIQUE (server_id, folded_name)
 );
-INSERT INTO "campaigns" VALUES('d9441e48ef0ba52b',1001000,1772794800000,'Spring','spring','USD','10000.00','20.00','30.00','One 60-second video','','','1 April','30 days after publishing','',0,0,'open',0,1,0,1,'1000.00','0.00','20.000000000');
+INSERT INTO "campaigns" VALUES('82fd76067e66d1ff',1001000,1772794800000,'Spring','spring','USD','10000.00','20.00','30.00','One 60-second video','','','1 April','30 days after publishing','',0,0,'open',0,1,0,1,'1000.00','0.00','20.000000000');
 CREATE TABLE chat_turns (
     member_id BIGINT NOT NULL REFERENCES members (id) ON DELETE CASCADE,
     at BIGINT NOT NULL,
@@ -194,17 +194,17 @@ CREATE TABLE deal_entries (
     words TEXT NOT NULL,
     PRIMARY KEY (deal_id, position)
 );
-INSERT INTO "deal_entries" VALUES('8dc225aad6baa749',1,1001000,1772794800000,'opened','manager',504,NULL,NULL,'1000.00','','');
-INSERT INTO "deal_entries" VALUES('8dc225aad6baa749',2,1001000,1772794800000,'send_offer','bot',NULL,'initial_offer','awaiting_reply','1000.00','','');
-INSERT INTO "deal_entries" VALUES('8dc225aad6baa749',3,1001000,1772794800000,'said','bot',NULL,NULL,NULL,NULL,'','Hello <@1001>. I''m a bot, negotiating on behalf of this server''s team. We''d like to work with you on a sponsorship. Reply in your own words, or use the buttons; you can ask for a person at any time.
+INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',1,1001000,1772794800000,'opened','manager',504,NULL,NULL,'1000.00','','');
+INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',2,1001000,1772794800000,'send_offer','bot',NULL,'initial_offer','awaiting_reply','1000.00','','');
+INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',3,1001000,1772794800000,'said','bot',NULL,NULL,NULL,NULL,'','Hello <@1001>. I''m a bot, negotiating on behalf of this server''s team. We''d like to work with you on a sponsorship. Reply in your own words, or use the buttons; you can ask for a person at any time.
 -# What you write here is saved, and the team can read it. `/data export` and `/data erase` are yours to use.
 Our offer: $1,000');
-INSERT INTO "deal_entries" VALUES('8dc225aad6baa749',4,1001000,1772794800000,'said','creator',NULL,NULL,NULL,NULL,'','Zqx: I want to talk to a person');
-INSERT INTO "deal_entries" VALUES('8dc225aad6baa749',5,1001000,1772794800000,'receive_reply','creator',NULL,'awaiting_reply','counter_received',NULL,'','');
-INSERT INTO "deal_entries" VALUES('8dc225aad6baa749',6,1001000,1772794800000,'escalate','bot',NULL,'counter_received','escalated',NULL,'wants_person','');
-INSERT INTO "deal_entries" VALUES('8dc225aad6baa749',7,1001000,1772794800000,'said','bot',NULL,NULL,NULL,NULL,'','Of course. I''ve passed this on to the team, and a person will reply here.');
-INSERT INTO "deal_entries" VALUES('8dc225aad6baa749',8,1001000,1772794800000,'accept','creator',NULL,'escalated','agreed','1000.00','','');
-INSERT INTO "deal_entries" VALUES('8dc225aad6baa749',9,1001000,1772794800000,'said','bot',NULL,NULL,NULL,NULL,'','Thank you, we have a deal. The team has this receipt too, and will arrange the contract with you.
+INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',4,1001000,1772794800000,'said','creator',NULL,NULL,NULL,NULL,'','Zqx: I want to talk to a person');
+INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',5,1001000,1772794800000,'receive_reply','creator',NULL,'awaiting_reply','counter_received',NULL,'','');
+INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',6,1001000,1772794800000,'escalate','bot',NULL,'counter_received','escalated',NULL,'wants_person','');
+INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',7,1001000,1772794800000,'said','bot',NULL,NULL,NULL,NULL,'','Of course. I''ve passed this on to the team, and a person will reply here.');
+INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',8,1001000,1772794800000,'accept','creator',NULL,'escalated','agreed','1000.00','','');
+INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',9,1001000,1772794800000,'said','bot',NULL,NULL,NULL,NULL,'','Thank you, we have a deal. The team has this receipt too, and will arrange the contract with you.
 Agreed: $1,000');
 CREATE TABLE deal_errands (
     deal_id TEXT NOT NULL REFERENCES deals (id) ON DELETE CASCADE,
@@ -262,7 +262,7 @@ CREATE TABLE deals (
     model_calls BIGINT NOT NULL,
     UNIQUE (server_id, number)
 );
-INSERT INTO "deals" VALUES('8dc225aad6baa749',1001000,'d9441e48ef0ba52b',1,1001,'Zqxcreator','50000.000000',NULL,'One 60-second video','1 April','30 days after publishing',1772794800000,'1000.00','1000.00','agreed',1,0,0,0,0,NULL,NULL,0,0,NULL,1,NULL,0,10000,10001,1772794800000,0,9,0);
+INSERT INTO "deals" VALUES('db23b77715b7efd0',1001000,'82fd76067e66d1ff',1,1001,'Zqxcreator','50000.000000',NULL,'One 60-second video','1 April','30 days after publishing',1772794800000,'1000.00','1000.00','agreed',1,0,0,0,0,NULL,NULL,0,0,NULL,1,NULL,0,10000,10001,1772794800000,0,9,0);
 CREATE TABLE delivered (
     member_id BIGINT NOT NULL REFERENCES members (id) ON DELETE CASCADE,
     destination TEXT NOT NULL,
@@ -408,8 +408,8 @@ INSERT INTO "jobs" VALUES('find_insights:1001:','find_insights',1001,'',17728101
 INSERT INTO "jobs" VALUES('decay_mood:1001:','decay_mood',1001,'',1772797500000,0);
 INSERT INTO "jobs" VALUES('expire_board_marks:1001:','expire_board_marks',1001,'',1775865600000,0);
 INSERT INTO "jobs" VALUES('score_recent:1001:','score_recent',1001,'',1772794800000,0);
-INSERT INTO "jobs" VALUES('reminder:1001:c66ee5b75fa5c211','reminder',1001,'c66ee5b75fa5c211',1807354800000,0);
-INSERT INTO "jobs" VALUES('reminder:1001:f52223582bec983e','reminder',1001,'f52223582bec983e',1835395200000,0);
+INSERT INTO "jobs" VALUES('reminder:1001:c950fdd1084a51c4','reminder',1001,'c950fdd1084a51c4',1807354800000,0);
+INSERT INTO "jobs" VALUES('reminder:1001:fa4890045fb9fa8a','reminder',1001,'fa4890045fb9fa8a',1835395200000,0);
 INSERT INTO "jobs" VALUES('apply_upload:1001:','apply_upload',1001,'',1772794800000,0);
 CREATE TABLE lifetime_totals (
     member_id BIGINT NOT NULL REFERENCES members (id) ON DELETE CASCADE,
@@ -497,7 +497,7 @@ INSERT INTO "migrations" VALUES(13,'bd7065ee85310199715c119820d973763cc7efee3d4e
 INSERT INTO "migrations" VALUES(14,'44c9c375545100c35299cc0c47018475155a79d98e96aca4a613443cd337f3fc');
 INSERT INTO "migrations" VALUES(15,'dfc5ac61b4770d311ee45c12444788b72dc8519b1fe4d195f00c42e0f543aa9a');
 INSERT INTO "migrations" VALUES(16,'926caf7e35414d65137c1a8650fdf20782518672ba5f895323035f2a44357912');
-INSERT INTO "migrations" VALUES(17,'9e1bf5fffac1eaa7580acce66976aa7cead3c11f0a18c8b11cc68609e37762ab');
+INSERT INTO "migrations" VALUES(17,'48c8d12f107540b6802afb5911dc654838649d71f714c4292498960c513d2623');
 CREATE TABLE model_calls (
     member_id BIGINT PRIMARY KEY REFERENCES members (id) ON DELETE CASCADE,
     day BIGINT NOT NULL,
@@ -526,7 +526,7 @@ CREATE TABLE mood_log (
     PRIMARY KEY (member_id, at, ordinal)
 );
 INSERT INTO "mood_log" VALUES(1001,1772793900000,0,'reunion','',1.0,'384673,-299999,,,,-149877,,-199975,,-300000,300000,,,,,,200000');
-INSERT INTO "mood_log" VALUES(1001,1772794800000,0,'positive_message','thanks, Zqxfriend',5.02611922303913161158e-01,'79694,1,,,,-136788,,22,,-100000,150000,-80000,,,,,120000,-80000');
+INSERT INTO "mood_log" VALUES(1001,1772794800000,0,'positive_message','thanks, Zqxfriend',0.502038703794824,'79694,1,,,,-136788,,22,,-100000,150000,-80000,,,,,120000,-80000');
 INSERT INTO "mood_log" VALUES(1001,1772794800000,1,'neutral_message','',0.5,'-20306,150001,-80000,,,-136788,,120022,-80000');
 CREATE TABLE mood_snapshots (
     member_id BIGINT NOT NULL REFERENCES members (id) ON DELETE CASCADE,
@@ -565,15 +565,15 @@ CREATE TABLE outbox (
     -- These two, and a reply's stale_at, are in real time, because they concern Discord.
     first_tried_at BIGINT,
     retry_at BIGINT NOT NULL,
-    attempts BIGINT NOT NULL, deal_id TEXT REFERENCES deals (id) ON DELETE CASCADE, holder BIGINT NOT NULL DEFAULT 0, awaited BIGINT NOT NULL DEFAULT 0,
+    attempts BIGINT NOT NULL, deal_id TEXT REFERENCES deals (id) ON DELETE CASCADE, holder BIGINT NOT NULL DEFAULT 0, awaited BIGINT NOT NULL DEFAULT 0, subject TEXT NOT NULL DEFAULT '',
     UNIQUE (destination, position)
 );
-INSERT INTO "outbox" VALUES('f5c1b21207c1e92b68eb4bc5',NULL,'channel:10000',1,'{"text":"Hello <@1001>. I''m a bot, negotiating on behalf of this server''s team. We''d like to work with you on a sponsorship. Reply in your own words, or use the buttons; you can ask for a person at any time.\n-# What you write here is saved, and the team can read it. `/data export` and `/data erase` are yours to use.","title":"Our offer: $1,000","body":"","fields":[{"name":"Deliverables","value":"One 60-second video","inline":false},{"name":"Due","value":"1 April","inline":true},{"name":"Payment terms","value":"30 days after publishing","inline":true}],"footer":"Subject to contract. Nothing is agreed until you press Accept.","colour":5793266,"picture":null,"rows":[[{"label":"Accept","action":"deal.accept:8dc225aad6baa749:1:1000.00","style":"good","disabled":false,"kind":"button"},{"label":"Counter","action":"deal.counter:8dc225aad6baa749","style":"primary","disabled":false,"kind":"button"},{"label":"Decline","action":"deal.decline:8dc225aad6baa749","style":"danger","disabled":false,"kind":"button"},{"label":"Talk to a person","action":"deal.person:8dc225aad6baa749","style":"plain","disabled":false,"kind":"button"}]],"silent":false,"ping_users":[1001],"ping_roles":[],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'8dc225aad6baa749',0,0);
-INSERT INTO "outbox" VALUES('a21d8c4a7d5d323c0e154c7b',NULL,'channel:10000',2,'{"text":"Of course. I''ve passed this on to the team, and a person will reply here.","title":"","body":"","fields":[],"footer":"","colour":5793266,"picture":null,"rows":[],"silent":false,"ping_users":[],"ping_roles":[],"answers":0,"quote":false,"supersedes":false,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'8dc225aad6baa749',0,0);
-INSERT INTO "outbox" VALUES('654daee5013a6fd5c83c80e6',NULL,'channel:1001002',1,'{"text":"<@&503>","title":"Deal 1 needs a manager","body":"**Zqxcreator** · Spring · <#10000>\n**They asked for a person.**\n> Zqx: I want to talk to a person","fields":[{"name":"Our offer","value":"$1,000","inline":true}],"footer":"","colour":15774258,"picture":null,"rows":[[{"label":"Counter at a price","action":"deal.price:8dc225aad6baa749:1","style":"primary","disabled":false,"kind":"button"},{"label":"Take over","action":"deal.takeover:8dc225aad6baa749:1","style":"plain","disabled":false,"kind":"button"},{"label":"Hand back","action":"deal.handback:8dc225aad6baa749:1","style":"plain","disabled":false,"kind":"button"},{"label":"Reject","action":"deal.reject:8dc225aad6baa749:1","style":"danger","disabled":false,"kind":"button"},{"label":"Figures","action":"deal.show:8dc225aad6baa749:0","style":"plain","disabled":false,"kind":"button"}]],"silent":false,"ping_users":[],"ping_roles":[503],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'8dc225aad6baa749',0,0);
-INSERT INTO "outbox" VALUES('eaeeeba0ec3083ab9ca09514',NULL,'channel:10000',3,'{"text":"Thank you, we have a deal. The team has this receipt too, and will arrange the contract with you.","title":"Agreed: $1,000","body":"","fields":[{"name":"Creator","value":"<@1001>","inline":true},{"name":"Deliverables","value":"One 60-second video","inline":false},{"name":"Due","value":"1 April","inline":true},{"name":"Payment terms","value":"30 days after publishing","inline":true}],"footer":"Receipt for deal 1. Subject to contract.","colour":3908957,"picture":null,"rows":[],"silent":false,"ping_users":[],"ping_roles":[],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'8dc225aad6baa749',0,0);
-INSERT INTO "outbox" VALUES('d4b416009f72e5b8ee55895b',NULL,'channel:1001002',2,'{"text":"Deal 1: **Zqxcreator** · Spring · <#10000>","title":"Agreed: $1,000","body":"","fields":[{"name":"Creator","value":"<@1001>","inline":true},{"name":"Deliverables","value":"One 60-second video","inline":false},{"name":"Due","value":"1 April","inline":true},{"name":"Payment terms","value":"30 days after publishing","inline":true}],"footer":"Receipt for deal 1. Subject to contract.","colour":3908957,"picture":null,"rows":[[{"label":"Join the thread","action":"deal.join:8dc225aad6baa749","style":"plain","disabled":false,"kind":"button"}]],"silent":false,"ping_users":[],"ping_roles":[],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'8dc225aad6baa749',0,0);
-INSERT INTO "outbox" VALUES('l1001',1001,'reply:1',1,'{"text":"Zqxreply","title":"","body":"","fields":[],"footer":"","colour":5793266,"picture":null,"rows":[],"silent":false,"ping_users":[],"ping_roles":[],"answers":0,"quote":false,"supersedes":false,"by_dm":null,"without_secret":null}','interaction-token','',4611686018427387904,NULL,0,0,NULL,0,1);
+INSERT INTO "outbox" VALUES('8e4cdf062ef5e57528dfaac5',NULL,'channel:10000',1,'{"text":"Hello <@1001>. I''m a bot, negotiating on behalf of this server''s team. We''d like to work with you on a sponsorship. Reply in your own words, or use the buttons; you can ask for a person at any time.\n-# What you write here is saved, and the team can read it. `/data export` and `/data erase` are yours to use.","title":"Our offer: $1,000","body":"","fields":[{"name":"Deliverables","value":"One 60-second video","inline":false},{"name":"Due","value":"1 April","inline":true},{"name":"Payment terms","value":"30 days after publishing","inline":true}],"footer":"Subject to contract. Nothing is agreed until you press Accept.","colour":5793266,"picture":null,"rows":[[{"label":"Accept","action":"deal.accept:db23b77715b7efd0:1:1000.00","style":"good","disabled":false,"kind":"button"},{"label":"Counter","action":"deal.counter:db23b77715b7efd0","style":"primary","disabled":false,"kind":"button"},{"label":"Decline","action":"deal.decline:db23b77715b7efd0","style":"danger","disabled":false,"kind":"button"},{"label":"Talk to a person","action":"deal.person:db23b77715b7efd0","style":"plain","disabled":false,"kind":"button"}]],"silent":false,"ping_users":[1001],"ping_roles":[],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'db23b77715b7efd0',0,0,'deal:db23b77715b7efd0');
+INSERT INTO "outbox" VALUES('87c869fd51f4092796258c52',NULL,'channel:10000',2,'{"text":"Of course. I''ve passed this on to the team, and a person will reply here.","title":"","body":"","fields":[],"footer":"","colour":5793266,"picture":null,"rows":[],"silent":false,"ping_users":[],"ping_roles":[],"answers":0,"quote":false,"supersedes":false,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'db23b77715b7efd0',0,0,'deal:db23b77715b7efd0');
+INSERT INTO "outbox" VALUES('09dc8291b5aa6adb05a622f1',NULL,'channel:1001002',1,'{"text":"<@&503>","title":"Deal 1 needs a manager","body":"**Zqxcreator** · Spring · <#10000>\n**They asked for a person.**\n> Zqx: I want to talk to a person","fields":[{"name":"Our offer","value":"$1,000","inline":true}],"footer":"","colour":15774258,"picture":null,"rows":[[{"label":"Counter at a price","action":"deal.price:db23b77715b7efd0:1","style":"primary","disabled":false,"kind":"button"},{"label":"Take over","action":"deal.takeover:db23b77715b7efd0:1","style":"plain","disabled":false,"kind":"button"},{"label":"Hand back","action":"deal.handback:db23b77715b7efd0:1","style":"plain","disabled":false,"kind":"button"},{"label":"Reject","action":"deal.reject:db23b77715b7efd0:1","style":"danger","disabled":false,"kind":"button"},{"label":"Figures","action":"deal.show:db23b77715b7efd0:0","style":"plain","disabled":false,"kind":"button"}]],"silent":false,"ping_users":[],"ping_roles":[503],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'db23b77715b7efd0',0,0,'deal:db23b77715b7efd0');
+INSERT INTO "outbox" VALUES('7c6c5c51486df67a36f1c68a',NULL,'channel:10000',3,'{"text":"Thank you, we have a deal. The team has this receipt too, and will arrange the contract with you.","title":"Agreed: $1,000","body":"","fields":[{"name":"Creator","value":"<@1001>","inline":true},{"name":"Deliverables","value":"One 60-second video","inline":false},{"name":"Due","value":"1 April","inline":true},{"name":"Payment terms","value":"30 days after publishing","inline":true}],"footer":"Receipt for deal 1. Subject to contract.","colour":3908957,"picture":null,"rows":[],"silent":false,"ping_users":[],"ping_roles":[],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'db23b77715b7efd0',0,0,'deal:db23b77715b7efd0');
+INSERT INTO "outbox" VALUES('18c74feb087f62ab01480ad7',NULL,'channel:1001002',2,'{"text":"Deal 1: **Zqxcreator** · Spring · <#10000>","title":"Agreed: $1,000","body":"","fields":[{"name":"Creator","value":"<@1001>","inline":true},{"name":"Deliverables","value":"One 60-second video","inline":false},{"name":"Due","value":"1 April","inline":true},{"name":"Payment terms","value":"30 days after publishing","inline":true}],"footer":"Receipt for deal 1. Subject to contract.","colour":3908957,"picture":null,"rows":[[{"label":"Join the thread","action":"deal.join:db23b77715b7efd0","style":"plain","disabled":false,"kind":"button"}]],"silent":false,"ping_users":[],"ping_roles":[],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'db23b77715b7efd0',0,0,'deal:db23b77715b7efd0');
+INSERT INTO "outbox" VALUES('l1001',1001,'reply:1',1,'{"text":"Zqxreply","title":"","body":"","fields":[],"footer":"","colour":5793266,"picture":null,"rows":[],"silent":false,"ping_users":[],"ping_roles":[],"answers":0,"quote":false,"supersedes":false,"by_dm":null,"without_secret":null}','interaction-token','',4611686018427387904,NULL,0,0,NULL,0,1,'');
 CREATE TABLE overrides (
     member_id BIGINT NOT NULL REFERENCES members (id) ON DELETE CASCADE,
     control TEXT NOT NULL,
@@ -629,8 +629,8 @@ CREATE TABLE reminders (
     next_at BIGINT,
     PRIMARY KEY (member_id, id)
 );
-INSERT INTO "reminders" VALUES(1001,'c66ee5b75fa5c211','Zqxpassport',1772794800000,'Asia/Tokyo',1807354800000,'',NULL,NULL,1807354800000);
-INSERT INTO "reminders" VALUES(1001,'f52223582bec983e','Zqxleap',1772794800000,'Asia/Tokyo',1835395200000,'{"unit": "year", "every": 1, "start": "2028-02-29", "times": [540], "weekdays": [], "month_day": 29, "nth": 0, "until": null, "own_zone": false}',NULL,NULL,1835395200000);
+INSERT INTO "reminders" VALUES(1001,'c950fdd1084a51c4','Zqxpassport',1772794800000,'Asia/Tokyo',1807354800000,'',NULL,NULL,1807354800000);
+INSERT INTO "reminders" VALUES(1001,'fa4890045fb9fa8a','Zqxleap',1772794800000,'Asia/Tokyo',1835395200000,'{"unit": "year", "every": 1, "start": "2028-02-29", "times": [540], "weekdays": [], "month_day": 29, "nth": 0, "until": null, "own_zone": false}',NULL,NULL,1835395200000);
 CREATE TABLE room_choices (
     member_id BIGINT PRIMARY KEY REFERENCES members (id) ON DELETE CASCADE,
     counts BIGINT NOT NULL,
