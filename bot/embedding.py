@@ -16,6 +16,7 @@ from domain.chat.prediction import Prediction
 from storage.database import Database
 from storage.memory import embeddings, index
 from storage.session import Session, Signal
+from storage.writer import Priority
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +81,9 @@ class Embedder:
             changed.clear()
             while members := await self._db.read(index.behind, self._db.peers.share):
                 for member_id in members:
-                    await self._db.transact_patiently(member_id, index.catch_up, member_id)
+                    await self._db.transact(
+                        member_id, index.catch_up, member_id, priority=Priority.BACKGROUND
+                    )
             self._wake.set()
             await changed.wait()
 
@@ -152,7 +155,7 @@ class Embedder:
                 return []
             # The old vectors are not given up for a model that does not load.
             await model.run(partial(embedding_model.load, model.name))
-            await self._db.transact_patiently(None, embeddings.change_model, model.name)
+            await self._db.transact(None, embeddings.change_model, model.name, priority=Priority.BACKGROUND)
         self.ready = self._has_had_its_way = True
         return await self._db.read(embeddings.behind, self._db.peers.share)
 
@@ -166,4 +169,4 @@ class Embedder:
             if embeddings.are_by(db, model.name):
                 embeddings.save(db, member_id, wanted, vectors)
 
-        await self._db.transact_patiently(member_id, save)
+        await self._db.transact(member_id, save, priority=Priority.BACKGROUND)

@@ -13,6 +13,7 @@ from storage import jobs
 from storage.errors import SaveFailed
 from storage.jobs import Job
 from storage.session import Session, Signal
+from storage.writer import Priority
 
 log = logging.getLogger(__name__)
 
@@ -60,14 +61,16 @@ class JobRunner:
     async def _attempt(self, job: Job) -> None:
         db = self._app.db
         try:
-            await db.transact_patiently(job.member_id, self._do, job)
+            await db.transact(job.member_id, self._do, job, priority=Priority.BACKGROUND)
         except Exception as error:
             if isinstance(error, SaveFailed) and db.failure:
                 raise  # not this job's fault; it stays due
             metrics.JOBS.labels(job.kind, "failed").inc()
             log.exception("A %s job failed and will be tried again", job.kind)
             delay = min(HOUR, 5 * SECOND << min(job.attempts, 10))
-            await db.transact_patiently(job.member_id, jobs.retry, job, self._app.clock.now() + delay)
+            await db.transact(
+                job.member_id, jobs.retry, job, self._app.clock.now() + delay, priority=Priority.BACKGROUND
+            )
         else:
             metrics.JOBS.labels(job.kind, "done").inc()
 

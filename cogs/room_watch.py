@@ -13,6 +13,7 @@ from domain.rooms.stays import SEEN_EVERY, TRUSTED_FOR, Sighting
 from domain.time import SECOND
 from storage.rooms import rooms, stays
 from storage.session import Session
+from storage.writer import Priority
 
 Sightings = dict[int, list[Sighting]]  # by user, oldest first
 
@@ -112,7 +113,9 @@ class RoomWatch(commands.Cog):
                 studying.see(app.call(db, user), seen)
 
         users = await app.db.read(changed) if allowed else []
-        await asyncio.gather(*(app.db.transact_patiently(user, see, user) for user in users))
+        await asyncio.gather(
+            *(app.db.transact(user, see, user, priority=Priority.BACKGROUND) for user in users)
+        )
 
     def _allowed(self, user_id: int, seen: Sighting) -> Sighting:
         users, servers = self._app.settings.allowed_users, self._app.settings.allowed_servers

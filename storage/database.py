@@ -5,7 +5,7 @@ import contextlib
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from functools import partial
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar, TypeVarTuple
 
 from storage import registry, sqlite
 from storage.engine import Connections, Engine, Read
@@ -18,6 +18,7 @@ from storage.writer import Batch, Commit, Priority, Transaction, Writer
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Args = TypeVarTuple("Args")
 
 ERASURE_RETRY_SECONDS = 5
 
@@ -56,29 +57,33 @@ class Database:
         return sum(writer.waiting for writer in self._writers)
 
     async def transact(
-        self, owner: int | None, work: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs
+        self,
+        owner: int | None,
+        work: Callable[[Session, *Args], T],
+        *args: *Args,
+        priority: Priority = Priority.INTERACTIVE,
     ) -> T:
         """Runs `work` on a writer's thread and returns once its changes are durable.
 
         `owner` is the member or server that it changes. One owner's transactions run one at a time, in every
         process. `work` may be run more than once, and is run even if its caller is cancelled.
         """
-        result: T = await self._submit(Priority.INTERACTIVE, owner, work, args, kwargs)
+        # Always the same writer for an owner, so that their transactions keep their order.
+        writer = self._writers[Share.number_of(owner or 0, len(self._writers))]
+        result: T = await writer.submit(priority, owner, work, args)
         return result
 
+    # TRANSITION
     async def transact_for_sender(
-        self, owner: int | None, work: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs
+        self, owner: int | None, work: Callable[[Session, *Args], T], *args: *Args
     ) -> T:
-        """As `transact`, for a webhook: whatever a person is waiting for goes first."""
-        result: T = await self._submit(Priority.WEBHOOK, owner, work, args, kwargs)
-        return result
+        return await self.transact(owner, work, *args, priority=Priority.WEBHOOK)
 
+    # TRANSITION
     async def transact_patiently(
-        self, owner: int | None, work: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs
+        self, owner: int | None, work: Callable[[Session, *Args], T], *args: *Args
     ) -> T:
-        """As `transact`, for background work, which goes last."""
-        result: T = await self._submit(Priority.BACKGROUND, owner, work, args, kwargs)
-        return result
+        return await self.transact(owner, work, *args, priority=Priority.BACKGROUND)
 
     async def read(self, query: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs `query` on one snapshot, on a read-only connection."""
@@ -115,18 +120,6 @@ class Database:
         finally:
             self._readers.put_nowait(reader)
         return result
-
-    def _submit(
-        self,
-        priority: Priority,
-        owner: int | None,
-        work: Callable[..., Any],
-        args: tuple[object, ...],
-        kwargs: dict[str, Any],
-    ) -> asyncio.Future[Any]:
-        # Always the same writer for an owner, so that their transactions keep their order.
-        writer = self._writers[Share.number_of(owner or 0, len(self._writers))]
-        return writer.submit(priority, owner, partial(work, **kwargs) if kwargs else work, args)
 
     async def _settle(self, batch: Batch, commit: Commit) -> None:
         if Signal.ERASED in batch.signals or (self._erasure_unfinished and not self._erasure_retry):

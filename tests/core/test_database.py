@@ -10,7 +10,7 @@ from storage.database import engine_for, open_database
 from storage.errors import SaveFailed
 from storage.folder import DataFolder
 from storage.session import Signal
-from storage.writer import MIN_SECONDS
+from storage.writer import MIN_SECONDS, Priority
 from tests.support.live import eventually
 
 pytestmark = pytest.mark.sqlite_only
@@ -86,7 +86,9 @@ async def test_a_caller_cancelled_at_any_await_leaves_its_unit_whole_or_absent(d
 
 async def test_what_a_person_waits_for_goes_before_background_work(db):
     order = []
-    background = [db.transact_patiently(None, lambda _: order.append("job")) for _ in range(3)]
+    background = [
+        db.transact(None, lambda _: order.append("job"), priority=Priority.BACKGROUND) for _ in range(3)
+    ]
     await asyncio.gather(*background, db.transact(None, lambda _: order.append("command")))
     assert order == ["command", "job", "job", "job"]
 
@@ -102,8 +104,8 @@ async def test_a_command_cuts_a_long_line_of_posts_short_and_jobs_still_get_a_tu
         order.append("post")
 
     rest = asyncio.gather(
-        *(db.transact_for_sender(None, post) for _ in range(3)),
-        db.transact_patiently(None, lambda _: order.append("job")),
+        *(db.transact(None, post, priority=Priority.WEBHOOK) for _ in range(3)),
+        db.transact(None, lambda _: order.append("job"), priority=Priority.BACKGROUND),
     )
     await asyncio.to_thread(begun.wait, 20)
     command = asyncio.create_task(db.transact(None, lambda _: order.append("command")))
