@@ -1,4 +1,4 @@
-"""Logging in to Discord without using up its patience."""
+"""Logging in to Discord and registering the commands, within its limits."""
 
 import asyncio
 import contextlib

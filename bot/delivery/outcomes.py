@@ -19,12 +19,14 @@ NETWORK_ERRORS = (aiohttp.ClientError, OSError, TimeoutError)
 
 
 class Outcome(StrEnum):
+    """What an attempt means for a waiting message."""
+
     DELIVERED = "delivered"
     STALE = "stale"
     RETRY = "retry"  # it may or may not have arrived
     PARKED = "parked"  # somebody has to mend a permission
     UNREACHABLE = "unreachable"  # nothing will arrive there
-    REFUSED = "refused"  # this letter will never be accepted
+    REFUSED = "refused"  # this message will never be accepted
 
 
 def banned_for(error: Exception) -> int:

@@ -10,7 +10,7 @@ from bot.delivery.outcomes import Outcome, banned_for, outcome_of
 from bot.delivery.sending import Sender
 from bot.discord_io.callbacks import callbacks_for
 from bot.logs import describe
-from bot.tasks import RESTART_SECONDS, wait_for
+from bot.tasks import RESTART_SECONDS, until_done, wait_for
 from domain.time import MINUTE, SECOND
 from storage import members, outbox
 from storage.errors import SaveFailed, Unreachable
@@ -28,6 +28,8 @@ _Waiting = tuple[list[Letter], list[Letter], int | None]  # replies, posts, and 
 
 
 class Relay:
+    """Picks the messages that are due, has the sender show them, and saves each outcome."""
+
     def __init__(self, app: App, sender: Sender) -> None:
         self._app = app
         self._sender = sender
@@ -41,7 +43,7 @@ class Relay:
         await db.transact(None, outbox.take_over, self._app.clock.real(), db.peers.me)
         while True:
             self._wake.clear()
-            # Noted before reading: a letter that finishes meanwhile is still in the snapshot.
+            # Noted before reading: a message that finishes meanwhile is still in the snapshot.
             busy = set(self._sending)
             replying = sum(destination.startswith(outbox.AWAITED) for destination in busy)
             real = self._app.clock.real()
@@ -53,7 +55,7 @@ class Relay:
             await wait_for(self._wake, (wake_at - self._app.clock.real()) / SECOND)
 
     async def stand_in_for_the_dead(self) -> None:
-        """It also looks now and then, for what a command of the operator's has left."""
+        """Takes over their messages. It also looks now and then, for those of an operator's command."""
         db, changed = self._app.db, self._app.db.signals[Signal.PEERS]
         while True:
             changed.clear()
@@ -125,11 +127,10 @@ class Relay:
         db = self._app.db
         # Whatever goes first cuts a batch of background work short, and a post can wait its turn.
         transact = db.transact if letter.way in outbox.AWAITED else db.transact_patiently
-        while True:  # giving up here would send the letter again and again while the disk is full
-            try:
-                return await transact(letter.member_id, self._settle, letter, outcome, sent)
-            except SaveFailed:
-                await asyncio.sleep(RESTART_SECONDS)
+        # Giving up here would send the message again and again while the disk is full.
+        await until_done(
+            lambda: transact(letter.member_id, self._settle, letter, outcome, sent), unless=lambda: False
+        )
 
     def _settle(self, db: Session, letter: Letter, outcome: Outcome, sent: Delivered | None) -> None:
         clock, callbacks = self._app.clock, callbacks_for(letter)

@@ -19,20 +19,22 @@ from storage.errors import Unreachable
 from storage.outbox import Delivered, Letter
 
 CLOCK_SKEW = 5 * MINUTE
-# Stays under Discord's 50 requests a second even where each letter needs two.
+# Stays under Discord's 50 requests a second even where each message needs two.
 SECONDS_APART = 0.045
 
 
 class NoLongerHeld(Unreachable):
-    """The letter was erased, or taken over while this process stood still. It is left as it is."""
+    """The message was erased, or taken over while this process stood still. It is left as it is."""
 
 
 class Sender:
+    """Shows one message once, whatever became of earlier attempts."""
+
     def __init__(self, app: App, courier: Courier) -> None:
         self._app = app
         self._courier = courier
         self._pace = asyncio.Lock()
-        self.secrets: dict[str, str] = {}  # by letter; they are never saved
+        self.secrets: dict[str, str] = {}  # by message id; they are never saved
 
     async def send(self, letter: Letter) -> Delivered | None:
         if letter.way == outbox.REPLY:
