@@ -14,7 +14,7 @@ from benchmarks import load, webhooks
 from benchmarks.harness import MIB, Rig, percentile, rig
 from benchmarks.load import Sender
 from benchmarks.table import Row
-from bot.web.admission import MOST_BYTES
+from bot.web.limits import MAX_BYTES
 from playground.standin.person import Person
 
 SECONDS, CALM_SECONDS, APART = 15, 5, 0.05
@@ -98,7 +98,7 @@ async def measure() -> list[Row]:
             "calm",
             f"{peak / MIB:.0f} and {calm_peak / MIB:.0f} MiB",
             (peak - calm_peak) / MIB,
-            MOST_BYTES / MIB,
+            MAX_BYTES / MIB,
         ),
         Row("The flood's answers", "", told),
         Row(

@@ -11,8 +11,8 @@ from aiohttp import web
 
 from bot.config import Settings
 from bot.tasks import wait_for
-from bot.web.port import taking_port
-from bot.web.scrape import exposition
+from bot.web.operations import exposition
+from bot.web.server import taking_port
 from storage import backups
 from storage.errors import SaveFailed, StorageError, Unavailable
 from storage.lock import AlreadyRunning, ShardTaken

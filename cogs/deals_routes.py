@@ -8,7 +8,7 @@ from bot.formats.deals.campaign_fields import PostedCampaign
 from bot.formats.documents import Lenient, Text, checked, parse_json
 from bot.services import deliveries
 from bot.services.deals import api
-from bot.web.body import read_body
+from bot.web.limits import read_body
 from domain.deals.states import State
 from domain.refusal import NotAllowed, TooLarge, UnknownToken
 from domain.sources import token_hash

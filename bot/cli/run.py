@@ -29,7 +29,7 @@ def run_bot() -> None:
     from bot import program
     from bot.gateway import DiscordRefused
     from bot.logs import log_what_python_would_print, start_logging
-    from bot.web.port import CannotListen
+    from bot.web.server import CannotListen
 
     start_logging(settings.log_level, settings.log_format)
     log_what_python_would_print()

@@ -1,8 +1,15 @@
 """Routes for whoever runs the bot. They hold no personal data."""
 
+import asyncio
+import contextlib
 import hmac
+import logging
+import math
+import shutil
+import time
 from collections.abc import Callable
 
+import prometheus_client
 from aiohttp import web
 from pydantic import BaseModel, Field
 
@@ -11,11 +18,18 @@ from bot.app import App
 from bot.delivery.relay import Relay
 from bot.formats.documents import checked, parse_json
 from bot.jobs import JobRunner
-from bot.web.body import read_body
-from bot.web.scrape import Scrape
+from bot.logs import describe
+from bot.web.limits import read_body
 from domain.refusal import UnknownToken
 from domain.sources import token_hash
-from domain.time import SECOND
+from domain.time import DAY, SECOND
+from storage import backlog, backups, model_tasks
+from storage.session import Session
+
+log = logging.getLogger(__name__)
+
+FRESH_SECONDS = 1
+MAX_WAIT_SECONDS = 2
 
 
 class _Advance(BaseModel):
@@ -47,3 +61,57 @@ def routes(app: App, connected: Callable[[], bool], runner: JobRunner, relay: Re
         clock_authorization = token_hash(f"Bearer {app.settings.clock_token.get_secret_value()}")
         found.append(web.post("/clock/advance", advance_clock))
     return found
+
+
+def exposition() -> web.Response:
+    content_type = {"Content-Type": prometheus_client.CONTENT_TYPE_LATEST}
+    return web.Response(body=prometheus_client.generate_latest(), headers=content_type)
+
+
+class Scrape:
+    """Answers `/metrics`. It needs no token, so any number of scrapes cost one bounded read a second."""
+
+    def __init__(self, app: App, connected: Callable[[], bool]) -> None:
+        self._app = app
+        self._connected = connected
+        self._measuring: asyncio.Task[None] | None = None
+        self._began = -math.inf
+
+    async def answer(self, _: web.Request) -> web.Response:
+        now, db = time.monotonic(), self._app.db
+        if not self._measuring or (self._measuring.done() and now - self._began >= FRESH_SECONDS):
+            self._measuring, self._began = asyncio.create_task(self._measure()), now
+        # A read that hangs is left to end by itself, and no second one joins it.
+        await asyncio.wait([self._measuring], timeout=max(0, self._began + MAX_WAIT_SECONDS - now))
+        if not self._measuring.done():
+            metrics.forget_what_was_read()
+        metrics.QUEUE_DEPTH.labels("writer").set(db.waiting)
+        metrics.SAVING.set(db.failure is None)
+        metrics.CONNECTED.set(self._connected())
+        return exposition()
+
+    async def _measure(self) -> None:
+        await asyncio.to_thread(self._measure_folder)
+        try:
+            waiting, model_calls = await self._app.db.read(_read, self._app.clock.now())
+        except Exception as error:
+            log.debug("The database cannot be read for /metrics: %s", describe(error))
+            metrics.forget_what_was_read()
+            return
+        metrics.READABLE.set(1)
+        for queue, depth in waiting.depths.items():
+            metrics.QUEUE_DEPTH.labels(queue).set(depth)
+        metrics.JOB_LAG.set(waiting.job_lag / SECOND)
+        metrics.MODEL_CALLS_TODAY.set(model_calls)
+
+    def _measure_folder(self) -> None:
+        folder, free, newest = self._app.settings.folder, math.nan, math.nan
+        with contextlib.suppress(OSError):
+            free = shutil.disk_usage(folder.root).free
+            newest = next((backup.taken_at / SECOND for backup in backups.listed(folder)), 0)
+        metrics.DISK_FREE.set(free)
+        metrics.LAST_BACKUP.set(newest)
+
+
+def _read(db: Session, now: int) -> tuple[backlog.Backlog, int]:
+    return backlog.measure(db, now), model_tasks.total_on(db, now // DAY)

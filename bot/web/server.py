@@ -1,10 +1,13 @@
-"""The webhook server, and what every route does first and last."""
+"""The HTTP server: it checks tokens, saves posts and turns failures into answers."""
 
 import asyncio
 import contextlib
+import errno
 import functools
 import hashlib
-from collections.abc import Callable, Iterable
+import logging
+import socket
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,26 +16,32 @@ from aiohttp.typedefs import Handler
 
 from bot import metrics
 from bot.app import App
-from bot.formats.senders.signatures import Check
+from bot.config import Settings
 from bot.services import deliveries
 from bot.services.call import Call
-from bot.web.admission import PLACE, Admission, Place
-from bot.web.body import read_body
-from bot.web.connections import READ_AT_ONCE, Connections
-from bot.web.errors import explain
-from bot.web.port import taking_port
-from bot.web.rate_limit import RateLimit
-from bot.web.tokens import Tokens
-from domain.refusal import Conflict, NotAllowed, Refusal, UnknownToken
+from bot.web.limits import SHED, SLOT, Load, Overloaded, RateLimit, Slot, read_body
+from domain.refusal import Conflict, NotAllowed, Refusal, TooFast, TooLarge, UnknownToken, Unreadable
 from domain.sources import Failure, Source, SourceKind, token_hash
 from domain.text import storable
 from storage import sources
-from storage.errors import SaveFailed
+from storage.database import Database
+from storage.errors import SaveFailed, SaveUncertain, StorageError
 from storage.sources import Holder
 
-MOST_UNSIGNED = 1_000
+log = logging.getLogger(__name__)
+
+# Takes the secret, the body and the headers. Returns the delivery's id, or raises `UnknownToken`.
+SignatureCheck = Callable[[str, bytes, Mapping[str, str]], str]
+
+MAX_UNSIGNED = 1_000
+_STATUSES = {Unreadable: 400, NotAllowed: 403, Conflict: 409, TooLarge: 413}
+_requests_with_status = functools.cache(metrics.REQUESTS.labels)
 _SOURCE = web.RequestKey("source", Source)
 _DELIVERY = web.RequestKey("delivery", deliveries.Delivery)
+
+
+class CannotListen(Exception):
+    """The port cannot be bound. The text says what to change."""
 
 
 class Owner(NamedTuple):
@@ -52,23 +61,47 @@ class Post(Sender):
     delivery: deliveries.Delivery
 
 
+class _TokenLookup:
+    """Looks up the tokens of all requests that arrive together in one query.
+
+    Nothing is cached, and each query begins after its requests arrived, so a token that any process
+    has revoked is refused at once.
+    """
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._one_at_a_time = asyncio.Lock()
+        self._hashes: set[str] = set()
+        self._next_query: asyncio.Task[dict[str, Holder]]
+
+    async def holder_of(self, token_hash: str) -> Holder | None:
+        if not self._hashes:
+            self._next_query = asyncio.create_task(self._query())
+        self._hashes.add(token_hash)
+        return (await asyncio.shield(self._next_query)).get(token_hash)
+
+    async def _query(self) -> dict[str, Holder]:
+        async with self._one_at_a_time:
+            hashes, self._hashes = self._hashes, set()
+            return await self._db.read(sources.holders, hashes)
+
+
 class WebServer:
     def __init__(self, app: App) -> None:
         self._app = app
         self.limit = RateLimit(app.settings.rate_limit)
         self.unsigned: dict[str, Failure] = {}  # by source: its last wrong signature
-        self._tokens = Tokens(app.db)
-        self._admission = Admission()
-        self._connections = Connections()
+        self._tokens = _TokenLookup(app.db)
+        self._load = Load()
         self._listener: asyncio.Server | None = None
-        self._routes = web.Application(middlewares=[self._boundary])
+        self._routes = web.Application(middlewares=[self._middleware])
         self._runner = web.AppRunner(
             self._routes,
             access_log=None,  # an address can hold a member's words
             auto_decompress=False,
             shutdown_timeout=5,
             # These bound what a connection holds before its token has been checked.
-            read_bufsize=READ_AT_ONCE,
+            read_bufsize=16 * 1024,
             max_headers=64,
             max_field_size=4_096,
         )
@@ -80,8 +113,11 @@ class WebServer:
         settings, loop = self._app.settings, asyncio.get_running_loop()
         async with taking_port(self._runner, settings):
             assert self._runner.server
-            protocol = self._connections.counting(self._runner.server)
+            protocol = functools.partial(self._load.accept, self._runner.server)
             self._listener = await loop.create_server(protocol, settings.host, settings.port, backlog=128)
+        # Connections inherit this. Without it asyncio reads 256 KiB from each before any limit applies.
+        for listening in self._listener.sockets:
+            listening.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 64 * 1024)
 
     async def stop(self) -> None:
         if self._listener:
@@ -100,7 +136,7 @@ class WebServer:
         if (kind := sender.source.kind) is not SourceKind.GENERIC and kind not in also:
             raise NotAllowed(f"A token of kind {kind} may not use this route; a generic one may.")
         if request.method != "POST":
-            await request[PLACE].turn_to_read()
+            await request[SLOT].wait_for_turn(to_read=True)
         return sender
 
     async def post(self, request: web.Request, *also: SourceKind) -> Post:
@@ -109,28 +145,28 @@ class WebServer:
 
     async def post_from(self, sender: Sender, request: web.Request) -> Post:
         body = await read_body(request)
-        await request[PLACE].turn_to_post(len(body))
+        await request[SLOT].wait_for_turn()
         if not (key := request.headers.get("Idempotency-Key")):
             return Post(sender.source, sender.member, body, deliveries.Delivery(sender.source.id))
         (digest := hashlib.sha256(request.path.encode() + b"\0")).update(body)
         request[_DELIVERY] = deliveries.Delivery(sender.source.id, token_hash(key), digest.hexdigest())
         return Post(sender.source, sender.member, body, request[_DELIVERY])
 
-    async def signed_post(self, request: web.Request, kind: SourceKind, check: Check) -> Post:
+    async def signed_post(self, request: web.Request, kind: SourceKind, check: SignatureCheck) -> Post:
         """Whoever lacks the secret causes no write, and uses up nothing of the member's limits."""
         app, source_id = self._app, storable(request.match_info["source"])
         holder, secret = await app.db.read(deliveries.identify_signer, source_id, kind)
-        request[PLACE].count_for(("unchecked", holder.source.member_id))
+        request[SLOT].count_for(("unchecked", holder.source.member_id))
         body = await read_body(request)
         try:  # hashing lets go of the GIL
             delivery_id = await asyncio.to_thread(check, secret, body, request.headers)
         except UnknownToken as refusal:
             self.unsigned[source_id] = deliveries.failure(app.clock.now(), str(refusal))
-            if len(self.unsigned) > MOST_UNSIGNED:
+            if len(self.unsigned) > MAX_UNSIGNED:
                 del self.unsigned[next(iter(self.unsigned))]
             raise
         sender = self._admit(request, holder)
-        await request[PLACE].turn_to_post(len(body))
+        await request[SLOT].wait_for_turn()
         return Post(
             sender.source, sender.member, body, deliveries.Delivery(source_id, token_hash(delivery_id))
         )
@@ -147,7 +183,7 @@ class WebServer:
 
     def _admit(self, request: web.Request, holder: Holder) -> Sender:
         source, allowed = holder.source, self._app.settings.allowed_users
-        request[PLACE].count_for(source.member_id)
+        request[SLOT].count_for(source.member_id)
         request[_SOURCE] = source
         self.limit.spend(source.id, self._app.clock.real())
         if allowed and source.member_id not in allowed:
@@ -155,25 +191,21 @@ class WebServer:
         return Sender(source, Owner(source.member_id, holder.zone))
 
     @web.middleware
-    async def _boundary(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+    async def _middleware(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         """Every request passes here, and every error ends here."""
-        transport = request.transport
-        self._connections.request_began(transport)
         try:
-            with Place(self._admission) as request[PLACE]:
+            with Slot(self._load, request.protocol) as request[SLOT]:
                 try:
                     response = await handler(request)
                 except Refusal as refusal:
-                    raise await self._noted(request, refusal) from None
+                    raise await self._record_refusal(request, refusal) from None
         except Exception as error:
-            response = explain(request, error)
-        finally:
-            self._connections.request_ended(transport)
-        _answers(response.status).inc()
+            response = _error_response(request, error)
+        _requests_with_status(response.status).inc()
         return response
 
-    async def _noted(self, request: web.Request, refusal: Refusal) -> Refusal:
-        """Few senders show their owner an answer, so `/source list` does."""
+    async def _record_refusal(self, request: web.Request, refusal: Refusal) -> Refusal:
+        """Saves the refusal for `/source list`, because few senders show their owner an answer."""
         db, source = self._app.db, request.get(_SOURCE)
         if delivery := request.get(_DELIVERY):
             try:  # a reused key is a conflict even where the new body is invalid
@@ -187,4 +219,51 @@ class WebServer:
         return refusal
 
 
-_answers = functools.cache(metrics.REQUESTS.labels)
+def _error_response(request: web.Request, error: Exception) -> web.Response:
+    """Turns any failure into `{"error": …}` with its status."""
+    if isinstance(error, Overloaded):
+        SHED.labels(error.reason).inc()
+        return _error(error.status, str(error), {"Retry-After": str(error.retry_seconds)})
+    if isinstance(error, TooFast):
+        return _error(429, str(error), {"Retry-After": str(error.retry_seconds)})
+    if isinstance(error, UnknownToken):
+        return _error(401, str(error), {"WWW-Authenticate": "Bearer"})
+    if isinstance(error, Refusal):
+        return _error(_STATUSES.get(type(error), 422), str(error))
+    if isinstance(error, web.HTTPMethodNotAllowed):
+        allowed = ", ".join(sorted(error.allowed_methods))
+        return _error(404, f"There is no {request.method} route here; this address takes {allowed}.")
+    if isinstance(error, web.HTTPNotFound):
+        return _error(404, "There is no such route.")
+    if isinstance(error, SaveFailed):
+        state = "It may or may not be saved" if isinstance(error, SaveUncertain) else "Nothing was saved"
+        return _error(503, f"{state}: {error}. Send it again.", {"Retry-After": "10"})
+    if isinstance(error, StorageError):  # its text is for the operator, and may name a host
+        return _error(
+            503, "The database is away, and nothing was saved. Send it again.", {"Retry-After": "10"}
+        )
+    log.error("A request failed", exc_info=error)
+    return _error(503, "The bot failed on this request, and saved nothing of it.", {"Retry-After": "60"})
+
+
+def _error(status: int, text: str, headers: dict[str, str] | None = None) -> web.Response:
+    return web.json_response({"error": text}, status=status, headers=headers)
+
+
+@contextlib.asynccontextmanager
+async def taking_port(runner: web.AppRunner | web.ServerRunner, settings: Settings) -> AsyncIterator[None]:
+    """Sets the runner up, and explains a failure of the block to bind the port."""
+    await runner.setup()
+    try:
+        yield
+    except OSError as error:
+        await runner.cleanup()
+        raise CannotListen(cannot_listen(error, settings.host, settings.port)) from None
+
+
+def cannot_listen(error: OSError, host: str, port: int) -> str:
+    if error.errno == errno.EADDRINUSE:
+        return f"Port {port} is in use; stop the program that holds it, or set another DAYKEEPER_PORT."
+    if error.errno == errno.EACCES:
+        return f"Port {port} needs more rights than this user has; set a DAYKEEPER_PORT above 1024."
+    return f"{host} is not an address of this machine; set DAYKEEPER_HOST to one that is, such as 127.0.0.1."

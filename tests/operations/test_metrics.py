@@ -9,7 +9,7 @@ from prometheus_client import REGISTRY
 from prometheus_client.parser import text_string_to_metric_families
 
 import bot.program  # noqa: F401  (which defines every metric)
-from bot.web import scrape
+from bot.web import operations
 from domain.time import MINUTE
 from storage import backlog, backups, jobs, outbox
 from storage.errors import Unavailable
@@ -30,7 +30,7 @@ async def scraped(scraper):
 
 @pytest.fixture
 def scraper(app):
-    return scrape.Scrape(app, lambda: False)
+    return operations.Scrape(app, lambda: False)
 
 
 def fall_behind(call):
@@ -74,7 +74,7 @@ async def test_counting_stops_at_its_limit(desk, scraper, monkeypatch):
 
 async def test_a_crowd_of_scrapes_shares_one_read(scraper, monkeypatch):
     reads, measure = [], backlog.measure
-    monkeypatch.setattr(scrape, "FRESH_SECONDS", 3600)
+    monkeypatch.setattr(operations, "FRESH_SECONDS", 3600)
     monkeypatch.setattr(backlog, "measure", lambda *given: reads.append(1) or measure(*given))
     await asyncio.gather(*(scraper.answer(None) for _ in range(10)))
     await scraper.answer(None)
@@ -83,7 +83,7 @@ async def test_a_crowd_of_scrapes_shares_one_read(scraper, monkeypatch):
 
 @pytest.mark.parametrize("trouble", ["fails", "hangs"])
 async def test_without_the_database_a_scrape_says_so_and_shows_no_old_figure(scraper, monkeypatch, trouble):
-    monkeypatch.setattr(scrape, "FRESH_SECONDS", 0)
+    monkeypatch.setattr(operations, "FRESH_SECONDS", 0)
     assert "queue_depth outbox" in await scraped(scraper)
     back = threading.Event()
 
@@ -93,7 +93,7 @@ async def test_without_the_database_a_scrape_says_so_and_shows_no_old_figure(scr
 
     with monkeypatch.context() as meanwhile:
         meanwhile.setattr(backlog, "measure", away)
-        meanwhile.setattr(scrape, "PATIENCE_SECONDS", 0.1)
+        meanwhile.setattr(operations, "MAX_WAIT_SECONDS", 0.1)
         shown = await scraped(scraper)
         back.set()
         await scraper.answer(None)

@@ -21,7 +21,7 @@ def spans(count=1, title=""):
 ONE_SPAN = spans()
 
 
-class Line:
+class Connection:
     def __init__(self, reader, writer):
         self.reader, self.writer = reader, writer
 
@@ -38,16 +38,16 @@ class Line:
         return Answer(int(first.split()[1]), json.loads(body), headers)
 
 
-class Door:
+class Server:
     def __init__(self, app):
         self.port = free_port()
         self.app = replace(app, settings=app.settings.model_copy(update={"port": self.port, "rate_limit": 0}))
         self.web = WebServer(self.app)
-        self.admission = self.web._admission
+        self.load = self.web._load
         self.lines = []
 
     async def connect(self):
-        self.lines.append(Line(*await asyncio.open_connection("127.0.0.1", self.port)))
+        self.lines.append(Connection(*await asyncio.open_connection("127.0.0.1", self.port)))
         return self.lines[-1]
 
     async def begin(self, token, body=ONE_SPAN, **how):
@@ -62,11 +62,11 @@ class Door:
 
 
 @pytest.fixture
-async def door(app):
-    door = Door(app)
+async def server(app):
+    server = Server(app)
     for routes in (focus_routes, sender_routes):
-        await routes.setup(door)
-    await door.web.start()
-    yield door
-    door.hang_up()
-    await door.web.stop()
+        await routes.setup(server)
+    await server.web.start()
+    yield server
+    server.hang_up()
+    await server.web.stop()

@@ -10,7 +10,7 @@ import aiohttp
 from bot.config import Settings, is_loopback
 from bot.setup.checks.finding import Finding, Level
 from bot.waiting import WAITING
-from bot.web.port import cannot_listen
+from bot.web.server import cannot_listen
 from storage.lock import is_running
 
 
