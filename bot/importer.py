@@ -32,11 +32,11 @@ class Importer:
     async def apply_all(self) -> None:
         """In turns, so that a large import keeps no small one waiting."""
         while staged := transit.staged(self._app.db.folder):
-            from bot import import_steps  # late: an idle bot does without every feature's records
+            from bot.transfer import staging  # late: an idle bot does without every feature's records
 
             for path in staged:
                 with contextlib.suppress(FileNotFoundError):  # its member was erased
-                    if not await import_steps.apply_next(self._app, path):
+                    if not await staging.apply_next(self._app, path):
                         path.unlink()
 
     async def release_orphans(self) -> None:
@@ -50,6 +50,6 @@ class Importer:
             if not (folder.imports / name).exists():
                 since = self._still_since[name, position] = known.get((name, position), now)
                 if not folder.url or now - since >= GIVEN_UP_AFTER:
-                    from bot import import_steps
+                    from bot.transfer import staging
 
-                    await import_steps.abandon_orphan(self._app, name, user_id, position)
+                    await staging.abandon_orphan(self._app, name, user_id, position)

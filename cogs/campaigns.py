@@ -152,7 +152,7 @@ class Campaigns(
     @app_commands.describe(campaign=_WHICH)
     @app_commands.autocomplete(campaign=campaign_names)
     async def export(self, interaction: Interaction, campaign: str) -> None:
-        from bot.formats.export.deal_sheets import export_campaign  # late, so that an idle bot stays small
+        from bot.deals.transfer import export_campaign  # late, so that an idle bot stays small
 
         await acknowledge(interaction)
         app, asker = interaction.client.app, asker_of(interaction)

@@ -21,7 +21,7 @@ LARGEST_UNPACKED = 1024 * 2**20
 class Data(commands.GroupCog, group_name="data", group_description="What I store about you"):
     @app_commands.command(description="Get a copy of everything that I store about you")
     async def export(self, interaction: Interaction) -> None:
-        from bot.formats.export.writing import export_in_parts  # late, so that an idle bot stays small
+        from bot.transfer.export import export_in_parts  # late, so that an idle bot stays small
 
         await acknowledge(interaction)
         app, courier = interaction.client.app, interaction.client.courier
@@ -50,12 +50,11 @@ class Data(commands.GroupCog, group_name="data", group_description="What I store
     )
     @app_commands.describe(file="A ZIP, a JSON file or a database; I tell the format by its content")
     async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
-        from bot.formats.imports.staging import Request, stage  # late, as for an export
-        from bot.services.flows import importing
+        from bot.transfer.staging import Request, circumstances, stage  # late, as for an export
 
         await acknowledge(interaction)
         app, user_id = interaction.client.app, interaction.user.id
-        member = await app.ask(user_id, importing.circumstances)
+        member = await app.ask(user_id, circumstances)
         if member.zone is None:
             raise NotStarted
         if file.size > LARGEST_ATTACHMENT:

@@ -1,8 +1,15 @@
-"""How far each staged import has been applied. It moves in the same unit as the step."""
+"""How far each staged import has been applied, and the SQLite files that an import reads or sorts in."""
 
-from typing import NamedTuple
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from storage import sqlite
 from storage.session import Session
+
+_MAX_FOREIGN_ROW = 2**24
+Rows = Callable[[str], Iterator[dict[str, Any]]]
 
 
 class Position(NamedTuple):
@@ -33,3 +40,30 @@ def unfinished(db: Session) -> list[tuple[str, int, Position]]:
 
 def expire(db: Session, before: int) -> None:
     db.run("DELETE FROM imports WHERE finished_at < ?", before)
+
+
+def sorted_on_disk(items: Iterable[tuple[int, str]]) -> Iterator[str]:
+    """Sorts more than fits in memory, by each item's number."""
+    with sqlite.faults_explained(), contextlib.closing(sqlite.scratch()) as db:
+        db.execute("CREATE TABLE items (position BIGINT, item TEXT)")
+        db.executemany("INSERT INTO items VALUES (?, ?)", items)
+        for (item,) in db.execute("SELECT item FROM items ORDER BY position"):
+            yield item
+
+
+@contextlib.contextmanager
+def foreign_tables(path: Path) -> Iterator[tuple[set[str], Rows]]:
+    """The names of another program's tables, and a way to read each. A view could compute for ever."""
+    with sqlite.DatabaseFile(path).opened("read") as connection:
+        connection.text_factory = lambda raw: raw.decode(errors="replace")
+        connection.execute("PRAGMA trusted_schema = OFF")
+        connection.execute("PRAGMA cell_size_check = ON")
+        connection.setlimit(sqlite.LIMIT_LENGTH, _MAX_FOREIGN_ROW)  # a computed column can be of any size
+        found = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0")
+        names = {str(name).lower() for (name,) in found}
+
+        def rows(table: str) -> Iterator[dict[str, Any]]:
+            for row in connection.execute(f'SELECT * FROM "{table}"') if table in names else ():
+                yield {name.lower(): row[name] for name in row.keys()}  # noqa: SIM118
+
+        yield names, rows

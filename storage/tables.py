@@ -1,7 +1,10 @@
 """Whose each table is, and what becomes of it in an export. The search index is not among these."""
 
 from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
+from domain.refusal import Refusal
+from domain.text import shortened
 from storage import catalog
 from storage.session import Session
 
@@ -77,6 +80,9 @@ OF_A_SERVER = ("board_entries", "board_strikes", "rooms", "server_chat", "server
 # A block is the operator's record, and outlasts an erasure on purpose.
 IMPERSONAL = ("blocked", "facts", "migrations", "tombstones")
 
+MAX_IMPORTED = 100_000  # for a member, in each table
+_TYPES = {"BIGINT": (int,), "DOUBLE PRECISION": (int, float), "TEXT": (str,)}
+
 
 def plain(db: Session) -> list[str]:
     """The personal tables that are not declared here. The search index is nobody's to export."""
@@ -120,3 +126,29 @@ def owner_column(table: str) -> str:
 def _bytes(db: Session, table: str) -> str:
     columns = catalog.columns(db, table).items()
     return " + ".join(f"COALESCE(LENGTH({name}), 0)" if kind == "TEXT" else "8" for name, kind in columns)
+
+
+def rows(db: Session, table: str, member_id: int) -> Iterator[dict[str, object]]:
+    columns = list(_own_columns(db, table))
+    for row in db.stream(f"SELECT {', '.join(columns)} FROM {table} WHERE member_id = ?", member_id):
+        yield dict(zip(columns, row, strict=True))
+
+
+def add_rows(db: Session, table: str, member_id: int, arrived: Sequence[Mapping[str, object]]) -> None:
+    """A row whose key is there already stays. The table's own checks are the judge of the values."""
+    columns = _own_columns(db, table)
+    if db.value(f"SELECT COUNT(*) FROM {table} WHERE member_id = ?", member_id) >= MAX_IMPORTED:
+        raise Refusal(f"The export has more rows of {table} than the limit of {MAX_IMPORTED:,}.")
+    for row in arrived:
+        for name, value in row.items():
+            if name not in columns or not isinstance(value, (*_TYPES[columns[name]], type(None))):
+                raise Refusal(f'In the export, "{shortened(name, 40)}" does not fit the table {table}.')
+        db.run(
+            f"INSERT INTO {table} ({', '.join(['member_id', *row])})"
+            f" VALUES (?{', ?' * len(row)}) ON CONFLICT DO NOTHING",
+            *(member_id, *row.values()),
+        )
+
+
+def _own_columns(db: Session, table: str) -> dict[str, str]:
+    return {name: kind for name, kind in catalog.columns(db, table).items() if name != "member_id"}

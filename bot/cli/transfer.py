@@ -16,19 +16,16 @@ from bot.cli.care import existing_database, target_file
 from bot.cli.exits import Failure
 from bot.cli.progress import progress_shown
 from bot.config import Settings, load_settings
-from bot.formats.export.server_writing import export_server
-from bot.formats.export.writing import export_everyone, export_member
-from bot.formats.imports import server_staging, staging
-from bot.formats.imports.staging import SERVER_TAG
-from bot.formats.imports.steps import Tally
+from bot.core.records import Tally
+from bot.deals.transfer import server_report, stage_server
 from bot.formats.zones import zone_named
 from bot.importer import Importer
 from bot.jobs import JobRunner
 from bot.messages import words
-from bot.messages.data import import_report
-from bot.messages.deals.privacy import server_report
 from bot.services.call import Call
-from bot.services.flows import importing
+from bot.transfer import staging
+from bot.transfer.export import export_everyone, export_member, export_server, owners_in
+from bot.transfer.staging import SERVER_TAG
 from domain.refusal import Refusal
 from domain.time import QUARTER
 from storage import files, imports, soundness, whereabouts
@@ -124,12 +121,14 @@ def _make_ready(settings: Settings) -> None:
 def _stagers(
     settings: Settings, source: Path, user_id: int | None, server_id: int | None, zone: str | None
 ) -> list[_Stager]:
-    everything, tag = not (user_id or server_id), _fingerprint(source)
-    users = staging.members_in(source, LARGEST_UNPACKED) if everything else filter(None, [user_id])
-    servers = server_staging.servers_in(source, LARGEST_UNPACKED) if everything else filter(None, [server_id])
+    tag = _fingerprint(source)
+    if user_id or server_id:
+        users, servers = [user_id] if user_id else [], [server_id] if server_id else []
+    else:
+        users, servers = owners_in(source, LARGEST_UNPACKED)
     stagers = [
         *(
-            _Stager(each, tag, partial(_stage_member, settings, source, each, zone), import_report)
+            _Stager(each, tag, partial(_stage_member, settings, source, each, zone), staging.report)
             for each in users
         ),
         *(
@@ -167,13 +166,13 @@ def _stage_member(settings: Settings, source: Path, member_id: int, zone: str | 
     member = staging.Circumstances(room=settings.member_cap_mb * 10**6 or None)
     if _has_database(folder):
         with folder.transaction("read") as db:
-            member = importing.circumstances(Call(db, now, member_id, installation_of(settings)))
+            member = staging.circumstances(Call(db, now, member_id, installation_of(settings)))
     member = replace(member, zone=member.zone or zone)
     staging.stage(staging.Request(source, source.name, member_id, member, now, LARGEST_UNPACKED), target)
 
 
 def _stage_server(settings: Settings, source: Path, server_id: int, target: Path) -> None:
-    server_staging.stage(settings.folder, source, server_id, LARGEST_UNPACKED, target)
+    stage_server(settings.folder, source, server_id, LARGEST_UNPACKED, target)
 
 
 def _fingerprint(source: Path) -> str:

@@ -1,9 +1,7 @@
 """Messages about a member's data."""
 
-from collections import Counter
 from collections.abc import Mapping
 
-from bot.formats.imports.steps import Tally
 from bot.messages import words
 from bot.messages.chat.notices import what_goes_to_the_model
 from bot.messages.model import RED, Button, Field, Message, Style
@@ -104,25 +102,3 @@ def export_part(number: int, parts: int) -> Message:
             "Here is everything that I store about you. The CSV files in it open in a spreadsheet."
         )
     return Message(f"Part {number} of {parts} of your data. Each part is whole; import them in any order.")
-
-
-_WHERE_TO_LOOK = {
-    "WaifuCop": "`/focus history` shows the imported days.",
-    "Demi": "`/mood show` shows the mood now.",
-    "Eternia": "See `/world show` and `/memory list`.",
-    "Lenovo Legion Toolkit": "See `/habits show`, `/battery` and `/status`.",
-}
-
-
-def import_report(tally: Tally) -> str:
-    def listed(counts: Counter[str]) -> str:
-        return "".join(f"\n- {what}: {count:,}" for what, count in counts.items() if count)
-
-    report = f"Imported from {' and '.join(dict.fromkeys(tally.formats))}. Taken:"
-    report += listed(tally.taken) or " nothing, because it held nothing."
-    if left_out := listed(tally.left_out):
-        report += f"\nLeft out:{left_out}"
-    where = "".join(f" {_WHERE_TO_LOOK[name]}" for name in _WHERE_TO_LOOK if name in tally.formats)
-    return (
-        f"{report}\nYour days and the settings that you chose here are kept, and nothing counts twice.{where}"
-    )

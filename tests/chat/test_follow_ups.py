@@ -3,9 +3,9 @@ import pytest
 from bot.chat import follow_ups
 from bot.chat.deciding import decide
 from bot.chat.message import IncomingMessage
+from bot.chat.records import TurnRecord
 from bot.chat.registry import STALE
 from bot.chat.responding import respond
-from bot.formats.export.mood_records import TurnRecord
 from bot.services import due_work
 from bot.services.chat.replying import Address
 from bot.services.flows import remembering
@@ -197,12 +197,12 @@ async def test_forgetting_a_note_erases_what_undo_held_of_it(desk):
 
 async def test_imported_steps_are_kept_and_never_run(desk):
     offered = FollowUp(options=(Option("Add", Step("task add", {"text": "dust"})),))
-    record = TurnRecord.of(Turn(desk.now, 0, "", "", follow_up=offered))
-    imported = TurnRecord.model_validate(record).as_turn()
+    record = TurnRecord.dump(Turn(desk.now, 0, "", "", follow_up=offered))
+    imported = TurnRecord.model_validate(record).build()
     await desk.do(lambda call: chat.save_turn(call.db, call.user_id, imported))
     await desk.say("yes")
     await desk.say("", pressed=follow_ups.choose(imported.at, 0))
-    assert (TurnRecord.of(imported), await desk.ask(tasks.texts)) == (record, [])
+    assert (TurnRecord.dump(imported), await desk.ask(tasks.texts)) == (record, [])
 
 
 @pytest.mark.parametrize(

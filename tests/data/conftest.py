@@ -5,11 +5,10 @@ import pytest
 
 from bot import transit
 from bot.app import open_app
-from bot.formats.export.writing import export_member
-from bot.formats.imports import staging
 from bot.importer import Importer
-from bot.services.flows import importing
 from bot.services.focus import views
+from bot.transfer import staging
+from bot.transfer.export import export_member
 from tests.support.databases import settings_for
 from tests.support.desk import Desk
 from tests.support.populate import populate
@@ -35,7 +34,7 @@ def exported(full, tmp_path):
 
 
 async def take_in(desk, source, most_bytes=2**30):
-    member = await desk.ask(importing.circumstances)
+    member = await desk.ask(staging.circumstances)
     target = transit.staged_path(desk.app.db.folder, desk.user_id, "test")
     staging.stage(staging.Request(source, source.name, desk.user_id, member, desk.now, most_bytes), target)
     tally = staging.ending_of(target).tally

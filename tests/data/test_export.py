@@ -7,8 +7,8 @@ from datetime import date
 
 import pytest
 
-from bot.formats.export.writing import export_in_parts, export_member
 from bot.services.focus import breaks
+from bot.transfer.export import export_in_parts, export_member
 from domain.refusal import Refusal
 from domain.time import DAY, HOUR
 from storage import allowances

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.formats.imports import json_stream, staging
+from bot.transfer import archives, staging
 from domain.refusal import NotStarted, Refusal
 from domain.time import HOUR
 from tests.data.conftest import all_days, contents, take_in
@@ -152,4 +152,4 @@ def test_the_stream_reads_what_json_reads_wherever_its_chunks_end(document, chun
             return {key: walk(stream) for key in stream.keys()}  # noqa: SIM118
         return list(stream.items()) if stream.peek() == "[" else stream.value()
 
-    assert walk(json_stream.JsonStream(Trickle(json.dumps(document, indent=indent)), "it")) == document
+    assert walk(archives.JsonStream(Trickle(json.dumps(document, indent=indent)), "it")) == document

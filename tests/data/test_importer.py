@@ -1,16 +1,15 @@
 """How an import ends when one of its steps fails."""
 
 from bot import transit
-from bot.formats.imports import staging
 from bot.importer import Importer
-from bot.services.flows import importing
+from bot.transfer import staging
 from tests.memory.test_use_cases import cap_at
 
 
 async def test_a_step_that_refuses_ends_the_import_with_its_own_reason(exported, elsewhere, caplog):
     app, user_id = elsewhere.app, elsewhere.user_id
     cap_at(elsewhere, 0)
-    member = await elsewhere.ask(importing.circumstances)
+    member = await elsewhere.ask(staging.circumstances)
     request = staging.Request(exported, exported.name, user_id, member, elsewhere.now, 2**30)
     staging.stage(request, transit.staged_path(app.db.folder, user_id, "test"))
     await Importer(app).apply_all()

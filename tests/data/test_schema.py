@@ -4,9 +4,9 @@ import zipfile
 
 import pytest
 
-from bot.formats.export.kinds import KINDS
 from bot.services import members
 from bot.services.flows import privacy
+from bot.transfer.export import kinds
 from storage.tables import EXPORTED, IMPERSONAL, OF_A_SERVER, PERSONAL, plain
 from tests.support.desk import Desk
 from tests.support.populate import populate
@@ -41,10 +41,12 @@ async def test_the_sample_member_has_a_row_in_every_personal_table(full):
 
 
 def test_every_table_that_is_declared_exported_is_in_the_export(exported):
-    covered = {table for kind in KINDS for table in kind.tables}
+    covered = {table for kind in kinds() for table in kind.tables}
     assert covered == set(EXPORTED)
     with zipfile.ZipFile(exported) as archive:
-        assert [kind.name for kind in KINDS if kind.tables and not archive.read(f"{kind.name}.jsonl")] == []
+        assert [
+            kind.kind_name for kind in kinds() if kind.tables and not archive.read(f"{kind.kind_name}.jsonl")
+        ] == []
 
 
 async def test_erasure_empties_every_table_the_log_and_the_free_pages(full):

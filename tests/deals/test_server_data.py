@@ -7,12 +7,12 @@ import pytest
 
 from bot import transit
 from bot.app import open_app
-from bot.formats.export.server_writing import export_server
-from bot.formats.export.writing import export_member
-from bot.formats.imports import server_staging, staging
+from bot.deals.transfer import stage_server
 from bot.importer import Importer
 from bot.services.deals import managers, rosters, setup
 from bot.services.flows import lifecycle, privacy
+from bot.transfer import staging
+from bot.transfer.export import export_member, export_server
 from domain.chat.audience import Audience
 from domain.refusal import Refusal
 from domain.time import HOUR
@@ -58,7 +58,7 @@ async def elsewhere(app, tmp_path):
 async def take_in(office, source):
     folder = office.app.db.folder
     target = transit.staged_path(folder, office.server_id, staging.SERVER_TAG)
-    server_staging.stage(folder, source, office.server_id, 2**30, target)
+    stage_server(folder, source, office.server_id, 2**30, target)
     await Importer(office.app).apply_all()
     assert await office.rows("SELECT error FROM imports WHERE error <> ''") == []
 

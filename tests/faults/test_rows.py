@@ -5,9 +5,9 @@ import zipfile
 import pytest
 
 from bot.formats.activity import Sliced
-from bot.formats.export.writing import export_in_parts
 from bot.formats.spans import pack
 from bot.services.focus import intake, views
+from bot.transfer.export import export_in_parts
 from domain.time import DAY, HOUR
 from tests.support.desk import Desk
 from tests.support.spans import WORK, at, span

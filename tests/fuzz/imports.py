@@ -9,11 +9,10 @@ import zipfile
 from pathlib import Path
 
 from bot import transit
-from bot.formats.export.server_writing import export_server
-from bot.formats.export.writing import export_member
-from bot.formats.imports import server_staging, staging
+from bot.deals.transfer import stage_server
 from bot.importer import Importer
-from bot.services.flows import importing
+from bot.transfer import staging
+from bot.transfer.export import export_member, export_server
 from domain.mood.model import Emotion
 from domain.refusal import Refusal
 from tests.deals import populate as deals
@@ -55,7 +54,7 @@ def _importer(write):
         staging.stage(request, transit.staged_path(app.db.folder, user_id, "fuzz"))
         await Importer(app).apply_all()
         await installation.jobs.run_due()
-        await app.ask(user_id, importing.circumstances)
+        await app.ask(user_id, staging.circumstances)
         if user_id % 4 == 0:  # what came in must also be able to leave, and come in again
             export_member(app.db.folder, user_id, _GIVEN, NOW)
             try:
@@ -170,7 +169,7 @@ def server_export():
             text = text.replace(old, f"{server_id:014}{number:02}")
         _GIVEN.write_bytes(_export(manifest | {"server_id": server_id}, json.loads(text)))
         staged = transit.staged_path(app.db.folder, server_id, staging.SERVER_TAG)
-        server_staging.stage(app.db.folder, _GIVEN, server_id, _LARGEST, staged)
+        stage_server(app.db.folder, _GIVEN, server_id, _LARGEST, staged)
         await Importer(app).apply_all()
         await installation.jobs.run_due()
 

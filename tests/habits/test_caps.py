@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from benchmarks.habit_members import KINDS, points_of
-from bot.formats.export.habits_records import PreferenceRecord
+from bot.habits.records import PreferenceRecord
 from bot.messages.charts.render import render
 from bot.services.flows import habit_commands
-from bot.services.habits import battery, importing, points, preferences, views
+from bot.services.habits import battery, points, preferences, views
 from domain.habits.battery import DEVICES_KEPT, REPORTS_KEPT, Report
 from domain.habits.points import POINTS_KEPT, Point
 from domain.habits.preferences import (
@@ -59,7 +59,7 @@ async def test_a_flood_of_controls_keeps_the_newest_and_the_bots_own_and_still_f
     def flood(call):
         controls = ["sprint_length", *(f"{WORST}{n:04}" for n in range(1, 10 * CONTROLS_KEPT))]
         older = [Learned(name, WORST, WORST * 5, 1, 3, call.now - DAY + n) for n, name in enumerate(controls)]
-        importing.add_preferences(call, [PreferenceRecord.of(each) for each in older[:-1]])
+        PreferenceRecord.apply(call, [PreferenceRecord.dump(each) for each in older[:-1]])
         for _ in range(3):
             preferences.take_override(call, Choice(controls[-1], WORST, call.now, 1, WORST * 5))
         points.keep(call, points_of(KINDS["lark"], 28, seed=1))

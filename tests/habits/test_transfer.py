@@ -5,8 +5,8 @@ import json
 import pytest
 
 from bot.app import open_app
-from bot.formats.export.writing import export_member
 from bot.services.habits import battery, preferences
+from bot.transfer.export import export_member
 from domain.refusal import Refusal
 from domain.time import DAY, HOUR
 from tests.data.conftest import take_in

@@ -6,8 +6,9 @@ import pytest
 
 from benchmarks import notes
 from bot.formats.memories import memory_of
+from bot.memory.records import MemoryRecord
 from bot.services.flows import remembering
-from bot.services.memory import answers, importing, keeping, views
+from bot.services.memory import answers, keeping, views
 from domain.memory.model import Memory
 from domain.recall import answering
 from domain.time import DAY, MINUTE, local
@@ -203,7 +204,7 @@ async def test_an_update_survives_export_and_import(desk):
     stored = await desk.ask(views.search, "", 9)
     records = [{"at": local(m.at, "UTC").isoformat(), "text": m.text, "topic": m.topic} for m in stored]
     other = await Desk(desk.app, 2002).start()
-    await other.save(importing.add_memories, records)
+    await other.save(MemoryRecord.apply, records)
     assert await shown(other, "where did I park?") == (["I parked on level 3 now"], True)
 
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.formats.export.writing import export_member
+from bot.transfer.export import export_member
 from domain.mood.model import Emotion
 from domain.refusal import Refusal
 from tests.data.conftest import contents, take_in

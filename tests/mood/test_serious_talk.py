@@ -1,5 +1,5 @@
-from bot.formats.export.mood_records import LogRecord
-from bot.services.mood import importing, snapshots
+from bot.mood.records import LogRecord
+from bot.services.mood import snapshots
 from domain.time import HOUR
 from storage.mood import log, states
 
@@ -28,7 +28,7 @@ async def test_no_snapshot_holds_it_and_no_import_brings_it_back(desk):
     await desk.do(snapshots.take_manual, "then")
     (snapshot,) = await desk.ask(lambda call: list(states.snapshots(call.db, call.user_id)))
     assert (snapshot.mood.serious_until, snapshot.mood.crisis_until) == (0, 0)
-    exported = await desk.ask(lambda call: list(map(LogRecord.of, log.newest(call.db, call.user_id, 9))))
+    exported = await desk.ask(lambda call: list(map(LogRecord.dump, log.newest(call.db, call.user_id, 9))))
     await desk.come_back_at("2026-04-10T10:00")
-    await desk.do(importing.add_log, exported)
+    await desk.do(LogRecord.apply, exported)
     assert await desk.ask(traces) == (0, False, False)

@@ -7,14 +7,14 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from bot import import_steps, transit
+from bot import transit
 from bot.app import open_app
 from bot.core.maintenance import Maintenance
-from bot.formats.export.writing import export_member
-from bot.formats.imports import staging
 from bot.importer import Importer
-from bot.services.flows import importing, privacy
+from bot.services.flows import privacy
 from bot.setup.checks import files
+from bot.transfer import staging
+from bot.transfer.export import export_member
 from domain.time import DAY, HOUR
 from storage import backups, facts, migrate, tombstones
 from storage.blocked import BLOCK, UNBLOCK
@@ -222,10 +222,10 @@ def test_a_larger_database_is_backed_up_less_often_and_then_not_at_all():
 async def begun_import(desk, tmp_path):
     await desk.live(WORK)
     export_member(desk.app.db.folder, desk.user_id, source := tmp_path / "export.zip", desk.now)
-    member = await desk.ask(importing.circumstances)
+    member = await desk.ask(staging.circumstances)
     path = transit.staged_path(desk.app.db.folder, desk.user_id, "test")
     staging.stage(staging.Request(source, source.name, desk.user_id, member, desk.now, 2**30), path)
-    assert await import_steps.apply_next(desk.app, path)
+    assert await staging.apply_next(desk.app, path)
     return path
 
 
@@ -241,7 +241,7 @@ async def test_another_process_gives_an_import_up_only_when_it_has_stood_still_f
         return await desk.rows("SELECT 1 FROM imports WHERE finished_at IS NOT NULL") != []
 
     assert not await has_ended_after(0)
-    assert await import_steps.apply_next(desk.app, path)
+    assert await staging.apply_next(desk.app, path)
     assert [await has_ended_after(HOUR) for _ in range(2)] == [False, True]
 
 

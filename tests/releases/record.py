@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.app import open_app
 from bot.config import load_settings
-from bot.formats.export.writing import export_member
+from bot.transfer.export import export_member
 from storage import migrate
 from storage.memory import index_schema
 from tests.data.conftest import all_days

@@ -8,9 +8,9 @@ from contextlib import asynccontextmanager, closing
 import pytest
 
 from bot.app import open_app
-from bot.formats.export.writing import export_member
 from bot.messages.model import from_json
 from bot.services import due_work
+from bot.transfer.export import export_member
 from storage import migrate
 from storage.snapshot import quietly
 from tests.data.conftest import all_days, take_in

@@ -1,11 +1,11 @@
 import pytest
 
+from bot.core.records import Scope
 from bot.delivery.payload import words_only
 from bot.formats.documents import checked
-from bot.formats.export.reminders_records import KINDS, ReminderRecord
-from bot.formats.export.scope import Scope
 from bot.messages.errors import explain
-from bot.services.reminders import buttons, importing, keeping
+from bot.reminders.records import ReminderRecord
+from bot.services.reminders import buttons, keeping
 from bot.services.reminders.reminding import list_reminders, remind
 from domain.members import ALWAYS, Updates
 from domain.refusal import Refusal
@@ -35,7 +35,8 @@ def times(desk):
 
 
 async def exported(desk):
-    return await desk.ask(lambda call: list(KINDS[0].rows(Scope(call.db, call.member))))
+    folder = desk.app.db.folder
+    return await desk.ask(lambda call: list(ReminderRecord.export(Scope(call.db, folder, call.user_id, 0))))
 
 
 def set_many(call, count, when="in {} min"):
@@ -185,7 +186,7 @@ async def test_an_import_brings_reminders_once_and_does_not_ring_what_has_passed
     await desk.wait(2 * HOUR)
     bob = await Desk(desk.app, 2002).start()
     for _ in range(2):
-        await bob.do(importing.add_reminders, records)
+        await bob.do(ReminderRecord.apply, records)
     by_text = [{each["text"]: each for each in await exported(member)} for member in (desk, bob)]
     assert by_text[0] == by_text[1]
     assert len(await exported(bob)) == 3
@@ -196,7 +197,7 @@ async def test_an_import_brings_reminders_once_and_does_not_ring_what_has_passed
 async def test_an_import_that_would_overfill_the_list_says_what_it_left_out(desk):
     await desk.do(remind, "3pm", "tea")
     (record,) = await exported(desk)
-    await desk.do(importing.add_reminders, [record | {"text": f"{number}"} for number in range(200)])
+    await desk.do(ReminderRecord.apply, [record | {"text": f"{number}"} for number in range(200)])
     assert await desk.rows("SELECT COUNT(*) FROM reminders") == [(200,)]
     assert "left out 1 reminder," in desk.messages()[-1].text
 

@@ -1,10 +1,9 @@
 import pytest
 
-from bot.formats.export import rooms_records
-from bot.formats.export.scope import Scope
+from bot.core.records import Scope
+from bot.rooms.records import SelfReportedRecord
 from bot.services.flows import privacy
 from bot.services.focus import corrections
-from bot.services.rooms import importing
 from bot.services.rooms import leaderboard as boards
 from domain.categories.model import Category
 from domain.refusal import NotStarted, Refusal
@@ -54,11 +53,14 @@ async def test_logged_time_is_marked_also_once_its_spans_have_expired_or_it_was_
     assert await ada.rows("SELECT 1 FROM spans WHERE kind = 'manual'") == []
     marked = ["🥇 \\*Ada\\* (you) · **1 h 25 min** · ✍️ 40 min self-reported"]
     assert await lines(ada) == marked
-    kind = next(kind for kind in rooms_records.KINDS if kind.tables == ("self_reported",))
-    records = await ada.ask(lambda call: list(kind.rows(Scope(call.db, call.member))))
+    records = await ada.ask(
+        lambda call: list(
+            SelfReportedRecord.export(Scope(call.db, ada.app.db.folder, call.user_id, call.now))
+        )
+    )
     await ada.save(lambda call: call.db.run("DELETE FROM self_reported"))
     for _ in range(2):
-        await ada.do(importing.STEPS[kind.name], records)
+        await ada.do(SelfReportedRecord.apply, records)
     assert await lines(ada) == marked
 
 

@@ -1,8 +1,9 @@
 import pytest
 
+from bot.rooms.records import RoomChoiceRecord
 from bot.services.flows import privacy, sprinting, studying
 from bot.services.focus import breaks, rules
-from bot.services.rooms import importing, settings
+from bot.services.rooms import settings
 from domain.categories.model import Category
 from domain.refusal import Refusal
 from domain.rooms.stays import MAX_ROOMS, Sighting
@@ -123,7 +124,7 @@ async def test_a_clock_that_is_set_back_counts_nothing_twice(desk):
     "reason",
     [
         lambda desk: desk.do(studying.choose_counting, False),
-        lambda desk: desk.do(importing.adopt_choice, [{"counts": False}]),
+        lambda desk: desk.do(RoomChoiceRecord.apply, [{"counts": False}]),
         lambda desk: desk.do(privacy.change_privacy, None, None, False),
         lambda desk: desk.change(just_talk=True),
         lambda desk: desk.do(lambda call: blocked.add(call.db, call.user_id, call.now)),

@@ -6,13 +6,13 @@ import zipfile
 
 import pytest
 
-from bot.formats.export.writing import export_member
 from bot.formats.senders.channel_posts import ChannelPost, parts_of
 from bot.messages.model import to_json
 from bot.services import deliveries, sources
 from bot.services.flows import channel_posts, privacy
 from bot.services.focus import calendar, intake, rules
 from bot.services.senders.day_notes import fields_for
+from bot.transfer.export import export_member
 from domain.categories.model import Category
 from domain.focus.spans import Span
 from domain.refusal import TooFast

@@ -1,10 +1,11 @@
 """A member with something in every personal table."""
 
+from bot.focus.records import add_scored_day
 from bot.formats.activity import Sliced
 from bot.formats.spans import pack
 from bot.messages.model import Message
 from bot.services import replies, sources
-from bot.services.focus import breaks, corrections, importing, intake, rules
+from bot.services.focus import breaks, corrections, intake, rules
 from bot.services.mood import snapshots
 from domain.categories.model import Category
 from domain.members import Hours
@@ -38,7 +39,7 @@ async def populate(desk):
     await desk.do(rules.add_rule, "Zqxapp", Category.PRODUCTIVE)
     await desk.post(span(at("10:00") - 50 * DAY, 3600, PLAY))
     await desk.do(
-        importing.add_scored_day, {"date": "2026-02-02", "meter": 74, "scores": [[at("2026-02-02T09:00"), 7]]}
+        add_scored_day, {"date": "2026-02-02", "meter": 74, "scores": [[at("2026-02-02T09:00"), 7]]}
     )
     await desk.post(
         span("08:00", 1800, "Zqxapp", title=TITLE), away("08:10", 60), span("08:30", 900, "firefox")

@@ -4,8 +4,9 @@ from datetime import date, timedelta
 import pytest
 
 from benchmarks.insights import NOISES, PLANTED, looks, simulated
+from bot.focus.records import add_scored_day
 from bot.services.flows import habit_commands, remembering, week
-from bot.services.focus import importing, rules
+from bot.services.focus import rules
 from bot.services.world import views
 from domain.categories.model import Category
 from domain.time import DAY, HOUR, MINUTE, QUARTER
@@ -31,7 +32,7 @@ async def _score_days(desk, first, count, peak):
             scores = [
                 [at(f"{on}T08:00") + n * QUARTER, 5 + n % 2 + 3 * (8 + n // 4 in peak)] for n in range(32)
             ]
-            importing.add_scored_day(call, {"date": str(on), "meter": 50, "scores": scores})
+            add_scored_day(call, {"date": str(on), "meter": 50, "scores": scores})
 
     await desk.do(score)
     await desk.wait(MINUTE)

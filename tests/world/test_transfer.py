@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from bot.app import open_app
-from bot.formats.export.writing import export_member
 from bot.services.flows import checkpoints, exploring
 from bot.services.world import views
+from bot.transfer.export import export_member
 from domain.refusal import Refusal
 from tests.data.conftest import take_in
 from tests.support.databases import settings_for

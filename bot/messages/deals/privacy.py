@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from bot.formats.imports.steps import Tally
 from bot.messages.data import BACKUPS_HOLD_IT
 from bot.messages.model import Field, Message
 
@@ -33,12 +32,3 @@ def with_deals(question: Message, *, is_member: bool) -> Message:
 
 def with_deals_erased(erased: Message) -> Message:
     return replace(erased, text=f"{erased.text} Of deals, only the amounts stay, with no name or words.")
-
-
-def server_report(tally: Tally) -> str:
-    taken = "".join(f"\n- {what}: {count:,}" for what, count in tally.taken.items() if count)
-    return (
-        f"Imported a server's export. It held:{taken or ' nothing.'}\nWhat was here already "
-        "is kept as it is, "
-        "and nothing counts twice. A token is never exported; `/server token` makes one."
-    )

@@ -1,0 +1,49 @@
+"""Chat messages, with their replies, in an export."""
+
+from dataclasses import asdict, replace
+from typing import Annotated, Any, Self
+
+from pydantic import Field
+
+from bot.core.records import Instant, Name, Record, Rows, Scope, Via
+from bot.formats.documents import Text
+from bot.services.call import Call
+from domain.chat.turns import PRIVATE, TEXT_KEPT, FollowUp, Turn
+from storage import chat
+
+_Words = Annotated[Text, Field(max_length=8_000)]
+_CHANNEL = Via(
+    Annotated[Name, Field(pattern=r"^[0-8]?\d{1,18}$")], int, lambda id_: None if id_ == PRIVATE else str(id_)
+)
+
+
+def _left_open(follow_up: FollowUp) -> dict[str, Any] | None:
+    plain = replace(follow_up, imported=False)
+    return None if plain == FollowUp() else asdict(plain)
+
+
+# The steps of an imported follow-up are kept, and never run.
+_FOLLOW_UP = Via(FollowUp, lambda given: replace(given, imported=True), _left_open)
+
+
+class TurnRecord(Record[Turn]):
+    kind_name, tables = "chat", ("chat_turns",)
+
+    at: Instant
+    channel_id: Annotated[int, _CHANNEL] = PRIVATE
+    said: _Words = ""
+    reply: _Words = ""
+    follow_up: Annotated[FollowUp, _FOLLOW_UP] = FollowUp()
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        for row in map(cls.dump, chat.turns(*scope.bounds)):
+            if row["follow_up"] is None:
+                del row["follow_up"]
+            yield row
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        for turn in map(cls.build, records):
+            if call.now - turn.at < TEXT_KEPT and not chat.has_turn(call.db, call.user_id, turn.at):
+                chat.save_turn(call.db, call.user_id, turn)

@@ -1,0 +1,235 @@
+"""How a feature declares a kind of record that is exported and imported.
+
+A record is a `Record` subclass in `bot/<feature>/records.py`. Its fields have the names of the domain type's
+fields, the limits that an imported value must keep, and an alias where the export spells the name otherwise.
+Both conversions follow from that. A released format is never changed: a new field needs a default.
+"""
+
+import functools
+import itertools
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
+
+from pydantic import AfterValidator, Field, GetCoreSchemaHandler, PlainSerializer, PlainValidator
+from pydantic_core import core_schema
+
+from bot.formats.documents import Lenient, Text
+from bot.formats.spans import YEAR_2000, YEAR_2200
+from bot.formats.timestamps import epoch_seconds
+from bot.formats.zones import is_zone
+from bot.services.call import Call
+from domain.members import Hours
+from domain.time import DAY, QUARTER, SECOND, local
+from storage.folder import DataFolder
+from storage.session import Session
+
+T = TypeVar("T")
+Rows = Iterable[dict[str, Any]]
+Sheet = Iterator[Iterable[object]]
+
+ALL_TIME = 2**62
+RECORDS_A_STEP = 200
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What to export: one member's or server's records within a stretch of time."""
+
+    db: Session
+    folder: DataFolder
+    owner_id: int
+    now: int
+    zone: str = "UTC"  # of the times in CSV files
+    start: int = 0
+    end: int = ALL_TIME
+
+    @property
+    def owner(self) -> tuple[Session, int]:
+        return self.db, self.owner_id
+
+    @property
+    def bounds(self) -> tuple[Session, int, int, int]:
+        return self.db, self.owner_id, self.start, self.end
+
+    def holds(self, at: int) -> bool:
+        return self.start <= at < self.end
+
+
+class Step(NamedTuple):
+    """A small part of an import, applied in one transaction."""
+
+    kind: str
+    payload: Any
+
+    def line(self) -> bytes:
+        return json.dumps(self, ensure_ascii=False).encode() + b"\n"
+
+
+@dataclass
+class Tally:
+    """What an imported file held. Each key is a plural phrase."""
+
+    formats: list[str] = field(default_factory=list)
+    taken: Counter[str] = field(default_factory=Counter)
+    left_out: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass(frozen=True)
+class Checking:
+    """What is known while a file is checked, which happens away from the database."""
+
+    exported_at: int
+    tally: Tally
+    prepared: Mapping[str, Any]  # what each kind's `prepare` returned
+
+
+class Fields(Lenient, Generic[T]):
+    """The fields of a `T` as an export holds them."""
+
+    also_exported: ClassVar[tuple[str, ...]] = ()  # attributes for people to read, which an import ignores
+
+    @classmethod
+    def of(cls, item: T, **given: Any) -> Self:
+        """Unchecked. Each field that is not given is the item's attribute of that name."""
+        values = {name: given[name] if name in given else getattr(item, name) for name in _names(cls)}
+        return cast(Self, cls.model_construct(**values))
+
+    @classmethod
+    def dump(cls, item: T, **given: Any) -> dict[str, Any]:
+        return cls.of(item, **given).as_json() | {name: getattr(item, name) for name in cls.also_exported}
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", by_alias=True, warnings=False)
+
+    def build(self, **given: Any) -> T:
+        """The `T` that has these fields, and the given ones."""
+        made = _domain_type(type(self))
+        values = {name: value for name, value in vars(self).items() if name in made.__annotations__}
+        return cast(T, made(**values | given))
+
+
+@functools.cache
+def _names(fields: type[Lenient]) -> tuple[str, ...]:
+    return tuple(fields.model_fields)
+
+
+@functools.cache
+def _domain_type(fields: type[Lenient]) -> Any:
+    generics = (base.__pydantic_generic_metadata__ for base in fields.__mro__ if issubclass(base, Fields))
+    return next(generic["args"][0] for generic in generics if generic["args"])
+
+
+class Record(Fields[T], Generic[T]):
+    """One line of the export's `<kind_name>.jsonl`. Most kinds define only `export` and `add`."""
+
+    kind_name: ClassVar[str]
+    tables: ClassVar[tuple[str, ...]] = ()  # the personal tables that it covers
+    version: ClassVar[int] = 1
+    of_server: ClassVar[bool] = False  # whether it belongs to a server's export, and not to a member's
+    not_imported: ClassVar[str] = ""  # for a kind that is only exported: what the import's report calls it
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        """Records that have no time are in every stretch."""
+        raise NotImplementedError
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        """Keeps what is there already, so that importing twice changes nothing."""
+        raise NotImplementedError
+
+    @classmethod
+    def companions(cls, scope: Scope) -> Mapping[str, Sheet | dict[str, Any]]:
+        """CSV and JSON files for people to read, by name."""
+        return {}
+
+    @classmethod
+    def earliest(cls, scope: Scope) -> int | None:
+        """When the person's history begins, for a kind that can tell. Even a non-member gets such a kind."""
+        return None
+
+    @classmethod
+    def prepare(cls, call: Call) -> Any:
+        """What `steps` needs to know about the member. It is pickled for the export worker."""
+
+    @classmethod
+    def steps(cls, records: Iterable[Self], checking: Checking) -> Iterator[Step]:
+        for batch in in_batches(records):
+            checking.tally.taken[cls.kind_name.replace("_", " ")] += len(batch)
+            yield Step(cls.kind_name, [record.as_json() for record in batch])
+
+    @classmethod
+    def apply(cls, call: Call, payload: Any) -> None:
+        cls.add(call, [cls.model_validate(record) for record in payload])
+
+    @classmethod
+    def after_import(cls, call: Call) -> None:
+        """Runs at the end of every import."""
+
+
+def in_batches(items: Iterable[T], size: int = RECORDS_A_STEP) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(itertools.islice(remaining, size)):
+        yield batch
+
+
+@dataclass(frozen=True)
+class Via:
+    """Annotates a field that the export holds as another type, `exported`."""
+
+    exported: Any
+    load: Callable[[Any], Any]
+    dump: Callable[[Any], Any]
+
+    def __get_pydantic_core_schema__(self, _: Any, handler: GetCoreSchemaHandler) -> core_schema.CoreSchema:
+        dumping = core_schema.plain_serializer_function_ser_schema(self.dump, info_arg=False)
+        checked = handler.generate_schema(self.exported)
+        return core_schema.no_info_after_validator_function(self.load, checked, serialization=dumping)
+
+
+def nested(fields: type[Fields[Any]]) -> Via:
+    return Via(fields, fields.build, fields.dump)
+
+
+def in_seconds(exported: Any) -> Via:
+    return Via(exported, lambda seconds: round(seconds * SECOND), lambda duration: duration / SECOND)
+
+
+def iso(at: int) -> str:
+    return local(at, "UTC").isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def _instant(value: object) -> int:
+    seconds = epoch_seconds(value, "UTC")
+    if not YEAR_2000 - 2 * DAY <= seconds * SECOND < YEAR_2200:
+        raise ValueError("must be between the years 2000 and 2200")
+    return round(seconds * SECOND)
+
+
+def _on_a_quarter(at: int) -> int:
+    if at % QUARTER:
+        raise ValueError("must be on a quarter hour")
+    return at
+
+
+def _zone(name: str) -> str:
+    if not is_zone(name):
+        raise ValueError("must be the name of a time zone")
+    return name
+
+
+Instant = Annotated[int, PlainValidator(_instant), PlainSerializer(iso)]
+InstantOrZero = Annotated[Instant, PlainSerializer(lambda at: iso(at) if at else None)]  # null in the export
+Quarter = Annotated[Instant, AfterValidator(_on_a_quarter)]
+Zone = Annotated[Text, AfterValidator(_zone)]
+Name = Annotated[Text, Field(max_length=300)]
+Score = Annotated[int, Field(ge=1, le=10)]
+Minute = Annotated[int, Field(ge=0, le=1_440)]
+Weekday = Annotated[int, Field(ge=0, le=6)]
+DailyHours = Annotated[
+    Hours, Via(tuple[Minute, Minute], lambda pair: Hours(*pair), lambda h: [h.start, h.end])
+]
+PartOfQuarter = Annotated[int, in_seconds(Annotated[float, Field(ge=0, le=QUARTER // SECOND)])]

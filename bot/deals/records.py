@@ -1,0 +1,405 @@
+"""Deals in a person's export, and the records and spreadsheets of a server's export.
+
+Running totals are left out of a server's records: an import adds them up again.
+"""
+
+import itertools
+from dataclasses import replace
+from decimal import Decimal
+from typing import Annotated, Any, Generic, Self, TypeVar
+
+from pydantic import AfterValidator, Field, PlainSerializer, model_validator
+
+from bot.core.records import Fields, Instant, InstantOrZero, Name, Record, Rows, Scope, Sheet, iso
+from bot.formats.documents import Flag, Lenient, Text
+from bot.services.call import Call
+from bot.services.deals import mishaps
+from bot.services.deals.campaigns import schedule_work
+from bot.services.deals.negotiation import Negotiation
+from domain.chat.audience import Audience
+from domain.deals.campaign import (
+    LONGEST,
+    MOST_DEALS,
+    MOST_ROSTER_ROWS,
+    Campaign,
+    Prospect,
+    Setup,
+    Stage,
+    Status,
+)
+from domain.deals.ladder import MOST_ROUNDS, STEPS
+from domain.deals.model import Deal, Entry, Ground, Happening, Party
+from domain.deals.money import DECIMALS, rounded
+from domain.deals.states import State
+from domain.deals.tracker import cpm_of
+from domain.text import shortened
+from storage import servers
+from storage.deals import campaigns, deals, erasure, errands, prospects, setups, trail
+from storage.rooms import rooms
+from storage.session import Session
+
+T = TypeVar("T")
+
+
+class PartInDealsRecord(Record[None]):
+    """What a person could see or wrote, and so nothing of a campaign's limits."""
+
+    kind_name = "deals"
+    not_imported = "records of deals, which belong to their server"
+
+    @classmethod
+    def earliest(cls, scope: Scope) -> int | None:
+        return erasure.known_since(*scope.owner)
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        for deal in deals.of_creator(*scope.owner):
+            if scope.holds(deal.opened_at):
+                yield _as_creator(scope.db, deal)
+        for entry in trail.of_manager(*scope.owner):
+            if scope.holds(entry.at):
+                yield {"role": "manager", "at": iso(entry.at), "action": entry.kind, "words": entry.words}
+        for row in prospects.naming(*scope.owner):
+            if scope.holds(at := row.added_at):
+                yield {"role": "on a roster", "at": iso(at), "name": row.name, "views": round(row.views)}
+
+
+def _as_creator(db: Session, deal: Deal) -> dict[str, Any]:
+    campaign = campaigns.get(db, deal.campaign_id)
+    return {
+        "role": "creator",
+        "server_id": str(deal.server_id),
+        "deal": deal.number,
+        "at": iso(deal.opened_at),
+        "name": deal.creator_name,
+        "views": round(deal.views),
+        "engagement_percent": deal.engagement and f"{deal.engagement:f}",
+        "state": deal.state,
+        "voided": deal.voided,
+        "currency": campaign and campaign.currency,
+        "offer": f"{deal.offer:f}",
+        "your_ask": deal.their_ask and f"{deal.their_ask:f}",
+        "deliverables": deal.deliverables,
+        "due": deal.due,
+        "payment_terms": deal.terms,
+        "messages": [
+            {"at": iso(entry.at), "by": entry.party, "words": entry.words}
+            for entry in trail.of_deal(db, deal.id)
+            if _in_the_thread(entry)
+        ],
+    }
+
+
+def _in_the_thread(entry: Entry) -> bool:
+    return entry.kind == Happening.SAID or (entry.kind == Happening.EDITED and entry.party is Party.CREATOR)
+
+
+def _currency(code: str) -> str:
+    if code not in DECIMALS:
+        raise ValueError("must be a currency's code")
+    return code
+
+
+_IN_DIGITS = PlainSerializer(lambda number: f"{number:f}")
+Snowflake = Annotated[int, Field(gt=0, lt=2**63), PlainSerializer(str)]
+Key = Annotated[str, Field(pattern="^[0-9a-f]{16}$")]
+Amount = Annotated[Decimal, Field(gt=0, le=10**15, decimal_places=6), _IN_DIGITS]
+Percent = Annotated[Decimal, Field(gt=0, le=100), _IN_DIGITS]
+Count = Annotated[int, Field(ge=0, le=10**9)]
+Step = Annotated[int, Field(ge=0, le=len(STEPS))]
+_Ids = Annotated[list[Snowflake], Field(max_length=1_000)]
+
+
+class ServerSide(Record[T], Generic[T]):
+    """A record of a server's export. The call's user is the server."""
+
+    of_server = True
+
+    def add_one(self, call: Call) -> None:
+        raise NotImplementedError
+
+    @classmethod
+    def apply(cls, call: Call, payload: Any) -> None:
+        """A step holds one record, since a deal comes with its whole trail."""
+        cls.model_validate(payload).add_one(call)
+
+
+class _Places(Fields[Setup]):
+    channel_id: Snowflake
+    escalations_id: Snowflake
+    managers_id: Snowflake
+
+
+class ServerRecord(ServerSide[Audience]):
+    kind_name = "server"
+
+    on: Flag = Field(default=True, alias="chat_on")
+    channels: _Ids = Field(default_factory=list, alias="chat_channels")
+    roles: _Ids = Field(default_factory=list, alias="chat_roles")
+    study_rooms: _Ids = Field(default_factory=list)
+    deals: _Places | None = None
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        audience, setup = servers.audience(*scope.owner), setups.get(*scope.owner)
+        yield cls.dump(
+            audience,
+            channels=sorted(audience.channels),
+            roles=sorted(audience.roles),
+            study_rooms=list(rooms.of_server(*scope.owner)),
+            deals=setup and _Places.of(setup),
+        )
+
+    def add_one(self, call: Call) -> None:
+        """Whatever has been chosen here stays."""
+        db, server_id = call.db, call.user_id
+        if servers.audience(db, server_id) == Audience():
+            servers.save_audience(
+                db, server_id, Audience(self.on, frozenset(self.channels), frozenset(self.roles))
+            )
+        if not rooms.of_server(db, server_id):
+            for channel_id in self.study_rooms:
+                rooms.add(db, server_id, channel_id)
+        if self.deals and setups.get(db, server_id) is None:
+            setups.save(db, self.deals.build(server_id=server_id))
+
+
+class _Terms(Lenient):
+    deliverables: Text = Field(min_length=1, max_length=LONGEST["deliverables"])
+    due: Text = Field(default="", max_length=LONGEST["due"])
+    terms: Text = Field(default="", max_length=LONGEST["terms"])
+
+
+class CampaignRecord(ServerSide[Campaign], _Terms):
+    kind_name = "campaigns"
+
+    id: Key
+    created_at: Instant
+    name: Text = Field(min_length=1, max_length=LONGEST["name"])
+    currency: Annotated[Text, AfterValidator(_currency)]
+    budget: Amount
+    min_cpm: Amount
+    max_cpm: Amount
+    platform: Text = Field(default="", max_length=LONGEST["platform"])
+    client: Text = Field(default="", max_length=LONGEST["client"])
+    brief: Text = Field(default="", max_length=LONGEST["brief"])
+    planned: int = Field(default=0, ge=0, le=MOST_DEALS)
+    approve: Flag = False
+    status: Status = Status.OPEN
+    resumed_at: InstantOrZero = 0
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.min_cpm > self.max_cpm:
+            raise ValueError("must not have its min_cpm above its max_cpm")
+        return self
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        return map(cls.dump, _oldest_first(scope))
+
+    @classmethod
+    def companions(cls, scope: Scope) -> dict[str, Sheet]:
+        return sheets(scope.db, _oldest_first(scope))
+
+    def add_one(self, call: Call) -> None:
+        if campaigns.get(call.db, self.id) is None:
+            stem = shortened(self.name, LONGEST["name"] - 6)
+            names = itertools.chain([self.name], (f"{stem} ({number})" for number in itertools.count(2)))
+            free = next(name for name in names if campaigns.named(call.db, call.user_id, name) is None)
+            campaigns.save(call.db, self.build(server_id=call.user_id, name=free))
+
+    @classmethod
+    def after_import(cls, call: Call) -> None:
+        for campaign in campaigns.of_server(call.db, call.user_id):
+            schedule_work(call, campaign)
+
+
+def _oldest_first(scope: Scope) -> list[Campaign]:
+    return campaigns.of_server(*scope.owner)[::-1]
+
+
+def _is_here(call: Call, campaign_id: str) -> bool:
+    campaign = campaigns.get(call.db, campaign_id)
+    return campaign is not None and campaign.server_id == call.user_id
+
+
+class _Entry(Fields[Entry]):
+    at: Instant
+    kind: Name
+    party: Party
+    manager_id: Snowflake | None = None
+    from_state: State | None = None
+    to_state: State | None = None
+    amount: Amount | None = None
+    reason: Text = Field(default="", max_length=40)
+    words: Text = Field(default="", max_length=10_000)
+
+
+class DealRecord(ServerSide[Deal], _Terms):
+    kind_name = "deals"
+
+    id: Key
+    campaign_id: Key
+    number: int = Field(gt=0, le=10**9)
+    creator_id: Snowflake | None = None
+    creator_name: Text = Field(default="", max_length=100)
+    views: Amount
+    engagement: Percent | None = None
+    opened_at: Instant
+    opening: Amount
+    offer: Amount
+    state: State
+    offer_number: Count = 1
+    reserved: Flag = False
+    voided: Flag = False
+    round: int = Field(default=0, ge=0, le=MOST_ROUNDS)
+    step: Step = 0
+    their_ask: Amount | None = None
+    lowest_ask: Amount | None = None
+    unclear: Flag = False
+    held: Flag = False
+    ground: Ground | None = None
+    escalations: Count = 0
+    proposal: Amount | None = None
+    proposal_step: Step = 0
+    thread_id: Snowflake | None = None
+    read_up_to: Annotated[Snowflake, PlainSerializer(lambda id_: str(id_) if id_ else None)] = 0
+    quiet_since: InstantOrZero = 0
+    reminded: Flag = False
+    trail: list[_Entry] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.state is State.COUNTER_RECEIVED or (self.ground is None) == (self.state is State.ESCALATED):
+            raise ValueError("must be in a state that a deal can rest in, with a ground only if escalated")
+        if not self.opening <= self.offer <= (self.proposal or self.offer):
+            raise ValueError("must not hold an offer that falls")
+        return self
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        for campaign in _oldest_first(scope):
+            for deal in deals.of_campaign(scope.db, campaign.id):
+                yield cls.dump(deal, trail=list(map(_Entry.of, trail.of_deal(scope.db, deal.id))))
+
+    def add_one(self, call: Call) -> None:
+        db, server_id = call.db, call.user_id
+        setup = setups.get(db, server_id)
+        if setup is None or deals.get(db, self.id) or not _is_here(call, self.campaign_id):
+            return
+        number = setup.last_number + 1 if deals.numbered(db, server_id, self.number) else self.number
+        setups.save(db, replace(setup, last_number=max(number, setup.last_number)))
+        deal = self.build(
+            server_id=server_id,
+            number=number,
+            thread_id=None if deals.in_thread(db, self.thread_id or 0) else self.thread_id,
+            quiet_since=self.quiet_since or call.now,
+            entries=len(self.trail),
+        )
+        talk = Negotiation(db, call.now, deal, new=True)
+        if deal.live:
+            _carry_on(talk)
+        talk.save()
+        trail.add(db, server_id, (e.build(deal_id=self.id, position=n) for n, e in enumerate(self.trail, 1)))
+
+
+def _carry_on(talk: Negotiation) -> None:
+    deal = talk.deal
+    if deal.creator_id is None:
+        mishaps.end_for_erasure(talk)
+    elif deal.reserved and talk.campaign.left < 0:
+        talk.change(reserved=False)
+        talk.escalate(Ground.NO_BUDGET)
+    elif deal.thread_id:
+        talk.send_for(errands.READ_THREAD)
+    elif deal.state is State.INITIAL_OFFER:
+        talk.send_for(errands.MAKE_THREAD, maybe_done=True)
+    else:
+        talk.escalate(Ground.IMPORTED)
+
+
+class ProspectRecord(ServerSide[Prospect]):
+    kind_name = "roster"
+
+    campaign_id: Key
+    upload: Count
+    line: Count
+    stage: Stage
+    name: Text = Field(default="", max_length=100)
+    creator_id: Snowflake | None = None
+    views: Amount
+    engagement: Percent | None = None
+    problem: Text = Field(default="", max_length=1_000)
+    added_at: Instant
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        for campaign in _oldest_first(scope):
+            rows = prospects.at_stage(
+                scope.db, campaign.id, Stage.QUEUED, Stage.WAITING, limit=MOST_ROSTER_ROWS
+            )
+            yield from map(cls.dump, rows)
+
+    def add_one(self, call: Call) -> None:
+        """Each waits for a manager: an import sends nobody a new offer."""
+        row = self.build(stage=Stage.WAITING, problem=self.problem or "Imported.")
+        if _is_here(call, row.campaign_id) and not prospects.has(call.db, row):
+            prospects.save(call.db, call.user_id, [row])
+
+
+# The spreadsheets' headings.
+_OF_CAMPAIGNS = "campaign status currency budget spent reserved left min_cpm max_cpm mean_cpm"
+_OF_DEALS = """campaign deal creator creator_id opened state voided views engagement_percent
+    rounds currency opening_offer our_offer their_ask agreed_price cpm
+    deliverables due payment_terms"""
+_OF_THE_TRAIL = "campaign deal entry at by manager_id event from to amount reason words"
+
+
+def sheets(db: Session, chosen: list[Campaign]) -> dict[str, Sheet]:
+    return {
+        "campaigns.csv": _campaigns(chosen),
+        "deals.csv": _deals(db, chosen),
+        "audit_trail.csv": _trail(db, chosen),
+    }
+
+
+def _campaigns(chosen: list[Campaign]) -> Sheet:
+    yield _OF_CAMPAIGNS.split()
+    for c in chosen:
+        totals = c.tracker
+        amounts = c.budget, totals.spent, totals.reserved, c.left, c.min_cpm, c.max_cpm, totals.mean_cpm
+        yield c.name, c.status, c.currency, *(_money(amount, c) for amount in amounts)
+
+
+def _deals(db: Session, chosen: list[Campaign]) -> Sheet:
+    yield _OF_DEALS.split()
+    for campaign in chosen:
+        for d in deals.of_campaign(db, campaign.id):
+            amounts = d.opening, d.offer, d.their_ask, d.agreed_price, cpm_of(d.offer, d.views)
+            yield (
+                *(campaign.name, d.number, d.creator_name, _id(d.creator_id), iso(d.opened_at), d.state),
+                *("yes" if d.voided else "no", round(d.views), d.engagement, d.round, campaign.currency),
+                *(_money(amount, campaign) for amount in amounts),
+                *(d.deliverables, d.due, d.terms),
+            )
+
+
+def _trail(db: Session, chosen: list[Campaign]) -> Sheet:
+    yield _OF_THE_TRAIL.split()
+    for campaign in chosen:
+        for deal in deals.of_campaign(db, campaign.id):
+            for e in trail.of_deal(db, deal.id):
+                yield (
+                    *(campaign.name, deal.number, e.position, iso(e.at), e.party, _id(e.manager_id), e.kind),
+                    *(e.from_state, e.to_state, _money(e.amount, campaign), e.reason, e.words),
+                )
+
+
+def _money(amount: Decimal | None, campaign: Campaign) -> Decimal | None:
+    return None if amount is None else rounded(amount, campaign.currency)
+
+
+def _id(user_id: int | None) -> str:
+    """As a mention: a spreadsheet would round the bare number to 15 digits."""
+    return f"<@{user_id}>" if user_id else ""

@@ -1,0 +1,347 @@
+"""Rules, breaks, days, quarter hours and spans in an export."""
+
+import datetime
+import itertools
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, PlainSerializer, model_validator
+
+from bot.core.records import (
+    ALL_TIME,
+    Checking,
+    DailyHours,
+    Fields,
+    Instant,
+    Minute,
+    Name,
+    PartOfQuarter,
+    Quarter,
+    Record,
+    Rows,
+    Scope,
+    Score,
+    Sheet,
+    Step,
+    Via,
+    Zone,
+    in_batches,
+    iso,
+    nested,
+)
+from bot.formats.activity import Wishes, as_wished, in_slices
+from bot.formats.documents import Flag, Text
+from bot.formats.spans import pack, unpack
+from bot.services.call import Call
+from bot.services.focus import calendar, intake
+from bot.services.focus.rules import adopt
+from bot.services.focus.scoring import refold, schedule_scoring
+from domain.categories.model import Category, Rule
+from domain.focus.breaks import TAKEN, UNTIL_RESUMED, Break, BreakKind
+from domain.focus.days import ONE_DAY, Day
+from domain.focus.intervals import USES_KEPT, Interval, Use, reason
+from domain.focus.meter import MeterRules
+from domain.focus.privacy import collected, with_labels_hidden
+from domain.focus.ranges import cut, mask
+from domain.focus.spans import Content, Kind, Span
+from domain.time import DAY, QUARTER, SECOND, local
+from storage import imports
+from storage.focus import breaks, days, intervals, rules, spans, uploads
+from storage.rows import readable
+
+Meter = Annotated[int, Field(ge=0, le=100)]
+
+
+class RuleRecord(Record[Rule]):
+    kind_name, tables = "rules", ("rules",)
+
+    pattern: Name = Field(min_length=1)
+    category: Category
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        return map(cls.dump, rules.of_member(*scope.owner))
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        adopt(call, [record.build() for record in records])
+
+
+class BreakRecord(Record[Break]):
+    kind_name, tables = "breaks", ("breaks",)
+
+    kind: BreakKind
+    start: Instant
+    end: Annotated[Instant, PlainSerializer(lambda at: None if at == UNTIL_RESUMED else iso(at))] = (
+        UNTIL_RESUMED
+    )
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        return map(cls.dump, breaks.taken(*scope.owner, 0, ALL_TIME))
+
+    @classmethod
+    def steps(cls, records: Iterable[Self], checking: Checking) -> Iterator[Step]:
+        return super().steps((record.ended(checking) for record in records), checking)
+
+    def ended(self, checking: Checking) -> Self:
+        """People pause before they move. That must not silence the new installation."""
+        if self.kind is BreakKind.DONE or self.end <= checking.exported_at:
+            return self
+        checking.tally.left_out["the rest of a pause that was still running; pause again if you want it"] += 1
+        return self.model_copy(update={"end": checking.exported_at})
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        """Only where this installation has neither that break nor any activity of its own."""
+        for taken in records:
+            bounds = (call.db, call.user_id, taken.start - QUARTER + 1, taken.end)
+            known = [(old.start, old.end) for old in breaks.taken(*bounds) if old.kind is taken.kind]
+            measured = [(interval.start, interval.end) for interval in intervals.stream(*bounds)]
+            for start, end, in_the_way in cut(taken.start, taken.end, mask(known + measured)):
+                if not in_the_way and taken.kind in TAKEN:
+                    breaks.save(call.db, call.user_id, Break(taken.kind, start, end))
+
+
+class _MeterRules(Fields[MeterRules]):
+    pace: float = Field(gt=0, le=10)
+    run_cap: float = Field(ge=1, le=10)
+    harshness_bias: float = Field(ge=-10, le=10)
+    angry_max: Meter
+    neutral_max: Meter
+
+
+class DayRecord(Record[Day]):
+    kind_name, tables = "days", ("days",)
+    also_exported = ("focused_minutes", "archived")
+
+    date: datetime.date
+    start: Quarter
+    end: Quarter
+    zone: Zone = Field(alias="timezone")
+    working_hours: DailyHours
+    rest: Flag
+    goal_minutes: Minute
+    meter_rules: Annotated[MeterRules, nested(_MeterRules)]
+    meter: Meter
+    titles_gone: Flag
+    recorded_meter: Meter | None = None
+
+    @model_validator(mode="after")
+    def _on_its_date(self) -> Self:
+        near = abs(local(self.start, "UTC").date() - self.date).days <= 2
+        if not (near and 0 < self.end - self.start <= 4 * DAY):
+            raise ValueError("must start on its date and end after it starts")
+        return self
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        return map(cls.dump, days.overlapping(*scope.bounds))
+
+    @classmethod
+    def earliest(cls, scope: Scope) -> int | None:
+        first = days.first_begun_after(*scope.owner, 0)
+        return first.start if first else None
+
+    @classmethod
+    def companions(cls, scope: Scope) -> dict[str, Sheet]:
+        return {
+            "days.csv": _days_sheet(scope),
+            "intervals.csv": _intervals_sheet(scope),
+            "spans.csv": _spans_sheet(scope),
+        }
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        for day in map(cls.build, records):
+            if days.is_stored(call.db, call.user_id, day.date):
+                continue
+            if not _fits(call, day):  # days must tile, so it takes the room that its neighbours leave
+                room = calendar.day_on(call, day.date)
+                day = replace(day, start=room.start, end=room.end)
+            if day.start < day.end:
+                _keep_quietly(call, day)
+
+
+def _fits(call: Call, day: Day) -> bool:
+    before = days.last_dated_by(call.db, call.user_id, day.date)
+    after = days.first_dated_after(call.db, call.user_id, day.date)
+    return all(
+        earlier.end == later.start if earlier.date + ONE_DAY == later.date else earlier.end <= later.start
+        for earlier, later in ((before, day), (day, after))
+        if earlier and later
+    )
+
+
+def _keep_quietly(call: Call, day: Day) -> None:
+    """History earns no nudge and no summary."""
+    if not days.is_stored(call.db, call.user_id, day.date):
+        day = replace(day, archived=day.end <= call.now, reacted_until=min(call.now, day.end))
+        days.save(call.db, call.user_id, day)
+    refold(call, day)
+
+
+class _Use(Fields[Use]):
+    label: Name
+    category: Annotated[Category, Via(Literal["productive", "neutral", "distracting"], Category, str)]
+    known: Flag
+    time: PartOfQuarter = Field(alias="seconds")
+
+
+class IntervalRecord(Record[Interval]):
+    kind_name, tables = "intervals", ("intervals",)
+
+    start: Quarter
+    productive: PartOfQuarter = 0
+    neutral: PartOfQuarter = 0
+    distracting: PartOfQuarter = 0
+    paused: PartOfQuarter = 0
+    uses: Annotated[
+        tuple[Use, ...],
+        Via(
+            Annotated[list[_Use], Field(max_length=USES_KEPT)],
+            lambda uses: tuple(map(_Use.build, uses)),
+            lambda uses: list(map(_Use.dump, uses)),
+        ),
+    ] = Field(default=(), alias="apps")
+    rules_score: Score | None = None
+    model_score: Score | None = None
+    import_score: Score | None = None
+    member_score: Score | None = None
+    model_input: Name = ""
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        interval = self.build()
+        if interval.active > QUARTER or (interval.rules_score and not interval.counted):
+            raise ValueError("must hold at most 900 seconds, and some where it has a score from the rules")
+        return self
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        return map(cls.dump, intervals.stream(*scope.bounds))
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        judge = call.judge()
+        _merge(call, [with_labels_hidden(record.build(), judge) for record in records])
+
+
+def add_scored_day(call: Call, given: dict[str, Any]) -> None:
+    """Adds a day that another program scored."""
+    day = calendar.day_on(call, datetime.date.fromisoformat(given["date"]))
+    if day.start < day.end:
+        _keep_quietly(call, replace(day, recorded_meter=given["meter"]))
+    _merge(call, [Interval(start, import_score=score) for start, score in given["scores"]])
+
+
+def _merge(call: Call, arrived: list[Interval]) -> None:
+    touched = {}
+    for new in arrived:
+        for old in intervals.between(call.db, call.user_id, new.start, new.end):
+            new = replace(
+                old if old.active else new,
+                import_score=new.import_score or old.import_score,
+                member_score=old.member_score or new.member_score,
+            )
+        intervals.save(call.db, call.user_id, new)
+        day = calendar.day_at(call, new.start)
+        touched[day.date] = day
+    for day in touched.values():
+        _keep_quietly(call, day)
+
+
+class SpanRecord(Record[Content]):
+    """There can be millions, so they are written without their empty fields, and staged packed."""
+
+    kind_name, tables = "spans", ("spans", "span_packs", "upload_slices")
+
+    start: Instant
+    end: Instant
+    kind: Kind
+    device: Name = ""
+    app: Name = ""
+    title: Text = Field(default="", max_length=2_000)
+    url: Text = Field(default="", max_length=2_000)
+    audible: Flag = False
+    private: Flag = False
+    label: Name = ""
+    category: Literal["", "productive", "neutral", "distracting"] = ""
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        has_category = self.category or self.kind is not Kind.MANUAL
+        if not (0 <= self.end - self.start <= 2 * 366 * DAY and has_category):
+            raise ValueError("must end after it starts, and have a category where it is manual")
+        return self
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        for start, end, content in _spans(scope):
+            stated = {name: value for name, value in content._asdict().items() if value}
+            yield {"start": iso(start), "end": iso(end), **stated}
+
+    @classmethod
+    def prepare(cls, call: Call) -> Wishes:
+        return intake.wishes(call)
+
+    @classmethod
+    def steps(cls, records: Iterable[Self], checking: Checking) -> Iterator[Step]:
+        return span_steps((Span(record.start, record.end, record.build()) for record in records), checking)
+
+    @classmethod
+    def apply(cls, call: Call, payload: str) -> None:
+        intake.store(call, collected(unpack(payload), intake.uncollected(call)))
+
+    @classmethod
+    def after_import(cls, call: Call) -> None:
+        schedule_scoring(call)
+
+
+def span_steps(arrived: Iterable[Span], checking: Checking) -> Iterator[Step]:
+    """In order of time, so that each step meets few stored spans, and a tab comes with its window."""
+    wishes = checking.prepared.get(SpanRecord.kind_name, Wishes())
+    packed = imports.sorted_on_disk((span.start, pack([span])[1:-1]) for span in arrived)
+    ordered = (span for batch in in_batches(packed, 1_000) for span in unpack(f"[{','.join(batch)}]"))
+    for batch in in_slices(ordered):
+        checking.tally.taken["spans"] += len(batch)
+        yield Step(SpanRecord.kind_name, pack(as_wished(batch, wishes)))  # a staged file can outlive a kill
+
+
+def _spans(scope: Scope) -> Iterator[Span]:
+    """Also those that were acknowledged and are still waiting to be applied."""
+    yield from spans.starting_between(*scope.bounds)
+    slices = readable("upload_slices", unpack, uploads.of_member(*scope.owner))
+    yield from (span for span in itertools.chain.from_iterable(slices) if scope.holds(span.start))
+
+
+def _days_sheet(scope: Scope) -> Sheet:
+    yield "date", "meter", "focused_minutes", "goal_minutes", "goal_met", "rest_day", "timezone"
+    for day in days.overlapping(*scope.bounds):
+        yield day.date, day.meter, day.focused_minutes, day.goal_minutes, day.goal_met, day.rest, day.zone
+
+
+def _intervals_sheet(scope: Scope) -> Sheet:
+    times = ("productive", "neutral", "distracting")
+    yield "start", "score", "scored_by", *(f"{name}_seconds" for name in times), "reason"
+    for interval in intervals.stream(*scope.bounds):
+        seconds = [round(getattr(interval, name) / SECOND) for name in times]
+        yield (
+            _wall_clock(interval.start, scope.zone),
+            interval.score,
+            interval.scored_by,
+            *seconds,
+            reason(interval),
+        )
+
+
+def _spans_sheet(scope: Scope) -> Sheet:
+    yield "start", "seconds", "kind", "device", "app", "title", "url"
+    for start, end, c in _spans(scope):
+        seconds = round((end - start) / SECOND)
+        yield _wall_clock(start, scope.zone), seconds, c.kind, c.device, c.label or c.app, c.title, c.url
+
+
+def _wall_clock(at: int, zone: str) -> str:
+    return f"{local(at, zone):%Y-%m-%d %H:%M:%S}"

@@ -1,0 +1,160 @@
+"""Behaviour points, preferences, choices, device reports and totals in an export."""
+
+from datetime import date
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from bot.core.records import Instant, Quarter, Record, Rows, Scope, Score, Via, in_seconds
+from bot.formats.device import COLDEST, HOTTEST, LONGEST_NAME
+from bot.formats.documents import Flag, Text
+from bot.formats.overrides import ControlName, Value
+from bot.formats.spans import FURTHEST_AHEAD
+from bot.services.call import Call
+from bot.services.habits.battery import keep_reports
+from bot.services.habits.points import keep
+from bot.services.habits.preferences import hold_caps, relearn
+from domain.habits.battery import Report
+from domain.habits.context import Power
+from domain.habits.points import Point, completed
+from domain.habits.preferences import OVERRIDES_KEPT, Choice, Learned
+from domain.habits.totals import ORIGINS_KEPT, OURS, Totals, highest
+from storage import members
+from storage.habits import devices, overrides, points, preferences, totals
+
+Count = Annotated[int, Field(ge=0, le=10**12)]
+_Percent = Annotated[float, Field(ge=0, le=100)]
+_Celsius = Annotated[float, Field(ge=COLDEST, le=HOTTEST)]
+_Word = Annotated[Text, Field(min_length=1, max_length=40)]
+_Uptime = Annotated[int, in_seconds(Annotated[float, Field(ge=0, le=10**10)])]
+
+
+class PointRecord(Record[Point]):
+    kind_name, tables = "behaviour_points", ("behaviour_points",)
+    also_exported = ("weekday",)
+
+    start: Quarter
+    day: Annotated[int, Via(date, date.toordinal, date.fromordinal)] = Field(alias="date")
+    hour: int = Field(ge=0, le=23)
+    score: Score | None = None
+    intent: _Word
+    workload: _Word
+    power: Power = Power.UNKNOWN
+    battery: _Percent | None = None
+    cpu_temp: _Celsius | None = None
+    gpu_temp: _Celsius | None = None
+    actions: Count = 0
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        return map(cls.dump, points.between(*scope.bounds))
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        changed = []
+        for new in map(cls.build, records):
+            old = next(iter(points.between(call.db, call.user_id, new.start, new.start + 1)), None)
+            merged = completed(old, new) if old else new
+            if merged != old and new.start <= call.now:
+                changed.append(merged)
+        keep(call, changed)
+
+
+class PreferenceRecord(Record[Learned]):
+    """Comes before the choices, which would otherwise teach the same again from a part of the evidence."""
+
+    kind_name, tables = "preferences", ("preferences",)
+
+    control: ControlName
+    context: ControlName
+    value: Value
+    confidence: float = Field(ge=0.001, le=1)
+    occurrences: Count
+    chosen_at: Instant
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        return map(cls.dump, preferences.of_member(*scope.owner))
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        for learned in map(cls.build, records):
+            if preferences.get(call.db, call.user_id, learned.control, learned.context) is None:
+                preferences.save(call.db, call.user_id, learned)
+        hold_caps(call)
+
+
+class ChoiceRecord(Record[Choice]):
+    kind_name, tables = "overrides", ("overrides",)
+
+    control: ControlName
+    context: ControlName
+    at: Instant
+    suggested: Value = None
+    chosen: Value
+    serial: Count = 0
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        return map(cls.dump, overrides.between(*scope.bounds))
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        added = [each for each in map(cls.build, records) if overrides.add(call.db, call.user_id, each)]
+        overrides.trim(call.db, call.user_id, OVERRIDES_KEPT)
+        for control, context in sorted({(each.control, each.context) for each in added}):
+            if preferences.get(call.db, call.user_id, control, context) is None:
+                relearn(call, control, context)
+
+
+class ReportRecord(Record[Report]):
+    kind_name, tables = "device_reports", ("device_reports",)
+
+    device: Text = Field(min_length=1, max_length=LONGEST_NAME)
+    at: Instant
+    percent: _Percent | None = None
+    on_battery: Flag
+    cpu_temp: _Celsius | None = None
+    gpu_temp: _Celsius | None = None
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        return map(cls.dump, devices.between(*scope.bounds))
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        new = [
+            report
+            for report in map(cls.build, records)
+            if report.at <= call.now + FURTHEST_AHEAD
+            and not devices.last_report(call.db, call.user_id, report.device, report.at, report.at)
+        ]
+        keep_reports(call, new)
+
+
+class TotalsRecord(Record[Totals]):
+    kind_name, tables = "lifetime_totals", ("lifetime_totals",)
+
+    program: _Word
+    first_start: Instant
+    cycles: Count
+    actions: Count
+    conflicts: Count
+    uptime: _Uptime = Field(alias="uptime_seconds")
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        member = members.get(*scope.owner)
+        return map(cls.dump, totals.of_member(scope.db, member) if member else ())
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        """A later reading of the same counters replaces the earlier. Other counters add to ours."""
+        stored = {part[:2]: part for part in totals.stored(call.db, call.user_id)}
+        for new in map(cls.build, records):
+            origin = new[:2]
+            if origin == (OURS, call.member.started_at):
+                new = new._replace(uptime=0)  # ours follows from the log of runs
+            if origin in stored or len(stored) < ORIGINS_KEPT:
+                stored[origin] = highest(stored.get(origin, Totals(*origin)), new)
+                totals.save(call.db, call.user_id, stored[origin])

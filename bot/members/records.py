@@ -1,0 +1,63 @@
+"""A member's settings in an export."""
+
+from dataclasses import replace
+from typing import Annotated, Self
+
+from pydantic import Field, PlainSerializer
+
+from bot.core.records import DailyHours, Instant, Minute, Name, Record, Rows, Scope, Via, Weekday, Zone
+from bot.formats.documents import Flag, Text
+from bot.services.call import Call
+from domain.members import Member, Tone, Updates
+from storage import members
+from storage.focus import days
+
+
+class SettingsRecord(Record[Member]):
+    kind_name, tables = "settings", ("members",)
+
+    started_at: Instant = Field(alias="started")
+    zone: Zone = Field(alias="timezone")
+    day_start: int = Field(ge=0, le=23)
+    goal_minutes: Minute
+    working_hours: DailyHours
+    rest_days: Annotated[frozenset[int], Via(list[Weekday], frozenset, sorted)]
+    quiet_hours: DailyHours
+    daily_cap: int = Field(ge=0, le=96)
+    persona: Name
+    tone: Tone
+    nickname: Text = Field(max_length=32)
+    updates: Updates
+    title_days: int = Field(ge=1, le=365)
+    stores_titles: Flag
+    just_talk: Flag = False
+    uses_model: Flag = True
+    channel_id: Annotated[Name, PlainSerializer(str)] | None = None
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        return map(cls.dump, filter(None, [members.get(*scope.owner)]))
+
+    @classmethod
+    def earliest(cls, scope: Scope) -> int | None:
+        member = members.get(*scope.owner)
+        return member.started_at if member else None
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        """Fills in what a newcomer has left at its default. Whatever they chose here stays."""
+        opt_in(call, records[0].zone)
+        if days.first_begun_after(call.db, call.user_id, 0) is None:
+            member, default = call.member, Member(call.user_id, 0, "")
+            unchosen = {
+                name: value
+                for name, value in records[0]
+                if name not in ("started_at", "zone", "channel_id")  # the channel may not exist here
+                and getattr(member, name) == getattr(default, name)
+            }
+            members.save(call.db, replace(member, **unchosen))
+
+
+def opt_in(call: Call, zone: str) -> None:
+    if not members.exists(call.db, call.user_id):
+        members.save(call.db, Member(call.user_id, call.now, zone))

@@ -1,0 +1,197 @@
+"""The mood, its log and its snapshots in an export, and the report on its consistency."""
+
+import re
+import statistics
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field
+
+from bot.core.records import Instant, InstantOrZero, Record, Rows, Scope, nested
+from bot.formats.documents import Flag, Text
+from bot.formats.mood_rules import load_mood_rules
+from bot.services import job_kinds
+from bot.services.call import Call
+from bot.services.mood.feelings import Feelings
+from bot.services.mood.snapshots import AUTOMATIC_KEPT, LOG_KEPT, MOST_MANUAL
+from domain.chat.turns import TEXT_KEPT, Turn
+from domain.mood.ageing import aged
+from domain.mood.course import consistency
+from domain.mood.events import MOST_MOMENTUM
+from domain.mood.model import Emotion, Entry, Event, Mood, MoodRules, Snapshot
+from domain.time import MINUTE
+from storage import chat, jobs
+from storage.mood import log, states
+
+_EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf\u2b50]")
+
+
+def _all_nine(levels: dict[Emotion, float]) -> dict[Emotion, float]:
+    if len(levels) < len(Emotion):
+        raise ValueError("must hold all nine emotions")
+    return levels
+
+
+_Emotions = Annotated[dict[Emotion, Annotated[float, Field(ge=0, le=1)]], AfterValidator(_all_nine)]
+_Momentum = Annotated[
+    dict[Emotion, Annotated[float, Field(ge=0, le=MOST_MOMENTUM)]],
+    AfterValidator(lambda given: dict.fromkeys(Emotion, 0.0) | given),
+    Field(default_factory=dict, validate_default=True),
+]
+
+
+class MoodRecord(Record[Mood]):
+    kind_name, tables = "mood", ("moods",)
+
+    aged_to: Instant = Field(alias="as_of")
+    contact_at: Instant = Field(alias="last_contact")
+    emotions: _Emotions
+    momentum: _Momentum
+    missed_them: Flag = Field(default=False, alias="long_idle_fired")
+    serious_until: InstantOrZero = 0
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        return map(cls.dump, filter(None, [states.get(*scope.owner)]))
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        """Only for a member with whom nothing has happened here yet."""
+        if not log.newest(call.db, call.user_id, 1):
+            states.save(call.db, call.user_id, _bounded(call, records[0].build()))
+            if records[0].serious_until:
+                _expire_serious_talk(call)
+
+
+def take_over_mood(call: Call, payload: list[Any]) -> None:
+    """Another companion's state, aged to now, replaces ours once. The member has not been away from us."""
+    given = MoodRecord.model_validate(payload[0]).build()
+    mood, feelings = _bounded(call, given), Feelings(call)
+    if states.add_snapshot(call.db, call.user_id, Snapshot(given.aged_to, "imported", mood)):
+        states.add_snapshot(call.db, call.user_id, Snapshot(call.now, "before import", feelings.mood))
+        feelings.become(aged(mood, call.now, (), call.installation.mood_rules)[0])
+        feelings.save()
+
+
+class LogRecord(Record[Entry]):
+    kind_name, tables = "mood_log", ("mood_log",)
+    also_exported = ("change",)
+
+    at: Instant
+    type: Text = Field(max_length=60)
+    before: _Emotions
+    after: _Emotions
+    momentum: _Momentum
+    message: Text = Field(default="", max_length=8_000)
+    confidence: float = Field(default=1, ge=0, le=1)
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        return map(cls.dump, log.between(*scope.bounds))
+
+    @classmethod
+    def companions(cls, scope: Scope) -> dict[str, dict[str, Any]]:
+        entries, turns = log.between(*scope.bounds), chat.turns(*scope.bounds)
+        rules = load_mood_rules(scope.folder.mood_figures)
+        return {"mood_report.json": mood_report(entries, turns, min(scope.now, scope.end), rules)}
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        new = [entry for entry in map(cls.build, records) if not log.holds(call.db, call.user_id, entry)]
+        for entry in new:
+            is_recent = call.now - entry.at < TEXT_KEPT
+            log.add(call.db, call.user_id, entry if is_recent else replace(entry, message=""))
+        log.trim(call.db, call.user_id, LOG_KEPT)
+        if any(record.type == Event.SERIOUS_TALK for record in records):
+            _expire_serious_talk(call)
+
+
+class SnapshotRecord(Record[Snapshot]):
+    kind_name, tables = "mood_snapshots", ("mood_snapshots",)
+
+    at: Instant
+    kind: Text = Field(max_length=40)
+    name: Text = Field(default="", max_length=40)
+    mood: Annotated[Mood, nested(MoodRecord)] = Field(alias="state")
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        return map(cls.dump, states.snapshots(*scope.bounds))
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        room = MOST_MANUAL - sum(old.kind == "manual" for old in states.snapshots(call.db, call.user_id))
+        for record in records:
+            if record.kind != "manual" or room > 0:
+                snapshot = record.build(mood=_bounded(call, record.mood))
+                room -= states.add_snapshot(call.db, call.user_id, snapshot) and record.kind == "manual"
+        states.trim_snapshots(call.db, call.user_id, AUTOMATIC_KEPT)
+
+
+def _expire_serious_talk(call: Call) -> None:
+    jobs.schedule(call.db, jobs.Job(job_kinds.FORGET_SERIOUS_TALK, call.user_id, call.now))
+
+
+def _bounded(call: Call, mood: Mood) -> Mood:
+    tempers = call.installation.mood_rules.tempers
+    return replace(
+        mood,
+        aged_to=min(mood.aged_to, call.now),
+        contact_at=min(mood.contact_at, call.now),
+        emotions={emotion: max(tempers[emotion].floor, value) for emotion, value in mood.emotions.items()},
+    )
+
+
+def mood_report(
+    entries: Iterable[Entry], turns: Iterable[Turn], until: int, rules: MoodRules
+) -> dict[str, Any]:
+    """What the log says that the mood, and the voice, really did."""
+    found = consistency(entries, until, rules)
+    nominal = {str(event): effect for event, effect in rules.events.items()}
+    return {
+        "events": {
+            event: {
+                "fired": count,
+                "mean_effect": found.mean_effect(event),
+                "nominal_effect": nominal.get(event),
+            }
+            for event, count in found.fired.most_common()
+        },
+        "minutes_at_bounds": {
+            emotion: round(time / MINUTE) for emotion, time in found.time_at_bounds.items()
+        },
+        "voice": _voice(turns),
+    }
+
+
+def _voice(turns: Iterable[Turn]) -> dict[str, Any]:
+    """Length and emoji are the two parts of the voice that can be counted in a reply."""
+    measured = [
+        (
+            turn.delivery.most_words,
+            len(turn.reply.split()),
+            turn.delivery.emoji,
+            bool(_EMOJI.search(turn.reply)),
+        )
+        for turn in turns
+        if turn.delivery and turn.reply  # not every reply is kept
+    ]
+    if not measured:
+        return {"replies": 0}
+    ceilings, lengths, wanted, shown = zip(*measured, strict=True)
+    return {
+        "replies": len(measured),
+        "share_within_length_ceiling": round(statistics.fmean(n <= most for most, n, _, _ in measured), 3),
+        "correlation_of_length_with_its_ceiling": _correlation(ceilings, lengths),
+        "mean_emoji_level": round(statistics.fmean(wanted), 3),
+        "share_with_emoji": round(statistics.fmean(shown), 3),
+        "correlation_of_emoji_with_its_level": _correlation(wanted, shown),
+    }
+
+
+def _correlation(xs: Sequence[float], ys: Sequence[float]) -> float | None:
+    try:
+        return round(statistics.correlation(xs, ys), 3)
+    except statistics.StatisticsError:  # too few replies, or one of the two never varied
+        return None

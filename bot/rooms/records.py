@@ -1,0 +1,66 @@
+"""Choices about study rooms, and leaderboards, in an export. Time in a room is among the spans."""
+
+from typing import Self
+
+from bot.core.records import PartOfQuarter, Quarter, Record, Rows, Scope, iso
+from bot.formats.documents import Flag
+from bot.services.call import Call
+from bot.services.rooms import retention
+from domain.rooms.stays import Choice
+from storage.rooms import boards, rooms, self_reported
+
+
+class RoomChoiceRecord(Record[Choice]):
+    kind_name, tables = "room_choices", ("room_choices",)
+
+    counts: Flag
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        return [cls.dump(rooms.choice(*scope.owner))]
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        """An import can turn the counting off, and never on."""
+        if not all(record.counts for record in records):
+            choice = rooms.choice(call.db, call.user_id)
+            rooms.save_choice(call.db, call.user_id, choice._replace(counts=False))
+
+
+class SelfReportedRecord(Record[None]):
+    kind_name, tables = "self_reported_quarters", ("self_reported",)
+
+    start: Quarter
+    productive: PartOfQuarter
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        for start, productive in self_reported.between(*scope.bounds).items():
+            yield cls.dump(None, start=start, productive=productive)
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        arrived = {record.start: record.productive for record in records}
+        known = self_reported.between(call.db, call.user_id, min(arrived), max(arrived) + 1)
+        self_reported.save(call.db, call.user_id, arrived | known, call.now)
+        retention.schedule_expiry(call, call.user_id)
+
+
+class LeaderboardRecord(Record[None]):
+    kind_name, tables = "leaderboards", ("board_entries",)
+    not_imported = "leaderboards, which you join in each server yourself"
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        for entry in boards.entries_of(*scope.owner):
+            yield {"server_id": str(entry.server_id), "name": entry.name, "joined": iso(entry.joined_at)}
+
+
+class StrikeRecord(Record[None]):
+    kind_name, tables = "leaderboard_strikes", ("board_strikes",)
+    not_imported = "days that moderators struck from a leaderboard"
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        for server_id, on in boards.strikes_of(*scope.owner):
+            yield {"server_id": str(server_id), "date": on}

@@ -1,0 +1,121 @@
+"""Demi's `emotions.db`. Its times are in UTC without an offset."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from bot.chat.serious import may_be_serious
+from bot.core.records import Record, Step, Tally, in_batches
+from bot.formats.documents import checked
+from bot.mood.records import LogRecord, MoodRecord, SnapshotRecord
+from bot.transfer.archives import UNKNOWN_FILES, Container
+from domain.chat.turns import TEXT_KEPT
+from domain.mood.events import MOST_MOMENTUM
+from domain.mood.model import Emotion
+from domain.refusal import Refusal
+from storage import imports
+from storage.errors import StorageError
+
+R = TypeVar("R", bound=Record[Any])
+Row = dict[str, Any]
+_MARK = "emotional_state"
+
+
+def read_database(source: Container, name: str, now: int, tally: Tally) -> Iterator[Step]:
+    """SQLite needs a file, so it gets a copy, with the log where that came along."""
+    with tempfile.TemporaryDirectory() as folder:
+        for suffix in ("", "-wal"):
+            if name + suffix in source.names:
+                with source.open(name + suffix) as given, Path(folder, f"db{suffix}").open("wb") as copy:
+                    shutil.copyfileobj(given, copy)
+        try:
+            with imports.foreign_tables(Path(folder, "db")) as (tables, rows):
+                if _MARK in tables:
+                    tally.formats.append("Demi")
+                    yield from _steps(rows, now, tally)
+                else:
+                    tally.left_out[UNKNOWN_FILES] += 1
+        except StorageError:
+            raise Refusal(f"{name} is an SQLite file that is cut short or damaged.") from None
+
+
+def _steps(rows: imports.Rows, now: int, tally: Tally) -> Iterator[Step]:
+    newest: MoodRecord | None = None
+    for state in _readable(rows(_MARK), MoodRecord, _state, tally):
+        newest = state if newest is None or state.aged_to >= newest.aged_to else newest
+    fallback = None
+    for batch in in_batches(_readable(rows("state_snapshots"), SnapshotRecord, _snapshot, tally)):
+        fallback = max([*batch, *filter(None, [fallback])], key=lambda snapshot: snapshot.at)
+        tally.taken["mood snapshots"] += len(batch)
+        yield Step("mood_snapshots", [record.as_json() for record in batch])
+    for entries in in_batches(_readable(rows("interaction_log"), LogRecord, _entry, tally)):
+        tally.taken["entries of the mood's log"] += len(entries)
+        yield Step("mood_log", [_discreet(entry, now, tally).as_json() for entry in entries])
+    if last := newest or (fallback and MoodRecord.of(fallback.mood)):
+        tally.taken["the newest mood, aged to now"] += 1
+        yield Step("mood_taken_over", [last.as_json()])
+
+
+def _readable(rows: Iterable[Row], model: type[R], read: Callable[[Row], Row], tally: Tally) -> Iterator[R]:
+    for row in rows:
+        try:
+            record = checked(model, read(row))
+        except (AttributeError, KeyError, OverflowError, RecursionError, Refusal, TypeError, ValueError):
+            tally.left_out["rows that cannot be read"] += 1
+        else:
+            yield record
+
+
+def _emotions(values: Row) -> dict[Emotion, float]:
+    return {emotion: float(values[emotion]) for emotion in Emotion}
+
+
+def _momentum(values: Row | None) -> dict[Emotion, float]:
+    return {e: min(MOST_MOMENTUM, max(0.0, float((values or {}).get(e, 0)))) for e in Emotion}
+
+
+def _as_of(time: object, emotions: Row, momentum: Row | None) -> Row:
+    return {
+        "as_of": time,
+        "last_contact": time,
+        "emotions": _emotions(emotions),
+        "momentum": _momentum(momentum),
+    }
+
+
+def _state(row: Row) -> Row:
+    return _as_of(row["timestamp"], row, json.loads(row.get("momentum_json") or "{}"))
+
+
+def _snapshot(row: Row) -> Row:
+    state = json.loads(row["state_json"])
+    kind = str(row.get("snapshot_type") or "hourly").lower()[:40]
+    return {
+        "at": row["timestamp"],
+        "kind": kind,
+        "state": _as_of(row["timestamp"], state, state.get("momentum")),
+    }
+
+
+def _entry(row: Row) -> Row:
+    before, after = json.loads(row["state_before_json"]), json.loads(row["state_after_json"])
+    return {
+        "at": row["timestamp"],
+        "type": str(row["interaction_type"]).lower()[:60],
+        "message": str(row.get("user_message") or "")[:4_000],
+        "confidence": row.get("confidence_level"),
+        "before": _emotions(before),
+        "after": _emotions(after),
+        "momentum": _momentum(after.get("momentum")),
+    }
+
+
+def _discreet(entry: LogRecord, now: int, tally: Tally) -> LogRecord:
+    """As in our own chat, but with no model to ask, so any grave topic counts as serious."""
+    if entry.message and (now - entry.at >= TEXT_KEPT or may_be_serious(entry.message)):
+        tally.left_out["texts of messages that are serious or over 30 days old"] += 1
+        return entry.model_copy(update={"message": ""})
+    return entry

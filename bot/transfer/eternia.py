@@ -1,0 +1,245 @@
+"""Eternia's JSON export: its memories become memories, and its world joins the member's."""
+
+from collections.abc import Iterable, Iterator, Sequence, Set
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+
+from bot.core.records import Checking, Record, Step, Tally, iso
+from bot.formats.documents import Lenient, Number, Text, checked, parse_json
+from bot.formats.spans import YEAR_2000, Reader
+from bot.formats.timestamps import Timestamp
+from bot.memory.records import MemoryRecord
+from bot.world.records import (
+    MAX_POINTS,
+    DiscoveryRecord,
+    ModifierRecord,
+    WorldRecord,
+    ZoneRecord,
+    storable_extra,
+)
+from domain.memory.model import FIRST_CLARITY, LONGEST_TEXT, MOST_CLARITY, Quality
+from domain.refusal import Refusal
+from domain.text import storable
+from domain.time import DAY, SECOND
+from domain.world.earning import AT_FIRST
+from domain.world.model import INSIGHT
+
+NAME = "Eternia"
+SCHEMA = 1
+MODIFIERS_LAST = 30 * DAY  # they have no end there, and would fill the cap here for good
+_OF_ITS_DATABASE = ("id", "version", "timestamp")
+
+
+def _unpacked(value: object) -> object:
+    """Some values are JSON inside a string."""
+    if not isinstance(value, str):
+        return value
+    text = storable(value).strip()
+    if text in ("", "null"):
+        return {}
+    try:
+        return parse_json(text.encode()) if text[0] in "[{" else value
+    except Refusal:
+        return value
+
+
+def _listed(value: object) -> object:
+    value = _unpacked(value)
+    return [
+        item for item in (value if isinstance(value, list) else [value]) if _unpacked(item) not in (None, {})
+    ]
+
+
+class _Open(Lenient):
+    """An object whose unknown keys are kept. Plain text stands for its first field."""
+
+    model_config = ConfigDict(extra="allow")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _plain_keys(cls, value: object) -> object:
+        value = _unpacked(value)
+        if isinstance(value, str):
+            return {next(iter(cls.model_fields)): value}
+        if not isinstance(value, dict):
+            return value
+        known = {key: plain for key in value if (plain := key.strip().lower()) in cls.model_fields}
+        return {known.get(key, storable(key)): item for key, item in value.items() if item is not None}
+
+    @property
+    def others(self) -> dict[str, Any]:
+        return self.model_extra or {}
+
+
+class _Memory(_Open):
+    description: Text = ""
+    emotional_quality: Text = ""
+    clarity: Number = FIRST_CLARITY
+
+
+class _Discovery(_Open):
+    name: Text
+    category: Text = ""
+    description: Text = ""
+
+
+class _Zone(_Open):
+    name: Text
+
+
+class _Modifier(_Open):
+    type: Text = ""
+    effect: Any = ""
+
+
+class _Emotion(_Open):
+    name: Text = ""
+    intensity: Number | None = None
+
+
+class _Evolution(_Open):
+    intellect: Number = Field(default=AT_FIRST, le=MAX_POINTS)
+    senses: Number = Field(default=AT_FIRST, le=MAX_POINTS)
+
+
+_AsList = BeforeValidator(_listed)
+
+
+class _State(_Open):
+    memories: Annotated[list[_Memory], _AsList] = Field(default_factory=list)
+    discoveries: Annotated[list[_Discovery], _AsList] = Field(default_factory=list)
+    explored_zones: Annotated[list[_Zone], _AsList] = Field(default_factory=list)
+    modifiers: Annotated[
+        dict[Text, Annotated[list[_Modifier], _AsList]], BeforeValidator(lambda value: _unpacked(value) or {})
+    ] = Field(default_factory=dict)
+    checkpoints: Annotated[list[Any], _AsList] = Field(default_factory=list)
+    # Each of these pairs says the same, and the first of them is the newer.
+    emotion: _Emotion | None = None
+    last_emotion: _Emotion | None = None
+    evolution: _Evolution | None = None
+    evolution_stats: _Evolution | None = None
+    last_intensity: Number = 0
+    last_dominance: Number = 0
+    last_zone: Text = ""
+
+
+class _Export(Lenient):
+    schema_version: int = SCHEMA
+    export_timestamp: Timestamp | None = None
+    state: Annotated[dict[str, Any], BeforeValidator(_unpacked)]
+
+
+def recognises(keys: Set[str]) -> bool:
+    return "state" in keys and bool(keys & {"export_timestamp", "schema_version"})
+
+
+def read(documents: Sequence[tuple[str, object]], reader: Reader, tally: Tally) -> Iterator[Step]:
+    for name, document in documents:
+        for each in document if isinstance(document, list) else [document]:
+            export = checked(_Export, each, f"{name}: export", reader.zone)
+            if export.schema_version > SCHEMA:
+                raise Refusal(
+                    f"{name} has Eternia's schema {export.schema_version}, and I read only {SCHEMA}."
+                )
+            at = _exported_at(export.export_timestamp or 0, reader.now)
+            state = checked(_State, export.state, f"{name}: state")
+            yield from _read_state(state, f"{name}: state", iso(at), iso(reader.now + MODIFIERS_LAST), tally)
+
+
+def _exported_at(stamp: float, now: int) -> int:
+    """In seconds or in milliseconds: at most one of the two is a plausible time."""
+    return next((round(at) for at in (stamp * SECOND, stamp) if YEAR_2000 <= at <= now), now)
+
+
+def _read_state(state: _State, where: str, at: str, expires: str, tally: Tally) -> Iterator[Step]:
+    def steps(model: type[Record[Any]], part: str, rows: Iterable[dict[str, Any]]) -> Iterator[Step]:
+        records = (checked(model, row, f"{where}.{part}[{n}]") for n, row in enumerate(rows))
+        return model.steps(records, Checking(0, tally, {}))
+
+    fitting = [memory for memory in state.memories if 0 < len(memory.description) <= LONGEST_TEXT]
+    unfit = len(state.memories) - len(fitting)
+    tally.left_out[f"memories that are empty or over {LONGEST_TEXT:,} characters"] += unfit
+    tally.left_out["checkpoints, which are paths to files that I never open"] += len(state.checkpoints)
+    modifiers = (_modifier(zone, each, expires) for zone, lying in state.modifiers.items() for each in lying)
+    yield from steps(MemoryRecord, "memories", (_memory(memory, at, where) for memory in fitting))
+    yield from steps(ZoneRecord, "explored_zones", _zones(state))
+    yield from steps(WorldRecord, "world", [_world(state)])
+    yield from steps(ModifierRecord, "modifiers", modifiers)
+    yield from steps(DiscoveryRecord, "discoveries", (_discovery(found, at) for found in state.discoveries))
+
+
+def _memory(memory: _Memory, at: str, where: str) -> dict[str, Any]:
+    quality = memory.emotional_quality.lower()
+    known = quality in tuple(Quality)
+    try:
+        extra = storable_extra(
+            memory.others | ({} if known or not quality else {"emotional_quality": quality})
+        )
+    except ValueError as error:
+        raise Refusal(f"{where}.memories: the extra keys of a memory {error}.") from None
+    return {
+        "at": at,
+        "undated": True,
+        "text": memory.description,
+        "quality": quality if known else Quality.NEUTRAL,
+        "clarity": min(max(memory.clarity, 0), MOST_CLARITY),
+        "extra": extra,
+    }
+
+
+def _zones(state: _State) -> Iterable[dict[str, Any]]:
+    """Also those that only a modifier or the last zone names."""
+    zones: dict[str, dict[str, Any]] = {}
+    for zone in (
+        *state.explored_zones,
+        *(_Zone(name=name) for name in (state.last_zone, *state.modifiers) if name),
+    ):
+        zones.setdefault(zone.name.casefold(), {"zone": zone.name, "extra": zone.others})
+    return zones.values()
+
+
+def _world(state: _State) -> dict[str, Any]:
+    evolution = state.evolution or state.evolution_stats or _Evolution()
+    emotion = next((each for each in (state.emotion, state.last_emotion) if each and each.name), _Emotion())
+    intensity = state.last_intensity if emotion.intensity is None else emotion.intensity
+    others = {
+        key: v
+        for key, v in state.others.items()
+        if key not in _OF_ITS_DATABASE and not key.startswith("max_")
+    }
+    nested = {
+        name: part.others for name, part in (("emotion", emotion), ("evolution", evolution)) if part.others
+    }
+    felt = {"name": emotion.name, "intensity": intensity, "dominance": state.last_dominance}
+    return {
+        "brought_intellect": max(0, round(evolution.intellect) - AT_FIRST),
+        "brought_senses": max(0, round(evolution.senses) - AT_FIRST),
+        "last_zone": state.last_zone,
+        "last_emotion": felt if emotion.name else None,
+        "extra": others | nested,
+    }
+
+
+def _modifier(zone: str, modifier: _Modifier, expires: str) -> dict[str, Any]:
+    in_words = isinstance(modifier.effect, str)
+    return {
+        "zone": zone,
+        "type": modifier.type or str(modifier.others.get("name") or "Modifier"),
+        "effect": modifier.effect if in_words else "",
+        "expires": expires,
+        "extra": modifier.others | ({} if in_words else {"effect": modifier.effect}),
+    }
+
+
+def _discovery(found: _Discovery, at: str) -> dict[str, Any]:
+    category = found.category.lower() or "other"
+    if category == INSIGHT:  # ours are findings with evidence, and are withdrawn without it
+        category = "imported insight"
+    return {
+        "category": category,
+        "name": found.name,
+        "text": found.description,
+        "found": at,
+        "extra": found.others,
+    }

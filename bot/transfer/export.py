@@ -1,0 +1,276 @@
+"""Daykeeper's own export: a ZIP with a manifest, and a JSON Lines file for each kind of record.
+
+It is written and read a record at a time, so that its size does not matter.
+"""
+
+import contextlib
+import functools
+import importlib
+import itertools
+import json
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self, TypeVar
+
+from pydantic import Field, FiniteFloat, StrictInt
+
+from bot.core.records import Checking, Instant, Record, Rows, Scope, Step, iso
+from bot.formats.documents import Lenient, Text, checked, parse_json
+from bot.services.call import Call
+from bot.transfer import archives
+from bot.transfer.archives import Container
+from domain.refusal import NotStarted, Refusal
+from domain.text import shortened
+from domain.time import QUARTER
+from storage import audit, files, members, servers, tables
+from storage.folder import DataFolder
+from storage.session import Session
+
+# Each has a module `bot.<feature>.records`. An import applies their records in this order.
+FEATURES = (
+    "members focus mood chat memory reminders world habits task_list sprints nudges deals rooms sources"
+)
+VERSION = 1
+MANIFEST = "manifest.json"
+_MAX_LINE = 2**20
+_NEWER = "was written by a newer Daykeeper; upgrade this one first."
+
+Kind = type[Record[Any]]
+Lines = Iterator[tuple[str, object]]  # where each record is, and the record
+
+
+@functools.cache
+def kinds(*, of_server: bool = False) -> list[Kind]:
+    """In the order of `FEATURES`, and within a feature in the order of their definitions."""
+    modules = [*(f"bot.{feature}.records" for feature in FEATURES.split()), __name__]
+    return [
+        kind
+        for module in modules
+        for kind in vars(importlib.import_module(module)).values()
+        if isinstance(kind, type) and issubclass(kind, Record) and kind.__module__ == module
+        if hasattr(kind, "kind_name") and kind.of_server == of_server
+    ]
+
+
+_Whole = Annotated[StrictInt, Field(ge=-(2**63), lt=2**63)]
+_Fraction = Annotated[FiniteFloat, Field(strict=True)]
+_Value = Annotated[
+    _Whole | _Fraction | Annotated[Text, Field(max_length=4_000)], Field(union_mode="left_to_right")
+]
+
+
+class PlainRecord(Record[None]):
+    """A row of a personal table that no record covers, as it stands."""
+
+    kind_name = "other_rows"
+
+    table: Text
+    row: dict[Text, _Value | None]
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        for table in tables.plain(scope.db):
+            yield from ({"table": table, "row": row} for row in tables.rows(scope.db, table, scope.owner_id))
+
+    @classmethod
+    def add(cls, call: Call, records: list[Self]) -> None:
+        known = tables.plain(call.db)
+        for table, own in itertools.groupby(records, key=lambda record: record.table):
+            if table not in known:
+                raise Refusal(
+                    f'All else is imported, but this installation has no table "{shortened(table, 40)}". '
+                    "The export comes from one with a command of its own."
+                )
+            tables.add_rows(call.db, table, call.user_id, [record.row for record in own])
+
+
+class ActionRecord(Record[None]):
+    kind_name, tables = "actions", ("audit",)
+    not_imported = "entries of the other installation's log of commands"
+
+    @classmethod
+    def export(cls, scope: Scope) -> Rows:
+        return ({"at": iso(at), "action": action} for at, action in audit.between(*scope.bounds))
+
+
+class _Listed(Lenient):
+    kind: Text
+    version: int
+    records: int = Field(ge=0)
+
+
+class _Stamp(Lenient):
+    format: Text = ""
+    version: Text = ""
+
+
+class Manifest(Lenient):
+    format: ClassVar[str]
+
+    version: int = Field(ge=1)
+    exported: Instant
+    files: dict[Text, _Listed]
+
+
+class MemberManifest(Manifest):
+    format = "daykeeper-export"
+
+    user_id: int = Field(gt=0, lt=2**63)
+
+
+class ServerManifest(Manifest):
+    format = "daykeeper-server-export"
+
+    server_id: int = Field(gt=0, lt=2**63)
+
+
+M = TypeVar("M", bound=Manifest)
+
+
+def export_member(folder: DataFolder, member_id: int, target: Path, now: int) -> None:
+    with _exporting(folder, target) as (db, archive):
+        _write_member(archive, "", Scope(db, folder, member_id, now))
+
+
+def export_server(folder: DataFolder, server_id: int, target: Path, now: int) -> None:
+    with _exporting(folder, target) as (db, archive):
+        if not servers.exists(db, server_id):
+            raise Refusal("Nothing is stored for that server.")
+        _write_server(archive, "", Scope(db, folder, server_id, now))
+
+
+def export_everyone(folder: DataFolder, target: Path, now: int) -> tuple[int, int]:
+    """Returns how many members, and how many servers."""
+    with _exporting(folder, target) as (db, archive):
+        member_ids, server_ids = members.all_ids(db), servers.all_ids(db)
+        for member_id in member_ids:
+            _write_member(archive, f"members/{member_id}/", Scope(db, folder, member_id, now))
+        for server_id in server_ids:
+            _write_server(archive, f"servers/{server_id}/", Scope(db, folder, server_id, now))
+        return len(member_ids), len(server_ids)
+
+
+def export_in_parts(folder: DataFolder, member_id: int, into: Path, largest: int, now: int) -> list[Path]:
+    """Each part is a whole export of a stretch of time, so they can be imported in any order."""
+    with folder.transaction("read") as db:
+        whole = Scope(db, folder, member_id, now)
+        earliest = min((at for kind in kinds() if (at := kind.earliest(whole))), default=now)
+        waiting, parts = [whole], list[Path]()
+        while waiting:
+            scope, part = waiting.pop(), into / f"{len(parts)}.zip"
+            with files.create_private(part) as file, archives.new_zip(file) as archive:
+                _write_member(archive, "", scope)
+            low, high = max(scope.start, earliest), min(scope.end, now)
+            pieces = min(2 * part.stat().st_size // largest, (high - low) // QUARTER)
+            if part.stat().st_size <= largest or pieces < 2:
+                parts.append(part)
+            else:
+                cuts = [scope.start, *(low + (high - low) * n // pieces for n in range(1, pieces)), scope.end]
+                waiting += [replace(scope, start=a, end=b) for a, b in itertools.pairwise(cuts)][::-1]
+        return parts
+
+
+@contextlib.contextmanager
+def _exporting(folder: DataFolder, target: Path) -> Iterator[tuple[Session, zipfile.ZipFile]]:
+    with folder.transaction("read") as db, files.replacing(target) as file, archives.new_zip(file) as archive:
+        yield db, archive
+
+
+def _write_member(archive: zipfile.ZipFile, within: str, scope: Scope) -> None:
+    if member := members.get(*scope.owner):
+        scope, chosen = replace(scope, zone=member.zone), kinds()
+    elif not (chosen := [kind for kind in kinds() if kind.earliest(scope) is not None]):
+        raise NotStarted("Nothing is stored for that user.")
+    owner = {"user_id": str(scope.owner_id), "exported": iso(scope.now), "timezone_of_csv": scope.zone}
+    _write(archive, within, scope, chosen, {"format": MemberManifest.format, "version": VERSION, **owner})
+
+
+def _write_server(archive: zipfile.ZipFile, within: str, scope: Scope) -> None:
+    head = {"format": ServerManifest.format, "version": VERSION, "server_id": str(scope.owner_id)}
+    _write(archive, within, scope, kinds(of_server=True), head | {"exported": iso(scope.now)})
+
+
+def _write(
+    archive: zipfile.ZipFile, within: str, scope: Scope, chosen: Sequence[Kind], head: dict[str, Any]
+) -> None:
+    listed = {}
+    for kind in chosen:
+        name = f"{kind.kind_name}.jsonl"
+        count = archives.write_lines(archive, within + name, kind.export(scope))
+        listed[name] = {"kind": kind.kind_name, "version": kind.version, "records": count}
+        for name, content in kind.companions(scope).items():
+            if isinstance(content, dict):
+                archives.write_json(archive, within + name, content)
+            else:
+                archives.write_sheet(archive, within + name, content)
+    archives.write_json(archive, within + MANIFEST, head | {"files": listed})
+
+
+def manifests(source: Container, model: type[M]) -> dict[str, M]:
+    """By the folder that each is in: an export may have been zipped again inside another."""
+    found = {}
+    for name in source.names:
+        if name.rpartition("/")[2].lower() == MANIFEST:
+            with source.open(name) as file:
+                document = parse_json(file.read(_MAX_LINE), name)
+            stamp = checked(_Stamp, document, name)
+            if stamp.format != model.format:
+                continue
+            if stamp.version.isdecimal() and int(stamp.version[:9]) > VERSION:
+                raise Refusal(f"This export {_NEWER}")
+            found[name[: -len(MANIFEST)]] = checked(model, document, name)
+    return found
+
+
+def owners_in(path: Path, max_bytes: int) -> tuple[list[int], list[int]]:
+    """The members and the servers that an export holds."""
+    with archives.opened(path, path.name, max_bytes) as source:
+        return (
+            sorted({manifest.user_id for manifest in manifests(source, MemberManifest).values()}),
+            sorted({manifest.server_id for manifest in manifests(source, ServerManifest).values()}),
+        )
+
+
+def member_steps(source: Container, within: str, manifest: Manifest, checking: Checking) -> Iterator[Step]:
+    for kind, lines in listed_lines(source, within, manifest, _MAX_LINE):
+        if kind.not_imported:
+            checking.tally.left_out[kind.not_imported] += sum(1 for _ in lines)
+        else:
+            yield from kind.steps((checked(kind, record, where) for where, record in lines), checking)
+
+
+def listed_lines(
+    source: Container, within: str, manifest: Manifest, max_line: int
+) -> list[tuple[Kind, Lines]]:
+    """The files that the manifest lists, in the order in which they are applied."""
+    known = {kind.kind_name: kind for kind in kinds(of_server=isinstance(manifest, ServerManifest))}
+    found = {listed.kind: (within + name, listed) for name, listed in manifest.files.items()}
+    for name, listed in found.values():
+        if listed.version > (known[listed.kind].version if listed.kind in known else 0):
+            raise Refusal(f"{shortened(name, 80)} {_NEWER}")
+    present = [kind for name, kind in known.items() if name in found]
+    if len(present) == 1 and present[0].not_imported:
+        raise Refusal(f"This export holds only {present[0].not_imported} and are not imported.")
+    first = next(iter(known))  # the owner's own record
+    if first not in found or found[first][1].records != 1:
+        raise Refusal(f"The export's manifest lists no {first}, so it is not whole.")
+    return [(kind, _lines(source, *found[kind.kind_name], max_line)) for kind in present]
+
+
+def _lines(source: Container, name: str, listed: _Listed, max_line: int) -> Lines:
+    count = 0
+    with source.open_text(name) as text:
+        for number, line in enumerate(iter(lambda: text.readline(max_line), ""), 1):
+            if line.strip():
+                where = f"{name} line {number}"
+                try:
+                    yield where, json.loads(line, strict=False)
+                except (ValueError, RecursionError):
+                    raise Refusal(f"{where} is not one whole JSON record.") from None
+                count += 1
+    if count != listed.records:
+        raise Refusal(
+            f"{name} has {count:,} records where the manifest lists {listed.records:,}, so it is not whole."
+        )

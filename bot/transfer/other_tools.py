@@ -1,0 +1,233 @@
+"""Tells other tools' files apart by their content, and reads those of ActivityWatch, WaifuCop and spans."""
+
+import datetime
+import itertools
+import json
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Annotated, Any
+
+from pydantic import Field, PlainValidator
+
+from bot.core.records import Checking, Step, Tally, in_batches
+from bot.focus.records import add_scored_day, span_steps
+from bot.formats.activitywatch import Header, bucket_named
+from bot.formats.documents import Lenient, Number, checked
+from bot.formats.spans import YEAR_2000, Reader, read_span
+from bot.formats.timestamps import Timestamp, epoch_seconds
+from bot.members.records import opt_in
+from bot.mood.records import take_over_mood
+from bot.services.call import Call
+from bot.transfer import demi, eternia, legion
+from bot.transfer.archives import UNKNOWN_FILES, Container, JsonStream
+from domain.focus.spans import Span
+from domain.refusal import OutOfRange, Refusal
+from domain.text import shortened
+from domain.time import DAY, SECOND, local, quarter_of
+from storage.sqlite import MAGIC
+
+_KNOWN = (
+    "a Daykeeper export, an ActivityWatch export, a spans file, WaifuCop's score files, Demi's emotions.db, "
+    "Eternia's export, or Lenovo Legion Toolkit's files"
+)
+# Each is told by the keys, in lower case, of its object or of the first object in its list.
+_SMALL_FORMATS = (eternia, legion)
+WHERE_TO_LOOK = {
+    "WaifuCop": "`/focus history` shows the imported days.",
+    "Demi": "`/mood show` shows the mood now.",
+    "Eternia": "See `/world show` and `/memory list`.",
+    "Lenovo Legion Toolkit": "See `/habits show`, `/battery` and `/status`.",
+}
+# The steps that are no kind of record.
+STEPS: dict[str, Callable[[Call, Any], None]] = {
+    "opt_in": opt_in,
+    "scored_day": add_scored_day,
+    "mood_taken_over": take_over_mood,
+}
+_WAIFUCOP_KEY = "current_waifu_meter"
+
+
+def steps(source: Container, name: str, zone: str, now: int, checking: Checking) -> Iterator[Step]:
+    """`name` is what messages call the source."""
+    yield Step("opt_in", zone)
+    reader, tally = Reader(zone, now, most=None), checking.tally
+    json_files = _JsonFiles(reader, tally)
+    databases = [each for each in source.names if _start_of(source, each).startswith(MAGIC)]
+    others = [each for each in source.names if re.sub(r"-(wal|shm)$", "", each) not in databases]
+    yield from span_steps(_spans(source, others, json_files, tally), checking)
+    yield from _waifucop_days(json_files.waifucop_days, reader, tally)
+    for small in _SMALL_FORMATS:
+        yield from small.read(json_files.documents[small.NAME], reader, tally)
+    for database in databases:
+        yield from demi.read_database(source, database, now, tally)
+    if not tally.formats:
+        raise Refusal(f"{name} is in no format that I know. I read {_KNOWN}.")
+    if json_files.first_out_of_range and not +tally.taken:
+        raise json_files.first_out_of_range
+
+
+def _start_of(source: Container, name: str) -> bytes:
+    with source.open(name) as file:
+        return file.read(256)
+
+
+def _spans(source: Container, names: list[str], json_files: "_JsonFiles", tally: Tally) -> Iterator[Span]:
+    for name in names:
+        start = _start_of(source, name).translate(None, b"\0\xef\xbb\xbf\xfe\xff \t\r\n")
+        if start.startswith(b"PK\3\4"):
+            raise Refusal(f"{name} is itself a ZIP. Unpack the outer one, and import each file from it.")
+        if not start and len(source.names) == 1:
+            raise Refusal(f"{name} is empty.")
+        if re.match(rb'\{["}]|\[[\[{\]]', start):
+            with source.open_text(name) as text:
+                yield from json_files.read(JsonStream(text, name), name)
+        else:
+            tally.left_out[UNKNOWN_FILES] += 1
+
+
+class _JsonFiles:
+    """Spans come out as they are read. The small formats are collected, to be read together afterwards."""
+
+    def __init__(self, reader: Reader, tally: Tally) -> None:
+        self._reader, self._tally = reader, tally
+        self.waifucop_days: list[tuple[str, object]] = []
+        self.documents: dict[str, list[tuple[str, object]]] = {small.NAME: [] for small in _SMALL_FORMATS}
+        self.first_out_of_range: OutOfRange | None = None
+
+    def read(self, stream: JsonStream, name: str) -> Iterator[Span]:
+        before = len(self._tally.formats)
+        if stream.peek() == "[":
+            yield from self._list(stream.items(), name)
+        elif stream.peek() == "{":
+            yield from self._object(stream, name)
+        if len(self._tally.formats) == before:
+            self._tally.left_out[UNKNOWN_FILES] += 1
+        else:
+            stream.expect_end()
+
+    def _object(self, stream: JsonStream, name: str) -> Iterator[Span]:
+        small = {}
+        for key in stream.keys():  # noqa: SIM118
+            plain = key.strip().lower()
+            if plain == "buckets" and stream.peek() == "{":
+                self._tally.formats.append("ActivityWatch")
+                for bucket in stream.keys():  # noqa: SIM118
+                    yield from self._bucket(stream, bucket)
+            elif plain == "spans" and stream.peek() == "[":
+                yield from self._spans(stream.items())
+            else:
+                small[plain] = stream.value()
+        if _WAIFUCOP_KEY in small:
+            self._tally.formats.append("WaifuCop")
+            self.waifucop_days.append((name, small))
+        else:
+            self._collect(set(small), name, lambda: small)
+
+    def _list(self, items: Iterator[Any], name: str) -> Iterator[Span]:
+        first = next(items, None)
+        if first is None:
+            self._tally.formats.append("an empty list")  # as WaifuCop's history is at first
+        keys = {key.strip().lower() for key in first} if isinstance(first, dict) else set()
+        everything = itertools.chain([first], items)
+        if _WAIFUCOP_KEY in keys:
+            self._tally.formats.append("WaifuCop")
+            self.waifucop_days += [(f"{name}[{index}]", day) for index, day in enumerate(everything)]
+        elif {"start", "seconds"} <= keys:
+            yield from self._spans(everything)
+        else:
+            self._collect(keys, name, lambda: list(everything))
+
+    def _collect(self, keys: set[str], name: str, document: Callable[[], object]) -> None:
+        if found := next((small.NAME for small in _SMALL_FORMATS if small.recognises(keys)), None):
+            self._tally.formats.append(found)
+            self.documents[found].append((name, document()))
+
+    def _spans(self, items: Iterator[Any]) -> Iterator[Span]:
+        self._tally.formats.append("spans")
+        for index, item in enumerate(items):
+            yield from self._within_limits(lambda: [read_span(item, f"spans[{index}]", self._reader)])  # noqa: B023
+
+    def _bucket(self, stream: JsonStream, name: str) -> Iterator[Span]:
+        where, header = f"buckets.{shortened(name, 80)}", {}
+        if stream.peek() != "{":
+            raise Refusal(f"{where} must be an object.")
+        # Its type may come after its events, so they wait in a file that has no name.
+        with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
+            for key in stream.keys():  # noqa: SIM118
+                if key.strip().lower() == "events":
+                    waiting.writelines(
+                        json.dumps(batch) + "\n" for batch in in_batches(stream.items(), 1_000)
+                    )
+                else:
+                    header[key] = stream.value()
+            bucket = bucket_named(name, checked(Header, header, where))
+            waiting.seek(0)
+            events = (event for line in waiting for event in json.loads(line))
+            if bucket is None:
+                self._tally.left_out["events of other watchers"] += sum(1 for _ in events)
+                return
+            for index, event in enumerate(events):
+                yield from self._within_limits(partial(bucket.read, event, index, self._reader))
+
+    def _within_limits(self, read: Callable[[], list[Span]]) -> list[Span]:
+        """Years of history often hold a few events from a wrong clock. They should not cost the rest."""
+        try:
+            return read()
+        except OutOfRange as refusal:
+            self.first_out_of_range = self.first_out_of_range or refusal
+            self._tally.left_out["events with an impossible time or length"] += 1
+            return []
+
+
+def _date(value: object) -> datetime.date:
+    at = epoch_seconds(value, "UTC") * SECOND
+    if not YEAR_2000 <= at < 8 * YEAR_2000:
+        raise ValueError("must be a date after the year 2000")
+    return local(round(at), "UTC").date()
+
+
+class _WaifuCopEntry(Lenient):
+    timestamp: Timestamp
+    llm_score: Number | None = None
+
+
+class _WaifuCopDay(Lenient):
+    """`daily_score.json` holds one, and `score_history.json` a list of them."""
+
+    date: Annotated[datetime.date, PlainValidator(_date)] | None = None  # null in a fresh file
+    current_waifu_meter: Number = Field(ge=0, le=100)
+    history: list[_WaifuCopEntry] = Field(default_factory=list)
+
+
+def _waifucop_days(documents: Iterable[tuple[str, object]], reader: Reader, tally: Tally) -> Iterator[Step]:
+    """A crash can leave a date twice. The copy with more entries is the later one."""
+    by_date: dict[datetime.date, list[_WaifuCopDay]] = {}
+    for where, document in documents:
+        day = checked(_WaifuCopDay, document, where, reader.zone)
+        if day.date is None or day.date > local(reader.now + DAY, "UTC").date():
+            tally.left_out["days without a date, or in the future"] += 1
+        else:
+            by_date.setdefault(day.date, []).append(day)
+    for on, copies in sorted(by_date.items()):
+        copies.sort(key=lambda day: len(day.history))
+        tally.left_out["repeats of a date"] += len(copies) - 1
+        scores = _scores(
+            {entry.timestamp: entry.llm_score for day in copies for entry in day.history}, reader, tally
+        )
+        tally.taken.update(days=1, scores=len(scores))
+        meter = round(copies[-1].current_waifu_meter)
+        yield Step("scored_day", {"date": on.isoformat(), "meter": meter, "scores": sorted(scores.items())})
+
+
+def _scores(entries: dict[float, float | None], reader: Reader, tally: Tally) -> dict[int, int]:
+    scores: dict[int, int] = {}
+    for seconds, score in sorted(entries.items()):
+        if score is None or not 1 <= score <= 10 or not YEAR_2000 <= seconds * SECOND <= reader.now:
+            tally.left_out["scores that are not from 1 to 10, or not in the past"] += 1
+            continue
+        start = quarter_of(round(seconds * SECOND))
+        tally.left_out["earlier scores of a quarter hour that has two"] += start in scores
+        scores[start] = int(score + 0.5)
+    return scores

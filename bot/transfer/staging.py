@@ -1,0 +1,226 @@
+"""Checks all of an import and writes its steps to the data folder. Only then does anything change.
+
+A staged file is JSON Lines, and appears whole or not at all. The bot applies it, a step in each transaction,
+together with its position in the file. So it goes on after a kill, and deletes the file at the end.
+"""
+
+import asyncio
+import json
+import logging
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bot.app import App
+from bot.core.records import Checking, Step, Tally
+from bot.messages.model import Message
+from bot.services import replies
+from bot.services.call import Call
+from bot.transfer import archives, export, other_tools
+from bot.transfer.archives import Container
+from domain.refusal import NotStarted, Refusal, TooLarge
+from storage import allowances, files, imports, members, tombstones
+from storage.errors import SaveFailed
+from storage.imports import Position
+from storage.session import Session
+
+log = logging.getLogger(__name__)
+
+SERVER_TAG = "server"  # in the name of a staged file that is a server's
+STOPPED = "The import stopped partway because of a fault on my side. Importing the file again is safe."
+_FINISH = "finish"
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """What checking a file needs to know about its member."""
+
+    zone: str | None = None  # None before they opt in, when only their own export can bring them in
+    room: int | None = None  # under their cap
+    prepared: Mapping[str, Any] = field(default_factory=dict)
+
+
+def circumstances(call: Call) -> Circumstances:
+    used, cap = allowances.get(call.db, call.user_id, call.installation.member_cap)
+    room = cap - used if cap else None
+    if not members.exists(call.db, call.user_id):
+        return Circumstances(room=room)
+    prepared = {kind.kind_name: kind.prepare(call) for kind in export.kinds()}
+    return Circumstances(call.member.zone, room, prepared)
+
+
+@dataclass(frozen=True)
+class Request:
+    source: Path
+    name: str  # what messages call the file
+    user_id: int
+    member: Circumstances
+    now: int
+    max_bytes: int
+    reply_to: dict[str, Any] = field(default_factory=dict)
+
+
+def stage(request: Request, target: Path) -> None:
+    tally = Tally()
+    files.make_folder(target.parent)
+    with (
+        archives.opened(request.source, request.name, request.max_bytes) as source,
+        files.replacing(target) as staged,
+    ):
+        activity = 0
+        for step in _steps(source, request, tally):
+            line = step.line()
+            staged.write(line)
+            activity += len(line) * (step.kind == "spans")
+            if request.member.room is not None and activity > request.member.room:
+                raise TooLarge(
+                    f"Its activity is more than the {max(request.member.room, 0) / 10**6:,.0f} MB left "
+                    "under the member's cap. The operator can raise that with `/admin cap`."
+                )
+        staged.write(last_line(tally, request.reply_to))
+
+
+def _steps(source: Container, request: Request, tally: Tally) -> Iterator[Step]:
+    member = request.member
+    if found := export.manifests(source, export.MemberManifest):
+        if len({manifest.user_id for manifest in found.values()}) > 1:
+            found = {within: each for within, each in found.items() if each.user_id == request.user_id}
+            if not found:
+                raise Refusal("This export holds several members, and that user is not one of them.")
+        tally.formats.append("Daykeeper")
+        for within, manifest in found.items():
+            checking = Checking(manifest.exported, tally, member.prepared)
+            yield from export.member_steps(source, within, manifest, checking)
+    elif export.manifests(source, export.ServerManifest):
+        raise Refusal("This is a server's export. The operator imports it with `daykeeper import --server`.")
+    elif member.zone is None:
+        raise NotStarted("That user has not run /start. To opt them in from here, give their --timezone.")
+    else:
+        checking = Checking(request.now, tally, member.prepared)
+        yield from other_tools.steps(source, request.name, member.zone, request.now, checking)
+
+
+@dataclass(frozen=True)
+class Ending:
+    """The last step."""
+
+    tally: Tally
+    reply_to: dict[str, Any]  # the interaction that is waiting, if any
+
+
+_ENDING = TypeAdapter(Ending)
+
+
+def last_line(tally: Tally, reply_to: dict[str, Any]) -> bytes:
+    """Without a line break, so that it is found after the file's last one."""
+    return json.dumps(Step(_FINISH, _ENDING.dump_python(Ending(tally, reply_to)))).encode()
+
+
+def ending_of(staged: Path) -> Ending:
+    with staged.open("rb") as file:
+        file.seek(max(0, staged.stat().st_size - 2**16))
+        return _ENDING.validate_python(Step(*json.loads(file.read().rpartition(b"\n")[2])).payload)
+
+
+def _step_at(staged: Path, position: int) -> tuple[Step, int] | None:
+    """The step and where the next one begins, or None at the end."""
+    with staged.open("rb") as file:
+        file.seek(position)
+        line = file.readline()
+    return (Step(*json.loads(line)), position + len(line)) if line else None
+
+
+async def apply_next(app: App, path: Path) -> bool:
+    """Applies the next step of a staged file. Returns False once there is nothing more to do."""
+    # The name of a server's file starts with the server's id, where a member's would stand.
+    owner, tag = path.name.split("-")[:2]
+    user_id, of_server = int(owner), tag.startswith(SERVER_TAG)
+    position = await app.db.read(imports.get, path.name)
+    try:
+        if position.finished_at or not (found := await asyncio.to_thread(_step_at, path, position.applied)):
+            return False
+        step, following = found
+        staged_at = (await asyncio.to_thread(path.stat)).st_mtime_ns // 10**6 + app.clock.offset
+
+        def apply_unless_erased(db: Session) -> bool:
+            # The process that erased its member may have another folder, and could not delete the file.
+            if db.on_postgres and not position.applied and tombstones.erased_since(db, user_id, staged_at):
+                return False
+            if imports.get(db, path.name).applied != position.applied:  # its member was erased meanwhile
+                return False
+            _apply(app.call(db, user_id), step, of_server=of_server)
+            finished_at = app.clock.now() if step.kind == _FINISH else None
+            imports.save(db, path.name, None if of_server else user_id, Position(following, finished_at))
+            return True
+
+        return await app.db.transact_patiently(user_id, apply_unless_erased)
+    except (SaveFailed, OSError):
+        raise
+    except Refusal as refusal:
+        why = str(refusal)
+    except Exception:
+        log.exception("An import failed")
+        why = STOPPED
+    reply_to = await asyncio.to_thread(_reply_of, path)
+    await app.db.transact(user_id, lambda db: _abandon(app.call(db, user_id), path.name, why, reply_to))
+    return False
+
+
+def _apply(call: Call, step: Step, *, of_server: bool) -> None:
+    kinds = export.kinds(of_server=of_server)
+    if step.kind == _FINISH:
+        for kind in kinds:
+            kind.after_import(call)
+        ending = _ENDING.validate_python(step.payload)
+        _reply(call, ending.reply_to, report(ending.tally))
+    else:
+        handlers = other_tools.STEPS | {kind.kind_name: kind.apply for kind in kinds}
+        handlers[step.kind](call, step.payload)
+
+
+async def abandon_orphan(app: App, name: str, user_id: int, seen_at: Position) -> None:
+    """Ends an import whose file is gone, unless it has moved on since."""
+
+    def abandon(db: Session) -> None:
+        if imports.get(db, name) == seen_at:
+            _abandon(app.call(db, user_id), name, STOPPED, {})
+
+    await app.db.transact(user_id, abandon)
+
+
+def _reply_of(path: Path) -> dict[str, object]:
+    try:
+        return ending_of(path).reply_to
+    except (TypeError, ValueError):  # the file itself is what is wrong
+        return {}
+
+
+def _abandon(call: Call, name: str, error: str, reply_to: dict[str, Any]) -> None:
+    owner = call.user_id if members.exists(call.db, call.user_id) else None
+    imports.save(call.db, name, owner, Position(finished_at=call.now, error=error))
+    for kind in export.kinds() if owner else ():
+        kind.after_import(call)
+    _reply(call, reply_to, error)
+
+
+def _reply(call: Call, reply_to: dict[str, Any], text: str) -> None:
+    if reply_to:
+        replies.once(call, replies.Asked(**reply_to), lambda _: Message(text))
+
+
+def report(tally: Tally) -> str:
+    def listed(counts: Counter[str]) -> str:
+        return "".join(f"\n- {what}: {count:,}" for what, count in counts.items() if count)
+
+    text = f"Imported from {' and '.join(dict.fromkeys(tally.formats))}. Taken:"
+    text += listed(tally.taken) or " nothing, because it held nothing."
+    if left_out := listed(tally.left_out):
+        text += f"\nLeft out:{left_out}"
+    where = "".join(f" {hint}" for name, hint in other_tools.WHERE_TO_LOOK.items() if name in tally.formats)
+    return (
+        f"{text}\nYour days and the settings that you chose here are kept, and nothing counts twice.{where}"
+    )
