@@ -6,7 +6,6 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
-from bot.formats.decoding import decode
 from domain.refusal import Refusal, Unreadable
 from domain.text import storable
 
@@ -35,9 +34,11 @@ _PHRASES = {
 
 def parse_json(data: bytes, what: str = "The body") -> Any:
     try:
-        document = json.loads(decode(data, what), strict=False)
+        document = json.loads(data, strict=False)
     except RecursionError:
         raise Refusal(TOO_DEEP) from None
+    except UnicodeDecodeError as error:
+        raise Unreadable(f"{what} is not Unicode text at byte {error.start}; save it as UTF-8.") from None
     except json.JSONDecodeError as error:
         if not error.doc.strip():
             raise Unreadable(f"{what} is empty.") from None

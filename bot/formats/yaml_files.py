@@ -3,16 +3,17 @@ from typing import Any
 
 import yaml
 
-from bot.formats.decoding import decode
 from domain.refusal import Refusal
 
 
 def read_yaml(path: Path) -> Any:
     """An operator's file. An empty one says nothing."""
     try:
-        return yaml.safe_load(decode(path.read_bytes(), str(path))) or {}
+        return yaml.safe_load(path.read_bytes()) or {}
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
+    except yaml.reader.ReaderError as error:
+        raise Refusal(f"{path} is not Unicode text at position {error.position}; save it as UTF-8.") from None
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f" at line {mark.line + 1}: {getattr(error, 'problem', '')}" if mark else ""

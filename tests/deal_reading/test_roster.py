@@ -61,6 +61,13 @@ def test_a_roster_as_people_save_it_reads_like_a_clean_one(content):
     assert (creators(roster), roster.problems) == (CREATORS, [])
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("José Muñoz", "cp1252"), ("Niño", "cp1252"), ("Ирина Петрова", "cp1251")]
+)
+def test_a_name_in_a_windows_code_page_is_read(name, encoding):
+    assert read(f"name,views\r\n{name},500\r\n".encode(encoding)).rows[0].name == name
+
+
 def test_bad_rows_are_named_and_stop_no_other():
     roster = read(
         'name,views,engagement\nAna,-5,\n"Bo,100,\nCy,12,500,4%\n,300,\nDi,400,4\ndi,500,\nEd,600,0.04\nFay,#REF!,\n'

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from bot.formats.decoding import decode
 from domain.refusal import Refusal, TooLarge, Unreadable
 from domain.text import storable
 
@@ -24,6 +23,8 @@ UNSAVED_FORMULA = "=formula"
 _LAST_SHEET_ROW = 2**20
 _MOST_LINES_IN_A_ROW = 30
 _SEPARATORS = ",;\t|"
+# Excel's plain "CSV" is in the Windows code page. Given every page, chardet misreads "José Muñoz" as Polish.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251", "cp932")
 _SAVE_AS = "Save it as CSV or xlsx."
 
 
@@ -39,11 +40,11 @@ class Sheet(NamedTuple):
 
 
 def csv_readings(content: bytes) -> list[Sheet]:
-    """The same text split at each separator that it might have."""
-    try:
-        text = decode(content, "The roster")
-    except Unreadable:  # Excel's plain "CSV" is in the Windows code page
-        text = content.decode("cp1252", "replace")
+    """The same text split at each separator that it might have. The headings tell which is right."""
+    import chardet
+
+    guess = chardet.detect(content, max_bytes=MOST_BYTES, include_encodings=_ENCODINGS)
+    text = content.decode(guess["encoding"] or "utf-8", "replace")
     if text.count("\0", 0, 1000) > 3:
         raise Unreadable(f"That file is not a spreadsheet that I can read. {_SAVE_AS}")
     lines = io.StringIO(storable(text).lstrip("\ufeff"), newline=None).readlines()
@@ -82,6 +83,7 @@ def xlsx_sheets(content: bytes) -> list[Sheet]:
     try:
         _check_archive(content)
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it does not know
+            # Only the second reading tells a formula that has no saved result from an empty cell.
             values, formulas = (
                 openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=saved, keep_links=False)
                 for saved in (True, False)
