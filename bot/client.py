@@ -17,8 +17,8 @@ from discord.ext import commands
 from bot import custom_ids, metrics
 from bot.access import Access
 from bot.app import App
-from bot.care import Caretaker
 from bot.config import DISCORD_GATEWAY
+from bot.core.maintenance import Maintenance
 from bot.delivery.courier import Courier
 from bot.delivery.outcomes import NETWORK_ERRORS
 from bot.delivery.payload import words_only
@@ -65,7 +65,7 @@ class Daykeeper(commands.AutoShardedBot):
         self.access = Access(app, self.courier)
         self.sender = Sender(app, self.courier)
         self.relay = Relay(app, self.sender)
-        self.caretaker = Caretaker(app, self.courier)
+        self.maintenance = Maintenance(app, self.courier)
         self.importer = Importer(app)
         self.web = WebServer(app)
         # A custom id is "action:argument:…" and holds all that its handler needs, so buttons,

@@ -26,6 +26,7 @@ from bot.web import operations
 from domain.time import local
 from storage.errors import SaveFailed
 from storage.rooms import stays
+from storage.writer import Priority
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +56,7 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
         async def talk_to_discord() -> None:
             with permanent_errors_explained():
                 await log_in(client, token)
-                client.caretaker.logged_in.set()
+                client.maintenance.logged_in.set()
                 start("The relay", client.relay.run)
                 start("The taking over of letters", client.relay.stand_in_for_the_dead)
                 start("The model runner", ModelRunner(app, client.courier.show_typing).run)
@@ -68,8 +69,8 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
         log.info("Data is in %s; webhooks are at %s", settings.data_dir, settings.public_url)
         start("The job runner", runner.run)
         start("The importer", client.importer.run)
-        start("The backups", client.caretaker.back_up_hourly)
-        start("The watch on the database", client.caretaker.watch)
+        start("The backups", client.maintenance.back_up_hourly)
+        start("The watch on the database", client.maintenance.watch)
         talking = asyncio.create_task(talk_to_discord())
         vital: list[asyncio.Task[object]] = [talking, asyncio.create_task(stop.wait()), *keep_place]
         tasks += vital
@@ -95,21 +96,9 @@ async def _begun(settings: Settings) -> AsyncIterator[tuple[App, list[asyncio.Ta
         yield app, keep_place
 
 
-@contextlib.asynccontextmanager
-async def _among_peers(app: App) -> AsyncIterator[list[asyncio.Task[None]]]:
-    """On PostgreSQL, the task that keeps this process's place. It fails if another takes that."""
-    settings = app.settings
-    if not settings.folder.url:
-        yield []
-        return
-    from storage.postgres.presence import present
-
-    async with present(app.db, settings.folder.url, settings.shard_count, settings.shard_ids) as presence:
-        keeping = asyncio.create_task(presence.keep())
-        try:
-            yield [keeping]
-        finally:
-            keeping.cancel()
+def _among_peers(app: App) -> contextlib.AbstractAsyncContextManager[list[asyncio.Task[None]]]:
+    db, settings = app.db, app.settings
+    return db.engine.join_peers(db.peers, db.signals, settings.shard_count, settings.shard_ids)
 
 
 async def _begin(app: App) -> None:
@@ -133,8 +122,10 @@ async def _take_owed_snapshots(app: App, kind: str) -> None:
     """One that cannot be saved now stays owed, and the decay job takes it."""
 
     async def take(member_id: int) -> None:
-        await app.db.transact_patiently(
-            member_id, lambda db: snapshots.take_if_owed(app.call(db, member_id), kind)
+        await app.db.transact(
+            member_id,
+            lambda db: snapshots.take_if_owed(app.call(db, member_id), kind),
+            priority=Priority.BACKGROUND,
         )
 
     with contextlib.suppress(SaveFailed):
@@ -144,7 +135,7 @@ async def _take_owed_snapshots(app: App, kind: str) -> None:
 
 async def _drain(client: Daykeeper) -> None:
     client.stopping = True
-    client.caretaker.stop()
+    client.maintenance.stop()
     await client.web.stop()
     if client.in_flight:
         await asyncio.wait(client.in_flight, timeout=DRAIN_SECONDS)

@@ -27,7 +27,7 @@ class Admin(commands.GroupCog, group_name="admin", group_description="For the ow
     @app_commands.command(description="Take a backup now")
     async def backup(self, interaction: Interaction) -> None:
         await _as_owner(interaction)
-        taken = await _with_progress(interaction, interaction.client.caretaker.back_up("manual"))
+        taken = await _with_progress(interaction, interaction.client.maintenance.back_up("manual"))
         await tell(interaction, messages.backed_up(taken))
 
     @app_commands.command(name="backups", description="List the backups")
@@ -40,7 +40,7 @@ class Admin(commands.GroupCog, group_name="admin", group_description="For the ow
     @app_commands.command(description="Check the whole database")
     async def check(self, interaction: Interaction) -> None:
         await _as_owner(interaction)
-        await _with_progress(interaction, interaction.client.caretaker.check())
+        await _with_progress(interaction, interaction.client.maintenance.check())
         await tell(interaction, Message("The database is sound."))
 
     @app_commands.command(description="Who stores how much")
@@ -97,11 +97,11 @@ async def _as_owner(interaction: Interaction) -> None:
 async def _with_progress(interaction: Interaction, work: Awaitable[T]) -> T:
     task = asyncio.ensure_future(work)
     while not (await asyncio.wait([task], timeout=PROGRESS_SECONDS))[0]:
-        await tell(interaction, messages.backing_up(*interaction.client.caretaker.progress))
+        await tell(interaction, messages.backing_up(*interaction.client.maintenance.progress))
     try:
         return task.result()
     except Damaged:
-        raise Refusal(interaction.client.caretaker.damage_message.text) from None
+        raise Refusal(interaction.client.maintenance.damage_message.text) from None
     except (StorageError, OSError) as error:
         raise Refusal(f"That failed: {getattr(error, 'strerror', None) or error}.") from None
 

@@ -4,7 +4,6 @@ import secrets
 from enum import IntEnum
 from typing import NamedTuple
 
-from storage import peers
 from storage.session import Session, Signal
 
 # The ways that a letter can go. The first two are awaited: by an interaction, and in a chat.
@@ -134,7 +133,7 @@ def retry(db: Session, letter_id: str, real_now: int, real_at: int) -> None:
 
 
 def dead_holders(db: Session) -> list[int]:
-    living, found, holder = peers.living(db), [], -1
+    living, found, holder = db.living_processes(), [], -1
     while (holder := db.value("SELECT MIN(holder) FROM outbox WHERE holder > ?", holder)) is not None:
         found.append(holder)
     return [holder for holder in found if holder not in living]
@@ -157,8 +156,7 @@ def take_over(db: Session, real_now: int, *also: int) -> None:
 
 
 def remove(db: Session, letter_id: str) -> bool:
-    if db.on_postgres:  # the next in line may be another process's
-        db.signals.add(Signal.OUTBOX)
+    db.signal_peers(Signal.OUTBOX)  # the next in line may be another process's
     return db.run("DELETE FROM outbox WHERE id = ?", letter_id) == 1
 
 

@@ -4,8 +4,6 @@ import secrets
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from storage.session import Session
-
 # A Discord id ends in a counter that is mostly 0, so ids are spread by a prime first.
 _PRIME = 1_009
 
@@ -56,7 +54,3 @@ class Peers:
     def leading(self) -> bool:
         """For what one process does for all."""
         return self.share.number == 0
-
-
-def living(db: Session) -> list[int]:  # TRANSITION
-    return db.living_processes()  # TRANSITION

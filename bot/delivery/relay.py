@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+from functools import partial
 
 from bot import metrics
 from bot.app import App
@@ -16,6 +17,7 @@ from storage import members, outbox
 from storage.errors import SaveFailed, Unreachable
 from storage.outbox import Delivered, Lane, Letter
 from storage.session import Session, Signal
+from storage.writer import Priority
 
 log = logging.getLogger(__name__)
 
@@ -88,8 +90,8 @@ class Relay:
         try:
             real = self._app.clock.real()
             # What somebody is waiting for does not wait for a claim to be saved.
-            if letter.way in outbox.AWAITED or await self._app.db.transact_patiently(
-                letter.member_id, outbox.claim, letter, real
+            if letter.way in outbox.AWAITED or await self._app.db.transact(
+                letter.member_id, outbox.claim, letter, real, priority=Priority.BACKGROUND
             ):
                 await self._record(letter, *await self._attempt(letter))
         except SaveFailed:
@@ -126,7 +128,10 @@ class Relay:
         metrics.DELIVERIES.labels(outcome).inc()
         db = self._app.db
         # Whatever goes first cuts a batch of background work short, and a post can wait its turn.
-        transact = db.transact if letter.way in outbox.AWAITED else db.transact_patiently
+        transact = partial(
+            db.transact,
+            priority=Priority.INTERACTIVE if letter.way in outbox.AWAITED else Priority.BACKGROUND,
+        )
         # Giving up here would send the message again and again while the disk is full.
         await until_done(
             lambda: transact(letter.member_id, self._settle, letter, outcome, sent), unless=lambda: False

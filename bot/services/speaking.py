@@ -8,9 +8,9 @@ from domain.members import Member
 from domain.speaking import Speech, may_speak
 from domain.time import DAY, QUARTER
 from storage import blocked, facts, outbox
+from storage.facts import RESTORED_AT
 from storage.mood import states
 from storage.nudges import arbiters
-from storage.restore import RESTORED_AT
 
 # The next quarter hour makes a word about this one untrue, and what they asked for is owed.
 _FRESH_FOR = {Speech.NUDGE: QUARTER, Speech.REPORT: QUARTER, Speech.ASKED_FOR: 30 * DAY}

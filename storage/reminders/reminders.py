@@ -7,8 +7,7 @@ from datetime import date
 from domain.reminders.model import Reminder
 from domain.reminders.repeats import Repeat, Unit
 from storage import outbox
-from storage.rows import check_numbers, readable
-from storage.session import Row, Session, Signal
+from storage.session import Row, Session, Signal, check_numbers, readable
 
 
 def save(db: Session, member_id: int, reminder: Reminder) -> None:

@@ -4,8 +4,8 @@ import sqlite3
 from contextlib import closing
 
 from bot.app import open_app
+from storage.backups import no_progress
 from storage.reminders import reminders
-from storage.snapshot import quietly
 from tests.releases.record import HERE
 from tests.support.databases import settings_for
 
@@ -26,7 +26,7 @@ async def test_a_deals_messages_keep_their_deal_and_a_reminders_can_be_withdrawn
     if settings.folder.url:
         from storage.postgres.moving import move
 
-        move(settings.folder, settings.folder.url, quietly)
+        move(settings.folder, settings.folder.url, no_progress)
 
     async with open_app(settings) as app:
         await app.db.transact(member_id, reminders.withdraw_unsent, member_id, reminder_id)
