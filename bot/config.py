@@ -121,13 +121,13 @@ class Settings(BaseModel):
     member_cap_mb: int = _setting(
         "DAYKEEPER_MEMBER_CAP_MB", "a number of megabytes, or 0 for no cap", default=1_000, ge=0
     )
-    most_memories: int = _setting("DAYKEEPER_MAX_MEMORIES", _FROM_ONE, default=Caps.memories, ge=1)
-    most_discoveries: int = _setting("DAYKEEPER_MAX_DISCOVERIES", _FROM_ONE, default=Caps.discoveries, ge=1)
-    most_explored_zones: int = _setting(
+    max_memories: int = _setting("DAYKEEPER_MAX_MEMORIES", _FROM_ONE, default=Caps.memories, ge=1)
+    max_discoveries: int = _setting("DAYKEEPER_MAX_DISCOVERIES", _FROM_ONE, default=Caps.discoveries, ge=1)
+    max_explored_zones: int = _setting(
         "DAYKEEPER_MAX_EXPLORED_ZONES", _FROM_ONE, default=Caps.explored_zones, ge=1
     )
-    most_modifiers: int = _setting("DAYKEEPER_MAX_MODIFIERS", _FROM_ONE, default=Caps.modifiers, ge=1)
-    most_checkpoints: int = _setting("DAYKEEPER_MAX_CHECKPOINTS", _FROM_ONE, default=Caps.checkpoints, ge=1)
+    max_modifiers: int = _setting("DAYKEEPER_MAX_MODIFIERS", _FROM_ONE, default=Caps.modifiers, ge=1)
+    max_checkpoints: int = _setting("DAYKEEPER_MAX_CHECKPOINTS", _FROM_ONE, default=Caps.checkpoints, ge=1)
     embedding_model: str | None = _setting(
         "DAYKEEPER_EMBEDDING_MODEL", "a model's name, a folder, or off", default=None
     )
@@ -200,11 +200,11 @@ class Settings(BaseModel):
     @property
     def caps(self) -> Caps:
         return Caps(
-            self.most_memories,
-            self.most_discoveries,
-            self.most_explored_zones,
-            self.most_modifiers,
-            self.most_checkpoints,
+            self.max_memories,
+            self.max_discoveries,
+            self.max_explored_zones,
+            self.max_modifiers,
+            self.max_checkpoints,
         )
 
     @property

@@ -1,4 +1,8 @@
-"""The only caller of a language model. It speaks OpenAI's chat completions."""
+"""The only caller of a language model. It speaks OpenAI's chat completions.
+
+The openai package would add 20 MiB, read answers of any size, and send the headers in the
+environment's OPENAI_CUSTOM_HEADERS to whichever server is set.
+"""
 
 import asyncio
 import json
@@ -11,9 +15,9 @@ from bot.config import Settings
 from bot.logs import describe
 from bot.messages.chat.prompts import Prompt
 
-MOST_TOKENS = 1_000
-_LARGEST_ANSWER = 2**20
-_MAY_DISLIKE_AN_OPTION = (400, 415, 422, 500, 501)
+MAX_TOKENS = 1_000
+_MAX_ANSWER_BYTES = 2**20
+_MAY_MEAN_BAD_OPTION = (400, 415, 422, 500, 501)
 _USUAL_CAUSES = {
     401: "it does not take LLM_API_KEY",
     404: "LLM_BASE_URL usually ends in /v1, and the server must have LLM_MODEL",
@@ -29,10 +33,10 @@ class NoAnswer(Exception):
 
 
 class _Rejected(NoAnswer):
-    def __init__(self, status: int, said: bytes) -> None:
+    def __init__(self, status: int, body: bytes) -> None:
         cause = f" ({_USUAL_CAUSES[status]})" if status in _USUAL_CAUSES else ""
         super().__init__(f"it answered with status {status}{cause}")
-        self.status, self.said = status, said
+        self.status, self.body = status, body
 
 
 class _Completion(NamedTuple):
@@ -51,16 +55,16 @@ class _Dialect:
     def options(self, prompt: Prompt) -> dict[str, Any]:
         # Thinking uses up the tokens and the time, and a short reply or one figure gains little from it.
         options: dict[str, Any] = dict(_NO_THINKING) if self.no_thinking else {}
-        options[self.limit] = MOST_TOKENS
+        options[self.limit] = MAX_TOKENS
         if self.schemas:
             options["response_format"] = _response_format(prompt)
         return options
 
     def after(self, rejection: _Rejected) -> "_Dialect":
         """The next thing to try, or the same where nothing is left."""
-        if rejection.status not in _MAY_DISLIKE_AN_OPTION:
+        if rejection.status not in _MAY_MEAN_BAD_OPTION:
             return self
-        if self.limit == "max_tokens" and b"max_completion_tokens" in rejection.said:
+        if self.limit == "max_tokens" and b"max_completion_tokens" in rejection.body:
             return replace(self, limit="max_completion_tokens")
         if self.no_thinking:
             return replace(self, no_thinking=False)
@@ -115,7 +119,7 @@ class Model:
             received = bytearray()
             async for chunk in response.content.iter_any():
                 received += chunk
-                if len(received) > _LARGEST_ANSWER:
+                if len(received) > _MAX_ANSWER_BYTES:
                     raise NoAnswer("its answer was enormous")
         if response.status != 200:
             raise _Rejected(response.status, bytes(received))

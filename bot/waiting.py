@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 0.5, 30
+FIRST_RETRY_SECONDS, MAX_RETRY_SECONDS = 0.5, 30
 NO_ROOM = 2**20
 WAITING = "The bot cannot open its database yet"
 
@@ -55,7 +55,7 @@ async def when_possible(
                 await wait_for(stop, delay)
                 if stop.is_set():
                     raise StoppedWaiting
-                delay = min(2 * delay, LONGEST_RETRY_SECONDS)
+                delay = min(2 * delay, MAX_RETRY_SECONDS)
         yield opened
 
 

@@ -18,8 +18,8 @@ from domain.text import shortened
 
 log = logging.getLogger(__name__)
 
-MOST_A_REQUEST = 2_000
-LONGEST_RETRY_SECONDS = 900
+MAX_ITEMS_PER_REQUEST = 2_000
+MAX_RETRY_SECONDS = 900
 
 
 class BotClockBehind(Trouble):
@@ -50,7 +50,7 @@ class Receiver:
         """Returns how many the bot took. An item that it refuses is found by halving, and left out."""
         if not items:
             return 0
-        if len(items) <= MOST_A_REQUEST:
+        if len(items) <= MAX_ITEMS_PER_REQUEST:
             body = gzip.compress(json.dumps(as_export(items), ensure_ascii=False).encode())
             headers = {"Content-Type": "application/json", "Content-Encoding": "gzip"}
             answer = await self._exchange("POST", "/v1/activitywatch", headers, data=body)
@@ -86,7 +86,7 @@ class Receiver:
             return Trouble(f"{self._who} redirects, and the token follows no redirect; give the final --url.")
         if status == 429 or status >= 500:
             wait = answer.headers.get("Retry-After", "")
-            seconds = min(max(int(wait[:9]), 1), LONGEST_RETRY_SECONDS) if wait.isdecimal() else None
+            seconds = min(max(int(wait[:9]), 1), MAX_RETRY_SECONDS) if wait.isdecimal() else None
             return Trouble(f"{self._who} takes nothing just now ({status}). {error}".strip(), seconds)
         return Trouble(f"What answers at {self._url} ({status}) does not answer as Daykeeper; check --url.")
 

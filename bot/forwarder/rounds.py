@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 # Rounds fall this long after each whole minute. The one after a quarter hour's end then has all of
 # that quarter, well before the bot scores it.
 AFTER_THE_MINUTE = SETTLING + 10 * SECOND
-MOST_WAITS_FOR_ONE_STRETCH = 5
+MAX_WAITS_PER_STRETCH = 5
 
 Sleep = Callable[[float], Awaitable[None]]
 
@@ -54,7 +54,7 @@ class Forwarder:
     async def round(self) -> int:
         """Returns how many events the bot took. The place moves only past what the bot has saved."""
         now, sent = self._clock.now(), 0
-        await self._patiently(self.learn_rules)
+        await self._with_retries(self.learn_rules)
         await self._report_sensors(now)  # first, so that it goes also while ActivityWatch is away
         with Backfill(now) as backfill:
             async for stretch in stretches(self._source, self._state, now):
@@ -121,16 +121,16 @@ class Forwarder:
             sent = await self._receiver.send(self._safe(stretch, now))
 
         try:
-            await self._patiently(attempt)
+            await self._with_retries(attempt)
         except BotClockBehind as behind:
             reached = {name: min(place.until, behind.sent_until) for name, place in stretch.places.items()}
             self._move_to({name: Place(until=until) for name, until in reached.items()})
             raise
         return sent
 
-    async def _patiently(self, attempt: Callable[[], Awaitable[None]]) -> None:
+    async def _with_retries(self, attempt: Callable[[], Awaitable[None]]) -> None:
         """A backfill can run into the rate limit, and then the bot says how long to wait."""
-        for _ in range(MOST_WAITS_FOR_ONE_STRETCH):
+        for _ in range(MAX_WAITS_PER_STRETCH):
             try:
                 return await attempt()
             except Trouble as trouble:

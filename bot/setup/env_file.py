@@ -8,7 +8,10 @@ from storage.files import replacing
 
 
 def set_value(path: Path, name: str, value: str) -> None:
-    """Every other line stays as it is. The value must be one that needs no quotes."""
+    """Every other line stays as it is. The value must be one that needs no quotes.
+
+    dotenv's `set_key` fails on UTF-16, drops `export` and blank lines, and does not sync the file.
+    """
     text = decode(path.read_bytes(), str(path)) if path.exists() else ""
     newline = "\r\n" if "\r\n" in text else "\n"
     parts, line = [], f"{name}={value}{newline}"

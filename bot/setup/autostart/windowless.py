@@ -3,12 +3,12 @@
 import sys
 from pathlib import Path
 
-LARGEST_LOG = 5 * 2**20
+MAX_LOG_BYTES = 5 * 2**20
 
 
 def run_logged() -> None:
     log = Path(sys.argv.pop(1))
-    mode = "w" if log.exists() and log.stat().st_size > LARGEST_LOG else "a"
+    mode = "w" if log.exists() and log.stat().st_size > MAX_LOG_BYTES else "a"
     sys.stdout = sys.stderr = log.open(mode, buffering=1, encoding="utf-8")
 
     from bot.cli.main import main  # after the redirection, so that a broken installation is logged too
