@@ -1,4 +1,4 @@
-# docs/operations.md says how to use this. The settings are in .env beside it.
+# docs/operating.md says how to use this. The settings are in .env beside it.
 name: daykeeper
 
 x-service: &service

@@ -819,7 +819,7 @@ components:
         due: {type: string, maxLength: 100}
         terms: {type: string, maxLength: 400}
         brief: {type: string, maxLength: 1000}
-        approve: {type: boolean, default: false, description: Whether a manager must approve each agreement.}
+        approve: {type: boolean, default: false, description: Whether each counter-offer waits for a manager.}
     Deal:
       type: object
       required: [id, campaign, creator_id, thread_id, state, round, our_offer, their_ask, agreed_price, currency, escalated_for, voided]

@@ -26,12 +26,12 @@ DAMAGE_FOUND = Message(
 )
 DAMAGE_ON_POSTGRES = Message(
     "⚠️ My PostgreSQL database is damaged, and a restart will not mend that. `daykeeper check` says more. "
-    "Stop every process, and restore a backup as docs/backups.md shows."
+    "Stop every process, and restore a backup as docs/operating.md shows."
 )
 SAVING_WORKS_AGAIN = Message("✅ Saving works again. Whatever I refused meanwhile can be sent again.")
 TOO_LARGE_TO_BACK_UP = Message(
     "⚠️ My PostgreSQL database has outgrown my own backups, and I no longer take them by myself. "
-    "Use `pg_dump` or continuous archiving, as docs/backups.md shows."
+    "Use `pg_dump` or continuous archiving, as docs/operating.md shows."
 )
 
 
@@ -68,7 +68,7 @@ def data_in_peril(folder: Path, where: str) -> Message:
         f"⚠️ **Everything that I save will be lost when this container is replaced**: my data folder, "
         f"`{folder}`, is {where}, and so are the backups in it. Copy it out while this container still "
         f"exists, and give the next one a named volume, as with `-v daykeeper-data:{folder}`. "
-        "docs/operations.md has the steps."
+        "docs/operating.md has the steps."
     )
 
 

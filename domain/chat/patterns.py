@@ -1,4 +1,4 @@
-"""Finds many word patterns in one pass. The notation is described in docs/deal-reading.md.
+"""Finds many word patterns in one pass. The deals' phrases/classes.yaml describes the notation.
 
 Patterns share a tree and have no loops, so the work at each word is bounded whatever the text.
 """

@@ -209,7 +209,7 @@ class PostgresEngine(Engine):
         if fresh:
             state = "the first start makes its tables"
         if size > DAILY_UP_TO:
-            notes.append("It is too large for Daykeeper's own scheduled backups; see docs/backups.md.")
+            notes.append("It is too large for Daykeeper's own scheduled backups; see docs/operating.md.")
         if (file := self.folder.database.path).exists():
             notes.append(f"{file} is no longer used, and no erasure reaches it; delete it.")
         return [

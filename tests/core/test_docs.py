@@ -63,6 +63,15 @@ def test_every_link_within_the_project_leads_somewhere():
     assert broken == []
 
 
+def test_every_page_that_the_program_and_its_deployment_files_name_exists():
+    files = [ROOT / ".env.example", ROOT / "compose.yaml", *(ROOT / "deploy").iterdir()]
+    for folder in ("bot", "cogs", "domain", "storage", "playground", "examples"):
+        files += [*(ROOT / folder).rglob("*.py"), *(ROOT / folder).rglob("*.yaml")]
+    named = {page for file in files for page in re.findall(r"docs/[\w-]+\.md", file.read_text("utf-8"))}
+    assert named
+    assert [page for page in named if not (ROOT / page).exists()] == []
+
+
 def privacy_statement():
     """The line that covers each table, which names it in a comment."""
     lines = (ROOT / "docs/privacy.md").read_text("utf-8").splitlines()

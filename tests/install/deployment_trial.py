@@ -161,7 +161,7 @@ def test_compose_keeps_the_data_on_a_named_volume_and_the_port_on_loopback(tmp_p
 
 
 def test_the_guides_three_lines_add_postgresql(tmp_path):
-    guide = (ROOT / "docs/operations.md").read_text("utf-8")
+    guide = (ROOT / "docs/operating.md").read_text("utf-8")
     services = composed(tmp_path, re.search(r"COMPOSE_PROFILES=[^`]+", guide)[0])["services"]
     bot, server = services["daykeeper"]["environment"], services["postgres"]["environment"]
     assert bot["PGPASSWORD"] == server["POSTGRES_PASSWORD"] != ""

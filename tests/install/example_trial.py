@@ -1,4 +1,4 @@
-"""The walk-through in docs/contributing.md, done on a copy of the project."""
+"""The walk-through in docs/architecture.md, done on a copy of the project."""
 
 import io
 import json
@@ -23,7 +23,7 @@ def with_row(exported, table, **row):
 
 
 def test_the_walk_through_shows_the_examples_files_as_they_are():
-    page = (ROOT / "docs/contributing.md").read_text("utf-8")
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
     files = [*EXAMPLE.rglob("*.py"), *EXAMPLE.rglob("*.sql")]
     assert len(files) == 5
     assert [file.name for file in files if file.read_text("utf-8") not in page] == []

@@ -106,7 +106,7 @@ async def test_without_the_database_a_scrape_says_so_and_shows_no_old_figure(scr
 def test_the_guide_lists_every_metric_and_the_alerts_use_no_other():
     families = [family for family in REGISTRY.collect() if family.name.startswith("daykeeper_")]
     names = {family.name + "_total" * (family.type == "counter") for family in families}
-    guide = (ROOT / "docs/operations.md").read_text("utf-8")
+    guide = (ROOT / "docs/operating.md").read_text("utf-8")
     assert set(re.findall(r"`(daykeeper_\w+)`", guide)) == names
     (group,) = yaml.safe_load((ROOT / "deploy/alerts.yaml").read_text("utf-8"))["groups"]
     used = re.findall(r"daykeeper_\w+", " ".join(rule["expr"] for rule in group["rules"]))

@@ -1,4 +1,4 @@
-"""A campaign's creators, from CSV or xlsx. The format is described in docs/deal-reading.md."""
+"""A campaign's creators, from CSV or xlsx. The format is described in docs/sponsorships.md."""
 
 import itertools
 import re

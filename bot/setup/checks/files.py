@@ -49,7 +49,7 @@ async def volume(settings: Settings) -> AsyncIterator[Finding]:
     if where := container.peril(settings):
         text = (
             f"{settings.data_dir} is {where}, and is lost when this container is replaced; "
-            "move it to a named volume as docs/operations.md shows."
+            "move it to a named volume as docs/operating.md shows."
         )
         yield Finding(Level.FAILED, "Volume", text)
 

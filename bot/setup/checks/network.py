@@ -55,7 +55,7 @@ async def public_address(settings: Settings) -> AsyncIterator[Finding]:
     else:
         yield Finding(Level.OK, "Address", f"Members are given {url}.")
         return
-    yield Finding(Level.NOTE, "Address", f"{text} as docs/remote-access.md shows.")
+    yield Finding(Level.NOTE, "Address", f"{text} as docs/operating.md shows.")
 
 
 def _is_running(settings: Settings) -> bool:

@@ -1,4 +1,4 @@
-"""A message with the phrases found in it. The notation is described in docs/deal-reading.md."""
+"""A message with the phrases found in it. The phrase file classes.yaml describes their notation."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

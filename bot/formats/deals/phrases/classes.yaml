@@ -1,4 +1,23 @@
 # Classes of words, which patterns name with an @. A member with a space in it is a pattern itself.
+#
+# The notation of all phrase files. Phrases are separated by commas or lines, and use the plain words of
+# everyday_spelling.yaml: "do not", never "don't".
+#
+#   thanks/thank_you    either choice; _ joins the words of one choice
+#   my?                 that word or nothing
+#   @name               any member of that class in this file
+#   *                   up to three words of the same clause
+#   ^ $                 the start and the end of a clause
+#   < >                 the start and the end of the message
+#   .                   punctuation between two clauses
+#   #                   any figure, with its scale and currency
+#   #percent            a figure such as 15%
+#   #times              a multiple, such as "double" or 2x
+#   #plain              any other figure; #money is one with a currency, and #bare one without
+#   #count #small       1 to 20; up to 120
+#   #thousand #year     1,000; 2010 to 2039
+#   @currency           a currency's name
+#   @comma @question_mark @full_stop    that kind of punctuation
 
 # Passed over inside any pattern.
 padding: |

@@ -1,4 +1,4 @@
-# What a figure is, by the words around it. `#` is any figure; docs/deal-reading.md has the notation.
+# What a figure is, by the words around it. `#` is any figure; classes.yaml has the notation.
 # A label falls on every figure inside its match.
 
 # Whose figure it is. Of several sections that fit, the first counts.
