@@ -18,28 +18,26 @@ from weakref import WeakValueDictionary
 
 from playground.standin import validation
 from playground.standin.errors import ApiError, Json
-from playground.standin.permissions import (
-    ALL_PERMISSIONS,
-    DM_PERMISSIONS,
-    EVERYONE_PERMISSIONS,
-    NO_PERMISSIONS,
-    Permission,
-    permissions_named,
-)
 from playground.standin.protocol import (
+    ALL_PERMISSIONS,
     API_PREFIX,
     BUTTON,
     DM,
+    DM_PERMISSIONS,
     EPHEMERAL,
+    EVERYONE_PERMISSIONS,
     LOADING,
+    NO_PERMISSIONS,
     PRIVATE_THREAD,
     PRIVILEGED_INTENTS,
     PUBLIC_THREAD,
     TEXT,
     VOICE,
     GatewayIntent,
+    Permission,
     Snowflakes,
     embed_text,
+    permissions_named,
     walk,
 )
 from playground.standin.validation import MAX_FILE_BYTES

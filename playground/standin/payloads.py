@@ -16,8 +16,7 @@ from playground.standin.model import (
     User,
     VoiceState,
 )
-from playground.standin.permissions import Permission
-from playground.standin.protocol import EMBED_IMAGES, created_at, embedded_files
+from playground.standin.protocol import EMBED_IMAGES, Permission, created_at, embedded_files
 
 # By intent, the flag of a verified application. The next bit up is the flag of any other.
 _INTENT_FLAGS = {1 << 8: 1 << 12, 1 << 1: 1 << 14, 1 << 15: 1 << 18}

@@ -16,8 +16,16 @@ from playground.standin.model import (
     VoiceState,
     resolve_mentions,
 )
-from playground.standin.permissions import Permission
-from playground.standin.protocol import AUTOCOMPLETE, BUTTON, COMMAND, COMPONENT, MENUS, MODAL_SUBMIT, walk
+from playground.standin.protocol import (
+    AUTOCOMPLETE,
+    BUTTON,
+    COMMAND,
+    COMPONENT,
+    MENUS,
+    MODAL_SUBMIT,
+    Permission,
+    walk,
+)
 from playground.standin.validation import MAX_CONTENT, MAX_FILE_BYTES
 
 

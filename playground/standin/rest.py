@@ -17,8 +17,7 @@ from playground.standin import validation
 from playground.standin.errors import ApiError, InvalidForm, Json
 from playground.standin.interaction import InteractionStore
 from playground.standin.model import Channel, DiscordState, Guild, Upload
-from playground.standin.permissions import Permission
-from playground.standin.protocol import API_PREFIX, GatewayIntent
+from playground.standin.protocol import API_PREFIX, GatewayIntent, Permission
 
 GLOBAL_LIMIT = (50, 1.0)  # requests, seconds
 MAX_CHANNEL_WRITES = 5  # in one write window, which is 5 seconds on Discord

@@ -1,6 +1,6 @@
 """Changes in a server that Discord tells of in an unusual way, or not at all."""
 
-from playground.standin.permissions import Permission
+from playground.standin.protocol import Permission
 from tests.deals.stage import Stage
 from tests.support.live import eventually
 

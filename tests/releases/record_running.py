@@ -15,7 +15,7 @@ from pathlib import Path
 
 import aiohttp
 
-from playground.saved import Notes, Saved
+from playground.simulation import SavedState, StateFile
 from playground.standin.server import StandIn
 from storage import migrate
 from tests.deals.stage import Stage
@@ -52,7 +52,7 @@ async def record(case, folder):
         finally:
             await live.bot.kill()
         discord.commands = []
-        Saved(folder).save(discord, Notes(secret=""))
+        StateFile(folder).save(discord, SavedState(secret=""))
     case.mkdir()
     chat = json.loads((folder / "playground.json").read_text("utf-8"))
     chat["now"] = live.bot.now().timestamp()

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from playground.saved import Saved
+from playground.simulation import StateFile
 from tests.deals.stage import Stage, saying
 from tests.releases.record import HERE
 from tests.support.cli import beside
@@ -23,7 +23,7 @@ class Release:
     def __init__(self, live, case):
         self.live, self.case, self.stage = live, case, Stage(live)
         self.cleo, self.dev = self.stage.creator("Cleo"), self.stage.creator("Dev")
-        Saved(case).load(live.discord)
+        StateFile(case).load(live.discord)
         saved = json.loads((case / "playground.json").read_text("utf-8"))
         live.discord.ids.last = max(message["id"] for message in saved["messages"])
         live.bot.offset = saved["now"] - time.time()

@@ -3,7 +3,7 @@
 import pytest
 
 from domain.time import MINUTE
-from playground.standin.permissions import Permission
+from playground.standin.protocol import Permission
 from tests.support.live import eventually
 from tests.support.spans import ZONE
 

@@ -7,7 +7,6 @@ from datetime import datetime
 from playground.standin import payloads, validation
 from playground.standin.errors import ApiError, InvalidForm, Json
 from playground.standin.model import Attachment, Channel, ChannelMessage, Upload, User, resolve_mentions
-from playground.standin.permissions import Permission
 from playground.standin.protocol import (
     EPHEMERAL,
     LOADING,
@@ -15,6 +14,7 @@ from playground.standin.protocol import (
     PUBLIC_THREAD,
     TEXT,
     GatewayIntent,
+    Permission,
     created_at,
     embedded_files,
     walk,
