@@ -94,8 +94,9 @@ class Fields(Lenient, Generic[T]):
     @classmethod
     def of(cls, item: T, **given: Any) -> Self:
         """Unchecked. Each field that is not given is the item's attribute of that name."""
-        values = {name: given[name] if name in given else getattr(item, name) for name in _names(cls)}
-        return cast(Self, cls.model_construct(**values))
+        blank = _blank(cls)
+        values = {name: given[name] if name in given else getattr(item, name) for name in vars(blank)}
+        return cast(Self, blank.model_copy(update=values))
 
     @classmethod
     def dump(cls, item: T, **given: Any) -> dict[str, Any]:
@@ -112,8 +113,9 @@ class Fields(Lenient, Generic[T]):
 
 
 @functools.cache
-def _names(fields: type[Lenient]) -> tuple[str, ...]:
-    return tuple(fields.model_fields)
+def _blank(fields: type[Lenient]) -> Lenient:
+    """Copying this is several times quicker than `model_construct`."""
+    return fields.model_construct(None, **dict.fromkeys(fields.model_fields))
 
 
 @functools.cache

@@ -7,7 +7,9 @@ from contextlib import asynccontextmanager, closing
 
 import pytest
 
+from bot import transit
 from bot.app import open_app
+from bot.importer import Importer
 from bot.messages.model import from_json
 from bot.services import due_work
 from bot.transfer.export import export_member
@@ -84,3 +86,15 @@ async def test_its_database_exports_the_same_records_as_it_did_then(case, tmp_pa
             assert records(archive.read(file.name)) == records(file.read_bytes()), file.name
         for file in (case / "export").glob("*.csv"):
             assert archive.read(file.name).splitlines() == file.read_bytes().splitlines(), file.name
+
+
+async def test_an_import_that_the_first_release_had_staged_is_applied(tmp_path):
+    case = HERE / "schema-16"
+    async with opened(case, tmp_path) as (desk, days):
+        target = transit.staged_path(desk.app.db.folder, desk.user_id, "discord")
+        target.parent.mkdir(exist_ok=True)
+        target.write_bytes((case / "import.steps").read_bytes())
+        await Importer(desk.app).apply_all()
+        await desk.wait(0)
+        assert await desk.rows("SELECT error FROM imports") == [("",)]
+        assert figures(await all_days(desk)) == figures(days)
