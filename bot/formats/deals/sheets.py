@@ -23,8 +23,9 @@ UNSAVED_FORMULA = "=formula"
 _LAST_SHEET_ROW = 2**20
 _MOST_LINES_IN_A_ROW = 30
 _SEPARATORS = ",;\t|"
-# Excel's plain "CSV" is in the Windows code page. Given every page, chardet misreads "José Muñoz" as Polish.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251", "cp932")
+# Excel's plain "CSV" is in the Windows code page. A roster has few letters that tell the pages apart, so
+# given any other page to choose, chardet misreads some Western names, such as "José".
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _SAVE_AS = "Save it as CSV or xlsx."
 
 
