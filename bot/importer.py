@@ -22,7 +22,9 @@ class Importer:
     async def run(self) -> None:
         clock, looked_at = self._app.clock, 0
         while True:
-            if not looked_at or (self._app.db.folder.url and abs(clock.now() - looked_at) >= ORPHANS_EVERY):
+            if not looked_at or (
+                self._app.db.engine.shared and abs(clock.now() - looked_at) >= ORPHANS_EVERY
+            ):
                 looked_at = clock.now()
                 await self.release_orphans()
             self.wake.clear()
@@ -42,14 +44,14 @@ class Importer:
     async def release_orphans(self) -> None:
         """A restore can bring back an import whose file is gone, and scoring would wait for it for good.
 
-        On PostgreSQL the file may be in another process's folder, so it must also have stood still for long.
+        Among peers the file may be in another process's folder, so it must also have stood still for long.
         """
         folder, now = self._app.db.folder, self._app.clock.now()
         known, self._still_since = self._still_since, {}
         for name, user_id, position in await self._app.db.read(imports.unfinished):
             if not (folder.imports / name).exists():
                 since = self._still_since[name, position] = known.get((name, position), now)
-                if not folder.url or now - since >= GIVEN_UP_AFTER:
+                if not self._app.db.engine.shared or now - since >= GIVEN_UP_AFTER:
                     from bot.transfer import staging
 
                     await staging.abandon_orphan(self._app, name, user_id, position)

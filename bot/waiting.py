@@ -13,11 +13,15 @@ from bot.config import Settings
 from bot.tasks import wait_for
 from bot.web.operations import exposition
 from bot.web.server import taking_port
-from storage import backups
-from storage.errors import SaveFailed, StorageError, Unavailable
-from storage.lock import AlreadyRunning, ShardTaken
-from storage.soundness import about
-from storage.sqlite import DISK_ERROR
+from storage.database import engine_for
+from storage.errors import (
+    DISK_ERROR,
+    AlreadyRunning,
+    SaveFailed,
+    ShardTaken,
+    Unavailable,
+    cannot_use,
+)
 
 log = logging.getLogger(__name__)
 
@@ -65,10 +69,8 @@ def _cause_worth_waiting_for(settings: Settings, error: Exception) -> str:
     with contextlib.suppress(OSError):
         if cause == DISK_ERROR and shutil.disk_usage(folder.root).free < NO_ROOM:
             cause = "the disk is full"  # which SQLite does not say when it cannot make its log's index
-    if folder.url and isinstance(error, StorageError):  # a server that starts with the bot comes up later
-        return cause
-    if not folder.database.path.exists() and not backups.listed(folder):
-        raise about(folder.root, Unavailable(cause)) from None
+    if not engine_for(folder).is_worth_waiting_for(error):
+        raise cannot_use(folder.root, Unavailable(cause)) from None
     return cause
 
 
@@ -86,7 +88,7 @@ class _Notice:
             async with taking_port(self._runner, self._settings):
                 await web.TCPSite(self._runner, self._settings.host, self._settings.port).start()
         if cause != known:
-            what = "the database" if self._settings.database_url else self._settings.data_dir
+            what = engine_for(self._settings.folder).location
             log.error("Cannot use %s: %s. I'll start once that is mended.", what, cause)
 
     async def aclose(self) -> None:

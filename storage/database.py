@@ -73,18 +73,6 @@ class Database:
         result: T = await writer.submit(priority, owner, work, args)
         return result
 
-    # TRANSITION
-    async def transact_for_sender(
-        self, owner: int | None, work: Callable[[Session, *Args], T], *args: *Args
-    ) -> T:
-        return await self.transact(owner, work, *args, priority=Priority.WEBHOOK)
-
-    # TRANSITION
-    async def transact_patiently(
-        self, owner: int | None, work: Callable[[Session, *Args], T], *args: *Args
-    ) -> T:
-        return await self.transact(owner, work, *args, priority=Priority.BACKGROUND)
-
     async def read(self, query: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs `query` on one snapshot, on a read-only connection."""
         try:

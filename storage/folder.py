@@ -5,13 +5,11 @@ import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 import filelock
 
 from storage import files
 from storage.errors import AlreadyRunning
-from storage.session import Session
 from storage.sqlite import DatabaseFile
 
 # Backend markers. A folder remembers that its data is in PostgreSQL, so that no start finds an empty or
@@ -25,13 +23,6 @@ class DataFolder:
     key: str | None = field(default=None, repr=False)
     second_backups: Path | None = None
     url: str | None = field(default=None, repr=False)  # by which `engine_for` chooses
-
-    def transaction(
-        self, mode: "Literal['read', 'write']"
-    ) -> "contextlib.AbstractContextManager[Session]":  # TRANSITION
-        from storage.database import engine_for  # TRANSITION
-
-        return engine_for(self).transaction(mode)  # TRANSITION
 
     @property
     def database(self) -> DatabaseFile:

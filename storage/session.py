@@ -40,7 +40,6 @@ class Session:
     The methods at the end are where they differ. They are written for SQLite, and PostgreSQL overrides them.
     """
 
-    on_postgres = False  # TRANSITION
     process = 0  # which of those that share the database
 
     def __init__(self, connection: Connection) -> None:

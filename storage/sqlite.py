@@ -13,8 +13,7 @@ from typing import Any, Literal, TypeVar
 
 import aiosqlite
 
-from storage.errors import DAMAGE, Damaged, StorageError, Unavailable, UnusableDatabase
-from storage.errors import DISK_ERROR as DISK_ERROR  # TRANSITION
+from storage.errors import DAMAGE, DISK_ERROR, Damaged, StorageError, Unavailable, UnusableDatabase
 from storage.session import Session
 
 T = TypeVar("T")

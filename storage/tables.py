@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from domain.refusal import Refusal
 from domain.text import shortened
-from storage import catalog
 from storage.session import Session
 
 EXPORTED = (
@@ -86,9 +85,9 @@ _TYPES = {"BIGINT": (int,), "DOUBLE PRECISION": (int, float), "TEXT": (str,)}
 
 def plain(db: Session) -> list[str]:
     """The personal tables that are not declared here. The search index is nobody's to export."""
-    undeclared = catalog.tables(db).difference(PERSONAL, OF_A_SERVER, IMPERSONAL)
+    undeclared = db.tables().difference(PERSONAL, OF_A_SERVER, IMPERSONAL)
     ours = (table for table in sorted(undeclared) if not table.startswith("search_"))
-    return [table for table in ours if "member_id" in catalog.columns(db, table)]
+    return [table for table in ours if "member_id" in db.columns(table)]
 
 
 def sizes(db: Session, member_id: int) -> dict[str, tuple[int, int]]:
@@ -124,7 +123,7 @@ def owner_column(table: str) -> str:
 
 
 def _bytes(db: Session, table: str) -> str:
-    columns = catalog.columns(db, table).items()
+    columns = db.columns(table).items()
     return " + ".join(f"COALESCE(LENGTH({name}), 0)" if kind == "TEXT" else "8" for name, kind in columns)
 
 
@@ -151,4 +150,4 @@ def add_rows(db: Session, table: str, member_id: int, arrived: Sequence[Mapping[
 
 
 def _own_columns(db: Session, table: str) -> dict[str, str]:
-    return {name: kind for name, kind in catalog.columns(db, table).items() if name != "member_id"}
+    return {name: kind for name, kind in db.columns(table).items() if name != "member_id"}

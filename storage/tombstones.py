@@ -147,15 +147,3 @@ def _write(place: Path, entries: set[Tombstone]) -> None:
     if entries != read_journal([place]):
         with files.replacing(place / JOURNAL) as journal:
             journal.writelines(json.dumps(entry._asdict()).encode() + b"\n" for entry in sorted(entries))
-
-
-def everywhere(folder: DataFolder) -> set[Tombstone]:  # TRANSITION
-    from storage.database import engine_for  # TRANSITION
-
-    return engine_for(folder).all_tombstones()  # TRANSITION
-
-
-def erased_since(db: Session, member_id: int, since: int) -> bool:  # TRANSITION
-    from storage import members  # TRANSITION
-
-    return members.erased_since(db, member_id, since)  # TRANSITION

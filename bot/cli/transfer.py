@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from bot import transit
 from bot.app import clock_of, installation_of, make_data_folder, open_app
-from bot.cli.care import existing_database, target_file
 from bot.cli.exits import Failure
+from bot.cli.maintenance import existing_database, target_file
 from bot.cli.progress import progress_shown
 from bot.config import Settings, load_settings
 from bot.core.records import Tally
@@ -28,14 +28,13 @@ from bot.transfer.export import export_everyone, export_member, export_server, o
 from bot.transfer.staging import SERVER_TAG
 from domain.refusal import Refusal
 from domain.time import QUARTER
-from storage import files, imports, soundness, whereabouts
-from storage.batch import read_snapshot
+from storage import files, imports
+from storage.backups import Progress
+from storage.database import engine_for
 from storage.errors import Unavailable
 from storage.focus import stale
-from storage.folder import DataFolder
-from storage.lock import is_running
+from storage.folder import DataFolder, is_running
 from storage.session import Session
-from storage.snapshot import Progress
 
 LARGEST_UNPACKED = 32 * 2**30
 PATIENCE_SECONDS = 600
@@ -61,7 +60,7 @@ def export(user_id: int | None, to: Path, server_id: int | None = None) -> None:
     with existing_database() as settings:
         folder, now = settings.folder, clock_of(settings).now()
         target = target_file(folder, to)
-        if soundness.examine_folder(folder, "schema"):
+        if engine_for(folder).check("schema"):
             _make_ready(settings)
         if user_id:
             export_member(folder, user_id, target, now)
@@ -83,8 +82,7 @@ def import_file(
     settings, zone = load_settings(), zone_named(typed_zone) if typed_zone else None
     if not source.exists():
         raise Refusal(f"There is no file {source}.")
-    if not settings.folder.url:
-        whereabouts.insist_on_sqlite(settings.folder)
+    engine_for(settings.folder).require_backend()
     make_data_folder(settings)
     # Decided once: taking over from a bot that was killed meanwhile would keep it from starting again.
     bot_applies_it = is_running(settings.data_dir)
@@ -105,7 +103,7 @@ def import_file(
 
 
 def _has_database(folder: DataFolder) -> bool:
-    return bool(folder.url) or folder.database.path.exists()
+    return engine_for(folder).exists()
 
 
 def _make_ready(settings: Settings) -> None:
@@ -165,7 +163,7 @@ def _stage_member(settings: Settings, source: Path, member_id: int, zone: str | 
     now, folder = clock_of(settings).now(), settings.folder
     member = staging.Circumstances(room=settings.member_cap_mb * 10**6 or None)
     if _has_database(folder):
-        with folder.transaction("read") as db:
+        with engine_for(folder).transaction("read") as db:
             member = staging.circumstances(Call(db, now, member_id, installation_of(settings)))
     member = replace(member, zone=member.zone or zone)
     staging.stage(staging.Request(source, source.name, member_id, member, now, LARGEST_UNPACKED), target)
@@ -214,16 +212,14 @@ def _wait_until_applied(settings: Settings, handed: list[Handed], progress: Prog
 def _looking(folder: DataFolder, query: Callable[[Session], int]) -> Iterator[Callable[[], int]]:
     """Each look has a new snapshot. A server that is away counts as no progress."""
 
-    def at_postgres() -> int:
-        with contextlib.suppress(Unavailable), folder.transaction("read") as db:
-            return query(db)
-        return -1
+    with engine_for(folder).repeated_reads() as read:
 
-    if folder.url:
-        yield at_postgres
-    else:
-        with folder.database.opened("read") as connection:  # once, because deriving a key is slow
-            yield partial(read_snapshot, connection, query, ())
+        def look() -> int:
+            with contextlib.suppress(Unavailable):
+                return int(read(query))
+            return -1
+
+        yield look
 
 
 class _Watch:

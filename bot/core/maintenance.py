@@ -56,7 +56,7 @@ class Maintenance:
     @property
     def damage_message(self) -> Message:
         recovers = self._app.db.engine.recovers_at_start
-        return messages.DAMAGE_FOUND if recovers else messages.DAMAGE_ON_POSTGRES
+        return messages.DAMAGE_FOUND if recovers else messages.DAMAGE_NEEDS_RESTORE
 
     def stop(self) -> None:
         self._stopping = True

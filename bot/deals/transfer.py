@@ -13,7 +13,8 @@ from bot.transfer import archives, export, staging
 from bot.transfer.archives import Container
 from bot.transfer.export import ServerManifest
 from domain.refusal import Refusal, TooLarge
-from storage import files, tombstones
+from storage import files
+from storage.database import engine_for
 from storage.deals import campaigns, erasure, setups
 from storage.folder import DataFolder
 
@@ -23,7 +24,7 @@ _COUNTED = {"campaigns": "campaigns", "deals": "deals", "roster": "waiting roste
 
 def export_campaign(folder: DataFolder, campaign_id: str, largest: int) -> bytes:
     content = io.BytesIO()
-    with folder.transaction("read") as db, archives.new_zip(content) as archive:
+    with engine_for(folder).transaction("read") as db, archives.new_zip(content) as archive:
         if (campaign := campaigns.get(db, campaign_id)) is None:
             raise Refusal("That campaign has been deleted.")
         for name, rows in sheets(db, [campaign]).items():
@@ -49,7 +50,7 @@ def stage_server(folder: DataFolder, path: Path, server_id: int, max_bytes: int,
 
 def _adapted(folder: DataFolder, source: Container, server_id: int) -> Iterator[Record[Any]]:
     within, manifest = _chosen(source, server_id)
-    journal = sorted(tombstones.everywhere(folder))
+    journal = sorted(engine_for(folder).all_tombstones())
     erased = {entry.id: entry.at for entry in journal if entry.kind == erasure.PARTY}
     has_places = _deals_are_on(folder, server_id)
     for record in _checked(source, within, manifest):
@@ -84,9 +85,9 @@ def _checked(source: Container, within: str, manifest: ServerManifest) -> Iterat
 
 
 def _deals_are_on(folder: DataFolder, server_id: int) -> bool:
-    if not folder.url and not folder.database.path.exists():
+    if not engine_for(folder).exists():
         return False
-    with folder.transaction("read") as db:
+    with engine_for(folder).transaction("read") as db:
         return setups.get(db, server_id) is not None
 
 

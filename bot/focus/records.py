@@ -48,7 +48,7 @@ from domain.focus.spans import Content, Kind, Span
 from domain.time import DAY, QUARTER, SECOND, local
 from storage import imports
 from storage.focus import breaks, days, intervals, rules, spans, uploads
-from storage.rows import readable
+from storage.session import readable
 
 Meter = Annotated[int, Field(ge=0, le=100)]
 

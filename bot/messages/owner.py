@@ -8,7 +8,7 @@ from bot.messages.data import BACKUPS_HOLD_IT
 from bot.messages.model import RED, Button, Field, Message, Style
 from domain.time import local
 from storage.backups import Backup, Taken
-from storage.startup import Recovery
+from storage.engine import Recovery
 
 SCHEDULE = (
     "Kept: all of the last day, one a day for two weeks, one a week for eight weeks, and always the newest."
@@ -24,7 +24,7 @@ DAMAGE_FOUND = Message(
     "sound backup and tell "
     "you what period is affected. Whatever I save until then is part of that period."
 )
-DAMAGE_ON_POSTGRES = Message(
+DAMAGE_NEEDS_RESTORE = Message(
     "⚠️ My PostgreSQL database is damaged, and a restart will not mend that. `daykeeper check` says more. "
     "Stop every process, and restore a backup as docs/operating.md shows."
 )
@@ -33,10 +33,6 @@ TOO_LARGE_TO_BACK_UP = Message(
     "⚠️ My PostgreSQL database has outgrown my own backups, and I no longer take them by myself. "
     "Use `pg_dump` or continuous archiving, as docs/operating.md shows."
 )
-
-
-def damage_found(*, on_postgres: bool) -> Message:
-    return DAMAGE_ON_POSTGRES if on_postgres else DAMAGE_FOUND
 
 
 def utc(at: int) -> str:

@@ -25,6 +25,7 @@ from domain.refusal import NotStarted, Refusal
 from domain.text import shortened
 from domain.time import QUARTER
 from storage import audit, files, members, servers, tables
+from storage.database import engine_for
 from storage.folder import DataFolder
 from storage.session import Session
 
@@ -154,7 +155,7 @@ def export_everyone(folder: DataFolder, target: Path, now: int) -> tuple[int, in
 
 def export_in_parts(folder: DataFolder, member_id: int, into: Path, largest: int, now: int) -> list[Path]:
     """Each part is a whole export of a stretch of time, so they can be imported in any order."""
-    with folder.transaction("read") as db:
+    with engine_for(folder).transaction("read") as db:
         whole = Scope(db, folder, member_id, now)
         earliest = min((at for kind in kinds() if (at := kind.earliest(whole))), default=now)
         waiting, parts = [whole], list[Path]()
@@ -174,7 +175,11 @@ def export_in_parts(folder: DataFolder, member_id: int, into: Path, largest: int
 
 @contextlib.contextmanager
 def _exporting(folder: DataFolder, target: Path) -> Iterator[tuple[Session, zipfile.ZipFile]]:
-    with folder.transaction("read") as db, files.replacing(target) as file, archives.new_zip(file) as archive:
+    with (
+        engine_for(folder).transaction("read") as db,
+        files.replacing(target) as file,
+        archives.new_zip(file) as archive,
+    ):
         yield db, archive
 
 

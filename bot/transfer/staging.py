@@ -23,10 +23,11 @@ from bot.services.call import Call
 from bot.transfer import archives, export, other_tools
 from bot.transfer.archives import Container
 from domain.refusal import NotStarted, Refusal, TooLarge
-from storage import allowances, files, imports, members, tombstones
+from storage import allowances, files, imports, members
 from storage.errors import SaveFailed
 from storage.imports import Position
 from storage.session import Session
+from storage.writer import Priority
 
 log = logging.getLogger(__name__)
 
@@ -148,7 +149,7 @@ async def apply_next(app: App, path: Path) -> bool:
 
         def apply_unless_erased(db: Session) -> bool:
             # The process that erased its member may have another folder, and could not delete the file.
-            if db.on_postgres and not position.applied and tombstones.erased_since(db, user_id, staged_at):
+            if not position.applied and members.erased_since(db, user_id, staged_at):
                 return False
             if imports.get(db, path.name).applied != position.applied:  # its member was erased meanwhile
                 return False
@@ -157,7 +158,7 @@ async def apply_next(app: App, path: Path) -> bool:
             imports.save(db, path.name, None if of_server else user_id, Position(following, finished_at))
             return True
 
-        return await app.db.transact_patiently(user_id, apply_unless_erased)
+        return await app.db.transact(user_id, apply_unless_erased, priority=Priority.BACKGROUND)
     except (SaveFailed, OSError):
         raise
     except Refusal as refusal:

@@ -27,6 +27,7 @@ from storage import sources
 from storage.database import Database
 from storage.errors import SaveFailed, SaveUncertain, StorageError
 from storage.sources import Holder
+from storage.writer import Priority
 
 log = logging.getLogger(__name__)
 
@@ -176,8 +177,10 @@ class WebServer:
     ) -> web.Response:
         """Answers only once the change is durable."""
         app, member_id = self._app, post.member.id
-        answer = await app.db.transact_for_sender(
-            member_id, lambda db: deliveries.once(app.call(db, member_id), post.delivery, use_case)
+        answer = await app.db.transact(
+            member_id,
+            lambda db: deliveries.once(app.call(db, member_id), post.delivery, use_case),
+            priority=Priority.WEBHOOK,
         )
         return web.json_response(text=answer, status=status)
 
@@ -215,7 +218,9 @@ class WebServer:
         failure = deliveries.failure(self._app.clock.now(), str(refusal))
         if source and request.method == "POST" and deliveries.is_news(source, failure):
             with contextlib.suppress(SaveFailed):
-                await db.transact_for_sender(source.member_id, sources.note_failure, source.id, failure)
+                await db.transact(
+                    source.member_id, sources.note_failure, source.id, failure, priority=Priority.WEBHOOK
+                )
         return refusal
 
 

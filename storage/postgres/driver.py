@@ -83,8 +83,6 @@ class _NumberLoader(adapt.Loader):
 
 
 class PostgresSession(Session):
-    on_postgres = True  # TRANSITION
-
     def __init__(self, connection: Connection, process: int = 0) -> None:
         super().__init__(_Numbered(connection))
         self.process = process

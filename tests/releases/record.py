@@ -10,7 +10,7 @@ from bot.app import open_app
 from bot.config import load_settings
 from bot.transfer.export import export_member
 from storage import migrate
-from storage.memory import index_schema
+from storage.memory.index import index_of
 from tests.data.conftest import all_days
 from tests.support.desk import Desk
 from tests.support.populate import populate
@@ -26,7 +26,9 @@ async def record():
         async with open_app(load_settings({"DAYKEEPER_DATA_DIR": folder}, Path(folder, ".env"))) as app:
             app.clock.real = lambda: at("10:00")
             desk = await populate(await Desk(app).start())
-            await app.db.transact(None, index_schema.discard)  # derived, and no part of a release's format
+            await app.db.transact(
+                None, lambda db: index_of(db).discard()
+            )  # derived, and no part of a release's format
             with app.db.folder.database.opened("read") as connection:
                 (case / "database.sql").write_text("\n".join(connection.iterdump()) + "\n", "utf-8")
             export_member(app.db.folder, desk.user_id, Path(folder, "export.zip"), desk.now)

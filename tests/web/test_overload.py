@@ -40,10 +40,10 @@ class Gate:
     def __init__(self, monkeypatch, owner, name):
         self.came, self.opened, real = [], asyncio.Event(), getattr(owner, name)
 
-        async def gated(*args):
+        async def gated(*args, **options):
             self.came.append(args)
             await self.opened.wait()
-            return await real(*args)
+            return await real(*args, **options)
 
         monkeypatch.setattr(owner, name, gated)
 
@@ -153,7 +153,7 @@ async def test_a_noisy_member_has_one_upload_at_the_parser_and_all_have_two(serv
 
 async def test_a_noisy_members_posts_wait_outside_the_writers_queue(server, app, monkeypatch):
     noisy, quiet = await tokens_of_others(app, 2)
-    writer = Gate(monkeypatch, app.db, "transact_for_sender")
+    writer = Gate(monkeypatch, app.db, "transact")
     lines = [await server.begin(noisy, ONE_SPAN + b" " * 20_000) for _ in range(10)]
     await eventually(lambda: server.load.requests == 10 and writer.came)
     lines.append(await server.begin(quiet))

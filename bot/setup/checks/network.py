@@ -11,7 +11,7 @@ from bot.config import Settings, is_loopback
 from bot.setup.checks.finding import Finding, Level
 from bot.waiting import WAITING
 from bot.web.server import cannot_listen
-from storage.lock import is_running
+from storage.folder import is_running
 
 
 async def instance_and_port(settings: Settings) -> AsyncIterator[Finding]:

@@ -1,4 +1,0 @@
-# TRANSITION: goes once its last importer has moved.
-from storage.engine import Recovery
-
-__all__ = ["Recovery"]
