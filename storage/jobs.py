@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
+from storage import registry
 from storage.peers import EVERYONE, Share
 from storage.session import Session, Signal
+
+MAX_COUNTED = 10_000  # so that measuring the backlog costs the same however large it is
 
 
 class Job(NamedTuple):
@@ -76,3 +79,24 @@ def members_with(db: Session, kind: str) -> list[int]:
     # A key starts with its kind, so this reads only those rows.
     rows = db.rows("SELECT member_id FROM jobs WHERE key > ? AND key < ?", f"{kind}:", f"{kind};")
     return [member_id for (member_id,) in rows]
+
+
+class Backlog(NamedTuple):
+    depths: dict[str, int]  # by queue
+    job_lag: int  # how long the job that is furthest behind has been due
+
+
+def measure_backlog(db: Session, now: int) -> Backlog:
+    """How much work is waiting, in every queue."""
+    depths = {
+        "outbox": _count(db, "outbox"),
+        "jobs_due": _count(db, "jobs WHERE due_at <= ?", now),
+        **{name: _count(db, table) for name, table in registry.queues().items()},
+    }
+    due_at = next_due_at(db)
+    return Backlog(depths, 0 if due_at is None else max(0, now - due_at))
+
+
+def _count(db: Session, rows: str, *parameters: object) -> int:
+    sql = f"SELECT COUNT(*) FROM (SELECT 1 FROM {rows} LIMIT {MAX_COUNTED}) AS counted"
+    return int(db.value(sql, *parameters))

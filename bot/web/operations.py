@@ -23,7 +23,7 @@ from bot.web.limits import read_body
 from domain.refusal import UnknownToken
 from domain.sources import token_hash
 from domain.time import DAY, SECOND
-from storage import backlog, backups, model_tasks
+from storage import backups, jobs, model_tasks
 from storage.session import Session
 
 log = logging.getLogger(__name__)
@@ -113,5 +113,5 @@ class Scrape:
         metrics.LAST_BACKUP.set(newest)
 
 
-def _read(db: Session, now: int) -> tuple[backlog.Backlog, int]:
-    return backlog.measure(db, now), model_tasks.total_on(db, now // DAY)
+def _read(db: Session, now: int) -> tuple[jobs.Backlog, int]:
+    return jobs.measure_backlog(db, now), model_tasks.total_on(db, now // DAY)

@@ -11,7 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 import bot.program  # noqa: F401  (which defines every metric)
 from bot.web import operations
 from domain.time import MINUTE
-from storage import backlog, backups, jobs, outbox
+from storage import backups, jobs, outbox
 from storage.errors import Unavailable
 from tests.support.live import eventually
 from tests.support.needs import ROOT
@@ -67,15 +67,15 @@ async def test_a_scrape_shows_the_newest_backup_and_the_free_space(desk, scraper
 
 
 async def test_counting_stops_at_its_limit(desk, scraper, monkeypatch):
-    monkeypatch.setattr(backlog, "MOST_COUNTED", 2)
+    monkeypatch.setattr(jobs, "MAX_COUNTED", 2)
     await desk.save(fall_behind)
     assert (await scraped(scraper))["queue_depth outbox"] == 2
 
 
 async def test_a_crowd_of_scrapes_shares_one_read(scraper, monkeypatch):
-    reads, measure = [], backlog.measure
+    reads, measure = [], jobs.measure_backlog
     monkeypatch.setattr(operations, "FRESH_SECONDS", 3600)
-    monkeypatch.setattr(backlog, "measure", lambda *given: reads.append(1) or measure(*given))
+    monkeypatch.setattr(jobs, "measure_backlog", lambda *given: reads.append(1) or measure(*given))
     await asyncio.gather(*(scraper.answer(None) for _ in range(10)))
     await scraper.answer(None)
     assert len(reads) == 1
@@ -92,7 +92,7 @@ async def test_without_the_database_a_scrape_says_so_and_shows_no_old_figure(scr
         raise Unavailable("it is away")
 
     with monkeypatch.context() as meanwhile:
-        meanwhile.setattr(backlog, "measure", away)
+        meanwhile.setattr(jobs, "measure_backlog", away)
         meanwhile.setattr(operations, "MAX_WAIT_SECONDS", 0.1)
         shown = await scraped(scraper)
         back.set()

@@ -14,7 +14,7 @@ from bot.messages.model import from_json
 from bot.services import due_work
 from bot.transfer.export import export_member
 from storage import migrate
-from storage.snapshot import quietly
+from storage.backups import no_progress
 from tests.data.conftest import all_days, take_in
 from tests.releases.record import HERE
 from tests.support.databases import settings_for
@@ -52,7 +52,7 @@ async def test_its_database_opens_with_every_row_and_its_unfinished_work_goes_on
         from storage.postgres.moving import move
 
         before = folder.database.path.read_bytes()
-        move(folder, url, quietly)
+        move(folder, url, no_progress)
         assert folder.database.path.read_bytes() == before
     async with opened(case, tmp_path) as (desk, days):
         for table, count in counts.items():
