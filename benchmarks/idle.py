@@ -13,7 +13,7 @@ from domain.time import DAY
 from storage import chat, members
 from storage.folder import DataFolder
 from storage.mood import states
-from storage.tables import PERSONAL, owner_column
+from storage.tables import owner_column, personal
 
 MEMBERS, SECONDS = 10_000, 30
 LAST_SEEN = 40 * DAY  # the DMs of those seen lately are read once at each start, which is not idleness
@@ -34,7 +34,9 @@ async def cost(ours: Rig) -> tuple[float, int]:
 
     def rows() -> set[tuple[object, ...]]:
         with folder.database.transaction("read") as db:
-            queries = [f"SELECT * FROM {table} WHERE {owner_column(table)} IS NOT NULL" for table in PERSONAL]
+            queries = [
+                f"SELECT * FROM {table} WHERE {owner_column(table)} IS NOT NULL" for table in personal(db)
+            ]
             return {tuple(row) for query in queries for row in db.rows(query)}
 
     await asyncio.sleep(3)

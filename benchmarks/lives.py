@@ -15,12 +15,13 @@ from bot.services import due_work, members
 from bot.services.call import Call
 from bot.services.chat.replying import Address
 from bot.services.focus import intake
+from bot.transfer.export import declared_tables
 from domain.focus.spans import Content, Kind, Span
 from domain.time import DAY, HOUR, QUARTER, SECOND
 from storage import audit, jobs, outbox
 from storage.database import engine_for
 from storage.session import Session
-from storage.tables import PERSONAL, owner_column
+from storage.tables import owner_column
 
 A_MONDAY = 20_514 * DAY  # 2 March 2026
 SPANS_A_QUARTER = 60
@@ -143,7 +144,7 @@ def copy_members(db: Session, originals: Mapping[int, int], *tables: str) -> Non
 # What a life of scores leaves, apart from its spans.
 HISTORY = tuple(
     table
-    for table in PERSONAL
+    for table in declared_tables()
     if table.startswith(("day", "interval", "mood", "behaviour", "habit", "nudges", "arbiter", "world"))
     or table in ("lifetime_totals", "zone_modifiers", "discoveries")
 )

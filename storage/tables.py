@@ -1,53 +1,16 @@
 """Whose each table is, and what becomes of it in an export. The search index is not among these."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from domain.refusal import Refusal
 from domain.text import shortened
 from storage.session import Session
 
-EXPORTED = (
-    "members",
-    "sources",
-    "audit",
-    "rules",
-    "breaks",
-    "days",
-    "intervals",
-    "spans",
-    "span_packs",
-    "upload_slices",
-    "moods",
-    "mood_log",
-    "mood_snapshots",
-    "chat_turns",
-    "memories",
-    "memory_mentions",
-    "reminders",
-    "world_earnings",
-    "checkpoints",
-    "worlds",
-    "explored_zones",
-    "zone_modifiers",
-    "discoveries",
-    "behaviour_points",
-    "overrides",
-    "preferences",
-    "device_reports",
-    "lifetime_totals",
-    "tasks",
-    "sprints",
-    "nudges",
-    "arbiters",
-    "room_choices",
-    "board_entries",
-    "board_strikes",
-    "self_reported",
-)
-# These can be worked out again from what is exported.
-DERIVED = ("stale_quarters", "world_rests", "habit_profiles", "devices")
-OPERATIONAL = (
+# A table with a `member_id` is personal. Unless it is named here it is exported: by the record that covers
+# it, or else as it stands.
+NOT_EXPORTED = (
+    *("stale_quarters", "world_rests", "habit_profiles", "devices"),  # these can be worked out again
     "conversations",
     "model_tasks",
     "model_calls",
@@ -61,7 +24,6 @@ OPERATIONAL = (
     "habit_resets",
     "stays",
 )
-PERSONAL = (*EXPORTED, *DERIVED, *OPERATIONAL)
 
 # A creator need not be a member: `deals/erasure.py` says what goes when they ask.
 OF_DEALS = (
@@ -83,21 +45,21 @@ MAX_IMPORTED = 100_000  # for a member, in each table
 _TYPES = {"BIGINT": (int,), "DOUBLE PRECISION": (int, float), "TEXT": (str,)}
 
 
-def plain(db: Session) -> list[str]:
-    """The personal tables that are not declared here. The search index is nobody's to export."""
-    undeclared = db.tables().difference(PERSONAL, OF_A_SERVER, IMPERSONAL)
-    ours = (table for table in sorted(undeclared) if not table.startswith("search_"))
-    return [table for table in ours if "member_id" in db.columns(table)]
+def personal(db: Session, apart_from: Iterable[str] = ()) -> dict[str, dict[str, str]]:
+    """The personal tables, each with its columns and their types."""
+    others = db.tables().difference(IMPERSONAL, OF_DEALS, apart_from)
+    names = (table for table in sorted(others) if not table.startswith("search_"))
+    return {table: columns for table in names if owner_column(table) in (columns := db.columns(table))}
 
 
 def sizes(db: Session, member_id: int) -> dict[str, tuple[int, int]]:
     """Rows and about how many bytes, for each table that holds any of this member's."""
     measured = {
         table: db.rows(
-            f"SELECT COUNT(*), SUM({_bytes(db, table)}) FROM {table} WHERE {owner_column(table)} = ?",
+            f"SELECT COUNT(*), SUM({_bytes(columns)}) FROM {table} WHERE {owner_column(table)} = ?",
             member_id,
         )[0]
-        for table in (*PERSONAL, *plain(db))
+        for table, columns in personal(db).items()
     }
     found = {table: (rows, size) for table, (rows, size) in measured.items() if rows}
     if packs := found.pop("span_packs", None):  # to a member, these are spans like the others
@@ -110,9 +72,9 @@ def sizes(db: Session, member_id: int) -> dict[str, tuple[int, int]]:
 def bytes_by_member(db: Session) -> Counter[int]:
     """Reads every table through."""
     totals: Counter[int] = Counter()
-    for table in (*PERSONAL, *plain(db)):
+    for table, columns in personal(db).items():
         owner = owner_column(table)
-        sql = f"SELECT {owner}, SUM({_bytes(db, table)}) FROM {table} WHERE {owner} IS NOT NULL GROUP BY 1"
+        sql = f"SELECT {owner}, SUM({_bytes(columns)}) FROM {table} WHERE {owner} IS NOT NULL GROUP BY 1"
         for member_id, size in db.stream(sql):
             totals[member_id] += size
     return totals
@@ -122,9 +84,10 @@ def owner_column(table: str) -> str:
     return "id" if table == "members" else "member_id"
 
 
-def _bytes(db: Session, table: str) -> str:
-    columns = db.columns(table).items()
-    return " + ".join(f"COALESCE(LENGTH({name}), 0)" if kind == "TEXT" else "8" for name, kind in columns)
+def _bytes(columns: dict[str, str]) -> str:
+    return " + ".join(
+        f"COALESCE(LENGTH({name}), 0)" if kind == "TEXT" else "8" for name, kind in columns.items()
+    )
 
 
 def rows(db: Session, table: str, member_id: int) -> Iterator[dict[str, object]]:

@@ -55,6 +55,15 @@ def kinds(*, of_server: bool = False) -> list[Kind]:
     ]
 
 
+def declared_tables() -> list[str]:
+    """The personal tables that a record covers, or that are left out on purpose."""
+    return [*(table for kind in kinds() for table in kind.tables), *tables.NOT_EXPORTED]
+
+
+def plain_tables(db: Session) -> list[str]:
+    return list(tables.personal(db, apart_from=declared_tables()))
+
+
 _Whole = Annotated[StrictInt, Field(ge=-(2**63), lt=2**63)]
 _Fraction = Annotated[FiniteFloat, Field(strict=True)]
 _Value = Annotated[
@@ -72,12 +81,12 @@ class PlainRecord(Record[None]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        for table in tables.plain(scope.db):
+        for table in plain_tables(scope.db):
             yield from ({"table": table, "row": row} for row in tables.rows(scope.db, table, scope.owner_id))
 
     @classmethod
     def add(cls, call: Call, records: list[Self]) -> None:
-        known = tables.plain(call.db)
+        known = plain_tables(call.db)
         for table, own in itertools.groupby(records, key=lambda record: record.table):
             if table not in known:
                 raise Refusal(

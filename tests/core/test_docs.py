@@ -7,6 +7,7 @@ import typer.main
 from bot.cli.commands import app as command_line
 from bot.client import Daykeeper
 from bot.services.due_work import AUDIT_KEPT
+from bot.transfer.export import declared_tables
 from domain.chat.turns import TEXT_KEPT
 from domain.deals.campaign import KEPT_AFTER_REMOVAL
 from domain.nudges.model import KEPT_FOR as NUDGES_KEPT
@@ -80,7 +81,7 @@ def privacy_statement():
 
 
 def test_the_privacy_statement_covers_every_table_that_can_name_a_person():
-    assert set(privacy_statement()) == {*tables.PERSONAL, *tables.OF_A_SERVER, "blocked", "tombstones"}
+    assert set(privacy_statement()) == {*declared_tables(), *tables.OF_A_SERVER, "blocked", "tombstones"}
 
 
 def test_the_privacy_statement_gives_the_periods_that_the_code_keeps():

@@ -6,10 +6,12 @@ import pytest
 
 from bot.services import members
 from bot.services.flows import privacy
-from bot.transfer.export import kinds
-from storage.tables import EXPORTED, IMPERSONAL, OF_A_SERVER, PERSONAL, plain
+from bot.transfer.export import declared_tables, kinds, plain_tables
+from storage.tables import IMPERSONAL, OF_A_SERVER, personal
 from tests.support.desk import Desk
 from tests.support.populate import populate
+
+PERSONAL = declared_tables()
 
 
 async def tables(desk):
@@ -28,11 +30,12 @@ async def rows_of(desk, member_id):
 
 @pytest.mark.sqlite_only
 async def test_every_table_hangs_off_its_member_or_server_or_is_declared_impersonal(desk):
-    personal = {*PERSONAL, *await desk.app.db.read(plain)}
-    assert await tables(desk) == personal.union(OF_A_SERVER, IMPERSONAL)
+    owned = {*PERSONAL, *await desk.app.db.read(plain_tables)}
+    assert owned == set(await desk.app.db.read(personal))
+    assert await tables(desk) == owned.union(OF_A_SERVER, IMPERSONAL)
     for table in await tables(desk) - {"members"}:
         keys = {(key[2], key[3], key[6]) for key in await desk.rows(f"PRAGMA foreign_key_list({table})")}
-        assert (("members", "member_id", "CASCADE") in keys) == (table in personal), table
+        assert (("members", "member_id", "CASCADE") in keys) == (table in owned), table
         assert (("servers", "server_id", "CASCADE") in keys) == (table in {*OF_A_SERVER} - {"servers"}), table
 
 
@@ -41,8 +44,7 @@ async def test_the_sample_member_has_a_row_in_every_personal_table(full):
 
 
 def test_every_table_that_is_declared_exported_is_in_the_export(exported):
-    covered = {table for kind in kinds() for table in kind.tables}
-    assert covered == set(EXPORTED)
+    assert len(set(PERSONAL)) == len(PERSONAL), "a table is declared twice"
     with zipfile.ZipFile(exported) as archive:
         assert [
             kind.kind_name for kind in kinds() if kind.tables and not archive.read(f"{kind.kind_name}.jsonl")

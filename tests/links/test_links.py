@@ -9,11 +9,11 @@ from bot.services.flows import contact, nudge_answers, remembering
 from bot.services.memory import keeping
 from bot.services.mood.feelings import Feelings
 from bot.services.reminders import reminding
+from bot.transfer.export import declared_tables
 from domain.members import ALWAYS, Updates
 from domain.mood.model import Emotion
 from domain.time import DAY, HOUR, QUARTER
 from storage.session import Session
-from storage.tables import PERSONAL
 from tests.deals.office import CLEO, MIA, Office
 from tests.senders.support import add, deliver
 from tests.support.desk import Desk
@@ -207,4 +207,4 @@ async def test_deals_see_no_personal_data_and_feed_nothing(app, tables_touched):
     assert (await talk.deal()).state == "agreed"
     assert "deals" in tables_touched
     # The queues are shared, and a deal's rows in them have no member.
-    assert tables_touched & set(PERSONAL) <= {"inbox", "outbox", "jobs"}
+    assert tables_touched & set(declared_tables()) <= {"inbox", "outbox", "jobs"}
