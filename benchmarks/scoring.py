@@ -14,7 +14,7 @@ import psutil
 from benchmarks.harness import Rig
 from benchmarks.lives import A_MONDAY, HISTORY, Life, copy_members, filling
 from benchmarks.table import Row, medians
-from bot.delivery.sending import SECONDS_APART
+from bot.discord_io.outbox_worker import SECONDS_APART
 from bot.services import job_kinds
 from bot.services.focus.scoring import GRACE
 from domain.time import DAY, HOUR, MINUTE, QUARTER, SECOND, local
@@ -145,7 +145,7 @@ async def measure(folder: Path) -> list[Row]:
         Row(
             "Cards and nudges still owed then",
             "",
-            f"{owed}; {last.letters * SECONDS_APART / 60:.1f} minutes at the relay's pace",
+            f"{owed}; {last.letters * SECONDS_APART / 60:.1f} minutes at the outbox worker's pace",
         ),
     ]
 

@@ -9,7 +9,7 @@ import discord
 
 from bot import metrics
 from bot.client import Interaction
-from bot.delivery.payload import prepare, words_only
+from bot.discord_io.payload import prepare, words_only
 from bot.messages.model import Message
 from bot.services import replies
 from bot.services.call import Call
@@ -43,7 +43,7 @@ async def _defer(interaction: Interaction, *, ephemeral: bool, thinking: bool) -
 
 
 async def save(interaction: Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
-    """Commits the change together with its reply, which the relay then delivers."""
+    """Commits the change together with its reply, which the outbox worker then delivers."""
     await _save(interaction, outbox.new_id(), use_case, *args, **kwargs)
 
 
@@ -117,7 +117,7 @@ def _others_see(interaction: Interaction, in_place: bool) -> bool:
 
 async def tell(interaction: Interaction, message: Message) -> None:
     """For what does not come from the database."""
-    await interaction.client.courier.reply(interaction.token, words_only(message))
+    await interaction.client.api.reply(interaction.token, words_only(message))
 
 
 async def show_in_place(pressed: Interaction, query: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
@@ -133,7 +133,7 @@ async def show(interaction: Interaction, query: UseCase[P], *args: P.args, **kwa
     message, warned = await client.app.ask(
         user_id, lambda call: replies.with_notices(call, query(call, *args, **kwargs), in_server=in_server)
     )
-    await client.courier.reply(interaction.token, await prepare(message, client.app.painter))
+    await client.api.reply(interaction.token, await prepare(message, client.app.painter))
     metrics.INTERACTIONS.labels("shown").inc()
     with contextlib.suppress(SaveFailed):  # they are then given the notices once more
         await client.app.db.transact(

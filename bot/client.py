@@ -15,17 +15,15 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import custom_ids, metrics
-from bot.access import Access
 from bot.app import App
 from bot.config import DISCORD_GATEWAY
 from bot.core.maintenance import Maintenance
-from bot.delivery.courier import Courier
-from bot.delivery.outcomes import NETWORK_ERRORS
-from bot.delivery.payload import words_only
-from bot.delivery.relay import Relay
-from bot.delivery.sending import Sender
 from bot.discord_io import private_api
-from bot.gateway import INTENTS, may_read_messages, pace_logins, sync_commands
+from bot.discord_io.access import Access
+from bot.discord_io.api import NETWORK_ERRORS, DiscordApi
+from bot.discord_io.gateway import INTENTS, may_read_messages, pace_logins, sync_commands
+from bot.discord_io.outbox_worker import OutboxWorker, Sender
+from bot.discord_io.payload import words_only
 from bot.importer import Importer
 from bot.logs import describe
 from bot.messages import errors
@@ -61,11 +59,11 @@ class Daykeeper(commands.AutoShardedBot):
             **shards,
         )
         self.app = app
-        self.courier = Courier(self)
-        self.access = Access(app, self.courier)
-        self.sender = Sender(app, self.courier)
-        self.relay = Relay(app, self.sender)
-        self.maintenance = Maintenance(app, self.courier)
+        self.api = DiscordApi(self)
+        self.access = Access(app, self.api)
+        self.sender = Sender(app, self.api)
+        self.outbox_worker = OutboxWorker(app, self.sender)
+        self.maintenance = Maintenance(app, self.api)
         self.importer = Importer(app)
         self.web = WebServer(app)
         # A custom id is "action:argument:…" and holds all that its handler needs, so buttons,
@@ -180,9 +178,9 @@ class Daykeeper(commands.AutoShardedBot):
             await interaction.response.defer(ephemeral=True, thinking=True)
         elif interaction.response.type is discord.InteractionResponseType.deferred_message_update:
             # The pressed message stays as it is. At worst a retry shows the explanation twice.
-            await self.courier.follow_up(interaction.token, words_only(message))
+            await self.api.follow_up(interaction.token, words_only(message))
             return
-        await self.courier.reply(interaction.token, words_only(message))
+        await self.api.reply(interaction.token, words_only(message))
 
 
 class _Tree(app_commands.CommandTree[Daykeeper]):

@@ -40,7 +40,7 @@ class ModelRunner:
         async with asyncio.TaskGroup() as group:
             while True:
                 self._wake.clear()
-                busy = set(self._busy)  # before reading, as in the relay
+                busy = set(self._busy)  # before reading, as in the outbox worker
                 replies, scores = await self._app.db.read(_waiting, self._app.db.peers.share)
                 # Scores leave a slot free for somebody who is waiting for a reply.
                 room = max(1, self._app.settings.llm_concurrency - 1) - sum(kind == SCORE for _, kind in busy)

@@ -14,7 +14,7 @@ import discord
 from bot.app import App, open_app
 from bot.client import Daykeeper
 from bot.config import Settings
-from bot.gateway import hang_up, log_in, permanent_errors_explained, point_at
+from bot.discord_io.gateway import hang_up, log_in, permanent_errors_explained, point_at
 from bot.jobs import JobRunner
 from bot.model_runner import ModelRunner
 from bot.services.flows import lifecycle
@@ -47,7 +47,7 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
     async with when_possible(_begun, settings, stop) as (app, keep_place), Daykeeper(app) as client:
         await client.load_cogs()
         runner = JobRunner(app)
-        client.web.add_routes(operations.routes(app, lambda: client.connected, runner, client.relay))
+        client.web.add_routes(operations.routes(app, lambda: client.connected, runner, client.outbox_worker))
         tasks: list[asyncio.Task[object]] = []
 
         def start(name: str, loop: Loop) -> None:
@@ -57,9 +57,9 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
             with permanent_errors_explained():
                 await log_in(client, token)
                 client.maintenance.logged_in.set()
-                start("The relay", client.relay.run)
-                start("The taking over of letters", client.relay.stand_in_for_the_dead)
-                start("The model runner", ModelRunner(app, client.courier.show_typing).run)
+                start("The outbox worker", client.outbox_worker.run)
+                start("The takeover of messages", client.outbox_worker.take_over_from_peers)
+                start("The model runner", ModelRunner(app, client.api.show_typing).run)
                 for name, loop in client.loops.items():
                     start(name, loop)
                 await client.connect()
@@ -83,9 +83,9 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
                 task.cancel()
             await hang_up(talking)
             await asyncio.gather(*tasks, return_exceptions=True)
-            await client.relay.abandon()
+            await client.outbox_worker.abandon()
             await _take_owed_snapshots(app, "shutdown")
-            await client.courier.close()
+            await client.api.close()
 
 
 @contextlib.asynccontextmanager
@@ -140,7 +140,7 @@ async def _drain(client: Daykeeper) -> None:
     if client.in_flight:
         await asyncio.wait(client.in_flight, timeout=DRAIN_SECONDS)
     if client.connected:
-        await client.relay.until_idle(DRAIN_SECONDS)
+        await client.outbox_worker.until_idle(DRAIN_SECONDS)
 
 
 def _stop_event(settings: Settings) -> asyncio.Event:

@@ -25,18 +25,6 @@ async def keep_running(name: str, loop: Callable[[], Awaitable[None]]) -> None:
         await asyncio.sleep(RESTART_SECONDS)
 
 
-async def each_time(asked: asyncio.Event, work: Callable[[], Awaitable[None]]) -> None:
-    """A loop for `keep_running`. Work that the database's failure cuts short is still asked for."""
-    while True:
-        await asked.wait()
-        asked.clear()
-        try:
-            await work()
-        except SaveFailed:
-            asked.set()
-            raise
-
-
 async def until_done(work: Callable[[], Awaitable[T]], *, unless: Callable[[], bool]) -> T | None:
     """Outlasts a failure of the database, for an event that Discord sends only once."""
     while not unless():

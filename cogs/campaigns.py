@@ -7,7 +7,7 @@ from bot.answering import acknowledge, save, show
 from bot.client import Daykeeper, Interaction
 from bot.deals.doors import campaign_names, creator_of
 from bot.deals.people import asker_of
-from bot.delivery.payload import with_file
+from bot.discord_io.payload import with_file
 from bot.messages.deals.campaigns import EXPORTED
 from bot.options import choices, one_line
 from bot.services.deals import access, campaigns, rosters, views
@@ -158,9 +158,7 @@ class Campaigns(
         app, asker = interaction.client.app, asker_of(interaction)
         found = await app.ask(interaction.user.id, access.campaign_named, asker, one_line(campaign))
         content = await app.porter.run(export_campaign, app.db.folder, found.id, interaction.filesize_limit)
-        await interaction.client.courier.reply(
-            interaction.token, with_file(EXPORTED, "campaign.zip", content)
-        )
+        await interaction.client.api.reply(interaction.token, with_file(EXPORTED, "campaign.zip", content))
 
 
 async def setup(bot: Daykeeper) -> None:

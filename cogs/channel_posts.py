@@ -27,7 +27,7 @@ class ChannelPosts(commands.Cog):
     def __init__(self, bot: Daykeeper) -> None:
         self._bot, self._app = bot, bot.app
         self._in_order = asyncio.Lock()  # for live posts, whose source is not known until it is looked up
-        self.catch_up: CatchUp[str] = CatchUp(bot.courier, self, "Channel posts")  # by source
+        self.catch_up: CatchUp[str] = CatchUp(bot.api, self, "Channel posts")  # by source
 
     @commands.Cog.listener()
     async def on_guild_available(self, _: discord.Guild) -> None:
@@ -108,7 +108,7 @@ class ChannelPosts(commands.Cog):
     async def _may_read(self, member_id: int, channel_id: int) -> bool:
         """Asked for each post, or notes would go on showing a channel to somebody who was put out of it."""
         try:
-            channel = await self._bot.courier.channel(channel_id)
+            channel = await self._bot.api.channel(channel_id)
             if isinstance(channel, discord.abc.PrivateChannel):
                 return False
             await self._bot.access.check(member_id, channel.guild.id)

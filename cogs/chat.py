@@ -10,7 +10,6 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.access import Access, CannotTell
 from bot.answering import acknowledge, asked_by, check_owner, save, show, tell
 from bot.app import App
 from bot.chat import follow_ups, responding
@@ -18,10 +17,10 @@ from bot.chat.actions.companion import leaderboard
 from bot.chat.deciding import Decision, decide
 from bot.chat.message import IncomingMessage
 from bot.client import Daykeeper, Interaction
-from bot.delivery.courier import Courier, quoted_id
-from bot.delivery.outcomes import NETWORK_ERRORS
-from bot.delivery.payload import words_only
+from bot.discord_io.access import Access, CannotTell
+from bot.discord_io.api import NETWORK_ERRORS, DiscordApi, quoted_id
 from bot.discord_io.catch_up import CatchUp, Cursor, History, HistoryRefused, is_written_by_a_person
+from bot.discord_io.payload import words_only
 from bot.logs import describe
 from bot.messages.chat import notices
 from bot.messages.model import Message
@@ -50,9 +49,9 @@ RECENTLY, MAX_RECENT = 30 * DAY, 1_000
 class ChatListener:
     """Brings chat messages to their use case, once and in order, also DMs written while the bot was away."""
 
-    def __init__(self, app: App, courier: Courier, access: Access) -> None:
-        self._app, self._courier, self._access = app, courier, access
-        self.catch_up: CatchUp[int] = CatchUp(courier, self, "A member's DMs")  # by member
+    def __init__(self, app: App, api: DiscordApi, access: Access) -> None:
+        self._app, self._api, self._access = app, api, access
+        self.catch_up: CatchUp[int] = CatchUp(api, self, "A member's DMs")  # by member
         self._arrived: dict[int, IncomingMessage] = {}  # the live DM that waits for a member's catching up
 
     def session_began(self) -> None:
@@ -90,7 +89,7 @@ class ChatListener:
             return None
         arrived = self._arrived.get(user_id)
         channel_id = arrived.address.channel_id if arrived else conversation.dm_channel_id
-        return Cursor(channel_id or await self._courier.open_dm(user_id), conversation.dm_cursor)
+        return Cursor(channel_id or await self._api.open_dm(user_id), conversation.dm_cursor)
 
     async def read(self, user_id: int, cursor: Cursor, history: History) -> None:
         messages, arrived = [message async for message in history], self._arrived.get(user_id)
@@ -145,7 +144,7 @@ class ChatListener:
         for step in decision.parts:
             if isinstance(step, Step) and step.action == leaderboard.name:
                 server_id, period = step.arguments["server_id"], Period(step.arguments["period"])
-                await drop_leavers(self._app, self._courier, user_id, server_id, period, 0)
+                await drop_leavers(self._app, self._api, user_id, server_id, period, 0)
 
     async def _hear(self, user_id: int, message: IncomingMessage) -> None:
         message = await classified(self._app, message)
@@ -166,12 +165,12 @@ class ChatListener:
     ) -> None:
         if message.public and message.severity is Severity.SELF_HARM:
             with contextlib.suppress(discord.HTTPException, *NETWORK_ERRORS):
-                private = await self._courier.open_dm(user_id)
-                await self._courier.send(private, words_only(reply), nonce=f"d{message.id}")
+                private = await self._api.open_dm(user_id)
+                await self._api.send(private, words_only(reply), nonce=f"d{message.id}")
                 reply = Message(notices.SENT_BY_DM)
         try:  # it quotes the message, which is how a later catch-up knows that it was answered
             payload = words_only(replace(reply, answers=message.id, quote=True))
-            await self._courier.send(channel_id, payload, nonce=str(message.id))
+            await self._api.send(channel_id, payload, nonce=str(message.id))
         except (discord.HTTPException, *NETWORK_ERRORS) as error:
             log.warning("A chat message could not be answered: %s", describe(error))
 
@@ -195,7 +194,7 @@ def _without_a_database(message: IncomingMessage) -> Message:
 class Chat(commands.Cog):
     def __init__(self, bot: Daykeeper) -> None:
         self._bot = bot
-        self.chat_listener = ChatListener(bot.app, bot.courier, bot.access)
+        self.chat_listener = ChatListener(bot.app, bot.api, bot.access)
 
     @app_commands.command(description="Say something to me; only you see the answer")
     @app_commands.describe(message="What you want to say")

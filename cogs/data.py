@@ -6,7 +6,7 @@ from discord.ext import commands
 
 from bot.answering import acknowledge, asked_by, check_owner, save, show, show_in_place
 from bot.client import Daykeeper, Interaction
-from bot.delivery.payload import with_file
+from bot.discord_io.payload import with_file
 from bot.messages import data as messages
 from bot.options import one_line
 from bot.services.flows import privacy
@@ -24,7 +24,7 @@ class Data(commands.GroupCog, group_name="data", group_description="What I store
         from bot.transfer.export import export_in_parts  # late, so that an idle bot stays small
 
         await acknowledge(interaction)
-        app, courier = interaction.client.app, interaction.client.courier
+        app, api = interaction.client.app, interaction.client.api
         folder, now = app.db.folder, app.clock.now()
         with scratch_folder(folder, interaction.user.id) as scratch:
             parts = await app.porter.run(
@@ -42,7 +42,7 @@ class Data(commands.GroupCog, group_name="data", group_description="What I store
                     else f"daykeeper-export-{number}-of-{len(parts)}.zip"
                 )
                 payload = with_file(messages.export_part(number, len(parts)), name, part.read_bytes())
-                await (courier.reply if number == 1 else courier.follow_up)(interaction.token, payload)
+                await (api.reply if number == 1 else api.follow_up)(interaction.token, payload)
 
     @app_commands.command(
         name="import",
@@ -63,7 +63,7 @@ class Data(commands.GroupCog, group_name="data", group_description="What I store
             raise SaveFailed(str(app.db.failure))
         reply_to = asdict(asked_by(interaction, "import"))
         with scratch_folder(app.db.folder, user_id) as scratch:
-            await interaction.client.courier.download(file.url, scratch / "upload")
+            await interaction.client.api.download(file.url, scratch / "upload")
             name = one_line(file.filename)
             request = Request(
                 scratch / "upload", name, user_id, member, app.clock.now(), LARGEST_UNPACKED, reply_to

@@ -11,7 +11,7 @@ from bot.client import Daykeeper, Interaction
 from bot.deals.doors import check_fits, number_in
 from bot.deals.listening import DealListener
 from bot.deals.people import asker_of
-from bot.delivery.outcomes import NETWORK_ERRORS
+from bot.discord_io.api import NETWORK_ERRORS
 from bot.forms import Question, open_form
 from bot.messages.model import Message
 from bot.options import one_line, submitted

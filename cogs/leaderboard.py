@@ -57,7 +57,7 @@ def _check_moderator(interaction: Interaction) -> None:
 async def _drop_leavers(interaction: Interaction, server_id: int, period: Period, page: int = 0) -> None:
     await acknowledge(interaction)
     client = interaction.client
-    await drop_leavers(client.app, client.courier, interaction.user.id, server_id, period, page)
+    await drop_leavers(client.app, client.api, interaction.user.id, server_id, period, page)
 
 
 async def _show_board(interaction: Interaction, server_id: int, period: Period, page: int = 0) -> None:

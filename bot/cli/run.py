@@ -27,7 +27,7 @@ def run_bot() -> None:
         raise Refusal(NO_TOKEN)
 
     from bot import program
-    from bot.gateway import DiscordRefused
+    from bot.discord_io.gateway import DiscordRefused
     from bot.logs import log_what_python_would_print, start_logging
     from bot.web.server import CannotListen
 

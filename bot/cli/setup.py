@@ -11,9 +11,9 @@ from typing import TypeVar
 from bot.cli import forward
 from bot.cli.exits import Failure
 from bot.config import BadSetting, Settings, load_settings
+from bot.discord_io.gateway import DiscordRefused
 from bot.forwarder.choices import Choices, activitywatch_address
 from bot.forwarder.state import Store, default_folder
-from bot.gateway import DiscordRefused
 from bot.setup import env_file
 from bot.setup.autostart import managers
 from bot.setup.autostart.service import AutostartFailed, bot_service

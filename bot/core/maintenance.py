@@ -15,9 +15,8 @@ from typing import TypeVar
 import discord
 
 from bot.app import App
-from bot.delivery.courier import Courier
-from bot.delivery.outcomes import NETWORK_ERRORS
-from bot.delivery.payload import words_only
+from bot.discord_io.api import NETWORK_ERRORS, DiscordApi
+from bot.discord_io.payload import words_only
 from bot.logs import describe
 from bot.messages import owner as messages
 from bot.messages.model import Message
@@ -40,9 +39,9 @@ PAUSE_SECONDS = 0.004  # between a backup's steps, which leaves the disk to the 
 
 
 class Maintenance:
-    def __init__(self, app: App, courier: Courier) -> None:
+    def __init__(self, app: App, api: DiscordApi) -> None:
         self._app = app
-        self._courier = courier
+        self._api = api
         # Where the engine needs no worker, a thread is enough, and costs no memory.
         self._thread = ThreadPoolExecutor(1, "maintenance", _lower_priority)
         self._stopping = False
@@ -165,8 +164,8 @@ class Maintenance:
         log.error("%s", message.text)
         try:
             await asyncio.wait_for(self.logged_in.wait(), 30)
-            channel_id = await self._courier.open_dm_with_owner()
-            await self._courier.send(channel_id, words_only(message), outbox.new_id())
+            channel_id = await self._api.open_dm_with_owner()
+            await self._api.send(channel_id, words_only(message), outbox.new_id())
         except (discord.HTTPException, *NETWORK_ERRORS) as error:
             log.warning("The owner could not be told by DM: %s", describe(error))
         return True

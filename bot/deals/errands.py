@@ -10,7 +10,7 @@ import discord
 from bot.client import Daykeeper
 from bot.deals import threads
 from bot.deals.listening import DealListener
-from bot.delivery.outcomes import Outcome, outcome_of
+from bot.discord_io.api import Outcome, outcome_of
 from bot.logs import describe
 from bot.services.call import Call
 from bot.services.deals import mishaps, opening, timers
@@ -64,9 +64,9 @@ class ErrandRunner:
             await db.transact(errand.server_id, self._failed, errand, error)
 
     async def _do(self, errand: Errand, deal: Deal, creator_id: int) -> None:
-        courier = self._bot.courier
+        api = self._bot.api
         about_creator = errand.kind != errands.READ_THREAD and errand.user_id in (0, creator_id)
-        if about_creator and not await courier.member(deal.server_id, creator_id):
+        if about_creator and not await api.member(deal.server_id, creator_id):
             await self._finish(errand, mishaps.creator_left)
         elif errand.kind == errands.MAKE_THREAD and deal.thread_id is None:
             await self._make_thread(errand, deal, creator_id)
@@ -76,7 +76,7 @@ class ErrandRunner:
             await self._finish(errand, timers.act_on_silence)
         else:
             if errand.kind == errands.INVITE and deal.thread_id:
-                thread = cast(discord.Thread, await courier.channel(deal.thread_id))
+                thread = cast(discord.Thread, await api.channel(deal.thread_id))
                 await threads.add_member(thread, errand.user_id)
             await self._finish(errand)
 
@@ -86,9 +86,9 @@ class ErrandRunner:
         assert setup
         assert bot.user
         opened_at = deal.opened_at - app.clock.offset
-        channel = cast(discord.TextChannel, await bot.courier.channel(setup.channel_id))
+        channel = cast(discord.TextChannel, await bot.api.channel(setup.channel_id))
         earlier = await threads.find(channel, deal, bot.user.id, opened_at) if errand.attempts else None
-        thread = earlier or await threads.create(bot.courier, channel, deal)
+        thread = earlier or await threads.create(bot.api, channel, deal)
         # Under the lock, so that a creator who writes at once is answered after the offer.
         async with self._listener.catch_up.lock(thread.id):
             if not await self._add_creator(thread, creator_id):

@@ -34,7 +34,7 @@ class DealListener(commands.Cog):
         self._bot, self._app = bot, bot.app
         self._adviser = Adviser(bot.app)
         self._shut_out: dict[int, set[int]] = {}  # threads that could not be read, by server
-        self.catch_up: CatchUp[int] = CatchUp(bot.courier, self, "A deal's messages")  # by thread
+        self.catch_up: CatchUp[int] = CatchUp(bot.api, self, "A deal's messages")  # by thread
 
     @classmethod
     def of(cls, bot: Daykeeper) -> "DealListener":
@@ -131,6 +131,6 @@ class DealListener(commands.Cog):
         await self._app.db.transact(deal.server_id, lambda db: hearing.hear(self._app.call(db, 0), said))
 
     async def _manages(self, server_id: int, user_id: int) -> bool:
-        member = await self._bot.courier.member(server_id, user_id)
+        member = await self._bot.api.member(server_id, user_id)
         setup = await self._app.db.read(setups.get, server_id)
         return bool(member and setup and people.as_asker(member).manages(setup))

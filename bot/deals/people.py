@@ -4,7 +4,7 @@ from typing import Any
 
 import discord
 
-from bot.delivery.courier import Courier
+from bot.discord_io.api import DiscordApi
 from bot.discord_io.private_api import role_ids
 from bot.services.deals.access import Asker
 from bot.services.deals.opening import Creator
@@ -26,9 +26,9 @@ def as_creator(member: discord.Member) -> Creator:
     return Creator(member.id, storable(member.display_name))
 
 
-async def member_called(courier: Courier, server_id: int, name: str) -> discord.Member | None:
+async def member_called(api: DiscordApi, server_id: int, name: str) -> discord.Member | None:
     """A user name is unique. Any other name counts only where one member has it."""
-    found, wanted = await courier.search_members(server_id, name), name.casefold()
+    found, wanted = await api.search_members(server_id, name), name.casefold()
     by_user_name = [member for member in found if member.name.casefold() == wanted]
     fitting = by_user_name or [member for member in found if wanted in _other_names(member)]
     return fitting[0] if len(fitting) == 1 else None

@@ -6,7 +6,7 @@ import discord
 
 from bot.client import Daykeeper
 from bot.deals import people
-from bot.delivery.outcomes import NETWORK_ERRORS
+from bot.discord_io.api import NETWORK_ERRORS
 from bot.formats.deals.roster import RosterRow, read_roster
 from bot.formats.deals.sheets import MOST_BYTES
 from bot.transit import scratch_folder
@@ -23,7 +23,7 @@ async def read(bot: Daykeeper, server_id: int, file: discord.Attachment) -> list
     if file.size > MOST_BYTES:
         raise TooLarge(f"That file is over the limit of {MOST_BYTES // 2**20} MiB.")
     with scratch_folder(bot.app.db.folder, server_id) as scratch:
-        await bot.courier.download(file.url, scratch / "roster")
+        await bot.api.download(file.url, scratch / "roster")
         roster = await bot.app.parser.run(read_roster, (scratch / "roster").read_bytes(), file.filename)
     rows = {
         problem.number: Prospect("", 0, problem.number, Stage.UNREADABLE, problem=problem.text)
@@ -59,6 +59,6 @@ async def _matched(bot: Daykeeper, server_id: int, row: RosterRow, unmatched: Pr
 async def _member(bot: Daykeeper, server_id: int, row: RosterRow) -> discord.Member | None:
     """By the surest thing that the row has, and by nothing else: a namesake must not get the offer."""
     if row.discord_id:
-        return await bot.courier.member(server_id, row.discord_id)
+        return await bot.api.member(server_id, row.discord_id)
     name = row.handle or row.name
-    return await people.member_called(bot.courier, server_id, name) if name else None
+    return await people.member_called(bot.api, server_id, name) if name else None

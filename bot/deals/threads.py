@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import discord
 
-from bot.delivery.courier import Courier
-from bot.delivery.outcomes import ARCHIVED_THREAD
-from bot.delivery.sending import CLOCK_SKEW
+from bot.discord_io.api import ARCHIVED_THREAD, DiscordApi
+from bot.discord_io.outbox_worker import CLOCK_SKEW
 from domain.deals.model import Deal
 from domain.text import shortened
 from domain.time import local
@@ -23,13 +22,13 @@ def _without_creator(deal: Deal) -> str:
     return name_of(replace(deal, creator_name="Creator"))
 
 
-async def create(courier: Courier, channel: discord.TextChannel, deal: Deal) -> discord.Thread:
+async def create(api: DiscordApi, channel: discord.TextChannel, deal: Deal) -> discord.Thread:
     try:
-        return await courier.create_private_thread(channel, name_of(deal))
+        return await api.create_private_thread(channel, name_of(deal))
     except discord.HTTPException as error:
         if error.code not in _NAME_BLOCKED:
             raise
-    return await courier.create_private_thread(channel, _without_creator(deal))
+    return await api.create_private_thread(channel, _without_creator(deal))
 
 
 async def find(

@@ -14,8 +14,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import discord
 
-from bot.delivery.courier import Courier
-from bot.delivery.outcomes import NETWORK_ERRORS, Outcome, outcome_of
+from bot.discord_io.api import NETWORK_ERRORS, DiscordApi, Outcome, outcome_of
 from bot.logs import describe
 from storage.errors import SaveFailed
 
@@ -55,8 +54,8 @@ class Reader(Protocol[Key_contra]):
 
 
 class CatchUp(Generic[Key]):
-    def __init__(self, courier: Courier, reader: Reader[Key], what: str) -> None:
-        self._courier, self._reader, self._what = courier, reader, what
+    def __init__(self, api: DiscordApi, reader: Reader[Key], what: str) -> None:
+        self._api, self._reader, self._what = api, reader, what
         self._locks: weakref.WeakValueDictionary[Key, asyncio.Lock] = weakref.WeakValueDictionary()
         self._caught_up: set[Key] = set()  # in this gateway session
         # Queues without repeats. The second is read only while the first is empty.
@@ -154,7 +153,7 @@ class CatchUp(Generic[Key]):
 
     async def _history(self, cursor: Cursor) -> History:
         with _lasting_errors_as_refusals():
-            async for message in self._courier.history(*cursor):
+            async for message in self._api.history(*cursor):
                 yield message
 
 

@@ -6,8 +6,7 @@ import contextlib
 import discord
 
 from bot.app import App
-from bot.delivery.courier import Courier
-from bot.delivery.outcomes import NETWORK_ERRORS
+from bot.discord_io.api import NETWORK_ERRORS, DiscordApi
 from bot.services.rooms import leaderboard
 from domain.rooms.leaderboard import Period
 from domain.time import MINUTE
@@ -22,7 +21,7 @@ _asked_at: dict[tuple[int, int], int] = {}
 
 
 async def drop_leavers(
-    app: App, courier: Courier, viewer_id: int, server_id: int, period: Period, page: int
+    app: App, api: DiscordApi, viewer_id: int, server_id: int, period: Period, page: int
 ) -> None:
     """Also of those who move up in their place. Where Discord gives no clear answer, the entry stays."""
     now = app.clock.real()
@@ -34,14 +33,14 @@ async def drop_leavers(
                 shown = await app.ask(viewer_id, leaderboard.members_shown, server_id, period, page)
                 unsure = [each for each in shown if each != viewer_id and (server_id, each) not in _asked_at]
                 if not any(
-                    await asyncio.gather(*(_drop_if_gone(app, courier, server_id, each) for each in unsure))
+                    await asyncio.gather(*(_drop_if_gone(app, api, server_id, each) for each in unsure))
                 ):
                     return
 
 
-async def _drop_if_gone(app: App, courier: Courier, server_id: int, member_id: int) -> bool:
+async def _drop_if_gone(app: App, api: DiscordApi, server_id: int, member_id: int) -> bool:
     with contextlib.suppress(discord.HTTPException, *NETWORK_ERRORS):
-        if not await courier.member(server_id, member_id):
+        if not await api.member(server_id, member_id):
             await app.db.transact(member_id, boards.leave, server_id, member_id)
             return True
     _asked_at[server_id, member_id] = app.clock.real()

@@ -10,7 +10,7 @@ import yarl
 from pydantic import BaseModel, TypeAdapter
 
 from bot.config import Settings
-from bot.gateway import CLOSE_CODES, INTENTS, WRONG_TOKEN, DiscordRefused
+from bot.discord_io.gateway import CLOSE_CODES, INTENTS, WRONG_TOKEN, DiscordRefused
 
 T = TypeVar("T")
 

@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field
 
 from bot import metrics
 from bot.app import App
-from bot.delivery.relay import Relay
+from bot.discord_io.outbox_worker import OutboxWorker
 from bot.formats.documents import checked, parse_json
 from bot.jobs import JobRunner
 from bot.logs import describe
@@ -36,7 +36,9 @@ class _Advance(BaseModel):
     seconds: float = Field(ge=0, le=10 * 366 * 86_400)
 
 
-def routes(app: App, connected: Callable[[], bool], runner: JobRunner, relay: Relay) -> list[web.RouteDef]:
+def routes(
+    app: App, connected: Callable[[], bool], runner: JobRunner, outbox_worker: OutboxWorker
+) -> list[web.RouteDef]:
     async def health(_: web.Request) -> web.Response:
         return web.json_response({"status": "ok"})
 
@@ -51,7 +53,7 @@ def routes(app: App, connected: Callable[[], bool], runner: JobRunner, relay: Re
         if not hmac.compare_digest(token_hash(request.headers.get("Authorization", "")), clock_authorization):
             raise UnknownToken("That is not DAYKEEPER_CLOCK_TOKEN.")
         asked = checked(_Advance, parse_json(await read_body(request)))
-        await runner.advance(round(asked.seconds * SECOND), lambda: relay.until_idle(seconds=10))
+        await runner.advance(round(asked.seconds * SECOND), lambda: outbox_worker.until_idle(seconds=10))
         return web.json_response({"offset": app.clock.offset / SECOND})
 
     app.db.on_commit = metrics.note_commit

@@ -5,13 +5,13 @@ from unittest.mock import AsyncMock, Mock
 import discord
 import pytest
 
-from bot.delivery.outcomes import banned_for
-from bot.delivery.relay import POSTS_AT_ONCE
+from bot.discord_io.api import banned_for
+from bot.discord_io.outbox_worker import POSTS_AT_ONCE
 from domain.time import HOUR, MINUTE, SECOND
 from storage import outbox
 from storage.session import Signal
 from tests.support.live import eventually
-from tests.support.relay import relay_sending
+from tests.support.outbox import outbox_worker_sending
 
 
 def refusal(headers, status=429):
@@ -41,12 +41,12 @@ async def test_a_ban_holds_every_post_back_until_its_end_but_no_reply(app):
     async def owed_after(time):
         app.clock.real = lambda: began + time
         app.db.signals[Signal.OUTBOX].set()
-        await relay.until_idle(20)
+        await outbox_worker.until_idle(20)
         return await app.db.read(lambda db: db.value("SELECT COUNT(*) FROM outbox"))
 
     began, send = app.clock.real(), AsyncMock(side_effect=refusal({"Retry-After": "600"}))
     await owe(*(f"channel:{number}" for number in range(100)))
-    async with relay_sending(app, send) as relay:
+    async with outbox_worker_sending(app, send) as outbox_worker:
         assert (await owed_after(0), send.call_count) == (100, POSTS_AT_ONCE)
         send.side_effect = send.return_value = None
         await owe("answer:1")
@@ -54,17 +54,17 @@ async def test_a_ban_holds_every_post_back_until_its_end_but_no_reply(app):
         assert await owed_after(10 * MINUTE) == 0
 
 
-async def test_the_relay_wakes_when_the_ban_ends(app, monkeypatch):
+async def test_the_outbox_worker_wakes_when_the_ban_ends(app, monkeypatch):
     sleeps = []
 
     async def note_sleep(wake, seconds):
         sleeps.append(seconds)
         await wake.wait()
 
-    monkeypatch.setattr("bot.delivery.relay.wait_for", note_sleep)
+    monkeypatch.setattr("bot.discord_io.outbox_worker.wait_for", note_sleep)
     began = app.clock.real()
     await app.db.transact(None, outbox.add, None, "channel:1", "", 2**62)
-    async with relay_sending(app, AsyncMock(side_effect=refusal({"Retry-After": "30"}))):
+    async with outbox_worker_sending(app, AsyncMock(side_effect=refusal({"Retry-After": "30"}))):
         await eventually(lambda: 1 in sleeps)  # until the letter's own retry
         app.clock.real = lambda: began + 10 * SECOND
         app.db.signals[Signal.OUTBOX].set()

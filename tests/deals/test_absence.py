@@ -14,7 +14,7 @@ from storage.deals import errands, setups
 from storage.rooms import rooms
 from tests.deals.office import CAMPAIGN, MIA, SERVER, Office, button, text_of
 from tests.deals.test_managers import row
-from tests.support.relay import relay_sending
+from tests.support.outbox import outbox_worker_sending
 
 
 async def come_back(office):
@@ -75,11 +75,11 @@ async def test_what_is_owed_is_not_tried_while_the_bot_is_away_and_goes_out_when
     app, office, talk
 ):
     await office.do(0, absence.bot_removed, SERVER)
-    async with relay_sending(app, send := AsyncMock(return_value=None)) as relay:
-        await relay.until_idle(5)
+    async with outbox_worker_sending(app, send := AsyncMock(return_value=None)) as outbox_worker:
+        await outbox_worker.until_idle(5)
         assert send.call_count == 0
         await come_back(office)
-        await relay.until_idle(5)
+        await outbox_worker.until_idle(5)
     assert any("Our offer: $1,000" in call.args[0].body for call in send.call_args_list)
 
 

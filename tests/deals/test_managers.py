@@ -9,7 +9,7 @@ import discord
 import pytest
 
 from bot.deals.transfer import export_campaign
-from bot.delivery.payload import words_only
+from bot.discord_io.payload import words_only
 from bot.services.deals import api, campaigns, creators, managers, opening, rosters, setup, views
 from bot.services.deals.access import Asker, Card
 from domain.deals.campaign import LONGEST, Prospect, Stage

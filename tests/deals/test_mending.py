@@ -8,14 +8,14 @@ import discord
 import pytest
 
 from bot.deals.errands import ErrandRunner
-from bot.delivery.relay import Relay
+from bot.discord_io.outbox_worker import OutboxWorker
 from bot.services.deals import absence, mishaps, opening, setup
 from domain.deals.campaign import Setup
 from storage import outbox
 from storage.deals import errands
 from tests.deals.office import CHANNEL, MIA, ROLE, SERVER
 from tests.deals.test_absence import come_back
-from tests.support.relay import relay_sending
+from tests.support.outbox import outbox_worker_sending
 
 NO_PERMISSION = discord.Forbidden(Mock(status=403), {"code": 50013, "message": "Missing Permissions"})
 
@@ -27,7 +27,7 @@ async def permissions_change(app):
 
 async def test_a_letter_found_frozen_just_before_the_bots_return_goes_out(app, office, talk, monkeypatch):
     await office.do(0, absence.bot_removed, SERVER)
-    record, returning = Relay._record, asyncio.Lock()
+    record, returning = OutboxWorker._record, asyncio.Lock()
 
     async def record_late(*arguments):
         async with returning:
@@ -35,9 +35,9 @@ async def test_a_letter_found_frozen_just_before_the_bots_return_goes_out(app, o
             await permissions_change(app)
         await record(*arguments)
 
-    monkeypatch.setattr(Relay, "_record", record_late)
-    async with relay_sending(app, AsyncMock(return_value=None)) as relay:
-        await relay.until_idle(20)
+    monkeypatch.setattr(OutboxWorker, "_record", record_late)
+    async with outbox_worker_sending(app, AsyncMock(return_value=None)) as outbox_worker:
+        await outbox_worker.until_idle(20)
     assert await office.rows("SELECT destination FROM outbox") == []
 
 
@@ -58,21 +58,21 @@ async def test_a_letter_refused_just_before_a_change_of_permissions_is_tried_onc
             if tries == 1 or not mended:
                 raise NO_PERMISSION
 
-    async with relay_sending(app, send) as relay:
-        await relay.until_idle(20)
+    async with outbox_worker_sending(app, send) as outbox_worker:
+        await outbox_worker.until_idle(20)
         assert (tries, len(await talk.messages())) == (2, 0 if mended else 1)
         await permissions_change(app)
-        await relay.until_idle(20)
+        await outbox_worker.until_idle(20)
     assert tries == (2 if mended else 3)
 
 
 async def test_a_refused_notice_to_the_managers_goes_out_when_permissions_change(app, office):
     await office.do(0, mishaps.cannot_make_threads, SERVER)
-    async with relay_sending(app, AsyncMock(side_effect=[NO_PERMISSION, None])) as relay:
-        await relay.until_idle(20)
+    async with outbox_worker_sending(app, AsyncMock(side_effect=[NO_PERMISSION, None])) as outbox_worker:
+        await outbox_worker.until_idle(20)
         assert len(await office.cards()) == 1
         await permissions_change(app)
-        await relay.until_idle(20)
+        await outbox_worker.until_idle(20)
     assert await office.cards() == []
 
 
@@ -84,9 +84,9 @@ async def test_a_letter_that_was_redirected_since_it_was_read_is_not_sent_to_the
     (card,) = [letter for letter in waiting if letter.target == office.escalations_id]
     await office.do(MIA, setup.set_up, office.owner, Setup(SERVER, CHANNEL, 777, ROLE), [])
     send = AsyncMock(return_value=None)
-    relay = Relay(app, SimpleNamespace(send=send))
-    relay._start([card], set(), 1)
-    await asyncio.gather(*relay._sending.values())
+    outbox_worker = OutboxWorker(app, SimpleNamespace(send=send))
+    outbox_worker._start([card], set(), 1)
+    await asyncio.gather(*outbox_worker._sending.values())
     assert (send.call_count, len(await office.sent_to(777))) == (0, 1)
 
 

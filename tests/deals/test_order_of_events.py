@@ -58,7 +58,7 @@ async def test_a_removal_while_the_bot_was_down_is_found_after_an_outage(
 
 
 class Reconnecting:
-    """A courier during whose first reading of a history a new session begins."""
+    """A Discord API during whose first reading of a history a new session begins."""
 
     def __init__(self):
         self.readings, self.listener = 0, None
@@ -74,17 +74,17 @@ class Reconnecting:
 
 
 async def test_a_thread_read_in_the_last_session_is_read_again(app, talk):
-    courier = Reconnecting()
-    courier.listener = DealListener(Mock(app=app, courier=courier))
+    api = Reconnecting()
+    api.listener = DealListener(Mock(app=app, api=api))
     for _ in range(3):
-        await courier.listener.catch_up.read_missed(talk.thread_id)
-    assert courier.readings == 2
+        await api.listener.catch_up.read_missed(talk.thread_id)
+    assert api.readings == 2
 
 
 async def test_dms_read_in_the_last_session_are_read_again(desk):
     await desk.say("hello")
-    courier = Reconnecting()
-    courier.listener = ChatListener(desk.app, courier, None)
+    api = Reconnecting()
+    api.listener = ChatListener(desk.app, api, None)
     for _ in range(3):
-        await courier.listener.catch_up.read_missed(desk.user_id)
-    assert courier.readings == 2
+        await api.listener.catch_up.read_missed(desk.user_id)
+    assert api.readings == 2

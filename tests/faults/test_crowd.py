@@ -34,6 +34,6 @@ async def test_an_unreadable_letter_holds_up_none_behind_it(live):
         for body in ("{", "garbled", '{"rows": 5}', to_json(Message("Readable"))):
             outbox.add(db, live.ada.id, f"dm:{live.ada.id}", body, stale_at=2**62)
         db.run("UPDATE outbox SET body = CAST(x'ff00fe' AS TEXT) WHERE body = 'garbled'")
-    assert "now counts" in (await add_rule(live, "wakes the relay")).text
+    assert "now counts" in (await add_rule(live, "wakes the outbox worker")).text
     await live.until_delivered()
     assert [message.text for message in live.ada.dm.messages] == ["Readable"]

@@ -12,7 +12,7 @@ import aiohttp
 from bot.app import open_app
 from bot.client import Daykeeper
 from bot.config import load_settings
-from bot.gateway import log_in, point_at
+from bot.discord_io.gateway import log_in, point_at
 from bot.jobs import JobRunner
 from bot.worker import Worker
 from playground.process import free_port
@@ -74,7 +74,7 @@ class Installation(logging.Handler):
         await client.load_cogs()
         await client.web.start()
         await log_in(client, discord.token)
-        loops = (client.connect, client.relay.run, *client.loops.values())
+        loops = (client.connect, client.outbox_worker.run, *client.loops.values())
         self._tasks = [asyncio.create_task(loop()) for loop in loops]
         await client.wait_until_ready()
         return SimpleNamespace(discord=discord, server=server)

@@ -6,10 +6,9 @@ from types import SimpleNamespace
 import discord
 import pytest
 
-from bot.access import REMEMBERED_FOR, Access, CannotTell
-from bot.delivery.courier import Courier
-from bot.delivery.outcomes import Outcome, outcome_of
-from bot.delivery.payload import words_only
+from bot.discord_io.access import REMEMBERED_FOR, Access, CannotTell
+from bot.discord_io.api import DiscordApi, Outcome, outcome_of
+from bot.discord_io.payload import words_only
 from bot.messages.model import Message
 from cogs.chat import ChatListener
 from tests.playground.conftest import ada, hall, standin  # noqa: F401
@@ -45,7 +44,9 @@ async def test_an_answer_goes_without_its_quote_where_history_may_not_be_read(cl
     said = await ada.say("hello", hall.channel)
     hall.channel.deny("read_message_history")
 
-    await Courier(client).send(hall.channel.id, words_only(Message("Hi", answers=said.id, quote=True)), "n")
+    await DiscordApi(client).send(
+        hall.channel.id, words_only(Message("Hi", answers=said.id, quote=True)), "n"
+    )
 
     assert [(each.text, each.reply_to) for each in hall.channel.messages[1:]] == [("Hi", None)]
 
@@ -54,8 +55,8 @@ async def test_when_discord_cannot_say_who_is_in_the_server_the_last_answer_stan
     app, standin, client, ada, hall
 ):
     app = replace(app, settings=app.settings.model_copy(update={"allowed_servers": {hall.id}}))
-    courier = Courier(client)
-    access = Access(app, courier)
+    api = DiscordApi(client)
+    access = Access(app, api)
     await access.check(ada.id, None)
     later = app.clock.real() + REMEMBERED_FOR
     app.clock.real = lambda: later
@@ -65,7 +66,5 @@ async def test_when_discord_cannot_say_who_is_in_the_server_the_last_answer_stan
     with pytest.raises(CannotTell):
         await access.check(standin.owner.id, None)
     said = await standin.owner.say("hello")
-    await ChatListener(app, courier, access).direct_message(
-        standin.owner.id, said.channel.id, said.id, "hello"
-    )
+    await ChatListener(app, api, access).direct_message(standin.owner.id, said.channel.id, said.id, "hello")
     assert "Try again" in said.channel.messages[-1].text

@@ -6,9 +6,9 @@ import aiohttp
 import discord
 import pytest
 
-from bot.delivery.courier import Courier
-from bot.delivery.payload import words_only
 from bot.discord_io import private_api
+from bot.discord_io.api import DiscordApi
+from bot.discord_io.payload import words_only
 from bot.messages.model import Button, ChannelMenu, Menu, Message
 from tests.playground.conftest import ada, client, hall, standin  # noqa: F401
 from tests.support.live import eventually
@@ -23,10 +23,10 @@ CONTROLS = (
 
 
 @pytest.fixture
-async def courier(client):
-    courier = Courier(client)
-    yield courier
-    await courier.close()
+async def api(client):
+    api = DiscordApi(client)
+    yield api
+    await api.close()
 
 
 def new_client():
@@ -65,22 +65,22 @@ async def test_no_package_for_voice_is_asked_for(caplog, monkeypatch):
     assert caplog.records == []
 
 
-async def test_a_request_that_hangs_is_given_up(standin, courier, ada, monkeypatch):
+async def test_a_request_that_hangs_is_given_up(standin, api, ada, monkeypatch):
     monkeypatch.setattr(private_api, "TIMEOUT", aiohttp.ClientTimeout(sock_read=0.01))
     standin.hang("POST", "/users/@me/channels")
     with pytest.raises(aiohttp.ServerTimeoutError):
-        await asyncio.wait_for(courier.open_dm(ada.id), 20)
+        await asyncio.wait_for(api.open_dm(ada.id), 20)
 
 
 async def test_giving_up_on_a_request_during_a_global_rate_limit_blocks_no_later_one(
-    standin, client, courier, ada
+    standin, client, api, ada
 ):
     standin.fail("POST", "/users/@me/channels", 429, retry_after=60, scope="global")
-    waiting = asyncio.create_task(courier.open_dm(ada.id))
+    waiting = asyncio.create_task(api.open_dm(ada.id))
     await eventually(lambda: not client.http._global_over.is_set())
     waiting.cancel()
 
-    assert await asyncio.wait_for(courier.open_dm(ada.id), 10) == ada.dm.id
+    assert await asyncio.wait_for(api.open_dm(ada.id), 10) == ada.dm.id
 
 
 async def test_only_the_servers_of_one_shard_are_forgotten(client, hall):
@@ -90,13 +90,13 @@ async def test_only_the_servers_of_one_shard_are_forgotten(client, hall):
     assert list(client.guilds) == []
 
 
-async def test_an_interaction_is_answered_from_its_token_alone(standin, client, courier, ada):
+async def test_an_interaction_is_answered_from_its_token_alone(standin, client, api, ada):
     asked, token = await deferred(ada, client)
-    assert not await courier.was_answered(token)
-    await courier.reply(token, words_only(Message("first")))
-    assert await courier.was_answered(token)
+    assert not await api.was_answered(token)
+    await api.reply(token, words_only(Message("first")))
+    assert await api.was_answered(token)
     assert asked.message.text == "first"
-    await courier.follow_up(token, words_only(Message("second")))
+    await api.follow_up(token, words_only(Message("second")))
     follow_up = standin.requests[-1].response
     assert (follow_up["content"], follow_up["flags"]) == (
         "second",
@@ -109,16 +109,16 @@ def test_the_name_of_the_original_response_is_not_escaped():
     assert route.url.endswith("/messages/@original")
 
 
-async def test_a_repeated_nonce_shows_one_message(courier, ada):
-    first, second = [await courier.send(ada.dm.id, words_only(Message("once")), "nonce") for _ in range(2)]
+async def test_a_repeated_nonce_shows_one_message(api, ada):
+    first, second = [await api.send(ada.dm.id, words_only(Message("once")), "nonce") for _ in range(2)]
     assert (first, len(ada.dm.messages)) == (second, 1)
 
 
-async def test_the_library_keeps_no_view_that_was_sent(client, courier, ada):
+async def test_the_library_keeps_no_view_that_was_sent(client, api, ada):
     payload, (_, token) = words_only(Message("Choose", rows=CONTROLS)), await deferred(ada, client)
-    await courier.edit(await courier.send(ada.dm.id, payload, "nonce"), payload)
-    await courier.reply(token, payload)
-    await courier.follow_up(token, payload)
+    await api.edit(await api.send(ada.dm.id, payload, "nonce"), payload)
+    await api.reply(token, payload)
+    await api.follow_up(token, payload)
 
     assert [len(row["components"]) for row in ada.dm.messages[-1].components] == [2, 1, 1]
     store = client._connection._view_store
@@ -126,7 +126,7 @@ async def test_the_library_keeps_no_view_that_was_sent(client, courier, ada):
 
 
 async def test_a_member_is_found_by_name_with_a_role_that_the_library_has_not_heard_of(
-    client, courier, hall, ada
+    client, api, hall, ada
 ):
     guild = await client.fetch_guild(hall.id)
     role = hall.add_role("New", members=(ada,))
@@ -135,12 +135,12 @@ async def test_a_member_is_found_by_name_with_a_role_that_the_library_has_not_he
     assert private_api.role_ids(found) == {role.id}
 
 
-async def test_a_thread_is_asked_for_only_once(standin, client, courier, hall):
+async def test_a_thread_is_asked_for_only_once(standin, client, api, hall):
     channel = client.get_channel(hall.channel.id)
-    thread = await courier.create_private_thread(channel, "first")
+    thread = await api.create_private_thread(channel, "first")
     assert (thread.is_private(), standin.requests[-1].body["invitable"]) == (True, False)
 
     standin.fail("POST", "/threads$", 502, after_accepting=True)
     with pytest.raises(discord.HTTPException):
-        await courier.create_private_thread(channel, "second")
+        await api.create_private_thread(channel, "second")
     assert [each.name for each in hall.threads] == ["first", "second"]

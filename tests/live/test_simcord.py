@@ -15,7 +15,7 @@ async def test_the_main_commands(app):
     client = Daykeeper(app)
     await client.load_cogs()
     async with simcord.run(client, shard_count=1, settle_timeout=30) as env:
-        relay = asyncio.create_task(client.relay.run())
+        outbox_worker = asyncio.create_task(client.outbox_worker.run())
         server = env.create_guild()
         channel = server.create_text_channel("general")
         ada = server.add_member(env.create_user("ada"))
@@ -23,7 +23,7 @@ async def test_the_main_commands(app):
         async def shown(action):
             result = await action
             await JobRunner(app).run_due()
-            await client.relay.until_idle(30)
+            await client.outbox_worker.until_idle(30)
             return result.response
 
         async def says(name, **options):
@@ -47,5 +47,5 @@ async def test_the_main_commands(app):
         assert "Resumed" in (await shown(ada.click(paused, label="Resume"))).content
         assert "Done for today" in await says("focus done")
         assert [type(error.original) for error in env.errors] == [NotStarted]
-        relay.cancel()
-        await client.courier.close()
+        outbox_worker.cancel()
+        await client.api.close()

@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from bot.app import open_app
-from bot.delivery.sending import NoLongerHeld, Sender
+from bot.discord_io.outbox_worker import NoLongerHeld, Sender
 from bot.jobs import JobRunner
 from bot.messages.model import Message, to_json
 from bot.services import due_work
@@ -196,7 +196,7 @@ async def test_a_process_that_stood_still_leaves_alone_a_letter_that_was_taken_o
     (letter,) = await app.db.read(outbox.ready, 0, 10, outbox.Lane.REPLIES)
     await other.db.transact(None, outbox.take_over, 0)
     with pytest.raises(NoLongerHeld):
-        await Sender(app, courier=None).send(letter)
+        await Sender(app, api=None).send(letter)
     await app.db.transact(None, outbox.retry, letter.id, 0, 2**62)
     assert len(await other.db.read(outbox.ready, 0, 10, outbox.Lane.REPLIES)) == 1
 

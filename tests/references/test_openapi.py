@@ -54,7 +54,7 @@ def test_the_file_is_valid_openapi_of_this_version():
 async def test_its_routes_are_the_servers(app):
     client = Daykeeper(app)
     await client.load_cogs()
-    client.web.add_routes(operations.routes(app, lambda: True, JobRunner(app), client.relay))
+    client.web.add_routes(operations.routes(app, lambda: True, JobRunner(app), client.outbox_worker))
     served = {(route.method, route.resource.canonical) for route in client.web._routes.router.routes()}
 
     assert {route for route in served if route[0] != "HEAD"} | {("POST", "/clock/advance")} == set(

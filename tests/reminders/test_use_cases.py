@@ -1,7 +1,7 @@
 import pytest
 
 from bot.core.records import Scope
-from bot.delivery.payload import words_only
+from bot.discord_io.payload import words_only
 from bot.formats.documents import checked
 from bot.messages.errors import explain
 from bot.reminders.records import ReminderRecord

@@ -6,7 +6,7 @@ import pytest
 
 from bot.app import open_app
 from bot.config import load_settings
-from bot.gateway import MISSING_INTENT, WRONG_TOKEN
+from bot.discord_io.gateway import MISSING_INTENT, WRONG_TOKEN
 from playground.standin.protocol import Permission
 from tests.support import databases
 

@@ -5,12 +5,13 @@ import re
 import socket
 import sys
 
-from bot.gateway import MISSING_INTENT, WRONG_TOKEN
+from bot.discord_io.gateway import MISSING_INTENT, WRONG_TOKEN
 from tests.support.forking import ForkedBot
 
 # The bot asks for no privileged intent, so this one is made to.
 ASKS_FOR_CONTENT = (
-    "import bot.gateway, bot.cli.main; bot.gateway.INTENTS.message_content = True; bot.cli.main.main()"
+    "import bot.cli.main; from bot.discord_io.gateway import INTENTS; "
+    "INTENTS.message_content = True; bot.cli.main.main()"
 )
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.delivery.relay import POSTS_AT_ONCE, Relay
+from bot.discord_io.outbox_worker import POSTS_AT_ONCE, OutboxWorker
 from bot.messages.model import Message, from_json
 from bot.services.speaking import speak
 from domain.speaking import Speech
@@ -39,12 +39,12 @@ async def test_a_reminder_overtakes_the_edits_of_others_cards_and_takes_its_own_
     await crowd[-1].save(lambda call: speak(call, Speech.ASKED_FOR, Message("reminder"), call.now))
 
     recorder = Recorder()
-    relay = Relay(app, recorder)
-    running = asyncio.create_task(relay.run())
+    outbox_worker = OutboxWorker(app, recorder)
+    running = asyncio.create_task(outbox_worker.run())
     try:
         sent = [await asyncio.wait_for(recorder.sent.get(), 30) for _ in range(CROWD + 1)]
     finally:
         running.cancel()
-        await asyncio.gather(running, relay.abandon(), return_exceptions=True)
+        await asyncio.gather(running, outbox_worker.abandon(), return_exceptions=True)
 
     assert sent.index((CROWD, "card")) < sent.index((CROWD, "reminder")) < sent.index((CROWD - 1, "card"))

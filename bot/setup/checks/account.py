@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Iterator
 
 from bot.config import Settings
-from bot.gateway import DiscordRefused
+from bot.discord_io.gateway import DiscordRefused
 from bot.setup.checks.finding import Finding, Level
 from bot.setup.discord_probe import Application, DiscordProbe, Unreachable
 from bot.setup.invite import invite_link, missing_permissions

@@ -12,8 +12,8 @@ import discord
 from discord import app_commands
 
 from bot.config import Settings
-from bot.delivery.outcomes import NETWORK_ERRORS
 from bot.discord_io import private_api
+from bot.discord_io.api import NETWORK_ERRORS
 from bot.logs import describe
 from storage import facts
 from storage.database import Database

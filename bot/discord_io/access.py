@@ -6,8 +6,7 @@ from collections.abc import Callable
 import discord
 
 from bot.app import App
-from bot.delivery.courier import Courier
-from bot.delivery.outcomes import NETWORK_ERRORS
+from bot.discord_io.api import NETWORK_ERRORS, DiscordApi
 from domain.refusal import NotAllowed, Refusal
 from domain.time import MINUTE
 from storage import blocked, members
@@ -22,9 +21,9 @@ class CannotTell(Refusal):
 
 
 class Access:
-    def __init__(self, app: App, courier: Courier) -> None:
+    def __init__(self, app: App, api: DiscordApi) -> None:
         self._app = app
-        self._courier = courier
+        self._api = api
         # Each says whether a user has data. A feature that keeps some of non-members adds its own.
         self.data_checks: list[Callable[[Session, int], bool]] = [members.exists]
         self._memberships: dict[int, tuple[bool, int]] = {}
@@ -67,7 +66,7 @@ class Access:
     async def _is_in_any(self, user_id: int) -> bool:
         for server_id in self._app.settings.allowed_servers:
             with contextlib.suppress(discord.NotFound, discord.Forbidden):
-                if await self._courier.member(server_id, user_id):
+                if await self._api.member(server_id, user_id):
                     return True
         return False
 

@@ -1,18 +1,26 @@
-"""Delivers the outbox: in order for each destination, and no destination waits for another."""
+"""Delivers the outbox.
+
+Each message is shown once. Those to one destination keep their order, and no destination waits for another.
+"""
 
 import asyncio
 import contextlib
 import logging
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
+
+import discord
 
 from bot import metrics
 from bot.app import App
-from bot.delivery.outcomes import Outcome, banned_for, outcome_of
-from bot.delivery.sending import Sender
+from bot.discord_io.api import ARCHIVED_THREAD, UNKNOWN_MESSAGE, DiscordApi, Outcome, banned_for, outcome_of
 from bot.discord_io.callbacks import callbacks_for
+from bot.discord_io.payload import prepare
 from bot.logs import describe
+from bot.messages.model import SECRET, Message, from_json
 from bot.tasks import RESTART_SECONDS, until_done, wait_for
-from domain.time import MINUTE, SECOND
+from domain.time import MINUTE, SECOND, local
 from storage import members, outbox
 from storage.errors import SaveFailed, Unreachable
 from storage.outbox import Delivered, Lane, Letter
@@ -28,8 +36,114 @@ MAX_SLEEP = MINUTE
 
 _Waiting = tuple[list[Letter], list[Letter], int | None]  # replies, posts, and when the next retry is due
 
+CLOCK_SKEW = 5 * MINUTE
+# Stays under Discord's 50 requests a second even where each message needs two.
+SECONDS_APART = 0.045
 
-class Relay:
+
+class NoLongerHeld(Unreachable):
+    """The message was erased, or taken over while this process stood still. It is left as it is."""
+
+
+class Sender:
+    """Shows one message once, whatever became of earlier attempts."""
+
+    def __init__(self, app: App, api: DiscordApi) -> None:
+        self._app = app
+        self._api = api
+        self._pace = asyncio.Lock()
+        self.secrets: dict[str, str] = {}  # by message id; they are never saved
+
+    async def send(self, letter: Letter) -> Delivered | None:
+        if letter.way == outbox.REPLY:
+            await self._reply(letter, from_json(letter.body))
+            return None
+        if letter.way == outbox.ANSWER:
+            return await self._answer(letter, from_json(letter.body))
+        async with self._pace:
+            await asyncio.sleep(SECONDS_APART * self._app.db.peers.share.of)  # the limit is for all together
+        sent = await self._post(letter, message := from_json(letter.body))
+        # Afterwards, because a new message opens an archived thread, and an edit cannot.
+        if message.supersedes and (old := await self._app.db.read(callbacks_for(letter).superseded, letter)):
+            with contextlib.suppress(discord.HTTPException):  # the use cases refuse a press on them anyway
+                await self._api.remove_buttons(old)
+        return sent
+
+    async def _reply(self, letter: Letter, message: Message) -> None:
+        if fallback := message.without_secret:
+            if secret := self.secrets.get(letter.id):
+                message = replace(message, body=message.body.replace(SECRET, secret))
+            elif await self._api.was_answered(letter.token):
+                return  # shown just before a restart; an edit would take the secret away again
+            else:
+                message = fallback
+        await self._api.reply(letter.token, await prepare(message, self._app.painter))
+
+    async def _answer(self, letter: Letter, message: Message) -> Delivered | None:
+        if (private := message.by_dm) and letter.member_id:
+            try:
+                channel_id = await self._api.open_dm(letter.member_id)
+                await self._send_once(letter, channel_id, private, nonce=f"d{letter.id}")
+            except discord.HTTPException:  # it is too urgent to wait for
+                message = replace(private, answers=message.answers, quote=message.quote)
+        return await self._send_once(letter, letter.target, message)
+
+    async def _post(self, letter: Letter, message: Message) -> Delivered | None:
+        db = self._app.db
+        earlier = await db.read(outbox.delivered, letter.member_id, letter.destination, letter.slot)
+        if letter.slot and earlier:
+            payload = await prepare(message, self._app.painter)
+            await self._check_still_held(letter)
+            try:
+                with _unless_deleted():  # where the member deleted it, it is not forced on them again
+                    await self._api.edit(earlier, payload)
+                return earlier
+            except discord.HTTPException as error:
+                if error.code != ARCHIVED_THREAD:  # which a new message opens, and an edit cannot
+                    raise
+
+        newest = await db.read(outbox.delivered, letter.member_id, letter.destination)
+        channel_id = newest.channel_id if newest else await self._channel_of(letter)
+        return await self._send_once(letter, channel_id, message)
+
+    async def _send_once(
+        self, letter: Letter, channel_id: int, message: Message, nonce: str = ""
+    ) -> Delivered | None:
+        payload = await prepare(message, self._app.painter)
+        # Discord honours a nonce only for "a few minutes", so history is asked first, and the nonce
+        # covers a message that is still on its way.
+        if letter.first_tried_at:
+            tried = discord.utils.time_snowflake(local(letter.first_tried_at - CLOCK_SKEW, "UTC"))
+            newest = await self._app.db.read(callbacks_for(letter).newest, letter)
+            after = max(message.answers or tried, newest.message_id if newest else 0)
+            if found := await self._api.find(channel_id, after, payload):
+                return found
+        await self._check_still_held(letter)
+        with _unless_deleted():  # the nonce named a message that arrived and has been deleted since
+            return await self._api.send(channel_id, payload, nonce or letter.id)
+        return None
+
+    async def _check_still_held(self, letter: Letter) -> None:
+        """The last thing before the request, because the pace and the picture may have taken long."""
+        if not await self._app.db.read(outbox.is_held, letter.id):
+            raise NoLongerHeld
+
+    async def _channel_of(self, letter: Letter) -> int:
+        if letter.way == outbox.OWNER:
+            return await self._api.open_dm_with_owner()
+        return await self._api.open_dm(letter.target) if letter.way == outbox.DM else letter.target
+
+
+@contextlib.contextmanager
+def _unless_deleted() -> Iterator[None]:
+    try:
+        yield
+    except discord.NotFound as error:
+        if error.code != UNKNOWN_MESSAGE:
+            raise
+
+
+class OutboxWorker:
     """Picks the messages that are due, has the sender show them, and saves each outcome."""
 
     def __init__(self, app: App, sender: Sender) -> None:
@@ -56,7 +170,7 @@ class Relay:
             wake_at = min(at for at in (retry_at or 0, self._banned_until, real + MAX_SLEEP) if at > real)
             await wait_for(self._wake, (wake_at - self._app.clock.real()) / SECOND)
 
-    async def stand_in_for_the_dead(self) -> None:
+    async def take_over_from_peers(self) -> None:
         """Takes over their messages. It also looks now and then, for those of an operator's command."""
         db, changed = self._app.db, self._app.db.signals[Signal.PEERS]
         while True:
