@@ -42,8 +42,7 @@ async def find(
     names = [name.split() for name in (name_of(deal), _without_creator(deal))]
     async for thread in _active_and_archived(channel):
         made_by_us = thread.owner_id == bot_id and thread.type is discord.ChannelType.private_thread
-        words = thread.name.split()  # an earlier version added a code to the name
-        if made_by_us and thread.id >= first_id and (words in names or words[:-2] in names):
+        if made_by_us and thread.id >= first_id and thread.name.split() in names:
             return thread
     return None
 
