@@ -23,6 +23,7 @@ BOT = 9
     ],
 )
 async def test_a_thread_is_known_again_by_its_name_and_its_age(name, age, is_its_own):
+    deal = Deal("0a1b2c3d", 1, "", 1, 2, "Cleo", 1, None, "", "", "", at("10:00"), 1, 1)
     thread_id = discord.utils.time_snowflake(local(deal.opened_at - age, "UTC"))
 
     thread = SimpleNamespace(id=thread_id, name=name, owner_id=BOT, type=discord.ChannelType.private_thread)
