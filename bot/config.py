@@ -2,6 +2,7 @@
 
 import io
 import ipaddress
+import json
 import os
 import re
 from collections.abc import Mapping
@@ -23,10 +24,9 @@ from pydantic import (
     model_validator,
 )
 
-from bot.formats.decoding import decode
 from domain.caps import Caps
 from domain.language_model import ModelTerms
-from domain.refusal import Refusal
+from domain.refusal import Refusal, Unreadable
 from storage.folder import DataFolder
 from storage.peers import Shards
 
@@ -238,11 +238,20 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
         raise BadSetting("\n".join(f"{name} must be {must_be[name]}." for name in names)) from None
 
 
+def env_text(path: Path) -> str:
+    """PowerShell writes UTF-16, and Notepad a byte-order mark. A secret is no place to guess a code page."""
+    data = path.read_bytes()
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise Unreadable(f"{path} is not Unicode text at byte {error.start}; save it as UTF-8.") from None
+
+
 def _read_env_file(path: Path) -> Mapping[str, str | None]:
     if not path.is_file():
         return {}
     try:
-        text = decode(path.read_bytes(), str(path))
+        text = env_text(path)
     except OSError as error:
         raise BadSetting(f"Cannot read {path}: {error.strerror}.") from None
     return dotenv.dotenv_values(stream=io.StringIO(text, newline=None))

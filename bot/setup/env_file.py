@@ -3,7 +3,7 @@ from pathlib import Path
 
 from dotenv.parser import parse_stream
 
-from bot.formats.decoding import decode
+from bot.config import env_text
 from storage.files import replacing
 
 
@@ -12,7 +12,7 @@ def set_value(path: Path, name: str, value: str) -> None:
 
     dotenv's `set_key` fails on UTF-16, drops `export` and blank lines, and does not sync the file.
     """
-    text = decode(path.read_bytes(), str(path)) if path.exists() else ""
+    text = env_text(path) if path.exists() else ""
     newline = "\r\n" if "\r\n" in text else "\n"
     parts, line = [], f"{name}={value}{newline}"
     for binding in parse_stream(io.StringIO(text, newline="")):
