@@ -9,7 +9,7 @@ import aiohttp
 
 from benchmarks.harness import MIB, Rig, percentile, rig
 from benchmarks.table import Row
-from domain.focus.spans import Content, Kind, Span
+from domain.focus.spans import Content, Span, SpanKind
 from domain.members import Member
 from storage import members
 from storage.focus import spans
@@ -29,7 +29,7 @@ def fill(folder: DataFolder) -> None:
         with folder.database.transaction("write") as db:
             members.save(db, Member(member_id, 0, "UTC"))
             windows = [
-                Content(Kind.WINDOW, "desk", "Code", title) for title in chance.choices(titles, k=80_000)
+                Content(SpanKind.WINDOW, "desk", "Code", title) for title in chance.choices(titles, k=80_000)
             ]
             spans.replace(
                 db, member_id, [], [Span(n * 10**4, n * 10**4 + 9_000, w) for n, w in enumerate(windows)]

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.formats.category_table import built_in_table
-from domain.categories.classify import classify
-from domain.categories.model import Category, Rule
+from bot.focus.categories import built_in_table
+from domain.focus.categories import Category, Rule
+from domain.focus.rules import classify
 
-SETS = Path(__file__).parent.parent / "tests" / "categories"
+SETS = Path(__file__).parent.parent / "tests" / "focus" / "categories"
 _OPPOSITES = {Category.PRODUCTIVE, Category.DISTRACTING}
 
 

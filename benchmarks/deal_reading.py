@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.harness import verdict
-from bot.formats.deals.creator_messages import read_message
-from bot.formats.deals.phrasebook import deal_phrases
-from domain.deals.meaning import Move, Reading, Table
+from bot.deals.reading import deal_phrases, read_message
+from domain.deals.deal import Interpretation, Move, Positions
 
-SETS = Path(__file__).parent.parent / "tests" / "deal_reading"
+SETS = Path(__file__).parent.parent / "tests" / "deals" / "reading"
 RIGHT, ASKED_BACK, WRONG_MOVE = "right", "asked back", "wrong move"
 WRONG_AMOUNT, WRONG_DECLINE = "wrong amount", "wrongly declined"
 
@@ -42,7 +41,7 @@ _HOSTILE_PIECES = (
 
 class Labelled(NamedTuple):
     text: str
-    table: Table
+    table: Positions
     labels: list[str]  # any of these is right: an amount, a move, or `question:topic`
 
 
@@ -52,7 +51,9 @@ def read_set(name: str) -> list[Labelled]:
     for line in (SETS / f"{name}.txt").read_text(encoding="utf-8").splitlines():
         if line.startswith("## "):
             currency, offer, views, ask, deliverables = (part.strip() for part in line[3:].split(";"))
-            table = Table(currency, Decimal(offer), int(views), Decimal(ask) if ask else None, deliverables)
+            table = Positions(
+                currency, Decimal(offer), int(views), Decimal(ask) if ask else None, deliverables
+            )
         elif line:
             labels, text = line.split(" | ", 1)
             messages.append(Labelled(text.replace("\\n", "\n"), table, labels.split("/")))
@@ -67,14 +68,14 @@ def outcome(message: Labelled) -> str:
     return faults.get(reading.move, WRONG_MOVE)
 
 
-def _fits(label: str, reading: Reading) -> bool:
+def _fits(label: str, reading: Interpretation) -> bool:
     if label[0].isdigit():
         return reading.move is Move.ASK and reading.amount == Decimal(label)
     move, _, topic = label.partition(":")
     return reading.move == _SHORT_LABELS.get(move, move) and (not topic or topic in reading.topics)
 
 
-def _milliseconds_each(texts: Sequence[str], table: Table) -> float:
+def _milliseconds_each(texts: Sequence[str], table: Positions) -> float:
     started = time.process_time()
     for text in texts:
         read_message(text, table)

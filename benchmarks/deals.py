@@ -7,15 +7,15 @@ from decimal import Decimal
 
 from benchmarks.harness import MIB, Rig, resident, rig
 from benchmarks.table import Row, medians
-from bot.app import installation_of
-from bot.config import load_settings
-from bot.services.call import Call
-from bot.services.deals import campaigns, opening
+from bot.core.config import load_settings
+from bot.core.context import SystemContext
+from bot.deals import campaigns, managers
+from bot.startup import installation_of
 from domain.deals.campaign import Setup
 from playground.standin.model import Channel
 from playground.standin.person import Person
 from storage.deals import campaigns as stored_campaigns
-from storage.deals import deals, errands, setups
+from storage.deals import deals, thread_jobs
 
 DEALS = int(os.environ.get("DEALS", "10000"))
 ACTIVE_THREADS = 1_000  # Discord archives a server's threads beyond about this many
@@ -29,20 +29,20 @@ def add_deals(ours: Rig) -> tuple[Person, Channel]:
     server = ours.discord.add_server("Agency")
     creator = ours.discord.add_person("Creator", server)
     with settings.folder.database.transaction("write") as db:
-        call = Call(db, int(time.time() * 1000), 0, installation_of(settings))
-        setups.save(db, Setup(server.id, server.channel.id, server.channel.id, managers_id=1))
-        campaign_id = campaigns.add(call, server.id, CAMPAIGN).id
+        ctx = SystemContext(db, int(time.time() * 1000), installation_of(settings))
+        stored_campaigns.save_setup(db, Setup(server.id, server.channel.id, server.channel.id, managers_id=1))
+        campaign_id = campaigns.add(ctx, server.id, CAMPAIGN).id
         for left in reversed(range(DEALS)):
             campaign = stored_campaigns.get(db, campaign_id)
             assert campaign
-            talk = opening.begin(
-                call, campaign, opening.Creator(left or creator.id, "C"), Decimal(50_000), None
+            talk = managers.begin(
+                ctx, campaign, managers.Creator(left or creator.id, "C"), Decimal(50_000), None
             )
             talk.save()
             thread = server.channel.add_thread("Deal", ours.discord.bot, creator)
             thread.archived = left >= ACTIVE_THREADS
-            errand = errands.Errand(talk.deal.id, errands.MAKE_THREAD, 0, server.id)
-            opening.thread_made(call, errand, thread.id, legible=True)
+            errand = thread_jobs.ThreadJob(talk.deal.id, thread_jobs.MAKE_THREAD, 0, server.id)
+            managers.thread_made(ctx, errand, thread.id, legible=True)
         db.run("DELETE FROM outbox")  # the offers count as delivered
         assert len(deals.all_live_ids(db)) == DEALS
     return creator, thread

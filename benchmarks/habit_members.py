@@ -6,9 +6,8 @@ from math import floor, sin
 from random import Random
 from typing import NamedTuple
 
-from domain.habits.battery import Report
-from domain.habits.context import Power
-from domain.habits.points import Point
+from domain.habits.battery import DeviceReport
+from domain.habits.points import Point, Power
 from domain.time import DAY, HOUR, MINUTE, QUARTER, instant, local
 
 FIRST_DAY = instant(datetime(2026, 1, 5, tzinfo=UTC))  # a Monday
@@ -75,17 +74,19 @@ GAUGES = {
 }
 
 
-def discharge(gauge: Gauge, seed: int) -> tuple[list[Report], float]:
+def discharge(gauge: Gauge, seed: int) -> tuple[list[DeviceReport], float]:
     """Reports until some point of a discharge under a wavering load, and the minutes that are truly left."""
     random = Random(seed)
     drain, stop = random.uniform(6, 40) / 60, random.uniform(15, 70)
     charge, minute, load = random.uniform(92, 100), 0, 0.0
-    reports: list[Report] = []
+    reports: list[DeviceReport] = []
     asked_at = None
     while charge > 0:
         if asked_at is None and minute % gauge.every == 0:
             shown = floor((charge + random.gauss(0, gauge.jitter)) / gauge.step + 0.5) * gauge.step
-            reports.append(Report("simulated", FIRST_DAY + minute * MINUTE, min(100, max(0, shown)), True))
+            reports.append(
+                DeviceReport("simulated", FIRST_DAY + minute * MINUTE, min(100, max(0, shown)), True)
+            )
             asked_at = minute if charge <= stop else None
         load = 0.5 * load + random.gauss(0, 0.15)
         charge, minute = charge - drain * max(0, 1 + load), minute + 1

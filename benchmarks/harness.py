@@ -14,8 +14,8 @@ from typing import Any
 
 import psutil
 
-from bot.embedding_files import DEFAULT_MODEL, find
-from bot.worker import IDLE_SECONDS
+from bot.core.workers import IDLE_SECONDS
+from bot.text.embedding_model import DEFAULT_MODEL, find
 from playground.process import BotProcess
 from playground.standin.person import Person
 from playground.standin.server import StandIn

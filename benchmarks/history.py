@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.harness import MIB, Rig, rig
 from benchmarks.lives import A_MONDAY, HISTORY, Life, copy_members, filling
 from benchmarks.table import Row, medians
-from bot.services import members
+from bot.settings import settings
 from domain.habits.points import POINTS_KEPT
 from domain.time import DAY, HOUR, SECOND
 from playground.standin.person import Person
@@ -44,7 +44,7 @@ def fill(folder: Path, member_id: int, length: int) -> None:
     """They have never missed their goal, which makes the streak as long as it can be."""
     with filling(folder) as db:
         life = Life(db, folder, member_id, A_MONDAY)
-        life.do(members.change_settings, {"rest_days": frozenset({5, 6}), "goal_minutes": 30})
+        life.do(settings.apply_settings, {"rest_days": frozenset({5, 6}), "goal_minutes": 30})
         life.bring_history(A_MONDAY - min(length, REPEATED))
         for back in range(REPEATED, length, REPEATED):
             _repeat(db, member_id, back)

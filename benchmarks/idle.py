@@ -8,11 +8,10 @@ import psutil
 from benchmarks.harness import Rig, rig
 from benchmarks.table import Row
 from domain.members import Member
-from domain.mood.model import Mood
+from domain.mood import Mood
 from domain.time import DAY
-from storage import chat, members
+from storage import chat, members, mood
 from storage.folder import DataFolder
-from storage.mood import states
 from storage.tables import owner_column, personal
 
 MEMBERS, SECONDS = 10_000, 30
@@ -24,7 +23,7 @@ def add_members(folder: DataFolder) -> None:
     with folder.database.transaction("write") as db:
         for member_id in range(1, MEMBERS + 1):
             members.save(db, Member(member_id, then, "UTC"))
-            states.save(db, member_id, Mood(then, then))
+            mood.save(db, member_id, Mood(then, then))
             chat.note_seen(db, member_id, 1, then)
 
 

@@ -12,7 +12,7 @@ from random import Random
 from benchmarks.harness import verdict
 from domain.time import QUARTER
 from domain.world import insights
-from domain.world.history import History, ScoredDay, scored_day
+from domain.world.insights import History, ScoredDay, scored_day
 
 FIRST = date(2026, 1, 5)
 # By how much a score is moved, from the weekday, the hour and the quarter hours since a break.

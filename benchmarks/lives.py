@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from bot.app import installation_of
 from bot.chat.deciding import decide
-from bot.chat.message import IncomingMessage
+from bot.chat.message import IncomingMessage, ReplyAddress
 from bot.chat.responding import respond
-from bot.config import load_settings
-from bot.services import due_work, members
-from bot.services.call import Call
-from bot.services.chat.replying import Address
-from bot.services.focus import intake
+from bot.core.config import load_settings
+from bot.core.context import Context, SystemContext
+from bot.core.hooks import run_job
+from bot.focus import intake
+from bot.settings import settings as setting_settings
+from bot.startup import installation_of
 from bot.transfer.export import declared_tables
-from domain.focus.spans import Content, Kind, Span
+from domain.focus.spans import Content, Span, SpanKind
 from domain.time import DAY, HOUR, QUARTER, SECOND
-from storage import audit, jobs, outbox
+from storage import inbox, jobs, outbox
 from storage.database import engine_for
 from storage.session import Session
 from storage.tables import owner_column
@@ -49,10 +49,10 @@ class Life:
         self.db, self.id, self.now = db, member_id, now
         self.installation, self._chance = installation_of(settings), random.Random(member_id)
         self._mix = _MIXES[0]
-        self.do(members.start, "UTC", None)
+        self.do(setting_settings.start, "UTC", None)
 
     def do(self, use_case: Callable[..., Any], *args: object) -> Any:
-        return use_case(Call(self.db, self.now, self.id, self.installation), *args)
+        return use_case(Context(self.db, self.now, self.installation, self.id), *args)
 
     def live_until(self, end: int, spans_a_quarter: int = SPANS_A_QUARTER, *, chats: bool = False) -> None:
         """Each quarter hour is reported as it ends. Chatting is four messages and four commands a day."""
@@ -77,7 +77,7 @@ class Life:
             self._mix = chance.choices(_MIXES, (6, 2, 2))[0]
         groups = chance.choices((_WORK, _TALK, _PLAY), self._mix, k=12)
         windows = [
-            Content(Kind.WINDOW, "desk", app, title.format(chance.randrange(10**6)))
+            Content(SpanKind.WINDOW, "desk", app, title.format(chance.randrange(10**6)))
             for app, title in map(chance.choice, groups)
         ]
         begins = range(start, start + QUARTER, length)
@@ -88,20 +88,19 @@ class Life:
             self.now = max(self.now, due_at)
             for job in jobs.due(self.db, self.now, 1):
                 jobs.take(self.db, job, self.now)
-                call = Call(self.db, self.now, job.member_id or 0, self.installation)
-                due_work.HANDLERS[job.kind](call, job)
+                run_job(SystemContext(self.db, self.now, self.installation), job)
         self.now = end
         self._deliver()
 
     def chat(self) -> None:
-        text, address = self._chance.choice(_SAID), Address("answer:1", 2**62, message_id=self.now)
+        text, address = self._chance.choice(_SAID), ReplyAddress("answer:1", 2**62, message_id=self.now)
         message = IncomingMessage(self.now, text, address)
-        self.do(lambda call: respond(call, message, decide(call, message)))
-        audit.record(self.db, self.id, f"interaction:{self.now << 20}", self.now, "pause")
+        self.do(lambda ctx: respond(ctx, message, decide(ctx, message)))
+        inbox.record_audit(self.db, self.id, f"interaction:{self.now << 20}", self.now, "pause")
 
     def _deliver(self) -> None:
         for row in self.db.rows("SELECT * FROM outbox"):
-            letter = outbox.Letter(*(row[name] for name in outbox.Letter._fields))
+            letter = outbox.OutboxMessage(*(row[name] for name in outbox.OutboxMessage._fields))
             outbox.remove(self.db, letter.id)
             outbox.note_delivered(self.db, letter, outbox.Delivered(1, self.now), self.now)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 SECONDS_APART = 12
 _LENGTH = re.compile(rb"content-length: *(\d+)")
-_LONGEST_WAIT = 60
+_MAX_WAIT = 60
 
 
 @dataclass
@@ -56,7 +56,7 @@ class _Line:
         sender, statuses = self._sender, Counter(self._sender.statuses)
         while (began := time.perf_counter()) < end:
             try:
-                async with asyncio.timeout(end - began + (0 if sender.stalls else _LONGEST_WAIT)):
+                async with asyncio.timeout(end - began + (0 if sender.stalls else _MAX_WAIT)):
                     status = await self._post()
             except (OSError, EOFError):
                 status = "none"

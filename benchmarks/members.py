@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.harness import MIB, Rig, resident, rig
 from benchmarks.lives import Life, copy_members, filling
 from benchmarks.table import Row, medians
-from bot.services.focus import intake
+from bot.focus import intake
 from domain.time import DAY, HOUR, QUARTER, SECOND, instant, quarter_of
 from storage import backups
 from storage.folder import DataFolder

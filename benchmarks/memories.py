@@ -15,15 +15,16 @@ import psutil
 from benchmarks.harness import MIB
 from benchmarks.recall import read_half
 from benchmarks.table import Row
-from bot.app import App, open_app
-from bot.config import load_settings
-from bot.services.memory.recall import recall
+from bot.core.app import App
+from bot.core.config import load_settings
+from bot.memory.search import recall
+from bot.startup import open_app
 from domain.members import Member
-from domain.memory.model import LONGEST_TEXT, Memory
-from domain.recall.words import words_of
+from domain.memory.notes import MAX_TEXT, Memory
+from domain.memory.words import words_of
 from domain.time import HOUR
 from storage import members, tombstones
-from storage.memory import forgetting, index, memories
+from storage.memory import index, memories
 from storage.session import Session
 
 OWN, IN_ALL, A_POST = 10_000, 1_000_000, 1_000
@@ -42,7 +43,7 @@ class Writer:
         self._numbers = itertools.count()
 
     def post(self, words: int = 16) -> list[Memory]:
-        texts = (" ".join(self._random.choices(self._words, k=words))[:LONGEST_TEXT] for _ in range(A_POST))
+        texts = (" ".join(self._random.choices(self._words, k=words))[:MAX_TEXT] for _ in range(A_POST))
         return [Memory(0, next(self._numbers) // 10 * 4 * HOUR, text) for text in texts]
 
 
@@ -77,7 +78,7 @@ def _bury(db: Session, kind: str, subject: str) -> None:
 
 async def _time_writes(app: App, writer: Writer) -> list[Row]:
     forgets = [
-        await _seconds(app.db.transact(SEARCHER, _bury, forgetting.MEMORY, f"{SEARCHER}/{number}"))
+        await _seconds(app.db.transact(SEARCHER, _bury, memories.MEMORY, f"{SEARCHER}/{number}"))
         for number in range(1, 6)
     ]
     erasure = await _seconds(app.db.transact(SEARCHER, _bury, members.MEMBER_ERASED, str(SEARCHER)))

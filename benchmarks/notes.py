@@ -12,13 +12,13 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import verdict
-from bot import embedding_model
-from bot.app import open_app
-from bot.config import load_settings
-from bot.embedding_files import DEFAULT_MODEL
-from bot.formats.memories import memory_of
-from bot.services.call import Call
-from bot.services.memory import answers, keeping
+from bot.core.config import load_settings
+from bot.core.context import Context
+from bot.memory import answers, notes
+from bot.memory.notes import memory_of
+from bot.startup import open_app
+from bot.text import embedding_model
+from bot.text.embedding_model import DEFAULT_MODEL
 from domain.members import Member
 from domain.time import DAY
 from storage import members
@@ -60,22 +60,22 @@ def vector_of(text: str) -> list[float]:
     return embedding_model.embed_query(DEFAULT_MODEL, text)
 
 
-def embed_notes(call: Call) -> None:
+def embed_notes(ctx: Context) -> None:
     """What the embedder does in the background."""
-    while call.user_id in index.behind(call.db):
-        index.catch_up(call.db, call.user_id)
-    wanted = embeddings.wanted(call.db, call.user_id, 10_000)
+    while ctx.user_id in index.behind(ctx.db):
+        index.catch_up(ctx.db, ctx.user_id)
+    wanted = embeddings.wanted(ctx.db, ctx.user_id, 10_000)
     vectors = embedding_model.embed_memories(DEFAULT_MODEL, [each.text for each in wanted])
-    embeddings.save(call.db, call.user_id, wanted, vectors)
+    embeddings.save(ctx.db, ctx.user_id, wanted, vectors)
 
 
-def store(call: Call, texts: Sequence[str]) -> None:
-    keeping.add(call, [memory_of(text, call.member.zone, call.now - DAY) for text in texts])
-    embed_notes(call)
+def store(ctx: Context, texts: Sequence[str]) -> None:
+    notes.add(ctx, [memory_of(text, ctx.member.zone, ctx.now - DAY) for text in texts])
+    embed_notes(ctx)
 
 
-def share_shown(call: Call, notes: Notes, embed: Embed) -> float:
-    found = [(answers.answer_to(call, text, embed(text)), note) for text, note in notes.questions]
+def share_shown(ctx: Context, notes: Notes, embed: Embed) -> float:
+    found = [(answers.answer_to(ctx, text, embed(text)), note) for text, note in notes.questions]
     hits = [(note in [memory.id for memory in answer.memories], answer.sure) for answer, note in found]
     shown = sum(hit for hit, _ in hits)
     first = sum(answer.memories[0].id == note for answer, note in found if answer.memories)
@@ -86,11 +86,11 @@ def share_shown(call: Call, notes: Notes, embed: Embed) -> float:
     return 100 * shown / len(hits)
 
 
-def _print_updates(call: Call, notes: Notes, embed: Embed) -> None:
-    found = [(answers.updated_by(call, text, embed(text)), note) for text, note in notes.updates]
+def _print_updates(ctx: Context, notes: Notes, embed: Embed) -> None:
+    found = [(answers.updated_by(ctx, text, embed(text)), note) for text, note in notes.updates]
     right = [update.sure for update, note in found if update and update.old.id == note]
     wrong = [
-        update.sure for text, _ in notes.others if (update := answers.updated_by(call, text, embed(text)))
+        update.sure for text, _ in notes.others if (update := answers.updated_by(ctx, text, embed(text)))
     ]
     print(
         f"  {len(right)} of {len(found)} updates are noticed, {sum(right)} as sure; "
@@ -106,13 +106,13 @@ def sample(name: str, half: int, *, questions: bool = False) -> list[str]:
     return texts[:: max(1, len(texts) // SAMPLED)][:SAMPLED]
 
 
-def _stray_answers(call: Call, questions: Sequence[str]) -> list[bool | None]:
-    found = [answers.answer_to(call, text, vector_of(text)) for text in questions]
+def _stray_answers(ctx: Context, questions: Sequence[str]) -> list[bool | None]:
+    found = [answers.answer_to(ctx, text, vector_of(text)) for text in questions]
     return [answer.sure if answer.memories else None for answer in found]
 
 
-def _stray_updates(call: Call, statements: Sequence[str]) -> list[bool | None]:
-    found = [answers.updated_by(call, text, vector_of(text)) for text in statements]
+def _stray_updates(ctx: Context, statements: Sequence[str]) -> list[bool | None]:
+    found = [answers.updated_by(ctx, text, vector_of(text)) for text in statements]
     return [update.sure if update else None for update in found]
 
 
@@ -125,19 +125,19 @@ def _print_rates(what: str, sure: Sequence[bool | None]) -> None:
     )
 
 
-def _report_own(call: Call, name: str) -> None:
+def _report_own(ctx: Context, name: str) -> None:
     notes = read_notes(name)
-    store(call, notes.texts)
+    store(ctx, notes.texts)
     print(f"{name}, {len(notes.texts)} model-written notes, by words alone:")
-    share_shown(call, notes, lambda _: None)
+    share_shown(ctx, notes, lambda _: None)
     print("With the model:")
-    shown = share_shown(call, notes, vector_of)
+    shown = share_shown(ctx, notes, vector_of)
     if notes.updates:
-        _print_updates(call, notes, vector_of)
+        _print_updates(ctx, notes, vector_of)
     if name == "held_out":
         if SAMPLES.exists():
             questions = sample("clinc150.tsv", 1, questions=True)
-            _print_rates("answers to CLINC150's questions", _stray_answers(call, questions))
+            _print_rates("answers to CLINC150's questions", _stray_answers(ctx, questions))
         verdict("Notes found when asked for in other words (model-written), %", shown, 75, at_most=False)
 
 
@@ -149,11 +149,11 @@ def _report_public() -> None:
     told: list[bool | None] = []
     commented: list[bool | None] = []
 
-    def measure(call: Call, member: int) -> None:
-        store(call, described[member::MEMBERS])
-        asked.extend(_stray_answers(call, questions[member::MEMBERS]))
-        told.extend(_stray_updates(call, described[(member + 1) % MEMBERS :: MEMBERS]))
-        commented.extend(_stray_updates(call, comments[member::MEMBERS]))
+    def measure(ctx: Context, member: int) -> None:
+        store(ctx, described[member::MEMBERS])
+        asked.extend(_stray_answers(ctx, questions[member::MEMBERS]))
+        told.extend(_stray_updates(ctx, described[(member + 1) % MEMBERS :: MEMBERS]))
+        commented.extend(_stray_updates(ctx, comments[member::MEMBERS]))
 
     for member in range(MEMBERS):
         asyncio.run(_as_a_new_member(partial(measure, member=member)))
@@ -163,11 +163,11 @@ def _report_public() -> None:
     _print_rates("comments of GoEmotions as updates", commented)
 
 
-async def _as_a_new_member(work: Callable[[Call], None]) -> None:
+async def _as_a_new_member(work: Callable[[Context], None]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         async with open_app(load_settings({"DAYKEEPER_DATA_DIR": folder}, Path(folder, ".env"))) as app:
             await app.db.transact(1, members.save, Member(1, 0, "UTC"))
-            await app.db.transact(1, lambda db: work(app.call(db, 1)))
+            await app.db.transact(1, lambda db: work(app.context(db, 1)))
 
 
 def main() -> None:

@@ -12,19 +12,20 @@ from pathlib import Path
 
 from benchmarks.harness import verdict
 from benchmarks.simulated_members import COMES_BACK, DAYS, MEMBERS, STAYS_FOCUSED, SimulatedMember
-from bot.app import installation_of
-from bot.config import load_settings
-from bot.services import due_work, members
-from bot.services.call import Call, Installation
-from bot.services.flows import contact, learning, nudge_answers
-from bot.services.focus import intake
-from domain.focus.spans import Content, Kind, Span
+from bot.coach import feedback
+from bot.core.config import load_settings
+from bot.core.context import Context, Installation
+from bot.core.hooks import JOBS
+from bot.focus import intake
+from bot.mood import feelings
+from bot.settings import settings
+from bot.startup import installation_of
+from domain.coach import Nudge, NudgeAnswer
+from domain.focus.spans import Content, Span, SpanKind
 from domain.members import Hours
-from domain.nudges.model import Answer, Nudge
 from domain.time import DAY, HOUR, MINUTE, QUARTER, instant
-from storage import jobs, outbox
+from storage import coach, jobs, outbox
 from storage.database import engine_for
-from storage.nudges import sent
 from storage.session import Session
 
 SEEDS = 2
@@ -45,17 +46,17 @@ class Life:
 
     def live(self, days: int) -> None:
         who = self._who
-        members.start(self._at(BEGINS), "UTC", 5)
+        settings.start(self._at(BEGINS), "UTC", 5)
         working = Hours(who.starts * 60, (who.starts + who.hours) % 24 * 60)
         quiet = Hours(*(60 * hour for hour in who.quiet_hours))
-        members.change_settings(self._at(BEGINS), {"working_hours": working, "quiet_hours": quiet})
+        settings.apply_settings(self._at(BEGINS), {"working_hours": working, "quiet_hours": quiet})
         for day in range(days):
             self._live_a_day(day, counted=day >= days - COUNTED_DAYS)
 
     def _live_a_day(self, day: int, *, counted: bool) -> None:
         who, begins = self._who, BEGINS + day * DAY + self._who.starts * HOUR
         if self._luck.random() < who.speaks_daily:
-            contact.note_contact(self._at(begins), 1)
+            feelings.note_contact(self._at(begins), 1)
         app: str | None = "code"
         for start in range(begins, begins + who.hours * HOUR, QUARTER):
             luck, temper, end = self._luck.random(), self._luck.random(), start + QUARTER
@@ -66,10 +67,10 @@ class Life:
                     ["focused"] * (app == "code") + ["helpful" if effect > 0 else "unhelpful"] * bool(nudge)
                 )
             if nudge and effect < 0 and self._learns and temper < who.presses_not_now + who.presses_fewer:
-                call = self._at(end + MINUTE)
-                contact.note_contact(call, 1)
-                nudge_answers.answer(
-                    call, nudge.at, Answer.FEWER if temper < who.presses_fewer else Answer.NOT_NOW
+                ctx = self._at(end + MINUTE)
+                feelings.note_contact(ctx, 1)
+                feedback.answer(
+                    ctx, nudge.at, NudgeAnswer.FEWER if temper < who.presses_fewer else NudgeAnswer.NOT_NOW
                 )
             if nudge and nudge.kind == "break" and effect:
                 app = None if temper < effect else "code" if luck < STAYS_FOCUSED else "steam"
@@ -79,17 +80,17 @@ class Life:
     def _spend(self, start: int, app: str | None) -> Nudge | None:
         end = start + QUARTER
         if not self._learns:
-            learning.reset_nudges(self._at(end))
+            feedback.reset_nudges(self._at(end))
         if app:
-            intake.store(self._at(end), [Span(start, end, Content(Kind.WINDOW, app=app))])
+            intake.store(self._at(end), [Span(start, end, Content(SpanKind.WINDOW, app=app))])
         while due := jobs.due(self._db, end, 1):
             jobs.take(self._db, due[0], end)
-            due_work.HANDLERS[due[0].kind](self._at(end), due[0])
+            JOBS[due[0].kind](self._at(end), due[0])
         outbox.remove_all(self._db, MEMBER_ID, f"{outbox.DM}:{MEMBER_ID}")
-        return next(iter(sent.between(self._db, MEMBER_ID, end, end + 1)), None)
+        return next(iter(coach.nudges_between(self._db, MEMBER_ID, end, end + 1)), None)
 
-    def _at(self, now: int) -> Call:
-        return Call(self._db, now, MEMBER_ID, self._installation)
+    def _at(self, now: int) -> Context:
+        return Context(self._db, now, self._installation, MEMBER_ID)
 
 
 def simulate(number: int, seed: int, learns: bool, days: int = DAYS) -> Counter[str]:

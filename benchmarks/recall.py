@@ -12,18 +12,20 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from benchmarks.harness import verdict
-from bot.app import App, open_app
-from bot.config import load_settings
-from bot.embedding_model import NoModel
-from bot.services.memory.recall import recall
+from bot.core.app import App
+from bot.core.config import load_settings
+from bot.memory.embedder import embedder_of
+from bot.memory.search import recall
+from bot.startup import open_app
+from bot.text.embedding_model import NoModel
 from domain.members import Member
-from domain.memory.model import Memory
-from domain.recall.words import split_speaker
+from domain.memory.notes import Memory
+from domain.memory.words import split_speaker
 from domain.time import instant
 from storage import members
 from storage.memory import memories
 
-SETS = Path(__file__).parent.parent / "tests" / "recall" / "conversations"
+SETS = Path(__file__).parent.parent / "tests" / "memory" / "recall" / "conversations"
 FIRST = 10
 
 
@@ -72,7 +74,7 @@ async def store(app: App, member_id: int, talks: Talks) -> None:
 async def by_recall(app: App, member_id: int, talks: Talks) -> float:
     results = []
     for question, _ in talks.questions:
-        found = await app.ask(member_id, recall, question, FIRST, await app.embedder.vector_of(question))
+        found = await app.ask(member_id, recall, question, FIRST, await embedder_of(app).vector_of(question))
         results.append([memory.id for memory in found])
     return talks.percent_found(results)
 
@@ -85,7 +87,7 @@ async def _measure(name: str, talks: Talks) -> float:
             plain, ours, with_model = by_plain_fts5(talks), await by_recall(app, 1, talks), "not measured"
             if importlib.util.find_spec("fastembed"):
                 with contextlib.suppress(NoModel):
-                    await app.embedder.catch_up()
+                    await embedder_of(app).catch_up()
                     with_model = f"{await by_recall(app, 1, talks):.1f}%"
     print(f"{name}: plain FTS5 {plain:.1f}%, ours {ours:.1f}%, with the model {with_model}", flush=True)
     return ours - plain

@@ -15,13 +15,13 @@ from benchmarks.harness import Rig
 from benchmarks.lives import A_MONDAY, HISTORY, Life, copy_members, filling
 from benchmarks.table import Row, medians
 from bot.discord_io.outbox_worker import SECONDS_APART
-from bot.services import job_kinds
-from bot.services.focus.scoring import GRACE
+from bot.focus import scoring
+from bot.focus.scoring import GRACE
 from domain.time import DAY, HOUR, MINUTE, QUARTER, SECOND, local
 from playground.process import BotProcess
 from playground.standin.server import StandIn
 from storage import jobs, outbox
-from storage.focus import spans, stale
+from storage.focus import intervals, spans
 from storage.folder import DataFolder
 from storage.jobs import Job
 from storage.session import Session
@@ -32,7 +32,7 @@ ORIGINALS = 10
 # On a Monday two weeks after they began, with half of the day's work done.
 SCORED = A_MONDAY + 14 * DAY + 14 * HOUR + QUARTER
 DUE_AT = SCORED + QUARTER + GRACE
-LONGEST_WAIT = 600
+MAX_WAIT = 600
 
 
 class Round(NamedTuple):
@@ -61,14 +61,14 @@ def prepare(folder: Path, channels: dict[int, int]) -> None:
         for n, member_id in enumerate(member_ids):
             spans.replace(db, member_id, [], lives[n % ORIGINALS].spans_of(SCORED))
             _note_card(db, member_id, channels[member_id])
-            stale.mark(db, member_id, [SCORED])
-            jobs.schedule(db, Job(job_kinds.SCORE_RECENT, member_id, DUE_AT))
+            intervals.mark_stale(db, member_id, [SCORED])
+            jobs.schedule(db, Job(scoring.SCORE_RECENT, member_id, DUE_AT))
 
 
 def _note_card(db: Session, member_id: int, channel_id: int) -> None:
     """The stand-in never saw it. Its answer to an edit, that the card was deleted, takes one request too."""
     slot = f"card:{local(SCORED, 'UTC').date()}"
-    card = outbox.Letter("", member_id, f"{outbox.DM}:{member_id}", "", "", slot, 0, None, 0)
+    card = outbox.OutboxMessage("", member_id, f"{outbox.DM}:{member_id}", "", "", slot, 0, None, 0)
     outbox.note_delivered(db, card, outbox.Delivered(channel_id, 1), SCORED)
 
 
@@ -87,7 +87,7 @@ async def _until_scored(bot: BotProcess) -> float:
     moving = asyncio.create_task(bot.advance(DUE_AT / SECOND - bot.now().timestamp()))
     try:
         with DataFolder(bot.data_dir).database.opened("read") as connection:
-            async with asyncio.timeout(LONGEST_WAIT):
+            async with asyncio.timeout(MAX_WAIT):
                 while _is_scoring(Session(connection)):  # noqa: ASYNC110
                     await asyncio.sleep(0.02)
         return time.perf_counter() - began

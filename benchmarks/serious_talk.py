@@ -11,8 +11,8 @@ from pathlib import Path
 
 from benchmarks.harness import verdict
 from bot.chat.classifier import classify
-from bot.chat.serious import severity_of
-from domain.chat.clauses import pieces_of
+from bot.chat.message import severity_of
+from domain.chat.phrasing import pieces_of
 from domain.chat.severity import Attitude, Severity, attitude_of
 
 ROOT = Path(__file__).parent.parent

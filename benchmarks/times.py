@@ -13,10 +13,10 @@ from pathlib import Path
 
 from benchmarks.harness import verdict
 from domain.refusal import Refusal
-from domain.reminders.repeats import following, wall_time
+from domain.reminders import following, wall_time
 from domain.time import local
 from domain.when.changes import move_in, moved, selection_in
-from domain.when.once import Reading
+from domain.when.phrase import TimeReading
 from domain.when.requests import ReminderRequest, reminders_in
 
 SAMPLE = Path(__file__).parents[2] / "shared" / "samples" / "language" / "topv2.tsv"
@@ -72,7 +72,7 @@ def sentences() -> Iterator[Sentence]:
         yield Sentence(line, joined(text), parse.split()[0][4:], slots)
 
 
-def written(reading: Reading) -> str:
+def written(reading: TimeReading) -> str:
     """As in the key."""
 
     def clock(at: int) -> str:

@@ -15,28 +15,25 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from benchmarks.harness import verdict
-from bot.app import open_app
 from bot.chat.classifier import classify
 from bot.chat.deciding import decide
-from bot.chat.message import IncomingMessage
+from bot.chat.message import IncomingMessage, ReplyAddress
 from bot.chat.responding import respond
-from bot.config import load_settings
-from bot.messages.model import Message, from_json
-from bot.services import members
-from bot.services.call import Call
-from bot.services.chat.replying import Address
-from bot.services.nudges import tasks
-from bot.services.reminders import keeping
-from domain.chat.clauses import pieces_of
+from bot.core.config import load_settings
+from bot.core.context import Context
+from bot.core.messages import Message, from_json
+from bot.reminders import scheduling
+from bot.settings import settings
+from bot.startup import open_app
+from bot.tasks import task_list
+from domain.chat.phrasing import pieces_of
 from domain.chat.turns import FollowUp
 from domain.refusal import Refusal
-from domain.reminders.model import Reminder
+from domain.reminders import Reminder
 from domain.time import DAY, HOUR, MINUTE
 from domain.when.changes import selection_in
-from storage import chat
-from storage.mood import states
-from storage.nudges import tasks as stored_tasks
-from storage.reminders import reminders
+from storage import chat, reminders, tasks
+from storage import mood as stored_mood
 
 T = TypeVar("T")
 
@@ -106,48 +103,48 @@ def _joined(tokens: str) -> str:
     return re.sub(r" ([.,?!])", r"\1", re.sub(r" ([:'/-]) ", r"\1", tokens))
 
 
-def effect_of(call: Call, sentence: Sentence) -> Effect:
+def effect_of(ctx: Context, sentence: Sentence) -> Effect:
     """Leaves the database as it was."""
     found = []
-    with contextlib.suppress(Refusal), call.db.savepoint():
-        _prepare(call, sentence)
-        before, predictions = _lists(call), classify(pieces_of(sentence.text))
-        message = IncomingMessage(1, sentence.text, Address("answer:1", 2**62), predictions=predictions)
-        respond(call, message, decide(call, message))
-        reply = from_json(call.db.value("SELECT body FROM outbox"))
-        turn, mood = chat.turn_at(call.db, MEMBER, call.now), states.get(call.db, MEMBER)
+    with contextlib.suppress(Refusal), ctx.db.savepoint():
+        _prepare(ctx, sentence)
+        before, predictions = _lists(ctx), classify(pieces_of(sentence.text))
+        message = IncomingMessage(1, sentence.text, ReplyAddress("answer:1", 2**62), predictions=predictions)
+        respond(ctx, message, decide(ctx, message))
+        reply = from_json(ctx.db.value("SELECT body FROM outbox"))
+        turn, mood = chat.turn_at(ctx.db, MEMBER, ctx.now), stored_mood.get(ctx.db, MEMBER)
         moved = mood is not None and (bool(mood.serious_until) or set(mood.emotions.values()) != {0.5})
-        found.append(Effect(reply, turn.follow_up if turn else FollowUp(), _lists(call) != before, moved))
+        found.append(Effect(reply, turn.follow_up if turn else FollowUp(), _lists(ctx) != before, moved))
         raise Refusal
     return found[0]
 
 
-def _prepare(call: Call, sentence: Sentence) -> None:
+def _prepare(ctx: Context, sentence: Sentence) -> None:
     """A task and a reminder that are beside the point, and the reminder that the sentence names."""
-    tasks.add(call, "renew the parking permit")
-    made = call.now - HOUR
-    keeping.keep(call, Reminder("other", "renew the passport", made, ZONE, call.now + 200 * DAY))
+    task_list.add(ctx, "renew the parking permit")
+    made = ctx.now - HOUR
+    scheduling.keep(ctx, Reminder("other", "renew the passport", made, ZONE, ctx.now + 200 * DAY))
     if sentence.parse and sentence.kind == "change":
         slots = re.findall(
             r"\[SL:(?:TODO|ALARM_NAME|TIMER_NAME) (?:\[IN:GET_TODO \[SL:TODO )?([^\[\]]+)", sentence.parse
         )
         text = " ".join(slots) or ("Timer" if "TIMER" in sentence.label else "Alarm")
         if re.match("SNOOZE|SILENCE", sentence.label):
-            keeping.keep(call, Reminder("meant", text, made, ZONE, None, rang_at=call.now - MINUTE))
+            scheduling.keep(ctx, Reminder("meant", text, made, ZONE, None, rang_at=ctx.now - MINUTE))
             return
         old = " ".join(
             re.findall(r"(?:NAME \[IN:GET_TIME |(?<!NEW) )\[SL:DATE_TIME (?!to )([^\[\]]+)", sentence.parse)
         )
-        matches = selection_in(old, ZONE, call.now).matches
-        times = range(call.now + 20 * MINUTE, call.now + 100 * DAY, 5 * MINUTE)
-        keeping.keep(call, Reminder("meant", text, made, ZONE, next(filter(matches, times), times[0])))
+        matches = selection_in(old, ZONE, ctx.now).matches
+        times = range(ctx.now + 20 * MINUTE, ctx.now + 100 * DAY, 5 * MINUTE)
+        scheduling.keep(ctx, Reminder("meant", text, made, ZONE, next(filter(matches, times), times[0])))
 
 
-def _lists(call: Call) -> object:
+def _lists(ctx: Context) -> object:
     return (
-        stored_tasks.still_open(call.db, MEMBER),
-        reminders.of_member(call.db, MEMBER),
-        call.db.value("SELECT COUNT(*) FROM memories"),
+        tasks.still_open(ctx.db, MEMBER),
+        reminders.of_member(ctx.db, MEMBER),
+        ctx.db.value("SELECT COUNT(*) FROM memories"),
     )
 
 
@@ -173,14 +170,16 @@ def outcome_of(sentence: Sentence, effect: Effect) -> Outcome:
     )
 
 
-def as_a_member(work: Callable[[Call], T]) -> T:
-    def started(call: Call) -> T:
-        members.start(call, ZONE, None)
-        return work(call)
+def as_a_member(work: Callable[[Context], T]) -> T:
+    def started(ctx: Context) -> T:
+        settings.start(ctx, ZONE, None)
+        return work(ctx)
 
     async def run(folder: Path) -> T:
         async with open_app(load_settings({"DAYKEEPER_DATA_DIR": str(folder)}, folder / ".env")) as app:
-            return await app.db.transact(MEMBER, lambda db: started(Call(db, NOW, MEMBER, app.installation)))
+            return await app.db.transact(
+                MEMBER, lambda db: started(Context(db, NOW, app.installation, MEMBER))
+            )
 
     with tempfile.TemporaryDirectory() as folder:
         return asyncio.run(run(Path(folder)))
@@ -190,10 +189,10 @@ def evenly(found: Sequence[Sentence], most: int) -> Sequence[Sentence]:
     return found[:: -(-len(found) // most)]
 
 
-def _report(call: Call) -> None:
+def _report(ctx: Context) -> None:
     every = list(sentences(1))
     requests = [each for each in every if each.kind]
-    outcomes = [outcome_of(each, effect_of(call, each)) for each in requests]
+    outcomes = [outcome_of(each, effect_of(ctx, each)) for each in requests]
     print(f"{len(requests):,} requests about tasks, reminders, timers and alarms, from CLINC150 and TOPv2")
     for name, kinds in (
         ("to show", "show"),
@@ -212,7 +211,7 @@ def _report(call: Call) -> None:
     verdict("  done, or asked for the missing part, %", carried_out, 90, at_most=False)
 
     effects = [
-        effect_of(call, each) for each in evenly([each for each in every if not each.kind], MAX_UNRELATED)
+        effect_of(ctx, each) for each in evenly([each for each in every if not each.kind], MAX_UNRELATED)
     ]
     changing = sum(each.lists_changed or each.mood_changed or bool(each.left_open.undo) for each in effects)
     print(f"{len(effects):,} unrelated requests from the same sets")

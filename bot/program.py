@@ -2,6 +2,9 @@
 
 import asyncio
 import contextlib
+import ctypes
+import functools
+import gc
 import logging
 import os
 import signal
@@ -11,26 +14,27 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 
 import discord
 
-from bot.app import App, open_app
-from bot.client import Daykeeper
-from bot.config import Settings
+from bot.admin import routes as admin_routes
+from bot.admin.maintenance import Maintenance
+from bot.core import housekeeping
+from bot.core.app import App
+from bot.core.config import Settings
+from bot.core.jobs import JobRunner
+from bot.core.loops import keep_running
+from bot.discord_io.client import Daykeeper
 from bot.discord_io.gateway import hang_up, log_in, permanent_errors_explained, point_at
-from bot.jobs import JobRunner
-from bot.model_runner import ModelRunner
-from bot.services.flows import lifecycle
-from bot.services.mood import snapshots
+from bot.mood import snapshots
+from bot.rooms import studying
 from bot.setup import container
-from bot.tasks import keep_running
-from bot.waiting import StoppedWaiting, when_possible
-from bot.web import operations
+from bot.startup import StoppedWaiting, open_app, when_possible
+from bot.transfer.importer import Importer
 from domain.time import local
-from storage.errors import SaveFailed
-from storage.rooms import stays
-from storage.writer import Priority
 
 log = logging.getLogger(__name__)
 
 DRAIN_SECONDS = 5
+# Above what a full house of requests holds, so that most are gone before the garbage collector looks.
+YOUNG_OBJECTS = 5_000
 
 Loop = Callable[[], Awaitable[None]]
 
@@ -47,8 +51,14 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
     async with when_possible(_begun, settings, stop) as (app, keep_place), Daykeeper(app) as client:
         await client.load_cogs()
         runner = JobRunner(app)
-        client.web.add_routes(operations.routes(app, lambda: client.connected, runner, client.outbox_worker))
+        client.web.add_routes(
+            admin_routes.routes(app, lambda: client.connected, runner, client.outbox_worker)
+        )
         tasks: list[asyncio.Task[object]] = []
+
+        @client.listen()
+        async def on_shard_connect(_: int) -> None:
+            _freeze_heap()
 
         def start(name: str, loop: Loop) -> None:
             tasks.append(asyncio.create_task(keep_running(name, loop)))
@@ -56,10 +66,9 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
         async def talk_to_discord() -> None:
             with permanent_errors_explained():
                 await log_in(client, token)
-                client.maintenance.logged_in.set()
+                app.service(Maintenance).logged_in(client.api)
                 start("The outbox worker", client.outbox_worker.run)
                 start("The takeover of messages", client.outbox_worker.take_over_from_peers)
-                start("The model runner", ModelRunner(app, client.api.show_typing).run)
                 for name, loop in client.loops.items():
                     start(name, loop)
                 await client.connect()
@@ -68,9 +77,9 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
         await client.web.start()
         log.info("Data is in %s; webhooks are at %s", settings.data_dir, settings.public_url)
         start("The job runner", runner.run)
-        start("The importer", client.importer.run)
-        start("The backups", client.maintenance.back_up_hourly)
-        start("The watch on the database", client.maintenance.watch)
+        start("The importer", app.service(Importer).run)
+        start("The backups", app.service(Maintenance).back_up_hourly)
+        start("The watch on the database", app.service(Maintenance).watch)
         talking = asyncio.create_task(talk_to_discord())
         vital: list[asyncio.Task[object]] = [talking, asyncio.create_task(stop.wait()), *keep_place]
         tasks += vital
@@ -84,7 +93,7 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
             await hang_up(talking)
             await asyncio.gather(*tasks, return_exceptions=True)
             await client.outbox_worker.abandon()
-            await _take_owed_snapshots(app, "shutdown")
+            await snapshots.take_owed_snapshots(app, "shutdown")
             await client.api.close()
 
 
@@ -102,40 +111,19 @@ def _among_peers(app: App) -> contextlib.AbstractAsyncContextManager[list[asynci
 
 
 async def _begin(app: App) -> None:
-    if await app.db.read(lifecycle.is_newly_restored):
+    if await app.db.read(housekeeping.is_newly_restored):
         newest = discord.utils.time_snowflake(local(app.clock.real(), "UTC"))
-        await app.db.transact(None, lifecycle.settle_after_restore, newest)
-    await _take_owed_snapshots(app, "startup")
-    await _lose_sight_of_rooms(app)
-    await container.warn_of_peril(app)
-
-
-async def _lose_sight_of_rooms(app: App) -> None:
-    """Before any job runs: nobody saw who left while the bot was stopped."""
-    ours = [stay for stay in await app.db.read(stays.every) if app.settings.shards.includes(stay.server_id)]
-    if watched := [stay.member_id for stay in ours if stay.watched]:
-        with contextlib.suppress(SaveFailed):
-            await app.db.transact(None, stays.lose_sight, watched)
-
-
-async def _take_owed_snapshots(app: App, kind: str) -> None:
-    """One that cannot be saved now stays owed, and the decay job takes it."""
-
-    async def take(member_id: int) -> None:
         await app.db.transact(
-            member_id,
-            lambda db: snapshots.take_if_owed(app.call(db, member_id), kind),
-            priority=Priority.BACKGROUND,
+            None, lambda db: housekeeping.settle_after_restore(app.system_context(db), newest)
         )
-
-    with contextlib.suppress(SaveFailed):
-        owed = filter(app.db.peers.share.includes, await app.db.read(lifecycle.owed_a_snapshot))
-        await asyncio.gather(*map(take, owed), return_exceptions=True)
+    await snapshots.take_owed_snapshots(app, "startup")
+    await studying.unwatch_stays(app)
+    await container.warn_if_not_persistent(app)
 
 
 async def _drain(client: Daykeeper) -> None:
     client.stopping = True
-    client.maintenance.stop()
+    client.app.service(Maintenance).stop()
     await client.web.stop()
     if client.in_flight:
         await asyncio.wait(client.in_flight, timeout=DRAIN_SECONDS)
@@ -164,3 +152,12 @@ def _stop_event(settings: Settings) -> asyncio.Event:
     if settings.exit_with_stdin:
         threading.Thread(target=stop_when_stdin_closes, daemon=True).start()
     return stop
+
+
+@functools.cache
+def _freeze_heap() -> None:
+    """Once the bot has connected, nearly all that it holds is code and tables, which stay to the end."""
+    gc.freeze()  # or each full collection would walk all of it, while a command waits
+    gc.set_threshold(YOUNG_OBJECTS)
+    with contextlib.suppress(AttributeError, OSError, TypeError):  # only glibc has this
+        ctypes.CDLL(None).malloc_trim(0)  # gives back what starting needed

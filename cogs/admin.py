@@ -7,13 +7,14 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.answering import acknowledge, save, show, tell
-from bot.client import Daykeeper, Interaction
-from bot.messages import owner as messages
-from bot.messages.model import Message
-from bot.services import owner
-from bot.services.flows import privacy
-from bot.transit import discard_files_of
+from bot.admin import accounts
+from bot.admin.maintenance import Maintenance
+from bot.core import owner
+from bot.core.messages import Message
+from bot.core.temp_files import discard_files_of
+from bot.discord_io.answering import acknowledge, save, show, tell
+from bot.discord_io.buttons import button
+from bot.discord_io.client import Daykeeper, Interaction
 from domain.refusal import NotAllowed, Refusal
 from storage import backups
 from storage.errors import Damaged, StorageError
@@ -27,27 +28,29 @@ class Admin(commands.GroupCog, group_name="admin", group_description="For the ow
     @app_commands.command(description="Take a backup now")
     async def backup(self, interaction: Interaction) -> None:
         await _as_owner(interaction)
-        taken = await _with_progress(interaction, interaction.client.maintenance.back_up("manual"))
-        await tell(interaction, messages.backed_up(taken))
+        taken = await _with_progress(
+            interaction, interaction.client.app.service(Maintenance).back_up("manual")
+        )
+        await tell(interaction, owner.backed_up(taken))
 
     @app_commands.command(name="backups", description="List the backups")
     async def backups_(self, interaction: Interaction) -> None:
         await _as_owner(interaction)
         folder = interaction.client.app.settings.folder
         found = await asyncio.to_thread(backups.listed, folder)
-        await tell(interaction, messages.backups(found, shutil.disk_usage(folder.root).free))
+        await tell(interaction, owner.backups(found, shutil.disk_usage(folder.root).free))
 
     @app_commands.command(description="Check the whole database")
     async def check(self, interaction: Interaction) -> None:
         await _as_owner(interaction)
-        await _with_progress(interaction, interaction.client.maintenance.check())
+        await _with_progress(interaction, interaction.client.app.service(Maintenance).check())
         await tell(interaction, Message("The database is sound."))
 
     @app_commands.command(description="Who stores how much")
     @app_commands.describe(user="Only this member")
     async def usage(self, interaction: Interaction, user: discord.User | None = None) -> None:
         await _as_owner(interaction)
-        await show(interaction, owner.usage, user.id if user else None)
+        await show(interaction, accounts.usage, user.id if user else None)
 
     @app_commands.command(description="Set how much raw activity a member may store")
     @app_commands.describe(user="The member", megabytes="0 for no cap; leave it out for the default")
@@ -58,34 +61,35 @@ class Admin(commands.GroupCog, group_name="admin", group_description="For the ow
         megabytes: app_commands.Range[int, 0, 1_000_000] | None = None,
     ) -> None:
         await _as_owner(interaction)
-        await save(interaction, owner.set_cap, user.id, megabytes)
+        await save(interaction, accounts.set_cap, user.id, megabytes)
 
     @app_commands.command(description="Refuse somebody's commands and tokens")
     @app_commands.describe(user="Whom to block")
     async def block(self, interaction: Interaction, user: discord.User) -> None:
         await _as_owner(interaction)
-        await save(interaction, owner.block, user.id)
+        await save(interaction, accounts.block, user.id)
 
     @app_commands.command(description="Let a blocked user in again")
     @app_commands.describe(user="Whom to unblock")
     async def unblock(self, interaction: Interaction, user: discord.User) -> None:
         await _as_owner(interaction)
-        await save(interaction, owner.unblock, user.id)
+        await save(interaction, accounts.unblock, user.id)
 
     @app_commands.command(description="Erase everything of somebody who asked you to")
     @app_commands.describe(user="Whom to erase; paste the id of somebody who is not listed")
     async def erase(self, interaction: Interaction, user: discord.User) -> None:
         await _as_owner(interaction)
-        await show(interaction, privacy.ask_to_erase_other, user.id)
+        await show(interaction, accounts.ask_to_erase_other, user.id)
 
 
-async def _erase(pressed: Interaction, user_id: str, asked_at: str) -> None:
+@button("admin.erase")
+async def _erase(pressed: Interaction, user_id: int, asked_at: int) -> None:
     await acknowledge(pressed, in_place=True)
     await _as_owner(pressed)
     app = pressed.client.app
-    await app.ask(pressed.user.id, privacy.check_other, int(user_id), int(asked_at))
-    discard_files_of(app.db.folder, int(user_id))  # first, or an import could bring the member back
-    await save(pressed, privacy.erase_other, int(user_id), int(asked_at))
+    await app.ask(pressed.user.id, accounts.check_other, user_id, asked_at)
+    discard_files_of(app.db.folder, user_id)  # first, or an import could bring the member back
+    await save(pressed, accounts.erase_other, user_id, asked_at)
 
 
 async def _as_owner(interaction: Interaction) -> None:
@@ -97,15 +101,14 @@ async def _as_owner(interaction: Interaction) -> None:
 async def _with_progress(interaction: Interaction, work: Awaitable[T]) -> T:
     task = asyncio.ensure_future(work)
     while not (await asyncio.wait([task], timeout=PROGRESS_SECONDS))[0]:
-        await tell(interaction, messages.backing_up(*interaction.client.maintenance.progress))
+        await tell(interaction, owner.backing_up(*interaction.client.app.service(Maintenance).progress))
     try:
         return task.result()
     except Damaged:
-        raise Refusal(interaction.client.maintenance.damage_message.text) from None
+        raise Refusal(interaction.client.app.service(Maintenance).damage_message.text) from None
     except (StorageError, OSError) as error:
         raise Refusal(f"That failed: {getattr(error, 'strerror', None) or error}.") from None
 
 
 async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Admin())
-    bot.actions["admin.erase"] = _erase

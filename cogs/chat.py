@@ -4,35 +4,34 @@ import contextlib
 import logging
 import re
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, cast
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.answering import acknowledge, asked_by, check_owner, save, show, tell
-from bot.app import App
-from bot.chat import follow_ups, responding
-from bot.chat.actions.companion import leaderboard
+from bot.chat import responding, settings
 from bot.chat.deciding import Decision, decide
-from bot.chat.message import IncomingMessage
-from bot.client import Daykeeper, Interaction
+from bot.chat.message import IncomingMessage, ReplyAddress, classified
+from bot.chat.model_runner import ModelRunner
+from bot.core import follow_ups
+from bot.core.app import App
+from bot.core.logs import describe
+from bot.core.messages import Message
 from bot.discord_io.access import Access, CannotTell
+from bot.discord_io.answering import acknowledge, one_line, reference_to, save, show, tell
 from bot.discord_io.api import NETWORK_ERRORS, DiscordApi, quoted_id
+from bot.discord_io.buttons import button
 from bot.discord_io.catch_up import CatchUp, Cursor, History, HistoryRefused, is_written_by_a_person
+from bot.discord_io.client import Daykeeper, Interaction
 from bot.discord_io.payload import words_only
-from bot.logs import describe
-from bot.messages.chat import notices
-from bot.messages.model import Message
-from bot.options import one_line
-from bot.rooms.leavers import drop_leavers
-from bot.services.chat import settings
-from bot.services.chat.replying import Address
-from domain.chat.clauses import pieces_of
+from bot.memory.embedder import embedder_of
+from bot.rooms.actions import leaderboard
+from cogs.rooms import drop_leavers
 from domain.chat.severity import Severity
 from domain.chat.turns import PRIVATE, Step
 from domain.refusal import NotAllowed, NotStarted
-from domain.rooms.leaderboard import Period
+from domain.rooms import BoardPeriod
 from domain.text import storable
 from domain.time import DAY, instant
 from storage import chat, outbox, servers
@@ -82,7 +81,7 @@ class ChatListener:
     async def interaction(self, user_id: int, message: IncomingMessage) -> Message | None:
         """For `/chat`, and for a button under a reply. As `_save_or_answer`."""
         async with self.catch_up.lock(user_id):
-            return await self._save_or_answer(user_id, await classified(self._app, message))
+            return await self._save_or_answer(user_id, await classified(embedder_of(self._app), message))
 
     async def cursor(self, user_id: int) -> Cursor | None:
         if (conversation := await self._app.db.read(chat.conversation, user_id)) is None:
@@ -117,7 +116,7 @@ class ChatListener:
         self, channel_id: int, message_id: int, text: str, *, quote: bool = False
     ) -> IncomingMessage:
         stale_at = self._app.clock.now() + ANSWER_WITHIN
-        address = Address(f"{outbox.ANSWER}:{channel_id}", stale_at, "", message_id, quote)
+        address = ReplyAddress(f"{outbox.ANSWER}:{channel_id}", stale_at, "", message_id, quote)
         return IncomingMessage(message_id, storable(text).strip(), address)
 
     async def _save_or_answer(self, user_id: int, message: IncomingMessage) -> Message | None:
@@ -127,10 +126,10 @@ class ChatListener:
             decision = await app.ask(user_id, decide, message)
             await self._drop_leavers(user_id, decision)
             await app.db.transact(
-                user_id, lambda db: responding.respond(app.call(db, user_id), message, decision)
+                user_id, lambda db: responding.respond(app.context(db, user_id), message, decision)
             )
         except NotStarted:
-            return notices.to_a_stranger(message.severity)
+            return settings.to_a_stranger(message.severity)
         except Exception as error:
             if not isinstance(error, SaveFailed):
                 log.exception("A chat message could not be saved")
@@ -143,16 +142,16 @@ class ChatListener:
     async def _drop_leavers(self, user_id: int, decision: Decision) -> None:
         for step in decision.parts:
             if isinstance(step, Step) and step.action == leaderboard.name:
-                server_id, period = step.arguments["server_id"], Period(step.arguments["period"])
+                server_id, period = step.arguments["server_id"], BoardPeriod(step.arguments["period"])
                 await drop_leavers(self._app, self._api, user_id, server_id, period, 0)
 
     async def _hear(self, user_id: int, message: IncomingMessage) -> None:
-        message = await classified(self._app, message)
+        message = await classified(embedder_of(self._app), message)
         try:
             await self._access.check(user_id, message.server_id)
         except (NotAllowed, CannotTell) as refusal:
             said = Message(str(refusal)) if isinstance(refusal, CannotTell) else None
-            direct = notices.where_to_get_help() if message.severity is Severity.SELF_HARM else said
+            direct = settings.where_to_get_help() if message.severity is Severity.SELF_HARM else said
         except Unreachable:
             direct = _without_a_database(message)
         else:
@@ -167,7 +166,7 @@ class ChatListener:
             with contextlib.suppress(discord.HTTPException, *NETWORK_ERRORS):
                 private = await self._api.open_dm(user_id)
                 await self._api.send(private, words_only(reply), nonce=f"d{message.id}")
-                reply = Message(notices.SENT_BY_DM)
+                reply = Message(settings.SENT_BY_DM)
         try:  # it quotes the message, which is how a later catch-up knows that it was answered
             payload = words_only(replace(reply, answers=message.id, quote=True))
             await self._api.send(channel_id, payload, nonce=str(message.id))
@@ -175,20 +174,14 @@ class ChatListener:
             log.warning("A chat message could not be answered: %s", describe(error))
 
 
-async def classified(app: App, message: IncomingMessage) -> IncomingMessage:
-    if not message.text:
-        return message
-    predictions = await app.embedder.classify(pieces_of(message.text)) or []
-    whole = predictions[0] if predictions else None
-    vector = None if message.public else await app.embedder.search_vector(message.text, whole)
-    return replace(message, predictions=predictions, vector=vector)
-
-
 def _without_a_database(message: IncomingMessage) -> Message:
     """Somebody in trouble gets the pointer whatever is broken."""
-    in_trouble = {Severity.SELF_HARM: notices.where_to_get_help(), Severity.DOUBTFUL: notices.GENTLE_QUESTION}
-    reply = in_trouble.get(message.severity, Message(notices.CANNOT_SAVE))
-    return replace(reply, text=f"{reply.text}\n{notices.NOT_SAVED}")
+    in_trouble = {
+        Severity.SELF_HARM: settings.where_to_get_help(),
+        Severity.DOUBTFUL: settings.GENTLE_QUESTION,
+    }
+    reply = in_trouble.get(message.severity, Message(settings.CANNOT_SAVE))
+    return replace(reply, text=f"{reply.text}\n{settings.NOT_SAVED}")
 
 
 class Chat(commands.Cog):
@@ -235,7 +228,7 @@ class Chat(commands.Cog):
 
 @app_commands.guild_only()
 @app_commands.default_permissions(manage_guild=True)
-class Server(commands.GroupCog, group_name="server", group_description="How I behave in this server"):
+class ServerCommands(commands.GroupCog, group_name="server", group_description="How I behave in this server"):
     @app_commands.command(name="chat", description="Where, and for whom, I answer mentions")
     @app_commands.describe(
         channel="Answer only in the channels that are added here",
@@ -264,8 +257,8 @@ class Server(commands.GroupCog, group_name="server", group_description="How I be
 async def _hear(
     listener: ChatListener, interaction: Interaction, text: str = "", pressed: Step | None = None
 ) -> None:
-    asked = asked_by(interaction, "chat")
-    address = Address(f"{outbox.REPLY}:{asked.message_id}", asked.expires_at, asked.token)
+    asked = reference_to(interaction, "chat")
+    address = ReplyAddress(f"{outbox.REPLY}:{asked.message_id}", asked.expires_at, asked.token)
     message = IncomingMessage(
         asked.id,
         text,
@@ -279,29 +272,31 @@ async def _hear(
         await tell(interaction, direct)
 
 
-async def _press(listener: ChatListener, pressed: Interaction, owner: str, where: str, step: Step) -> None:
-    check_owner(pressed, owner)
+async def _press(pressed: Interaction, where: str, step: Step) -> None:
     await acknowledge(pressed, in_place=where == "over")
-    await _hear(listener, pressed, pressed=step)
+    await _hear(cast(Chat, pressed.client.get_cog("Chat")).chat_listener, pressed, pressed=step)
 
 
+@button("chat.help")
 async def _show_help(pressed: Interaction) -> None:
     """Only the presser sees it, and it needs no database."""
     await acknowledge(pressed)
-    await tell(pressed, notices.where_to_get_help())
+    await tell(pressed, settings.where_to_get_help())
+
+
+@button("chat.undo", owned=True)
+async def _undo(pressed: Interaction, turn_at: int, where: str) -> None:
+    await _press(pressed, where, follow_ups.undo(turn_at))
+
+
+@button("chat.choose", owned=True)
+async def _choose(pressed: Interaction, turn_at: int, where: str, number: int) -> None:
+    await _press(pressed, where, follow_ups.choose(turn_at, number))
 
 
 async def setup(bot: Daykeeper) -> None:
+    bot.loops["The model runner"] = ModelRunner(bot.app, bot.api.show_typing).run
     await bot.add_cog(cog := Chat(bot))
-    await bot.add_cog(Server())
+    await bot.add_cog(ServerCommands())
     listener = cog.chat_listener
     bot.loops["The catching up of DMs"] = listener.catch_up.run
-    bot.actions |= {
-        "chat.undo": lambda pressed, owner, at, where: _press(
-            listener, pressed, owner, where, follow_ups.undo(int(at))
-        ),
-        "chat.choose": lambda pressed, owner, at, where, number: _press(
-            listener, pressed, owner, where, follow_ups.choose(int(at), int(number))
-        ),
-        "chat.help": _show_help,
-    }

@@ -1,28 +1,39 @@
+"""`/focus`, `/rule`, and the routes for activity and days."""
+
 from datetime import date
 from typing import Literal
 
+from aiohttp import web
 from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import acknowledge, check_owner, save, show, show_in_place
-from bot.client import Daykeeper, Interaction
-from bot.formats import typed
-from bot.options import choices, one_line
-from bot.services.flows import summaries
-from bot.services.focus import breaks, corrections, views
-from domain.categories.model import Category
-from domain.refusal import NotStarted
-from domain.time import MINUTE, QUARTER
+from bot.coach import summary
+from bot.core.documents import parse_json
+from bot.discord_io.answering import acknowledge, choices, one_line, save, save_in_place, show, show_in_place
+from bot.discord_io.buttons import bind, button
+from bot.discord_io.client import Daykeeper, Interaction
+from bot.focus import corrections, intake, rules, views
+from bot.focus.span_formats import SLICE_COVERS, Format, Reader, read_export, read_sliced, read_spans
+from bot.text import times
+from bot.web.server import Post
+from domain.focus.categories import Category
+from domain.refusal import NotStarted, Refusal
+from domain.sources import SourceKind
+from domain.time import MINUTE
 
 _DAY = "yesterday, a weekday or a date like 2026-03-04"
+
+
+# About 200 spans, or a few milliseconds of work.
+LARGEST_READ_INLINE = 32 * 1024
 
 
 class Focus(commands.GroupCog, group_name="focus", group_description="Your meter, your days and what counts"):
     @app_commands.command(description="Your meter, timeline and top apps")
     @app_commands.describe(day=f"Another day: {_DAY}")
     async def today(self, interaction: Interaction, day: str | None = None) -> None:
-        await show(interaction, summaries.show_day, day)
+        await show(interaction, summary.show_day, day)
 
     @app_commands.command(description="A calendar of your days")
     @app_commands.describe(until="A day in the last week to show, like 2026-03-04")
@@ -68,7 +79,7 @@ class Focus(commands.GroupCog, group_name="focus", group_description="Your meter
         ended: str | None = None,
         day: str | None = None,
     ) -> None:
-        time = typed.length(length)
+        time = times.length(length)
         await save(
             interaction, corrections.log_time, one_line(activity), time, Category(category), ended, day
         )
@@ -76,40 +87,141 @@ class Focus(commands.GroupCog, group_name="focus", group_description="Your meter
     @app_commands.command(description="Stop scoring for a while")
     @app_commands.describe(length="How long: 45, 1h30 or 2 days (default: until you resume)")
     async def pause(self, interaction: Interaction, length: str | None = None) -> None:
-        await save(interaction, breaks.pause, typed.length(length) if length else None)
+        await save(interaction, corrections.pause, times.length(length) if length else None)
 
     @app_commands.command(description="End a pause, or go back on duty")
     async def resume(self, interaction: Interaction) -> None:
-        await save(interaction, breaks.resume)
+        await save(interaction, corrections.resume)
 
     @app_commands.command(description="Call it a day: from now on the meter can only rise")
     async def done(self, interaction: Interaction) -> None:
-        await save(interaction, breaks.finish_day)
+        await save(interaction, corrections.finish_day)
 
 
-async def _turn_page(interaction: Interaction, until: str) -> None:
-    await show_in_place(interaction, views.show_history, until)
-
-
-async def _call_it_work(pressed: Interaction, owner_id: str, quarter: str) -> None:
-    check_owner(pressed, owner_id)
-    await save(pressed, corrections.call_it_work, int(quarter) * QUARTER)
-
-
-async def _undo_entry(interaction: Interaction, start: str, end: str, handle: str) -> None:
+@button("focus.unlog")
+async def _undo_entry(interaction: Interaction, start: int, end: int, handle: str) -> None:
     await acknowledge(interaction, in_place=True)
-    await save(interaction, corrections.unlog_time, int(start) * MINUTE, int(end) * MINUTE, handle)
+    await save(interaction, corrections.unlog_time, start * MINUTE, end * MINUTE, handle)
+
+
+# A card may stand in a channel, so its buttons act on whoever presses them and answer privately.
+@button("focus.pause")
+async def _pause(pressed: Interaction, minutes: int) -> None:
+    await save(pressed, corrections.pause, minutes * MINUTE)
+
+
+@button("focus.done")
+async def _finish_day(pressed: Interaction, day: date) -> None:
+    await save(pressed, corrections.finish_day, day)
+
+
+bind("focus.day", show, summary.show_day)
+bind("focus.resume", save, corrections.resume)
+bind("focus.history", show_in_place, views.show_history)
+
+
+class Rules(commands.GroupCog, group_name="rule", group_description="Your own categories for apps and sites"):
+    @app_commands.command(description="Say how an app, a site or a title counts")
+    @app_commands.describe(
+        pattern="An app, a site like reddit.com, or words from a title; * stands for anything",
+        category="Private also erases its titles and addresses",
+    )
+    async def add(
+        self,
+        interaction: Interaction,
+        pattern: Range[str, 1, 100],
+        category: Literal["productive", "neutral", "distracting", "private"],
+    ) -> None:
+        await save(interaction, rules.add_rule, one_line(pattern), Category(category))
+
+    @add.autocomplete("pattern")
+    async def _names(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
+        try:
+            used = await interaction.client.app.ask(interaction.user.id, rules.recent_names)
+        except NotStarted:
+            return []
+        # What was typed comes first, or Enter would put a longer name in its place.
+        return choices(so_far, dict.fromkeys(filter(None, [one_line(so_far), *used])))
+
+    @app_commands.command(name="list", description="Your rules")
+    async def list_(self, interaction: Interaction) -> None:
+        await show(interaction, rules.list_rules, 0)
+
+    @app_commands.command(description="Remove one of your rules")
+    @app_commands.describe(pattern="The rule's pattern")
+    async def remove(self, interaction: Interaction, pattern: Range[str, 1, 200]) -> None:
+        await save(interaction, rules.remove_rule, one_line(pattern))
+
+    @remove.autocomplete("pattern")
+    async def _patterns(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
+        own = await interaction.client.app.ask(interaction.user.id, rules.own_rules)
+        return choices(so_far, [rule.pattern for rule in own])
+
+    @app_commands.command(description="Sort the largest apps and sites that I don't know")
+    async def review(self, interaction: Interaction) -> None:
+        await show(interaction, rules.review)
+
+
+bind("rule.list", show_in_place, rules.list_rules)
+bind("rule.set", save_in_place, rules.sort_unknown)
+bind("rule.always", save, rules.add_for_label)
+bind("rule.review", show, rules.review)
+
+
+class FocusRoutes:
+    def __init__(self, bot: Daykeeper) -> None:
+        self._app = bot.app
+        self._web = bot.web
+
+    async def post_activity(self, request: web.Request) -> web.Response:
+        return await self._take(await self._web.post(request), read_spans)
+
+    async def post_activitywatch(self, request: web.Request) -> web.Response:
+        return await self._take(await self._web.post(request, SourceKind.ACTIVITYWATCH), read_export)
+
+    async def get_day(self, request: web.Request) -> web.Response:
+        sender = await self._web.sender(request)
+        on = _date_in_address(request.match_info["day"])
+        return web.json_response(await self._app.ask(sender.member.id, views.day_as_json, on))
+
+    async def get_rules(self, request: web.Request) -> web.Response:
+        """For a sender that takes out what is private before anything leaves its machine."""
+        sender = await self._web.sender(request, SourceKind.ACTIVITYWATCH)
+        own = await self._app.ask(sender.member.id, rules.own_rules)
+        return web.json_response({"rules": [{"pattern": r.pattern, "category": r.category} for r in own]})
+
+    async def _take(self, post: Post, read: Format) -> web.Response:
+        reader = Reader(post.member.zone, self._app.clock.now())
+        if len(post.body) <= LARGEST_READ_INLINE:
+            found = read(parse_json(post.body), reader)
+            if sum(span.end - span.start for span in found.spans) <= SLICE_COVERS:
+                return await self._web.save(post, lambda ctx: intake.take_spans(ctx, found))
+        wishes = await self._app.ask(post.member.id, intake.wishes)
+        sliced = await self._app.upload_worker.run(read_sliced, read, post.body, reader, wishes)
+        return await self._web.save(post, lambda ctx: intake.take_upload(ctx, sliced))
+
+
+def _date_in_address(text: str) -> date | None:
+    if text == "today":
+        return None
+    try:
+        on = date.fromisoformat(text)
+    except ValueError:
+        on = date.min
+    if not 1970 < on.year < 9999:
+        raise Refusal("The day in the address must be `today` or a date written YYYY-MM-DD.")
+    return on
 
 
 async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Focus())
-    # A card may stand in a channel, so its buttons act on whoever presses them and answer privately.
-    bot.actions |= {
-        "focus.day": lambda pressed, on: show(pressed, summaries.show_day, on),
-        "focus.pause": lambda pressed, minutes: save(pressed, breaks.pause, int(minutes) * MINUTE),
-        "focus.resume": lambda pressed: save(pressed, breaks.resume),
-        "focus.done": lambda pressed, on: save(pressed, breaks.finish_day, date.fromisoformat(on)),
-        "focus.work": _call_it_work,
-        "focus.history": _turn_page,
-        "focus.unlog": _undo_entry,
-    }
+    await bot.add_cog(Rules())
+    routes = FocusRoutes(bot)
+    bot.web.add_routes(
+        [
+            web.post("/v1/activity", routes.post_activity),
+            web.post("/v1/activitywatch", routes.post_activitywatch),
+            web.get("/v1/days/{day}", routes.get_day),
+            web.get("/v1/rules", routes.get_rules),
+        ]
+    )

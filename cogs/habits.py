@@ -1,20 +1,44 @@
+"""`/habits`, `/battery`, `/status`, and the routes for devices and preferences."""
+
+import asyncio
+import contextlib
+from dataclasses import replace
+
+from aiohttp import web
 from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import save, save_in_place, show
-from bot.client import Daykeeper, Interaction
-from bot.options import one_line, own_choices
-from bot.services.flows import habit_commands
-from bot.services.habits import resetting
+from bot.coach import feedback
+from bot.core.app import App
+from bot.core.documents import parse_json
+from bot.discord_io.answering import acknowledge, one_line, own_choices, save, save_in_place, show
+from bot.discord_io.buttons import bind, button
+from bot.discord_io.client import Daykeeper, Interaction
+from bot.habits import devices as habit_devices
+from bot.habits import points, preferences, views
+from bot.habits.devices import read_device, zone_in
+from bot.habits.preferences import read_override
+from bot.sources import devices
+from bot.web.server import Post
+from domain.habits.points import UPTIME_TICK
+from domain.refusal import TooLarge
+from domain.sources import SourceKind
+from domain.time import SECOND
+from storage.errors import SaveFailed
 
 Choices = list[app_commands.Choice[str]]
+
+
+# These bodies are read on the event loop, and a true one is a few lines.
+LARGEST_BODY = 64 * 1024
+_NO_DEVICE = "No device has reported yet; POST /v1/device takes a report."
 
 
 class Habits(commands.GroupCog, group_name="habits", group_description="What I have learned about you"):
     @app_commands.command(name="show", description="Your hours and preferences, and how much they rest on")
     async def show_(self, interaction: Interaction) -> None:
-        await show(interaction, habit_commands.show_habits)
+        await show(interaction, feedback.show_habits)
 
     @app_commands.command(description="Forget all that I have learned about you, or one thing")
     @app_commands.describe(
@@ -27,25 +51,103 @@ class Habits(commands.GroupCog, group_name="habits", group_description="What I h
         device: Range[str, 1, 100] | None = None,
     ) -> None:
         if control is None and device is None:
-            await show(interaction, resetting.confirm_reset)
+            await show(interaction, views.confirm_reset)
         else:
             only = control and one_line(control), device and one_line(device)
-            await save(interaction, habit_commands.reset_habits, *only)
+            await save(interaction, feedback.reset_habits, *only)
 
     @reset.autocomplete("control")
     async def _controls(self, interaction: Interaction, so_far: str) -> Choices:
-        return await own_choices(interaction, so_far, resetting.controls)
+        return await own_choices(interaction, so_far, views.controls)
 
     @reset.autocomplete("device")
     async def _devices(self, interaction: Interaction, so_far: str) -> Choices:
-        return await own_choices(interaction, so_far, resetting.device_names)
+        return await own_choices(interaction, so_far, views.device_names)
+
+
+@button("habits.forget", owned=True)
+async def _forget(pressed: Interaction) -> None:
+    await save_in_place(pressed, feedback.reset_habits, None, None)
+
+
+bind("habits.relearn", save_in_place, views.relearn_hours, owned=True)
+
+
+class Battery(commands.Cog):
+    @app_commands.command(description="Each device's charge, drain and time left")
+    async def battery(self, interaction: Interaction) -> None:
+        await show(interaction, views.show_battery)
+
+
+class StatusCommand(commands.Cog):
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._booted_at, self._really_booted_at = app.clock.now(), app.clock.real()
+
+    @app_commands.command(description="Your lifetime totals, my uptime, and how much I store about you")
+    async def status(self, interaction: Interaction) -> None:
+        await acknowledge(interaction)
+        await self._save_uptime()
+        await show(interaction, views.show_status, max(0, self._app.clock.real() - self._really_booted_at))
+
+    async def count_uptime(self) -> None:
+        try:
+            while True:
+                await asyncio.sleep(UPTIME_TICK / SECOND)
+                await self._save_uptime()
+        finally:
+            await self._save_uptime()  # at shutdown
+
+    async def _save_uptime(self) -> None:
+        with contextlib.suppress(SaveFailed):  # what was last saved is shown
+            await self._app.db.transact(None, points.note_uptime, self._booted_at, self._app.clock.now())
+
+
+class HabitRoutes:
+    def __init__(self, bot: Daykeeper) -> None:
+        self._app = bot.app
+        self._web = bot.web
+
+    async def post_device(self, request: web.Request) -> web.Response:
+        post = await self._web.post(request, SourceKind.ACTIVITYWATCH, SourceKind.PHONE)
+        document = _document(post)
+        report, zone = read_device(document, post.member.zone, self._app.clock.now()), zone_in(document)
+        if post.source.kind is SourceKind.ACTIVITYWATCH:
+            post = replace(post, delivery=replace(post.delivery, shows_life=False))
+        return await self._web.save(post, lambda ctx: devices.take(ctx, post.source, report, zone))
+
+    async def get_device(self, request: web.Request) -> web.Response:
+        sender = await self._web.sender(request)
+        device = await self._app.ask(sender.member.id, habit_devices.device_as_json)
+        return web.json_response(device) if device else web.json_response({"error": _NO_DEVICE}, status=404)
+
+    async def post_override(self, request: web.Request) -> web.Response:
+        post = await self._web.post(request)
+        choice = read_override(_document(post), post.member.zone, self._app.clock.now())
+        return await self._web.save(post, lambda ctx: preferences.take_override(ctx, choice))
+
+    async def get_preferences(self, request: web.Request) -> web.Response:
+        sender = await self._web.sender(request)
+        return web.json_response(await self._app.ask(sender.member.id, preferences.preferences_as_json))
+
+
+def _document(post: Post) -> object:
+    if len(post.body) > LARGEST_BODY:
+        raise TooLarge(f"The body is over this route's limit of {LARGEST_BODY // 1024} KiB.")
+    return parse_json(post.body)
 
 
 async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Habits())
-    bot.actions |= {
-        "habits.relearn": lambda pressed, owner: save_in_place(pressed, owner, resetting.relearn_hours),
-        "habits.forget": lambda pressed, owner: save_in_place(
-            pressed, owner, habit_commands.reset_habits, None, None
-        ),
-    }
+    await bot.add_cog(Battery())
+    await bot.add_cog(cog := StatusCommand(bot.app))
+    bot.loops["The count of uptime"] = cog.count_uptime
+    routes = HabitRoutes(bot)
+    bot.web.add_routes(
+        [
+            web.post("/v1/device", routes.post_device),
+            web.get("/v1/device", routes.get_device),
+            web.post("/v1/overrides", routes.post_override),
+            web.get("/v1/preferences", routes.get_preferences),
+        ]
+    )

@@ -1,12 +1,19 @@
 from discord import app_commands
 
-from bot.answering import save, show, show_in_place
-from bot.client import Daykeeper, Interaction
-from bot.formats import typed
-from bot.forms import Question, open_form
-from bot.options import one_line, picked, submitted
-from bot.services import guide
-from bot.services.flows import first_log
+from bot.discord_io.answering import (
+    Question,
+    one_line,
+    open_form,
+    picked,
+    save,
+    show,
+    show_in_place,
+    submitted,
+)
+from bot.discord_io.buttons import button
+from bot.discord_io.client import Daykeeper, Interaction
+from bot.help import guide
+from bot.text import times
 
 
 @app_commands.command(name="help", description="What I do, and what to do next")
@@ -14,6 +21,7 @@ async def help_(interaction: Interaction) -> None:
     await show(interaction, guide.next_step, interaction.guild_id)
 
 
+@button("help.topic")
 async def _show_topic(pressed: Interaction) -> None:
     commands = {
         command.qualified_name: command.description
@@ -23,23 +31,28 @@ async def _show_topic(pressed: Interaction) -> None:
     await show_in_place(pressed, guide.topic, picked(pressed), commands)
 
 
+@button("help.log_form")
 async def _ask_what_they_did(pressed: Interaction) -> None:
     activity = Question("activity", "What did you work on?", example="Reading")
     length = Question("length", "For how long, up to now?", example="45 min or 1h30", filled="30 min")
     await open_form(pressed, "Log what you just did", "help.log", activity, length)
 
 
-async def _log(interaction: Interaction) -> None:
-    given = submitted(interaction)
-    await save(interaction, first_log.log_time, one_line(given["activity"]), typed.length(given["length"]))
+@button("help.log")
+async def _log(form: Interaction) -> None:
+    activity, length = one_line(submitted(form, "activity")), times.length(submitted(form, "length"))
+    await save(form, guide.log_time, activity, length)
+
+
+@button("help.next")
+async def _show_next_step(pressed: Interaction) -> None:
+    await show_in_place(pressed, guide.next_step, pressed.guild_id)
+
+
+@button("help.discord")
+async def _show_only_discord(pressed: Interaction) -> None:
+    await show(pressed, guide.only_discord, pressed.guild_id)
 
 
 async def setup(bot: Daykeeper) -> None:
     bot.tree.add_command(help_)
-    bot.actions |= {
-        "help.next": lambda pressed: show_in_place(pressed, guide.next_step, pressed.guild_id),
-        "help.topic": _show_topic,
-        "help.discord": lambda pressed: show(pressed, guide.only_discord, pressed.guild_id),
-        "help.log_form": _ask_what_they_did,
-        "help.log": _log,
-    }

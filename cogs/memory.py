@@ -1,25 +1,45 @@
+"""`/memory`, its routes, and the background work behind search."""
+
 import contextlib
 
 import discord
+from aiohttp import web
 from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import acknowledge, save, save_in_place, show, show_in_place
-from bot.client import Daykeeper, Interaction
-from bot.forms import Question, open_form
-from bot.messages.memory.lists import MOST_FOUND, PAGE
-from bot.options import choices, one_line, picked, submitted
-from bot.services.flows import remembering
-from bot.services.memory import keeping, views
-from domain.memory.model import LONGEST_TEXT, Quality
-from domain.refusal import NotStarted
+from bot.discord_io.answering import (
+    Question,
+    acknowledge,
+    choices,
+    one_line,
+    open_form,
+    picked,
+    save,
+    save_in_place,
+    show,
+    show_in_place,
+    submitted,
+)
+from bot.discord_io.buttons import bind, button, read_argument
+from bot.discord_io.client import Daykeeper, Interaction
+from bot.memory import notes, views
+from bot.memory.embedder import embedder_of
+from bot.memory.messages import MAX_FOUND, PAGE
+from bot.memory.notes import MAX_MEMORIES, read_body
+from domain.memory.notes import MAX_TEXT, Quality
+from domain.refusal import NotStarted, Refusal
+from domain.text import storable
 from domain.time import instant
 from storage.errors import SaveFailed
 
 _QUALITIES = [app_commands.Choice(name=quality.value, value=quality.value) for quality in Quality]
 _WHICH = "Its number, or a few of its words"
 RECALLED_BY_A_SEARCH = 3
+
+
+LARGEST_READ_INLINE = 8 * 1024
+DEFAULT_LIMIT = 10
 
 
 def _quality(chosen: str | None) -> Quality | None:
@@ -33,7 +53,7 @@ class Memories(commands.GroupCog, group_name="memory", group_description="What I
     )
     @app_commands.choices(quality=_QUALITIES)
     async def add(self, interaction: Interaction, text: str, quality: str | None = None) -> None:
-        await save(interaction, remembering.remember, text, _quality(quality))
+        await save(interaction, notes.remember, text, _quality(quality))
 
     @app_commands.command(description="Find what you told me")
     @app_commands.describe(query="Words or a question, in any language")
@@ -56,14 +76,14 @@ class Memories(commands.GroupCog, group_name="memory", group_description="What I
         self, interaction: Interaction, memory: str, text: str | None = None, quality: str | None = None
     ) -> None:
         if text or quality:
-            await save(interaction, remembering.edit, one_line(memory), text, _quality(quality))
+            await save(interaction, notes.edit, one_line(memory), text, _quality(quality))
         else:
             await _open_form(interaction, one_line(memory))
 
     @app_commands.command(description="Forget a memory for good")
     @app_commands.describe(memory=_WHICH)
     async def forget(self, interaction: Interaction, memory: str) -> None:
-        await save(interaction, remembering.forget_named, one_line(memory))
+        await save(interaction, notes.forget_named, one_line(memory))
 
     @edit.autocomplete("memory")
     @forget.autocomplete("memory")
@@ -78,17 +98,18 @@ class Memories(commands.GroupCog, group_name="memory", group_description="What I
 
 async def _search(interaction: Interaction, query: str, page: int) -> None:
     app, user_id = interaction.client.app, interaction.user.id
-    limit = min((page + 1) * PAGE + 1, MOST_FOUND)
-    found = await app.ask(user_id, views.search, query, limit, await app.embedder.vector_of(query))
+    limit = min((page + 1) * PAGE + 1, MAX_FOUND)
+    found = await app.ask(user_id, views.search, query, limit, await embedder_of(app).vector_of(query))
     await show(interaction, views.show_results, query, found, page)
     best = [memory.id for memory in found[:RECALLED_BY_A_SEARCH]]
     with contextlib.suppress(SaveFailed):  # they have their answer, and clarity only affects rank
-        await app.db.transact(user_id, lambda db: views.note_recalled(app.call(db, user_id), best))
+        await app.db.transact(user_id, lambda db: views.note_recalled(app.context(db, user_id), best))
 
 
-async def _turn_results(pressed: Interaction, page: str, *query: str) -> None:
+@button("memory.found")
+async def _turn_results(pressed: Interaction, page: int, *query: str) -> None:
     await acknowledge(pressed, in_place=True)
-    await _search(pressed, ":".join(query), int(page) if page.isdecimal() else 0)
+    await _search(pressed, ":".join(query), max(page, 0))
 
 
 async def _remember_message(interaction: Interaction, message: discord.Message) -> None:
@@ -98,35 +119,71 @@ async def _remember_message(interaction: Interaction, message: discord.Message) 
     ]
     author = "" if message.author == interaction.user else message.author.display_name
     written_at = instant(message.created_at) + interaction.client.app.clock.offset
-    await save(interaction, remembering.remember_message, "\n".join(filter(None, parts)), written_at, author)
+    await save(interaction, notes.remember_message, "\n".join(filter(None, parts)), written_at, author)
 
 
 async def _open_form(interaction: Interaction, typed: str) -> None:
-    memory = await interaction.client.app.ask(interaction.user.id, remembering.one_meant, typed)
-    text = Question("text", "What I should remember", filled=memory.text, longest=LONGEST_TEXT)
+    memory = await interaction.client.app.ask(interaction.user.id, notes.one_meant, typed)
+    text = Question("text", "What I should remember", filled=memory.text, longest=MAX_TEXT)
     await open_form(interaction, f"Memory #{memory.id}", f"memory.edited:{memory.id}", text)
+
+
+@button("memory.open")
+async def _open(pressed: Interaction) -> None:
+    await show(pressed, views.show_one, read_argument(int, picked(pressed)))
+
+
+@button("memory.form")
+async def _edit(pressed: Interaction, number: int) -> None:
+    await _open_form(pressed, f"#{number}")
+
+
+@button("memory.edited")
+async def _edited(form: Interaction, number: int) -> None:
+    await save(form, notes.edit, f"#{number}", submitted(form, "text"), None)
+
+
+bind("memory.list", show_in_place, views.show_list)
+bind("memory.forget", save_in_place, notes.forget, owned=True)
+bind("memory.unexcuse", save_in_place, notes.stop_excusing, owned=True)
+bind("memory.apart", save_in_place, notes.keep_apart, owned=True)
+
+
+class MemoryRoutes:
+    def __init__(self, bot: Daykeeper) -> None:
+        self._app = bot.app
+        self._web = bot.web
+
+    async def post(self, request: web.Request) -> web.Response:
+        post = await self._web.post(request)
+        given = (post.body, post.member.zone, self._app.clock.now())
+        large = len(post.body) > LARGEST_READ_INLINE
+        read = await self._app.upload_worker.run(read_body, *given) if large else read_body(*given)
+        return await self._web.save(post, lambda ctx: notes.take_memories(ctx, read))
+
+    async def get(self, request: web.Request) -> web.Response:
+        sender = await self._web.sender(request)
+        query, limit = storable(request.query.get("q", "")), _limit(request.query.get("limit", ""))
+        vector = await embedder_of(self._app).vector_of(query) if query else None
+        return web.json_response(await self._app.ask(sender.member.id, views.as_json, query, limit, vector))
+
+
+def _limit(typed: str) -> int:
+    typed = typed.strip() or str(DEFAULT_LIMIT)
+    if not (typed.isascii() and typed.isdecimal() and int(typed[:12])):
+        raise Refusal("`limit` must be a whole number from 1.")
+    return min(int(typed[:12]), MAX_MEMORIES)
+
+
+# -- The background work behind chat's model and memory search. It has no commands.
 
 
 async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Memories())
     bot.tree.add_command(app_commands.ContextMenu(name="Remember this", callback=_remember_message))
-    bot.actions |= {
-        "memory.found": _turn_results,
-        "memory.open": lambda pressed: show(pressed, views.show_one, int(picked(pressed))),
-        "memory.form": lambda pressed, number: _open_form(pressed, f"#{number}"),
-        "memory.edited": lambda form, number: save(
-            form, remembering.edit, f"#{number}", submitted(form)["text"], None
-        ),
-        "memory.list": lambda pressed, quality, page: show_in_place(
-            pressed, views.show_list, _quality(quality), int(page)
-        ),
-        "memory.forget": lambda pressed, owner, *numbers: save_in_place(
-            pressed, owner, remembering.forget, *map(int, numbers)
-        ),
-        "memory.unexcuse": lambda pressed, owner, number: save_in_place(
-            pressed, owner, keeping.stop_excusing, int(number)
-        ),
-        "memory.apart": lambda pressed, owner, number: save_in_place(
-            pressed, owner, keeping.keep_apart, int(number)
-        ),
-    }
+    routes = MemoryRoutes(bot)
+    bot.web.add_routes([web.post("/v1/memories", routes.post), web.get("/v1/memories", routes.get)])
+    embedder = embedder_of(bot.app)
+    bot.loops["The model's download"] = embedder.keep_fetching
+    bot.loops["The search index"] = embedder.keep_indexing
+    bot.loops["The embedder"] = embedder.keep_embedding

@@ -3,18 +3,18 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import save, show, show_in_place
-from bot.client import Daykeeper, Interaction
-from bot.messages.mood import EVENTS
-from bot.options import choices, one_line
-from bot.services.mood import snapshots, views
+from bot.discord_io.answering import choices, one_line, save, show, show_in_place
+from bot.discord_io.buttons import bind
+from bot.discord_io.client import Daykeeper, Interaction
+from bot.mood import snapshots
+from bot.mood.messages import EVENTS
 from domain.refusal import NotStarted
 
 
-class Mood(commands.GroupCog, group_name="mood", group_description="How I feel, and why"):
+class MoodCommands(commands.GroupCog, group_name="mood", group_description="How I feel, and why"):
     @app_commands.command(name="show", description="My nine emotions, and what moved them")
     async def show_(self, interaction: Interaction) -> None:
-        await show(interaction, views.show_mood)
+        await show(interaction, snapshots.show_mood)
 
     @app_commands.command(description="A chart of my mood, and the log of what moved it")
     @app_commands.describe(type="List only this kind of event", days="How far back (default: 7)")
@@ -22,7 +22,7 @@ class Mood(commands.GroupCog, group_name="mood", group_description="How I feel, 
         type=[app_commands.Choice(name=name, value=str(kind)) for kind, name in EVENTS.items()]
     )
     async def history(self, interaction: Interaction, type: str = "", days: Range[int, 1, 90] = 7) -> None:
-        await show(interaction, views.show_history, days, type, 0)
+        await show(interaction, snapshots.show_history, days, type, 0)
 
     @app_commands.command(description="Save my present mood, to bring it back later")
     @app_commands.describe(name="What to call it; a name that is taken replaces that snapshot")
@@ -42,15 +42,13 @@ class Mood(commands.GroupCog, group_name="mood", group_description="How I feel, 
             return []
 
 
-async def _turn_page(interaction: Interaction, days: str, kind: str, page: str) -> None:
-    await show_in_place(interaction, views.show_history, int(days), kind, int(page))
+bind("mood.history", show_in_place, snapshots.show_history)
 
 
 async def setup(bot: Daykeeper) -> None:
     async def get_mood(request: web.Request) -> web.Response:
         sender = await bot.web.sender(request)
-        return web.json_response(await bot.app.ask(sender.member.id, views.mood_as_json))
+        return web.json_response(await bot.app.ask(sender.member.id, snapshots.mood_as_json))
 
-    await bot.add_cog(Mood())
-    bot.actions["mood.history"] = _turn_page
+    await bot.add_cog(MoodCommands())
     bot.web.add_routes([web.get("/v1/mood", get_mood)])

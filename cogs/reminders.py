@@ -4,12 +4,12 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import check_owner, save, save_in_place, show, show_in_place
-from bot.client import Daykeeper, Interaction
-from bot.options import one_line
-from bot.services.reminders import buttons, previews, reminding
+from bot.discord_io.answering import one_line, save, save_in_place, show, show_in_place
+from bot.discord_io.buttons import bind, button
+from bot.discord_io.client import Daykeeper, Interaction
+from bot.reminders import scheduling
 from domain.refusal import NotStarted
-from domain.reminders.model import LONGEST_TEXT
+from domain.reminders import MAX_TEXT
 
 
 class Reminders(commands.Cog):
@@ -23,34 +23,34 @@ class Reminders(commands.Cog):
         self,
         interaction: Interaction,
         when: Range[str, 1, 100],
-        text: Range[str, 1, LONGEST_TEXT],
+        text: Range[str, 1, MAX_TEXT],
         repeat: Range[str, 1, 100] | None = None,
     ) -> None:
-        await save(interaction, reminding.remind, one_line(when), one_line(text), one_line(repeat))
+        await save(interaction, scheduling.remind, one_line(when), one_line(text), one_line(repeat))
 
     @remind.autocomplete("when")
     async def _when(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        return await _preview(interaction, previews.for_when, so_far, interaction.namespace.repeat)
+        return await _preview(interaction, scheduling.for_when, so_far, interaction.namespace.repeat)
 
     @remind.autocomplete("repeat")
     async def _repeat(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        return await _preview(interaction, previews.for_repeat, so_far, interaction.namespace.when)
+        return await _preview(interaction, scheduling.for_repeat, so_far, interaction.namespace.when)
 
     @app_commands.command(description="Your reminders, to read or cancel")
     async def reminders(self, interaction: Interaction) -> None:
-        await show(interaction, reminding.list_reminders, 0)
+        await show(interaction, scheduling.list_reminders, 0)
 
 
 async def _preview(
     interaction: Interaction,
-    read: Callable[[str, str, str, int], previews.Choices],
+    read: Callable[[str, str, str, int], scheduling.Choices],
     so_far: str,
     other: str | None,
 ) -> list[app_commands.Choice[str]]:
     try:
         found = await interaction.client.app.ask(
             interaction.user.id,
-            lambda call: read(one_line(so_far), one_line(other), call.member.zone, call.now),
+            lambda ctx: read(one_line(so_far), one_line(other), ctx.member.zone, ctx.now),
         )
     except NotStarted:
         return []
@@ -61,39 +61,29 @@ def _is_shared(pressed: Interaction) -> bool:
     return pressed.guild_id is not None and not (pressed.message and pressed.message.flags.ephemeral)
 
 
-async def _done(pressed: Interaction, owner: str, reminder_id: str, rang_at: str) -> None:
-    await save_in_place(pressed, owner, buttons.mark_done, reminder_id, rang_at, _is_shared(pressed))
+@button("remind.done", owned=True)
+async def _done(pressed: Interaction, reminder_id: str, rang_at: str) -> None:
+    await save_in_place(pressed, scheduling.mark_done, reminder_id, rang_at, _is_shared(pressed))
 
 
-async def _snooze(pressed: Interaction, owner: str, reminder_id: str, rang_at: str, length: str) -> None:
-    await save_in_place(pressed, owner, buttons.snooze, reminder_id, rang_at, length, _is_shared(pressed))
+@button("remind.snooze", owned=True)
+async def _snooze(pressed: Interaction, reminder_id: str, rang_at: str, length: str) -> None:
+    await save_in_place(pressed, scheduling.snooze, reminder_id, rang_at, length, _is_shared(pressed))
 
 
-async def _cancel(pressed: Interaction, owner: str, reminder_id: str) -> None:
-    await save_in_place(pressed, owner, buttons.cancel, reminder_id, _is_shared(pressed))
+@button("remind.cancel", owned=True)
+async def _cancel(pressed: Interaction, reminder_id: str) -> None:
+    await save_in_place(pressed, scheduling.cancel, reminder_id, _is_shared(pressed))
 
 
-async def _reveal(pressed: Interaction, owner: str, reminder_id: str) -> None:
-    check_owner(pressed, owner)
-    await show(pressed, buttons.reveal, reminder_id)
+bind("remind.show", show, scheduling.reveal, owned=True)
+bind("remind.remove", save_in_place, scheduling.remove_from_list, owned=True)
 
 
-async def _remove(pressed: Interaction, owner: str, reminder_id: str, page: str) -> None:
-    await save_in_place(pressed, owner, buttons.remove_from_list, reminder_id, int(page))
-
-
-async def _turn_page(pressed: Interaction, owner: str, page: str) -> None:
-    check_owner(pressed, owner)
-    await show_in_place(pressed, reminding.list_reminders, int(page))
+@button("remind.list", owned=True)
+async def _turn_page(pressed: Interaction, page: int) -> None:
+    await show_in_place(pressed, scheduling.list_reminders, page)
 
 
 async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Reminders())
-    bot.actions |= {
-        "remind.done": _done,
-        "remind.snooze": _snooze,
-        "remind.cancel": _cancel,
-        "remind.show": _reveal,
-        "remind.remove": _remove,
-        "remind.list": _turn_page,
-    }

@@ -1,3 +1,5 @@
+"""`/start` and `/settings`."""
+
 from collections.abc import Callable
 from typing import Any, Literal
 
@@ -6,20 +8,85 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.answering import acknowledge, save, show
-from bot.client import Daykeeper, Interaction
-from bot.formats import typed, zones
-from bot.forms import Question, open_form
-from bot.messages import words
-from bot.messages.members import UPDATES, rest_days
-from bot.options import choices, one_line, picked, submitted
-from bot.services import members
-from bot.services.flows import learning
+from bot.core import words
+from bot.discord_io.answering import (
+    Question,
+    acknowledge,
+    choices,
+    one_line,
+    open_form,
+    picked,
+    save,
+    show,
+    submitted,
+)
+from bot.discord_io.buttons import bind, button, read_argument
+from bot.discord_io.client import Daykeeper, Interaction
+from bot.members import membership
+from bot.settings import settings
+from bot.settings.settings import UPDATES, rest_days
+from bot.text import times, zones
 from domain.members import Tone, Updates
 from domain.refusal import Refusal
 
 
-class Settings(commands.Cog):
+class Start(commands.Cog):
+    @app_commands.command(description="See what I store, and opt in")
+    @app_commands.describe(
+        timezone="Your time zone or a city near you, like Europe/Berlin",
+        day_start="The hour at which your day begins, 0 to 23 (default: midnight)",
+    )
+    async def start(
+        self,
+        interaction: Interaction,
+        timezone: str | None = None,
+        day_start: app_commands.Range[int, 0, 23] | None = None,
+    ) -> None:
+        await acknowledge(interaction)
+        if timezone:
+            await save(interaction, settings.start, zones.zone_named(timezone), day_start)
+        elif day_start is not None and await interaction.client.app.ask(
+            interaction.user.id, membership.has_started
+        ):
+            await save(interaction, settings.start, None, day_start)
+        else:
+            await show(interaction, settings.ask_zone, day_start)
+
+    @start.autocomplete("timezone")
+    async def _zones(self, _: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return choices("", zones.suggest(typed))
+
+
+@button("start.pick")
+async def _zone_picked(interaction: Interaction, day_start: int | None) -> None:
+    await _start_in(interaction, picked(interaction), day_start)
+
+
+@button("start.form")
+async def _open_zone_form(interaction: Interaction, day_start: int | None) -> None:
+    zone = Question("zone", "A large city near you, or the zone's name", example="Lisbon")
+    await open_form(
+        interaction, "Your time zone", f"start.typed:{'' if day_start is None else day_start}", zone
+    )
+
+
+@button("start.typed")
+async def _zone_typed(interaction: Interaction, day_start: int | None) -> None:
+    await _start_in(interaction, submitted(interaction, "zone"), day_start)
+
+
+async def _start_in(interaction: Interaction, typed_zone: str, day_start: int | None) -> None:
+    zone = zones.zone_named(typed_zone)
+    await acknowledge(interaction, in_place=True)
+    await save(interaction, settings.start, zone, day_start, told=True)
+
+
+@button("start.ask")
+async def _ask_zone(pressed: Interaction) -> None:
+    await show(pressed, settings.ask_zone, None)
+
+
+class SettingsCommands(commands.Cog):
     @app_commands.command(description="See your settings, or change any of them")
     @app_commands.describe(
         timezone="Your time zone or a city near you",
@@ -66,9 +133,9 @@ class Settings(commands.Cog):
             "zone": (timezone, zones.zone_named),
             "day_start": (day_start, int),
             "goal_minutes": (goal, int),
-            "working_hours": (working_hours, typed.hours),
-            "rest_days": (rest_days, typed.weekdays),
-            "quiet_hours": (quiet_hours, typed.hours),
+            "working_hours": (working_hours, times.hours),
+            "rest_days": (rest_days, times.weekdays),
+            "quiet_hours": (quiet_hours, times.hours),
             "daily_cap": (daily_cap, int),
             "persona": (persona, one_line),
             "tone": (tone, Tone),
@@ -84,9 +151,9 @@ class Settings(commands.Cog):
                 raise Refusal("Choose one place for my messages: a `channel`, or `dm` set to true.")
             changes["channel_id"] = await _usable(interaction, channel.id) if channel else None
         if changes:
-            await save(interaction, learning.change_settings, changes)
+            await save(interaction, settings.change_settings, changes)
         else:
-            await show(interaction, members.show_settings)
+            await show(interaction, settings.show_settings)
 
     @settings.autocomplete("timezone")
     async def _zones(self, _: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
@@ -98,14 +165,16 @@ class Settings(commands.Cog):
         return choices(so_far, [(one_line(f"{p.name}: {p.personality}"), p.id) for p in personas])
 
 
+@button("settings.channel")
 async def _channel_picked(interaction: Interaction) -> None:
     await acknowledge(interaction)
-    channel_id = await _usable(interaction, int(picked(interaction)))
-    await save(interaction, members.change_settings, {"channel_id": channel_id})
+    channel_id = await _usable(interaction, read_argument(int, picked(interaction)))
+    await save(interaction, settings.apply_settings, {"channel_id": channel_id})
 
 
+@button("settings.hours_form")
 async def _ask_hours(pressed: Interaction) -> None:
-    member = await pressed.client.app.ask(pressed.user.id, members.present)
+    member = await pressed.client.app.ask(pressed.user.id, membership.present)
     await open_form(
         pressed,
         "Your hours",
@@ -118,10 +187,10 @@ async def _ask_hours(pressed: Interaction) -> None:
     )
 
 
-async def _hours_given(interaction: Interaction) -> None:
-    given = submitted(interaction)
-    hours = typed.hours(given["work"]), typed.hours(given["sleep"])
-    await save(interaction, members.set_hours, *hours, typed.weekdays(given["rest"]))
+@button("settings.hours")
+async def _hours_given(form: Interaction) -> None:
+    hours = times.hours(submitted(form, "work")), times.hours(submitted(form, "sleep"))
+    await save(form, settings.set_hours, *hours, times.weekdays(submitted(form, "rest")))
 
 
 async def _usable(interaction: Interaction, channel_id: int) -> int:
@@ -149,11 +218,9 @@ async def _usable(interaction: Interaction, channel_id: int) -> int:
     return channel_id
 
 
+bind("settings.just_talk", save, settings.choose_to_just_talk)
+
+
 async def setup(bot: Daykeeper) -> None:
-    await bot.add_cog(Settings())
-    bot.actions |= {
-        "settings.channel": _channel_picked,
-        "settings.hours_form": _ask_hours,
-        "settings.hours": _hours_given,
-        "settings.just_talk": lambda pressed: save(pressed, members.choose_to_just_talk),
-    }
+    await bot.add_cog(Start())
+    await bot.add_cog(SettingsCommands())

@@ -1,19 +1,13 @@
-from collections.abc import Callable
-
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.answering import acknowledge, acknowledge_in_public, check_owner, save, save_in_place, show
-from bot.chat.small_talk import SHORT_SPRINT_MINUTES
-from bot.client import Daykeeper, Interaction
-from bot.custom_ids import Handler
-from bot.formats import typed
-from bot.messages.model import Message
-from bot.options import one_line, own_choices
-from bot.services.call import Call
-from bot.services.flows import shared_sprints, sprint_results, sprinting
-from bot.services.nudges import tasks
-from domain.nudges.sprints import Rating
+from bot.chat.conversation import SHORT_SPRINT_MINUTES
+from bot.discord_io.answering import acknowledge_in_public, one_line, own_choices, save, save_in_place, show
+from bot.discord_io.buttons import bind, button
+from bot.discord_io.client import Daykeeper, Interaction
+from bot.sprints import results, sprints
+from bot.tasks import task_list
+from bot.text import times
 from domain.refusal import Refusal
 
 
@@ -34,50 +28,36 @@ async def sprint(
     rest: str | None = None,
     shared: bool = False,
 ) -> None:
-    plan = sprinting.Plan(typed.minutes(length), typed.minutes(rest), one_line(goal), one_line(task))
+    plan = sprints.SprintPlan(times.minutes(length), times.minutes(rest), one_line(goal), one_line(task))
     if not shared:
-        await save(interaction, sprinting.start, plan)
+        await save(interaction, sprints.start, plan)
     elif interaction.guild_id is None:
         raise Refusal("A shared sprint starts in a server's channel, where others can join it.")
     else:
-        await interaction.client.app.ask(interaction.user.id, shared_sprints.check_free, plan)
+        await interaction.client.app.ask(interaction.user.id, sprints.check_free, plan)
         await acknowledge_in_public(interaction)
-        await save(interaction, shared_sprints.host, plan)
+        await save(interaction, sprints.host, plan)
 
 
 @sprint.autocomplete("task")
 async def _tasks(interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-    return await own_choices(interaction, so_far, tasks.texts)
+    return await own_choices(interaction, so_far, task_list.texts)
 
 
-def _in_place(use_case: Callable[[Call, int], Message]) -> Handler:
-    return lambda pressed, owner, start: save_in_place(pressed, owner, use_case, int(start))
+@button("sprint.short")
+async def _start_short(pressed: Interaction) -> None:
+    await save(pressed, sprints.start, sprints.SprintPlan(SHORT_SPRINT_MINUTES))
 
 
-async def _show_result(pressed: Interaction, owner: str, start: str) -> None:
-    check_owner(pressed, owner)
-    await show(pressed, sprint_results.show_result, int(start))
-
-
-async def _join(pressed: Interaction, party: str) -> None:
-    await acknowledge(pressed, in_place=True)
-    await save(pressed, shared_sprints.join, party)
+bind("sprint.start", save, sprints.start_for_task)
+bind("sprint.extend", save_in_place, sprints.extend, owned=True)
+bind("sprint.finish", save_in_place, sprints.finish, owned=True)
+bind("sprint.drop", save_in_place, sprints.drop, owned=True)
+bind("sprint.rate", save_in_place, results.rate, owned=True)
+bind("sprint.result", show, results.show_result, owned=True)
+bind("sprint.join", save_in_place, sprints.join)
+bind("sprint.mine", show, sprints.show_running)
 
 
 async def setup(bot: Daykeeper) -> None:
     bot.add_subcommand("focus", sprint)
-    bot.actions |= {
-        "sprint.start": lambda pressed, task: save(
-            pressed, sprinting.start_for_task, int(task) if task else None
-        ),
-        "sprint.short": lambda pressed: save(pressed, sprinting.start, sprinting.Plan(SHORT_SPRINT_MINUTES)),
-        "sprint.extend": _in_place(sprinting.extend),
-        "sprint.finish": _in_place(sprinting.finish),
-        "sprint.drop": _in_place(sprinting.drop),
-        "sprint.rate": lambda pressed, owner, start, rating: save_in_place(
-            pressed, owner, sprint_results.rate, int(start), Rating(rating)
-        ),
-        "sprint.result": _show_result,
-        "sprint.join": _join,
-        "sprint.mine": lambda pressed: show(pressed, sprinting.show_running),
-    }

@@ -1,9 +1,14 @@
-"""A member and the settings that they chose."""
+"""A member and their settings, and when the bot may speak to them or ask a model about them."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 from domain.time import QUARTER, local, quarter_of
+
+_DAY = 24 * 60
+
+
+# -- A member and the settings that they chose.
 
 
 @dataclass(frozen=True)
@@ -71,3 +76,102 @@ class Member:
     told_of_model: str = ""
     titles_may_go_to: str = ""
     unreachable: bool = False  # the last unprompted message was refused, and they have not been told
+
+
+# -- How working hours, sleep and the start of the day fit together.
+
+
+def day_start_for(sleep: Hours) -> int:
+    """Midnight where they sleep through it, or else the middle of their sleep, so that no shift is cut."""
+    asleep = _minutes(sleep)
+    return 0 if not asleep or 0 in asleep else asleep[len(asleep) // 2] // 60
+
+
+def is_cut_by_day_start(member: Member) -> bool:
+    return member.working_hours != ALWAYS and member.day_start * 60 in _minutes(member.working_hours)[1:]
+
+
+def sleeps_at_day_start(member: Member) -> bool:
+    return member.day_start * 60 in _minutes(member.quiet_hours)
+
+
+def works_in_quiet_hours(member: Member) -> bool:
+    """For most of the time. Whoever is always quiet means it."""
+    working, quiet = _minutes(member.working_hours), set(_minutes(member.quiet_hours))
+    return len(quiet) < _DAY and 2 * len(quiet.intersection(working)) > len(working)
+
+
+def _minutes(hours: Hours) -> list[int]:
+    if hours.start <= hours.end:
+        return list(range(hours.start, hours.end))
+    return [*range(hours.start, _DAY), *range(hours.end)]
+
+
+# -- Whether the bot may say something that it was not asked for.
+
+
+class Speech(Enum):
+    CARD_EDIT = auto()
+    CARD = auto()
+    SUMMARY = auto()
+    NUDGE = auto()
+    REPORT = auto()  # one for each interval
+    NOTICE = auto()  # about their own set-up
+    ASKED_FOR = auto()  # a reminder, a sprint's end, a room's check-in
+
+
+_WANTED = {
+    Updates.OFF: set(),
+    Updates.CARD: {Speech.CARD_EDIT, Speech.CARD, Speech.SUMMARY, Speech.NOTICE},
+    Updates.NOTABLE: set(Speech) - {Speech.REPORT},
+    Updates.EVERY: set(Speech),
+}
+
+
+def may_speak(member: Member, speech: Speech, now: int, nudges_today: int, hushed_until: int) -> bool:
+    """A snooze or serious talk hushes the bot."""
+    if speech is Speech.ASKED_FOR:
+        return True
+    # Discord bans addresses that keep sending what it refuses.
+    if member.unreachable or member.just_talk or speech not in _WANTED[member.updates]:
+        return False
+    if speech is Speech.CARD_EDIT:  # an edit notifies nobody
+        return True
+    if member.quiet_hours.hold(now, member.zone) or now < hushed_until:
+        return False
+    return speech is not Speech.NUDGE or nudges_today < member.daily_cap
+
+
+# -- Whether, and with what, a language model may be asked about a member.
+
+
+@dataclass(frozen=True)
+class ModelTerms:
+    host: str
+    local: bool
+    daily_calls: int
+    member_daily_calls: int
+    patience: int  # how long a reply may wait for its turn
+
+    def may_chat(self, member: Member) -> bool:
+        return member.uses_model and member.told_of_model == self.host
+
+    def may_score(self, member: Member) -> bool:
+        """Scoring is not prompted by the member, so another host waits until they have been told of it."""
+        return (
+            member.uses_model and not member.just_talk and (self.local or member.told_of_model == self.host)
+        )
+
+    def sees_titles(self, member: Member) -> bool:
+        return self.local or member.titles_may_go_to == self.host
+
+
+@dataclass(frozen=True)
+class Caps:
+    """How many of each a member may have."""
+
+    memories: int = 10_000
+    discoveries: int = 500
+    explored_zones: int = 50
+    modifiers: int = 50
+    checkpoints: int = 10

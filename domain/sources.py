@@ -1,11 +1,36 @@
-"""A source is something that a member allowed to post for them."""
+"""Sources, and how heartbeats, notes and a phone's events become spans."""
 
 import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
 from typing import NamedTuple
 
+from domain.focus.spans import Content, Drawing, Span, SpanKind
+from domain.mood import MoodEvent
+from domain.text import shortened
+from domain.time import HOUR, MINUTE, QUARTER, SECOND, quarter_of
+
 MAX_SOURCES = 20
+
+
+MAX_NOTE = 500
+
+
+WITHOUT_A_CLOSE = 15 * MINUTE
+# A close that comes later than this more likely belongs to an opening that got lost.
+MAX_USE = 4 * HOUR
+# At a switch, the new app's opening may be reported before the old one's close.
+CLOSE_LAGS_BY = 10 * SECOND
+# It is looked for past only so many openings, or an automation in a loop would cost quadratic time.
+MAX_OPENED_MEANWHILE = 10
+# Long enough for a nudge to come while they scroll, and not as they stop.
+BELIEVED_OPEN_FOR = HOUR
+
+
+# -- A source is something that a member allowed to post for them.
 
 
 class SourceKind(StrEnum):
@@ -22,7 +47,7 @@ class SourceKind(StrEnum):
         return self in (SourceKind.GITHUB, SourceKind.SIGNED)
 
 
-class Failure(NamedTuple):
+class SourceFailure(NamedTuple):
     at: int
     text: str
 
@@ -37,7 +62,7 @@ class Source:
     kind: SourceKind
     created_at: int
     heard_at: int | None = None
-    failure: Failure | None = None
+    failure: SourceFailure | None = None
     login: str = ""  # on GitHub
     # For posts in a channel, once a webhook has been paired.
     webhook_id: int | None = None
@@ -53,3 +78,109 @@ def token_hash(token: str) -> str:
 def no_token(source_id: str) -> str:
     """Stands for the hash where a source has no token: it is unique, and no token hashes to it."""
     return f"none:{source_id}"
+
+
+# -- An editor's beats have no length. Those that follow each other closely make a run.
+
+
+def runs(gap: int) -> Drawing:
+    """Each beat lasts until the next, if that comes in less than the gap. So a run ends at its last beat."""
+
+    def draw(beats: Sequence[Span]) -> Iterator[Span]:
+        for beat, following in pairwise(beats):
+            if following.start - beat.start < gap:
+                yield Span(beat.start, following.start, beat.content._replace(kind=SpanKind.BEAT_RUN))
+
+    return Drawing((SpanKind.BEAT,), SpanKind.BEAT_RUN, gap, draw)
+
+
+# -- What happened in a day without taking any of its time: work on GitHub, and notes.
+
+
+# Every kind of work on GitHub that is kept, with what it does to the mood.
+ON_GITHUB = {
+    SpanKind.PUSH: MoodEvent.CODE_UPDATE,
+    SpanKind.PULL_OPENED: MoodEvent.CODE_UPDATE,
+    SpanKind.PULL_MERGED: MoodEvent.CODE_UPDATE,
+    SpanKind.CHECKS_PASSED: None,
+    SpanKind.CHECKS_FAILED: MoodEvent.ERROR_OCCURRED,
+}
+
+
+class Note(NamedTuple):
+    at: int
+    text: str
+
+
+def note(source_name: str, text: str) -> Content:
+    return Content(SpanKind.NOTE, source_name, "Note", shortened(" ".join(text.split()), MAX_NOTE))
+
+
+def work_on_github(kind: SpanKind, repository: str) -> Content:
+    """With its address, so that a private rule can name an owner or one repository."""
+    return Content(kind, app="GitHub", title=repository, url=f"https://github.com/{repository}")
+
+
+# -- A phone says only that an app opened or closed, and any such report can get lost.
+
+
+def left_open(marks: Sequence[Span]) -> list[Span]:
+    """Each phone's last opening, where its close is to be expected because the one before had one."""
+    last_two = (own[-2:] for own in _by_device(marks))
+    return [
+        two[1]
+        for two in last_two
+        if [mark.content.kind for mark in two] == [SpanKind.CLOSED, SpanKind.OPENED]
+    ]
+
+
+def next_look_at(opened: Span, now: int) -> int | None:
+    """While it is believed open, and once more when its close can no longer come."""
+    if now < opened.start + BELIEVED_OPEN_FOR:
+        return quarter_of(now) + QUARTER
+    return quarter_of(opened.start + MAX_USE) + QUARTER if now <= opened.start + MAX_USE else None
+
+
+def uses(now: int, believed_open: Sequence[Span] = ()) -> Drawing:
+    def draw(marks: Sequence[Span]) -> Iterator[Span]:
+        for own in _by_device(marks):
+            for index, mark in enumerate(own):
+                if mark in believed_open and now - mark.start <= MAX_USE:
+                    end = min(now, mark.start + BELIEVED_OPEN_FOR)
+                elif mark.content.kind is SpanKind.OPENED:
+                    end = _end(own, index, now)
+                else:
+                    continue
+                yield Span(mark.start, end, mark.content._replace(kind=SpanKind.PHONE))
+
+    return Drawing((SpanKind.OPENED, SpanKind.CLOSED), SpanKind.PHONE, MAX_USE + CLOSE_LAGS_BY, draw)
+
+
+def _by_device(marks: Sequence[Span]) -> Iterable[list[Span]]:
+    devices: dict[str, list[Span]] = defaultdict(list)
+    for mark in sorted(marks, key=lambda mark: (mark.start, mark.content.kind is SpanKind.CLOSED)):
+        devices[mark.content.device].append(mark)
+    return devices.values()
+
+
+def _end(marks: Sequence[Span], index: int, now: int) -> int:
+    opened, replaced_at, opened_meanwhile = marks[index], None, 0
+    for later in (marks[position] for position in range(index + 1, len(marks))):
+        if (
+            later.start - opened.start > MAX_USE
+            or later.start > (replaced_at or later.start) + CLOSE_LAGS_BY
+            or opened_meanwhile > MAX_OPENED_MEANWHILE
+        ):
+            break
+        if later.content.kind is SpanKind.OPENED:
+            replaced_at = replaced_at or later.start
+            opened_meanwhile += 1
+        elif _closes(later, opened, replaced=replaced_at is not None):
+            return replaced_at or later.start
+    return min(replaced_at or now, opened.start + WITHOUT_A_CLOSE)
+
+
+def _closes(close: Span, opened: Span, *, replaced: bool) -> bool:
+    """A close that names no app, such as the screen going off, is that of whichever is in front."""
+    app = close.content.app
+    return app.casefold() == opened.content.app.casefold() if app else not replaced

@@ -1,3 +1,6 @@
+"""Text that is safe to store and show, and lists shown a page at a time."""
+
+import math
 import re
 import unicodedata
 
@@ -13,3 +16,12 @@ def storable(text: str) -> str:
 
 def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+# -- Lists that are shown a page at a time.
+
+
+def nearest_page(wanted: int, items: int, page_size: int) -> tuple[int, int]:
+    """The nearest page that exists, from 0, and how many do. An empty list has one."""
+    pages = max(1, math.ceil(items / page_size))
+    return min(max(wanted, 0), pages - 1), pages

@@ -5,7 +5,7 @@ import gzip
 import re
 import shutil
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -13,8 +13,7 @@ from typing import BinaryIO, Protocol
 
 import filelock
 
-from domain import thinning
-from domain.time import SECOND, instant, local
+from domain.time import DAY, SECOND, instant, local
 from storage import files, tombstones
 from storage.errors import Damaged, StorageError, WrongKey
 from storage.folder import DataFolder
@@ -28,6 +27,13 @@ _CHUNK = 2**20
 _PAGES_PER_STEP = 256
 _GZIP = b"\x1f\x8b"
 _NAME = re.compile(r"daykeeper-(\d+)-(\d{8}T\d{6}Z)-([a-z-]+)\.db(\.gz)?")
+
+
+KEEP_ALL_FOR = DAY
+KEEP_DAILY_FOR = 14 * DAY
+KEEP_WEEKLY_FOR = 56 * DAY
+# A clock that has jumped ahead makes every backup look old. This leaves time to notice.
+MAX_AT_ONCE = 3
 
 
 def no_progress(stage: str, done: float) -> None:
@@ -97,12 +103,12 @@ def thin(folder: DataFolder, now: int) -> None:
         everything = listed(folder)
         for place in folder.backup_folders:
             here = [backup for backup in everything if backup.path.parent == place]
-            for index in thinning.to_remove([backup.taken_at for backup in here], now):
+            for index in to_remove([backup.taken_at for backup in here], now):
                 here[index].path.unlink(missing_ok=True)
         for place in folder.root.glob("set-aside-*"):  # it can hold what has been erased since
             with contextlib.suppress(ValueError):
                 at = instant(datetime.fromisoformat(place.name.removeprefix("set-aside-").rstrip("+")))
-                if now - at > thinning.KEEP_WEEKLY_FOR:
+                if now - at > KEEP_WEEKLY_FOR:
                     shutil.rmtree(place, ignore_errors=True)
 
 
@@ -257,3 +263,24 @@ def recode(source: DatabaseFile, target: DatabaseFile) -> None:
         db.execute("PRAGMA recoded.journal_mode = OFF")  # an unfinished copy is thrown away
         db.execute("SELECT sqlcipher_export('recoded')")
     check_file(target, "frozen", "all")
+
+
+# -- Which backups are kept.
+
+
+def to_remove(times: Sequence[int], now: int) -> list[int]:
+    """Keeps all for a day, one a day for two weeks, one a week for eight, and always the newest.
+
+    `times` are in the order of taking, newest first, and the result is places in it.
+    """
+    seen, surplus, later = set[tuple[int, int]](), [], now
+    for index, at in enumerate(times):
+        later = at if at <= now else later  # one from the future is at least as old as the next
+        age = now - later
+        period = DAY if age <= KEEP_DAILY_FOR else 7 * DAY
+        slot = (period, later // period)
+        if index and age > KEEP_ALL_FOR and (slot in seen or age > KEEP_WEEKLY_FOR):
+            surplus.append(index)
+        if age > KEEP_ALL_FOR:
+            seen.add(slot)
+    return surplus[-MAX_AT_ONCE:]

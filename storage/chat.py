@@ -1,4 +1,4 @@
-"""Turns of chat, and where each member's conversation stands."""
+"""Turns of chat, where each conversation stands, and what waits for a language model."""
 
 import contextlib
 import functools
@@ -10,15 +10,27 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from domain.chat.turns import FollowUp, Turn
-from domain.mood.voice import Delivery
+from domain.voice import SpeakingStyle
+from storage import facts
 from storage.members import THEY
-from storage.registry import declare_tombstone
-from storage.session import Row, Session
+from storage.peers import EVERYONE, Share
+from storage.registry import declare_queue, declare_tombstone
+from storage.session import Row, Session, Signal
 
 BLANK_TURNS = "UPDATE chat_turns SET said = '', reply = '', follow_up = ''"
 _COLUMNS = "at, channel_id, said, reply, lines, delivery, follow_up"
 
 _TURN_AT = "CAST(:part AS BIGINT)"
+
+
+REPLY, SCORE = "reply", "score"
+_KEY = "member_id = ? AND kind = ? AND subject = ?"
+_TASK_COLUMNS = "member_id, kind, subject, details, created_at, attempts"
+
+
+# -- Turns of chat, and where each member's conversation stands.
+
+
 # Its id is "MEMBER/TIME".
 TURN_FORGOTTEN = declare_tombstone(
     "chat turn",
@@ -44,7 +56,7 @@ def _turn(row: Row) -> Turn:
     at, channel_id, said, reply, lines, stored, left_open = row
     delivery, follow_up = None, FollowUp()
     with contextlib.suppress(TypeError, ValueError):  # imported turns have none
-        delivery = Delivery(**json.loads(stored))
+        delivery = SpeakingStyle(**json.loads(stored))
     if left_open:
         with contextlib.suppress(ValueError):
             follow_up = _follow_ups().validate_json(left_open)
@@ -165,3 +177,80 @@ def seen_since(db: Session, at: int, limit: int) -> list[int]:
         "SELECT member_id FROM conversations WHERE seen_at >= ? ORDER BY seen_at DESC LIMIT ?", at, limit
     )
     return [row[0] for row in rows]
+
+
+# -- What waits for a language model, and how many calls have been made today.
+
+
+declare_queue("model_tasks", table="model_tasks")
+
+
+class ModelTask(NamedTuple):
+    member_id: int
+    kind: str
+    subject: int  # the time of a turn, or the start of an interval
+    details: str
+    created_at: int
+    attempts: int = 0
+
+
+def add_task(db: Session, task: ModelTask) -> None:
+    key = {"member_id": task.member_id, "kind": task.kind, "subject": task.subject}
+    db.put(
+        "model_tasks",
+        key,
+        {"details": task.details, "created_at": task.created_at, "attempts": task.attempts},
+    )
+    db.signals.add(Signal.MODEL)
+
+
+def waiting_tasks(db: Session, kind: str, limit: int, share: Share = EVERYONE) -> list[ModelTask]:
+    """Each member's oldest, so that their replies keep their order and nobody waits behind another."""
+    rows = db.rows(
+        f"""SELECT {_TASK_COLUMNS} FROM model_tasks AS head WHERE kind = ? AND subject = (
+            SELECT MIN(subject) FROM model_tasks WHERE member_id = head.member_id AND kind = head.kind)
+        AND {share.condition("member_id")} ORDER BY created_at LIMIT ?""",
+        *(kind, limit),
+    )
+    return [ModelTask(*row) for row in rows]
+
+
+def tasks_of(db: Session, member_id: int, kind: str) -> list[ModelTask]:
+    sql = f"SELECT {_TASK_COLUMNS} FROM model_tasks WHERE member_id = ? AND kind = ? ORDER BY subject"
+    return [ModelTask(*row) for row in db.rows(sql, member_id, kind)]
+
+
+def count_attempt(db: Session, task: ModelTask) -> bool:
+    """False where the task is gone."""
+    return db.run(f"UPDATE model_tasks SET attempts = attempts + 1 WHERE {_KEY}", *task[:3]) == 1
+
+
+def take_task(db: Session, task: ModelTask) -> bool:
+    """False where it is gone, or has been replaced by one about newer input."""
+    return db.run(f"DELETE FROM model_tasks WHERE {_KEY} AND details = ?", *task[:4]) == 1
+
+
+def clear_tasks(db: Session) -> None:
+    db.run("DELETE FROM model_tasks")
+
+
+def calls_on(db: Session, member_id: int, day: int) -> tuple[int, int]:
+    """The member's and everyone's."""
+    own = db.value("SELECT calls FROM model_calls WHERE member_id = ? AND day = ?", member_id, day)
+    return own or 0, total_calls_on(db, day)
+
+
+def count_call(db: Session, member_id: int, day: int) -> None:
+    own, _ = calls_on(db, member_id, day)
+    db.put("model_calls", {"member_id": member_id}, {"day": day, "calls": own + 1})
+    add_to_total_calls(db, day)
+
+
+def total_calls_on(db: Session, day: int) -> int:
+    """Of members and deals together."""
+    counted_day, _, total = (facts.get(db, "model_calls") or "").partition(":")
+    return int(total) if counted_day == str(day) else 0
+
+
+def add_to_total_calls(db: Session, day: int) -> None:
+    facts.put(db, "model_calls", f"{day}:{total_calls_on(db, day) + 1}")

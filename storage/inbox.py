@@ -1,8 +1,11 @@
-"""Keys of the events that were handled, so that a repeat changes nothing."""
+"""The keys of handled events, so that a repeat changes nothing, and the audit log of commands."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from storage.session import Session
+from storage.session import Row, Session
+
+# -- Keys of the events that were handled, so that a repeat changes nothing.
 
 
 class Handled(NamedTuple):
@@ -27,3 +30,24 @@ def record(db: Session, key: str, member_id: int | None, handled: Handled, expir
 
 def expire(db: Session, now: int) -> None:
     db.run("DELETE FROM inbox WHERE expires_at <= ?", now)
+
+
+# -- Who did what and when. It holds the action's name and none of the member's text.
+
+
+def record_audit(db: Session, member_id: int, event: str, at: int, action: str) -> None:
+    db.put("audit", {"member_id": member_id, "event": event}, {"at": at, "action": action})
+
+
+def expire_audit(db: Session, before: int) -> None:
+    db.run("DELETE FROM audit WHERE at < ?", before)
+
+
+def between(db: Session, member_id: int, start: int, end: int) -> Iterator[Row]:
+    """Each row is a time and an action."""
+    return db.stream(
+        "SELECT at, action FROM audit WHERE member_id = ? AND at >= ? AND at < ? ORDER BY at",
+        member_id,
+        start,
+        end,
+    )

@@ -100,3 +100,9 @@ def measure_backlog(db: Session, now: int) -> Backlog:
 def _count(db: Session, rows: str, *parameters: object) -> int:
     sql = f"SELECT COUNT(*) FROM (SELECT 1 FROM {rows} LIMIT {MAX_COUNTED}) AS counted"
     return int(db.value(sql, *parameters))
+
+
+def make_due(db: Session, kind: str, member_id: int, now: int) -> None:
+    """Brings a member's jobs of one kind forward. For jobs that work out their own time when they run."""
+    for job in of_kind(db, kind, member_id):
+        schedule(db, job._replace(due_at=now))

@@ -1,3 +1,7 @@
+"""Members, who is blocked, and how much each may store."""
+
+from typing import NamedTuple
+
 from domain.members import Hours, Member, Tone, Updates
 from storage import tombstones
 from storage.registry import declare_tombstone
@@ -12,15 +16,24 @@ _MODEL = declare_tombstone("model", f"UPDATE members SET uses_model = {_VALUE} W
 _TITLES_KEPT_FROM_MODEL = declare_tombstone(
     "titles kept from model", f"UPDATE members SET titles_may_go_to = '' WHERE id = {THEY}"
 )
+# They may have left the old channel because others read it.
+_CHANNEL = declare_tombstone(
+    "channel", f"UPDATE members SET channel_id = NULLIF({_VALUE}, 0), unreachable = 0 WHERE id = {THEY}"
+)
+
+
+BLOCK = declare_tombstone(
+    "block", "INSERT INTO blocked (user_id, at) VALUES (CAST(:id AS BIGINT), :at) ON CONFLICT DO NOTHING"
+)
+UNBLOCK = declare_tombstone(
+    "unblock", "DELETE FROM blocked WHERE user_id = CAST(:id AS BIGINT)", undoes=BLOCK
+)
+
 _KEEP_DAYS = declare_tombstone(
     "keep days",
     f"UPDATE members SET title_days = {_VALUE} WHERE id = {THEY}",
     # Each of these jobs works out its own time again.
     f"UPDATE jobs SET due_at = :at WHERE member_id = {THEY} AND kind = 'expire_titles' AND due_at > :at",
-)
-# They may have left the old channel because others read it.
-_CHANNEL = declare_tombstone(
-    "channel", f"UPDATE members SET channel_id = NULLIF({_VALUE}, 0), unreachable = 0 WHERE id = {THEY}"
 )
 
 
@@ -115,3 +128,51 @@ def record_privacy_choices(db: Session, at: int, old: Member, new: Member) -> No
     for kind, (changed, value) in changes.items():
         if changed:
             tombstones.record(db, tombstones.Tombstone(at, kind, f"{new.id}/{value}"))
+
+
+def is_blocked(db: Session, user_id: int) -> bool:
+    return db.value("SELECT 1 FROM blocked WHERE user_id = ?", user_id) is not None
+
+
+def block(db: Session, user_id: int, now: int) -> None:
+    db.run("INSERT INTO blocked (user_id, at) VALUES (?, ?) ON CONFLICT DO NOTHING", user_id, now)
+
+
+def unblock(db: Session, user_id: int) -> bool:
+    return db.run("DELETE FROM blocked WHERE user_id = ?", user_id) == 1
+
+
+def newest_blocked(db: Session, limit: int) -> list[int]:
+    return [row[0] for row in db.rows("SELECT user_id FROM blocked ORDER BY at DESC LIMIT ?", limit)]
+
+
+# -- How much raw activity each member stores, and the cap that the operator set for them.
+
+
+class Allowance(NamedTuple):
+    used: int
+    cap: int  # 0 for none
+
+
+def get_allowance(db: Session, member_id: int, default_cap: int) -> Allowance:
+    row = db.row(
+        "SELECT used, COALESCE(own_cap, ?) FROM allowances WHERE member_id = ?", default_cap, member_id
+    )
+    return Allowance(*row) if row else Allowance(0, default_cap)
+
+
+def use_allowance(db: Session, member_id: int, size: int) -> None:
+    """A running total, because adding the rows up at every post would be too slow."""
+    if size:
+        db.run(
+            """INSERT INTO allowances (member_id, used) VALUES (?, ?)
+            ON CONFLICT (member_id) DO UPDATE SET used = allowances.used + excluded.used""",
+            member_id,
+            size,
+        )
+
+
+def set_cap(db: Session, member_id: int, cap: int | None) -> None:
+    db.put(
+        "allowances", {"member_id": member_id}, {"used": get_allowance(db, member_id, 0).used, "own_cap": cap}
+    )

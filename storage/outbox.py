@@ -21,7 +21,7 @@ class Lane(IntEnum):
     EDITS = -1  # at a quarter's end there are minutes of these, and a reminder must not wait for them
 
 
-class Letter(NamedTuple):
+class OutboxMessage(NamedTuple):
     id: str  # also the nonce: random, so that it stays unique when the database is replaced
     member_id: int | None
     destination: str  # "reply:ID", "answer:CHANNEL", "dm:USER", "channel:ID" or "owner:0"
@@ -95,16 +95,16 @@ def add(
     db.signals.add(Signal.OUTBOX)
 
 
-def ready(db: Session, real_now: int, limit: int, lane: Lane) -> list[Letter]:
+def ready(db: Session, real_now: int, limit: int, lane: Lane) -> list[OutboxMessage]:
     """Each destination's first letter, if it is this process's and waits for no retry."""
     rows = db.rows(
-        f"""SELECT {", ".join(Letter._fields)} FROM outbox AS head
+        f"""SELECT {", ".join(OutboxMessage._fields)} FROM outbox AS head
         WHERE holder = ? AND awaited = ? AND retry_at <= ?
         AND position = (SELECT MIN(position) FROM outbox WHERE destination = head.destination)
         ORDER BY stale_at LIMIT ?""",
         *(db.process, int(lane), real_now, limit),
     )
-    return [Letter(*row) for row in rows]
+    return [OutboxMessage(*row) for row in rows]
 
 
 def next_retry_at(db: Session, real_now: int) -> int | None:
@@ -113,7 +113,7 @@ def next_retry_at(db: Session, real_now: int) -> int | None:
     return at
 
 
-def claim(db: Session, letter: Letter, real_now: int) -> bool:
+def claim(db: Session, letter: OutboxMessage, real_now: int) -> bool:
     """Saved before sending, so that a later process knows that the message may have arrived."""
     sql = """UPDATE outbox SET first_tried_at = COALESCE(first_tried_at, ?), retry_at = 0
         WHERE id = ? AND destination = ? AND holder = ?"""
@@ -170,7 +170,7 @@ def withdraw(db: Session, destination: str, subject: str) -> None:
     db.run(sql, destination, subject)
 
 
-def note_delivered(db: Session, letter: Letter, sent: Delivered, now: int) -> None:
+def note_delivered(db: Session, letter: OutboxMessage, sent: Delivered, now: int) -> None:
     newest = delivered(db, letter.member_id, letter.destination)
     slots = {letter.slot} - {NEWEST}
     if newest is None or newest.message_id < sent.message_id:

@@ -1,4 +1,4 @@
-from domain.chat.audience import Audience
+from domain.chat.turns import Audience
 from storage import tables
 from storage.session import Session
 

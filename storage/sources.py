@@ -1,7 +1,10 @@
+"""Sources and their tokens, and a day's notes."""
+
 from collections.abc import Collection
 from typing import NamedTuple
 
-from domain.sources import Failure, Source, SourceKind, no_token
+from domain.focus.spans import SpanKind
+from domain.sources import ON_GITHUB, Note, Source, SourceFailure, SourceKind, no_token
 from storage.registry import declare_tombstone
 from storage.session import Row, Session, readable
 
@@ -15,6 +18,11 @@ SOURCE_REVOKED = declare_tombstone(
 )
 
 
+_WITHIN = "FROM spans WHERE member_id = ? AND scale = 0 AND start_at >= ? AND start_at < ?"
+_ON_GITHUB = f"kind IN ({', '.join(repr(kind.value) for kind in ON_GITHUB)})"
+_NOTE = f"kind = '{SpanKind.NOTE}'"
+
+
 class Holder(NamedTuple):
     """A source, and as much of its member as a request needs."""
 
@@ -25,7 +33,7 @@ class Holder(NamedTuple):
 
 def _source(row: Row) -> Source:
     source_id, member_id, name, kind, created_at, heard_at, error_at, error, *rest = row
-    failure = Failure(error_at, error) if error_at else None
+    failure = SourceFailure(error_at, error) if error_at else None
     return Source(source_id, member_id, name, SourceKind(kind), created_at, heard_at, failure, *rest)
 
 
@@ -99,7 +107,7 @@ def note_heard_again(db: Session, source_id: str, now: int, since: int) -> bool:
     )
 
 
-def note_failure(db: Session, source_id: str, failure: Failure) -> None:
+def note_failure(db: Session, source_id: str, failure: SourceFailure) -> None:
     db.run("UPDATE sources SET error_at = ?, error = ? WHERE id = ?", *failure, source_id)
 
 
@@ -130,3 +138,31 @@ def offered_zone(db: Session, source_id: str) -> str:
 
 def note_offered_zone(db: Session, source_id: str, zone: str) -> None:
     db.run("UPDATE sources SET offered_zone = ? WHERE id = ?", zone, source_id)
+
+
+# -- A day's notes and work on GitHub. They are marks among the spans, so all have the shortest scale.
+
+
+def note_counts(db: Session, member_id: int, start: int, end: int) -> dict[SpanKind, int]:
+    sql = f"SELECT kind, COUNT(*) {_WITHIN} AND ({_ON_GITHUB} OR {_NOTE}) GROUP BY kind"
+    return {SpanKind(kind): count for kind, count in db.rows(sql, member_id, start, end)}
+
+
+def busiest_repositories(db: Session, member_id: int, start: int, end: int, limit: int) -> list[str]:
+    sql = f"""SELECT title {_WITHIN} AND {_ON_GITHUB} AND title <> ''
+        GROUP BY title ORDER BY COUNT(*) DESC, title LIMIT ?"""
+    return [title for (title,) in db.rows(sql, member_id, start, end, limit)]
+
+
+def newest_notes(db: Session, member_id: int, start: int, end: int, limit: int) -> list[Note]:
+    """In order of time. Those whose text is not stored are left out."""
+    sql = f"SELECT start_at, title {_WITHIN} AND {_NOTE} AND title <> '' ORDER BY start_at DESC LIMIT ?"
+    return [Note(*row) for row in reversed(db.rows(sql, member_id, start, end, limit))]
+
+
+def free_note_instant(db: Session, member_id: int, at: int) -> int:
+    """Equal marks at one instant would be joined, so a later one moves on by a millisecond."""
+    sql = f"SELECT 1 {_WITHIN} AND ({_ON_GITHUB} OR {_NOTE})"
+    while db.value(sql, member_id, at, at + 1):
+        at += 1
+    return at

@@ -4,8 +4,8 @@ import aiohttp
 import hypothesis
 import pytest
 
-from bot import embedding_files
-from bot.app import open_app
+from bot.startup import open_app
+from bot.text import embedding_model
 from playground.standin.server import StandIn
 from tests.support import databases, openapi
 from tests.support.desk import Desk
@@ -17,7 +17,7 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 # Whatever a test makes of HOME, its bot finds the model that `make test` has fetched, and downloads none.
-os.environ |= {"FASTEMBED_CACHE_PATH": str(embedding_files.cache_folder()), "HF_HUB_OFFLINE": "1"}
+os.environ |= {"FASTEMBED_CACHE_PATH": str(embedding_model.cache_folder()), "HF_HUB_OFFLINE": "1"}
 
 
 def pytest_configure(config):

@@ -17,8 +17,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bot import embedding_model
-from domain.chat.prediction import Prediction, Scores
+from bot.text import embedding_model
+from domain.chat.turns import Prediction, Scores
 
 HEADS = ("intent", "talk", "attitude", "severity")
 WEIGHTS = Path(__file__).with_name("weights")

@@ -2,31 +2,54 @@
 
 from dataclasses import replace
 
-from bot.chat.actions import notes, recalling, settings, sprints
+from bot.chat import settings
 from bot.chat.message import IncomingMessage
-from bot.chat.registry import Part, Request
-from bot.chat.reply import ReplyPlan
-from bot.chat.small_talk import SHORT_SPRINT_MINUTES, small_talk
-from bot.messages.chat import notices
-from bot.messages.memory import replies
-from bot.services.call import Call
-from bot.services.flows import sprinting
-from bot.services.memory import answers
-from bot.services.memory.recall import clearly_about
-from domain.chat.names import introduction_in
-from domain.chat.talk import SUBJECTS, is_about_their_life, is_question, is_statement
-from domain.chat.turns import Option, Step
-from domain.memory.model import Quality
+from bot.core.actions import Part, ReplyPlan, Request
+from bot.core.context import Context
+from bot.core.messages import Button, Message, Style
+from bot.memory import actions as memory_actions
+from bot.memory import answers
+from bot.memory import messages as memory_messages
+from bot.memory.search import clearly_about
+from bot.mood.feelings import Feelings
+from bot.mood.messages import feeling
+from bot.settings import actions as setting_actions
+from bot.sprints import actions as sprint_actions
+from bot.sprints import sprints
+from bot.voice.lines import FEELING
+from bot.world.growth import built_in_atlas
+from bot.world.messages import named
+from domain.chat.phrasing import introduction_in
+from domain.chat.talk import (
+    SUBJECTS,
+    emotion_in,
+    is_about_their_life,
+    is_question,
+    is_statement,
+    situation_of,
+)
+from domain.chat.turns import Option, Prediction, Step
+from domain.memory.notes import Quality
+from domain.mood import CALM, Emotion, Mood
 from domain.time import DAY
 from domain.when.stretches import stretch_in
+from domain.world.model import INSIGHT
+from storage import world
 
 _NEUTRAL = SUBJECTS | {"told", "about_me", "answered", "comment", "other", "no_model"}
 _LIGHT_IN_A_CRISIS = ("thanks", "greeting", "agree", "who_are_you")
 _GRAVE_IN_A_CRISIS = ("disagree", "goodbye")
 
 
+# The mood and the island grow out of a member's days, so a channel gets lines that are the same for everyone.
+_IN_PUBLIC = {"how_are_you": "how_are_you_here", "feelings": "feelings_here", "island": "island_here"}
+_FINDS_SEARCHED = 10
+_DEGREES = ((0.85, "very"), (0.65, "quite"), (0.56, "a little"), (0.44, "not especially"), (-1.0, "not"))
+SHORT_SPRINT_MINUTES = 10
+
+
 def converse(
-    call: Call,
+    ctx: Context,
     message: IncomingMessage,
     request: Request,
     unsure: ReplyPlan | None,
@@ -37,22 +60,18 @@ def converse(
 ) -> Part:
     """`unsure` asks what was meant. `grave` is `serious`, whether or not this place knows of it."""
     text, last = message.text, request.last.follow_up.situation if request.last else ""
-    talk = small_talk(call, text, message.prediction, last, public=message.public, serious=serious)
+    talk = small_talk(ctx, text, message.prediction, last, public=message.public, serious=serious)
     if crisis:
         return _in_a_crisis(talk.situation, public=message.public)
     if message.public:
         return unsure or talk
     if is_question(text, message.prediction) or (text.endswith("?") and is_about_their_life(text)):
-        return _answer(call, request, unsure) or talk
-    update = notes.updated(call, request) if is_statement(text, message.prediction) else None
+        return _answer(ctx, request, unsure) or talk
+    update = memory_actions.updated(ctx, request) if is_statement(text, message.prediction) else None
     if grave:  # an offer would store their words
         return update if isinstance(update, Step) else talk
     return (
-        update
-        or unsure
-        or _with_an_offer(call, request, talk)
-        or _brought_to_mind(call, request, talk)
-        or talk
+        update or unsure or _with_an_offer(ctx, request, talk) or _brought_to_mind(ctx, request, talk) or talk
     )
 
 
@@ -60,53 +79,112 @@ def _in_a_crisis(situation: str, *, public: bool) -> ReplyPlan:
     if situation in _GRAVE_IN_A_CRISIS:  # which mean something else now
         return ReplyPlan(situation="self_harm")
     return ReplyPlan(
-        notices.help_in_brief(public=public), situation if situation in _LIGHT_IN_A_CRISIS else "serious"
+        settings.help_in_brief(public=public), situation if situation in _LIGHT_IN_A_CRISIS else "serious"
     )
 
 
-def _answer(call: Call, request: Request, unsure: ReplyPlan | None) -> ReplyPlan | None:
+def _answer(ctx: Context, request: Request, unsure: ReplyPlan | None) -> ReplyPlan | None:
     """Every question is tried against the notes before the bot says that it does not know."""
-    found, sure = answers.answer_to(call, request.text, request.vector)
-    terms = call.installation.model
-    model_sees_notes = terms is not None and terms.sees_titles(call.member)
+    found, sure = answers.answer_to(ctx, request.text, request.vector)
+    terms = ctx.installation.model
+    model_sees_notes = terms is not None and terms.sees_titles(ctx.member)
     if sure:
-        return replace(recalling.recalled(call, found), final=not model_sees_notes)
+        return replace(memory_actions.recalled(ctx, found), final=not model_sees_notes)
     is_personal = is_about_their_life(request.text)
     # A model that sees the chat answers better than a quotation does.
-    has_model = terms is not None and call.member.uses_model
-    if not has_model and (told := recalling.told_in_chat(call, request.text, 1 if is_personal else 2)):
+    has_model = terms is not None and ctx.member.uses_model
+    if not has_model and (told := memory_actions.told_in_chat(ctx, request.text, 1 if is_personal else 2)):
         return told
     if found and (is_personal or not (has_model or unsure)):
-        maybe = recalling.recalled(call, found, sure=False)
+        maybe = memory_actions.recalled(ctx, found, sure=False)
         return replace(
             maybe, final=bool(unsure) or not model_sees_notes, options=unsure.options if unsure else ()
         )
     return unsure
 
 
-def _with_an_offer(call: Call, request: Request, talk: ReplyPlan) -> ReplyPlan | None:
+def _with_an_offer(ctx: Context, request: Request, talk: ReplyPlan) -> ReplyPlan | None:
     """A name or an appointment that they only mention is kept if they say so."""
-    introduced = None if call.member.nickname else introduction_in(request.text)
+    introduced = None if ctx.member.nickname else introduction_in(request.text)
     if introduced and talk.situation in _NEUTRAL | {"greeting"}:
-        return settings.offer_to_call(introduced.name)
+        return setting_actions.offer_to_call(introduced.name)
     if talk.situation == "motivate" and talk.message.rows:
-        return replace(talk, options=(Option("", sprints.start(sprinting.Plan(SHORT_SPRINT_MINUTES))),))
-    stretch = stretch_in(request.text, call.member.zone, request.written_at)
-    if stretch is None or stretch.end <= call.now:
+        return replace(
+            talk, options=(Option("", sprint_actions.start(sprints.SprintPlan(SHORT_SPRINT_MINUTES))),)
+        )
+    stretch = stretch_in(request.text, ctx.member.zone, request.written_at)
+    if stretch is None or stretch.end <= ctx.now:
         return None
-    offer = replies.offer_to_keep(call.member, stretch.start, stretch.end)
-    option = Option("Remember it", notes.keep(request.text, request.written_at))
+    offer = memory_messages.offer_to_keep(ctx.member, stretch.start, stretch.end)
+    option = Option("Remember it", memory_actions.keep(request.text, request.written_at))
     return ReplyPlan(offer, "" if talk.situation in _NEUTRAL else talk.situation, options=(option,))
 
 
-def _brought_to_mind(call: Call, request: Request, talk: ReplyPlan) -> ReplyPlan | None:
+def _brought_to_mind(ctx: Context, request: Request, talk: ReplyPlan) -> ReplyPlan | None:
     """Small talk gets at most one note, and never a sad one."""
     if talk.situation not in _NEUTRAL | {"plans"}:
         return None
-    found = clearly_about(call, request.text, 2)
+    found = clearly_about(ctx, request.text, 2)
     rested = [
         m
         for m in found
-        if call.now - m.recalled_at > DAY and m.quality is not Quality.NEGATIVE and not m.superseded
+        if ctx.now - m.recalled_at > DAY and m.quality is not Quality.NEGATIVE and not m.superseded
     ]
-    return replace(recalling.recalled(call, rested[:1]), final=False) if rested else None
+    return replace(memory_actions.recalled(ctx, rested[:1]), final=False) if rested else None
+
+
+# -- The reply to a message that asks for no action. It only reads.
+
+
+_SPRINT_OFFER = Message(
+    "Would a short sprint help? You can stop when it ends.",
+    rows=(
+        (
+            Button(f"Start {SHORT_SPRINT_MINUTES} minutes", "sprint.short", Style.PRIMARY),
+            Button("My usual sprint", "sprint.start:"),
+        ),
+    ),
+)
+
+
+def small_talk(
+    ctx: Context, text: str, prediction: Prediction | None, last: str, *, public: bool, serious: bool
+) -> ReplyPlan:
+    """`last` is the situation of the reply within the last half hour, or empty."""
+    situation = situation_of(text, prediction, last, serious=serious)
+    message = Message()
+    if public:
+        situation = _IN_PUBLIC.get(situation, situation)
+    elif situation == "question" and is_about_their_life(text):
+        situation = "not_told"
+    elif situation == "feelings" and serious:  # they should not have to look after the bot
+        situation = "how_are_you"
+    elif situation == "feelings":
+        message = _feelings(Feelings(ctx).mood, emotion_in(text))
+    elif situation == "island":
+        message = _island(ctx)
+    elif situation == "motivate" and not (serious or ctx.member.just_talk or sprints.running(ctx)):
+        message = _SPRINT_OFFER
+    return ReplyPlan(message, situation, final=situation == "sexual" or bool(message.rows))
+
+
+def _feelings(mood: Mood, asked_about: Emotion | None) -> Message:
+    if asked_about is None:
+        return Message(f"Just now I'm {feeling(mood)}.")
+    level = mood.emotions[asked_about]
+    degree = next(word for least, word in _DEGREES if level > least)
+    figure = f"{asked_about} is at {level:.2f}, and it rests at {CALM:.2f}"
+    if asked_about is Emotion.AFFECTION and level <= _DEGREES[2][0]:  # "not fond of you" would wound
+        return Message(f"I like your company. My {figure}.")
+    return Message(f"Just now I'm {degree} {FEELING[asked_about]}: my {figure}.")
+
+
+def _island(ctx: Context) -> Message:
+    home = f"I live on an island called **{named(built_in_atlas().name)}**."
+    zone = world.get(ctx.db, ctx.user_id).last_zone
+    if not zone:
+        return Message(f"{home} We haven't been ashore yet, and `/world explore` takes us there.")
+    finds = world.newest_discoveries(ctx.db, ctx.user_id, "", _FINDS_SEARCHED)
+    latest = next((find for find in finds if find.category != INSIGHT), None)
+    found = f", and our latest find is **{named(latest.name, 80)}**" if latest else ""
+    return Message(f"{home} We last explored **{named(zone)}**{found}.")

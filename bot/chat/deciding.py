@@ -3,29 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.chat import conversation, follow_ups, referring
-from bot.chat.actions import recalling, tasks
-from bot.chat.message import IncomingMessage
-from bot.chat.registry import INTENTS, Part, Request
-from bot.chat.reply import ReplyPlan, choose, is_a_question, say
-from bot.chat.requests import Asked, Stance, answer_in, requests_in
-from bot.chat.serious import is_a_plain_denial, is_about_self_harm, severity_of
-from bot.messages import words
-from bot.messages.chat import notices
-from bot.services.call import Call
-from bot.services.nudges import sprints
-from domain.chat import certainty
+from bot.chat import conversation, referring, settings
+from bot.chat.message import IncomingMessage, is_a_plain_denial, is_about_self_harm, severity_of
+from bot.chat.requests import FoundRequest, SentenceType, answer_in, requests_in
+from bot.core import follow_ups, words
+from bot.core.actions import INTENTS, Part, ReplyPlan, Request, choose, is_a_question, say
+from bot.core.context import Context
+from bot.memory import actions as memory_actions
+from bot.sprints import sprints
+from bot.tasks import actions as task_actions
+from domain import voice
+from domain.chat import turns
 from domain.chat.phrasing import bare, has
-from domain.chat.prediction import Prediction
 from domain.chat.severity import Attitude, Severity, attitude_of
 from domain.chat.talk import is_statement
-from domain.chat.turns import Option, Turn
-from domain.mood import voice
-from domain.mood.events import SERIOUS_LASTS
+from domain.chat.turns import Option, Prediction, Turn
+from domain.mood import SERIOUS_LASTS
 from domain.text import shortened
 from domain.time import DAY
 from storage import chat
-from storage.mood import states
+from storage import mood as stored_mood
 
 _ASKED_GENTLY, _STILL_HERE = "asked gently", "still here"
 _KIND_TALK = ("thanks", "praise", "affection")
@@ -57,35 +54,35 @@ class Decision:
     attitude: tuple[Attitude, float] = (Attitude.NEUTRAL, 0.5)
 
 
-def decide(call: Call, message: IncomingMessage) -> Decision:
-    mood = states.get(call.db, call.member.id)
-    grave = mood is not None and call.now < mood.serious_until
-    last = next(iter(follow_ups.recent_turns(call, message.place, 1)), None)
-    decision = Decision(last=last, serious=grave and _knows_of_it(call, message))
+def decide(ctx: Context, message: IncomingMessage) -> Decision:
+    mood = stored_mood.get(ctx.db, ctx.member.id)
+    grave = mood is not None and ctx.now < mood.serious_until
+    last = next(iter(follow_ups.recent_turns(ctx, message.place, 1)), None)
+    decision = Decision(last=last, serious=grave and _knows_of_it(ctx, message))
     if message.pressed or not message.text:
         return replace(decision, parts=[message.pressed or ReplyPlan(situation="no_text")])
-    request = Request(bare(message.text), message.written_at or call.now, last=last, vector=message.vector)
+    request = Request(bare(message.text), message.written_at or ctx.now, last=last, vector=message.vector)
     request = replace(request, public=message.public, server_id=message.server_id, author=message.author)
-    crisis = decision.serious and mood is not None and call.now < mood.crisis_until
-    decision = _if_serious(call, message, request, decision, crisis=crisis) or _as_usual(
-        call, message, request, decision, crisis=crisis, grave=grave
+    crisis = decision.serious and mood is not None and ctx.now < mood.crisis_until
+    decision = _if_serious(ctx, message, request, decision, crisis=crisis) or _as_usual(
+        ctx, message, request, decision, crisis=crisis, grave=grave
     )
     # Where something changes, all waits for the transaction, so that a list shows the change.
     if any(map(follow_ups.changes, decision.parts)):
         return decision
-    return replace(decision, parts=follow_ups.carry_out(call, decision.parts))
+    return replace(decision, parts=follow_ups.carry_out(ctx, decision.parts))
 
 
-def _knows_of_it(call: Call, message: IncomingMessage) -> bool:
+def _knows_of_it(ctx: Context, message: IncomingMessage) -> bool:
     """A channel must not learn from our tone what was said elsewhere."""
     if not message.public:
         return True
-    here = chat.context(call.db, call.user_id, message.place, call.now - SERIOUS_LASTS, call.now + DAY, 1)
+    here = chat.context(ctx.db, ctx.user_id, message.place, ctx.now - SERIOUS_LASTS, ctx.now + DAY, 1)
     return bool(here) and here[0].delivery == voice.SERIOUS
 
 
 def _if_serious(
-    call: Call, message: IncomingMessage, request: Request, decision: Decision, *, crisis: bool
+    ctx: Context, message: IncomingMessage, request: Request, decision: Decision, *, crisis: bool
 ) -> Decision | None:
     """For serious talk, and for what takes it up again or takes it back."""
     severity, last = message.severity, decision.last.follow_up.situation if decision.last else ""
@@ -99,65 +96,67 @@ def _if_serious(
     if severity is Severity.SELF_HARM or (crisis and severity is Severity.DOUBTFUL) or names_means:
         opening = ReplyPlan(situation="self_harm")
     elif severity is Severity.DOUBTFUL:
-        question = (notices.STILL_HERE, _STILL_HERE) if doubted else (notices.GENTLE_QUESTION, _ASKED_GENTLY)
+        question = (
+            (settings.STILL_HERE, _STILL_HERE) if doubted else (settings.GENTLE_QUESTION, _ASKED_GENTLY)
+        )
         opening = ReplyPlan(*question, unkept=True)
     elif severity is Severity.SERIOUS:
         opening = ReplyPlan(
-            notices.help_in_brief(public=message.public) if crisis else notices.NOTHING, "serious"
+            settings.help_in_brief(public=message.public) if crisis else settings.NOTHING, "serious"
         )
     elif is_a_plain_denial(message.text) or answer == "im_fine" or (last, answer) == (_ASKED_GENTLY, "yes"):
         opening = ReplyPlan(
-            replace(notices.GLAD_TO_HEAR, rows=notices.GENTLE_QUESTION.rows if crisis else ())
+            replace(settings.GLAD_TO_HEAR, rows=settings.GENTLE_QUESTION.rows if crisis else ())
         )
         decision = replace(decision, takes_back=True)
     elif (last, answer) == (_ASKED_GENTLY, "no"):
-        opening = ReplyPlan(notices.where_to_get_help())
+        opening = ReplyPlan(settings.where_to_get_help())
     elif crisis and [each.intent for each in asked] == ["help"]:
         return replace(decision, opening=ReplyPlan(situation="self_harm"))
     else:
         return None
     if crisis or severity in (Severity.SELF_HARM, Severity.DOUBTFUL):
         harmful = [each for each in asked if each.intent is None or _may_be_harmful(each)]
-        parts = _read_all(call, request, [each for each in asked if each not in harmful])
+        parts = _read_all(ctx, request, [each for each in asked if each not in harmful])
         # A cry for help can look like any request, so only a plain one is told that it was not done.
         parts += [say("I haven't set or saved that.")] * any(each.is_plain for each in harmful)
     else:
-        parts = _read_all(call, request, [each for each in asked if each.intent])
+        parts = _read_all(ctx, request, [each for each in asked if each.intent])
     return replace(decision, parts=parts, opening=opening)
 
 
-def _may_be_harmful(asked: Asked) -> bool:
+def _may_be_harmful(asked: FoundRequest) -> bool:
     severity = severity_of(asked.text, [asked.prediction] if asked.prediction else [])
     is_alarming = severity in (Severity.SELF_HARM, Severity.DOUBTFUL)
     return is_alarming or is_about_self_harm(asked.text) or has(_MEANS, asked.text)
 
 
 def _as_usual(
-    call: Call, message: IncomingMessage, request: Request, decision: Decision, *, crisis: bool, grave: bool
+    ctx: Context, message: IncomingMessage, request: Request, decision: Decision, *, crisis: bool, grave: bool
 ) -> Decision:
     asked = requests_in(message.text, message.predictions)
     if grave:  # an offer would store their words
-        asked = [each for each in asked if each.intent and each.stance is not Stance.QUESTION]
-    if parts := referring.to_the_last_reply(call, message, request, asked) or _read_all(call, request, asked):
+        asked = [each for each in asked if each.intent and each.stance is not SentenceType.QUESTION]
+    if parts := referring.to_the_last_reply(ctx, message, request, asked) or _read_all(ctx, request, asked):
         leads = message.predictions[1:2] if asked and asked[0].before else ()
         return replace(decision, parts=parts, attitude=attitude_of(leads[0] if leads else None))
     # Where a reader has found that it is no such request, there is nothing to ask.
-    unsure = None if grave or asked else _unsure(call, request, message.prediction)
+    unsure = None if grave or asked else _unsure(ctx, request, message.prediction)
     talk = conversation.converse(
-        call, message, request, unsure, serious=decision.serious, crisis=crisis, grave=grave
+        ctx, message, request, unsure, serious=decision.serious, crisis=crisis, grave=grave
     )
     is_kind = not message.predictions and isinstance(talk, ReplyPlan) and talk.situation in _KIND_TALK
     attitude = (Attitude.FRIENDLY, 1.0) if is_kind else attitude_of(message.prediction)
     return replace(decision, parts=[talk], attitude=attitude)
 
 
-def _read_all(call: Call, request: Request, asked: Sequence[Asked]) -> list[Part]:
+def _read_all(ctx: Context, request: Request, asked: Sequence[FoundRequest]) -> list[Part]:
     """One question can be open at a time, so a second request that needs one is not done."""
     parts: list[Part] = []
     for earlier, each in zip([None, *asked], asked, strict=False):
-        added = tasks.task_in(earlier.text) if earlier and earlier.intent == "task_add" else ""
+        added = task_actions.task_in(earlier.text) if earlier and earlier.intent == "task_add" else ""
         read = _read(
-            call,
+            ctx,
             replace(request, text=each.text, before=each.before or added),
             each,
             after_a_task=bool(added),
@@ -175,50 +174,48 @@ def _asks(parts: Sequence[Part]) -> bool:
     return any(isinstance(part, ReplyPlan) and is_a_question(part) for part in parts)
 
 
-def _read(call: Call, request: Request, asked: Asked, *, after_a_task: bool) -> list[Part]:
+def _read(ctx: Context, request: Request, asked: FoundRequest, *, after_a_task: bool) -> list[Part]:
     if asked.intent is None:
         if after_a_task and not request.public:
             question = f"Shall I add “{words.plain(asked.text)}” too?"
-            return [choose(question, Option("Add it", tasks.add(asked.text)))]
-        return [unsure] if (unsure := _unsure(call, request, asked.prediction)) else []
-    if asked.stance is Stance.DENIAL:
+            return [choose(question, Option("Add it", task_actions.add(asked.text)))]
+        return [unsure] if (unsure := _unsure(ctx, request, asked.prediction)) else []
+    if asked.stance is SentenceType.DENIAL:
         return [say("All right. Nothing was changed.")]
-    if asked.stance is Stance.QUESTION:
+    if asked.stance is SentenceType.QUESTION:
         shown_by = _SHOWN_BY.get(asked.intent.partition("_")[0])
         if shown_by and not has("^(?:should|what if|what happens|how do)", asked.text):
-            return follow_ups.read(call, shown_by, request)
-        return [offer] if (offer := _offer(call, request, [asked.intent])) else []
+            return follow_ups.read(ctx, shown_by, request)
+        return [offer] if (offer := _offer(ctx, request, [asked.intent])) else []
     may_be_in_a_note = asked.intent in _MAY_BE_IN_A_NOTE and not (request.public or asked.is_plain)
-    if may_be_in_a_note and (note := recalling.sure_answer(call, request)):
+    if may_be_in_a_note and (note := memory_actions.sure_answer(ctx, request)):
         return [note]
-    return follow_ups.read(call, asked.intent, request)
+    return follow_ups.read(ctx, asked.intent, request)
 
 
-def _unsure(call: Call, request: Request, prediction: Prediction | None) -> ReplyPlan | None:
+def _unsure(ctx: Context, request: Request, prediction: Prediction | None) -> ReplyPlan | None:
     """What they have, such as a task with those words or a running sprint, settles some doubts."""
     scores = prediction.intent if prediction else {}
-    if Asked(request.text, None, False, None).stance is Stance.DENIAL:
+    if FoundRequest(request.text, None, False, None).stance is SentenceType.DENIAL:
         return None
-    may_be_done = scores.get("task_done", 0.0) >= certainty.MIN_CANDIDATE and not request.public
-    if may_be_done and (question := tasks.may_be_finished(call, request.text)):
+    may_be_done = scores.get("task_done", 0.0) >= turns.MIN_CANDIDATE and not request.public
+    if may_be_done and (question := task_actions.may_be_finished(ctx, request.text)):
         return question
-    likely = certainty.candidates(scores)
+    likely = turns.candidates(scores)
     if prediction and is_statement(request.text, prediction):
-        likely = [name for name in likely if name not in certainty.READ_ONLY]
-    if set(likely) & set(_NEEDS_A_SPRINT) and not sprints.running(call):
+        likely = [name for name in likely if name not in turns.READ_ONLY]
+    if set(likely) & set(_NEEDS_A_SPRINT) and not sprints.running(ctx):
         likely = [name for name in likely if name not in _NEEDS_A_SPRINT]
     elif likely[:1] == ["sprint_status"] and not request.public:
-        return follow_ups.carry_out(call, follow_ups.read(call, "sprint_status", request))[0]
-    return _offer(
-        call, request, [name for name in likely if name != "memory_search"]
-    )  # which is tried anyway
+        return follow_ups.carry_out(ctx, follow_ups.read(ctx, "sprint_status", request))[0]
+    return _offer(ctx, request, [name for name in likely if name != "memory_search"])  # which is tried anyway
 
 
-def _offer(call: Call, request: Request, names: Sequence[str]) -> ReplyPlan | None:
+def _offer(ctx: Context, request: Request, names: Sequence[str]) -> ReplyPlan | None:
     options = [
         Option(each.label, intent=each.name, text=request.text)
         for each in (INTENTS[name] for name in names if name in INTENTS)
-        if (each.public or not request.public) and not (each.needs_meter and call.member.just_talk)
+        if (each.public or not request.public) and not (each.needs_meter and ctx.member.just_talk)
     ]
     which = "one of these" if options[1:] else "this"
     question = f"I'm not sure what you'd like, so I did nothing yet. Is it {which}?"

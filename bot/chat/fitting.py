@@ -16,15 +16,15 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse, special
 
-from bot import embedding_model
 from bot.chat.classifier import HEADS, WEIGHTS, Head, Matrix, feature_value, features, seen_from
+from bot.text import embedding_model
 
 EXAMPLES = Path(__file__).with_name("examples")
 CACHE = Path(__file__).parents[2] / "build" / "embeddings"
@@ -35,7 +35,7 @@ _SLOT = re.compile(r"\{([^{}]*)\}")
 
 
 @dataclass(frozen=True)
-class Settings:
+class HeadSettings:
     penalty: float = 0.03  # on large weights; more gives less confident scores
     word_weight: float = 1.0  # of the words, beside the embedding's 1
     min_count: int = 2  # a word or pair in fewer examples is left out
@@ -46,9 +46,9 @@ class Settings:
     borrow: dict[str, list[str]] = field(default_factory=dict)
 
 
-def settings(head: str) -> Settings:
+def settings(head: str) -> HeadSettings:
     path = EXAMPLES / head / "settings.toml"
-    return Settings(**tomllib.loads(path.read_text("utf-8"))) if path.exists() else Settings()
+    return HeadSettings(**tomllib.loads(path.read_text("utf-8"))) if path.exists() else HeadSettings()
 
 
 def own_examples(head: str) -> dict[str, str]:
@@ -107,7 +107,9 @@ def examples(head: str) -> dict[str, str]:
 
 
 def digest(head: str) -> str:
-    return hashlib.sha256(repr((settings(head), sorted(examples(head).items()))).encode()).hexdigest()
+    return hashlib.sha256(
+        repr((astuple(settings(head)), sorted(examples(head).items()))).encode()
+    ).hexdigest()
 
 
 def is_stale(head: str) -> bool:
@@ -131,7 +133,7 @@ def embed(head: str, texts: Sequence[str]) -> Matrix:
     return vectors
 
 
-def fit(texts: Sequence[str], sections: Sequence[str], vectors: Matrix, chosen: Settings) -> Head:
+def fit(texts: Sequence[str], sections: Sequence[str], vectors: Matrix, chosen: HeadSettings) -> Head:
     columns, targets, sizes = np.unique(sections, return_inverse=True, return_counts=True)
     rows, words = _word_matrix(texts, chosen)
     landmarks = vectors[[not {each, _label(each)}.isdisjoint(chosen.landmarks) for each in sections]]
@@ -184,7 +186,7 @@ def _in_bytes(values: Matrix) -> tuple[NDArray[np.int8], np.float32]:
 
 
 def cross_validate(
-    texts: Sequence[str], sections: Sequence[str], vectors: Matrix, chosen: Settings, folds: int
+    texts: Sequence[str], sections: Sequence[str], vectors: Matrix, chosen: HeadSettings, folds: int
 ) -> Counter[tuple[str, str]]:
     """How often each label was taken for each, by a head that had not seen the sentence.
 
@@ -203,7 +205,7 @@ def _label(section: str) -> str:
     return section.partition("/")[0]
 
 
-def _word_matrix(texts: Sequence[str], chosen: Settings) -> tuple[dict[str, int], sparse.csr_array]:
+def _word_matrix(texts: Sequence[str], chosen: HeadSettings) -> tuple[dict[str, int], sparse.csr_array]:
     found = [features(text) for text in texts]
     counts = Counter(feature for each in found for feature in each)
     kept = sorted(feature for feature, count in counts.items() if count >= chosen.min_count)

@@ -1,21 +1,58 @@
-"""A member's message, with what the classifier made of it."""
+"""A member's message, where its reply goes, and how serious it is."""
 
 import functools
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from importlib import resources
+from typing import NamedTuple
 
-from bot.chat.serious import severity_of
-from bot.services.chat.replying import Address
-from domain.chat.prediction import Prediction
-from domain.chat.severity import Severity
-from domain.chat.turns import PRIVATE, Step
+import yaml
+
+from bot.core.context import Context
+from bot.core.messages import Message, to_json
+from bot.core.workers import call_by_name
+from bot.memory.embedder import Embedder
+from domain.chat.phrasing import pieces_of
+from domain.chat.severity import Severity, Wording, judge
+from domain.chat.turns import PRIVATE, Prediction, Step, Turn
+from domain.spelling import Speller, fold
+from storage import chat, outbox
+
+# The base loader keeps every scalar a string, so that `no` and `on` stay words.
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+# -- Where a chat reply goes, and the record of the turn that it ends.
+
+
+@dataclass(frozen=True)
+class ReplyAddress:
+    destination: str
+    stale_at: int
+    token: str = ""  # for /chat
+    message_id: int = 0  # of the member's message
+    quote: bool = False  # show which message is answered
+
+    @property
+    def channel_id(self) -> int | None:
+        return None if self.token else int(self.destination.partition(":")[2])
+
+
+def answer(ctx: Context, address: ReplyAddress, turn: Turn, message: Message) -> None:
+    chat.save_turn(ctx.db, ctx.user_id, turn)
+    body = to_json(replace(message, answers=address.message_id, quote=address.quote))
+    outbox.add(ctx.db, ctx.user_id, address.destination, body, address.stale_at, token=address.token)
+
+
+# -- A member's message, with what the classifier made of it.
 
 
 @dataclass(frozen=True)
 class IncomingMessage:
     id: int  # of the message or the interaction
     text: str
-    address: Address
+    address: ReplyAddress
     place: int = PRIVATE  # or the channel, where others read along
     written_at: int | None = None  # where that was while the bot was down
     moves_cursor: bool = False  # every DM before it has been answered
@@ -36,3 +73,109 @@ class IncomingMessage:
     @functools.cached_property
     def severity(self) -> Severity:
         return severity_of(self.text, self.predictions) if self.text else Severity.NONE
+
+
+async def classify(embedder: Embedder, texts: Sequence[str]) -> list[Prediction] | None:
+    """None where there is no usable model."""
+    if not embedder.models:
+        return None
+    work = functools.partial(call_by_name, "bot.chat.classifier:classify", list(texts))
+    predictions: list[Prediction] | None = await embedder.models[0].answer(work)
+    return predictions
+
+
+async def classified(embedder: Embedder, message: IncomingMessage) -> IncomingMessage:
+    if not message.text:
+        return message
+    predictions = await classify(embedder, pieces_of(message.text)) or []
+    whole = predictions[0] if predictions else None
+    vector = None if message.public else await embedder.search_vector(message.text, whole)
+    return replace(message, predictions=predictions, vector=vector)
+
+
+# -- Notices serious talk, by the phrases in `serious_phrases.yaml` and by the classifier.
+
+
+class _Phrases(NamedTuple):
+    speller: Speller
+    figures_of_speech: re.Pattern[str]
+    denial: re.Pattern[str]
+    beside_a_denial: re.Pattern[str]
+    patterns: dict[Wording, re.Pattern[str]]
+    other_languages: list[str]
+
+
+def severity_of(text: str, predictions: Sequence[Prediction]) -> Severity:
+    """The predictions are those of `pieces_of(text)`, or none without the model."""
+    # The model barely tells "I'm not suicidal" from its opposite.
+    return Severity.NONE if is_a_plain_denial(text) else judge(_wording_of(text), predictions)
+
+
+def is_a_plain_denial(text: str) -> bool:
+    """Whether it takes back what raised an alarm, and says nothing else that could be one."""
+    phrases = _phrases()
+    rest, denials = phrases.denial.subn(".", _plain(text))
+    if not denials or phrases.beside_a_denial.sub("", rest).strip():
+        return False
+    return not (_wording_in(rest) or is_about_self_harm(text))
+
+
+def is_about_self_harm(text: str) -> bool:
+    """By phrases alone. Whatever this refuses, `severity_of` answers with a way to help."""
+    return bool(_wording_of(text) & {Wording.SELF_HARM, Wording.WARNING_SIGN})
+
+
+def may_be_serious(text: str) -> bool:
+    """By phrases alone and erring towards yes, for where a false alarm costs next to nothing."""
+    return bool(_wording_of(text) - {Wording.DARK_WORD})
+
+
+def _wording_of(text: str) -> frozenset[Wording]:
+    phrases, without_apostrophes = _phrases(), fold(text).replace("'", "")
+    if any(phrase in without_apostrophes for phrase in phrases.other_languages):
+        return frozenset({Wording.SELF_HARM})
+    return _wording_in(phrases.figures_of_speech.sub("_", _plain(text)))
+
+
+def _plain(text: str) -> str:
+    return " ".join([*_phrases().speller.words(fold(text)), "."])
+
+
+def _wording_in(plain: str) -> frozenset[Wording]:
+    phrases = _phrases()
+    news = phrases.patterns[Wording.BIOGRAPHY].sub("_", plain)
+    return frozenset(
+        wording
+        for wording, pattern in phrases.patterns.items()
+        if pattern.search(news if wording in (Wording.GRAVE_NEWS, Wording.GRAVE_TOPIC) else plain)
+    )
+
+
+@functools.cache
+def _phrases() -> _Phrases:
+    data = yaml.load(resources.files("bot.chat").joinpath("serious_phrases.yaml").read_text("utf-8"), _LOADER)
+    terms = {name: f"({'|'.join(_entries(words))})" for name, words in data["terms"].items()}
+
+    def compiled(section: str) -> re.Pattern[str]:
+        source = re.sub(r"<(\w+)>", lambda name: terms[name[1]], "|".join(data[section].splitlines()))
+        uncaptured = re.sub(r"\((?!\?)", "(?:", source)  # several times faster
+        return re.compile(rf"(?<!\S)(?:{uncaptured})(?!\S)")
+
+    patterns = {wording: compiled(wording.name.lower()) for wording in Wording}
+    known = {word for pattern in patterns.values() for word in re.findall("[a-z]{2,}", pattern.pattern)}
+    rewrites = {
+        typed: tuple(plain.split()) for plain, forms in data["spelling"].items() for typed in _entries(forms)
+    }
+    mended = _entries(data["often_misspelt"])
+    return _Phrases(
+        Speller(known.union(mended), rewrites, exact=known.union(rewrites).difference(mended)),
+        compiled("figures_of_speech"),
+        compiled("denial"),
+        compiled("beside_a_denial"),
+        patterns,
+        [phrase for language in data["other_languages"].values() for phrase in _entries(fold(language))],
+    )
+
+
+def _entries(text: str) -> list[str]:
+    return [entry for item in re.split("[,\n]", text) if (entry := item.strip())]

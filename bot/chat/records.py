@@ -5,9 +5,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
+from bot.core.context import Context
+from bot.core.documents import Text
 from bot.core.records import Instant, Name, Record, Rows, Scope, Via
-from bot.formats.documents import Text
-from bot.services.call import Call
 from domain.chat.turns import PRIVATE, TEXT_KEPT, FollowUp, Turn
 from storage import chat
 
@@ -43,7 +43,7 @@ class TurnRecord(Record[Turn]):
             yield row
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
+    def add(cls, ctx: Context, records: list[Self]) -> None:
         for turn in map(cls.build, records):
-            if call.now - turn.at < TEXT_KEPT and not chat.has_turn(call.db, call.user_id, turn.at):
-                chat.save_turn(call.db, call.user_id, turn)
+            if ctx.now - turn.at < TEXT_KEPT and not chat.has_turn(ctx.db, ctx.user_id, turn.at):
+                chat.save_turn(ctx.db, ctx.user_id, turn)

@@ -4,19 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.chat import follow_ups
-from bot.chat.actions import notes, reminders, which_reminder
 from bot.chat.message import IncomingMessage
-from bot.chat.registry import Part, Request
-from bot.chat.reply import ReplyPlan, choose, is_a_question, say
-from bot.chat.requests import Asked, answer_in
-from bot.services.call import Call
-from domain.chat import certainty
+from bot.chat.requests import FoundRequest, answer_in
+from bot.core import follow_ups
+from bot.core.actions import Part, ReplyPlan, Request, choose, is_a_question, say
+from bot.core.context import Context
+from bot.memory import actions as memory_actions
+from bot.reminders import actions as reminder_actions
+from domain.chat import turns
 from domain.chat.phrasing import OWN_THINGS, amendment, has, is_only_a_time, place_in, plain
 from domain.chat.talk import is_question, kind_of
-from domain.chat.turns import Expectation, FollowUp, Option, Turn
-from domain.reminders.model import Reminder
+from domain.chat.turns import Expectation, FollowUp, Option, Turn, reminder_spoken_of
+from domain.reminders import Reminder
 from domain.text import shortened
+from storage import reminders
 
 TURNS_UNDONE = 5
 _NO_ANSWER = (
@@ -38,30 +39,30 @@ _CARRIES_ON = re.compile(r"(?:and|what about|how about) \S+(?: \S+){0,2}$|(?:to|
 
 
 def to_the_last_reply(
-    call: Call, message: IncomingMessage, request: Request, asked: Sequence[Asked]
+    ctx: Context, message: IncomingMessage, request: Request, asked: Sequence[FoundRequest]
 ) -> list[Part]:
     """Empty where the message stands by itself."""
     last, text, answer = request.last, request.text, answer_in(message.text, message.prediction)
     left = last.follow_up if last else FollowUp()
-    if plain(text) == "forget that" and left.undo and left.undo[0].action != notes.forget.name:
+    if plain(text) == "forget that" and left.undo and left.undo[0].action != memory_actions.forget.name:
         answer = "undo"
     if last and (parts := _choice(last, text, answer)):
         return parts
     if answer == "undo":
-        return _undo(call, message, request)
-    if plain(text) in ("done", "did it", "stop") and (rung := _reminder(call, request)) and rung.rang_at:
-        return [reminders.dismiss(rung.id)]
+        return _undo(ctx, message, request)
+    if plain(text) in ("done", "did it", "stop") and (rung := _reminder(ctx, request)) and rung.rang_at:
+        return [reminder_actions.dismiss(rung.id)]
     expects = left.expects
     if expects and expects.asked and _may_answer(message, asked, expects):
-        return follow_ups.read(call, expects.intent, replace(request, known=expects.known))
+        return follow_ups.read(ctx, expects.intent, replace(request, known=expects.known))
     if answer == "change_that" and not any(each.exact for each in asked):
         unchanged = say("I can't tell what to change, so nothing was changed. Say it in full.")
         is_an_order = bool(left.undo) or has("(?:make|change|move) (?:it|that)", text)
-        return _amended(call, request, expects) or [unchanged] * is_an_order
+        return _amended(ctx, request, expects) or [unchanged] * is_an_order
     if is_only_a_time(text) or (
         expects and _CARRIES_ON.match(plain(message.text)) and not any(a.exact for a in asked)
     ):
-        parts = _amended(call, request, expects)
+        parts = _amended(ctx, request, expects)
         return [
             part for part in parts if not isinstance(part, ReplyPlan) or is_a_question(part)
         ]  # no refusal
@@ -86,7 +87,7 @@ def _choice(last: Turn, text: str, answer: str | None) -> list[Part]:
     return [follow_ups.choose(last.at, place)] if place is not None and 0 <= place < len(options) else []
 
 
-def _may_answer(message: IncomingMessage, asked: Sequence[Asked], expects: Expectation) -> bool:
+def _may_answer(message: IncomingMessage, asked: Sequence[FoundRequest], expects: Expectation) -> bool:
     """What to remind them of may be "take a break", and is not "show my tasks" or "I'm so tired"."""
     text = message.text
     if is_only_a_time(text):
@@ -94,7 +95,7 @@ def _may_answer(message: IncomingMessage, asked: Sequence[Asked], expects: Expec
     wants_text = (
         expects.intent in ("task_add", "memory_add", "memory_edit") or expects.known.get("text") == ""
     )
-    if any(each.is_plain or each.intent in certainty.READ_ONLY for each in asked):
+    if any(each.is_plain or each.intent in turns.READ_ONLY for each in asked):
         return False
     if len(text.split()) > 3 and not wants_text and (asked or has(f"{OWN_THINGS}|don'?t", text)):
         return False
@@ -105,18 +106,18 @@ def _may_answer(message: IncomingMessage, asked: Sequence[Asked], expects: Expec
     return any(map(str.isdigit, text)) or not (is_talk or asks_back)
 
 
-def _reminder(call: Call, request: Request) -> Reminder | None:
+def _reminder(ctx: Context, request: Request) -> Reminder | None:
     """In a channel, "it" can only mean one that they set there."""
-    reminder = which_reminder.spoken_of(call, request)
+    reminder = reminder_spoken_of(reminders.listed(ctx.db, ctx.user_id), request.last, ctx.now)
     expects = request.last.follow_up.expects if request.last else None
     is_from_here = reminder is not None and expects is not None and expects.known.get("id") == reminder.id
     return reminder if is_from_here or not request.public else None
 
 
-def _amended(call: Call, request: Request, expects: Expectation | None) -> list[Part]:
-    if reminder := _reminder(call, request):
+def _amended(ctx: Context, request: Request, expects: Expectation | None) -> list[Part]:
+    if reminder := _reminder(ctx, request):
         parts = follow_ups.read(
-            call, "reminder_move", replace(request, known={"id": reminder.id}, public=False)
+            ctx, "reminder_move", replace(request, known={"id": reminder.id}, public=False)
         )
         # A channel would not hear the answer to a question about it.
         return [
@@ -124,21 +125,21 @@ def _amended(call: Call, request: Request, expects: Expectation | None) -> list[
             for each in parts
         ]
     if expects and not expects.asked:
-        return follow_ups.read(call, expects.intent, replace(request, known=expects.known))
+        return follow_ups.read(ctx, expects.intent, replace(request, known=expects.known))
     return []
 
 
-def _undo(call: Call, message: IncomingMessage, request: Request) -> list[Part]:
+def _undo(ctx: Context, message: IncomingMessage, request: Request) -> list[Part]:
     last, cancels = request.last, has("cancel|delete|remove|scrap", request.text)
-    reminder = _reminder(call, request)
+    reminder = _reminder(ctx, request)
     is_newer = reminder is not None and reminder.created_at > (last.at if last else 0)  # set by a command
     if reminder and reminder.next_at and not reminder.rang_at and (cancels or is_newer):
-        return [reminders.cancel([reminder.id])]
+        return [reminder_actions.cancel([reminder.id])]
     if last and last.follow_up.undo:
         return [follow_ups.undo(last.at)]
     if not (cancels or has("undo|revert|back", request.text)):
         return []  # "never mind" may be only talk
-    for turn in follow_ups.recent_turns(call, message.place, TURNS_UNDONE):
+    for turn in follow_ups.recent_turns(ctx, message.place, TURNS_UNDONE):
         if turn.follow_up.undo:
             receipt = shortened(turn.reply.partition("\n-#")[0].replace("\n> ", " ").replace("\n", " "), 200)
             question = f"Shall I undo this?\n> {receipt}" if receipt else "Shall I undo my last change?"

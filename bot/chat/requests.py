@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-import bot.chat.actions  # noqa: F401 - registers the intents
-from bot.chat.registry import INTENTS
-from domain.chat import certainty
-from domain.chat.clauses import Clause, clauses_of
-from domain.chat.phrasing import OWN_THINGS, bare, has, is_only_a_time, plain
-from domain.chat.prediction import Prediction
+from bot.core.actions import INTENTS
+from domain.chat import turns
+from domain.chat.phrasing import OWN_THINGS, Clause, bare, clauses_of, has, is_only_a_time, plain
+from domain.chat.turns import Prediction
 
 # A clause lacks its context, so the whole message must bear it out at least this much.
 _BORNE_OUT = 0.15
@@ -55,7 +53,7 @@ _ANSWERS = {
 }
 
 
-class Stance(Enum):
+class SentenceType(Enum):
     """An embedding shows what a sentence is about better than whether it orders, denies or asks."""
 
     ORDER = auto()
@@ -63,7 +61,7 @@ class Stance(Enum):
     QUESTION = auto()
 
 
-class Asked(NamedTuple):
+class FoundRequest(NamedTuple):
     text: str
     intent: str | None  # None for an order that is not understood
     exact: bool
@@ -75,27 +73,29 @@ class Asked(NamedTuple):
         return self.exact or has(OWN_THINGS, self.text)
 
     @property
-    def stance(self) -> Stance:
+    def stance(self) -> SentenceType:
         words = plain(self.text)
-        if self.intent in certainty.READ_ONLY or self.intent in _ONLY_OFFER:
-            return Stance.ORDER
+        if self.intent in turns.READ_ONLY or self.intent in _ONLY_OFFER:
+            return SentenceType.ORDER
         # "Don't message me" and "don't remind me" ask for something, which has another verb than theirs.
         own_verb = {"remind": "|remind", "nickname": "|call"}.get(self.intent or "", "")
         is_denied = re.match(rf"{_DONT} (?:{_COMMANDS}{own_verb})\b(?!.*, call)", words)
         if (is_denied and not has("titles", words)) or _TAKEN_BACK.search(words[-40:]):
-            return Stance.DENIAL
-        return Stance.QUESTION if _A_QUESTION.match(words) and not self.exact else Stance.ORDER
+            return SentenceType.DENIAL
+        return SentenceType.QUESTION if _A_QUESTION.match(words) and not self.exact else SentenceType.ORDER
 
 
 def answer_in(text: str, prediction: Prediction | None) -> str | None:
     """Whether it says yes, no, undo, "change that" or "I'm fine" to the last reply."""
     words = plain(bare(text))
     exact = next((name for name, form in _ANSWERS.items() if re.fullmatch(form, words)), None)
-    label = exact or (certainty.sure(prediction.intent) if prediction else None)
-    return label if label in _ANSWERS or label in certainty.REPLIES else None
+    label = exact or (turns.sure(prediction.intent) if prediction else None)
+    return label if label in _ANSWERS or label in turns.REPLIES else None
 
 
-def requests_in(text: str, predictions: Sequence[Prediction], *, each_alone: bool = False) -> list[Asked]:
+def requests_in(
+    text: str, predictions: Sequence[Prediction], *, each_alone: bool = False
+) -> list[FoundRequest]:
     """With `each_alone` a request ends with its sentence, and the rest of the message has no say in it."""
     whole, clauses = _asked(text, predictions[0] if predictions else None), clauses_of(text)
     is_dictated = whole.exact and re.match(r"[\w ]{1,20}:\s", whole.text) and whole.intent == "memory_add"
@@ -122,7 +122,7 @@ def requests_in(text: str, predictions: Sequence[Prediction], *, each_alone: boo
     begins = list(starts)
     while begins[0] and is_only_a_time(own[begins[0] - 1].text):  # "on Monday and Thursday, remind me"
         begins[0] -= 1
-    found: list[Asked] = []
+    found: list[FoundRequest] = []
     for start, begin, following in zip(starts, begins, [*begins[1:], len(clauses)], strict=True):
         stops = [
             number for number in range(start + 1, following) if each_alone and clauses[number].punctuated
@@ -133,16 +133,16 @@ def requests_in(text: str, predictions: Sequence[Prediction], *, each_alone: boo
     return found
 
 
-def _asked(text: str, prediction: Prediction | None) -> Asked:
+def _asked(text: str, prediction: Prediction | None) -> FoundRequest:
     text = bare(text)
-    words, label = plain(text), certainty.sure(prediction.intent) if prediction else None
-    read = Asked(text, label if label in INTENTS else None, False, prediction)
+    words, label = plain(text), turns.sure(prediction.intent) if prediction else None
+    read = FoundRequest(text, label if label in INTENTS else None, False, prediction)
     exact = next((each.name for each in INTENTS.values() if each.is_exact(words)), None)
     is_overruled = exact in _LOOSE_FORMS and read.intent != exact and _score(read, read.intent) >= _OVERRULES
-    return Asked(text, exact, True, prediction) if exact and not is_overruled else read
+    return FoundRequest(text, exact, True, prediction) if exact and not is_overruled else read
 
 
-def _starts(text: str, clauses: Sequence[Clause], own: Sequence[Asked]) -> list[int]:
+def _starts(text: str, clauses: Sequence[Clause], own: Sequence[FoundRequest]) -> list[int]:
     """The clauses with which a request begins."""
     starts: list[int] = []
     for number, asked in enumerate(own):
@@ -155,11 +155,11 @@ def _starts(text: str, clauses: Sequence[Clause], own: Sequence[Asked]) -> list[
     return starts
 
 
-def _opens(asked: Asked) -> bool:
+def _opens(asked: FoundRequest) -> bool:
     return bool(_OPENS_A_REQUEST.match(plain(asked.text)))
 
 
-def _begins_another(asked: Asked, clause: Clause, earlier: str | None, so_far: str) -> bool:
+def _begins_another(asked: FoundRequest, clause: Clause, earlier: str | None, so_far: str) -> bool:
     words, runs_on = plain(asked.text), INTENTS[earlier].runs_on if earlier else ""
     if (_REFERS_BACK.match(words) and not asked.exact) or words == "remind me" or _TAKEN_BACK.search(words):
         return False
@@ -172,5 +172,5 @@ def _begins_another(asked: Asked, clause: Clause, earlier: str | None, so_far: s
     return " " in words and bool(_FOR_ANOTHER_ASSISTANT.match(words) or (is_an_order and _opens(asked)))
 
 
-def _score(asked: Asked, label: str | None) -> float:
+def _score(asked: FoundRequest, label: str | None) -> float:
     return asked.prediction.intent.get(label or "", 0.0) if asked.prediction else 0.0

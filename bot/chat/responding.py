@@ -3,128 +3,124 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.chat import follow_ups
+from bot.chat import model_replies, settings
 from bot.chat.deciding import Decision, decide
-from bot.chat.message import IncomingMessage
-from bot.chat.registry import ACTIONS, Part
-from bot.chat.reply import ReplyPlan, is_a_question, merged, say, with_buttons
-from bot.messages import words
-from bot.messages.chat import notices
-from bot.messages.chat.compose import compose, welcome
-from bot.messages.chat.speaker import Said, Speaker
-from bot.messages.model import Message
-from bot.services import replies
-from bot.services.call import Call
-from bot.services.chat.replying import answer
-from bot.services.flows import pending_replies, world
-from bot.services.memory import views as memory_views
-from bot.services.mood.feelings import Feelings
+from bot.chat.message import IncomingMessage, answer
+from bot.core import follow_ups, replies, words
+from bot.core.actions import ACTIONS, Part, ReplyPlan, is_a_question, merged, say, with_buttons
+from bot.core.context import Context
+from bot.core.messages import Message
+from bot.memory import views as memory_views
+from bot.mood.feelings import Feelings
+from bot.voice.compose import compose, welcome
+from bot.voice.lines import Reply, Speaker
+from bot.world import growth
+from domain import voice
 from domain.chat.severity import Attitude, Severity
 from domain.chat.talk import is_tender
 from domain.chat.turns import FollowUp, Step, Turn
-from domain.mood import voice
-from domain.mood.model import Event
+from domain.mood import MoodEvent
 from domain.time import DAY, MINUTE
-from storage import audit, chat, inbox
-from storage.memory import forgetting, memories
+from storage import chat, inbox
+from storage.memory import memories
 
 ACTS_WITHIN = 15 * MINUTE
 REPLIES_REMEMBERED = 40
 _EVENTS = {
-    Attitude.FRIENDLY: Event.POSITIVE_MESSAGE,
-    Attitude.HOSTILE: Event.NEGATIVE_MESSAGE,
-    Attitude.NEUTRAL: Event.NEUTRAL_MESSAGE,
+    Attitude.FRIENDLY: MoodEvent.POSITIVE_MESSAGE,
+    Attitude.HOSTILE: MoodEvent.NEGATIVE_MESSAGE,
+    Attitude.NEUTRAL: MoodEvent.NEUTRAL_MESSAGE,
 }
 
 
-def respond(call: Call, message: IncomingMessage, decision: Decision) -> None:
-    if not _is_new(call, message):
+def respond(ctx: Context, message: IncomingMessage, decision: Decision) -> None:
+    if not _is_new(ctx, message):
         return
-    if _quotes_what_is_gone(call, decision):
-        decision = decide(call, message)
-    feelings, parts = _met(call, message, decision), decision.parts
-    if message.written_at and call.now - message.written_at > ACTS_WITHIN:
-        parts = [part if _is_still_wanted(part) else say(notices.TOO_LATE) for part in parts]
+    if _quotes_what_is_gone(ctx, decision):
+        decision = decide(ctx, message)
+    feelings, parts = _met(ctx, message, decision), decision.parts
+    if message.written_at and ctx.now - message.written_at > ACTS_WITHIN:
+        parts = [part if _is_still_wanted(part) else say(settings.TOO_LATE) for part in parts]
     if steps := [part for part in parts if isinstance(part, Step)]:
         feelings.save()  # a step may move the mood too
-        plans, call = follow_ups.carry_out(call, parts), replace(call)
-        feelings = Feelings(call)
-        audit.record(call.db, call.user_id, f"message:{message.id}", call.now, steps[0].action)
+        plans, ctx = follow_ups.carry_out(ctx, parts), replace(ctx)
+        feelings = Feelings(ctx)
+        inbox.record_audit(ctx.db, ctx.user_id, f"message:{message.id}", ctx.now, steps[0].action)
     else:
-        plans = follow_ups.carry_out(call, parts)
+        plans = follow_ups.carry_out(ctx, parts)
 
-    is_grave = decision.opening is not None or call.now < feelings.mood.serious_until
+    is_grave = decision.opening is not None or ctx.now < feelings.mood.serious_until
     unkept = any(plan.unkept for plan in plans)
     kept = "" if unkept or is_grave else message.text
     if message.severity in (Severity.NONE, Severity.DOUBTFUL) and not message.pressed:
         feelings.feel(_EVENTS[decision.attitude[0]], kept, decision.attitude[1])
-    speaker = _speaker(call, feelings, message, decision)
+    speaker = _speaker(ctx, feelings, message, decision)
     plan, said = _worded(decision.opening, plans, speaker)
-    wanted = call.installation.model is not None and call.member.uses_model and not plan.final
-    notice = replies.take_model_notice(call) if wanted else ""
+    wanted = ctx.installation.model is not None and ctx.member.uses_model and not plan.final
+    notice = replies.take_model_notice(ctx) if wanted else ""
     consulted = wanted and not notice  # they may want to turn it off first
     if said.remarked or (consulted and speaker.may_remark):
-        feelings.mood = replace(feelings.mood, remarked_at=call.now)
+        feelings.mood = replace(feelings.mood, remarked_at=ctx.now)
     feelings.mood = replace(feelings.mood, welcome_until=0)
     if plan.learned:
-        feelings.feel(Event.DISCOVERY)
-    world.after_chat(call, feelings)
+        feelings.feel(MoodEvent.DISCOVERY)
+    growth.after_chat(ctx, feelings)
     feelings.save()
 
     # Where their words are not kept, neither is a reply that could repeat them.
     is_only_voice = bool(plan.situation) and not plan.unkept and not any(each.message.text for each in plans)
     reply = said.text or plan.message.title if kept or is_only_voice or consulted else ""
     left_open = FollowUp(
-        plan.situation, plan.undo, plan.options, plan.expects, follow_ups.state_of(call, plan.undo)
+        plan.situation, plan.undo, plan.options, plan.expects, follow_ups.state_of(ctx, plan.undo)
     )
-    at = chat.free_instant(call.db, call.user_id, max(call.now, decision.last.at if decision.last else 0))
+    at = chat.free_instant(ctx.db, ctx.user_id, max(ctx.now, decision.last.at if decision.last else 0))
     turn = Turn(at, message.place, kept, reply, said.lines, speaker.delivery, left_open)
-    _note_mentions(call, plan, at)
+    _note_mentions(ctx, plan, at)
     if consulted:
         facts = "" if plan.mentions else plan.message.text
         voiced = (speaker.delivery.most_words, speaker.welcome, speaker.may_remark)
-        pending = pending_replies.Pending(message.address, message.text, facts, *voiced)
-        pending_replies.add(call, turn, pending)
+        pending = model_replies.Pending(message.address, message.text, facts, *voiced)
+        model_replies.add(ctx, turn, pending)
         return
-    pending_replies.settle_all(call)
-    sent = with_buttons(plan, call.user_id, at, lasting=decision.opening is not None)
+    model_replies.settle_all(ctx)
+    sent = with_buttons(plan, ctx.user_id, at, lasting=decision.opening is not None)
     sent = replace(sent, text=f"{said.text}\n-# {notice}" if notice else said.text)
     is_private = message.public and plan.situation == "self_harm"
-    answer(call, message.address, turn, Message(notices.SENT_BY_DM, by_dm=sent) if is_private else sent)
+    answer(ctx, message.address, turn, Message(settings.SENT_BY_DM, by_dm=sent) if is_private else sent)
 
 
-def answer_unsaved(call: Call, message: IncomingMessage, decision: Decision) -> Message:
+def answer_unsaved(ctx: Context, message: IncomingMessage, decision: Decision) -> Message:
     """For when nothing can be written. It only reads."""
-    parts = [say(notices.CANNOT_SAVE) if _needs_saving(part) else part for part in decision.parts]
-    speaker = _speaker(call, _met(call, message, decision), message, decision)
-    plan, said = _worded(decision.opening, follow_ups.carry_out(call, parts), speaker)
-    return replace(plan.message, text=f"{said.text}\n{notices.NOT_SAVED}")
+    parts = [say(settings.CANNOT_SAVE) if _needs_saving(part) else part for part in decision.parts]
+    speaker = _speaker(ctx, _met(ctx, message, decision), message, decision)
+    plan, said = _worded(decision.opening, follow_ups.carry_out(ctx, parts), speaker)
+    return replace(plan.message, text=f"{said.text}\n{settings.NOT_SAVED}")
 
 
-def _is_new(call: Call, message: IncomingMessage) -> bool:
-    key, member_id, channel_id = f"message:{message.id}", call.member.id, message.address.channel_id
-    if inbox.find(call.db, key):
+def _is_new(ctx: Context, message: IncomingMessage) -> bool:
+    key, member_id, channel_id = f"message:{message.id}", ctx.member.id, message.address.channel_id
+    if inbox.find(ctx.db, key):
         return False
     # While the cursor stands before it, only this row says that it was answered.
     remembered_for = DAY if message.moves_cursor else 30 * DAY
-    inbox.record(call.db, key, member_id, inbox.Handled(), call.now + remembered_for)
-    chat.note_seen(call.db, member_id, message.id, call.now)
+    inbox.record(ctx.db, key, member_id, inbox.Handled(), ctx.now + remembered_for)
+    chat.note_seen(ctx.db, member_id, message.id, ctx.now)
     if channel_id and message.moves_cursor:
-        chat.move_cursor(call.db, member_id, channel_id, message.id)
+        chat.move_cursor(ctx.db, member_id, channel_id, message.id)
     return True
 
 
-def _quotes_what_is_gone(call: Call, decision: Decision) -> bool:
+def _quotes_what_is_gone(ctx: Context, decision: Decision) -> bool:
     """A note may have been forgotten since the decision."""
     quoted = {number for part in decision.parts if isinstance(part, ReplyPlan) for number in part.mentions}
-    return bool(quoted) and len(memories.by_ids(call.db, call.user_id, list(quoted))) < len(quoted)
+    return bool(quoted) and len(memories.by_ids(ctx.db, ctx.user_id, list(quoted))) < len(quoted)
 
 
-def _note_mentions(call: Call, plan: ReplyPlan, turn_at: int) -> None:
-    for memory in memories.by_ids(call.db, call.user_id, plan.mentions) if plan.mentions else ():
-        forgetting.mention(call.db, call.user_id, memory.id, turn_at)
+def _note_mentions(ctx: Context, plan: ReplyPlan, turn_at: int) -> None:
+    for memory in memories.by_ids(ctx.db, ctx.user_id, plan.mentions) if plan.mentions else ():
+        memories.mention(ctx.db, ctx.user_id, memory.id, turn_at)
     if plan.situation == "recalled":
-        memory_views.note_recalled(call, plan.mentions)
+        memory_views.note_recalled(ctx, plan.mentions)
 
 
 def _is_still_wanted(part: Part) -> bool:
@@ -136,20 +132,20 @@ def _needs_saving(part: Part) -> bool:
     return is_a_question(part) if isinstance(part, ReplyPlan) else follow_ups.changes(part)
 
 
-def _met(call: Call, message: IncomingMessage, decision: Decision) -> Feelings:
-    feelings = Feelings(call)
+def _met(ctx: Context, message: IncomingMessage, decision: Decision) -> Feelings:
+    feelings = Feelings(ctx)
     if decision.takes_back:
         feelings.mood = replace(feelings.mood, serious_until=0, crisis_until=0)
     if message.severity in (Severity.SERIOUS, Severity.SELF_HARM):
-        feelings.feel(Event.SERIOUS_TALK)  # first, so that not even a reunion moves the mood
+        feelings.feel(MoodEvent.SERIOUS_TALK)  # first, so that not even a reunion moves the mood
     if message.severity is Severity.SELF_HARM:
         feelings.mood = replace(feelings.mood, crisis_until=feelings.mood.serious_until)
     feelings.meet()
     return feelings
 
 
-def _speaker(call: Call, feelings: Feelings, message: IncomingMessage, decision: Decision) -> Speaker:
-    speaker = feelings.speaker(str(message.id), chat.recent_lines(call.db, call.user_id, REPLIES_REMEMBERED))
+def _speaker(ctx: Context, feelings: Feelings, message: IncomingMessage, decision: Decision) -> Speaker:
+    speaker = feelings.speaker(str(message.id), chat.recent_lines(ctx.db, ctx.user_id, REPLIES_REMEMBERED))
     last = decision.last
     # A name in every reply sounds like a salesman.
     if message.public or (last and words.plain(speaker.nickname) in last.reply):
@@ -166,17 +162,19 @@ def _speaker(call: Call, feelings: Feelings, message: IncomingMessage, decision:
 
 def _worded(
     opening: ReplyPlan | None, plans: Sequence[ReplyPlan], speaker: Speaker
-) -> tuple[ReplyPlan, Said]:
+) -> tuple[ReplyPlan, Reply]:
     """One plan has the voice around it. Several follow each other, with a voice only where they need one."""
     if opening is None and len(plans) == 1 and plans[0].situation:
         return plans[0], compose(plans[0].situation, speaker, plans[0].message.text)
-    greeting = Said("") if opening else welcome(speaker)
+    greeting = Reply("") if opening else welcome(speaker)
     lines, speaker, voiced = list(greeting.lines), replace(speaker, welcome=False), []
     for plan in filter(None, [opening, *plans]):
         needs_voice = plan.situation in ("serious", "self_harm") or (plan.situation and not plan.message.text)
-        said = compose(plan.situation, speaker, plan.message.text) if needs_voice else Said(plan.message.text)
+        said = (
+            compose(plan.situation, speaker, plan.message.text) if needs_voice else Reply(plan.message.text)
+        )
         lines += said.lines
         if (spoken := replace(plan, message=replace(plan.message, text=said.text))) not in voiced:
             voiced.append(spoken)
     whole = replace(merged(voiced), situation=opening.situation if opening else "")
-    return whole, Said("\n".join(filter(None, [greeting.text, whole.message.text])), tuple(lines))
+    return whole, Reply("\n".join(filter(None, [greeting.text, whole.message.text])), tuple(lines))

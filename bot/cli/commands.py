@@ -1,11 +1,25 @@
 """The command line. Each command imports what it needs late, so that the small ones start fast."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.cli import data_commands, first_hour
+from domain.refusal import Refusal
+
+_AwUrl = Annotated[str | None, typer.Option(help="ActivityWatch's address. Default: http://127.0.0.1:5600.")]
+
+
+User = Annotated[int | None, typer.Option(min=1, max=2**63 - 1, metavar="ID", help="A member's Discord id.")]
+Server = Annotated[
+    int | None, typer.Option(min=1, max=2**63 - 1, metavar="ID", help="A server's Discord id.")
+]
+Everyone = Annotated[bool, typer.Option("--all", help="Every member and every server.")]
+Mend = Annotated[
+    bool, typer.Option("--mend", help="Replace characters that PostgreSQL cannot hold by U+FFFD.")
+]
+
 
 app = typer.Typer(
     help="A self-hosted Discord companion that scores your day and saves before it answers.",
@@ -26,7 +40,7 @@ def run() -> None:
 @app.command(hidden=True)
 def auto() -> None:
     """What `make run` does: the bot where a token is set, else the playground."""
-    from bot.config import load_settings
+    from bot.core.config import load_settings
 
     if load_settings().token:
         print("DISCORD_TOKEN is set, so this is `daykeeper run`.", flush=True)
@@ -71,5 +85,180 @@ def score(
     score_file(file, timezone, as_json)
 
 
-first_hour.register(app)
-data_commands.register(app)
+# -- The commands that get someone started. Each imports what it needs late.
+
+
+# -- The commands for the database and members' data. As in `main`, each imports what it needs late.
+
+
+@app.command()
+def setup(
+    aw_url: _AwUrl = None,
+    uninstall: Annotated[bool, typer.Option("--uninstall", help="Stop the bot's start at login.")] = False,
+) -> None:
+    """Ask for the bot's token, write .env, print the invite link, and offer autostart."""
+    from bot.cli.setup import guide, undo_autostart
+
+    if uninstall:
+        undo_autostart()
+    else:
+        guide(aw_url)
+
+
+@app.command()
+def doctor() -> None:
+    """Check the settings, the data, the port and Discord, and say how to mend what is wrong."""
+    from bot.cli.setup import examine
+
+    examine()
+
+
+@app.command()
+def download() -> None:
+    """Fetch the embedding model now, for an image or a machine that will be offline."""
+    from bot.cli.setup import download_models
+
+    download_models()
+
+
+@app.command()
+def forward(
+    url: Annotated[str | None, typer.Option(help="The bot's address. Remembered.")] = None,
+    token: Annotated[
+        str | None, typer.Option(help="From `/source add`; - reads it from standard input. Remembered.")
+    ] = None,
+    aw_url: _AwUrl = None,
+    aw_key: Annotated[
+        str | None, typer.Option(help="ActivityWatch's api_key, if it has one. Remembered.")
+    ] = None,
+    once: Annotated[bool, typer.Option("--once", help="Send what is new, then end.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would go; change nothing.")] = False,
+    since: Annotated[str | None, typer.Option(help="Start again from this date or time.")] = None,
+    days: Annotated[int | None, typer.Option(min=0, help="Start again from this many days ago.")] = None,
+    all_history: Annotated[bool, typer.Option("--all", help="Start again from the first event.")] = False,
+    install: Annotated[bool, typer.Option("--install", help="Start now and at every login.")] = False,
+    uninstall: Annotated[bool, typer.Option("--uninstall", help="Stop, and undo --install.")] = False,
+    state_dir: Annotated[
+        Path | None, typer.Option(help="Where it keeps its place. Default: your user folder.")
+    ] = None,
+) -> None:
+    """Send this computer's ActivityWatch data to the bot, starting with the last 7 days."""
+    from bot.cli import forward as command
+    from bot.forwarder.state import Choices, Store, default_folder
+
+    if (once or dry_run) + install + uninstall > 1:
+        raise Refusal("--install and --uninstall go neither together nor with --once or --dry-run.")
+    token = sys.stdin.readline() if token == "-" else token
+    choices = Choices(url, token, aw_url, since, days, all_history, aw_key)
+    store = Store(state_dir or default_folder())
+    if uninstall:
+        command.uninstall(store)
+    elif install:
+        command.install(choices, store)
+    elif dry_run:
+        command.dry_run(choices, store)
+    else:
+        command.forward(choices, store, once=once)
+
+
+@app.command(rich_help_panel="Data")
+def backup(
+    to: Annotated[Path | None, typer.Option(help="A file, instead of the backups folder.")] = None,
+) -> None:
+    """Take a verified backup. The bot may be running."""
+    from bot.cli import maintenance
+
+    maintenance.back_up(to)
+
+
+@app.command(rich_help_panel="Data")
+def backups() -> None:
+    """List the backups, newest first."""
+    from bot.cli import maintenance
+
+    maintenance.list_backups()
+
+
+@app.command(rich_help_panel="Data")
+def restore(
+    file: Annotated[Path, typer.Argument(help="A backup, or its name in the backups folder.")],
+    mend: Mend = False,
+) -> None:
+    """Put a backup in the database's place, after saving the present one. The bot must be stopped."""
+    from bot.cli import maintenance
+
+    maintenance.restore_from(file, mend=mend)
+
+
+@app.command(rich_help_panel="Data")
+def check() -> None:
+    """Check the whole database, and exit 0 only if it is sound. The bot may be running."""
+    from bot.cli import maintenance
+
+    maintenance.check()
+
+
+@app.command(rich_help_panel="Data")
+def encrypt() -> None:
+    """Encrypt the database and its backups with DAYKEEPER_DATABASE_KEY. The bot must be stopped."""
+    from bot.cli import maintenance
+
+    maintenance.convert_folder(encrypt=True)
+
+
+@app.command(rich_help_panel="Data")
+def decrypt() -> None:
+    """Make the database and its backups plain again. The bot must be stopped."""
+    from bot.cli import maintenance
+
+    maintenance.convert_folder(encrypt=False)
+
+
+@app.command(rich_help_panel="Data")
+def export(
+    to: Annotated[Path, typer.Option(help="The ZIP to write.")],
+    user: User = None,
+    server: Server = None,
+    everyone: Everyone = False,
+) -> None:
+    """Write a member's or a server's data to a ZIP. The bot may be running."""
+    from bot.cli import transfer
+
+    _one_of(user, server, everyone)
+    transfer.export(user, to, server)
+
+
+@app.command("import", rich_help_panel="Data")
+def import_(
+    file: Annotated[Path, typer.Argument(help="A file, folder or ZIP; its format is told by its content.")],
+    user: User = None,
+    server: Server = None,
+    everyone: Everyone = False,
+    timezone: Annotated[str | None, typer.Option(help="Opts in a user who has not run /start.")] = None,
+) -> None:
+    """Add a file to a member's or a server's data, and return when it is applied. The bot may be running."""
+    from bot.cli import transfer
+
+    _one_of(user, server, everyone)
+    transfer.import_file(file, user, timezone, server)
+
+
+@app.command(rich_help_panel="Data")
+def move_to_postgres(mend: Mend = False) -> None:
+    """Copy and verify everything into the empty DAYKEEPER_DATABASE_URL. The bot must be stopped."""
+    from bot.cli import maintenance
+
+    maintenance.move_to_postgres(mend=mend)
+
+
+@app.command(rich_help_panel="Data")
+def after_restore() -> None:
+    """After PostgreSQL's own tools restored the database: erase again, and send nothing twice."""
+    from bot.cli import maintenance
+
+    maintenance.after_restore()
+
+
+def _one_of(user: int | None, server: int | None, everyone: bool) -> None:
+    if sum(map(bool, (user, server, everyone))) != 1:
+        raise typer.BadParameter("give either --user ID, --server ID or --all")

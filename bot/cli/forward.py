@@ -5,19 +5,17 @@ import contextlib
 import sys
 from collections.abc import Iterator
 
-from bot.cli.exits import Failure, until_interrupted
-from bot.clock import Clock
-from bot.config import is_loopback
-from bot.forwarder import display
-from bot.forwarder.choices import NOT_CONNECTED, Choices, chosen_state
-from bot.forwarder.errors import TokenRefused, Trouble
-from bot.forwarder.http import new_session
+from bot.cli.terminal import CommandFailed, until_interrupted
+from bot.core.clock import Clock
+from bot.core.config import is_loopback
+from bot.core.logs import start_logging
+from bot.forwarder import rounds
+from bot.forwarder.http import TokenRefused, Trouble, new_session
 from bot.forwarder.rounds import Forwarder
-from bot.forwarder.sensors import read_sensors
-from bot.forwarder.state import AlreadyForwarding, State, Store
-from bot.logs import start_logging
+from bot.forwarder.sending import read_sensors
+from bot.forwarder.state import NOT_CONNECTED, AlreadyForwarding, Choices, ForwarderState, Store, chosen_state
 from bot.setup.autostart import managers
-from bot.setup.autostart.service import AutostartFailed, forwarder_service
+from bot.setup.autostart.managers import AutostartFailed, forwarder_service
 from domain.refusal import Refusal
 
 
@@ -54,7 +52,7 @@ def uninstall(store: Store) -> None:
         print(f"Its address, token and place stay in {store.path}; delete that file to forget them.")
 
 
-def _connection(choices: Choices, store: Store) -> State:
+def _connection(choices: Choices, store: Store) -> ForwarderState:
     remembered = store.load()
     state = chosen_state(remembered, choices, Clock().now())
     if not (state.url and state.token):
@@ -63,7 +61,7 @@ def _connection(choices: Choices, store: Store) -> State:
     return state
 
 
-def _warned(state: State) -> State:
+def _warned(state: ForwarderState) -> ForwarderState:
     if state.url.lower().startswith("http:") and not is_loopback(state.url):
         _tell(
             f"Warning: {state.url} has no TLS, so your token and window titles can be read on the way. "
@@ -72,7 +70,7 @@ def _warned(state: State) -> State:
     return state
 
 
-async def _connect(state: State, store: Store) -> Trouble | None:
+async def _connect(state: ForwarderState, store: Store) -> Trouble | None:
     """Remembers the address and token, unless the bot refuses them: a typo must not replace good ones."""
     trouble = None
     async with new_session() as http:
@@ -84,22 +82,22 @@ async def _connect(state: State, store: Store) -> Trouble | None:
     return trouble
 
 
-async def _send_once(state: State, store: Store) -> None:
+async def _send_once(state: ForwarderState, store: Store) -> None:
     if (trouble := await _connect(state, store)) and not trouble.retry_seconds:
         raise trouble
     async with new_session() as http:
         forwarder = Forwarder(http, state, store, Clock())
-        print(f"Sent {display.counted(await forwarder.round())} to {state.url}.{_left_out(forwarder)}")
+        print(f"Sent {rounds.counted(await forwarder.round())} to {state.url}.{_left_out(forwarder)}")
 
 
-async def _send_forever(state: State, store: Store) -> None:
+async def _send_forever(state: ForwarderState, store: Store) -> None:
     await _connect(state, store)
     _tell(f"Forwarding from {state.aw_url} to {state.url} once a minute.")
     async with new_session() as http:
         await Forwarder(http, state, store, Clock()).forever()
 
 
-async def _preview(state: State, store: Store) -> None:
+async def _preview(state: ForwarderState, store: Store) -> None:
     async with new_session() as http:
         forwarder = Forwarder(http, state, store, Clock())
         try:
@@ -111,11 +109,11 @@ async def _preview(state: State, store: Store) -> None:
             _tell("Your own rules are not known, so this hides only what is private by default.")
         count = 0
         async for item in forwarder.preview():
-            print(display.line(item))
+            print(rounds.line(item))
             count += 1
     if reading := read_sensors():
-        print(display.reading_line(reading))
-    _tell(f"{display.counted(count)} would be sent. Nothing was sent or saved.{_left_out(forwarder)}")
+        print(rounds.reading_line(reading))
+    _tell(f"{rounds.counted(count)} would be sent. Nothing was sent or saved.{_left_out(forwarder)}")
 
 
 def _left_out(forwarder: Forwarder) -> str:
@@ -131,4 +129,4 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except (AlreadyForwarding, AutostartFailed, TokenRefused, Trouble) as error:
-        raise Failure(str(error)) from None
+        raise CommandFailed(str(error)) from None

@@ -2,7 +2,7 @@
 
 import sys
 
-from bot.cli.exits import Failure
+from bot.cli.terminal import CommandFailed
 from domain.refusal import Refusal
 from storage.errors import StorageError
 
@@ -15,7 +15,7 @@ def main() -> None:
         _dispatch()
     except KeyboardInterrupt:
         sys.exit(130)
-    except (Refusal, Failure, StorageError) as error:
+    except (Refusal, CommandFailed, StorageError) as error:
         print(error, file=sys.stderr)
         sys.exit(2 if isinstance(error, Refusal) else 1)
     except OSError as error:

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bot.app import clock_of, make_data_folder
-from bot.cli.exits import Failure
-from bot.cli.progress import progress_shown
-from bot.config import Settings, load_settings
-from bot.messages import owner, words
+from bot.cli.terminal import CommandFailed, progress_shown
+from bot.core import owner, words
+from bot.core.config import Settings, load_settings
+from bot.startup import clock_of, make_data_folder
 from domain.refusal import Refusal
 from storage import backups, tombstones
 from storage.database import engine_for
@@ -25,17 +24,17 @@ def existing_database() -> Iterator[Settings]:
     engine = engine_for(settings.folder)
     engine.require_backend()
     if not engine.exists():
-        raise Failure(f"There is no database at {engine.name}; the bot makes one at its first start.")
+        raise CommandFailed(f"There is no database at {engine.name}; the bot makes one at its first start.")
     make_data_folder(settings)
     try:
         engine.require_installation()
         yield settings
     except Damaged as error:
-        raise Failure(
+        raise CommandFailed(
             f"{cannot_use(engine.name, error)} `daykeeper backups` lists what you can restore."
         ) from None
     except (UnusableDatabase, Unavailable) as error:
-        raise Failure(str(cannot_use(engine.name, error))) from None
+        raise CommandFailed(str(cannot_use(engine.name, error))) from None
 
 
 def target_file(folder: DataFolder, typed: Path) -> Path:
@@ -64,7 +63,7 @@ def back_up(to: Path | None) -> None:
             backups.thin(folder, now)
     print(f"Saved and verified {path} ({words.size(path.stat().st_size)}).")
     if not_copied:
-        raise Failure(f"It could not be copied to the second folder, {not_copied}.")
+        raise CommandFailed(f"It could not be copied to the second folder, {not_copied}.")
 
 
 def list_backups() -> None:
@@ -93,7 +92,7 @@ def restore_from(typed: Path, *, mend: bool = False) -> None:
         except BadBackup as error:
             raise Refusal(f"Cannot restore {backup}: {error}. Nothing was changed.") from None
         except (UnusableDatabase, Unavailable) as error:
-            raise Failure(f"{cannot_use(engine.name, error)} Nothing was restored.") from None
+            raise CommandFailed(f"{cannot_use(engine.name, error)} Nothing was restored.") from None
     _print_mended(restored.mended)
     print(f"Restored {backup}. Nothing is sent again.", owner.WHAT_A_RESTORE_UNDOES, sep="\n")
     if restored.previous_kept_in:
@@ -134,7 +133,7 @@ def move_to_postgres(*, mend: bool) -> None:
     if not url:
         raise Refusal("Set DAYKEEPER_DATABASE_URL to an empty PostgreSQL database first.")
     if not path.exists() and not folder.read_marker():
-        raise Failure(f"There is no database at {path}. `daykeeper restore FILE` brings in a backup.")
+        raise CommandFailed(f"There is no database at {path}. `daykeeper restore FILE` brings in a backup.")
     from storage.postgres import moving  # late, because psycopg is an extra
 
     make_data_folder(settings)
@@ -142,7 +141,9 @@ def move_to_postgres(*, mend: bool) -> None:
         try:
             loaded = moving.move(folder, url, progress, mend=mend)
         except (UnusableDatabase, Unavailable) as error:
-            raise Failure(f"Cannot move to PostgreSQL: {error}. The SQLite data is as it was.") from None
+            raise CommandFailed(
+                f"Cannot move to PostgreSQL: {error}. The SQLite data is as it was."
+            ) from None
     if loaded:
         _print_mended(loaded.mended)
         rows, members = sum(loaded.counts.values()), words.counted(loaded.counts["members"], "member")

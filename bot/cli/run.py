@@ -6,9 +6,9 @@ import logging
 import os
 import sys
 
-from bot import embedding_files
-from bot.cli.exits import Failure, until_interrupted
-from bot.config import load_settings
+from bot.cli.terminal import CommandFailed, until_interrupted
+from bot.core.config import load_settings
+from bot.text import embedding_model
 from domain.refusal import Refusal
 from storage.errors import StorageError
 
@@ -27,13 +27,13 @@ def run_bot() -> None:
         raise Refusal(NO_TOKEN)
 
     from bot import program
+    from bot.core.logs import log_what_python_would_print, start_logging
     from bot.discord_io.gateway import DiscordRefused
-    from bot.logs import log_what_python_would_print, start_logging
     from bot.web.server import CannotListen
 
     start_logging(settings.log_level, settings.log_format)
     log_what_python_would_print()
-    embedding_files.use_cache(settings.model_cache)
+    embedding_model.use_cache(settings.model_cache)
     os.environ.setdefault("PYTHONWARNINGS", "ignore")  # for the workers, which would print members' letters
     try:
         asyncio.run(program.run(settings, settings.token.get_secret_value()))
@@ -42,15 +42,15 @@ def run_bot() -> None:
         if settings.log_format == "json":  # whatever reads the log must also get the last words
             log.critical("%s", error)
             sys.exit(2 if refused else 1)
-        raise (error if refused else Failure(str(error))) from None
+        raise (error if refused else CommandFailed(str(error))) from None
 
 
 def run_playground(port: int, browser: bool) -> None:
-    from bot.cli.download import fetch_for_a_trial
+    from bot.cli.setup import fetch_for_a_trial
     from playground.app import serve
 
     settings = load_settings()
-    embedding_files.use_cache(settings.model_cache)
+    embedding_model.use_cache(settings.model_cache)
 
     async def fetch_and_serve() -> None:
         fetching = asyncio.create_task(fetch_for_a_trial())
@@ -65,13 +65,13 @@ def run_playground(port: int, browser: bool) -> None:
 
 
 def run_demo() -> None:
-    from bot.cli.download import fetch_for_a_trial
+    from bot.cli.setup import fetch_for_a_trial
     from playground.demo import DemoFailed, demo
 
     with contextlib.suppress(Refusal):  # the demo needs no other setting
-        embedding_files.use_cache(load_settings().model_cache)
+        embedding_model.use_cache(load_settings().model_cache)
     asyncio.run(fetch_for_a_trial())
     try:
         asyncio.run(demo())
     except DemoFailed as error:
-        raise Failure(str(error)) from None
+        raise CommandFailed(str(error)) from None

@@ -6,18 +6,16 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bot.clock import Clock
-from bot.formats.activity import read_either
-from bot.formats.category_table import built_in_table
-from bot.formats.day_json import day_json
-from bot.formats.documents import parse_json
-from bot.formats.spans import Reader
-from bot.formats.zones import zone_named
-from bot.messages import words
+from bot.core import words
+from bot.core.clock import Clock
+from bot.core.documents import parse_json
+from bot.focus.categories import built_in_table
+from bot.focus.span_formats import Reader, read_either
+from bot.focus.views import day_json
+from bot.text.zones import zone_named
+from domain.focus.days import DayReport, score_spans
 from domain.focus.intervals import reason
-from domain.focus.judge import Judge
-from domain.focus.offline import score_spans
-from domain.focus.report import Report
+from domain.focus.rules import Judge
 from domain.members import Member
 from domain.refusal import Refusal
 from domain.time import SECOND
@@ -51,7 +49,7 @@ def _local_zone() -> str:
         ) from None
 
 
-def _table(report: Report) -> Table:
+def _table(report: DayReport) -> Table:
     day = report.day
     title = f"{day.date} ({day.zone}): meter {day.meter}, {words.duration(day.focused)} focused"
     table = Table("Start", "Active", "Score", "Meter", "Reason", title=title, title_justify="left")

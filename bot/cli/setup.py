@@ -1,26 +1,31 @@
-"""`daykeeper setup`, the only command that asks questions."""
+"""`daykeeper setup`, `doctor` and `download`."""
 
 import asyncio
+import io
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from typing import TypeVar
 
+from dotenv.parser import parse_stream
+
 from bot.cli import forward
-from bot.cli.exits import Failure
-from bot.config import BadSetting, Settings, load_settings
+from bot.cli.terminal import CommandFailed, agrees, ask_secret
+from bot.core.config import BadSetting, Settings, env_text, load_settings
 from bot.discord_io.gateway import DiscordRefused
-from bot.forwarder.choices import Choices, activitywatch_address
-from bot.forwarder.state import Store, default_folder
-from bot.setup import env_file
+from bot.forwarder.state import Choices, Store, activitywatch_address, default_folder
+from bot.memory.embedding_worker import download, missing
+from bot.setup import checks
 from bot.setup.autostart import managers
-from bot.setup.autostart.service import AutostartFailed, bot_service
-from bot.setup.discord_probe import Application, DiscordProbe, Unreachable
-from bot.setup.invite import id_in_token, invite_link
-from bot.setup.questions import agrees, ask_secret
+from bot.setup.autostart.managers import AutostartFailed, bot_service
+from bot.setup.checks import Finding, Level
+from bot.setup.discord_probe import Application, DiscordProbe, DiscordUnreachable, id_in_token, invite_link
+from bot.text import embedding_model
+from bot.text.embedding_model import NoModel
 from domain.refusal import Refusal
+from storage.files import replacing
 
 T = TypeVar("T")
 
@@ -34,13 +39,16 @@ _REFUSED = "Discord refused that token; press Reset Token on the Bot page and co
 _AROUND_A_PASTED_TOKEN = re.compile(r"""^(DISCORD_TOKEN\s*=\s*)?["']?(Bot\s+)?|["']$""")
 
 
+# -- `daykeeper setup`, the only command that asks questions.
+
+
 def guide(aw_url: str | None) -> None:
     aw_url = aw_url and activitywatch_address(aw_url)
     path = Path(".env").absolute()
     settings = load_settings({**os.environ, "DISCORD_TOKEN": ""}, path)  # a broken token is about to go
     print(_WHERE_FROM)
     token, application = _ask_for_token(settings, _present_token(path))
-    env_file.set_value(path, "DISCORD_TOKEN", token)
+    set_value(path, "DISCORD_TOKEN", token)
     print(f"Saved the token in {path}.")
     if os.environ.get("DISCORD_TOKEN", token) != token:
         print("DISCORD_TOKEN is also set in your environment, and that one wins; unset it.")
@@ -51,21 +59,21 @@ def guide(aw_url: str | None) -> None:
     done = [_survived(_offer_autostart, settings, path), _survived(_offer_forwarder, settings, aw_url)]
     print("\nWith the bot running, type /start in Discord. If anything is amiss, run `daykeeper doctor`.")
     if not all(done):
-        raise Failure("The token is saved, but a later step failed, as said above.")
+        raise CommandFailed("The token is saved, but a later step failed, as said above.")
 
 
 def undo_autostart() -> None:
     try:
         print(managers.uninstall(bot_service(Path.cwd(), load_settings().data_dir)))
     except AutostartFailed as error:
-        raise Failure(str(error)) from None
+        raise CommandFailed(str(error)) from None
 
 
 def _survived(offer: Callable[[Settings, T], None], settings: Settings, argument: T) -> bool:
     """One optional step that fails does not take the next with it."""
     try:
         offer(settings, argument)
-    except (AutostartFailed, Failure, Refusal) as error:
+    except (AutostartFailed, CommandFailed, Refusal) as error:
         print(error, file=sys.stderr)
         return False
     return True
@@ -95,7 +103,7 @@ def _ask_for_token(settings: Settings, present: str) -> tuple[str, Application |
             application = asyncio.run(DiscordProbe(settings, token).application())
         except DiscordRefused:
             print(_REFUSED, file=sys.stderr)
-        except Unreachable as error:
+        except DiscordUnreachable as error:
             print(f"{error} The token is not verified.", file=sys.stderr)
             return token, None
         else:
@@ -116,7 +124,7 @@ def _offer_autostart(settings: Settings, path: Path) -> None:
         if name != "token" and getattr(alone, name) != getattr(settings, name)
     ]
     if unseen:
-        raise Failure(
+        raise CommandFailed(
             f"A bot started at login would not see {', '.join(unseen)}, which your environment sets; "
             f"put that in {path} and run `daykeeper setup` again."
         )
@@ -138,3 +146,122 @@ def _offer_forwarder(settings: Settings, aw_url: str | None) -> None:
     else:
         forward.forward(choices, Store(default_folder()), once=True)
         print("`daykeeper forward` keeps sending while it runs.")
+
+
+def set_value(path: Path, name: str, value: str) -> None:
+    """Every other line stays as it is. The value must be one that needs no quotes.
+
+    dotenv's `set_key` fails on UTF-16, drops `export` and blank lines, and does not sync the file.
+    """
+    text = env_text(path) if path.exists() else ""
+    newline = "\r\n" if "\r\n" in text else "\n"
+    parts, line = [], f"{name}={value}{newline}"
+    for binding in parse_stream(io.StringIO(text, newline="")):
+        original = binding.original.string
+        if binding.key != name:
+            parts.append(original)
+            continue
+        blank_lines = original[: len(original) - len(original.lstrip("\r\n"))]
+        exported = "export " if line and original.lstrip().startswith("export ") else ""
+        parts.append(blank_lines + exported + line)
+        line = ""  # a second line of that name would win over the first
+    kept = "".join(parts)
+    separator = newline if line and kept and not kept.endswith("\n") else ""
+    with replacing(path.resolve()) as file:  # a link stays a link
+        file.write((kept + separator + line).encode(errors="replace"))
+
+
+# -- `daykeeper doctor`: runs every check, and fails if one did.
+
+
+CHECKS: tuple[Callable[[Settings], AsyncIterator[Finding]], ...] = (
+    checks.env_file,
+    checks.personas,
+    checks.mood_figures,
+    checks.data_folder,
+    checks.volume,
+    checks.database,
+    checks.instance_and_port,
+    checks.public_address,
+    checks.discord_account,
+    checks.embedding_models,
+    checks.language_model,
+)
+
+
+def examine() -> None:
+    if failed := asyncio.run(_show_findings()):
+        raise CommandFailed(f"To be mended: {', '.join(dict.fromkeys(failed))}.")
+    print("Nothing needs mending.")
+
+
+async def _show_findings() -> list[str]:
+    failed = []
+    async for finding in _findings():
+        text = "".join(filter(str.isprintable, finding.text))  # strangers choose a server's name
+        print(f"{finding.level:<7}{finding.subject:<13}{text}", flush=True)
+        if finding.level is Level.FAILED:
+            failed.append(finding.subject)
+    return failed
+
+
+async def _findings() -> AsyncIterator[Finding]:
+    try:
+        settings = load_settings()
+    except Refusal as refusal:  # every other check would be of settings that were not meant
+        for line in str(refusal).splitlines():
+            yield Finding(Level.FAILED, "Settings", line)
+        return
+    for check in CHECKS:
+        try:
+            async for finding in check(settings):
+                yield finding
+        except OSError as error:
+            text = f"Cannot look at {error.filename}: {error.strerror}; check its owner and permissions."
+            yield Finding(Level.FAILED, "Files", text)
+
+
+# -- `daykeeper download`, and the same for the playground and the demo.
+
+
+def download_models() -> None:
+    settings = load_settings()
+    embedding_model.use_cache(settings.model_cache)
+    for name in embedding_model.chosen_models(settings.embedding_model) or [embedding_model.DEFAULT_MODEL]:
+        try:
+            asyncio.run(_fetch(name))
+        except NoModel as error:
+            raise CommandFailed(
+                f"The embedding model {name} cannot be had ({error}). {_advice(name)}"
+            ) from None
+        place = (
+            name
+            if embedding_model.is_folder(name)
+            else embedding_model.find(name) or embedding_model.cache_folder()
+        )
+        print(f"The embedding model {name} is ready, in {place}", flush=True)
+
+
+async def fetch_for_a_trial() -> None:
+    """The bot of the playground and the demo has no terminal, so the progress is shown here."""
+    try:
+        if not embedding_model.find(embedding_model.DEFAULT_MODEL):
+            await _fetch(embedding_model.DEFAULT_MODEL)
+    except NoModel as error:
+        print(missing(embedding_model.DEFAULT_MODEL, error), file=sys.stderr)
+
+
+async def _fetch(name: str) -> None:
+    if not embedding_model.is_folder(name) and not embedding_model.find(name):
+        print(f"Fetching the embedding model {name}", file=sys.stderr, flush=True)
+    await download(name)
+
+
+def _advice(name: str) -> str:
+    if embedding_model.is_folder(name):
+        return "Check DAYKEEPER_EMBEDDING_MODEL."
+    spelling = "" if name == embedding_model.DEFAULT_MODEL else "DAYKEEPER_EMBEDDING_MODEL is right, that "
+    return (
+        f"Check that {spelling}Hugging Face can be reached, and that {embedding_model.cache_folder()} "
+        "can be written."
+    )

@@ -10,21 +10,19 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from bot import transit
-from bot.app import clock_of, installation_of, make_data_folder, open_app
-from bot.cli.exits import Failure
 from bot.cli.maintenance import existing_database, target_file
-from bot.cli.progress import progress_shown
-from bot.config import Settings, load_settings
+from bot.cli.terminal import CommandFailed, progress_shown
+from bot.core import temp_files, words
+from bot.core.config import Settings, load_settings
+from bot.core.context import Context
+from bot.core.jobs import JobRunner
 from bot.core.records import Tally
-from bot.deals.transfer import server_report, stage_server
-from bot.formats.zones import zone_named
-from bot.importer import Importer
-from bot.jobs import JobRunner
-from bot.messages import words
-from bot.services.call import Call
+from bot.startup import clock_of, installation_of, make_data_folder, open_app
+from bot.text.zones import zone_named
 from bot.transfer import staging
 from bot.transfer.export import export_everyone, export_member, export_server, owners_in
+from bot.transfer.importer import Importer
+from bot.transfer.servers import server_report, stage_server
 from bot.transfer.staging import SERVER_TAG
 from domain.refusal import Refusal
 from domain.time import QUARTER
@@ -32,7 +30,7 @@ from storage import files, imports
 from storage.backups import Progress
 from storage.database import engine_for
 from storage.errors import Unavailable
-from storage.focus import stale
+from storage.focus import intervals
 from storage.folder import DataFolder, is_running
 from storage.session import Session
 
@@ -145,8 +143,8 @@ def _hand_over(settings: Settings, stagers: list[_Stager]) -> list[Handed]:
     with contextlib.ExitStack() as cleanup:
         for owner_id, tag, stage, report in stagers:
             # The same file may be here from a run that was killed. It then goes on where it was.
-            earlier = transit.staged(folder, owner_id, tag)
-            path = written = earlier[0] if earlier else transit.staged_path(folder, owner_id, tag)
+            earlier = temp_files.staged(folder, owner_id, tag)
+            path = written = earlier[0] if earlier else temp_files.staged_path(folder, owner_id, tag)
             if not path.exists():
                 checked[path] = written = files.partial_of(path)
                 cleanup.callback(written.unlink, missing_ok=True)
@@ -164,7 +162,7 @@ def _stage_member(settings: Settings, source: Path, member_id: int, zone: str | 
     member = staging.Circumstances(room=settings.member_cap_mb * 10**6 or None)
     if _has_database(folder):
         with engine_for(folder).transaction("read") as db:
-            member = staging.circumstances(Call(db, now, member_id, installation_of(settings)))
+            member = staging.circumstances(Context(db, now, installation_of(settings), member_id))
     member = replace(member, zone=member.zone or zone)
     staging.stage(staging.Request(source, source.name, member_id, member, now, LARGEST_UNPACKED), target)
 
@@ -202,7 +200,7 @@ def _wait_until_applied(settings: Settings, handed: list[Handed], progress: Prog
             if remaining != last:
                 last, moved_at = remaining, time.monotonic()
             if time.monotonic() - moved_at > PATIENCE_SECONDS:
-                raise Failure(
+                raise CommandFailed(
                     "The bot has stopped applying the import. It goes on by itself when the bot runs again."
                 )
             time.sleep(LOOK_SECONDS)
@@ -236,12 +234,16 @@ class _Watch:
         for each, is_gone in zip(self._handed, gone, strict=True):
             position = imports.get(db, each.path.name)
             if position.error or (is_gone and not position.finished_at):
-                raise Failure(position.error or "The import was cancelled, because its member was erased.")
+                raise CommandFailed(
+                    position.error or "The import was cancelled, because its member was erased."
+                )
             unapplied += each.size - position.applied
         if unapplied:
             self._progress("Applying", 1 - unapplied / sum(each.size for each in self._handed))
             return unapplied
-        unscored = sum(stale.count_before(db, each.owner_id, self._ended_by) for each in self._handed)
+        unscored = sum(
+            intervals.count_stale_before(db, each.owner_id, self._ended_by) for each in self._handed
+        )
         self._most_unscored = max(self._most_unscored, unscored)
         self._progress("Scoring", 1 - unscored / self._most_unscored)
         return unscored

@@ -16,11 +16,10 @@ from typing import Annotated, Any, ClassVar, Generic, NamedTuple, Self, TypeVar,
 from pydantic import AfterValidator, Field, GetCoreSchemaHandler, PlainSerializer, PlainValidator
 from pydantic_core import core_schema
 
-from bot.formats.documents import Lenient, Text
-from bot.formats.spans import YEAR_2000, YEAR_2200
-from bot.formats.timestamps import epoch_seconds
-from bot.formats.zones import is_zone
-from bot.services.call import Call
+from bot.core.context import Context
+from bot.core.documents import Lenient, Text
+from bot.text.times import YEAR_2000, YEAR_2200, epoch_seconds
+from bot.text.zones import is_zone
 from domain.members import Hours
 from domain.time import DAY, QUARTER, SECOND, local
 from storage.folder import DataFolder
@@ -139,7 +138,7 @@ class Record(Fields[T], Generic[T]):
         raise NotImplementedError
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
+    def add(cls, ctx: Context, records: list[Self]) -> None:
         """Keeps what is there already, so that importing twice changes nothing."""
         raise NotImplementedError
 
@@ -154,7 +153,7 @@ class Record(Fields[T], Generic[T]):
         return None
 
     @classmethod
-    def prepare(cls, call: Call) -> Any:
+    def prepare(cls, ctx: Context) -> Any:
         """What `steps` needs to know about the member. It is pickled for the export worker."""
 
     @classmethod
@@ -164,11 +163,11 @@ class Record(Fields[T], Generic[T]):
             yield Step(cls.kind_name, [record.as_json() for record in batch])
 
     @classmethod
-    def apply(cls, call: Call, payload: Any) -> None:
-        cls.add(call, [cls.model_validate(record) for record in payload])
+    def apply(cls, ctx: Context, payload: Any) -> None:
+        cls.add(ctx, [cls.model_validate(record) for record in payload])
 
     @classmethod
-    def after_import(cls, call: Call) -> None:
+    def after_import(cls, ctx: Context) -> None:
         """Runs at the end of every import."""
 
 

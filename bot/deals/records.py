@@ -10,32 +10,38 @@ from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import AfterValidator, Field, PlainSerializer, model_validator
 
+from bot.core.context import Context
+from bot.core.documents import Flag, Lenient, Text
 from bot.core.records import Fields, Instant, InstantOrZero, Name, Record, Rows, Scope, Sheet, iso
-from bot.formats.documents import Flag, Lenient, Text
-from bot.services.call import Call
-from bot.services.deals import mishaps
-from bot.services.deals.campaigns import schedule_work
-from bot.services.deals.negotiation import Negotiation
-from domain.chat.audience import Audience
+from bot.deals import failures
+from bot.deals.campaigns import schedule_work
+from bot.deals.negotiation import Negotiation
+from domain.chat.turns import Audience
 from domain.deals.campaign import (
     LONGEST,
-    MOST_DEALS,
-    MOST_ROSTER_ROWS,
+    MAX_DEALS,
+    MAX_ROSTER_ROWS,
     Campaign,
+    CampaignStatus,
     Prospect,
     Setup,
     Stage,
-    Status,
+    cpm_of,
 )
-from domain.deals.ladder import MOST_ROUNDS, STEPS
-from domain.deals.model import Deal, Entry, Ground, Happening, Party
+from domain.deals.deal import (
+    MAX_ROUNDS,
+    STEPS,
+    Deal,
+    DealState,
+    EscalationReason,
+    Happening,
+    Party,
+    TrailEntry,
+)
 from domain.deals.money import DECIMALS, rounded
-from domain.deals.states import State
-from domain.deals.tracker import cpm_of
 from domain.text import shortened
-from storage import servers
-from storage.deals import campaigns, deals, erasure, errands, prospects, setups, trail
-from storage.rooms import rooms
+from storage import rooms, servers
+from storage.deals import campaigns, deals, thread_jobs
 from storage.session import Session
 
 T = TypeVar("T")
@@ -49,17 +55,17 @@ class PartInDealsRecord(Record[None]):
 
     @classmethod
     def earliest(cls, scope: Scope) -> int | None:
-        return erasure.known_since(*scope.owner)
+        return deals.known_since(*scope.owner)
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
         for deal in deals.of_creator(*scope.owner):
             if scope.holds(deal.opened_at):
                 yield _as_creator(scope.db, deal)
-        for entry in trail.of_manager(*scope.owner):
+        for entry in deals.entries_by_manager(*scope.owner):
             if scope.holds(entry.at):
                 yield {"role": "manager", "at": iso(entry.at), "action": entry.kind, "words": entry.words}
-        for row in prospects.naming(*scope.owner):
+        for row in campaigns.prospects_naming(*scope.owner):
             if scope.holds(at := row.added_at):
                 yield {"role": "on a roster", "at": iso(at), "name": row.name, "views": round(row.views)}
 
@@ -84,13 +90,13 @@ def _as_creator(db: Session, deal: Deal) -> dict[str, Any]:
         "payment_terms": deal.terms,
         "messages": [
             {"at": iso(entry.at), "by": entry.party, "words": entry.words}
-            for entry in trail.of_deal(db, deal.id)
+            for entry in deals.trail_of(db, deal.id)
             if _in_the_thread(entry)
         ],
     }
 
 
-def _in_the_thread(entry: Entry) -> bool:
+def _in_the_thread(entry: TrailEntry) -> bool:
     return entry.kind == Happening.SAID or (entry.kind == Happening.EDITED and entry.party is Party.CREATOR)
 
 
@@ -115,13 +121,13 @@ class ServerSide(Record[T], Generic[T]):
 
     of_server = True
 
-    def add_one(self, call: Call) -> None:
+    def add_one(self, ctx: Context) -> None:
         raise NotImplementedError
 
     @classmethod
-    def apply(cls, call: Call, payload: Any) -> None:
+    def apply(cls, ctx: Context, payload: Any) -> None:
         """A step holds one record, since a deal comes with its whole trail."""
-        cls.model_validate(payload).add_one(call)
+        cls.model_validate(payload).add_one(ctx)
 
 
 class _Places(Fields[Setup]):
@@ -141,7 +147,7 @@ class ServerRecord(ServerSide[Audience]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        audience, setup = servers.audience(*scope.owner), setups.get(*scope.owner)
+        audience, setup = servers.audience(*scope.owner), campaigns.get_setup(*scope.owner)
         yield cls.dump(
             audience,
             channels=sorted(audience.channels),
@@ -150,18 +156,18 @@ class ServerRecord(ServerSide[Audience]):
             deals=setup and _Places.of(setup),
         )
 
-    def add_one(self, call: Call) -> None:
+    def add_one(self, ctx: Context) -> None:
         """Whatever has been chosen here stays."""
-        db, server_id = call.db, call.user_id
+        db, server_id = ctx.db, ctx.user_id
         if servers.audience(db, server_id) == Audience():
             servers.save_audience(
                 db, server_id, Audience(self.on, frozenset(self.channels), frozenset(self.roles))
             )
         if not rooms.of_server(db, server_id):
             for channel_id in self.study_rooms:
-                rooms.add(db, server_id, channel_id)
-        if self.deals and setups.get(db, server_id) is None:
-            setups.save(db, self.deals.build(server_id=server_id))
+                rooms.add_room(db, server_id, channel_id)
+        if self.deals and campaigns.get_setup(db, server_id) is None:
+            campaigns.save_setup(db, self.deals.build(server_id=server_id))
 
 
 class _Terms(Lenient):
@@ -183,9 +189,9 @@ class CampaignRecord(ServerSide[Campaign], _Terms):
     platform: Text = Field(default="", max_length=LONGEST["platform"])
     client: Text = Field(default="", max_length=LONGEST["client"])
     brief: Text = Field(default="", max_length=LONGEST["brief"])
-    planned: int = Field(default=0, ge=0, le=MOST_DEALS)
+    planned: int = Field(default=0, ge=0, le=MAX_DEALS)
     approve: Flag = False
-    status: Status = Status.OPEN
+    status: CampaignStatus = CampaignStatus.OPEN
     resumed_at: InstantOrZero = 0
 
     @model_validator(mode="after")
@@ -202,35 +208,35 @@ class CampaignRecord(ServerSide[Campaign], _Terms):
     def companions(cls, scope: Scope) -> dict[str, Sheet]:
         return sheets(scope.db, _oldest_first(scope))
 
-    def add_one(self, call: Call) -> None:
-        if campaigns.get(call.db, self.id) is None:
+    def add_one(self, ctx: Context) -> None:
+        if campaigns.get(ctx.db, self.id) is None:
             stem = shortened(self.name, LONGEST["name"] - 6)
             names = itertools.chain([self.name], (f"{stem} ({number})" for number in itertools.count(2)))
-            free = next(name for name in names if campaigns.named(call.db, call.user_id, name) is None)
-            campaigns.save(call.db, self.build(server_id=call.user_id, name=free))
+            free = next(name for name in names if campaigns.named(ctx.db, ctx.user_id, name) is None)
+            campaigns.save(ctx.db, self.build(server_id=ctx.user_id, name=free))
 
     @classmethod
-    def after_import(cls, call: Call) -> None:
-        for campaign in campaigns.of_server(call.db, call.user_id):
-            schedule_work(call, campaign)
+    def after_import(cls, ctx: Context) -> None:
+        for campaign in campaigns.of_server(ctx.db, ctx.user_id):
+            schedule_work(ctx, campaign)
 
 
 def _oldest_first(scope: Scope) -> list[Campaign]:
     return campaigns.of_server(*scope.owner)[::-1]
 
 
-def _is_here(call: Call, campaign_id: str) -> bool:
-    campaign = campaigns.get(call.db, campaign_id)
-    return campaign is not None and campaign.server_id == call.user_id
+def _is_here(ctx: Context, campaign_id: str) -> bool:
+    campaign = campaigns.get(ctx.db, campaign_id)
+    return campaign is not None and campaign.server_id == ctx.user_id
 
 
-class _Entry(Fields[Entry]):
+class _Entry(Fields[TrailEntry]):
     at: Instant
     kind: Name
     party: Party
     manager_id: Snowflake | None = None
-    from_state: State | None = None
-    to_state: State | None = None
+    from_state: DealState | None = None
+    to_state: DealState | None = None
     amount: Amount | None = None
     reason: Text = Field(default="", max_length=40)
     words: Text = Field(default="", max_length=10_000)
@@ -249,17 +255,17 @@ class DealRecord(ServerSide[Deal], _Terms):
     opened_at: Instant
     opening: Amount
     offer: Amount
-    state: State
+    state: DealState
     offer_number: Count = 1
     reserved: Flag = False
     voided: Flag = False
-    round: int = Field(default=0, ge=0, le=MOST_ROUNDS)
+    round: int = Field(default=0, ge=0, le=MAX_ROUNDS)
     step: Step = 0
     their_ask: Amount | None = None
     lowest_ask: Amount | None = None
     unclear: Flag = False
     held: Flag = False
-    ground: Ground | None = None
+    ground: EscalationReason | None = None
     escalations: Count = 0
     proposal: Amount | None = None
     proposal_step: Step = 0
@@ -271,7 +277,9 @@ class DealRecord(ServerSide[Deal], _Terms):
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
-        if self.state is State.COUNTER_RECEIVED or (self.ground is None) == (self.state is State.ESCALATED):
+        if self.state is DealState.COUNTER_RECEIVED or (self.ground is None) == (
+            self.state is DealState.ESCALATED
+        ):
             raise ValueError("must be in a state that a deal can rest in, with a ground only if escalated")
         if not self.opening <= self.offer <= (self.proposal or self.offer):
             raise ValueError("must not hold an offer that falls")
@@ -281,42 +289,44 @@ class DealRecord(ServerSide[Deal], _Terms):
     def export(cls, scope: Scope) -> Rows:
         for campaign in _oldest_first(scope):
             for deal in deals.of_campaign(scope.db, campaign.id):
-                yield cls.dump(deal, trail=list(map(_Entry.of, trail.of_deal(scope.db, deal.id))))
+                yield cls.dump(deal, trail=list(map(_Entry.of, deals.trail_of(scope.db, deal.id))))
 
-    def add_one(self, call: Call) -> None:
-        db, server_id = call.db, call.user_id
-        setup = setups.get(db, server_id)
-        if setup is None or deals.get(db, self.id) or not _is_here(call, self.campaign_id):
+    def add_one(self, ctx: Context) -> None:
+        db, server_id = ctx.db, ctx.user_id
+        setup = campaigns.get_setup(db, server_id)
+        if setup is None or deals.get(db, self.id) or not _is_here(ctx, self.campaign_id):
             return
         number = setup.last_number + 1 if deals.numbered(db, server_id, self.number) else self.number
-        setups.save(db, replace(setup, last_number=max(number, setup.last_number)))
+        campaigns.save_setup(db, replace(setup, last_number=max(number, setup.last_number)))
         deal = self.build(
             server_id=server_id,
             number=number,
             thread_id=None if deals.in_thread(db, self.thread_id or 0) else self.thread_id,
-            quiet_since=self.quiet_since or call.now,
+            quiet_since=self.quiet_since or ctx.now,
             entries=len(self.trail),
         )
-        talk = Negotiation(db, call.now, deal, new=True)
+        talk = Negotiation(db, ctx.now, deal, new=True)
         if deal.live:
             _carry_on(talk)
         talk.save()
-        trail.add(db, server_id, (e.build(deal_id=self.id, position=n) for n, e in enumerate(self.trail, 1)))
+        deals.add_entry(
+            db, server_id, (e.build(deal_id=self.id, position=n) for n, e in enumerate(self.trail, 1))
+        )
 
 
 def _carry_on(talk: Negotiation) -> None:
     deal = talk.deal
     if deal.creator_id is None:
-        mishaps.end_for_erasure(talk)
+        failures.end_for_erasure(talk)
     elif deal.reserved and talk.campaign.left < 0:
         talk.change(reserved=False)
-        talk.escalate(Ground.NO_BUDGET)
+        talk.escalate(EscalationReason.NO_BUDGET)
     elif deal.thread_id:
-        talk.send_for(errands.READ_THREAD)
-    elif deal.state is State.INITIAL_OFFER:
-        talk.send_for(errands.MAKE_THREAD, maybe_done=True)
+        talk.send_for(thread_jobs.READ_THREAD)
+    elif deal.state is DealState.INITIAL_OFFER:
+        talk.send_for(thread_jobs.MAKE_THREAD, maybe_done=True)
     else:
-        talk.escalate(Ground.IMPORTED)
+        talk.escalate(EscalationReason.IMPORTED)
 
 
 class ProspectRecord(ServerSide[Prospect]):
@@ -336,16 +346,16 @@ class ProspectRecord(ServerSide[Prospect]):
     @classmethod
     def export(cls, scope: Scope) -> Rows:
         for campaign in _oldest_first(scope):
-            rows = prospects.at_stage(
-                scope.db, campaign.id, Stage.QUEUED, Stage.WAITING, limit=MOST_ROSTER_ROWS
+            rows = campaigns.prospects_at(
+                scope.db, campaign.id, Stage.QUEUED, Stage.WAITING, limit=MAX_ROSTER_ROWS
             )
             yield from map(cls.dump, rows)
 
-    def add_one(self, call: Call) -> None:
+    def add_one(self, ctx: Context) -> None:
         """Each waits for a manager: an import sends nobody a new offer."""
         row = self.build(stage=Stage.WAITING, problem=self.problem or "Imported.")
-        if _is_here(call, row.campaign_id) and not prospects.has(call.db, row):
-            prospects.save(call.db, call.user_id, [row])
+        if _is_here(ctx, row.campaign_id) and not campaigns.has_prospect(ctx.db, row):
+            campaigns.save_prospects(ctx.db, ctx.user_id, [row])
 
 
 # The spreadsheets' headings.
@@ -389,7 +399,7 @@ def _trail(db: Session, chosen: list[Campaign]) -> Sheet:
     yield _OF_THE_TRAIL.split()
     for campaign in chosen:
         for deal in deals.of_campaign(db, campaign.id):
-            for e in trail.of_deal(db, deal.id):
+            for e in deals.trail_of(db, deal.id):
                 yield (
                     *(campaign.name, deal.number, e.position, iso(e.at), e.party, _id(e.manager_id), e.kind),
                     *(e.from_state, e.to_state, _money(e.amount, campaign), e.reason, e.words),

@@ -1,64 +1,208 @@
-"""From an attached file to the rows of a preview, each matched to a member where one fits."""
+"""A roster is previewed, confirmed, and then worked through by a job."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 
-import discord
+from bot.core.context import Context
+from bot.core.messages import YELLOW, Button, Message, Style
+from bot.core.words import counted, plain
+from bot.deals import managers, messages
+from bot.deals.campaigns import not_closed, schedule_work
+from bot.deals.setup import Requester, campaign_named, campaign_with
+from domain.deals import campaign as campaign_rules
+from domain.deals.campaign import MAX_ROSTER_ROWS, Campaign, CampaignStatus, Prospect, Stage
+from domain.deals.money import written
+from domain.refusal import Refusal, TooLarge
+from domain.text import shortened
+from storage.deals import campaigns, thread_jobs
 
-from bot.client import Daykeeper
-from bot.deals import people
-from bot.discord_io.api import NETWORK_ERRORS
-from bot.formats.deals.roster import RosterRow, read_roster
-from bot.formats.deals.sheets import MOST_BYTES
-from bot.transit import scratch_folder
-from domain.deals import pricing
-from domain.deals.campaign import Prospect, Stage
-from domain.refusal import NotAllowed, Refusal, TooLarge
-from domain.text import shortened, storable
-from domain.time import MINUTE
-
-MATCHING_MAY_TAKE = 10 * MINUTE  # the reply must go out within 15
+_UNCONFIRMED = (Stage.PREVIEW, Stage.UNREADABLE)
 
 
-async def read(bot: Daykeeper, server_id: int, file: discord.Attachment) -> list[Prospect]:
-    if file.size > MOST_BYTES:
-        raise TooLarge(f"That file is over the limit of {MOST_BYTES // 2**20} MiB.")
-    with scratch_folder(bot.app.db.folder, server_id) as scratch:
-        await bot.api.download(file.url, scratch / "roster")
-        roster = await bot.app.parser.run(read_roster, (scratch / "roster").read_bytes(), file.filename)
-    rows = {
-        problem.number: Prospect("", 0, problem.number, Stage.UNREADABLE, problem=problem.text)
-        for problem in roster.problems
-    }
-    deadline = bot.app.clock.real() + MATCHING_MAY_TAKE
-    for row in roster.rows:
-        name = shortened(storable(row.name or row.handle), 100)
-        unmatched = Prospect(
-            "", 0, row.number, Stage.PREVIEW, name, None, pricing.typical_views(row.views), row.engagement
+A_PAGE = 12
+NO_MEMBER = "No member matches."
+INTERRUPTED = "I was removed from the server before this offer went out."
+DISCARDED = Message("The preview is discarded, and no offer went out.")
+_LINK = "`/campaign link` gives a waiting row its member, and opens the deal."
+
+
+def taking_rosters(ctx: Context, requester: Requester, name: str) -> Campaign:
+    return not_closed(campaign_named(ctx, requester, name))
+
+
+def preview(ctx: Context, requester: Requester, name: str, rows: Sequence[Prospect]) -> Message:
+    """It replaces any earlier preview."""
+    campaign = taking_rosters(ctx, requester, name)
+    if not rows:
+        raise Refusal("That file has headings, but no creators under them.")
+    upload = campaigns.last_upload(ctx.db, campaign.id) + 1
+    campaigns.discard_prospects(ctx.db, campaign.id, *_UNCONFIRMED)
+    if campaigns.prospect_counts(ctx.db, campaign.id).total() + len(rows) > MAX_ROSTER_ROWS:
+        raise TooLarge(
+            f"At most {MAX_ROSTER_ROWS:,} roster rows can wait in a campaign. Send the file in parts."
         )
-        if bot.app.clock.real() < deadline:
-            rows[row.number] = await _matched(bot, server_id, row, unmatched)
-        else:
-            rows[row.number] = replace(unmatched, problem="I ran out of time to look them up.")
-    return [rows[number] for number in sorted(rows)]
+    first_lines: dict[int, int] = {}
+    checked = [_checked(ctx, campaign, row, first_lines) for row in rows]
+    dated = (replace(row, campaign_id=campaign.id, upload=upload, added_at=ctx.now) for row in checked)
+    campaigns.save_prospects(ctx.db, campaign.server_id, dated)
+    return show_page(ctx, requester, campaign.id, 0)
 
 
-async def _matched(bot: Daykeeper, server_id: int, row: RosterRow, unmatched: Prospect) -> Prospect:
-    try:
-        found = await _member(bot, server_id, row)
-        if found is None or found.bot:
-            return unmatched
-        creator = people.as_creator(found)
-        await bot.access.check(creator.id, server_id)
-    except NotAllowed:
-        return replace(unmatched, problem="The operator does not let this member use me.")
-    except (discord.HTTPException, *NETWORK_ERRORS):
-        raise Refusal("Discord would not let me look up members, so nothing was saved. Try again.") from None
-    return replace(unmatched, creator_id=creator.id, name=unmatched.name or creator.name)
+def show(ctx: Context, requester: Requester, name: str) -> Message:
+    return show_page(ctx, requester, campaign_named(ctx, requester, name).id, 0)
 
 
-async def _member(bot: Daykeeper, server_id: int, row: RosterRow) -> discord.Member | None:
-    """By the surest thing that the row has, and by nothing else: a namesake must not get the offer."""
-    if row.discord_id:
-        return await bot.api.member(server_id, row.discord_id)
-    name = row.handle or row.name
-    return await people.member_called(bot.api, server_id, name) if name else None
+def show_page(ctx: Context, requester: Requester, campaign_id: str, skip: int) -> Message:
+    campaign = campaign_with(ctx, requester, campaign_id)
+    if unconfirmed := campaigns.prospects_at(ctx.db, campaign.id, *_UNCONFIRMED, limit=MAX_ROSTER_ROWS):
+        return preview_message(campaign, unconfirmed, skip)
+    rows = campaigns.prospects_at(ctx.db, campaign.id, Stage.WAITING, limit=A_PAGE, skip=skip)
+    return waiting(campaign, rows, skip, campaigns.prospect_counts(ctx.db, campaign.id))
+
+
+def confirm(ctx: Context, requester: Requester, campaign_id: str, upload: str, added_at: str) -> Message:
+    campaign = _previewed(ctx, requester, campaign_id, upload, added_at)
+    if campaign.status is not CampaignStatus.OPEN:
+        raise Refusal(f"That campaign is {campaign.status}, so it opens no deals.")
+    campaigns.discard_prospects(ctx.db, campaign.id, Stage.UNREADABLE)
+    campaigns.confirm_prospects(ctx.db, campaign.id)
+    schedule_work(ctx, campaign)
+    return confirmed(campaign, campaigns.prospect_counts(ctx.db, campaign.id))
+
+
+def discard(ctx: Context, requester: Requester, campaign_id: str, upload: str, added_at: str) -> Message:
+    campaigns.discard_prospects(
+        ctx.db, _previewed(ctx, requester, campaign_id, upload, added_at).id, *_UNCONFIRMED
+    )
+    return DISCARDED
+
+
+def discard_waiting(ctx: Context, requester: Requester, campaign_id: str) -> Message:
+    campaigns.discard_prospects(ctx.db, campaign_with(ctx, requester, campaign_id).id, Stage.WAITING)
+    return Message("The waiting rows are discarded.")
+
+
+def waiting_rows(ctx: Context, requester: Requester, name: str) -> list[tuple[str, str]]:
+    """Labels and values, to choose from."""
+    rows = _waiting(ctx, campaign_named(ctx, requester, name))
+    return [(f"Row {row.line}: {row.name}", f"{row.line}/{row.upload}") for row in rows]
+
+
+def link(ctx: Context, requester: Requester, name: str, typed_row: str, creator: managers.Creator) -> Message:
+    campaign = campaign_named(ctx, requester, name)
+    wanted = typed_row.casefold().removeprefix("row ")
+    found = [
+        row
+        for row in _waiting(ctx, campaign)
+        if wanted in (str(row.line), f"{row.line}/{row.upload}", row.name.casefold())
+    ]
+    if len(found) != 1:
+        raise Refusal(
+            f'{"Several waiting rows fit" if found else "No waiting row fits"} "{shortened(typed_row, 60)}". '
+            "Choose one from the list that appears as you type."
+        )
+    talk = managers.begin(ctx, campaign, creator, found[0].views, found[0].engagement, ctx.user_id)
+    talk.send_for(thread_jobs.INVITE, ctx.user_id)
+    talk.save()
+    campaigns.remove_prospect(ctx.db, found[0])
+    return messages.opened(talk.deal, campaign, talk.setup)
+
+
+def _waiting(ctx: Context, campaign: Campaign) -> list[Prospect]:
+    return campaigns.prospects_at(ctx.db, campaign.id, Stage.WAITING, limit=MAX_ROSTER_ROWS)
+
+
+def _checked(ctx: Context, campaign: Campaign, row: Prospect, first_lines: dict[int, int]) -> Prospect:
+    if row.creator_id is None:
+        return replace(row, problem=row.problem or NO_MEMBER)
+    first = first_lines.setdefault(row.creator_id, row.line)
+    repeated = f"The same member as row {first}." if first != row.line else ""
+    problem = repeated or managers.already_in(ctx.db, campaign, row.creator_id)
+    return replace(row, stage=Stage.UNREADABLE, problem=problem) if problem else row
+
+
+def _previewed(ctx: Context, requester: Requester, campaign_id: str, upload: str, added_at: str) -> Campaign:
+    campaign = campaign_with(ctx, requester, campaign_id)
+    first = campaigns.prospects_at(ctx.db, campaign.id, *_UNCONFIRMED, limit=1)
+    if [(str(row.upload), str(row.added_at)) for row in first] != [(upload, added_at)]:
+        raise Refusal(
+            "That preview has been sent, discarded or replaced. `/campaign roster` shows what waits."
+        )
+    return campaign
+
+
+# -- A roster's preview, and its rows that wait.
+
+
+def preview_message(campaign: Campaign, rows: Sequence[Prospect], skip: int) -> Message:
+    """Rows with a problem come first."""
+    ready = [row for row in rows if not row.problem]
+    waiting = sum(row.stage is Stage.PREVIEW for row in rows) - len(ready)
+    total = sum((_opening(row, campaign) for row in ready), Decimal(0))
+    others = {"without a member": waiting, "left out": len(rows) - len(ready) - waiting}
+    counts = [f"**{len(ready):,} ready**", *(f"{count:,} {what}" for what, count in others.items() if count)]
+    summary = (
+        f"{', '.join(counts)}. "
+        f"The opening offers come to {written(total, campaign.currency)}, and the budget has "
+        f"{written(campaign.left, campaign.currency)} left."
+    )
+    if total > campaign.left:
+        summary += " **They do not all fit**: I go down the list, and a row that does not fit waits."
+    this = f"{campaign.id}:{rows[0].upload}:{rows[0].added_at}"
+    label = f"Send {counted(len(ready), 'offer')}" if ready else "Keep the rows"
+    buttons = (
+        Button(label, f"roster.send:{this}", Style.GOOD, disabled=not (ready or waiting)),
+        Button("Discard", f"roster.discard:{this}"),
+    )
+    shown = sorted(rows, key=lambda row: not row.problem)[skip : skip + A_PAGE]
+    return Message(
+        "This is a preview: no offer has gone out.",
+        title=f"Roster for {plain(campaign.name)}",
+        body="\n".join([summary, "", *(_line(row, campaign) for row in shown)]),
+        footer="Rows without a member wait, with no clock running and no money reserved." * bool(waiting),
+        colour=YELLOW,
+        rows=(buttons + _paging(campaign, skip, len(rows)),),
+    )
+
+
+def waiting(campaign: Campaign, rows: Sequence[Prospect], skip: int, stages: Counter[Stage]) -> Message:
+    to_go = stages[Stage.QUEUED]
+    queued = f"Offers are still to go out for {counted(to_go, 'row')}. " if to_go else ""
+    if not rows:
+        return Message(f"{queued}No roster row waits for you. Attach a CSV or xlsx file to add creators.")
+    paging = _paging(campaign, skip, stages[Stage.WAITING])
+    return Message(
+        queued + _LINK,
+        title=f"Waiting in {plain(campaign.name)}",
+        body="\n".join(_line(row, campaign) for row in rows),
+        rows=((*paging, Button("Discard all waiting rows", f"roster.clear:{campaign.id}", Style.DANGER)),),
+    )
+
+
+def confirmed(campaign: Campaign, stages: Counter[Stage]) -> Message:
+    rest = f" Waiting: {counted(stages[Stage.WAITING], 'row')}. {_LINK}" if stages[Stage.WAITING] else ""
+    offers = counted(stages[Stage.QUEUED], "offer")
+    return Message(f"I'm sending {offers} for **{plain(campaign.name)}**, as far as the budget goes.{rest}")
+
+
+def _opening(row: Prospect, campaign: Campaign) -> Decimal:
+    return campaign_rules.price(row.views, campaign.min_cpm, campaign.currency)
+
+
+def _line(row: Prospect, campaign: Campaign) -> str:
+    matched = (plain(shortened(row.name, 30)), f"<@{row.creator_id}>" * bool(row.creator_id))
+    parts = [f"**Row {row.line}**", " → ".join(filter(None, matched))]
+    if row.problem:
+        return " · ".join(filter(None, [*parts, f"⚠ {plain(shortened(row.problem, 130))}"]))
+    engagement = f"{row.engagement.normalize():f}%" if row.engagement else ""
+    figures = [f"{row.views:,.0f} views", engagement, written(_opening(row, campaign), campaign.currency)]
+    return " · ".join(filter(None, [*parts, *figures]))
+
+
+def _paging(campaign: Campaign, skip: int, count: int) -> tuple[Button, ...]:
+    pages = {"Back": skip - A_PAGE, "More": skip + A_PAGE}
+    return tuple(
+        Button(label, f"roster.page:{campaign.id}:{at}") for label, at in pages.items() if 0 <= at < count
+    )

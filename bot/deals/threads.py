@@ -1,17 +1,40 @@
-"""Making a deal's private thread, once."""
+"""Runs the thread jobs of deals: making or reading a thread, and inviting or finding somebody."""
 
-from collections.abc import AsyncIterator
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
+from typing import cast
 
 import discord
 
-from bot.discord_io.api import ARCHIVED_THREAD, DiscordApi
+from bot.core.context import SystemContext
+from bot.core.logs import describe
+from bot.core.loops import wait_for
+from bot.deals import failures, jobs, managers
+from bot.deals.listener import DealListener
+from bot.discord_io.api import ARCHIVED_THREAD, DiscordApi, Outcome, outcome_of
+from bot.discord_io.client import Daykeeper
 from bot.discord_io.outbox_worker import CLOCK_SKEW
-from domain.deals.model import Deal
+from domain.deals.deal import Deal
 from domain.text import shortened
-from domain.time import local
+from domain.time import MINUTE, SECOND, local
+from storage.deals import campaigns, deals, thread_jobs
+from storage.deals.thread_jobs import ThreadJob
+from storage.errors import SaveFailed
+from storage.session import Session, Signal
 
 _NAME_BLOCKED = (20031, 200000, 200001)  # by Discord's own word list, or by the server's AutoMod
+
+
+log = logging.getLogger(__name__)
+
+AT_ONCE = 4
+PARKED_FOR = 10 * MINUTE
+SECONDS_APART = 0.2  # between batches, which keeps a long roster well under 50 requests a second
+
+
+# -- Making a deal's private thread, once.
 
 
 def name_of(deal: Deal) -> str:
@@ -62,3 +85,116 @@ async def _active_and_archived(channel: discord.TextChannel) -> AsyncIterator[di
         yield thread
     async for thread in channel.archived_threads(private=True, joined=True, limit=None):
         yield thread
+
+
+# -- Runs the saved errands of deals: making or reading a thread, and inviting or finding somebody.
+
+
+class ThreadJobRunner:
+    def __init__(self, bot: Daykeeper, listener: DealListener) -> None:
+        self._bot, self._app, self._listener = bot, bot.app, listener
+
+    async def run(self) -> None:
+        db, clock, wake = self._app.db, self._app.clock, self._app.db.signals[Signal.DEALS]
+        while True:
+            wake.clear()
+            now = clock.real()
+            if due := await db.read(thread_jobs.due, now, AT_ONCE, self._app.settings.shards):
+                for outcome in await asyncio.gather(*map(self._attempt, due), return_exceptions=True):
+                    if outcome is not None:
+                        raise outcome
+                await asyncio.sleep(SECONDS_APART * (len(due) == AT_ONCE))
+            elif next_at := await db.read(thread_jobs.next_due_at, now):
+                await wait_for(wake, min(next_at - now, MINUTE) / SECOND)
+            else:
+                await wake.wait()
+
+    async def _attempt(self, errand: ThreadJob) -> None:
+        db = self._app.db
+        if not await db.transact(errand.server_id, thread_jobs.begin, errand):
+            return
+        try:
+            deal = await db.read(deals.get, errand.deal_id)
+            if deal and deal.creator_id:
+                await self._do(errand, deal, deal.creator_id)
+        except SaveFailed:
+            raise
+        except Exception as error:
+            unexpected = outcome_of(error) is Outcome.REFUSED and not isinstance(error, discord.HTTPException)
+            log.warning("A deal's errand (%s) failed: %s", errand.kind, describe(error), exc_info=unexpected)
+            await db.transact(errand.server_id, self._failed, errand, error)
+
+    async def _do(self, errand: ThreadJob, deal: Deal, creator_id: int) -> None:
+        api = self._bot.api
+        about_creator = errand.kind != thread_jobs.READ_THREAD and errand.user_id in (0, creator_id)
+        if about_creator and not await api.member(deal.server_id, creator_id):
+            await self._finish(errand, failures.creator_left)
+        elif errand.kind == thread_jobs.MAKE_THREAD and deal.thread_id is None:
+            await self._make_thread(errand, deal, creator_id)
+        elif errand.kind == thread_jobs.READ_THREAD and deal.thread_id:
+            async with self._listener.catch_up.lock(deal.thread_id):
+                await self._listener.catch_up.read_missed(deal.thread_id)
+            await self._finish(errand, jobs.act_on_silence)
+        else:
+            if errand.kind == thread_jobs.INVITE and deal.thread_id:
+                thread = cast(discord.Thread, await api.channel(deal.thread_id))
+                await add_member(thread, errand.user_id)
+            await self._finish(errand)
+
+    async def _make_thread(self, errand: ThreadJob, deal: Deal, creator_id: int) -> None:
+        app, bot = self._app, self._bot
+        setup = await app.db.read(campaigns.get_setup, deal.server_id)
+        assert setup
+        assert bot.user
+        opened_at = deal.opened_at - app.clock.offset
+        channel = cast(discord.TextChannel, await bot.api.channel(setup.channel_id))
+        earlier = await find(channel, deal, bot.user.id, opened_at) if errand.attempts else None
+        thread = earlier or await create(bot.api, channel, deal)
+        # Under the lock, so that a creator who writes at once is answered after the offer.
+        async with self._listener.catch_up.lock(thread.id):
+            if not await self._add_creator(thread, creator_id):
+                await self._finish(errand, failures.creator_shut_out)
+                return
+            legible = bot.intents.message_content
+            await app.db.transact(
+                deal.server_id,
+                lambda db: managers.thread_made(app.system_context(db), errand, thread.id, legible=legible),
+            )
+        if earlier:
+            self._listener.catch_up.read_soon(thread.id)
+
+    async def _add_creator(self, thread: discord.Thread, creator_id: int) -> bool:
+        """False where they cannot see the channel. Discord refuses alike where the bot lacks a permission."""
+        try:
+            await add_member(thread, creator_id)
+        except discord.Forbidden:
+            channel = self._bot.get_channel(thread.parent_id)
+            known = isinstance(channel, discord.TextChannel) and channel.permissions_for(channel.guild.me)
+            if known and known.send_messages_in_threads:
+                return False
+            raise
+        return True
+
+    async def _finish(
+        self, errand: ThreadJob, then: Callable[[SystemContext, str], None] | None = None
+    ) -> None:
+        def unit(db: Session) -> None:
+            thread_jobs.remove(db, errand)
+            if then:
+                then(self._app.system_context(db), errand.deal_id)
+
+        await self._app.db.transact(errand.server_id, unit)
+
+    def _failed(self, db: Session, errand: ThreadJob, error: Exception) -> None:
+        """Only a thread is worth asking for again after a refusal."""
+        now, making = self._app.clock.real(), errand.kind == thread_jobs.MAKE_THREAD
+        if isinstance(error, discord.HTTPException) and error.status == 429:
+            wait = float(error.response.headers.get("Retry-After", 5))
+            thread_jobs.put_off(db, errand, now + round(wait * SECOND), with_its_like=True)
+        elif outcome_of(error) is Outcome.RETRY:
+            thread_jobs.put_off(db, errand, now + min(5 * MINUTE, SECOND << min(errand.attempts, 9)))
+        elif making:
+            thread_jobs.put_off(db, errand, now + PARKED_FOR)
+            failures.cannot_make_threads(self._app.system_context(db), errand.server_id)
+        else:
+            thread_jobs.remove(db, errand)

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 import discord
 
-from bot.app import App
+from bot.core.app import App
 from bot.discord_io.api import NETWORK_ERRORS, DiscordApi
 from domain.refusal import NotAllowed, Refusal
 from domain.time import MINUTE
-from storage import blocked, members
+from storage import members
 from storage.session import Session
 
 REMEMBERED_FOR = 10 * MINUTE
@@ -32,7 +32,7 @@ class Access:
         """Somebody who is shut out may still take their data away or have it erased."""
         if about_own_data and await self._app.db.read(self._has_data, user_id):
             return
-        if await self._app.db.read(blocked.contains, user_id):
+        if await self._app.db.read(members.is_blocked, user_id):
             raise NotAllowed("The operator has blocked you. `/data export` and `/data erase` still work.")
         settings = self._app.settings
         if settings.allowed_users and user_id not in settings.allowed_users:

@@ -14,8 +14,8 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import discord
 
+from bot.core.logs import describe
 from bot.discord_io.api import NETWORK_ERRORS, DiscordApi, Outcome, outcome_of
-from bot.logs import describe
 from storage.errors import SaveFailed
 
 log = logging.getLogger(__name__)

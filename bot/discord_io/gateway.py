@@ -11,10 +11,10 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.config import Settings
+from bot.core.config import Settings
+from bot.core.logs import describe
 from bot.discord_io import private_api
 from bot.discord_io.api import NETWORK_ERRORS
-from bot.logs import describe
 from storage import facts
 from storage.database import Database
 from storage.errors import SaveFailed, Unreachable

@@ -12,18 +12,18 @@ from functools import partial
 
 import discord
 
-from bot import metrics
-from bot.app import App
+from bot.core import metrics
+from bot.core.app import App
+from bot.core.logs import describe
+from bot.core.loops import RESTART_SECONDS, until_done, wait_for
+from bot.core.messages import SECRET, Message, from_json
 from bot.discord_io.api import ARCHIVED_THREAD, UNKNOWN_MESSAGE, DiscordApi, Outcome, banned_for, outcome_of
 from bot.discord_io.callbacks import callbacks_for
 from bot.discord_io.payload import prepare
-from bot.logs import describe
-from bot.messages.model import SECRET, Message, from_json
-from bot.tasks import RESTART_SECONDS, until_done, wait_for
 from domain.time import MINUTE, SECOND, local
 from storage import members, outbox
 from storage.errors import SaveFailed, Unreachable
-from storage.outbox import Delivered, Lane, Letter
+from storage.outbox import Delivered, Lane, OutboxMessage
 from storage.session import Session, Signal
 from storage.writer import Priority
 
@@ -34,7 +34,9 @@ POSTS_AT_ONCE = 16
 PARKED_FOR = 10 * MINUTE
 MAX_SLEEP = MINUTE
 
-_Waiting = tuple[list[Letter], list[Letter], int | None]  # replies, posts, and when the next retry is due
+_Waiting = tuple[
+    list[OutboxMessage], list[OutboxMessage], int | None
+]  # replies, posts, and when the next retry is due
 
 CLOCK_SKEW = 5 * MINUTE
 # Stays under Discord's 50 requests a second even where each message needs two.
@@ -54,7 +56,7 @@ class Sender:
         self._pace = asyncio.Lock()
         self.secrets: dict[str, str] = {}  # by message id; they are never saved
 
-    async def send(self, letter: Letter) -> Delivered | None:
+    async def send(self, letter: OutboxMessage) -> Delivered | None:
         if letter.way == outbox.REPLY:
             await self._reply(letter, from_json(letter.body))
             return None
@@ -69,7 +71,7 @@ class Sender:
                 await self._api.remove_buttons(old)
         return sent
 
-    async def _reply(self, letter: Letter, message: Message) -> None:
+    async def _reply(self, letter: OutboxMessage, message: Message) -> None:
         if fallback := message.without_secret:
             if secret := self.secrets.get(letter.id):
                 message = replace(message, body=message.body.replace(SECRET, secret))
@@ -77,9 +79,9 @@ class Sender:
                 return  # shown just before a restart; an edit would take the secret away again
             else:
                 message = fallback
-        await self._api.reply(letter.token, await prepare(message, self._app.painter))
+        await self._api.reply(letter.token, await prepare(message, self._app.chart_worker))
 
-    async def _answer(self, letter: Letter, message: Message) -> Delivered | None:
+    async def _answer(self, letter: OutboxMessage, message: Message) -> Delivered | None:
         if (private := message.by_dm) and letter.member_id:
             try:
                 channel_id = await self._api.open_dm(letter.member_id)
@@ -88,11 +90,11 @@ class Sender:
                 message = replace(private, answers=message.answers, quote=message.quote)
         return await self._send_once(letter, letter.target, message)
 
-    async def _post(self, letter: Letter, message: Message) -> Delivered | None:
+    async def _post(self, letter: OutboxMessage, message: Message) -> Delivered | None:
         db = self._app.db
         earlier = await db.read(outbox.delivered, letter.member_id, letter.destination, letter.slot)
         if letter.slot and earlier:
-            payload = await prepare(message, self._app.painter)
+            payload = await prepare(message, self._app.chart_worker)
             await self._check_still_held(letter)
             try:
                 with _unless_deleted():  # where the member deleted it, it is not forced on them again
@@ -107,9 +109,9 @@ class Sender:
         return await self._send_once(letter, channel_id, message)
 
     async def _send_once(
-        self, letter: Letter, channel_id: int, message: Message, nonce: str = ""
+        self, letter: OutboxMessage, channel_id: int, message: Message, nonce: str = ""
     ) -> Delivered | None:
-        payload = await prepare(message, self._app.painter)
+        payload = await prepare(message, self._app.chart_worker)
         # Discord honours a nonce only for "a few minutes", so history is asked first, and the nonce
         # covers a message that is still on its way.
         if letter.first_tried_at:
@@ -123,12 +125,12 @@ class Sender:
             return await self._api.send(channel_id, payload, nonce or letter.id)
         return None
 
-    async def _check_still_held(self, letter: Letter) -> None:
+    async def _check_still_held(self, letter: OutboxMessage) -> None:
         """The last thing before the request, because the pace and the picture may have taken long."""
         if not await self._app.db.read(outbox.is_held, letter.id):
             raise NoLongerHeld
 
-    async def _channel_of(self, letter: Letter) -> int:
+    async def _channel_of(self, letter: OutboxMessage) -> int:
         if letter.way == outbox.OWNER:
             return await self._api.open_dm_with_owner()
         return await self._api.open_dm(letter.target) if letter.way == outbox.DM else letter.target
@@ -196,11 +198,11 @@ class OutboxWorker:
             task.cancel()
         await asyncio.gather(*self._sending.values(), return_exceptions=True)
 
-    def _start(self, letters: list[Letter], busy: set[str], room: int) -> None:
+    def _start(self, letters: list[OutboxMessage], busy: set[str], room: int) -> None:
         for letter in [letter for letter in letters if letter.destination not in busy][:room]:
             self._sending[letter.destination] = asyncio.create_task(self._deliver(letter))
 
-    async def _deliver(self, letter: Letter) -> None:
+    async def _deliver(self, letter: OutboxMessage) -> None:
         try:
             real = self._app.clock.real()
             # What somebody is waiting for does not wait for a claim to be saved.
@@ -217,7 +219,7 @@ class OutboxWorker:
             del self._sending[letter.destination]
             self._wake.set()
 
-    async def _attempt(self, letter: Letter) -> tuple[Outcome, Delivered | None]:
+    async def _attempt(self, letter: OutboxMessage) -> tuple[Outcome, Delivered | None]:
         clock = self._app.clock
         if letter.stale_at <= (clock.real() if letter.way == outbox.REPLY else clock.now()):
             return Outcome.STALE, None
@@ -235,10 +237,10 @@ class OutboxWorker:
                 log.warning("Discord has banned this address; messages wait for %s s", ban // SECOND)
             return outcome, None
 
-    async def _is_paused(self, letter: Letter) -> bool:
+    async def _is_paused(self, letter: OutboxMessage) -> bool:
         return letter.subject != "" and await self._app.db.read(callbacks_for(letter).is_paused, letter)
 
-    async def _record(self, letter: Letter, outcome: Outcome, sent: Delivered | None) -> None:
+    async def _record(self, letter: OutboxMessage, outcome: Outcome, sent: Delivered | None) -> None:
         metrics.DELIVERIES.labels(outcome).inc()
         db = self._app.db
         # Whatever goes first cuts a batch of background work short, and a post can wait its turn.
@@ -251,7 +253,7 @@ class OutboxWorker:
             lambda: transact(letter.member_id, self._settle, letter, outcome, sent), unless=lambda: False
         )
 
-    def _settle(self, db: Session, letter: Letter, outcome: Outcome, sent: Delivered | None) -> None:
+    def _settle(self, db: Session, letter: OutboxMessage, outcome: Outcome, sent: Delivered | None) -> None:
         clock, callbacks = self._app.clock, callbacks_for(letter)
         if outcome is Outcome.UNREACHABLE and callbacks.can_be_redirected(db, letter):
             outcome = Outcome.PARKED
@@ -273,7 +275,7 @@ class OutboxWorker:
         _note_if_unreachable(db, letter, outcome)
 
 
-def _note_if_unreachable(db: Session, letter: Letter, outcome: Outcome) -> None:
+def _note_if_unreachable(db: Session, letter: OutboxMessage, outcome: Outcome) -> None:
     if letter.member_id and letter.way not in outbox.AWAITED:
         if outcome in (Outcome.PARKED, Outcome.UNREACHABLE):
             members.set_unreachable(db, letter.member_id, True)
@@ -282,7 +284,7 @@ def _note_if_unreachable(db: Session, letter: Letter, outcome: Outcome) -> None:
 
 
 def _waiting(db: Session, real: int, with_posts: bool) -> _Waiting:
-    posts: list[Letter] = []
+    posts: list[OutboxMessage] = []
     for lane in (Lane.POSTS, Lane.EDITS) if with_posts else ():
         posts += outbox.ready(db, real, 2 * POSTS_AT_ONCE - len(posts), lane)
     return outbox.ready(db, real, 2 * REPLIES_AT_ONCE, Lane.REPLIES), posts, outbox.next_retry_at(db, real)

@@ -7,9 +7,9 @@ from typing import Any
 
 import discord
 
-from bot.messages.charts.render import render
-from bot.messages.model import Button, ChannelMenu, Control, Message, Style
-from bot.worker import Worker
+from bot.charts.render import render
+from bot.core.messages import Button, ChannelMenu, Control, Message, Style
+from bot.core.workers import Worker
 from domain.text import shortened
 
 log = logging.getLogger(__name__)
@@ -71,11 +71,11 @@ class Payload:
         return []
 
 
-async def prepare(message: Message, painter: Worker) -> Payload:
+async def prepare(message: Message, chart_worker: Worker) -> Payload:
     """Draws the message's picture, if it has one."""
     if message.picture:
         try:
-            return Payload(message, picture=await painter.run(render, message.picture.description))
+            return Payload(message, picture=await chart_worker.run(render, message.picture.description))
         except Exception:
             log.exception("A picture could not be drawn; the words go alone")
     return Payload(message)

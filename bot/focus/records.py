@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainSerializer, model_validator
 
+from bot.core.context import Context
+from bot.core.documents import Flag, Text
 from bot.core.records import (
     ALL_TIME,
     Checking,
@@ -30,24 +32,21 @@ from bot.core.records import (
     iso,
     nested,
 )
-from bot.formats.activity import Wishes, as_wished, in_slices
-from bot.formats.documents import Flag, Text
-from bot.formats.spans import pack, unpack
-from bot.services.call import Call
-from bot.services.focus import calendar, intake
-from bot.services.focus.rules import adopt
-from bot.services.focus.scoring import refold, schedule_scoring
-from domain.categories.model import Category, Rule
-from domain.focus.breaks import TAKEN, UNTIL_RESUMED, Break, BreakKind
-from domain.focus.days import ONE_DAY, Day
+from bot.focus import days, intake
+from bot.focus.days import judge_for
+from bot.focus.rules import adopt
+from bot.focus.scoring import refold, schedule_scoring
+from bot.focus.span_formats import Wishes, as_wished, in_slices, pack, unpack
+from domain.focus.categories import Category, Rule
+from domain.focus.days import ONE_DAY, Day, MeterRules
 from domain.focus.intervals import USES_KEPT, Interval, Use, reason
-from domain.focus.meter import MeterRules
 from domain.focus.privacy import collected, with_labels_hidden
-from domain.focus.ranges import cut, mask
-from domain.focus.spans import Content, Kind, Span
+from domain.focus.spans import TAKEN, UNTIL_RESUMED, Break, BreakKind, Content, Span, SpanKind
+from domain.ranges import cut, mask
 from domain.time import DAY, QUARTER, SECOND, local
 from storage import imports
-from storage.focus import breaks, days, intervals, rules, spans, uploads
+from storage.focus import days as stored_days
+from storage.focus import intervals, rules, spans
 from storage.session import readable
 
 Meter = Annotated[int, Field(ge=0, le=100)]
@@ -64,8 +63,8 @@ class RuleRecord(Record[Rule]):
         return map(cls.dump, rules.of_member(*scope.owner))
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
-        adopt(call, [record.build() for record in records])
+    def add(cls, ctx: Context, records: list[Self]) -> None:
+        adopt(ctx, [record.build() for record in records])
 
 
 class BreakRecord(Record[Break]):
@@ -79,7 +78,7 @@ class BreakRecord(Record[Break]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        return map(cls.dump, breaks.taken(*scope.owner, 0, ALL_TIME))
+        return map(cls.dump, stored_days.breaks_taken(*scope.owner, 0, ALL_TIME))
 
     @classmethod
     def steps(cls, records: Iterable[Self], checking: Checking) -> Iterator[Step]:
@@ -93,15 +92,17 @@ class BreakRecord(Record[Break]):
         return self.model_copy(update={"end": checking.exported_at})
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
+    def add(cls, ctx: Context, records: list[Self]) -> None:
         """Only where this installation has neither that break nor any activity of its own."""
         for taken in records:
-            bounds = (call.db, call.user_id, taken.start - QUARTER + 1, taken.end)
-            known = [(old.start, old.end) for old in breaks.taken(*bounds) if old.kind is taken.kind]
+            bounds = (ctx.db, ctx.user_id, taken.start - QUARTER + 1, taken.end)
+            known = [
+                (old.start, old.end) for old in stored_days.breaks_taken(*bounds) if old.kind is taken.kind
+            ]
             measured = [(interval.start, interval.end) for interval in intervals.stream(*bounds)]
             for start, end, in_the_way in cut(taken.start, taken.end, mask(known + measured)):
                 if not in_the_way and taken.kind in TAKEN:
-                    breaks.save(call.db, call.user_id, Break(taken.kind, start, end))
+                    stored_days.save_break(ctx.db, ctx.user_id, Break(taken.kind, start, end))
 
 
 class _MeterRules(Fields[MeterRules]):
@@ -137,11 +138,11 @@ class DayRecord(Record[Day]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        return map(cls.dump, days.overlapping(*scope.bounds))
+        return map(cls.dump, stored_days.overlapping(*scope.bounds))
 
     @classmethod
     def earliest(cls, scope: Scope) -> int | None:
-        first = days.first_begun_after(*scope.owner, 0)
+        first = stored_days.first_begun_after(*scope.owner, 0)
         return first.start if first else None
 
     @classmethod
@@ -153,20 +154,20 @@ class DayRecord(Record[Day]):
         }
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
+    def add(cls, ctx: Context, records: list[Self]) -> None:
         for day in map(cls.build, records):
-            if days.is_stored(call.db, call.user_id, day.date):
+            if stored_days.is_stored(ctx.db, ctx.user_id, day.date):
                 continue
-            if not _fits(call, day):  # days must tile, so it takes the room that its neighbours leave
-                room = calendar.day_on(call, day.date)
+            if not _fits(ctx, day):  # days must tile, so it takes the room that its neighbours leave
+                room = days.day_on(ctx, day.date)
                 day = replace(day, start=room.start, end=room.end)
             if day.start < day.end:
-                _keep_quietly(call, day)
+                _keep_quietly(ctx, day)
 
 
-def _fits(call: Call, day: Day) -> bool:
-    before = days.last_dated_by(call.db, call.user_id, day.date)
-    after = days.first_dated_after(call.db, call.user_id, day.date)
+def _fits(ctx: Context, day: Day) -> bool:
+    before = stored_days.last_dated_by(ctx.db, ctx.user_id, day.date)
+    after = stored_days.first_dated_after(ctx.db, ctx.user_id, day.date)
     return all(
         earlier.end == later.start if earlier.date + ONE_DAY == later.date else earlier.end <= later.start
         for earlier, later in ((before, day), (day, after))
@@ -174,12 +175,12 @@ def _fits(call: Call, day: Day) -> bool:
     )
 
 
-def _keep_quietly(call: Call, day: Day) -> None:
+def _keep_quietly(ctx: Context, day: Day) -> None:
     """History earns no nudge and no summary."""
-    if not days.is_stored(call.db, call.user_id, day.date):
-        day = replace(day, archived=day.end <= call.now, reacted_until=min(call.now, day.end))
-        days.save(call.db, call.user_id, day)
-    refold(call, day)
+    if not stored_days.is_stored(ctx.db, ctx.user_id, day.date):
+        day = replace(day, archived=day.end <= ctx.now, reacted_until=min(ctx.now, day.end))
+        stored_days.save(ctx.db, ctx.user_id, day)
+    refold(ctx, day)
 
 
 class _Use(Fields[Use]):
@@ -223,33 +224,33 @@ class IntervalRecord(Record[Interval]):
         return map(cls.dump, intervals.stream(*scope.bounds))
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
-        judge = call.judge()
-        _merge(call, [with_labels_hidden(record.build(), judge) for record in records])
+    def add(cls, ctx: Context, records: list[Self]) -> None:
+        judge = judge_for(ctx)
+        _merge(ctx, [with_labels_hidden(record.build(), judge) for record in records])
 
 
-def add_scored_day(call: Call, given: dict[str, Any]) -> None:
+def add_scored_day(ctx: Context, given: dict[str, Any]) -> None:
     """Adds a day that another program scored."""
-    day = calendar.day_on(call, datetime.date.fromisoformat(given["date"]))
+    day = days.day_on(ctx, datetime.date.fromisoformat(given["date"]))
     if day.start < day.end:
-        _keep_quietly(call, replace(day, recorded_meter=given["meter"]))
-    _merge(call, [Interval(start, import_score=score) for start, score in given["scores"]])
+        _keep_quietly(ctx, replace(day, recorded_meter=given["meter"]))
+    _merge(ctx, [Interval(start, import_score=score) for start, score in given["scores"]])
 
 
-def _merge(call: Call, arrived: list[Interval]) -> None:
+def _merge(ctx: Context, arrived: list[Interval]) -> None:
     touched = {}
     for new in arrived:
-        for old in intervals.between(call.db, call.user_id, new.start, new.end):
+        for old in intervals.between(ctx.db, ctx.user_id, new.start, new.end):
             new = replace(
                 old if old.active else new,
                 import_score=new.import_score or old.import_score,
                 member_score=old.member_score or new.member_score,
             )
-        intervals.save(call.db, call.user_id, new)
-        day = calendar.day_at(call, new.start)
+        intervals.save(ctx.db, ctx.user_id, new)
+        day = days.day_at(ctx, new.start)
         touched[day.date] = day
     for day in touched.values():
-        _keep_quietly(call, day)
+        _keep_quietly(ctx, day)
 
 
 class SpanRecord(Record[Content]):
@@ -259,7 +260,7 @@ class SpanRecord(Record[Content]):
 
     start: Instant
     end: Instant
-    kind: Kind
+    kind: SpanKind
     device: Name = ""
     app: Name = ""
     title: Text = Field(default="", max_length=2_000)
@@ -271,7 +272,7 @@ class SpanRecord(Record[Content]):
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
-        has_category = self.category or self.kind is not Kind.MANUAL
+        has_category = self.category or self.kind is not SpanKind.MANUAL
         if not (0 <= self.end - self.start <= 2 * 366 * DAY and has_category):
             raise ValueError("must end after it starts, and have a category where it is manual")
         return self
@@ -283,20 +284,20 @@ class SpanRecord(Record[Content]):
             yield {"start": iso(start), "end": iso(end), **stated}
 
     @classmethod
-    def prepare(cls, call: Call) -> Wishes:
-        return intake.wishes(call)
+    def prepare(cls, ctx: Context) -> Wishes:
+        return intake.wishes(ctx)
 
     @classmethod
     def steps(cls, records: Iterable[Self], checking: Checking) -> Iterator[Step]:
         return span_steps((Span(record.start, record.end, record.build()) for record in records), checking)
 
     @classmethod
-    def apply(cls, call: Call, payload: str) -> None:
-        intake.store(call, collected(unpack(payload), intake.uncollected(call)))
+    def apply(cls, ctx: Context, payload: str) -> None:
+        intake.store(ctx, collected(unpack(payload), intake.uncollected(ctx)))
 
     @classmethod
-    def after_import(cls, call: Call) -> None:
-        schedule_scoring(call)
+    def after_import(cls, ctx: Context) -> None:
+        schedule_scoring(ctx)
 
 
 def span_steps(arrived: Iterable[Span], checking: Checking) -> Iterator[Step]:
@@ -312,13 +313,13 @@ def span_steps(arrived: Iterable[Span], checking: Checking) -> Iterator[Step]:
 def _spans(scope: Scope) -> Iterator[Span]:
     """Also those that were acknowledged and are still waiting to be applied."""
     yield from spans.starting_between(*scope.bounds)
-    slices = readable("upload_slices", unpack, uploads.of_member(*scope.owner))
+    slices = readable("upload_slices", unpack, spans.uploads_of(*scope.owner))
     yield from (span for span in itertools.chain.from_iterable(slices) if scope.holds(span.start))
 
 
 def _days_sheet(scope: Scope) -> Sheet:
     yield "date", "meter", "focused_minutes", "goal_minutes", "goal_met", "rest_day", "timezone"
-    for day in days.overlapping(*scope.bounds):
+    for day in stored_days.overlapping(*scope.bounds):
         yield day.date, day.meter, day.focused_minutes, day.goal_minutes, day.goal_met, day.rest, day.zone
 
 

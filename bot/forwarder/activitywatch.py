@@ -1,25 +1,33 @@
 """Reads a running ActivityWatch server. Nothing here writes to it."""
 
-from dataclasses import replace
+import hashlib
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import aiohttp
 
-from bot.formats.activitywatch import Bucket, Header, bucket_named
-from bot.formats.documents import Lenient, Number, checked
-from bot.formats.timestamps import Timestamp
-from bot.forwarder.errors import Trouble
-from bot.forwarder.http import exchange
-from domain.focus.spans import Kind
+from bot.core.documents import Lenient, Number, checked
+from bot.focus.span_formats import Bucket, Header, Reader, bucket_named
+from bot.forwarder.http import Trouble, exchange
+from bot.forwarder.state import BucketCursor, ForwarderState
+from bot.text.times import Timestamp
+from domain.focus.spans import Span, SpanKind
 from domain.refusal import Refusal
-from domain.time import DAY, SECOND, local
+from domain.time import DAY, MINUTE, SECOND, local
 
 # More than one, because the away watcher writes runs of events that overlap.
 NEWEST_LOOKED_AT = 50
 
 
-class Event(NamedTuple):
+# A window is reported a moment before the tab that may make it private.
+SETTLING = 10 * SECOND
+# Watchers write after the fact, and the last event keeps growing, so this much is read again.
+OVERLAP = 10 * MINUTE
+
+
+class BucketEvent(NamedTuple):
     start: int
     end: int
     document: object
@@ -47,11 +55,11 @@ class ActivityWatch:
                 continue
         return _on_one_computer([bucket for bucket in found if bucket])
 
-    async def newest(self, bucket: Bucket, until: int, limit: int = NEWEST_LOOKED_AT) -> list[Event]:
+    async def newest(self, bucket: Bucket, until: int, limit: int = NEWEST_LOOKED_AT) -> list[BucketEvent]:
         """The last events to begin by then, cut off there."""
         return await self._events(bucket, {"end": iso(until), "limit": str(limit)})
 
-    async def touching(self, bucket: Bucket, start: int, end: int) -> list[Event]:
+    async def touching(self, bucket: Bucket, start: int, end: int) -> list[BucketEvent]:
         """The events in a stretch, each from its own beginning."""
         # A range query cuts off beginnings, and aw-server misses what began over a day before the range.
         under_way = [event.start for event in await self.newest(bucket, start) if event.end >= start]
@@ -69,7 +77,7 @@ class ActivityWatch:
                 low = middle
         return low
 
-    async def _events(self, bucket: Bucket, query: dict[str, str]) -> list[Event]:
+    async def _events(self, bucket: Bucket, query: dict[str, str]) -> list[BucketEvent]:
         events = []
         for document in await self._get(f"/buckets/{quote(bucket.name, safe='')}/events", query, list):
             try:
@@ -79,7 +87,7 @@ class ActivityWatch:
                 )
             except (Refusal, OverflowError):
                 continue  # it belongs to no stretch of time
-            events.append(Event(start, end, document))
+            events.append(BucketEvent(start, end, document))
         return events
 
     async def _get(self, path: str, query: dict[str, str], expected: type) -> Any:
@@ -95,12 +103,100 @@ class ActivityWatch:
 
 def _on_one_computer(buckets: list[Bucket]) -> list[Bucket]:
     """An extension's host is "unknown" or was typed in, so its tabs would fit every computer or none."""
-    hosts = {bucket.device for bucket in buckets if bucket.kind is Kind.WINDOW}
+    hosts = {bucket.device for bucket in buckets if bucket.kind is SpanKind.WINDOW}
     if len(hosts) != 1:
         return buckets
     (host,) = hosts
-    return [replace(bucket, device=host) if bucket.kind is Kind.TAB else bucket for bucket in buckets]
+    return [replace(bucket, device=host) if bucket.kind is SpanKind.TAB else bucket for bucket in buckets]
 
 
 def iso(at: int) -> str:
     return local(at, "UTC").isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+# -- Walks through what has not been sent yet, a day at a time, oldest first.
+
+
+@dataclass(frozen=True)
+class Batch:
+    start: int
+    end: int
+    read: dict[Bucket, list[Span]]
+    tabs: list[Span]
+    unusable: int
+    places: dict[str, BucketCursor]  # true once all of it is delivered
+
+
+@dataclass
+class _Pending:
+    bucket: Bucket
+    start: int
+    # A place follows the bucket's own events, not the clock: after an outage of the server,
+    # the watchers hand in what they queued.
+    goal: BucketCursor
+
+
+async def stretches(source: ActivityWatch, state: ForwarderState, now: int) -> AsyncIterator[Batch]:
+    buckets = await source.buckets()
+    if not buckets:
+        raise Trouble("ActivityWatch has no window, away, browser or editor bucket yet; start its watchers.")
+    horizon = now - SETTLING
+    pending = [found for bucket in buckets if (found := await _pending(source, bucket, state, horizon))]
+    while pending:
+        start = min(each.start for each in pending)
+        end = min(start + DAY, horizon)
+        read, places, unusable = {}, {}, 0
+        for each in [each for each in pending if each.start <= end]:
+            events = await source.touching(each.bucket, each.start, end)
+            read[each.bucket], left_out = _spans(each.bucket, events, state.since, now)
+            unusable += left_out
+            if each.goal.until <= end:
+                pending.remove(each)
+                places[each.bucket.name] = each.goal
+            else:
+                each.start = end if events else await source.end_of_gap(each.bucket, end, each.goal.until)
+                places[each.bucket.name] = BucketCursor(until=each.start)
+        windows = [span for bucket in read if bucket.kind is SpanKind.WINDOW for span in read[bucket]]
+        yield Batch(start, end, read, await _tabs_around(source, buckets, windows, now), unusable, places)
+
+
+async def _pending(
+    source: ActivityWatch, bucket: Bucket, state: ForwarderState, horizon: int
+) -> _Pending | None:
+    newest = await source.newest(bucket, horizon)
+    reach = min(max((max(event.start, event.end) for event in newest), default=0), horizon)
+    if not newest or reach < state.since:
+        return None
+    times = sorted((event.start, event.end) for event in newest)
+    fingerprint = hashlib.sha256(repr(times).encode()).hexdigest()[:16]
+    place = state.places.get(bucket.name, BucketCursor(until=state.since))
+    if place.fingerprint == fingerprint:
+        return None
+    start = max(min(place.until, reach) - OVERLAP, state.since)
+    settled = reach < horizon - OVERLAP
+    return _Pending(bucket, start, BucketCursor(until=reach, fingerprint=fingerprint if settled else ""))
+
+
+async def _tabs_around(
+    source: ActivityWatch, buckets: Sequence[Bucket], windows: Sequence[Span], now: int
+) -> list[Span]:
+    if not windows:
+        return []
+    start = min(span.start for span in windows) - OVERLAP
+    end = min(max(span.end for span in windows) + OVERLAP, now)
+    tabs = []
+    for bucket in buckets:
+        if bucket.kind is SpanKind.TAB:
+            tabs += _spans(bucket, await source.touching(bucket, start, end), 0, now)[0]
+    return tabs
+
+
+def _spans(bucket: Bucket, events: Sequence[BucketEvent], since: int, now: int) -> tuple[list[Span], int]:
+    """Read by the bot's own code, so that what it would refuse is counted here and never sent."""
+    reader, spans, unusable = Reader("UTC", now, most=None), [], 0
+    for index, event in enumerate(events):
+        try:
+            spans += bucket.read(event.document, index, reader)
+        except Refusal:
+            unusable += 1
+    return [span._replace(start=max(span.start, since)) for span in spans if span.end >= since], unusable

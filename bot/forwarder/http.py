@@ -1,4 +1,4 @@
-"""One HTTP exchange with either side."""
+"""One HTTP exchange with ActivityWatch or the bot, and how it can fail."""
 
 import json
 import os
@@ -7,13 +7,26 @@ from typing import Any, NamedTuple
 
 import aiohttp
 
-from bot.forwarder.errors import Trouble
-
 # A connection that was open when the laptop fell asleep may never answer.
 _TIMEOUT = aiohttp.ClientTimeout(total=180, sock_connect=10, sock_read=60)
 
 
-class Answer(NamedTuple):
+class Trouble(Exception):
+    """May pass by itself, and loses nothing: the next round starts from the same place."""
+
+    def __init__(self, text: str, retry_seconds: int | None = None) -> None:
+        super().__init__(text)
+        self.retry_seconds = retry_seconds
+
+
+class TokenRefused(Exception):
+    """Trying again cannot help. The text says what will."""
+
+
+# -- One HTTP exchange with either side.
+
+
+class HttpResponse(NamedTuple):
     status: int
     headers: Mapping[str, str]
     document: Any  # None where the body is not JSON
@@ -23,7 +36,9 @@ def new_session() -> aiohttp.ClientSession:
     return aiohttp.ClientSession(timeout=_TIMEOUT, connector=aiohttp.TCPConnector(force_close=True))
 
 
-async def exchange(http: aiohttp.ClientSession, who: str, method: str, url: str, **options: Any) -> Answer:
+async def exchange(
+    http: aiohttp.ClientSession, who: str, method: str, url: str, **options: Any
+) -> HttpResponse:
     """Redirects are never followed: the token and the titles go to the address given or nowhere."""
     try:
         async with http.request(method, url, allow_redirects=False, **options) as response:
@@ -34,7 +49,7 @@ async def exchange(http: aiohttp.ClientSession, who: str, method: str, url: str,
         document = json.loads(body)
     except (ValueError, RecursionError):
         document = None
-    return Answer(response.status, response.headers, document)
+    return HttpResponse(response.status, response.headers, document)
 
 
 def _why(error: Exception) -> str:

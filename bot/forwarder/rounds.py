@@ -1,23 +1,34 @@
 """A round sends what is new. The forwarder is rounds, about a minute apart."""
 
 import asyncio
+import json
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from datetime import datetime
+from typing import Self
 
 import aiohttp
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
-from bot.clock import Clock
-from bot.formats.category_table import built_in_table
-from bot.forwarder.activitywatch import ActivityWatch
-from bot.forwarder.backlog import SETTLING, Stretch, stretches
-from bot.forwarder.display import Backfill, counted
-from bot.forwarder.errors import TokenRefused, Trouble
-from bot.forwarder.outgoing import Item, safe_to_send
-from bot.forwarder.receiver import BotClockBehind, Receiver
-from bot.forwarder.sensors import Reading, Sensors, is_due, read_sensors
-from bot.forwarder.state import Place, State, Store
-from domain.focus.judge import Judge
-from domain.time import MINUTE, SECOND
+from bot.core.clock import Clock
+from bot.focus.categories import built_in_table
+from bot.forwarder.activitywatch import SETTLING, ActivityWatch, Batch, stretches
+from bot.forwarder.http import TokenRefused, Trouble
+from bot.forwarder.sending import (
+    BotClockBehind,
+    Item,
+    Reading,
+    Receiver,
+    Sensors,
+    event_data,
+    is_due,
+    read_sensors,
+    safe_to_send,
+)
+from bot.forwarder.state import BucketCursor, ForwarderState, Store
+from domain.focus.rules import Judge
+from domain.time import HOUR, MINUTE, SECOND, local
 
 log = logging.getLogger(__name__)
 
@@ -29,11 +40,14 @@ MAX_WAITS_PER_STRETCH = 5
 Sleep = Callable[[float], Awaitable[None]]
 
 
+WORTH_A_BAR = 6 * HOUR
+
+
 class Forwarder:
     def __init__(
         self,
         http: aiohttp.ClientSession,
-        state: State,
+        state: ForwarderState,
         store: Store,
         clock: Clock,
         sleep: Sleep = asyncio.sleep,
@@ -111,7 +125,7 @@ class Forwarder:
         else:
             self._last_reading, self._reported_at, self._report_trouble = reading, now, ""
 
-    async def _deliver(self, stretch: Stretch, now: int) -> int:
+    async def _deliver(self, stretch: Batch, now: int) -> int:
         sent = 0
 
         async def attempt() -> None:
@@ -124,7 +138,7 @@ class Forwarder:
             await self._with_retries(attempt)
         except BotClockBehind as behind:
             reached = {name: min(place.until, behind.sent_until) for name, place in stretch.places.items()}
-            self._move_to({name: Place(until=until) for name, until in reached.items()})
+            self._move_to({name: BucketCursor(until=until) for name, until in reached.items()})
             raise
         return sent
 
@@ -139,10 +153,10 @@ class Forwarder:
                 await self._sleep(trouble.retry_seconds)
         return await attempt()
 
-    def _safe(self, stretch: Stretch, now: int) -> Sequence[Item]:
+    def _safe(self, stretch: Batch, now: int) -> Sequence[Item]:
         return safe_to_send(stretch.read, stretch.tabs, Judge(built_in_table(), self._state.rules or ()), now)
 
-    def _move_to(self, places: dict[str, Place]) -> None:
+    def _move_to(self, places: dict[str, BucketCursor]) -> None:
         self._state.places |= places
         try:
             self._store.save(self._state)
@@ -152,3 +166,59 @@ class Forwarder:
 
 def seconds_to_next_round(now: int) -> float:
     return (MINUTE - (now - AFTER_THE_MINUTE) % MINUTE) / SECOND
+
+
+# -- What the forwarder shows in a terminal.
+
+
+class Backfill:
+    """A progress bar that appears only when there is much to catch up on."""
+
+    def __init__(self, now: int) -> None:
+        self._now = now
+        self._start = now
+        self._bar: Progress | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if self._bar:
+            if failure is None:
+                self._bar.update(self._bar.task_ids[0], completed=self._now - self._start)
+            self._bar.stop()
+
+    def begin(self, start: int) -> None:
+        if self._bar or self._now - start < WORTH_A_BAR:
+            return
+        self._start = start
+        columns = BarColumn(), TaskProgressColumn(), "{task.fields[sent]:,} events", TimeRemainingColumn()
+        self._bar = Progress(
+            f"Catching up from {_here(start):%Y-%m-%d}", *columns, console=Console(stderr=True)
+        )
+        self._bar.add_task("", total=self._now - start, sent=0)
+        self._bar.start()
+
+    def reach(self, at: int, sent: int) -> None:
+        if self._bar:
+            self._bar.update(self._bar.task_ids[0], completed=at - self._start, sent=sent)
+
+
+def line(item: Item) -> str:
+    span = item.span
+    data = json.dumps(event_data(span.content), ensure_ascii=False)
+    text = f"{_here(span.start):%Y-%m-%d %H:%M:%S} {(span.end - span.start) / SECOND:7.0f} s  "
+    # A web page chooses its own title, and must not be able to steer the terminal with it.
+    return text + "".join(filter(str.isprintable, f"{item.bucket.name}  {data}"))
+
+
+def reading_line(reading: Reading) -> str:
+    return f"Battery and temperatures  {json.dumps(reading)}"
+
+
+def counted(events: int) -> str:
+    return "1 event" if events == 1 else f"{events:,} events"
+
+
+def _here(at: int) -> datetime:
+    return local(at, "UTC").astimezone()

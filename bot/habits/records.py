@@ -5,22 +5,18 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
+from bot.core.context import Context
+from bot.core.documents import Flag, Text
 from bot.core.records import Instant, Quarter, Record, Rows, Scope, Score, Via, in_seconds
-from bot.formats.device import COLDEST, HOTTEST, LONGEST_NAME
-from bot.formats.documents import Flag, Text
-from bot.formats.overrides import ControlName, Value
-from bot.formats.spans import FURTHEST_AHEAD
-from bot.services.call import Call
-from bot.services.habits.battery import keep_reports
-from bot.services.habits.points import keep
-from bot.services.habits.preferences import hold_caps, relearn
-from domain.habits.battery import Report
-from domain.habits.context import Power
-from domain.habits.points import Point, completed
+from bot.focus.span_formats import FURTHEST_AHEAD
+from bot.habits.devices import COLDEST, HOTTEST, MAX_NAME, keep_reports
+from bot.habits.points import keep
+from bot.habits.preferences import ControlName, Value, hold_caps, relearn
+from domain.habits.battery import DeviceReport
+from domain.habits.points import ORIGINS_KEPT, OURS, LifetimeTotals, Point, Power, completed, highest
 from domain.habits.preferences import OVERRIDES_KEPT, Choice, Learned
-from domain.habits.totals import ORIGINS_KEPT, OURS, Totals, highest
 from storage import members
-from storage.habits import devices, overrides, points, preferences, totals
+from storage.habits import devices, points, preferences
 
 Count = Annotated[int, Field(ge=0, le=10**12)]
 _Percent = Annotated[float, Field(ge=0, le=100)]
@@ -50,14 +46,14 @@ class PointRecord(Record[Point]):
         return map(cls.dump, points.between(*scope.bounds))
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
+    def add(cls, ctx: Context, records: list[Self]) -> None:
         changed = []
         for new in map(cls.build, records):
-            old = next(iter(points.between(call.db, call.user_id, new.start, new.start + 1)), None)
+            old = next(iter(points.between(ctx.db, ctx.user_id, new.start, new.start + 1)), None)
             merged = completed(old, new) if old else new
-            if merged != old and new.start <= call.now:
+            if merged != old and new.start <= ctx.now:
                 changed.append(merged)
-        keep(call, changed)
+        keep(ctx, changed)
 
 
 class PreferenceRecord(Record[Learned]):
@@ -77,11 +73,11 @@ class PreferenceRecord(Record[Learned]):
         return map(cls.dump, preferences.of_member(*scope.owner))
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
+    def add(cls, ctx: Context, records: list[Self]) -> None:
         for learned in map(cls.build, records):
-            if preferences.get(call.db, call.user_id, learned.control, learned.context) is None:
-                preferences.save(call.db, call.user_id, learned)
-        hold_caps(call)
+            if preferences.get(ctx.db, ctx.user_id, learned.control, learned.context) is None:
+                preferences.save(ctx.db, ctx.user_id, learned)
+        hold_caps(ctx)
 
 
 class ChoiceRecord(Record[Choice]):
@@ -96,21 +92,23 @@ class ChoiceRecord(Record[Choice]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        return map(cls.dump, overrides.between(*scope.bounds))
+        return map(cls.dump, preferences.choices_between(*scope.bounds))
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
-        added = [each for each in map(cls.build, records) if overrides.add(call.db, call.user_id, each)]
-        overrides.trim(call.db, call.user_id, OVERRIDES_KEPT)
+    def add(cls, ctx: Context, records: list[Self]) -> None:
+        added = [
+            each for each in map(cls.build, records) if preferences.add_choice(ctx.db, ctx.user_id, each)
+        ]
+        preferences.trim_choices(ctx.db, ctx.user_id, OVERRIDES_KEPT)
         for control, context in sorted({(each.control, each.context) for each in added}):
-            if preferences.get(call.db, call.user_id, control, context) is None:
-                relearn(call, control, context)
+            if preferences.get(ctx.db, ctx.user_id, control, context) is None:
+                relearn(ctx, control, context)
 
 
-class ReportRecord(Record[Report]):
+class ReportRecord(Record[DeviceReport]):
     kind_name, tables = "device_reports", ("device_reports",)
 
-    device: Text = Field(min_length=1, max_length=LONGEST_NAME)
+    device: Text = Field(min_length=1, max_length=MAX_NAME)
     at: Instant
     percent: _Percent | None = None
     on_battery: Flag
@@ -122,17 +120,17 @@ class ReportRecord(Record[Report]):
         return map(cls.dump, devices.between(*scope.bounds))
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
+    def add(cls, ctx: Context, records: list[Self]) -> None:
         new = [
             report
             for report in map(cls.build, records)
-            if report.at <= call.now + FURTHEST_AHEAD
-            and not devices.last_report(call.db, call.user_id, report.device, report.at, report.at)
+            if report.at <= ctx.now + FURTHEST_AHEAD
+            and not devices.last_report(ctx.db, ctx.user_id, report.device, report.at, report.at)
         ]
-        keep_reports(call, new)
+        keep_reports(ctx, new)
 
 
-class TotalsRecord(Record[Totals]):
+class TotalsRecord(Record[LifetimeTotals]):
     kind_name, tables = "lifetime_totals", ("lifetime_totals",)
 
     program: _Word
@@ -145,16 +143,16 @@ class TotalsRecord(Record[Totals]):
     @classmethod
     def export(cls, scope: Scope) -> Rows:
         member = members.get(*scope.owner)
-        return map(cls.dump, totals.of_member(scope.db, member) if member else ())
+        return map(cls.dump, points.totals_of(scope.db, member) if member else ())
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
+    def add(cls, ctx: Context, records: list[Self]) -> None:
         """A later reading of the same counters replaces the earlier. Other counters add to ours."""
-        stored = {part[:2]: part for part in totals.stored(call.db, call.user_id)}
+        stored = {part[:2]: part for part in points.stored_totals(ctx.db, ctx.user_id)}
         for new in map(cls.build, records):
             origin = new[:2]
-            if origin == (OURS, call.member.started_at):
+            if origin == (OURS, ctx.member.started_at):
                 new = new._replace(uptime=0)  # ours follows from the log of runs
             if origin in stored or len(stored) < ORIGINS_KEPT:
-                stored[origin] = highest(stored.get(origin, Totals(*origin)), new)
-                totals.save(call.db, call.user_id, stored[origin])
+                stored[origin] = highest(stored.get(origin, LifetimeTotals(*origin)), new)
+                points.save_totals(ctx.db, ctx.user_id, stored[origin])

@@ -5,9 +5,9 @@ from typing import Annotated, Self
 
 from pydantic import Field, PlainSerializer
 
+from bot.core.context import Context
+from bot.core.documents import Flag, Text
 from bot.core.records import DailyHours, Instant, Minute, Name, Record, Rows, Scope, Via, Weekday, Zone
-from bot.formats.documents import Flag, Text
-from bot.services.call import Call
 from domain.members import Member, Tone, Updates
 from storage import members
 from storage.focus import days
@@ -44,20 +44,20 @@ class SettingsRecord(Record[Member]):
         return member.started_at if member else None
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
+    def add(cls, ctx: Context, records: list[Self]) -> None:
         """Fills in what a newcomer has left at its default. Whatever they chose here stays."""
-        opt_in(call, records[0].zone)
-        if days.first_begun_after(call.db, call.user_id, 0) is None:
-            member, default = call.member, Member(call.user_id, 0, "")
+        opt_in(ctx, records[0].zone)
+        if days.first_begun_after(ctx.db, ctx.user_id, 0) is None:
+            member, default = ctx.member, Member(ctx.user_id, 0, "")
             unchosen = {
                 name: value
                 for name, value in records[0]
                 if name not in ("started_at", "zone", "channel_id")  # the channel may not exist here
                 and getattr(member, name) == getattr(default, name)
             }
-            members.save(call.db, replace(member, **unchosen))
+            members.save(ctx.db, replace(member, **unchosen))
 
 
-def opt_in(call: Call, zone: str) -> None:
-    if not members.exists(call.db, call.user_id):
-        members.save(call.db, Member(call.user_id, call.now, zone))
+def opt_in(ctx: Context, zone: str) -> None:
+    if not members.exists(ctx.db, ctx.user_id):
+        members.save(ctx.db, Member(ctx.user_id, ctx.now, zone))

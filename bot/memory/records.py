@@ -4,15 +4,15 @@ from typing import Any, Self
 
 from pydantic import Field
 
+from bot.core.context import Context
+from bot.core.documents import Flag, Text
 from bot.core.records import ALL_TIME, Instant, InstantOrZero, Name, Record, Rows, Scope
-from bot.formats.documents import Flag, Text
-from bot.services.call import Call
-from bot.services.memory import keeping
-from domain.memory.model import FIRST_CLARITY, LONGEST_TEXT, MOST_CLARITY, Memory, Quality
-from domain.memory.topics import topic_of
+from bot.memory import notes
+from domain.memory.notes import FIRST_CLARITY, MAX_CLARITY, MAX_TEXT, Memory, Quality
+from domain.memory.updates import topic_of
 from domain.refusal import Refusal
 from storage import chat
-from storage.memory import forgetting, memories
+from storage.memory import memories
 
 
 class MemoryRecord(Record[Memory]):
@@ -20,9 +20,9 @@ class MemoryRecord(Record[Memory]):
     also_exported = ("superseded",)
 
     at: Instant
-    text: Text = Field(min_length=1, max_length=LONGEST_TEXT)
+    text: Text = Field(min_length=1, max_length=MAX_TEXT)
     quality: Quality = Quality.NEUTRAL
-    clarity: float = Field(default=FIRST_CLARITY, ge=0, le=MOST_CLARITY)
+    clarity: float = Field(default=FIRST_CLARITY, ge=0, le=MAX_CLARITY)
     recalled_at: InstantOrZero = Field(default=0, alias="recalled")
     extra: dict[str, Any] = Field(default_factory=dict)
     topic: Name | None = None
@@ -36,28 +36,28 @@ class MemoryRecord(Record[Memory]):
     def export(cls, scope: Scope) -> Rows:
         for memory in memories.between(*scope.bounds):
             start, end = memory.excuses or (None, None)
-            turns = forgetting.mentions(*scope.owner, memory.id)
+            turns = memories.mentions(*scope.owner, memory.id)
             row = cls.dump(memory, excused_from=start, excused_until=end, chat_turns=turns, undated=False)
             del row["undated"]
             yield row
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
-        new = [record for record in records if not record.is_here(call)]
-        if len(new) > keeping.room(call):
+    def add(cls, ctx: Context, records: list[Self]) -> None:
+        new = [record for record in records if not record.is_here(ctx)]
+        if len(new) > notes.room(ctx):
             raise Refusal(
-                f"The import stopped at your limit of {call.installation.caps.memories:,} memories. "
+                f"The import stopped at your limit of {ctx.installation.caps.memories:,} memories. "
                 "What came before is kept. Forget some, or have the operator raise DAYKEEPER_MAX_MEMORIES, "
                 "and import it again."
             )
-        for record, memory in zip(new, keeping.add(call, [each.unnumbered() for each in new]), strict=True):
+        for record, memory in zip(new, notes.add(ctx, [each.unnumbered() for each in new]), strict=True):
             for turn_at in record.chat_turns:
-                if chat.has_turn(call.db, call.user_id, turn_at):
-                    forgetting.mention(call.db, call.user_id, memory.id, turn_at)
+                if chat.has_turn(ctx.db, ctx.user_id, turn_at):
+                    memories.mention(ctx.db, ctx.user_id, memory.id, turn_at)
 
-    def is_here(self, call: Call) -> bool:
+    def is_here(self, ctx: Context) -> bool:
         start, end = (0, ALL_TIME) if self.undated else (self.at, self.at)
-        return memories.with_text(call.db, call.user_id, self.text, start, end) is not None
+        return memories.with_text(ctx.db, ctx.user_id, self.text, start, end) is not None
 
     def unnumbered(self) -> Memory:
         start, end = self.excused_from, self.excused_until

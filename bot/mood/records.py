@@ -8,21 +8,28 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field
 
+from bot.core.context import Context
+from bot.core.documents import Flag, Text
 from bot.core.records import Instant, InstantOrZero, Record, Rows, Scope, nested
-from bot.formats.documents import Flag, Text
-from bot.formats.mood_rules import load_mood_rules
-from bot.services import job_kinds
-from bot.services.call import Call
-from bot.services.mood.feelings import Feelings
-from bot.services.mood.snapshots import AUTOMATIC_KEPT, LOG_KEPT, MOST_MANUAL
+from bot.mood import feelings
+from bot.mood.feelings import Feelings
+from bot.mood.snapshots import AUTOMATIC_KEPT, LOG_KEPT, MAX_MANUAL
+from bot.voice.personas import load_mood_rules
 from domain.chat.turns import TEXT_KEPT, Turn
-from domain.mood.ageing import aged
-from domain.mood.course import consistency
-from domain.mood.events import MOST_MOMENTUM
-from domain.mood.model import Emotion, Entry, Event, Mood, MoodRules, Snapshot
+from domain.mood import (
+    MAX_MOMENTUM,
+    Emotion,
+    LogEntry,
+    Mood,
+    MoodEvent,
+    MoodRules,
+    Snapshot,
+    aged,
+    consistency,
+)
 from domain.time import MINUTE
 from storage import chat, jobs
-from storage.mood import log, states
+from storage import mood as stored_mood
 
 _EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf\u2b50]")
 
@@ -35,7 +42,7 @@ def _all_nine(levels: dict[Emotion, float]) -> dict[Emotion, float]:
 
 _Emotions = Annotated[dict[Emotion, Annotated[float, Field(ge=0, le=1)]], AfterValidator(_all_nine)]
 _Momentum = Annotated[
-    dict[Emotion, Annotated[float, Field(ge=0, le=MOST_MOMENTUM)]],
+    dict[Emotion, Annotated[float, Field(ge=0, le=MAX_MOMENTUM)]],
     AfterValidator(lambda given: dict.fromkeys(Emotion, 0.0) | given),
     Field(default_factory=dict, validate_default=True),
 ]
@@ -53,28 +60,28 @@ class MoodRecord(Record[Mood]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        return map(cls.dump, filter(None, [states.get(*scope.owner)]))
+        return map(cls.dump, filter(None, [stored_mood.get(*scope.owner)]))
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
+    def add(cls, ctx: Context, records: list[Self]) -> None:
         """Only for a member with whom nothing has happened here yet."""
-        if not log.newest(call.db, call.user_id, 1):
-            states.save(call.db, call.user_id, _bounded(call, records[0].build()))
+        if not stored_mood.newest_entries(ctx.db, ctx.user_id, 1):
+            stored_mood.save(ctx.db, ctx.user_id, _bounded(ctx, records[0].build()))
             if records[0].serious_until:
-                _expire_serious_talk(call)
+                _expire_serious_talk(ctx)
 
 
-def take_over_mood(call: Call, payload: list[Any]) -> None:
+def take_over_mood(ctx: Context, payload: list[Any]) -> None:
     """Another companion's state, aged to now, replaces ours once. The member has not been away from us."""
     given = MoodRecord.model_validate(payload[0]).build()
-    mood, feelings = _bounded(call, given), Feelings(call)
-    if states.add_snapshot(call.db, call.user_id, Snapshot(given.aged_to, "imported", mood)):
-        states.add_snapshot(call.db, call.user_id, Snapshot(call.now, "before import", feelings.mood))
-        feelings.become(aged(mood, call.now, (), call.installation.mood_rules)[0])
+    mood, feelings = _bounded(ctx, given), Feelings(ctx)
+    if stored_mood.add_snapshot(ctx.db, ctx.user_id, Snapshot(given.aged_to, "imported", mood)):
+        stored_mood.add_snapshot(ctx.db, ctx.user_id, Snapshot(ctx.now, "before import", feelings.mood))
+        feelings.become(aged(mood, ctx.now, (), ctx.installation.mood_rules)[0])
         feelings.save()
 
 
-class LogRecord(Record[Entry]):
+class LogRecord(Record[LogEntry]):
     kind_name, tables = "mood_log", ("mood_log",)
     also_exported = ("change",)
 
@@ -88,23 +95,27 @@ class LogRecord(Record[Entry]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        return map(cls.dump, log.between(*scope.bounds))
+        return map(cls.dump, stored_mood.entries_between(*scope.bounds))
 
     @classmethod
     def companions(cls, scope: Scope) -> dict[str, dict[str, Any]]:
-        entries, turns = log.between(*scope.bounds), chat.turns(*scope.bounds)
+        entries, turns = stored_mood.entries_between(*scope.bounds), chat.turns(*scope.bounds)
         rules = load_mood_rules(scope.folder.mood_figures)
         return {"mood_report.json": mood_report(entries, turns, min(scope.now, scope.end), rules)}
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
-        new = [entry for entry in map(cls.build, records) if not log.holds(call.db, call.user_id, entry)]
+    def add(cls, ctx: Context, records: list[Self]) -> None:
+        new = [
+            entry
+            for entry in map(cls.build, records)
+            if not stored_mood.has_entry(ctx.db, ctx.user_id, entry)
+        ]
         for entry in new:
-            is_recent = call.now - entry.at < TEXT_KEPT
-            log.add(call.db, call.user_id, entry if is_recent else replace(entry, message=""))
-        log.trim(call.db, call.user_id, LOG_KEPT)
-        if any(record.type == Event.SERIOUS_TALK for record in records):
-            _expire_serious_talk(call)
+            is_recent = ctx.now - entry.at < TEXT_KEPT
+            stored_mood.add_entry(ctx.db, ctx.user_id, entry if is_recent else replace(entry, message=""))
+        stored_mood.trim_log(ctx.db, ctx.user_id, LOG_KEPT)
+        if any(record.type == MoodEvent.SERIOUS_TALK for record in records):
+            _expire_serious_talk(ctx)
 
 
 class SnapshotRecord(Record[Snapshot]):
@@ -117,34 +128,34 @@ class SnapshotRecord(Record[Snapshot]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        return map(cls.dump, states.snapshots(*scope.bounds))
+        return map(cls.dump, stored_mood.snapshots(*scope.bounds))
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
-        room = MOST_MANUAL - sum(old.kind == "manual" for old in states.snapshots(call.db, call.user_id))
+    def add(cls, ctx: Context, records: list[Self]) -> None:
+        room = MAX_MANUAL - sum(old.kind == "manual" for old in stored_mood.snapshots(ctx.db, ctx.user_id))
         for record in records:
             if record.kind != "manual" or room > 0:
-                snapshot = record.build(mood=_bounded(call, record.mood))
-                room -= states.add_snapshot(call.db, call.user_id, snapshot) and record.kind == "manual"
-        states.trim_snapshots(call.db, call.user_id, AUTOMATIC_KEPT)
+                snapshot = record.build(mood=_bounded(ctx, record.mood))
+                room -= stored_mood.add_snapshot(ctx.db, ctx.user_id, snapshot) and record.kind == "manual"
+        stored_mood.trim_snapshots(ctx.db, ctx.user_id, AUTOMATIC_KEPT)
 
 
-def _expire_serious_talk(call: Call) -> None:
-    jobs.schedule(call.db, jobs.Job(job_kinds.FORGET_SERIOUS_TALK, call.user_id, call.now))
+def _expire_serious_talk(ctx: Context) -> None:
+    jobs.schedule(ctx.db, jobs.Job(feelings.FORGET_SERIOUS_TALK, ctx.user_id, ctx.now))
 
 
-def _bounded(call: Call, mood: Mood) -> Mood:
-    tempers = call.installation.mood_rules.tempers
+def _bounded(ctx: Context, mood: Mood) -> Mood:
+    tempers = ctx.installation.mood_rules.tempers
     return replace(
         mood,
-        aged_to=min(mood.aged_to, call.now),
-        contact_at=min(mood.contact_at, call.now),
+        aged_to=min(mood.aged_to, ctx.now),
+        contact_at=min(mood.contact_at, ctx.now),
         emotions={emotion: max(tempers[emotion].floor, value) for emotion, value in mood.emotions.items()},
     )
 
 
 def mood_report(
-    entries: Iterable[Entry], turns: Iterable[Turn], until: int, rules: MoodRules
+    entries: Iterable[LogEntry], turns: Iterable[Turn], until: int, rules: MoodRules
 ) -> dict[str, Any]:
     """What the log says that the mood, and the voice, really did."""
     found = consistency(entries, until, rules)

@@ -7,23 +7,32 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from bot.core.context import Context
+from bot.core.documents import Flag, Text
 from bot.core.records import Fields, Instant, Record, Rows, Scope, Weekday, Zone, nested
-from bot.formats.documents import Flag, Text
-from bot.messages.reminders import notices
-from bot.services.call import Call
-from bot.services.reminders import keeping
-from bot.services.speaking import speak
-from domain.reminders.model import LONGEST_TEXT, MOST_WAITING, Reminder, moved_to, passed
-from domain.reminders.repeats import LAST, MOST_BETWEEN, SHORTEST_REPEAT, Repeat, Unit
-from domain.speaking import Speech
+from bot.members.membership import speak
+from bot.reminders import messages, scheduling
+from domain.members import Speech
+from domain.reminders import (
+    LAST,
+    MAX_BETWEEN,
+    MAX_TEXT,
+    MAX_WAITING,
+    SHORTEST_REPEAT,
+    Reminder,
+    Repeat,
+    RepeatUnit,
+    moved_to,
+    passed,
+)
 from domain.time import MINUTE
-from storage.reminders import reminders
+from storage import reminders
 
-MAX_AFTER_AN_IMPORT = 2 * MOST_WAITING  # a full export fits beside a full list
+MAX_AFTER_AN_IMPORT = 2 * MAX_WAITING  # a full export fits beside a full list
 
 
 class _Repeat(Fields[Repeat]):
-    unit: Unit
+    unit: RepeatUnit
     every: int = Field(ge=1)
     start: date = Field(ge=date(2000, 1, 1), lt=date(2200, 1, 1))
     times: tuple[Annotated[int, Field(ge=0, lt=1_440)], ...] = ()
@@ -35,15 +44,19 @@ class _Repeat(Fields[Repeat]):
 
     @model_validator(mode="after")
     def _can_be_kept(self) -> Self:
-        gaps = [self.every] if self.unit is Unit.MINUTE else [b - a for a, b in pairwise(self.times)]
+        gaps = [self.every] if self.unit is RepeatUnit.MINUTE else [b - a for a, b in pairwise(self.times)]
         if any(gap * MINUTE < SHORTEST_REPEAT for gap in gaps):
             raise ValueError(f"must leave {SHORTEST_REPEAT // MINUTE} minutes between its times, in order")
-        if self.every > MOST_BETWEEN[self.unit]:
-            raise ValueError(f"must come at least every {MOST_BETWEEN[self.unit]:,} {self.unit}s")
-        if self.unit is not Unit.MINUTE and not self.times:
+        if self.every > MAX_BETWEEN[self.unit]:
+            raise ValueError(f"must come at least every {MAX_BETWEEN[self.unit]:,} {self.unit}s")
+        if self.unit is not RepeatUnit.MINUTE and not self.times:
             raise ValueError("must have a time of day")
         in_a_month = len(self.weekdays) == 1 if self.nth else self.month_day
-        if not {Unit.WEEK: self.weekdays, Unit.MONTH: in_a_month, Unit.YEAR: in_a_month}.get(self.unit, True):
+        if not {
+            RepeatUnit.WEEK: self.weekdays,
+            RepeatUnit.MONTH: in_a_month,
+            RepeatUnit.YEAR: in_a_month,
+        }.get(self.unit, True):
             raise ValueError("must say on which day it falls")
         return self
 
@@ -51,7 +64,7 @@ class _Repeat(Fields[Repeat]):
 class ReminderRecord(Record[Reminder]):
     kind_name, tables = "reminders", ("reminders",)
 
-    text: Text = Field(min_length=1, max_length=LONGEST_TEXT)
+    text: Text = Field(min_length=1, max_length=MAX_TEXT)
     created_at: Instant = Field(alias="created")
     zone: Zone = Field(alias="timezone")
     due_at: Instant | None = Field(default=None, alias="due")
@@ -70,23 +83,23 @@ class ReminderRecord(Record[Reminder]):
         return map(cls.dump, reminders.of_member(*scope.owner))
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
-        known = {(each.created_at, each.text) for each in reminders.of_member(call.db, call.user_id)}
-        room, left_out = MAX_AFTER_AN_IMPORT - reminders.counts(call.db, call.user_id)[0], 0
-        for reminder in (record.as_of_now(call) for record in records):
-            if (reminder.created_at, reminder.text) in known or reminder.wakes_at <= call.now:
+    def add(cls, ctx: Context, records: list[Self]) -> None:
+        known = {(each.created_at, each.text) for each in reminders.of_member(ctx.db, ctx.user_id)}
+        room, left_out = MAX_AFTER_AN_IMPORT - reminders.counts(ctx.db, ctx.user_id)[0], 0
+        for reminder in (record.as_of_now(ctx) for record in records):
+            if (reminder.created_at, reminder.text) in known or reminder.wakes_at <= ctx.now:
                 continue
             if reminder.next_at and room <= 0:
                 left_out += 1
             else:
-                keeping.keep(call, reminder)
+                scheduling.keep(ctx, reminder)
                 room -= bool(reminder.next_at)
         if left_out:
-            speak(call, Speech.ASKED_FOR, notices.import_cut_short(left_out, MAX_AFTER_AN_IMPORT), call.now)
+            speak(ctx, Speech.ASKED_FOR, messages.import_cut_short(left_out, MAX_AFTER_AN_IMPORT), ctx.now)
 
-    def as_of_now(self, call: Call) -> Reminder:
+    def as_of_now(self, ctx: Context) -> Reminder:
         """What fell due since the export is listed and does not ring: it may have rung over there."""
-        reminder = moved_to(self.build(id=keeping.new_id()), call.member.zone)
-        if reminder.next_at is None or reminder.next_at > call.now:
+        reminder = moved_to(self.build(id=scheduling.new_id()), ctx.member.zone)
+        if reminder.next_at is None or reminder.next_at > ctx.now:
             return reminder
-        return replace(passed(reminder, call.now), rang_at=reminder.next_at)
+        return replace(passed(reminder, ctx.now), rang_at=reminder.next_at)

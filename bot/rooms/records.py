@@ -2,15 +2,15 @@
 
 from typing import Self
 
+from bot.core.context import Context
+from bot.core.documents import Flag
 from bot.core.records import PartOfQuarter, Quarter, Record, Rows, Scope, iso
-from bot.formats.documents import Flag
-from bot.services.call import Call
-from bot.services.rooms import retention
-from domain.rooms.stays import Choice
-from storage.rooms import boards, rooms, self_reported
+from bot.rooms import leaderboard
+from domain.rooms import RoomChoice
+from storage import rooms
 
 
-class RoomChoiceRecord(Record[Choice]):
+class RoomChoiceRecord(Record[RoomChoice]):
     kind_name, tables = "room_choices", ("room_choices",)
 
     counts: Flag
@@ -20,11 +20,11 @@ class RoomChoiceRecord(Record[Choice]):
         return [cls.dump(rooms.choice(*scope.owner))]
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
+    def add(cls, ctx: Context, records: list[Self]) -> None:
         """An import can turn the counting off, and never on."""
         if not all(record.counts for record in records):
-            choice = rooms.choice(call.db, call.user_id)
-            rooms.save_choice(call.db, call.user_id, choice._replace(counts=False))
+            choice = rooms.choice(ctx.db, ctx.user_id)
+            rooms.save_choice(ctx.db, ctx.user_id, choice._replace(counts=False))
 
 
 class SelfReportedRecord(Record[None]):
@@ -35,15 +35,15 @@ class SelfReportedRecord(Record[None]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        for start, productive in self_reported.between(*scope.bounds).items():
+        for start, productive in rooms.self_reported_between(*scope.bounds).items():
             yield cls.dump(None, start=start, productive=productive)
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
+    def add(cls, ctx: Context, records: list[Self]) -> None:
         arrived = {record.start: record.productive for record in records}
-        known = self_reported.between(call.db, call.user_id, min(arrived), max(arrived) + 1)
-        self_reported.save(call.db, call.user_id, arrived | known, call.now)
-        retention.schedule_expiry(call, call.user_id)
+        known = rooms.self_reported_between(ctx.db, ctx.user_id, min(arrived), max(arrived) + 1)
+        rooms.save_self_reported(ctx.db, ctx.user_id, arrived | known, ctx.now)
+        leaderboard.schedule_expiry(ctx, ctx.user_id)
 
 
 class LeaderboardRecord(Record[None]):
@@ -52,7 +52,7 @@ class LeaderboardRecord(Record[None]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        for entry in boards.entries_of(*scope.owner):
+        for entry in rooms.boards_of(*scope.owner):
             yield {"server_id": str(entry.server_id), "name": entry.name, "joined": iso(entry.joined_at)}
 
 
@@ -62,5 +62,5 @@ class StrikeRecord(Record[None]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        for server_id, on in boards.strikes_of(*scope.owner):
+        for server_id, on in rooms.strikes_of(*scope.owner):
             yield {"server_id": str(server_id), "date": on}

@@ -7,10 +7,9 @@ import re
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from bot.app import App
-from bot.config import Settings, is_loopback
-from bot.messages import owner as messages
-from bot.services import owner
+from bot.core import owner
+from bot.core.app import App
+from bot.core.config import Settings, is_loopback
 from storage.errors import SaveFailed
 
 log = logging.getLogger(__name__)
@@ -51,10 +50,10 @@ def peril_of(folder: PurePosixPath, mount_table: str) -> str | None:
     return "on an emptyDir volume" if "/kubernetes.io~empty-dir/" in mount.origin else None
 
 
-async def warn_of_peril(app: App) -> None:
+async def warn_if_not_persistent(app: App) -> None:
     """In the log at every start, and to the owner once."""
     if where := peril(app.settings):
-        warning = messages.data_in_peril(app.settings.data_dir, where)
+        warning = owner.data_not_persistent(app.settings.data_dir, where)
         log.error("%s", warning.text.replace("**", ""))
         with contextlib.suppress(SaveFailed):
             await app.db.transact(None, owner.tell_once, f"data {where}", warning)

@@ -1,15 +1,17 @@
 """Single questions to Discord. Unlike the bot's client, nothing here retries or reconnects."""
 
 import asyncio
+import base64
 import sys
 from importlib.metadata import version
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 import aiohttp
 import yarl
 from pydantic import BaseModel, TypeAdapter
 
-from bot.config import Settings
+from bot.core.config import Settings
 from bot.discord_io.gateway import CLOSE_CODES, INTENTS, WRONG_TOKEN, DiscordRefused
 
 T = TypeVar("T")
@@ -19,8 +21,10 @@ SERVERS_A_PAGE = 200
 _IDENTIFY, _INVALID_SESSION, _HELLO = 2, 9, 10
 _MESSAGE_CONTENT_FLAGS = 1 << 18 | 1 << 19
 
+_ADMINISTRATOR = 1 << 3
 
-class Unreachable(Exception):
+
+class DiscordUnreachable(Exception):
     """Discord gave no verdict. The text says what to look at."""
 
 
@@ -37,7 +41,7 @@ class Application(BaseModel):
         return bool(self.flags & _MESSAGE_CONTENT_FLAGS)
 
 
-class Server(BaseModel):
+class GuildInfo(BaseModel):
     id: int
     name: str
     permissions: int
@@ -63,11 +67,11 @@ class DiscordProbe:
     async def gateway(self) -> Gateway:
         return await self._get("/gateway/bot", Gateway)
 
-    async def servers(self) -> list[Server]:
-        found: list[Server] = []
+    async def servers(self) -> list[GuildInfo]:
+        found: list[GuildInfo] = []
         while True:
             after = f"&after={max(server.id for server in found)}" if found else ""
-            page = await self._get(f"/users/@me/guilds?limit={SERVERS_A_PAGE}{after}", list[Server])
+            page = await self._get(f"/users/@me/guilds?limit={SERVERS_A_PAGE}{after}", list[GuildInfo])
             found += page
             if len(page) < SERVERS_A_PAGE:
                 return found
@@ -86,16 +90,18 @@ class DiscordProbe:
                     if event["op"] == _HELLO:
                         await socket.send_json({"op": _IDENTIFY, "d": self._identity(shard)})
                     elif event["op"] == _INVALID_SESSION:
-                        raise Unreachable("Discord takes no login just now; try again in a minute.")
+                        raise DiscordUnreachable("Discord takes no login just now; try again in a minute.")
                     elif event.get("t") == "READY":
                         return
         except (aiohttp.ClientError, OSError, ValueError, KeyError, TypeError):
-            raise Unreachable(
+            raise DiscordUnreachable(
                 "Discord's gateway cannot be reached; check the network and DISCORD_GATEWAY_URL."
             ) from None
         if socket.close_code in CLOSE_CODES:
             raise DiscordRefused(CLOSE_CODES[socket.close_code])
-        raise Unreachable(f"Discord's gateway closed with code {socket.close_code}; try again in a minute.")
+        raise DiscordUnreachable(
+            f"Discord's gateway closed with code {socket.close_code}; try again in a minute."
+        )
 
     def _identity(self, shard: tuple[int, int]) -> dict[str, Any]:
         properties = {"os": sys.platform, "browser": "daykeeper", "device": "daykeeper"}
@@ -115,12 +121,54 @@ class DiscordProbe:
             ):
                 status, body = response.status, await response.read()
         except (aiohttp.ClientError, OSError, ValueError):
-            raise Unreachable("Discord cannot be reached; check the network and DISCORD_API_URL.") from None
+            raise DiscordUnreachable(
+                "Discord cannot be reached; check the network and DISCORD_API_URL."
+            ) from None
         if status == 401:
             raise DiscordRefused(WRONG_TOKEN)
         if status == 429 or status >= 500:
-            raise Unreachable(f"Discord answered {status}; try again in a few minutes.")
+            raise DiscordUnreachable(f"Discord answered {status}; try again in a few minutes.")
         try:
             return TypeAdapter(shape).validate_json(body)
         except ValueError:
-            raise Unreachable(f"The answer ({status}) is not Discord's; check DISCORD_API_URL.") from None
+            raise DiscordUnreachable(
+                f"The answer ({status}) is not Discord's; check DISCORD_API_URL."
+            ) from None
+
+
+# -- The link that adds the bot to a server.
+
+
+# All that the bot needs, by Discord's names and bits. The link asks for these and the doctor checks them.
+NEEDED_PERMISSIONS = {
+    "View Channels": 1 << 10,
+    "Send Messages": 1 << 11,
+    "Send Messages in Threads": 1 << 38,
+    "Create Private Threads": 1 << 36,
+    "Embed Links": 1 << 14,
+    "Attach Files": 1 << 15,
+    "Read Message History": 1 << 16,
+}
+
+
+def invite_link(application_id: int, server_id: int | None = None) -> str:
+    query = {
+        "client_id": application_id,
+        "scope": "bot applications.commands",
+        "permissions": sum(NEEDED_PERMISSIONS.values()),
+        **({"guild_id": server_id} if server_id else {}),
+    }
+    return f"https://discord.com/oauth2/authorize?{urlencode(query)}"
+
+
+def missing_permissions(granted: int) -> list[str]:
+    return [name for name, bit in NEEDED_PERMISSIONS.items() if not granted & (bit | _ADMINISTRATOR)]
+
+
+def id_in_token(token: str) -> int | None:
+    """A token begins with the bot's id, which is the application's too in all but the oldest."""
+    try:
+        digits = base64.urlsafe_b64decode(token.partition(".")[0] + "==")
+    except ValueError:
+        return None
+    return int(digits) if digits.isdigit() and 17 <= len(digits) <= 20 else None

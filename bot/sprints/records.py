@@ -4,15 +4,14 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from bot.core.context import Context
 from bot.core.records import Instant, Name, Record, Rows, Scope, in_seconds
-from bot.services.call import Call
-from bot.services.job_kinds import REFOLD_DAYS
-from domain.focus.breaks import BreakKind
-from domain.nudges.sprints import Rating, Sprint, State
+from bot.focus.archive import REFOLD_DAYS
+from domain.focus.spans import BreakKind
+from domain.sprints import Rating, Sprint, SprintState
 from domain.time import DAY
-from storage import jobs
-from storage.focus import breaks
-from storage.nudges import sprints
+from storage import jobs, sprints
+from storage.focus import days
 
 _Duration = Annotated[int, in_seconds(Annotated[float, Field(ge=0, le=1e6)])]
 
@@ -23,7 +22,7 @@ class SprintRecord(Record[Sprint]):
     start: Instant
     end: Instant
     break_until: Instant
-    state: State
+    state: SprintState
     goal: Name = ""
     task: Instant | None = Field(default=None, alias="task_added")
     focused: _Duration = Field(default=0, alias="focused_seconds")
@@ -40,14 +39,16 @@ class SprintRecord(Record[Sprint]):
         return map(cls.dump, sprints.begun_between(*scope.bounds))
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
+    def add(cls, ctx: Context, records: list[Self]) -> None:
         """One that was running ends here without a word: its timer stayed behind."""
         for record in records:
-            sprint = record.build(state=State.FINISHED if record.state is State.RUNNING else record.state)
-            here = breaks.overlapping(call.db, call.user_id, sprint.start, sprint.end)
-            in_the_way = any(each.kind is BreakKind.SPRINT for each in here) or sprint.start > call.now
-            if not (in_the_way or sprints.get(call.db, call.user_id, sprint.start)):
-                sprints.save(call.db, call.user_id, sprint)
+            sprint = record.build(
+                state=SprintState.FINISHED if record.state is SprintState.RUNNING else record.state
+            )
+            here = days.breaks_overlapping(ctx.db, ctx.user_id, sprint.start, sprint.end)
+            in_the_way = any(each.kind is BreakKind.SPRINT for each in here) or sprint.start > ctx.now
+            if not (in_the_way or sprints.get(ctx.db, ctx.user_id, sprint.start)):
+                sprints.save(ctx.db, ctx.user_id, sprint)
                 stretch = f"{sprint.start}-{sprint.break_until}"  # a sprint decides what is on duty
-                jobs.schedule(call.db, jobs.Job(REFOLD_DAYS, call.user_id, call.now, stretch))
-        sprints.keep_newest(call.db, call.user_id)
+                jobs.schedule(ctx.db, jobs.Job(REFOLD_DAYS, ctx.user_id, ctx.now, stretch))
+        sprints.keep_newest(ctx.db, ctx.user_id)

@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from bot.chat.serious import may_be_serious
+from bot.chat.message import may_be_serious
+from bot.core.documents import checked
 from bot.core.records import Record, Step, Tally, in_batches
-from bot.formats.documents import checked
 from bot.mood.records import LogRecord, MoodRecord, SnapshotRecord
 from bot.transfer.archives import UNKNOWN_FILES, Container
 from domain.chat.turns import TEXT_KEPT
-from domain.mood.events import MOST_MOMENTUM
-from domain.mood.model import Emotion
+from domain.mood import MAX_MOMENTUM, Emotion
 from domain.refusal import Refusal
 from storage import imports
 from storage.errors import StorageError
@@ -74,7 +73,7 @@ def _emotions(values: Row) -> dict[Emotion, float]:
 
 
 def _momentum(values: Row | None) -> dict[Emotion, float]:
-    return {e: min(MOST_MOMENTUM, max(0.0, float((values or {}).get(e, 0)))) for e in Emotion}
+    return {e: min(MAX_MOMENTUM, max(0.0, float((values or {}).get(e, 0)))) for e in Emotion}
 
 
 def _as_of(time: object, emotions: Row, momentum: Row | None) -> Row:

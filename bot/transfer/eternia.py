@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
+from bot.core.documents import Lenient, Number, Text, checked, parse_json
 from bot.core.records import Checking, Record, Step, Tally, iso
-from bot.formats.documents import Lenient, Number, Text, checked, parse_json
-from bot.formats.spans import YEAR_2000, Reader
-from bot.formats.timestamps import Timestamp
+from bot.focus.span_formats import Reader
 from bot.memory.records import MemoryRecord
+from bot.text.times import YEAR_2000, Timestamp
 from bot.world.records import (
     MAX_POINTS,
     DiscoveryRecord,
@@ -18,12 +18,11 @@ from bot.world.records import (
     ZoneRecord,
     storable_extra,
 )
-from domain.memory.model import FIRST_CLARITY, LONGEST_TEXT, MOST_CLARITY, Quality
+from domain.memory.notes import FIRST_CLARITY, MAX_CLARITY, MAX_TEXT, Quality
 from domain.refusal import Refusal
 from domain.text import storable
 from domain.time import DAY, SECOND
-from domain.world.earning import AT_FIRST
-from domain.world.model import INSIGHT
+from domain.world.model import AT_FIRST, INSIGHT
 
 NAME = "Eternia"
 SCHEMA = 1
@@ -157,9 +156,9 @@ def _read_state(state: _State, where: str, at: str, expires: str, tally: Tally) 
         records = (checked(model, row, f"{where}.{part}[{n}]") for n, row in enumerate(rows))
         return model.steps(records, Checking(0, tally, {}))
 
-    fitting = [memory for memory in state.memories if 0 < len(memory.description) <= LONGEST_TEXT]
+    fitting = [memory for memory in state.memories if 0 < len(memory.description) <= MAX_TEXT]
     unfit = len(state.memories) - len(fitting)
-    tally.left_out[f"memories that are empty or over {LONGEST_TEXT:,} characters"] += unfit
+    tally.left_out[f"memories that are empty or over {MAX_TEXT:,} characters"] += unfit
     tally.left_out["checkpoints, which are paths to files that I never open"] += len(state.checkpoints)
     modifiers = (_modifier(zone, each, expires) for zone, lying in state.modifiers.items() for each in lying)
     yield from steps(MemoryRecord, "memories", (_memory(memory, at, where) for memory in fitting))
@@ -183,7 +182,7 @@ def _memory(memory: _Memory, at: str, where: str) -> dict[str, Any]:
         "undated": True,
         "text": memory.description,
         "quality": quality if known else Quality.NEUTRAL,
-        "clarity": min(max(memory.clarity, 0), MOST_CLARITY),
+        "clarity": min(max(memory.clarity, 0), MAX_CLARITY),
         "extra": extra,
     }
 

@@ -16,23 +16,21 @@ from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import Field, FiniteFloat, StrictInt
 
+from bot.core.context import Context
+from bot.core.documents import Lenient, Text, checked, parse_json
 from bot.core.records import Checking, Instant, Record, Rows, Scope, Step, iso
-from bot.formats.documents import Lenient, Text, checked, parse_json
-from bot.services.call import Call
 from bot.transfer import archives
 from bot.transfer.archives import Container
 from domain.refusal import NotStarted, Refusal
 from domain.text import shortened
 from domain.time import QUARTER
-from storage import audit, files, members, servers, tables
+from storage import files, inbox, members, servers, tables
 from storage.database import engine_for
 from storage.folder import DataFolder
 from storage.session import Session
 
 # Each has a module `bot.<feature>.records`. An import applies their records in this order.
-FEATURES = (
-    "members focus mood chat memory reminders world habits task_list sprints nudges deals rooms sources"
-)
+FEATURES = "members focus mood chat memory reminders world habits tasks sprints coach deals rooms sources"
 VERSION = 1
 MANIFEST = "manifest.json"
 _MAX_LINE = 2**20
@@ -85,15 +83,15 @@ class PlainRecord(Record[None]):
             yield from ({"table": table, "row": row} for row in tables.rows(scope.db, table, scope.owner_id))
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
-        known = plain_tables(call.db)
+    def add(cls, ctx: Context, records: list[Self]) -> None:
+        known = plain_tables(ctx.db)
         for table, own in itertools.groupby(records, key=lambda record: record.table):
             if table not in known:
                 raise Refusal(
                     f'All else is imported, but this installation has no table "{shortened(table, 40)}". '
                     "The export comes from one with a command of its own."
                 )
-            tables.add_rows(call.db, table, call.user_id, [record.row for record in own])
+            tables.add_rows(ctx.db, table, ctx.user_id, [record.row for record in own])
 
 
 class ActionRecord(Record[None]):
@@ -102,7 +100,7 @@ class ActionRecord(Record[None]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        return ({"at": iso(at), "action": action} for at, action in audit.between(*scope.bounds))
+        return ({"at": iso(at), "action": action} for at, action in inbox.between(*scope.bounds))
 
 
 class _Listed(Lenient):

@@ -7,16 +7,15 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, PlainValidator
 
+from bot.core.documents import Lenient, Number, checked
 from bot.core.records import Record, Step, Tally, in_batches
-from bot.formats.device import HOTTEST, OnBattery
-from bot.formats.documents import Lenient, Number, checked
-from bot.formats.overrides import ControlName, Value
-from bot.formats.spans import FURTHEST_AHEAD, YEAR_2000, Reader
-from bot.formats.timestamps import Timestamp
+from bot.focus.span_formats import FURTHEST_AHEAD, Reader
+from bot.habits.devices import HOTTEST, OnBattery
+from bot.habits.preferences import ControlName, Value
 from bot.habits.records import ChoiceRecord, Count, PointRecord, PreferenceRecord, ReportRecord, TotalsRecord
-from domain.habits.battery import REPORTS_KEPT, Report
-from domain.habits.context import IDLE, power_of
-from domain.habits.points import POINTS_KEPT, Point
+from bot.text.times import YEAR_2000, Timestamp
+from domain.habits.battery import REPORTS_KEPT, DeviceReport
+from domain.habits.points import IDLE, OTHER, POINTS_KEPT, LifetimeTotals, Point, power_of
 from domain.habits.preferences import (
     ENOUGH_SHARE,
     ENOUGH_TIMES,
@@ -26,8 +25,6 @@ from domain.habits.preferences import (
     Learned,
     identity,
 )
-from domain.habits.totals import Totals
-from domain.habits.workload import OTHER
 from domain.text import storable
 from domain.time import SECOND, local, quarter_of
 
@@ -148,7 +145,9 @@ def _history(name: str, items: list[Any], reader: Reader, tally: Tally) -> Itera
         )
 
     if "chargepercent" in {key.strip().lower() for key in items[0]}:
-        reports = {at: Report(DEVICE, at, each.percent, each.on_battery) for at, each in entries(Snapshot)}
+        reports = {
+            at: DeviceReport(DEVICE, at, each.percent, each.on_battery) for at, each in entries(Snapshot)
+        }
         possible = [report for report in reports.values() if _percent(report.percent) is not None]
         tally.left_out["battery reports that are not from 0 to 100%"] += len(reports) - len(possible)
         yield from _steps(ReportRecord, "battery reports", possible, REPORTS_KEPT, tally)
@@ -212,10 +211,12 @@ def _context(entry: Situation) -> str:
     return f"{power_of(entry.on_battery, _percent(entry.percent))}_{entry.intent}_{entry.workload}"
 
 
-def _totals(file: Statistics, reader: Reader, tally: Tally) -> Iterator[Totals]:
+def _totals(file: Statistics, reader: Reader, tally: Tally) -> Iterator[LifetimeTotals]:
     if _is_possible(file.first_start, reader):
         first_start, uptime = round(file.first_start * SECOND), round(file.uptime_seconds * SECOND)
-        yield Totals(NAME, first_start, file.cycles, file.actions, file.conflicts, min(uptime, reader.now))
+        yield LifetimeTotals(
+            NAME, first_start, file.cycles, file.actions, file.conflicts, min(uptime, reader.now)
+        )
     else:
         tally.left_out["sets of totals without a possible first start"] += 1
 

@@ -11,15 +11,14 @@ from typing import Annotated, Any
 
 from pydantic import Field, PlainValidator
 
+from bot.core.context import Context
+from bot.core.documents import Lenient, Number, checked
 from bot.core.records import Checking, Step, Tally, in_batches
 from bot.focus.records import add_scored_day, span_steps
-from bot.formats.activitywatch import Header, bucket_named
-from bot.formats.documents import Lenient, Number, checked
-from bot.formats.spans import YEAR_2000, Reader, read_span
-from bot.formats.timestamps import Timestamp, epoch_seconds
+from bot.focus.span_formats import Header, Reader, bucket_named, read_span
 from bot.members.records import opt_in
 from bot.mood.records import take_over_mood
-from bot.services.call import Call
+from bot.text.times import YEAR_2000, Timestamp, epoch_seconds
 from bot.transfer import demi, eternia, legion
 from bot.transfer.archives import UNKNOWN_FILES, Container, JsonStream
 from domain.focus.spans import Span
@@ -41,7 +40,7 @@ WHERE_TO_LOOK = {
     "Lenovo Legion Toolkit": "See `/habits show`, `/battery` and `/status`.",
 }
 # The steps that are no kind of record.
-STEPS: dict[str, Callable[[Call, Any], None]] = {
+STEPS: dict[str, Callable[[Context, Any], None]] = {
     "opt_in": opt_in,
     "scored_day": add_scored_day,
     "mood_taken_over": take_over_mood,

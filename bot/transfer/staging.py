@@ -15,15 +15,15 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from bot.app import App
+from bot.core import replies
+from bot.core.app import App
+from bot.core.context import Context
+from bot.core.messages import Message
 from bot.core.records import Checking, Step, Tally
-from bot.messages.model import Message
-from bot.services import replies
-from bot.services.call import Call
 from bot.transfer import archives, export, other_tools
 from bot.transfer.archives import Container
 from domain.refusal import NotStarted, Refusal, TooLarge
-from storage import allowances, files, imports, members
+from storage import files, imports, members
 from storage.errors import SaveFailed
 from storage.imports import Position
 from storage.session import Session
@@ -45,13 +45,13 @@ class Circumstances:
     prepared: Mapping[str, Any] = field(default_factory=dict)
 
 
-def circumstances(call: Call) -> Circumstances:
-    used, cap = allowances.get(call.db, call.user_id, call.installation.member_cap)
+def circumstances(ctx: Context) -> Circumstances:
+    used, cap = members.get_allowance(ctx.db, ctx.user_id, ctx.installation.member_cap)
     room = cap - used if cap else None
-    if not members.exists(call.db, call.user_id):
+    if not members.exists(ctx.db, ctx.user_id):
         return Circumstances(room=room)
-    prepared = {kind.kind_name: kind.prepare(call) for kind in export.kinds()}
-    return Circumstances(call.member.zone, room, prepared)
+    prepared = {kind.kind_name: kind.prepare(ctx) for kind in export.kinds()}
+    return Circumstances(ctx.member.zone, room, prepared)
 
 
 @dataclass(frozen=True)
@@ -153,7 +153,7 @@ async def apply_next(app: App, path: Path) -> bool:
                 return False
             if imports.get(db, path.name).applied != position.applied:  # its member was erased meanwhile
                 return False
-            _apply(app.call(db, user_id), step, of_server=of_server)
+            _apply(app.context(db, user_id), step, of_server=of_server)
             finished_at = app.clock.now() if step.kind == _FINISH else None
             imports.save(db, path.name, None if of_server else user_id, Position(following, finished_at))
             return True
@@ -167,20 +167,20 @@ async def apply_next(app: App, path: Path) -> bool:
         log.exception("An import failed")
         why = STOPPED
     reply_to = await asyncio.to_thread(_reply_of, path)
-    await app.db.transact(user_id, lambda db: _abandon(app.call(db, user_id), path.name, why, reply_to))
+    await app.db.transact(user_id, lambda db: _abandon(app.context(db, user_id), path.name, why, reply_to))
     return False
 
 
-def _apply(call: Call, step: Step, *, of_server: bool) -> None:
+def _apply(ctx: Context, step: Step, *, of_server: bool) -> None:
     kinds = export.kinds(of_server=of_server)
     if step.kind == _FINISH:
         for kind in kinds:
-            kind.after_import(call)
+            kind.after_import(ctx)
         ending = _ENDING.validate_python(step.payload)
-        _reply(call, ending.reply_to, report(ending.tally))
+        _reply(ctx, ending.reply_to, report(ending.tally))
     else:
         handlers = other_tools.STEPS | {kind.kind_name: kind.apply for kind in kinds}
-        handlers[step.kind](call, step.payload)
+        handlers[step.kind](ctx, step.payload)
 
 
 async def abandon_orphan(app: App, name: str, user_id: int, seen_at: Position) -> None:
@@ -188,7 +188,7 @@ async def abandon_orphan(app: App, name: str, user_id: int, seen_at: Position) -
 
     def abandon(db: Session) -> None:
         if imports.get(db, name) == seen_at:
-            _abandon(app.call(db, user_id), name, STOPPED, {})
+            _abandon(app.context(db, user_id), name, STOPPED, {})
 
     await app.db.transact(user_id, abandon)
 
@@ -200,17 +200,17 @@ def _reply_of(path: Path) -> dict[str, object]:
         return {}
 
 
-def _abandon(call: Call, name: str, error: str, reply_to: dict[str, Any]) -> None:
-    owner = call.user_id if members.exists(call.db, call.user_id) else None
-    imports.save(call.db, name, owner, Position(finished_at=call.now, error=error))
+def _abandon(ctx: Context, name: str, error: str, reply_to: dict[str, Any]) -> None:
+    owner = ctx.user_id if members.exists(ctx.db, ctx.user_id) else None
+    imports.save(ctx.db, name, owner, Position(finished_at=ctx.now, error=error))
     for kind in export.kinds() if owner else ():
-        kind.after_import(call)
-    _reply(call, reply_to, error)
+        kind.after_import(ctx)
+    _reply(ctx, reply_to, error)
 
 
-def _reply(call: Call, reply_to: dict[str, Any], text: str) -> None:
+def _reply(ctx: Context, reply_to: dict[str, Any], text: str) -> None:
     if reply_to:
-        replies.once(call, replies.Asked(**reply_to), lambda _: Message(text))
+        replies.once(ctx, replies.InteractionRef(**reply_to), lambda _: Message(text))
 
 
 def report(tally: Tally) -> str:

@@ -14,14 +14,14 @@ from typing import Any, NamedTuple
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from bot import metrics
-from bot.app import App
-from bot.config import Settings
-from bot.services import deliveries
-from bot.services.call import Call
+from bot.core import metrics
+from bot.core.app import App
+from bot.core.config import Settings
+from bot.core.context import Context
+from bot.web import deliveries
 from bot.web.limits import SHED, SLOT, Load, Overloaded, RateLimit, Slot, read_body
 from domain.refusal import Conflict, NotAllowed, Refusal, TooFast, TooLarge, UnknownToken, Unreadable
-from domain.sources import Failure, Source, SourceKind, token_hash
+from domain.sources import Source, SourceFailure, SourceKind, token_hash
 from domain.text import storable
 from storage import sources
 from storage.database import Database
@@ -91,7 +91,7 @@ class WebServer:
     def __init__(self, app: App) -> None:
         self._app = app
         self.limit = RateLimit(app.settings.rate_limit)
-        self.unsigned: dict[str, Failure] = {}  # by source: its last wrong signature
+        self.unsigned: dict[str, SourceFailure] = {}  # by source: its last wrong signature
         self._tokens = _TokenLookup(app.db)
         self._load = Load()
         self._listener: asyncio.Server | None = None
@@ -173,13 +173,13 @@ class WebServer:
         )
 
     async def save(
-        self, post: Post, use_case: Callable[[Call], dict[str, Any]], status: int = 200
+        self, post: Post, use_case: Callable[[Context], dict[str, Any]], status: int = 200
     ) -> web.Response:
         """Answers only once the change is durable."""
         app, member_id = self._app, post.member.id
         answer = await app.db.transact(
             member_id,
-            lambda db: deliveries.once(app.call(db, member_id), post.delivery, use_case),
+            lambda db: deliveries.once(app.context(db, member_id), post.delivery, use_case),
             priority=Priority.WEBHOOK,
         )
         return web.json_response(text=answer, status=status)

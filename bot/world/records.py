@@ -9,23 +9,30 @@ from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import AfterValidator, Field
 
+from bot.core.context import Context
+from bot.core.documents import Lenient, Text
 from bot.core.records import Fields, Instant, InstantOrZero, Record, Rows, Scope, Via, nested
-from bot.formats.documents import Lenient, Text
-from bot.formats.world.atlas import built_in_atlas
-from bot.messages.world import limits
+from bot.members.membership import speak
 from bot.mood.records import MoodRecord
-from bot.services.call import Call
-from bot.services.speaking import speak
-from bot.services.world import growth
+from bot.world import growth, messages
+from bot.world.growth import built_in_atlas
 from domain.focus.days import natural_date
-from domain.mood.model import Mood
-from domain.speaking import Speech
+from domain.members import Speech
+from domain.mood import Mood
 from domain.text import storable
 from domain.time import MINUTE
-from domain.world.earning import Earnings
-from domain.world.model import PRESENT, Checkpoint, Discovery, Explored, LastEmotion, Modifier, World
+from domain.world.model import (
+    PRESENT,
+    Checkpoint,
+    Discovery,
+    Earnings,
+    Explored,
+    LastEmotion,
+    Modifier,
+    World,
+)
 from storage import inbox
-from storage.world import checkpoints, discoveries, earnings, worlds
+from storage import world as stored_world
 
 T = TypeVar("T")
 
@@ -57,13 +64,13 @@ class EarningsRecord(Record[Earnings], _Earned):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        if (paid := earnings.get(*scope.owner)) != Earnings():
+        if (paid := stored_world.get_earnings(*scope.owner)) != Earnings():
             yield cls.dump(paid)
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
-        today = natural_date(call.member, call.now).isoformat()
-        growth.raise_to(call, records[0].build(talked_on=min(records[0].talked_on, today)))
+    def add(cls, ctx: Context, records: list[Self]) -> None:
+        today = natural_date(ctx.member, ctx.now).isoformat()
+        growth.raise_to(ctx, records[0].build(talked_on=min(records[0].talked_on, today)))
 
 
 class CheckpointRecord(Record[Checkpoint], _Earned):
@@ -75,23 +82,23 @@ class CheckpointRecord(Record[Checkpoint], _Earned):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        for at in checkpoints.names(*scope.owner):
-            if saved := checkpoints.get(*scope.owner, at):
+        for at in stored_world.checkpoint_names(*scope.owner):
+            if saved := stored_world.get_checkpoint(*scope.owner, at):
                 yield cls.dump(saved, **vars(saved.earnings))
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
-        held, cap = checkpoints.names(call.db, call.user_id), call.installation.caps.checkpoints
+    def add(cls, ctx: Context, records: list[Self]) -> None:
+        held, cap = stored_world.checkpoint_names(ctx.db, ctx.user_id), ctx.installation.caps.checkpoints
         for record in records:
             if record.at in held:
                 continue
             named = sum(map(bool, held.values()))
             if (named < cap and len(held) <= cap) if record.name else (len(held) < cap or len(held) == named):
                 paid = Earnings(record.hours, record.rests, record.talks)
-                checkpoints.add(call.db, call.user_id, record.build(earnings=paid))
+                stored_world.add_checkpoint(ctx.db, ctx.user_id, record.build(earnings=paid))
                 held[record.at] = record.name
             elif record.name:
-                _tell_full(call, "checkpoints", cap)
+                _tell_full(ctx, "checkpoints", cap)
 
 
 class _Part(Record[T], Generic[T]):
@@ -105,23 +112,26 @@ class _Part(Record[T], Generic[T]):
         raise NotImplementedError
 
     @classmethod
-    def add_to_world(cls, call: Call, checkpoint: int, arrived: list[T]) -> None:
+    def add_to_world(cls, ctx: Context, checkpoint: int, arrived: list[T]) -> None:
         raise NotImplementedError
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        for at in (PRESENT, *checkpoints.names(*scope.owner)):
+        for at in (PRESENT, *stored_world.checkpoint_names(*scope.owner)):
             yield from (cls.dump(item, checkpoint=at) for item in cls.in_world(scope, at))
 
     @classmethod
-    def add(cls, call: Call, records: list[Self]) -> None:
+    def add(cls, ctx: Context, records: list[Self]) -> None:
         by_world = defaultdict(list)
         for record in records:
             by_world[record.checkpoint].append(record.build())
-        held = {PRESENT, *checkpoints.names(call.db, call.user_id)}  # a checkpoint may have found no room
+        held = {
+            PRESENT,
+            *stored_world.checkpoint_names(ctx.db, ctx.user_id),
+        }  # a checkpoint may have found no room
         for at, arrived in by_world.items():
             if at in held:
-                cls.add_to_world(call, at, arrived)
+                cls.add_to_world(ctx, at, arrived)
 
 
 class ZoneRecord(_Part[Explored]):
@@ -132,19 +142,19 @@ class ZoneRecord(_Part[Explored]):
 
     @classmethod
     def in_world(cls, scope: Scope, checkpoint: int) -> Iterable[Explored]:
-        return worlds.explored(*scope.owner, checkpoint)
+        return stored_world.explored(*scope.owner, checkpoint)
 
     @classmethod
-    def add_to_world(cls, call: Call, checkpoint: int, arrived: list[Explored]) -> None:
-        cap, spelling = call.installation.caps.explored_zones, _spellings(call, checkpoint)
-        held = {each.zone: each for each in worlds.explored(call.db, call.user_id, checkpoint)}
+    def add_to_world(cls, ctx: Context, checkpoint: int, arrived: list[Explored]) -> None:
+        cap, spelling = ctx.installation.caps.explored_zones, _spellings(ctx, checkpoint)
+        held = {each.zone: each for each in stored_world.explored(ctx.db, ctx.user_id, checkpoint)}
         for new in arrived:
             name = spelling.setdefault(new.zone.casefold(), new.zone)
             if name not in held and len(held) >= cap:
-                _tell_full(call, "explored zones", cap)
+                _tell_full(ctx, "explored zones", cap)
             elif name not in held or new.visits > held[name].visits:
                 held[name] = replace(held.get(name, new), zone=name, visits=new.visits)
-                worlds.save_explored(call.db, call.user_id, held[name], checkpoint)
+                stored_world.save_explored(ctx.db, ctx.user_id, held[name], checkpoint)
 
 
 class _Emotion(Fields[LastEmotion]):
@@ -163,21 +173,21 @@ class WorldRecord(_Part[World]):
 
     @classmethod
     def in_world(cls, scope: Scope, checkpoint: int) -> Iterable[World]:
-        if (world := worlds.get(*scope.owner, checkpoint)) != World():
+        if (world := stored_world.get(*scope.owner, checkpoint)) != World():
             yield world
 
     @classmethod
-    def add_to_world(cls, call: Call, checkpoint: int, arrived: list[World]) -> None:
-        own, new = worlds.get(call.db, call.user_id, checkpoint), arrived[0]
+    def add_to_world(cls, ctx: Context, checkpoint: int, arrived: list[World]) -> None:
+        own, new = stored_world.get(ctx.db, ctx.user_id, checkpoint), arrived[0]
         joined = World(
             max(own.brought_intellect, new.brought_intellect),
             max(own.brought_senses, new.brought_senses),
-            own.last_zone or _spellings(call, checkpoint).get(new.last_zone.casefold(), ""),
+            own.last_zone or _spellings(ctx, checkpoint).get(new.last_zone.casefold(), ""),
             own.last_emotion or new.last_emotion,
             own.extra or new.extra,
         )
         if joined != own:
-            worlds.save(call.db, call.user_id, joined, checkpoint)
+            stored_world.save(ctx.db, ctx.user_id, joined, checkpoint)
 
 
 class ModifierRecord(_Part[Modifier]):
@@ -190,23 +200,23 @@ class ModifierRecord(_Part[Modifier]):
 
     @classmethod
     def in_world(cls, scope: Scope, checkpoint: int) -> Iterable[Modifier]:
-        return worlds.modifiers(*scope.owner, 0, checkpoint)
+        return stored_world.modifiers(*scope.owner, 0, checkpoint)
 
     @classmethod
-    def add_to_world(cls, call: Call, checkpoint: int, arrived: list[Modifier]) -> None:
-        cap, spelling = call.installation.caps.modifiers, _spellings(call, checkpoint)
-        then = checkpoint or call.now
-        lying = worlds.modifiers(call.db, call.user_id, then, checkpoint)
+    def add_to_world(cls, ctx: Context, checkpoint: int, arrived: list[Modifier]) -> None:
+        cap, spelling = ctx.installation.caps.modifiers, _spellings(ctx, checkpoint)
+        then = checkpoint or ctx.now
+        lying = stored_world.modifiers(ctx.db, ctx.user_id, then, checkpoint)
         held = {(old.zone, old.type, old.effect) for old in lying}
         for new in arrived:
             zone = spelling.get(new.zone.casefold())
             if new.expires_at <= then or zone is None or (zone, new.type, new.effect) in held:
                 continue
             if len(held) < cap:
-                worlds.save_modifier(call.db, call.user_id, replace(new, zone=zone), checkpoint)
+                stored_world.save_modifier(ctx.db, ctx.user_id, replace(new, zone=zone), checkpoint)
                 held.add((zone, new.type, new.effect))
             else:
-                _tell_full(call, "modifiers", cap)
+                _tell_full(ctx, "modifiers", cap)
 
 
 class DiscoveryRecord(_Part[Discovery]):
@@ -221,29 +231,32 @@ class DiscoveryRecord(_Part[Discovery]):
 
     @classmethod
     def in_world(cls, scope: Scope, checkpoint: int) -> Iterable[Discovery]:
-        return discoveries.stream(*scope.owner, checkpoint)
+        return stored_world.stream_discoveries(*scope.owner, checkpoint)
 
     @classmethod
-    def add_to_world(cls, call: Call, checkpoint: int, arrived: list[Discovery]) -> None:
-        cap, held = call.installation.caps.discoveries, discoveries.names(call.db, call.user_id, checkpoint)
+    def add_to_world(cls, ctx: Context, checkpoint: int, arrived: list[Discovery]) -> None:
+        cap, held = (
+            ctx.installation.caps.discoveries,
+            stored_world.discovery_names(ctx.db, ctx.user_id, checkpoint),
+        )
         for new in arrived:
             if (new.category, new.name) in held:
                 continue
             if len(held) < cap:
-                discoveries.save(call.db, call.user_id, new, checkpoint)
+                stored_world.save_discovery(ctx.db, ctx.user_id, new, checkpoint)
                 held.add((new.category, new.name))
             else:
-                _tell_full(call, "discoveries", cap)
+                _tell_full(ctx, "discoveries", cap)
 
 
-def _spellings(call: Call, checkpoint: int) -> dict[str, str]:
-    explored = [each.zone for each in worlds.explored(call.db, call.user_id, checkpoint)]
+def _spellings(ctx: Context, checkpoint: int) -> dict[str, str]:
+    explored = [each.zone for each in stored_world.explored(ctx.db, ctx.user_id, checkpoint)]
     return {name.casefold(): name for name in (*explored, *(zone.name for zone in built_in_atlas().zones))}
 
 
-def _tell_full(call: Call, collection: str, cap: int) -> None:
+def _tell_full(ctx: Context, collection: str, cap: int) -> None:
     """Once for an import, however many steps it has."""
-    key = f"full:{call.user_id}:{collection}:{call.now // (10 * MINUTE)}"
-    if not inbox.find(call.db, key):
-        inbox.record(call.db, key, call.user_id, inbox.Handled(), call.now + 10 * MINUTE)
-        speak(call, Speech.ASKED_FOR, limits.import_cut_short(collection, cap), call.now)
+    key = f"full:{ctx.user_id}:{collection}:{ctx.now // (10 * MINUTE)}"
+    if not inbox.find(ctx.db, key):
+        inbox.record(ctx.db, key, ctx.user_id, inbox.Handled(), ctx.now + 10 * MINUTE)
+        speak(ctx, Speech.ASKED_FOR, messages.import_cut_short(collection, cap), ctx.now)

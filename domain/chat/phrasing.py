@@ -5,18 +5,9 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from domain.recall.forms import base
-from domain.recall.words import words_of
+from domain.memory.words import base, words_of
 from domain.when import scanning
 
-_OPENING = re.compile(
-    r"(?:(?:hey|hi|hello|yo|good (?:morning|afternoon|evening)|daykeeper|thanks(?=[,.!])|thank you(?=[,.!])"
-    r"|ok|okay|alright|oh|ah|hm+|um+|ugh|lol|so|also|and|then|btw|well|now|actually|please|pls|plz|kindly|just"
-    r"|(?:can|could|would|will) (?:you|u)(?: possibly| be so kind as to| be able to)?|you can(?!['’]t)"
-    r"|go ahead and|(?:make|be) sure (?:to|you)|i(?:['’]d| would)? (?:like|want|need)(?: for)? you to"
-    r"|help me(?= (?:add|put|set|remove|start)))\b[\s,.!:-]+)*",
-    re.IGNORECASE,
-)
 _THANKS = r"(?:many )?(?:thanks|thank you|thx)(?: so much| very much| a lot| in advance)?"
 _CLOSING = re.compile(
     rf"(?:,? (?:please|pls|plz|for me)|[,.!?]? {_THANKS}|, (?:ok|okay|yeah|right|will you)){{1,3}}[.!?]*$",
@@ -29,6 +20,30 @@ _BESIDE_A_TIME = (
     "|maybe|better|another|more"
 )
 _ANY_DAY = date(2026, 1, 1)
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+OFF = r"off|no|none|stop|disable|remove|don'?t|do not|never|without|pause|clear"
+
+
+MAX_CLAUSES = 8
+
+_JOINT = r"(?:and|then|but|also|plus|oh)\b,? *"
+
+
+_NAME = r"(?P<name>[^\W\d_]{2,20}(?:-[^\W\d_]{1,11})?)"
+_BEFORE = r"(?:(?:hi|hey|hello|there|oh|ok|btw|please|pls|also|just|you can|u can|can you|can u)\W+){0,4}"
+_AFTER = r"(?:,? (?:btw|by the way|please|pls|from now on))?\W*"
+_TOLD = re.compile(rf"{_BEFORE}(?:call me|my name(?: is|'?s)|i go by) {_NAME}{_AFTER}", re.I)
+_HINTED = re.compile(rf"{_BEFORE}(?:i'?m|i am) {_NAME}{_AFTER}", re.I)
+
+
+_OPENING = re.compile(
+    r"(?:(?:hey|hi|hello|yo|good (?:morning|afternoon|evening)|daykeeper|thanks(?=[,.!])|thank you(?=[,.!])"
+    r"|ok|okay|alright|oh|ah|hm+|um+|ugh|lol|so|also|and|then|btw|well|now|actually|please|pls|plz|kindly|just"
+    r"|(?:can|could|would|will) (?:you|u)(?: possibly| be so kind as to| be able to)?|you can(?!['’]t)"
+    r"|go ahead and|(?:make|be) sure (?:to|you)|i(?:['’]d| would)? (?:like|want|need)(?: for)? you to"
+    r"|help me(?= (?:add|put|set|remove|start)))\b[\s,.!:-]+)*",
+    re.IGNORECASE,
+)
 _FILLER = frozenset(
     """
     a an the my our your this that these those it its them i im ive id we me you u is are was were be been
@@ -37,13 +52,11 @@ _FILLER = frozenset(
     can could would will want need like get rid called named titled set go ahead
     """.split()  # noqa: SIM905
 )
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _PLACE = re.compile(
     rf"(?:the )?(?:(?:task|item|reminder|alarm|timer|number|no\.?|option) ?){{0,2}}#?"
     rf"(?:(?P<number>\d{{1,3}})(?:st|nd|rd|th)?|(?P<word>{'|'.join(_ORDINALS)}|last|top))"
     r"(?: (?:one|task|item|thing|reminder|alarm|timer|option))?"
 )
-OFF = r"off|no|none|stop|disable|remove|don'?t|do not|never|without|pause|clear"
 # Daykeeper's own things. A text that names one is hardly the rest of a sentence about something else.
 OWN_THINGS = (
     r"tasks?|to[ -]?dos?|list|remind(?:ers?| me)|timers?|alarms?|sprint|pomodoro|nudges?|snooze|notes?"
@@ -51,7 +64,7 @@ OWN_THINGS = (
 )
 
 
-class Found(NamedTuple):
+class Matches(NamedTuple):
     places: list[int]  # counted from 0
     sure: bool  # each holds all the words
 
@@ -111,15 +124,15 @@ def place_in(words: str, count: int) -> int | None:
     return places[found["word"]]
 
 
-def fitting(words: str, texts: Sequence[str]) -> Found:
+def fitting(words: str, texts: Sequence[str]) -> Matches:
     """The texts that the words may name, the likeliest first."""
     wanted, held = telling_words(words), [telling_words(text) for text in texts]
     same = [place for place, each in enumerate(held) if wanted == each]
     holding = [place for place, each in enumerate(held) if wanted <= each]
     if wanted and holding:
-        return Found(same or holding, sure=True)
+        return Matches(same or holding, sure=True)
     sharing = [place for place, each in enumerate(held) if wanted & each]
-    return Found(sorted(sharing, key=lambda place: -len(wanted & held[place])), sure=False)
+    return Matches(sorted(sharing, key=lambda place: -len(wanted & held[place])), sure=False)
 
 
 def name_given(text: str) -> str:
@@ -128,3 +141,64 @@ def name_given(text: str) -> str:
         r"\b(?:called|named|titled|(?:call|name) it|as)\s+(.+)|[\"“](.+)[\"”]|: (.+)", text, re.I
     )
     return trimmed(found[found.lastindex or 0]) if found else ""
+
+
+# -- Cuts a message where another request, or another thought, may begin.
+
+
+_BREAK = re.compile(
+    rf"(?P<stop>(?<![ap]\.m)(?<!\b[dm]r)(?<!\bmrs)(?<![.!?;])[.!?;]+\s+|(?<!\s)\s*\n\s*|, +| [-–—] )"
+    rf"(?:{_JOINT}){{0,3}}| (?=and |then |but )(?:{_JOINT}){{1,3}}",
+    re.IGNORECASE,
+)
+
+
+class Clause(NamedTuple):
+    start: int
+    end: int
+    punctuated: bool  # set off from the one before by more than "and"
+
+
+def clauses_of(text: str) -> list[Clause]:
+    """Where there are too many, neighbours are joined, so that every word is in one."""
+    found, start, punctuated = [], 0, True
+    for gap in _BREAK.finditer(text):
+        if gap.start() > start:
+            found.append(Clause(start, gap.start(), punctuated))
+        start, punctuated = gap.end(), bool(gap["stop"])
+    if start < len(text):
+        found.append(Clause(start, len(text), punctuated))
+    size = -(-len(found) // MAX_CLAUSES) or 1
+    groups = (found[first : first + size] for first in range(0, len(found), size))
+    return [group[0]._replace(end=group[-1].end) for group in groups]
+
+
+def pieces_of(text: str) -> list[str]:
+    """What the classifier is shown: the whole message, then each clause if there are several."""
+    clauses = clauses_of(text)
+    return [text, *(text[start:end] for start, end, _ in clauses if len(clauses) > 1)]
+
+
+# -- The name by which somebody introduces themselves.
+
+
+_NO_NAME = re.compile(
+    r"later|back|now|soon|tonight|tomorrow|sometime|maybe|crazy|stupid|lazy|names|that|it|anything|nothing"
+    r"|whatever|wrong|weird|secret|private|not|please|pls|out|daddy|mommy|master"
+    r"|again|asap|anytime|today|tmrw|tmr|(?:mon|tues|wednes|thurs|fri|satur|sun)day|boring|misspelled|misspelt",
+    re.I,
+)
+
+
+class Introduction(NamedTuple):
+    name: str
+    sure: bool  # "I'm Noor" has the shape of "I'm French"
+
+
+def introduction_in(text: str) -> Introduction | None:
+    plain = text.strip().replace("’", "'")
+    if (told := _TOLD.fullmatch(plain)) and not _NO_NAME.fullmatch(name := told["name"]):
+        return Introduction(name.title() if name.islower() else name, sure=True)
+    if (hinted := _HINTED.fullmatch(plain)) and not _NO_NAME.fullmatch(name := hinted["name"]):
+        return Introduction(name, sure=False) if name.istitle() else None
+    return None

@@ -2,8 +2,8 @@
 
 import re
 
-from domain.chat.prediction import Prediction
-from domain.mood.model import Emotion
+from domain.chat.turns import Prediction
+from domain.mood import Emotion
 
 UNSURE = "other"
 

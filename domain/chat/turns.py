@@ -1,16 +1,36 @@
-"""A turn of chat, and what it leaves open for the next."""
+"""A turn of chat, what the classifier makes of a message, and whether to act on it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from domain.mood.voice import Delivery
+from domain.reminders import Reminder
 from domain.time import DAY, MINUTE
+from domain.voice import SpeakingStyle
 
 TEXT_KEPT = 30 * DAY
 FOLLOW_UP_KEPT = DAY
 JUST_NOW = 30 * MINUTE  # for how long "that" can mean the last turn
 PRIVATE = 0
+
+
+# The probability of each label, the likeliest first. Unlikely labels may be left out.
+Scores = Mapping[str, float]
+
+
+OTHER = "other"
+MAX_CANDIDATES = 3
+
+# Set on public sentences (`make quality`). A needless answer costs less than a needless change.
+SURE_TO_CHANGE = 0.6
+SURE_TO_SHOW = 0.55
+WORTH_ASKING = 0.5  # the candidates' scores together
+MIN_CANDIDATE = 0.1
+# These answer what was just said, so they make no sense on a button.
+REPLIES = frozenset({"yes", "no", "im_fine", "change_that"})
+
+
+# -- A turn of chat, and what it leaves open for the next.
 
 
 @dataclass(frozen=True)
@@ -60,8 +80,76 @@ class Turn:
     said: str
     reply: str
     lines: tuple[str, ...] = ()  # which wordings the reply used
-    delivery: Delivery | None = None  # the voice that the mood asked for
+    delivery: SpeakingStyle | None = None  # the voice that the mood asked for
     follow_up: FollowUp = FollowUp()
 
     def still_open(self, now: int) -> FollowUp:
         return FollowUp() if self.follow_up.imported or now - self.at > FOLLOW_UP_KEPT else self.follow_up
+
+
+@dataclass(frozen=True)
+class Audience:
+    """Where in a server, and for whom, a mention is answered. An empty set allows all."""
+
+    on: bool = True
+    channels: frozenset[int] = frozenset()
+    roles: frozenset[int] = frozenset()
+
+    def admits(self, channel_and_parent: Collection[int], roles: Collection[int]) -> bool:
+        in_place = not self.channels or not self.channels.isdisjoint(channel_and_parent)
+        return self.on and in_place and (not self.roles or not self.roles.isdisjoint(roles))
+
+
+# -- What the classifier makes of one piece of text.
+
+
+@dataclass(frozen=True)
+class Prediction:
+    intent: Scores  # an action's name, or "other"
+    talk: Scores  # the kind of small talk, for when nothing is asked for
+    attitude: Scores  # towards the bot: "friendly", "hostile" or "neutral"
+    severity: Scores  # "ordinary", "serious" or "self_harm"
+    vector: Sequence[float] = ()  # the text's embedding
+
+
+# -- Whether to act on a message's intent, to ask about it, or to converse.
+
+
+# Intents that only show something.
+READ_ONLY = frozenset(
+    """
+    task_list reminder_list agenda memory_search memory_list sprint_status
+    focus_standing focus_total focus_today focus_week focus_history
+    app_time top_apps distractions streak goal_progress why_score
+    settings_show my_name rule_list rule_review privacy_show source_list
+    mood_show mood_history world_show world_discoveries checkpoint_list
+    habits_show battery status help clock
+    """.split()  # noqa: SIM905
+)
+
+
+def sure(scores: Scores) -> str | None:
+    """The intent to carry out without asking, if there is one."""
+    label = max(scores, key=scores.__getitem__, default=OTHER)
+    if label == OTHER:
+        return None
+    return label if scores[label] >= (SURE_TO_SHOW if label in READ_ONLY else SURE_TO_CHANGE) else None
+
+
+def candidates(scores: Scores) -> list[str]:
+    """The intents worth asking about when none is sure, the likeliest first. With none, converse."""
+    ranked = sorted(scores.keys() - REPLIES - {OTHER}, key=lambda label: (-scores[label], label))
+    likely = [label for label in ranked[:MAX_CANDIDATES] if scores[label] >= MIN_CANDIDATE]
+    return likely if sum(scores[label] for label in likely) >= WORTH_ASKING else []
+
+
+def reminder_spoken_of(reminders: Sequence[Reminder], last: Turn | None, now: int) -> Reminder | None:
+    """The reminder that "it" means: that of the last reply, or one that was set or rang since."""
+
+    def last_seen(reminder: Reminder) -> int:
+        return max(reminder.created_at, reminder.rang_at or 0)
+
+    if since := [each for each in reminders if last_seen(each) > (last.at if last else now - JUST_NOW)]:
+        return max(since, key=last_seen)
+    expects = last.follow_up.expects if last else None
+    return next((each for each in reminders if expects and each.id == expects.known.get("id")), None)

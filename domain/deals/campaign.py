@@ -1,16 +1,70 @@
-"""A server's set-up, its campaigns, and the rows of a roster that are not deals yet."""
+"""A campaign: its totals, its prices, and what is due when nobody writes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from enum import StrEnum, auto
+from enum import Enum, StrEnum, auto
 
-from domain.deals.tracker import Tracker
-from domain.time import DAY
+from domain.deals.deal import CREATORS_TURN, Deal, DealState
+from domain.deals.money import rounded
+from domain.time import DAY, HOUR
+
+# A fixed number of places, so that taking a deal out again leaves exactly what was there before.
+_CPM_PLACES = Decimal("1e-9")
+
 
 KEPT_AFTER_REMOVAL = 30 * DAY
-MOST_CAMPAIGNS = 200  # in a server
-MOST_DEALS = 10_000  # in a campaign
-MOST_ROSTER_ROWS = 2_000  # that wait in a campaign
+MAX_CAMPAIGNS = 200  # in a server
+MAX_DEALS = 10_000  # in a campaign
+MAX_ROSTER_ROWS = 2_000  # that wait in a campaign
+
+
+POSTS_COUNTED = 9
+OUTLIER = 3  # times the median
+HIGHEST_CEILING = Decimal("1.2")  # times the maximum CPM
+_PREMIUMS = ((5, Decimal("0.15")), (3, Decimal("0.08")))  # above this engagement, this share of the maximum
+
+
+REMIND_AFTER = 48 * HOUR
+STALE_AFTER = 96 * HOUR
+
+
+# -- A campaign's running totals. They are always the sum of its deals' shares.
+
+
+@dataclass(frozen=True, slots=True)
+class Tracker:
+    deals: int = 0
+    live: int = 0
+    agreed: int = 0
+    spent: Decimal = Decimal(0)
+    reserved: Decimal = Decimal(0)
+    cpm_sum: Decimal = Decimal(0)
+
+    @property
+    def mean_cpm(self) -> Decimal | None:
+        return self.cpm_sum / self.agreed if self.agreed else None
+
+    def after(self, old: Deal | None, new: Deal) -> "Tracker":
+        gone, come = _share(old) if old else Tracker(), _share(new)
+        return Tracker(*(getattr(self, n) - getattr(gone, n) + getattr(come, n) for n in self.__slots__))
+
+
+def cpm_of(price: Decimal, views: Decimal) -> Decimal:
+    return (price * 1_000 / views).quantize(_CPM_PLACES)
+
+
+def _share(deal: Deal) -> Tracker:
+    if deal.live:
+        return Tracker(deals=1, live=1, reserved=deal.offer if deal.reserved else Decimal(0))
+    if deal.stands:
+        return Tracker(deals=1, agreed=1, spent=deal.offer, cpm_sum=cpm_of(deal.offer, deal.views))
+    return Tracker(deals=1)
+
+
+# -- A server's set-up, its campaigns, and the rows of a roster that are not deals yet.
+
+
 LONGEST = {
     "name": 80,
     "deliverables": 400,
@@ -33,7 +87,7 @@ class Setup:
     removed_at: int | None = None  # when the bot was, from the server; until it is back, all is frozen
 
 
-class Status(StrEnum):
+class CampaignStatus(StrEnum):
     OPEN = auto()
     PAUSED = auto()
     CLOSED = auto()
@@ -57,7 +111,7 @@ class Campaign:
     brief: str = ""
     planned: int = 0  # creators
     approve: bool = False  # each counter waits for a manager
-    status: Status = Status.OPEN
+    status: CampaignStatus = CampaignStatus.OPEN
     resumed_at: int = 0
     tracker: Tracker = field(default_factory=Tracker)
 
@@ -85,3 +139,65 @@ class Prospect:
     engagement: Decimal | None = None
     problem: str = ""
     added_at: int = 0
+
+
+# -- From views to a price, and the most that the bot may offer by itself.
+
+
+def typical_views(newest_first: Sequence[int]) -> Decimal:
+    latest = sorted(newest_first[:POSTS_COUNTED])
+    median = Decimal(latest[len(latest) // 2] + latest[(len(latest) - 1) // 2]) / 2
+    usual = [views for views in latest if views <= OUTLIER * median]
+    return round(Decimal(sum(usual)) / len(usual), 6)
+
+
+def price(views: Decimal, cpm: Decimal, currency: str) -> Decimal:
+    return rounded(views * cpm / 1_000, currency)
+
+
+def ceiling_cpm(campaign: Campaign, engagement: Decimal | None = None) -> Decimal:
+    share = next((share for above, share in _PREMIUMS if (engagement or 0) > above), 0)
+    raised = campaign.max_cpm + _savings(campaign) + share * campaign.max_cpm
+    return min(raised, HIGHEST_CEILING * campaign.max_cpm)
+
+
+def ceiling_price(campaign: Campaign, deal: Deal) -> Decimal:
+    return max(deal.offer, price(deal.views, ceiling_cpm(campaign, deal.engagement), campaign.currency))
+
+
+def _savings(campaign: Campaign) -> Decimal:
+    """What the agreed deals came in under the maximum, shared among the creators who are still open."""
+    tracker = campaign.tracker
+    still_open = max(tracker.live, campaign.planned - tracker.agreed, 1)
+    return max(Decimal(0), (campaign.max_cpm * tracker.agreed - tracker.cpm_sum) / still_open)
+
+
+# -- What is due when nobody writes.
+
+
+class Due(Enum):
+    REMIND_CREATOR = auto()
+    GO_STALE = auto()
+    REMIND_MANAGERS = auto()
+
+
+def next_at(deal: Deal, campaign: Campaign) -> int | None:
+    """None where no clock runs."""
+    if deal.state is DealState.ESCALATED:
+        return deal.quiet_since + REMIND_AFTER
+    if deal.state not in CREATORS_TURN or deal.thread_id is None:
+        return None
+    return _since(deal, campaign) + (STALE_AFTER if deal.reminded else REMIND_AFTER)
+
+
+def due(deal: Deal, campaign: Campaign, now: int) -> Due | None:
+    at = next_at(deal, campaign)
+    if at is None or now < at:
+        return None
+    if deal.state is DealState.ESCALATED:
+        return Due.REMIND_MANAGERS
+    return Due.GO_STALE if now >= _since(deal, campaign) + STALE_AFTER else Due.REMIND_CREATOR
+
+
+def _since(deal: Deal, campaign: Campaign) -> int:
+    return max(deal.quiet_since, campaign.resumed_at)

@@ -1,9 +1,20 @@
 """Currencies by ISO 4217 code: their smallest units, and how amounts are written."""
 
+import re
 from decimal import ROUND_HALF_UP, Decimal
 
 from domain.refusal import Refusal
 from domain.text import shortened, storable
+
+_DOLLARS = "USD CAD AUD NZD SGD HKD TWD BBD BMD BND BSD BZD FJD GYD JMD KYD LRD NAD SBD SRD TTD XCD"
+_PESOS = "MXN ARS CLP COP CUP DOP UYU"
+
+
+_PLAIN = re.compile(r"(\d{1,24})?(?:[.,](\d{1,24}))?")
+_GROUPED = re.compile(
+    r"([1-9]\d{0,2}([,. '])\d{3}(?:\2\d{3}){0,6}|[1-9]\d?(?:,\d\d){1,5},\d{3})(?:(?!\2)[.,](\d{1,24}))?"
+)
+
 
 _CODES_BY_DECIMALS = {
     0: "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF",
@@ -24,9 +35,6 @@ SYMBOLS = {
     "TRY": "₺", "UAH": "₴", "VND": "₫", "ILS": "₪", "THB": "฿", "RUB": "₽", "BRL": "R$", "CAD": "CA$",
     "AUD": "A$", "NZD": "NZ$", "MXN": "MX$", "HKD": "HK$", "SGD": "S$", "TWD": "NT$", "CNY": "CN¥",
 }  # fmt: skip
-
-_DOLLARS = "USD CAD AUD NZD SGD HKD TWD BBD BMD BND BSD BZD FJD GYD JMD KYD LRD NAD SBD SRD TTD XCD"
-_PESOS = "MXN ARS CLP COP CUP DOP UYU"
 # Other ways to name a currency. Where several share one, the first is meant unless the deal is in another.
 _SHARED_NAMES = {
     "$": f"{_DOLLARS} {_PESOS} BRL",
@@ -97,3 +105,29 @@ def currency_named(text: str) -> str:
     if len(codes) > 1 and codes[0] not in ("USD", "GBP", "JPY"):
         raise Refusal(f'"{typed}" can be several currencies. Use a code, such as {codes[0]} or {codes[1]}.')
     return codes[0]
+
+
+# -- Digits with the separators of any country: 1,200.50, 1.200,50, 1 200,50, 1'200 and 1,20,000.
+
+
+SCALES = {
+    name: Decimal(10) ** power
+    for power, names in {
+        3: "k thousand tsd",
+        5: "lakh lakhs lac",
+        6: "m mm mn mln mio mill million millions",
+        7: "crore crores",
+        9: "b bn billion",
+    }.items()
+    for name in names.split()
+}
+
+
+def values_of(digits: str) -> list[Decimal]:
+    """None where it is no number, and two for the likes of 1.200: as thousands, then as a fraction."""
+    values = []
+    if grouped := _GROUPED.fullmatch(digits):
+        values.append(Decimal(re.sub(r"\D", "", grouped[1]) + "." + (grouped[3] or "")))
+    if digits and (plain := _PLAIN.fullmatch(digits)):
+        values.append(Decimal(f"{plain[1] or 0}.{plain[2] or ''}"))
+    return values

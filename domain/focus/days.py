@@ -1,15 +1,83 @@
-"""A member's days tile time: every instant is in exactly one, whatever their zone does."""
+"""A member's days, the meter that their scores move, and which scores deserve a word."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from typing import Self
+from enum import StrEnum
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple, Self
 from zoneinfo import ZoneInfo
 
-from domain.focus.meter import MeterRules
+from domain.focus.intervals import Interval, Use, largest_first, measure, scored, timeline
+from domain.focus.privacy import blank_behind_private_tabs, redact
+from domain.focus.rules import Judge
+from domain.focus.spans import Break, BreakKind, Span, join, mask_of
 from domain.members import Hours, Member
-from domain.time import MINUTE, QUARTER, instant, local, quarter_of
+from domain.ranges import Layer, covered, quarters
+from domain.time import HOUR, MINUTE, QUARTER, instant, local, quarter_of
+
+STRONG_RUNS = (3, 5)
+_ONE_POINT = 10 * 1_000 * 1_000  # a step is tenths, times the pace and the run's factor in thousandths
+
 
 ONE_DAY = timedelta(days=1)
+
+
+SHORTEST_ORDINARY_DAY = 23 * HOUR
+
+
+# A phone reports about every 15 minutes. What is later than two of those is history.
+LIVE_FOR = 30 * MINUTE
+
+
+# -- The meter is a fold over a day's scores, so late data and corrections simply recompute it.
+
+
+class Band(StrEnum):
+    ANGRY = "angry"
+    NEUTRAL = "neutral"
+    HAPPY = "happy"
+
+
+@dataclass(frozen=True)
+class MeterRules:
+    """A persona's figures."""
+
+    pace: float = 1.0
+    run_cap: float = 2.0
+    harshness_bias: float = 0.0  # added to the step of a score under 5
+    angry_max: int = 40
+    neutral_max: int = 65
+
+    def band(self, meter: int) -> Band:
+        if meter <= self.angry_max:
+            return Band.ANGRY
+        return Band.NEUTRAL if meter <= self.neutral_max else Band.HAPPY
+
+
+class MeterReading(NamedTuple):
+    meter: int = 50
+    run: int = 0  # consecutive scores above 5, or as a negative number below it
+
+
+def advance(reading: MeterReading, score: int, rules: MeterRules) -> MeterReading:
+    side = (score > 5) - (score < 5)
+    run = reading.run + side if reading.run * side > 0 else side
+    # In integers, so that a step of exactly a half rounds away from zero.
+    step = (10 * score - reading.meter) * _thousandths(rules.pace)
+    if score < 5:
+        step += 10 * _thousandths(rules.harshness_bias)
+    step *= min(1_000 + 250 * max(abs(run) - 1, 0), _thousandths(rules.run_cap))
+    whole = (abs(step) + _ONE_POINT // 2) // _ONE_POINT
+    return MeterReading(min(100, max(0, reading.meter + (whole if step > 0 else -whole))), run)
+
+
+def _thousandths(figure: float) -> int:
+    return round(figure * 1_000)
+
+
+# -- A member's days tile time: every instant is in exactly one, whatever their zone does.
 
 
 @dataclass(frozen=True)
@@ -90,3 +158,148 @@ def instants_at(day: Day, minute_of_day: int) -> list[int]:
     found = [at for at in shown if (local(at, day.zone).hour, local(at, day.zone).minute) == wanted]
     # The day's two ends show the same time, which is called 24:00 at the later one.
     return [at for at in found if at < day.end] if minute_of_day < 24 * 60 else found
+
+
+# -- A day with its intervals folded into the meter.
+
+
+class MeterStep(NamedTuple):
+    interval: Interval
+    before: MeterReading
+    after: MeterReading
+    on_duty: bool
+    counted: bool
+
+
+@dataclass(frozen=True)
+class DayReport:
+    day: Day
+    steps: tuple[MeterStep, ...]
+
+    @property
+    def band(self) -> Band:
+        return self.day.meter_rules.band(self.day.meter)
+
+    @property
+    def intervals(self) -> list[Interval]:
+        return [step.interval for step in self.steps]
+
+    @cached_property
+    def scored(self) -> list[MeterStep]:
+        return [step for step in self.steps if step.interval.score is not None]
+
+    @property
+    def uses(self) -> list[Use]:
+        return largest_first(use for step in self.steps for use in step.interval.uses)
+
+
+def fold(day: Day, intervals: Iterable[Interval], breaks: Sequence[Break] = ()) -> DayReport:
+    done, sprints, rests = (
+        mask_of(breaks, kind) for kind in (BreakKind.DONE, BreakKind.SPRINT, BreakKind.SPRINT_BREAK)
+    )
+    reading = MeterReading()
+    steps = []
+    in_order = sorted((interval for interval in intervals if not interval.is_empty), key=lambda i: i.start)
+    last_imported = next((interval for interval in reversed(in_order) if interval.import_score), None)
+    for interval in in_order:
+        on_duty = (
+            not day.rest
+            and day.working_hours.hold(interval.start, day.zone)
+            and not covered(interval.end - 1, interval.end, done)
+        )
+        if sprints or rests:
+            on_duty = _with_sprints(on_duty, interval, sprints, rests)
+        moved = advance(reading, score, day.meter_rules) if (score := interval.score) else None
+        if moved and not on_duty and moved.meter < reading.meter:
+            moved = None
+        # An imported day keeps its recorded meter, and whatever came later goes on from there.
+        if interval is last_imported and day.recorded_meter is not None:
+            moved = (moved or reading)._replace(meter=day.recorded_meter)
+        steps.append(MeterStep(interval, reading, moved or reading, on_duty, counted=moved is not None))
+        reading = moved or reading
+    meter = reading.meter if steps or day.recorded_meter is None else day.recorded_meter
+    focused = sum(step.interval.productive for step in steps)
+    return DayReport(replace(day, meter=meter, focused=focused), tuple(steps))
+
+
+def _with_sprints(
+    on_duty: bool, interval: Interval, sprints: Sequence[Layer[bool]], rests: Sequence[Layer[bool]]
+) -> bool:
+    """A sprint and its break seldom end on a quarter hour. The break covers as much as it lasted."""
+    sprinted, rested = (covered(interval.start, interval.end, each) for each in (sprints, rests))
+    if rested and (interval.distracting <= rested or rested > QUARTER // 2):
+        return False
+    return on_duty or sprinted > QUARTER // 2
+
+
+def breaks_streak(day: Day, paused: int) -> bool:
+    """A missed goal is forgiven on a rest day, a day cut short, or where pauses cover what is missing."""
+    if day.goal_met or day.rest or day.end - day.start < SHORTEST_ORDINARY_DAY:
+        return False
+    return paused == 0 or day.focused + paused < day.goal_minutes * MINUTE
+
+
+# -- Which live intervals deserve a word.
+
+
+class Occasion(StrEnum):
+    GOOD_RUN = "good_run"
+    GREAT_RUN = "great_run"
+    BAD_RUN = "bad_run"
+    AWFUL_RUN = "awful_run"
+    ROSE = "rose"
+    FELL = "fell"
+
+    @property
+    def nags(self) -> bool:
+        return self in (Occasion.BAD_RUN, Occasion.AWFUL_RUN, Occasion.FELL)
+
+
+@dataclass(frozen=True)
+class Reaction:
+    step: MeterStep
+    occasion: Occasion | None
+    runs_reached: tuple[int, ...]  # 3 or 5, negative for a poor run
+
+
+def react(report: DayReport, now: int) -> Reaction | None:
+    """One reaction for all that has been scored live since the last one."""
+    fresh = [
+        step
+        for step in report.scored
+        if step.interval.end > report.day.reacted_until and now - step.interval.end <= LIVE_FOR
+    ]
+    if not fresh:
+        return None
+    reached = tuple(step.after.run for step in fresh if step.counted and abs(step.after.run) in STRONG_RUNS)
+    occasion = _occasion(report, fresh, reached)
+    if occasion and occasion.nags and not fresh[-1].on_duty:
+        occasion = None
+    return Reaction(fresh[-1], occasion, reached)
+
+
+def _occasion(report: DayReport, fresh: list[MeterStep], reached: tuple[int, ...]) -> Occasion | None:
+    before, after = fresh[0].before, fresh[-1].after
+    if reached and reached[-1] * after.run > 0:
+        strong = abs(after.run) >= STRONG_RUNS[-1]
+        if after.run > 0:
+            return Occasion.GREAT_RUN if strong else Occasion.GOOD_RUN
+        return Occasion.AWFUL_RUN if strong else Occasion.BAD_RUN
+    band = report.day.meter_rules.band
+    if band(before.meter) is band(after.meter):
+        return None
+    return Occasion.ROSE if after.meter > before.meter else Occasion.FELL
+
+
+# -- Scores spans in memory, as the bot would for a member with no rules and no pauses.
+
+
+def score_spans(spans: Sequence[Span], member: Member, judge: Judge, now: int) -> list[DayReport]:
+    active = timeline(join(blank_behind_private_tabs(redact(spans, judge), judge)), judge)
+    starts = quarters((layer.start, layer.end) for layer in active)
+    reports = []
+    for on, own in groupby(starts, key=lambda start: natural_date(member, start)):
+        day = day_dated(on, member, MeterRules(), before=None, after=None)
+        intervals = [scored(measure(start, active, pauses=())) for start in own]
+        reports.append(fold(replace(day, archived=day.end <= now), intervals))
+    return reports

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from domain.categories.model import Category, Verdict
+from domain.focus.categories import Category, Verdict
 from domain.focus.intervals import Interval, largest_first
-from domain.focus.judge import PRIVATE, Judge
-from domain.focus.ranges import Layer, cut, mask
-from domain.focus.spans import LONGEST_TITLE, Content, Kind, Span
+from domain.focus.rules import PRIVATE, Judge
+from domain.focus.spans import MAX_TITLE, Content, Span, SpanKind
+from domain.ranges import Layer, cut, mask
 from domain.time import SECOND
 
 _QUERY_OR_FRAGMENT = re.compile(r"[?#].*", re.DOTALL)
@@ -31,7 +31,7 @@ def redact(spans: Sequence[Span], judge: Judge) -> list[Span]:
     """Strips every address, and blanks whatever is private."""
     contents = {span.content for span in spans}
     safe = {content: _redacted(content, judge) for content in contents}
-    private_pages = {tab.title for tab in contents if tab.kind is Kind.TAB and safe[tab].private}
+    private_pages = {tab.title for tab in contents if tab.kind is SpanKind.TAB and safe[tab].private}
     for window in contents:
         if private_pages and _names_one_of(window, private_pages, judge):
             safe[window] = _blank(window)
@@ -52,14 +52,14 @@ def collected(spans: Sequence[Span], uncollected: Sequence[Layer[bool]]) -> list
 
 def blank_behind_private_tabs(spans: Sequence[Span], judge: Judge) -> list[Span]:
     """A browser's window repeats the title of its tab, and only the tab may be known as private."""
-    tabs = [span for span in spans if span.content.kind is Kind.TAB and span.content.private]
+    tabs = [span for span in spans if span.content.kind is SpanKind.TAB and span.content.private]
     if not tabs:
         return list(spans)
     masks: dict[tuple[str, str], list[Layer[bool]]] = {}
     result = []
     for span in spans:
         window = span.content
-        if window.kind is not Kind.WINDOW or window.private:
+        if window.kind is not SpanKind.WINDOW or window.private:
             result.append(span)
             continue
         key = (window.device, window.app)
@@ -86,10 +86,10 @@ def with_labels_hidden(interval: Interval, judge: Judge) -> Interval:
 
 
 def _redacted(content: Content, judge: Judge) -> Content:
-    if content.kind is Kind.AWAY:
+    if content.kind is SpanKind.AWAY:
         return content
     verdict = judge.verdict(content)
-    if content.kind is Kind.MANUAL:
+    if content.kind is SpanKind.MANUAL:
         return content._replace(label=verdict.label)
     if _ADDRESS.match(content.app):  # a phone may send the page's address as the app
         hidden = verdict.category is Category.PRIVATE
@@ -99,21 +99,21 @@ def _redacted(content: Content, judge: Judge) -> Content:
     if not judge.stores_titles:
         return _verdict_only(content, verdict)
     # A page without a title shows its address instead.
-    title = _QUERY_IN_TEXT.sub(r"\1", content.title)[:LONGEST_TITLE]
+    title = _QUERY_IN_TEXT.sub(r"\1", content.title)[:MAX_TITLE]
     return content._replace(title=title, url=bare_address(content.url))
 
 
 def _app_is_private(content: Content, judge: Judge) -> bool:
     """A browser keeps its name, by which its tabs find their window."""
-    if not content.app or content.kind is Kind.TAB or judge.table.find_browser(content.app):
+    if not content.app or content.kind is SpanKind.TAB or judge.table.find_browser(content.app):
         return False
-    return judge.verdict(Content(Kind.WINDOW, app=content.app)).category is Category.PRIVATE
+    return judge.verdict(Content(SpanKind.WINDOW, app=content.app)).category is Category.PRIVATE
 
 
 def _verdict_only(content: Content, verdict: Verdict) -> Content:
     """Keeps what the title told us, and not the title."""
     if verdict.locked:
-        return Content(Kind.AWAY, content.device)
+        return Content(SpanKind.AWAY, content.device)
     category = verdict.category.value if verdict.known else ""
     audible = content.audible or verdict.call
     return content._replace(
@@ -123,7 +123,7 @@ def _verdict_only(content: Content, verdict: Verdict) -> Content:
 
 def _names_one_of(window: Content, pages: set[str], judge: Judge) -> bool:
     """Window and tab reports are a moment apart, so time alone would let the title slip through."""
-    if window.kind is not Kind.WINDOW or not window.title or not judge.table.find_browser(window.app):
+    if window.kind is not SpanKind.WINDOW or not window.title or not judge.table.find_browser(window.app):
         return False
     title = window.title
     return title in pages or any(title[: end.start()] in pages for end in _TITLE_SEPARATOR.finditer(title))

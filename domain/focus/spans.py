@@ -6,15 +6,18 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from domain.focus.ranges import Range, cut, mask, union
+from domain.ranges import Layer, Range, cut, mask, union
 from domain.time import SECOND
 
 ANY_DEVICE = ""
-LONGEST_TITLE = 1_000
+MAX_TITLE = 1_000
 FILLED_GAP = 5 * SECOND
 
 
-class Kind(StrEnum):
+UNTIL_RESUMED = 2**62
+
+
+class SpanKind(StrEnum):
     WINDOW = "window"
     TAB = "tab"
     EDITOR = "editor"
@@ -37,11 +40,11 @@ class Kind(StrEnum):
     PHONE = "phone"
 
 
-IN_AN_EDITOR = (Kind.EDITOR, Kind.BEAT, Kind.BEAT_RUN)
+IN_AN_EDITOR = (SpanKind.EDITOR, SpanKind.BEAT, SpanKind.BEAT_RUN)
 
 
 class Content(NamedTuple):
-    kind: Kind
+    kind: SpanKind
     device: str = ""
     app: str = ""  # for a tab, its browser
     title: str = ""
@@ -63,8 +66,8 @@ class Span(NamedTuple):
 class Drawing:
     """How one kind of span follows from marks."""
 
-    marks: tuple[Kind, ...]
-    drawn: Kind
+    marks: tuple[SpanKind, ...]
+    drawn: SpanKind
     reach: int  # no mark bears on a moment that is further from it
     draw: Callable[[Sequence[Span]], Iterable[Span]]  # from marks in order
 
@@ -96,3 +99,36 @@ def affected(removed: Iterable[Span], added: Iterable[Span]) -> list[Range]:
     ranges = [(old_ends.pop((span.start, span.content), span.start), span.end) for span in added]
     ranges += [(start, end) for (start, _), end in old_ends.items()]
     return union((min(edges) - FILLED_GAP, max(edges) + FILLED_GAP) for edges in ranges)
+
+
+class BreakKind(StrEnum):
+    PAUSE = "pause"  # nothing counts
+    UNCOLLECTED = "uncollected"  # nothing is even stored
+    DONE = "done"  # off duty: only what raises the meter counts
+    # These follow from a memory or a sprint, and go with it.
+    EXCUSED = "excused"  # no score
+    SPRINT = "sprint"  # always on duty
+    SPRINT_BREAK = "sprint_break"  # off duty
+
+
+TAKEN = (BreakKind.PAUSE, BreakKind.UNCOLLECTED, BreakKind.DONE)  # by a command of their own
+
+
+@dataclass(frozen=True)
+class Break:
+    kind: BreakKind
+    start: int
+    end: int
+
+
+def mask_of(breaks: Iterable[Break], *kinds: BreakKind) -> list[Layer[bool]]:
+    return mask((taken.start, taken.end) for taken in breaks if taken.kind in kinds)
+
+
+def paused_time(breaks: Iterable[Break], spans: Iterable[Span]) -> list[Layer[bool]]:
+    """What a member logs by hand counts, also where they had paused their tracker for it."""
+    logged = mask((span.start, span.end) for span in spans if span.content.kind is SpanKind.MANUAL)
+    parts = (
+        part for pause in mask_of(breaks, BreakKind.PAUSE) for part in cut(pause.start, pause.end, logged)
+    )
+    return mask((start, end) for start, end, is_logged in parts if not is_logged)

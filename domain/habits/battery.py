@@ -11,7 +11,7 @@ from domain.time import HOUR, MINUTE
 
 REPORTS_KEPT = 500  # a device
 DEVICES_KEPT = 20
-LONGEST_GAP = 30 * MINUTE
+MAX_GAP = 30 * MINUTE
 FRESH_FOR = 30 * MINUTE  # two of a phone's reports
 ENOUGH_TIME = 10 * MINUTE
 ENOUGH_DROP = 5  # percentage points, as are the next two
@@ -21,7 +21,7 @@ LOW_PERCENT = 15
 LOW_MINUTES = 20
 
 
-class Report(NamedTuple):
+class DeviceReport(NamedTuple):
     device: str
     at: int
     percent: float | None  # None from a computer that has only temperatures
@@ -56,21 +56,21 @@ class Concern:
     reported_at: int = 0
 
 
-def present_discharge(reports: Sequence[Report]) -> list[Charge]:
+def present_discharge(reports: Sequence[DeviceReport]) -> list[Charge]:
     """Of one device's reports, oldest first. A rise ends it too: a charge may have gone unreported."""
     found: list[Charge] = []
     for report in reversed(reports):
         if not report.on_battery or report.percent is None:
             break
         if found:
-            most_rise = JITTER if found[-1].at - report.at > LONGEST_GAP else RECHARGE
+            most_rise = JITTER if found[-1].at - report.at > MAX_GAP else RECHARGE
             if found[-1].percent - report.percent > most_rise:
                 break
         found.append(Charge(report.at, report.percent))
     return found[::-1]
 
 
-def estimate(reports: Sequence[Report]) -> Estimate | None:
+def estimate(reports: Sequence[DeviceReport]) -> Estimate | None:
     discharge = present_discharge(reports)
     stretch = _last_stretch(_without_gaps(discharge))
     if not stretch:
@@ -90,7 +90,7 @@ def _without_gaps(discharge: Sequence[Charge]) -> list[Charge]:
     """The curve with its gaps cut out: a sleeping laptop says nothing about a working one."""
     curve = [Charge(0, 0)]
     for before, after in pairwise(discharge):
-        if after.at - before.at <= LONGEST_GAP:
+        if after.at - before.at <= MAX_GAP:
             last = curve[-1]
             curve.append(
                 Charge(last.at + after.at - before.at, last.percent + after.percent - before.percent)
@@ -117,7 +117,7 @@ def _coarseness(curve: Sequence[Charge]) -> float:
     return min(RECHARGE, max(1, step, 1 + max(rises) if len(rises) > 1 else 1))
 
 
-def concern_of(reports: Sequence[Report], now: int, needed_until: int | None) -> Concern | None:
+def concern_of(reports: Sequence[DeviceReport], now: int, needed_until: int | None) -> Concern | None:
     last = reports[-1]
     if not last.on_battery or last.percent is None or now - last.at > FRESH_FOR:
         return None

@@ -1,12 +1,90 @@
-"""A behaviour point: one quarter hour, with its circumstances."""
+"""A behaviour point: one quarter hour with its circumstances. Also lifetime totals."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
-from domain.habits.context import Power
+from domain.focus.categories import Category
+from domain.focus.intervals import Use
+from domain.time import MINUTE
+
+LOW_BATTERY = 30  # percent
+IDLE = "idle"  # the workload where nothing was active lately
+
 
 POINTS_KEPT = 10_000
 ENOUGH_POINTS = 100
 ENOUGH_IN_SLOT = 5
+
+
+OTHER = "other"
+_BY_CATEGORY = {Category.PRODUCTIVE: "productive", Category.DISTRACTING: "distracting"}
+
+
+OURS = "Daykeeper"
+ORIGINS_KEPT = 50
+RUNS_KEPT = 100
+UPTIME_TICK = 5 * MINUTE
+
+
+# -- The circumstances of a choice: power, intent and workload.
+
+
+class Power(StrEnum):
+    AC = "ac"
+    BATTERY = "battery"
+    LOW_BATTERY = "low_battery"
+    UNKNOWN = "unknown"  # no device has reported lately
+
+    @property
+    def unplugged(self) -> bool:
+        return self in (Power.BATTERY, Power.LOW_BATTERY)
+
+
+class Purpose(StrEnum):
+    SPRINT = "sprint"
+    WORK = "work"
+    OFF = "off"
+
+
+class Circumstances(NamedTuple):
+    power: Power
+    intent: Purpose
+    workload: str
+
+    @property
+    def name(self) -> str:
+        return "_".join(self)
+
+
+def power_of(on_battery: bool, percent: float | None) -> Power:
+    if not on_battery:
+        return Power.AC
+    return Power.LOW_BATTERY if percent is not None and percent < LOW_BATTERY else Power.BATTERY
+
+
+def context_named(name: str) -> Circumstances | None:
+    """None for a name that an outside program made up."""
+    try:
+        power, intent, workload = name.rsplit("_", 2)
+        return Circumstances(Power(power), Purpose(intent), workload)
+    except ValueError:
+        return None
+
+
+def distance(one: Circumstances, other: Circumstances) -> int | None:
+    """In how many parts one of the two is silent. None where they contradict each other."""
+    silent = 0
+    for mine, theirs in zip(one, other, strict=True):
+        if mine != theirs:
+            if not {mine, theirs} & {Power.UNKNOWN, IDLE}:
+                return None
+            silent += 1
+    return silent
+
+
+# -- A behaviour point: one quarter hour, with its circumstances.
 
 
 class Point(NamedTuple):
@@ -39,3 +117,70 @@ def completed(point: Point, other: Point) -> Point:
             power=other.power, battery=other.battery, cpu_temp=other.cpu_temp, gpu_temp=other.gpu_temp
         )
     return point._replace(actions=max(point.actions, other.actions))
+
+
+# -- The main kind of activity in a quarter hour.
+
+
+def main_workload(uses: Iterable[Use], kinds: Mapping[str, str]) -> str:
+    times: dict[str, int] = defaultdict(int)
+    for use in uses:
+        times[_kind(use, kinds)] += use.time
+    return max(sorted(times), key=times.__getitem__, default=IDLE)
+
+
+def _kind(use: Use, kinds: Mapping[str, str]) -> str:
+    kind = kinds.get(use.label, OTHER)
+    if kind == "video" and use.category is Category.PRODUCTIVE:
+        return "study"  # a lecture
+    return _BY_CATEGORY.get(use.category, OTHER) if kind == OTHER else kind
+
+
+# -- Lifetime totals, and the log of runs from which every member's uptime follows.
+
+
+class LifetimeTotals(NamedTuple):
+    """What one program counted for a member since its first start."""
+
+    program: str
+    first_start: int
+    cycles: int = 0
+    actions: int = 0
+    conflicts: int = 0
+    uptime: int = 0
+
+
+class Run(NamedTuple):
+    start: int
+    end: int
+    uptime: int  # less than its length where it stands for several
+
+
+def summed(parts: Sequence[LifetimeTotals]) -> LifetimeTotals:
+    counts = (sum(column) for column in zip(*(part[2:] for part in parts), strict=True))
+    return LifetimeTotals(OURS, min(part.first_start for part in parts), *counts)
+
+
+def highest(one: LifetimeTotals, other: LifetimeTotals) -> LifetimeTotals:
+    """Of two readings of the same counters."""
+    return LifetimeTotals(one.program, one.first_start, *map(max, one[2:], other[2:]))
+
+
+def extended(runs: Sequence[Run], booted_at: int, now: int) -> list[Run]:
+    """A longer silence than two ticks was a sleeping computer or a stepped clock, and is not counted."""
+    log = list(runs)
+    start = max(booted_at, now - 2 * UPTIME_TICK, log[-1].end if log else 0)
+    if start >= now:
+        return log
+    log.append(Run(start, now, now - start))
+    gaps = [(log[index].start - log[index - 1].end, index) for index in range(1, len(log))]
+    if gaps and (min(gaps)[0] == 0 or len(log) > RUNS_KEPT):
+        index = min(gaps)[1]
+        before, after = log[index - 1 : index + 1]
+        log[index - 1 : index + 1] = [Run(before.start, after.end, before.uptime + after.uptime)]
+    return log
+
+
+def uptime_since(runs: Sequence[Run], start: int) -> int:
+    """Joining two runs can only raise this, so it never goes back."""
+    return sum(min(run.uptime, run.end - start) for run in runs if run.end > start)

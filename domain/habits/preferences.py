@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from domain.habits.context import Context, context_named, distance
+from domain.habits.points import Circumstances, context_named, distance
 from domain.members import Tone
 from domain.time import DAY
 
@@ -19,7 +19,7 @@ ENOUGH_SHARE = 0.6
 
 IN_MINUTES = ("sprint_length", "break_length", "snooze_length", "nudge_gap")
 OWN_CONTROLS = (*IN_MINUTES, "tone")
-_LONGEST_MINUTES = 7 * 24 * 60
+_MAX_MINUTES = 7 * 24 * 60
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def is_news(before: Learned | None, after: Learned) -> bool:
     return before is None or identity(before.value) != identity(after.value)
 
 
-def fitting(preferences: Iterable[Learned], present: Context) -> Learned | None:
+def fitting(preferences: Iterable[Learned], present: Circumstances) -> Learned | None:
     """The one for this context, or else for the nearest that does not contradict it.
 
     Who chose 50 minutes while coding expects them also after a coffee, when nothing is active.
@@ -98,7 +98,7 @@ def _usable(learned: Learned) -> Learned | None:
         if isinstance(value, str) and value.isdecimal():
             value = int(value)
         least = 0 if learned.control == "break_length" else 1
-        fits = type(value) in (int, float) and least <= value <= _LONGEST_MINUTES
+        fits = type(value) in (int, float) and least <= value <= _MAX_MINUTES
         return replace(learned, value=round(value)) if fits else None
     return None if learned.control == "tone" and value not in tuple(Tone) else learned
 

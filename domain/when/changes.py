@@ -6,27 +6,28 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from domain.refusal import Refusal
-from domain.reminders.repeats import Repeat, Unit, counted_from, first_after
+from domain.reminders import Repeat, RepeatUnit, counted_from, first_after
 from domain.time import MINUTE, local
+from domain.when.asking import without_denied
 from domain.when.clocks import halves, nearest_half, readings, span_between
-from domain.when.corrections import without_denied
 from domain.when.days import bounds
 from domain.when.lengths import LENGTH, reversed_length
-from domain.when.once import Reading, shifted
+from domain.when.phrase import TimeReading, shifted
 from domain.when.pieces import (
     MIDNIGHT,
     NOON,
-    Clock,
-    Day,
+    SPELLED,
+    CalendarUnit,
+    Duration,
     Exact,
-    Length,
-    Part,
+    NamedDay,
+    NamedZone,
+    PartOfDay,
     Piece,
+    Recurrence,
+    RepeatHours,
     Role,
-    Rule,
-    Span,
-    Window,
-    Zone,
+    TimeOfDay,
 )
 from domain.when.ranges import (
     MAX_CHARACTERS,
@@ -38,7 +39,6 @@ from domain.when.ranges import (
 )
 from domain.when.reading import checked, read_pieces, whole_phrase
 from domain.when.scanning import every, folded, has, phrases, pieces_in, tidied, without
-from domain.when.vocabulary import SPELLED
 
 _SOONER = (
     r"\b(?:earlier|sooner|forward|less|shorter|off|minus|subtract|remove|take|cut|reduce|shorten|decrease"
@@ -70,7 +70,7 @@ _DANGLING = (
 
 
 @dataclass(frozen=True)
-class Move:
+class TimeChange:
     which: str
     to: str  # a shift is written "10 minutes later" or "an hour earlier"
 
@@ -82,7 +82,7 @@ class Selection:
     matches: Callable[[int], bool]
 
 
-def move_in(message: str, zone: str, now: int) -> Move:
+def move_in(message: str, zone: str, now: int) -> TimeChange:
     today = local(now, zone).date()
     typed = spelled_out(without_denied(tidied(message[:MAX_CHARACTERS]), today))
     typed = re.sub(_BARE_MINUTES, r"\g<0> minutes", typed, flags=re.IGNORECASE)
@@ -96,15 +96,15 @@ def move_in(message: str, zone: str, now: int) -> Move:
     to_led = [run for run in led if not text[: run[0].start].endswith("for ")]
     chosen = next(iter(to_led[-1:] or lengths[-1:] or led[-1:] or last), None)
     if not chosen and (day := re.search(f"to ({_NEXT_DAY})", text)):
-        return Move(_name(typed[: day.start()] + typed[day.end() :]), day[1])
+        return TimeChange(_name(typed[: day.start()] + typed[day.end() :]), day[1])
     if not chosen:
-        return Move(_name(typed), "")
+        return TimeChange(_name(typed), "")
     start, end = chosen[0].start, chosen[-1].end
     end += len(next(iter(re.findall(f"^ {_NEXT_DAY}", text[end:])), ""))
     to, others = typed[start:end], f"{text[:start]} {text[end:]}"
     if len(chosen) == 1 and (amount := _amount(chosen[0])) and chosen not in to_led:
         to = _as_a_shift(amount, chosen[0].text, others) or to
-    return Move(_name(f"{re.sub(_LEADS_TO_THE_NEW, '', typed[:start])} {typed[end:]}"), to)
+    return TimeChange(_name(f"{re.sub(_LEADS_TO_THE_NEW, '', typed[:start])} {typed[end:]}"), to)
 
 
 def _split_at_from(text: str, run: list[Piece]) -> list[list[Piece]]:
@@ -115,7 +115,7 @@ def _split_at_from(text: str, run: list[Piece]) -> list[list[Piece]]:
 def _is_a_word(text: str, run: Sequence[Piece]) -> bool:
     """The 2 of "chapter 2 reminder"."""
     meaning = run[0].meaning
-    is_bare = isinstance(meaning, Zone) or (isinstance(meaning, Clock | Day) and meaning.bare)
+    is_bare = isinstance(meaning, NamedZone) or (isinstance(meaning, TimeOfDay | NamedDay) and meaning.bare)
     ends = re.match(r"\W*$|,? (?:instead|please|pls|not|then|to|rather)\b", text[run[-1].end :])
     return len(run) == 1 and is_bare and not ends
 
@@ -124,7 +124,7 @@ def _is_old(text: str, run: Sequence[Piece]) -> bool:
     before = text[: run[0].start]
     # "Edit my alarm on Monday" says which, unlike "reschedule my alarm for Monday".
     says_which = re.search(r"\b(?:update|modify|edit|change)\b.* (?:alarm|reminder)s? $", before)
-    if says_which and all(isinstance(piece.meaning, Day) for piece in run) and "instead" not in text:
+    if says_which and all(isinstance(piece.meaning, NamedDay) for piece in run) and "instead" not in text:
         return True
     return bool(re.search(_NAMES_THE_OLD_TIME, before)) or run[0].text.startswith("from ")
 
@@ -141,9 +141,9 @@ def _can_be_new(text: str, run: Sequence[Piece]) -> bool:
 
 
 def _amount(piece: Piece) -> str:
-    if isinstance(piece.meaning, Clock) and piece.meaning.or_delay:
+    if isinstance(piece.meaning, TimeOfDay) and piece.meaning.or_delay:
         return piece.text
-    found = re.search(LENGTH, piece.text) if isinstance(piece.meaning, Length) else None
+    found = re.search(LENGTH, piece.text) if isinstance(piece.meaning, Duration) else None
     return found[0] if found else ""
 
 
@@ -167,7 +167,9 @@ def _name(words: str) -> str:
     return re.sub(_DANGLING, "", words, flags=re.IGNORECASE)
 
 
-def moved(to: str, at: int, repeat: Repeat | None, zone: str, now: int, *, timer: bool = False) -> Reading:
+def moved(
+    to: str, at: int, repeat: Repeat | None, zone: str, now: int, *, timer: bool = False
+) -> TimeReading:
     """What the words leave out stays as it was. `at` is in the past if the reminder has just rung."""
     text, old = folded(tidied(to[:MAX_CHARACTERS])), local(at, zone)
     if timer and re.fullmatch(rf"\d{{1,3}}|{SPELLED}", text):
@@ -182,7 +184,7 @@ def moved(to: str, at: int, repeat: Repeat | None, zone: str, now: int, *, timer
             start = max(at, now) if length.time and not sooner else at
             new = shifted(start, reversed_length(length) if sooner else length, zone)
             return checked(_with_rule(new, at, repeat, zone, now), now)
-        if has(pieces, Rule, Length, Exact) or _length_of(pieces[0]):
+        if has(pieces, Recurrence, Duration, Exact) or _length_of(pieces[0]):
             reading = read_pieces(_repeating_from(at, pieces, zone, now), zone, now)
             return reading if reading.repeat else _with_rule(reading.at, at, repeat, zone, now)
         reading = read_pieces(_completed(pieces, at, repeat, zone, now), zone, now)
@@ -191,49 +193,49 @@ def moved(to: str, at: int, repeat: Repeat | None, zone: str, now: int, *, timer
 
 def _repeating_from(at: int, pieces: list[Piece], zone: str, now: int) -> list[Piece]:
     """ "Make it weekly" keeps the day and the time."""
-    old, rules = local(at, zone), every(Rule, pieces)
-    if all(rule.unit is Unit.MINUTE for rule in rules):
+    old, rules = local(at, zone), every(Recurrence, pieces)
+    if all(rule.unit is RepeatUnit.MINUTE for rule in rules):
         return pieces
-    kept = [] if has(pieces, Clock, Part, Window) else [f"{old:%I:%M%p}"]
+    kept = [] if has(pieces, TimeOfDay, PartOfDay, RepeatHours) else [f"{old:%I:%M%p}"]
     has_days = any(rule.weekdays for rule in rules) or any(
-        day.role is not Role.UNTIL for day in every(Day, pieces)
+        day.role is not Role.UNTIL for day in every(NamedDay, pieces)
     )
     if not has_days and old.date() != local(now, zone).date():
         kept.append(f"starting {old.date()}")
     return pieces + [piece for words in kept for piece in whole_phrase(words, zone, now)]
 
 
-def _length_of(piece: Piece) -> Length | None:
-    if isinstance(piece.meaning, Clock) and piece.meaning.or_delay:
-        return Length(0, 0, piece.meaning.or_delay, Role.IN)
-    return piece.meaning if isinstance(piece.meaning, Length) else None
+def _length_of(piece: Piece) -> Duration | None:
+    if isinstance(piece.meaning, TimeOfDay) and piece.meaning.or_delay:
+        return Duration(0, 0, piece.meaning.or_delay, Role.IN)
+    return piece.meaning if isinstance(piece.meaning, Duration) else None
 
 
 def _completed(pieces: list[Piece], at: int, repeat: Repeat | None, zone: str, now: int) -> list[Piece]:
     old = local(at, zone)
-    minute, parts = old.hour * 60 + old.minute, every(Part, pieces)
+    minute, parts = old.hour * 60 + old.minute, every(PartOfDay, pieces)
     if not parts:
         pieces = [
             replace(piece, meaning=nearest_half(piece.meaning, minute))
-            if isinstance(piece.meaning, Clock)
+            if isinstance(piece.meaning, TimeOfDay)
             else piece
             for piece in pieces
         ]
-        if not every(Clock, pieces):
-            pieces = [*pieces, Piece(Clock(minute), 0, 0, f"{old:%I:%M%p}".lower())]
-    has_day = every(Day, pieces) or any(part.days_ahead is not None for part in parts)
-    if has_day or at <= now or (repeat and repeat.unit is Unit.DAY):
+        if not every(TimeOfDay, pieces):
+            pieces = [*pieces, Piece(TimeOfDay(minute), 0, 0, f"{old:%I:%M%p}".lower())]
+    has_day = every(NamedDay, pieces) or any(part.days_ahead is not None for part in parts)
+    if has_day or at <= now or (repeat and repeat.unit is RepeatUnit.DAY):
         return pieces
-    day = Day(old.date(), later=old.date() + timedelta(days=1) if repeat else None)
+    day = NamedDay(old.date(), later=old.date() + timedelta(days=1) if repeat else None)
     return [*pieces, Piece(day, 0, 0, f"{old.date()}")]
 
 
-def _with_rule(new: int, at: int, repeat: Repeat | None, zone: str, now: int) -> Reading:
+def _with_rule(new: int, at: int, repeat: Repeat | None, zone: str, now: int) -> TimeReading:
     """The same repeat, with the turn at `at` now at `new`."""
     if repeat is None:
-        return Reading(new, zone)
-    if repeat.unit is Unit.MINUTE:
-        return Reading(new, zone, counted_from(repeat, new, zone))
+        return TimeReading(new, zone)
+    if repeat.unit is RepeatUnit.MINUTE:
+        return TimeReading(new, zone, counted_from(repeat, new, zone))
     was, due = local(at, zone), local(new, zone)
     minute, old = due.hour * 60 + due.minute, was.hour * 60 + was.minute
     times = {minute} | (set(repeat.times) - {min(repeat.times, key=lambda each: abs(each - old))})
@@ -248,7 +250,7 @@ def _with_rule(new: int, at: int, repeat: Repeat | None, zone: str, now: int) ->
     first = first_after(repeat, zone, max(now, new - MINUTE))
     if repeat.until and local(first, zone).date() > repeat.until:
         raise Refusal("That is after the repeat ends.")
-    return Reading(first, zone, counted_from(repeat, first, zone))
+    return TimeReading(first, zone, counted_from(repeat, first, zone))
 
 
 def selection_in(text: str, zone: str, now: int) -> Selection:
@@ -259,15 +261,15 @@ def selection_in(text: str, zone: str, now: int) -> Selection:
     dated = [piece for piece in dated_among(plain, found, ahead=True) if not _names_an_event(plain, piece)]
     pieces = [piece for piece in found if piece in dated or _selects(plain, piece)]
     days = [mention.days for mention in mentions_in(plain, today, ahead=True)] if dated else []
-    weekdays = {day for rule in every(Rule, pieces) for day in rule.weekdays}
+    weekdays = {day for rule in every(Recurrence, pieces) for day in rule.weekdays}
     # A plain "Friday" said on a Friday may be either.
     days += [
-        bounds(day.later, Span.DAY)
-        for day in every(Day, dated)
+        bounds(day.later, CalendarUnit.DAY)
+        for day in every(NamedDay, dated)
         if day.later and day.on == today and day.weekday is not None
     ]
     minutes = _minutes_picked(plain, pieces)
-    latest = next((now + each.time for each in every(Length, pieces) if each.time), None)
+    latest = next((now + each.time for each in every(Duration, pieces) if each.time), None)
 
     def matches(at: int) -> bool:
         due = local(at, zone)
@@ -293,34 +295,34 @@ def _names_an_event(text: str, piece: Piece) -> bool:
 
 def _selects(text: str, piece: Piece) -> bool:
     match piece.meaning:
-        case Clock(bare=True):
+        case TimeOfDay(bare=True):
             led = re.search(r"\b(?:for|after|before|my|the|day|tomorrow) $", text[: piece.start])
             ends = re.match(
                 r"\W*$| (?:alarm|reminder|one|and|on|in|to|this|today|tomorrow|tonight)\b", text[piece.end :]
             )
             return bool(led and ends)
-        case Clock(or_delay=or_delay):
+        case TimeOfDay(or_delay=or_delay):
             return not or_delay
-        case Rule(weekdays=weekdays):
+        case Recurrence(weekdays=weekdays):
             return bool(weekdays)
-        case Part():
+        case PartOfDay():
             return not text[: piece.start].endswith("good ")
-        case Length(time=time):
+        case Duration(time=time):
             return bool(time) and "next" in piece.text
-        case Window():
+        case RepeatHours():
             return True
     return False
 
 
 def _minutes_picked(text: str, pieces: Sequence[Piece]) -> set[int] | None:
-    part = next(iter(every(Part, pieces)), None)
+    part = next(iter(every(PartOfDay, pieces)), None)
     picked: set[int] = set()
     for piece in pieces:
         before = text[: piece.start]
-        if isinstance(window := piece.meaning, Window):
-            start, length = span_between(window.first or Clock(0), window.last, part)
+        if isinstance(window := piece.meaning, RepeatHours):
+            start, length = span_between(window.first or TimeOfDay(0), window.last, part)
             picked |= set(range(start, start + length + 1))
-        elif isinstance(clock := piece.meaning, Clock):
+        elif isinstance(clock := piece.meaning, TimeOfDay):
             minute = readings(clock, part)[0]
             if before.endswith("after "):
                 picked |= set(range(minute + 1, MIDNIGHT))

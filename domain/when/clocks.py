@@ -5,8 +5,20 @@ from dataclasses import replace
 from datetime import date
 
 from domain.time import MINUTE
-from domain.when.pieces import MIDNIGHT, NOON, Clock, Form, Match, Part, Problem, SameTime, Zone
-from domain.when.vocabulary import SPELLED, SPELLED_HOUR, number
+from domain.when.pieces import (
+    MIDNIGHT,
+    NOON,
+    SPELLED,
+    SPELLED_HOUR,
+    BadTime,
+    Form,
+    Match,
+    NamedZone,
+    PartOfDay,
+    SameTime,
+    TimeOfDay,
+    number,
+)
 
 _AT = (
     r"(?P<at>(?:at|by|around|about|approximately) (?:about |around |like |exactly |approx(?:imately)? )?"
@@ -31,10 +43,10 @@ _NAMED = {
 }
 _END_OF_WORK = 17 * 60
 _PARTS = {
-    "morning": Part(0, 9 * 60, NOON),
-    "afternoon": Part(NOON, 15 * 60, 18 * 60),
-    "evening": Part(17 * 60, 18 * 60, MIDNIGHT),
-    "night": Part(17 * 60, 20 * 60, MIDNIGHT + 5 * 60),
+    "morning": PartOfDay(0, 9 * 60, NOON),
+    "afternoon": PartOfDay(NOON, 15 * 60, 18 * 60),
+    "evening": PartOfDay(17 * 60, 18 * 60, MIDNIGHT),
+    "night": PartOfDay(17 * 60, 20 * 60, MIDNIGHT + 5 * 60),
 }
 NIGHT = _PARTS["night"]
 _OTHER_NAMES = {
@@ -69,7 +81,7 @@ _DAY_BEGINS = 7 * 60
 _NEAR_MINUTES = 4 * 60
 
 
-def readings(clock: Clock, part: Part | None = None) -> list[int]:
+def readings(clock: TimeOfDay, part: PartOfDay | None = None) -> list[int]:
     """Minutes after midnight, the likelier first. The small hours of a night are past 24:00."""
     early = clock.minute % NOON
     if part:
@@ -81,7 +93,7 @@ def readings(clock: Clock, part: Part | None = None) -> list[int]:
     return [early + NOON] if early < _DAY_BEGINS else [early, early + NOON]
 
 
-def span_between(first: Clock, last: Clock, part: Part | None = None) -> tuple[int, int]:
+def span_between(first: TimeOfDay, last: TimeOfDay, part: PartOfDay | None = None) -> tuple[int, int]:
     """The minute at which it starts, and how many it lasts. Each end settles the other's half of the day."""
     starts = readings(first, part)[:1]
     if first.either_half and not last.either_half:
@@ -91,47 +103,47 @@ def span_between(first: Clock, last: Clock, part: Part | None = None) -> tuple[i
     return min(spans, key=lambda span: span[1])
 
 
-def halves(clock: Clock) -> list[int]:
+def halves(clock: TimeOfDay) -> list[int]:
     return [clock.minute % NOON, clock.minute % NOON + NOON] if clock.either_half else [clock.minute]
 
 
-def nearest_half(clock: Clock, minute: int) -> Clock:
+def nearest_half(clock: TimeOfDay, minute: int) -> TimeOfDay:
     """ "Make it 6" is in the half of the day that is near the old time, if one is."""
     nearest = min(halves(clock), key=lambda each: abs(each - minute))
     is_too_early = nearest < 6 * 60 and minute > 8 * 60  # after 09:00, "at 5" is not before dawn
-    return Clock(nearest) if abs(nearest - minute) <= _NEAR_MINUTES and not is_too_early else clock
+    return TimeOfDay(nearest) if abs(nearest - minute) <= _NEAR_MINUTES and not is_too_early else clock
 
 
-def _clock(hour: str, minute: int, half: str | None) -> Clock | Problem:
+def _clock(hour: str, minute: int, half: str | None) -> TimeOfDay | BadTime:
     if hour in _NAMED:
-        return Clock(_NAMED[hour])
+        return TimeOfDay(_NAMED[hour])
     value = number(hour)
     if half and value > 12 and half[0] == "p":  # "15:00 pm"
         half = None
     found = (value % 12 + 12 * (half[0] == "p") if half else value) * 60 + minute
     if minute > 59 or found > MIDNIGHT or (half and not 1 <= value <= 12):
-        return Problem(f"There is no such time of day as {value}:{minute:02}{half or ''}.")
-    return Clock(found, either_half=not half and 1 <= value <= 12 and not hour.startswith("0"))
+        return BadTime(f"There is no such time of day as {value}:{minute:02}{half or ''}.")
+    return TimeOfDay(found, either_half=not half and 1 <= value <= 12 and not hour.startswith("0"))
 
 
 def _is_marked(match: Match) -> bool:
     return any(match[name] for name in ("at", "half", "oclock", "sharp"))
 
 
-def _in_digits(match: Match, _: date) -> Clock | Problem | None:
+def _in_digits(match: Match, _: date) -> TimeOfDay | BadTime | None:
     clock = _clock(match["hour"], int(match["minute"] or 0), match["half"])
     marked = _is_marked(match)
-    if isinstance(clock, Problem):
+    if isinstance(clock, BadTime):
         return clock if marked or match["mark"] == ":" else None
     if match["mark"] == "h" or match["h"]:
         is_length = not marked and (match["h"] or (clock.minute < _DAY_BEGINS and match["hour"][0] != "0"))
-        return Clock(clock.minute, or_delay=clock.minute * MINUTE if is_length else 0)
+        return TimeOfDay(clock.minute, or_delay=clock.minute * MINUTE if is_length else 0)
     return replace(clock, bare=not marked and match["mark"] != ":")
 
 
-def _in_words(match: Match, _: date) -> Clock | Problem:
+def _in_words(match: Match, _: date) -> TimeOfDay | BadTime:
     clock = _clock(match["hour"], number(match["minute"]) if match["minute"] else 0, match["half"])
-    return clock if _is_marked(match) or isinstance(clock, Problem) else replace(clock, bare=True)
+    return clock if _is_marked(match) or isinstance(clock, BadTime) else replace(clock, bare=True)
 
 
 def _is_counted_back(match: Match) -> bool:
@@ -147,7 +159,7 @@ def _is_counted_back(match: Match) -> bool:
     return not (count.isdecimal() or hour.isdecimal() or begins_a_range)
 
 
-def _past_or_to(match: Match, _: date) -> Clock | Problem | None:
+def _past_or_to(match: Match, _: date) -> TimeOfDay | BadTime | None:
     count, back = match["count"], match["way"] not in (None, "past", "after")
     if back and not _is_counted_back(match):
         return None
@@ -160,12 +172,12 @@ def _past_or_to(match: Match, _: date) -> Clock | Problem | None:
         return None  # "read chapter 3 after 5"
     minutes = {"half": 30, "quarter": 15}.get(count) or number(count)
     clock = _clock(match["hour"], 0, match["half"])
-    if isinstance(clock, Problem) or (not match["way"] and count != "half"):
+    if isinstance(clock, BadTime) or (not match["way"] and count != "half"):
         return clock if match["way"] else None
     return replace(clock, minute=(clock.minute + (-minutes if back else minutes)) % MIDNIGHT)
 
 
-def _part(match: Match, _: date) -> Part:
+def _part(match: Match, _: date) -> PartOfDay:
     word, said = match["part"].replace(".", ""), match.groupdict()
     part = _PARTS[_OTHER_NAMES.get(word, word)]
     days_ahead = 0 if word.startswith("toni") else {"this": 0, "last": -1}.get(said.get("which", ""))
@@ -173,25 +185,25 @@ def _part(match: Match, _: date) -> Part:
     return replace(part, usual=max(usual, part.start), days_ahead=days_ahead, plural=match[0].endswith("s"))
 
 
-def _part_of_an_event(match: Match, _: date) -> Part:
+def _part_of_an_event(match: Match, _: date) -> PartOfDay:
     return replace(_PARTS[match["part"]], days_before=int(bool(match["before"])))
 
 
-def _offset(match: Match, _: date) -> Zone | Problem:
+def _offset(match: Match, _: date) -> NamedZone | BadTime:
     hours = int(match["hours"])
     if match["minutes"] not in (None, "00") or not -12 <= hours <= 14:
-        return Problem("I can take only whole hours from UTC. Give the time on your own clock.")
-    return Zone(f"Etc/GMT{-hours:+}")  # these names count the other way
+        return BadTime("I can take only whole hours from UTC. Give the time on your own clock.")
+    return NamedZone(f"Etc/GMT{-hours:+}")  # these names count the other way
 
 
-def named_clock(text: str) -> Clock | None:
+def named_clock(text: str) -> TimeOfDay | None:
     match = re.fullmatch(_DIGITS, text)
-    found = _in_digits(match, date.min) if match else Clock(_NAMED[text]) if text in _NAMED else None
-    return found if isinstance(found, Clock) else None
+    found = _in_digits(match, date.min) if match else TimeOfDay(_NAMED[text]) if text in _NAMED else None
+    return found if isinstance(found, TimeOfDay) else None
 
 
 _DIGITS = rf"{_AT}(?P<hour>\d\d?){_NO_UNIT}(?:(?P<mark>[:.h]?)(?P<minute>\d\d)(?::\d\d)?|(?P<h>h))?{_HALF}"
-FORMS: tuple[Form, ...] = (
+CLOCK_FORMS: tuple[Form, ...] = (
     (_DIGITS + r"(?![:.,/]\d|%)", _in_digits),
     (
         rf"{_AT}(?P<hour>{SPELLED_HOUR}){_NO_UNIT}(?:[ -](?P<minute>(?:oh? |zero |(?=ten|fift|twen|thir"
@@ -208,11 +220,11 @@ FORMS: tuple[Form, ...] = (
     (rf"(?=at ){_AT}(?P<hour>\d\d?)(?P<mark> )(?P<minute>[0-5][05])(?P<h>)(?=$| to ){_HALF}", _in_digits),
     (
         rf"{_AT}(?:(?:12(?::00)?|twelve) ?(?:o'clock )?)?(?P<name>{'|'.join(_NAMED)})",
-        lambda match, _: Clock(_NAMED[match["name"]]),
+        lambda match, _: TimeOfDay(_NAMED[match["name"]]),
     ),
     (
         rf"{_AT}(?:eod|cob|close of business|(?:the )?end of (?:the )?(?:work(?:ing)? ?)?day)",
-        lambda *_: Clock(_END_OF_WORK),
+        lambda *_: TimeOfDay(_END_OF_WORK),
     ),
     (
         r"(?:later |by |sometime |first thing )?(?:(?:in|during) the (?=early|late))?(?:(?P<shade>early"
@@ -229,13 +241,13 @@ FORMS: tuple[Form, ...] = (
         _part_of_an_event,
     ),
     (r"first thing|early(?= tomorrow(?:$| to | about ))", lambda *_: _PARTS["morning"]),
-    (r"at lunch|(?<=morrow )lunch(?=$| to )", lambda *_: Clock(NOON)),
+    (r"at lunch|(?<=morrow )lunch(?=$| to )", lambda *_: TimeOfDay(NOON)),
     (r"(?:at |around )?(?:this|the same|same|the current) time", lambda *_: SameTime()),
     (
         rf"(?P<name>{'|'.join(_ZONES)})(?: standard| daylight)?(?: time)?\)?",
-        lambda match, _: Zone(_ZONES[match["name"]]),
+        lambda match, _: NamedZone(_ZONES[match["name"]]),
     ),
-    (r"(?:uk|london|british) time\)?", lambda *_: Zone("Europe/London")),
+    (r"(?:uk|london|british) time\)?", lambda *_: NamedZone("Europe/London")),
     (r"(?:utc|gmt) ?(?P<hours>[+-]\d\d?)(?::?(?P<minutes>\d\d))?", _offset),
-    (r"ist|cst", lambda *_: Problem("Several zones go by that name. Give the time on your own clock.")),
+    (r"ist|cst", lambda *_: BadTime("Several zones go by that name. Give the time on your own clock.")),
 )

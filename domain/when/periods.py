@@ -7,14 +7,24 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from domain.refusal import Refusal
-from domain.reminders.repeats import wall_time
+from domain.reminders import wall_time
 from domain.time import DAY, MINUTE, local
 from domain.when.clocks import halves, readings, span_between
 from domain.when.days import bounds
 from domain.when.lengths import reversed_length
-from domain.when.once import shifted
-from domain.when.phrase import one_day
-from domain.when.pieces import MIDNIGHT, Clock, Day, Length, Part, Piece, Problem, Role, Span
+from domain.when.phrase import one_day, shifted
+from domain.when.pieces import (
+    MIDNIGHT,
+    UNTIL,
+    BadTime,
+    CalendarUnit,
+    Duration,
+    NamedDay,
+    PartOfDay,
+    Piece,
+    Role,
+    TimeOfDay,
+)
 from domain.when.ranges import (
     EARLIEST,
     MAX_CHARACTERS,
@@ -29,9 +39,17 @@ from domain.when.ranges import (
     within_the_calendar,
 )
 from domain.when.reading import FARTHEST
-from domain.when.scanning import every, folded, phrases, pieces_in, tidied, without
-from domain.when.unread import Unread, check_around, check_rest
-from domain.when.vocabulary import UNTIL
+from domain.when.scanning import (
+    Unread,
+    check_around,
+    check_rest,
+    every,
+    folded,
+    phrases,
+    pieces_in,
+    tidied,
+    without,
+)
 
 _ONE_DAY = timedelta(days=1)
 _ALL_TIME = (
@@ -57,7 +75,7 @@ class Period:
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundLength:
     length: int
     rest: str
 
@@ -115,18 +133,18 @@ def label_of(first: date, last: date, today: date) -> str:
     if first == last:
         near = {-1: "yesterday", 0: "today", 1: "tomorrow"}
         return near.get((first - today).days, f"on {first:%A} {written(first)}")
-    if (first, last) == bounds(first, Span.MONTH):
+    if (first, last) == bounds(first, CalendarUnit.MONTH):
         return f"in {first:%B %Y}"
-    if (first, last) == bounds(first, Span.YEAR):
+    if (first, last) == bounds(first, CalendarUnit.YEAR):
         return f"in {first.year}"
     dates = f"{written(first)} to {written(last)}"
     for weeks, name in ((-1, "last"), (0, "this"), (1, "next")):
-        if (first, last) == bounds(today + timedelta(weeks=weeks), Span.WEEK):
+        if (first, last) == bounds(today + timedelta(weeks=weeks), CalendarUnit.WEEK):
             return f"{name} week ({dates})"
     return f"from {dates}"
 
 
-def length_in(text: str, zone: str, now: int) -> Found | None:
+def length_in(text: str, zone: str, now: int) -> FoundLength | None:
     """How long something lasts that begins now."""
     typed, today = _limited(text), local(now, zone).date()
     plain = folded(typed)
@@ -134,7 +152,7 @@ def length_in(text: str, zone: str, now: int) -> Found | None:
     _refuse_problems(pieces)
     if found := re.search(_THE_WHOLE_DAY, plain):
         check_rest(_cut(plain, *found.span()), [])
-        return Found(wall_time(today, MIDNIGHT, zone) - now, _cut(typed, *found.span()))
+        return FoundLength(wall_time(today, MIDNIGHT, zone) - now, _cut(typed, *found.span()))
     # In "worked 3 hours, pause for 10 min" only what follows the request counts.
     asking = re.search(_ASKS_FOR_A_LENGTH, plain)
     runs = [run for run in phrases(plain, pieces) if not _is_a_count(plain, run)]
@@ -153,8 +171,8 @@ def length_in(text: str, zone: str, now: int) -> Found | None:
         ends = [(_end_of(plain, run, zone, now), run) for run in runs]
     lasting = [(end, run) for end, run in ends if end is not None]
     for run in [run for end, run in ends if end is None and not _is_now(run, today)]:
-        lengths = every(Length, run)
-        if lengths[1:] or (lengths and any(clock.bare for clock in every(Clock, run[:1]))):  # "20-30 min"
+        lengths = every(Duration, run)
+        if lengths[1:] or (lengths and any(clock.bare for clock in every(TimeOfDay, run[:1]))):  # "20-30 min"
             raise Unread(plain, run[0].start, run[-1].end)
         if lasting and _is_the_subject(plain[lasting[0][1][-1].end : run[0].start], run):
             continue
@@ -165,7 +183,7 @@ def length_in(text: str, zone: str, now: int) -> Found | None:
     lead = re.search(rf"\b(?:{UNTIL}|for|before|up to) $", plain[: run[0].start])
     whole = replace(_as_one(run, plain), start=lead.start() if lead else run[0].start)
     check_around(plain.replace("start", "begin"), [whole])
-    return Found(end - now, without(typed, [whole]))
+    return FoundLength(end - now, without(typed, [whole]))
 
 
 def _is_told(text: str) -> bool:
@@ -176,12 +194,12 @@ def _is_the_subject(before: str, run: Sequence[Piece]) -> bool:
     """No start is named in "25 min on the exam tomorrow", nor in "an hour, I have a call at 3"."""
     if re.search(r"\b(?:start|begin)", before):
         return False
-    leads = r"because|since|i|we" if every(Clock, run) else r"because|since|i|we|on|about|to|for"
+    leads = r"because|since|i|we" if every(TimeOfDay, run) else r"because|since|i|we|on|about|to|for"
     return re.search(rf"\b(?:{leads})\b", before) is not None
 
 
 def _is_now(run: Sequence[Piece], today: date) -> bool:
-    return all(isinstance(piece.meaning, Day) and piece.meaning.on == today for piece in run)
+    return all(isinstance(piece.meaning, NamedDay) and piece.meaning.on == today for piece in run)
 
 
 def _is_a_count(text: str, run: Sequence[Piece]) -> bool:
@@ -189,22 +207,22 @@ def _is_a_count(text: str, run: Sequence[Piece]) -> bool:
     meaning, before = run[0].meaning, text[: run[0].start]
     if len(run) > 1 or re.search(_BEFORE_AN_END, before):
         return False
-    if isinstance(meaning, Clock):
+    if isinstance(meaning, TimeOfDay):
         return meaning.bare and not re.search(_BEFORE_BARE_MINUTES, before)
-    if isinstance(meaning, Part):
+    if isinstance(meaning, PartOfDay):
         return " " not in run[0].text and meaning.days_ahead is None
     if re.match(r"\d(?:st|nd|rd|th) (?!for|to|please)[a-z]", text[max(run[0].end - 3, 0) :]):
         return True  # "the 2nd draft"
-    return meaning.bare if isinstance(meaning, Day) else not isinstance(meaning, Length)
+    return meaning.bare if isinstance(meaning, NamedDay) else not isinstance(meaning, Duration)
 
 
 def _end_of(text: str, run: Sequence[Piece], zone: str, now: int) -> int | None:
     """None where the words name a start."""
     today, before = local(now, zone).date(), text[: run[0].start]
-    day, clocks, parts = one_day(every(Day, run), today), every(Clock, run), every(Part, run)
+    day, clocks, parts = one_day(every(NamedDay, run), today), every(TimeOfDay, run), every(PartOfDay, run)
     is_an_end = re.search(_BEFORE_AN_END, before) or (day and day.role is Role.UNTIL)
     is_an_end = is_an_end or run[0].text.startswith("by ")
-    if lengths := every(Length, run):
+    if lengths := every(Duration, run):
         starts_later = lengths[0].role is Role.IN and not re.search(r"\b(?:back|brb|resume|again)\b", before)
         if starts_later or clocks or lengths[1:] or (day and day.on != today):
             return None
@@ -217,9 +235,9 @@ def _end_of(text: str, run: Sequence[Piece], zone: str, now: int) -> int | None:
         return now + length if length else None
     part = parts[0] if parts else None
     if not is_an_end:
-        if day and (day.covers is not Span.DAY or run[0].text.startswith("for")):
+        if day and (day.covers is not CalendarUnit.DAY or run[0].text.startswith("for")):
             first, last = bounds(day.on, day.covers)
-            is_near = day.covers is Span.WEEKEND and first - today <= _ONE_DAY  # said on Friday
+            is_near = day.covers is CalendarUnit.WEEKEND and first - today <= _ONE_DAY  # said on Friday
             return wall_time(last, MIDNIGHT, zone) if first <= today or is_near else None
         has_begun = part and not day and wall_time(today, part.start - 60, zone) <= now
         return wall_time(today, min(part.end, MIDNIGHT), zone) if part and has_begun else None
@@ -239,10 +257,12 @@ def past_span_in(text: str, zone: str, now: int) -> PastSpan:
     _refuse_problems(pieces)
     clocks = _clocks_among(plain, pieces)
     dated = [piece for piece in dated_among(plain, pieces, ahead=False) if not _lasts_hours(piece)]
-    lengths = [piece for piece in pieces if isinstance(piece.meaning, Length) and piece not in dated]
-    lengths += [piece for piece in pieces if isinstance(piece.meaning, Clock) and piece.meaning.or_delay]
-    parts = [piece for piece in pieces if isinstance(piece.meaning, Part) and " " in piece.text]
-    parts += [piece for piece in pieces if isinstance(piece.meaning, Part) and (clocks or piece in dated)]
+    lengths = [piece for piece in pieces if isinstance(piece.meaning, Duration) and piece not in dated]
+    lengths += [piece for piece in pieces if isinstance(piece.meaning, TimeOfDay) and piece.meaning.or_delay]
+    parts = [piece for piece in pieces if isinstance(piece.meaning, PartOfDay) and " " in piece.text]
+    parts += [
+        piece for piece in pieces if isinstance(piece.meaning, PartOfDay) and (clocks or piece in dated)
+    ]
     taken = list({piece.start: piece for piece in (*clocks, *dated, *lengths, *parts)}.values())
     check_rest(plain, taken)
     with within_the_calendar():
@@ -251,7 +271,7 @@ def past_span_in(text: str, zone: str, now: int) -> PastSpan:
             raise Refusal("Name one day that has begun, such as yesterday or Monday.")
         length, end = _length_and_end(lengths, zone, now)
         if clocks:
-            part = next(iter(every(Part, parts)), None)
+            part = next(iter(every(PartOfDay, parts)), None)
             length, end = _by_the_clock(plain, clocks, part, length, day, zone, now)
     if end and end > now:
         raise Refusal("That time has not passed yet.")
@@ -266,12 +286,12 @@ def past_span_in(text: str, zone: str, now: int) -> PastSpan:
 
 
 def _lasts_hours(piece: Piece) -> bool:
-    return isinstance(piece.meaning, Length) and bool(piece.meaning.time)
+    return isinstance(piece.meaning, Duration) and bool(piece.meaning.time)
 
 
 def _clocks_among(text: str, pieces: Sequence[Piece]) -> list[Piece]:
     """A bare number is a time only as an end of a range."""
-    clocks = [each for each in pieces if isinstance(each.meaning, Clock) and not each.meaning.or_delay]
+    clocks = [each for each in pieces if isinstance(each.meaning, TimeOfDay) and not each.meaning.or_delay]
     for first, last in pairwise(clocks):
         gap, before = text[first.end : last.start].strip(), text[: first.start]
         is_a_range = re.fullmatch(TO, gap) or (gap == "and" and before.endswith("between "))
@@ -279,7 +299,7 @@ def _clocks_among(text: str, pieces: Sequence[Piece]) -> list[Piece]:
             return [first, last]
     return [
         piece
-        for piece, clock in zip(clocks, every(Clock, clocks), strict=True)
+        for piece, clock in zip(clocks, every(TimeOfDay, clocks), strict=True)
         if not clock.bare or re.search(rf"\b(?:since|from|{UNTIL}) $", text[: piece.start])
     ]
 
@@ -288,14 +308,14 @@ def _length_and_end(pieces: Sequence[Piece], zone: str, now: int) -> tuple[int |
     length = end = None
     for piece in pieces:
         meaning = piece.meaning
-        if isinstance(meaning, Length) and meaning.role is Role.AGO:
+        if isinstance(meaning, Duration) and meaning.role is Role.AGO:
             end = shifted(now, reversed_length(meaning), zone)
         elif length is not None:
             raise Refusal("That names more than one length. Tell me one at a time.")
-        elif isinstance(meaning, Length):
+        elif isinstance(meaning, Duration):
             length = shifted(now, meaning, zone) - now
             end = now if meaning.role is Role.PAST else end
-        elif isinstance(meaning, Clock):
+        elif isinstance(meaning, TimeOfDay):
             length = meaning.or_delay
     return length, end
 
@@ -303,13 +323,13 @@ def _length_and_end(pieces: Sequence[Piece], zone: str, now: int) -> tuple[int |
 def _by_the_clock(
     text: str,
     pieces: Sequence[Piece],
-    part: Part | None,
+    part: PartOfDay | None,
     length: int | None,
     day: date | None,
     zone: str,
     now: int,
 ) -> tuple[int | None, int]:
-    clocks, before, today = every(Clock, pieces), text[: pieces[0].start], local(now, zone).date()
+    clocks, before, today = every(TimeOfDay, pieces), text[: pieces[0].start], local(now, zone).date()
     if len(clocks) > 2 or (len(clocks) == 2 and pieces[1].start - pieces[0].end > len(" through ")):
         raise Refusal("That names more than one time. Tell me one at a time.")
     minute, minutes = span_between(clocks[0], clocks[1], part) if clocks[1:] else (None, 0)
@@ -337,7 +357,7 @@ def _limited(text: str) -> str:
 
 
 def _refuse_problems(pieces: Sequence[Piece]) -> None:
-    for problem in every(Problem, pieces):
+    for problem in every(BadTime, pieces):
         raise Refusal(problem.why)
 
 

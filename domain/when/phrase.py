@@ -1,4 +1,4 @@
-"""A phrase's pieces sorted by what they say, and checked against one another."""
+"""A phrase's pieces, checked against one another, and the one instant that they name."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,24 +9,27 @@ from typing import TypeVar
 from dateutil.relativedelta import relativedelta
 
 from domain.refusal import Refusal
-from domain.reminders.repeats import Unit
-from domain.when.clocks import NIGHT, readings
+from domain.reminders import Repeat, RepeatUnit, wall_time
+from domain.time import HOUR, MINUTE, local, quarter_of
+from domain.when.clocks import NIGHT, readings, span_between
 from domain.when.days import in_week_of
-from domain.when.lengths import reversed_length
+from domain.when.lengths import day_after, reversed_length
 from domain.when.pieces import (
-    Clock,
-    Day,
+    MIDNIGHT,
+    NOON,
+    BadTime,
+    CalendarUnit,
+    Duration,
     Exact,
-    Length,
-    Part,
+    NamedDay,
+    NamedZone,
+    PartOfDay,
     Piece,
-    Problem,
+    Recurrence,
+    RepeatHours,
     Role,
-    Rule,
     SameTime,
-    Span,
-    Window,
-    Zone,
+    TimeOfDay,
 )
 from domain.when.scanning import every
 
@@ -34,6 +37,13 @@ M = TypeVar("M")
 
 NO_EVENT = "That counts from something whose time I don't know. When is it?"
 _RECENT = timedelta(days=90)
+
+
+USUAL_TIME = 9 * 60
+NO_TIME_GIVEN = "You gave no time of day, so I took 09:00."
+
+
+# -- A phrase's pieces sorted by what they say, and checked against one another.
 
 
 class Clash(Refusal):
@@ -45,28 +55,28 @@ class Clash(Refusal):
 
 @dataclass(frozen=True)
 class Phrase:
-    day: Day | None
-    clocks: list[Clock]
-    part: Part | None
-    delay: Length | None
-    offset: Length | None  # from the time that the rest names; negative for "before"
+    day: NamedDay | None
+    clocks: list[TimeOfDay]
+    part: PartOfDay | None
+    delay: Duration | None
+    offset: Duration | None  # from the time that the rest names; negative for "before"
     same_time: bool
     exact: Exact | None
-    zone: Zone | None
-    rules: list[Rule]
-    window: Window | None
-    until: Day | None
-    lasting: Length | None
+    zone: NamedZone | None
+    rules: list[Recurrence]
+    window: RepeatHours | None
+    until: NamedDay | None
+    lasting: Duration | None
 
 
 def phrase_of(pieces: Sequence[Piece], today: date) -> Phrase:
-    for problem in every(Problem, pieces):
+    for problem in every(BadTime, pieces):
         raise Refusal(problem.why)
-    days, lengths = every(Day, pieces), every(Length, pieces)
+    days, lengths = every(NamedDay, pieces), every(Duration, pieces)
     if {Role.AGO, Role.PAST, Role.SINCE} & ({day.role for day in days} | {each.role for each in lengths}):
         raise Refusal("That time has passed.")
     clocks, parts = _clocks_and_parts(pieces)
-    part = _one(parts) or (NIGHT if any(rule.at_night for rule in every(Rule, pieces)) else None)
+    part = _one(parts) or (NIGHT if any(rule.at_night for rule in every(Recurrence, pieces)) else None)
     offsets = [each for each in lengths if each.role is Role.AFTER]
     offsets += [reversed_length(each) for each in lengths if each.role is Role.BEFORE]
     day = one_day([day for day in days if day.role is not Role.UNTIL], today)
@@ -74,9 +84,9 @@ def phrase_of(pieces: Sequence[Piece], today: date) -> Phrase:
         if not day:
             raise Refusal(NO_EVENT)
         back = timedelta(days=part.days_before)
-        day = Day(day.on - back, later=day.later and day.later - back, note=day.note)
+        day = NamedDay(day.on - back, later=day.later and day.later - back, note=day.note)
     if not day and part and part.days_ahead is not None:
-        day = Day(today + timedelta(days=part.days_ahead))
+        day = NamedDay(today + timedelta(days=part.days_ahead))
     return Phrase(
         day=day,
         clocks=clocks,
@@ -85,40 +95,40 @@ def phrase_of(pieces: Sequence[Piece], today: date) -> Phrase:
         offset=_one(offsets),
         same_time=bool(every(SameTime, pieces)),
         exact=_one(every(Exact, pieces)),
-        zone=_one(every(Zone, pieces)),
-        rules=every(Rule, pieces),
-        window=_one(every(Window, pieces)),
+        zone=_one(every(NamedZone, pieces)),
+        rules=every(Recurrence, pieces),
+        window=_one(every(RepeatHours, pieces)),
         until=_one([day for day in days if day.role is Role.UNTIL]),
         lasting=_one([length for length in lengths if length.role is Role.FOR]),
     )
 
 
-def _clocks_and_parts(pieces: Sequence[Piece]) -> tuple[list[Clock], list[Part]]:
+def _clocks_and_parts(pieces: Sequence[Piece]) -> tuple[list[TimeOfDay], list[PartOfDay]]:
     """ "8 in the morning and 9 at night" and "morning and evening" are each two times on the clock."""
-    clocks, parts = every(Clock, pieces), every(Part, pieces)
+    clocks, parts = every(TimeOfDay, pieces), every(PartOfDay, pieces)
     if len({(part.start, part.end) for part in parts}) < 2:
         ahead = next((part.days_ahead for part in parts if part.days_ahead is not None), None)
         return clocks, [replace(part, days_ahead=ahead) for part in parts[:1]]
     if len(clocks) == 1 and len(parts) == 2 and parts[0].days_ahead == 0:  # "tonight at 2 in the morning"
         return clocks, parts[:1]
     if not clocks:
-        return [Clock(part.usual) for part in parts], []
+        return [TimeOfDay(part.usual) for part in parts], []
     if len(clocks) not in (1, len(parts)):
         raise Clash
-    return [Clock(readings(clock, part)[0]) for clock, part in zip(cycle(clocks), parts)], []
+    return [TimeOfDay(readings(clock, part)[0]) for clock, part in zip(cycle(clocks), parts)], []
 
 
-def one_day(days: Sequence[Day], today: date) -> Day | None:
+def one_day(days: Sequence[NamedDay], today: date) -> NamedDay | None:
     """In "Friday 13 March" the weekday must be right."""
     if len(days) != 2:
         return _one(days)
-    inner, outer = sorted(days, key=lambda day: day.covers is not Span.DAY)
-    if inner.comes_every is Unit.WEEK and outer.covers in (Span.WEEK, Span.WEEKEND):
-        return Day(in_week_of(outer.on, inner.on.weekday()), weekday=inner.weekday)
-    is_in_a_month = inner.comes_every is Unit.MONTH and outer.covers is Span.MONTH
+    inner, outer = sorted(days, key=lambda day: day.covers is not CalendarUnit.DAY)
+    if inner.comes_every is RepeatUnit.WEEK and outer.covers in (CalendarUnit.WEEK, CalendarUnit.WEEKEND):
+        return NamedDay(in_week_of(outer.on, inner.on.weekday()), weekday=inner.weekday)
+    is_in_a_month = inner.comes_every is RepeatUnit.MONTH and outer.covers is CalendarUnit.MONTH
     if is_in_a_month and (on := outer.on + relativedelta(day=max(inner.month_day, 1))).day == inner.month_day:
-        return Day(on, month_day=inner.month_day)
-    if days[0].on == days[1].on and outer.covers is Span.DAY:
+        return NamedDay(on, month_day=inner.month_day)
+    if days[0].on == days[1].on and outer.covers is CalendarUnit.DAY:
         return replace(max(days, key=lambda day: day.month_day), later=None, earlier=None)
     named, dated = sorted(days, key=lambda day: day.weekday is None)
     if named.weekday is None or dated.weekday is not None:
@@ -135,3 +145,119 @@ def _one(found: Sequence[M]) -> M | None:
     if len(found) > 1:
         raise Clash
     return found[0] if found else None
+
+
+# -- The one instant that a phrase names.
+
+
+@dataclass(frozen=True)
+class TimeReading:
+    at: int
+    zone: str
+    repeat: Repeat | None = None
+    notes: tuple[str, ...] = ()  # what was guessed
+
+
+def once(phrase: Phrase, zone: str, now: int) -> TimeReading:
+    """It may lie in the past."""
+    if phrase.window and phrase.window.first and not phrase.clocks:  # "between 3 and 4" begins at 3
+        start, _ = span_between(phrase.window.first, phrase.window.last, phrase.part)
+        phrase = replace(phrase, clocks=[TimeOfDay(start)], window=None)
+    if phrase.same_time and phrase.day and not phrase.clocks:
+        moment = local(now, zone)
+        day = _same_day_in(phrase.day, moment.date())
+        phrase = replace(phrase, day=day, clocks=[TimeOfDay(moment.hour * 60 + moment.minute)])
+    if len(phrase.clocks) > 1 or phrase.window:
+        raise Clash
+    if phrase.exact:
+        if phrase.day or phrase.clocks or phrase.part or phrase.delay:
+            raise Clash
+        return TimeReading(phrase.exact.at, zone)
+    if phrase.delay:
+        return _after(phrase.delay, phrase, zone, now)
+    if phrase.clocks and phrase.clocks[0].or_delay and not (phrase.day or phrase.part or phrase.zone):
+        return TimeReading(now + phrase.clocks[0].or_delay, zone)
+    if not (phrase.day or phrase.clocks or phrase.part):
+        raise Refusal("That leaves out when. Add a day or a time, such as tomorrow at 9.")
+    return _on_the_clock(phrase, zone, now)
+
+
+def shifted(at: int, length: Duration, zone: str) -> int:
+    """Whole days keep the time on the clock."""
+    if not (length.months or length.days):
+        return at + length.time
+    moment = local(at, zone)
+    return wall_time(day_after(moment.date(), length), moment.hour * 60 + moment.minute, zone) + length.time
+
+
+def half_guessed(minute: int) -> str:
+    hour, rest = divmod(minute % MIDNIGHT, 60)
+    said = f"{hour % 12 or 12}{f':{rest:02}' if rest else ''}"
+    return f"I took {said} as {hour:02}:{rest:02}; write {said}{'am' if hour >= 12 else 'pm'} for the other."
+
+
+def _same_day_in(period: NamedDay, today: date) -> NamedDay:
+    """ "This time next week" is not on Monday."""
+    if period.covers is CalendarUnit.WEEK:
+        return NamedDay(in_week_of(period.on, today.weekday()))
+    if period.covers in (CalendarUnit.MONTH, CalendarUnit.YEAR):
+        month = today.month if period.covers is CalendarUnit.YEAR else None
+        return NamedDay(period.on + relativedelta(month=month, day=today.day))
+    return period
+
+
+def _after(delay: Duration, phrase: Phrase, zone: str, now: int) -> TimeReading:
+    if not (phrase.day or phrase.clocks or phrase.part):
+        return TimeReading(shifted(now, delay, zone), zone)
+    on = day_after(local(now, zone).date(), delay)
+    if phrase.day and phrase.day.weekday is not None and delay.days >= 7:  # "in two weeks on Friday"
+        on = in_week_of(on, phrase.day.weekday)
+    elif phrase.day and phrase.day.on != on:
+        raise Clash
+    if delay.time:
+        raise Clash
+    return _on_the_clock(replace(phrase, day=NamedDay(on)), zone, now)
+
+
+def _on_the_clock(phrase: Phrase, zone: str, now: int) -> TimeReading:
+    today, part = local(now, zone).date(), phrase.part
+    clock = phrase.clocks[0] if phrase.clocks else None
+    minutes = readings(clock, part) if clock else [part.usual if part else USUAL_TIME]
+    days = _days(phrase, today, minutes[0])
+    if part and not clock and days == [today] and wall_time(today, part.usual, zone) <= now:
+        soon = quarter_of(now + HOUR)
+        if now < wall_time(today, part.end, zone):  # "tonight", said at nine
+            return TimeReading(
+                soon, zone, notes=("That part of the day has begun, so I took about an hour from now.",)
+            )
+    options = [(wall_time(day, minute, zone), minute) for day in days for minute in _tried(minutes, phrase)]
+    at, minute = next((option for option in options if option[0] > now), options[-1])
+    if at <= now and days == [today] and not (clock or part):
+        raise Refusal("That is today. Add a time, such as today at 17:00.")
+    found = local(at, zone)
+    notes = (
+        phrase.day.note if phrase.day else "",
+        "" if clock or part else NO_TIME_GIVEN,
+        half_guessed(minute) if clock and clock.either_half and not part and minute != NOON else "",
+        "The clocks skip that time, so it comes just after they change."
+        if found.hour * 60 + found.minute != minute % MIDNIGHT
+        else "",
+        "The clocks go back that night; I took the first time that they show it."
+        if abs(found.replace(fold=1).timestamp() - found.timestamp()) * 1000 >= MINUTE
+        else "",
+    )
+    return TimeReading(at, zone, notes=tuple(filter(None, notes)))
+
+
+def _days(phrase: Phrase, today: date, minute: int) -> list[date]:
+    day, yesterday = phrase.day, today - timedelta(days=1)
+    if day is None:
+        return [yesterday, today, today + timedelta(days=1)]
+    if phrase.part and phrase.part.days_ahead == 0 and minute >= MIDNIGHT:  # "tonight at 2", said at one
+        return [yesterday, today]
+    return [day.on, day.later] if day.later else [day.on]
+
+
+def _tried(minutes: list[int], phrase: Phrase) -> list[int]:
+    """ "Wednesday at 9", said that day at ten, is in a week. "Today at 9" is that evening."""
+    return minutes[:1] if phrase.day and phrase.day.later else minutes

@@ -6,9 +6,34 @@ from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
 
-from domain.reminders.repeats import Unit
+from domain.reminders import RepeatUnit
 
 NOON, MIDNIGHT = 12 * 60, 24 * 60
+Match = re.Match[str]
+
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_SMALL = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NTHS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
+    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+)
+_ONES = "|".join(_SMALL.split()[:9])
+
+SPELLED = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_ONES}))?|{'|'.join(reversed(_SMALL.split()))})"
+SPELLED_HOUR = rf"(?:{_ONES}|ten|eleven|twelve)"
+WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)"
+MONTH = rf"(?:{'|'.join(MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"
+ORDINAL = r"(?:st|nd|rd|th)"
+SPELLED_NTH = rf"(?:(?:twenty|thirty)[ -])?(?:{_NTHS.replace(' ', '|')}|thirtieth)"
+YEAR = r"(?P<year>(?:19|2\d)\d\d(?![:.]\d| ?[ap]m)|(?:this|next|last) year)"
+WHICH = r"(?:this coming|this past|this|next|last|previous|past|following|coming|upcoming|current)"
+UNTIL = r"(?:until|untill|till|til|through|thru)"
 
 
 class Role(Enum):
@@ -26,7 +51,7 @@ class Role(Enum):
     SINCE = auto()
 
 
-class Span(Enum):
+class CalendarUnit(Enum):
     """How much of the calendar a name covers."""
 
     DAY = auto()
@@ -37,7 +62,7 @@ class Span(Enum):
 
 
 @dataclass(frozen=True)
-class Clock:
+class TimeOfDay:
     minute: int
     either_half: bool = False  # "9", as against "9pm" and "09:00"
     bare: bool = False  # nothing but its place says that this number is a time
@@ -45,7 +70,7 @@ class Clock:
 
 
 @dataclass(frozen=True)
-class Part:
+class PartOfDay:
     """Of a day, in minutes after its midnight."""
 
     start: int
@@ -57,7 +82,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Day:
+class NamedDay:
     on: date
     role: Role = Role.PLAIN
     later: date | None = None  # meant instead where the time has passed
@@ -66,14 +91,14 @@ class Day:
     weekday: int | None = None
     month_day: int = 0
     nth: int = 0
-    comes_every: Unit | None = None
+    comes_every: RepeatUnit | None = None
     note: str = ""
-    covers: Span = Span.DAY
+    covers: CalendarUnit = CalendarUnit.DAY
     bare: bool = False  # "April" and "Easter" may be names
 
 
 @dataclass(frozen=True)
-class Length:
+class Duration:
     months: int
     days: int
     time: int
@@ -81,8 +106,8 @@ class Length:
 
 
 @dataclass(frozen=True)
-class Rule:
-    unit: Unit | None = None  # None where the rest of the phrase says
+class Recurrence:
+    unit: RepeatUnit | None = None  # None where the rest of the phrase says
     every: int = 1
     weekdays: tuple[int, ...] = ()
     repeats: bool = True  # "Monday and Friday" alone does not
@@ -92,11 +117,11 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Window:
+class RepeatHours:
     """The hours within which something repeats."""
 
-    first: Clock | None  # None for "until 5"
-    last: Clock
+    first: TimeOfDay | None  # None for "until 5"
+    last: TimeOfDay
 
 
 @dataclass(frozen=True)
@@ -110,20 +135,30 @@ class Exact:
 
 
 @dataclass(frozen=True)
-class Zone:
+class NamedZone:
     name: str
 
 
 @dataclass(frozen=True)
-class Problem:
+class BadTime:
     """It has the shape of a time, and is impossible or ambiguous."""
 
     why: str
     spellings: tuple[str, ...] = ()  # one for each thing that it may mean
 
 
-Meaning = Clock | Part | Day | Length | Rule | Window | SameTime | Exact | Zone | Problem
-Match = re.Match[str]
+Meaning = (
+    TimeOfDay
+    | PartOfDay
+    | NamedDay
+    | Duration
+    | Recurrence
+    | RepeatHours
+    | SameTime
+    | Exact
+    | NamedZone
+    | BadTime
+)
 # A pattern, and what a match of it means on a given day.
 Form = tuple[str, Callable[[Match, date], Meaning | None]]
 
@@ -134,3 +169,51 @@ class Piece:
     start: int
     end: int
     text: str
+
+
+# -- Numbers, weekdays and months as people spell them.
+
+
+_VALUES = (
+    {word: value for value, word in enumerate(_SMALL.split(), 1)}
+    | {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
+    | {"a": 1, "an": 1, "another": 1, "couple": 2, "few": 3, "other": 2, "alternate": 2}
+    | {word: value for value, word in enumerate(_NTHS.split(), 1)}
+    | {"thirtieth": 30, "last": -1}
+)
+
+
+def number(text: str) -> int:
+    if text[0].isdecimal():
+        return int(text.rstrip("stndrh"))
+    words = [word for word in text.replace("-", " ").split() if word in _VALUES]
+    return sum(_VALUES[word] for word in words if word != "a" or len(words) == 1)
+
+
+def steps(which: str | None) -> int:
+    """How many weeks, months or years "next" or "last" moves."""
+    word = (which or "this").split()[-1]
+    return 0 if word in ("this", "current") else -1 if word in ("last", "previous", "past") else 1
+
+
+def year(text: str, this_year: int) -> int:
+    return int(text) + 2000 * (len(text) == 2) if text.isdecimal() else this_year + steps(text.split()[0])
+
+
+def weekday(name: str) -> int:
+    return [day[:3] for day in WEEKDAYS].index(name[:3])
+
+
+def month(name: str) -> int:
+    return [each[:3] for each in MONTHS].index(name[:3]) + 1
+
+
+def weekdays_in(listed: str) -> set[int]:
+    """Of "mon, wed and fri-sun"."""
+    listed = re.sub(r"(?:week|work|working|business|school) ?(?:day|night)s?", "mon-fri", listed)
+    found: set[int] = set()
+    ranges = rf"({WEEKDAY})s?(?:(?: ?- ?| to | {UNTIL} )({WEEKDAY}))?"
+    for first, last in re.findall(ranges, re.sub(r"week ?ends?", "sat-sun", listed)):
+        start = weekday(first)
+        found |= {(start + step) % 7 for step in range((weekday(last or first) - start) % 7 + 1)}
+    return found

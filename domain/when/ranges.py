@@ -8,15 +8,13 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from domain.refusal import Refusal
-from domain.reminders.repeats import Unit
+from domain.reminders import RepeatUnit
 from domain.time import DAY
-from domain.when.days import bounds
+from domain.when.days import ALSO_NAMES, bounds
 from domain.when.lengths import day_after, reversed_length
-from domain.when.months import ALSO_NAMES
 from domain.when.phrase import one_day
-from domain.when.pieces import Day, Length, Part, Piece, Role, Span
+from domain.when.pieces import MONTH, ORDINAL, UNTIL, CalendarUnit, Duration, NamedDay, PartOfDay, Piece, Role
 from domain.when.scanning import every, folded, pieces_in, tidied
-from domain.when.vocabulary import MONTH, ORDINAL, UNTIL
 
 Days = tuple[date, date]
 
@@ -55,15 +53,15 @@ _BEFORE_A_MONTH = (
 
 
 @dataclass(frozen=True)
-class Mention:
+class RangeMention:
     days: Days
     pieces: list[Piece]
 
     @property
     def is_yearly(self) -> bool:
         """Whether the words leave the year open."""
-        days = every(Day, self.pieces)
-        return any(day.comes_every is Unit.YEAR for day in days) and not re.search(
+        days = every(NamedDay, self.pieces)
+        return any(day.comes_every is RepeatUnit.YEAR for day in days) and not re.search(
             r"\d{4}|year", " ".join(piece.text for piece in self.pieces)
         )
 
@@ -82,11 +80,11 @@ def own_periods(text: str) -> str:
     return text
 
 
-def mentions_in(text: str, today: date, *, ahead: bool = False) -> list[Mention]:
+def mentions_in(text: str, today: date, *, ahead: bool = False) -> list[RangeMention]:
     """All that can be read, with no complaint about the rest."""
     plain = folded(spelled_out(tidied(text[:MAX_CHARACTERS])))
     dated = dated_among(plain, pieces_in(plain, today, repeats=False), ahead=True)
-    found: list[Mention] = []
+    found: list[RangeMention] = []
     for group in _groups(plain, dated):
         with suppress(Refusal), within_the_calendar():
             found += mentions_among(plain, group, today, ahead)
@@ -99,17 +97,17 @@ def dated_among(text: str, pieces: Sequence[Piece], *, ahead: bool) -> list[Piec
 
 def _names_days(text: str, piece: Piece, ahead: bool) -> bool:
     match piece.meaning:
-        case Day(bare=True, covers=Span.MONTH):
+        case NamedDay(bare=True, covers=CalendarUnit.MONTH):
             before, after = text[: piece.start], text[piece.end :]
             if piece.text.split()[-1] not in ALSO_NAMES or re.match(rf" ?{TO} ?{MONTH}\b", after):
                 return True
             is_led = re.search(_BEFORE_A_MONTH, before) or piece.text.startswith("for ")
             return bool(is_led and re.match(rf"\W*$| (?:and {MONTH}|like|so far)\b", after))
-        case Day(bare=bare):
+        case NamedDay(bare=bare):
             return not bare or piece.text == text
-        case Part(days_ahead=days_ahead):
+        case PartOfDay(days_ahead=days_ahead):
             return days_ahead is not None
-        case Length(role=role, time=time):
+        case Duration(role=role, time=time):
             return role in (Role.AGO, Role.PAST) or (
                 not time and ("next" in piece.text or (ahead and role is Role.IN))
             )
@@ -135,34 +133,34 @@ def _groups(text: str, dated: Sequence[Piece]) -> list[list[Piece]]:
     return groups
 
 
-def mentions_among(text: str, dated: Sequence[Piece], today: date, ahead: bool) -> Iterator[Mention]:
+def mentions_among(text: str, dated: Sequence[Piece], today: date, ahead: bool) -> Iterator[RangeMention]:
     """A weekday or a month is the last one, or with `ahead` the next."""
     for group in _groups(text, dated):
         cuts = [n for n, (a, b) in enumerate(pairwise(group), 1) if _parts_the_ends(text[a.end : b.start], b)]
         if not cuts:
-            yield Mention(_open_ended(group, today, ahead), group)
+            yield RangeMention(_open_ended(group, today, ahead), group)
             continue
         left, right = group[: cuts[0]], group[cuts[0] :]
         start, end = days_of(left, today, ahead), days_of(right, today, ahead)
         if "and" in text[left[-1].end : right[0].start] and "between" not in text:
             if _ONE_DAY not in (end[0] - start[1], start[0] - end[1]):
-                yield from (Mention(start, left), Mention(end, right))
+                yield from (RangeMention(start, left), RangeMention(end, right))
                 continue
         elif end[1] < start[0]:
             start, end = _in_order(left, right, start, end, today, ahead)
-        yield Mention((min(start[0], end[0]), max(start[1], end[1])), group)
+        yield RangeMention((min(start[0], end[0]), max(start[1], end[1])), group)
 
 
 def _in_order(
     left: list[Piece], right: list[Piece], start: Days, end: Days, today: date, ahead: bool
 ) -> tuple[Days, Days]:
     """ "Monday to Friday", said on Wednesday, is this week's. "The 3rd to the 10th" then is last month's."""
-    is_this_week = all(day.comes_every is Unit.WEEK for day in every(Day, left + right))
-    if any(day.comes_every for day in every(Day, right)) and (
-        ahead or is_this_week or not any(day.comes_every for day in every(Day, left))
+    is_this_week = all(day.comes_every is RepeatUnit.WEEK for day in every(NamedDay, left + right))
+    if any(day.comes_every for day in every(NamedDay, right)) and (
+        ahead or is_this_week or not any(day.comes_every for day in every(NamedDay, left))
     ):
         return start, days_of(_counted_from(start[0], right), start[0], ahead=True)
-    if any(day.comes_every for day in every(Day, left)):
+    if any(day.comes_every for day in every(NamedDay, left)):
         return days_of(_counted_from(end[1], left), end[1], ahead=False), end
     return start, end
 
@@ -176,7 +174,7 @@ def _parts_the_ends(gap: str, second: Piece) -> bool:
 
 
 def _open_ended(pieces: Sequence[Piece], today: date, ahead: bool) -> Days:
-    roles = {day.role for day in every(Day, pieces)}
+    roles = {day.role for day in every(NamedDay, pieces)}
     if Role.SINCE in roles:
         return min(days_of(pieces, today, ahead=False)[0], today), today
     first, last = days_of(pieces, today, ahead)
@@ -184,11 +182,13 @@ def _open_ended(pieces: Sequence[Piece], today: date, ahead: bool) -> Days:
 
 
 def days_of(pieces: Sequence[Piece], today: date, ahead: bool) -> Days:
-    days = [replace(day, on=day.earlier) if day.earlier and not ahead else day for day in every(Day, pieces)]
+    days = [
+        replace(day, on=day.earlier) if day.earlier and not ahead else day for day in every(NamedDay, pieces)
+    ]
     day = one_day(days, today)
-    near = [part.days_ahead for part in every(Part, pieces) if part.days_ahead is not None]
+    near = [part.days_ahead for part in every(PartOfDay, pieces) if part.days_ahead is not None]
     on = day.on if day else today + timedelta(days=near[0] if near else 0)
-    for length in every(Length, pieces):
+    for length in every(Duration, pieces):
         back = reversed_length(length)
         if length.role is Role.PAST:  # today is one of them, but 24 hours reach into yesterday
             first = (
@@ -201,6 +201,8 @@ def days_of(pieces: Sequence[Piece], today: date, ahead: bool) -> Days:
             return on, max(on, day_after(on, length) - _ONE_DAY)
         on = day_after(on, back if length.role is Role.AGO else length) - timedelta(days=length.time // DAY)
         if not day and length.role is Role.AGO:  # "3 weeks ago" is that week
-            units = (Span.YEAR, Span.MONTH, Span.WEEK)
-            return bounds(on, next((span for span in units if span.name.lower() in pieces[0].text), Span.DAY))
-    return bounds(on, day.covers if day else Span.DAY)
+            units = (CalendarUnit.YEAR, CalendarUnit.MONTH, CalendarUnit.WEEK)
+            return bounds(
+                on, next((span for span in units if span.name.lower() in pieces[0].text), CalendarUnit.DAY)
+            )
+    return bounds(on, day.covers if day else CalendarUnit.DAY)

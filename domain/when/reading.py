@@ -3,19 +3,49 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 
 from domain.refusal import Refusal
-from domain.reminders.repeats import Unit
+from domain.reminders import (
+    MAX_BETWEEN,
+    SHORTEST_REPEAT,
+    Repeat,
+    RepeatUnit,
+    counted_from,
+    first_after,
+    wall_time,
+)
 from domain.text import shortened
-from domain.time import DAY, local
-from domain.when.days import TOMORROW
-from domain.when.once import Reading, once, shifted
-from domain.when.phrase import NO_EVENT, Clash, Phrase, phrase_of
-from domain.when.pieces import Piece, Problem, Role, Rule, Zone
-from domain.when.repeating import repeating
+from domain.time import DAY, MINUTE, local
+from domain.when.clocks import halves, readings, span_between
+from domain.when.days import TOMORROW, bounds
+from domain.when.lengths import day_after
+from domain.when.phrase import (
+    NO_EVENT,
+    NO_TIME_GIVEN,
+    USUAL_TIME,
+    Clash,
+    Phrase,
+    TimeReading,
+    half_guessed,
+    once,
+    phrase_of,
+    shifted,
+)
+from domain.when.pieces import (
+    MIDNIGHT,
+    NOON,
+    BadTime,
+    CalendarUnit,
+    NamedZone,
+    Piece,
+    Recurrence,
+    Role,
+    TimeOfDay,
+)
 from domain.when.scanning import every, folded, phrases, pieces_in, tidied
 
-LONGEST_PHRASE = 200
+MAX_PHRASE = 200
 FARTHEST = 10 * 366 * DAY
 EXAMPLES = "Try in 20 min, tomorrow 9, Friday at 3pm, 4 March or every weekday at 8."
 # Between the words and their preview. A choice that is picked and then edited arrives as its label.
@@ -26,14 +56,18 @@ SMALL_HOURS_END = 4
 _BARE_MINUTES = r"2[5-9]|[3-9]\d|[1-6]\d\d"  # too large for an hour, and too small for 700 as 07:00
 
 
-def read_when(when: str, zone: str, now: int, repeat: str = "") -> Reading:
+_MAX_TIMES_LISTED = 8
+_TOO_OFTEN = f"The shortest repeat is every {SHORTEST_REPEAT // MINUTE} minutes."
+
+
+def read_when(when: str, zone: str, now: int, repeat: str = "") -> TimeReading:
     """Every word must be understood, since one that is passed over may change the meaning."""
     text, today = _tidy(when), local(now, zone).date()
     if re.fullmatch(_BARE_MINUTES, text):
         text = f"in {text}"
     if (again := _tidy(repeat)) not in _NO_REPEAT:
-        said = pieces_in(again[:LONGEST_PHRASE], today)
-        is_whole = every(Problem, said) or any(rule.repeats for rule in every(Rule, said))
+        said = pieces_in(again[:MAX_PHRASE], today)
+        is_whole = every(BadTime, said) or any(rule.repeats for rule in every(Recurrence, said))
         text = f"{text}, {again if is_whole else f'every {again}'}".removeprefix(", ")
     if spellings := _hour_or_minutes(text):
         raise Refusal(f"{text} could be a time of day or minutes. Write {' or '.join(spellings)}.")
@@ -43,13 +77,13 @@ def read_when(when: str, zone: str, now: int, repeat: str = "") -> Reading:
 def whole_phrase(typed: str, zone: str, now: int) -> list[Piece]:
     """The pieces of a text that is a time and nothing else."""
     text = _tidy(typed)
-    runs = phrases(text, pieces_in(text, local(now, zone).date())) if len(text) <= LONGEST_PHRASE else []
+    runs = phrases(text, pieces_in(text, local(now, zone).date())) if len(text) <= MAX_PHRASE else []
     if len(runs) != 1 or runs[0][0].start or text[runs[0][-1].end :].strip(".)"):
         raise Refusal(f'I can\'t read "{shortened(text, 100)}" as a time. {EXAMPLES}')
     return runs[0]
 
 
-def checked(reading: Reading, now: int) -> Reading:
+def checked(reading: TimeReading, now: int) -> TimeReading:
     if reading.at > now + FARTHEST:
         raise Refusal(_TOO_FAR)
     if reading.at <= now:
@@ -59,8 +93,8 @@ def checked(reading: Reading, now: int) -> Reading:
     return reading
 
 
-def read_pieces(pieces: Sequence[Piece], zone: str, now: int) -> Reading:
-    for named in every(Zone, pieces)[:1]:  # today may be another day there
+def read_pieces(pieces: Sequence[Piece], zone: str, now: int) -> TimeReading:
+    for named in every(NamedZone, pieces)[:1]:  # today may be another day there
         zone = named.name
         pieces = pieces_in(", ".join(piece.text for piece in pieces), local(now, zone).date())
     try:
@@ -77,9 +111,9 @@ def read_pieces(pieces: Sequence[Piece], zone: str, now: int) -> Reading:
 
 def spellings_of(when: str, zone: str, now: int) -> list[str]:
     """What was typed, or else one plain way to write each thing that it may mean."""
-    text = _tidy(when)[:LONGEST_PHRASE]
+    text = _tidy(when)[:MAX_PHRASE]
     for piece in pieces_in(text, local(now, zone).date()):
-        if isinstance(piece.meaning, Problem) and piece.meaning.spellings:
+        if isinstance(piece.meaning, BadTime) and piece.meaning.spellings:
             return [text[: piece.start] + each + text[piece.end :] for each in piece.meaning.spellings]
     return _hour_or_minutes(text) or [when]
 
@@ -87,9 +121,7 @@ def spellings_of(when: str, zone: str, now: int) -> list[str]:
 def _tidy(typed: str) -> str:
     typed = typed.partition(ARROW)[0]
     return (
-        folded(tidied(typed[: 2 * LONGEST_PHRASE]))
-        .strip(" ,!?\"'`")
-        .removesuffix("." * (typed.count(".") == 1))
+        folded(tidied(typed[: 2 * MAX_PHRASE])).strip(" ,!?\"'`").removesuffix("." * (typed.count(".") == 1))
     )
 
 
@@ -97,19 +129,23 @@ def _hour_or_minutes(text: str) -> list[str]:
     return [f"at {text}", f"in {text} min"] if re.fullmatch(r"[1-9]|1\d|2[0-4]", text) else []
 
 
-def _implied_rules(phrase: Phrase) -> list[Rule]:
+def _implied_rules(phrase: Phrase) -> list[Recurrence]:
     """ "At 8 for ten days", "Monday at 8 for six weeks" and "Sunday mornings" repeat."""
     lasting, day = phrase.lasting, phrase.day
-    if phrase.part and phrase.part.plural and (day is None or day.comes_every is Unit.WEEK):
-        return [Rule(Unit.WEEK if day else Unit.DAY)]
+    if phrase.part and phrase.part.plural and (day is None or day.comes_every is RepeatUnit.WEEK):
+        return [Recurrence(RepeatUnit.WEEK if day else RepeatUnit.DAY)]
     if not lasting or lasting.time or not (phrase.clocks or phrase.part):
         return []
     if day is None or day.role is Role.FROM:
-        return [Rule(Unit.DAY)]
-    return [Rule(Unit.WEEK)] if day.comes_every is Unit.WEEK and (lasting.months or lasting.days > 7) else []
+        return [Recurrence(RepeatUnit.DAY)]
+    return (
+        [Recurrence(RepeatUnit.WEEK)]
+        if day.comes_every is RepeatUnit.WEEK and (lasting.months or lasting.days > 7)
+        else []
+    )
 
 
-def _read(phrase: Phrase, zone: str, now: int) -> Reading:
+def _read(phrase: Phrase, zone: str, now: int) -> TimeReading:
     phrase = replace(phrase, rules=phrase.rules or _implied_rules(phrase))
     if any(rule.repeats or rule.unit for rule in phrase.rules) or (
         phrase.rules and (phrase.until or phrase.lasting)
@@ -126,3 +162,206 @@ def _read(phrase: Phrase, zone: str, now: int) -> Reading:
     # The 8 of "6 hours after 8" may have passed.
     reading = once(phrase, zone, now - max(offset.time, 0) * (not phrase.delay))
     return replace(reading, at=shifted(reading.at, offset, zone))
+
+
+# -- The repeat that a phrase names, and its first time.
+
+
+def repeating(phrase: Phrase, zone: str, now: int) -> TimeReading:
+    if phrase.offset:
+        raise Refusal("For a repeat, give the time itself, such as every Monday at 8:50.")
+    step = next((rule for rule in phrase.rules if rule.unit is RepeatUnit.MINUTE), None)
+    others = [rule for rule in phrase.rules if rule is not step]
+    if step and step.every * MINUTE < SHORTEST_REPEAT:
+        raise Refusal(_TOO_OFTEN)
+    if step and not others and _ends_within_a_day(phrase):
+        return _for_some_hours(phrase, step.every, zone, now)
+    if step and phrase.window and phrase.window.first:
+        times = _within(phrase.window.first, phrase.window.last, step.every)
+        reading = _by_the_calendar(
+            phrase,
+            [
+                *others,
+                *([] if any(rule.unit or rule.weekdays for rule in others) else [Recurrence(RepeatUnit.DAY)]),
+            ],
+            times,
+            zone,
+            now,
+        )
+    elif step and others:
+        raise Refusal("Add the hours, such as every 2 hours from 9 to 17 on weekdays.")
+    elif step:
+        reading = _by_elapsed_time(phrase, step.every, zone, now)
+    else:
+        reading = _at_its_times(phrase, zone, now)
+    return _ended(reading, phrase)
+
+
+def _checked(unit: RepeatUnit, every: int) -> int:
+    if every > MAX_BETWEEN[unit]:
+        raise Refusal(f"Counted in {unit}s, the longest repeat is every {MAX_BETWEEN[unit]:,}.")
+    return every
+
+
+def _by_elapsed_time(phrase: Phrase, every: int, zone: str, now: int) -> TimeReading:
+    is_today = phrase.day and phrase.day.on == local(now, zone).date()
+    has_start = (phrase.day and not is_today) or phrase.clocks or phrase.part or phrase.delay or phrase.exact
+    first = once(phrase, zone, now) if has_start else TimeReading(now + every * MINUTE, zone)
+    if not has_start and any(rule.on_the_hour for rule in phrase.rules):
+        moment = local(now, zone)
+        first = TimeReading(first.at - moment.minute * MINUTE - now % MINUTE, zone)
+    return replace(
+        first,
+        repeat=Repeat(RepeatUnit.MINUTE, _checked(RepeatUnit.MINUTE, every), local(first.at, zone).date()),
+    )
+
+
+def _ends_within_a_day(phrase: Phrase) -> bool:
+    if phrase.window:
+        return not phrase.window.first
+    return bool(phrase.lasting and phrase.lasting.time and not (phrase.lasting.days or phrase.lasting.months))
+
+
+def _for_some_hours(phrase: Phrase, every: int, zone: str, now: int) -> TimeReading:
+    """ "Every 30 minutes until 5" is a list of times on one day."""
+    first = _by_elapsed_time(replace(phrase, window=None), every, zone, now)
+    begins = local(first.at, zone)
+    minute = begins.hour * 60 + begins.minute
+    if phrase.window:
+        end = min(
+            (each or MIDNIGHT for each in halves(phrase.window.last) if (each or MIDNIGHT) >= minute),
+            default=0,
+        )
+    else:
+        assert phrase.lasting
+        end = minute + phrase.lasting.time // MINUTE - every * (first.at == now + every * MINUTE)
+    if not minute <= end <= MIDNIGHT or phrase.until:
+        raise Refusal("Give both ends within one day, such as every hour from 9 to 17.")
+    times = tuple(range(minute, min(end + 1, MIDNIGHT), every))
+    repeat = Repeat(
+        RepeatUnit.DAY, 1, begins.date(), times, until=begins.date(), own_zone=phrase.zone is not None
+    )
+    return TimeReading(wall_time(begins.date(), minute, zone), zone, repeat)
+
+
+def _within(start: TimeOfDay, end: TimeOfDay, step: int) -> list[int]:
+    if step >= MIDNIGHT:
+        raise Refusal("Hours such as 9 to 5 go with a repeat within a day, such as every 2 hours.")
+    first, length = span_between(start, end)
+    return list(range(first, first + min(length, MIDNIGHT - step) + 1, step))
+
+
+def _at_its_times(phrase: Phrase, zone: str, now: int) -> TimeReading:
+    if phrase.window or len(phrase.clocks) > _MAX_TIMES_LISTED:
+        raise Clash
+    if phrase.delay or phrase.exact:
+        first = local(once(phrase, zone, now).at + MINUTE - 1, zone)
+        return _by_the_calendar(
+            phrase, phrase.rules, [first.hour * 60 + first.minute], zone, now, first.date()
+        )
+    times: list[int] = []
+    notes = [] if phrase.clocks or phrase.part else [NO_TIME_GIVEN]
+    for clock in phrase.clocks:  # "at 8 and 8" is morning and evening
+        options = readings(clock, phrase.part)
+        times.append(next((minute for minute in options if not times or minute > times[-1]), options[0]))
+        if clock.either_half and not phrase.part and times[-1] != NOON:
+            notes.append(half_guessed(times[-1]))
+    times = times or [phrase.part.usual if phrase.part else USUAL_TIME]
+    return replace(_by_the_calendar(phrase, phrase.rules, times, zone, now), notes=tuple(notes[:2]))
+
+
+def _by_the_calendar(
+    phrase: Phrase, rules: list[Recurrence], times: list[int], zone: str, now: int, start: date | None = None
+) -> TimeReading:
+    (unit, rule), day, today = _joined(rules, phrase), phrase.day, local(now, zone).date()
+    # "Monthly on the 31st", said in April, begins on the 30th.
+    names_the_rule = (
+        day and day.comes_every is RepeatUnit.MONTH and unit is RepeatUnit.MONTH and day.role is Role.PLAIN
+    )
+    start = start or (day.on if day and not names_the_rule else today)
+    repeat = Repeat(unit, 1, start, own_zone=phrase.zone is not None)
+    if unit is RepeatUnit.WEEK:
+        repeat = replace(repeat, weekdays=rule.weekdays or (start.weekday(),))
+    elif (
+        day
+        and day.comes_every is unit is RepeatUnit.YEAR
+        and day.covers is CalendarUnit.DAY
+        and not (day.month_day or day.nth)
+    ):
+        raise Refusal("That day moves from year to year, so I can set it only once.")
+    elif day and day.nth and unit in (RepeatUnit.MONTH, RepeatUnit.YEAR):
+        repeat = replace(repeat, weekdays=(day.on.weekday(),), nth=day.nth)
+    elif unit is not RepeatUnit.DAY:
+        repeat = replace(repeat, month_day=(day.month_day if day else 0) or start.day)
+    if not (day or rule.weekdays or unit is RepeatUnit.DAY):  # "every 4 weeks" counts from today
+        repeat = replace(repeat, every=_checked(unit, rule.every))
+    repeat = _with_times(repeat, times)
+    at = first_after(repeat, zone, now)
+    return TimeReading(at, zone, replace(counted_from(repeat, at, zone), every=_checked(unit, rule.every)))
+
+
+def _with_times(repeat: Repeat, times: list[int]) -> Repeat:
+    on_the_clock = sorted({minute % MIDNIGHT for minute in times})
+    gaps = zip(on_the_clock, [*on_the_clock[1:], on_the_clock[0] + MIDNIGHT], strict=True)
+    if any((later - minute) * MINUTE < SHORTEST_REPEAT for minute, later in gaps):
+        raise Refusal(_TOO_OFTEN)
+    if min(times) >= MIDNIGHT and repeat.unit is RepeatUnit.WEEK:  # Friday's midnight is Saturday's 00:00
+        repeat = replace(repeat, weekdays=tuple(sorted((day + 1) % 7 for day in repeat.weekdays)))
+    return replace(repeat, times=tuple(on_the_clock))
+
+
+def _joined(rules: list[Recurrence], phrase: Phrase) -> tuple[RepeatUnit, Recurrence]:
+    """ "Every 2 weeks" and "on Monday and Friday" are one rule."""
+    units = {rule.unit for rule in rules if rule.unit}
+    weekdays = tuple(sorted({day for rule in rules for day in rule.weekdays}))
+    every = max(rule.every for rule in rules)
+    if excepted := {day for rule in rules for day in rule.excepted}:
+        is_daily = units == {RepeatUnit.DAY} and every == 1
+        weekdays = tuple(day for day in weekdays or range(7 * is_daily) if day not in excepted)
+        if not weekdays:
+            raise Refusal("I can leave days out only of a daily or weekly repeat, and not all of them.")
+    if weekdays and (units <= {RepeatUnit.WEEK} or (units == {RepeatUnit.DAY} and every == 1)):
+        return RepeatUnit.WEEK, Recurrence(RepeatUnit.WEEK, every, weekdays)
+    unit = units.pop() if units else phrase.day.comes_every if phrase.day else None
+    if units or weekdays or unit is None:
+        raise Refusal(
+            "I can't make one repeat of that. Try every weekday at 9, or monthly on the first Monday."
+        )
+    return unit, Recurrence(unit, every)
+
+
+def _ended(reading: TimeReading, phrase: Phrase) -> TimeReading:
+    assert reading.repeat
+    first = local(reading.at, reading.zone).date()
+    if phrase.lasting and phrase.lasting.time:
+        raise Refusal("A repeat ends with a day, such as until Friday or for 10 days.")
+    if phrase.lasting:
+        until = day_after(first, phrase.lasting) - timedelta(days=1)
+    elif end := phrase.until:
+        until = bounds(end.on if end.on >= first else end.later or end.on, end.covers)[1]
+    elif _is_all_of_it(phrase):
+        assert phrase.day
+        until = bounds(phrase.day.on, phrase.day.covers)[1]
+    else:
+        return reading
+    if until < first:
+        raise Refusal("That repeat would end before it begins.")
+    return replace(reading, repeat=replace(reading.repeat, until=until))
+
+
+def _is_all_of_it(phrase: Phrase) -> bool:
+    """ "Every day this week" and "every hour tomorrow" end with it, unlike "weekly from next week"."""
+    if not phrase.day or phrase.day.role is not Role.PLAIN:
+        return False
+    steps = [RepeatUnit.MINUTE, RepeatUnit.DAY, RepeatUnit.WEEK, RepeatUnit.MONTH, RepeatUnit.YEAR]
+    unit = min((rule.unit or RepeatUnit.DAY for rule in phrase.rules), key=steps.index)
+    return (
+        steps.index(unit)
+        < {
+            CalendarUnit.DAY: 1,
+            CalendarUnit.WEEKEND: 2,
+            CalendarUnit.WEEK: 2,
+            CalendarUnit.MONTH: 3,
+            CalendarUnit.YEAR: 4,
+        }[phrase.day.covers]
+    )

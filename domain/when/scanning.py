@@ -11,11 +11,26 @@ from typing import TypeVar
 
 from dateutil.relativedelta import relativedelta, weekday
 
-from domain.reminders.repeats import Unit
-from domain.text import storable
-from domain.when import clocks, dates, days, holidays, lengths, months, rules
-from domain.when.pieces import Day, Length, Match, Meaning, Piece, Problem, Role, Rule, Window
-from domain.when.vocabulary import MONTHS, WEEKDAY, WEEKDAYS
+from domain.refusal import Refusal
+from domain.reminders import RepeatUnit
+from domain.text import shortened, storable
+from domain.when import clocks, dates, days, lengths
+from domain.when.pieces import (
+    MONTHS,
+    SPELLED,
+    UNTIL,
+    WEEKDAY,
+    WEEKDAYS,
+    BadTime,
+    Duration,
+    Match,
+    Meaning,
+    NamedDay,
+    Piece,
+    Recurrence,
+    RepeatHours,
+    Role,
+)
 
 M = TypeVar("M")
 
@@ -25,6 +40,27 @@ _WORD_START = re.compile(r"(?<![\w$€£#'])(?<!\d[:.,/])[\w@<+]")
 _LINK = re.compile(r"https?://\S+|<(?:[@#]|a?:)\S+>")
 _WORD_END = r"(?![\w'])"
 _BETWEEN = re.compile(r"[ ,.(-]*(?:(?:and(?: then| again)?|&|starting|from|on|at) )?")
+_SPACED_OUT = (
+    r"(?i)(?<=\d) [:/] (?=\d)|(?<=\d) \. (?=\d\d)|(?:(?<=\d)|(?<=\d ))[ap] ?\. m\b(?: \.)?|\bo ' clock"
+)
+_REAL_WORDS = ("minuets", "mourning", "eventing")
+_ALIKE = 0.86  # "sturdy" is 0.857 like "saturday"
+_ALIKE_DAYS = 0.8  # few other words end in "day"
+
+
+_UNITS = r"(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week(?:end|day)?|fortnight|month|year|decade)s?"
+_SEASONS = r"(?:spring|summer|autumn|fall|winter|quarter|term|semester|season|q[1-4])"
+_NO_NAMES = "|".join(each for each in MONTHS if each not in ("march", "april", "may", "june", "august"))
+_NAMES = rf"(?:(?:{'|'.join(WEEKDAYS)})s?|{_NO_NAMES}|tomorrow|yesterday|tonight|today)"
+_PLACING = (
+    r"(?:next|last|previous|following|coming|upcoming|every|each|other|alternate|past|early|late|mid|same)"
+)
+_NTH = r"(?:first|second|third|fourth|fifth|\d\d?(?:st|nd|rd|th))"
+_OF = r"(?: (?:of|in|on|the|a|an|this|that|to|at|from|or|and))*"
+_ENDS_THE_OPENING = r"\b(?:to|about|that|for|i|we|if|when|because|so)\b"
+_MAX_ODD_WORDS = 3
+_SOON = r"\b(?:in a ?(?:little )?(?:bit|while|moment)|(?:right )?now|later(?: on)?|soon)(?=\W*$| to\b)"
+
 _OFTEN_MISSPELT = (
     *WEEKDAYS,
     *MONTHS[:2],
@@ -36,9 +72,6 @@ _OFTEN_MISSPELT = (
     "evening",
     "minute",
     "minutes",
-)
-_SPACED_OUT = (
-    r"(?i)(?<=\d) [:/] (?=\d)|(?<=\d) \. (?=\d\d)|(?:(?<=\d)|(?<=\d ))[ap] ?\. m\b(?: \.)?|\bo ' clock"
 )
 _SHORTHAND = (
     (r"(?<=\d)[;,](?=[0-5]\d ?[ap]m\b)|(?<=\d);(?=[0-5]\d\b)", ":"),
@@ -57,9 +90,6 @@ _SHORTHAND = (
     (r"(?<![^ ])\.(?=\d\d? ?h)", "0."),
     (rf"\b({WEEKDAY})['’]s(?= at )", r"\1s"),
 )
-_REAL_WORDS = ("minuets", "mourning", "eventing")
-_ALIKE = 0.86  # "sturdy" is 0.857 like "saturday"
-_ALIKE_DAYS = 0.8  # few other words end in "day"
 
 
 def folded(text: str) -> str:
@@ -69,8 +99,8 @@ def folded(text: str) -> str:
 @cache
 def _forms(repeats: bool) -> list[tuple[re.Pattern[str], Callable[[Match, date], Meaning | None]]]:
     """Compiled at first use, which keeps it out of the bot's start."""
-    modules = (clocks, lengths, days, months, dates, holidays, *([rules] if repeats else []))
-    forms = [form for module in modules for form in module.FORMS]
+    forms = [*clocks.CLOCK_FORMS, *lengths.LENGTH_FORMS, *days.DAY_FORMS, *days.MONTH_FORMS]
+    forms += [*dates.DATE_FORMS, *dates.HOLIDAY_FORMS, *(lengths.REPEAT_FORMS if repeats else [])]
     return [(re.compile(f"(?:{pattern}){_WORD_END}"), read) for pattern, read in forms]
 
 
@@ -96,8 +126,8 @@ def _longest_at(text: str, start: int, today: date, repeats: bool, windows: bool
     matches = [(match, read) for pattern, read in _forms(repeats) if (match := pattern.match(text, start))]
     for match, read in sorted(matches, key=lambda each: -each[0].end()):
         meaning = _meaning(read, match, today)
-        is_a_range = isinstance(meaning, Window) or (
-            isinstance(meaning, Rule) and not meaning.repeats and " to " in match[0]
+        is_a_range = isinstance(meaning, RepeatHours) or (
+            isinstance(meaning, Recurrence) and not meaning.repeats and " to " in match[0]
         )
         if meaning and (windows or not is_a_range):
             return Piece(meaning, start, match.end(), match[0])
@@ -108,16 +138,16 @@ def _meaning(read: Callable[[Match, date], Meaning | None], match: Match, today:
     try:
         return read(match, today)
     except (OverflowError, ValueError):
-        return Problem("That is beyond the calendar that I keep, which reaches ten years ahead.")
+        return BadTime("That is beyond the calendar that I keep, which reaches ten years ahead.")
 
 
 def _counted_day(first: Piece, second: Piece, text: str) -> Piece | None:
     """ "2 days after next Friday" and "the Monday before Easter" are each one day."""
     count, day, gap = first.meaning, second.meaning, text[first.end : second.start]
-    if not isinstance(day, Day) or text.startswith(" of e", second.end):  # "of every month" is a repeat
+    if not isinstance(day, NamedDay) or text.startswith(" of e", second.end):  # "of every month" is a repeat
         return None
     if (
-        isinstance(count, Length)
+        isinstance(count, Duration)
         and count.role in (Role.BEFORE, Role.AFTER)
         and not count.time
         and gap == " "
@@ -125,8 +155,8 @@ def _counted_day(first: Piece, second: Piece, text: str) -> Piece | None:
         sign = 1 if count.role is Role.AFTER else -1
         step = relativedelta(months=count.months, days=count.days) * sign
     elif (
-        isinstance(count, Day)
-        and count.comes_every is Unit.WEEK
+        isinstance(count, NamedDay)
+        and count.comes_every is RepeatUnit.WEEK
         and gap in (" after ", " before ")
         and "the " in first.text
     ):
@@ -135,7 +165,7 @@ def _counted_day(first: Piece, second: Piece, text: str) -> Piece | None:
     else:
         return None
     try:
-        moved = Day(
+        moved = NamedDay(
             day.on + step, later=day.later and day.later + step, earlier=day.earlier and day.earlier + step
         )
     except (OverflowError, ValueError):
@@ -184,3 +214,104 @@ def every(kind: type[M], pieces: Sequence[Piece]) -> list[M]:
 
 def has(pieces: Sequence[Piece], *kinds: type) -> bool:
     return any(isinstance(piece.meaning, kinds) for piece in pieces)
+
+
+# -- Finds words of time that no form has read. They are asked about, since they may change the meaning.
+
+
+# These speak of a time wherever they stand.
+_ANYWHERE = (
+    rf"\b(?:{_NAMES}(?!')|ago|o'clock|[\d:.]+ ?[ap]m|(?:{_PLACING}|this) (?:\w+ )?(?:{_UNITS}|{_SEASONS})"
+    r"(?!')"
+    rf"|(?:in|during|over) (?:the )?{_SEASONS}|(?:\d+|{SPELLED}|few|several|some|many) {_UNITS} "
+    r"(?:after|before|later|earlier|from|prior|back|ahead))\b"
+)
+# These do so next to a time.
+_IN_FRONT = (
+    rf"\b(?:(?:{_PLACING}|{_NTH}|{_NAMES}|half|quarter|eve|not|except|excluding|or|{UNTIL}|between|since"
+    rf"|before|after|(?:end|start|beginning|middle|part) of|twice|\d+ times|weeks? of){_OF}"
+    rf"|(?:{_UNITS}|\d+|{SPELLED}) (?:of|to|from|into|prior to|ahead of)(?: the)?"
+    rf"|(?:at|in|around) (?:\d[\d:.]*|{SPELLED})(?: {_UNITS})?)[ ,-]*$"
+)
+_BEHIND = (
+    rf"[ ,(-]*(?:(?:(?:of|in|on|the|a|an|this|that|at|from|or|and|plus|minus) )*"
+    rf"(?:{_NAMES}(?!')|{_UNITS}|{_SEASONS}|{_PLACING} (?:\w+ )?(?:{_UNITS}|{_NAMES})|half|ago|[ap]m)"
+    rf"|(?:or|at|plus|minus|{UNTIL}) (?:\d+|{SPELLED})(?! [a-z]+ (?:street|st|road|rd|avenue|ave))"
+    rf"|(?:after|before) (?:next|last|that|this)(?! [a-z])|except|excluding|but not|apart from|other than"
+    r"|instead of \d[\d:]*(?: ?[ap]m)?|unless|at :\d\d"
+    rf"|{UNTIL}|(?!(?:on|in|to|the|my|a|this|that|about|its|for|is|of|next|last)\b)[a-z/_]+ time"
+    r"(?= (?:to|for|about)\b|\W*$)"
+    r"|(?:\d+|two|three|four|five) times|twice)\b(?!-)"
+)
+_VAGUE = (
+    r"\b(?:(?:after|before|at|around|during) (?:my |the )?(?:breakfast|lunch|dinner|supper|bed|sun(?:rise"
+    r"|set|down)"
+    r"|dawn|dusk|twilight|nightfall|dark|daybreak)(?: ?time)?"
+    r"|(?:after|before) (?:work|school|class)|when i (?:wake|get) "
+    r"(?:up|home))\b"
+)
+_HARMLESS = (
+    r"\W+|please|pl[sz]|again|later|then|only|both|just|also|\w+ly|sharp|some|time|sometime|right|maybe|say|like"
+    r"|once|more|real|quick|ok|okay|after|before|and|one|on|in|at|by|of|from|via|the|a|my|this|it|up|here|dms?|channel|chat|discord|phone|work|home"
+    r"|starting|around|not|never|bro|mate|bud|buddy|man|dude|bot|daykeeper|lol|too"
+)
+_GOES_WITH_TO = (
+    r"go|head|get|walk|drive|run|come|ride|cycle|fly|travel|talk|speak|write|reply|respond|listen|submit|post"
+    r"|push|upload|send|apply|return|switch|move|add|need|have|got|remember|try|reminder|back|off|trip|letter"
+    r"|e?mail|message|text|call|\w+ing"
+)
+
+
+class Unread(Refusal):
+    def __init__(
+        self, text: str, start: int, end: int, asks: str = 'I can\'t work out what time "{}" means.'
+    ) -> None:
+        super().__init__(asks.format(shortened(text[start:end].strip(" ,-("), 80)))
+        self.words = placeholder(start, end)
+
+
+def placeholder(start: int, end: int) -> Piece:
+    """For words that are to be masked or cut out like a time."""
+    return Piece(BadTime(""), start, end, "")
+
+
+def check_around(text: str, run: Sequence[Piece], apart_from: Sequence[Piece] = ()) -> None:
+    """The words on either side of a phrase that was read."""
+    start, end, others = run[0].start, run[-1].end, masked(text, apart_from)
+    in_front, behind = re.search(_IN_FRONT, others[:start]), re.match(_BEHIND, others[end:])
+    if in_front or behind:
+        raise Unread(text, in_front.start() if in_front else start, end + (behind.end() if behind else 0))
+
+
+def check_opening(text: str, start: int, pieces: Sequence[Piece]) -> None:
+    """Between "remind me" and "to" people say when, so an odd word there may be a day: "at 3 on payday"."""
+    opening = re.compile(r"([^,.:;]*?(?::\d\d)?) to (?=[a-z])").match(masked(text, pieces), start)
+    if not opening or "\0" not in opening[1] or re.search(_ENDS_THE_OPENING, opening[1]):
+        return
+    for gap in re.finditer(r"[^\0]+", opening[1]):
+        words, span = gap[0].split(), (start + gap.start(), start + gap.end())
+        if all(re.fullmatch(_HARMLESS, word) for word in words) or len(words) > _MAX_ODD_WORDS:
+            continue
+        if gap.end() < len(opening[1]) or re.match(r" ?(?:(?:on|in|at|all|from|of)\b|-?\d)", gap[0]):
+            raise Unread(text, *span)
+        if not words[1:] and not re.fullmatch(_GOES_WITH_TO, words[0]):  # it stays in the text
+            raise Refusal(f'Does "{shortened(words[0], 80)}" say when? Give the day and the time.')
+
+
+def check_vague(text: str, pieces: Sequence[Piece]) -> None:
+    """For a phrase with no time of day: "after work" gives one that only the member knows."""
+    if found := re.search(_VAGUE if pieces else f"{_VAGUE}|{_SOON}", masked(text, pieces)):
+        raise Unread(text, *found.span(), 'What time is "{}"?')
+
+
+def check_rest(text: str, pieces: Sequence[Piece]) -> None:
+    """The words outside all these pieces."""
+    if found := re.search(_ANYWHERE, masked(text, pieces)):
+        raise Unread(text, *found.span())
+
+
+def masked(text: str, pieces: Sequence[Piece]) -> str:
+    """Each piece becomes as many NULs, which no stored text holds, so places stay the same."""
+    for piece in pieces:
+        text = text[: piece.start] + "\0" * (piece.end - piece.start) + text[piece.end :]
+    return text

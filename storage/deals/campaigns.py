@@ -1,7 +1,58 @@
-from domain.deals.campaign import Campaign
-from domain.deals.tracker import Tracker
-from storage.deals.columns import columns_of, loaded
+"""A server's set-up, its campaigns, and the roster rows that are not deals yet."""
+
+import dataclasses
+import functools
+from collections import Counter
+from collections.abc import Callable, Iterable
+from decimal import Decimal, InvalidOperation
+from enum import Enum
+from functools import partial
+from typing import Any, NamedTuple, TypeVar, get_args
+
+from domain.deals.campaign import Campaign, Prospect, Setup, Stage, Tracker
+from storage import servers
 from storage.session import Row, Session, readable
+
+T = TypeVar("T")
+
+
+_KEY = ("campaign_id", "upload", "line")
+_IS_THE_ROW = "campaign_id = ? AND upload = ? AND line = ?"
+
+
+# -- Between a flat dataclass and a row whose columns have its fields' names.
+
+
+def columns_of(record: Any, *, without: tuple[str, ...] = ()) -> dict[str, object]:
+    return {
+        name: _stored(getattr(record, name)) for name in _readers(record.__class__) if name not in without
+    }
+
+
+def loaded(kind: type[T], row: Row, **given: object) -> T:
+    readers = _readers(kind).items()  # type: ignore[arg-type]
+    try:
+        read = {
+            name: None if row[name] is None else to(row[name]) for name, to in readers if name not in given
+        }
+    except InvalidOperation:
+        raise ValueError("not a decimal") from None
+    return kind(**read, **given)
+
+
+def _stored(value: object) -> object:
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    if isinstance(value, Enum):
+        return value.value
+    return int(value) if isinstance(value, bool) else value
+
+
+@functools.cache
+def _readers(kind: Any) -> dict[str, Callable[[Any], Any]]:
+    """A field's type is also how to read it. Of `X | None`, that is X."""
+    types: dict[str, Any] = {field.name: field.type for field in dataclasses.fields(kind)}
+    return {name: (get_args(declared) or [declared])[0] for name, declared in types.items()}
 
 
 def _campaign(row: Row) -> Campaign:
@@ -38,3 +89,102 @@ def save(db: Session, campaign: Campaign) -> None:
 
 def remove(db: Session, campaign_id: str) -> None:
     db.run("DELETE FROM campaigns WHERE id = ?", campaign_id)
+
+
+# -- The rows of a campaign's rosters that have not become deals. Their number has a cap.
+
+
+def _prospects_where(db: Session, condition: str, *parameters: object) -> list[Prospect]:
+    rows = db.rows(f"SELECT * FROM prospects WHERE {condition}", *parameters)
+    return list(readable("prospects", partial(loaded, Prospect), rows))
+
+
+def prospects_at(db: Session, campaign_id: str, *stages: Stage, limit: int, skip: int = 0) -> list[Prospect]:
+    marks = ", ".join("?" * len(stages))
+    condition = f"campaign_id = ? AND stage IN ({marks}) ORDER BY upload, line LIMIT ? OFFSET ?"
+    return _prospects_where(db, condition, campaign_id, *(stage.value for stage in stages), limit, skip)
+
+
+def prospects_naming(db: Session, user_id: int) -> list[Prospect]:
+    return _prospects_where(db, "creator_id = ? ORDER BY added_at", user_id)
+
+
+def prospect_counts(db: Session, campaign_id: str) -> Counter[Stage]:
+    rows = db.rows("SELECT stage, COUNT(*) FROM prospects WHERE campaign_id = ? GROUP BY stage", campaign_id)
+    return Counter({Stage(stage): count for stage, count in rows})
+
+
+def last_upload(db: Session, campaign_id: str) -> int:
+    return int(db.value("SELECT MAX(upload) FROM prospects WHERE campaign_id = ?", campaign_id) or 0)
+
+
+def save_prospects(db: Session, server_id: int, rows: Iterable[Prospect]) -> None:
+    db.also_changes(server_id)
+    for row in rows:
+        key = {name: getattr(row, name) for name in _KEY}
+        db.put("prospects", key, columns_of(row, without=_KEY) | {"server_id": server_id})
+
+
+def has_prospect(db: Session, row: Prospect) -> bool:
+    return bool(_prospects_where(db, _IS_THE_ROW, row.campaign_id, row.upload, row.line))
+
+
+def remove_prospect(db: Session, row: Prospect) -> None:
+    db.run(f"DELETE FROM prospects WHERE {_IS_THE_ROW}", row.campaign_id, row.upload, row.line)
+
+
+def discard_prospects(db: Session, campaign_id: str, *stages: Stage) -> None:
+    for stage in stages:
+        db.run("DELETE FROM prospects WHERE campaign_id = ? AND stage = ?", campaign_id, stage.value)
+
+
+def confirm_prospects(db: Session, campaign_id: str) -> None:
+    db.run(
+        """UPDATE prospects SET stage = CASE WHEN creator_id IS NULL THEN ? ELSE ? END
+        WHERE campaign_id = ? AND stage = ?""",
+        *(Stage.WAITING.value, Stage.QUEUED.value, campaign_id, Stage.PREVIEW.value),
+    )
+
+
+def hold_queued(db: Session, server_id: int, problem: str) -> None:
+    db.run(
+        "UPDATE prospects SET stage = ?, problem = ? WHERE server_id = ? AND stage = ?",
+        *(Stage.WAITING.value, problem, server_id, Stage.QUEUED.value),
+    )
+
+
+# -- Where a server's deals take place, and its token.
+
+
+class ServerToken(NamedTuple):
+    server_id: int
+    id: str
+
+
+def get_setup(db: Session, server_id: int) -> Setup | None:
+    row = db.row("SELECT * FROM deal_setups WHERE server_id = ?", server_id)
+    return loaded(Setup, row) if row else None
+
+
+def save_setup(db: Session, setup: Setup) -> None:
+    db.also_changes(setup.server_id)
+    servers.ensure(db, setup.server_id)
+    db.put("deal_setups", {"server_id": setup.server_id}, columns_of(setup, without=("server_id",)))
+
+
+def frozen_setups(db: Session, server_id: int) -> bool:
+    return db.value("SELECT removed_at FROM deal_setups WHERE server_id = ?", server_id) is not None
+
+
+def token_of(db: Session, server_id: int) -> ServerToken | None:
+    row = db.row("SELECT server_id, id FROM server_tokens WHERE server_id = ?", server_id)
+    return ServerToken(*row) if row else None
+
+
+def token_with(db: Session, token_hash: str) -> ServerToken | None:
+    row = db.row("SELECT server_id, id FROM server_tokens WHERE token_hash = ?", token_hash)
+    return ServerToken(*row) if row else None
+
+
+def save_token(db: Session, token: ServerToken, token_hash: str) -> None:
+    db.put("server_tokens", {"server_id": token.server_id}, {"id": token.id, "token_hash": token_hash})

@@ -1,13 +1,22 @@
+"""Deals, their audit trail, and what an erasure takes out of them."""
+
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from domain.deals.model import Deal
-from domain.deals.states import LIVE, State
-from storage.deals.columns import columns_of, loaded
+from domain.deals.deal import LIVE, Deal, DealState, Happening, Party, TrailEntry
+from storage.deals.campaigns import columns_of, loaded
+from storage.registry import declare_tombstone
 from storage.session import Session, readable
 
 _IS_LIVE = f"state IN ({', '.join(repr(state.value) for state in LIVE)})"
+
+
+_ID = "CAST(:id AS BIGINT)"
+_THEIRS = f"(SELECT id FROM deals WHERE creator_id = {_ID} AND opened_at <= :at)"
+SERVER_TOKEN = declare_tombstone("server token", "DELETE FROM server_tokens WHERE id = :id", permanent=True)
+# Not permanent, because an import may bring it back.
+CAMPAIGN = declare_tombstone("campaign", "DELETE FROM campaigns WHERE id = :id")
 
 
 def _where(db: Session, condition: str, *parameters: object) -> Iterator[Deal]:
@@ -57,7 +66,7 @@ def page(
     beyond: int = 0,
     newest_first: bool = False,
     campaign_id: str = "",
-    states: Sequence[State] = (),
+    states: Sequence[DealState] = (),
     name: str = "",
 ) -> list[Deal]:
     """`beyond` is the number of the last deal on the page before."""
@@ -80,14 +89,14 @@ def threads_to_read(db: Session, server_id: int, stale_since: int) -> list[tuple
     rows = db.rows(
         f"""SELECT thread_id, read_up_to FROM deals WHERE server_id = ? AND {_IS_LIVE}
         AND thread_id IS NOT NULL AND (state <> ? OR quiet_since >= ?) ORDER BY number""",
-        *(server_id, State.STALE.value, stale_since),
+        *(server_id, DealState.STALE.value, stale_since),
     )
     return [(thread_id, read_up_to) for thread_id, read_up_to in rows]
 
 
-def states_in(db: Session, campaign_id: str) -> Counter[State]:
+def states_in(db: Session, campaign_id: str) -> Counter[DealState]:
     rows = db.rows("SELECT state, COUNT(*) FROM deals WHERE campaign_id = ? GROUP BY state", campaign_id)
-    return Counter({State(state): count for state, count in rows})
+    return Counter({DealState(state): count for state, count in rows})
 
 
 def save(db: Session, deal: Deal) -> None:
@@ -106,3 +115,73 @@ def note_read(db: Session, thread_id: int, message_id: int) -> None:
 def count_model_call(db: Session, deal: Deal) -> None:
     db.also_changes(deal.server_id)
     db.run("UPDATE deals SET model_calls = model_calls + 1 WHERE id = ?", deal.id)
+
+
+# -- Everything that happened in a deal. Entries are only added; an erasure takes the words out of them.
+
+
+def _entries_where(db: Session, condition: str, *parameters: object) -> list[TrailEntry]:
+    rows = db.rows(f"SELECT * FROM deal_entries WHERE {condition}", *parameters)
+    return list(readable("deal_entries", partial(loaded, TrailEntry), rows))
+
+
+def add_entry(db: Session, server_id: int, entries: Iterable[TrailEntry]) -> None:
+    for entry in entries:
+        values = columns_of(entry) | {"server_id": server_id}
+        marks = ", ".join("?" * len(values))
+        db.run(f"INSERT INTO deal_entries ({', '.join(values)}) VALUES ({marks})", *values.values())
+
+
+def trail_of(db: Session, deal_id: str, after: int = 0, up_to: int = 2**62) -> list[TrailEntry]:
+    return _entries_where(
+        db, "deal_id = ? AND position > ? AND position <= ? ORDER BY position", deal_id, after, up_to
+    )
+
+
+def entries_by_manager(db: Session, user_id: int) -> list[TrailEntry]:
+    return _entries_where(db, "manager_id = ? ORDER BY at, position", user_id)
+
+
+def last_words(db: Session, deal_id: str) -> str:
+    """The creator's."""
+    newest = "deal_id = ? AND party = ? AND kind = ? ORDER BY position DESC LIMIT 1"
+    found = _entries_where(db, newest, deal_id, Party.CREATOR.value, Happening.SAID.value)
+    return found[0].words if found else ""
+
+
+# -- What goes when somebody who took part in deals erases their data. Amounts and transitions stay.
+# -- These are a tombstone's statements, so that they also run on a restored database.
+
+
+PARTY = declare_tombstone(
+    "party to deals",
+    *(
+        f"DELETE FROM {table} WHERE deal_id IN {_THEIRS}"
+        for table in ("outbox", "deal_errands", "deal_delivered")
+    ),
+    # Everyone's words, because the bot and the managers quote and name the creator.
+    f"UPDATE deal_entries SET words = '' WHERE deal_id IN {_THEIRS}",
+    f"UPDATE deals SET creator_id = NULL, creator_name = '', thread_id = NULL, read_up_to = 0 "
+    f"WHERE id IN {_THEIRS}",
+    f"UPDATE deal_entries SET manager_id = NULL, words = '' WHERE manager_id = {_ID} AND at <= :at",
+    f"DELETE FROM prospects WHERE creator_id = {_ID} AND added_at <= :at",
+    permanent=True,
+)
+
+
+def known_since(db: Session, user_id: int) -> int | None:
+    """None for somebody whom no deal or roster names."""
+    return min(_times(db, user_id, "MIN"), default=None)
+
+
+def known_until(db: Session, user_id: int) -> int:
+    return max(_times(db, user_id, "MAX"), default=0)
+
+
+def _times(db: Session, user_id: int, extreme: str) -> list[int]:
+    found = (
+        db.value(f"SELECT {extreme}(opened_at) FROM deals WHERE creator_id = ?", user_id),
+        db.value(f"SELECT {extreme}(at) FROM deal_entries WHERE manager_id = ?", user_id),
+        db.value(f"SELECT {extreme}(added_at) FROM prospects WHERE creator_id = ?", user_id),
+    )
+    return [at for at in found if at is not None]

@@ -1,3 +1,5 @@
+"""A member's days and breaks."""
+
 import itertools
 from collections.abc import Iterator
 from dataclasses import fields
@@ -5,9 +7,12 @@ from datetime import date
 from operator import itemgetter
 from zoneinfo import ZoneInfo
 
-from domain.focus.days import Day, meets_goal
-from domain.focus.meter import MeterRules
+from domain.focus.days import Day, MeterRules, meets_goal
+from domain.focus.spans import TAKEN, UNTIL_RESUMED, Break, BreakKind
 from domain.members import Hours
+from domain.ranges import Range
+from storage.members import THEY
+from storage.registry import declare_tombstone
 from storage.session import Row, Session, check_numbers, parsed, readable
 
 _RULES = tuple(figure.name for figure in fields(MeterRules))
@@ -15,6 +20,15 @@ _NUMBERS = itemgetter(
     *("start_at", "end_at", "work_start", "work_end", "goal_minutes", "meter", "focused"),
     *("reacted_until", "nudges", *_RULES),
 )
+
+
+_TAKEN = "SELECT kind, start_at, end_at FROM breaks WHERE member_id = ? AND end_at > ? AND start_at < ?"
+_EXCUSED = """SELECT 'excused', excused_from, excused_until FROM memories
+    WHERE member_id = ? AND excused_until > ? AND excused_from < ?"""
+_SPRINTS = """SELECT 'sprint', start_at, end_at FROM sprints
+    WHERE member_id = ? AND break_until > ? AND start_at < ?
+    UNION ALL SELECT 'sprint_break', end_at, break_until FROM sprints
+    WHERE member_id = ? AND break_until > ? AND end_at < ?"""
 
 
 def _day(row: Row) -> Day:
@@ -146,3 +160,42 @@ def overlapping(db: Session, member_id: int, start: int, end: int) -> Iterator[D
         end,
     )
     return readable("days", _day, rows)
+
+
+COLLECTION_OFF = declare_tombstone(
+    "collection off",
+    f"""INSERT INTO breaks (member_id, kind, start_at, end_at)
+    SELECT id, 'uncollected', :at, {UNTIL_RESUMED} FROM members WHERE id = {THEY} ON CONFLICT DO NOTHING""",
+)
+COLLECTION_ON = declare_tombstone(
+    "collection on",
+    f"UPDATE breaks SET end_at = :at WHERE member_id = {THEY} AND kind = 'uncollected' AND end_at > :at",
+    undoes=COLLECTION_OFF,
+)
+
+
+def breaks_overlapping(db: Session, member_id: int, start: int, end: int) -> list[Break]:
+    """Also the time that memories excuse, and sprints with their breaks."""
+    rows = db.rows(f"{_TAKEN} UNION ALL {_EXCUSED} UNION ALL {_SPRINTS}", *(member_id, start, end) * 4)
+    found = (Break(BreakKind(kind), start_at, end_at) for kind, start_at, end_at in rows)
+    return [each for each in found if each.kind in TAKEN or each.end > max(start, each.start)]
+
+
+def breaks_taken(db: Session, member_id: int, start: int, end: int) -> list[Break]:
+    return [Break(BreakKind(kind), *bounds) for kind, *bounds in db.rows(_TAKEN, member_id, start, end)]
+
+
+def excused_breaks(db: Session, member_id: int, start: int, end: int) -> list[Range]:
+    return [(begin, until) for _, begin, until in db.rows(_EXCUSED, member_id, start, end)]
+
+
+def save_break(db: Session, member_id: int, new: Break) -> None:
+    key = {"member_id": member_id, "kind": new.kind.value, "start_at": new.start}
+    db.put("breaks", key, {"end_at": new.end})
+
+
+def breaks_of_kind(db: Session, member_id: int, kind: BreakKind) -> list[Break]:
+    rows = db.rows(
+        "SELECT start_at, end_at FROM breaks WHERE member_id = ? AND kind = ?", member_id, kind.value
+    )
+    return [Break(kind, start, end) for start, end in rows]

@@ -1,3 +1,5 @@
+"""Scored quarter hours, and those that need measuring again."""
+
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,11 +8,11 @@ from functools import cached_property
 from itertools import starmap
 from typing import Any
 
-from domain.categories.model import Category
+from domain.focus.categories import Category
 from domain.focus.intervals import Interval, Use
-from domain.focus.ranges import covered, mask
+from domain.ranges import covered, mask
 from domain.time import QUARTER
-from storage.focus import breaks
+from storage.focus import days
 from storage.session import Row, Session, check_numbers, parsed, readable
 
 _CATEGORIES = {category.value[0]: category for category in Category if category is not Category.PRIVATE}
@@ -81,7 +83,7 @@ def stream(db: Session, member_id: int, start: int, end: int) -> Iterator[Interv
         FROM intervals WHERE member_id = ? AND start_at >= ? AND start_at < ? ORDER BY start_at""",
         *(member_id, start, end),
     )
-    excused = mask(breaks.excused(db, member_id, start, end + QUARTER))
+    excused = mask(days.excused_breaks(db, member_id, start, end + QUARTER))
     for interval in readable("intervals", _interval, rows):
         is_excused = excused and covered(interval.start, interval.end, excused)
         yield replace(interval, excused=True) if is_excused else interval
@@ -126,3 +128,44 @@ def save(db: Session, member_id: int, interval: Interval) -> None:
         "member_score": interval.member_score,
     }
     db.put("intervals", {"member_id": member_id, "start_at": interval.start}, values)
+
+
+# -- Quarter hours that need measuring again.
+
+
+def mark_stale(db: Session, member_id: int, starts: Iterable[int]) -> None:
+    db.run_many(
+        "INSERT INTO stale_quarters (member_id, start_at) VALUES (?, ?) ON CONFLICT DO NOTHING",
+        [(member_id, start) for start in starts],
+    )
+
+
+def first_stale(db: Session, member_id: int, since: int = 0) -> int | None:
+    start: int | None = db.value(
+        "SELECT MIN(start_at) FROM stale_quarters WHERE member_id = ? AND start_at >= ?", member_id, since
+    )
+    return start
+
+
+def stale_between(db: Session, member_id: int, start: int, end: int) -> list[int]:
+    rows = db.rows(
+        """SELECT start_at FROM stale_quarters WHERE member_id = ? AND start_at >= ? AND start_at < ?
+        ORDER BY start_at""",
+        *(member_id, start, end),
+    )
+    return [row[0] for row in rows]
+
+
+def clear_stale(db: Session, member_id: int, start: int, end: int) -> None:
+    db.run(
+        "DELETE FROM stale_quarters WHERE member_id = ? AND start_at >= ? AND start_at < ?",
+        member_id,
+        start,
+        end,
+    )
+
+
+def count_stale_before(db: Session, member_id: int, at: int) -> int:
+    return int(
+        db.value("SELECT COUNT(*) FROM stale_quarters WHERE member_id = ? AND start_at < ?", member_id, at)
+    )

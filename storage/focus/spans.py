@@ -3,22 +3,29 @@
 import functools
 import hashlib
 import heapq
-from collections.abc import Collection, Iterable, Iterator
+import json
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
-from domain.categories.model import Category
-from domain.focus.spans import IN_AN_EDITOR, Content, Kind, Span
-from domain.time import MINUTE
-from storage import allowances
-from storage.focus import packs
+from domain.focus.categories import Category
+from domain.focus.spans import IN_AN_EDITOR, Content, Span, SpanKind
+from domain.time import DAY, HOUR, MINUTE
+from storage import members
 from storage.members import THEY
-from storage.registry import declare_tombstone
-from storage.session import Row, Session, check_numbers, readable
+from storage.registry import declare_queue, declare_tombstone
+from storage.session import Row, Session, check_numbers, parsed, readable
 
 _ROW_BYTES = 80
-_SHORT, _MEDIUM = MINUTE, packs.LONGEST_SPAN
 A_PACK = 1_000
 # The others are few, and some are counted and listed by SQL.
-_PACKED = (Kind.WINDOW, Kind.TAB, Kind.AWAY, *IN_AN_EDITOR, Kind.OPENED, Kind.CLOSED, Kind.PHONE)
+_PACKED = (
+    SpanKind.WINDOW,
+    SpanKind.TAB,
+    SpanKind.AWAY,
+    *IN_AN_EDITOR,
+    SpanKind.OPENED,
+    SpanKind.CLOSED,
+    SpanKind.PHONE,
+)
 _PACKABLE = f"member_id = ? AND scale = ? AND kind IN ({', '.join(repr(kind.value) for kind in _PACKED)})"
 _COLUMNS = "start_at, end_at, kind, device, app, title, url, audible, private, label, category"
 _OF_SCALE = f"""SELECT {_COLUMNS} FROM spans
@@ -27,6 +34,12 @@ _OF_SCALE = f"""SELECT {_COLUMNS} FROM spans
 _ADD = f"""INSERT INTO spans (member_id, scale, start_at, fingerprint, {_COLUMNS.partition(", ")[2]})
     VALUES ({", ".join("?" * 14)}) ON CONFLICT (member_id, scale, start_at, fingerprint)
     DO UPDATE SET end_at = excluded.end_at WHERE excluded.end_at > spans.end_at"""
+
+
+STARTS_WITHIN, MAX_SPAN = DAY, HOUR  # together they bound how far back a search must look
+_REACH = STARTS_WITHIN + MAX_SPAN
+
+_SHORT, _MEDIUM = MINUTE, MAX_SPAN
 
 # The journal cannot hold a private rule's text, so every title goes, and none is stored until they say.
 TITLES_ERASED = declare_tombstone(
@@ -59,10 +72,10 @@ def _spans(rows: Iterable[Row]) -> Iterator[Span]:
 def _content(fields: Row) -> Content:
     kind, device, app, title, url, audible, private, label, category = fields
     category = category and Category(category).value
-    return Content(Kind(kind), device, app, title, url, bool(audible), bool(private), label, category)
+    return Content(SpanKind(kind), device, app, title, url, bool(audible), bool(private), label, category)
 
 
-def touching(db: Session, member_id: int, start: int, end: int, *kinds: Kind) -> list[Span]:
+def touching(db: Session, member_id: int, start: int, end: int, *kinds: SpanKind) -> list[Span]:
     """Every span that overlaps or touches the stretch, or only those of some kinds."""
     names = [kind.value for kind in kinds]
     rows = db.stream(
@@ -71,7 +84,7 @@ def touching(db: Session, member_id: int, start: int, end: int, *kinds: Kind) ->
         *(member_id, 1, start - _MEDIUM, end, start, *names),
         *(member_id, 2, 0, end, start, *names),
     )
-    loose, packed = list(_spans(rows)), packs.touching(db, member_id, start, end)
+    loose, packed = list(_spans(rows)), _packed_touching(db, member_id, start, end)
     return [span for span in packed if not kinds or span.content.kind in kinds] + loose
 
 
@@ -87,7 +100,7 @@ def starting_between(db: Session, member_id: int, start: int, end: int) -> Itera
         WHERE member_id = ? AND scale = ? AND start_at >= ? AND start_at < ? ORDER BY start_at"""
     of_each_scale = [_spans(db.stream(sql, member_id, scale, start, end)) for scale in range(3)]
     return heapq.merge(
-        packs.starting_between(db, member_id, start, end), *of_each_scale, key=lambda span: span.start
+        _packed_starting_between(db, member_id, start, end), *of_each_scale, key=lambda span: span.start
     )
 
 
@@ -97,14 +110,14 @@ def size_of(spans: Iterable[Span]) -> int:
 
 
 def replace(db: Session, member_id: int, removed: Collection[Span], added: Collection[Span]) -> None:
-    allowances.use(db, member_id, size_of(added) - size_of(removed))
+    members.use_allowance(db, member_id, size_of(added) - size_of(removed))
     if removed:
         db.run_many(
             "DELETE FROM spans WHERE member_id = ? AND scale = ? AND start_at = ? AND fingerprint = ?",
             [_key(member_id, span) for span in removed],
         )
         starts = [span.start for span in removed]
-        packs.remove(db, member_id, min(starts), max(starts), set(removed).__contains__)
+        _remove_from_packs(db, member_id, min(starts), max(starts), set(removed).__contains__)
     db.run_many(
         _ADD,
         [(*_key(member_id, span), span.end, *_values(span.content)) for span in added],
@@ -117,7 +130,7 @@ def remove_starting_between(db: Session, member_id: int, start: int, end: int) -
         "DELETE FROM spans WHERE member_id = ? AND scale IN (0, 1, 2) AND start_at >= ? AND start_at < ?",
         *(member_id, start, end),
     )
-    packs.remove(db, member_id, start, end - 1, lambda span: start <= span.start < end)
+    _remove_from_packs(db, member_id, start, end - 1, lambda span: start <= span.start < end)
 
 
 def first_loose(db: Session, member_id: int) -> int | None:
@@ -128,13 +141,13 @@ def first_loose(db: Session, member_id: int) -> int | None:
 def pack(db: Session, member_id: int, first: int, before: int) -> None:
     """Makes one pack of the earliest."""
     full_at = [start + 1 for start in _loose_starts(db, member_id, skipping=A_PACK - 1)]
-    before, found = min(before, first + packs.STARTS_WITHIN, *full_at), list[Span]()
+    before, found = min(before, first + STARTS_WITHIN, *full_at), list[Span]()
     for scale in (0, 1):
         where, parameters = f"{_PACKABLE} AND start_at < ?", (member_id, scale, before)
         found += _spans(db.rows(f"SELECT {_COLUMNS} FROM spans WHERE {where}", *parameters))
         db.run(f"DELETE FROM spans WHERE {where}", *parameters)
     if found:
-        packs.add(db, member_id, found)
+        _add_to_packs(db, member_id, found)
 
 
 def _loose_starts(db: Session, member_id: int, skipping: int) -> list[int]:
@@ -150,5 +163,143 @@ def _values(content: Content) -> tuple[object, ...]:
 def last_start_before(db: Session, member_id: int, at: int) -> int | None:
     sql = "SELECT MAX(start_at) FROM spans WHERE member_id = ? AND scale = ? AND start_at < ?"
     starts = [db.value(sql, member_id, scale, at) for scale in range(3)]
-    starts.append(packs.last_start_before(db, member_id, at))
+    starts.append(_last_packed_start_before(db, member_id, at))
     return max((start for start in starts if start is not None), default=None)
+
+
+# -- Older spans, many to a row. People return to the same windows, so a pack holds each of them once.
+# -- A pack is plain JSON: the contents, then three numbers for each span. They are its distance from
+# -- the end of the one before, its length, and which content it has. Only `spans.py` comes here.
+
+
+def _add_to_packs(db: Session, member_id: int, spans: list[Span]) -> None:
+    start = min(span.start for span in spans)
+    row = db.row(
+        "SELECT start_at, spans FROM span_packs WHERE member_id = ? AND start_at = ?", member_id, start
+    )
+    _save_pack(db, member_id, start, {*spans, *(_unpack(row) if row else ())})
+
+
+def _packed_touching(db: Session, member_id: int, start: int, end: int) -> list[Span]:
+    return [span for row in _pack_rows(db, member_id, start, end) for span in _unpack(row, start, end)]
+
+
+def _packed_starting_between(db: Session, member_id: int, start: int, end: int) -> Iterator[Span]:
+    """In order. Packs overlap where spans came late, so a span waits until no pack can precede it."""
+    waiting: list[Span] = []
+    for row in _pack_rows(db, member_id, start, end):
+        yield from (span for span in waiting if span.start < row[0])
+        later = [span for span in waiting if span.start >= row[0]]
+        waiting = sorted([*later, *(span for span in _unpack(row) if start <= span.start < end)])
+    yield from waiting
+
+
+def _last_packed_start_before(db: Session, member_id: int, at: int) -> int | None:
+    sql = "SELECT MAX(start_at) FROM span_packs WHERE member_id = ? AND start_at < ?"
+    while (last := db.value(sql, member_id, at)) is not None:
+        if starts := [span.start for span in _packed_starting_between(db, member_id, last, at)]:
+            return starts[-1]
+        at = last  # that pack's early spans have been removed
+    return None
+
+
+def _remove_from_packs(
+    db: Session, member_id: int, start: int, end: int, unwanted: Callable[[Span], bool]
+) -> None:
+    """From the packs that touch the stretch. One that cannot be read goes whole, so that it expires too."""
+    for row in list(_pack_rows(db, member_id, start, end)):
+        held = _unpack(row)
+        if not (kept := [span for span in held if not unwanted(span)]):
+            db.run("DELETE FROM span_packs WHERE member_id = ? AND start_at = ?", member_id, row[0])
+        elif len(kept) < len(held):
+            _save_pack(db, member_id, row[0], kept)
+
+
+def _pack_rows(db: Session, member_id: int, start: int, end: int) -> Iterator[Row]:
+    return db.stream(
+        """SELECT start_at, spans FROM span_packs
+        WHERE member_id = ? AND start_at BETWEEN ? AND ? AND end_at >= ? ORDER BY start_at""",
+        *(member_id, start - _REACH, end, start),
+    )
+
+
+def _save_pack(db: Session, member_id: int, start: int, spans: Collection[Span]) -> None:
+    contents: dict[Content, int] = {}
+    numbers: list[int] = []
+    reached = last_end = start
+    for span in sorted(spans):
+        numbers += (
+            span.start - reached,
+            span.end - span.start,
+            contents.setdefault(span.content, len(contents)),
+        )
+        reached, last_end = span.end, max(last_end, span.end)
+    text = json.dumps([list(map(_trimmed, contents)), numbers], separators=(",", ":"), ensure_ascii=False)
+    values = {"end_at": last_end, "how_many": len(spans), "spans": text}
+    db.put("span_packs", {"member_id": member_id, "start_at": start}, values)
+
+
+def _trimmed(content: Content) -> list[object]:
+    fields: list[object] = list(content)
+    while not fields[-1]:
+        fields.pop()
+    return fields
+
+
+def _unpack(row: Row, start: float = -float("inf"), end: float = float("inf")) -> list[Span]:
+    """Those that touch the stretch."""
+
+    def read(row: Row) -> list[Span]:
+        reached, (listed, numbers) = row[0], json.loads(row[1])
+        times = []
+        for gap, length, index in zip(numbers[::3], numbers[1::3], numbers[2::3], strict=True):
+            reached += gap + length
+            if reached >= start and reached - length <= end:
+                times.append((reached - length, reached, index))
+        by_index = dict(enumerate(listed))
+        contents = {index: _packed_content(*by_index[index]) for index in {index for _, _, index in times}}
+        return [Span(begin, until, contents[index]) for begin, until, index in times]
+
+    return parsed("span_packs", read, row) or []
+
+
+def _packed_content(kind: str, *rest: str) -> Content:
+    content = Content(SpanKind(kind), *rest)  # type: ignore[arg-type]
+    if content.category:
+        Category(content.category)
+    return content
+
+
+# -- Slices of large requests that are saved but not yet applied.
+
+
+declare_queue("uploads", table="upload_slices")
+
+
+def add_upload(db: Session, member_id: int, slices: Sequence[str]) -> None:
+    members.use_allowance(db, member_id, sum(map(len, slices)))
+    last = db.value("SELECT MAX(position) FROM upload_slices WHERE member_id = ?", member_id) or 0
+    db.run_many(
+        "INSERT INTO upload_slices (member_id, position, spans) VALUES (?, ?, ?)",
+        ((member_id, position, spans) for position, spans in enumerate(slices, last + 1)),
+    )
+
+
+def take_first_upload(db: Session, member_id: int) -> str | None:
+    row = db.row(
+        "SELECT position, spans FROM upload_slices WHERE member_id = ? ORDER BY position LIMIT 1", member_id
+    )
+    if row is None:
+        return None
+    db.run("DELETE FROM upload_slices WHERE member_id = ? AND position = ?", member_id, row["position"])
+    members.use_allowance(db, member_id, -len(row["spans"]))
+    return str(row["spans"])
+
+
+def uploads_of(db: Session, member_id: int) -> Iterator[str]:
+    rows = db.stream("SELECT spans FROM upload_slices WHERE member_id = ? ORDER BY position", member_id)
+    return (row[0] for row in rows)
+
+
+def waiting_uploads(db: Session, member_id: int) -> int:
+    return int(db.value("SELECT COUNT(*) FROM upload_slices WHERE member_id = ?", member_id))

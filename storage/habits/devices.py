@@ -1,7 +1,9 @@
+"""Devices and their reports."""
+
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from domain.habits.battery import Report
+from domain.habits.battery import DeviceReport
 from storage.members import THEY
 from storage.registry import declare_tombstone
 from storage.session import Row, Session, check_numbers, readable
@@ -26,11 +28,11 @@ def _device(row: Row) -> Device:
     return Device._make(row)
 
 
-def _reports(rows: Iterable[Row]) -> list[Report]:
-    def report(row: Row) -> Report:
+def _reports(rows: Iterable[Row]) -> list[DeviceReport]:
+    def report(row: Row) -> DeviceReport:
         device, at, percent, on_battery, cpu_temp, gpu_temp = row
         check_numbers(at, percent or 0, cpu_temp or 0, gpu_temp or 0)
-        return Report(device, at, percent, bool(on_battery), cpu_temp, gpu_temp)
+        return DeviceReport(device, at, percent, bool(on_battery), cpu_temp, gpu_temp)
 
     return list(readable("device_reports", report, rows))
 
@@ -44,11 +46,11 @@ def of_member(db: Session, member_id: int) -> list[Device]:
     return list(readable("devices", _device, rows))
 
 
-def reports(db: Session, member_id: int, device: str, since: int = 0) -> list[Report]:
+def reports(db: Session, member_id: int, device: str, since: int = 0) -> list[DeviceReport]:
     return _reports(db.rows(f"{_SELECT} AND device = ? AND at >= ? ORDER BY at", member_id, device, since))
 
 
-def since_unplugged(db: Session, member_id: int, device: str) -> list[Report]:
+def since_unplugged(db: Session, member_id: int, device: str) -> list[DeviceReport]:
     plugged_at = db.value(
         """SELECT at FROM device_reports WHERE member_id = ? AND device = ? AND on_battery = 0
         ORDER BY at DESC LIMIT 1""",
@@ -57,16 +59,16 @@ def since_unplugged(db: Session, member_id: int, device: str) -> list[Report]:
     return reports(db, member_id, device, 0 if plugged_at is None else plugged_at + 1)
 
 
-def last_report(db: Session, member_id: int, device: str, start: int, end: int) -> Report | None:
+def last_report(db: Session, member_id: int, device: str, start: int, end: int) -> DeviceReport | None:
     sql = f"{_SELECT} AND device = ? AND at BETWEEN ? AND ? ORDER BY at DESC LIMIT 1"
     return next(iter(_reports(db.rows(sql, member_id, device, start, end))), None)
 
 
-def between(db: Session, member_id: int, start: int, end: int) -> list[Report]:
+def between(db: Session, member_id: int, start: int, end: int) -> list[DeviceReport]:
     return _reports(db.rows(f"{_SELECT} AND at >= ? AND at < ? ORDER BY device, at", member_id, start, end))
 
 
-def save(db: Session, member_id: int, report: Report) -> None:
+def save(db: Session, member_id: int, report: DeviceReport) -> None:
     db.run(
         """INSERT INTO devices (member_id, name, heard_at) VALUES (?, ?, ?) ON CONFLICT (member_id, name)
         DO UPDATE SET heard_at = excluded.heard_at WHERE excluded.heard_at > devices.heard_at""",

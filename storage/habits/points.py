@@ -1,12 +1,23 @@
+"""Behaviour points, the profile fitted to them, and lifetime totals."""
+
+import json
 from collections.abc import Iterable
 
-from domain.habits.points import Point
+from domain.habits.outlook import Profile, Routine
+from domain.habits.points import OURS, LifetimeTotals, Point, Run, uptime_since
+from domain.habits.rhythm import Rhythm, Slot
+from domain.members import Member
+from storage import facts
 from storage.members import THEY
 from storage.registry import declare_tombstone
-from storage.session import Row, Session, check_numbers, readable
+from storage.session import Row, Session, check_numbers, parsed, readable
 
 _COLUMNS = ("start_at", *Point._fields[1:])
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM behaviour_points WHERE member_id = ?"
+
+
+_RUNS = "runs"
+
 
 HABITS_RESET = declare_tombstone(
     "habits",
@@ -77,3 +88,83 @@ def reset_at(db: Session, member_id: int) -> int:
 
 def lift_reset(db: Session, member_id: int) -> None:
     db.run("DELETE FROM habit_resets WHERE member_id = ?", member_id)
+
+
+# -- The fitted profile. It can be dropped at any time, and is then worked out again.
+
+
+def _profile(row: Row) -> Profile:
+    (average, slots), workloads, unplugs = json.loads(row["profile"])
+    return Profile(
+        Rhythm(average, tuple(map(Slot._make, slots))),
+        tuple(map(Routine._make, workloads)),
+        tuple(map(Routine._make, unplugs)),
+    )
+
+
+def get_profile(db: Session, member_id: int) -> Profile | None:
+    row = db.row("SELECT profile FROM habit_profiles WHERE member_id = ?", member_id)
+    return parsed("habit_profiles", _profile, row) if row else None
+
+
+def profile_made_since(db: Session, member_id: int, at: int) -> bool:
+    return bool(db.value("SELECT 1 FROM habit_profiles WHERE member_id = ? AND made_at >= ?", member_id, at))
+
+
+def save_profile(db: Session, member_id: int, profile: Profile, now: int) -> None:
+    values = {"made_at": now, "profile": json.dumps(profile, separators=(",", ":"))}
+    db.put("habit_profiles", {"member_id": member_id}, values)
+
+
+def drop_profile(db: Session, member_id: int) -> None:
+    db.run("DELETE FROM habit_profiles WHERE member_id = ?", member_id)
+
+
+# -- A member's counters. Uptime is the installation's one log, so that it costs no member a write.
+
+
+def _totals(row: Row) -> LifetimeTotals:
+    return LifetimeTotals(row[0], *map(int, row[1:]))
+
+
+def stored_totals(db: Session, member_id: int) -> list[LifetimeTotals]:
+    rows = db.rows(
+        f"SELECT {', '.join(LifetimeTotals._fields)} FROM lifetime_totals WHERE member_id = ? ORDER BY "
+        "program, first_start",
+        member_id,
+    )
+    return list(readable("lifetime_totals", _totals, rows))
+
+
+def totals_of(db: Session, member: Member) -> list[LifetimeTotals]:
+    """What was counted here, and then what was imported."""
+    parts = {part[:2]: part for part in stored_totals(db, member.id)}
+    here = parts.pop((OURS, member.started_at), LifetimeTotals(OURS, member.started_at))
+    return [here._replace(uptime=uptime_since(runs(db), member.started_at)), *parts.values()]
+
+
+def count_cycle(db: Session, member: Member, actions: int, conflicts: int) -> None:
+    db.run(
+        """INSERT INTO lifetime_totals (member_id, program, first_start, cycles, actions, conflicts, uptime)
+        VALUES (?, ?, ?, 1, ?, ?, 0) ON CONFLICT (member_id, program, first_start) DO UPDATE SET
+        cycles = lifetime_totals.cycles + 1, actions = lifetime_totals.actions + excluded.actions,
+        conflicts = lifetime_totals.conflicts + excluded.conflicts""",
+        *(member.id, OURS, member.started_at, actions, conflicts),
+    )
+
+
+def save_totals(db: Session, member_id: int, totals: LifetimeTotals) -> None:
+    values = totals._asdict()
+    key = {"member_id": member_id, "program": values.pop("program"), "first_start": values.pop("first_start")}
+    db.put("lifetime_totals", key, values)
+
+
+def runs(db: Session) -> list[Run]:
+    def log(text: str) -> list[Run]:
+        return [Run(*map(int, run)) for run in json.loads(text)]
+
+    return parsed("facts", log, facts.get(db, _RUNS) or "[]") or []
+
+
+def save_runs(db: Session, log: list[Run]) -> None:
+    facts.put(db, _RUNS, json.dumps(log, separators=(",", ":")))

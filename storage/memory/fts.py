@@ -6,7 +6,7 @@ They are made with the first memory. Triggers note whatever is deleted or reword
 import zlib
 from collections.abc import Iterable
 
-from domain.recall import words
+from domain.memory import words
 from storage.errors import DAMAGE, DamagedIndex
 from storage.session import Row, Session
 from storage.sqlite import fault

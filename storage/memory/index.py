@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from domain.memory.model import Memory
-from domain.recall.words import terms_of
+from domain.memory.notes import Memory
+from domain.memory.words import terms_of
 from storage import registry
 from storage.memory.fts import FtsIndex, term_range
 from storage.peers import EVERYONE, Share

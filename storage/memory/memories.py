@@ -1,11 +1,22 @@
+"""Memories, and what forgetting one removes."""
+
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from domain.memory.model import Memory, Quality
-from domain.memory.topics import facts_in
+from domain.chat.turns import Turn
+from domain.memory.notes import Memory, Quality
+from domain.memory.updates import facts_in
+from storage.chat import BLANK_TURNS
 from storage.memory import index
-from storage.session import Row, Session, check_numbers, readable
+from storage.registry import declare_tombstone
+from storage.session import Row, Session, Signal, check_numbers, readable
+
+_MEMBER, _NUMBER = "CAST(:id AS BIGINT)", "CAST(:part AS BIGINT)"
+# After a restore its number may have gone to a newer memory.
+_IT = f"member_id = {_MEMBER} AND id = {_NUMBER} AND saved_at <= :at"
+_TURNS = f"""SELECT turn_at FROM memory_mentions
+    WHERE member_id = {_MEMBER} AND memory_id = (SELECT id FROM memories WHERE {_IT})"""
 
 
 def _memory(row: Row) -> Memory:
@@ -134,3 +145,55 @@ def with_text(db: Session, member_id: int, text: str, start: int, end: int) -> M
 
 def oldest_drawn(db: Session, member_id: int, limit: int) -> list[Memory]:
     return list(_select(db, member_id, "AND drawn = 1 ORDER BY id LIMIT ?", limit))
+
+
+# -- What forgetting removes. The same statements run again when an older database is restored.
+
+
+# Its id is "MEMBER/MEMORY".
+MEMORY = declare_tombstone(
+    "memory",
+    f"""UPDATE mood_log SET message = '' WHERE member_id = {_MEMBER} AND message <> ''
+    AND at >= (SELECT MIN(turn_at) - 1000 FROM ({_TURNS}) AS turns)
+    AND message IN (SELECT said FROM chat_turns WHERE member_id = {_MEMBER} AND at IN ({_TURNS}))""",
+    f"{BLANK_TURNS} WHERE member_id = {_MEMBER} AND at IN ({_TURNS})",
+    # The fact that it had replaced holds again.
+    f"""UPDATE memories SET superseded = 0 WHERE member_id = {_MEMBER} AND id = (
+        SELECT id FROM memories WHERE member_id = {_MEMBER} AND id <> {_NUMBER} AND topic <> ''
+        AND topic = (SELECT topic FROM memories WHERE {_IT}) ORDER BY at DESC, id DESC LIMIT 1)""",
+    f"DELETE FROM memories WHERE {_IT}",
+    permanent=True,
+)
+
+
+def blank_turns(db: Session, member_id: int, turns: Iterable[Turn]) -> None:
+    """For chat that never became a memory."""
+    for turn in turns:
+        db.run(f"{BLANK_TURNS} WHERE member_id = ? AND at = ?", member_id, turn.at)
+        db.run(
+            "UPDATE mood_log SET message = '' WHERE member_id = ? AND at BETWEEN ? AND ? AND message = ?",
+            *(member_id, turn.at - 1000, turn.at, turn.said),
+        )
+    db.signals.add(Signal.ERASED)
+
+
+def mention(db: Session, member_id: int, memory_id: int, turn_at: int) -> None:
+    db.run(
+        "INSERT INTO memory_mentions (member_id, memory_id, turn_at) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+        *(member_id, memory_id, turn_at),
+    )
+
+
+def mentions(db: Session, member_id: int, memory_id: int) -> list[int]:
+    sql = "SELECT turn_at FROM memory_mentions WHERE member_id = ? AND memory_id = ? ORDER BY turn_at"
+    return [at for (at,) in db.rows(sql, member_id, memory_id)]
+
+
+def mentioning_since(db: Session, member_id: int, since: int) -> set[int]:
+    """The turns that hold any memory."""
+    sql = "SELECT turn_at FROM memory_mentions WHERE member_id = ? AND turn_at >= ?"
+    return {at for (at,) in db.rows(sql, member_id, since)}
+
+
+def expire_mentions(db: Session, before: int) -> None:
+    db.run("DELETE FROM memory_mentions WHERE turn_at < ?", before)

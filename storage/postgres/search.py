@@ -6,7 +6,7 @@ The tables are made at start, so that no transaction has to.
 import zlib
 from collections.abc import Iterable
 
-from domain.recall import words
+from domain.memory import words
 from storage.memory.fts import UNEMBEDDED
 from storage.memory.index import index_of
 from storage.postgres.driver import PostgresSession

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 from PIL import Image, ImageColor
 
-from bot.messages.charts.render import render
+from bot.charts.render import render
 from domain.time import QUARTER, instant
 
 ZONE = "Europe/Berlin"

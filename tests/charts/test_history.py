@@ -1,7 +1,7 @@
 import numpy as np
 
-from bot.messages.charts import theme
-from bot.messages.charts.canvas import PIXELS_PER_UNIT
+from bot.charts import canvas
+from bot.charts.canvas import PIXELS_PER_UNIT
 from tests.charts.samples import coloured, history, past_day, picture
 
 WEEK_HEIGHT = 51
@@ -14,7 +14,7 @@ def tile(week, weekday):
 
 
 def fill(image, week, weekday):
-    colours = (*theme.BAND_TILES, theme.PANEL, theme.CARD)
+    colours = (*canvas.BAND_TILES, canvas.PANEL, canvas.CARD)
     return max(colours, key=lambda colour: coloured(image, colour)[tile(week, weekday)].sum())
 
 
@@ -26,10 +26,10 @@ def test_each_day_has_its_place_and_the_colour_of_its_own_band():
         past_day("2026-12-25", meter=66, bands=[70, 90]),
     ]
     image = picture(history(days=days))
-    low, middle, high = theme.BAND_TILES
+    low, middle, high = canvas.BAND_TILES
     assert [fill(image, *place) for place in [(0, 0), (0, 6), (1, 1), (4, 4)]] == [low, middle, high, low]
-    assert fill(image, 0, 1) == theme.PANEL
-    assert fill(image, 4, 5) == theme.CARD
+    assert fill(image, 0, 1) == canvas.PANEL
+    assert fill(image, 4, 5) == canvas.CARD
 
 
 def test_a_days_figures_show_on_its_tile_alone():
@@ -45,7 +45,7 @@ def test_a_days_figures_show_on_its_tile_alone():
 
 
 def test_today_is_outlined():
-    outline = coloured(picture(history(today="2026-12-23")), theme.INK)
+    outline = coloured(picture(history(today="2026-12-23")), canvas.INK)
     assert outline[tile(4, 2)].sum() > 300
     assert not outline[tile(4, 4)].any()
 

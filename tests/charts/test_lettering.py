@@ -2,24 +2,22 @@ import logging
 
 import pytest
 
-from bot.messages.charts import lettering
-from bot.messages.charts.canvas import Canvas, card
-from bot.messages.charts.lettering import drawable
+from bot.charts import fonts
+from bot.charts.canvas import Canvas, card
+from bot.charts.fonts import drawable
 
 
 @pytest.fixture
 def only_fonts(monkeypatch):
     """Leaves the named ones of matplotlib's own fonts as fallbacks, whatever else is installed."""
-    installed = lettering._installed(False)
+    installed = fonts._installed(False)
 
     def keep(*families):
-        monkeypatch.setattr(
-            lettering, "_installed", lambda bold: {name: installed[name] for name in families}
-        )
-        lettering._family_with.cache_clear()
+        monkeypatch.setattr(fonts, "_installed", lambda bold: {name: installed[name] for name in families})
+        fonts._family_with.cache_clear()
 
     yield keep
-    lettering._family_with.cache_clear()
+    fonts._family_with.cache_clear()
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import matplotlib
 import numpy as np
 import pytest
 
-from bot.messages.charts import theme
-from bot.messages.charts.render import render
+from bot.charts import canvas
+from bot.charts.render import render
 from tests.charts.samples import NINE, app, coloured, day, history, past_day, picture, quarters
 
 
@@ -20,9 +20,7 @@ def test_an_unknown_kind_or_version_is_refused(description):
 
 
 def test_the_bot_process_does_not_load_the_drawing_libraries():
-    script = (
-        "import sys, bot.messages.charts.render; print({'matplotlib', 'PIL', 'numpy'} & set(sys.modules))"
-    )
+    script = "import sys, bot.charts.render; print({'matplotlib', 'PIL', 'numpy'} & set(sys.modules))"
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[2], text=True)
     assert loaded.strip() == "set()"
 
@@ -33,7 +31,7 @@ def test_even_an_empty_chart_is_a_solid_card_with_clear_corners(description):
     alpha = np.asarray(image)[:, :, 3]
     assert [alpha[0, 0], alpha[0, -1], alpha[-1, 0], alpha[-1, -1]] == [0, 0, 0, 0]
     assert (alpha[40:-40] == 255).all()
-    assert coloured(image, theme.INK).any()
+    assert coloured(image, canvas.INK).any()
 
 
 def test_matplotlib_settings_neither_shape_a_chart_nor_are_changed_by_it():

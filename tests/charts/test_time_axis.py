@@ -1,6 +1,6 @@
 import pytest
 
-from bot.messages.charts.time_axis import TimeAxis, hours_around
+from bot.charts.parts import TimeAxis, hours_around
 from tests.charts.samples import ZONE, at
 
 

@@ -2,21 +2,27 @@ from dataclasses import replace
 
 import pytest
 
-from bot.chat import fitting, follow_ups
-from bot.chat.registry import ACTIONS, INTENTS, Request
-from bot.client import Daykeeper
-from bot.services import members
-from bot.services.flows import checkpoints, habit_commands, remembering, sprinting, summaries, week
-from bot.services.focus import breaks, rules, views
-from bot.services.memory import views as memory_views
-from bot.services.mood import views as mood_views
-from bot.services.nudges import tasks
-from bot.services.reminders import reminding
-from domain.categories.model import Category
-from domain.chat import certainty
+from bot.chat import fitting
+from bot.coach import feedback, summary
+from bot.core import follow_ups
+from bot.core.actions import ACTIONS, INTENTS, Request
+from bot.discord_io.client import Daykeeper
+from bot.focus import corrections, rules
+from bot.focus import views as focus_views
+from bot.members import membership
+from bot.memory import notes
+from bot.memory import views as memory_views
+from bot.mood import snapshots
+from bot.reminders import scheduling
+from bot.settings import settings
+from bot.sprints import sprints
+from bot.tasks import task_list
+from bot.world import exploring, week
+from domain.chat import turns
+from domain.focus.categories import Category
 from domain.members import Hours, Tone, Updates
 from domain.time import HOUR, MINUTE
-from storage.reminders import reminders
+from storage import reminders
 from tests.references.commands import MEMBERS, slash_commands, who_may
 from tests.support.spans import PLAY, WORK, at, span
 
@@ -46,7 +52,7 @@ STATE = (
 
 
 async def state(desk):
-    member = await desk.ask(lambda call: replace(call.member, persona=call.persona.id))
+    member = await desk.ask(lambda ctx: replace(ctx.member, persona=ctx.persona.id))
     return [member, (await desk.day())["focused_minutes"], *[await desk.rows(sql) for sql in STATE]]
 
 
@@ -54,10 +60,10 @@ async def state(desk):
 async def busy(desk):
     await desk.post(span("09:00", 900), span("09:15", 900, PLAY))
     for text in ("email the landlord", "read chapter 3", "wash the car"):
-        await desk.do(tasks.add, text)
-    await desk.do(reminding.remind, "3pm", "phone the vet")
-    await desk.do(reminding.remind, "every day at 7am", "Alarm")
-    await desk.do(remembering.remember, "the gate code is 4411")
+        await desk.do(task_list.add, text)
+    await desk.do(scheduling.remind, "3pm", "phone the vet")
+    await desk.do(scheduling.remind, "every day at 7am", "Alarm")
+    await desk.do(notes.remember, "the gate code is 4411")
     await desk.do(rules.add_rule, "reddit", Category.NEUTRAL)
     await desk.wait(HOUR)
     return desk
@@ -74,7 +80,7 @@ async def test_every_personal_command_is_an_action_or_a_listed_exception(app):
 
 def test_every_label_of_the_classifier_has_a_reader():
     labels = {section.partition("/")[0] for section in fitting.own_examples("intent").values()}
-    assert labels - certainty.REPLIES - {certainty.OTHER, "undo"} == set(INTENTS)
+    assert labels - turns.REPLIES - {turns.OTHER, "undo"} == set(INTENTS)
 
 
 @pytest.mark.parametrize(
@@ -124,12 +130,12 @@ async def test_a_sure_request_is_carried_out_and_its_undo_restores_everything(bu
 @pytest.mark.parametrize(
     ("begun", "text"),
     [
-        ((sprinting.start, sprinting.Plan(25)), "extend my sprint by 5 minutes"),
-        ((sprinting.start, sprinting.Plan(25)), "finish my sprint"),
-        ((sprinting.start, sprinting.Plan(25)), "drop my sprint"),
-        ((breaks.pause, HOUR), "I'm back"),
-        ((breaks.pause, HOUR), "pause for 3 hours"),
-        ((breaks.pause, HOUR), "start a sprint"),
+        ((sprints.start, sprints.SprintPlan(25)), "extend my sprint by 5 minutes"),
+        ((sprints.start, sprints.SprintPlan(25)), "finish my sprint"),
+        ((sprints.start, sprints.SprintPlan(25)), "drop my sprint"),
+        ((corrections.pause, HOUR), "I'm back"),
+        ((corrections.pause, HOUR), "pause for 3 hours"),
+        ((corrections.pause, HOUR), "start a sprint"),
     ],
 )
 async def test_a_change_to_what_is_running_can_be_undone(desk, begun, text):
@@ -152,17 +158,17 @@ async def test_time_that_an_undone_pause_had_covered_is_scored(desk):
 @pytest.mark.parametrize(
     ("text", "command"),
     [
-        ("what's on my list?", (tasks.show_list,)),
-        ("have I got any reminders", (reminding.list_reminders,)),
+        ("what's on my list?", (task_list.show_list,)),
+        ("have I got any reminders", (scheduling.list_reminders,)),
         ("what do you know about me so far?", (memory_views.show_list, None, 0)),
-        ("show me my day", (summaries.show_day, None)),
+        ("show me my day", (summary.show_day, None)),
         ("how was my week?", (week.show_week, "this")),
-        ("show my history", (views.show_history, None)),
-        ("what are my settings", (members.show_settings,)),
-        ("when do I focus best?", (habit_commands.show_habits,)),
-        ("show your mood", (mood_views.show_mood,)),
+        ("show my history", (focus_views.show_history, None)),
+        ("what are my settings", (settings.show_settings,)),
+        ("when do I focus best?", (feedback.show_habits,)),
+        ("show your mood", (snapshots.show_mood,)),
         ("which rules do I have", (rules.list_rules, 0)),
-        ("list my checkpoints", (checkpoints.list_checkpoints, 0)),
+        ("list my checkpoints", (exploring.list_checkpoints, 0)),
     ],
 )
 async def test_a_question_gets_the_reply_of_its_slash_command(busy, text, command):
@@ -187,7 +193,7 @@ async def test_a_question_gets_the_reply_of_its_slash_command(busy, text, comman
 )
 async def test_a_task_is_added_in_their_words_without_those_that_ask(desk, text, added):
     await desk.say(text)
-    assert await desk.ask(tasks.texts) == added
+    assert await desk.ask(task_list.texts) == added
 
 
 @pytest.mark.parametrize(
@@ -273,9 +279,9 @@ async def test_what_cannot_be_undone_waits_for_a_yes(busy, text, button):
     ],
 )
 async def test_a_setting_changes_alone(desk, text, name, value):
-    before = await desk.ask(members.present)
+    before = await desk.ask(membership.present)
     await desk.say(text)
-    assert await desk.ask(members.present) == replace(before, **{name: value})
+    assert await desk.ask(membership.present) == replace(before, **{name: value})
 
 
 async def test_a_snooze_leaves_scoring_on(desk):
@@ -319,7 +325,7 @@ async def test_what_was_written_while_the_bot_was_down_is_kept_where_its_time_li
         "remember that I owe Bo 5",
     ):
         await desk.say(text, late=True)  # an hour ago
-    own = await desk.ask(lambda call: reminders.of_member(call.db, call.user_id))
+    own = await desk.ask(lambda ctx: reminders.of_member(ctx.db, ctx.user_id))
     assert [(each.text, each.due_at) for each in own] == [("stretch", at("12:00"))]
     assert await desk.rows("SELECT text, at FROM memories") == [("I owe Bo 5", at("09:00"))]
 
@@ -340,7 +346,7 @@ async def test_what_was_written_while_the_bot_was_down_is_kept_where_its_time_li
     ],
 )
 async def test_a_channel_is_shown_no_personal_data_and_changes_none(busy, text):
-    await busy.do(reminding.remind, "4pm", "phone the vet again")
+    await busy.do(scheduling.remind, "4pm", "phone the vet again")
     before = await state(busy)
     reply = str(await busy.chat(text, public=True, channel=7))
     assert [secret for secret in ("landlord", "vet", "4411", "Berlin") if secret in reply] == []
@@ -381,7 +387,7 @@ async def test_nothing_of_a_private_rule_or_of_a_press_is_stored_as_chat(desk):
 async def test_two_settings_or_two_apps_in_one_sentence_are_both_set(desk):
     await desk.say("set my goal to 3 hours and my quiet hours to 23-7")
     await desk.say("count notion and anki as productive")
-    member = await desk.ask(members.present)
+    member = await desk.ask(membership.present)
     assert (member.goal_minutes, member.quiet_hours) == (180, Hours(23 * 60, 7 * 60))
     assert {rule.pattern for rule in await desk.ask(rules.own_rules)} == {"notion", "anki"}
 
@@ -390,8 +396,8 @@ async def test_two_settings_or_two_apps_in_one_sentence_are_both_set(desk):
     "text", ["x " * 2000, "add x" + " ," * 1985 + " to my list", "." * 4000, "0001-01-01", "9" * 400]
 )
 async def test_no_reader_fails_on_odd_text(busy, text):
-    def read_as_each(call):
-        return {name: follow_ups.read(call, name, Request(text, call.now)) for name in INTENTS}
+    def read_as_each(ctx):
+        return {name: follow_ups.read(ctx, name, Request(text, ctx.now)) for name in INTENTS}
 
     assert set(await busy.ask(read_as_each)) == set(INTENTS)
     assert await busy.say(text)

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from bot.chat.registry import INTENTS
 from bot.chat.requests import requests_in
+from bot.core.actions import INTENTS
 from tests.support.needs import ROOT
 
 MANUAL = (ROOT / "docs/chat.md").read_text("utf-8")

@@ -1,16 +1,14 @@
 import pytest
 
-from bot.chat import follow_ups
 from bot.chat.deciding import decide
-from bot.chat.message import IncomingMessage
+from bot.chat.message import IncomingMessage, ReplyAddress
 from bot.chat.records import TurnRecord
-from bot.chat.registry import STALE
 from bot.chat.responding import respond
-from bot.services import due_work
-from bot.services.chat.replying import Address
-from bot.services.flows import remembering
-from bot.services.nudges import tasks
-from bot.services.reminders import reminding
+from bot.core import follow_ups, housekeeping
+from bot.core.actions import STALE
+from bot.memory import notes
+from bot.reminders import scheduling
+from bot.tasks import task_list
 from domain.chat.turns import FollowUp, Option, Step, Turn
 from domain.time import DAY, HOUR, MINUTE
 from storage import chat
@@ -69,7 +67,7 @@ async def test_a_message_refers_to_what_was_just_said(desk, messages, expected):
 
 
 async def test_that_can_mean_a_reminder_that_a_slash_command_has_just_set(desk):
-    await desk.do(reminding.remind, "5pm", "call mum")
+    await desk.do(scheduling.remind, "5pm", "call mum")
     await desk.say("make it 6")
     assert await waiting(desk) == [("call mum", at("18:00"))]
 
@@ -124,14 +122,14 @@ async def test_stopping_an_alarm_that_rings_keeps_its_repeat(desk):
 
 
 async def test_an_alarm_with_a_name_moves_to_the_next_such_hour(desk):
-    await desk.do(reminding.remind, "11am", "gym")
+    await desk.do(scheduling.remind, "11am", "gym")
     await desk.say("change my gym alarm to 6am")
     assert await waiting(desk) == [("gym", at("2026-03-05T06:00"))]
 
 
 async def test_where_name_and_time_disagree_the_named_reminder_is_offered(desk):
-    await desk.do(reminding.remind, "Friday 9am", "water the plants")
-    await desk.do(reminding.remind, "Sunday 9am", "phone home")
+    await desk.do(scheduling.remind, "Friday 9am", "water the plants")
+    await desk.do(scheduling.remind, "Sunday 9am", "phone home")
     await desk.say("cancel the reminder to water the plants on Sunday")
     assert len(await waiting(desk)) == 2
     await desk.say("yes")
@@ -140,20 +138,23 @@ async def test_where_name_and_time_disagree_the_named_reminder_is_offered(desk):
 
 async def test_two_requests_are_both_done_and_undone_together(desk):
     receipt = await desk.chat("put buy milk on my list and remind me at 5 to call mum")
-    assert (await desk.ask(tasks.texts), await waiting(desk)) == (["buy milk"], [("call mum", at("17:00"))])
+    assert (await desk.ask(task_list.texts), await waiting(desk)) == (
+        ["buy milk"],
+        [("call mum", at("17:00"))],
+    )
     await desk.press(receipt, "Undo")
-    assert (await desk.ask(tasks.texts), await waiting(desk)) == ([], [])
+    assert (await desk.ask(task_list.texts), await waiting(desk)) == ([], [])
 
 
 async def test_the_reply_says_which_request_was_not_done(desk):
     assert "play some jazz" in await desk.say("set a timer for 10 minutes and play some jazz")
     assert "aren't paused" in await desk.say("resume scoring and add a task: dust")
-    assert (await desk.ask(tasks.texts), len(await waiting(desk))) == (["dust"], 1)
+    assert (await desk.ask(task_list.texts), len(await waiting(desk))) == (["dust"], 1)
 
 
 async def test_a_reply_never_has_more_controls_than_discord_takes(desk):
     for number in range(19):
-        await desk.do(tasks.add, f"chore {number}")
+        await desk.do(task_list.add, f"chore {number}")
     reply = await desk.chat("add a task: the last one. show my reminders. pause for an hour. show my tasks")
     ids = [control.action for row in reply.rows for control in row]
     assert (len(reply.rows) <= 5, max(map(len, reply.rows)) <= 5, len(ids)) == (True, True, len(set(ids)))
@@ -162,25 +163,25 @@ async def test_a_reply_never_has_more_controls_than_discord_takes(desk):
 
 async def test_a_doubt_about_which_is_settled_by_a_button_or_in_words(desk):
     for text in ("email Ana", "email Bo", "email Cy"):
-        await desk.do(tasks.add, text)
+        await desk.do(task_list.add, text)
     await desk.press(await desk.chat("tick off the email"), "email Bo")
     await desk.say("tick off the email")
     await desk.say("the second one")
-    assert await desk.ask(tasks.texts) == ["email Ana"]
+    assert await desk.ask(task_list.texts) == ["email Ana"]
 
 
 async def test_a_button_works_once(desk):
-    await desk.do(tasks.add, "dust")
+    await desk.do(task_list.add, "dust")
     removed = await desk.chat("remove dust from my list")
     await desk.press(removed, "Undo")
     await desk.say("tick off dust")
     assert (await desk.press(removed, "Undo")).text == follow_ups.NO_LONGER_OPEN
-    assert await desk.ask(tasks.texts) == []
+    assert await desk.ask(task_list.texts) == []
 
 
 async def test_what_undo_holds_is_erased_after_a_day(desk):
-    await desk.app.db.transact(None, due_work.start_housekeeping, desk.now)
-    await desk.do(reminding.remind, "5pm", "see the zqxdoctor")
+    await desk.app.db.transact(None, housekeeping.start_housekeeping, desk.now)
+    await desk.do(scheduling.remind, "5pm", "see the zqxdoctor")
     receipt = await desk.chat("cancel all my reminders")
     await desk.wait(DAY + 2 * HOUR)
     assert follow_ups.NO_LONGER_OPEN in (await desk.press(receipt, "Undo")).text
@@ -199,10 +200,10 @@ async def test_imported_steps_are_kept_and_never_run(desk):
     offered = FollowUp(options=(Option("Add", Step("task add", {"text": "dust"})),))
     record = TurnRecord.dump(Turn(desk.now, 0, "", "", follow_up=offered))
     imported = TurnRecord.model_validate(record).build()
-    await desk.do(lambda call: chat.save_turn(call.db, call.user_id, imported))
+    await desk.do(lambda ctx: chat.save_turn(ctx.db, ctx.user_id, imported))
     await desk.say("yes")
     await desk.say("", pressed=follow_ups.choose(imported.at, 0))
-    assert (TurnRecord.dump(imported), await desk.ask(tasks.texts)) == (record, [])
+    assert (TurnRecord.dump(imported), await desk.ask(task_list.texts)) == (record, [])
 
 
 @pytest.mark.parametrize(
@@ -210,7 +211,7 @@ async def test_imported_steps_are_kept_and_never_run(desk):
 )
 async def test_a_step_that_another_version_stored_changes_nothing(desk, step):
     turn = Turn(desk.now, 0, "", "", follow_up=FollowUp(undo=(step,)))
-    await desk.do(lambda call: chat.save_turn(call.db, call.user_id, turn))
+    await desk.do(lambda ctx: chat.save_turn(ctx.db, ctx.user_id, turn))
     assert await desk.say("", pressed=follow_ups.undo(turn.at)) == STALE
 
 
@@ -272,8 +273,10 @@ async def test_an_amendment_or_answer_is_taken_and_other_talk_is_not(desk, first
 
 async def test_a_note_that_is_forgotten_between_deciding_and_saving_is_not_quoted(desk):
     await desk.say("remember that my zqxcode is 4417")
-    message = IncomingMessage(1, "what did I say about my zqxcode?", Address("answer:1", 2**62, message_id=1))
+    message = IncomingMessage(
+        1, "what did I say about my zqxcode?", ReplyAddress("answer:1", 2**62, message_id=1)
+    )
     decision = await desk.ask(decide, message)
-    await desk.do(remembering.forget, 1)
+    await desk.do(notes.forget, 1)
     await desk.do(respond, message, decision)
     assert "4417" not in desk.replies.pop().text

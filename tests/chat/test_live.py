@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.messages.chat.compose import help_pointer
+from bot.voice.compose import help_pointer
 from tests.support.cli import beside
 from tests.support.live import eventually, reply_to
 from tests.support.spans import WORK

@@ -8,14 +8,14 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from bot.app import open_app
-from bot.formats.model_answers import reply_in, score_in
-from bot.messages.chat import prompts
-from bot.model import Model, NoAnswer
-from bot.model_runner import ModelRunner
-from bot.services import replies
-from bot.services.chat import settings
-from bot.services.flows import remembering
+from bot.chat import settings
+from bot.chat.model_runner import ModelRunner
+from bot.core import replies
+from bot.core.language_model import LanguageModel, NoAnswer
+from bot.memory import notes
+from bot.startup import open_app
+from bot.voice import prompts
+from bot.voice.prompts import reply_in, score_in
 from domain.time import DAY, QUARTER
 from tests.support.cli import beside
 from tests.support.databases import settings_for
@@ -301,7 +301,7 @@ async def test_a_fact_that_the_model_draws_is_shown_with_undo_and_an_invented_on
     assert reply.rows[0][0].label == "Undo"
     await desk.converse("which instrument do I play?")
     assert '{"date": "2026-03-04", "text": "I play the cello."}' in model.prompt
-    await desk.do(remembering.forget, 1)
+    await desk.do(notes.forget, 1)
     assert b"cello" not in desk.stored_bytes()
 
 
@@ -349,7 +349,7 @@ async def test_an_answer_in_parts_is_read_and_an_error_names_its_usual_cause(des
     assert (await desk.converse("hm")).startswith("Hello to you.")
     model.script = [web.Response(status=404)]
     with pytest.raises(NoAnswer, match="usually ends in /v1"):
-        await Model(desk.app.settings).ask(prompts.score({}))
+        await LanguageModel(desk.app.settings).ask(prompts.score({}))
 
 
 async def test_a_message_that_is_forgotten_while_the_model_writes_still_gets_a_reply(desk, model):

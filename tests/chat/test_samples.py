@@ -16,9 +16,9 @@ def test_requests_that_people_wrote_are_carried_out_and_unrelated_ones_change_no
         evenly([s for s in every if bool(s.kind) == wanted], 300) for wanted in (True, False)
     )
     outcomes, effects = as_a_member(
-        lambda call: (
-            [outcome_of(s, effect_of(call, s)) for s in requests],
-            [effect_of(call, s) for s in unrelated],
+        lambda ctx: (
+            [outcome_of(s, effect_of(ctx, s)) for s in requests],
+            [effect_of(ctx, s) for s in unrelated],
         )
     )
     assert sum(each in (Outcome.DONE, Outcome.ASKED) for each in outcomes) >= 0.9 * len(outcomes)

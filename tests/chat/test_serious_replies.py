@@ -1,8 +1,8 @@
 import pytest
 
-from bot.messages.chat.compose import help_pointer
-from bot.messages.model import Button
-from bot.services.mood.feelings import Feelings
+from bot.core.messages import Button
+from bot.mood.feelings import Feelings
+from bot.voice.compose import help_pointer
 from domain.time import HOUR
 from tests.support.spans import PLAY
 
@@ -10,7 +10,7 @@ DOUBTFUL = "honestly I can't do this anymore zqx"
 
 
 async def is_silenced(desk):
-    return await desk.ask(lambda call: Feelings(call).mood.serious_until > call.now)
+    return await desk.ask(lambda ctx: Feelings(ctx).mood.serious_until > ctx.now)
 
 
 async def test_a_doubtful_message_gets_one_question_with_a_button_and_is_not_stored(desk):

@@ -3,15 +3,16 @@ import csv
 import pytest
 
 from bot.chat.classifier import classify, load
-from bot.chat.small_talk import SHORT_SPRINT_MINUTES, small_talk
-from bot.messages.chat.lines import all_lines
-from bot.services.flows import exploring, sprinting
-from bot.services.mood.feelings import Feelings
-from domain.chat.prediction import Prediction
+from bot.chat.conversation import SHORT_SPRINT_MINUTES, small_talk
+from bot.mood.feelings import Feelings
+from bot.sprints import sprints
+from bot.voice.lines import all_lines
+from bot.world import exploring
 from domain.chat.talk import is_question, is_statement, is_tender, kind_of, situation_of
-from domain.mood.model import Event
+from domain.chat.turns import Prediction
+from domain.mood import MoodEvent
 from domain.time import HOUR
-from storage.world import discoveries, worlds
+from storage import world
 from tests.support import needs
 
 GLAD = {"good_news", "pleased", "fine", "birthday"}
@@ -34,7 +35,7 @@ def situations(texts):
 
 async def plan(desk, text, kind, public=False, serious=False):
     prediction = scored(**{kind: 1.0}) if kind else None
-    return await desk.ask(lambda call: small_talk(call, text, prediction, "", public=public, serious=serious))
+    return await desk.ask(lambda ctx: small_talk(ctx, text, prediction, "", public=public, serious=serious))
 
 
 @pytest.mark.parametrize(
@@ -171,10 +172,10 @@ async def test_without_the_model_it_knows_exact_forms_and_admits_the_rest(desk):
 
 
 async def test_a_question_about_a_feeling_is_answered_from_the_mood_but_not_in_a_channel(desk):
-    def annoy(call):
-        feelings = Feelings(call)
+    def annoy(ctx):
+        feelings = Feelings(ctx)
         for _ in range(4):
-            feelings.feel(Event.NEGATIVE_MESSAGE)
+            feelings.feel(MoodEvent.NEGATIVE_MESSAGE)
         feelings.save()
 
     calm = await plan(desk, "are you angry with me?", "feelings")
@@ -195,8 +196,8 @@ async def test_it_tells_of_the_members_own_island(desk):
     await desk.live(*["code"] * 8)
     await desk.wait(HOUR)
     await desk.do(exploring.explore, "")
-    zone = await desk.ask(lambda call: worlds.get(call.db, call.user_id).last_zone)
-    [find] = await desk.ask(lambda call: discoveries.newest(call.db, call.user_id, "", 1))
+    zone = await desk.ask(lambda ctx: world.get(ctx.db, ctx.user_id).last_zone)
+    [find] = await desk.ask(lambda ctx: world.newest_discoveries(ctx.db, ctx.user_id, "", 1))
     told = (await plan(desk, "where do you live", "island")).message.text
     assert zone in told
     assert find.name in told
@@ -208,7 +209,7 @@ async def test_a_sprint_is_offered_only_where_it_would_help(desk):
     assert offer.final
     for how in ({"public": True}, {"serious": True}):
         assert not (await plan(desk, "I can't start", "motivate", **how)).message.rows
-    await desk.do(sprinting.start, sprinting.Plan(SHORT_SPRINT_MINUTES))
+    await desk.do(sprints.start, sprints.SprintPlan(SHORT_SPRINT_MINUTES))
     assert not (await plan(desk, "I can't start", "motivate")).message.rows
     await desk.wait(HOUR)
     await desk.change(just_talk=True)

@@ -2,8 +2,10 @@ import re
 
 import pytest
 
-from bot.messages.chat.compose import help_pointer
-from bot.services import due_work, guide, members
+from bot.core import housekeeping
+from bot.help import guide
+from bot.settings import settings
+from bot.voice.compose import help_pointer
 from domain.members import Tone
 from domain.time import DAY, HOUR
 from tests.support.spans import PLAY, WORK, span
@@ -70,7 +72,7 @@ async def test_in_a_channel_no_figure_or_nickname_is_given_and_nothing_is_change
 
 
 async def test_somebody_who_just_talks_hears_of_no_meter(desk):
-    await desk.do(members.choose_to_just_talk)
+    await desk.do(settings.choose_to_just_talk)
     await desk.live(PLAY, PLAY, PLAY)
     await desk.wait(DAY)
     assert desk.said == []
@@ -98,7 +100,7 @@ async def test_serious_talk_is_not_stored_and_stops_the_play_for_six_hours(desk)
 
 
 async def test_chat_text_goes_after_30_days_and_the_log_keeps_its_figures(desk):
-    await desk.app.db.transact(None, due_work.start_housekeeping, desk.now)
+    await desk.app.db.transact(None, housekeeping.start_housekeeping, desk.now)
     await desk.say("thanks, zqxfriend")
     await desk.come_back_at("2026-04-03T09:00")
     assert b"zqxfriend" in desk.stored_bytes()

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from bot.config import BadSetting, Settings, is_loopback, load_settings
-from bot.logs import start_logging
+from bot.core.config import BadSetting, Settings, is_loopback, load_settings
+from bot.core.logs import start_logging
 from tests.support.needs import ROOT
 
 

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from bot import tasks
-from bot.services import due_work
+from bot.core import housekeeping, loops
+from bot.core.hooks import JOBS
 from domain.time import DAY, HOUR, MINUTE
 from storage import facts, inbox, jobs
 from storage.jobs import Job
@@ -14,13 +14,13 @@ from tests.support.live import eventually
 def ran(monkeypatch):
     times = []
 
-    def note(call, job):
-        times.append((job.subject, call.now))
+    def note(ctx, job):
+        times.append((job.subject, ctx.now))
         if job.subject == "raises":
-            facts.put(call.db, "half", "done")
+            facts.put(ctx.db, "half", "done")
             raise ZeroDivisionError
 
-    monkeypatch.setitem(due_work.HANDLERS, "note", note)
+    monkeypatch.setitem(JOBS, "note", note)
     return times
 
 
@@ -62,20 +62,20 @@ async def test_a_new_job_wakes_the_sleeping_runner(desk, ran):
 
 
 async def test_a_background_loop_is_restarted_after_any_error(monkeypatch):
-    monkeypatch.setattr(tasks, "RESTART_SECONDS", 0)
+    monkeypatch.setattr(loops, "RESTART_SECONDS", 0)
     attempts = []
 
     async def loop():
         attempts.append(1)
         raise ZeroDivisionError
 
-    task = asyncio.create_task(tasks.keep_running("test", loop))
+    task = asyncio.create_task(loops.keep_running("test", loop))
     await eventually(lambda: len(attempts) >= 3)
     task.cancel()
 
 
 async def test_housekeeping_expires_inbox_rows(desk):
-    await desk.app.db.transact(None, due_work.start_housekeeping, desk.now)
+    await desk.app.db.transact(None, housekeeping.start_housekeeping, desk.now)
     for key, life in [("short", HOUR), ("long", 4 * DAY)]:
         await desk.app.db.transact(None, inbox.record, key, None, inbox.Handled(), desk.now + life)
     await desk.wait(DAY)

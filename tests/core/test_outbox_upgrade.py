@@ -3,9 +3,9 @@
 import sqlite3
 from contextlib import closing
 
-from bot.app import open_app
+from bot.startup import open_app
+from storage import reminders
 from storage.backups import no_progress
-from storage.reminders import reminders
 from tests.releases.record import HERE
 from tests.support.databases import settings_for
 

@@ -5,7 +5,7 @@ import time
 import psutil
 import pytest
 
-from bot.worker import Worker, WorkerLost
+from bot.core.workers import Worker, WorkerLost
 from tests.support.live import eventually
 
 
@@ -38,7 +38,7 @@ async def test_a_killed_worker_is_replaced_but_work_that_kills_it_fails(worker):
 
 
 async def test_an_idle_worker_leaves_no_process_behind(worker, monkeypatch):
-    monkeypatch.setattr("bot.worker.IDLE_SECONDS", 0.01)
+    monkeypatch.setattr("bot.core.workers.IDLE_SECONDS", 0.01)
     before = set(psutil.Process().children())
     await worker.run(os.getpid)
     await eventually(lambda: set(psutil.Process().children()) <= before)

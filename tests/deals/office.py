@@ -3,13 +3,13 @@
 import itertools
 from decimal import Decimal
 
-from bot.jobs import JobRunner
-from bot.messages.model import from_json
-from bot.services.deals import campaigns, creators, hearing, opening, setup
-from bot.services.deals.access import Asker
+from bot.core.jobs import JobRunner
+from bot.core.messages import from_json
+from bot.deals import campaigns, creators, managers, setup
+from bot.deals.setup import Requester
 from domain.deals.campaign import Setup
 from storage.deals import campaigns as stored_campaigns
-from storage.deals import deals, errands, trail
+from storage.deals import deals, thread_jobs
 
 SERVER, CHANNEL, ESCALATIONS, ROLE, MIA, CLEO = 500, 501, 502, 503, 504, 600
 CAMPAIGN = {
@@ -38,8 +38,8 @@ def button(message, label):
 class Office:
     def __init__(self, app, server_id=SERVER):
         self.app, self.server_id, self.runner = app, server_id, JobRunner(app)
-        self.manager = Asker(server_id, roles=frozenset({ROLE}))
-        self.owner = Asker(server_id, runs_server=True)
+        self.manager = Requester(server_id, roles=frozenset({ROLE}))
+        self.owner = Requester(server_id, runs_server=True)
         self.escalations_id = server_id + 2
 
     async def set_up(self, **campaign):
@@ -50,16 +50,18 @@ class Office:
         return self
 
     async def do(self, user_id, use_case, *args, **kwargs):
-        return await self.app.db.transact(
-            user_id, lambda db: use_case(self.app.call(db, user_id), *args, **kwargs)
-        )
+        def run(db):
+            system = self.app.system_context(db)
+            return use_case(system.for_user(user_id) if user_id else system, *args, **kwargs)
+
+        return await self.app.db.transact(user_id, run)
 
     async def manage(self, use_case, *args):
         return await self.do(MIA, use_case, self.manager, *args)
 
     async def open(self, creator_id=CLEO, views="50k", engagement="", name="Cleo"):
         """At a CPM of 20 to 30, that is from $1,000 to a ceiling of $1,500."""
-        await self.manage(opening.open_deal, "Spring", opening.Creator(creator_id, name), views, engagement)
+        await self.manage(managers.open_deal, "Spring", managers.Creator(creator_id, name), views, engagement)
         await self.make_threads()
         return await self.talk_with(creator_id)
 
@@ -68,9 +70,9 @@ class Office:
         return Talk(self, [deal for deal in theirs if deal.server_id == self.server_id][-1])
 
     async def make_threads(self):
-        for errand in await self.app.db.read(errands.due, 0, 10_000):
-            if errand.kind == errands.MAKE_THREAD:
-                await self.do(0, opening.thread_made, errand, next(_snowflakes), legible=True)
+        for errand in await self.app.db.read(thread_jobs.due, 0, 10_000):
+            if errand.kind == thread_jobs.MAKE_THREAD:
+                await self.do(None, managers.thread_made, errand, next(_snowflakes), legible=True)
 
     async def wait(self, time):
         async def nothing():
@@ -108,7 +110,7 @@ class Talk:
 
     async def events(self):
         return [
-            entry.kind for entry in await self.office.app.db.read(trail.of_deal, self.id) if entry.to_state
+            entry.kind for entry in await self.office.app.db.read(deals.trail_of, self.id) if entry.to_state
         ]
 
     async def messages(self):
@@ -118,10 +120,12 @@ class Talk:
         return text_of((await self.messages())[-1])
 
     def said(self, text, author_id=None, **how):
-        return hearing.Said(self.thread_id, next(_snowflakes), author_id or self.creator_id, text, **how)
+        return creators.ThreadMessage(
+            self.thread_id, next(_snowflakes), author_id or self.creator_id, text, **how
+        )
 
     async def say(self, text, **how):
-        await self.office.do(0, hearing.hear, self.said(text, **how))
+        await self.office.do(None, creators.hear, self.said(text, **how))
         return await self.last()
 
     async def ask(self, *amounts):

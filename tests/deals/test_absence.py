@@ -4,14 +4,14 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from bot.formats.deals.campaign_fields import PostedCampaign
-from bot.services.deals import absence, api, managers, mishaps, opening, rosters, setup
-from bot.services.deliveries import Delivery
+from bot.deals import campaigns, failures, jobs, managers, rosters, setup
+from bot.deals.formats import PostedCampaign
+from bot.web.deliveries import Delivery
 from domain.refusal import Conflict
 from domain.time import DAY, HOUR
-from storage import servers
-from storage.deals import errands, setups
-from storage.rooms import rooms
+from storage import rooms, servers
+from storage.deals import campaigns as stored_campaigns
+from storage.deals import thread_jobs
 from tests.deals.office import CAMPAIGN, MIA, SERVER, Office, button, text_of
 from tests.deals.test_managers import row
 from tests.support.outbox import outbox_worker_sending
@@ -20,25 +20,31 @@ from tests.support.outbox import outbox_worker_sending
 async def come_back(office):
     beyond = 0
     while beyond is not None:
-        beyond = await office.do(0, absence.thaw_slice, SERVER, beyond)
+        beyond = await office.do(None, jobs.thaw_slice, SERVER, beyond)
 
 
 async def test_deals_stand_still_for_thirty_days_and_then_go_but_no_other_servers(app, office, talk):
     await Office(app, 700).set_up()
     await office.do(MIA, setup.make_token, office.owner, "id", "hash")
-    await office.manage(opening.open_deal, "Spring", opening.Creator(601, "Dev"), "50k", "")
-    await app.db.transact(SERVER, rooms.add, SERVER, 7)
+    await office.manage(managers.open_deal, "Spring", managers.Creator(601, "Dev"), "50k", "")
+    await app.db.transact(SERVER, rooms.add_room, SERVER, 7)
     before = await office.rows("SELECT * FROM deals")
-    await office.do(0, absence.bot_removed, SERVER)
+    await office.do(None, jobs.bot_removed, SERVER)
 
-    for mishap in (mishaps.locked_out, mishaps.thread_gone):
+    for mishap in (failures.locked_out, failures.thread_gone):
         await app.db.transact(SERVER, mishap, app.clock.now(), talk.thread_id)
     posted = PostedCampaign(**CAMPAIGN | {"name": "B"})
     with pytest.raises(Conflict, match="frozen"):
-        await office.do(0, api.create_campaign, setups.Token(SERVER, "id"), Delivery("id"), posted)
-    assert (await app.db.read(errands.due, 0, 10), await office.rows("SELECT * FROM rooms")) == ([], [])
+        await office.do(
+            None,
+            campaigns.create_campaign,
+            stored_campaigns.ServerToken(SERVER, "id"),
+            Delivery("id"),
+            posted,
+        )
+    assert (await app.db.read(thread_jobs.due, 0, 10), await office.rows("SELECT * FROM rooms")) == ([], [])
     await office.wait(5 * DAY)
-    await office.do(0, absence.bot_removed, SERVER)  # as after a restart, which must not add to the time
+    await office.do(None, jobs.bot_removed, SERVER)  # as after a restart, which must not add to the time
     await skip(office, 25 * DAY - HOUR)
     assert await office.rows("SELECT * FROM deals") == before
     await office.wait(HOUR)
@@ -46,15 +52,15 @@ async def test_deals_stand_still_for_thirty_days_and_then_go_but_no_other_server
 
 
 async def test_on_the_bots_return_live_deals_go_to_the_managers_and_nothing_is_erased(office, monkeypatch):
-    monkeypatch.setattr(absence, "A_SLICE", 1)
+    monkeypatch.setattr(jobs, "A_SLICE", 1)
     talks = [await office.open(creator_id) for creator_id in (601, 602, 603)]
     await talks[1].accept()
     await office.manage(
         rosters.confirm, *button(await office.manage(rosters.preview, "Spring", [row(2, 604)]), "Send")
     )
-    await office.do(0, absence.bot_removed, SERVER)
+    await office.do(None, jobs.bot_removed, SERVER)
     await skip(office, 31 * DAY)  # it was invited again while it was down
-    await office.do(0, absence.thaw_slice, SERVER, 0)  # and is killed halfway
+    await office.do(None, jobs.thaw_slice, SERVER, 0)  # and is killed halfway
     await come_back(office)
     await office.wait(HOUR)
 
@@ -74,18 +80,18 @@ async def test_on_the_bots_return_live_deals_go_to_the_managers_and_nothing_is_e
 async def test_what_is_owed_is_not_tried_while_the_bot_is_away_and_goes_out_when_it_is_back(
     app, office, talk
 ):
-    await office.do(0, absence.bot_removed, SERVER)
+    await office.do(None, jobs.bot_removed, SERVER)
     async with outbox_worker_sending(app, send := AsyncMock(return_value=None)) as outbox_worker:
         await outbox_worker.until_idle(5)
         assert send.call_count == 0
         await come_back(office)
         await outbox_worker.until_idle(5)
-    assert any("Our offer: $1,000" in call.args[0].body for call in send.call_args_list)
+    assert any("Our offer: $1,000" in ctx.args[0].body for ctx in send.call_args_list)
 
 
 async def test_a_server_without_deals_goes_at_once(app, office):
     await app.db.transact(700, servers.ensure, 700)
-    await office.do(0, absence.bot_removed, 700)
+    await office.do(None, jobs.bot_removed, 700)
     assert await app.db.read(servers.all_ids) == [SERVER]
 
 

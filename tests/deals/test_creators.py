@@ -6,8 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from bot.messages.deals import offers
-from bot.services.deals import campaigns, creators, hearing, managers
+from bot.deals import campaigns, creators, managers, offers
 from domain.refusal import NotAllowed, Refusal
 from domain.time import HOUR
 from tests.deals.office import MIA, text_of
@@ -160,10 +159,13 @@ async def test_a_cheap_agreement_raises_the_ceiling_for_the_others_until_it_is_v
 async def test_a_repeated_or_edited_message_draws_no_second_counter(office, talk):
     said = talk.said("$1,800")
     for _ in range(2):
-        await office.do(0, hearing.hear, said)
+        await office.do(None, creators.hear, said)
     for _ in range(2):
         await office.do(
-            0, hearing.hear_edit, hearing.Said(talk.thread_id, 1, talk.creator_id, "$1,300"), "then"
+            0,
+            creators.hear_edit,
+            creators.ThreadMessage(talk.thread_id, 1, talk.creator_id, "$1,300"),
+            "then",
         )
     assert (await talk.standing(), len(await talk.messages())) == (("counter_sent", 1_200, 1), 3)
     assert "edited" in await talk.last()
@@ -183,7 +185,7 @@ async def test_the_counter_form_takes_a_cpm(talk):
 
 
 async def test_an_endless_conversation_goes_to_the_managers(talk, monkeypatch):
-    monkeypatch.setattr(hearing, "LONG_TRAIL", 6)
+    monkeypatch.setattr(creators, "LONG_TRAIL", 6)
     for _ in range(3):
         await talk.say("thanks!")
     assert (await talk.deal()).ground == "too_long"

@@ -1,6 +1,6 @@
 import contextlib
 
-from bot.services.deals import campaigns
+from bot.deals import campaigns
 from storage import tombstones
 from tests.deals.office import MIA
 
@@ -15,13 +15,13 @@ async def test_a_restore_brings_back_no_campaign_that_was_deleted(app, office, t
     await office.manage(campaigns.close_now, campaign.id)
     await office.wait(1)
 
-    def delete_and_undo(call):
-        campaigns.delete(call, office.owner, campaign.id)
-        left.extend(tombstones.recorded(call.db))
+    def delete_and_undo(ctx):
+        campaigns.delete(ctx, office.owner, campaign.id)
+        left.extend(tombstones.recorded(ctx.db))
         raise Undo
 
     with contextlib.suppress(Undo):
         await office.do(MIA, delete_and_undo)
     assert "Zqx" in str(await office.rows("SELECT words FROM deal_entries"))
-    await office.do(0, lambda call: tombstones.replay(call.db, left))
+    await office.do(None, lambda ctx: tombstones.replay(ctx.db, left))
     assert await office.rows("SELECT words FROM deal_entries UNION SELECT name FROM campaigns") == []

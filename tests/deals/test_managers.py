@@ -8,14 +8,14 @@ from decimal import Decimal
 import discord
 import pytest
 
-from bot.deals.transfer import export_campaign
+from bot.deals import campaigns, creators, managers, rosters, setup
+from bot.deals.setup import Card, Requester
 from bot.discord_io.payload import words_only
-from bot.services.deals import api, campaigns, creators, managers, opening, rosters, setup, views
-from bot.services.deals.access import Asker, Card
+from bot.transfer.servers import export_campaign
 from domain.deals.campaign import LONGEST, Prospect, Stage
 from domain.refusal import NotAllowed, Refusal
 from domain.time import HOUR
-from storage.deals import errands
+from storage.deals import thread_jobs
 from tests.deals.office import CAMPAIGN, CLEO, MIA, SERVER, Office, button, text_of
 
 
@@ -40,18 +40,18 @@ async def test_a_campaign_that_makes_no_sense_is_refused_with_the_reason(office)
 
 async def test_only_managers_manage_and_nothing_crosses_between_servers(app, office, talk):
     with pytest.raises(NotAllowed, match="/server deals"):
-        await Office(app, 700).manage(views.show_campaign, "")
+        await Office(app, 700).manage(managers.show_campaign, "")
     with pytest.raises(NotAllowed, match="Manage Server"):
         await office.manage(setup.make_token, "id", "hash")
-    for use_case in (views.show_deal, managers.take_over, managers.stop):
+    for use_case in (managers.show_deal, managers.take_over, managers.stop):
         with pytest.raises(NotAllowed):
-            await office.do(CLEO, use_case, Asker(SERVER), Card(talk.id))
+            await office.do(CLEO, use_case, Requester(SERVER), Card(talk.id))
 
     other = await Office(app, 700).set_up(name="Theirs")
     attempts = [
         (managers.stop, Card(talk.id)),
-        (views.show_deal, talk.number),
-        (views.show_campaign, "Spring"),
+        (managers.show_deal, talk.number),
+        (managers.show_campaign, "Spring"),
         (campaigns.close_now, (await office.campaign()).id),
     ]
     for use_case, target in attempts:
@@ -59,7 +59,7 @@ async def test_only_managers_manage_and_nothing_crosses_between_servers(app, off
             await other.manage(use_case, target)
     with pytest.raises(Refusal, match="no longer exists"):
         await other.do(CLEO, creators.decline, 700, talk.id)
-    assert (await app.db.read(api.list_deals, 700, 0, 10, "", None))["deals"] == []
+    assert (await app.db.read(campaigns.list_deals, 700, 0, 10, "", None))["deals"] == []
 
 
 async def test_a_managers_price_may_pass_the_ceiling_but_not_the_budget_and_never_falls(office, talk):
@@ -161,7 +161,7 @@ async def test_a_roster_sends_nothing_until_confirmed_and_rows_that_cannot_open_
     assert (await office.campaign()).left == 8_000
     waiting = (await office.manage(rosters.show, "Spring")).body
     assert ("No member matches" in waiting, "does not fit" in waiting) == (True, True)
-    await office.manage(rosters.link, "Spring", "noor", opening.Creator(604, "Noor"))
+    await office.manage(rosters.link, "Spring", "noor", managers.Creator(604, "Noor"))
     assert (len(await office.rows("SELECT * FROM prospects")), (await office.campaign()).left) == (1, 7_000)
 
 
@@ -169,7 +169,7 @@ async def test_after_downtime_the_thread_is_read_before_a_deal_goes_stale(office
     office.app.clock.offset += 100 * HOUR
     await office.wait(0)
     assert (await talk.deal()).state == "awaiting_reply"
-    assert (errands.READ_THREAD,) in await office.rows("SELECT kind FROM deal_errands")
+    assert (thread_jobs.READ_THREAD,) in await office.rows("SELECT kind FROM deal_errands")
     await office.wait(HOUR)  # Discord stayed away
     assert ((await talk.deal()).state, len(await talk.messages())) == ("stale", 2)
 
@@ -177,12 +177,12 @@ async def test_after_downtime_the_thread_is_read_before_a_deal_goes_stale(office
 async def test_lists_are_paged_without_gaps(office):
     for creator_id in range(601, 613):
         await office.open(creator_id, "1k", name=f"Creator {creator_id}")
-    first = await office.manage(views.list_deals, "Spring", "live")
+    first = await office.manage(managers.list_deals, "Spring", "live")
     campaign_id, which, beyond = button(first, "Older")
-    rest = await office.manage(views.page_of_deals, campaign_id, which, int(beyond))
+    rest = await office.manage(managers.page_of_deals, campaign_id, which, int(beyond))
     assert (first.body.count("Creator"), rest.body.count("Creator"), rest.rows) == (10, 2, ())
-    assert [value for _, value in await office.manage(views.deal_choices, "TOR 61")] == ["12", "11", "10"]
-    page = await office.app.db.read(api.list_deals, SERVER, 5, 5, "", None)
+    assert [value for _, value in await office.manage(managers.deal_choices, "TOR 61")] == ["12", "11", "10"]
+    page = await office.app.db.read(campaigns.list_deals, SERVER, 5, 5, "", None)
     assert ([deal["id"] for deal in page["deals"]], page["next"]) == (["6", "7", "8", "9", "10"], "10")
 
 
@@ -207,7 +207,10 @@ async def test_the_longest_and_most_escaped_texts_are_cut_nowhere(app):
     await talk.say("what is the brief, and what are the deliverables? when do I get paid? I want $1,800")
     await talk.say("I want a human " + "*" * 3_900)
     await talk.accept()
-    shown = [await office.manage(views.show_deal, "1"), await office.manage(views.show_campaign, "Spring")]
+    shown = [
+        await office.manage(managers.show_deal, "1"),
+        await office.manage(managers.show_campaign, "Spring"),
+    ]
     for message in [*await talk.messages(), *await office.cards(), *shown]:
         payload = words_only(message)
         (embed,) = payload.embeds or [discord.Embed()]

@@ -7,12 +7,12 @@ from unittest.mock import AsyncMock, Mock
 import discord
 import pytest
 
-from bot.deals.errands import ErrandRunner
+from bot.deals import failures, jobs, managers, setup
+from bot.deals.threads import ThreadJobRunner
 from bot.discord_io.outbox_worker import OutboxWorker
-from bot.services.deals import absence, mishaps, opening, setup
 from domain.deals.campaign import Setup
 from storage import outbox
-from storage.deals import errands
+from storage.deals import thread_jobs
 from tests.deals.office import CHANNEL, MIA, ROLE, SERVER
 from tests.deals.test_absence import come_back
 from tests.support.outbox import outbox_worker_sending
@@ -21,12 +21,12 @@ NO_PERMISSION = discord.Forbidden(Mock(status=403), {"code": 50013, "message": "
 
 
 async def permissions_change(app):
-    if await app.db.read(mishaps.anything_waits, SERVER):
-        await app.db.transact(SERVER, mishaps.try_again, SERVER)
+    if await app.db.read(failures.anything_waits, SERVER):
+        await app.db.transact(SERVER, failures.try_again, SERVER)
 
 
 async def test_a_letter_found_frozen_just_before_the_bots_return_goes_out(app, office, talk, monkeypatch):
-    await office.do(0, absence.bot_removed, SERVER)
+    await office.do(None, jobs.bot_removed, SERVER)
     record, returning = OutboxWorker._record, asyncio.Lock()
 
     async def record_late(*arguments):
@@ -67,7 +67,7 @@ async def test_a_letter_refused_just_before_a_change_of_permissions_is_tried_onc
 
 
 async def test_a_refused_notice_to_the_managers_goes_out_when_permissions_change(app, office):
-    await office.do(0, mishaps.cannot_make_threads, SERVER)
+    await office.do(None, failures.cannot_make_threads, SERVER)
     async with outbox_worker_sending(app, AsyncMock(side_effect=[NO_PERMISSION, None])) as outbox_worker:
         await outbox_worker.until_idle(20)
         assert len(await office.cards()) == 1
@@ -79,7 +79,7 @@ async def test_a_refused_notice_to_the_managers_goes_out_when_permissions_change
 async def test_a_letter_that_was_redirected_since_it_was_read_is_not_sent_to_the_old_channel(
     app, office, talk
 ):
-    await app.db.transact(SERVER, mishaps.locked_out, app.clock.now(), talk.thread_id)
+    await app.db.transact(SERVER, failures.locked_out, app.clock.now(), talk.thread_id)
     waiting = await app.db.read(outbox.ready, 0, 10, outbox.Lane.POSTS)
     (card,) = [letter for letter in waiting if letter.target == office.escalations_id]
     await office.do(MIA, setup.set_up, office.owner, Setup(SERVER, CHANNEL, 777, ROLE), [])
@@ -91,8 +91,8 @@ async def test_a_letter_that_was_redirected_since_it_was_read_is_not_sent_to_the
 
 
 async def test_a_thread_refused_just_before_a_change_of_permissions_is_asked_for_once_more(app, office):
-    await office.manage(opening.open_deal, "Spring", opening.Creator(601, "Dev"), "50k", "")
-    runner, tries = ErrandRunner(SimpleNamespace(app=app), None), 0
+    await office.manage(managers.open_deal, "Spring", managers.Creator(601, "Dev"), "50k", "")
+    runner, tries = ThreadJobRunner(SimpleNamespace(app=app), None), 0
 
     async def refuse(*_):
         nonlocal tries
@@ -103,7 +103,7 @@ async def test_a_thread_refused_just_before_a_change_of_permissions_is_asked_for
 
     async def attempt_what_is_due():
         for _ in range(5):
-            for errand in await app.db.read(errands.due, app.clock.real(), 10):
+            for errand in await app.db.read(thread_jobs.due, app.clock.real(), 10):
                 await runner._attempt(errand)
 
     runner._do = refuse

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.services.deals import creators, hearing, managers, setup, views
-from bot.services.deals.access import Asker, Card
-from bot.services.deals.forgetting import forget_party
+from bot.deals import creators, managers, setup
+from bot.deals.jobs import forget_party
+from bot.deals.setup import Card, Requester
 from domain.deals.campaign import Setup
 from domain.refusal import NotAllowed
 from domain.time import DAY
@@ -24,7 +24,7 @@ async def test_a_manager_answers_a_question_and_the_bot_keeps_the_deal(office, t
     assert (await talk.deal()).state == "awaiting_reply"
     for use_case, *arguments in ((managers.answer, "No"), (managers.join,)):
         with pytest.raises(NotAllowed):
-            await office.do(CLEO, use_case, Asker(office.server_id), card, *arguments)
+            await office.do(CLEO, use_case, Requester(office.server_id), card, *arguments)
 
 
 async def test_a_change_of_mind_reaches_the_managers_once_a_day_and_a_thank_you_does_not(office, talk):
@@ -44,7 +44,7 @@ async def test_a_change_of_mind_reaches_the_managers_once_a_day_and_a_thank_you_
 async def test_the_refusal_itself_is_not_passed_on_again_nor_a_talk_with_a_manager(office, talk):
     refusal = talk.said("No thanks, this campaign is not a good fit for my channel")
     for _ in range(2):
-        await office.do(0, hearing.hear, refusal)
+        await office.do(None, creators.hear, refusal)
     await talk.say("May I ask why?", author_id=MIA, by_manager=True)
     await talk.say("I have too much on in April, to be honest")
     assert [card.title for card in await office.cards()] == ["Deal 1: declined"]
@@ -80,7 +80,7 @@ async def test_the_managers_hear_of_a_creator_who_never_replied(office, talk):
 async def test_the_dashboard_counts_a_voided_deal_apart(office, talk):
     await talk.accept()
     await office.manage(managers.void, talk.number, "")
-    assert (await office.manage(views.show_campaign, "Spring")).body.endswith("\nVoided: 1")
+    assert (await office.manage(managers.show_campaign, "Spring")).body.endswith("\nVoided: 1")
 
 
 async def test_an_answer_goes_from_the_trail_when_its_manager_erases_their_data(office, talk):
@@ -97,8 +97,8 @@ async def test_two_managers_who_join_a_finished_deal_are_both_invited(office, ta
 
 
 async def test_a_managers_change_to_the_set_up_takes_the_servers_turn(office):
-    def owners(call):
-        setup.set_up(call, office.owner, Setup(office.server_id, 1, 2, 3), [])
-        return set(call.db.owners)
+    def owners(ctx):
+        setup.set_up(ctx, office.owner, Setup(office.server_id, 1, 2, 3), [])
+        return set(ctx.db.owners)
 
     assert office.server_id in await office.do(MIA, owners)

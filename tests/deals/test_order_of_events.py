@@ -5,11 +5,11 @@ from unittest.mock import AsyncMock, Mock
 
 import pytest
 
-from bot import tasks
-from bot.deals.listening import DealListener
-from cogs import deals_events
+from bot.core import loops
+from bot.deals.listener import DealListener
 from cogs.chat import ChatListener
-from storage.deals import setups
+from cogs.deals import deals
+from storage.deals import campaigns
 from storage.errors import Unreachable
 from tests.deals.office import SERVER
 
@@ -18,10 +18,10 @@ GUILD = Mock(id=SERVER)
 
 @pytest.fixture
 def events(app, monkeypatch):
-    monkeypatch.setattr(tasks, "RESTART_SECONDS", 0)
+    monkeypatch.setattr(loops, "RESTART_SECONDS", 0)
     bot = Mock(app=app, stopping=False, guilds=[], shard_count=1)
     bot.get_guild.return_value = None
-    return deals_events.DealEvents(bot, Mock(server_arrived=AsyncMock()))
+    return deals.DealEvents(bot, Mock(server_arrived=AsyncMock()))
 
 
 def fail_once(app, method, monkeypatch):
@@ -37,13 +37,16 @@ def fail_once(app, method, monkeypatch):
 async def test_an_invitation_waits_for_the_removal_before_it(app, talk, events, monkeypatch):
     fail_once(app, "transact", monkeypatch)
     await asyncio.gather(events.on_guild_remove(GUILD), events._server_arrived(GUILD))
-    assert (await app.db.read(setups.frozen, SERVER), (await talk.deal()).state) == (False, "escalated")
+    assert (await app.db.read(campaigns.frozen_setups, SERVER), (await talk.deal()).state) == (
+        False,
+        "escalated",
+    )
 
 
 async def test_a_removal_waits_for_the_thaw_before_it(app, talk, events):
     await events.on_guild_remove(GUILD)
     await asyncio.gather(events._server_arrived(GUILD), events.on_guild_remove(GUILD))
-    assert await app.db.read(setups.frozen, SERVER)
+    assert await app.db.read(campaigns.frozen_setups, SERVER)
 
 
 @pytest.mark.parametrize("listed", [False, True])
@@ -54,7 +57,7 @@ async def test_a_removal_while_the_bot_was_down_is_found_after_an_outage(
     events._bot.guilds = [GUILD] * listed
     fail_once(app, "read", monkeypatch)
     await events.on_shard_ready(0)
-    assert await app.db.read(setups.frozen, SERVER) is not listed
+    assert await app.db.read(campaigns.frozen_setups, SERVER) is not listed
 
 
 class Reconnecting:

@@ -11,23 +11,22 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from bot.services import due_work
-from bot.services.call import Call
-from bot.services.deals import campaigns, creators, hearing, managers, mishaps, opening, setup
-from bot.services.deals.access import Asker, Card
-from bot.services.deals.forgetting import forget_party
+from bot.core.context import SystemContext
+from bot.core.hooks import JOBS
+from bot.deals import campaigns, creators, failures, managers, setup
+from bot.deals.jobs import forget_party
+from bot.deals.setup import Card, Requester
 from domain.deals.campaign import Setup
-from domain.deals.model import Party
-from domain.deals.states import State
+from domain.deals.deal import DealState, Party
 from domain.refusal import Refusal
 from domain.time import HOUR
 from storage import jobs, migrate
 from storage.deals import campaigns as stored_campaigns
-from storage.deals import deals, errands, trail
+from storage.deals import deals, thread_jobs
 from storage.session import Session
 from tests.deals.office import CAMPAIGN, MIA, ROLE, SERVER
 
-BOSS = Asker(SERVER, runs_server=True)
+BOSS = Requester(SERVER, runs_server=True)
 which = st.integers(0, 5)
 prices = st.integers(18, 48).map(lambda fifties: fifties * 50)
 
@@ -63,7 +62,8 @@ class Campaign(RuleBasedStateMachine):
         """As the writer does it: a refusal leaves nothing behind."""
         with contextlib.suppress(Refusal), self.connection:
             self.db.run("BEGIN")
-            use_case(Call(self.db, self.now, user_id, self.installation), *args, **kwargs)
+            system = SystemContext(self.db, self.now, self.installation)
+            use_case(system.for_user(user_id) if user_id else system, *args, **kwargs)
 
     def deals(self):
         return deals.page(self.db, SERVER, 100)
@@ -84,19 +84,19 @@ class Campaign(RuleBasedStateMachine):
     @rule(engagement=st.sampled_from(["", "4%", "9%"]))
     def open(self, engagement):
         self.do(
-            MIA, opening.open_deal, BOSS, "Spring", opening.Creator(next(self.ids), "C"), "50k", engagement
+            MIA, managers.open_deal, BOSS, "Spring", managers.Creator(next(self.ids), "C"), "50k", engagement
         )
 
     @rule(hours=st.sampled_from([0, 50, 100, 100]))
     def wait(self, hours):
-        for errand in errands.due(self.db, 0, 100):
-            if errand.kind == errands.MAKE_THREAD:
-                self.do(0, opening.thread_made, errand, next(self.ids), legible=True)
+        for errand in thread_jobs.due(self.db, 0, 100):
+            if errand.kind == thread_jobs.MAKE_THREAD:
+                self.do(None, managers.thread_made, errand, next(self.ids), legible=True)
         until = self.now + hours * HOUR
         while due := jobs.due(self.db, until, 1):
             self.now = max(self.now, due[0].due_at)
             jobs.take(self.db, due[0], self.now)
-            self.do(0, due_work.HANDLERS[due[0].kind], due[0])
+            self.do(None, JOBS[due[0].kind], due[0])
         self.now = until
 
     @rule(number=which, asks=st.lists(prices, min_size=1, max_size=3))
@@ -113,7 +113,11 @@ class Campaign(RuleBasedStateMachine):
     )
     def write(self, number, text):
         if (deal := self.deal(number)).thread_id:
-            self.do(0, hearing.hear, hearing.Said(deal.thread_id, next(self.ids), deal.creator_id, text))
+            self.do(
+                None,
+                creators.hear,
+                creators.ThreadMessage(deal.thread_id, next(self.ids), deal.creator_id, text),
+            )
 
     @rule(number=which)
     def accept(self, number):
@@ -152,16 +156,18 @@ class Campaign(RuleBasedStateMachine):
     def mishap(self, number, erases):
         deal = self.deal(number)
         if erases:
-            self.do(deal.creator_id or 0, forget_party)
+            self.do(deal.creator_id or MIA + 99, forget_party)
         else:
-            self.do(0, lambda call: mishaps.thread_gone(call.db, call.now, deal.thread_id or 0))
+            self.do(None, lambda ctx: failures.thread_gone(ctx.db, ctx.now, deal.thread_id or 0))
 
     @invariant()
     def the_budget_covers_every_agreement_and_open_offer(self):
         campaign, everyone = stored_campaigns.named(self.db, SERVER, "Spring"), self.deals()
-        agreed = [deal.offer for deal in everyone if deal.state is State.AGREED and not deal.voided]
-        out = (State.INITIAL_OFFER, State.AWAITING_REPLY, State.COUNTER_SENT)
-        offered = [d.offer for d in everyone if d.state in out or (d.state is State.ESCALATED and d.reserved)]
+        agreed = [deal.offer for deal in everyone if deal.state is DealState.AGREED and not deal.voided]
+        out = (DealState.INITIAL_OFFER, DealState.AWAITING_REPLY, DealState.COUNTER_SENT)
+        offered = [
+            d.offer for d in everyone if d.state in out or (d.state is DealState.ESCALATED and d.reserved)
+        ]
         assert sum(agreed) + sum(offered) <= campaign.budget
         tracker = campaign.tracker
         assert (tracker.spent, tracker.reserved, tracker.agreed) == (sum(agreed), sum(offered), len(agreed))
@@ -170,14 +176,14 @@ class Campaign(RuleBasedStateMachine):
     @invariant()
     def offers_only_rise_and_only_a_manager_passes_the_ceiling(self):
         everyone = self.deals()
-        agreed = [d.offer / 50 for d in everyone if d.state is State.AGREED and not d.voided]
+        agreed = [d.offer / 50 for d in everyone if d.state is DealState.AGREED and not d.voided]
         savings = max(0, sum(30 - cpm for cpm in agreed)) / Decimal(max(1, sum(d.live for d in everyone)))
         for deal in everyone:
             before, self.before[deal.id] = self.before.get(deal.id, deal), deal
             assert deal.offer >= before.offer
-            assert deal.state is not State.COUNTER_RECEIVED
+            assert deal.state is not DealState.COUNTER_RECEIVED
             assert before.live or (deal.state, deal.offer) == (before.state, before.offer)
-            entries = trail.of_deal(self.db, deal.id, before.entries)
+            entries = deals.trail_of(self.db, deal.id, before.entries)
             if deal.offer > before.offer and not any(entry.party is Party.MANAGER for entry in entries):
                 premium = {None: 0, 4: Decimal("2.4"), 9: Decimal("4.5")}[deal.engagement]
                 ceiling = round(50 * min(36, 30 + savings + premium), 2)

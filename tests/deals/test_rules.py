@@ -8,11 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.deals import ladder, pricing
-from domain.deals.campaign import Campaign
-from domain.deals.model import Deal, Ground
-from domain.deals.states import Event, State, following
-from domain.deals.tracker import Tracker
+from domain.deals import campaign as campaign_rules
+from domain.deals import deal as deal_rules
+from domain.deals.campaign import Campaign, Tracker
+from domain.deals.deal import Deal, DealEvent, DealState, EscalationReason, following
 from domain.refusal import Refusal
 
 TABLE = """
@@ -39,7 +38,7 @@ CEILING = Decimal(1_500)
 
 @pytest.mark.parametrize("by_manager", [False, True])
 def test_every_pair_of_state_and_event_leads_where_the_table_says_or_is_refused(by_manager):
-    for state, event in itertools.product(State, Event):
+    for state, event in itertools.product(DealState, DealEvent):
         expected = ALLOWED.get((state, event))
         if by_manager and state not in ("agreed", "rejected"):
             expected = {"escalate": "escalated", "reject": "rejected"}.get(event, expected)
@@ -51,14 +50,14 @@ def test_every_pair_of_state_and_event_leads_where_the_table_says_or_is_refused(
 
 
 def test_a_price_is_rounded_half_up_to_the_currencys_smallest_unit():
-    prices = [pricing.price(Decimal(12_345), Decimal(1), code) for code in ("USD", "JPY", "KWD")]
+    prices = [campaign_rules.price(Decimal(12_345), Decimal(1), code) for code in ("USD", "JPY", "KWD")]
     assert list(map(str, prices)) == ["12.35", "12", "12.345"]
 
 
 def test_typical_views_leave_out_old_posts_and_outliers():
-    assert pricing.typical_views([10, 20, 30, 1_000]) == 20
-    assert pricing.typical_views([100] * 9 + [1]) == 100
-    assert pricing.typical_views([10, 10, 30]) == Decimal("16.666667")
+    assert campaign_rules.typical_views([10, 20, 30, 1_000]) == 20
+    assert campaign_rules.typical_views([100] * 9 + [1]) == 100
+    assert campaign_rules.typical_views([10, 10, 30]) == Decimal("16.666667")
 
 
 @pytest.mark.parametrize(
@@ -74,16 +73,16 @@ def test_typical_views_leave_out_old_posts_and_outliers():
 )
 def test_the_ceiling_adds_savings_and_a_premium_up_to_a_fifth(agreed_at, engagement, ceiling):
     campaign = replace(CAMPAIGN, planned=4, tracker=Tracker(live=1, agreed=1, cpm_sum=Decimal(agreed_at)))
-    assert pricing.ceiling_cpm(campaign, engagement and Decimal(engagement)) == Decimal(ceiling)
+    assert campaign_rules.ceiling_cpm(campaign, engagement and Decimal(engagement)) == Decimal(ceiling)
 
 
 def drawn(*asks, deal=DEAL):
     answers = []
     for ask in map(Decimal, asks):
-        answer = ladder.answer(deal, ask, CEILING, "USD")
-        answers.append(answer if isinstance(answer, Ground) else answer.price)
+        answer = deal_rules.answer(deal, ask, CEILING, "USD")
+        answers.append(answer if isinstance(answer, EscalationReason) else answer.price)
         deal = replace(deal, lowest_ask=min(ask, deal.lowest_ask or ask))
-        if not isinstance(answer, Ground):
+        if not isinstance(answer, EscalationReason):
             deal = replace(deal, offer=answer.price, step=answer.step, round=deal.round + answer.uses_round)
     return answers
 
@@ -114,7 +113,7 @@ def test_after_a_managers_price_the_ladder_goes_on_from_the_next_step_above_it()
 def test_no_sequence_of_asks_gains_more_than_one_step_for_each_new_lowest_ask(asks):
     rungs, offer, lowest, concessions = [1_000, 1_200, 1_325, 1_400, 1_460, 1_500], 1_000, None, 0
     for ask, answer in zip(asks, drawn(*asks), strict=True):
-        if not isinstance(answer, Ground) and answer != offer:
+        if not isinstance(answer, EscalationReason) and answer != offer:
             concessions += 1
             assert offer < answer <= min(ask, rungs[concessions])
             assert lowest is None or (ask < lowest and (answer == ask or answer - offer <= lowest - ask))

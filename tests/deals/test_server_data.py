@@ -5,20 +5,19 @@ import zipfile
 
 import pytest
 
-from bot import transit
-from bot.app import open_app
-from bot.deals.transfer import stage_server
-from bot.importer import Importer
-from bot.services.deals import managers, rosters, setup
-from bot.services.flows import lifecycle, privacy
+from bot.core import housekeeping, temp_files
+from bot.deals import managers, rosters, setup
+from bot.privacy import privacy
+from bot.startup import open_app
 from bot.transfer import staging
 from bot.transfer.export import export_member, export_server
-from domain.chat.audience import Audience
+from bot.transfer.importer import Importer
+from bot.transfer.servers import stage_server
+from domain.chat.turns import Audience
 from domain.refusal import Refusal
 from domain.time import HOUR
-from storage import backups, servers
+from storage import backups, rooms, servers
 from storage.database import engine_for
-from storage.rooms import rooms
 from tests.deals.office import CLEO, MIA, SERVER, Office, button
 from tests.deals.test_managers import row
 from tests.support.cli import daykeeper
@@ -30,7 +29,7 @@ TABLES = ("servers", "server_chat", "rooms", "deal_setups", "campaigns", "deals"
 
 @pytest.fixture
 async def busy(office):
-    await office.app.db.transact(SERVER, rooms.add, SERVER, 7)
+    await office.app.db.transact(SERVER, rooms.add_room, SERVER, 7)
     await office.app.db.transact(SERVER, servers.save_audience, SERVER, Audience(channels=frozenset({8})))
     haggling = await office.open(CLEO, name="Zqxcleo")
     await haggling.say("Zqx here, I want $1,800")
@@ -57,7 +56,7 @@ async def elsewhere(app, tmp_path):
 
 async def take_in(office, source):
     folder = office.app.db.folder
-    target = transit.staged_path(folder, office.server_id, staging.SERVER_TAG)
+    target = temp_files.staged_path(folder, office.server_id, staging.SERVER_TAG)
     stage_server(folder, source, office.server_id, 2**30, target)
     await Importer(office.app).apply_all()
     assert await office.rows("SELECT error FROM imports WHERE error <> ''") == []
@@ -106,7 +105,7 @@ async def test_a_damaged_export_names_the_place_and_imports_nothing(exported, el
                 bad.writestr(name, sound.read(name).decode().replace(old, new))
         with pytest.raises(Refusal, match=told):
             await take_in(elsewhere, tmp_path / "bad.zip")
-    assert transit.staged(elsewhere.app.db.folder) == []
+    assert temp_files.staged(elsewhere.app.db.folder) == []
 
 
 async def test_a_creator_who_never_started_gets_their_side_of_the_deal_and_no_limit(busy, tmp_path):
@@ -162,7 +161,9 @@ async def test_a_restore_hands_live_deals_over_and_undoes_no_erasure_or_revocati
     assert daykeeper("restore", backup, cwd=tmp_path, DAYKEEPER_DATA_DIR=settings.data_dir).returncode == 0
     async with open_app(settings) as app:
         office = Office(app)
-        await app.db.transact(None, lifecycle.settle_after_restore, 10**9)
+        await app.db.transact(
+            None, lambda db: housekeeping.settle_after_restore(app.system_context(db), 10**9)
+        )
         deals = await office.rows("SELECT creator_id, state, ground FROM deals ORDER BY number")
         assert deals == [(None, "rejected", None), (601, "escalated", "restored"), (602, "agreed", None)]
         assert "Zqx" not in str(await contents(office))

@@ -5,7 +5,7 @@ import discord
 import pytest
 
 from bot.deals import threads
-from domain.deals.model import Deal
+from domain.deals.deal import Deal
 from domain.time import HOUR, local
 from tests.support.spans import at
 

@@ -6,12 +6,12 @@ from decimal import Decimal
 import pytest
 from aiohttp import web
 
-from bot.app import open_app
-from bot.deals.adviser import Adviser
-from bot.formats.deals.model_answers import rewording_in
-from bot.services.deals import hearing
+from bot.deals import creators
+from bot.deals.listener import Adviser
+from bot.deals.reading import rewording_in
+from bot.startup import open_app
 from domain.time import DAY
-from storage import model_tasks
+from storage import chat
 from tests.chat.test_model import model  # noqa: F401
 from tests.deals.office import Office
 from tests.support.databases import settings_for
@@ -57,7 +57,7 @@ async def say(app, model):  # noqa: F811
 
     async def say(text, *answers):
         model.script = [json.dumps(answer) if isinstance(answer, dict) else answer for answer in answers]
-        await talk.office.do(0, hearing.hear, await Adviser(app).improve(talk.said(text)))
+        await talk.office.do(None, creators.hear, await Adviser(app).improve(talk.said(text)))
         return (await talk.messages())[-1].text
 
     say.talk = talk
@@ -82,7 +82,7 @@ async def test_it_reads_what_the_rules_cannot_but_neither_invents_an_ask_nor_end
 
 
 async def test_a_deal_has_only_so_many_calls(say, model, monkeypatch):  # noqa: F811
-    monkeypatch.setattr("bot.services.deals.consulting.MOST_CALLS", 2)
+    monkeypatch.setattr("bot.deals.creators.MAX_CALLS", 2)
     for _ in range(4):
         await say("$1,800")
     assert (len(model.requests), (await say.talk.deal()).round) == (2, 4)
@@ -92,5 +92,5 @@ async def test_deals_and_members_calls_add_up_to_one_daily_total(app, say):
     await say("$1,800", {"reply": GOOD})
     today = app.clock.now() // DAY
     await Desk(app).start()
-    await app.db.transact(ADA, model_tasks.count_call, ADA, today)
-    assert await app.db.read(model_tasks.calls_on, ADA, today) == (1, 2)
+    await app.db.transact(ADA, chat.count_call, ADA, today)
+    assert await app.db.read(chat.calls_on, ADA, today) == (1, 2)

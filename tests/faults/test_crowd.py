@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.messages.model import Message, to_json
+from bot.core.messages import Message, to_json
 from domain.sources import MAX_SOURCES
 from storage import outbox
 from storage.folder import DataFolder

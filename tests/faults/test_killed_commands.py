@@ -9,9 +9,9 @@ from storage import backups, sqlite_engine
 from storage.backups import no_progress
 from storage.database import engine_for
 from storage.errors import WrongKey
-from tests.care.test_startup import NOW, fact, made, start
 from tests.faults.disk import Fault
 from tests.faults.power.workload import CAN_ENCRYPT, KEY
+from tests.storage.test_startup import NOW, fact, made, start
 from tests.support.cli import daykeeper
 from tests.support.needs import require
 

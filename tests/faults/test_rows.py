@@ -4,9 +4,9 @@ import zipfile
 
 import pytest
 
-from bot.formats.activity import Sliced
-from bot.formats.spans import pack
-from bot.services.focus import intake, views
+from bot.focus import intake
+from bot.focus import views as focus_views
+from bot.focus.span_formats import Sliced, pack
 from bot.transfer.export import export_in_parts
 from domain.time import DAY, HOUR
 from tests.support.desk import Desk
@@ -40,19 +40,19 @@ def where_it_can_happen(what):
 async def test_the_days_go_on_for_that_member_and_for_others(desk, what):
     other = await Desk(desk.app, 1002).start()
     await desk.live(WORK)
-    assert await desk.save(lambda call: call.db.run(SPOILED[what])) == 1
+    assert await desk.save(lambda ctx: ctx.db.run(SPOILED[what])) == 1
     for member in (desk, other):
         await member.save(intake.take_upload, Sliced([pack([span("10:15", 900, title="later")])], 1))
     await desk.wait_until("10:35")
     for member in (desk, other):
         assert (await member.scores())[-1] == 10
-        assert (await member.ask(views.show_day, None)).title
+        assert (await member.ask(focus_views.show_day, None)).title
 
     await desk.come_back_at("2026-03-05T10:00")
     await desk.live(WORK)
     await desk.wait(HOUR)
     assert (await desk.scores(), len(await desk.rows("SELECT 1 FROM days WHERE archived = 1"))) == ([10], 2)
-    assert (await desk.ask(views.show_history, None)).picture
+    assert (await desk.ask(focus_views.show_history, None)).picture
 
     desk.app.clock.offset += 40 * DAY
     await desk.wait(HOUR)
@@ -62,9 +62,9 @@ async def test_the_days_go_on_for_that_member_and_for_others(desk, what):
 
 @pytest.mark.sqlite_only
 async def test_a_query_and_a_unit_get_past_garbled_text_and_the_unit_counts_once(desk):
-    def count_and_read(call):
-        call.db.run("UPDATE members SET goal_minutes = goal_minutes + 1")
-        return tuple(call.db.row(f"SELECT goal_minutes, {GARBLED} FROM members"))
+    def count_and_read(ctx):
+        ctx.db.run("UPDATE members SET goal_minutes = goal_minutes + 1")
+        return tuple(ctx.db.row(f"SELECT goal_minutes, {GARBLED} FROM members"))
 
     ((goal, text),) = await desk.rows(f"SELECT goal_minutes, {GARBLED} FROM members")
     assert text == "\ufffd\0\ufffd"
@@ -74,7 +74,7 @@ async def test_a_query_and_a_unit_get_past_garbled_text_and_the_unit_counts_once
 async def test_an_export_goes_past_unreadable_rows(desk, tmp_path):
     await desk.live(WORK)
     for what in ("a span's kind", "an interval's JSON", "a slice of an upload"):
-        await desk.save(lambda call, what=what: call.db.run(SPOILED[what]))
+        await desk.save(lambda ctx, what=what: ctx.db.run(SPOILED[what]))
     await desk.post(span("09:00", 900, title="readable"))
     (part,) = export_in_parts(desk.app.db.folder, desk.user_id, tmp_path, 2**20, at("11:00"))
     with zipfile.ZipFile(part) as export:

@@ -2,9 +2,8 @@
 
 from datetime import date
 
-from bot.formats.activity import Sliced
-from bot.formats.spans import Read, pack
-from bot.services.focus import breaks, calendar, intake
+from bot.focus import corrections, days, intake
+from bot.focus.span_formats import Read, Sliced, pack
 from domain.members import ALWAYS
 from domain.time import DAY, HOUR, MINUTE, QUARTER, SECOND
 from tests.support.desk import Desk
@@ -14,7 +13,7 @@ WEDNESDAY = date(2026, 3, 4)
 
 
 async def streak(desk):
-    return await desk.ask(lambda call: calendar.streak(call, calendar.today(call)))
+    return await desk.ask(lambda ctx: days.streak(ctx, days.today(ctx)))
 
 
 async def test_a_sender_that_catches_up_is_scored_at_once_and_then_every_two_seconds(desk):
@@ -202,10 +201,10 @@ async def test_a_streak_counts_days_that_met_the_goal(desk):
 async def test_a_pause_keeps_a_streak_only_where_it_covers_what_is_missing(desk):
     await desk.post(span("08:00", 7200))
     await desk.wait(DAY)
-    await desk.do(breaks.pause, DAY + 2 * HOUR)
+    await desk.do(corrections.pause, DAY + 2 * HOUR)
     await desk.wait(2 * DAY)
     assert await streak(desk) == 1
-    await desk.do(breaks.pause, 10 * MINUTE)
+    await desk.do(corrections.pause, 10 * MINUTE)
     await desk.wait(DAY)
     assert await streak(desk) == 0
 

@@ -4,13 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.focus.meter import Band, MeterRules, Reading, advance
-from domain.personas import BUILT_IN
+from domain.focus.days import Band, MeterReading, MeterRules, advance
+from domain.voice import BUILT_IN
 
 
 def meters(scores, rules=None):
     rules = rules or MeterRules()
-    readings = accumulate(scores, lambda reading, score: advance(reading, score, rules), initial=Reading())
+    readings = accumulate(
+        scores, lambda reading, score: advance(reading, score, rules), initial=MeterReading()
+    )
     return [reading.meter for reading in readings][1:]
 
 
@@ -23,13 +25,13 @@ def test_a_five_ends_the_run():
 
 
 def test_the_multiplier_stops_at_two_or_at_the_personas_cap():
-    assert advance(Reading(50, 9), 10, MeterRules()).meter == 60
-    assert advance(Reading(50, 9), 10, MeterRules(run_cap=1.2)).meter == 56
+    assert advance(MeterReading(50, 9), 10, MeterRules()).meter == 60
+    assert advance(MeterReading(50, 9), 10, MeterRules(run_cap=1.2)).meter == 56
 
 
 @pytest.mark.parametrize(("meter", "score", "after"), [(55, 6, 56), (55, 5, 54), (45, 4, 44)])
 def test_a_half_rounds_away_from_zero(meter, score, after):
-    assert advance(Reading(meter), score, MeterRules()).meter == after
+    assert advance(MeterReading(meter), score, MeterRules()).meter == after
 
 
 def test_personas_change_the_step_before_the_multiplier():

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.services.focus import rules
-from domain.categories.model import Category
-from domain.focus.spans import Kind, Span, join
+from bot.focus import rules
+from domain.focus.categories import Category
+from domain.focus.spans import Span, SpanKind, join
 from domain.time import DAY, HOUR, MINUTE
 from storage import tables
 from storage.focus import spans
@@ -15,7 +15,7 @@ MORNING = [span(BEGIN + n * MINUTE, 60, WORK, title=f"Zqx{n % 3} “é”") for 
 
 
 async def stored(desk):
-    return await desk.ask(lambda call: sorted(spans.starting_between(call.db, call.user_id, 0, 2**62)))
+    return await desk.ask(lambda ctx: sorted(spans.starting_between(ctx.db, ctx.user_id, 0, 2**62)))
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ async def test_a_private_rule_reaches_packed_titles(packed):
 @pytest.mark.parametrize("garbled", [None, "[[", '[[["window"]],[0,1,7]]', '[[["window"]],[0,"x",0]]'])
 async def test_a_pack_expires_with_its_titles_also_where_it_cannot_be_read(packed, garbled):
     if garbled:
-        await packed.save(lambda call: call.db.run("UPDATE span_packs SET spans = ?", garbled))
+        await packed.save(lambda ctx: ctx.db.run("UPDATE span_packs SET spans = ?", garbled))
         assert await stored(packed) == []
     await packed.change(title_days=1)
     await packed.come_back_at("2026-04-10T10:00")
@@ -62,7 +62,7 @@ async def test_a_pack_expires_with_its_titles_also_where_it_cannot_be_read(packe
 
 
 _TIMES = st.integers(0, 100).map(lambda n: BEGIN + n * 40 * MINUTE)
-_CONTENTS = [span(0, 0, PLAY), span(0, 0, kind=Kind.NOTE, title="n"), tab(0, 0, "a.org", audible=True)]
+_CONTENTS = [span(0, 0, PLAY), span(0, 0, kind=SpanKind.NOTE, title="n"), tab(0, 0, "a.org", audible=True)]
 _SPANS = st.builds(
     lambda start, length, like: Span(start, start + length, like.content),
     _TIMES,
@@ -77,7 +77,7 @@ async def test_every_query_gives_the_same_with_and_without_packs(desk, monkeypat
     def answers(db, member, start, end):
         streamed = list(spans.starting_between(db, member, start, end))
         return (
-            [sorted(spans.touching(db, member, start, end, *kinds)) for kinds in ((), (Kind.TAB,))],
+            [sorted(spans.touching(db, member, start, end, *kinds)) for kinds in ((), (SpanKind.TAB,))],
             ([each.start for each in streamed], sorted(streamed)),
             spans.last_start_before(db, member, end),
         )
@@ -96,4 +96,4 @@ async def test_every_query_gives_the_same_with_and_without_packs(desk, monkeypat
             results.append(answers(db, member, *sorted((one, other))))
         assert results[0] == results[1]
 
-    await desk.save(lambda call: check(call.db, call.user_id))
+    await desk.save(lambda ctx: check(ctx.db, ctx.user_id))

@@ -9,20 +9,18 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.formats.category_table import built_in_table
-from bot.formats.day_json import day_json
-from bot.formats.mood_rules import load_mood_rules
-from bot.services import due_work
-from bot.services.call import Call, Installation
-from bot.services.focus import calendar, intake
-from domain.focus.days import day_holding
-from domain.focus.judge import Judge
-from domain.focus.meter import MeterRules
-from domain.focus.offline import score_spans
-from domain.focus.spans import Content, Kind, Span
+from bot.core.context import Context, Installation
+from bot.core.hooks import JOBS
+from bot.focus import days, intake
+from bot.focus.categories import built_in_table
+from bot.focus.views import day_json
+from bot.voice.personas import load_mood_rules
+from domain.focus.days import MeterRules, day_holding, score_spans
+from domain.focus.rules import Judge
+from domain.focus.spans import Content, Span, SpanKind
 from domain.members import Member
-from domain.personas import BUILT_IN
 from domain.time import DAY, HOUR, MINUTE, QUARTER, SECOND
+from domain.voice import BUILT_IN
 from storage import jobs, members, migrate
 from storage.session import Session
 from tests.support.spans import NEITHER, PLAY, WORK, ZONE, at
@@ -34,17 +32,17 @@ BEGIN, NOW = at("23:30"), at("2026-03-05T04:00")  # the spans cross midnight
 contents = st.sampled_from(
     [
         *(
-            Content(Kind.WINDOW, device, app)
+            Content(SpanKind.WINDOW, device, app)
             for device in ("desk", "phone")
             for app in (WORK, PLAY, NEITHER, "firefox", "LockApp.exe")
         ),
         *(
-            Content(Kind.TAB, device, "firefox", url=url, audible=audible)
+            Content(SpanKind.TAB, device, "firefox", url=url, audible=audible)
             for device, audible in [("", False), ("desk", True)]
             for url in ("https://github.com/a", "https://reddit.com/?x=1", "https://chase.com/")
         ),
-        *(Content(kind, device) for kind in (Kind.AWAY, Kind.EDITOR) for device in ("desk", "phone")),
-        Content(Kind.MANUAL, label="Reading", category="productive"),
+        *(Content(kind, device) for kind in (SpanKind.AWAY, SpanKind.EDITOR) for device in ("desk", "phone")),
+        Content(SpanKind.MANUAL, label="Reading", category="productive"),
     ]
 )
 # Near round minutes, so that spans often touch, tie, or leave gaps of about five seconds.
@@ -101,13 +99,13 @@ def test_spans_stored_one_by_one_and_scored_in_between_give_the_same_days(spans,
     connection.row_factory = sqlite3.Row
     connection.deserialize(empty_database())
     db = Session(connection)
-    call = Call(db, NOW, ADA.id, Installation(BUILT_IN, built_in_table(), MOOD_RULES, "", loopback=True))
+    ctx = Context(db, NOW, Installation(BUILT_IN, built_in_table(), MOOD_RULES, "", loopback=True), ADA.id)
     for piece in mangled(spans, random):
-        intake.store(call, [piece])
+        intake.store(ctx, [piece])
         while due := jobs.due(db, NOW, 1):
             jobs.take(db, due[0], NOW)
-            due_work.HANDLERS[due[0].kind](call, due[0])
-    stored = [calendar.report_of(call, calendar.day_at(call, instant)) for instant in (BEGIN, NOW)]
+            JOBS[due[0].kind](ctx, due[0])
+    stored = [days.report_of(ctx, days.day_at(ctx, instant)) for instant in (BEGIN, NOW)]
     connection.close()
     assert [(day_json(report), report.steps) for report in stored if report.steps] == [
         (day_json(report), report.steps) for report in offline(spans)

@@ -2,13 +2,12 @@
 
 import pytest
 
-from bot.messages.focus.voice import remarks
-from bot.services.focus import breaks, corrections
-from domain.focus.meter import Band
-from domain.focus.reactions import Occasion
+from bot.focus import corrections
+from bot.focus.messages import remarks
+from domain.focus.days import Band, Occasion
 from domain.members import ALWAYS, Tone, Updates
-from domain.personas import Manner
 from domain.time import DAY, HOUR, QUARTER
+from domain.voice import Manner
 from tests.support.spans import NEITHER, PLAY, WORK, span
 
 
@@ -106,7 +105,7 @@ async def test_a_member_may_ask_for_less(desk, updates, cards, others):
 async def test_nothing_nags_after_done(desk):
     await desk.live(PLAY, PLAY)
     await desk.wait(QUARTER)
-    await desk.do(breaks.finish_day)
+    await desk.do(corrections.finish_day)
     await desk.post(span("10:30", 900, PLAY))
     await desk.live(PLAY, PLAY, PLAY)
     assert desk.messages() == []

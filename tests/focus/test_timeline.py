@@ -1,10 +1,10 @@
 import pytest
 
-from bot.formats.category_table import built_in_table
+from bot.focus.categories import built_in_table
+from domain.focus.days import score_spans
 from domain.focus.intervals import reason
-from domain.focus.judge import Judge
-from domain.focus.offline import score_spans
-from domain.focus.spans import Kind
+from domain.focus.rules import Judge
+from domain.focus.spans import SpanKind
 from domain.members import Member
 from tests.support.spans import NEITHER, PLAY, WORK, ZONE, at, away, span, tab
 
@@ -105,7 +105,7 @@ def test_a_call_or_an_audible_tab_in_front_counts_while_the_keyboard_is_idle():
     assert seconds(span("10:00", 900), tab("10:00", 900, REDDIT, audible=True), idle) == (300, 0, 0)
 
 
-@pytest.mark.parametrize("kind", [Kind.WINDOW, Kind.EDITOR])
+@pytest.mark.parametrize("kind", [SpanKind.WINDOW, SpanKind.EDITOR])
 def test_real_input_beats_a_device_that_is_present_only_through_audio(kind):
     television = [
         span("10:05", 600, "firefox", device="tv"),
@@ -116,8 +116,8 @@ def test_real_input_beats_a_device_that_is_present_only_through_audio(kind):
 
 
 def test_a_manual_entry_beats_a_window_which_beats_a_heartbeat():
-    heartbeat = span("10:10", 300, "some-editor", Kind.EDITOR)
-    entry = span("10:00", 300, "", Kind.MANUAL, label="Lunch", category="neutral")
+    heartbeat = span("10:10", 300, "some-editor", SpanKind.EDITOR)
+    entry = span("10:00", 300, "", SpanKind.MANUAL, label="Lunch", category="neutral")
     assert seconds(span("10:01", 720, PLAY), heartbeat, entry) == (120, 300, 480)
 
 

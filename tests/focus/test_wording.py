@@ -1,10 +1,9 @@
 """What a member reads day after day: praise, summaries, corrections and rules."""
 
-from bot.messages.charts import day as day_chart
-from bot.messages.focus.voice import remarks
-from bot.services.flows import summaries
-from bot.services.focus import corrections, rules, views
-from domain.categories.model import Category
+from bot.coach import summary as coach_summary
+from bot.focus import charts, corrections, rules, views
+from bot.focus.messages import remarks
+from domain.focus.categories import Category
 from domain.members import Updates
 from domain.time import DAY
 from tests.support.spans import NEITHER, PLAY, WORK, span
@@ -38,7 +37,7 @@ async def test_a_summary_leaves_the_evening_out_of_its_average_and_names_the_lon
     assert "Longest stretch of focus: 1 h 30 min, from 08:00." in said.body
     assert any(line[:15] in said.body for line in remarks()["balanced"]["day_short"])
     assert (said.silent, said.rows[0][0].label) == (False, "Details")
-    assert "Off duty" in dict(day_chart._legend(said.picture.description))
+    assert "Off duty" in dict(charts._legend(said.picture.description))
 
 
 async def test_a_rest_days_summary_pings_nobody_and_holds_up_no_goal(desk):
@@ -53,21 +52,21 @@ async def test_a_rest_days_summary_pings_nobody_and_holds_up_no_goal(desk):
 async def test_a_past_day_shows_its_weakest_quarter_hours(desk):
     await desk.post(span("08:00", 900, PLAY), span("08:15", 3600))
     await desk.wait(DAY)
-    (field,) = (await desk.ask(summaries.show_day, "yesterday")).fields
+    (field,) = (await desk.ask(coach_summary.show_day, "yesterday")).fields
     assert (field.name, field.value[:16]) == ("Weakest quarter hours", "`08:00` **1/10**")
 
 
 async def test_after_a_flight_the_running_day_is_read_and_corrected_by_the_new_clock(desk):
     await desk.live(WORK)
     await desk.change(zone="Asia/Tokyo")
-    assert (await desk.ask(summaries.show_day, None)).fields[0].value.startswith("`18:00`")
+    assert (await desk.ask(coach_summary.show_day, None)).fields[0].value.startswith("`18:00`")
     assert [time for _, time in await desk.ask(views.scored_quarters)] == ["18:00"]
     assert "18:00 to 18:15 now scores" in (await desk.do(corrections.correct, 8, "18:05", None)).text
     assert (await summary(desk)).footer == "Times are those of Berlin."
     await desk.live(WORK)
     assert (
         "makes this day 16 h long, from 08:00 on Thursday"
-        in (await desk.ask(summaries.show_day, None)).footer
+        in (await desk.ask(coach_summary.show_day, None)).footer
     )
 
 

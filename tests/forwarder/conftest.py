@@ -1,13 +1,15 @@
 import pytest
 from aiohttp.test_utils import TestServer
 
-from bot.clock import Clock
-from bot.forwarder.choices import Choices, chosen_state
+from bot.core.clock import Clock
 from bot.forwarder.http import new_session
 from bot.forwarder.rounds import Forwarder
-from bot.forwarder.state import Store
+from bot.forwarder.state import Choices, Store, chosen_state
 from tests.forwarder.fakes import TOKEN, Ends
-from tests.setup.conftest import computer, discord
+from tests.setup.conftest import (
+    computer,
+    discord,
+)
 
 __all__ = ["computer", "discord"]
 

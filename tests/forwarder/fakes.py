@@ -6,10 +6,9 @@ from datetime import datetime
 
 from aiohttp import web
 
-from bot.formats.activitywatch import read_export
-from bot.formats.device import read_device
-from bot.formats.spans import Reader
+from bot.focus.span_formats import Reader, read_export
 from bot.forwarder.activitywatch import iso
+from bot.habits.devices import read_device
 from domain.focus.spans import join
 from domain.refusal import Refusal
 from domain.time import DAY, SECOND, instant

@@ -3,7 +3,7 @@ import json
 import pytest
 from aiohttp import web
 
-from bot.forwarder.errors import Trouble
+from bot.forwarder.http import Trouble
 from domain.focus.privacy import OUT_OF_STEP
 from domain.time import DAY, HOUR, MINUTE, SECOND
 from tests.forwarder.fakes import EDITOR, TABS, WINDOWS

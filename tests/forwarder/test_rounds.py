@@ -3,10 +3,10 @@ import asyncio
 import pytest
 from aiohttp import web
 
-from bot.forwarder.backlog import SETTLING
-from bot.forwarder.errors import TokenRefused, Trouble
+from bot.focus.scoring import GRACE
+from bot.forwarder.activitywatch import SETTLING
+from bot.forwarder.http import TokenRefused, Trouble
 from bot.forwarder.rounds import seconds_to_next_round
-from bot.services.focus.scoring import GRACE
 from domain.time import DAY, HOUR, MINUTE, QUARTER, SECOND
 from tests.forwarder.fakes import AWAY, WINDOWS
 

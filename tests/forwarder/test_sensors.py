@@ -4,9 +4,9 @@ import psutil
 import pytest
 from aiohttp import web
 
-from bot.formats.device import read_device, zone_in
-from bot.forwarder.errors import Trouble
-from bot.forwarder.sensors import read_sensors
+from bot.forwarder.http import Trouble
+from bot.forwarder.sending import read_sensors
+from bot.habits.devices import read_device, zone_in
 from domain.time import HOUR, MINUTE
 from tests.forwarder.fakes import WINDOWS
 

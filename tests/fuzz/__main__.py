@@ -15,13 +15,13 @@ import atheris
 
 with contextlib.redirect_stderr(io.StringIO()), atheris.instrument_imports(include=["bot", "cogs", "domain"]):
     from domain.refusal import Refusal
-    from tests.fuzz import doors, imports, readers
+    from tests.fuzz import handlers, imports, readers
     from tests.fuzz.mutation import Mutator
     from tests.support.needs import ROOT
 
 HANG_SECONDS = 5
 FINDS = ROOT / "build" / "fuzz"
-TARGETS = {make.__name__: make for module in (readers, imports, doors) for make in module.TARGETS}
+TARGETS = {make.__name__: make for module in (readers, imports, handlers) for make in module.TARGETS}
 
 
 class Hang(KeyboardInterrupt):

@@ -8,12 +8,12 @@ import sqlite3
 import zipfile
 from pathlib import Path
 
-from bot import transit
-from bot.deals.transfer import stage_server
-from bot.importer import Importer
+from bot.core import temp_files
 from bot.transfer import staging
 from bot.transfer.export import export_member, export_server
-from domain.mood.model import Emotion
+from bot.transfer.importer import Importer
+from bot.transfer.servers import stage_server
+from domain.mood import Emotion
 from domain.refusal import Refusal
 from tests.deals import populate as deals
 from tests.fuzz.installation import NOW, Installation
@@ -51,7 +51,7 @@ def _importer(write):
 
     async def take_in(user_id):
         request = staging.Request(_GIVEN, "given", user_id, staging.Circumstances(ZONE), NOW, _LARGEST)
-        staging.stage(request, transit.staged_path(app.db.folder, user_id, "fuzz"))
+        staging.stage(request, temp_files.staged_path(app.db.folder, user_id, "fuzz"))
         await Importer(app).apply_all()
         await installation.jobs.run_due()
         await app.ask(user_id, staging.circumstances)
@@ -168,7 +168,7 @@ def server_export():
         for number, old in enumerate(ids):  # or it would be known already, and passed over
             text = text.replace(old, f"{server_id:014}{number:02}")
         _GIVEN.write_bytes(_export(manifest | {"server_id": server_id}, json.loads(text)))
-        staged = transit.staged_path(app.db.folder, server_id, staging.SERVER_TAG)
+        staged = temp_files.staged_path(app.db.folder, server_id, staging.SERVER_TAG)
         stage_server(app.db.folder, _GIVEN, server_id, _LARGEST, staged)
         await Importer(app).apply_all()
         await installation.jobs.run_due()

@@ -9,12 +9,12 @@ from types import SimpleNamespace
 
 import aiohttp
 
-from bot.app import open_app
-from bot.client import Daykeeper
-from bot.config import load_settings
+from bot.core.config import load_settings
+from bot.core.jobs import JobRunner
+from bot.core.workers import Worker
+from bot.discord_io.client import Daykeeper
 from bot.discord_io.gateway import log_in, point_at
-from bot.jobs import JobRunner
-from bot.worker import Worker
+from bot.startup import open_app
 from playground.process import free_port
 from playground.standin.server import StandIn
 from storage.session import Session

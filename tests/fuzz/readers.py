@@ -10,24 +10,24 @@ from pathlib import Path
 
 import openpyxl
 
-from bot.chat.actions.tasks import task_in
+from bot.chat.message import severity_of
 from bot.chat.requests import answer_in, requests_in
-from bot.chat.serious import severity_of
-from bot.config import load_settings
-from bot.formats import typed
-from bot.formats.category_table import built_in_table
-from bot.formats.deals import creator_messages, figures
-from bot.formats.deals.roster import MOST_CREATORS, read_roster
-from bot.formats.mood_rules import load_mood_rules
-from bot.formats.personas import load_personas
-from bot.formats.timestamps import epoch_seconds
-from bot.formats.zones import is_zone, zone_named
-from domain.categories.classify import classify, matches_label
-from domain.categories.model import Category, Rule
-from domain.deals.meaning import Move, Table
+from bot.core.config import load_settings
+from bot.deals import formats as deal_formats
+from bot.deals import reading as deal_reading
+from bot.deals.roster_file import MAX_CREATORS, read_roster
+from bot.focus.categories import built_in_table
+from bot.tasks.actions import task_in
+from bot.text import times
+from bot.text.times import epoch_seconds
+from bot.text.zones import is_zone, zone_named
+from bot.voice.personas import load_mood_rules, load_personas
+from domain.deals.deal import Move, Positions
 from domain.deals.money import written
+from domain.focus.categories import Category, Rule
+from domain.focus.rules import classify, matches_label
 from domain.refusal import Refusal
-from domain.reminders.repeats import following
+from domain.reminders import following
 from domain.text import storable
 from domain.time import DAY, MINUTE
 from domain.when.reading import FARTHEST, read_when, spellings_of
@@ -68,44 +68,44 @@ def each_of(*checks):
 def amounts():
     def amount(text):
         for currency in ("USD", "JPY"):
-            found = assert_storable(figures.typed_amount(text, "budget", currency))
+            found = assert_storable(deal_formats.typed_amount(text, "budget", currency))
             assert found > 0
             assert written(found, currency)
 
     def views(text):
-        assert all(count >= 0 for count in assert_storable(figures.typed_views(text)))
+        assert all(count >= 0 for count in assert_storable(deal_formats.typed_views(text)))
 
     def engagement(text):
-        assert 0 <= figures.typed_engagement(text) <= 100
+        assert 0 <= deal_formats.typed_engagement(text) <= 100
 
     seeds = ["$1,200.50", "1.5k", "2 million", "1 200,00 €", "12k, 15k, 9.5k", "4.5%", "1'200", "3 lakh"]
     return of_texts(seeds, each_of(amount, views, engagement))
 
 
 def deal_messages():
-    table = Table("USD", Decimal(1000), 50_000, Decimal(1400), "one 60 s video and 2 stories")
+    table = Positions("USD", Decimal(1000), 50_000, Decimal(1400), "one 60 s video and 2 stories")
 
     def run(text):
         text = storable(text)
-        reading = assert_storable(creator_messages.read_message(text, table))
+        reading = assert_storable(deal_reading.read_message(text, table))
         assert reading.move is not Move.ASK or reading.amount > 0
         assert reading.amount is None or written(reading.amount, "USD")
-        creator_messages.amounts_in(text)
+        deal_reading.amounts_in(text)
 
     return of_texts(examples("deal_reading/tuning.txt", -1), run)
 
 
 def typed_times():
     def hours(text):
-        found = typed.hours(text)
+        found = times.hours(text)
         assert 0 <= found.start <= 1440
         assert 0 <= found.end <= 1440
 
     def length(text):
-        assert assert_storable(typed.length(text)) >= MINUTE
+        assert assert_storable(times.length(text)) >= MINUTE
 
     def day(text):
-        assert typed.past_date(text, TODAY) <= TODAY
+        assert times.past_date(text, TODAY) <= TODAY
 
     def zone(text):
         assert is_zone(zone_named(text))
@@ -134,7 +134,7 @@ def typed_times():
             "new york",
         ),
     ]
-    checks = hours, length, day, zone, timestamp, typed.minute_of_day, typed.minutes, typed.weekdays
+    checks = hours, length, day, zone, timestamp, times.minute_of_day, times.minutes, times.weekdays
     return of_texts(seeds, each_of(*checks))
 
 
@@ -174,7 +174,7 @@ def chat():
 
 def _roster(content):
     roster = assert_storable(read_roster(content, "roster"))
-    assert len(roster.rows) <= MOST_CREATORS
+    assert len(roster.rows) <= MAX_CREATORS
     assert all(row.views and (row.name or row.handle or row.discord_id) for row in roster.rows)
 
 
@@ -224,7 +224,7 @@ def personas():
 
 
 def mood_figures():
-    return _of_a_file(ROOT / "bot/formats/mood.yaml", lambda path: assert_storable(load_mood_rules(path)))
+    return _of_a_file(ROOT / "bot/voice/mood.yaml", lambda path: assert_storable(load_mood_rules(path)))
 
 
 def settings():

@@ -4,10 +4,11 @@ import pytest
 
 from benchmarks.habit_members import GAUGES
 from benchmarks.habits import error_of_time_left
-from bot.formats.device import read_device
-from bot.services.flows import habit_commands, privacy
-from bot.services.habits import battery, views
-from domain.habits.battery import Report, Why, estimate
+from bot.coach import feedback
+from bot.habits import devices, views
+from bot.habits.devices import read_device
+from bot.privacy import privacy
+from domain.habits.battery import DeviceReport, Why, estimate
 from domain.refusal import Refusal
 from domain.time import HOUR, MINUTE
 from tests.support.spans import ZONE, at
@@ -18,7 +19,8 @@ NOW = at("10:00")
 def curve(*readings, end=NOW, device="laptop"):
     """Minutes and percent; a negative percent is plugged in. The last reading is at `end`."""
     return [
-        Report(device, end - (readings[-1][0] - minute) * MINUTE, abs(p), p >= 0) for minute, p in readings
+        DeviceReport(device, end - (readings[-1][0] - minute) * MINUTE, abs(p), p >= 0)
+        for minute, p in readings
     ]
 
 
@@ -30,7 +32,7 @@ def steady(first, last, minutes, since=0):
 
 async def report(desk, *readings, device="laptop"):
     await desk.save(
-        lambda call: [battery.take_report(call, r) for r in curve(*readings, end=call.now, device=device)]
+        lambda ctx: [devices.take_report(ctx, r) for r in curve(*readings, end=ctx.now, device=device)]
     )
 
 
@@ -63,8 +65,8 @@ def test_time_left_is_within_fifteen_percent_on_noisy_stepwise_curves(name):
 async def test_order_and_repeats_do_not_matter_and_devices_are_kept_apart(desk):
     reports = curve(*steady(90, 70, 60)) * 2 + curve(*steady(50, 20, 60), end=NOW - MINUTE, device="phone")
     Random(1).shuffle(reports)
-    await desk.save(lambda call: [battery.take_report(call, each) for each in reports])
-    found = await desk.ask(battery.device_as_json)
+    await desk.save(lambda ctx: [devices.take_report(ctx, each) for each in reports])
+    found = await desk.ask(devices.device_as_json)
     assert [found[name] for name in ("device", "battery_percent", "drain_per_hour", "minutes_left")] == [
         "laptop",
         70,
@@ -76,40 +78,40 @@ async def test_order_and_repeats_do_not_matter_and_devices_are_kept_apart(desk):
     assert "**39 min** left" in phone.value
     await desk.wait(HOUR)
     assert "left" not in (await desk.ask(views.show_battery)).fields[0].value
-    await desk.save(habit_commands.reset_habits, None, "Laptop")
-    assert (await desk.ask(battery.device_as_json))["device"] == "phone"
+    await desk.save(feedback.reset_habits, None, "Laptop")
+    assert (await desk.ask(devices.device_as_json))["device"] == "phone"
 
 
 async def test_a_discharge_is_warned_of_once_and_the_next_one_again(desk):
     await report(desk, (0, 15))
-    assert await desk.ask(battery.concern, None) is None
+    assert await desk.ask(devices.concern, None) is None
     await report(desk, (0, 14))
-    low = await desk.ask(battery.concern, None)
+    low = await desk.ask(devices.concern, None)
     assert (low.device, low.percent, low.minutes_left, low.why) == ("laptop", 14, None, Why.LOW)
-    await desk.save(battery.note_warned, low)
+    await desk.save(devices.note_warned, low)
     await desk.wait(10 * MINUTE)
     await report(desk, (0, 15), (5, 9))
-    assert await desk.ask(battery.concern, None) is None
+    assert await desk.ask(devices.concern, None) is None
     await desk.wait(10 * MINUTE)
     await report(desk, (0, -12), (5, 11))
-    assert (await desk.ask(battery.concern, None)).percent == 11
+    assert (await desk.ask(devices.concern, None)).percent == 11
     await desk.wait(31 * MINUTE)
-    assert await desk.ask(battery.concern, None) is None
+    assert await desk.ask(devices.concern, None) is None
 
 
 async def test_a_charge_that_will_not_last_is_a_concern_and_so_are_the_last_twenty_minutes(desk):
     await report(desk, *steady(100, 40, 60))
-    assert await desk.ask(battery.concern, desk.now + 35 * MINUTE) is None
-    short = await desk.ask(battery.concern, desk.now + 45 * MINUTE)
+    assert await desk.ask(devices.concern, desk.now + 35 * MINUTE) is None
+    short = await desk.ask(devices.concern, desk.now + 45 * MINUTE)
     assert (short.why, short.minutes_left) == (Why.WILL_NOT_LAST, 40)
     await desk.wait(21 * MINUTE)
-    assert (await desk.ask(battery.concern, None)).why is Why.LOW
+    assert (await desk.ask(devices.concern, None)).why is Why.LOW
 
 
 async def test_nothing_is_stored_while_collecting_is_off(desk):
     await desk.do(privacy.change_privacy, None, None, False)
     await report(desk, (0, 50))
-    assert await desk.ask(battery.device_as_json) is None
+    assert await desk.ask(devices.device_as_json) is None
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from benchmarks.habit_members import KINDS, points_of
+from bot.charts.render import render
+from bot.coach import feedback
+from bot.habits import devices, points, preferences, views
 from bot.habits.records import PreferenceRecord
-from bot.messages.charts.render import render
-from bot.services.flows import habit_commands
-from bot.services.habits import battery, points, preferences, views
-from domain.habits.battery import DEVICES_KEPT, REPORTS_KEPT, Report
+from domain.habits.battery import DEVICES_KEPT, REPORTS_KEPT, DeviceReport
 from domain.habits.points import POINTS_KEPT, Point
 from domain.habits.preferences import (
     CONTROLS_KEPT,
@@ -18,7 +18,7 @@ from domain.habits.preferences import (
     beyond_caps,
 )
 from domain.time import DAY, MINUTE, QUARTER
-from storage.habits import overrides
+from storage.habits import preferences as stored_preferences
 
 WORST = "*_~|" * 24
 
@@ -32,13 +32,13 @@ def fits_discord(message):
 async def test_the_newest_points_are_kept(desk):
     last = 10 * POINTS_KEPT
 
-    def flood(call):
-        call.db.run_many(
+    def flood(ctx):
+        ctx.db.run_many(
             """INSERT INTO behaviour_points (member_id, start_at, day, hour, intent, workload, power, actions)
             VALUES (?, ?, 1, 0, 'work', 'code', 'ac', 0)""",
-            ((call.user_id, n * QUARTER) for n in range(1, last)),
+            ((ctx.user_id, n * QUARTER) for n in range(1, last)),
         )
-        points.keep(call, [Point(last * QUARTER, 1, 0, 5, "work", "code")])
+        points.keep(ctx, [Point(last * QUARTER, 1, 0, 5, "work", "code")])
 
     await desk.save(flood)
     kept = await desk.rows("SELECT COUNT(*), MIN(start_at) FROM behaviour_points")
@@ -46,28 +46,30 @@ async def test_the_newest_points_are_kept(desk):
 
 
 async def test_the_newest_choices_are_kept_also_where_many_share_an_instant(desk):
-    def flood(call):
+    def flood(ctx):
         for n in range(10 * OVERRIDES_KEPT - 1):
-            overrides.add(call.db, call.user_id, Choice("lamp", "den", call.now - n // 7, 1, 2, n))
-        preferences.take_override(call, Choice("lamp", "den", call.now, 1, 2))
+            stored_preferences.add_choice(
+                ctx.db, ctx.user_id, Choice("lamp", "den", ctx.now - n // 7, 1, 2, n)
+            )
+        preferences.take_override(ctx, Choice("lamp", "den", ctx.now, 1, 2))
 
     await desk.save(flood)
     assert await desk.rows("SELECT COUNT(*), MIN(at) FROM overrides") == [(OVERRIDES_KEPT, desk.now - 142)]
 
 
 async def test_a_flood_of_controls_keeps_the_newest_and_the_bots_own_and_still_fits_a_message(desk):
-    def flood(call):
+    def flood(ctx):
         controls = ["sprint_length", *(f"{WORST}{n:04}" for n in range(1, 10 * CONTROLS_KEPT))]
-        older = [Learned(name, WORST, WORST * 5, 1, 3, call.now - DAY + n) for n, name in enumerate(controls)]
-        PreferenceRecord.apply(call, [PreferenceRecord.dump(each) for each in older[:-1]])
+        older = [Learned(name, WORST, WORST * 5, 1, 3, ctx.now - DAY + n) for n, name in enumerate(controls)]
+        PreferenceRecord.apply(ctx, [PreferenceRecord.dump(each) for each in older[:-1]])
         for _ in range(3):
-            preferences.take_override(call, Choice(controls[-1], WORST, call.now, 1, WORST * 5))
-        points.keep(call, points_of(KINDS["lark"], 28, seed=1))
+            preferences.take_override(ctx, Choice(controls[-1], WORST, ctx.now, 1, WORST * 5))
+        points.keep(ctx, points_of(KINDS["lark"], 28, seed=1))
 
     await desk.save(flood)
     kept = [control for (control,) in await desk.rows("SELECT control FROM preferences ORDER BY chosen_at")]
     assert (len(kept), kept[0], kept[-1]) == (CONTROLS_KEPT, "sprint_length", f"{WORST}0999")
-    shown = await desk.ask(habit_commands.show_habits)
+    shown = await desk.ask(feedback.show_habits)
     assert fits_discord(shown)
     assert render(shown.picture.description).startswith(b"\x89PNG")
 
@@ -79,14 +81,15 @@ def test_a_flood_of_contexts_keeps_the_newest():
 
 
 async def test_the_newest_devices_and_reports_are_kept_and_fit_a_message(desk):
-    def flood(call):
+    def flood(ctx):
         for n in range(10 * DEVICES_KEPT):
             for back, percent in ((30, 90), (0, 80)):
-                battery.take_report(
-                    call, Report(f"{WORST}{n:03}", call.now - back * MINUTE - n - 1, percent, True, -50, 140)
+                devices.take_report(
+                    ctx,
+                    DeviceReport(f"{WORST}{n:03}", ctx.now - back * MINUTE - n - 1, percent, True, -50, 140),
                 )
-        battery.keep_reports(
-            call, [Report("laptop", call.now - n, 50, True) for n in range(10 * REPORTS_KEPT)]
+        devices.keep_reports(
+            ctx, [DeviceReport("laptop", ctx.now - n, 50, True) for n in range(10 * REPORTS_KEPT)]
         )
 
     await desk.save(flood)

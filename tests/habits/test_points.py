@@ -1,21 +1,20 @@
-from bot.formats.category_table import read_entries
-from bot.formats.workloads import kinds_by_label, runs_by_file
-from bot.services.flows import habit_commands, remembering
-from bot.services.focus import breaks, corrections
-from bot.services.habits import battery, points, resetting
-from bot.services.habits.context import context_now
-from domain.focus.breaks import Break, BreakKind
-from domain.habits.battery import Report
+from bot.coach import feedback
+from bot.focus import corrections
+from bot.focus.categories import read_entries
+from bot.habits import devices, points, views
+from bot.habits.points import context_now, kinds_by_label, runs_by_file
+from bot.memory import notes
+from domain.focus.spans import Break, BreakKind
+from domain.habits.battery import DeviceReport
 from domain.time import DAY, HOUR, MINUTE, QUARTER
-from storage.focus import breaks as stored_breaks
-from storage.focus import intervals
+from storage.focus import days, intervals
 from storage.habits import points as stored
 from tests.support.spans import PLAY, WORK, at, span
 
 
 async def caught_up(desk):
     await desk.wait(0)
-    return await desk.ask(lambda call: stored.newest(call.db, call.user_id, 10**6))
+    return await desk.ask(lambda ctx: stored.newest(ctx.db, ctx.user_id, 10**6))
 
 
 async def a_past_week(desk):
@@ -30,12 +29,12 @@ async def a_past_week(desk):
 
 async def test_a_live_point_holds_its_circumstances_and_a_repeat_changes_nothing(desk):
     await desk.wait(14 * MINUTE)
-    await desk.save(battery.take_report, Report("laptop", desk.now, 25, True, 61, 48))
+    await desk.save(devices.take_report, DeviceReport("laptop", desk.now, 25, True, 61, 48))
     await desk.wait(MINUTE)
     await desk.post(span("10:00", 900))
 
-    def record(call, actions):
-        points.record(call, intervals.between(call.db, call.user_id, 0, call.now)[0], actions)
+    def record(ctx, actions):
+        points.record(ctx, intervals.between(ctx.db, ctx.user_id, 0, ctx.now)[0], actions)
 
     for actions in (1, 1, 0):
         await desk.do(record, actions)
@@ -53,7 +52,7 @@ async def test_late_scores_become_points_and_predictions_and_follow_a_correction
     assert await desk.ask(points.outlook) == at_once
     await desk.do(corrections.correct, 9, "13:45", "yesterday")
     assert (await caught_up(desk))[-1].score == 9
-    shown = {field.name: field.value for field in (await desk.ask(habit_commands.show_habits)).fields}
+    shown = {field.name: field.value for field in (await desk.ask(feedback.show_habits)).fields}
     assert shown["Best hours"].startswith("**09:00 to 11:00**: about 10.0, from 56 points")
     assert "Next unplug" not in shown
 
@@ -61,38 +60,38 @@ async def test_late_scores_become_points_and_predictions_and_follow_a_correction
 async def test_a_reset_outlasts_rescoring_until_the_member_asks_for_their_hours_back(desk):
     await a_past_week(desk)
     await desk.wait(MINUTE)
-    assert "140 behaviour points" in (await desk.do(habit_commands.reset_habits, None, None)).text
+    assert "140 behaviour points" in (await desk.do(feedback.reset_habits, None, None)).text
     assert await caught_up(desk) == []
     assert (await desk.ask(points.outlook)).best_hours == []
-    assert "I have 0" in (await desk.ask(habit_commands.show_habits)).body
-    await desk.do(resetting.relearn_hours)
+    assert "I have 0" in (await desk.ask(feedback.show_habits)).body
+    await desk.do(views.relearn_hours)
     assert (await desk.ask(points.outlook)).best_hours
 
 
 async def test_an_interval_that_loses_its_score_loses_its_point(desk):
     await desk.live(WORK, WORK)
     assert len(await caught_up(desk)) == 2
-    await desk.do(remembering.remember, "dentist 10:00 to 10:15 today")
+    await desk.do(notes.remember, "dentist 10:00 to 10:15 today")
     assert [point.start for point in await caught_up(desk)] == [at("10:15")]
 
 
 async def test_the_context_follows_power_intent_and_workload(desk):
     assert await desk.ask(context_now) == "unknown_work_idle"
     await desk.live("WINWORD")
-    await desk.save(battery.take_report, Report("laptop", desk.now, 30, True))
+    await desk.save(devices.take_report, DeviceReport("laptop", desk.now, 30, True))
     assert await desk.ask(context_now) == "battery_work_writing"
     sprint = Break(BreakKind.SPRINT, desk.now, desk.now + QUARTER)
-    await desk.save(lambda call: stored_breaks.save(call.db, call.user_id, sprint))
+    await desk.save(lambda ctx: days.save_break(ctx.db, ctx.user_id, sprint))
     assert await desk.ask(context_now) == "battery_sprint_writing"
     await desk.wait(HOUR)
-    await desk.do(breaks.finish_day)
+    await desk.do(corrections.finish_day)
     assert await desk.ask(context_now) == "unknown_off_idle"
 
 
 async def test_a_phone_in_a_pocket_does_not_unplug_the_computer(desk):
     await desk.post(span("09:45", 900, device="Desk"))
-    await desk.save(battery.take_report, Report("desk", desk.now - MINUTE, 100, False))
-    await desk.save(battery.take_report, Report("phone", desk.now, 12, True))
+    await desk.save(devices.take_report, DeviceReport("desk", desk.now - MINUTE, 100, False))
+    await desk.save(devices.take_report, DeviceReport("phone", desk.now, 12, True))
     assert await desk.ask(context_now) == "ac_work_code"
 
 

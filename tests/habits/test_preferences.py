@@ -2,11 +2,10 @@ import json
 
 import pytest
 
-from bot.formats.overrides import read_override
-from bot.messages.habits.preferences import why
-from bot.services.flows import habit_commands
-from bot.services.habits import battery, preferences
-from domain.habits.battery import Report
+from bot.coach import feedback
+from bot.habits import devices, preferences
+from bot.habits.preferences import read_override, why
+from domain.habits.battery import DeviceReport
 from domain.refusal import Refusal
 from domain.time import DAY, HOUR, SECOND
 from tests.support.spans import WORK, ZONE, at
@@ -63,7 +62,7 @@ async def test_a_value_keeps_its_json_type(desk):
 
 
 async def test_the_bot_hears_once_of_what_is_newly_learned_and_can_say_why(desk):
-    await desk.save(battery.take_report, Report("laptop", desk.now, 80, True))
+    await desk.save(devices.take_report, DeviceReport("laptop", desk.now, 80, True))
     *before, news, again = await choose(desk, 50, 25, 50, 50, 50)
     assert (before, again) == ([None] * 3, None)
     assert why(news) == "you chose that 3 out of 4 times on battery in working hours"
@@ -77,11 +76,11 @@ async def test_taking_the_suggestion_teaches_nothing_but_outweighs_rare_exceptio
 
 async def test_a_preference_also_holds_where_a_part_of_the_context_is_unknown_but_not_where_it_differs(desk):
     await desk.live(WORK)
-    await desk.save(battery.take_report, Report("laptop", desk.now, 80, True))
+    await desk.save(devices.take_report, DeviceReport("laptop", desk.now, 80, True))
     await choose(desk, 50, 50, 50)
     await desk.wait(HOUR)
     assert await offered(desk) == 50
-    await desk.save(battery.take_report, Report("laptop", desk.now, 80, False))
+    await desk.save(devices.take_report, DeviceReport("laptop", desk.now, 80, False))
     assert await offered(desk) is None
     await desk.wait(HOUR)
     await choose(desk, 15, 15, 15, suggested=50)
@@ -102,8 +101,8 @@ async def test_resetting_one_control_leaves_the_others_and_starts_its_count_afre
     await post(desk, 65, 65, 65)
     await choose(desk, 50, 50, 50)
     with pytest.raises(Refusal, match="nothing about"):
-        await desk.save(habit_commands.reset_habits, "lmap", None)
-    await desk.save(habit_commands.reset_habits, "Sprint length", None)
+        await desk.save(feedback.reset_habits, "lmap", None)
+    await desk.save(feedback.reset_habits, "Sprint length", None)
     await choose(desk, 50)
     assert await learned(desk) == [(65, 1, 3)]
 

@@ -1,8 +1,8 @@
 import re
 from random import Random
 
-from bot.services.habits import totals, views
-from domain.habits.totals import RUNS_KEPT, UPTIME_TICK, extended, uptime_since
+from bot.habits import points, views
+from domain.habits.points import RUNS_KEPT, UPTIME_TICK, extended, uptime_since
 from domain.time import DAY, HOUR, MINUTE
 from tests.support.desk import Desk
 
@@ -15,13 +15,13 @@ async def stay_up(desk, time):
     booted_at = desk.now
     for _ in range(time // UPTIME_TICK):
         desk.app.clock.offset += UPTIME_TICK
-        await desk.app.db.transact(None, totals.note_uptime, booted_at, desk.now)
+        await desk.app.db.transact(None, points.note_uptime, booted_at, desk.now)
 
 
 async def test_status_adds_up_its_totals_in_a_members_words(desk):
     assert (await status(desk))["Nudges sent"] == "0"
     for actions, conflict in ((1, True), (0, False), (0, False), (1, False)):
-        await desk.save(totals.note_cycle, actions, conflict)
+        await desk.save(points.note_cycle, actions, conflict)
     assert list((await status(desk)).values())[:4] == ["4", "2 (50 in 100 checks)", "1", "4 March 2026"]
     assert not re.search("cycle|action|conflict", repr(await desk.ask(views.show_status, MINUTE)), re.I)
 

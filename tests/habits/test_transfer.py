@@ -4,18 +4,18 @@ import json
 
 import pytest
 
-from bot.app import open_app
-from bot.services.habits import battery, preferences
+from bot.habits import devices, preferences
+from bot.startup import open_app
 from bot.transfer.export import export_member
 from domain.refusal import Refusal
 from domain.time import DAY, HOUR
-from tests.data.conftest import take_in
 from tests.habits.populate import populate
 from tests.habits.test_totals import status, stay_up
 from tests.support.databases import settings_for
 from tests.support.desk import Desk
 from tests.support.needs import sample
 from tests.support.spans import WORK
+from tests.transfer.conftest import take_in
 
 SITUATION = {"IsOnBattery": True, "BatteryPercent": 22, "UserIntent": 4, "WorkloadType": 3}
 FAN = {**SITUATION, "Control": "FAN", "AgentSuggestion": "Quiet", "UserPreference": "Loud"}
@@ -75,7 +75,7 @@ async def test_the_four_files_are_read_in_dotnets_spellings_and_a_second_import_
         "SELECT hour, intent, workload, power, cpu_temp, gpu_temp, actions FROM behaviour_points"
     )
     assert points == [(21, "Gaming", "games", "low_battery", 80, None, 4)]
-    assert (await desk.ask(battery.device_as_json))["drain_per_hour"] == 20
+    assert (await desk.ask(devices.device_as_json))["drain_per_hour"] == 20
     assert (await desk.ask(preferences.preferences_as_json))["preferences"] == [
         {
             "control": "FAN",

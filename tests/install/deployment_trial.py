@@ -15,7 +15,7 @@ from pathlib import Path
 import aiohttp
 import pytest
 
-from bot.config import load_settings
+from bot.core.config import load_settings
 from tests.install.installing import run, use_program
 from tests.support import needs
 from tests.support.hub import serving

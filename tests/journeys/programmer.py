@@ -5,14 +5,13 @@ import random
 import re
 import uuid
 
-from bot.formats.activitywatch import Bucket
-from bot.formats.category_table import built_in_table
-from bot.forwarder.outgoing import safe_to_send
-from bot.forwarder.receiver import Receiver
-from domain.focus.judge import Judge
-from domain.focus.spans import Content, Kind, Span
+from bot.focus.categories import built_in_table
+from bot.focus.span_formats import Bucket
+from bot.forwarder.sending import Receiver, safe_to_send
+from domain.focus.rules import Judge
+from domain.focus.spans import Content, Span, SpanKind
 from domain.time import MINUTE, QUARTER, SECOND, instant, quarter_of
-from tests.senders.support import VS_CODE, address_and_secret, basic, github_headers, on_github
+from tests.sources.support import VS_CODE, address_and_secret, basic, github_headers, on_github
 from tests.support.live import token_in
 
 EDITOR = ("Code", "ledger.py - billing - Visual Studio Code", "")
@@ -51,8 +50,8 @@ class Computer:
         self._live = live
         self._key = re.search(r"waka_[\w-]+", editor_recipe.text)[0]
         self._bot = Receiver(live.http, live.bot.url, token_in(recipe))
-        self._windows = Bucket(f"aw-watcher-window_{name}", Kind.WINDOW, name, "window")
-        self._tabs = Bucket(f"aw-watcher-web-firefox_{name}", Kind.TAB, name, "firefox")
+        self._windows = Bucket(f"aw-watcher-window_{name}", SpanKind.WINDOW, name, "window")
+        self._tabs = Bucket(f"aw-watcher-web-firefox_{name}", SpanKind.TAB, name, "firefox")
         self._unsent = {self._windows: [], self._tabs: []}
         self._beats = []
         self._random = random.Random(name)
@@ -65,11 +64,11 @@ class Computer:
             at = start + minute * MINUTE
             if self.watching:
                 self._unsent[self._windows].append(
-                    Span(at, at + MINUTE, Content(Kind.WINDOW, self.name, app, title))
+                    Span(at, at + MINUTE, Content(SpanKind.WINDOW, self.name, app, title))
                 )
             if self.watching and url:
                 self._unsent[self._tabs].append(
-                    Span(at, at + MINUTE, Content(Kind.TAB, self.name, app, title, url))
+                    Span(at, at + MINUTE, Content(SpanKind.TAB, self.name, app, title, url))
                 )
             if window == EDITOR:
                 beat = {"entity": "/home/ada/billing/ledger.py", "type": "file", "project": "billing"}

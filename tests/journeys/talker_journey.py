@@ -2,7 +2,7 @@
 
 import re
 
-from bot.messages.chat.lines import all_lines
+from bot.voice.lines import all_lines
 from tests.journeys.diary import Diary, repeated
 from tests.support.live import reply_to
 from tests.support.spans import ZONE

@@ -6,12 +6,16 @@ from types import SimpleNamespace
 import discord
 import pytest
 
+from bot.core.messages import Message
 from bot.discord_io.access import REMEMBERED_FOR, Access, CannotTell
 from bot.discord_io.api import DiscordApi, Outcome, outcome_of
 from bot.discord_io.payload import words_only
-from bot.messages.model import Message
 from cogs.chat import ChatListener
-from tests.playground.conftest import ada, hall, standin  # noqa: F401
+from tests.playground.conftest import (
+    ada,  # noqa: F401
+    hall,  # noqa: F401
+    standin,  # noqa: F401
+)
 from tests.playground.sample_bot import SampleBot
 
 # ruff: noqa: F811

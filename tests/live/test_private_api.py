@@ -6,11 +6,16 @@ import aiohttp
 import discord
 import pytest
 
+from bot.core.messages import Button, ChannelMenu, Menu, Message
 from bot.discord_io import private_api
 from bot.discord_io.api import DiscordApi
 from bot.discord_io.payload import words_only
-from bot.messages.model import Button, ChannelMenu, Menu, Message
-from tests.playground.conftest import ada, client, hall, standin  # noqa: F401
+from tests.playground.conftest import (
+    ada,  # noqa: F401
+    client,  # noqa: F401
+    hall,  # noqa: F401
+    standin,  # noqa: F401
+)
 from tests.support.live import eventually
 
 # ruff: noqa: F811

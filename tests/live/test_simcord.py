@@ -5,8 +5,8 @@ import re
 
 import simcord
 
-from bot.client import Daykeeper
-from bot.jobs import JobRunner
+from bot.core.jobs import JobRunner
+from bot.discord_io.client import Daykeeper
 from domain.refusal import NotStarted
 from tests.support.spans import ZONE
 

@@ -1,12 +1,12 @@
-from domain.memory.model import Memory
-from storage.memory import forgetting, memories
+from domain.memory.notes import Memory
+from storage.memory import memories
 
 
 async def populate(desk):
-    def add(call):
+    def add(ctx):
         (memory,) = memories.add(
-            call.db, call.user_id, [Memory(0, call.now, "Zqxmemory", recalled_at=call.now)], call.now
+            ctx.db, ctx.user_id, [Memory(0, ctx.now, "Zqxmemory", recalled_at=ctx.now)], ctx.now
         )
-        forgetting.mention(call.db, call.user_id, memory.id, call.now)
+        memories.mention(ctx.db, ctx.user_id, memory.id, ctx.now)
 
     await desk.save(add)

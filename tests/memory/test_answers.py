@@ -5,12 +5,12 @@ from datetime import timedelta
 import pytest
 
 from benchmarks import notes
-from bot.formats.memories import memory_of
+from bot.memory import answers, views
+from bot.memory import notes as memory_notes
+from bot.memory.notes import memory_of
 from bot.memory.records import MemoryRecord
-from bot.services.flows import remembering
-from bot.services.memory import answers, keeping, views
-from domain.memory.model import Memory
-from domain.recall import answering
+from domain.memory import ranking
+from domain.memory.notes import Memory
 from domain.time import DAY, MINUTE, local
 from tests.support import needs
 from tests.support.desk import Desk
@@ -26,7 +26,7 @@ def embed(request):
 
 
 async def keep(desk, *texts, days_ago=0, embed=None):
-    await desk.save(keeping.add, [memory_of(text, ZONE, desk.now - days_ago * DAY) for text in texts])
+    await desk.save(memory_notes.add, [memory_of(text, ZONE, desk.now - days_ago * DAY) for text in texts])
     if embed and embed("any"):
         await desk.save(notes.embed_notes)
 
@@ -38,7 +38,7 @@ async def shown(desk, question, embed=lambda text: None):
 
 async def say(desk, statement):
     update = await desk.ask(answers.updated_by, statement, None)
-    return await desk.save(keeping.supersede, update.old.id, memory_of(update.text, ZONE, desk.now))
+    return await desk.save(memory_notes.supersede, update.old.id, memory_of(update.text, ZONE, desk.now))
 
 
 async def test_most_notes_are_found_when_asked_for_in_other_words(desk):
@@ -84,7 +84,7 @@ async def test_tomorrow_is_the_day_after_the_note_was_written(desk, embed):
 
 
 async def test_a_day_has_its_weekly_and_distant_notes_but_not_those_that_were_moved(desk, monkeypatch):
-    monkeypatch.setattr("bot.services.memory.days.MAX_NOTES", 6)
+    monkeypatch.setattr("bot.memory.search.MAX_NOTES", 6)
     day = local(desk.now, ZONE).date() + timedelta(2)
     await keep(desk, distant := f"wedding on {day.day} {day:%B}", days_ago=200)
     await keep(desk, weekly := f"I swim on {day:%A}s", days_ago=100)
@@ -106,9 +106,9 @@ async def test_a_fact_told_in_passing_is_no_sure_update(desk):
 
 
 def test_a_model_that_finds_everything_alike_is_judged_by_margins():
-    cosines = answering.relative({1: 0.93, 2: 0.8, 3: 0.79, 4: 0.78, 5: 0.8})
-    fits = sorted(answering.fits("where is it?", [], cosines).values(), key=lambda fit: -fit.score)
-    assert answering.plausible("where is it?", 0, fits) == 1
+    cosines = ranking.relative({1: 0.93, 2: 0.8, 3: 0.79, 4: 0.78, 5: 0.8})
+    fits = sorted(ranking.fits("where is it?", [], cosines).values(), key=lambda fit: -fit.score)
+    assert ranking.plausible("where is it?", 0, fits) == 1
 
 
 @pytest.mark.parametrize(
@@ -125,16 +125,16 @@ async def test_a_new_fact_leaves_the_others_of_its_note_alone(desk, embed, both)
     assert await shown(desk, "where do I live?", embed) == (["I moved to Denver"], True)
     (note,) = (await desk.ask(answers.answer_to, "do I work at Acme?", None)).memories
     assert (note.superseded, note.outdated) == (False, ("I live in Boston",))
-    await desk.do(remembering.forget, 2)
+    await desk.do(memory_notes.forget, 2)
     assert await shown(desk, "where do I live?", embed) == ([both], True)
 
 
 async def test_a_note_that_was_stored_as_wholly_superseded_answers_for_its_other_facts(desk):
     text = "I live in Boston and I work at Acme"
     old = Memory(0, desk.now - DAY, text, topic="me home", superseded=True)
-    await desk.save(keeping.add, [old, Memory(0, desk.now, "I moved to Denver", topic="me home")])
+    await desk.save(memory_notes.add, [old, Memory(0, desk.now, "I moved to Denver", topic="me home")])
     assert await shown(desk, "where do I work?") == ([text], True)
-    assert not (await desk.ask(keeping.get, 1)).superseded
+    assert not (await desk.ask(views.get, 1)).superseded
 
 
 @pytest.mark.parametrize(
@@ -189,11 +189,11 @@ async def test_an_update_without_a_topic_can_be_undone(desk, old):
     assert kept.mentions == (2, 1)
     await say(desk, "my bike is at the east gate now")
     assert await shown(desk, "where is my bike?") == (["my bike is at the east gate now"], True)
-    await desk.do(remembering.forget, 3)
+    await desk.do(memory_notes.forget, 3)
     assert await shown(desk, "where is my bike?") == (["my bike is at the south gate now"], True)
-    await desk.do(keeping.keep_apart, 2)
+    await desk.do(memory_notes.keep_apart, 2)
     assert len((await shown(desk, "where is my bike?"))[0]) == 2
-    await desk.do(remembering.forget, 2)
+    await desk.do(memory_notes.forget, 2)
     assert await shown(desk, "where is my bike?") == ([old], True)
 
 

@@ -1,6 +1,6 @@
 """Memories on the real process."""
 
-from tests.care.test_live import stored_bytes
+from tests.storage.test_live import stored_bytes
 from tests.support.cli import beside
 from tests.support.live import reply_to
 

@@ -10,7 +10,7 @@ async def test_an_appointment_in_passing_is_offered_and_counts_from_when_it_was_
     await desk.come_back_at("2026-03-05T09:00")
     for _ in range(2):
         await desk.press(offer, "Remember it")
-    (memory,) = await desk.ask(lambda call: memories.by_ids(call.db, call.user_id, [1, 2]))
+    (memory,) = await desk.ask(lambda ctx: memories.by_ids(ctx.db, ctx.user_id, [1, 2]))
     assert memory.excuses == (at("2026-03-05T15:00"), at("2026-03-05T16:00"))
 
 

@@ -2,9 +2,8 @@
 
 import pytest
 
-from domain.memory.model import Memory, Quality
-from domain.memory.quality import quality_of
-from domain.memory.topics import topic_of
+from domain.memory.notes import Memory, Quality, quality_of
+from domain.memory.updates import topic_of
 from domain.time import DAY
 
 

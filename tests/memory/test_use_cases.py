@@ -3,12 +3,11 @@ from datetime import date
 
 import pytest
 
-from bot.formats.memories import memory_of, read_memories
-from bot.services.flows import remembering
-from bot.services.focus import views as focus_views
-from bot.services.memory import keeping, views
-from domain.caps import Caps
-from domain.memory.model import Memory, Quality
+from bot.focus import views as focus_views
+from bot.memory import notes, views
+from bot.memory.notes import memory_of, read_memories
+from domain.members import Caps
+from domain.memory.notes import Memory, Quality
 from domain.refusal import Conflict, Refusal, TooLarge
 from domain.time import DAY, HOUR
 from storage import tombstones
@@ -26,42 +25,42 @@ def cap_at(desk, memories):
 
 
 async def test_a_newer_fact_supersedes_and_forgetting_it_brings_the_older_back(desk):
-    await desk.do(remembering.remember, "I live in Paris")
+    await desk.do(notes.remember, "I live in Paris")
     await desk.wait(DAY)
-    reply = await desk.do(remembering.remember, "I moved to Lyon")
+    reply = await desk.do(notes.remember, "I moved to Lyon")
     assert "replaces “I live in Paris” from 4 March" in reply.text
     assert "Paris *(since changed)*" in (await desk.ask(views.show_list, None, 0)).body
     assert (await texts(desk, "where do I live"))[0] == "I moved to Lyon"
-    await desk.do(remembering.forget, 2)
+    await desk.do(notes.forget, 2)
     assert "since changed" not in (await desk.ask(views.show_list, None, 0)).body
 
 
 async def test_an_older_fact_that_arrives_later_is_history_at_once_unless_both_are_true(desk):
-    await desk.do(remembering.remember, "I moved to Lyon")
+    await desk.do(notes.remember, "I moved to Lyon")
     old = {"memories": [{"text": "I live in Paris", "at": "2020-01-01"}]}
-    await desk.do(remembering.take_memories, read_memories(old, ZONE, desk.now))
+    await desk.do(notes.take_memories, read_memories(old, ZONE, desk.now))
     assert await desk.rows("SELECT id FROM memories WHERE superseded = 1") == [(2,)]
-    await desk.do(keeping.keep_apart, 1)
+    await desk.do(notes.keep_apart, 1)
     assert await desk.rows("SELECT id FROM memories WHERE superseded = 1") == []
 
 
 async def test_a_timed_memory_excuses_past_intervals_and_undo_scores_them_again(desk):
     await desk.live(WORK, PLAY, PLAY, WORK)
     before = await desk.day()
-    reply = await desk.do(remembering.remember, "dentist 10:15 to 10:45 today")
+    reply = await desk.do(notes.remember, "dentist 10:15 to 10:45 today")
     assert "Wednesday 4 March, 10:15 to 10:45" in reply.text
     assert await desk.scores() == [10, None, None, 10]
     assert await desk.rows("SELECT meter FROM days") == [(61,)]
     assert "Meter 61" in desk.cards()[-1].title
-    await desk.do(remembering.forget, 1)
+    await desk.do(notes.forget, 1)
     assert await desk.day() == before
     assert await desk.rows("SELECT meter FROM days") == [(before["meter"],)]
 
 
 async def test_an_edit_keeps_its_day_and_leaves_no_trace_of_the_old_words(desk):
-    await desk.do(remembering.remember, "Zqxdentist 3 to 4 pm tomorrow")
+    await desk.do(notes.remember, "Zqxdentist 3 to 4 pm tomorrow")
     await desk.wait(DAY)
-    reply = await desk.do(remembering.edit, "#1", "doctor 3 to 5 pm tomorrow", None)
+    reply = await desk.do(notes.edit, "#1", "doctor 3 to 5 pm tomorrow", None)
     assert "Thursday 5 March, 15:00 to 17:00" in reply.text
     assert b"zqxdentist" not in desk.stored_bytes().lower()
     assert await texts(desk, "doctor") == ["doctor 3 to 5 pm tomorrow"]
@@ -94,7 +93,7 @@ async def test_small_talk_brings_a_memory_up_once_a_day(desk):
 
 async def test_a_doubtful_request_to_forget_asks_first(desk):
     for text in ("Sam likes olives", "Sam plays chess"):
-        await desk.do(remembering.remember, text)
+        await desk.do(notes.remember, text)
     assert "Which one?" in await desk.say("forget about Sam")
     assert len(await texts(desk)) == 2
 
@@ -130,10 +129,10 @@ async def test_a_question_that_only_sounds_like_recall_is_ordinary_talk(desk):
 
 
 async def test_an_edit_keeps_what_the_member_chose_and_anothers_appointment_excuses_nothing(desk):
-    await desk.do(remembering.remember, "dentist 3 to 4 pm tomorrow", Quality.POSITIVE)
-    await desk.do(keeping.stop_excusing, 1)
-    await desk.do(remembering.edit, "#1", "Dentist 3 to 4 pm tomorrow", None)
-    await desk.do(remembering.remember_message, "dentist 3 to 4 pm tomorrow", desk.now, "Anna")
+    await desk.do(notes.remember, "dentist 3 to 4 pm tomorrow", Quality.POSITIVE)
+    await desk.do(notes.stop_excusing, 1)
+    await desk.do(notes.edit, "#1", "Dentist 3 to 4 pm tomorrow", None)
+    await desk.do(notes.remember_message, "dentist 3 to 4 pm tomorrow", desk.now, "Anna")
     assert await desk.rows("SELECT quality, excused_until FROM memories") == [
         ("positive", None),
         ("neutral", None),
@@ -141,7 +140,7 @@ async def test_an_edit_keeps_what_the_member_chose_and_anothers_appointment_excu
 
 
 async def test_a_channel_may_add_and_never_hears_a_memory(desk):
-    await desk.do(remembering.remember, "I live in Paris")
+    await desk.do(notes.remember, "I live in Paris")
     for text in (
         "what did I say about Paris?",
         "where do I live?",
@@ -159,21 +158,21 @@ async def test_something_serious_is_kept_when_asked_and_not_logged_as_chat(desk)
 
 async def test_members_never_see_each_others_memories(desk):
     bob = await Desk(desk.app, 2002).start()
-    await desk.do(remembering.remember, "I love olives")
+    await desk.do(notes.remember, "I love olives")
     assert await texts(bob, "olives") == []
     with pytest.raises(Refusal, match="forgotten already"):
-        await bob.do(remembering.forget, 1)
+        await bob.do(notes.forget, 1)
 
 
 async def test_at_the_cap_nothing_asked_for_is_evicted_and_a_batch_is_whole_or_absent(desk):
     cap_at(desk, 2)
-    await desk.save(keeping.add, [Memory(0, desk.now, "a model's guess", drawn=True)])
-    await desk.do(remembering.remember, "one")
+    await desk.save(notes.add, [Memory(0, desk.now, "a model's guess", drawn=True)])
+    await desk.do(notes.remember, "one")
     with pytest.raises(Conflict, match="limit of 2 memories"):
-        await desk.do(remembering.take_memories, [Memory(0, desk.now, "x"), Memory(0, desk.now, "y")])
-    await desk.do(remembering.remember, "two")
+        await desk.do(notes.take_memories, [Memory(0, desk.now, "x"), Memory(0, desk.now, "y")])
+    await desk.do(notes.remember, "two")
     with pytest.raises(Conflict):
-        await desk.do(remembering.remember, "three")
+        await desk.do(notes.remember, "three")
     assert await texts(desk) == ["two", "one"]
 
 
@@ -182,12 +181,12 @@ async def test_at_the_cap_nothing_asked_for_is_evicted_and_a_batch_is_whole_or_a
 )
 async def test_empty_or_long_text_is_refused(desk, text, error):
     with pytest.raises(error, match=r"needs some text|4,001 characters"):
-        await desk.do(remembering.remember, text)
+        await desk.do(notes.remember, text)
 
 
 async def test_lists_are_paged_and_filtered(desk):
     given = [{"text": f"note {n} @everyone", "quality": "Positive" if n % 2 else None} for n in range(25)]
-    await desk.do(remembering.take_memories, read_memories({"memories": given}, ZONE, desk.now))
+    await desk.do(notes.take_memories, read_memories({"memories": given}, ZONE, desk.now))
     last = await desk.ask(views.show_list, None, 99)
     assert (last.footer, len(last.body.splitlines())) == ("Page 3 of 3", 5)
     assert "@everyone" not in last.body
@@ -195,16 +194,16 @@ async def test_lists_are_paged_and_filtered(desk):
 
 
 async def test_a_forgetting_that_is_replayed_spares_a_newer_memory_with_its_number(desk):
-    await desk.do(remembering.remember, "kept after a restore")
+    await desk.do(notes.remember, "kept after a restore")
     earlier = tombstones.Tombstone(desk.now - 1, "memory", f"{desk.user_id}/1")
-    await desk.save(lambda call: tombstones.replay(call.db, [earlier]))
+    await desk.save(lambda ctx: tombstones.replay(ctx.db, [earlier]))
     assert await texts(desk) == ["kept after a restore"]
 
 
 async def test_an_excused_day_does_not_break_a_streak(desk):
     await desk.change(goal_minutes=15)
     await desk.live(WORK)
-    await desk.do(remembering.remember, "off sick tomorrow")
+    await desk.do(notes.remember, "off sick tomorrow")
     await desk.wait(2 * DAY)
     await desk.live(WORK)
     assert "2-day streak" in (await desk.ask(focus_views.show_day, None)).body
@@ -212,7 +211,7 @@ async def test_an_excused_day_does_not_break_a_streak(desk):
 
 
 async def test_the_results_of_a_search_turn_page_by_page(desk):
-    await desk.do(keeping.add, [memory_of(f"tea number {n}", ZONE, desk.now) for n in range(13)])
+    await desk.do(notes.add, [memory_of(f"tea number {n}", ZONE, desk.now) for n in range(13)])
     found = await desk.ask(views.search, "tea: any", 21)
     first, second, beyond = [
         await desk.ask(views.show_results, "tea: any", found, page) for page in (0, 1, 9)

@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 
 from bot.transfer.export import export_member
-from domain.mood.model import Emotion
+from domain.mood import Emotion
 from domain.refusal import Refusal
-from tests.data.conftest import contents, take_in
+from tests.transfer.conftest import contents, take_in
 
 NINE = ", ".join(Emotion)
 

@@ -5,17 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.formats.mood_rules import load_mood_rules
-from domain.focus.ranges import mask
-from domain.mood import ageing
-from domain.mood.ageing import TICK, aged
-from domain.mood.course import consistency
-from domain.mood.events import feel, meet
-from domain.mood.model import Emotion, Event, Mood
-from domain.mood.voice import delivery_of, worth_a_remark
-from domain.personas import BUILT_IN
+from bot.voice.personas import load_mood_rules
+from domain import mood
+from domain.mood import TICK, Emotion, Mood, MoodEvent, aged, consistency, feel, meet
+from domain.ranges import mask
 from domain.refusal import Refusal
 from domain.time import DAY, HOUR, MINUTE
+from domain.voice import BUILT_IN, delivery_of, worth_a_remark
 
 RULES = load_mood_rules()
 BEGIN = 1_000 * DAY
@@ -56,7 +52,7 @@ def test_only_whole_ticks_count_and_a_clock_set_back_ages_nothing():
 
 def test_long_idle_fires_once_at_72_hours():
     mood, entries = aged(START, BEGIN + 365 * DAY, (), RULES)
-    assert [(entry.type, entry.at - BEGIN) for entry in entries] == [(Event.LONG_IDLE, 72 * HOUR)]
+    assert [(entry.type, entry.at - BEGIN) for entry in entries] == [(MoodEvent.LONG_IDLE, 72 * HOUR)]
     assert aged(mood, BEGIN + 400 * DAY, (), RULES)[1] == []
     assert mood.emotions == pytest.approx(
         {emotion: temper.idle for emotion, temper in RULES.tempers.items()}, abs=1e-4
@@ -64,8 +60,8 @@ def test_long_idle_fires_once_at_72_hours():
 
 
 def test_a_year_takes_no_more_ticks_than_a_week(monkeypatch):
-    ticks, decayed = [], ageing._decayed
-    monkeypatch.setattr(ageing, "_decayed", lambda *args: ticks.append(len(args[2])) or decayed(*args))
+    ticks, decayed = [], mood._decayed
+    monkeypatch.setattr(mood, "_decayed", lambda *args: ticks.append(len(args[2])) or decayed(*args))
     after(365 * DAY)
     assert sum(ticks) <= len(Emotion) * 7 * DAY // TICK
 
@@ -76,27 +72,27 @@ def test_a_pause_counts_as_contact():
 
 
 def test_repeats_within_half_an_hour_count_less():
-    steps = [felt(*[Event.CODE_UPDATE] * n).emotions["excitement"] for n in range(6)]
+    steps = [felt(*[MoodEvent.CODE_UPDATE] * n).emotions["excitement"] for n in range(6)]
     assert [round(b - a, 3) for a, b in itertools.pairwise(steps)] == [0.1, 0.08, 0.06, 0.05, 0.05]
-    assert felt(*[Event.CODE_UPDATE] * 2, apart=31 * MINUTE).emotions["excitement"] == pytest.approx(0.7)
+    assert felt(*[MoodEvent.CODE_UPDATE] * 2, apart=31 * MINUTE).emotions["excitement"] == pytest.approx(0.7)
 
 
 def test_overflow_becomes_momentum_and_half_of_it_cascades_once():
-    mood = felt(Event.REUNION, mood=having(excitement=0.9, curiosity=0.95))
+    mood = felt(MoodEvent.REUNION, mood=having(excitement=0.9, curiosity=0.95))
     assert (mood.emotions["excitement"], mood.emotions["curiosity"]) == (1, 1)
     assert (mood.momentum["excitement"], mood.momentum["curiosity"]) == pytest.approx((0.2, 0.05))
     assert after(HOUR, mood).emotions["excitement"] == 1
     assert after(2 * HOUR, mood).emotions["excitement"] < 1
-    assert felt(Event.LONG_IDLE, mood=mood).momentum["excitement"] == 0
+    assert felt(MoodEvent.LONG_IDLE, mood=mood).momentum["excitement"] == 0
 
 
 def test_the_third_error_in_ten_minutes_is_rapid():
     def third_error(apart):
-        mood = felt(*[Event.ERROR_OCCURRED] * 2, apart=apart)
-        return [entry.type for entry in feel(mood, Event.ERROR_OCCURRED, BEGIN + 2 * apart, RULES)[1]]
+        mood = felt(*[MoodEvent.ERROR_OCCURRED] * 2, apart=apart)
+        return [entry.type for entry in feel(mood, MoodEvent.ERROR_OCCURRED, BEGIN + 2 * apart, RULES)[1]]
 
-    assert third_error(5 * MINUTE) == [Event.ERROR_OCCURRED, Event.RAPID_ERRORS]
-    assert third_error(6 * MINUTE) == [Event.ERROR_OCCURRED]
+    assert third_error(5 * MINUTE) == [MoodEvent.ERROR_OCCURRED, MoodEvent.RAPID_ERRORS]
+    assert third_error(6 * MINUTE) == [MoodEvent.ERROR_OCCURRED]
 
 
 def test_the_voice_is_the_baseline_plus_what_is_above_calm():
@@ -111,14 +107,14 @@ def test_the_voice_is_the_baseline_plus_what_is_above_calm():
 def test_the_report_gives_real_effects_and_time_at_the_bounds():
     mood, entries = START, []
     for _ in range(2):
-        mood, more = feel(mood, Event.REUNION, BEGIN, RULES)
+        mood, more = feel(mood, MoodEvent.REUNION, BEGIN, RULES)
         entries += more
     found = consistency(entries, BEGIN + DAY, RULES)
-    assert (found.fired[Event.REUNION], found.mean_effect(Event.REUNION)["loneliness"]) == (2, -0.1)
+    assert (found.fired[MoodEvent.REUNION], found.mean_effect(MoodEvent.REUNION)["loneliness"]) == (2, -0.1)
     assert found.time_at_bounds == {"excitement": 3 * TICK, "loneliness": TICK}
 
 
-histories = st.lists(st.tuples(st.integers(0, 3 * HOUR), st.sampled_from(Event)), max_size=25)
+histories = st.lists(st.tuples(st.integers(0, 3 * HOUR), st.sampled_from(MoodEvent)), max_size=25)
 
 
 def lived(history):

@@ -3,14 +3,12 @@ import random
 
 import pytest
 
-from bot.services.flows import contact
-from bot.services.focus import breaks
-from bot.services.mood import snapshots, views
-from domain.mood.ageing import aged
-from domain.mood.model import Mood
+from bot.focus import corrections
+from bot.mood import feelings, snapshots
+from domain.mood import Mood, aged
 from domain.refusal import Refusal
 from domain.time import DAY, HOUR, MINUTE
-from storage.mood import log
+from storage import mood as stored_mood
 
 
 async def types(desk):
@@ -29,13 +27,13 @@ async def test_an_idle_member_costs_no_writes_and_ages_all_the_same(desk):
     await desk.wait(4 * DAY)
     assert (await desk.mood())["loneliness"] > 0.9
     assert desk.app.db.changes == changes
-    await desk.do(contact.note_contact, 1)
+    await desk.do(feelings.note_contact, 1)
     assert await types(desk) == ["positive_message", "long_idle", "reunion"]
 
 
 async def test_pauses_and_rest_days_count_as_contact(desk):
     await desk.change(rest_days=frozenset({4, 5, 6}))
-    await desk.do(breaks.pause, 36 * HOUR)
+    await desk.do(corrections.pause, 36 * HOUR)
     await desk.wait_until("2026-03-09T03:00")
     assert set((await desk.mood()).values()) == {0.5}
 
@@ -45,7 +43,7 @@ async def test_each_entrys_before_is_the_last_ones_after_aged(desk):
     for _ in range(40):
         await desk.wait(5 * MINUTE * chance.choice([0, 0, 1, 7, 50, 400, 1000]))
         await desk.say(chance.choice(["thank you so much!", "you are useless", "the sky is a colour"]))
-    entries = await desk.app.db.read(lambda db: list(log.between(db, desk.user_id, 0, 2**62)))
+    entries = await desk.app.db.read(lambda db: list(stored_mood.entries_between(db, desk.user_id, 0, 2**62)))
     assert {"long_idle", "reunion"} < {entry.type for entry in entries}
     contact_at = 0
     for last, entry in itertools.pairwise(entries):
@@ -61,9 +59,9 @@ async def test_an_unreadable_state_gives_way_to_the_newest_valid_snapshot_aged(d
     expected = await desk.mood()
     await desk.do(snapshots.take_manual, "spoilt")
 
-    def spoil(call, rubbish):
-        call.db.run("UPDATE moods SET state = ?", rubbish)
-        call.db.run("UPDATE mood_snapshots SET state = ? WHERE name <> ''", rubbish)
+    def spoil(ctx, rubbish):
+        ctx.db.run("UPDATE moods SET state = ?", rubbish)
+        ctx.db.run("UPDATE mood_snapshots SET state = ? WHERE name <> ''", rubbish)
 
     for rubbish in ("{", "{}", "null"):
         await desk.save(spoil, rubbish)
@@ -86,7 +84,7 @@ async def test_a_snapshot_is_restored_by_name_and_the_present_is_saved_first(des
 async def test_automatic_snapshots_and_the_log_are_capped_and_manual_ones_are_never_evicted(
     desk, monkeypatch
 ):
-    for name, cap in [("AUTOMATIC_KEPT", 3), ("MOST_MANUAL", 1), ("LOG_KEPT", 4)]:
+    for name, cap in [("AUTOMATIC_KEPT", 3), ("MAX_MANUAL", 1), ("LOG_KEPT", 4)]:
         monkeypatch.setattr(snapshots, name, cap)
     await desk.do(snapshots.take_manual, "mine")
     for _ in range(10):
@@ -102,11 +100,11 @@ async def test_show_says_why_and_history_filters_and_pages(desk):
     for _ in range(9):
         await desk.say("thanks *so* much!")
     await desk.say("you are useless")
-    shown = await desk.ask(views.show_mood)
+    shown = await desk.ask(snapshots.show_mood)
     assert (shown.title, "A friendly message" in shown.fields[0].value) == ("Feeling very excited", True)
     await desk.wait(2 * DAY)
-    assert "quiet for 2 days" in (await desk.ask(views.show_mood)).fields[0].value
-    older = await desk.ask(views.show_history, 7, "positive_message", 1)
+    assert "quiet for 2 days" in (await desk.ask(snapshots.show_mood)).fields[0].value
+    older = await desk.ask(snapshots.show_history, 7, "positive_message", 1)
     assert (older.body.count("A friendly message"), "\\*so\\*" in older.body) == (1, True)
     drawn = older.picture.description["emotions"]["loneliness"]
     assert drawn[-2] == pytest.approx((await desk.mood())["loneliness"], abs=0.01)
@@ -115,7 +113,9 @@ async def test_show_says_why_and_history_filters_and_pages(desk):
 async def test_the_history_lists_what_changed_nothing_only_when_asked_for_it(desk):
     await desk.say("my sister called")
     await desk.say("thanks!")
-    everything, neutral = [await desk.ask(views.show_history, 7, kind, 0) for kind in ("", "neutral_message")]
+    everything, neutral = [
+        await desk.ask(snapshots.show_history, 7, kind, 0) for kind in ("", "neutral_message")
+    ]
     assert ("sister" in everything.body, "thanks" in everything.body, "sister" in neutral.body) == (
         False,
         True,

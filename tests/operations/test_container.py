@@ -3,11 +3,10 @@ from pathlib import PurePosixPath
 
 import pytest
 
-from bot.config import load_settings
-from bot.messages.model import from_json
-from bot.setup import container
-from bot.setup.checks import files
-from bot.setup.checks.finding import Level
+from bot.core.config import load_settings
+from bot.core.messages import from_json
+from bot.setup import checks, container
+from bot.setup.checks import Level
 
 ID = "3f" * 32
 BARE = f"""\
@@ -73,11 +72,11 @@ def test_only_a_real_bot_in_a_container_is_warned_unless_the_setting_decides(wit
 
 async def test_the_log_and_the_doctor_always_say_it_and_the_owner_hears_once(desk, without_a_volume, caplog):
     app = replace(desk.app, settings=desk.app.settings.model_copy(update={"in_container": True}))
-    await container.warn_of_peril(app)
-    await container.warn_of_peril(app)
+    await container.warn_if_not_persistent(app)
+    await container.warn_if_not_persistent(app)
     ((destination, body),) = await desk.rows("SELECT destination, body FROM outbox")
     assert (destination, "is on no volume" in from_json(body).text) == ("owner:0", True)
     assert [record.levelname for record in caplog.records if "will be lost" in record.message] == [
         "ERROR"
     ] * 2
-    assert [finding.level async for finding in files.volume(app.settings)] == [Level.FAILED]
+    assert [finding.level async for finding in checks.volume(app.settings)] == [Level.FAILED]

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from bot.logs import start_logging
+from bot.core.logs import start_logging
 from tests.support.cli import beside
 from tests.support.stacks import has_a_stack
 
@@ -32,12 +32,12 @@ def logged(capsys, monkeypatch):
 def test_the_check_of_every_live_tests_log_sees_an_error_but_not_a_warning(capsys, monkeypatch):
     monkeypatch.setattr(logging.getLogger(), "handlers", [])
     start_logging("INFO")
-    logging.getLogger("bot.jobs").warning("A job waits")
+    logging.getLogger("bot.core.jobs").warning("A job waits")
     assert not has_a_stack(capsys.readouterr().err)
     try:
         int(SECRET)
     except ValueError:
-        logging.getLogger("bot.jobs").exception("A job failed")
+        logging.getLogger("bot.core.jobs").exception("A job failed")
     assert has_a_stack(capsys.readouterr().err)
 
 
@@ -47,11 +47,11 @@ def test_an_error_is_one_line_with_fields_to_filter_on(logged):
             int(SECRET)
         except ValueError as error:
             group = ExceptionGroup(SECRET, [error])
-            logging.getLogger("bot.jobs").error("A %s job failed", "score", exc_info=error)
-            logging.getLogger("bot.jobs").error("Several failed", exc_info=group)
+            logging.getLogger("bot.core.jobs").error("A %s job failed", "score", exc_info=error)
+            logging.getLogger("bot.core.jobs").error("Several failed", exc_info=group)
 
     record, of_a_group = logged(fail)
-    expected = {"level": "error", "logger": "bot.jobs", "function": "fail", "error": "ValueError"}
+    expected = {"level": "error", "logger": "bot.core.jobs", "function": "fail", "error": "ValueError"}
     assert record.items() >= (expected | {"message": "A score job failed"}).items()
     assert record["raised_at"].startswith("operations/test_logs.py:")
     assert ("int(SECRET)" in of_a_group["stack"], record["time"].endswith("+00:00")) == (True, True)

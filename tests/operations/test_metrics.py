@@ -9,7 +9,7 @@ from prometheus_client import REGISTRY
 from prometheus_client.parser import text_string_to_metric_families
 
 import bot.program  # noqa: F401  (which defines every metric)
-from bot.web import operations
+from bot.admin import routes as admin_routes
 from domain.time import MINUTE
 from storage import backups, jobs, outbox
 from storage.errors import Unavailable
@@ -30,14 +30,14 @@ async def scraped(scraper):
 
 @pytest.fixture
 def scraper(app):
-    return operations.Scrape(app, lambda: False)
+    return admin_routes.Scrape(app, lambda: False)
 
 
-def fall_behind(call):
+def fall_behind(ctx):
     for subject, late in enumerate([5 * MINUTE, MINUTE, -MINUTE]):
-        jobs.schedule(call.db, jobs.Job("any", call.user_id, call.now - late, str(subject)))
+        jobs.schedule(ctx.db, jobs.Job("any", ctx.user_id, ctx.now - late, str(subject)))
     for _ in range(3):
-        outbox.add(call.db, call.user_id, "dm:1", "{}", call.now)
+        outbox.add(ctx.db, ctx.user_id, "dm:1", "{}", ctx.now)
 
 
 async def test_a_scrape_shows_what_waits_and_for_how_long(desk, scraper):
@@ -74,7 +74,7 @@ async def test_counting_stops_at_its_limit(desk, scraper, monkeypatch):
 
 async def test_a_crowd_of_scrapes_shares_one_read(scraper, monkeypatch):
     reads, measure = [], jobs.measure_backlog
-    monkeypatch.setattr(operations, "FRESH_SECONDS", 3600)
+    monkeypatch.setattr(admin_routes, "FRESH_SECONDS", 3600)
     monkeypatch.setattr(jobs, "measure_backlog", lambda *given: reads.append(1) or measure(*given))
     await asyncio.gather(*(scraper.answer(None) for _ in range(10)))
     await scraper.answer(None)
@@ -83,7 +83,7 @@ async def test_a_crowd_of_scrapes_shares_one_read(scraper, monkeypatch):
 
 @pytest.mark.parametrize("trouble", ["fails", "hangs"])
 async def test_without_the_database_a_scrape_says_so_and_shows_no_old_figure(scraper, monkeypatch, trouble):
-    monkeypatch.setattr(operations, "FRESH_SECONDS", 0)
+    monkeypatch.setattr(admin_routes, "FRESH_SECONDS", 0)
     assert "queue_depth outbox" in await scraped(scraper)
     back = threading.Event()
 
@@ -93,7 +93,7 @@ async def test_without_the_database_a_scrape_says_so_and_shows_no_old_figure(scr
 
     with monkeypatch.context() as meanwhile:
         meanwhile.setattr(jobs, "measure_backlog", away)
-        meanwhile.setattr(operations, "MAX_WAIT_SECONDS", 0.1)
+        meanwhile.setattr(admin_routes, "MAX_WAIT_SECONDS", 0.1)
         shown = await scraped(scraper)
         back.set()
         await scraper.answer(None)

@@ -4,11 +4,12 @@ import contextlib
 
 import pytest
 
-from bot.chat import follow_ups
-from bot.chat.registry import run
-from bot.services import members
-from bot.services.flows import privacy, studying
-from bot.services.habits import resetting
+from bot.core import follow_ups
+from bot.core.actions import run
+from bot.habits import views as habit_views
+from bot.privacy import privacy
+from bot.rooms import studying
+from bot.settings import settings as setting_settings
 from domain.time import DAY, MINUTE
 from storage import tombstones
 from tests.habits import populate as habits
@@ -29,9 +30,9 @@ class Undo(Exception):
     pass
 
 
-def stored(call):
+def stored(ctx):
     return {
-        table: {tuple(row) for row in call.db.rows(f"SELECT {columns} FROM {table}")}
+        table: {tuple(row) for row in ctx.db.rows(f"SELECT {columns} FROM {table}")}
         for table, columns in EVERYTHING.items()
     }
 
@@ -40,16 +41,16 @@ async def chosen_and_replayed(desk, choose):
     """What is stored after the choice, which is then undone, and after its tombstones alone."""
     seen = {}
 
-    def trial(call):
-        choose(call)
-        seen.update(chosen=stored(call), left=tombstones.recorded(call.db))
+    def trial(ctx):
+        choose(ctx)
+        seen.update(chosen=stored(ctx), left=tombstones.recorded(ctx.db))
         raise Undo
 
     with contextlib.suppress(Undo):
         await desk.save(trial)
     assert await desk.ask(stored) != seen["chosen"]
     assert "zqx" not in str(seen["left"]).lower()
-    await desk.save(lambda call: tombstones.replay(call.db, seen["left"]))
+    await desk.save(lambda ctx: tombstones.replay(ctx.db, seen["left"]))
     return seen["chosen"], await desk.ask(stored)
 
 
@@ -67,19 +68,19 @@ async def ada(desk):
 
 async def test_each_choice_is_made_again_by_its_tombstone(ada):
     def settings(**changes):
-        return lambda call: members.change_settings(call, changes)
+        return lambda ctx: setting_settings.apply_settings(ctx, changes)
 
     for choose in (
-        lambda call: resetting.reset_control(call, "Zqxlamp"),
-        lambda call: resetting.forget_device(call, "zqxbook"),
-        resetting.reset_everything,
+        lambda ctx: habit_views.reset_control(ctx, "Zqxlamp"),
+        lambda ctx: habit_views.forget_device(ctx, "zqxbook"),
+        habit_views.reset_everything,
         settings(uses_model=False),
         settings(uses_model=True),
         settings(shares_titles=False),
         settings(channel_id=None),
-        lambda call: privacy.change_privacy(call, 90, None, None),
-        lambda call: studying.choose_counting(call, False),
-        lambda call: studying.choose_counting(call, True),
+        lambda ctx: privacy.change_privacy(ctx, 90, None, None),
+        lambda ctx: studying.choose_counting(ctx, False),
+        lambda ctx: studying.choose_counting(ctx, True),
     ):
         chosen, replayed = await chosen_and_replayed(ada, choose)
         assert replayed == chosen
@@ -89,7 +90,7 @@ async def test_each_choice_is_made_again_by_its_tombstone(ada):
 async def test_a_shorter_retention_expires_the_titles_that_a_restore_brings_back(desk):
     await desk.post(span("08:00", 900, WORK, title="Zqxold"))
     await desk.wait(3 * DAY)
-    await chosen_and_replayed(desk, lambda call: privacy.change_privacy(call, 1, None, None))
+    await chosen_and_replayed(desk, lambda ctx: privacy.change_privacy(ctx, 1, None, None))
     assert await desk.rows("SELECT COUNT(*) FROM span_packs") == [(1,)]
     await desk.wait(0)
     assert await desk.rows("SELECT COUNT(*) FROM span_packs") == [(0,)]
@@ -100,5 +101,5 @@ async def test_chat_that_was_forgotten_is_blanked_again(desk):
     await desk.say("thanks again")
     await desk.wait(MINUTE)
     await desk.say("forget what I said about the zqxclinic")
-    _, replayed = await chosen_and_replayed(desk, lambda call: run(call, follow_ups.choose(call.now, 0)))
+    _, replayed = await chosen_and_replayed(desk, lambda ctx: run(ctx, follow_ups.choose(ctx.now, 0)))
     assert ("zqx" in str(replayed), "thanks again" in str(replayed)) == (False, True)

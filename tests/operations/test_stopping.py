@@ -1,6 +1,6 @@
 import asyncio
 
-from bot.core.maintenance import Maintenance
+from bot.admin.maintenance import Maintenance
 from playground.standin.gateway import HELLO, GatewayConnection
 from storage.session import Signal
 from tests.support.live import eventually
@@ -15,10 +15,10 @@ async def test_sigterm_ends_a_bot_that_is_in_the_middle_of_reconnecting(live, mo
 
 
 async def test_an_hourly_backup_that_a_stop_cuts_short_is_no_failure(desk, caplog):
-    caretaker, due = Maintenance(desk.app, None), desk.app.db.signals[Signal.BACKUP]
+    caretaker, due = Maintenance(desk.app), desk.app.db.signals[Signal.BACKUP]
     caretaker.stop()
     loop = asyncio.create_task(caretaker.back_up_hourly())
     for _ in range(2):  # the second is taken up only when the first is over
         due.set()
         await eventually(lambda: loop.done() or not due.is_set())
-    assert (loop.cancel(), "bot.core.maintenance" in caplog.text) == (True, False)
+    assert (loop.cancel(), "bot.admin.maintenance" in caplog.text) == (True, False)

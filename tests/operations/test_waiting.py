@@ -6,9 +6,9 @@ from unittest.mock import Mock
 import aiohttp
 import pytest
 
-from bot import waiting
-from bot.config import load_settings
-from bot.setup.checks import network
+from bot import startup
+from bot.core.config import load_settings
+from bot.setup import checks
 from playground.process import free_port
 from storage.errors import DISK_ERROR, ShardTaken, Unavailable
 from tests.support.live import eventually
@@ -19,7 +19,7 @@ async def test_a_bot_that_waits_for_room_says_so_to_the_doctor_and_a_scrape(tmp_
         raise Unavailable(DISK_ERROR)
 
     async def start():
-        async with waiting.when_possible(fails, settings, stop):
+        async with startup.when_possible(fails, settings, stop):
             pass
 
     given = {"DAYKEEPER_DATA_DIR": str(tmp_path), "DAYKEEPER_PORT": str(free_port())}
@@ -28,12 +28,12 @@ async def test_a_bot_that_waits_for_room_says_so_to_the_doctor_and_a_scrape(tmp_
     monkeypatch.setattr(shutil, "disk_usage", lambda _: types.SimpleNamespace(free=0))
     starting = asyncio.create_task(start())
     await eventually(lambda: "the disk is full" in caplog.text)
-    *_, last = [finding async for finding in network.instance_and_port(settings)]
+    *_, last = [finding async for finding in checks.instance_and_port(settings)]
     assert last.text.endswith("yet: the disk is full. It starts by itself once that is mended.")
     async with aiohttp.ClientSession() as http:
         assert (await http.get(f"{settings.local_url}/metrics")).status == 200
     stop.set()
-    assert isinstance((await asyncio.gather(starting, return_exceptions=True))[0], waiting.StoppedWaiting)
+    assert isinstance((await asyncio.gather(starting, return_exceptions=True))[0], startup.StoppedWaiting)
 
 
 async def test_a_start_that_has_waited_still_ends_at_a_shard_that_is_taken(tmp_path):
@@ -42,5 +42,5 @@ async def test_a_start_that_has_waited_still_ends_at_a_shard_that_is_taken(tmp_p
     settings.folder.database.path.touch()
     opening = Mock(side_effect=[Unavailable("the server is away"), ShardTaken()])
     with pytest.raises(ShardTaken):
-        async with waiting.when_possible(opening, settings, asyncio.Event()):
+        async with startup.when_possible(opening, settings, asyncio.Event()):
             pass

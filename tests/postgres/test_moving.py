@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from bot.app import open_app
-from bot.config import load_settings
+from bot.core.config import load_settings
+from bot.startup import open_app
 from storage import facts
 from storage.backups import no_progress
 from storage.database import engine_for
 from storage.errors import StorageError, UnusableDatabase
 from storage.folder import MOVING, ON_POSTGRES, DataFolder
+from storage.postgres import moving
 from tests.deals.stage import Stage, saying
-from tests.recall.conftest import found
-from tests.recall.test_index import RAW_KEY, catch_up
+from tests.memory.recall.conftest import found
+from tests.memory.recall.test_index import RAW_KEY, catch_up
 from tests.support import databases
 from tests.support.cli import beside, daykeeper
 from tests.support.desk import Desk
@@ -22,8 +23,6 @@ from tests.support.spans import WORK, at
 
 pytestmark = pytest.mark.postgres_only
 pytest.importorskip("psycopg")
-
-from storage.postgres import moving  # noqa: E402
 
 URL = "DAYKEEPER_DATABASE_URL"
 

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from bot import program
-from bot.config import load_settings
-from bot.waiting import when_possible
+from bot.core.config import load_settings
+from bot.startup import when_possible
 from playground.process import free_port
 from tests.deals.stage import Stage, saying
 from tests.postgres.cluster import Cluster

@@ -7,10 +7,10 @@ from pathlib import Path
 import typer.main
 from discord import app_commands
 
-from bot.app import open_app
 from bot.cli.commands import app as command_line
-from bot.client import Daykeeper
-from bot.config import load_settings
+from bot.core.config import load_settings
+from bot.discord_io.client import Daykeeper
+from bot.startup import open_app
 from tests.support.needs import ROOT
 
 PAGE = ROOT / "docs/commands.md"

@@ -7,17 +7,20 @@ import tomllib
 import jsonschema
 import pytest
 
-from bot.client import Daykeeper
-from bot.formats import activitywatch, device, memories, overrides, spans
-from bot.formats.deals.campaign_fields import PostedCampaign
-from bot.formats.senders import envelopes, phone, wakatime
-from bot.jobs import JobRunner
-from bot.web import operations
-from domain.categories.model import Category
-from domain.deals.campaign import LONGEST, MOST_DEALS
-from domain.deals.states import State
-from domain.memory.model import LONGEST_TEXT, Quality
-from domain.mood.model import Emotion
+from bot.admin import routes as admin_routes
+from bot.core.jobs import JobRunner
+from bot.deals.formats import PostedCampaign
+from bot.discord_io.client import Daykeeper
+from bot.focus import span_formats
+from bot.habits import devices, preferences
+from bot.memory import notes
+from bot.sources import coding, envelopes
+from bot.sources import devices as source_devices
+from domain.deals.campaign import LONGEST, MAX_DEALS
+from domain.deals.deal import DealState
+from domain.focus.categories import Category
+from domain.memory.notes import MAX_TEXT, Quality
+from domain.mood import Emotion
 from tests.deals.stage import Stage
 from tests.support import own_api
 from tests.support.live import Answer
@@ -26,17 +29,17 @@ from tests.support.signing import signed_headers
 
 SCHEMAS = own_api.spec()["components"]["schemas"]
 MODELS = {
-    "Spans": spans._Body,
-    "Span": spans._Span,
-    "ActivityWatchExport": activitywatch._Export,
-    "Bucket": activitywatch._Bucket,
-    "BucketEvent": activitywatch._Event,
-    "NewMemories": memories._Body,
-    "NewMemory": memories._Item,
-    "DeviceReport": device._Body,
-    "Override": overrides._Body,
-    "PhoneEvent": phone._Event,
-    "Heartbeat": wakatime._Beat,
+    "Spans": span_formats._Body,
+    "Span": span_formats._Span,
+    "ActivityWatchExport": span_formats._Export,
+    "Bucket": span_formats._Bucket,
+    "BucketEvent": span_formats._Event,
+    "NewMemories": notes._Body,
+    "NewMemory": notes._Item,
+    "DeviceReport": devices._Body,
+    "Override": preferences._Body,
+    "PhoneEvent": source_devices._Event,
+    "Heartbeat": coding._Beat,
     "Envelope": envelopes._Envelope,
     "Campaign": PostedCampaign,
 }
@@ -54,7 +57,7 @@ def test_the_file_is_valid_openapi_of_this_version():
 async def test_its_routes_are_the_servers(app):
     client = Daykeeper(app)
     await client.load_cogs()
-    client.web.add_routes(operations.routes(app, lambda: True, JobRunner(app), client.outbox_worker))
+    client.web.add_routes(admin_routes.routes(app, lambda: True, JobRunner(app), client.outbox_worker))
     served = {(route.method, route.resource.canonical) for route in client.web._routes.router.routes()}
 
     assert {route for route in served if route[0] != "HEAD"} | {("POST", "/clock/advance")} == set(
@@ -79,15 +82,15 @@ def test_its_choices_and_limits_are_the_servers():
         "Category": Category,
         "Emotion": Emotion,
         "Quality": Quality,
-        "DealState": State,
+        "DealState": DealState,
     }.items():
         assert set(SCHEMAS[name]["enum"]) == set(kind)
     assert {field: limit("Campaign", field, "maxLength") for field in LONGEST} == LONGEST
-    assert limit("Campaign", "creators", "maximum") == MOST_DEALS
-    assert limit("Spans", "spans", "maxItems") == spans.MAX_SPANS
-    assert limit("Span", "seconds", "maximum") * 1000 == spans.LONGEST_SPAN
-    assert limit("NewMemories", "memories", "maxItems") == memories.MAX_MEMORIES
-    assert limit("NewMemory", "text", "maxLength") == LONGEST_TEXT
+    assert limit("Campaign", "creators", "maximum") == MAX_DEALS
+    assert limit("Spans", "spans", "maxItems") == span_formats.MAX_SPANS
+    assert limit("Span", "seconds", "maximum") * 1000 == span_formats.MAX_SPAN
+    assert limit("NewMemories", "memories", "maxItems") == notes.MAX_MEMORIES
+    assert limit("NewMemory", "text", "maxLength") == MAX_TEXT
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import re
 
-from bot.config import Settings, load_settings
+from bot.core.config import Settings, load_settings
 from tests.references import commands
 from tests.support.needs import ROOT
 

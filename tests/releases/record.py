@@ -6,15 +6,15 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from bot.app import open_app
-from bot.config import load_settings
+from bot.core.config import load_settings
+from bot.startup import open_app
 from bot.transfer.export import export_member
 from storage import migrate
 from storage.memory.index import index_of
-from tests.data.conftest import all_days
 from tests.support.desk import Desk
 from tests.support.populate import populate
 from tests.support.spans import at
+from tests.transfer.conftest import all_days
 
 HERE = Path(__file__).parent
 

@@ -7,18 +7,18 @@ from contextlib import asynccontextmanager, closing
 
 import pytest
 
-from bot import transit
-from bot.app import open_app
-from bot.importer import Importer
-from bot.messages.model import from_json
-from bot.services import due_work
+from bot.core import temp_files
+from bot.core.hooks import JOBS
+from bot.core.messages import from_json
+from bot.startup import open_app
 from bot.transfer.export import export_member
+from bot.transfer.importer import Importer
 from storage import migrate
 from storage.backups import no_progress
-from tests.data.conftest import all_days, take_in
 from tests.releases.record import HERE
 from tests.support.databases import settings_for
 from tests.support.desk import Desk
+from tests.transfer.conftest import all_days, take_in
 
 CASES = sorted(HERE.glob("schema-*"))
 
@@ -58,7 +58,7 @@ async def test_its_database_opens_with_every_row_and_its_unfinished_work_goes_on
         for table, count in counts.items():
             assert (await desk.rows(f"SELECT COUNT(*) FROM {table}"))[0][0] >= count, table
         assert all(from_json(body) for (body,) in await desk.rows("SELECT body FROM outbox"))
-        assert {kind for (kind,) in await desk.rows("SELECT kind FROM jobs")} <= due_work.HANDLERS.keys()
+        assert {kind for (kind,) in await desk.rows("SELECT kind FROM jobs")} <= JOBS.keys()
         await desk.wait(0)
         assert figures(await all_days(desk)) == figures(days)
         assert await desk.rows("SELECT * FROM upload_slices") == []
@@ -91,7 +91,7 @@ async def test_its_database_exports_the_same_records_as_it_did_then(case, tmp_pa
 async def test_an_import_that_the_first_release_had_staged_is_applied(tmp_path):
     case = HERE / "schema-16"
     async with opened(case, tmp_path) as (desk, days):
-        target = transit.staged_path(desk.app.db.folder, desk.user_id, "discord")
+        target = temp_files.staged_path(desk.app.db.folder, desk.user_id, "discord")
         target.parent.mkdir(exist_ok=True)
         target.write_bytes((case / "import.steps").read_bytes())
         await Importer(desk.app).apply_all()

@@ -1,6 +1,6 @@
 """The sample member's reminders. None falls due while the data tests run."""
 
-from bot.services.reminders.reminding import remind
+from bot.reminders.scheduling import remind
 
 
 async def populate(desk):

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import pytest
 
-from bot.formats import typed
-from bot.messages.reminders.times import how_often
-from domain.recall.query import read_query
+from bot.reminders.messages import how_often
+from bot.text import times
+from domain.memory.scoring import read_query
 from domain.refusal import Refusal
 from domain.time import DAY, local
 from domain.when import scanning
@@ -96,11 +96,11 @@ def search(text, zone, now):
 
 
 def option(text, zone, now):
-    for read in (typed.minute_of_day, typed.hours, typed.length, typed.weekdays):
+    for read in (times.minute_of_day, times.hours, times.length, times.weekdays):
         with suppress(Refusal):
             read(text)
     today = local(now, zone).date()
-    assert typed.past_date(text, today) <= today
+    assert times.past_date(text, today) <= today
 
 
 READERS = (command, request, answer, move, selection, period, pause, spent, note, search, option)

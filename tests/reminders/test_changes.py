@@ -1,6 +1,6 @@
 import pytest
 
-from bot.messages.reminders.times import how_often
+from bot.reminders.messages import how_often
 from domain.time import HOUR, MINUTE
 from domain.when.changes import move_in, moved, selection_in
 from domain.when.reading import read_when

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.messages.reminders.times import how_often
-from bot.services.reminders import previews
+from bot.reminders import scheduling
+from bot.reminders.messages import how_often
 from domain.time import DAY, HOUR, SECOND
 from domain.when.reading import read_when
 from domain.when.stretches import stretch_in
@@ -97,7 +97,7 @@ def test_a_day_keeps_the_time_on_the_clock_and_24_hours_do_not():
 
 def test_the_preview_shows_the_reading_and_each_meaning_of_what_is_ambiguous():
     def preview(typed):
-        return previews.for_when(typed, "", ZONE, at("10:00"))
+        return scheduling.for_when(typed, "", ZONE, at("10:00"))
 
     assert preview("fri 5") == [("fri 5 → Friday 6 March at 17:00", "fri 5")]
     assert [value for _, value in preview("5/6 3pm")] == ["5 June 3pm", "6 May 3pm"]

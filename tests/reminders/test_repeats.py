@@ -1,4 +1,4 @@
-from domain.reminders.model import Reminder, moved_to, passed
+from domain.reminders import Reminder, moved_to, passed
 from domain.time import HOUR
 from domain.when.reading import read_when
 from tests.reminders.tables import wall

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.messages.reminders.times import how_often
+from bot.reminders.messages import how_often
 from domain.refusal import Refusal
 from domain.when.requests import answered, reminders_in
 from tests.reminders.tables import ZONES, mistakes, wall

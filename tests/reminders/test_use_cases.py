@@ -1,23 +1,23 @@
 import pytest
 
+from bot.core.documents import checked
+from bot.core.messages import explain
 from bot.core.records import Scope
 from bot.discord_io.payload import words_only
-from bot.formats.documents import checked
-from bot.messages.errors import explain
+from bot.reminders import scheduling
 from bot.reminders.records import ReminderRecord
-from bot.services.reminders import buttons, keeping
-from bot.services.reminders.reminding import list_reminders, remind
+from bot.reminders.scheduling import list_reminders, remind
 from domain.members import ALWAYS, Updates
 from domain.refusal import Refusal
-from domain.reminders.model import FINISHED_KEPT, LONGEST_TEXT, MOST_FINISHED, MOST_WAITING
+from domain.reminders import FINISHED_KEPT, MAX_FINISHED, MAX_TEXT, MAX_WAITING
 from domain.time import DAY, HOUR, MINUTE
 from tests.support.desk import Desk
 from tests.support.spans import at
 
 USE_CASES = {
-    "remind.done": buttons.mark_done,
-    "remind.snooze": buttons.snooze,
-    "remind.cancel": buttons.cancel,
+    "remind.done": scheduling.mark_done,
+    "remind.snooze": scheduling.snooze,
+    "remind.cancel": scheduling.cancel,
 }
 
 
@@ -36,12 +36,12 @@ def times(desk):
 
 async def exported(desk):
     folder = desk.app.db.folder
-    return await desk.ask(lambda call: list(ReminderRecord.export(Scope(call.db, folder, call.user_id, 0))))
+    return await desk.ask(lambda ctx: list(ReminderRecord.export(Scope(ctx.db, folder, ctx.user_id, 0))))
 
 
-def set_many(call, count, when="in {} min"):
+def set_many(ctx, count, when="in {} min"):
     for number in range(1, count + 1):
-        remind(call, when.format(number), f"thing {number} {when}")
+        remind(ctx, when.format(number), f"thing {number} {when}")
 
 
 async def test_a_reminder_says_how_it_was_read_and_rings_once_whatever_the_settings(desk):
@@ -110,7 +110,7 @@ async def test_the_text_goes_when_it_is_cancelled_done_or_left_for_a_month(desk)
     desk.app.clock.offset += FINISHED_KEPT
     await desk.wait(0)
     assert b"Zqx" not in desk.stored_bytes()
-    assert await desk.rows("SELECT 1 FROM jobs WHERE kind = ?", keeping.WAKE_REMINDER) == []
+    assert await desk.rows("SELECT 1 FROM jobs WHERE kind = ?", scheduling.WAKE_REMINDER) == []
 
 
 async def test_another_member_cannot_reach_a_reminder_by_its_id(desk):
@@ -130,16 +130,16 @@ async def test_a_repeat_follows_a_change_of_zone_with_no_turn_lost_or_doubled(de
 
 
 async def test_a_refusal_hands_the_whole_text_back_as_text(desk):
-    text = "*" * (LONGEST_TEXT - 9) + "@everyone"
+    text = "*" * (MAX_TEXT - 9) + "@everyone"
     for when in ("3/4", "31 April", "yesterday", "*" * 100):
         with pytest.raises(Refusal) as refusal:
             await desk.do(remind, when, text)
         assert words_only(explain(refusal.value)).content.endswith(
-            "\\*" * (LONGEST_TEXT - 9) + '@\u200beveryone"'
+            "\\*" * (MAX_TEXT - 9) + '@\u200beveryone"'
         )
     with pytest.raises(Refusal, match="needs a text"):
         await desk.do(remind, "3pm", "")
-    assert "holds 500 characters" in await desk.say("remind me at 3pm to " + "x" * (LONGEST_TEXT + 1))
+    assert "holds 500 characters" in await desk.say("remind me at 3pm to " + "x" * (MAX_TEXT + 1))
     assert await desk.rows("SELECT 1 FROM reminders") == []
 
 
@@ -150,14 +150,14 @@ async def test_setting_the_same_reminder_twice_keeps_one(desk):
 
 
 async def test_a_full_list_refuses_more_and_only_finished_reminders_are_evicted(desk):
-    await desk.save(set_many, MOST_WAITING)
+    await desk.save(set_many, MAX_WAITING)
     with pytest.raises(Refusal, match=r'100 is the most.*Your text: "one more"'):
         await desk.do(remind, "3pm", "one more")
     await desk.come_back_at("12:00")
     await desk.do(remind, "3pm", "one more")
     await desk.come_back_at("15:00")
-    assert len(rung(desk)) == MOST_WAITING + 1
-    assert len(await desk.rows("SELECT 1 FROM reminders")) == MOST_FINISHED
+    assert len(rung(desk)) == MAX_WAITING + 1
+    assert len(await desk.rows("SELECT 1 FROM reminders")) == MAX_FINISHED
     assert (await desk.ask(list_reminders)).fields[0].value == "one more"
 
 
@@ -166,14 +166,14 @@ async def test_the_list_is_paged_and_shows_the_longest_texts_whole(desk):
         await desk.do(
             remind,
             f"every mon, tue, wed, thu, sat at 7, 9, 12, 13, 18:0{number} until 3 sep",
-            "_" * LONGEST_TEXT,
+            "_" * MAX_TEXT,
         )
     first, last = await desk.ask(list_reminders, 0), await desk.ask(list_reminders, 99)
-    assert [field.value for field in words_only(first).embeds[0].fields] == ["\\_" * LONGEST_TEXT] * 5
+    assert [field.value for field in words_only(first).embeds[0].fields] == ["\\_" * MAX_TEXT] * 5
     assert [button.label for button in last.rows[0]] == ["Cancel 6", "Cancel 7"]
     reminder_id = last.rows[0][0].action.split(":")[2]
-    assert "6 to come" in (await desk.do(buttons.remove_from_list, reminder_id, 1)).footer
-    assert "no longer there" in (await desk.do(buttons.remove_from_list, reminder_id, 1)).text
+    assert "6 to come" in (await desk.do(scheduling.remove_from_list, reminder_id, 1)).footer
+    assert "no longer there" in (await desk.do(scheduling.remove_from_list, reminder_id, 1)).text
 
 
 async def test_an_import_brings_reminders_once_and_does_not_ring_what_has_passed(desk):
@@ -222,7 +222,7 @@ def test_an_imported_repeat_that_could_not_be_kept_is_refused(repeat, why):
 async def test_an_unreadable_row_costs_only_itself(desk):
     await desk.do(remind, "hourly", "garbled")
     await desk.do(remind, "in 1h", "sound")
-    await desk.save(lambda call: call.db.run("UPDATE reminders SET repeats = '{' WHERE text = 'garbled'"))
+    await desk.save(lambda ctx: ctx.db.run("UPDATE reminders SET repeats = '{' WHERE text = 'garbled'"))
     assert [field.value for field in (await desk.ask(list_reminders)).fields] == ["sound"]
     await desk.wait(HOUR)
     assert len(rung(desk)) == 1
@@ -235,11 +235,11 @@ async def test_in_a_channel_only_its_member_gets_to_read_a_reminder(desk):
     ((_, ring),) = rung(desk)
     reminder_id, rang_at = ring.rows[0][1].action.split(":")[2:]
     assert (ring.ping_users, len(ring.rows[0])) == ((desk.user_id,), 5)
-    assert "zqx ointment" in (await desk.ask(buttons.reveal, reminder_id)).text
+    assert "zqx ointment" in (await desk.ask(scheduling.reveal, reminder_id)).text
     seen_by_all = [
         ring,
-        await desk.do(buttons.snooze, reminder_id, rang_at, "10", True),
-        await desk.do(buttons.mark_done, reminder_id, rang_at, True),
-        await desk.do(buttons.cancel, reminder_id, True),
+        await desk.do(scheduling.snooze, reminder_id, rang_at, "10", True),
+        await desk.do(scheduling.mark_done, reminder_id, rang_at, True),
+        await desk.do(scheduling.cancel, reminder_id, True),
     ]
     assert "zqx" not in str(seen_by_all)

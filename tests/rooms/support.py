@@ -1,5 +1,5 @@
-from bot.services.flows import studying
-from domain.rooms.stays import Sighting
+from bot.rooms import studying
+from domain.rooms import Sighting
 
 SERVER, LIBRARY, QUIET, LOUNGE = 10, 11, 12, 13
 

@@ -1,13 +1,13 @@
 import pytest
 
 from bot.core.records import Scope
+from bot.focus import corrections
+from bot.privacy import privacy
+from bot.rooms import leaderboard
 from bot.rooms.records import SelfReportedRecord
-from bot.services.flows import privacy
-from bot.services.focus import corrections
-from bot.services.rooms import leaderboard as boards
-from domain.categories.model import Category
+from domain.focus.categories import Category
 from domain.refusal import NotStarted, Refusal
-from domain.rooms.leaderboard import Period
+from domain.rooms import BoardPeriod
 from domain.time import HOUR, MINUTE
 from storage import facts, servers, tombstones
 from tests.rooms.support import SERVER
@@ -15,8 +15,8 @@ from tests.support.desk import Desk
 from tests.support.spans import span
 
 
-async def lines(desk, period=Period.WEEK, page=0, server=SERVER):
-    return (await desk.ask(boards.show_board, server, period, page)).body.splitlines()
+async def lines(desk, period=BoardPeriod.WEEK, page=0, server=SERVER):
+    return (await desk.ask(leaderboard.show_board, server, period, page)).body.splitlines()
 
 
 @pytest.fixture
@@ -24,12 +24,12 @@ async def ada(desk):
     """She has focused for 15 minutes today, 30 on Monday, 60 on Sunday the 1st and 120 in February."""
     days = {"03-04": 900, "03-02": 1800, "03-01": 3600, "02-28": 7200}
     await desk.post(*(span(f"2026-{on}T09:00", seconds, title="Zqx") for on, seconds in days.items()))
-    await desk.do(boards.join_board, SERVER, Period.WEEK, "*Ada*")
+    await desk.do(leaderboard.join_board, SERVER, BoardPeriod.WEEK, "*Ada*")
     return desk
 
 
 async def test_it_covers_the_day_week_or_month_and_shows_only_minutes(ada):
-    assert [await lines(ada, period) for period in Period] == [
+    assert [await lines(ada, period) for period in BoardPeriod] == [
         [f"🥇 \\*Ada\\* (you) · **{time}**"] for time in ("15 min", "45 min", "1 h 45 min")
     ]
 
@@ -40,8 +40,8 @@ async def test_only_who_joined_in_that_server_is_on_it_and_anybody_may_look(ada)
     assert [line for line in await lines(stranger) if "min**" in line] == ["🥇 \\*Ada\\* · **45 min**"]
     assert (await lines(ada, server=99))[0] == "No focused minutes yet this week."
     with pytest.raises(NotStarted):
-        await stranger.do(boards.join_board, SERVER, Period.WEEK, "Eve")
-    await ada.do(boards.leave_all_boards)
+        await stranger.do(leaderboard.join_board, SERVER, BoardPeriod.WEEK, "Eve")
+    await ada.do(leaderboard.leave_all_boards)
     assert "Ada" not in str(await lines(bob))
 
 
@@ -54,11 +54,9 @@ async def test_logged_time_is_marked_also_once_its_spans_have_expired_or_it_was_
     marked = ["🥇 \\*Ada\\* (you) · **1 h 25 min** · ✍️ 40 min self-reported"]
     assert await lines(ada) == marked
     records = await ada.ask(
-        lambda call: list(
-            SelfReportedRecord.export(Scope(call.db, ada.app.db.folder, call.user_id, call.now))
-        )
+        lambda ctx: list(SelfReportedRecord.export(Scope(ctx.db, ada.app.db.folder, ctx.user_id, ctx.now)))
     )
-    await ada.save(lambda call: call.db.run("DELETE FROM self_reported"))
+    await ada.save(lambda ctx: ctx.db.run("DELETE FROM self_reported"))
     for _ in range(2):
         await ada.do(SelfReportedRecord.apply, records)
     assert await lines(ada) == marked
@@ -66,47 +64,47 @@ async def test_logged_time_is_marked_also_once_its_spans_have_expired_or_it_was_
 
 async def test_a_strike_takes_those_days_off_every_period_and_outlasts_joining_again(ada):
     moderator = Desk(ada.app, 3)
-    await moderator.do(boards.strike_entry, SERVER, Period.DAY, ada.user_id)
-    await ada.do(boards.leave_board, SERVER, Period.WEEK)
-    await ada.do(boards.join_board, SERVER, Period.WEEK, "Ada")
+    await moderator.do(leaderboard.strike_entry, SERVER, BoardPeriod.DAY, ada.user_id)
+    await ada.do(leaderboard.leave_board, SERVER, BoardPeriod.WEEK)
+    await ada.do(leaderboard.join_board, SERVER, BoardPeriod.WEEK, "Ada")
     assert await lines(ada) == [
         "🥇 Ada (you) · **30 min**",
         "",
         "A moderator struck 1 day of yours from this.",
     ]
     assert (await ada.day())["focused_minutes"] == 15
-    await moderator.do(boards.restore_entry, SERVER, Period.WEEK, ada.user_id)
+    await moderator.do(leaderboard.restore_entry, SERVER, BoardPeriod.WEEK, ada.user_id)
     assert await lines(ada) == ["🥇 Ada (you) · **45 min**"]
-    for change in (boards.strike_entry, boards.restore_entry):
+    for change in (leaderboard.strike_entry, leaderboard.restore_entry):
         with pytest.raises(Refusal):
-            await moderator.do(change, SERVER, Period.DAY, 77)
+            await moderator.do(change, SERVER, BoardPeriod.DAY, 77)
 
 
 async def test_equals_share_a_place_and_the_viewer_is_shown_on_every_page(ada):
     for number in range(11):
         other = await Desk(ada.app, 1 + number).start()
         await other.post(span("08:00", 3600 - 60 * (number // 2)))
-        await other.save(boards.join_board, SERVER, Period.DAY, f"M{number}")
-    first, last = await lines(ada, Period.DAY), await lines(ada, Period.DAY, page=7)
+        await other.save(leaderboard.join_board, SERVER, BoardPeriod.DAY, f"M{number}")
+    first, last = await lines(ada, BoardPeriod.DAY), await lines(ada, BoardPeriod.DAY, page=7)
     assert [line.split()[0] for line in first[:5]] == ["🥇", "🥇", "🥉", "🥉", "`5.`"]
     assert (len(first), len(last)) == (12, 2)
     assert first[-1] == last[-1] == "`12.` \\*Ada\\* (you) · **15 min**"
 
 
 async def test_it_goes_with_its_server(ada):
-    await ada.do(boards.strike_entry, SERVER, Period.DAY, ada.user_id)
-    await ada.do(lambda call: servers.erase(call.db, SERVER))
+    await ada.do(leaderboard.strike_entry, SERVER, BoardPeriod.DAY, ada.user_id)
+    await ada.do(lambda ctx: servers.erase(ctx.db, SERVER))
     assert (
         await ada.rows("SELECT member_id FROM board_entries UNION SELECT member_id FROM board_strikes") == []
     )
 
 
 async def test_a_restore_puts_nobody_back_on_a_board_that_they_left(ada):
-    await ada.do(boards.leave_all_boards)
-    await ada.do(boards.join_board, SERVER, Period.WEEK, "Ada")
+    await ada.do(leaderboard.leave_all_boards)
+    await ada.do(leaderboard.join_board, SERVER, BoardPeriod.WEEK, "Ada")
     left = tombstones.read_journal([ada.app.db.folder.root])
-    await ada.save(lambda call: tombstones.replay(call.db, left))
+    await ada.save(lambda ctx: tombstones.replay(ctx.db, left))
     assert "Ada" in str(await lines(ada))  # this database knows of the leaving, and of what came after
-    await ada.save(lambda call: facts.put(call.db, "tombstones_seen_until", "0"))
-    await ada.save(lambda call: tombstones.replay(call.db, left))
+    await ada.save(lambda ctx: facts.put(ctx.db, "tombstones_seen_until", "0"))
+    await ada.save(lambda ctx: tombstones.replay(ctx.db, left))
     assert "Ada" not in str(await lines(ada))

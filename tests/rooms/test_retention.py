@@ -1,7 +1,7 @@
-from bot.services.focus import corrections
-from bot.services.rooms import leaderboard
-from domain.categories.model import Category
-from domain.rooms.leaderboard import Period
+from bot.focus import corrections
+from bot.rooms import leaderboard
+from domain.focus.categories import Category
+from domain.rooms import BoardPeriod
 from domain.time import HOUR
 from tests.rooms.support import SERVER
 from tests.support.desk import Desk
@@ -21,6 +21,6 @@ async def test_the_mark_on_logged_time_goes_without_another_entry(desk):
 
 
 async def test_a_strike_goes_without_another_strike(desk):
-    await desk.do(leaderboard.join_board, SERVER, Period.DAY, "Ada")
-    await Desk(desk.app, 3).do(leaderboard.strike_entry, SERVER, Period.DAY, desk.user_id)
+    await desk.do(leaderboard.join_board, SERVER, BoardPeriod.DAY, "Ada")
+    await Desk(desk.app, 3).do(leaderboard.strike_entry, SERVER, BoardPeriod.DAY, desk.user_id)
     await assert_kept_35_days(desk, "board_strikes")

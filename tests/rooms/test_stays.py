@@ -1,15 +1,16 @@
 import pytest
 
+from bot.focus import corrections, rules
+from bot.privacy import privacy
+from bot.rooms import studying
 from bot.rooms.records import RoomChoiceRecord
-from bot.services.flows import privacy, sprinting, studying
-from bot.services.focus import breaks, rules
-from bot.services.rooms import settings
-from domain.categories.model import Category
+from bot.sprints import sprints
+from domain.focus.categories import Category
 from domain.refusal import Refusal
-from domain.rooms.stays import MAX_ROOMS, Sighting
+from domain.rooms import MAX_ROOMS, Sighting
 from domain.time import HOUR, MINUTE
-from storage import allowances, blocked, members
-from storage.rooms import stays
+from storage import members
+from storage import rooms as stored_rooms
 from tests.rooms.support import LIBRARY, LOUNGE, QUIET, SERVER, enter, leave, minutes
 from tests.support.desk import Desk
 from tests.support.spans import PLAY, at, away, span
@@ -18,7 +19,7 @@ from tests.support.spans import PLAY, at, away, span
 @pytest.fixture(autouse=True)
 async def rooms(desk):
     for channel in (LIBRARY, QUIET):
-        await desk.do(settings.add_room, SERVER, channel)
+        await desk.do(studying.add_room, SERVER, channel)
 
 
 def check_ins(desk):
@@ -46,7 +47,7 @@ async def test_time_counts_from_join_to_leave_through_moves_and_is_scored_while_
 async def test_a_tracker_wins_but_being_away_from_it_does_not_and_a_pause_holds(desk):
     await enter(desk)
     await desk.wait(30 * MINUTE)
-    await desk.do(breaks.pause, None)
+    await desk.do(corrections.pause, None)
     await desk.wait(15 * MINUTE)
     await desk.post(span("10:00", 1800, PLAY), away("10:15", 900))
     assert await desk.scores() == [1, 10, None]
@@ -94,7 +95,7 @@ async def test_time_while_the_bot_was_stopped_counts_only_for_who_is_still_in_th
 ):
     await enter(desk)
     await desk.wait(20 * MINUTE)
-    await desk.save(lambda call: stays.lose_sight(call.db, [call.user_id]))
+    await desk.save(lambda ctx: stored_rooms.mark_unwatched(ctx.db, [ctx.user_id]))
     await desk.come_back_at(back_at)
     await enter(desk, *found)
     await desk.wait(10 * MINUTE)
@@ -127,8 +128,8 @@ async def test_a_clock_that_is_set_back_counts_nothing_twice(desk):
         lambda desk: desk.do(RoomChoiceRecord.apply, [{"counts": False}]),
         lambda desk: desk.do(privacy.change_privacy, None, None, False),
         lambda desk: desk.change(just_talk=True),
-        lambda desk: desk.do(lambda call: blocked.add(call.db, call.user_id, call.now)),
-        lambda desk: desk.do(settings.remove_rooms, SERVER, None),
+        lambda desk: desk.do(lambda ctx: members.block(ctx.db, ctx.user_id, ctx.now)),
+        lambda desk: desk.do(studying.remove_rooms, SERVER, None),
     ],
     ids=["turned off", "turned off elsewhere", "no collection", "just talk", "blocked", "no longer a room"],
 )
@@ -153,7 +154,7 @@ async def test_a_private_rule_hides_the_room_and_a_full_cap_is_said(desk):
     await desk.do(rules.add_rule, "study room", Category.PRIVATE)
     await enter(desk)
     await desk.wait(15 * MINUTE)
-    await desk.save(lambda call: allowances.set_cap(call.db, call.user_id, 1))
+    await desk.save(lambda ctx: members.set_cap(ctx.db, ctx.user_id, 1))
     await desk.wait(15 * MINUTE)
     assert [interval["reason"] for interval in (await desk.day())["intervals"]] == ["100% neutral (Private)."]
     assert "at its cap" in (await desk.do(studying.check_in)).text
@@ -161,23 +162,23 @@ async def test_a_private_rule_hides_the_room_and_a_full_cap_is_said(desk):
 
 async def test_somebody_who_cannot_be_messaged_is_asked_in_the_room(desk):
     await enter(desk)
-    await desk.save(lambda call: members.set_unreachable(call.db, call.user_id, True))
+    await desk.save(lambda ctx: members.set_unreachable(ctx.db, ctx.user_id, True))
     await desk.wait(2 * HOUR)
     assert await desk.rows("SELECT 1 FROM delivered WHERE destination = ?", f"channel:{LIBRARY}") == [(1,)]
 
 
 async def test_a_server_has_a_limit_of_rooms_and_cannot_remove_anothers(desk):
     with pytest.raises(Refusal, match="no study room"):
-        await desk.save(settings.remove_rooms, 99, LIBRARY)
-    await desk.save(lambda call: [settings.add_room(call, SERVER, 100 + n) for n in range(MAX_ROOMS - 2)])
-    await desk.save(settings.add_room, SERVER, LIBRARY)
+        await desk.save(studying.remove_rooms, 99, LIBRARY)
+    await desk.save(lambda ctx: [studying.add_room(ctx, SERVER, 100 + n) for n in range(MAX_ROOMS - 2)])
+    await desk.save(studying.add_room, SERVER, LIBRARY)
     with pytest.raises(Refusal, match="limit"):
-        await desk.save(settings.add_room, SERVER, LOUNGE)
+        await desk.save(studying.add_room, SERVER, LOUNGE)
 
 
 async def test_a_sprint_in_a_room_is_counted_to_its_last_minute(desk):
     await enter(desk)
-    await desk.do(sprinting.start, sprinting.Plan())
+    await desk.do(sprints.start, sprints.SprintPlan())
     await desk.wait(25 * MINUTE)
     assert "**25 min focused** (Study room)." in desk.messages()[-1].text
 

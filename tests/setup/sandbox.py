@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.cli.commands import app
-from bot.cli.exits import Failure
+from bot.cli.terminal import CommandFailed
 from domain.refusal import Refusal
 from playground.process import free_port
 
@@ -85,7 +85,7 @@ class Sandbox:
 def _exit_code(arguments):
     try:
         app(arguments, prog_name="daykeeper")
-    except (Refusal, Failure) as error:
+    except (Refusal, CommandFailed) as error:
         print(error, file=sys.stderr)
         return 2 if isinstance(error, Refusal) else 1
     except SystemExit as ending:

@@ -7,11 +7,15 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bot.setup.autostart import launchd, managers, systemd, task_scheduler
-from bot.setup.autostart.service import AutostartFailed, bot_service, forwarder_service
+from bot.setup.autostart import managers
+from bot.setup.autostart.managers import AutostartFailed, bot_service, forwarder_service
 from tests.support.needs import require
 
-PLANS = {"linux": systemd.plan, "darwin": launchd.plan, "win32": task_scheduler.plan}
+PLANS = {
+    "linux": managers._systemd_plan,
+    "darwin": managers._launchd_plan,
+    "win32": managers._task_scheduler_plan,
+}
 
 
 @pytest.fixture(params=["bot", "forwarder"])
@@ -25,7 +29,7 @@ def service(request, computer):
 def test_systemd_accepts_the_unit(service, tmp_path):
     analyze = require(shutil.which("systemd-analyze"), "systemd-analyze")
     managers.install(service, "linux")
-    path = systemd.plan(service).path
+    path = managers._systemd_plan(service).path
     (runtime := tmp_path / "run").mkdir()
     environment = {"HOME": str(tmp_path), "XDG_RUNTIME_DIR": str(runtime)}
     command = [analyze, "--user", "--man=no", "verify", path]
@@ -39,14 +43,14 @@ def test_systemd_accepts_the_unit(service, tmp_path):
 
 
 def test_the_launch_agent_restarts_only_after_a_crash(service):
-    agent = plistlib.loads(launchd.plan(service).content)
+    agent = plistlib.loads(managers._launchd_plan(service).content)
     assert agent["ProgramArguments"] == [str(service.python), "-P", "-m", "bot", *service.arguments]
     assert agent["WorkingDirectory"] == str(service.folder)
     assert (agent["RunAtLoad"], agent["KeepAlive"]) == (True, {"Crashed": True})
 
 
 def test_the_windows_task_runs_on_battery_without_a_window(service):
-    task = ElementTree.fromstring(task_scheduler.plan(service).content)
+    task = ElementTree.fromstring(managers._task_scheduler_plan(service).content)
     assert task.findtext(".//{*}Command") == f'"{service.folder}/pythonw.exe"'
     assert f'windowless "{service.log}" {service.arguments[0]}' in task.findtext(".//{*}Arguments")
     assert task.findtext(".//{*}DisallowStartIfOnBatteries") == "false"

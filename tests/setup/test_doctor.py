@@ -4,9 +4,9 @@ from contextlib import closing
 import discord as library
 import pytest
 
-from bot.app import open_app
-from bot.config import load_settings
+from bot.core.config import load_settings
 from bot.discord_io.gateway import MISSING_INTENT, WRONG_TOKEN
+from bot.startup import open_app
 from playground.standin.protocol import Permission
 from tests.support import databases
 
@@ -73,7 +73,7 @@ async def test_a_token_that_only_the_gateway_refuses_is_reported(computer, disco
     [failure] = failures(await computer.run("doctor"))
     assert "Only 0 of today's logins" in failure
     assert discord.identifies == 0
-    monkeypatch.setattr("bot.setup.checks.account.LOGINS_TO_SPARE", 0)
+    monkeypatch.setattr("bot.setup.checks.LOGINS_TO_SPARE", 0)
     [failure] = failures(await computer.run("doctor"))
     assert WRONG_TOKEN in failure
 

@@ -10,9 +10,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from bot import embedding_files
-from bot.embedding import Embedder
-from bot.embedding_files import DEFAULT_MODEL
+from bot.chat.message import classify
+from bot.memory.embedder import Embedder, embedder_of
+from bot.text import embedding_model
+from bot.text.embedding_model import DEFAULT_MODEL
 from tests.support import needs
 from tests.support.hub import serving
 from tests.support.live import eventually, reply_to
@@ -54,7 +55,7 @@ def warnings_in(caplog):
 @pytest.fixture(autouse=True)
 def _patient(monkeypatch):
     """So that a busy machine fails no test."""
-    monkeypatch.setattr("bot.embedding_worker.WAIT_SECONDS", 60)
+    monkeypatch.setattr("bot.memory.embedding_worker.WAIT_SECONDS", 60)
 
 
 async def test_download_needs_no_settings_and_the_hub_only_once(hub, computer):
@@ -64,7 +65,7 @@ async def test_download_needs_no_settings_and_the_hub_only_once(hub, computer):
     assert (code, out, "403" in err) == (1, "", True)
     hub.refuses = False
     assert (await computer.run("download")).code == 0
-    assert embedding_files.find(DEFAULT_MODEL).is_relative_to(hub.env["FASTEMBED_CACHE_PATH"])
+    assert embedding_model.find(DEFAULT_MODEL).is_relative_to(hub.env["FASTEMBED_CACHE_PATH"])
     hub.requests = 0
     assert (await computer.run("download")).code == 0
     assert "ok     Embeddings" in (await computer.run("doctor")).out
@@ -88,7 +89,7 @@ async def test_a_folder_without_a_model_fails_doctor(hub, computer):
 
 async def test_a_message_waits_for_the_first_download(hub, app, caplog):
     async with started(app) as embedder:
-        assert len((await embedder.classify(["hello"]))[0].vector) == 384
+        assert len((await classify(embedder, ["hello"]))[0].vector) == 384
     assert warnings_in(caplog) == []
 
 
@@ -96,23 +97,23 @@ async def test_a_damaged_model_is_told_once_and_download_mends_it_for_the_runnin
     hub, app, computer, caplog
 ):
     assert (await computer.run("download")).code == 0
-    os.truncate(embedding_files.find(DEFAULT_MODEL) / WEIGHTS, 100_000)
+    os.truncate(embedding_model.find(DEFAULT_MODEL) / WEIGHTS, 100_000)
     async with started(app) as embedder:
-        assert [await embedder.classify(["hello"]) for _ in range(2)] == [None, None]
+        assert [await classify(embedder, ["hello"]) for _ in range(2)] == [None, None]
         assert ["daykeeper download" in warning for warning in warnings_in(caplog)] == [True]
         assert (await computer.run("download")).code == 0
-        assert await embedder.classify(["hello"])
+        assert await classify(embedder, ["hello"])
 
 
 async def test_a_failing_hub_is_told_once_and_tried_again(hub, app, monkeypatch, caplog):
-    monkeypatch.setattr("bot.embedding_worker.RETRY_SECONDS", 0.01)
+    monkeypatch.setattr("bot.memory.embedding_worker.RETRY_SECONDS", 0.01)
     hub.refuses = True
     async with started(app) as embedder:
-        assert await embedder.classify(["hello"]) is None
+        assert await classify(embedder, ["hello"]) is None
         await eventually(lambda: hub.requests >= 2)
         hub.refuses = False
-        await eventually(lambda: embedding_files.find(DEFAULT_MODEL))
-        assert await embedder.classify(["hello"])
+        await eventually(lambda: embedding_model.find(DEFAULT_MODEL))
+        assert await classify(embedder, ["hello"])
     assert len(warnings_in(caplog)) == 1
 
 
@@ -121,21 +122,22 @@ async def test_a_stalled_download_holds_up_only_the_first_message(hub, app, monk
     async with started(app) as embedder:
         await hub.stalled.wait()
         with monkeypatch.context() as patch:
-            patch.setattr("bot.embedding_worker.WAIT_SECONDS", 0.01)
-            assert await embedder.classify(["hello"]) is None
-        assert await asyncio.wait_for(embedder.classify(["hello"]), 30) is None
+            patch.setattr("bot.memory.embedding_worker.WAIT_SECONDS", 0.01)
+            assert await classify(embedder, ["hello"]) is None
+        assert await asyncio.wait_for(classify(embedder, ["hello"]), 30) is None
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGSTOP")
 async def test_a_killed_worker_costs_no_answer_and_a_hung_one_only_one(original, app, monkeypatch):
-    classify, worker = app.embedder.classify, app.embedder.models[0].worker
-    assert (first := await classify(["hello"]))
+    embedder = embedder_of(app)
+    worker = embedder.models[0].worker
+    assert (first := await classify(embedder, ["hello"]))
     os.kill(worker.pid, signal.SIGKILL)
-    monkeypatch.setattr("bot.embedding_worker.ANSWER_SECONDS", 60)
-    assert await classify(["hello"]) == first
+    monkeypatch.setattr("bot.memory.embedding_worker.ANSWER_SECONDS", 60)
+    assert await classify(embedder, ["hello"]) == first
     os.kill(hung := worker.pid, signal.SIGSTOP)
-    monkeypatch.setattr("bot.embedding_worker.ANSWER_SECONDS", 0.1)
-    assert await asyncio.gather(classify(["hello"]), classify(["hello"])) == [None, first]
+    monkeypatch.setattr("bot.memory.embedding_worker.ANSWER_SECONDS", 0.1)
+    assert await asyncio.gather(classify(embedder, ["hello"]), classify(embedder, ["hello"])) == [None, first]
     await eventually(lambda: not psutil.pid_exists(hung))
 
 

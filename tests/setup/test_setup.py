@@ -8,8 +8,8 @@ from urllib.parse import parse_qs, urlsplit
 import discord as library
 import pytest
 
-from bot.config import load_settings
-from bot.setup.env_file import set_value
+from bot.cli.setup import set_value
+from bot.core.config import load_settings
 from tests.setup.sandbox import DAYKEEPER
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it looks for a systemd unit")

@@ -8,7 +8,7 @@ import sqlite3
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from bot.config import load_settings
+from bot.core.config import load_settings
 from storage.database import engine_for
 from storage.folder import DataFolder
 

@@ -2,20 +2,19 @@
 
 import subprocess
 import sys
-from dataclasses import replace
 
-from bot.chat import follow_ups, responding
+from bot.chat import responding
 from bot.chat.deciding import decide
-from bot.chat.message import IncomingMessage
-from bot.embedding import Embedder
-from bot.embedding_files import DEFAULT_MODEL
-from bot.jobs import JobRunner
-from bot.messages.model import from_json
-from bot.services import members
-from bot.services.chat.replying import Address
-from bot.services.focus import intake, views
-from bot.services.mood import views as mood_views
-from cogs.chat import classified
+from bot.chat.message import IncomingMessage, ReplyAddress, classified
+from bot.core import follow_ups
+from bot.core.jobs import JobRunner
+from bot.core.messages import from_json
+from bot.focus import intake
+from bot.focus import views as focus_views
+from bot.memory.embedder import Embedder
+from bot.mood import snapshots
+from bot.settings import settings as setting_settings
+from bot.text.embedding_model import DEFAULT_MODEL
 from domain.time import HOUR, QUARTER
 from storage import outbox
 from tests.support import databases, needs
@@ -51,12 +50,12 @@ class Desk:
         return self.app.clock.now()
 
     async def start(self, zone=ZONE, day_start=None, **settings):
-        await self.do(members.start, zone, day_start)
+        await self.do(setting_settings.start, zone, day_start)
         await self.change(**settings)
         return self
 
     async def change(self, **settings):
-        return await self.do(members.change_settings, settings)
+        return await self.do(setting_settings.apply_settings, settings)
 
     async def do(self, use_case, *args):
         result = await self.save(use_case, *args)
@@ -66,7 +65,7 @@ class Desk:
     async def save(self, use_case, *args):
         """Runs no due work afterwards."""
         return await self.app.db.transact(
-            self.user_id, lambda db: use_case(self.app.call(db, self.user_id), *args)
+            self.user_id, lambda db: use_case(self.app.context(db, self.user_id), *args)
         )
 
     async def ask(self, query, *args):
@@ -89,12 +88,12 @@ class Desk:
     async def chat(self, text, *, channel=1, public=False, late=False, model=True, **how):
         """Returns the reply. The model runs in this process, since a worker takes a second to start."""
         self._message_ids += 1
-        address = Address(f"answer:{channel}", 2**62, message_id=self._message_ids)
+        address = ReplyAddress(f"answer:{channel}", 2**62, message_id=self._message_ids)
         how |= {"place": channel} if public else {}
         how |= {"written_at": self.now - HOUR} if late else {}
         message = IncomingMessage(self._message_ids, text, address, **how)
         if model and text:
-            message = await classified(replace(self.app, embedder=await self._embedder()), message)
+            message = await classified(await self._embedder(), message)
         await self.do(responding.respond, message, await self.ask(decide, message))
         return self.replies.pop() if self.replies else None
 
@@ -115,7 +114,7 @@ class Desk:
         return embedder
 
     async def mood(self):
-        return (await self.ask(mood_views.mood_as_json))["emotions"]
+        return (await self.ask(snapshots.mood_as_json))["emotions"]
 
     async def wait(self, time):
         await self.runner.advance(time, self._collect)
@@ -129,7 +128,7 @@ class Desk:
         await self.wait(0)
 
     async def day(self, on=None):
-        return await self.ask(views.day_as_json, on)
+        return await self.ask(focus_views.day_as_json, on)
 
     async def scores(self, on=None):
         return [interval["score"] for interval in (await self.day(on))["intervals"]]
@@ -152,7 +151,7 @@ class Desk:
         def take(db):
             rows = db.rows("SELECT * FROM outbox WHERE member_id = ? ORDER BY position", self.user_id)
             for row in rows:
-                letter = outbox.Letter(*(row[name] for name in outbox.Letter._fields))
+                letter = outbox.OutboxMessage(*(row[name] for name in outbox.OutboxMessage._fields))
                 outbox.remove(db, letter.id)
                 outbox.note_delivered(db, letter, outbox.Delivered(1, self.now), self.now)
             return rows

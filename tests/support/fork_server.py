@@ -20,7 +20,7 @@ LARGEST_REQUEST = 2**18
 
 def import_ahead():
     cogs = [module.name for module in pkgutil.iter_modules(import_module("cogs").__path__, "cogs.")]
-    for name in ("bot.cli.commands", "bot.cli.main", "bot.cli.run", "bot.logs", "bot.program", *cogs):
+    for name in ("bot.cli.commands", "bot.cli.main", "bot.cli.run", "bot.core.logs", "bot.program", *cogs):
         import_module(name)
     gc.freeze()  # or each fork's first collection would copy every page
 

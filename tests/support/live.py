@@ -5,7 +5,7 @@ import re
 import time
 from typing import Any, NamedTuple
 
-from bot.config import load_settings
+from bot.core.config import load_settings
 from domain.time import QUARTER, SECOND, instant, quarter_of
 from storage.database import engine_for
 from tests.support import databases

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bot import embedding_files
+from bot.text import embedding_model
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT.parent / "shared" / "samples"
@@ -27,5 +27,5 @@ def require(present, what):
 
 def model():
     """The folder of the default embedding model."""
-    found = importlib.util.find_spec("fastembed") and embedding_files.find(embedding_files.DEFAULT_MODEL)
+    found = importlib.util.find_spec("fastembed") and embedding_model.find(embedding_model.DEFAULT_MODEL)
     return require(found, "the embedding model: run `daykeeper download`")

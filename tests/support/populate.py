@@ -1,24 +1,24 @@
 """A member with something in every personal table."""
 
+from bot.core import replies
+from bot.core.messages import Message
+from bot.focus import corrections, intake, rules
 from bot.focus.records import add_scored_day
-from bot.formats.activity import Sliced
-from bot.formats.spans import pack
-from bot.messages.model import Message
-from bot.services import replies, sources
-from bot.services.focus import breaks, corrections, intake, rules
-from bot.services.mood import snapshots
-from domain.categories.model import Category
+from bot.focus.span_formats import Sliced, pack
+from bot.mood import snapshots
+from bot.sources import sources
+from domain.focus.categories import Category
 from domain.members import Hours
 from domain.sources import SourceKind, token_hash
 from domain.time import DAY, HOUR, MINUTE
-from storage import imports, model_tasks
+from storage import chat, imports
+from tests.coach import populate as coach_populate
 from tests.deals import populate as deals
 from tests.habits import populate as habits
 from tests.memory import populate as memory
-from tests.nudges import populate as nudges
 from tests.reminders import populate as reminders
 from tests.rooms import populate as rooms
-from tests.senders import populate as senders
+from tests.sources import populate as source_populate
 from tests.support.spans import PLAY, WORK, at, away, span, tab
 from tests.world import populate as world
 
@@ -47,9 +47,9 @@ async def populate(desk):
     await desk.post(tab("08:30", 900, "https://www.reddit.com/r/zqx", title="Zqxpost"))
     await desk.live(WORK, PLAY)
     await desk.do(corrections.correct, 6, None, None)
-    await desk.do(breaks.pause, 15 * MINUTE)
+    await desk.do(corrections.pause, 15 * MINUTE)
     await desk.live(PLAY)
-    await desk.do(breaks.finish_day)
+    await desk.do(corrections.finish_day)
     await desk.live(PLAY)
     await desk.change(zone="Asia/Tokyo", persona="gentle")
     await desk.wait(2 * DAY + 30 * MINUTE)
@@ -59,19 +59,19 @@ async def populate(desk):
     await desk.say("thanks, Zqxfriend")
     await desk.say("make zqxdiary private")  # a question that is left open
     await desk.do(snapshots.take_manual, "Zqxsnapshot")
-    for feature in (memory, reminders, world, habits, nudges, deals, rooms, senders):
+    for feature in (memory, reminders, world, habits, coach_populate, deals, rooms, source_populate):
         await feature.populate(desk)
 
-    def unfinished(call):
-        model_tasks.add(call.db, model_tasks.Task(call.user_id, model_tasks.SCORE, call.now, "0", call.now))
-        model_tasks.count_call(call.db, call.user_id, 1)
-        asked = replies.Asked(
-            call.user_id, "interaction-token", 1, 2**62, "pause", f"l{call.user_id}", in_server=False
+    def unfinished(ctx):
+        chat.add_task(ctx.db, chat.ModelTask(ctx.user_id, chat.SCORE, ctx.now, "0", ctx.now))
+        chat.count_call(ctx.db, ctx.user_id, 1)
+        asked = replies.InteractionRef(
+            ctx.user_id, "interaction-token", 1, 2**62, "pause", f"l{ctx.user_id}", in_server=False
         )
-        replies.once(call, asked, lambda _: Message("Zqxreply"))
-        intake.store(call, [span(call.now, 60, title="Zqxnow")])
-        intake.take_upload(call, Sliced([pack([span(call.now + MINUTE, 60, title="Zqxwaiting")])], 1))
-        imports.save(call.db, f"i{call.user_id}", call.user_id, imports.Position(1, call.now))
+        replies.once(ctx, asked, lambda _: Message("Zqxreply"))
+        intake.store(ctx, [span(ctx.now, 60, title="Zqxnow")])
+        intake.take_upload(ctx, Sliced([pack([span(ctx.now + MINUTE, 60, title="Zqxwaiting")])], 1))
+        imports.save(ctx.db, f"i{ctx.user_id}", ctx.user_id, imports.Position(1, ctx.now))
 
     await desk.save(unfinished)
     return desk

@@ -1,7 +1,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from domain.focus.spans import Content, Kind, Span
+from domain.focus.spans import Content, Span, SpanKind
 from domain.time import SECOND, instant
 
 ZONE = "Europe/Berlin"
@@ -14,14 +14,14 @@ def at(text, zone=ZONE):
     return instant(moment.replace(tzinfo=ZoneInfo(zone)))
 
 
-def span(start, seconds, app=WORK, kind=Kind.WINDOW, **content):
+def span(start, seconds, app=WORK, kind=SpanKind.WINDOW, **content):
     begin = at(start) if isinstance(start, str) else start
     return Span(begin, begin + round(seconds * SECOND), Content(kind, app=app, **content))
 
 
 def away(start, seconds, device=""):
-    return span(start, seconds, "", Kind.AWAY, device=device)
+    return span(start, seconds, "", SpanKind.AWAY, device=device)
 
 
 def tab(start, seconds, url, browser="firefox", **content):
-    return span(start, seconds, browser, Kind.TAB, url=url, **content)
+    return span(start, seconds, browser, SpanKind.TAB, url=url, **content)

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.web.server import WebServer
-from cogs import focus_routes, sender_routes
+from bot.discord_io.client import Daykeeper
 from playground.process import free_port
 from tests.support.live import Answer
 from tests.support.spans import WORK
@@ -42,7 +41,8 @@ class Server:
     def __init__(self, app):
         self.port = free_port()
         self.app = replace(app, settings=app.settings.model_copy(update={"port": self.port, "rate_limit": 0}))
-        self.web = WebServer(self.app)
+        self.client = Daykeeper(self.app)
+        self.web = self.client.web
         self.load = self.web._load
         self.lines = []
 
@@ -64,8 +64,7 @@ class Server:
 @pytest.fixture
 async def server(app):
     server = Server(app)
-    for routes in (focus_routes, sender_routes):
-        await routes.setup(server)
+    await server.client.load_cogs()
     await server.web.start()
     yield server
     server.hang_up()

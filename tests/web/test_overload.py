@@ -9,9 +9,9 @@ from bot.web import limits
 from bot.web.limits import MAX_BODY, MAX_LARGE_POSTS, MAX_MEMBER_REQUESTS, MAX_READS
 from domain.refusal import TooFast
 from domain.time import MINUTE, SECOND
-from storage import blocked, sources
+from storage import members, sources
 from storage.errors import Unavailable
-from tests.senders.support import add
+from tests.sources.support import add
 from tests.support.desk import Desk
 from tests.support.live import eventually
 from tests.web.conftest import ONE_SPAN, spans
@@ -136,8 +136,8 @@ async def test_a_noisy_member_has_one_upload_at_the_parser_and_all_have_two(serv
     async def here(function, *args):
         return function(*args)
 
-    monkeypatch.setattr(app.parser, "run", here)
-    parser = Gate(monkeypatch, app.parser, "run")
+    monkeypatch.setattr(app.upload_worker, "run", here)
+    parser = Gate(monkeypatch, app.upload_worker, "run")
     noisy, *others = await tokens_of_others(app, 3)
     lines = [await server.begin(noisy, spans(500, "noisy")) for _ in range(4)]
     await eventually(lambda: parser.came and server.load.requests == 4)
@@ -166,13 +166,11 @@ async def test_a_noisy_members_posts_wait_outside_the_writers_queue(server, app,
 async def test_requests_that_read_leave_a_connection_for_commands(server, desk, monkeypatch):
     reading, release = [], threading.Event()
     tokens = await tokens_of_others(desk.app, 4)
-    monkeypatch.setattr(
-        "bot.services.focus.views.day_as_json", lambda *_: reading.append(1) or release.wait(30)
-    )
+    monkeypatch.setattr("bot.focus.views.day_as_json", lambda *_: reading.append(1) or release.wait(30))
     try:
         lines = [await server.begin(token, b"", route="GET /v1/days/today") for token in tokens]
         await eventually(lambda: len(reading) == MAX_READS and len(server.load.reads._waiters or ()) == 2)
-        assert not await asyncio.wait_for(desk.app.db.read(blocked.contains, desk.user_id), 20)
+        assert not await asyncio.wait_for(desk.app.db.read(members.is_blocked, desk.user_id), 20)
     finally:
         release.set()
     assert {(await line.answer()).status for line in lines} == {200}
@@ -182,7 +180,7 @@ async def test_tokens_are_looked_up_together_and_a_revoked_one_is_refused_at_onc
     tokens = await tokens_of_others(app, 3)
     assert (await server.ask(tokens[0])).status == 200
     await app.db.transact(2000, sources.remove, tokens[0])
-    await app.db.transact(None, blocked.add, 2001, 0)
+    await app.db.transact(None, members.block, 2001, 0)
     lines, reads = [await server.connect() for _ in tokens], Gate(monkeypatch, app.db, "read")
     reads.opened.set()
     await asyncio.sleep(0.01)

@@ -2,10 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.services.flows import world
-from bot.services.mood.feelings import Feelings
-from bot.services.world import views
-from domain.mood.model import Emotion
+from bot.mood.feelings import Feelings
+from bot.world import exploring, growth
+from domain.mood import Emotion
 from playground.standin.model import ChannelMessage
 from tests.support.databases import ON_POSTGRES
 
@@ -21,7 +20,7 @@ def capped(app):
 
 
 async def standing(desk):
-    now = (await desk.ask(views.survey)).standing
+    now = (await desk.ask(exploring.survey_world)).standing
     return now.intellect, now.senses, now.explorations
 
 
@@ -33,21 +32,21 @@ async def found(desk):
 async def chat_feeling(desk, **levels):
     """A chat message that leaves these emotions, and all others calm."""
 
-    def chat(call):
-        feelings = Feelings(call)
+    def chat(ctx):
+        feelings = Feelings(ctx)
         feelings.mood = replace(feelings.mood, emotions={e: levels.get(e, 0.5) for e in Emotion})
-        world.after_chat(call, feelings)
+        growth.after_chat(ctx, feelings)
         feelings.save()
 
     await desk.do(chat)
 
 
 async def rows_written(desk, use_case, *args):
-    def counted(call):
+    def counted(ctx):
         so_far = CHANGES_ON_POSTGRES if ON_POSTGRES else "SELECT total_changes()"
-        before = call.db.value(so_far)
-        use_case(call, *args)
-        return call.db.value(so_far) - before
+        before = ctx.db.value(so_far)
+        use_case(ctx, *args)
+        return ctx.db.value(so_far) - before
 
     return await desk.save(counted)
 

@@ -1,13 +1,14 @@
 import pytest
 
-from bot.services.flows import changed_days, exploring, world
-from bot.services.focus import breaks, calendar, corrections, rules
-from bot.services.mood.feelings import Feelings
-from domain.categories.model import Category
-from domain.focus.breaks import Break, BreakKind
+from bot.coach import quarter_hour
+from bot.focus import corrections, days, rules
+from bot.mood.feelings import Feelings
+from bot.world import exploring, growth
+from domain.focus.categories import Category
 from domain.focus.intervals import Interval
+from domain.focus.spans import Break, BreakKind
 from domain.time import DAY, HOUR, MINUTE, QUARTER
-from domain.world.earning import rests_in
+from domain.world.model import rests_in
 from tests.support.spans import WORK, span
 from tests.world.conftest import chat_feeling, rows_written, standing
 
@@ -33,7 +34,7 @@ async def test_an_hour_that_is_undone_and_logged_on_another_day_pays_once(desk):
 
 async def test_a_pause_after_a_good_run_sharpens_the_senses(desk):
     await desk.live(WORK, WORK, WORK)
-    await desk.do(breaks.pause, 10 * MINUTE)
+    await desk.do(corrections.pause, 10 * MINUTE)
     assert (await standing(desk))[1] == 100
     await desk.wait(5 * MINUTE)
     assert (await standing(desk))[1] == 101
@@ -85,9 +86,9 @@ async def test_a_message_or_score_that_changes_nothing_writes_nothing(desk):
     await desk.live(WORK)
     await chat_feeling(desk, curiosity=0.9)
 
-    def again(call):
-        world.after_chat(call, Feelings(call))
-        changed_days.follow_now(call, calendar.report_of(call, calendar.today(call)), 0)
-        world.after_live_score(call, Feelings(call))
+    def again(ctx):
+        growth.after_chat(ctx, Feelings(ctx))
+        quarter_hour.follow_now(ctx, days.report_of(ctx, days.today(ctx)), 0)
+        growth.after_live_score(ctx, Feelings(ctx))
 
     assert await rows_written(desk, again) == 0

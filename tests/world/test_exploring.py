@@ -1,13 +1,12 @@
 import pytest
 
-from bot.formats.world.atlas import built_in_atlas, built_in_lore
-from bot.services.flows import checkpoints, exploring
-from bot.services.world import growth, views
-from domain.mood.model import Emotion
+from bot.world import exploring, growth
+from bot.world.growth import built_in_atlas, built_in_lore
+from domain.mood import Emotion
 from domain.refusal import Refusal
 from domain.time import HOUR
-from domain.world.earning import Earnings
-from storage.world import checkpoints as stored
+from domain.world.model import Earnings
+from storage import world
 from tests.support.spans import span
 from tests.world.conftest import chat_feeling, found, rows_written, standing
 
@@ -94,27 +93,27 @@ async def test_the_whole_island_can_be_found_and_is_listed_in_pages(desk):
         await desk.do(exploring.explore, zone.name)
     with pytest.raises(Refusal, match="found all"):
         await desk.do(exploring.explore, "")
-    pages = [await desk.ask(views.show_discoveries, "Secrets", page) for page in (0, 1, 99)]
+    pages = [await desk.ask(exploring.show_discoveries, "Secrets", page) for page in (0, 1, 99)]
     assert len({field.name for page in pages for field in page.fields}) == 12
     assert pages[-1].footer == "12 discoveries · page 3 of 3"
-    await desk.do(checkpoints.save_checkpoint, "")
+    await desk.do(exploring.save_checkpoint, "")
     ((at,),) = await desk.rows("SELECT at FROM checkpoints")
-    assert await rows_written(desk, lambda call: stored.copy_world(call.db, call.user_id, at, 0)) == 0
+    assert await rows_written(desk, lambda ctx: world.copy_world(ctx.db, ctx.user_id, at, 0)) == 0
 
 
 async def test_a_restore_rewinds_mood_and_world_keeps_what_was_earned_and_can_be_undone(desk):
     await desk.do(exploring.explore, "landing")
-    await desk.do(checkpoints.save_checkpoint, "Early")
+    await desk.do(exploring.save_checkpoint, "Early")
     mood = await desk.mood()
     await desk.post(span("07:00", 7200))
     await desk.do(exploring.explore, "sands")
     day = await desk.day()
-    restored = (await desk.do(checkpoints.restore_checkpoint, "early")).text
+    restored = (await desk.do(exploring.restore_checkpoint, "early")).text
     assert "4 explorations (you had 3).\nYou keep all that you earned since: 2 focused hours" in restored
     assert (await found(desk), await desk.mood(), await desk.day()) == (["The quay"], mood, day)
     await desk.post(span("07:00", 7200))
     assert await standing(desk) == (102, 100, 4)
-    await desk.do(checkpoints.restore_checkpoint, "before restore")
+    await desk.do(exploring.restore_checkpoint, "before restore")
     assert (len(await found(desk)), await standing(desk)) == (2, (102, 100, 3))
 
 
@@ -122,11 +121,11 @@ async def test_named_checkpoints_are_never_evicted_and_a_restore_works_at_the_ca
     capped(checkpoints=2)
     await desk.do(exploring.explore, "")
     for name in ("a", "b", "A"):
-        await desk.do(checkpoints.save_checkpoint, name)
+        await desk.do(exploring.save_checkpoint, name)
     with pytest.raises(Refusal, match="limit for checkpoints"):
-        await desk.do(checkpoints.save_checkpoint, "c")
+        await desk.do(exploring.save_checkpoint, "c")
     for name in ("b", "", "before restore"):
-        await desk.do(checkpoints.restore_checkpoint, name)
+        await desk.do(exploring.restore_checkpoint, name)
     assert await desk.rows("SELECT name FROM checkpoints ORDER BY at") == [("b",), ("A",), ("",)]
-    await desk.do(checkpoints.delete_checkpoint, "b")
+    await desk.do(exploring.delete_checkpoint, "b")
     assert await desk.rows("SELECT COUNT(*) FROM discoveries") == [(3,)]

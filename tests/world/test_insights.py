@@ -4,14 +4,15 @@ from datetime import date, timedelta
 import pytest
 
 from benchmarks.insights import NOISES, PLANTED, looks, simulated
+from bot.coach import feedback
+from bot.focus import rules
 from bot.focus.records import add_scored_day
-from bot.services.flows import habit_commands, remembering, week
-from bot.services.focus import rules
-from bot.services.world import views
-from domain.categories.model import Category
+from bot.memory import notes
+from bot.world import exploring, week
+from domain.focus.categories import Category
 from domain.time import DAY, HOUR, MINUTE, QUARTER
-from domain.world.contrast import running_sums, variance_of_stretches
-from storage.world import scores as stored_scores
+from domain.world.insights import running_sums, variance_of_stretches
+from storage import world
 from tests.support.spans import PLAY, WORK, at, span
 
 
@@ -27,12 +28,12 @@ def test_noise_that_is_looked_at_again_and_again_gives_next_to_nothing():
 
 
 async def _score_days(desk, first, count, peak):
-    def score(call):
+    def score(ctx):
         for on in (first + timedelta(days=n) for n in range(count)):
             scores = [
                 [at(f"{on}T08:00") + n * QUARTER, 5 + n % 2 + 3 * (8 + n // 4 in peak)] for n in range(32)
             ]
-            add_scored_day(call, {"date": str(on), "meter": 50, "scores": scores})
+            add_scored_day(ctx, {"date": str(on), "meter": 50, "scores": scores})
 
     await desk.do(score)
     await desk.wait(MINUTE)
@@ -40,7 +41,7 @@ async def _score_days(desk, first, count, peak):
 
 async def test_an_insight_carries_its_evidence_and_is_withdrawn_when_it_stops_holding(desk):
     await _score_days(desk, date(2026, 2, 2), 14, peak=(9, 10))
-    (insight,) = (await desk.ask(views.show_discoveries, "insight", 0)).fields
+    (insight,) = (await desk.ask(exploring.show_discoveries, "insight", 0)).fields
     evidence = (
         "09:00 to 11:00: mean 8.5 over 112 quarter hours, against 5.5 for the rest. It held on 14 of 14"
     )
@@ -49,7 +50,7 @@ async def test_an_insight_carries_its_evidence_and_is_withdrawn_when_it_stops_ho
     await _score_days(desk, date(2026, 2, 16), 2, peak=(9, 10))
     assert await desk.rows("SELECT type FROM mood_log") == [("discovery",)]
     await _score_days(desk, date(2026, 2, 18), 10, peak=())
-    assert "Withdrawn on 4 Mar" in (await desk.ask(views.show_discoveries, "insight", 0)).fields[0].value
+    assert "Withdrawn on 4 Mar" in (await desk.ask(exploring.show_discoveries, "insight", 0)).fields[0].value
     assert "No insight" in (await desk.ask(week.show_week, None)).picture.description["insight"]
 
 
@@ -66,8 +67,10 @@ async def test_play_on_rest_days_does_not_hide_the_best_hours(desk):
     await desk.post(*(span(start, 7200, app) for start, app in mornings.items()))
     await desk.post(*(span(start + 2 * HOUR, 14_400, "Discord") for start in mornings))
     await desk.wait(MINUTE)
-    assert "best hours are 09:00 to 11:00" in (await desk.ask(views.show_discoveries, "", 0)).fields[0].value
-    assert "**09:00 to 11:00** on weekdays" in (await desk.ask(habit_commands.show_habits)).fields[0].value
+    assert (
+        "best hours are 09:00 to 11:00" in (await desk.ask(exploring.show_discoveries, "", 0)).fields[0].value
+    )
+    assert "**09:00 to 11:00** on weekdays" in (await desk.ask(feedback.show_habits)).fields[0].value
 
 
 async def test_play_outside_working_hours_is_no_top_distraction(desk):
@@ -77,8 +80,8 @@ async def test_play_outside_working_hours_is_no_top_distraction(desk):
 
 async def test_excused_quarter_hours_are_no_evidence(desk):
     await desk.post(span("07:00", 900), span("08:00", 3600, PLAY))
-    await desk.do(remembering.remember, "dentist 8 to 9 am today")
-    evidence = await desk.ask(lambda call: stored_scores.between(call.db, call.user_id, 0, call.now))
+    await desk.do(notes.remember, "dentist 8 to 9 am today")
+    evidence = await desk.ask(lambda ctx: world.scores_between(ctx.db, ctx.user_id, 0, ctx.now))
     assert evidence == [(at("07:00"), 10)]
 
 
@@ -151,5 +154,5 @@ async def test_a_night_shift_is_drawn_in_one_piece(desk):
     await desk.post(span("2026-03-02T23:00", 7200))
     await desk.wait(2 * HOUR)
     assert (await desk.ask(week.show_week, None)).picture.description["first_hour"] == 12
-    cells = (await desk.ask(habit_commands.show_habits)).picture.description["cells"]
+    cells = (await desk.ask(feedback.show_habits)).picture.description["cells"]
     assert [cell[:2] for cell in cells] == [[0, 0], [0, 23]]

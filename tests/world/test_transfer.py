@@ -3,16 +3,15 @@ from pathlib import Path
 
 import pytest
 
-from bot.app import open_app
-from bot.services.flows import checkpoints, exploring
-from bot.services.world import views
+from bot.startup import open_app
 from bot.transfer.export import export_member
+from bot.world import exploring
 from domain.refusal import Refusal
-from tests.data.conftest import take_in
 from tests.support.databases import settings_for
 from tests.support.desk import Desk
 from tests.support.needs import sample
 from tests.support.spans import span
+from tests.transfer.conftest import take_in
 from tests.world.conftest import chat_feeling, found, standing
 
 ETERNIA = Path(__file__).with_name("eternia.json")
@@ -52,13 +51,13 @@ async def test_eternia_joins_the_world_once_and_its_zones_can_be_explored(desk):
 
 async def test_a_restore_that_drops_an_import_promises_no_explorations_and_old_pages_still_turn(desk):
     await desk.do(exploring.explore, "")
-    await desk.do(checkpoints.save_checkpoint, "")
+    await desk.do(exploring.save_checkpoint, "")
     await take_in(desk, ETERNIA)
-    categories = (await desk.ask(views.show_discoveries, "", 0)).rows[0][0].options
-    assert "xploration" not in (await desk.do(checkpoints.restore_checkpoint, "")).text
+    categories = (await desk.ask(exploring.show_discoveries, "", 0)).rows[0][0].options
+    assert "xploration" not in (await desk.do(exploring.restore_checkpoint, "")).text
     assert len(categories) > 2
     for _, handle in categories[1:]:
-        assert (await desk.ask(views.turn_discoveries, handle, 0)).fields[0].name == "The quay · place"
+        assert (await desk.ask(exploring.turn_discoveries, handle, 0)).fields[0].name == "The quay · place"
 
 
 async def test_an_export_time_in_milliseconds_dates_the_discoveries(desk, tmp_path):
@@ -105,7 +104,7 @@ async def test_a_world_moves_with_its_checkpoints_and_its_hours_are_not_paid_aga
     await desk.post(span("06:00", 7200), span("09:00", 900))
     await chat_feeling(desk, curiosity=0.8)
     await desk.do(exploring.explore, "")
-    await desk.do(checkpoints.save_checkpoint, "Early")
+    await desk.do(exploring.save_checkpoint, "Early")
     await desk.do(exploring.explore, "sands")
     export_member(desk.app.db.folder, desk.user_id, tmp_path / "export.zip", desk.now)
     async with open_app(settings_for(tmp_path / "b")) as app:
@@ -113,5 +112,5 @@ async def test_a_world_moves_with_its_checkpoints_and_its_hours_are_not_paid_aga
         for _ in range(2):
             await take_in(other := Desk(app), tmp_path / "export.zip")
             assert await tables(other) == await tables(desk)
-        await other.do(checkpoints.restore_checkpoint, "Early")
+        await other.do(exploring.restore_checkpoint, "Early")
         assert await standing(other) == (103, 101, 5)

@@ -1,13 +1,203 @@
-"""Hands a service to this platform's manager, and takes it back. Both return what to tell the user."""
+"""Starts a command at login, by systemd, launchd or the Task Scheduler."""
 
+import getpass
+import os
+import plistlib
 import shlex
 import subprocess
 import sys
+from dataclasses import dataclass
+from pathlib import Path
+from xml.sax.saxutils import escape
 
-from bot.setup.autostart import launchd, systemd, task_scheduler
-from bot.setup.autostart.service import AutostartFailed, Command, Plan, Service
+Command = tuple[str, ...]
 
-_PLANNERS = {"linux": systemd.plan, "darwin": launchd.plan, "win32": task_scheduler.plan}
+
+# -- What is to be started at login, and how one platform is told so.
+
+
+class AutostartFailed(Exception):
+    """The text says what is left to do by hand."""
+
+
+@dataclass(frozen=True)
+class Service:
+    """Holds no secret: the bot reads its token from `.env`, the forwarder from its own folder."""
+
+    name: str
+    title: str
+    arguments: Command  # what follows `daykeeper`
+    folder: Path  # the working folder
+    log: Path  # where the platform keeps no journal
+    python: Path = Path(sys.executable)  # not resolved: following the link would leave the venv
+
+    @property
+    def command(self) -> Command:
+        # -P keeps a folder named `bot` in the working folder from being imported instead.
+        return (str(self.python), "-P", "-m", "bot", *self.arguments)
+
+
+@dataclass(frozen=True)
+class ServicePlan:
+    """No plan restarts after exit code 1 or 2: they mean a wrong token or setting, which time cannot mend."""
+
+    path: Path
+    content: bytes
+    stop: tuple[Command, ...]  # may fail, where it is not running
+    start: tuple[Command, ...]
+    advice: str
+
+
+def bot_service(folder: Path, data_dir: Path) -> Service:
+    return Service("daykeeper", "Daykeeper", ("run",), folder, data_dir / "daykeeper.log")
+
+
+def forwarder_service(state_dir: Path) -> Service:
+    # The folder is named, because a login service may not see the variables that chose it.
+    arguments = ("forward", "--state-dir", str(state_dir))
+    return Service(
+        "daykeeper-forward", "Daykeeper's forwarder", arguments, state_dir, state_dir / "forwarder.log"
+    )
+
+
+# -- Linux: a unit of the user's own systemd.
+
+
+_UNIT = """\
+[Unit]
+Description={title}
+StartLimitIntervalSec=1h
+StartLimitBurst=20
+
+[Service]
+WorkingDirectory={folder}
+ExecStart={command}
+Environment=PYTHONUNBUFFERED=1
+UMask=0077
+Restart=on-failure
+RestartSec=30
+# These mean a wrong token or setting, and starting again would only use up logins.
+RestartPreventExitStatus=1 2
+# The program stops its own workers, after finishing what it has accepted.
+KillMode=mixed
+
+[Install]
+WantedBy=default.target
+"""
+
+
+def _systemd_plan(service: Service) -> ServicePlan:
+    unit = f"{service.name}.service"
+    program, *arguments = service.command
+    # Variables are expanded in the arguments only.
+    words = [_quoted(program), *(_quoted(argument.replace("$", "$$")) for argument in arguments)]
+    text = _UNIT.format(
+        title=service.title, folder=str(service.folder).replace("%", "%%"), command=" ".join(words)
+    )
+    systemctl = ("systemctl", "--user")
+    return ServicePlan(
+        Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "systemd" / "user" / unit,
+        os.fsencode(text),
+        stop=((*systemctl, "disable", "--now", unit),),
+        start=((*systemctl, "daemon-reload"), (*systemctl, "enable", "--now", unit)),
+        advice=(
+            f"Its log: journalctl --user -u {service.name}\n"
+            "To start it at boot and keep it after you log out: loginctl enable-linger"
+        ),
+    )
+
+
+def _quoted(word: str) -> str:
+    return '"' + word.replace("\\", "\\\\").replace('"', '\\"').replace("%", "%%") + '"'
+
+
+# -- macOS: a launch agent.
+
+
+def _launchd_plan(service: Service) -> ServicePlan:
+    label = f"local.{service.name}"
+    path = Path.home() / "Library" / "LaunchAgents" / f"{label}.plist"
+    agent = {
+        "Label": label,
+        "ProgramArguments": list(service.command),
+        "WorkingDirectory": str(service.folder),
+        "EnvironmentVariables": {"PYTHONUNBUFFERED": "1"},
+        "RunAtLoad": True,
+        # launchd cannot tell exit codes apart, so only a crash by a signal starts it again.
+        "KeepAlive": {"Crashed": True},
+        "ThrottleInterval": 180,
+        "Umask": 0o077,
+        "StandardOutPath": str(service.log),
+        "StandardErrorPath": str(service.log),
+    }
+    return ServicePlan(
+        path,
+        plistlib.dumps(agent),
+        stop=(("launchctl", "unload", str(path)),),
+        start=(("launchctl", "load", "-w", str(path)),),
+        advice=f"Its log: {service.log}",
+    )
+
+
+# -- Windows: a scheduled task that starts when this user logs in.
+
+
+# Unless told otherwise, a task does not run on battery and is ended after three days.
+_TASK = """\
+<?xml version="1.0" encoding="UTF-16"?>
+<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
+  <RegistrationInfo><Description>{title}</Description></RegistrationInfo>
+  <Triggers><LogonTrigger><Enabled>true</Enabled><UserId>{user}</UserId></LogonTrigger></Triggers>
+  <Principals>
+    <Principal id="Author">
+      <UserId>{user}</UserId>
+      <LogonType>InteractiveToken</LogonType>
+      <RunLevel>LeastPrivilege</RunLevel>
+    </Principal>
+  </Principals>
+  <Settings>
+    <MultipleInstancesPolicy>IgnoreNew</MultipleInstancesPolicy>
+    <DisallowStartIfOnBatteries>false</DisallowStartIfOnBatteries>
+    <StopIfGoingOnBatteries>false</StopIfGoingOnBatteries>
+    <ExecutionTimeLimit>PT0S</ExecutionTimeLimit>
+    <Priority>5</Priority>
+  </Settings>
+  <Actions Context="Author">
+    <Exec>
+      <Command>"{program}"</Command>
+      <Arguments>{arguments}</Arguments>
+      <WorkingDirectory>{folder}</WorkingDirectory>
+    </Exec>
+  </Actions>
+</Task>
+"""
+
+
+def _task_scheduler_plan(service: Service) -> ServicePlan:
+    arguments = ["-P", "-m", "bot.setup.autostart.windowless", str(service.log), *service.arguments]
+    user = getpass.getuser()
+    values = {
+        "title": service.title,
+        "user": "\\".join(filter(None, [os.environ.get("USERDOMAIN"), user])),
+        "program": str(service.python.with_name("pythonw.exe")),
+        "arguments": subprocess.list2cmdline(arguments),
+        "folder": str(service.folder),
+    }
+    path = service.log.with_name(f"{service.name}-task.xml")
+    task = ("/TN", f"{service.name}-{user}")  # all users of a computer share one list of tasks
+    return ServicePlan(
+        path,
+        _TASK.format_map({name: escape(value) for name, value in values.items()}).encode("utf-16"),
+        stop=(("schtasks", "/End", *task), ("schtasks", "/Delete", "/F", *task)),
+        start=(("schtasks", "/Create", "/F", "/XML", str(path), *task), ("schtasks", "/Run", *task)),
+        advice=f"Its log: {service.log}",
+    )
+
+
+# -- Hands a service to this platform's manager, and takes it back. Both return what to tell the user.
+
+
+_PLANNERS = {"linux": _systemd_plan, "darwin": _launchd_plan, "win32": _task_scheduler_plan}
 
 
 def install(service: Service, platform: str = sys.platform) -> str:
@@ -36,7 +226,7 @@ def uninstall(service: Service, platform: str = sys.platform) -> str:
     return f"{service.title} is stopped, and no longer starts at login."
 
 
-def _plan(service: Service, platform: str) -> Plan:
+def _plan(service: Service, platform: str) -> ServicePlan:
     if platform not in _PLANNERS:
         raise AutostartFailed(f"There is no autostart for {platform}; run: {shlex.join(service.command)}")
     if any(character < " " for character in "".join([*service.command, str(service.folder)])):
@@ -44,7 +234,7 @@ def _plan(service: Service, platform: str) -> Plan:
     return _PLANNERS[platform](service)
 
 
-def _stop(plan: Plan) -> str | None:
+def _stop(plan: ServicePlan) -> str | None:
     """Only the last step matters: the ones before it fail where nothing is running."""
     return [_run(command) for command in plan.stop][-1]
 

@@ -1,9 +1,9 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.answering import save
-from bot.client import Daykeeper, Interaction
-from bot.services.water import drink
+from bot.discord_io.answering import save
+from bot.discord_io.client import Daykeeper, Interaction
+from bot.water.drinking import drink
 
 
 class Water(commands.Cog):

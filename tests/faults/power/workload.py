@@ -13,7 +13,7 @@ from pathlib import Path
 from unittest import mock
 
 from domain.members import Member
-from domain.memory.model import Memory
+from domain.memory.notes import Memory
 from storage import backups, facts, files, inbox, members, migrate, sqlite, sqlite_engine, tombstones
 from storage.backups import no_progress
 from storage.database import engine_for, open_database

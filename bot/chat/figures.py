@@ -1,0 +1,324 @@
+"""The figures of a day or of any range of days. Each answer names its period."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import Any, Literal, NamedTuple
+
+from bot.coach import summary
+from bot.core import words
+from bot.core.actions import MAX_OPTIONS, Reading, ReplyPlan, Request, action, intent, say, simple
+from bot.core.context import Context
+from bot.core.messages import Message
+from bot.focus import days
+from bot.focus import views as focus_views
+from bot.focus.messages import progress, step_line
+from bot.settings.values import goal_said
+from bot.world import week
+from domain.chat.phrasing import has, telling_words, trimmed, without
+from domain.chat.turns import Expectation
+from domain.focus.categories import Category
+from domain.focus.days import Band, Day, DayReport
+from domain.focus.intervals import Use, largest_first
+from domain.focus.rules import matches_label
+from domain.refusal import Refusal
+from domain.text import shortened
+from domain.time import MINUTE, quarter_of
+from domain.when.periods import Period, label_of, past_span_in, period_in
+from domain.when.pieces import MONTH, ORDINAL
+from domain.when.ranges import EARLIEST
+from storage.focus import days as stored_days
+from storage.focus import intervals
+
+Figure = Literal["focus_standing", "focus_total", "top_apps", "distractions", "goal_progress", "app_time"]
+
+_BY_BAND = {Band.HAPPY: "report_good", Band.NEUTRAL: "report_middling", Band.ANGRY: "report_poor"}
+_COMPARING = r"compar\w+|vs|versus|than"
+_PART_OF_A_DAY = (
+    r"(?:this |in the )?(?:morning|afternoon|evening)|(?:between|from) [\d:]+ (?:and|to) \d+:\d\d"
+)
+_NICKNAMES = {"yt": "youtube", "ig": "instagram", "insta": "instagram", "fb": "facebook"}
+_A_DATE = rf"\d+[-./][\d./-]+|(?:the )?\d\d?{ORDINAL}?(?: of)? {MONTH}|{MONTH} \d\d?{ORDINAL}?"
+_A_DAY = rf"(?: (?:(?:on )?\w+day|(?:this|last) (?:week|month|night)|\d+ days ago|on (?:{_A_DATE})))?"
+
+
+# -- True answers to questions about a member's data. `when` names the period. The voice goes around them.
+
+
+class PeriodTotals(NamedTuple):
+    days: Sequence[Day]  # those with data
+    uses: Sequence[Use]
+
+
+def standing(totals: PeriodTotals, when: str) -> str:
+    (day, *others), best = totals.days, max(totals.days, key=lambda each: each.focused)
+    if when == "today":
+        return f"Today the meter is at **{day.meter}**, with {_progress(day)}."
+    if when == "yesterday" or when.startswith("on "):
+        return f"The meter ended at **{day.meter}** {when}, with {_progress(day)}."
+    focused, met = sum(each.focused for each in totals.days), sum(each.goal_met for each in totals.days)
+    most = f" The most was on {words.long_date(best.date)}, with {words.duration(best.focused)}."
+    return (
+        f"{_opening(when)} you focused for **{words.duration(focused)}**, and met your goal on {met} of "
+        f"{words.counted(len(totals.days), 'day')} with data.{most if others else ''}"
+    )
+
+
+def total(totals: PeriodTotals, when: str) -> str:
+    return standing(totals, when) + (f" The most used: {top}." if (top := _top(totals.uses)) else "")
+
+
+def top_apps(totals: PeriodTotals, when: str) -> str:
+    return (
+        f"The most used {when}: {top}."
+        if (top := _top(totals.uses))
+        else f"Nothing had a full minute {when}."
+    )
+
+
+def distractions(totals: PeriodTotals, when: str) -> str:
+    uses = [use for use in totals.uses if use.category is Category.DISTRACTING]
+    if top := _top(uses):
+        return f"Distractions took **{words.duration(sum(use.time for use in uses))}** {when}: {top}."
+    return f"I saw no distractions {when}."
+
+
+def goal(totals: PeriodTotals, when: str) -> str:
+    day = totals.days[-1]
+    if when not in ("today", "yesterday") and not when.startswith("on "):
+        return standing(totals, when)
+    told = f"{_opening(when)}: {_progress(day)}."
+    if when == "today" and day.goal_minutes and not day.goal_met:
+        return f"{told} That leaves {words.duration(day.goal_minutes * MINUTE - day.focused)}."
+    return told
+
+
+_WORDING: dict[str, Callable[[PeriodTotals, str], str]] = {
+    "focus_standing": standing,
+    "focus_total": total,
+    "top_apps": top_apps,
+    "distractions": distractions,
+    "goal_progress": goal,
+}
+_NO_APP = (
+    r"how|long|much|many|times?|hours?|minutes?|spen[dt]|spending|us(?:e|ed|ing|age)|open|total|wast\w+"
+    r"|watch\w*|play\w*|cod(?:ed|ing)|brows\w+|scroll\w*|so far|tell|show|screen|app|site|compare|and|about"
+    "|was|did|have|i've|i|been|on|in|my|me|the|for|of|what's|what|is|meant|actually|sorry|instead"
+)
+
+
+@action("focus figures", changes=False)
+def figures(ctx: Context, figure: Figure, first: date, last: date, app: str = "") -> ReplyPlan:
+    today = days.today(ctx).date
+    label = "since you started" if first == EARLIEST else label_of(first, last, today)
+    totals = _totals(ctx, max(first, EARLIEST), min(last, today))
+    expects = Expectation(figure, {"app": app, "days": [first.isoformat(), last.isoformat()]})
+    if not totals.days:
+        goal = f"{goal_said(ctx.member)} " * (figure == "goal_progress")
+        return replace(say(goal + nothing(label)), expects=expects)
+    if figure == "app_time":
+        used = [use for use in totals.uses if _is_named(ctx, app, use.label)]
+        facts = app_time(app, used, totals, label)
+    else:
+        facts = _WORDING[figure](totals, label)
+    # The voice's verdicts speak of a day that can still be turned around.
+    is_today, day = first == last == today, totals.days[-1]
+    judged = is_today and figure in ("focus_standing", "focus_total")
+    situation = _BY_BAND[day.meter_rules.band(day.meter)] if judged else "report_neutral"
+    # A language model is told today's figures, and could lose the name of any other period.
+    return ReplyPlan(Message(facts), situation, final=not is_today, expects=expects)
+
+
+@action("focus scores", changes=False)
+def scores(ctx: Context, on: date, at: int | None = None) -> ReplyPlan:
+    """The reasons for the score at that time, or for the day's last few."""
+    label = label_of(on, on, days.today(ctx).date)
+    report = focus_views.up_to_the_minute(ctx, days.day_on(ctx, on))
+    if at is None:
+        facts = why(report, label) if report.steps else nothing(label)
+    elif found := [step for step in report.steps if step.interval.start == quarter_of(at)]:
+        facts = f"{label[0].upper()}{label[1:]}: {step_line(found[0], report.day.zone)}"
+    else:
+        facts = nothing(f"{label} at {words.clock_time(at, ctx.member.zone)}")
+    return ReplyPlan(Message(facts), "report_neutral" if report.steps else "")
+
+
+@action("focus today", changes=False)
+def show_day(ctx: Context, on: date) -> Message:
+    return summary.show_day(ctx, on.isoformat())
+
+
+@action("focus week", changes=False)
+def show_week(ctx: Context, on: date) -> Message:
+    return week.show_week(ctx, on.isoformat())
+
+
+@action("focus history", changes=False)
+def show_history(ctx: Context, until: date | None) -> Message:
+    return focus_views.show_history(ctx, until.isoformat() if until else None)
+
+
+def _figure(name: Figure, label: str, forms: str = "") -> None:
+    @intent(name, label, forms, needs_meter=True)
+    def read(ctx: Context, request: Request) -> Reading:
+        text = request.text
+        if request.known is not None:
+            return _again(ctx, name, text, request.known)
+        if name != "app_time" and (step := _at_a_time(ctx, text)):
+            return step
+        sides = (
+            re.split(r"(?i) (?:to|with|and|vs\.?|versus|than) ", text) if has(_COMPARING, text) else [text]
+        )
+        periods = [_period(ctx, without(_PART_OF_A_DAY, side)) for side in sides[:2]]
+        apps = _apps_in(periods[0].rest) if name == "app_time" else [""]
+        figure = name if apps else "top_apps"
+        steps = [figures(figure, each.first, each.last, app) for each in periods for app in apps or [""]]
+        whole_day = say("-# That is the whole day. `/focus today` has its timeline.")
+        return [*steps, whole_day] if has(_PART_OF_A_DAY, text) else steps
+
+
+def _again(ctx: Context, name: Figure, text: str, known: Mapping[str, Any]) -> Reading:
+    """For "and yesterday?" and "what about Reddit?"."""
+    period = period_in(without(_PART_OF_A_DAY, text), days.today(ctx).date)
+    rest = period.rest if period else text
+    apps = _apps_in(rest) if name == "app_time" else []
+    if not (period or apps) or (name != "app_time" and _apps_in(rest)):
+        return None
+    first, last = (period.first, period.last) if period else map(date.fromisoformat, known["days"])
+    return figures(name, first, last, apps[0] if apps else known["app"])
+
+
+def _apps_in(text: str) -> list[str]:
+    named = (trimmed(without(_NO_APP, part)) for part in re.split(r",| and | or ", trimmed(text)))
+    return [shortened(name, 60) for name in named if telling_words(name)][:MAX_OPTIONS]
+
+
+_figure("focus_standing", "How I'm doing", r"how am i doing(?: today)?|how did i do(?: today)?")
+_figure(
+    "focus_total",
+    "My focused time",
+    rf"(?:what|how) did i do{_A_DAY}|what was i doing at .+|how (?:long|many hours) did i focus\b.*",
+)
+_figure("top_apps", "My top apps", rf"(?:my )?top apps{_A_DAY}")
+_figure("distractions", "What distracted me", rf"what distracted me{_A_DAY}")
+_figure("goal_progress", "My goal", rf"did i (?:hit|meet) my goal{_A_DAY}")
+_figure("app_time", "My time in an app", r"how long was i on .+")
+
+
+@intent("why_score", "Why that score", r"why an? \d+", needs_meter=True)
+def _why(ctx: Context, request: Request) -> Reading:
+    text = re.sub(r"(?i)\ban? \d\d?\b(?!:)", "", request.text)
+    return _at_a_time(ctx, text) or scores(min(_period(ctx, text).last, days.today(ctx).date))
+
+
+@intent("focus_today", "Show my day", r"show (?:me )?my day", needs_meter=True)
+def _day(ctx: Context, request: Request) -> Reading:
+    return _card(ctx, _period(ctx, request.text))
+
+
+@intent("focus_week", "Show my week", r"how was my week|show (?:me )?my week", needs_meter=True)
+def _week(ctx: Context, request: Request) -> Reading:
+    period = _period(ctx, request.text)
+    return show_week(period.first) if period.first == period.last else _card(ctx, period)
+
+
+@intent("focus_history", "Show my history", r"show (?:me )?my history", needs_meter=True)
+def _history(ctx: Context, request: Request) -> Reading:
+    today = days.today(ctx).date
+    try:
+        period = period_in(request.text, today)
+    except Refusal:  # "over the last months" is what it shows anyway
+        period = None
+    return show_history(min(period.last, today) if period else None)
+
+
+def _streak(ctx: Context) -> ReplyPlan:
+    today = days.today(ctx)
+    length = days.streak(ctx, today)
+    situation = "report_good" if length > 1 else "report_neutral"
+    return ReplyPlan(Message(streak(length, today.goal_minutes)), situation, final=False)
+
+
+simple("streak", "focus streak", _streak, "My streak", r"(?:what'?s |what is )?my streak", needs_meter=True)
+
+
+def _card(ctx: Context, period: Period) -> Reading:
+    if period.first <= days.today(ctx).date:
+        if period.first == period.last:
+            return show_day(period.first)
+        if period.first.weekday() == 0 and period.last - period.first == timedelta(days=6):
+            return show_week(period.first)
+    return figures("focus_total", period.first, period.last)
+
+
+def _period(ctx: Context, text: str) -> Period:
+    today = days.today(ctx).date
+    return period_in(text, today) or Period(today, today, "today", text)
+
+
+def _at_a_time(ctx: Context, text: str) -> Reading:
+    text = re.sub(r"\b(?:is|was|did) (?=\d\d?:\d\d)", "at ", text)
+    if not has(r"(?:at|around) (?:\d[\d:.]*(?: ?[ap]m)?|noon)", text):
+        return None
+    at = past_span_in(text, ctx.member.zone, ctx.now).end
+    return scores(days.day_at(ctx, at).date, at) if at else None
+
+
+def _totals(ctx: Context, first: date, last: date) -> PeriodTotals:
+    """Stored days are added up, and the last is measured up to the minute."""
+    if first > last:
+        return PeriodTotals([], [])
+    earlier = stored_days.between(ctx.db, ctx.user_id, first, last - timedelta(days=1))
+    uses = intervals.uses_between(ctx.db, ctx.user_id, earlier[0].start, earlier[-1].end) if earlier else []
+    report = focus_views.up_to_the_minute(ctx, days.day_on(ctx, last))
+    return PeriodTotals(
+        [*earlier, *([report.day] if report.steps else [])], largest_first([*uses, *report.uses])
+    )
+
+
+def _is_named(ctx: Context, typed: str, label: str) -> bool:
+    typed = _NICKNAMES.get(typed.casefold(), typed)
+    squeezed = typed.casefold().replace(" ", "")
+    same = squeezed == label.casefold().replace(" ", "") or telling_words(typed) <= telling_words(label)
+    return same or matches_label(typed, label, ctx.installation.table)
+
+
+def _progress(day: Day) -> str:
+    return progress(day).removesuffix(" ✅")
+
+
+def _top(uses: Sequence[Use]) -> str:
+    by_label = largest_first(use._replace(category=Category.NEUTRAL, known=True) for use in uses)
+    shown = [use for use in by_label if use.time >= MINUTE][:3]
+    return ", ".join(f"{words.plain(use.label)} ({words.duration(use.time)})" for use in shown)
+
+
+def _opening(when: str) -> str:
+    return when[0].upper() + when[1:]
+
+
+def app_time(typed: str, used: Sequence[Use], totals: PeriodTotals, when: str) -> str:
+    if not used:
+        return f"I saw no app or site called “{words.plain(typed)}” {when}. {top_apps(totals, when)}"
+    names = " and ".join(words.plain(name) for name in list(dict.fromkeys(use.label for use in used))[:5])
+    return f"{names} had **{words.duration(sum(use.time for use in used))}** {when}."
+
+
+def why(report: DayReport, when: str) -> str:
+    latest = "\n".join(step_line(step, report.day.zone) for step in report.steps[-3:])
+    return f"The meter follows your recent scores, and these were the last {when}:\n{latest}"
+
+
+def streak(days: int, goal_minutes: int) -> str:
+    if not days:
+        return (
+            f"No streak at present. A day with {words.duration(max(goal_minutes, 1) * MINUTE)} "
+            "of focus starts one."
+        )
+    return f"Your streak is **{words.counted(days, 'day')}**."
+
+
+def nothing(when: str) -> str:
+    how = " `/source add` connects your computer, and `/focus log` adds time by hand."
+    return f"I have no activity of yours {when}.{how if when == 'today' else ''}"

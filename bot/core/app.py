@@ -1,0 +1,51 @@
+"""What commands, routes and background loops share: settings, the database, the clock and the workers."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+from bot.core.clock import Clock
+from bot.core.config import Settings
+from bot.core.context import Context, Installation, SystemContext
+from bot.core.workers import Worker
+from storage.database import Database
+from storage.session import Session
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class App:
+    settings: Settings
+    db: Database
+    clock: Clock
+    installation: Installation
+    # Apart, so that a large upload holds up no chart, and an export no upload.
+    chart_worker: Worker = field(default_factory=Worker)
+    upload_worker: Worker = field(default_factory=Worker)
+    export_worker: Worker = field(default_factory=Worker)
+    backup_worker: Worker = field(
+        default_factory=Worker
+    )  # backups and checks, where the engine needs a worker
+    services: dict[object, Any] = field(default_factory=dict)
+    on_close: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
+
+    def service(self, build: Callable[["App"], T]) -> T:
+        """A feature's long-lived object, built at first use."""
+        if build not in self.services:
+            self.services[build] = build(self)
+        return cast(T, self.services[build])
+
+    def system_context(self, session: Session) -> SystemContext:
+        return SystemContext(session, self.clock.now(), self.installation)
+
+    def context(self, session: Session, user_id: int) -> Context:
+        return Context(session, self.clock.now(), self.installation, user_id)
+
+    async def ask(
+        self, user_id: int, query: Callable[Concatenate[Context, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Runs a use case that only reads."""
+        return await self.db.read(lambda session: query(self.context(session, user_id), *args, **kwargs))

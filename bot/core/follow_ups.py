@@ -1,0 +1,115 @@
+"""Reading a request, running its steps, and taking up what an earlier turn left open."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from pydantic_core import to_json
+
+from bot.core.actions import (
+    ACTIONS,
+    INTENTS,
+    STALE,
+    Part,
+    ReplyPlan,
+    Request,
+    action,
+    merged,
+    refused,
+    run,
+    say,
+)
+from bot.core.context import Context
+from domain.chat.turns import JUST_NOW, PRIVATE, FollowUp, Step, Turn
+from domain.refusal import Refusal
+from domain.time import DAY
+from storage import chat
+
+NO_LONGER_OPEN = "That has been answered or undone already, or is over a day old. Nothing was changed."
+
+
+def recent_turns(ctx: Context, place: int, limit: int) -> list[Turn]:
+    """Those that "that" can mean, the newest first."""
+    turns = chat.context(ctx.db, ctx.user_id, place, ctx.now - JUST_NOW, ctx.now + DAY, limit)
+    conversation = chat.conversation(ctx.db, ctx.user_id) if turns else None
+    return [
+        replace(turn, follow_up=turn.still_open(ctx.now))
+        for turn in reversed(turns)
+        if conversation and turn.at >= conversation.context_since
+    ]
+
+
+def read(ctx: Context, name: str, request: Request) -> list[Part]:
+    """Empty where the message is no such request after all."""
+    intent = INTENTS.get(name)
+    if intent is None:
+        return [say(STALE)]
+    if request.public and not intent.public:
+        return [ReplyPlan(situation="not_here")]
+    if intent.needs_meter and ctx.member.just_talk:
+        return [ReplyPlan(situation="no_meter")]
+    try:
+        reading = intent.read(ctx, request)
+    except Refusal as refusal:
+        return [refused(refusal)]
+    return [] if reading is None else list(reading) if isinstance(reading, Sequence) else [reading]
+
+
+def changes(part: Part) -> bool:
+    return isinstance(part, Step) and (part.action not in ACTIONS or ACTIONS[part.action].changes)
+
+
+def carry_out(ctx: Context, parts: Iterable[Part]) -> list[ReplyPlan]:
+    """A step that is refused changes nothing, and the others still run."""
+    plans = []
+    for part in parts:
+        try:
+            if isinstance(part, ReplyPlan):
+                plans.append(part)
+            elif changes(part):
+                with ctx.db.savepoint():
+                    plans.append(run(replace(ctx), part))  # a call holds the member as it first read them
+            else:
+                plans.append(run(replace(ctx), part))
+        except Refusal as refusal:
+            plans.append(refused(refusal))
+    return plans
+
+
+def state_of(ctx: Context, steps: Iterable[Step]) -> str:
+    """A digest of what these steps would overwrite."""
+    watches = ((ACTIONS[step.action].overwrites, step) for step in steps if step.action in ACTIONS)
+    seen = [watch(replace(ctx), step.arguments) for watch, step in watches if watch]
+    return hashlib.sha256(to_json(seen)).hexdigest()[:16] if seen else ""
+
+
+@action("chat undo")
+def undo(ctx: Context, turn_at: int) -> ReplyPlan:
+    turn = chat.turn_at(ctx.db, ctx.user_id, turn_at)
+    if turn is None or not (steps := turn.still_open(ctx.now).undo):
+        raise Refusal(NO_LONGER_OPEN)
+    if state_of(ctx, steps) != turn.follow_up.state:
+        raise Refusal("That has changed since, so nothing was undone.")
+    chat.save_turn(ctx.db, ctx.user_id, replace(turn, follow_up=FollowUp()))
+    # One that fails leaves all as it is, so "Undone" is true.
+    plan = merged([run(replace(ctx), step) for step in steps])
+    message = replace(plan.message, text=f"↩️ Undone. {plan.message.text}".strip())
+    return replace(plan, message=message, undo=(), expects=None)  # or a second "undo" would do it again
+
+
+@action("chat choose")
+def choose(ctx: Context, turn_at: int, number: int) -> ReplyPlan:
+    """-1 declines them all."""
+    turn = chat.turn_at(ctx.db, ctx.user_id, turn_at)
+    if turn is None or not (options := turn.still_open(ctx.now).options):
+        raise Refusal(NO_LONGER_OPEN)
+    answered = replace(turn.follow_up, options=(), expects=None)
+    chat.save_turn(ctx.db, ctx.user_id, replace(turn, follow_up=answered))
+    if not 0 <= number < len(options):
+        return say("All right. Nothing was changed.")
+    chosen = options[number]
+    request = Request(chosen.text, turn.at, public=turn.channel_id != PRIVATE, chosen=True)
+    parts = [chosen.step] if chosen.step else read(ctx, chosen.intent, request)
+    return merged(
+        carry_out(ctx, parts) or [say("I couldn't read that as such a request, so nothing was done.")]
+    )

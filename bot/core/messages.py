@@ -1,0 +1,118 @@
+"""A message as plain data. The outbox stores it as JSON, so a new field needs a default."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Literal, Optional
+
+from pydantic import TypeAdapter
+
+from bot.core.words import plain
+from domain.refusal import NotStarted, Refusal
+from storage.errors import SaveFailed, SaveUncertain
+
+BLUE, GREEN, YELLOW, RED = 0x5865F2, 0x3BA55D, 0xF0B232, 0xED4245
+# Stands in a body for a secret that the outbox worker fills in from memory.
+SECRET = "\ue000secret\ue000"
+
+
+# A refusal quotes what the member typed in double quotes, and has none of its own.
+_QUOTED = re.compile(r'(?<=").*(?=")', re.DOTALL)
+
+
+class Style(StrEnum):
+    PLAIN = "plain"
+    PRIMARY = "primary"
+    GOOD = "good"
+    DANGER = "danger"
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    action: str
+    style: Style = Style.PLAIN
+    disabled: bool = False
+    kind: Literal["button"] = "button"
+
+
+@dataclass(frozen=True)
+class Menu:
+    prompt: str
+    action: str
+    options: tuple[tuple[str, str], ...]  # label, value
+    kind: Literal["menu"] = "menu"
+
+
+@dataclass(frozen=True)
+class ChannelMenu:
+    prompt: str
+    action: str
+    kind: Literal["channels"] = "channels"
+
+
+Control = Button | Menu | ChannelMenu
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    value: str
+    inline: bool = False
+
+
+@dataclass(frozen=True)
+class Picture:
+    description: dict[str, Any]  # versioned; never pixels
+    alt: str
+    small: bool = False
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str = ""
+    # These make up the embed.
+    title: str = ""
+    body: str = ""
+    fields: tuple[Field, ...] = ()
+    footer: str = ""
+    colour: int = BLUE
+    picture: Picture | None = None
+
+    rows: tuple[tuple[Control, ...], ...] = ()
+    silent: bool = False
+    ping_users: tuple[int, ...] = ()  # only these mentions notify anyone
+    ping_roles: tuple[int, ...] = ()
+    answers: int = 0  # the id of the chat message that this replies to
+    quote: bool = False  # and whether to show that
+    supersedes: bool = False  # the last such message about the same subject there loses its buttons
+    by_dm: Optional["Message"] = None  # goes to the member first; where their DMs are closed, it comes here
+    without_secret: Optional["Message"] = None  # shown instead where a restart lost the secret
+
+
+_JSON = TypeAdapter(Message)
+
+
+def to_json(message: Message) -> str:
+    return _JSON.dump_json(message).decode()
+
+
+def from_json(text: str) -> Message:
+    return _JSON.validate_json(text)
+
+
+def explain(error: BaseException) -> Message:
+    if isinstance(error, NotStarted):
+        return Message(str(error), rows=((GET_STARTED,),))
+    if isinstance(error, Refusal):
+        return Message(_QUOTED.sub(lambda typed: plain(typed[0]), str(error)))
+    if isinstance(error, SaveUncertain):
+        return Message(
+            f"Saving failed: {error}. I can't tell whether that was kept, so check before repeating it."
+        )
+    if isinstance(error, SaveFailed):
+        return Message(f"Saving failed: {error}. Nothing was changed. Try again in a little while.")
+    return Message("Something went wrong on my side, and nothing was changed. It is in the operator's log.")
+
+
+GET_STARTED = Button("Get started", "start.ask", Style.PRIMARY)

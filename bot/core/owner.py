@@ -1,0 +1,133 @@
+"""Messages to the application's owner about the database and its backups."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from bot.core import words
+from bot.core.messages import Message, to_json
+from domain.time import local
+from storage import facts, outbox
+from storage.backups import Backup, Taken
+from storage.engine import Recovery
+from storage.session import Session
+
+NEVER_STALE = 2**62
+
+
+SCHEDULE = (
+    "Kept: all of the last day, one a day for two weeks, one a week for eight weeks, and always the newest."
+)
+DAMAGE_NEEDS_RESTORE = Message(
+    "⚠️ My PostgreSQL database is damaged, and a restart will not mend that. `daykeeper check` says more. "
+    "Stop every process, and restore a backup as docs/operating.md shows."
+)
+SAVING_WORKS_AGAIN = Message("✅ Saving works again. Whatever I refused meanwhile can be sent again.")
+TOO_LARGE_TO_BACK_UP = Message(
+    "⚠️ My PostgreSQL database has outgrown my own backups, and I no longer take them by myself. "
+    "Use `pg_dump` or continuous archiving, as docs/operating.md shows."
+)
+
+
+def announce_recovery(db: Session, recovery: Recovery) -> None:
+    tell(db, recovered(recovery))
+
+
+def tell_once(db: Session, topic: str, message: Message) -> None:
+    if facts.get(db, f"owner told: {topic}") is None:
+        facts.put(db, f"owner told: {topic}", "")
+        tell(db, message)
+
+
+def tell(db: Session, message: Message) -> None:
+    outbox.add(db, None, f"{outbox.OWNER}:0", to_json(message), NEVER_STALE)
+
+
+# -- What the application's owner is told, and the replies to `/admin`.
+
+
+# For whoever restores a backup, and can pass it on to the members.
+WHAT_A_RESTORE_UNDOES = (
+    "Erasures, revocations and choices of privacy still hold. All else is as it was in the backup: cancelled "
+    "reminders, finished tasks, deleted campaigns, and the old text of edited memories are back, and sources "
+    "added since must be added again. Open deals go to their managers."
+)
+DAMAGE_FOUND = Message(
+    "⚠️ My database is damaged. Restart me soon: I then set it aside, restore the newest "
+    "sound backup and tell "
+    "you what period is affected. Whatever I save until then is part of that period."
+)
+
+
+def utc(at: int) -> str:
+    return f"{local(at, 'UTC'):%Y-%m-%d %H:%M:%S} UTC"
+
+
+def is_sound(database: str, *, upgrades: bool) -> str:
+    return (
+        f"{database[0].upper()}{database[1:]} is sound{'; the next start upgrades it' if upgrades else ''}."
+    )
+
+
+def recovered(recovery: Recovery) -> Message:
+    taken = recovery.backup.taken_at
+    written = recovery.last_written
+    until = f"its last write, at {utc(written)}," if written and written >= taken else "this start"
+    return Message(
+        f"⚠️ I found at start that {recovery.problem}, so I restored the backup "
+        f"`{recovery.backup.path.name}`.\n"
+        f"- What was saved between {utc(taken)} and {until} is missing. "
+        "Members can send those hours again with `daykeeper forward --since`.\n"
+        f"- {WHAT_A_RESTORE_UNDOES}\n"
+        "- What was left of the old database is in a `set-aside` folder in the data folder, for eight weeks."
+    )
+
+
+def data_not_persistent(folder: Path, where: str) -> Message:
+    return Message(
+        f"⚠️ **Everything that I save will be lost when this container is replaced**: my data folder, "
+        f"`{folder}`, is {where}, and so are the backups in it. Copy it out while this container still "
+        f"exists, and give the next one a named volume, as with `-v daykeeper-data:{folder}`. "
+        "docs/operating.md has the steps."
+    )
+
+
+def saving_fails(cause: str) -> Message:
+    return Message(
+        f"⚠️ I can't save: {cause}. I'm still answering, I tell members that nothing was "
+        "changed, and senders "
+        "are asked to retry. I'll go on by myself once that is mended."
+    )
+
+
+def backup_fails(cause: str) -> Message:
+    return Message(f"⚠️ The hourly backup has a problem: {words.plain(cause)}. I'll try again each hour.")
+
+
+def backing_up(stage: str, done: float) -> Message:
+    return Message(f"{stage}… {done:.0%}" if done else f"{stage}…")
+
+
+def backed_up(taken: Taken) -> Message:
+    problem = (
+        f"\n⚠️ It is not in the second folder: {words.plain(taken.not_copied)}." if taken.not_copied else ""
+    )
+    return Message(
+        f"Saved and verified `{taken.backup.path.name}` ({words.size(taken.backup.size)}).{problem}"
+    )
+
+
+def backups(found: Sequence[Backup], free: int) -> Message:
+    if not found:
+        return Message(
+            "There is no backup yet. One is taken each hour when something changed, or by `/admin backup`."
+        )
+    distinct = list({backup.path.name: backup for backup in found}.values())
+    lines = [
+        f"`{utc(backup.taken_at)}` · {backup.reason} · {words.size(backup.size)}" for backup in distinct[:25]
+    ]
+    if len(distinct) > 25:
+        lines.append(f"…and {len(distinct) - 25} more, back to {utc(distinct[-1].taken_at)}.")
+    lines.append("\nTo go back to one, stop me and run `daykeeper backups`, then `daykeeper restore NAME`.")
+    taken = words.size(sum(backup.size for backup in distinct))
+    title = f"{words.counted(len(distinct), 'backup')}, {taken} · {words.size(free)} free on the disk"
+    return Message(title=title, body="\n".join(lines), footer=SCHEDULE)

@@ -1,0 +1,208 @@
+"""Creates, changes and ends campaigns, by command and by route."""
+
+import json
+import re
+import secrets
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from bot.core.context import Context, SystemContext
+from bot.core.messages import Message
+from bot.deals import messages, negotiation
+from bot.deals.formats import PostedCampaign, Typed, currency_in, read_fields
+from bot.deals.setup import Requester, as_manager, campaign_named, campaign_with
+from bot.web import deliveries
+from domain.deals.campaign import MAX_CAMPAIGNS, Campaign, CampaignStatus, Stage
+from domain.deals.deal import Deal, DealState
+from domain.deals.money import rounded, written
+from domain.refusal import Conflict, NotAllowed, Refusal, UnknownToken
+from domain.time import DAY
+from storage import inbox, jobs, sources
+from storage.deals import campaigns, deals
+from storage.session import Session
+
+# Above this a CPM is believable only in a currency of small units, where the budget is as large.
+_ORDINARY_CPM, _FEWEST_THOUSANDS = Decimal(10_000), 20
+
+
+A_PAGE = 1_000
+_UNKNOWN = "That token is unknown or has been replaced; `/server token` makes a new one."
+
+
+# -- Creating, changing and ending campaigns.
+
+
+def create(ctx: Context, requester: Requester, typed: Typed) -> Message:
+    as_manager(ctx, requester)
+    return messages.saved(add(ctx, requester.server_id, typed), new=True)
+
+
+def add(ctx: SystemContext, server_id: int, typed: Typed) -> Campaign:
+    if campaigns.count(ctx.db, server_id) >= MAX_CAMPAIGNS:
+        raise Refusal(
+            f"This server has {MAX_CAMPAIGNS} campaigns, which is the limit. `/campaign delete` frees one."
+        )
+    currency = currency_in(typed)
+    fields = read_fields(typed, currency)
+    return _save(ctx, Campaign(secrets.token_hex(8), server_id, ctx.now, currency=currency, **fields))
+
+
+def edit(ctx: Context, requester: Requester, name: str, typed: Typed) -> Message:
+    campaign = not_closed(campaign_named(ctx, requester, name))
+    if not (fields := read_fields(typed, campaign.currency)):
+        raise Refusal("Give at least one thing to change.")
+    return messages.saved(_save(ctx, replace(campaign, **fields)), new=False)
+
+
+def pause(ctx: Context, requester: Requester, name: str) -> Message:
+    return _set(ctx, replace(not_closed(campaign_named(ctx, requester, name)), status=CampaignStatus.PAUSED))
+
+
+def resume(ctx: Context, requester: Requester, name: str) -> Message:
+    campaign = campaign_named(ctx, requester, name)
+    if campaign.status is not CampaignStatus.PAUSED:
+        raise Refusal(f"That campaign is {campaign.status}, not paused.")
+    return _set(ctx, replace(campaign, status=CampaignStatus.OPEN, resumed_at=ctx.now))
+
+
+def close(ctx: Context, requester: Requester, name: str) -> Message:
+    campaign = not_closed(campaign_named(ctx, requester, name))
+    return (
+        messages.confirm_closing(campaign)
+        if campaign.tracker.live
+        else close_now(ctx, requester, campaign.id)
+    )
+
+
+def close_now(ctx: Context, requester: Requester, campaign_id: str) -> Message:
+    campaign = not_closed(campaign_with(ctx, requester, campaign_id))
+    campaigns.discard_prospects(ctx.db, campaign.id, *Stage)
+    return _set(ctx, replace(campaign, status=CampaignStatus.CLOSED))
+
+
+def ask_to_delete(ctx: Context, requester: Requester, name: str) -> Message:
+    return messages.confirm_deleting(_ended(campaign_named(ctx, requester, name)))
+
+
+def delete(ctx: Context, requester: Requester, campaign_id: str) -> Message:
+    campaign = _ended(campaign_with(ctx, requester, campaign_id))
+    campaigns.remove(ctx.db, campaign.id)
+    ctx.record_tombstone(deals.CAMPAIGN, campaign.id)
+    return messages.deleted(campaign)
+
+
+def schedule_work(ctx: SystemContext, campaign: Campaign) -> None:
+    jobs.schedule(ctx.db, jobs.Job(negotiation.CAMPAIGN, None, ctx.now, campaign.id))
+
+
+def _set(ctx: Context, campaign: Campaign) -> Message:
+    campaigns.save(ctx.db, campaign)
+    schedule_work(ctx, campaign)
+    return messages.status_changed(campaign)
+
+
+def _save(ctx: SystemContext, campaign: Campaign) -> Campaign:
+    low, high = (written(cpm, campaign.currency) for cpm in (campaign.min_cpm, campaign.max_cpm))
+    if campaign.min_cpm > campaign.max_cpm:
+        raise Refusal(f"The minimum CPM (min_cpm, {low}) is above the maximum (max_cpm, {high}).")
+    if campaign.max_cpm > max(_ORDINARY_CPM, campaign.budget / _FEWEST_THOUSANDS):
+        raise Refusal(f"The maximum CPM (max_cpm, {high}) is too large. It is the price of 1,000 views.")
+    if campaign.left < 0:
+        bound = written(campaign.budget - campaign.left, campaign.currency)
+        raise Refusal(f"The budget cannot go below the {bound} that is agreed or on offer.")
+    namesake = campaigns.named(ctx.db, campaign.server_id, campaign.name)
+    if namesake and namesake.id != campaign.id:
+        raise Conflict(f'There is already a campaign with the name "{campaign.name}".')
+    campaigns.save(ctx.db, campaign)
+    return campaign
+
+
+def not_closed(campaign: Campaign) -> Campaign:
+    if campaign.status is CampaignStatus.CLOSED:
+        raise Refusal("That campaign is closed.")
+    return campaign
+
+
+def _ended(campaign: Campaign) -> Campaign:
+    if campaign.status is not CampaignStatus.CLOSED or campaign.tracker.live:
+        raise Refusal("Only a closed campaign can be deleted. `/campaign close` comes first.")
+    return campaign
+
+
+# -- The deal routes' use cases. A server's token stands for its managers.
+
+
+def identify(db: Session, token_hash: str) -> campaigns.ServerToken:
+    if token := campaigns.token_with(db, token_hash):
+        return token
+    if sources.by_token(db, token_hash):
+        raise NotAllowed("That is a member's token. This route takes the server's, from `/server token`.")
+    raise UnknownToken(_UNKNOWN)
+
+
+def create_campaign(
+    ctx: SystemContext, token: campaigns.ServerToken, delivery: deliveries.Delivery, posted: PostedCampaign
+) -> str:
+    if campaigns.token_of(ctx.db, token.server_id) != token:  # replaced while the body was read
+        raise UnknownToken(_UNKNOWN)
+    if answer := deliveries.first_answer(ctx.db, delivery):
+        return answer
+    if campaigns.frozen_setups(ctx.db, token.server_id):
+        raise Conflict("I have been removed from this server, so its deals are frozen until I am back.")
+    campaign = add(ctx, token.server_id, _as_typed(posted))
+    answer = json.dumps({"id": campaign.id, "name": campaign.name, "currency": campaign.currency})
+    if delivery.idempotency_key:
+        inbox.record(ctx.db, delivery.key, None, inbox.Handled(delivery.request_hash, answer), ctx.now + DAY)
+    return answer
+
+
+def _as_typed(posted: PostedCampaign) -> dict[str, Any]:
+    """A person's 20.000 may mean thousands. A program's is a decimal, which a fourth place makes plain."""
+    typed = posted.model_dump()
+    for name in ("budget", "min_cpm", "max_cpm"):
+        typed[name] += "0" * bool(re.fullmatch(r"\d+\.\d{3}", typed[name]))
+    return typed
+
+
+def list_deals(
+    db: Session, server_id: int, after: int, limit: int, name: str, state: DealState | None
+) -> dict[str, Any]:
+    only = campaigns.named(db, server_id, name) if name else None
+    if name and only is None:
+        raise Refusal("campaign is not the name of a campaign in this server.")
+    found = deals.page(
+        db,
+        server_id,
+        limit + 1,
+        beyond=after,
+        campaign_id=only.id if only else "",
+        states=[state] if state else [],
+    )
+    by_id = {campaign.id: campaign for campaign in campaigns.of_server(db, server_id)}
+    return {
+        "deals": [
+            _as_json(deal, by_id[deal.campaign_id]) for deal in found[:limit] if deal.campaign_id in by_id
+        ],
+        "next": str(found[limit - 1].number) if len(found) > limit else None,
+    }
+
+
+def _as_json(deal: Deal, campaign: Campaign) -> dict[str, Any]:
+    def money(amount: Decimal | None) -> str | None:
+        return None if amount is None else f"{rounded(amount, campaign.currency):f}"
+
+    return {
+        "id": str(deal.number),
+        "campaign": campaign.name,
+        "creator_id": str(deal.creator_id) if deal.creator_id else None,
+        "thread_id": str(deal.thread_id) if deal.thread_id else None,
+        "state": deal.state,
+        "round": deal.round,
+        "our_offer": money(deal.offer),
+        "their_ask": money(deal.their_ask),
+        "agreed_price": money(deal.agreed_price),
+        "currency": campaign.currency,
+        "escalated_for": deal.ground,
+        "voided": deal.voided,
+    }

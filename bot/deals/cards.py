@@ -1,0 +1,169 @@
+"""What goes to the escalations channel. Its readers are not ours to choose, so no card holds a limit."""
+
+from dataclasses import replace
+
+from bot.core.messages import RED, YELLOW, Button, Field, Message, Style
+from bot.core.words import counted, plain
+from bot.deals import offers
+from domain.deals.campaign import Campaign, CampaignStatus, Setup
+from domain.deals.deal import Deal, DealState, EscalationReason
+from domain.deals.money import written
+from domain.text import shortened
+
+GROUNDS = {
+    EscalationReason.HIGH_ASK: "Their ask is far above what I may offer.",
+    EscalationReason.OUT_OF_ROUNDS: "They are still above our offer after five counters.",
+    EscalationReason.NO_BUDGET: "The budget cannot cover this. `/campaign edit` can raise it.",
+    EscalationReason.WANTS_PERSON: "They asked for a person.",
+    EscalationReason.LEGAL: "They raised legal terms, such as exclusivity, usage rights or the contract.",
+    EscalationReason.HOSTILE: "Their message reads as hostile.",
+    EscalationReason.OTHER_DELIVERABLES: "They propose other deliverables. `/deal offer` can change them.",
+    EscalationReason.OTHER_CURRENCY: "They named another currency.",
+    EscalationReason.UNCLEAR: "Twice in a row I found no price or question in what they wrote.",
+    EscalationReason.APPROVAL: "My counter waits for your approval.",
+    EscalationReason.TAKEN_OVER: "A manager has taken over. `/deal handback` returns it to me.",
+    EscalationReason.TOO_LONG: "The conversation has grown very long.",
+    EscalationReason.THREAD_GONE: "The thread was deleted. A counter, Take over or Hand back "
+    "makes a new one.",
+    EscalationReason.LOCKED_OUT: "I can't read or write in the thread: it is locked, or I lack a permission. "
+    "What I owe there is sent once that is mended, and Hand back lets me bargain again.",
+    EscalationReason.CREATOR_LEFT: "The creator has left the server. Reject frees the money.",
+    EscalationReason.CREATOR_SHUT_OUT: "The creator cannot see the deals channel, so I can't add them to "
+    "their thread. "
+    "Give them View Channel there, then press Hand back.",
+    EscalationReason.RESTORED: "The database was restored from a backup. Read the thread: it may hold a "
+    "later offer, "
+    "or an agreement, that I no longer know of.",
+    EscalationReason.IMPORTED: "This deal was imported. Read its thread, if it has one, before you "
+    "hand it back.",
+    EscalationReason.BOT_RETURNED: "I was removed from this server for a while. Read the thread before "
+    "you hand it "
+    "back, and mention me there if I am no longer in it.",
+}
+_ALL_AT_ONCE = (
+    EscalationReason.RESTORED,
+    EscalationReason.IMPORTED,
+    EscalationReason.BOT_RETURNED,
+)  # and so must not notify for each
+
+
+def creator(deal: Deal) -> str:
+    """By name: in an embed, Discord shows a mention as a number to whoever has not met that member."""
+    return f"**{plain(deal.creator_name)}**" if deal.creator_id else "An erased creator"
+
+
+def heading(deal: Deal, campaign: Campaign) -> str:
+    thread = f" · <#{deal.thread_id}>" if deal.thread_id else ""
+    return f"{creator(deal)} · {plain(campaign.name)}{thread}"
+
+
+def quoted(words: str, most: int = 1_500) -> str:
+    return f"> {plain(shortened(words, most))}" if words else ""
+
+
+def standing(deal: Deal, campaign: Campaign) -> tuple[Field, ...]:
+    amounts = {"Our offer": deal.offer, "Their ask": deal.their_ask, "My counter": deal.proposal}
+    return tuple(
+        Field(name, written(amount, campaign.currency), inline=True)
+        for name, amount in amounts.items()
+        if amount
+    )
+
+
+def decisions(deal: Deal, campaign: Campaign) -> tuple[Button, ...]:
+    this = f"{deal.id}:{deal.escalations}"
+    approve = deal.proposal and Button(
+        f"Approve {written(deal.proposal, campaign.currency)}", f"deal.approve:{this}", Style.GOOD
+    )
+    own = (
+        Button("Counter at a price", f"deal.price:{this}", Style.PRIMARY),
+        Button("Take over", f"deal.takeover:{this}"),
+    )
+    reject = Button("Reject", f"deal.reject:{this}", Style.DANGER)
+    return (
+        (approve, *own, reject) if approve else (*own, Button("Hand back", f"deal.handback:{this}"), reject)
+    )
+
+
+def replies(deal: Deal) -> tuple[Button, ...]:
+    join = Button("Join the thread", f"deal.join:{deal.id}")
+    return (Button("Answer", f"deal.answer:{deal.id}", Style.PRIMARY), join) if deal.live else (join,)
+
+
+def escalation(deal: Deal, campaign: Campaign, setup: Setup, words: str, *, again: bool = False) -> Message:
+    assert deal.ground
+    notifies = again or deal.ground not in _ALL_AT_ONCE
+    return Message(
+        text=f"<@&{setup.managers_id}>",
+        title=f"Deal {deal.number} {'still ' * again}needs a manager",
+        body="\n".join(filter(None, [heading(deal, campaign), f"**{GROUNDS[deal.ground]}**", quoted(words)])),
+        fields=standing(deal, campaign),
+        colour=YELLOW,
+        rows=((*decisions(deal, campaign), Button("Figures", f"deal.show:{deal.id}:0")),),
+        ping_roles=(setup.managers_id,) * notifies,
+        supersedes=True,
+    )
+
+
+def note(deal: Deal, campaign: Campaign, what: str, words: str = "", by: int | None = None) -> Message:
+    """`what` completes "Deal 3: …"."""
+    lines = (heading(deal, campaign), f"By <@{by}>" if by else "", quoted(words))
+    return Message(title=f"Deal {deal.number}: {what}", body="\n".join(filter(None, lines)))
+
+
+def outcome(deal: Deal, campaign: Campaign) -> str:
+    offer = written(deal.offer, campaign.currency)
+    if deal.state is DealState.STALE:
+        return f"no reply, so its {offer} is free again"
+    return f"{offer} is on offer" if deal.live else "ended"
+
+
+def written_afterwards(deal: Deal, campaign: Campaign, words: str) -> Message:
+    told = note(deal, campaign, f"the creator wrote after {'agreeing' if deal.stands else 'it ended'}", words)
+    footer = "For a day I pass on nothing more from there."
+    if deal.stands:
+        footer += " /deal void cancels an agreement."
+    elif campaign.status is CampaignStatus.OPEN:
+        footer += " /deal open makes a new offer."
+    return replace(told, footer=footer, colour=YELLOW, rows=(replies(deal),))
+
+
+def receipt(deal: Deal, campaign: Campaign) -> Message:
+    return replace(
+        offers.receipt(deal, campaign),
+        text=f"Deal {deal.number}: {heading(deal, campaign)}",
+        rows=(replies(deal),),
+    )
+
+
+def cannot_make_threads(setup: Setup) -> Message:
+    return Message(
+        text=f"<@&{setup.managers_id}>",
+        title="I can't make deal threads",
+        body=(
+            f"Offers are saved, and wait. In <#{setup.channel_id}> I need View Channel, "
+            "Create Private Threads, "
+            "Send Messages in Threads, Embed Links and Read Message History. "
+            "If the channel is gone, choose another with `/server deals`."
+        ),
+        colour=RED,
+        ping_roles=(setup.managers_id,),
+    )
+
+
+def returned(setup: Setup, *, any_live: bool) -> Message:
+    live = " Each live deal now waits for you: `/deal list state:escalated`." * any_live
+    return Message(
+        text=f"<@&{setup.managers_id}>",
+        title="I'm back in this server",
+        body=f"Its campaigns and deals were kept, frozen.{live} `/server deals` checks my permissions.",
+        colour=YELLOW,
+        ping_roles=(setup.managers_id,),
+    )
+
+
+def roster_done(campaign: Campaign, waiting: int) -> Message:
+    rest = f" Still waiting: {counted(waiting, 'row')}; `/campaign roster` says why." if waiting else ""
+    return Message(
+        f"I've worked through the roster of **{plain(campaign.name)}**; `/deal list` has its deals.{rest}"
+    )

@@ -1,0 +1,222 @@
+"""Amounts, view counts, engagement rates and a campaign's settings, as managers type or post them."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Any
+
+from pydantic import Field
+
+from bot.core.documents import Flag, Lenient, Text
+from domain.deals.campaign import LONGEST, MAX_DEALS
+from domain.deals.money import (
+    DECIMALS,
+    SCALES,
+    currencies_called,
+    currency_named,
+    rounded,
+    smallest_unit,
+    values_of,
+    written,
+)
+from domain.refusal import OutOfRange, Refusal, TooLarge
+from domain.text import shortened, storable
+
+MAX_MONEY = Decimal(10**9)
+MAX_VIEWS = 10**10
+MAX_POSTS = 100
+_LONGEST = 2000
+
+_FIGURE = re.compile(r"(\D*?) ?([.,]?\d(?:[\d.,' ]*\d)?)(?:[.,]-|\.)? ?(\D*)")
+_NEGATIVE = re.compile(r"^\D*-\D{0,4}\d|^\(.*\d.*\)$|^minus\b")
+_VIEW_WORDS = re.compile(r"\b(?:views?|plays|avg|average|about|around|approx|ca)\b\.?|[~≈]|\+$")
+_BETWEEN_POSTS = re.compile(r"[;|/\n&]|, |\band\b|(?<=[a-z]),")
+
+
+Typed = Mapping[str, Any]  # None for what was not given
+
+DEFAULT_CURRENCY = "USD"
+CLEAR = "none"  # empties a text that is optional
+_AMOUNTS = {"budget": "budget", "min_cpm": "minimum CPM (min_cpm)", "max_cpm": "maximum CPM (max_cpm)"}
+_NEEDED_TEXTS = ("name", "deliverables")
+
+
+# -- Amounts, view counts and engagement rates as managers type them, in a command or a roster's cell.
+
+
+# A unit of these is worth a cent or less, so an ordinary budget has more digits.
+_SMALL_UNITS = """
+    AMD ARS BIF CDF CLP COP CRC GNF HUF IDR INR IQD IRR ISK JPY KHR KRW KZT LAK LBP LKR MGA MMK MNT MWK NGN
+    PKR PYG RWF SYP TZS UGX UZS VND XAF XOF
+"""
+
+
+def typed_amount(text: str, what: str, currency: str) -> Decimal:
+    """`what` names the amount in a refusal: "budget", or "the minimum CPM"."""
+    name = "The " + re.sub(r"^[Tt]he ", "", what)
+    plain = re.sub(r" ?cpm$", "", _tidied(text, name))
+    before, digits, after = _parts(plain, text, name, "1200, 1,200.50 or 1.2k")
+    first, _, rest = re.sub(r"^([a-z]+)(?=[^a-z$ ])", r"\1 ", after).partition(" ")
+    scale, after = (SCALES[first], rest) if first in SCALES else (Decimal(1), after)
+    for mark in filter(None, (before, after)):
+        if not (meant := currencies_called(mark.rstrip("."))):
+            raise _no_number(text, name, "1200, 1,200.50 or 1.2k")
+        if currency not in meant:
+            raise Refusal(f"{name} is in {meant[0]}, but the campaign's currency is {currency}.")
+    values = values_of(digits)
+    if len(values) > 1 and (DECIMALS[currency] == 3 or "." in digits) and scale == 1 and DECIMALS[currency]:
+        raise _two_ways(text, name, values)
+    amount = _scaled(values, scale, digits, text, name)
+    most = MAX_MONEY * (1000 if currency in _SMALL_UNITS.split() else 1)
+    if amount > most:
+        raise OutOfRange(f"{name} is too large: the most is {written(most, currency)}.")
+    if amount < smallest_unit(currency):
+        raise OutOfRange(f"{name} must be above zero: at least {written(smallest_unit(currency), currency)}.")
+    return rounded(amount, currency)
+
+
+def typed_views(text: str) -> list[int]:
+    """One count, or those of several posts in the order given."""
+    lines = "\n".join(_tidied(line, "The view count") for line in text[:_LONGEST].splitlines())
+    parts = [part.strip(" ,") for part in _BETWEEN_POSTS.split(_VIEW_WORDS.sub("", lines).strip("[] "))]
+    counts = [count for part in parts if part for count in _counts_in(part)]
+    if len(counts) > MAX_POSTS or len(text) > _LONGEST:
+        raise OutOfRange(f"That is too many view counts: give those of at most {MAX_POSTS} posts.")
+    if not counts:
+        raise Refusal("The view count is missing.")
+    return [_view_count(count) for count in counts]
+
+
+def typed_engagement(text: str) -> Decimal:
+    """In percent."""
+    name = "The engagement"
+    before, digits, after = _parts(_tidied(text, name), text, name, "4% or 3.5%")
+    if {before, after} - {"", "~", "%", "percent", "per cent", "pct"}:
+        raise _no_number(text, name, "4% or 3.5%")
+    rate = values_of(digits)[-1]
+    if not rate:
+        raise OutOfRange(f"{name} must be above zero. Leave it out if it is not known.")
+    if rate > 100:
+        raise OutOfRange(f"{name} is too large: the most is 100%.")
+    if rate < 1 and not after and before != "%":
+        as_share = f"{(rate * 100).normalize():f}"
+        raise Refusal(f"{name} {_quoted(text)} can be read two ways. Write {as_share}% or {rate:f}%.")
+    return rate
+
+
+def _counts_in(part: str) -> list[str]:
+    """Spaces and bare commas part posts only where they cannot be a number's own."""
+    if (whole := _FIGURE.fullmatch(part)) and values_of(whole[2]) and not re.search(r"\d{3},\d{4}", part):
+        return [part]
+    pieces = re.split(r"(?<=[\da-z]) (?=\d)", part)
+    if len(pieces) == 1 and re.fullmatch(r"[1-9]\d{2,}(?:,[1-9]\d{2,})+", part):
+        return part.split(",")
+    return [part] if any(piece.startswith("0") for piece in pieces) else pieces
+
+
+def _view_count(text: str) -> int:
+    name = "The view count"
+    before, digits, after = _parts(_tidied(text, name), text, name, "12500 or 12.5K")
+    if before or (after and after.rstrip(".") not in SCALES):
+        raise _no_number(text, name, "12500 or 12.5K")
+    count = _scaled(values_of(digits), SCALES.get(after.rstrip("."), Decimal(1)), digits, text, name)
+    if count > MAX_VIEWS:
+        raise OutOfRange(f"{name} {_quoted(text)} is too large: the most is {MAX_VIEWS:,}.")
+    if count < 1:
+        raise OutOfRange(f"{name} must be above zero.")
+    if count % 1 and count < 100:  # larger ones are averages
+        raise Refusal(f"{name} {_quoted(text)} is not a whole number. Is a K or an M missing?")
+    return int(count.to_integral_value(ROUND_HALF_UP))
+
+
+def _tidied(text: str, name: str) -> str:
+    plain = unicodedata.normalize("NFKC", text[:_LONGEST]).lower()
+    plain = " ".join(re.sub("[−–—]", "-", plain).replace("’", "'").split()).lstrip("'")
+    if _NEGATIVE.search(plain):
+        raise OutOfRange(f"{name} {_quoted(text)} is negative; it must be above zero.")
+    return plain
+
+
+def _parts(plain: str, text: str, name: str, examples: str) -> tuple[str, str, str]:
+    """What stands before the digits, the digits, and what follows them."""
+    if not plain:
+        raise Refusal(f"{name} is missing.")
+    if len(plain) > 60 or not (match := _FIGURE.fullmatch(plain)) or not values_of(match[2]):
+        raise _no_number(text, name, examples)
+    return match[1], match[2], match[3]
+
+
+def _scaled(values: list[Decimal], scale: Decimal, digits: str, text: str, name: str) -> Decimal:
+    if scale == 1:
+        return values[0]
+    if len(values) > 1 and "," in digits:
+        raise _two_ways(text, name, [value * scale for value in values])
+    return values[-1] * scale
+
+
+def _two_ways(text: str, name: str, values: list[Decimal]) -> Refusal:
+    thousands, fraction = (f"{value.normalize():f}" for value in values)
+    fraction += "0" * (len(values_of(fraction)) > 1)  # so that the advice is not ambiguous itself
+    return Refusal(f"{name} {_quoted(text)} can be read two ways. Write {thousands} or {fraction}.")
+
+
+def _no_number(text: str, name: str, examples: str) -> Refusal:
+    return Refusal(f"{name} {_quoted(text)} is not a number that I can read. Try {examples}.")
+
+
+def _quoted(text: str) -> str:
+    return f'"{shortened(storable(text.strip()), 40)}"'
+
+
+# -- A campaign's settings as they are typed in a command or posted as JSON.
+
+
+class PostedCampaign(Lenient):
+    name: Text
+    budget: Text
+    min_cpm: Text
+    max_cpm: Text
+    deliverables: Text
+    platform: Text = ""
+    client: Text = ""
+    currency: Text = ""
+    creators: int = Field(default=0, ge=0, le=MAX_DEALS)
+    due: Text = ""
+    terms: Text = ""
+    brief: Text = ""
+    approve: Flag = False
+
+
+def amount_of(typed: str, what: str, currency: str) -> Decimal:
+    # its patterns load only where deals are on
+
+    return typed_amount(typed, what, currency)
+
+
+def currency_in(typed: Typed) -> str:
+    return currency_named(typed.get("currency") or DEFAULT_CURRENCY)
+
+
+def read_fields(typed: Typed, currency: str) -> dict[str, Any]:
+    """By the names of a campaign's fields."""
+    fields: dict[str, Any] = {}
+    for name, value in typed.items():
+        if value is None or name == "currency":
+            continue
+        if name in _AMOUNTS:
+            fields[name] = amount_of(value, _AMOUNTS[name], currency)
+        elif name in LONGEST:
+            fields[name] = _text(name, value)
+        else:
+            fields["planned" if name == "creators" else name] = value
+    return fields
+
+
+def _text(name: str, typed: str) -> str:
+    text = " ".join(storable(typed).split())
+    if len(text) > LONGEST[name]:
+        raise TooLarge(f"The text of {name} is over the limit of {LONGEST[name]:,} characters.")
+    if name in _NEEDED_TEXTS and not text:
+        raise Refusal(f"The {name} cannot be empty.")
+    return "" if name not in _NEEDED_TEXTS and text.lower() == CLEAR else text

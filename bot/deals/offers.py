@@ -1,0 +1,197 @@
+"""What a creator reads. Nothing here is given a ceiling to tell, and nothing mentions the budget's size."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from bot.core.messages import GREEN, Button, Field, Message, Style
+from bot.core.words import plain
+from domain.deals.campaign import Campaign
+from domain.deals.deal import Deal, EscalationReason, Topic
+from domain.deals.money import written
+from domain.members import ModelTerms
+
+UNSET = "To be agreed in the contract"
+SUBJECT_TO_CONTRACT = "Subject to contract. Nothing is agreed until you press Accept."
+MEETS = "That works for us: {}. Press Accept to confirm."
+HOLDS = "Thanks for letting me know. I'm staying at {} for now."
+COVERS = "Our offer of {} already covers that. Press Accept to confirm."
+CONFIRM = "Glad to hear it. To confirm {} on these terms, please press Accept."
+IF_DECLINING = "If you'd rather not go ahead, please press Decline. Until then our offer stands at {}."
+WELCOME_BACK = "Good to hear from you. Our offer of {} is open again."
+HANDED_BACK = "Thanks for your patience. It's me again, the bot. Our offer is {}."
+FROM_THE_TEAM = "The team has looked at this, and offers {}."
+REMINDER = "A quick reminder that our offer of {} is open. If it isn't for you, Decline closes it."
+
+NAME_A_PRICE = "Thanks for saying so. What total would work for you?"
+UNCLEAR = "I'd like to get this right. Is it about the price? If so, what total do you have in mind?"
+NO_TEXT = "I can only read text, so I've asked the team to look at that."
+SMALL_TALK = "Thanks for the message. Our offer is above whenever you're ready, and questions are welcome."
+PASSED_ON = "I've passed that on to the team, who will reply here."
+PASSED_ON_AFTERWARDS = "My part in this is over, so I've let the team know that you wrote."
+PERSON_WILL_WRITE = "A person from the team will write to you here."
+PAUSED = "Thanks, I've noted that. The team has paused this campaign, and I'll answer when it resumes."
+STALE = "I haven't heard back, so I've set this offer aside. Write here if you'd like to pick it up again."
+EDITED = (
+    "I saw that you edited a message. I go by what you first wrote, so please send any change as a new one."
+)
+ILLEGIBLE = "I can't read messages in this server unless they mention me. Please do that, or use the buttons."
+DECLINED = "Understood. Thank you for considering it, and all the best."
+STOPPED = "The team has decided not to go ahead, so our offer is withdrawn. Thank you for your time."
+CLOSED = "This campaign has closed, so our offer is withdrawn. Thank you for your time."
+ERASED = "Your data is erased, so this negotiation has ended. I no longer read this thread."
+VOIDED = "The team has cancelled this agreement. Please ask them if that comes as a surprise."
+
+_WILL_REPLY = "I've passed this on to the team, and a person will reply here."
+
+
+ASKED_THE_TEAM = "I don't have the answer to that, so I've passed your question on to the team."
+
+
+RAISES = (
+    "Thanks for naming your rate. I can move to {}.",
+    "Thank you for coming closer. I can raise our offer to {}.",
+    "I appreciate the movement. I can go to {}.",
+    "Thanks for working on this with me. I can offer {}.",
+    "Thank you. I can bring our offer up to {}.",
+)
+_HANDING_OVER = {
+    EscalationReason.HIGH_ASK: "Thanks for naming your rate. I can't decide on that one myself. "
+    f"{_WILL_REPLY}",
+    EscalationReason.OUT_OF_ROUNDS: f"Thanks for your patience. We're still some way apart. {_WILL_REPLY}",
+    EscalationReason.NO_BUDGET: f"I can't confirm that myself, so nothing is agreed yet. {_WILL_REPLY}",
+    EscalationReason.WANTS_PERSON: f"Of course. {_WILL_REPLY}",
+    EscalationReason.LEGAL: f"I can't speak for the team on contract terms or rights. {_WILL_REPLY}",
+    EscalationReason.HOSTILE: f"I'm sorry that this has been frustrating. {_WILL_REPLY}",
+    EscalationReason.OTHER_DELIVERABLES: f"I can't change the deliverables myself. {_WILL_REPLY}",
+    EscalationReason.OTHER_CURRENCY: f"I can't work in another currency myself. {_WILL_REPLY}",
+    EscalationReason.UNCLEAR: f"I'd rather not guess at what would suit you. {_WILL_REPLY}",
+    EscalationReason.APPROVAL: "Thanks for naming your rate. I'm checking with the team, and "
+    "will reply here.",
+    EscalationReason.TAKEN_OVER: "A person from the team is taking over from here.",
+    EscalationReason.TOO_LONG: f"We have covered a lot. {_WILL_REPLY}",
+    EscalationReason.RESTORED: "My records were restored from a backup, and may lack our last messages. "
+    f"{_WILL_REPLY}",
+    EscalationReason.BOT_RETURNED: f"I was away from this server for a while. {_WILL_REPLY}",
+}
+
+
+def handing_over(ground: EscalationReason) -> str:
+    """Empty where the creator could not read it."""
+    return _HANDING_OVER.get(ground, "")
+
+
+def said(text: str) -> Message:
+    """With room for a mention."""
+    return Message(text) if len(text) <= 1_970 else Message(body=text)
+
+
+def notifying(message: Message, deal: Deal) -> Message:
+    if deal.creator_id is None:
+        return message
+    mention = f"<@{deal.creator_id}>"
+    text = message.text if mention in message.text else f"{mention} {message.text}".strip()
+    return replace(message, text=text, ping_users=(deal.creator_id,))
+
+
+def team_answers(text: str) -> Message:
+    return said(f"The team answers:\n> {plain(text)}")
+
+
+def terms_of(deal: Deal) -> tuple[Field, ...]:
+    return (
+        Field("Deliverables", plain(deal.deliverables)),
+        Field("Due", plain(deal.due) or UNSET, inline=True),
+        Field("Payment terms", plain(deal.terms) or UNSET, inline=True),
+    )
+
+
+def offer(lead: str, deal: Deal, campaign: Campaign) -> Message:
+    """Accept names the price too, because a restore can give an offer's number to another."""
+    buttons = (
+        Button("Accept", f"deal.accept:{deal.id}:{deal.offer_number}:{deal.offer:f}", Style.GOOD),
+        Button("Counter", f"deal.counter:{deal.id}", Style.PRIMARY),
+        Button("Decline", f"deal.decline:{deal.id}", Style.DANGER),
+        Button("Talk to a person", f"deal.person:{deal.id}"),
+    )
+    return replace(
+        said(lead),
+        title=f"Our offer: {written(deal.offer, campaign.currency)}",
+        fields=terms_of(deal),
+        footer=SUBJECT_TO_CONTRACT,
+        rows=(buttons,),
+    )
+
+
+def greeting(deal: Deal, campaign: Campaign, model: ModelTerms | None, *, legible: bool) -> str:
+    client = f" for **{plain(campaign.client)}**" if campaign.client else ""
+    platform = f" on {plain(campaign.platform)}" if campaign.platform else ""
+    how = "Reply in your own words" if legible else "Mention me to reply in your own words"
+    read = f" A language model at {plain(model.host)} may read it to help me reply." if model else ""
+    return (
+        f"Hello <@{deal.creator_id}>. I'm a bot, negotiating on behalf of this server's team. We'd like to "
+        f"work with you on a sponsorship{client}{platform}. {how}, or use the buttons; you can ask for a "
+        f"person at any time.\n-# What you write here is saved, and the team can read it.{read} "
+        "`/data export` and `/data erase` are yours to use."
+    )
+
+
+def did_you_mean(amount: Decimal, currency: str) -> str:
+    figure = written(amount, currency)
+    return f"Just to be sure: are you asking for {figure} in total? If so, please write that figure."
+
+
+def countered(amount: Decimal, currency: str) -> str:
+    return f"-# You asked for {written(amount, currency)}."
+
+
+def receipt(deal: Deal, campaign: Campaign) -> Message:
+    """The creator and the managers get the same."""
+    parties = [Field("Creator", f"<@{deal.creator_id}>", inline=True)]
+    for name, value in (("Client", campaign.client), ("Platform", campaign.platform)):
+        parties += [Field(name, plain(value), inline=True)] if value else []
+    return Message(
+        title=f"Agreed: {written(deal.offer, campaign.currency)}",
+        fields=(*parties, *terms_of(deal)),
+        footer=f"Receipt for deal {deal.number}. Subject to contract.",
+        colour=GREEN,
+    )
+
+
+def thanks(deal: Deal, campaign: Campaign) -> Message:
+    text = "Thank you, we have a deal. The team has this receipt too, and will arrange the contract with you."
+    return replace(receipt(deal, campaign), text=text)
+
+
+# -- Answers to a creator's questions, from the campaign's own facts and nothing else.
+
+
+_ALWAYS = {
+    Topic.BUDGET: "I can't share the team's figures, but I'm glad to hear what rate you have in mind.",
+    Topic.BOT: "I'm a bot, negotiating for this server's team. **Talk to a person** brings one of them in.",
+    Topic.NEXT_STEPS: "If you press Accept, we each get a receipt, and the team arranges the contract.",
+}
+
+
+def to_questions(topics: Sequence[Topic], deal: Deal, campaign: Campaign) -> tuple[str, bool]:
+    """The answer, and whether it leaves something for the team."""
+    answers = [_answer(topic, deal, campaign) for topic in dict.fromkeys(topics)]
+    open_question = not all(answers)
+    return "\n".join(filter(None, [*answers, ASKED_THE_TEAM * open_question])), open_question
+
+
+def _answer(topic: Topic, deal: Deal, campaign: Campaign) -> str:
+    sentence, fact = {
+        Topic.DELIVERABLES: ("We're asking for **{}**", deal.deliverables),
+        Topic.DUE_DATE: ("It's due **{}**", deal.due),
+        Topic.PAYMENT_TERMS: ("Our payment terms are **{}**", deal.terms),
+        Topic.CLIENT: ("The sponsorship is for **{}**", campaign.client),
+        Topic.PLATFORM: ("It would run on **{}**", campaign.platform),
+        Topic.BRIEF: ("Here is the brief: {}", campaign.brief),
+        Topic.OUR_OFFER: ("Our offer is {} in total", written(deal.offer, campaign.currency)),
+        Topic.PRICING: ("We price by views, and count on about {} a post from you", f"{deal.views:,.0f}"),
+    }.get(topic, ("", ""))
+    if not fact:
+        return _ALWAYS.get(topic, "")
+    answer = sentence.format(plain(fact))
+    return answer if answer.rstrip("*").endswith((".", "!", "?")) else f"{answer}."

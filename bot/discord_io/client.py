@@ -1,0 +1,190 @@
+"""The Discord client: finds the cogs, routes buttons, and holds the one error boundary."""
+
+import asyncio
+import contextlib
+import logging
+import pkgutil
+import sys
+from collections.abc import Awaitable, Callable
+from importlib import import_module
+from typing import Any, cast
+
+import discord
+import yarl
+from discord import app_commands
+from discord.ext import commands
+
+from bot.core import messages, metrics, replies
+from bot.core.app import App
+from bot.core.config import DISCORD_GATEWAY
+from bot.core.logs import describe
+from bot.core.messages import Message
+from bot.discord_io import buttons, private_api
+from bot.discord_io.access import Access
+from bot.discord_io.api import NETWORK_ERRORS, DiscordApi
+from bot.discord_io.gateway import INTENTS, may_read_messages, pace_logins, sync_commands
+from bot.discord_io.outbox_worker import OutboxWorker, Sender
+from bot.discord_io.payload import words_only
+from bot.web.server import WebServer
+from domain.refusal import NotAllowed, Refusal
+from storage.errors import SaveFailed
+
+log = logging.getLogger(__name__)
+
+Interaction = discord.Interaction["Daykeeper"]
+Subcommand = app_commands.Command[Any, ..., Any]
+
+
+class Daykeeper(commands.AutoShardedBot):
+    def __init__(self, app: App) -> None:
+        shards: dict[str, Any] = {
+            "shard_count": app.settings.shard_count,
+            "shard_ids": app.settings.shard_ids,
+        }
+        self._wanted = discord.Intents(INTENTS.value)  # the library keeps this object, and reads it at login
+        super().__init__(
+            command_prefix=(),
+            help_command=None,
+            tree_cls=_Tree,
+            intents=self._wanted,
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+            # Left unsaid, it follows the portal, and commands could come from servers that the bot is not in.
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+            **shards,
+        )
+        self.app = app
+        self.api = DiscordApi(self)
+        self.access = Access(app, self.api)
+        self.sender = Sender(app, self.api)
+        self.outbox_worker = OutboxWorker(app, self.sender)
+        self.web = WebServer(app)
+        self.loops: dict[str, Callable[[], Awaitable[None]]] = {}  # by name; they run once logged in
+        self._subcommands: list[tuple[str, Subcommand]] = []
+        self.in_flight: set[asyncio.Task[Any]] = set()
+        self.stopping = False
+        self._connected: set[int] = set()
+
+    @property
+    def connected(self) -> bool:
+        return len(self._connected) >= (len(self.shard_ids or ()) or self.shard_count or 1)
+
+    async def load_cogs(self) -> None:
+        for module in pkgutil.iter_modules(import_module("cogs").__path__, "cogs."):
+            await import_module(module.name).setup(self)
+        for group, command in self._subcommands:
+            cast(app_commands.Group, self.tree.get_command(group)).add_command(command)
+
+    def add_subcommand(self, group: str, command: Subcommand) -> None:
+        """For a group that another cog defines."""
+        self._subcommands.append((group, command))
+
+    async def setup_hook(self) -> None:
+        if self.application and may_read_messages(self.application):
+            self._wanted.message_content = True
+        await sync_commands(self.tree, self.app.db)
+
+    async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
+        if initial:
+            await pace_logins(self)
+        # Discord names its own gateway, which would lead around the operator's proxy.
+        if self.app.settings.gateway_url != DISCORD_GATEWAY:
+            gateway = yarl.URL(self.app.settings.gateway_url)
+        await super().launch_shard(gateway, shard_id, initial=initial)
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        await super().before_identify_hook(shard_id, initial=initial)
+        private_api.forget_guilds(self, shard_id)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        log.info("Connected to Discord as %s (shard %s)", self.user, shard_id)
+        self._connected.add(shard_id)
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self._connected.add(shard_id)
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._connected.discard(shard_id)
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type not in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            return
+        try:
+            await self.admit(interaction)
+            await buttons.dispatch(interaction)
+        except Exception as error:
+            await self.explain(interaction, error)
+
+    async def on_message(self, message: discord.Message, /) -> None:
+        """There are no prefix commands to look for."""
+
+    async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
+        if isinstance(error := sys.exception(), SaveFailed):
+            log.warning("An event (%s) could not be handled: %s", event_method, error)
+        else:
+            await super().on_error(event_method, *args, **kwargs)
+
+    def finish_before_stopping(self) -> None:
+        if task := asyncio.current_task():
+            self.in_flight.add(task)
+            task.add_done_callback(self.in_flight.discard)
+
+    async def admit(self, interaction: Interaction) -> None:
+        if self.stopping:
+            raise Refusal("I'm restarting, and nothing was changed. Try again in a moment.")
+        self.finish_before_stopping()
+        command, route = interaction.command, buttons.route_of(interaction)
+        own_data = "own_data" in command.extras if command else bool(route and route.own_data)
+        await self.access.check(interaction.user.id, interaction.guild_id, about_own_data=own_data)
+
+    async def explain(self, interaction: Interaction, error: BaseException) -> None:
+        """Every error of a command, button or form ends here."""
+        error = error.original if isinstance(error, app_commands.CommandInvokeError) else error
+        if isinstance(error, (discord.HTTPException, *NETWORK_ERRORS)) and not interaction.response.is_done():
+            log.warning("An interaction could not be acknowledged: %s", describe(error))
+            return
+        expected = isinstance(error, Refusal | SaveFailed | app_commands.CommandNotFound)
+        metrics.note_interaction_error(error, expected=expected)
+        if not expected:
+            log.error("An interaction failed", exc_info=error)
+        if isinstance(error, app_commands.CommandNotFound):
+            error = Refusal("I no longer have that command. Reload Discord to see the present ones.")
+        try:
+            await self._tell(interaction, await self._with_notices(interaction, error))
+        except (discord.HTTPException, *NETWORK_ERRORS) as failure:
+            log.warning("An error could not be shown: %s", describe(failure))
+
+    async def _with_notices(self, interaction: Interaction, error: BaseException) -> Message:
+        message, in_server = messages.explain(error), interaction.guild_id is not None
+        if not isinstance(error, Refusal) or isinstance(error, NotAllowed):
+            return message
+        with contextlib.suppress(SaveFailed):
+            user_id = interaction.user.id
+            message, _ = await self.app.ask(user_id, replies.with_notices, message, in_server=in_server)
+        return message
+
+    async def _tell(self, interaction: Interaction, message: Message) -> None:
+        if not interaction.response.is_done():
+            await interaction.response.defer(ephemeral=True, thinking=True)
+        elif interaction.response.type is discord.InteractionResponseType.deferred_message_update:
+            # The pressed message stays as it is. At worst a retry shows the explanation twice.
+            await self.api.follow_up(interaction.token, words_only(message))
+            return
+        await self.api.reply(interaction.token, words_only(message))
+
+
+class _Tree(app_commands.CommandTree[Daykeeper]):
+    async def interaction_check(self, interaction: Interaction, /) -> bool:
+        try:
+            await self.client.admit(interaction)
+        except Exception as error:
+            if interaction.type is discord.InteractionType.autocomplete:
+                await interaction.response.autocomplete([])
+            else:
+                await self.client.explain(interaction, error)
+            return False
+        return True
+
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
+        await self.client.explain(interaction, error)

@@ -1,0 +1,148 @@
+"""Reads the built-in category table from the YAML files in `category_table/`."""
+
+import functools
+import re
+from collections.abc import Iterator
+from importlib import resources
+from typing import Any
+
+import yaml
+
+from domain.focus.categories import (
+    CONVINCING,
+    DECISIVE,
+    FAINT,
+    HINT,
+    Browser,
+    Category,
+    CategoryTable,
+    Cue,
+    Cues,
+    TableEntry,
+    WebAddress,
+    app_key,
+    fold,
+    is_unspaced,
+    words,
+)
+
+# The base loader keeps every scalar a string, so that `On` and `2048` stay names.
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_WEIGHTS = {"faint": FAINT, "hint": HINT, "convincing": CONVINCING, "decisive": DECISIVE}
+_ADDRESS = re.compile(r"([a-z0-9-]+(?:\.[a-z0-9*-]+)+)(/\S+)?")
+
+
+@functools.cache
+def built_in_table() -> CategoryTable:
+    windows = read_data("windows")
+    apps: dict[str, TableEntry] = {}
+    sites: dict[str, TableEntry] = {}
+    site_names: dict[str, TableEntry] = {}
+    by_label: dict[str, TableEntry] = {}
+    for entry, names in read_entries("sites"):
+        by_label[entry.label] = entry
+        sites |= {str(address): entry for address in entry.addresses}
+        site_names |= {fold(name): entry for name in names}
+        # A site's own app, on a phone or a desktop, goes by the site's name.
+        apps |= dict.fromkeys(map(app_key, names), entry)
+    for entry, names in (*read_entries("games"), *read_entries("apps")):
+        # An app with a site's label is that site, so that a rule on the domain covers both.
+        apps |= dict.fromkeys(map(app_key, names), by_label.setdefault(entry.label, entry))
+    browsers, browser_titles = _browsers(windows["browsers"])
+    return CategoryTable(
+        apps=apps,
+        app_shapes=tuple((_shape(shape), by_label[label]) for label, shape in windows["app_shapes"].items()),
+        sites=sites,
+        site_names=site_names,
+        title_shapes=tuple(
+            (_shape(shape), by_label[label]) for label, shape in windows["title_shapes"].items()
+        ),
+        ordinary_words=frozenset(map(fold, listed(windows["ordinary_words"]))),
+        shared_domains=frozenset(listed(windows["shared_domains"])),
+        browsers=browsers,
+        browser_titles=browser_titles,
+        host_processes=_shape(windows["host_processes"]),
+        lock_screens=frozenset(map(app_key, listed(windows["lock_screens"]))),
+        lock_titles=frozenset(map(fold, listed(windows["lock_titles"]))),
+        private_markers=frozenset(map(fold, listed(windows["private_markers"]))),
+        profiles=frozenset(map(fold, listed(windows["profiles"]))),
+        calls={label: _shape(shape) for label, shape in windows["calls"].items()},
+        cues=_cues(read_data("cues")),
+    )
+
+
+def read_data(name: str) -> Any:
+    text = (resources.files(__package__) / "category_table" / f"{name}.yaml").read_text(encoding="utf-8")
+    return yaml.load(text, _LOADER)
+
+
+def listed(text: str | list[str]) -> list[str]:
+    """Lists are written as comma-separated text, which loads many times faster than YAML sequences."""
+    joined = text if isinstance(text, str) else ",".join(text)
+    return [name for item in joined.split(",") if (name := item.strip())]
+
+
+def _shape(alternatives: str | list[str]) -> re.Pattern[str]:
+    return re.compile(alternatives if isinstance(alternatives, str) else "|".join(alternatives))
+
+
+def read_entries(file: str) -> Iterator[tuple[TableEntry, list[str]]]:
+    """Each entry of a file, with its names as written."""
+    for section, lines in read_data(file).items():
+        name, _, by_title = section.partition(" ")
+        category = Category(name)
+        for line in lines:
+            for label, *aliases in map(listed, line.split(";")):
+                names, addresses = [label], []
+                for alias in aliases:
+                    if file == "sites" and (match := _ADDRESS.fullmatch(alias)):
+                        addresses.append(WebAddress(match[1], match[2] or ""))
+                    else:
+                        names.append(alias)
+                yield TableEntry(label, category, bool(by_title), tuple(addresses)), names
+
+
+def _browsers(rows: dict[str, dict[str, str]]) -> tuple[dict[str, Browser], dict[str, Browser]]:
+    by_app: dict[str, Browser] = {}
+    by_title: dict[str, Browser] = {}
+    for browser_id, row in rows.items():
+        titles = listed(row.get("titles", ""))
+        browser = Browser(browser_id, row["label"], row.get("family", browser_id), "always_private" in row)
+        by_app |= {
+            app_key(name): browser for name in (browser_id, row["label"], *titles, *listed(row["apps"]))
+        }
+        by_title |= {fold(name): browser for name in titles}
+    return by_app, by_title
+
+
+def _cues(data: dict[str, dict[str, Any]]) -> Cues:
+    phrases: dict[str, Cue] = {}
+    longest: dict[str, int] = {}
+    unspaced: dict[str, Cue] = {}
+    for section, lines in data["phrases"].items():
+        cue = _cue(section)
+        for phrase in (phrase for line in lines for phrase in listed(fold(line))):
+            if is_unspaced(phrase):
+                unspaced[phrase] = cue
+            elif phrase.isalnum():
+                phrases[phrase] = cue
+            else:
+                parts = words(phrase)
+                phrases[" ".join(parts)] = cue
+                longest[parts[0]] = max(longest.get(parts[0], 1), len(parts))
+    shapes, hosts = (
+        tuple((_shape(shape), _cue(section)) for section, shape in data[kind].items())
+        for kind in ("shapes", "hosts")
+    )
+    endings = {
+        ending + plural: _cue(section)
+        for section, line in data["endings"].items()
+        for ending in listed(line)
+        for plural in ("", "s")
+    }
+    return Cues(phrases, longest, endings, unspaced, shapes, hosts)
+
+
+def _cue(section: str) -> Cue:
+    weight, category = section.split()
+    return Cue(Category(category), _WEIGHTS[weight])

@@ -1,0 +1,121 @@
+"""Finds a member's days, and keeps each day's card in step with its scores."""
+
+from datetime import date
+
+from bot.core.context import Context
+from bot.focus import messages
+from bot.focus.messages import Voice
+from bot.members.membership import destination_of, speak
+from domain.focus.days import Day, DayReport, breaks_streak, day_dated, day_holding, fold
+from domain.focus.rules import Judge
+from domain.focus.spans import BreakKind, mask_of
+from domain.members import Speech
+from domain.ranges import covered
+from domain.time import local
+from storage import outbox
+from storage.focus import days, intervals
+from storage.focus import rules as stored_rules
+
+# -- Finds a member's days, stored or not, and folds them.
+
+
+def day_at(ctx: Context, at: int) -> Day:
+    before = days.last_begun_by(ctx.db, ctx.user_id, at)
+    if before and at < before.end:
+        return before
+    after = days.first_begun_after(ctx.db, ctx.user_id, at)
+    return day_holding(at, ctx.member, ctx.persona.meter_rules, before, after)
+
+
+def today(ctx: Context) -> Day:
+    return day_at(ctx, ctx.now)
+
+
+def day_on(ctx: Context, on: date) -> Day:
+    before = days.last_dated_by(ctx.db, ctx.user_id, on)
+    if before and before.date == on:
+        return before
+    after = days.first_dated_after(ctx.db, ctx.user_id, on)
+    return day_dated(on, ctx.member, ctx.persona.meter_rules, before, after)
+
+
+def report_of(ctx: Context, day: Day) -> DayReport:
+    bounds = (ctx.db, ctx.user_id, day.start, day.end)
+    return fold(day, intervals.between(*bounds), days.breaks_overlapping(*bounds))
+
+
+def streak(ctx: Context, day: Day) -> int:
+    """Days that met the goal, up to this one. A day that is still running cannot break it."""
+    length = int(day.goal_met)
+    if day.end <= ctx.now and _breaks_streak(ctx, day):
+        return 0
+    later = day.date.toordinal()
+    for ordinal, start, goal_met in days.tallies_before(ctx.db, ctx.user_id, day.start):
+        if ordinal + 1 < later and _gap_breaks_streak(ctx, ordinal, later):
+            break
+        if not goal_met and _breaks_streak(ctx, day_at(ctx, start)):
+            break
+        length, later = length + goal_met, ordinal
+    return length
+
+
+def _gap_breaks_streak(ctx: Context, earlier: int, later: int) -> bool:
+    """Nothing is stored for the days between these two. Most are rest days, which need no closer look."""
+    for ordinal in range(later - 1, earlier, -1):
+        on = date.fromordinal(ordinal)
+        if on.weekday() not in ctx.member.rest_days and _breaks_streak(ctx, day_on(ctx, on)):
+            return True
+    return False
+
+
+def _breaks_streak(ctx: Context, day: Day) -> bool:
+    if day.goal_met or _was_spent_travelling(ctx, day):
+        return False
+    taken = days.breaks_overlapping(ctx.db, ctx.user_id, day.start, day.end)
+    pauses = mask_of(taken, BreakKind.PAUSE, BreakKind.UNCOLLECTED, BreakKind.EXCUSED)
+    return breaks_streak(day, covered(day.start, day.end, pauses))
+
+
+def _was_spent_travelling(ctx: Context, day: Day) -> bool:
+    """The last day with data in a zone, or the empty one after it. A flight shortens only the next."""
+    last = days.last_begun_by(ctx.db, ctx.user_id, day.start)
+    if last is None or last.end < day.start:
+        return False
+    following = days.first_begun_after(ctx.db, ctx.user_id, day.start)
+    zone = following.zone if following else ctx.member.zone
+    return local(day.end, zone).utcoffset() != local(day.end, last.zone).utcoffset()
+
+
+def judge_for(ctx: Context) -> Judge:
+    """Categorises windows by the member's rules and the built-in table."""
+    member = ctx.member
+    return Judge(ctx.installation.table, stored_rules.of_member(ctx.db, member.id), member.stores_titles)
+
+
+# -- Keeps the day's card in step with its scores.
+
+
+def update_card(ctx: Context, report: DayReport) -> None:
+    (edit_card if has_card(ctx, report.day) else post_card)(ctx, report)
+
+
+def has_card(ctx: Context, day: Day) -> bool:
+    return outbox.slot_in_use(ctx.db, ctx.user_id, destination_of(ctx.member), _slot(day))
+
+
+def post_card(ctx: Context, report: DayReport) -> None:
+    if report.scored and ctx.now < report.day.end:
+        _show(ctx, report, Speech.CARD, report.day.start)  # after a restore, this day may have one already
+
+
+def edit_card(ctx: Context, report: DayReport) -> None:
+    _show(ctx, report, Speech.CARD_EDIT, ctx.now)
+
+
+def _show(ctx: Context, report: DayReport, speech: Speech, due_at: int) -> None:
+    card = messages.card(report, Voice(ctx.member, ctx.persona))
+    speak(ctx, speech, card, due_at, slot=_slot(report.day))
+
+
+def _slot(day: Day) -> str:
+    return f"card:{day.date}"

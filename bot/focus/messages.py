@@ -1,0 +1,390 @@
+"""Messages that describe a day or several, with the descriptions of their charts."""
+
+import functools
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from importlib import resources
+from typing import Any
+
+import yaml
+
+from bot.core import words
+from bot.core.messages import GREEN, RED, YELLOW, Button, Field, Message, Picture
+from bot.voice.compose import coloured
+from bot.voice.lines import Speaker
+from domain.focus.categories import Category
+from domain.focus.days import Band, Day, DayReport, MeterStep, Reaction
+from domain.focus.intervals import Use, largest_first, reason
+from domain.focus.spans import UNTIL_RESUMED, Break, BreakKind
+from domain.members import Member, Tone
+from domain.time import HOUR, MINUTE, QUARTER, SECOND, local
+from domain.voice import BUILT_IN, Persona
+
+_STRIP_LENGTH = 16
+_GOOD = 7
+
+
+NO_HISTORY = Message("No days yet. `/source add` connects your computer, and `/focus log` adds time by hand.")
+NO_METER = Message("You chose to just talk, so there is no meter. `/settings just_talk:False` turns it on.")
+
+
+_WORTH_NAMING = 4 * QUARTER
+
+
+FACES = {Band.ANGRY: "😠", Band.NEUTRAL: "😐", Band.HAPPY: "😄"}
+COLOURS = {Band.ANGRY: RED, Band.NEUTRAL: YELLOW, Band.HAPPY: GREEN}
+
+
+_SHOWN = (Category.PRODUCTIVE, Category.NEUTRAL, Category.DISTRACTING)
+
+
+# -- Messages that describe a day or several.
+
+
+_UNTIL = {
+    BreakKind.EXCUSED: "🗓️ Excused",
+    BreakKind.SPRINT: "⏱️ In a sprint",
+    BreakKind.SPRINT_BREAK: "☕ On a break",
+}
+
+
+def step_line(step: MeterStep, zone: str) -> str:
+    interval = step.interval
+    score = f"**{interval.score}/10** " if interval.score else ""
+    passed_over = " Off duty, so the meter stays." if interval.score and not step.counted else ""
+    return f"`{words.clock_time(interval.start, zone)}` {score}{words.plain(reason(interval))}{passed_over}"
+
+
+def _travel_note(day: Day, zone: str) -> str:
+    notes = []
+    if local(day.start, day.zone).utcoffset() != local(day.start, zone).utcoffset():
+        notes.append(f"Times are those of {words.city(day.zone)}.")
+    if day.end - day.start != 24 * HOUR:
+        length, began = words.duration(day.end - day.start), local(day.start, day.zone)
+        notes.append(f"A change of the clock makes this day {length} long, from {began:%H:%M on %A}.")
+    return " ".join(notes)
+
+
+def headline(day: Day) -> str:
+    return f"{FACES[day.meter_rules.band(day.meter)]} Meter {day.meter}"
+
+
+def progress(day: Day) -> str:
+    focused = f"**{words.duration(day.focused)}** focused"
+    if not day.goal_minutes:
+        return focused
+    goal = words.duration(day.goal_minutes * MINUTE)
+    return f"{focused}, goal of {goal} met ✅" if day.goal_met else f"{focused} of your {goal} goal"
+
+
+def _streak(days: int) -> str:
+    return f" · 🔥 {days}-day streak" if days > 1 else ""
+
+
+def _break_line(taken: Break, zone: str, now: int) -> str:
+    if taken.kind is BreakKind.DONE:
+        return "🏁 Done for today: the meter can only rise."
+    if taken.kind is BreakKind.UNCOLLECTED:
+        return "🔒 Collection is paused; `/data privacy` turns it on again."
+    if taken.kind in _UNTIL:
+        return f"{_UNTIL[taken.kind]} until {words.moment(taken.end, zone, now)}."
+    until = "you `/focus resume`" if taken.end == UNTIL_RESUMED else words.moment(taken.end, zone, now)
+    return f"⏸️ Paused until {until}."
+
+
+def overview(
+    report: DayReport, today: date, now: int, streak: int, breaks: Sequence[Break], zone: str
+) -> Message:
+    report = replace(report, day=report.day.as_shown(zone, now))
+    day = report.day
+    title = words.long_date(day.date, today.year)
+    status = [_break_line(taken, day.zone, now) for taken in breaks]
+    if not report.steps:
+        nothing = (
+            "Nothing yet today. `/source add` connects your computer, and `/focus log` adds time by hand."
+            if day.date == today
+            else "I have nothing for that day."
+        )
+        return Message(title=f"{headline(day)} · {title}", body="\n".join([nothing, *status]))
+    unknown = sum(use.time for use in report.uses if not use.known)
+    review = Button(f"Sort {words.duration(unknown)} in unknown apps", "rule.review")
+    return Message(
+        title=f"{headline(day)} · {title}",
+        body="\n".join([progress(day) + _streak(streak), *status]),
+        fields=(_quarters(report, is_over=day.date != today),),
+        footer=_travel_note(day, zone),
+        colour=COLOURS[report.band],
+        picture=day_picture(report, title, now),
+        rows=((review,),) if unknown >= 5 * MINUTE else (),
+    )
+
+
+def _quarters(report: DayReport, *, is_over: bool) -> Field:
+    """Of a day that is over, those that a member may want to correct."""
+    poor = [step for step in report.steps if step.counted and (step.interval.score or _GOOD) < _GOOD]
+    name, shown = "Latest quarter hours", list(report.steps[-3:])
+    if is_over and poor:
+        weakest = sorted(poor, key=lambda step: step.interval.score or 0)[:3]
+        name, shown = "Weakest quarter hours", [step for step in poor if step in weakest]
+    return Field(name, "\n".join(step_line(step, report.day.zone) for step in shown))
+
+
+# -- How a persona speaks to one member.
+
+
+@dataclass(frozen=True)
+class Voice:
+    member: Member
+    persona: Persona
+    speaker: Speaker | None = None  # the mood, which a card does without
+
+    def remark(self, occasion: str, turn: int, app: str = "") -> str:
+        """`turn` goes up by one each time, so the same line does not come twice running."""
+        if self.member.tone is Tone.PLAIN:
+            return ""
+        lines = [line for line in remarks()[self.persona.manner][occasion] if app or "{app}" not in line]
+        name = f", {words.plain(self.member.nickname)}" if self.member.nickname else ""
+        line = lines[turn % len(lines)].format(name=name, app=words.plain(app))
+        line = coloured(line, self.speaker) if self.speaker else line
+        return line if self.persona.id in BUILT_IN.by_id else f"**{words.plain(self.persona.name)}:** {line}"
+
+    def portrait(self, band: Band, turn: int) -> Picture | None:
+        paths = self.persona.images.get(band)
+        if not paths or self.member.tone is Tone.PLAIN:
+            return None
+        description = {"kind": "portrait", "version": 1, "path": paths[turn % len(paths)]}
+        return Picture(description, f"{self.persona.name}, looking {band}", small=True)
+
+
+def card(report: DayReport, voice: Voice) -> Message:
+    """Edited at every score, so it carries no chart to draw and upload."""
+    day, scored = report.day, report.scored
+    filled = round(day.meter / 5)
+    lines = [f"`{'█' * filled}{'░' * (20 - filled)}`", progress(day)]
+    if scored:
+        zone = day.zone if day.archived else voice.member.zone
+        lines += ["", "".join(map(_square, scored[-_STRIP_LENGTH:])), step_line(scored[-1], zone)]
+    buttons = [Button("Details", f"focus.day:{day.date}")]
+    if not day.archived:
+        buttons += [
+            Button("Pause for an hour", "focus.pause:60"),
+            Button("Done for today", f"focus.done:{day.date}"),
+        ]
+    return Message(
+        title=f"{headline(day)} · {words.long_date(day.date)}",
+        body="\n".join(lines),
+        footer="Archived"
+        if day.archived
+        else _travel_note(day, day.zone) or "This card updates itself through the day.",
+        colour=COLOURS[report.band],
+        picture=voice.portrait(report.band, day.date.toordinal()),
+        rows=(tuple(buttons),),
+        silent=True,
+    )
+
+
+def _square(step: MeterStep) -> str:
+    score = step.interval.score or 5
+    return "⬜" if not step.counted else "🟩" if score >= _GOOD else "🟨" if score >= 5 else "🟥"
+
+
+def nudge(report: DayReport, reaction: Reaction, voice: Voice) -> Message:
+    step, occasion, day = reaction.step, reaction.occasion, report.day
+    # A line moves on by one each day, and by three each time that the day has had such a run already.
+    earlier = sum(part.counted and part.after.run == step.after.run for part in report.steps) - 1
+    turn = day.date.toordinal() + 3 * max(earlier, 0)
+    lines, run = [step_line(step, voice.member.zone)], abs(step.after.run)
+    if occasion:
+        wanted = Category.DISTRACTING if occasion.nags else Category.PRODUCTIVE
+        lines.insert(0, voice.remark(occasion, turn, _main_app(report, run, wanted)))
+    in_a_row = f" · {run} {'good' if step.after.run > 0 else 'poor'} in a row" if run > 1 else ""
+    lines.append(f"-# {FACES[report.band]} Meter {step.before.meter} → {step.after.meter}{in_a_row}")
+    return Message(
+        "\n".join(filter(None, lines)),
+        picture=voice.portrait(report.band, day.nudges + day.date.toordinal()),
+        colour=COLOURS[report.band],
+        silent=occasion is not None and not occasion.nags,  # a ping would end the focus that it praises
+    )
+
+
+def _main_app(report: DayReport, run: int, wanted: Category) -> str:
+    """Only one that took half of the run: a remark must not credit or blame an app among several."""
+    in_run = [step.interval for step in report.steps if step.counted][-max(run, 1) :]
+    uses = largest_first(use for interval in in_run for use in interval.uses if use.category is wanted)
+    return uses[0].label if uses and 2 * uses[0].time >= sum(each.counted for each in in_run) else ""
+
+
+def summary(report: DayReport, voice: Voice, streak: int, now: int) -> Message:
+    day, title = report.day, words.long_date(report.day.date)
+    member = voice.member
+    # It is there to be read, and is no reason to wake a phone on a free morning.
+    silent = day.rest or local(now, member.zone).weekday() in member.rest_days
+    if not report.scored:
+        return Message(title=title, silent=silent)
+    lines = [
+        voice.remark(_kind_of_day(report), day.date.toordinal()),
+        f"**{words.duration(day.focused)}** focused on a rest day{_streak(streak)}"
+        if day.rest and not day.goal_met
+        else progress(day) + _streak(streak),
+        figures(report),
+    ]
+    return Message(
+        title=f"{FACES[report.band]} {title} ended at {day.meter}",
+        body="\n".join(filter(None, lines)),
+        colour=COLOURS[report.band],
+        footer=_travel_note(day, member.zone),
+        picture=day_picture(report, title, now),
+        rows=((Button("Details", f"focus.day:{day.date}"),),),
+        silent=silent,
+    )
+
+
+def _kind_of_day(report: DayReport) -> str:
+    """The meter says how the time went, and nothing of how much there was."""
+    day = report.day
+    if day.rest and not day.goal_met:
+        return "day_of_rest"
+    if report.band is Band.HAPPY and day.goal_minutes and not day.goal_met:
+        return "day_short"
+    return f"day_{report.band}"
+
+
+def history(
+    listed: Sequence[Day], picture: Picture, streak: int, earlier: date | None, later: date | None
+) -> Message:
+    lines = [
+        f"`{day.date}` {day.date:%a} · {headline(day)} · {words.duration(day.focused)}{' ✅' * day.goal_met}"
+        for day in listed
+    ]
+    paging = (
+        Button("◀ Earlier", f"focus.history:{earlier or 'first'}", disabled=not earlier),
+        Button("Later ▶", f"focus.history:{later or 'last'}", disabled=not later),
+    )
+    return Message(
+        title="Your days" + _streak(streak),
+        body="\n".join(lines) or "Nothing in these weeks.",
+        footer="/focus today with a day shows that day in full.",
+        picture=picture,
+        rows=(paging,) if earlier or later else (),
+    )
+
+
+# -- The figures of a day that is over.
+
+
+def figures(report: DayReport) -> str:
+    """An evening's game moves no meter, so it spoils no average either."""
+    scores = [step.interval.score or 0 for step in report.scored if step.counted]
+    lines = []
+    if scores:
+        passed_over = len(report.scored) - len(scores)
+        lines.append(
+            f"{words.counted(len(scores), 'quarter hour')} scored, {sum(scores) / len(scores):.1f} on average"
+            + (f"; {passed_over} more were off duty." if passed_over > 1 else ".")
+        )
+    start, end = _longest_focus(report)
+    if end - start >= _WORTH_NAMING:
+        began = words.clock_time(start, report.day.zone)
+        lines.append(f"Longest stretch of focus: {words.duration(end - start)}, from {began}.")
+    return "\n".join(lines)
+
+
+def _longest_focus(report: DayReport) -> tuple[int, int]:
+    stretches = [(0, 0)]
+    for interval in (step.interval for step in report.scored if (step.interval.score or 0) > 5):
+        start = stretches.pop()[0] if stretches[-1][1] == interval.start else interval.start
+        stretches.append((start, interval.end))
+    return max(stretches, key=lambda stretch: stretch[1] - stretch[0])
+
+
+@functools.cache
+def remarks() -> dict[str, dict[str, list[str]]]:
+    return dict(yaml.safe_load(resources.files(__package__).joinpath("remarks.yaml").read_text("utf-8")))
+
+
+# -- Descriptions of the focus charts, and the same in words for those who cannot see them.
+
+
+def day_picture(report: DayReport, title: str, now: int) -> Picture:
+    day, apps = report.day, _top_apps(report.uses)
+    description = {
+        "kind": "day",
+        "version": 1,
+        "title": title,
+        "zone": day.zone,
+        "start": day.start,
+        "end": day.end,
+        "now": now if day.start <= now < day.end else None,
+        **_figures(day),
+        "goal_minutes": 0 if day.rest and not day.goal_met else day.goal_minutes,
+        "intervals": [
+            {
+                "start": step.interval.start,
+                **{part: getattr(step.interval, part) // SECOND for part in (*map(str, _SHOWN), "paused")},
+                "score": step.interval.score,
+                "meter": step.after.meter,
+                "counted": step.counted,
+                "off_duty": not step.on_duty,
+            }
+            for step in report.steps
+        ],
+        "apps": apps,
+    }
+    meters = [step.after.meter for step in report.steps]
+    alt = (
+        f"Chart of {title}, from {words.clock_time(report.steps[0].interval.start, day.zone)} to "
+        f"{words.clock_time(report.steps[-1].interval.end, day.zone)}. The meter stayed between "
+        f"{min(meters)} and {max(meters)} and stands at {day.meter}. Focused: {words.duration(day.focused)}. "
+        f"{_apps_in_words(apps)}"
+    )
+    return Picture(description, alt.strip())
+
+
+def history_picture(
+    days: Sequence[Day], uses: Sequence[Use], first: date, last: date, today: date, streak: int
+) -> Picture:
+    if days:  # no empty weeks before the first day with data
+        first = days[0].date - timedelta(days=days[0].date.weekday())
+    title = f"{last:%B %Y}"
+    apps = _top_apps(uses)
+    description = {
+        "kind": "history",
+        "version": 1,
+        "title": title,
+        "first": first.isoformat(),
+        "last": last.isoformat(),
+        "today": today.isoformat(),
+        "streak": streak,
+        "days": [
+            {"date": day.date.isoformat(), **_figures(day), "goal_met": day.goal_met, "rest": day.rest}
+            for day in days
+        ],
+        "apps": apps,
+    }
+    alt = (
+        f"Calendar from {first} to {last}: {words.counted(len(days), 'day')} with data, the goal met on "
+        f"{sum(day.goal_met for day in days)}, "
+        f"{words.duration(sum(day.focused for day in days))} focused in all. "
+        f"{_apps_in_words(apps)}"
+    )
+    return Picture(description, alt.strip())
+
+
+def _figures(day: Day) -> dict[str, Any]:
+    bands = [day.meter_rules.angry_max, day.meter_rules.neutral_max]
+    return {"meter": day.meter, "bands": bands, "focused_minutes": day.focused_minutes}
+
+
+def _top_apps(uses: Sequence[Use]) -> list[dict[str, Any]]:
+    apps: dict[str, Counter[Category]] = defaultdict(Counter)
+    for use in uses:
+        apps[use.label][use.category] += use.time
+    largest = sorted(apps, key=lambda label: -apps[label].total())[:5]
+    return [{"label": label, **{str(c): apps[label][c] // SECOND for c in _SHOWN}} for label in largest]
+
+
+def _apps_in_words(apps: Sequence[dict[str, Any]]) -> str:
+    named = [f"{app['label']} {words.duration(sum(app[c] for c in _SHOWN) * SECOND)}" for app in apps]
+    return f"Top apps: {', '.join(named)}." if named else ""

@@ -1,0 +1,250 @@
+"""Measures the quarter hours whose spans changed, a few hours at a time."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.core import hooks
+from bot.core.context import Context
+from bot.core.language_model import Prompt
+from bot.focus import days
+from bot.focus.days import judge_for
+from bot.voice import prompts
+from domain.focus.categories import Category
+from domain.focus.days import LIVE_FOR, Day, DayReport
+from domain.focus.intervals import Interval, measure, rescored, scored, sightings, timeline
+from domain.focus.spans import FILLED_GAP, outside, paused_time
+from domain.members import Member
+from domain.ranges import Range, covered, cut, quarters
+from domain.text import shortened
+from domain.time import DAY, HOUR, MINUTE, QUARTER, SECOND, quarter_of
+from storage import chat, imports, jobs
+from storage.chat import ModelTask
+from storage.focus import days as stored_days
+from storage.focus import intervals, spans
+from storage.jobs import Job
+from storage.memory import memories
+from storage.session import Signal
+
+# Senders post about once a minute. Waiting for that post saves announcing a score and then changing it.
+GRACE = 75 * SECOND
+# One that is catching up posts many times a second. Its quarter hours are scored again only this often.
+RESCORED_EVERY = 2 * SECOND
+AT_ONCE = 4 * HOUR
+
+
+MAX_WINDOWS = 15
+MAX_NOTES = 5
+
+
+# History often arrives in parts, and a day whose titles are gone can no longer be rescored.
+LATE_DATA_KEPT = DAY
+
+SCORE_RECENT = "score_recent"
+SCORE_PAST = "score_past"
+ARCHIVE_DAY = "archive_day"
+EXPIRE_TITLES = "expire_titles"
+DAY_CHANGED = "day_changed"
+
+
+class Change(NamedTuple):
+    report: DayReport
+    since: int  # the day's earlier intervals are as they were
+
+
+def mark_stale(ctx: Context, changed: Iterable[Range], slack: int = 0) -> None:
+    if starts := quarters(changed):
+        intervals.mark_stale(ctx.db, ctx.user_id, starts)
+        schedule_scoring(ctx, slack)
+
+
+def schedule_scoring(ctx: Context, slack: int = 0) -> None:
+    """The last day and the past are separate jobs, so that a backlog delays no live score."""
+    first = intervals.first_stale(ctx.db, ctx.user_id)
+    if first is not None and first < _recent_since(ctx):
+        jobs.schedule(ctx.db, Job(SCORE_PAST, ctx.user_id, ctx.now), slack)
+        first = intervals.first_stale(ctx.db, ctx.user_id, _recent_since(ctx))
+    if first is not None:
+        end = first + QUARTER
+        due_at = ctx.now if end <= ctx.now else end + GRACE
+        jobs.schedule(ctx.db, Job(SCORE_RECENT, ctx.user_id, due_at), slack)
+
+
+def score_stale(ctx: Context, job: Job) -> Change | None:
+    """The caller sees to what follows from a change, at once or by `note_change`."""
+    change = None
+    past = job.kind == SCORE_PAST
+    if past and more_is_coming(ctx):
+        return None  # an old day is scored once all of it is in; the upload's last step asks again
+    first = intervals.first_stale(ctx.db, ctx.user_id, 0 if past else _recent_since(ctx))
+    if first is not None and first + QUARTER <= ctx.now:
+        day = days.day_at(ctx, first)
+        change = _score(ctx, job, day, first, min(first + AT_ONCE, day.end, quarter_of(ctx.now)))
+    schedule_scoring(ctx)
+    return change
+
+
+def measured(ctx: Context, starts: Sequence[int]) -> list[Interval]:
+    begin, end = starts[0], starts[-1] + QUARTER
+    reported = spans.touching(ctx.db, ctx.user_id, begin - FILLED_GAP, end + FILLED_GAP)
+    active = timeline(reported, judge_for(ctx))
+    pauses = paused_time(stored_days.breaks_overlapping(ctx.db, ctx.user_id, begin, end), reported)
+    return [measure(start, active, pauses) for start in starts]
+
+
+def refold(ctx: Context, day: Day) -> DayReport:
+    """Saves the day's meter after any change to its intervals."""
+    report = _save_meter(ctx, day)
+    note_change(ctx, day)
+    return report
+
+
+def note_change(ctx: Context, day: Day) -> None:
+    if stored_days.is_stored(ctx.db, ctx.user_id, day.date):
+        jobs.schedule(ctx.db, Job(DAY_CHANGED, ctx.user_id, ctx.now, day.date.isoformat()))
+
+
+def _save_meter(ctx: Context, day: Day) -> DayReport:
+    if (
+        not day.archived
+        and day.end + QUARTER < ctx.now
+        and not stored_days.is_stored(ctx.db, ctx.user_id, day.date)
+    ):
+        day = replace(day, archived=True)  # over before we first heard of it: nothing to announce
+    report = days.report_of(ctx, day)
+    if report.steps or stored_days.is_stored(ctx.db, ctx.user_id, day.date):
+        stored_days.save(ctx.db, ctx.user_id, report.day)
+        if not day.archived:
+            jobs.schedule(ctx.db, Job(ARCHIVE_DAY, ctx.user_id, day.end + GRACE, day.date.isoformat()))
+    return report
+
+
+def _score(ctx: Context, job: Job, day: Day, begin: int, end: int) -> Change | None:
+    stored = {interval.start: interval for interval in intervals.between(ctx.db, ctx.user_id, begin, end)}
+    changed = False
+    for fresh in measured(ctx, intervals.stale_between(ctx.db, ctx.user_id, begin, end)):
+        old = stored.get(fresh.start)
+        new = rescored(old, scored(fresh), day.titles_gone)
+        new = new if new is old else with_model_score(ctx, old, new)
+        if new != (old or Interval(fresh.start)):
+            intervals.save(ctx.db, ctx.user_id, new)
+            changed = True
+    intervals.clear_stale(ctx.db, ctx.user_id, begin, end)
+    if stored:  # the posts that follow find this one soon enough
+        jobs.schedule(ctx.db, Job(job.kind, ctx.user_id, ctx.now + RESCORED_EVERY))
+    schedule_expiry(ctx, day)
+    return Change(_save_meter(ctx, day), begin) if changed else None
+
+
+def _recent_since(ctx: Context) -> int:
+    return quarter_of(ctx.now) - DAY
+
+
+# -- A model's second opinion on a live quarter hour, tied to a hash of what it was shown.
+
+
+def with_model_score(ctx: Context, old: Interval | None, new: Interval) -> Interval:
+    """Keeps the model's score while its input is the same, and asks for one where the interval is live."""
+    terms, member = ctx.installation.model, ctx.member
+    wanted = terms is not None and terms.may_score(member) and ctx.now - new.end <= LIVE_FOR
+    if new.rules_score is None or not (wanted or (old and old.model_score)):
+        return new
+    if old and old.model_score and not wanted and (old.uses, old.paused) == (new.uses, new.paused):
+        return replace(new, model_score=old.model_score, model_input=old.model_input)
+    digest = _digest(_activity(ctx, new.start))
+    if old and old.model_input == digest:
+        return replace(new, model_score=old.model_score, model_input=digest)
+    if wanted:
+        chat.add_task(ctx.db, ModelTask(member.id, chat.SCORE, new.start, digest, ctx.now))
+    return new
+
+
+def prompt_for(ctx: Context, task: ModelTask) -> Prompt | None:
+    activity = _activity(ctx, task.subject)
+    return prompts.score(activity) if _digest(activity) == task.details else None
+
+
+def save_score(ctx: Context, task: ModelTask, score: int) -> Day | None:
+    """The day that has to be folded again, or None where the answer is about something that has changed."""
+    found = intervals.between(ctx.db, ctx.user_id, task.subject, task.subject + QUARTER)
+    if not (found and found[0].rules_score and ctx.member.uses_model):
+        return None
+    if _digest(_activity(ctx, task.subject)) != task.details:
+        return None
+    intervals.save(ctx.db, ctx.user_id, replace(found[0], model_score=score, model_input=task.details))
+    return days.day_at(ctx, task.subject)
+
+
+def _activity(ctx: Context, start: int) -> dict[str, object]:
+    """Whole minutes, so that a few late seconds do not ask the model again. Never the mood."""
+    end, terms = start + QUARTER, ctx.installation.model
+    with_titles = terms is not None and terms.sees_titles(ctx.member)
+    reported = spans.touching(ctx.db, ctx.user_id, start - FILLED_GAP, end + FILLED_GAP)
+    seen = sightings(reported, judge_for(ctx))
+    pauses = paused_time(stored_days.breaks_overlapping(ctx.db, ctx.user_id, start, end), reported)
+    times: Counter[tuple[str, str, str]] = Counter()
+    for begin, finish, sighting in cut(start, end, seen):
+        if sighting:
+            verdict, content = sighting
+            title = content.title if with_titles and verdict.category is not Category.PRIVATE else ""
+            usual = verdict.category if verdict.known else "unknown"
+            times[verdict.label, shortened(title, 150), usual] += (
+                finish - begin - covered(begin, finish, pauses)
+            )
+    windows = sorted((-round(time / MINUTE), *key) for key, time in times.items())[:MAX_WINDOWS]
+    day = days.day_at(ctx, start)
+    notes = list(memories.between(ctx.db, ctx.user_id, day.start, end))[-MAX_NOTES:] if with_titles else []
+    return {
+        "daily_goal_in_focused_minutes": day.goal_minutes,
+        **({"their_notes_today": [shortened(note.text, 200) for note in notes]} if notes else {}),
+        "activity": [
+            {"app": app, **({"title": title} if title else {}), "usual_category": usual, "minutes": -minutes}
+            for minutes, app, title, usual in windows
+        ],
+    }
+
+
+def _digest(activity: dict[str, object]) -> str:
+    return hashlib.sha256(json.dumps(activity).encode()).hexdigest()[:16]
+
+
+# -- Titles go after the member's retention period. Scores, and time by app, stay.
+
+
+def more_is_coming(ctx: Context) -> bool:
+    return bool(spans.waiting_uploads(ctx.db, ctx.user_id) or imports.running(ctx.db, ctx.user_id))
+
+
+def schedule_expiry(ctx: Context, day: Day) -> None:
+    # By bounds, not by date: spans that gave no active time belong to no stored day.
+    due_at = max(day.end + ctx.member.title_days * DAY, ctx.now + LATE_DATA_KEPT)
+    jobs.schedule(ctx.db, Job(EXPIRE_TITLES, ctx.user_id, due_at, f"{day.start}-{day.end}"))
+
+
+@hooks.job(EXPIRE_TITLES)
+def expire_titles(ctx: Context, job: Job) -> None:
+    start, end = map(int, job.subject.split("-"))
+    due_at = end + ctx.member.title_days * DAY
+    if intervals.stale_between(ctx.db, ctx.user_id, start, end) or more_is_coming(ctx):
+        due_at = max(due_at, ctx.now + MINUTE)
+    if due_at > ctx.now:
+        jobs.schedule(ctx.db, job._replace(due_at=due_at))
+        return
+    expired = [span for span in spans.touching(ctx.db, ctx.user_id, start, end) if span.start < end]
+    spans.replace(
+        ctx.db, ctx.user_id, expired, [rest for span in expired for rest in outside(span, start, end)]
+    )
+    spans.remove_starting_between(ctx.db, ctx.user_id, start, end)
+    day = stored_days.last_begun_by(ctx.db, ctx.user_id, end - 1)
+    if day and start < day.end <= end:
+        stored_days.save(ctx.db, ctx.user_id, replace(day, titles_gone=True))
+    ctx.db.signals.add(Signal.ERASED)
+
+
+@hooks.before_settings_change
+def _follow_shorter_retention(ctx: Context, new: Member) -> None:
+    if new.title_days < ctx.member.title_days:
+        jobs.make_due(ctx.db, EXPIRE_TITLES, ctx.user_id, ctx.now)

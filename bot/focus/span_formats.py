@@ -1,0 +1,295 @@
+"""Reads activity: the body of `POST /v1/activity`, and ActivityWatch's export."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import Field
+
+from bot.core.documents import Flag, Lenient, Number, Text, checked, parse_json
+from bot.focus.categories import built_in_table
+from bot.text.times import YEAR_2000, Timestamp
+from domain.focus.categories import Rule
+from domain.focus.privacy import blank_behind_private_tabs, collected, redact
+from domain.focus.rules import Judge
+from domain.focus.spans import ANY_DEVICE, MAX_TITLE, Content, Span, SpanKind, join
+from domain.ranges import Layer
+from domain.refusal import OutOfRange, Refusal, TooLarge
+from domain.text import shortened, storable
+from domain.time import DAY, MINUTE, SECOND
+
+MAX_SPANS = 200_000
+MAX_SPAN = 7 * DAY
+FURTHEST_AHEAD = 5 * MINUTE
+
+_WATCHER = re.compile(r"aw-watcher-(?:web-?)?([a-z0-9-]*)", re.IGNORECASE)
+
+
+SLICE = 500
+SLICE_COVERS = 10 * DAY
+NEITHER = 'It is neither an ActivityWatch export (with "buckets") nor a spans file (with "spans").'
+
+
+# -- The body of `POST /v1/activity`, the limits of any span, and how slices of spans are kept as text.
+
+
+@dataclass(frozen=True)
+class Reader:
+    """What a span's times are read against."""
+
+    zone: str
+    now: int
+    most: int | None = MAX_SPANS
+
+    def count(self, spans: int) -> None:
+        if self.most and spans > self.most:
+            raise TooLarge(
+                f"{spans:,} spans are over the limit of {self.most:,} a request; send them in parts."
+            )
+
+    def span(self, where: str, start: float, seconds: float, content: Content) -> Span:
+        if seconds < 0:
+            raise OutOfRange(f"{where} lasts less than 0 seconds.")
+        if seconds * SECOND > MAX_SPAN:
+            raise OutOfRange(f"{where} is longer than the limit of 7 days.")
+        if start * SECOND > self.now + FURTHEST_AHEAD:
+            hint = "epoch times are in seconds" if start > 1e11 else "check the sender's clock and zone"
+            raise OutOfRange(f"{where} starts more than 5 minutes ahead; {hint}.")
+        if start * SECOND < YEAR_2000:
+            raise OutOfRange(f"{where} starts before the year 2000; check the sender's clock.")
+        trimmed = content._replace(
+            device=content.device[:100],
+            app=content.app[:200],
+            title=_cut_title(content.title),
+            url=content.url[:2_000],
+        )
+        return Span(round(start * SECOND), round((start + seconds) * SECOND), trimmed)
+
+
+def _cut_title(title: str) -> str:
+    """Its end stays until it has been judged, because that is where a browser marks a private window."""
+    return title[:MAX_TITLE] + title[MAX_TITLE:][-100:]
+
+
+@dataclass(frozen=True)
+class Read:
+    spans: list[Span]
+    accepted: int  # as the sender counts them
+
+
+class _Span(Lenient):
+    start: Timestamp
+    seconds: Number
+    app: Text | None = None
+    title: Text = ""
+    url: Text = ""
+    device: Text = ""
+    away: Flag = False
+
+
+class _Body(Lenient):
+    spans: list[Any]
+
+
+def read_spans(document: object, reader: Reader) -> Read:
+    items = document if isinstance(document, list) else checked(_Body, document).spans
+    reader.count(len(items))
+    return Read([read_span(item, f"spans[{index}]", reader) for index, item in enumerate(items)], len(items))
+
+
+def read_span(item: object, where: str, reader: Reader) -> Span:
+    given = checked(_Span, item, where, reader.zone)
+    if given.away:
+        content = Content(SpanKind.AWAY, given.device)
+    elif given.app is None:
+        raise Refusal(f"{where}.app is missing.")
+    else:
+        content = Content(SpanKind.WINDOW, given.device, given.app, given.title, given.url)
+    return reader.span(where, given.start, given.seconds, content)
+
+
+def pack(spans: Sequence[Span]) -> str:
+    return json.dumps(spans, separators=(",", ":"), ensure_ascii=False)
+
+
+def unpack(text: str) -> list[Span]:
+    return [
+        Span(start, end, Content(SpanKind(kind), *rest)) for start, end, (kind, *rest) in json.loads(text)
+    ]
+
+
+# -- ActivityWatch's export. Event ids are ignored: the last event keeps growing under one id.
+
+
+KINDS = {
+    "currentwindow": SpanKind.WINDOW,
+    "afkstatus": SpanKind.AWAY,
+    "web.tab.current": SpanKind.TAB,
+    "app.editor.activity": SpanKind.EDITOR,
+}
+
+
+class Header(Lenient):
+    type: Text
+    hostname: Text = ""
+
+
+class _Bucket(Header):
+    events: list[Any]
+
+
+class _Export(Lenient):
+    buckets: dict[Text, Any]
+
+
+class _Data(Lenient):
+    app: Text = ""
+    title: Text = ""
+    url: Text = ""
+    status: Text = ""
+    file: Text = ""
+    project: Text = ""
+    audible: Flag = False
+    incognito: Flag = False
+
+
+class _Event(Lenient):
+    timestamp: Timestamp
+    duration: Number = 0
+    data: _Data = Field(default_factory=_Data)
+
+
+@dataclass(frozen=True)
+class Bucket:
+    name: str
+    kind: SpanKind
+    device: str
+    watcher: str  # the browser or editor that its id names
+
+    def read(self, event: object, index: int, reader: Reader) -> list[Span]:
+        where = f"buckets.{shortened(self.name, 80)}.events[{index}]"
+        given = checked(_Event, event, where, reader.zone)
+        if self.kind is not SpanKind.AWAY:
+            return [reader.span(where, given.timestamp, given.duration, self._content(given.data))]
+        if given.data.status.lower() != "afk":
+            return []
+        # A computer left on through a holiday is away for longer than any one span may be.
+        longest, away = MAX_SPAN // SECOND, Content(SpanKind.AWAY, self.device)
+        offsets = range(0, min(int(given.duration), 60 * longest), longest) or range(1)
+        return [
+            reader.span(where, given.timestamp + at, min(given.duration - at, longest), away)
+            for at in offsets
+        ]
+
+    def _content(self, data: _Data) -> Content:
+        if self.kind is SpanKind.EDITOR:
+            file = re.split(r"[/\\]", data.file)[-1]
+            project = re.split(r"[/\\]", data.project)[-1]
+            title = " - ".join(filter(None, [file, project]))
+            return Content(self.kind, self.device, self.watcher or "editor", title, private=data.incognito)
+        app = self.watcher if self.kind is SpanKind.TAB else data.app
+        return Content(
+            self.kind, self.device, app, data.title, data.url, data.audible, private=data.incognito
+        )
+
+
+def bucket_named(name: str, header: Header) -> Bucket | None:
+    """None for the types that say nothing about attention."""
+    kind = KINDS.get(header.type.lower())
+    if kind is None:
+        return None
+    # Browser extensions often do not know the host's name.
+    device = ANY_DEVICE if kind is SpanKind.TAB and header.hostname.lower() == "unknown" else header.hostname
+    watcher = _WATCHER.match(name)
+    return Bucket(storable(name), kind, device, watcher[1].lower().partition("-synced")[0] if watcher else "")
+
+
+def read_export(document: object, reader: Reader) -> Read:
+    buckets = []
+    for name, given in checked(_Export, document).buckets.items():
+        where = f"buckets.{shortened(name, 80)}"
+        if bucket := bucket_named(name, checked(Header, given, where)):
+            buckets.append((bucket, checked(_Bucket, given, where).events))
+    accepted = sum(len(events) for _, events in buckets)
+    reader.count(accepted)
+    spans = [
+        span
+        for bucket, events in buckets
+        for index, event in enumerate(events)
+        for span in bucket.read(event, index, reader)
+    ]
+    return Read(spans, accepted)
+
+
+# -- Whole bodies and files of activity. The large ones are read in the worker process.
+
+
+Format = Callable[[object, Reader], Read]
+
+
+@dataclass(frozen=True)
+class Sliced:
+    slices: list[str]
+    accepted: int
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What a member wants left out, in a form that can go to the worker."""
+
+    rules: tuple[Rule, ...] = ()
+    stores_titles: bool = True
+    uncollected: Sequence[Layer[bool]] = ()
+
+
+def only_collected(read: Read, uncollected: Sequence[Layer[bool]]) -> Read:
+    if not uncollected:
+        return read
+    dropped = sum(not collected([span], uncollected) for span in read.spans)
+    return Read(collected(read.spans, uncollected), max(0, read.accepted - dropped))
+
+
+def read_either(document: object, reader: Reader) -> Read:
+    keys = {key.strip().lower() for key in document} if isinstance(document, dict) else set()
+    if "buckets" in keys:
+        return read_export(document, reader)
+    if "spans" in keys or isinstance(document, list):
+        return read_spans(document, reader)
+    raise Refusal(NEITHER)
+
+
+def in_slices(spans: Iterable[Span]) -> Iterator[list[Span]]:
+    """Work for one unit each, from spans in order. A long span costs a row for each of its quarter hours."""
+    batch: list[Span] = []
+    covered = reach = 0
+    for span in spans:
+        if len(batch) == SLICE or covered > SLICE_COVERS:
+            yield batch
+            batch, covered, reach = [], 0, 0
+        batch.append(span)
+        covered, reach = covered + max(0, span.end - max(span.start, reach)), max(reach, span.end)
+    if batch:
+        yield batch
+
+
+def as_wished(spans: Sequence[Span], wishes: Wishes) -> list[Span]:
+    judge = Judge(built_in_table(), wishes.rules, wishes.stores_titles)
+    return blank_behind_private_tabs(redact(collected(spans, wishes.uncollected), judge), judge)
+
+
+def read_sliced(read: Format, body: bytes, reader: Reader, wishes: Wishes) -> Sliced:
+    """Checks all of a large body and takes out what is private, so that the bot only has to save it."""
+    return _sliced(read(parse_json(body), reader), wishes)
+
+
+def whole_or_sliced(found: Read, wishes: Wishes) -> Read | Sliced:
+    """Whole where one unit can take it."""
+    small = len(found.spans) <= SLICE and sum(span.end - span.start for span in found.spans) <= SLICE_COVERS
+    return found if small else _sliced(found, wishes)
+
+
+def _sliced(found: Read, wishes: Wishes) -> Sliced:
+    found = only_collected(found, wishes.uncollected)
+    return Sliced([pack(batch) for batch in in_slices(join(as_wished(found.spans, wishes)))], found.accepted)

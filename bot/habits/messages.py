@@ -1,0 +1,320 @@
+"""The wording of `/habits show`, `/battery` and `/status`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from bot.core import words
+from bot.core.messages import Field, Message, Picture
+from bot.habits.preferences import line, workload_name
+from bot.text.times import WEEKDAYS
+from domain.habits.battery import FRESH_FOR, Concern, DeviceReport, Why, estimate
+from domain.habits.outlook import Outlook, Routine
+from domain.habits.points import ENOUGH_POINTS, POINTS_KEPT, LifetimeTotals, Point, summed
+from domain.habits.preferences import ENOUGH_TIMES, OWN_CONTROLS, Learned
+from domain.habits.rhythm import NotableHours
+from domain.text import shortened
+from domain.time import DAY, HOUR, MINUTE, local
+
+_FIELD_ROOM = 950
+_NAMED_DAYS = {tuple(range(7)): "", tuple(range(5)): " on weekdays", (5, 6): " at weekends"}
+
+
+CHARTED = 3
+_SHOWN_BACK = 12 * HOUR
+
+NO_DEVICE = Message(
+    "No device has reported yet. `daykeeper forward` sends a laptop's battery by itself, and a phone or "
+    "Home Assistant can post to `/v1/device`. `/source add` gives you the address and a token."
+)
+
+
+# -- `/habits show`.
+
+
+def habits(
+    outlook: Outlook,
+    points: Sequence[Point],
+    total: int,
+    learned: Sequence[Learned],
+    choices: int,
+    now: int,
+    day_start: int,
+) -> Message:
+    """`points` are those that the outlook rests on, of `total`."""
+    scored = [point for point in points if point.score is not None]
+    return Message(
+        title="Your habits",
+        body=_basis(points, len(scored), total, choices),
+        fields=(
+            *(_predictions(outlook, len(scored), now, day_start) if len(points) >= ENOUGH_POINTS else ()),
+            _preferences(learned),
+        ),
+        footer=(
+            "A point is a scored quarter hour, and a percentage in brackets my confidence. /habits "
+            "reset makes me forget."
+        ),
+        picture=_picture(outlook, scored, day_start) if scored else None,
+    )
+
+
+def _basis(points: Sequence[Point], scored: int, total: int, choices: int) -> str:
+    if total:
+        days = words.counted(len({point.day for point in points}), "day")
+        over = f" over {days}" if total == len(points) else f", of which I go by the newest {days}"
+        chosen = f", and {words.counted(choices, 'choice')}" if choices else ""
+        text = f"From **{words.counted(total, 'behaviour point')}**{over}{chosen}."
+    else:
+        text = (
+            "I have no behaviour points yet. Each scored quarter hour is one; `/source add` "
+            "connects a tracker."
+        )
+    if scored < ENOUGH_POINTS:
+        text += (
+            f"\nI don't know your hours yet: that takes {ENOUGH_POINTS} scored points, and I have {scored}."
+        )
+    return text
+
+
+def _predictions(outlook: Outlook, scored: int, now: int, day_start: int) -> tuple[Field, ...]:
+    """What is not known is left out: most members have no laptop to unplug."""
+    found = {
+        "Best hours": "\n".join(_stretch(each, day_start) for each in _widest(outlook.best_hours)),
+        "Likely slump": "\n".join(_stretch(each, day_start) for each in _widest(outlook.slumps)),
+        "Usual workload": "\n".join(_workloads(outlook.profile.workloads)[:5]),
+        "Next unplug": _unplug(outlook, now),
+    }
+    if scored >= ENOUGH_POINTS and not (outlook.best_hours or outlook.slumps):
+        found = {"Best hours and slumps": "No hour stands out from chance so far."} | found
+    return tuple(Field(name, value) for name, value in found.items() if value)
+
+
+def _widest(stretches: Sequence[NotableHours]) -> list[NotableHours]:
+    """Every morning says more of them than one weekday's hour does, however stark that is."""
+    return sorted(stretches, key=lambda stretch: -stretch.points)[:3]
+
+
+def _own_weekday(weekday: int, hour: int, day_start: int) -> int:
+    """The small hours of a night shift belong to the day on which it began."""
+    return (weekday - (hour < day_start)) % 7
+
+
+def _hours(start: int, end: int) -> str:
+    return f"{start:02}:00 to {end:02}:00"
+
+
+def _stretch(stretch: NotableHours, day_start: int) -> str:
+    weekdays = tuple(sorted(_own_weekday(day, stretch.start_hour, day_start) for day in stretch.weekdays))
+    listed = " on " + ", ".join(WEEKDAYS[day][:3].title() for day in weekdays)
+    return (
+        f"**{_hours(stretch.start_hour, stretch.end_hour)}**{_NAMED_DAYS.get(weekdays, listed)}: "
+        f"about {stretch.score:.1f}, from {words.counted(stretch.points, 'point')} ({stretch.confidence:.0%})"
+    )
+
+
+def _workloads(routines: Sequence[Routine]) -> list[str]:
+    runs: list[list[Routine]] = []
+    for routine in routines:
+        last = runs[-1][-1] if runs else None
+        if last and (last.weekend, last.what, last.hour + 1) == (routine.weekend, routine.what, routine.hour):
+            runs[-1].append(routine)
+        else:
+            runs.append([routine])
+    return [
+        f"**{_hours(run[0].hour, run[-1].hour + 1)}** {'at weekends' if run[0].weekend else 'on weekdays'}: "
+        f"{workload_name(run[0].what)} ({fmean(each.confidence for each in run):.0%})"
+        for run in runs
+    ]
+
+
+def _unplug(outlook: Outlook, now: int) -> str:
+    if found := outlook.next_unplug(now):
+        at, routine = found
+        when = words.moment(at, outlook.zone, now)
+        return (
+            f"Around **{when}**, as on {routine.days} of {routine.out_of} such days "
+            f"({routine.confidence:.0%})"
+        )
+    return "None that I expect within a day." if outlook.profile.unplugs else ""
+
+
+def _preferences(learned: Sequence[Learned]) -> Field:
+    lines: list[str] = []
+    for each in sorted(learned, key=lambda each: (each.control not in OWN_CONTROLS, -each.chosen_at)):
+        if len("\n".join([*lines, line(each)])) > _FIELD_ROOM:
+            lines.append(f"…and {len(learned) - len(lines):,} more, at `GET /v1/preferences`.")
+            break
+        lines.append(line(each))
+    nothing = f"None yet. Choose the same sprint or snooze length {ENOUGH_TIMES} times, and I offer it first."
+    return Field("Learned preferences", "\n".join(lines) or nothing)
+
+
+def _picture(outlook: Outlook, scored: Sequence[Point], day_start: int) -> Picture:
+    scores: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for point in scored:
+        scores[_own_weekday(point.weekday, point.hour, day_start), point.hour].append(point.score or 0)
+    best, slump = (next(iter(_widest(found)), None) for found in (outlook.best_hours, outlook.slumps))
+    average = round(fmean(point.score or 0 for point in scored), 1)
+    busiest = Counter(point.hour for point in scored).most_common(1)[0][0]
+    description = {
+        "kind": "habits",
+        "version": 1,
+        "note": words.counted(len(scored), "point"),
+        "average": average,
+        "best": f"{best.start_hour:02}–{best.end_hour:02}" if best else "",
+        "slump": f"{slump.start_hour:02}–{slump.end_hour:02}" if slump else "",
+        "cells": [[*cell, round(fmean(own), 1), len(own)] for cell, own in sorted(scores.items())],
+    }
+    found = f" Best hours: {_hours(best.start_hour, best.end_hour)}." if best else ""
+    found += f" Likely slump: {_hours(slump.start_hour, slump.end_hour)}." if slump else ""
+    return Picture(
+        description,
+        f"Mean score by weekday and hour. Average {average}; most often active at {busiest:02}:00.{found}",
+    )
+
+
+# -- `/battery`.
+
+
+def batteries(devices: Sequence[Sequence[DeviceReport]], zone: str, now: int) -> Message:
+    """Each device's reports, oldest first."""
+    charted = [reports for reports in devices if reports[-1].percent is not None][:CHARTED]
+    description = {
+        "kind": "battery",
+        "version": 1,
+        "zone": zone,
+        "devices": [_panel(each, now) for each in charted],
+    }
+    alt = "; ".join(f"{shortened(each[-1].device, 40)} at {each[-1].percent:.0f}%" for each in charted)
+    return Message(
+        title="Battery",
+        fields=tuple(Field(device_name(each[-1].device), _state(each, zone, now)) for each in devices),
+        picture=Picture(description, f"Charge over the last hours: {alt}.") if charted else None,
+    )
+
+
+def device_name(name: str) -> str:
+    return words.plain(shortened(name, 40))
+
+
+def forgotten(name: str) -> Message:
+    return Message(f"I forgot {device_name(name)} and its reports. It comes back if it reports again.")
+
+
+def _state(reports: Sequence[DeviceReport], zone: str, now: int) -> str:
+    last, known = reports[-1], estimate(reports)
+    if last.percent is None:
+        charge = "No battery."
+    elif not last.on_battery:
+        charge = f"**{last.percent:.0f}%**, plugged in."
+    elif known is None:
+        charge = f"**{last.percent:.0f}%**, on battery. I know its drain after 10 minutes and a drop of 5%."
+    else:
+        charge = f"**{last.percent:.0f}%**, draining {known.drain_per_hour:.1f}% an hour"
+        left = _minutes_left(reports, now)
+        charge += "." if left is None else f": about **{_roughly(left)}** left."
+    heat = [
+        f"{name} {degrees:.0f} °C"
+        for name, degrees in (("CPU", last.cpu_temp), ("GPU", last.gpu_temp))
+        if degrees is not None
+    ]
+    heard = f"{'As of' if now - last.at <= FRESH_FOR else 'Last heard at'} {words.moment(last.at, zone, now)}"
+    return f"{charge}\n{' · '.join([*heat, heard])}"
+
+
+def _minutes_left(reports: Sequence[DeviceReport], now: int) -> int | None:
+    """None also for a device that has gone quiet, which may be asleep or charging by now."""
+    known, age = estimate(reports), max(0, now - reports[-1].at)
+    if known is None or age > FRESH_FOR:
+        return None
+    minutes = max(0, known.minutes_left - age / MINUTE)
+    return 5 * round(minutes / 5) if minutes > 60 else round(minutes)
+
+
+def _roughly(minutes: int) -> str:
+    time = minutes * MINUTE
+    return words.counted(round(time / DAY), "day") if time >= 2 * DAY else words.duration(time)
+
+
+def _panel(reports: Sequence[DeviceReport], now: int) -> dict[str, Any]:
+    last, known = reports[-1], estimate(reports)
+    return {
+        "name": last.device,
+        "fresh": now - last.at <= FRESH_FOR,
+        "drain_per_hour": known and known.drain_per_hour,
+        "minutes_left": _minutes_left(reports, now),
+        "readings": [
+            [report.at, report.percent, report.on_battery]
+            for report in reports
+            if report.percent is not None and last.at - report.at <= _SHOWN_BACK
+        ],
+    }
+
+
+# -- `/status`.
+
+
+class Stored(NamedTuple):
+    points: int
+    preferences: int
+    choices: int
+    size: int
+
+
+def of_member(parts: Sequence[LifetimeTotals], stored: Stored, zone: str, running_for: int) -> Message:
+    """The first part was counted here, and the others were imported."""
+    total = summed(parts)
+    began = local(total.first_start, zone)
+    rate = f" ({100 * total.actions / total.cycles:.0f} in 100 checks)" if total.cycles else ""
+    figures = {
+        "Times I checked on you": f"{total.cycles:,}",
+        "Nudges sent": f"{total.actions:,}{rate}",
+        "Times I had several things to say": f"{total.conflicts:,}",
+        "Together since": f"{began.day} {began:%B %Y}",
+        "Time online since then": _long(total.uptime),
+        "Quarter hours that I learn from": f"{stored.points:,} of at most {POINTS_KEPT:,}",
+        "Learned preferences": f"{stored.preferences:,}, from {words.counted(stored.choices, 'choice')}",
+        "Your stored data": f"About {words.size(stored.size)}",
+    }
+    imported = sum(part.cycles for part in parts[1:])
+    return Message(
+        title="Status",
+        body=_running(running_for) + (f" {imported:,} of the checks came by import." if imported else ""),
+        fields=tuple(Field(name, value, inline=True) for name, value in figures.items()),
+        footer="I check after each quarter hour and each battery report. With several things to say, I send "
+        "only the most urgent.",
+    )
+
+
+def of_stranger(uptime: int, running_for: int) -> Message:
+    return Message(
+        title="Status",
+        body=f"{_running(running_for)} In all I have been up for {_long(uptime)}.\n"
+        "I keep nothing about you. After `/start`, this shows your own totals and how much I store.",
+    )
+
+
+def _running(time: int) -> str:
+    return f"I'm up, and have been for {_long(time)}."
+
+
+def _long(time: int) -> str:
+    """Never rounded up to days, so that no figure seems to go back."""
+    days, rest = divmod(time, DAY)
+    return f"{words.counted(days, 'day')} {rest // HOUR} h" if days else words.duration(max(time, 1))
+
+
+def battery(concern: Concern, needed_for: str) -> str:
+    device = f"**{words.plain(concern.device)}**" if concern.device else "Your battery"
+    left = (
+        ""
+        if concern.minutes_left is None
+        else f", with about {words.duration(concern.minutes_left * MINUTE)} left"
+    )
+    verdict = (
+        "Time to plug in."
+        if concern.why is Why.LOW
+        else f"That won't cover {needed_for}, so plug in if you can."
+    )
+    return f"🪫 {device} is at {concern.percent}%{left}. {verdict}"

@@ -1,0 +1,311 @@
+"""Adds, changes and forgets memories."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from pydantic import Field
+
+from bot.core import hooks
+from bot.core.context import Context
+from bot.core.documents import Lenient, Number, Text, checked, parse_json
+from bot.core.messages import Message
+from bot.focus.archive import REFOLD_DAYS
+from bot.memory import messages, views
+from bot.memory.views import get
+from bot.mood.feelings import Feelings
+from bot.text.times import YEAR_2000, YEAR_2200, Timestamp
+from domain.memory import updates
+from domain.memory.notes import FIRST_CLARITY, MAX_CLARITY, MAX_TEXT, Memory, Quality, quality_of
+from domain.memory.updates import facts_in, topic_of
+from domain.mood import MoodEvent
+from domain.refusal import Conflict, OutOfRange, Refusal, TooLarge
+from domain.text import storable
+from domain.time import DAY, MINUTE, SECOND
+from domain.when.stretches import stretch_in
+from storage import chat, jobs, tombstones
+from storage.jobs import Job
+from storage.memory import memories
+from storage.session import Signal
+from storage.tombstones import Tombstone
+
+REPEATED_WITHIN = 10 * MINUTE
+SHORTEST_TRACED = 8  # shorter words are part of too many other messages; a code is not
+
+
+_READ_FROM_TEXT = ("topic", "excuses", "quality")
+_DAY_WORD = re.compile(r"\b(?:tomorrow|tonight|next|\w+day)\b")
+
+
+before_forgetting: hooks.Hook[[Context]] = hooks.Hook()
+
+
+MAX_MEMORIES = 1_000
+LARGEST_EXTRA = 4_000
+MAX_EXCUSE = 62 * DAY
+
+
+# -- Adding, changing and forgetting memories, and what follows for older facts and excused time.
+
+
+class Kept(NamedTuple):
+    message: Message
+    mentions: tuple[int, ...]  # the memories that the message quotes
+    new: bool
+
+
+def room(ctx: Context) -> int:
+    return max(0, ctx.installation.caps.memories - memories.count(ctx.db, ctx.member.id))
+
+
+def add(ctx: Context, new: Sequence[Memory]) -> list[Memory]:
+    _make_room(ctx, len(new))
+    added = memories.add(ctx.db, ctx.user_id, new, ctx.now)
+    for memory in added:
+        memories.supersede_older(ctx.db, ctx.user_id, memory.topic)
+        _rescore(ctx, memory)
+    return added
+
+
+def keep(ctx: Context, memory: Memory, *, in_public: bool = False, replacing: Memory | None = None) -> Kept:
+    """For one that the member told us just now."""
+    # "Gym at 6" means another time tomorrow, but a fact is the same however often it is told.
+    since = 0 if memory.topic else memory.at - REPEATED_WITHIN
+    same = memories.with_text(ctx.db, ctx.user_id, memory.text, since, memory.at)
+    if same and not same.superseded and (replacing is None or same.topic == memory.topic):
+        known = change(ctx, same, replace(same, drawn=False))
+        return Kept(messages.known_already(known), (same.id,), new=False)
+    (added,) = add(ctx, [memory])
+    trace(ctx, added)
+    replaced = None if in_public else replaced_by(ctx, added) or replacing
+    mentions = (added.id, replaced.id) if replaced else (added.id,)
+    return Kept(messages.kept(added, replaced, ctx.member, ctx.now), mentions, new=True)
+
+
+def supersede(ctx: Context, old_id: int, memory: Memory, *, in_public: bool = False) -> Kept:
+    """Keeps it in place of an older one. They share a topic, so forgetting the new one undoes it."""
+    old = memories.get(ctx.db, ctx.user_id, old_id)
+    if old is None:  # forgotten while the question stood
+        return keep(ctx, memory, in_public=in_public)
+    facts = facts_in(old.text)
+    fact = updates.fact_meant(facts, memory.text)
+    topic = fact.key if len(facts) > 1 else old.topic or memory.topic or fact.key
+    if not old.topic:
+        change(ctx, old, replace(old, topic=topic))
+    return keep(ctx, replace(memory, topic=topic), in_public=in_public, replacing=old)
+
+
+def stop_excusing(ctx: Context, memory_id: int) -> Message:
+    memory = get(ctx, memory_id)
+    change(ctx, memory, replace(memory, excuses=None))
+    return Message(f"📝 I keep #{memory.id}, and its time is scored as usual.")
+
+
+def keep_apart(ctx: Context, memory_id: int) -> Message:
+    memory = get(ctx, memory_id)
+    change(ctx, memory, replace(memory, topic=""))
+    return Message(f"📝 I keep #{memory.id}, and it replaces nothing.")
+
+
+def change(ctx: Context, old: Memory, new: Memory) -> Memory:
+    holds = new if new.topic else replace(new, superseded=False, outdated=())
+    memories.change(ctx.db, ctx.user_id, old, holds)
+    for topic in {old.topic, new.topic}:
+        memories.supersede_older(ctx.db, ctx.user_id, topic)
+    if old.excuses != new.excuses:
+        _rescore(ctx, old)
+        _rescore(ctx, new)
+    if old.text != new.text:
+        ctx.db.signals.add(Signal.ERASED)
+    return get(ctx, old.id)
+
+
+def forget_one(ctx: Context, memory: Memory) -> None:
+    trace(ctx, memory)
+    # After the clock was set back, a memory can be newer than the present.
+    at = max(ctx.now, memories.saved_at(ctx.db, ctx.user_id, memory.id))
+    tombstone = Tombstone(at, memories.MEMORY, f"{ctx.user_id}/{memory.id}")
+    tombstones.apply(ctx.db, tombstone)
+    tombstones.record(ctx.db, tombstone)
+    _rescore(ctx, memory)
+
+
+def trace(ctx: Context, memory: Memory) -> None:
+    """Finds the chat turns that hold its text, so that forgetting blanks them too."""
+    if len(memory.text) >= SHORTEST_TRACED or re.search(r"\d{3}", memory.text):
+        for turn_at in chat.turns_holding(ctx.db, ctx.user_id, memory.text.rstrip(".!")):
+            memories.mention(ctx.db, ctx.user_id, memory.id, turn_at)
+
+
+def replaced_by(ctx: Context, memory: Memory) -> Memory | None:
+    """The fact that was true before this one."""
+    newest = memories.about(ctx.db, ctx.user_id, memory.topic, 2)
+    return newest[1] if len(newest) == 2 and newest[0].id == memory.id else None
+
+
+def _make_room(ctx: Context, needed: int) -> None:
+    """Only what a model drew from chat gives way."""
+    if (lacking := needed - room(ctx)) <= 0:
+        return
+    drawn = memories.oldest_drawn(ctx.db, ctx.user_id, lacking)
+    if len(drawn) < lacking:
+        cap = ctx.installation.caps.memories
+        raise Conflict(
+            f"That would pass your limit of {cap:,} memories, so it was not saved. I never "
+            "drop one by myself: "
+            "`/memory forget` makes room, or the operator can raise DAYKEEPER_MAX_MEMORIES."
+        )
+    for memory in drawn:
+        forget_one(ctx, memory)
+
+
+def _rescore(ctx: Context, memory: Memory) -> None:
+    if memory.excuses and memory.excuses[0] < ctx.now:
+        jobs.schedule(ctx.db, Job(REFOLD_DAYS, ctx.user_id, ctx.now, "{}-{}".format(*memory.excuses)))
+
+
+# -- A new memory is a discovery for the mood, and a forgotten one must leave the chat too.
+
+
+def remember(ctx: Context, text: str, quality: Quality | None = None) -> Message:
+    return _keep(ctx, memory_of(text, ctx.member.zone, ctx.now, quality))
+
+
+def remember_message(ctx: Context, text: str, written_at: int, author: str) -> Message:
+    """`author` is empty for their own. Somebody else's appointment excuses nothing."""
+    memory = memory_of(f"{author}: {text}" if author and text else text, ctx.member.zone, written_at)
+    return _keep(ctx, replace(memory, recalled_at=ctx.now, excuses=None if author else memory.excuses))
+
+
+def _keep(ctx: Context, memory: Memory) -> Message:
+    kept = keep(ctx, memory)
+    if kept.new:
+        _discover(ctx)
+    return kept.message
+
+
+def take_memories(ctx: Context, read: Sequence[Memory]) -> dict[str, Any]:
+    added = add(ctx, read)
+    if added:
+        _discover(ctx)
+    return {"ids": [memory.id for memory in added]}
+
+
+def edit(ctx: Context, typed: str, text: str | None, quality: Quality | None) -> Message:
+    old = one_meant(ctx, typed)
+    new = replace(old, drawn=False)
+    if text is not None and text.strip() != old.text:
+        # "Tomorrow" counts from when they first said it, unless it is a new word here.
+        fresh = set(_DAY_WORD.findall(text.lower())) - set(_DAY_WORD.findall(old.text.lower()))
+        read = memory_of(text, ctx.member.zone, ctx.now if fresh else old.at)
+        # What they chose stays, unless the new words read differently.
+        before = memory_of(old.text, ctx.member.zone, old.at)
+        changes = {
+            name: getattr(read, name)
+            for name in _READ_FROM_TEXT
+            if getattr(read, name) != getattr(before, name)
+        }
+        new = replace(new, text=read.text, **changes)
+    changed = change(ctx, old, replace(new, quality=quality or new.quality))
+    return messages.kept(changed, replaced_by(ctx, changed), ctx.member, ctx.now, "Changed")
+
+
+def one_meant(ctx: Context, typed: str) -> Memory:
+    found, certain = views.meant_by(ctx, typed)
+    if not certain:
+        raise Refusal("Several memories could be meant. Pick one from the suggestions, or give its number.")
+    return found[0]
+
+
+def forget_named(ctx: Context, typed: str) -> Message:
+    found, certain = views.meant_by(ctx, typed)
+    return forget(ctx, found[0].id) if certain else messages.which_to_forget(found, ctx.member, ctx.now)
+
+
+def forget(ctx: Context, *ids: int) -> Message:
+    found = memories.by_ids(ctx.db, ctx.member.id, list(dict.fromkeys(ids)))
+    if not found:
+        raise Refusal("That is forgotten already.")
+    before_forgetting.run(ctx)
+    for memory in found:
+        forget_one(ctx, memory)
+    return messages.forgotten([memory.id for memory in found], any(memory.excuses for memory in found))
+
+
+def _discover(ctx: Context) -> None:
+    feelings = Feelings(ctx)
+    feelings.feel(MoodEvent.DISCOVERY)
+    feelings.save()
+
+
+# -- Turns text into a memory, and reads the body of `POST /v1/memories`.
+
+
+class _Item(Lenient):
+    text: Text
+    at: Timestamp | None = None
+    quality: Text = ""
+    clarity: Number = Field(default=FIRST_CLARITY, ge=0, le=MAX_CLARITY)
+    extra: dict[str, Any] = Field(default_factory=dict)
+
+
+class _Body(Lenient):
+    memories: list[Any]
+
+
+def memory_of(
+    typed: str, zone: str, at: int, quality: Quality | None = None, what: str = "A memory"
+) -> Memory:
+    """Not yet numbered. Words like "tomorrow" count from `at`."""
+    text = storable(typed).strip()
+    if not text.strip("\u200b\u200c\u200d\u2060\ufeff "):
+        raise Refusal(f"{what} needs some text.")
+    if len(text) > MAX_TEXT:
+        raise TooLarge(f"{what} has {len(text):,} characters, which is over the limit of {MAX_TEXT:,}.")
+    stretch = stretch_in(text, zone, at)
+    fits = (
+        stretch
+        and stretch.end - stretch.start <= MAX_EXCUSE
+        and YEAR_2000 <= stretch.start < stretch.end < YEAR_2200
+    )
+    excuses = (stretch.start, stretch.end) if stretch and fits else None
+    return Memory(
+        0, at, text, quality or quality_of(text), recalled_at=at, topic=topic_of(text), excuses=excuses
+    )
+
+
+def read_body(body: bytes, zone: str, now: int) -> list[Memory]:
+    return read_memories(parse_json(body), zone, now)
+
+
+def read_memories(document: object, zone: str, now: int) -> list[Memory]:
+    items = checked(_Body, document).memories
+    if len(items) > MAX_MEMORIES:
+        raise TooLarge(
+            f"{len(items):,} memories are over the limit of {MAX_MEMORIES:,} a request; send them in parts."
+        )
+    return [_read(item, f"memories[{index}]", zone, now) for index, item in enumerate(items)]
+
+
+def _read(document: object, where: str, zone: str, now: int) -> Memory:
+    item = checked(_Item, document, where, zone)
+    if item.at is not None and not YEAR_2000 <= item.at * SECOND < YEAR_2200:
+        raise OutOfRange(f"{where}.at must be between the years 2000 and 2200; epoch times are in seconds.")
+    if item.quality and item.quality.lower() not in set(Quality):
+        raise Refusal(f"{where}.quality must be positive, neutral or negative.")
+    at = now if item.at is None else round(item.at * SECOND)
+    quality = Quality(item.quality.lower()) if item.quality else None
+    memory = memory_of(item.text, zone, at, quality, f"{where}.text")
+    return replace(memory, clarity=item.clarity, recalled_at=now, extra=_extra(item.extra, where))
+
+
+def _extra(given: dict[str, Any], where: str) -> dict[str, Any]:
+    try:
+        text = json.dumps(given, ensure_ascii=False, allow_nan=False)
+    except ValueError:
+        raise Refusal(f"{where}.extra holds NaN or Infinity, which JSON does not have.") from None
+    if len(text) > LARGEST_EXTRA:
+        raise TooLarge(f"{where}.extra is over the limit of {LARGEST_EXTRA:,} characters.")
+    return dict(json.loads(storable(text)))

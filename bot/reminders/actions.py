@@ -1,0 +1,294 @@
+"""Setting, listing and cancelling reminders. A timer or an alarm is one too."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import Any
+
+from bot.core import follow_ups, words
+from bot.core import messages as core_messages
+from bot.core.actions import MAX_OPTIONS, Part, Reading, ReplyPlan, Request, action, ask, choose, intent, run
+from bot.core.context import Context
+from bot.core.messages import Message
+from bot.memory import actions as memory_actions
+from bot.memory import answers
+from bot.memory import messages as memory_messages
+from bot.reminders import matching, messages, scheduling
+from bot.reminders.messages import day_and_time
+from bot.sprints import sprints
+from domain.chat.phrasing import fitting, has
+from domain.chat.turns import Expectation, Option, Step
+from domain.refusal import Refusal
+from domain.reminders import Reminder, passed
+from domain.text import shortened
+from domain.time import local
+from domain.when import phrase
+from domain.when.changes import selection_in
+from domain.when.periods import label_of, period_in
+from domain.when.phrase import NO_EVENT
+from domain.when.requests import ReminderRequest, answered, reminders_in
+from storage import reminders
+
+UNNAMED = "Reminder"
+_WHEN = "When should I remind you? Such as “tomorrow at 9”, or “in 20 minutes”."
+_A_TIME_FIRST = (
+    r"(?:[\w :,]{0,30}(?:\d|[ap]m|days?|tomorrow|tonight|morning|minutes?|hours?),? (?:please )?)?"
+)
+_A_QUESTION = r"(?:what|where|when|who|which|how|why|of (?:my|what)|(?:of )?the things)\b"
+
+
+@action("remind", even_late=True)
+def set_reminder(ctx: Context, text: str, reading: phrase.TimeReading) -> ReplyPlan:
+    due = passed(Reminder("", text, ctx.now, reading.zone, reading.at, reading.repeat), ctx.now)
+    if due.due_at is None:
+        was = day_and_time(reading.at, ctx.member.zone, ctx.now)
+        return ask(f"That was for {was}, which has passed, so I set nothing. {_WHEN}", "remind", text=text)
+    reminder, message = scheduling.add(ctx, text, replace(reading, at=due.due_at, repeat=due.repeat))
+    if reminder is None:
+        return ReplyPlan(message)
+    return ReplyPlan(message, undo=(cancel([reminder.id]),), expects=about(reminder))
+
+
+@action("reminders", changes=False)
+def show(ctx: Context, note: str = "") -> ReplyPlan:
+    return ReplyPlan(scheduling.list_reminders(ctx, 0, note), unkept=True)
+
+
+@action("agenda", changes=False)
+def agenda(ctx: Context, first: date, last: date) -> ReplyPlan:
+    zone = ctx.member.zone
+    due = _going_off(
+        reminders.listed(ctx.db, ctx.user_id), lambda at: first <= local(at, zone).date() <= last
+    )
+    noted = answers.about_days(ctx, first, last)[:MAX_OPTIONS]
+    lines = [matching.lines(ctx, due), memory_messages.told_me(noted, zone, ctx.now) if noted else ""]
+    when = label_of(first, last, local(ctx.now, zone).date())
+    text = "\n".join([f"What I have {when}:", *filter(None, lines)])
+    return ReplyPlan(
+        Message(text if due or noted else f"I have no reminder or note for you {when}."),
+        mentions=tuple(memory.id for memory in noted),
+        unkept=bool(due),
+        expects=Expectation("agenda"),
+    )
+
+
+@action("reminders cancel")
+def cancel(ctx: Context, ids: list[str]) -> ReplyPlan:
+    chosen = get(ctx, *ids)
+    for reminder in chosen:
+        scheduling.drop(ctx, reminder)
+    several = f"Cancelled {words.counted(len(chosen), 'reminder')}:\n{matching.lines(ctx, chosen)}"
+    text = several if chosen[1:] else messages.cancelled(chosen[0])
+    return ReplyPlan(Message(text), unkept=True, undo=(restore(chosen),))
+
+
+@action("reminders skip")
+def skip(ctx: Context, reminder_id: str) -> ReplyPlan:
+    (old,) = get(ctx, reminder_id)
+    new, zone = passed(old, old.wakes_at), ctx.member.zone
+    if new.next_at is None:
+        return run(ctx, cancel([reminder_id]))
+    scheduling.keep(ctx, new)
+    text = (
+        f"Skipped for {day_and_time(old.wakes_at, zone, ctx.now)}: {words.plain(old.text)}\n"
+        f"-# Next: {day_and_time(new.next_at, zone, ctx.now)}"
+    )
+    return ReplyPlan(Message(text), unkept=True, undo=(restore([old]),))
+
+
+@action("reminders done")
+def dismiss(ctx: Context, reminder_id: str) -> ReplyPlan:
+    (old,) = get(ctx, reminder_id)
+    return ReplyPlan(scheduling.mark_done(ctx, old.id, str(old.rang_at)), unkept=True, undo=(restore([old]),))
+
+
+def _as_they_are(ctx: Context, arguments: Mapping[str, Any]) -> object:
+    return [reminders.get(ctx.db, ctx.user_id, each["id"]) for each in arguments["earlier"]]
+
+
+@action("reminders restore", overwrites=_as_they_are)
+def restore(ctx: Context, earlier: list[Reminder]) -> ReplyPlan:
+    """One whose time has passed meanwhile goes off at once."""
+    for reminder in earlier:
+        save(ctx, reminder)
+    return ReplyPlan(Message(f"Back as it was:\n{matching.lines(ctx, earlier)}"), unkept=True)
+
+
+@intent(
+    "remind",
+    "Set a reminder",
+    rf"{_A_TIME_FIRST}remind me(?: (?!{_A_QUESTION}|.* list\b).+)?"
+    r"|(?:set|add|create|make|start) (?:me )?(?:an? )?(?:reminder|timer|alarm)\b(?! list).*"
+    r"|(?:remember|do(?:n't| not) let me forget) to .+",
+    public=True,
+    runs_on=r"remind|forget|remember| (?:to|about) ",
+)
+def _remind(ctx: Context, request: Request) -> Reading:
+    zone, now, text = ctx.member.zone, request.written_at, request.text
+    if request.known is not None:
+        return _answer(ctx, request)
+    wanted = reminders_in(text, zone, now)
+    if moves := _as_a_move(ctx, request, wanted[0]):
+        return moves
+    if request.before and (wanted[0].question == NO_EVENT or not (wanted[0].text and wanted[0].when)):
+        wanted = reminders_in(f"{request.before}{',' * request.before[-1].isalnum()} {text}", zone, now)
+    if not wanted[0].when and (kept := re.match(r"(?is)remember to (.+)", text)):
+        later = Expectation("remind", {"text": kept[1]})  # "at 5" still makes a reminder of it
+        return [memory_actions.keep(kept[1], now, request.public), ReplyPlan(expects=later)]
+    may_ask = not (wanted[0].when or request.public or has("to|that|timer|alarm|reminder", text))
+    if may_ask and (note := memory_actions.sure_answer(ctx, replace(request, text=wanted[0].text))):
+        return note  # "remind me my locker code"
+    if not wanted[0].text and request.last and has("it|that|this", text):
+        wanted = [replace(each, text=shortened(request.last.said, 200)) for each in wanted]
+    return [_set_or_ask(each, timer=has("timer|count ?down", text)) for each in wanted]
+
+
+def _as_a_move(ctx: Context, request: Request, wanted: ReminderRequest) -> list[Part]:
+    """For "remind me again in 10 minutes", and "remind me of the vet on Friday instead"."""
+    again = None if wanted.text or not has("again", request.text) else matching.just_rang(ctx)
+    if request.public or not (again or has("instead", request.text)):
+        return []
+    parts = follow_ups.read(ctx, "reminder_move", replace(request, known={"id": again.id} if again else None))
+    return [part for part in parts if isinstance(part, Step)]
+
+
+def _set_or_ask(wanted: ReminderRequest, *, timer: bool) -> Part:
+    if wanted.reading:
+        return set_reminder(wanted.text or UNNAMED, wanted.reading)
+    question = core_messages.explain(Refusal(wanted.question)).text or ("For how long?" if timer else _WHEN)
+    if not (wanted.text or wanted.when):
+        question = "What should I remind you of, and when?"
+    return ask(question, "remind", text=wanted.text, when=wanted.when, timer=timer)
+
+
+def _answer(ctx: Context, request: Request) -> Reading:
+    zone, now, known = ctx.member.zone, request.written_at, request.known or {}
+    text, when, timer = known.get("text", ""), known.get("when", ""), known.get("timer", False)
+    try:
+        return set_reminder(text or UNNAMED, answered(when, request.text, zone, now, timer=timer))
+    except Refusal as refusal:
+        given = reminders_in(f"remind me {request.text}", zone, now)[0]
+        if not (text or when):
+            return _set_or_ask(given, timer=timer) if given.text or given.when else None
+        if given.when and not given.text:  # it is a time, and not yet a usable one
+            return _set_or_ask(ReminderRequest(text, None, when, str(refusal)), timer=timer)
+        return None
+
+
+@intent("calendar_add", "Set a reminder for it", public=True)
+def _calendar(ctx: Context, request: Request) -> Reading:
+    if has(r"^(?:i|we)(?:'ve)? (?:have|got)", request.text) and not has("calendar", request.text):
+        return None  # an appointment that they only mention
+    remind = Option("Set a reminder", intent="remind", text=request.text)
+    if request.chosen:
+        return follow_ups.read(ctx, remind.intent, request)
+    return choose("I keep no calendar, so nothing was changed. Shall I set a reminder for it?", remind)
+
+
+@intent(
+    "reminder_list",
+    "Show my reminders",
+    r"(?:(?:what are|show|show me|list) )?(?:my )?(?:reminders|alarms|timers)"
+    r"|what reminders do i have|do i have any reminders",
+)
+def _list(ctx: Context, request: Request) -> Reading:
+    """The list, under a line for each that they asked about."""
+    text, waiting = request.text, [each for each in reminders.listed(ctx.db, ctx.user_id) if each.next_at]
+    selection = selection_in(text, ctx.member.zone, ctx.now)
+    if selection.named:
+        due = _going_off(waiting, selection.matches)
+        return show(matching.lines(ctx, due) or ("None is set for then." if waiting else ""))
+    named = fitting(matching.name_in(ctx, text), [each.text for each in waiting])
+    found = [waiting[place] for place in named.places] if named.sure else matching.of_its_kind(text, waiting)
+    if not found and has("timer|left", text) and sprints.running(ctx):
+        return ReplyPlan(sprints.show_running(ctx))
+    return show(
+        matching.lines(ctx, found) if len(found) < len(waiting) or has("timer|left|next", text) else ""
+    )
+
+
+@intent("agenda", "What is coming up", r"what(?:'s| is) (?:on|happening) (?:today|tomorrow)")
+def _agenda(ctx: Context, request: Request) -> Reading:
+    today = local(ctx.now, ctx.member.zone).date()
+    if period := period_in(request.text, today, ahead=True):
+        return agenda(period.first, period.last)
+    if request.known is not None:
+        return None
+    return memory_actions.sure_answer(ctx, request) or agenda(today, today + timedelta(days=7))
+
+
+@intent(
+    "reminder_cancel",
+    "Cancel a reminder",
+    r"(?:cancel|delete|remove|stop|turn off|skip) (?:(?:all )?my|the|that|all|tomorrow's) "
+    rf"(?:[\w:]+ ){{0,3}}(?:{matching.KINDS})\b.*|stop reminding me (?:to|about|of) .+",
+)
+def _cancel(ctx: Context, request: Request) -> Reading:
+    text, rung = request.text, matching.just_rang(ctx)
+    found, sure = matching.meant(
+        ctx, request, text, several=has("all|every\\w*|both|reminders|alarms|timers", text)
+    )
+    silences = has("stop|off|silence|dismiss|quiet|shut", text) and not has("reminding|repeating", text)
+    if rung and silences and rung in found and (found == [rung] or not matching.name_in(ctx, text)):
+        return dismiss(rung.id)
+    if not (found and sure):
+        return ask_which(ctx, request, found, "cancel", lambda each: cancel([each.id]), "reminder_cancel")
+    selection = selection_in(text, ctx.member.zone, ctx.now)
+    next_only = [each for each in found if each.repeat and selection.matches(each.wakes_at)]
+    if next_only and has("skip|todays?|tonights?|tomorrows?|this", text):
+        others = [each.id for each in found if not each.repeat]
+        return [*(skip(each.id) for each in next_only), *([cancel(others)] if others else [])]
+    step = cancel([each.id for each in found])
+    if all(all(map(selection.matches, matching.turns(each))) for each in found if each.repeat):
+        return step
+    question = f"That repeats at other times too:\n{matching.lines(ctx, found)}\nShall I cancel it for good?"
+    return replace(choose(question, Option("Cancel for good", step)), unkept=True)
+
+
+def ask_which(
+    ctx: Context,
+    request: Request,
+    found: list[Reminder],
+    verb: str,
+    part_for: Callable[[Reminder], Part | None],
+    name: str,
+    **known: Any,
+) -> Reading:
+    if request.known is not None:  # their answer named none, so they have moved on
+        return None
+    if not found:
+        return show(
+            "None of your reminders fits that, so nothing was changed."
+            if reminders.listed(ctx.db, ctx.user_id)
+            else ""
+        )
+    parts = ((each, part_for(each)) for each in found[:MAX_OPTIONS])
+    options = tuple(Option(matching.label(ctx, each), part) for each, part in parts if isinstance(part, Step))
+    question = f"Which one shall I {verb}?" if found[1:] else f"Shall I {verb} this one?"
+    return replace(
+        ask(f"{question}\n{matching.lines(ctx, found)}", name, **known), options=options, unkept=True
+    )
+
+
+def about(reminder: Reminder) -> Expectation:
+    return Expectation("reminder_move", {"id": reminder.id})
+
+
+def get(ctx: Context, *ids: str) -> list[Reminder]:
+    if found := [each for each in reminders.listed(ctx.db, ctx.user_id) if each.id in ids]:
+        return found
+    raise Refusal(scheduling.GONE)
+
+
+def save(ctx: Context, reminder: Reminder) -> None:
+    old = reminders.get(ctx.db, ctx.user_id, reminder.id)
+    if reminder.next_at and not (old and old.next_at):
+        scheduling.check_room(ctx)
+    scheduling.keep(ctx, reminder)
+
+
+def _going_off(own: list[Reminder], matches: Callable[[int], bool]) -> list[Reminder]:
+    """Each as it will be at its first turn that matches."""
+    firsts = ((each, next(filter(matches, matching.turns(each)), None)) for each in own)
+    return [replace(each, due_at=at, snoozed_until=None) for each, at in firsts if at]

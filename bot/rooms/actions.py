@@ -1,0 +1,66 @@
+"""Chat's actions for study rooms and leaderboards."""
+
+from bot.core.actions import Reading, ReplyPlan, Request, action, intent, say
+from bot.core.context import Context
+from bot.core.messages import Button, Message
+from bot.rooms import leaderboard as room_leaderboard
+from bot.rooms import studying
+from domain.chat.phrasing import OFF, has
+from domain.rooms import BoardPeriod
+from storage import rooms
+
+
+@action("focus room")
+def room(ctx: Context, counts: bool | None) -> ReplyPlan:
+    """Without a choice it checks in."""
+    if counts is None:
+        return ReplyPlan(studying.check_in(ctx))
+    undo = () if counts == rooms.choice(ctx.db, ctx.member.id).counts else (room(not counts),)
+    return ReplyPlan(studying.choose_counting(ctx, counts), undo=undo)
+
+
+@intent("room", "Check in to my study room", r"check me in")
+def _room(ctx: Context, request: Request) -> Reading:
+    if not has(r"count\w*|track\w*|on|off", request.text):
+        return room(None)
+    if has("^(?:does|is|do you)", request.text):
+        counts = rooms.choice(ctx.db, ctx.member.id).counts
+        return say(f"Your time in study rooms {'counts' if counts else 'does not count'} as focus.")
+    return room(not has(f"{OFF}|not", request.text))
+
+
+@action("focus leaderboard")
+def leaderboard(
+    ctx: Context, server_id: int, period: BoardPeriod, joined: bool | None = None, name: str = ""
+) -> ReplyPlan:
+    """Even showing it waits for the transaction, so that those who left the server are dropped first."""
+    if joined is None:
+        return ReplyPlan(room_leaderboard.show_board(ctx, server_id, period), unkept=True)
+    was_on = rooms.is_on_board(ctx.db, server_id, ctx.user_id)
+    message = (
+        room_leaderboard.join_board(ctx, server_id, period, name)
+        if joined
+        else room_leaderboard.leave_board(ctx, server_id, period)
+    )
+    return ReplyPlan(
+        message, unkept=True, undo=(leaderboard(server_id, period, was_on, name),) if was_on != joined else ()
+    )
+
+
+@intent("leaderboard", "Show the leaderboard", r"(?:show (?:me )?)?(?:the )?leaderboard", public=True)
+def _leaderboard(ctx: Context, request: Request) -> Reading:
+    text = request.text
+    period = BoardPeriod(
+        "day" if has("today|day|daily", text) else "month" if has(r"month\w*", text) else "week"
+    )
+    leaving = has("leave|remove me|take me off|opt out|hide me|don'?t want", text)
+    joined = False if leaving else True if has("join|(?:add|put|sign) me|opt in|be on", text) else None
+    if request.public:  # only the presser sees what a button shows
+        label, button = {None: ("Show it", "show"), True: ("Join it", "join"), False: ("Leave it", "leave")}[
+            joined
+        ]
+        offer = Button(label, f"board.{button}:{period}{':0' * (joined is None)}")
+        return ReplyPlan(Message("This opens the leaderboard, just for you.", rows=((offer,),)))
+    if request.server_id is None:
+        return ReplyPlan(room_leaderboard.show_own_boards(ctx))
+    return leaderboard(request.server_id, period, joined, request.author)

@@ -1,0 +1,200 @@
+"""Settings, among them how much the bot says and what it calls the member."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bot.coach import actions as coach_actions
+from bot.core import words
+from bot.core.actions import Part, Reading, ReplyPlan, Request, action, ask, choose, confirm, intent, say
+from bot.core.context import Context
+from bot.core.messages import Message
+from bot.memory import actions as memory_actions
+from bot.settings import settings
+from bot.settings.settings import UPDATES
+from bot.settings.values import MAX_NUDGES, SETTINGS, named_in
+from bot.text import zones
+from domain.chat.phrasing import OFF, amendment, has, introduction_in, trimmed, without
+from domain.chat.turns import Expectation, Option
+from domain.members import Member, Updates
+from storage import coach
+
+MAX_NICKNAME = 32
+_CORRECTION = r"(?i)[,.] (?:(?:no|actually|sorry|wait|i mean|make (?:it|that))\b\W*)+(?=.*\d)"
+_A_NAME = r"(?i)\b(?:call(?:ing)? me|me as|go by|name(?: is| to|'s|:)|known as) ([^,.!?]+)[.!?]*$"
+
+
+def _present(ctx: Context, names: Iterable[str]) -> dict[str, Any]:
+    member = ctx.member
+    values = vars(member) | {"persona": ctx.persona.id, "shares_titles": bool(member.titles_may_go_to)}
+    values["rest_days"] = sorted(member.rest_days)
+    return {name: values[name] for name in names}
+
+
+@action("settings", overwrites=lambda ctx, arguments: _present(ctx, arguments["changes"]))
+def change(ctx: Context, changes: dict[str, Any]) -> ReplyPlan:
+    """`changes` are fields of `Member`, and `shares_titles`."""
+    before, types = _present(ctx, changes), Member.__annotations__
+    typed = {
+        name: TypeAdapter(types.get(name, bool)).validate_python(value) for name, value in changes.items()
+    }
+    message, after = settings.change_settings(ctx, typed), replace(ctx)
+    said = " ".join(filter(None, ["Saved.", *(_said(after.member, name) for name in changes)]))
+    name = next((name for name in changes if name in SETTINGS), None)
+    return ReplyPlan(
+        replace(message, text=message.text.replace("Saved.", said, 1)),
+        undo=() if _present(after, changes) == before else (change(before),),
+        expects=Expectation("settings_change", {"setting": name}) if name else None,
+    )
+
+
+def _said(member: Member, name: str) -> str:
+    if name == "updates":
+        sent = UPDATES[member.updates].replace("I ask", "you ask")
+        return f"{'No nudges. ' * (member.updates is Updates.CARD)}You get {sent}."
+    if name == "channel_id":
+        return f"My messages go to {f'<#{member.channel_id}>' if member.channel_id else 'your DMs'}."
+    return SETTINGS[name].said(member) if name in SETTINGS else ""
+
+
+@action("settings show", changes=False)
+def show(ctx: Context, note: str = "") -> Message:
+    return replace(settings.show_settings(ctx), text=note)
+
+
+@intent("settings_show", "Show my settings", r"(?:show (?:me )?)?(?:my )?settings")
+def _show(ctx: Context, request: Request) -> Reading:
+    name = named_in(request.text)
+    return show(SETTINGS[name].said(replace(ctx.member, persona=ctx.persona.id)) if name else "")
+
+
+@intent(
+    "settings_change",
+    "Change a setting",
+    r"(?:set|change) my (?:daily )?(?:goal|time ?zone|\w+ (?:hours|days))\b.*",
+)
+def _change(ctx: Context, request: Request) -> Reading:
+    text = request.text
+    if request.known is not None:
+        name = request.known["setting"]
+        value = SETTINGS[name].read(ctx, amendment(text)) if SETTINGS[name].question else None
+        return None if value is None else change({name: value})
+    if has("channel|thread|here", text) or "#" in text:
+        return say("`/settings channel`, in that server, sets where my messages go. Nothing was changed.")
+    if has("dms?|direct messages?", text):
+        return change({"channel_id": None})
+    if has("titles|memories|notes", text) and named_in(text) == "uses_model":
+        question = "Your window titles and notes would go to the language model, which may keep them."
+        sharing = confirm(question, "Share them", change({"uses_model": True, "shares_titles": True}))
+        return change({"shares_titles": False}) if has(OFF, text) else sharing
+    wishes: list[str] = []
+    for part in re.split(r"(?<= )(?=and )", text):  # "my goal to 2 hours and my quiet hours to 23-7"
+        if wishes and not (named_in(wishes[-1]) and named_in(part) not in (None, named_in(wishes[-1]))):
+            wishes[-1] += part
+        else:
+            wishes.append(part)
+    return [_one_change(ctx, wish, request.before) for wish in wishes]
+
+
+def _one_change(ctx: Context, text: str, before: str) -> Part:
+    if (name := named_in(text)) is None:
+        return show("Nothing was changed. Say which setting and to what, such as “set my goal to 3 hours”.")
+    value = SETTINGS[name].read(ctx, re.split(_CORRECTION, text)[-1])
+    if value is None and name == "zone":  # "I moved to Tokyo, fix my time zone"
+        value = zones.zone_in(before)
+    return (
+        ask(SETTINGS[name].question, "settings_change", setting=name)
+        if value is None
+        else change({name: value})
+    )
+
+
+@intent("messages_off", "Turn nudges off", r"(?:stop sending me|turn off|no more) nudges|turn nudges off")
+def _messages_off(ctx: Context, request: Request) -> Reading:
+    text = request.text
+    only_nudges = has(r"nudg\w+|nag\w*|check[ -]?ins?|only .*(?:card|summary)", text)
+    step = change(
+        {"updates": Updates.CARD if only_nudges and ctx.member.updates is not Updates.OFF else Updates.OFF}
+    )
+    if request.chosen or len(text.split()) > 2 or has(r"nudg\w+|messag\w+|notif\w+", text):
+        return step
+    return choose("Shall I stop sending you messages unasked?", Option("Stop them", step))
+
+
+@intent("messages_fewer", "Send fewer messages", r"(?:send )?fewer (?:nudges|messages)")
+def _messages_fewer(ctx: Context, request: Request) -> Reading:
+    updates, cap, options = ctx.member.updates, ctx.member.daily_cap, []
+    if updates is Updates.OFF:
+        return say("I already send nothing unasked, apart from your own reminders and sprints.")
+    if updates is Updates.EVERY:
+        options.append(Option("Only when it matters", change({"updates": Updates.NOTABLE})))
+    if updates is not Updates.CARD and cap > 1:
+        options.append(
+            Option(f"At most {words.counted(cap // 2, 'nudge')} a day", change({"daily_cap": cap // 2}))
+        )
+    if updates is not Updates.CARD:
+        options.append(Option("No nudges", change({"updates": Updates.CARD})))
+    options.append(Option("Nothing unless I ask", change({"updates": Updates.OFF})))
+    return choose("Sorry about that. I can send fewer: which would you like?", *options)
+
+
+@intent("messages_more", "Turn nudges on", r"turn (?:on nudges|nudges (?:back )?on)")
+def _messages_more(ctx: Context, request: Request) -> Reading:
+    member = ctx.member
+    waking = [coach_actions.snooze(0)] if coach.snoozed_until(ctx.db, member.id) > ctx.now else []
+    if member.updates in (Updates.OFF, Updates.CARD):
+        return [*waking, change({"updates": Updates.NOTABLE})]
+    more = min(MAX_NUDGES, 2 * member.daily_cap or Member.daily_cap)
+    return waking or choose(
+        f"Nudges are on, at most {member.daily_cap} a day. Would you like more?",
+        Option(f"Up to {more} a day", change({"daily_cap": more})),
+        Option("A word every quarter hour", change({"updates": Updates.EVERY})),
+    )
+
+
+@action("settings nickname", overwrites=lambda ctx, _: ctx.member.nickname)
+def call_me(ctx: Context, name: str) -> ReplyPlan:
+    undo = call_me(ctx.member.nickname)
+    settings.apply_settings(ctx, {"nickname": name})
+    return ReplyPlan(will_call(name), undo=(undo,), expects=Expectation("nickname"))
+
+
+def offer_to_call(name: str) -> ReplyPlan:
+    return choose("If that's your name, I can use it.", Option(f"Call me {name}", call_me(name)))
+
+
+@intent("nickname", "Change what you call me", r"(?:call me|my name(?: is|'s)|i go by) [\w-]+")
+def _nickname(ctx: Context, request: Request) -> Reading:
+    text = request.text[-200:]
+    if introduced := introduction_in(text):
+        return (
+            call_me(introduced.name) if introduced.sure or request.chosen else offer_to_call(introduced.name)
+        )
+    found = re.search(_A_NAME, text)
+    if request.known is None and has("stop|remove|clear|no|forget", text) and "," not in text:
+        return call_me("")
+    if request.known is None and not found:
+        return ask("What should I call you?", "nickname")
+    name = trimmed(without("from now on|instead|now", found[1] if found else amendment(text)))
+    first = name.partition(" ")[0].rstrip(".")
+    # "Call me later" and "call me at 5" give no name.
+    is_a_name = introduction_in(f"call me {first}") and not has("by|at|on|in|an?|when|if|to|about", first)
+    if not is_a_name or len(name) > MAX_NICKNAME or len(name.split()) > 3:
+        return None
+    return call_me(name.title() if name.islower() else name)
+
+
+@intent("my_name", "What you call me", r"what(?:'s| is) my name")
+def _my_name(ctx: Context, request: Request) -> Reading:
+    if ctx.member.nickname:
+        return say(f"You're {words.plain(ctx.member.nickname)}.")
+    return memory_actions.sure_answer(ctx, request) or say(
+        "You haven't given me a name. Say “call me…”, and I will."
+    )
+
+
+def will_call(name: str) -> Message:
+    return Message(f"{words.plain(name)} it is." if name else "I'll use no name for you.")

@@ -1,0 +1,231 @@
+"""What phones and computers report: app use, a stopped tracker, another time zone."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import parse_qsl
+
+from bot.coach import quarter_hour
+from bot.core import hooks, words
+from bot.core.context import Context
+from bot.core.documents import Lenient, Text, checked, parse_json
+from bot.core.messages import Button, Message, Style
+from bot.focus import intake
+from bot.focus.span_formats import Reader
+from bot.habits.devices import When
+from bot.members import membership
+from bot.members.membership import speak
+from bot.sources import sources as source_sources
+from bot.web import deliveries
+from bot.web.deliveries import ResponseBody
+from domain import sources
+from domain.focus.spans import Content, Span, SpanKind
+from domain.habits.battery import DeviceReport
+from domain.members import Member, Speech
+from domain.refusal import Refusal, TooLarge
+from domain.sources import Source, SourceFailure, SourceKind
+from domain.time import DAY, HOUR, MINUTE, QUARTER, SECOND, local, quarter_of
+from storage import jobs
+from storage import sources as stored_sources
+from storage.focus import spans
+from storage.habits import devices
+from storage.jobs import Job
+
+MAX_EVENTS = 1_000
+_FORM = re.compile(rb"\w+=")
+_EVENTS = {
+    "opened": SpanKind.OPENED,
+    "open": SpanKind.OPENED,
+    "closed": SpanKind.CLOSED,
+    "close": SpanKind.CLOSED,
+}
+# What Home Assistant's sensors and templates give where they have no value.
+_NO_APP = {"unknown", "unavailable", "none"}
+
+
+FOLLOW_OPEN_APP = "follow_open_app"
+
+
+CHECK_TRACKER = "check_tracker"
+# A running ActivityWatch sends something each minute, also while its member is away.
+SUSPECT_AFTER = 10 * MINUTE
+# A computer that wakes reports its battery first, so only a lasting silence counts.
+CONFIRMED_AFTER = HOUR
+AWAKE_WITHIN = 20 * MINUTE
+
+
+# -- The body of `POST /v1/phone`: one report, or a list of them.
+
+
+class _Event(Lenient):
+    event: Text
+    app: Text = ""
+    at: When = None
+    device: Text = ""
+
+
+class _Batch(Lenient):
+    events: list[Any] | None = None
+
+
+@dataclass(frozen=True)
+class PhoneEvents:
+    marks: list[Span]
+    passed_over: list[str]  # why
+
+
+def read_phone_body(body: bytes, reader: Reader, device: str) -> PhoneEvents:
+    """A form is easier than JSON in some automation apps, and needs no quoting of an app's name."""
+    document = dict(parse_qsl(body.decode(errors="replace"))) if _FORM.match(body) else parse_json(body)
+    return read_phone(document, reader, device)
+
+
+def read_phone(document: object, reader: Reader, device: str) -> PhoneEvents:
+    """`device` stands in where a report names none, so that two phones do not close each other's apps."""
+    listed = document if isinstance(document, list) else checked(_Batch, document).events
+    if listed and len(listed) > MAX_EVENTS:
+        raise TooLarge(f"{len(listed):,} events are over the limit of {MAX_EVENTS:,} a request.")
+    found = PhoneEvents([], [])
+    if listed is None:
+        _read_into(found, document, "", reader, device)
+    for index, item in enumerate(listed or ()):
+        try:
+            _read_into(found, item, f"events[{index}]", reader, device)
+        except Refusal as refusal:  # a phone that keeps what was refused would send it for ever
+            found.passed_over.append(str(refusal))
+    return found
+
+
+def _read_into(found: PhoneEvents, item: object, where: str, reader: Reader, device: str) -> None:
+    given = checked(_Event, item, where, reader.zone)
+    kind = _EVENTS.get(given.event.lower())
+    if kind is None:
+        found.passed_over.append(f'{where}.event must be "opened" or "closed".'.lstrip("."))
+    elif kind is SpanKind.OPENED and not given.app:
+        raise Refusal(f"{where}.app is missing.".lstrip("."))
+    elif given.app.lower() not in _NO_APP:
+        at = reader.now / SECOND if given.at is None else given.at
+        content = Content(kind, given.device or device, given.app)
+        found.marks.append(reader.span(where or "The event", at, 0, content))
+
+
+# -- A phone's openings and closings become time in its apps.
+
+
+def take_events(ctx: Context, source_id: str, events: PhoneEvents) -> ResponseBody:
+    accepted = intake.take_marks(ctx, events.marks, sources.uses(ctx.now))
+    openings = [mark.start for mark in events.marks if mark.content.kind is SpanKind.OPENED]
+    if accepted and openings:
+        # The quarter hour in which an app without a close stops counting, and the one before.
+        last = quarter_of(max(openings) + sources.WITHOUT_A_CLOSE)
+        for end in (last, last + QUARTER):
+            if end > ctx.now:
+                _follow_at(ctx, end)
+    if not events.passed_over:
+        return {"accepted": accepted}
+    deliveries.note_failure(ctx, source_id, f"An event was passed over: {events.passed_over[0]}")
+    return {"accepted": accepted, "passed_over": events.passed_over}
+
+
+@hooks.job(FOLLOW_OPEN_APP)
+def follow_open_app(ctx: Context, job: Job) -> None:
+    """An app that is still open counts only up to the present, so each quarter hour's end adds to it."""
+    end = int(job.subject)
+    marks = spans.touching(ctx.db, ctx.user_id, end - DAY, ctx.now, SpanKind.OPENED, SpanKind.CLOSED)
+    still_open = [mark for mark in sources.left_open(marks) if end - mark.start <= sources.MAX_USE + QUARTER]
+    start = min([end - QUARTER, *(mark.start for mark in still_open)])
+    intake.redraw(ctx, sources.uses(ctx.now, still_open), start, end)
+    for opened in still_open:
+        if due_at := sources.next_look_at(opened, ctx.now):
+            _follow_at(ctx, due_at)
+
+
+def _follow_at(ctx: Context, end: int) -> None:
+    jobs.schedule(ctx.db, Job(FOLLOW_OPEN_APP, ctx.user_id, end, str(end)))
+
+
+# -- Besides the battery, a device's report can show that its tracker has stopped, or that it has travelled.
+
+
+def take(ctx: Context, source: Source, report: DeviceReport, zone: str) -> ResponseBody:
+    answer = quarter_hour.take_device(ctx, report)
+    if answer["accepted"]:
+        look_later(ctx, source, report.device)
+        offer_zone(ctx, source.id, report.device, zone)
+    return answer
+
+
+def switch_zone(ctx: Context, zone: str) -> Message:
+    membership.save_settings(ctx, replace(ctx.member, zone=zone))
+    return switched(zone, ctx.now)
+
+
+# -- Notices a forwarder that goes on reporting its battery while ActivityWatch sends nothing.
+
+
+def look_later(ctx: Context, source: Source, device: str) -> None:
+    if _is_unmentioned_silence(source, ctx.now - SUSPECT_AFTER):
+        jobs.schedule(
+            ctx.db, Job(CHECK_TRACKER, ctx.user_id, ctx.now + CONFIRMED_AFTER, f"{source.id} {device}")
+        )
+
+
+@hooks.job(CHECK_TRACKER)
+def check(ctx: Context, job: Job) -> None:
+    source_id, _, device = job.subject.partition(" ")
+    source = stored_sources.get(ctx.db, source_id)
+    if source is None or not _is_unmentioned_silence(source, job.due_at - CONFIRMED_AFTER):
+        return
+    # One report is not enough: a sleeping laptop wakes for a moment now and then.
+    reported = [r.at for r in devices.reports(ctx.db, ctx.user_id, device, ctx.now - 2 * AWAKE_WITHIN)]
+    if not reported or not reported[0] <= ctx.now - AWAKE_WITHIN <= reported[-1]:
+        return
+    # In quiet hours nothing is said, and the next report asks again.
+    if speak(ctx, Speech.NOTICE, source_sources.tracker_stopped(source, ctx.member.zone, ctx.now), ctx.now):
+        stored_sources.note_failure(ctx.db, source.id, SourceFailure(ctx.now, source_sources.NO_ACTIVITY))
+
+
+def _is_unmentioned_silence(source: Source, since: int) -> bool:
+    heard_at, failure = source.heard_at or source.created_at, source.failure
+    mentioned = failure and failure.text == source_sources.NO_ACTIVITY and failure.at > heard_at
+    return source.kind is SourceKind.ACTIVITYWATCH and heard_at < since and not mentioned
+
+
+# -- Offers the time zone that a member's device has moved to. Only the member changes it.
+
+
+def offer_zone(ctx: Context, source_id: str, device: str, zone: str) -> None:
+    """Not twice running for one zone, so a computer that keeps another time on purpose costs one message."""
+    member = ctx.member
+    if not zone or local(ctx.now, zone).utcoffset() == local(ctx.now, member.zone).utcoffset():
+        return
+    if zone == stored_sources.offered_zone(ctx.db, source_id):
+        return
+    abroad = replace(ctx)
+    abroad.member = replace(member, zone=zone)  # quiet hours go by the clock that they now live by
+    if speak(abroad, Speech.NOTICE, offer(member, device, zone, ctx.now), ctx.now):
+        stored_sources.note_offered_zone(ctx.db, source_id, zone)
+
+
+# -- What is said when a device's clock has moved to another zone.
+
+
+def offer(member: Member, device: str, zone: str, now: int) -> Message:
+    """Others can read a channel, so it does not say where the member is."""
+    shared = member.channel_id is not None
+    text = (
+        "🧭 One of your devices keeps another time than I do. `/settings timezone` changes mine."
+        if shared
+        else f"🧭 It is {words.clock_time(now, zone)} on **{words.plain(device)}**, and "
+        f"{words.clock_time(now, member.zone)} in {words.city(member.zone)}, where I keep your day. "
+        "If you have travelled, your working and quiet hours should come along."
+    )
+    switch = Button(f"Switch to {words.city(zone)} time", f"source.zone:{member.id}:{zone}", Style.PRIMARY)
+    return Message(text, rows=() if shared else ((switch,),))
+
+
+def switched(zone: str, now: int) -> Message:
+    return Message(
+        f"🧭 Your day now runs on {words.city(zone)} time, where it is {words.clock_time(now, zone)}. "
+        "Quiet hours and reminders follow at once; a day that I have begun to score keeps its hours."
+    )

@@ -1,0 +1,212 @@
+"""Adds, lists and revokes sources, and confirms the first data from each."""
+
+import itertools
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from bot.core import hooks, words
+from bot.core.actions import simple
+from bot.core.context import Context
+from bot.core.messages import Button, Message
+from bot.members.membership import hushed_until, speak
+from bot.sources.recipes import Endpoint, recipe
+from domain.members import Speech
+from domain.refusal import Refusal
+from domain.sources import MAX_SOURCES, Source, SourceFailure, SourceKind
+from storage import jobs, sources, tombstones
+from storage.jobs import Job
+from storage.tombstones import Tombstone
+
+_LOGIN = re.compile(r"(?:@|(?:https?://)?(?:www\.)?github\.com/)?([\w-]{1,39})/?", re.ASCII | re.IGNORECASE)
+
+
+NO_ACTIVITY = "Its battery reports arrive, but nothing from ActivityWatch."
+_PAGE_ROOM = 4_000
+_SCORES_FOLLOW = "Each quarter hour is scored as it ends; `/focus today` shows how it is going."
+
+
+CONFIRM_SOURCE = "confirm_source"
+
+
+# -- Adding, listing and revoking sources.
+
+
+def add_source(
+    ctx: Context,
+    kind: SourceKind,
+    name: str,
+    source_id: str,
+    token_hash: str,
+    *,
+    signing_secret: str = "",
+    login: str = "",
+    mention: str = "",
+) -> Message:
+    """`mention` is what a channel post must hold, where Discord shows the bot no other text."""
+    taken = {source.name.casefold() for source in sources.of_member(ctx.db, ctx.member.id)}
+    if len(taken) >= MAX_SOURCES:
+        raise Refusal(f"You have {MAX_SOURCES} sources, which is the limit. `/source revoke` frees one.")
+    if name.casefold() in taken:
+        raise Refusal(f'You already have a source called "{name}". Choose another name, or revoke that one.')
+    numbered = itertools.chain([kind.value], (f"{kind} {number}" for number in itertools.count(2)))
+    name = name or next(free for free in numbered if free not in taken)
+    source = Source(source_id, ctx.user_id, name, kind, ctx.now, login=_login(kind, login))
+    return _save(ctx, source, token_hash, signing_secret, mention)
+
+
+def renew_token(
+    ctx: Context, source_id: str, new_id: str, token_hash: str, *, signing_secret: str = "", mention: str = ""
+) -> Message:
+    source = own_source(ctx, source_id)
+    _revoke(ctx, source)
+    return _save(ctx, replace(source, id=new_id, created_at=ctx.now), token_hash, signing_secret, mention)
+
+
+def own_source(ctx: Context, source_id: str) -> Source:
+    source = sources.get(ctx.db, source_id)
+    if source is None or source.member_id != ctx.member.id:
+        raise Refusal("That source has been revoked. `/source add` makes a new one.")
+    return source
+
+
+def list_sources(ctx: Context, unsigned: Mapping[str, SourceFailure] | None = None, page: int = 0) -> Message:
+    """`unsigned` holds the wrong signatures, which are never stored."""
+    own = []
+    for source in sources.of_member(ctx.db, ctx.user_id):
+        failures = filter(None, [source.failure, (unsigned or {}).get(source.id)])
+        own.append(replace(source, failure=max(failures, default=None)))
+    return listing(own, ctx.member.zone, ctx.now, page)
+
+
+def names(ctx: Context) -> list[str]:
+    return [source.name for source in sources.of_member(ctx.db, ctx.user_id)]
+
+
+def revoke_source(ctx: Context, name: str) -> Message:
+    for source in sources.of_member(ctx.db, ctx.member.id):
+        if source.name.casefold() == name.casefold():
+            _revoke(ctx, source)
+            return revoked(source)
+    raise Refusal(f'You have no source called "{name}". `/source list` shows them.')
+
+
+def _login(kind: SourceKind, typed: str) -> str:
+    if not typed:
+        return ""
+    if kind is not SourceKind.GITHUB:
+        raise Refusal("Only a source of kind `github` takes a login.")
+    if not (found := _LOGIN.fullmatch(typed)):
+        raise Refusal("That is no GitHub login. Give the name in your profile's address, such as `octocat`.")
+    return found[1]
+
+
+def _save(ctx: Context, source: Source, token_hash: str, signing_secret: str, mention: str) -> Message:
+    sources.add(ctx.db, source, token_hash, signing_secret)
+    return recipe(source, Endpoint(ctx.installation.public_url, ctx.installation.loopback, mention))
+
+
+def _revoke(ctx: Context, source: Source) -> None:
+    sources.remove(ctx.db, source.id)
+    tombstones.record(ctx.db, Tombstone(max(ctx.now, source.created_at), sources.SOURCE_REVOKED, source.id))
+
+
+# -- What is said of a member's sources. The recipes are in senders/.
+
+
+_WHAT_FOLLOWS = {
+    SourceKind.ACTIVITYWATCH: _SCORES_FOLLOW,
+    SourceKind.PHONE: _SCORES_FOLLOW,
+    SourceKind.WAKATIME: "Your editor's status bar will show today's focus and meter.",
+    SourceKind.GITHUB: "Your pushes, pull requests and workflow runs will be in your day's summary.",
+    SourceKind.CHANNEL: "What that webhook posts in its channel now reaches your day.",
+}
+
+
+def listing(sources: Sequence[Source], zone: str, now: int, page: int = 0) -> Message:
+    if not sources:
+        return Message("You have no sources yet. `/source add` connects one.")
+    pages = [""]
+    for entry in (_entry(source, zone, now) for source in sources):
+        if len(pages[-1]) + len(entry) > _PAGE_ROOM:
+            pages.append("")
+        pages[-1] += f"{entry}\n"
+    page = min(max(page, 0), len(pages) - 1)
+    paging = (
+        Button("◀ Earlier", f"source.list:{page - 1}", disabled=page == 0),
+        Button("Later ▶", f"source.list:{page + 1}", disabled=page == len(pages) - 1),
+    )
+    return Message(title="Your sources", body=pages[page].strip(), rows=(paging,) if len(pages) > 1 else ())
+
+
+def _entry(source: Source, zone: str, now: int) -> str:
+    parts = [f"**{words.plain(source.name)}**"]
+    if source.name != source.kind:
+        parts.append(source.kind)
+    if source.login:
+        parts[-1] += f" as {words.plain(source.login)}"
+    if source.channel_id:
+        parts[-1] += f" in <#{source.channel_id}>"
+    if source.heard_at:
+        parts.append(f"last heard at {words.moment(source.heard_at, zone, now)}")
+    else:
+        parts.append("waits for its code" if source.kind is SourceKind.CHANNEL else "nothing heard yet")
+    if source.failure is None:
+        return " · ".join(parts)
+    at, text = source.failure
+    error = f"Last error at {words.moment(at, zone, now)}: {words.plain(text.replace('`', ''))}"
+    mended = at < (source.heard_at or 0)
+    return " · ".join(parts) + (f"\n-# {error}" if mended else f"\n⚠️ {error}")
+
+
+def revoked(source: Source) -> Message:
+    if source.kind is SourceKind.CHANNEL:
+        ended = "I no longer read its posts"
+    else:
+        ended = f"Its {'secret' if source.kind.signs else 'token'} no longer works"
+    return Message(f"Revoked **{words.plain(source.name)}**. {ended}; what it sent stays.")
+
+
+def first_delivery(source: Source) -> Message:
+    follows = _WHAT_FOLLOWS.get(source.kind, "`/source list` shows when I last heard from it.")
+    return Message(f"✅ **{words.plain(source.name)}** works: its first delivery has arrived. {follows}")
+
+
+def tracker_stopped(source: Source, zone: str, now: int) -> Message:
+    since = f"since {words.moment(source.heard_at, zone, now)}" if source.heard_at else "yet"
+    return Message(
+        f"🔌 **{words.plain(source.name)}** is on and its forwarder reaches me, but ActivityWatch has sent "
+        f"nothing {since}. Is it running? `daykeeper forward --dry-run` on that computer "
+        "says what is wrong.\n"
+        "-# Time without data is never a bad score, and `/focus log` adds it by hand."
+    )
+
+
+# -- Tells a member that a new source works.
+
+
+@hooks.on_source_heard
+def _confirm_if_new(ctx: Context, source: Source) -> None:
+    if source.heard_at is None:
+        confirm_soon(ctx, source.id)
+
+
+def confirm_soon(ctx: Context, source_id: str) -> None:
+    """It waits for the end of quiet hours, of a snooze, and of the quiet after serious talk."""
+    member = ctx.member
+    due_at = member.quiet_hours.first_instant_outside(max(ctx.now, hushed_until(ctx)), member.zone)
+    jobs.schedule(ctx.db, Job(CONFIRM_SOURCE, member.id, due_at, source_id))
+
+
+@hooks.job(CONFIRM_SOURCE)
+def confirm(ctx: Context, job: Job) -> None:
+    member, source = ctx.member, sources.get(ctx.db, job.subject)
+    if source is None:
+        return
+    if member.quiet_hours.hold(ctx.now, member.zone) or ctx.now < hushed_until(ctx):
+        confirm_soon(ctx, source.id)
+    else:
+        speak(ctx, Speech.NOTICE, first_delivery(source), job.due_at)
+
+
+simple("source_list", "source list", list_sources, "Show my sources", r"(?:show |list )?my sources")

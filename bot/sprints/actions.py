@@ -1,0 +1,150 @@
+"""Starting, extending and ending a sprint."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.core import follow_ups
+from bot.core.actions import Reading, ReplyPlan, Request, action, intent, say
+from bot.core.context import Context
+from bot.core.messages import Message
+from bot.focus import corrections
+from bot.focus.actions import amended_length, restore_breaks
+from bot.sprints import sprints
+from bot.tasks import task_list
+from domain.chat.phrasing import fitting, has, place_in, trimmed, without
+from domain.chat.turns import Expectation, Step
+from domain.reminders import is_a_timer
+from domain.sprints import EXTENSION, Sprint
+from domain.text import shortened
+from domain.time import MINUTE
+from domain.when.periods import length_in
+from storage import reminders
+
+_NONE_RUNNING = "You have no sprint running."
+_SPRINT = r"sprint(?:ing)?|pomodoro|pomo|focus (?:session|block|timer)|(?:work|study) (?:session|block)"
+_WORK_AND_REST = r"\b(\d{1,3}) ?/ ?(\d{1,2})\b"
+_REST = r"(?i),? (?:(?:with|and|then|followed by) )?(?:an? )?(?:no|(\d{1,3})[ -]?m\w*) (?:break|rest)"
+_GOAL = r"(?i)(?:\b(?:on|for|about|called)|:|(?:sprint|pomodoro) to(?! work on)):? (?:the |my )?([^,!?]+)"
+
+
+@action("focus sprint")
+def start(ctx: Context, plan: sprints.SprintPlan) -> ReplyPlan:
+    if sprints.running(ctx):
+        return _shown(ctx, sprints.start(ctx, plan))
+    message, ended = corrections.ends_before(ctx, lambda: sprints.start(ctx, plan))
+    undo = [take_back(sprint.start)] if (sprint := sprints.running(ctx)) else []
+    return _shown(ctx, message, *undo, *([restore_breaks(ended, ctx.now)] if ended else []))
+
+
+@action("sprint take back")
+def take_back(ctx: Context, began: int) -> Message:
+    return sprints.take_back(ctx, began)
+
+
+@action("sprint extend")
+def extend(ctx: Context, began: int, by: int) -> ReplyPlan:
+    return _shown(ctx, sprints.extend(ctx, began, by), extend(began, -by))
+
+
+@action("sprint end")
+def end(ctx: Context, began: int, *, drop: bool) -> ReplyPlan:
+    sprint = sprints.still_running(ctx, began)
+    message = (sprints.drop if drop else sprints.finish)(ctx, began)
+    return ReplyPlan(message, unkept=bool(sprint.task), undo=(restore(sprint),))
+
+
+@action("sprint restore")
+def restore(ctx: Context, sprint: Sprint) -> Message:
+    sprints.take_up_again(ctx, sprint)
+    return sprints.show_running(ctx)
+
+
+def _shown(ctx: Context, message: Message, *undo: Step) -> ReplyPlan:
+    """Stored chat may go to a language model, and tasks do not."""
+    sprint = sprints.running(ctx)
+    return ReplyPlan(
+        message, unkept=bool(sprint and sprint.task), undo=undo, expects=Expectation("sprint_start")
+    )
+
+
+@intent(
+    "sprint_start",
+    "Start a sprint",
+    r"(?:start|begin) (?:an? )?(?:[\w-]+ ){0,2}(?:sprint|pomodoro)\b.*|sprint(?: for \d.*| \d.*)?",
+    runs_on=r"(?:sprint|pomodoro) (?:on|for|to) \D",
+)
+def _start(ctx: Context, request: Request) -> Reading:
+    text, minutes, rest = request.text, None, None
+    if request.known is not None:
+        return _amended(ctx, request)
+    if pair := re.search(_WORK_AND_REST, text):
+        minutes, rest, text = int(pair[1]), int(pair[2]), text.replace(pair[0], " ")
+    elif pause := re.search(_REST, text):
+        rest, text = int(pause[1] or 0), text.replace(pause[0], " ")
+    if minutes is None and (found := length_in(text, ctx.member.zone, ctx.now)):
+        minutes, text = math.ceil(found.length / MINUTE), found.rest
+    named = re.search(_GOAL, text)
+    goal = trimmed(without("please", named[1])) if named and not has(_SPRINT, named[1]) else ""
+    texts = task_list.texts(ctx)
+    place, fits = place_in(goal, len(texts)), fitting(goal, texts)
+    if place is None and fits.sure and len(fits.places) == 1:
+        place = fits.places[0]
+    if place is not None and 0 <= place < len(texts):
+        return start(sprints.SprintPlan(minutes, rest, task=texts[place]))
+    return start(sprints.SprintPlan(minutes, rest, shortened(goal, 100)))
+
+
+def _amended(ctx: Context, request: Request) -> Reading:
+    sprint, length = sprints.running(ctx), amended_length(ctx, without("another|more", request.text))
+    if not (sprint and length):
+        return None
+    return extend(sprint.start, length if has("another|more", request.text) else length - sprint.length)
+
+
+def _extension(ctx: Context, request: Request, sprint: Sprint) -> Step:
+    text = re.sub(r"(?i)\+ ?|\bby\b|\bto\b(?= \d)", "for ", without("more|extra|longer", request.text))
+    found = length_in(text, ctx.member.zone, ctx.now)
+    if found and has("until|till", request.text):
+        return extend(sprint.start, ctx.now + found.length - sprint.end)
+    if found and has(r"to \d+\w*", request.text):
+        return extend(sprint.start, found.length - sprint.length)
+    return extend(sprint.start, found.length if found else EXTENSION)
+
+
+def _while_running(
+    name: str, label: str, verbs: str, step: Callable[[Context, Request, Sprint], Step]
+) -> None:
+    @intent(name, label, rf"(?:{verbs}) (?:my|the) sprint(?: by .+)?")
+    def read(ctx: Context, request: Request) -> Reading:
+        sprint = sprints.running(ctx)
+        may_be_a_timer = name == "sprint_extend" and not has(_SPRINT, request.text)  # "five more minutes"
+        if may_be_a_timer and not sprint and _has_a_timer(ctx):
+            return follow_ups.read(
+                ctx, "reminder_move", replace(request, text=f"{request.text} on the timer")
+            )
+        return step(ctx, request, sprint) if sprint else say(f"{_NONE_RUNNING} Nothing was changed.")
+
+
+def _has_a_timer(ctx: Context) -> bool:
+    return any(each.next_at and is_a_timer(each) for each in reminders.listed(ctx.db, ctx.user_id))
+
+
+@action("sprint show", changes=False)
+def show(ctx: Context) -> ReplyPlan:
+    return _shown(ctx, sprints.show_running(ctx)) if sprints.running(ctx) else say(_NONE_RUNNING)
+
+
+@intent("sprint_status", "Show my sprint", r"show my sprint")
+def _status(ctx: Context, request: Request) -> Reading:
+    if not (sprints.running(ctx) or has(_SPRINT, request.text)) and _has_a_timer(ctx):
+        return follow_ups.read(ctx, "reminder_list", replace(request, text="timer"))
+    return show()
+
+
+_while_running("sprint_extend", "Extend my sprint", "extend", _extension)
+_while_running(
+    "sprint_finish", "Finish my sprint", "finish|end|stop", lambda _, __, it: end(it.start, drop=False)
+)
+_while_running("sprint_drop", "Drop my sprint", "drop|cancel", lambda _, __, it: end(it.start, drop=True))

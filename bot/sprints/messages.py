@@ -1,0 +1,136 @@
+"""A sprint while it runs, and when it has ended."""
+
+from collections.abc import Sequence
+
+from bot.core import words
+from bot.core.messages import GREEN, Button, Message, Style
+from domain.focus.categories import Category
+from domain.focus.intervals import Use
+from domain.members import Member
+from domain.sprints import EXTENSION, Rating, Sprint
+from domain.tasks import Task
+from domain.time import MINUTE, SECOND
+
+LATE_AFTER = 2 * MINUTE
+NAMES_SHOWN = 40
+DROPPED = Message("Sprint dropped. What you did in it still counts.")
+_RATINGS = {Rating.FOCUSED: "😄 Focused", Rating.MIXED: "😐 So-so", Rating.DISTRACTED: "😵 Distracted"}
+
+
+def _title(sprint: Sprint) -> str:
+    return f": {words.plain(sprint.goal)}" if sprint.goal else ""
+
+
+def _done(sprint: Sprint) -> str:
+    return f"🏁 **Sprint of {words.duration(sprint.length)} done**{_title(sprint)}"
+
+
+def _countdown(at: int) -> str:
+    """Discord keeps this up to date by itself, so the words around it must also suit "an hour ago"."""
+    return f"<t:{at // SECOND}:R>"
+
+
+def running(sprint: Sprint, member: Member, now: int, notes: Sequence[str] = ()) -> Message:
+    which = f"{member.id}:{sprint.start}"
+    rest = f", then a break of {words.duration(sprint.rest)}" if sprint.rest else ""
+    return Message(
+        "\n".join(
+            [
+                f"⏱️ **Sprint of {words.duration(sprint.length)}**{_title(sprint)}",
+                f"Until {words.moment(sprint.end, member.zone, now)} ({_countdown(sprint.end)}){rest}.",
+                *notes,
+            ]
+        ),
+        rows=(
+            (
+                Button(f"Extend by {words.duration(EXTENSION)}", f"sprint.extend:{which}"),
+                Button("Finish", f"sprint.finish:{which}", Style.GOOD),
+                Button("Drop", f"sprint.drop:{which}", Style.DANGER),
+            ),
+        ),
+    )
+
+
+def shared(goal: str, end: int, party: str, joined: Sequence[int]) -> Message:
+    names = " ".join(f"<@{member_id}>" for member_id in joined[:NAMES_SHOWN])
+    more = f" and {len(joined) - NAMES_SHOWN:,} more" if len(joined) > NAMES_SHOWN else ""
+    return Message(
+        f"⏱️ **Shared sprint**{f': {words.plain(goal)}' if goal else ''}\n"
+        f"Until <t:{end // SECOND}:t> ({_countdown(end)}).\nSprinting: {names}{more}\n"
+        "-# Each of you gets your own result, which nobody else sees.",
+        rows=((Button("Join", f"sprint.join:{party}", Style.PRIMARY), Button("My sprint", "sprint.mine")),),
+    )
+
+
+def ended(
+    sprint: Sprint, uses: Sequence[Use], task: Task | None, member: Member, now: int, *, unasked: bool = True
+) -> Message:
+    """It names apps and sites, never titles."""
+    lines = [_done(sprint)]
+    lines += _lateness(sprint, member, now) if unasked else []
+    rows, active = [], sum(use.time for use in uses)
+    if sprint.is_tracked(uses):
+        lines.append(_result(sprint, uses, active))
+    elif sprint.length >= MINUTE:
+        saw = f"I saw only {words.duration(active)} of it{_names(uses)}."
+        lines.append(
+            f"{saw} How did the rest go?" if active >= MINUTE else "How did it go? Your answer is its score."
+        )
+        rows.append(
+            tuple(Button(text, f"sprint.rate:{member.id}:{sprint.start}:{r}") for r, text in _RATINGS.items())
+        )
+    lines += _break(sprint, member, now)
+    return Message("\n".join(lines), colour=GREEN, rows=(*rows, _what_next(task, member)))
+
+
+def _break(sprint: Sprint, member: Member, now: int) -> list[str]:
+    if sprint.break_until <= now:
+        return []
+    until = f"{words.clock_time(sprint.break_until, member.zone)} ({_countdown(sprint.break_until)})"
+    return [f"☕ Break until {until}. It can't lower the meter."]
+
+
+def ended_in_public(sprint: Sprint, member: Member, now: int) -> Message:
+    button = Button("See my result", f"sprint.result:{member.id}:{sprint.start}", Style.PRIMARY)
+    return Message(
+        "\n".join(["🏁 **Your sprint is done.**", *_lateness(sprint, member, now)]), rows=((button,),)
+    )
+
+
+def _lateness(sprint: Sprint, member: Member, now: int) -> list[str]:
+    if now - sprint.end <= LATE_AFTER:
+        return []
+    return [f"I'm late: it ended at {words.moment(sprint.end, member.zone, now)}, while I was offline."]
+
+
+def rated(sprint: Sprint, logged: int, task: Task | None, member: Member, now: int) -> Message:
+    counts_as = {Rating.FOCUSED: "focused", Rating.MIXED: "half focused", Rating.DISTRACTED: "distracted"}
+    lines = [_done(sprint), f"Logged {words.duration(logged)} as {counts_as[sprint.rating]}."]
+    return Message("\n".join(lines + _break(sprint, member, now)), rows=(_what_next(task, member),))
+
+
+def break_is_over(task: Task | None, member: Member) -> Message:
+    return Message("🔔 Your break is over.", rows=(_what_next(task, member),))
+
+
+def _what_next(task: Task | None, member: Member) -> tuple[Button, ...]:
+    if task is None or task.done_at:
+        return (Button("Another sprint", "sprint.start:", Style.PRIMARY),)
+    return (
+        Button("Another sprint on it", f"sprint.start:{task.added_at}", Style.PRIMARY),
+        Button("The task is done", f"task.finish:{member.id}:{task.added_at}", Style.GOOD),
+    )
+
+
+def _names(uses: Sequence[Use], category: Category | None = None) -> str:
+    labels = [words.plain(use.label) for use in uses if category in (None, use.category)][:2]
+    return f" ({', '.join(labels)})" if labels else ""
+
+
+def _result(sprint: Sprint, uses: Sequence[Use], active: int) -> str:
+    result = f"**{words.duration(sprint.focused)} focused**{_names(uses, Category.PRODUCTIVE)}"
+    if sprint.length - active >= MINUTE:
+        result += f": {sprint.focused / active:.0%} of the {words.duration(active)} that I saw"
+    distracted = sum(use.time for use in uses if use.category is Category.DISTRACTING)
+    elsewhere = f" {words.duration(distracted)} went elsewhere{_names(uses, Category.DISTRACTING)}."
+    return f"{result}.{elsewhere if distracted >= MINUTE else ''}"

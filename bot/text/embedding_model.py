@@ -1,0 +1,198 @@
+"""Finds, fetches and runs an embedding model. Only a worker process imports fastembed and numpy."""
+
+import contextlib
+import functools
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import platformdirs
+
+from domain.memory.notes import packed
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+# The image keeps the default model here, since its cache is on the volume.
+BUNDLED = Path(sys.prefix, "models")
+
+_CACHE_VARIABLE = "FASTEMBED_CACHE_PATH"
+
+
+DIMENSIONS = 384
+MAX_TEXT = 1_000  # characters; small models were trained on no more, and the time grows with it
+
+
+# -- Which embedding models are used, and where their files are kept. Nothing here uses the network.
+
+
+WEIGHTS = (
+    "onnx/model_quantized.onnx",
+    "onnx/model.onnx",
+    "model_quantized.onnx",
+    "model_optimized.onnx",
+    "model.onnx",
+)
+
+
+def chosen_models(setting: str | None) -> list[str]:
+    """By DAYKEEPER_EMBEDDING_MODEL. The first is for chat and the last for search."""
+    if setting and setting.lower() == "off":
+        return []
+    return list(dict.fromkeys([DEFAULT_MODEL, setting or DEFAULT_MODEL]))
+
+
+def use_cache(folder: Path | None) -> None:
+    """Passes the setting, which may come from .env, on to workers and to the playground's bot."""
+    if folder:
+        os.environ[_CACHE_VARIABLE] = str(folder)
+
+
+def cache_folder() -> Path:
+    stated = os.environ.get(_CACHE_VARIABLE)
+    return Path(stated).expanduser() if stated else platformdirs.user_cache_path("daykeeper") / "models"
+
+
+def is_folder(name: str) -> bool:
+    path = Path(name).expanduser()
+    return path.is_absolute() or name.startswith(".") or (name != DEFAULT_MODEL and path.is_dir())
+
+
+def weights_in(folder: Path) -> str | None:
+    return next((file for file in WEIGHTS if (folder / file).exists()), None)
+
+
+def find(name: str) -> Path | None:
+    """The folder of a downloaded model, in the layout of huggingface_hub, which is too large to import."""
+    for cache in (cache_folder(), BUNDLED):
+        repository = cache / f"models--{name.replace('/', '--')}"
+        with contextlib.suppress(OSError):
+            folder = repository / "snapshots" / (repository / "refs/main").read_text().strip()
+            if weights_in(folder):
+                return folder
+    return None
+
+
+# -- Runs in a worker, which alone imports fastembed and numpy. Only `fetch` uses the network.
+
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+_LIBRARY_SETTINGS = {
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_XET": "1",  # it keeps files outside our cache, where a service cannot write
+    "HF_HUB_VERBOSITY": "error",
+    "OPENBLAS_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+}
+
+
+class NoModel(Exception):
+    """Says why in plain text, since a library's own error would import that library where it is caught."""
+
+
+def load(name: str) -> None:
+    _model(name)
+
+
+def embed(texts: Sequence[str]) -> "NDArray[np.float32]":
+    """A row of length one for each text, by the default model. The classifiers are fitted to these."""
+    import numpy as np
+
+    # One at a time: nothing is padded, and a quantised model's vector does not depend on its batch.
+    rows = [row for text in texts for row in _model(DEFAULT_MODEL).embed(_fit(text))]
+    return np.array(rows, np.float32).reshape(len(rows), DIMENSIONS)
+
+
+def embed_query(name: str, text: str) -> list[float]:
+    vector: list[float] = next(iter(_model(name).query_embed(_fit(text)))).tolist()
+    return vector
+
+
+def embed_memories(name: str, texts: Sequence[str]) -> list[bytes]:
+    return [packed(vector.tolist()) for vector in _model(name).passage_embed(map(_fit, texts), batch_size=1)]
+
+
+def fetch(name: str) -> None:
+    """Downloads what is missing or damaged. The hub is not asked about a model that loads."""
+    with contextlib.suppress(NoModel):
+        return load(name)
+    if not is_folder(name):
+        with _explained():
+            _download(name)
+    return load(name)
+
+
+def _fit(text: str) -> str:
+    return str(text)[:MAX_TEXT].encode(errors="replace").decode()
+
+
+@contextlib.contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except NoModel:
+        raise
+    except ModuleNotFoundError as error:
+        raise NoModel(f"{error.name} is not installed; Python 3.15 has no build of it") from None
+    except Exception as error:
+        raise NoModel(f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}") from None
+
+
+@functools.cache
+def _model(name: str) -> Any:
+    for variable, value in _LIBRARY_SETTINGS.items():
+        os.environ.setdefault(variable, value)
+    with _explained():
+        return _open(name)
+
+
+def _open(name: str) -> Any:
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+    from loguru import logger
+
+    logger.disable("fastembed")  # it would write past the bot's log
+    if _is_listed(name):
+        return TextEmbedding(name, str(cache_folder()), threads=1, local_files_only=True)
+    folder = Path(name).expanduser() if is_folder(name) else find(name)
+    if folder is None:
+        raise NoModel("it has not been downloaded")
+    if not folder.is_dir():
+        raise NoModel("there is no such folder")
+    if not (weights := weights_in(folder)):
+        raise NoModel(f"it has none of {', '.join(WEIGHTS)}")
+    own = f"daykeeper/{len(TextEmbedding.list_supported_models())}"  # fastembed takes each name only once
+    TextEmbedding.add_custom_model(
+        own, PoolingType.MEAN, True, ModelSource(hf=own), dim=0, model_file=weights
+    )
+    return TextEmbedding(own, str(folder), threads=1, specific_model_path=str(folder))
+
+
+def _is_listed(name: str) -> bool:
+    from fastembed import TextEmbedding
+
+    listed = {model["model"].lower() for model in TextEmbedding.list_supported_models()}
+    return name != DEFAULT_MODEL and name.lower() in listed
+
+
+def _download(name: str) -> None:
+    from fastembed import TextEmbedding
+    from huggingface_hub import constants, hf_hub_download, list_repo_files
+
+    constants.DOWNLOAD_CHUNK_SIZE = 2**16  # by default, the bar would move only every 10 MB
+    cache = cache_folder()
+    if _is_listed(name):
+        TextEmbedding(name, str(cache), lazy_load=True)
+        return
+    offered = list_repo_files(name)
+    settings = [file for file in offered if file.endswith(".json") and "/" not in file]
+    weights = [file for file in WEIGHTS if file in offered][:1]
+    if not weights:
+        raise NoModel(f"it has none of {', '.join(WEIGHTS)}")
+    is_damaged = find(name) is not None
+    # The weights come last, so that having them means having all.
+    for file in (*settings, *weights):
+        hf_hub_download(name, file, cache_dir=cache, force_download=is_damaged)

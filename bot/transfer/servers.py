@@ -1,0 +1,132 @@
+"""Exports one campaign's spreadsheets, and checks a server's export before it is imported."""
+
+import hashlib
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from bot.core.documents import checked
+from bot.core.records import Record, Step, Tally
+from bot.deals.records import CampaignRecord, DealRecord, ProspectRecord, ServerRecord, sheets
+from bot.transfer import archives, export, staging
+from bot.transfer.archives import Container
+from bot.transfer.export import ServerManifest
+from domain.refusal import Refusal, TooLarge
+from storage import files
+from storage.database import engine_for
+from storage.deals import campaigns, deals
+from storage.folder import DataFolder
+
+_MAX_LINE = 32 * 2**20  # a deal holds its whole trail
+_COUNTED = {"campaigns": "campaigns", "deals": "deals", "roster": "waiting roster rows"}
+
+
+def export_campaign(folder: DataFolder, campaign_id: str, largest: int) -> bytes:
+    content = io.BytesIO()
+    with engine_for(folder).transaction("read") as db, archives.new_zip(content) as archive:
+        if (campaign := campaigns.get(db, campaign_id)) is None:
+            raise Refusal("That campaign has been deleted.")
+        for name, rows in sheets(db, [campaign]).items():
+            archives.write_sheet(archive, name, rows)
+    if content.tell() > largest:
+        raise TooLarge(
+            "That is more than Discord lets me attach. The operator can run `daykeeper export --server`."
+        )
+    return content.getvalue()
+
+
+def stage_server(folder: DataFolder, path: Path, server_id: int, max_bytes: int, target: Path) -> None:
+    """Checks all of a server's export and writes its steps, as `staging.stage` does for a member's."""
+    tally = Tally()
+    files.make_folder(target.parent)
+    with archives.opened(path, path.name, max_bytes) as source, files.replacing(target) as staged:
+        for record in _adapted(folder, source, server_id):
+            if counted := _COUNTED.get(record.kind_name):
+                tally.taken[counted] += 1
+            staged.write(Step(record.kind_name, record.as_json()).line())
+        staged.write(staging.last_line(tally, {}))
+
+
+def _adapted(folder: DataFolder, source: Container, server_id: int) -> Iterator[Record[Any]]:
+    within, manifest = _chosen(source, server_id)
+    journal = sorted(engine_for(folder).all_tombstones())
+    erased = {entry.id: entry.at for entry in journal if entry.kind == deals.PARTY}
+    has_places = _deals_are_on(folder, server_id)
+    for record in _checked(source, within, manifest):
+        if manifest.server_id != server_id:
+            record = _moved(record, server_id)
+        if isinstance(record, ServerRecord):
+            has_places = has_places or record.deals is not None
+        elif not has_places:
+            raise Refusal("The export names no channels of that server. Run `/server deals` there first.")
+        if kept := _without_the_erased(record, erased):
+            yield kept
+
+
+def _chosen(source: Container, server_id: int) -> tuple[str, ServerManifest]:
+    if not (found := list(export.manifests(source, ServerManifest).items())):
+        raise Refusal("--server takes what `daykeeper export --server` or `--all` wrote.")
+    if len(found) > 1 and not (found := [each for each in found if each[1].server_id == server_id]):
+        raise Refusal("This export holds several servers, and that one is not among them.")
+    return found[0]
+
+
+def _checked(source: Container, within: str, manifest: ServerManifest) -> Iterator[Record[Any]]:
+    campaign_ids = set()
+    for kind, lines in export.listed_lines(source, within, manifest, _MAX_LINE):
+        for where, document in lines:
+            record = checked(kind, document, where)
+            if isinstance(record, CampaignRecord):
+                campaign_ids.add(record.id)
+            elif isinstance(record, DealRecord | ProspectRecord) and record.campaign_id not in campaign_ids:
+                raise Refusal(f"{where} belongs to no campaign of this export.")
+            yield record
+
+
+def _deals_are_on(folder: DataFolder, server_id: int) -> bool:
+    if not engine_for(folder).exists():
+        return False
+    with engine_for(folder).transaction("read") as db:
+        return campaigns.get_setup(db, server_id) is not None
+
+
+def _moved(record: Record[Any], server_id: int) -> Record[Any]:
+    """To another server, where no channel or thread is the same. Keys change, as both may be here."""
+    if isinstance(record, ServerRecord):
+        return ServerRecord()
+    keys = {
+        name: hashlib.sha256(f"{server_id}:{key}".encode()).hexdigest()[:16]
+        for name, key in record
+        if name in ("id", "campaign_id")
+    }
+    return record.model_copy(update=keys | ({"thread_id": None} if isinstance(record, DealRecord) else {}))
+
+
+def _without_the_erased(record: Record[Any], erased: dict[str, int]) -> Record[Any] | None:
+    """An older export must not bring back somebody who has erased their data here since."""
+
+    def gone(user_id: int | None, at: int) -> bool:
+        return at <= erased.get(str(user_id), -1)
+
+    if isinstance(record, ProspectRecord) and gone(record.creator_id, record.added_at):
+        return None
+    if isinstance(record, DealRecord):
+        creator_gone = gone(record.creator_id, record.opened_at)
+        if creator_gone:
+            record.creator_id, record.creator_name, record.thread_id, record.read_up_to = None, "", None, 0
+        for entry in record.trail:
+            if gone(entry.manager_id, entry.at):
+                entry.manager_id, entry.words = None, ""
+            elif creator_gone:
+                entry.words = ""
+    return record
+
+
+def server_report(tally: Tally) -> str:
+    taken = "".join(f"\n- {what}: {count:,}" for what, count in tally.taken.items() if count)
+    return (
+        f"Imported a server's export. It held:{taken or ' nothing.'}\nWhat was here already "
+        "is kept as it is, "
+        "and nothing counts twice. A token is never exported; `/server token` makes one."
+    )

@@ -1,0 +1,123 @@
+"""Writes docs/voices.md from the wording itself: `python -m bot.voice.gallery`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from bot.voice.compose import compose
+from bot.voice.lines import Speaker
+from bot.voice.personas import load_mood_rules
+from domain.mood import CALM, Emotion
+from domain.voice import BUILT_IN, PLAIN, SERIOUS, Persona, delivery_of, welcoming
+
+PAGE = Path(__file__).parents[2] / "docs" / "voices.md"
+_FACTS = "Your meter is at **72**, with 2 h 15 min focused."
+_MOODS = {
+    "Calm": None,
+    "Lonely": Emotion.LONELINESS,
+    "Excited": Emotion.EXCITEMENT,
+    "Frustrated": Emotion.FRUSTRATION,
+    "Affectionate": Emotion.AFFECTION,
+}
+_TEXT = """\
+# Voices
+
+Without a language model, a reply is put together from written lines. The persona sets the manner, the mood
+picks among that manner's lines, and the figures stay the same. The code writes this page:
+`python -m bot.voice.gallery`.
+
+## One question, five moods, three personas
+
+A member nicknamed Sam asks "how am I doing?". The named emotion is at 0.9 and the others are at 0.5.
+Each cell is one of many possible replies.
+
+{moods}
+
+The voice behind the Balanced column:
+
+{voices}
+
+## When the mood steps aside
+
+The same question, to a frustrated bot.
+
+{asides}
+
+## Changing the wording
+
+The lines are YAML in `bot/voice/wording/`: a file for each manner, `shared.yaml` for all three,
+`moods.yaml` for the nine feelings, `everyday.yaml` for small talk in any voice, and
+`quiet.yaml` for the plain tone and serious talk.
+
+```yaml
+thanks:                # an opening; a "core" always follows it, and a "close" may
+  any: ["Any time."]
+  wry casual: ["You're welcome. I'll waive the fee."]
+```
+
+A line can be said when the speaker has every tag in its key.
+
+| Tag | Holds when |
+|---|---|
+| `wry`, `sharp` | Sarcasm is at least 0.5, or 0.8 |
+| `warm`, `friendly`, `cool` | Warmth is at least 0.65, at least 0.38, or below 0.38 |
+| `formal`, `casual` | Formality is at least 0.6, which also spells out contractions, or below 0.36 |
+| `playful` | Humour is at least 0.38 |
+| `humble` | Self-deprecation is at least 0.48 |
+| an emotion, or `calm` | That feeling stands out, or none does |
+| `balanced`, `gentle`, `strict`, `easy` | The persona has that manner; `easy` is either of the first two |
+| `named`, `unnamed` | The persona is the operator's own, or built in |
+| `tracked` | The member has a meter, and did not choose to just talk |
+| `plain`, `serious` | In `quiet.yaml`: the tone is plain, or there was serious talk in the last six hours |
+
+- Bad news, tiredness, a poor report, an apology and a request for motivation get no `wry`, `sharp`, `cool`,
+  `playful` or `humble` line.
+- Small talk never agrees, acknowledges or promises ("Noted.", "Will do."), because nothing was done.
+- A line that mentions the meter, scores, focus or tracking is `tracked` without saying so.
+- The nickname goes where a line says `{{name}}`, or else at the end of its first sentence.
+- A line used in the last 40 replies comes back only when the others are used up, the oldest first.
+  A mood's aside or remark is left out rather than repeated soon.
+- The ceiling on words drops optional parts. It never cuts the facts, a welcome or the pointer to help.
+"""
+
+
+def page() -> str:
+    personas = list(BUILT_IN.by_id.values())
+    names = [persona.name for persona in personas]
+    moods = [[mood, *(_answer(_speaker(p, feeling)) for p in personas)] for mood, feeling in _MOODS.items()]
+    voices = [
+        [mood, *(f"{level:.2g}" if level <= 1 else str(level) for level in vars(delivery).values())]
+        for mood, feeling in _MOODS.items()
+        for delivery in [_speaker(personas[0], feeling).delivery]
+    ]
+    traits = [trait.replace("self_", "self-").replace("_", " ").capitalize() for trait in vars(PLAIN)]
+    cross = [_speaker(persona, Emotion.FRUSTRATION) for persona in personas]
+    asides = {
+        "First reply after an absence": [
+            replace(s, delivery=welcoming(s.delivery), welcome=True) for s in cross
+        ],
+        "Tone set to plain": [replace(s, delivery=PLAIN, plain=True) for s in cross],
+        "After serious talk": [replace(s, delivery=SERIOUS, serious=True) for s in cross],
+    }
+    return _TEXT.format(
+        moods=_table(["Mood", *names], moods),
+        voices=_table(["Mood", *traits], voices),
+        asides=_table(["When", *names], [[when, *map(_answer, row)] for when, row in asides.items()]),
+    )
+
+
+def _speaker(persona: Persona, feeling: Emotion | None) -> Speaker:
+    emotions = {emotion: 0.9 if emotion is feeling else CALM for emotion in Emotion}
+    delivery = delivery_of(emotions, persona, load_mood_rules())
+    return Speaker(delivery, persona, f"{persona.id} {feeling}", nickname="Sam", feeling=feeling)
+
+
+def _answer(speaker: Speaker) -> str:
+    return compose("report_good", speaker, _FACTS).text.replace("\n", "<br>")
+
+
+def _table(headings: list[str], rows: list[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows))
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8", newline="\n")

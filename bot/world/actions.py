@@ -1,0 +1,134 @@
+"""Chat's actions for the world and its checkpoints."""
+
+from bot.core import words
+from bot.core.actions import (
+    MAX_NAME,
+    MAX_OPTIONS,
+    Reading,
+    ReplyPlan,
+    Request,
+    action,
+    choose,
+    confirm,
+    intent,
+    name_in_request,
+    say,
+    simple,
+)
+from bot.core.context import Context
+from bot.core.messages import Message
+from bot.world import exploring
+from domain.chat.phrasing import fitting, has, name_given, telling_words, without
+from domain.chat.turns import Option
+from domain.refusal import Refusal
+from domain.time import local
+from storage import world
+
+simple(
+    "world_show",
+    "world show",
+    exploring.show_world,
+    "Show the island",
+    r"show (?:me )?(?:my|the) (?:world|island)",
+)
+simple(
+    "checkpoint_list",
+    "checkpoint list",
+    lambda ctx: exploring.list_checkpoints(ctx, 0),
+    "Show my checkpoints",
+    r"(?:show|list) my checkpoints",
+)
+
+
+@action("world explore")
+def explore(ctx: Context, zone: str) -> Message:
+    return exploring.explore(ctx, zone)
+
+
+@intent("world_explore", "Explore the island", r"explore(?: the (?:world|island))?")
+def _explore(ctx: Context, request: Request) -> Reading:
+    survey = exploring.survey_world(ctx)
+    names = [zone.name for zone in survey.zones]
+    found = fitting(without("explore|island|world|go|let's|somewhere|again", request.text), names)
+    zone = names[found.places[0]] if found.places else ""
+    if not survey.standing.explorations:
+        return explore(zone)  # which says how to earn one
+    question = f"Shall I spend an exploration{f' on **{words.plain(zone)}**' if zone else ''}?"
+    return explore(zone) if request.chosen else confirm(question, "Explore", explore(zone))
+
+
+@action("world discoveries", changes=False)
+def discoveries(ctx: Context, category: str) -> Message:
+    return exploring.show_discoveries(ctx, category, 0)
+
+
+@intent("world_discoveries", "Show my discoveries", r"(?:show (?:me )?)?my discoveries")
+def _discoveries(ctx: Context, request: Request) -> Reading:
+    said = telling_words(request.text)
+    choices = exploring.category_choices(ctx)
+    return discoveries(next((value for label, value in choices if telling_words(label) & said), ""))
+
+
+@action("checkpoint save")
+def save_checkpoint(ctx: Context, name: str) -> ReplyPlan:
+    replaces, message = _has_checkpoint(ctx, name), exploring.save_checkpoint(ctx, name)
+    return ReplyPlan(message, undo=() if replaces else (delete_checkpoint(f"#{max(_checkpoints(ctx))}"),))
+
+
+@action("checkpoint restore")
+def restore_checkpoint(ctx: Context, name: str) -> ReplyPlan:
+    message = exploring.restore_checkpoint(ctx, name)  # which saves the present first
+    return ReplyPlan(message, undo=(restore_checkpoint(f"#{max(_checkpoints(ctx))}"),))
+
+
+@action("checkpoint delete")
+def delete_checkpoint(ctx: Context, name: str) -> Message:
+    return exploring.delete_checkpoint(ctx, name)
+
+
+@intent("checkpoint_save", "Save a checkpoint", r"save a checkpoint\b.*")
+def _save_checkpoint(ctx: Context, request: Request) -> Reading:
+    name = name_given(request.text)[:MAX_NAME]
+    if _has_checkpoint(ctx, name):
+        return confirm(
+            f"That would replace the checkpoint “{words.plain(name)}”.", "Replace it", save_checkpoint(name)
+        )
+    return save_checkpoint(name)
+
+
+@intent("checkpoint_restore", "Restore a checkpoint", r"restore (?:the |my )?checkpoint\b.*")
+def _restore_checkpoint(ctx: Context, request: Request) -> Reading:
+    return restore_checkpoint(name_in_request(request.text, list(_checkpoints(ctx).values())))
+
+
+@intent("checkpoint_delete", "Delete a checkpoint", r"delete (?:the |my )?checkpoint\b.*")
+def _delete_checkpoint(ctx: Context, request: Request) -> Reading:
+    names = {at: name for at, name in _checkpoints(ctx).items() if name}
+    wanted = name_in_request(request.text, list(names.values())).casefold()
+    found = {at: name for at, name in names.items() if wanted in ("", name.casefold())}
+    if not found:
+        raise Refusal("You have no such checkpoint, so nothing was changed.")
+    options = (
+        Option(f"Delete {name}", delete_checkpoint(f"#{at}"), is_final=True)
+        for at, name in list(found.items())[:MAX_OPTIONS]
+    )
+    return choose("Deleting a checkpoint can't be undone.", *options)
+
+
+def _has_checkpoint(ctx: Context, name: str) -> bool:
+    return bool(name) and name.casefold() in map(str.casefold, _checkpoints(ctx).values())
+
+
+def _checkpoints(ctx: Context) -> dict[int, str]:
+    return world.checkpoint_names(ctx.db, ctx.member.id)
+
+
+@intent("clock", "The time", r"what time is it|what(?:'s| is) the (?:time|date)")
+def _clock(ctx: Context, request: Request) -> Reading:
+    if has(
+        r"(?:in|for|after|before|from) (?!the (?:year|month|week))\w+|tomorrow|yesterday|ago|next",
+        request.text,
+    ):
+        return None  # another place or day
+    now = local(ctx.now, ctx.member.zone)
+    return say(f"It's {now:%H:%M} on {words.long_date(now.date())} {now.year}.")

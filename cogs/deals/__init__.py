@@ -1,0 +1,7 @@
+from bot.discord_io.client import Daykeeper
+from cogs.deals import campaigns, deals
+
+
+async def setup(bot: Daykeeper) -> None:
+    await campaigns.setup(bot)
+    await deals.setup(bot)

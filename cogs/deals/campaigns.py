@@ -1,0 +1,336 @@
+"""`/campaign` with its buttons and routes, and setting deals up in a server."""
+
+import hashlib
+import secrets
+
+import discord
+from aiohttp import web
+from discord import app_commands
+from discord.app_commands import Range
+from discord.ext import commands
+from pydantic import Field
+
+from bot.core.documents import Lenient, Text, checked, parse_json
+from bot.deals import campaigns, managers, rosters
+from bot.deals import setup as deal_setup
+from bot.deals.formats import PostedCampaign
+from bot.deals.messages import EXPORTED
+from bot.deals.setup import make_token, revoke_token, set_up
+from bot.discord_io.answering import (
+    acknowledge,
+    choices,
+    one_line,
+    save,
+    save_in_place,
+    save_showing_secret,
+    show,
+    show_in_place,
+)
+from bot.discord_io.buttons import button
+from bot.discord_io.client import Daykeeper, Interaction
+from bot.discord_io.payload import with_file
+from bot.web import deliveries
+from bot.web.limits import read_body
+from cogs.deals.options import campaign_names, creator_of, requester_of
+from domain.deals.campaign import Setup
+from domain.deals.deal import DealState
+from domain.refusal import NotAllowed, Refusal, TooLarge, UnknownToken
+from domain.sources import token_hash
+from storage.deals.campaigns import ServerToken
+
+_WHICH = "The campaign's name"
+
+
+LARGEST_CAMPAIGN = 256 * 1024  # it is read on the event loop
+
+
+_EVERYWHERE = ("view_channel", "embed_links", "read_message_history")
+_FOR_THREADS = (*_EVERYWHERE, "create_private_threads", "send_messages_in_threads")
+_FOR_ESCALATIONS = (*_EVERYWHERE, "send_messages")
+
+_OPTIONS = {
+    "name": "What the managers call it; creators do not see this",
+    "budget": "The most that all of its deals may cost, such as 10,000",
+    "min_cpm": "The price of 1,000 views at which I open",
+    "max_cpm": "The price of 1,000 views that I aim to stay under",
+    "deliverables": "What each creator makes, such as one 60-second video",
+    "platform": "Such as YouTube",
+    "client": "Whom the sponsorship is for",
+    "creators": "How many creators are planned",
+    "due": "The due date, as creators are to read it",
+    "terms": "The payment terms, such as 30 days after publishing",
+    "brief": "What I may tell a creator who asks about the campaign",
+    "approve": "True makes each of my counters wait for a manager",
+}
+
+
+@app_commands.guild_only()
+class Campaigns(
+    commands.GroupCog, group_name="campaign", group_description="Sponsorship campaigns, for their managers"
+):
+    @app_commands.command(description="Create a campaign, with its budget and CPM range")
+    @app_commands.describe(**_OPTIONS, currency="Such as EUR; the default is USD")
+    async def create(
+        self,
+        interaction: Interaction,
+        name: str,
+        budget: str,
+        min_cpm: str,
+        max_cpm: str,
+        deliverables: str,
+        platform: str | None = None,
+        client: str | None = None,
+        currency: str | None = None,
+        creators: Range[int, 1, 10_000] | None = None,
+        due: str | None = None,
+        terms: str | None = None,
+        brief: str | None = None,
+        approve: bool | None = None,
+    ) -> None:
+        await save(
+            interaction, campaigns.create, requester_of(interaction), dict(iter(interaction.namespace))
+        )
+
+    @app_commands.command(description="Change a campaign; the word none empties a text")
+    @app_commands.describe(campaign=_WHICH, **_OPTIONS)
+    @app_commands.autocomplete(campaign=campaign_names)
+    async def edit(
+        self,
+        interaction: Interaction,
+        campaign: str,
+        name: str | None = None,
+        budget: str | None = None,
+        min_cpm: str | None = None,
+        max_cpm: str | None = None,
+        deliverables: str | None = None,
+        platform: str | None = None,
+        client: str | None = None,
+        creators: Range[int, 0, 10_000] | None = None,
+        due: str | None = None,
+        terms: str | None = None,
+        brief: str | None = None,
+        approve: bool | None = None,
+    ) -> None:
+        typed = {option: value for option, value in interaction.namespace if option in _OPTIONS}
+        await save(interaction, campaigns.edit, requester_of(interaction), one_line(campaign), typed)
+
+    @app_commands.command(description="Preview a spreadsheet of creators, or see the rows that wait")
+    @app_commands.describe(
+        campaign=_WHICH, file="CSV or xlsx, with a column for the creator and one for views"
+    )
+    @app_commands.autocomplete(campaign=campaign_names)
+    async def roster(
+        self, interaction: Interaction, campaign: str, file: discord.Attachment | None = None
+    ) -> None:
+        from cogs.deals.options import read
+
+        requester, name = requester_of(interaction), one_line(campaign)
+        if file is None:
+            await show(interaction, rosters.show, requester, name)
+            return
+        await acknowledge(interaction)
+        await interaction.client.app.ask(interaction.user.id, rosters.taking_rosters, requester, name)
+        await save(
+            interaction,
+            rosters.preview,
+            requester,
+            name,
+            await read(interaction.client, requester.server_id, file),
+        )
+
+    @app_commands.command(description="Give a waiting roster row its member, and make the offer")
+    @app_commands.describe(campaign=_WHICH, row="The row's number or name", creator="A member of this server")
+    @app_commands.autocomplete(campaign=campaign_names)
+    async def link(self, interaction: Interaction, campaign: str, row: str, creator: discord.User) -> None:
+        await acknowledge(interaction)
+        member = await creator_of(interaction, creator)
+        await save(
+            interaction, rosters.link, requester_of(interaction), one_line(campaign), one_line(row), member
+        )
+
+    @link.autocomplete("row")
+    async def _rows(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
+        asked = requester_of(interaction), one_line(interaction.namespace.campaign)
+        try:
+            return choices(
+                so_far, await interaction.client.app.ask(interaction.user.id, rosters.waiting_rows, *asked)
+            )
+        except Refusal:
+            return []
+
+    @app_commands.command(name="show", description="A campaign's dashboard, or the list of campaigns")
+    @app_commands.describe(campaign=_WHICH)
+    @app_commands.autocomplete(campaign=campaign_names)
+    async def show_(self, interaction: Interaction, campaign: str = "") -> None:
+        await show(interaction, managers.show_campaign, requester_of(interaction), one_line(campaign))
+
+    @app_commands.command(description="Stop opening deals, countering and reminding, until it is resumed")
+    @app_commands.describe(campaign=_WHICH)
+    @app_commands.autocomplete(campaign=campaign_names)
+    async def pause(self, interaction: Interaction, campaign: str) -> None:
+        await save(interaction, campaigns.pause, requester_of(interaction), one_line(campaign))
+
+    @app_commands.command(description="End a campaign's pause")
+    @app_commands.describe(campaign=_WHICH)
+    @app_commands.autocomplete(campaign=campaign_names)
+    async def resume(self, interaction: Interaction, campaign: str) -> None:
+        await save(interaction, campaigns.resume, requester_of(interaction), one_line(campaign))
+
+    @app_commands.command(description="End a campaign and its live deals; agreements stay")
+    @app_commands.describe(campaign=_WHICH)
+    @app_commands.autocomplete(campaign=campaign_names)
+    async def close(self, interaction: Interaction, campaign: str) -> None:
+        await save(interaction, campaigns.close, requester_of(interaction), one_line(campaign))
+
+    @app_commands.command(description="Remove a closed campaign, with its deals and their audit trail")
+    @app_commands.describe(campaign=_WHICH)
+    @app_commands.autocomplete(campaign=campaign_names)
+    async def delete(self, interaction: Interaction, campaign: str) -> None:
+        await show(interaction, campaigns.ask_to_delete, requester_of(interaction), one_line(campaign))
+
+    @app_commands.command(description="A campaign's deals and full audit trail, for a spreadsheet")
+    @app_commands.describe(campaign=_WHICH)
+    @app_commands.autocomplete(campaign=campaign_names)
+    async def export(self, interaction: Interaction, campaign: str) -> None:
+        from bot.transfer.servers import export_campaign  # late, so that an idle bot stays small
+
+        await acknowledge(interaction)
+        app, requester = interaction.client.app, requester_of(interaction)
+        found = await app.ask(interaction.user.id, deal_setup.campaign_named, requester, one_line(campaign))
+        content = await app.export_worker.run(
+            export_campaign, app.db.folder, found.id, interaction.filesize_limit
+        )
+        await interaction.client.api.reply(interaction.token, with_file(EXPORTED, "campaign.zip", content))
+
+
+# -- The buttons under a campaign's messages. Each answer replaces the message, which only its manager sees.
+
+
+@button("campaign.close")
+async def _close(pressed: Interaction, campaign_id: str) -> None:
+    await save_in_place(pressed, campaigns.close_now, requester_of(pressed), campaign_id)
+
+
+@button("campaign.delete")
+async def _delete(pressed: Interaction, campaign_id: str) -> None:
+    await save_in_place(pressed, campaigns.delete, requester_of(pressed), campaign_id)
+
+
+@button("campaign.list")
+async def _list_campaigns(pressed: Interaction, skip: int) -> None:
+    await show_in_place(pressed, managers.list_campaigns, requester_of(pressed), max(skip, 0))
+
+
+@button("roster.send")
+async def _send_roster(pressed: Interaction, campaign_id: str, upload: str, added_at: str) -> None:
+    await save_in_place(pressed, rosters.confirm, requester_of(pressed), campaign_id, upload, added_at)
+
+
+@button("roster.discard")
+async def _discard_roster(pressed: Interaction, campaign_id: str, upload: str, added_at: str) -> None:
+    await save_in_place(pressed, rosters.discard, requester_of(pressed), campaign_id, upload, added_at)
+
+
+@button("roster.clear")
+async def _clear_roster(pressed: Interaction, campaign_id: str) -> None:
+    await save_in_place(pressed, rosters.discard_waiting, requester_of(pressed), campaign_id)
+
+
+@button("roster.page")
+async def _turn_roster(pressed: Interaction, campaign_id: str, skip: int) -> None:
+    await show_in_place(pressed, rosters.show_page, requester_of(pressed), campaign_id, max(skip, 0))
+
+
+class _Query(Lenient):
+    after: int = Field(default=0, ge=0, lt=2**62)
+    limit: int = Field(default=campaigns.A_PAGE, ge=1, le=campaigns.A_PAGE)
+    campaign: Text = ""
+    state: DealState | None = None
+
+
+class DealRoutes:
+    def __init__(self, bot: Daykeeper) -> None:
+        self._app = bot.app
+        self._limit = bot.web.limit
+
+    async def post_campaign(self, request: web.Request) -> web.Response:
+        app, token = self._app, await self._token(request)
+        body, delivery = await read_body(request), deliveries.Delivery(token.id)
+        if key := request.headers.get("Idempotency-Key"):
+            delivery = deliveries.Delivery(token.id, token_hash(key), hashlib.sha256(body).hexdigest())
+            await app.db.read(deliveries.first_answer, delivery)  # a conflict, even where the body is invalid
+        if len(body) > LARGEST_CAMPAIGN:
+            raise TooLarge("The body is over a campaign's limit of 256 KiB.")
+        posted = checked(PostedCampaign, parse_json(body))
+        answer = await app.db.transact(
+            token.server_id,
+            lambda db: campaigns.create_campaign(app.system_context(db), token, delivery, posted),
+        )
+        return web.json_response(text=answer)
+
+    async def get_deals(self, request: web.Request) -> web.Response:
+        token, query = await self._token(request), checked(_Query, dict(request.query))
+        asked = token.server_id, query.after, query.limit, query.campaign, query.state
+        return web.json_response(await self._app.db.read(campaigns.list_deals, *asked))
+
+    async def _token(self, request: web.Request) -> ServerToken:
+        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not secret.strip():
+            raise UnknownToken(
+                "Send the header `Authorization: Bearer TOKEN`; `/server token` makes a token."
+            )
+        token = await self._app.db.read(campaigns.identify, token_hash(secret.strip()))
+        self._limit.spend(token.id, self._app.clock.real())
+        allowed = self._app.settings.allowed_servers
+        if allowed and token.server_id not in allowed:
+            raise NotAllowed("This token's server is not in the operator's list of allowed servers.")
+        return token
+
+
+@app_commands.command(description="Turn on sponsorship deals, or move them")
+@app_commands.describe(
+    channel="Each deal gets a private thread here; creators must be able to see it",
+    escalations="Where I call the managers and send receipts; keep it to them",
+    managers="The role that runs campaigns",
+)
+async def deals(
+    interaction: Interaction,
+    channel: discord.TextChannel,
+    escalations: discord.TextChannel,
+    managers: discord.Role,
+) -> None:
+    warnings = [*_lacking(channel, _FOR_THREADS), *_lacking(escalations, _FOR_ESCALATIONS)]
+    if escalations == channel or escalations.permissions_for(escalations.guild.default_role).view_channel:
+        warnings.append(deal_setup.open_to_all(escalations.id))
+    if not interaction.client.intents.message_content:
+        warnings.append(deal_setup.NO_CONTENT)
+    wanted = Setup(channel.guild.id, channel.id, escalations.id, managers.id)
+    await save(interaction, set_up, requester_of(interaction), wanted, warnings)
+
+
+@app_commands.command(description="Make this server's token for the deal routes, in place of any earlier one")
+@app_commands.describe(revoke="True ends the present token, and makes no new one")
+async def token(interaction: Interaction, revoke: bool = False) -> None:
+    if revoke:
+        await save(interaction, revoke_token, requester_of(interaction))
+        return
+    secret = f"dk_{secrets.token_hex(20)}"
+    await save_showing_secret(
+        interaction, secret, make_token, requester_of(interaction), secrets.token_hex(8), token_hash(secret)
+    )
+
+
+def _lacking(channel: discord.TextChannel, needed: tuple[str, ...]) -> list[str]:
+    granted = channel.permissions_for(channel.guild.me)
+    missing = [name.replace("_", " ").title() for name in needed if not getattr(granted, name)]
+    return [deal_setup.lacking(channel.id, missing)] if missing else []
+
+
+async def setup(bot: Daykeeper) -> None:
+    await bot.add_cog(Campaigns())
+    routes = DealRoutes(bot)
+    bot.web.add_routes(
+        [web.post("/v1/campaigns", routes.post_campaign), web.get("/v1/deals", routes.get_deals)]
+    )
+    bot.add_subcommand("server", deals)
+    bot.add_subcommand("server", token)

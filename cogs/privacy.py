@@ -1,0 +1,123 @@
+"""`/data`: privacy, export, import and erasure."""
+
+from dataclasses import asdict
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.core.temp_files import discard_files_of, scratch_folder, staged_path
+from bot.discord_io.answering import acknowledge, one_line, reference_to, save, show, show_in_place
+from bot.discord_io.buttons import button
+from bot.discord_io.client import Daykeeper, Interaction
+from bot.discord_io.payload import with_file
+from bot.privacy import privacy
+from bot.transfer.importer import Importer
+from domain.refusal import NotStarted, Refusal, TooLarge
+from storage.errors import SaveFailed
+
+LARGEST_ATTACHMENT = 100 * 2**20
+LARGEST_UNPACKED = 1024 * 2**20
+
+
+class Data(commands.GroupCog, group_name="data", group_description="What I store about you"):
+    @app_commands.command(
+        description="Get a copy of everything that I store about you", extras={"own_data": True}
+    )
+    async def export(self, interaction: Interaction) -> None:
+        from bot.transfer.export import export_in_parts  # late, so that an idle bot stays small
+
+        await acknowledge(interaction)
+        app, api = interaction.client.app, interaction.client.api
+        folder, now = app.db.folder, app.clock.now()
+        with scratch_folder(folder, interaction.user.id) as scratch:
+            parts = await app.export_worker.run(
+                export_in_parts,
+                folder,
+                interaction.user.id,
+                scratch,
+                interaction.filesize_limit,
+                now,
+            )
+            for number, part in enumerate(parts, 1):
+                name = (
+                    "daykeeper-export.zip"
+                    if len(parts) == 1
+                    else f"daykeeper-export-{number}-of-{len(parts)}.zip"
+                )
+                payload = with_file(privacy.export_part(number, len(parts)), name, part.read_bytes())
+                await (api.reply if number == 1 else api.follow_up)(interaction.token, payload)
+
+    @app_commands.command(
+        name="import",
+        description="Add data from Daykeeper, ActivityWatch, WaifuCop, Demi, Eternia or Legion Toolkit",
+    )
+    @app_commands.describe(file="A ZIP, a JSON file or a database; I tell the format by its content")
+    async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
+        from bot.transfer.staging import (
+            Request,
+            circumstances,
+            stage,  # late, as for an export
+        )
+
+        await acknowledge(interaction)
+        app, user_id = interaction.client.app, interaction.user.id
+        member = await app.ask(user_id, circumstances)
+        if member.zone is None:
+            raise NotStarted
+        if file.size > LARGEST_ATTACHMENT:
+            raise TooLarge("That is over the limit of 100 MiB. The operator can use `daykeeper import`.")
+        if app.db.failure:
+            raise SaveFailed(str(app.db.failure))
+        reply_to = asdict(reference_to(interaction, "import"))
+        with scratch_folder(app.db.folder, user_id) as scratch:
+            await interaction.client.api.download(file.url, scratch / "upload")
+            name = one_line(file.filename)
+            request = Request(
+                scratch / "upload", name, user_id, member, app.clock.now(), LARGEST_UNPACKED, reply_to
+            )
+            try:
+                await app.export_worker.run(stage, request, staged_path(app.db.folder, user_id, "discord"))
+            except Refusal as refusal:
+                raise Refusal(f'Nothing was imported: "{refusal}"') from None
+        interaction.client.app.service(Importer).wake.set()  # its last step saves the reply
+
+    @app_commands.command(description="Erase everything that I store about you", extras={"own_data": True})
+    async def erase(self, interaction: Interaction) -> None:
+        await show(interaction, privacy.ask_to_erase)
+
+    @app_commands.command(name="privacy", description="See what I store, and have me store less")
+    @app_commands.describe(
+        keep_days="For how many days I keep your activity with its titles; scores stay",
+        store_titles="False stores only the app or site, and erases the titles that I have",
+        collect="False pauses collection: what happens meanwhile is never stored",
+    )
+    async def privacy_(
+        self,
+        interaction: Interaction,
+        keep_days: app_commands.Range[int, 1, 365] | None = None,
+        store_titles: bool | None = None,
+        collect: bool | None = None,
+    ) -> None:
+        if (keep_days, store_titles, collect) == (None, None, None):
+            await show(interaction, privacy.show_privacy)
+        else:
+            await save(interaction, privacy.change_privacy, keep_days, store_titles, collect)
+
+
+@button("data.erase", owned=True, own_data=True)
+async def _erase(interaction: Interaction, asked_at: int) -> None:
+    await acknowledge(interaction, in_place=True)
+    app, user_id = interaction.client.app, interaction.user.id
+    await app.ask(user_id, privacy.check_confirmation, asked_at)
+    discard_files_of(app.db.folder, user_id)  # first, or an import could bring the member back
+    await save(interaction, privacy.erase, asked_at)
+
+
+@button("data.keep")
+async def _keep(interaction: Interaction) -> None:
+    await show_in_place(interaction, lambda _: privacy.KEPT)
+
+
+async def setup(bot: Daykeeper) -> None:
+    await bot.add_cog(Data())

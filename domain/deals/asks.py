@@ -1,0 +1,408 @@
+"""Which price, of all the figures in a message, the creator asks for now."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from domain.deals.deal import Positions
+from domain.deals.money import rounded
+from domain.deals.phrases import ParsedMessage
+from domain.deals.tokens import Figure, FigureUnit
+
+# As multiples of our offer. The less a figure looks like a price, the nearer it must be.
+_BARE = (Decimal("0.5"), Decimal(10))
+_CUED_OR_MARKED = (Decimal("0.25"), Decimal(100))
+_CUED_AND_MARKED = (Decimal("0.1"), Decimal(10**6))
+_SHORTHAND = (Decimal(1), Decimal(3))
+_LARGEST_LOOSE_RISE = Decimal("0.6")
+
+_RISES = {"half_again": Decimal("1.5"), "quarter_again": Decimal("1.25")}
+_MAX_PRICES = 8
+
+
+# -- What each figure in a message is: whose it is, and what it is a price of.
+
+
+class Stance(StrEnum):
+    """Each is a section of figures.yaml. Of several that fit, the first counts."""
+
+    NOT_MONEY = auto()
+    INSISTED = auto()  # asked, though it reads like one of those below: "not under 1,400"
+    REFUSED = auto()
+    OURS = auto()
+    ASIDE = auto()  # their costs, a guess at our budget
+    ELSEWHERE = auto()  # what others paid
+    FINAL = auto()  # "for you, 1,300"
+    EARLIER = auto()  # what they asked or hoped before
+    USUAL = auto()
+    REACH = auto()  # "my last one hit 2,000"
+    ASKED = auto()
+    PLAIN = auto()  # no cue, but it stands where a price could
+    STRAY = auto()
+
+
+class Basis(StrEnum):
+    """Likewise."""
+
+    WHOLE = auto()
+    CPM = auto()
+    PER_VIEW = auto()
+    PER_OTHER = auto()  # an hour, a month
+    SHARE = auto()  # "120% of that"
+    LESS = auto()
+    MORE = auto()
+    MORE_CPM = auto()
+    PERHAPS_MORE = auto()  # "bump it 200", but "bump it 1,200"
+    EACH = auto()
+    INSTALMENT = auto()
+    UNSAID = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    at: int
+    figure: Figure
+    stance: Stance
+    basis: Basis
+
+
+def mentions_in(message: ParsedMessage) -> list[Mention]:
+    places = {label: message.places(label) for label in (*Stance, *Basis)}
+    return [
+        Mention(
+            at,
+            figure,
+            _stance(message, at, figure, [stance for stance in Stance if at in places[stance]]),
+            next((basis for basis in Basis if at in places[basis]), Basis.UNSAID),
+        )
+        for at, figure in message.figures()
+    ]
+
+
+def _stance(message: ParsedMessage, at: int, figure: Figure, fitting: list[Stance]) -> Stance:
+    stance = fitting[0] if fitting else Stance.PLAIN
+    if stance is Stance.ELSEWHERE and Stance.USUAL in fitting:
+        return Stance.USUAL
+    if stance in (Stance.FINAL, Stance.ASKED, Stance.PLAIN) and message.follows("@not", at):
+        return Stance.REFUSED
+    if stance is Stance.PLAIN and message.follows("@past", at):
+        return Stance.ELSEWHERE
+    # Before a plural that we do not know, a figure counts something.
+    is_counting = message.tokens[at + 1].word.endswith("s") or message.has("#year", at, at + 1)
+    return Stance.STRAY if not fitting and (is_counting or figure.unit is not FigureUnit.PLAIN) else stance
+
+
+# -- The total price that one figure stands for, or None where that would be a guess.
+
+
+CUED = (Stance.INSISTED, Stance.FINAL, Stance.ASKED)
+
+
+def total_of(
+    mention: Mention, table: Positions, pieces: int | None, theirs: Decimal | None
+) -> Decimal | None:
+    """`pieces` is what "each" counts, and `theirs` the price that a discount comes off."""
+    if not (values := mention.figure.values) or not values[0]:
+        return None
+    if mention.figure.unit is FigureUnit.TIMES:
+        return table.our_offer * values[0] if 1 < values[0] <= 10 else None
+    if mention.figure.unit is FigureUnit.PERCENT:
+        return _by_percent(mention.basis, values[-1] / 100, table.our_offer, theirs)
+    totals = (_by_basis(mention, value, table, pieces, theirs) for value in values)
+    # Of the two readings of 95.500, the one nearer our offer is meant.
+    return min(
+        filter(None, totals), key=lambda total: abs(total - table.our_offer) / total.sqrt(), default=None
+    )
+
+
+def fits_only_as_cpm(figure: Figure, table: Positions) -> bool:
+    value, ours = figure.values[0], table.our_offer
+    return bool(_within(value * table.views / 1000, ours, _BARE)) and not _within(value, ours, _BARE)
+
+
+def _by_percent(basis: Basis, share: Decimal, ours: Decimal, theirs: Decimal | None) -> Decimal | None:
+    if basis in (Basis.MORE, Basis.PERHAPS_MORE) and share <= 10:
+        return ours * (1 + share)
+    if basis is Basis.SHARE and 1 < share <= 10:
+        return ours * share
+    return theirs * (1 - share) if basis is Basis.LESS and theirs and share < 1 else None
+
+
+def _by_basis(
+    mention: Mention, value: Decimal, table: Positions, pieces: int | None, theirs: Decimal | None
+) -> Decimal | None:
+    ours = table.our_offer
+    match mention.basis:
+        case Basis.CPM:
+            return _within(value * table.views / 1000, ours, _CUED_OR_MARKED)
+        case Basis.MORE_CPM:
+            return ours + value * table.views / 1000
+        case Basis.PER_VIEW:
+            return _within(value * table.views, ours, _CUED_OR_MARKED)
+        case Basis.PER_OTHER | Basis.SHARE:
+            return None
+        case Basis.LESS:
+            return theirs - value if theirs and theirs / 200 <= value <= theirs - ours / 2 else None
+        case Basis.MORE:
+            return ours + value if value >= ours / 200 and (value >= 5 or ours < 100) else None
+        case Basis.PERHAPS_MORE if value <= ours:
+            return ours + value if ours / 100 <= value <= ours * _LARGEST_LOOSE_RISE else None
+        case Basis.EACH:
+            bounds = _CUED_OR_MARKED if mention.figure.currencies else _BARE
+            return _within(value * pieces, ours, bounds) if pieces else None
+    return _outright(mention, value, table)
+
+
+def _outright(mention: Mention, value: Decimal, table: Positions) -> Decimal | None:
+    is_cued, is_marked = mention.stance in CUED, bool(mention.figure.currencies)
+    bounds = (_BARE, _CUED_OR_MARKED, _CUED_AND_MARKED)[is_cued + is_marked]
+    if total := _within(value, table.our_offer, bounds):
+        return total
+    # "Make it 1.5" is 1,500 and "make it 12" is 1,200, unless the figure could as well be a CPM.
+    could_be_cpm = _within(value * table.views / 1000, table.our_offer, _SHORTHAND)
+    if could_be_cpm or mention.figure.is_scaled or not (is_cued or (value % 1 and value < 10)):
+        return None
+    scales = (1000,) if is_marked or value < 11 else (100, 1000)
+    return next((value * n for n in scales if _within(value * n, table.our_offer, _SHORTHAND)), None)
+
+
+def _within(total: Decimal, ours: Decimal, bounds: tuple[Decimal, Decimal]) -> Decimal | None:
+    return total if ours * bounds[0] <= total <= ours * bounds[1] else None
+
+
+# -- Which price, of all the figures in a message, the creator asks for now.
+
+
+_NO_PRICE = (Stance.NOT_MONEY, Stance.REACH, Stance.ASIDE)
+_BACKGROUND = (Stance.EARLIER, Stance.USUAL)
+_NOT_THEIRS = (Stance.REFUSED, Stance.OURS, Stance.ELSEWHERE)
+_RELATIVE = (Basis.MORE, Basis.PERHAPS_MORE, Basis.LESS, Basis.SHARE)
+_RATES = (Basis.CPM, Basis.PER_VIEW)
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    amount: Decimal | None = None
+    is_doubtful: bool = False  # a price seems to be asked, and we cannot tell which
+    is_foreign: bool = False
+    is_by_the_piece: bool = False
+    refuses_a_price: bool = False
+    takes_ours: bool = False
+    background_at: int | None = None  # its place, if the amount is only their usual or earlier price
+
+
+class _Price(NamedTuple):
+    mention: Mention
+    total: Decimal
+
+
+_DOUBT = Ask(is_doubtful=True)
+
+
+def ask_in(message: ParsedMessage, table: Positions, pieces: int | None) -> Ask:
+    read = (_in_context(each, message, table) for each in mentions_in(message))
+    mentions = list(filter(_could_be_price, read))
+    if len(mentions) > _MAX_PRICES:
+        return _DOUBT
+    live = [each for each in mentions if each.stance not in _NOT_THEIRS]
+    if foreign := [each for each in live if _is_foreign(each, table)]:
+        if not any(table.currency in each.figure.currencies and each.stance in CUED for each in live):
+            return Ask(is_foreign=True)
+        mentions = [each for each in mentions if each not in foreign]
+    ask = _ask_among(mentions, message, table, pieces)
+    return replace(ask, refuses_a_price=any(each.stance is Stance.REFUSED for each in mentions))
+
+
+def _could_be_price(mention: Mention) -> bool:
+    figure = mention.figure
+    if mention.stance in _NO_PRICE:
+        return mention.stance is Stance.REACH and mention.basis in _RATES
+    if figure.unit is FigureUnit.PERCENT:
+        return mention.basis in _RELATIVE
+    if figure.unit is FigureUnit.TIMES:
+        return mention.stance is not Stance.STRAY
+    if (
+        mention.basis in (Basis.UNSAID, Basis.WHOLE, Basis.EACH)
+        and figure.count
+        and mention.stance not in CUED
+    ):
+        return False
+    return mention.stance is not Stance.STRAY or bool(figure.currencies) or mention.basis is not Basis.UNSAID
+
+
+def _in_context(mention: Mention, message: ParsedMessage, table: Positions) -> Mention:
+    """In "your CPM is low, I'm at 28" the 28 is a CPM."""
+    if (
+        not message.found("of_cpm")
+        or mention.figure.unit is not FigureUnit.PLAIN
+        or not mention.figure.values
+    ):
+        return mention
+    cost = mention.figure.values[0] * table.views / 1000
+    if mention.basis in _RELATIVE and cost <= table.our_offer * 2:
+        return replace(mention, basis=Basis.PER_OTHER if mention.basis is Basis.LESS else Basis.MORE_CPM)
+    is_open = mention.basis is Basis.UNSAID and mention.stance is not Stance.STRAY
+    return (
+        replace(mention, basis=Basis.CPM) if is_open and fits_only_as_cpm(mention.figure, table) else mention
+    )
+
+
+def _is_foreign(mention: Mention, table: Positions) -> bool:
+    return bool(mention.figure.currencies) and table.currency not in mention.figure.currencies
+
+
+def _ask_among(mentions: list[Mention], message: ParsedMessage, table: Positions, pieces: int | None) -> Ask:
+    prices, unpriced = _priced(mentions, table, pieces)
+    theirs = [price for price in prices if price.mention.stance not in _NOT_THEIRS]
+    others = [price for price in theirs if price.total != table.our_offer]
+    if message.found("middle") and (middle := _middle(prices, others, message, table)):
+        return middle
+    if _is_open_ended(mentions, message) or any(_blocks(each, others) for each in unpriced):
+        return _DOUBT
+    if total := _sum_of_parts(theirs, message):
+        return Ask(total)
+    if _takes_ours(theirs, others):
+        return Ask(takes_ours=True)
+    if not others:
+        return _by_reference(prices, message, table)
+    chosen = _chosen(others, message, table)
+    if not chosen or (chosen.mention.basis in _RATES and _names_other_views(message, table)):
+        return _DOUBT
+    return Ask(
+        chosen.total,
+        is_by_the_piece=any(price.mention.basis is Basis.EACH for price in others),
+        background_at=chosen.mention.at if chosen.mention.stance in _BACKGROUND else None,
+    )
+
+
+def _priced(
+    mentions: list[Mention], table: Positions, pieces: int | None
+) -> tuple[list[_Price], list[Mention]]:
+    prices: list[_Price] = []
+    unpriced = []
+    for mention in mentions:
+        named = [p.total for p in prices if p.total > table.our_offer and p.mention.stance not in _NOT_THEIRS]
+        if total := total_of(mention, table, pieces, named[-1] if named else table.last_ask):
+            prices.append(_Price(mention, rounded(total, table.currency)))
+        elif mention.stance not in _NOT_THEIRS:
+            unpriced.append(mention)
+    return [price for price in prices if price.total > 0], unpriced
+
+
+def _blocks(unpriced: Mention, others: list[_Price]) -> bool:
+    """Whether a figure that we could not price leaves the rest in doubt."""
+    if unpriced.basis in _RELATIVE:
+        return not any(price.mention.at > unpriced.at and price.mention.stance in CUED for price in others)
+    matters = unpriced.stance in CUED or unpriced.basis is not Basis.UNSAID or unpriced.figure.currencies
+    return (
+        bool(matters) and not unpriced.figure.count and all(p.mention.stance in _BACKGROUND for p in others)
+    )
+
+
+def _is_open_ended(mentions: list[Mention], message: ParsedMessage) -> bool:
+    """A range or a choice of prices, unless one price is asked beside it."""
+    ranged = message.places("range") - message.places("not_range")
+    live = [each for each in mentions if each.stance not in _NOT_THEIRS]
+    inside = [each for each in live if each.at in ranged]
+    if not inside or all(each.figure.count for each in inside):
+        return False
+    spread = range(inside[0].at, inside[-1].at + 1)
+    return inside[0].stance in CUED or not any(m.stance in CUED and m.at not in spread for m in live)
+
+
+def _middle(
+    prices: list[_Price], others: list[_Price], message: ParsedMessage, table: Positions
+) -> Ask | None:
+    """None where they say what the middle is."""
+    ends = message.places("between")
+    if len(bounds := {price.total for price in prices if price.mention.at in ends}) == 2:
+        named_beside = any(price.mention.at not in ends for price in others)
+        return None if named_beside else Ask(rounded(sum(bounds, Decimal(0)) / 2, table.currency))
+    names_ours = any(price.total == table.our_offer for price in prices)
+    start = message.found("middle")[0].start
+    far_ends = [
+        price.total
+        for price in others
+        if price.mention.stance in _BACKGROUND
+        or price.total == table.last_ask
+        or (names_ours and price.mention.at < start and not table.last_ask)
+    ]
+    if len(far_ends) < len(others):
+        return None
+    far_end = far_ends[-1] if far_ends else table.last_ask
+    if not far_end or far_end <= table.our_offer or message.found("no_middle"):
+        return _DOUBT
+    return Ask(rounded((far_end + table.our_offer) / 2, table.currency))
+
+
+def _sum_of_parts(theirs: list[_Price], message: ParsedMessage) -> Decimal | None:
+    """For "1,200 plus 200 for the edit" and "600 now, 700 on delivery"."""
+    if len(theirs) != 2 or any(price.mention.figure.unit is not FigureUnit.PLAIN for price in theirs):
+        return None
+    first, second = (price.mention for price in theirs)
+    if first.basis is second.basis is Basis.INSTALMENT:
+        return theirs[0].total + theirs[1].total
+    is_added = second.basis is Basis.MORE and second.at in message.places("added")
+    if is_added and first.basis not in _RELATIVE and first.stance not in _BACKGROUND:
+        return theirs[0].total + second.figure.values[0]
+    return None
+
+
+def _takes_ours(theirs: list[_Price], others: list[_Price]) -> bool:
+    ours = [price.mention for price in theirs if price not in others]
+    if not ours or any(price.mention.stance not in _BACKGROUND for price in others):
+        return False
+    return ours[-1].stance in (Stance.ASKED, Stance.FINAL) and all(p.mention.at < ours[-1].at for p in others)
+
+
+def _by_reference(prices: list[_Price], message: ParsedMessage, table: Positions) -> Ask:
+    """For "match that" and "my price stands"."""
+    elsewhere = {price.total for price in prices if price.mention.stance is Stance.ELSEWHERE}
+    if message.found("match") and len(elsewhere) == 1:
+        return Ask(elsewhere.pop())
+    if message.found("stands"):
+        return Ask(table.last_ask, is_doubtful=not table.last_ask)
+    for label, factor in _RISES.items():
+        if message.found(label):
+            return Ask(rounded(table.our_offer * factor, table.currency))
+    return Ask()
+
+
+def _chosen(prices: list[_Price], message: ParsedMessage, table: Positions) -> _Price | None:
+    """Sets aside what matters less, step by step, until the rest agree."""
+    stages = (
+        lambda price: price.mention.stance not in _BACKGROUND,
+        lambda price: price.mention.basis is not Basis.INSTALMENT,
+        lambda price: price.total != table.last_ask,
+        lambda price: price.mention.basis not in (*_RATES, Basis.EACH),
+        lambda price: not _is_replaced(price, prices, message),
+        lambda price: price.mention.stance is Stance.FINAL,
+        lambda price: price.mention.stance in CUED,
+    )
+    for matters in stages:
+        prices = list(filter(matters, prices)) or prices
+    last = prices[-1]
+    if last.mention.basis is Basis.INSTALMENT and last.total < table.our_offer:
+        return None
+    return last if all(price.total == last.total for price in prices) else None
+
+
+def _is_replaced(price: _Price, prices: list[_Price], message: ParsedMessage) -> bool:
+    """By a correction ("sorry, I meant 1,400"), a discount or a concession ("but I'd take 1,300")."""
+    for later in prices:
+        if later.mention.at <= price.mention.at:
+            continue
+        between = price.mention.at, later.mention.at
+        if later.mention.basis is Basis.LESS or message.has("@correction", *between):
+            return True
+        if later.total < price.total and message.has("@concession", *between):
+            return True
+    return False
+
+
+def _names_other_views(message: ParsedMessage, table: Positions) -> bool:
+    """Then a CPM may be meant on their count, or on ours."""
+    views = message.places("views") - message.places("thousand_views")
+    counts = [figure.values[0] for at, figure in message.figures() if at in views and figure.values]
+    return any(count != table.views for count in counts)

@@ -1,0 +1,265 @@
+"""A deal: its states, its audit trail, what a creator can mean, and how far the bot moves for an ask."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import StrEnum, auto
+
+from domain.deals.money import rounded
+from domain.refusal import Conflict
+
+STEPS = tuple(map(Decimal, ("0.40", "0.65", "0.80", "0.92", "1")))  # of the way from opening to ceiling
+MAX_ROUNDS = 5
+FAR_TOO_HIGH = Decimal("1.5")  # times the ceiling
+
+
+# -- The states of a deal, and the only ways between them.
+
+
+class DealState(StrEnum):
+    INITIAL_OFFER = auto()
+    AWAITING_REPLY = auto()
+    COUNTER_RECEIVED = auto()
+    COUNTER_SENT = auto()
+    ESCALATED = auto()
+    STALE = auto()
+    AGREED = auto()
+    REJECTED = auto()
+
+
+class DealEvent(StrEnum):
+    SEND_OFFER = auto()
+    RECEIVE_REPLY = auto()
+    SEND_COUNTER = auto()
+    RESUME_COUNTER = auto()
+    TIMEOUT = auto()
+    ESCALATE = auto()
+    ACCEPT = auto()
+    REJECT = auto()
+
+
+FINISHED = (DealState.AGREED, DealState.REJECTED)
+LIVE = tuple(state for state in DealState if state not in FINISHED)
+CREATORS_TURN = (DealState.AWAITING_REPLY, DealState.COUNTER_SENT)
+
+_WAITING = {DealEvent.RECEIVE_REPLY: DealState.COUNTER_RECEIVED, DealEvent.TIMEOUT: DealState.STALE}
+_ENDINGS = {DealEvent.ACCEPT: DealState.AGREED, DealEvent.REJECT: DealState.REJECTED}
+_TRANSITIONS: dict[DealState, dict[DealEvent, DealState]] = {
+    DealState.INITIAL_OFFER: {DealEvent.SEND_OFFER: DealState.AWAITING_REPLY},
+    DealState.AWAITING_REPLY: _WAITING,
+    DealState.COUNTER_SENT: _WAITING,
+    DealState.COUNTER_RECEIVED: {
+        DealEvent.SEND_COUNTER: DealState.COUNTER_SENT,
+        DealEvent.ESCALATE: DealState.ESCALATED,
+        **_ENDINGS,
+    },
+    DealState.ESCALATED: {DealEvent.RESUME_COUNTER: DealState.COUNTER_SENT, **_ENDINGS},
+    DealState.STALE: {
+        DealEvent.RECEIVE_REPLY: DealState.COUNTER_RECEIVED,
+        DealEvent.REJECT: DealState.REJECTED,
+    },
+}
+_OVERRULINGS = {DealEvent.ESCALATE: DealState.ESCALATED, DealEvent.REJECT: DealState.REJECTED}
+
+
+def following(state: DealState, event: DealEvent, *, overruling: bool = False) -> DealState:
+    """Managers overrule: they may take over or stop any live deal, and so may the bot on their behalf."""
+    allowed = _TRANSITIONS.get(state, {}) | (_OVERRULINGS if overruling and state in LIVE else {})
+    if event not in allowed:
+        raise Conflict(f"This deal is in the state `{state}`, which does not allow `{event}`.")
+    return allowed[event]
+
+
+# -- A deal, and the entries of its trail.
+
+
+class EscalationReason(StrEnum):
+    """Why a deal is with the managers."""
+
+    HIGH_ASK = auto()
+    OUT_OF_ROUNDS = auto()
+    NO_BUDGET = auto()
+    WANTS_PERSON = auto()
+    LEGAL = auto()
+    HOSTILE = auto()
+    OTHER_DELIVERABLES = auto()
+    OTHER_CURRENCY = auto()
+    UNCLEAR = auto()
+    APPROVAL = auto()
+    TAKEN_OVER = auto()
+    TOO_LONG = auto()
+    THREAD_GONE = auto()
+    LOCKED_OUT = auto()
+    CREATOR_LEFT = auto()
+    CREATOR_SHUT_OUT = auto()
+    RESTORED = auto()
+    IMPORTED = auto()
+    BOT_RETURNED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    id: str
+    server_id: int
+    campaign_id: str
+    number: int  # what people call it, within its server
+    creator_id: int | None  # None once they have erased their data
+    creator_name: str
+    views: Decimal
+    engagement: Decimal | None  # in percent
+    # Copied from the campaign, so that editing it changes no offer that has been made.
+    deliverables: str
+    due: str
+    terms: str
+    opened_at: int
+    opening: Decimal
+    offer: Decimal
+
+    state: DealState = DealState.INITIAL_OFFER
+    offer_number: int = 1  # rises with each new price or term; only the newest can be accepted
+    reserved: bool = True  # whether the offer is set aside in the budget
+    voided: bool = False
+    round: int = 0
+    step: int = 0  # how many steps of the ladder are used up
+    their_ask: Decimal | None = None
+    lowest_ask: Decimal | None = None
+    unclear: bool = False  # their last message was
+    held: bool = False  # their ask waits for a paused campaign
+
+    ground: EscalationReason | None = None
+    escalations: int = 0  # tells the buttons of one escalation from those of the next
+    proposal: Decimal | None = None  # a counter that waits for approval
+    proposal_step: int = 0
+
+    thread_id: int | None = None
+    read_up_to: int = 0  # every message in the thread up to this id has been handled
+    quiet_since: int = 0
+    reminded: bool = False  # the creator, of the offer; once it has ended, the managers know of new messages
+    entries: int = 0
+    model_calls: int = 0
+
+    @property
+    def stands(self) -> bool:
+        return self.state is DealState.AGREED and not self.voided
+
+    @property
+    def live(self) -> bool:
+        return self.state in LIVE
+
+    @property
+    def agreed_price(self) -> Decimal | None:
+        return self.offer if self.state is DealState.AGREED else None
+
+
+class Party(StrEnum):
+    BOT = auto()
+    CREATOR = auto()
+    MANAGER = auto()
+
+
+class Happening(StrEnum):
+    """What a trail holds besides transitions."""
+
+    OPENED = auto()
+    SAID = auto()
+    EDITED = auto()
+    PRESSED = auto()
+    REMINDED = auto()
+    FLAGGED = auto()  # a further ground, for a deal that is escalated already
+    VOIDED = auto()
+    ERASED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class TrailEntry:
+    deal_id: str
+    position: int
+    at: int
+    kind: str  # an Event or a Happening
+    party: Party
+    manager_id: int | None = None
+    from_state: DealState | None = None
+    to_state: DealState | None = None
+    amount: Decimal | None = None
+    reason: str = ""  # the program's own word, such as a Ground
+    words: str = ""  # somebody's text, which an erasure removes
+
+
+# -- What a creator's message means for a deal.
+
+
+class Move(StrEnum):
+    ASK = auto()
+    ACCEPT = auto()
+    DECLINE = auto()  # of the deal; turning down only this price is UNCLEAR, and gets a question back
+    QUESTION = auto()
+    WANTS_PERSON = auto()
+    LEGAL = auto()
+    HOSTILE = auto()
+    OTHER_DELIVERABLES = auto()
+    OTHER_CURRENCY = auto()
+    SMALL_TALK = auto()  # thanks, greetings, "let me think"
+    UNCLEAR = auto()
+
+
+class Topic(StrEnum):
+    DELIVERABLES = auto()
+    DUE_DATE = auto()
+    PAYMENT_TERMS = auto()
+    CLIENT = auto()
+    PLATFORM = auto()
+    BRIEF = auto()
+    OUR_OFFER = auto()
+    PRICING = auto()  # how the price is worked out
+    BUDGET = auto()  # or our maximum
+    BOT = auto()  # whether we are one
+    NEXT_STEPS = auto()
+    OTHER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Interpretation:
+    move: Move
+    amount: Decimal | None = None  # the total price asked, in the deal's currency
+    topics: tuple[Topic, ...] = ()
+    wants_more: bool = field(default=False, compare=False)  # it only changes how the bot asks back
+
+
+@dataclass(frozen=True, slots=True)
+class Positions:
+    """Where the negotiation stands, which "200 more" and "$25 CPM" depend on."""
+
+    currency: str
+    our_offer: Decimal
+    views: int
+    last_ask: Decimal | None = None
+    deliverables: str = ""
+
+
+# -- How far the bot moves for an ask. This is the only place where it decides on a price.
+
+
+@dataclass(frozen=True, slots=True)
+class Counter:
+    price: Decimal
+    step: int
+    uses_round: bool = True
+
+
+def answer(deal: Deal, ask: Decimal, ceiling: Decimal, currency: str) -> Counter | EscalationReason:
+    """The deal is as it was before this ask."""
+    if ask <= deal.offer:
+        return Counter(deal.offer, deal.step, uses_round=False)
+    if ask > FAR_TOO_HIGH * ceiling:
+        return EscalationReason.HIGH_ASK
+    if deal.round >= MAX_ROUNDS:
+        return EscalationReason.OUT_OF_ROUNDS
+    if deal.lowest_ask is not None and ask >= deal.lowest_ask:
+        return Counter(deal.offer, deal.step)
+
+    rungs = [rounded(deal.opening + share * (ceiling - deal.opening), currency) for share in STEPS]
+    # A manager's price, or a ceiling that has come down, can leave steps behind us.
+    step = next((n for n in range(deal.step, len(rungs)) if rungs[n] > deal.offer), len(rungs) - 1)
+    price = min(ask, rungs[step])
+    if ask > rungs[step] and deal.lowest_ask is not None:
+        price = min(price, deal.offer + deal.lowest_ask - ask)
+    return Counter(price, step + (price == rungs[step]))

@@ -1,0 +1,259 @@
+"""Decides what a message does. A deal ends for good on a refusal, so that one must be plain."""
+
+from dataclasses import dataclass, replace
+
+from domain.deals.asks import Ask, ask_in
+from domain.deals.deal import Interpretation, Move, Positions, Topic
+from domain.deals.phrases import ParsedMessage, PhraseMatch
+from domain.deals.tokens import currencies_of
+
+_MAX_OTHER_WORDS = {"mild_yes": 7, "mild_no": 4}
+_CONDITION_REACH = 12
+# Beside an ask or an acceptance, words of these topics are only part of the haggling.
+_HAGGLING = (Topic.BUDGET, Topic.OUR_OFFER, Topic.OTHER)
+
+
+_FORMATS = ("@short_form", "@story", "@stream", "@audio", "@writing", "@photo")
+_PLATFORMS = ("@youtube", "@tiktok", "@instagram", "@twitch", "@twitter", "@other_platform")
+
+
+def reading_of(message: ParsedMessage, deliverables: ParsedMessage, table: Positions) -> Interpretation:
+    ask = ask_in(message, table, how_many(message, deliverables))
+    topics = _topics(message)
+    if _lets_go(message, ask):
+        ask = Ask()
+    if message.found("instruction"):  # its figures are orders to a machine, and no price
+        ask = Ask(is_doubtful=Topic.BUDGET not in topics)
+    move = _ground_for_escalation(message, deliverables, table, ask) or _move(message, ask, topics)
+    if move is Move.QUESTION:
+        return Interpretation(move, topics=topics or (Topic.OTHER,))
+    if move in (Move.DECLINE, Move.SMALL_TALK, Move.UNCLEAR):
+        return Interpretation(move, wants_more=move is Move.UNCLEAR and _objects(message, ask))
+    amount = None if move in (Move.ACCEPT, Move.OTHER_CURRENCY) else ask.amount
+    return Interpretation(move, amount, tuple(topic for topic in topics if topic not in _HAGGLING))
+
+
+def _lets_go(message: ParsedMessage, ask: Ask) -> bool:
+    """As in "I usually get 1,500, but deal" and "I usually get 5,000, so I'll pass"."""
+    if (at := ask.background_at) is None:
+        return False
+    agreeing = (*_affirmed(message, "accept"), *_affirmed(message, "mild_yes"), *message.found("exception"))
+    return _declines(message, Ask()) or any(message.has("@concession", at, each.end) for each in agreeing)
+
+
+def _ground_for_escalation(
+    message: ParsedMessage, deliverables: ParsedMessage, table: Positions, ask: Ask
+) -> Move | None:
+    if _affirmed(message, "hostile"):
+        return Move.HOSTILE
+    if _declines(message, ask) and not _said(message, "wants_person"):
+        return None  # "no thanks, I have an exclusive deal" needs no manager
+    if _said(message, "legal") or (
+        _said(message, "paperwork") and not (ask.amount or _accepts(message, ask))
+    ):
+        return Move.LEGAL
+    if _affirmed(message, "wants_person"):
+        return Move.WANTS_PERSON
+    if ask.is_foreign or _names_other_currency(message, table):
+        return Move.OTHER_CURRENCY
+    if _said(message, "other_deliverables") or proposes_other_content(
+        message, deliverables, ask.is_by_the_piece
+    ):
+        return Move.OTHER_DELIVERABLES
+    return None
+
+
+def _move(message: ParsedMessage, ask: Ask, topics: tuple[Topic, ...]) -> Move:
+    if _declines(message, ask):
+        return Move.DECLINE
+    if ask.amount:
+        return Move.ASK
+    if ask.is_doubtful:
+        return Move.QUESTION if Topic.PAYMENT_TERMS in topics else Move.UNCLEAR
+    if _accepts(message, ask):
+        return Move.ACCEPT
+    if topics:
+        return Move.QUESTION
+    if _objects(message, ask) or message.found("middle") or ask.takes_ours:
+        return Move.UNCLEAR
+    if _said(message, "later") or _said(message, "pleasantry_asked"):
+        return Move.SMALL_TALK
+    if message.found("question"):
+        return Move.QUESTION
+    return Move.SMALL_TALK if _said(message, "pleasantry") else Move.UNCLEAR
+
+
+def _accepts(message: ParsedMessage, ask: Ask) -> bool:
+    if ask.amount or ask.is_doubtful or message.found("condition") or _said(message, "undecided"):
+        return False
+    if plain := [match for match in _affirmed(message, "accept") if not _is_asked(message, match)]:
+        return not ask.refuses_a_price and not _is_taken_back(message, max(match.end for match in plain))
+    if _objects(message, ask) or _said(message, "mild_no") or _said(message, "decline"):
+        return False
+    is_mild_yes = any(not _is_asked(message, match) for match in _affirmed(message, "mild_yes"))
+    is_hedged = _said(message, "later") or message.found("question")
+    return (ask.takes_ours and not message.found("echo")) or (
+        is_mild_yes and not is_hedged and _is_all(message, "mild_yes")
+    )
+
+
+def _is_all(message: ParsedMessage, label: str) -> bool:
+    """Whether little else is said. Before other matter, a yes or no answers something else."""
+    return message.words_beside(label, "pleasantry", "parting") <= _MAX_OTHER_WORDS[label]
+
+
+def _is_taken_back(message: ParsedMessage, end: int) -> bool:
+    """As in "sounds great, but that is too low" and "pay more and I'm in"."""
+    doubts = (*_said(message, "too_low"), *_said(message, "later"), *_affirmed(message, "decline"))
+    return any(match.start >= end - 1 for match in doubts) or any(
+        not message.has("@concession", match.end, end) for match in _said(message, "wants_more")
+    )
+
+
+def _declines(message: ParsedMessage, ask: Ask) -> bool:
+    if _said(message, "door_open") or _said(message, "wants_more"):
+        return False
+    if (ask.amount or ask.is_doubtful or ask.is_foreign) and not _said(message, "parting"):
+        return False
+    firm = [match for match in _affirmed(message, "decline") if not _is_hedged(message, match)]
+    accepted = [match.start for match in _affirmed(message, "accept")]
+    if firm:
+        return max(match.end for match in firm) > max(accepted, default=0) and not _is_firm_ask(message, ask)
+    doubts = (
+        accepted,
+        ask.amount,
+        ask.takes_ours,
+        message.found("question", "this_price"),
+        _said(message, "later"),
+    )
+    is_mild_no = bool(_said(message, "mild_no")) and _is_all(message, "mild_no")
+    return is_mild_no and not any(doubts) and not _objects(message, ask)
+
+
+def _is_firm_ask(message: ParsedMessage, ask: Ask) -> bool:
+    return bool(ask.amount and message.found("insisted", "final", "asked"))
+
+
+def _is_hedged(message: ParsedMessage, match: PhraseMatch) -> bool:
+    """Whether it is asked, hangs on a condition, or is about this price alone."""
+    start, _ = message.clause(match.start + 1, _CONDITION_REACH)
+    _, end = message.clause(match.end - 1, _CONDITION_REACH)
+    has_condition = message.has("@if", start, match.start) or message.has("@if", match.end, end)
+    return has_condition or message.has("@at_this_price", start, end) or _is_asked(message, match)
+
+
+def _is_asked(message: ParsedMessage, match: PhraseMatch) -> bool:
+    _, end = message.clause(match.end - 1, 3)
+    return message.has("@question_mark", end, end + 1)
+
+
+def _objects(message: ParsedMessage, ask: Ask) -> bool:
+    return ask.refuses_a_price or bool(_said(message, "too_low") or _said(message, "wants_more"))
+
+
+def _said(message: ParsedMessage, label: str) -> list[PhraseMatch]:
+    """Without what lies inside a phrase that means something else: "big deal", "pass it on"."""
+    excepted = message.places(f"not_{label}")
+    return [match for match in message.found(label) if _last_word(message, match) not in excepted]
+
+
+def _last_word(message: ParsedMessage, match: PhraseMatch) -> int:
+    places = reversed(range(match.start, match.end))
+    return next((at for at in places if not message.has(".", at, at + 1)), match.start)
+
+
+def _affirmed(message: ParsedMessage, label: str) -> list[PhraseMatch]:
+    return [
+        match
+        for match in _said(message, label)
+        if message.has(".", match.start, match.start + 1) or not message.follows("@not", match.start)
+    ]
+
+
+def _topics(message: ParsedMessage) -> tuple[Topic, ...]:
+    if not message.found("question", "condition"):
+        return ()
+    starts = {topic: found[0].start for topic in Topic if (found := _said(message, f"about_{topic}"))}
+    return tuple(sorted(starts, key=starts.__getitem__))
+
+
+def _names_other_currency(message: ParsedMessage, table: Positions) -> bool:
+    named = [currencies_of(message.tokens[at].word) for at in message.places("paid_in")]
+    return any(codes and table.currency not in codes for codes in named) or bool(
+        message.found("other_currency")
+    )
+
+
+# -- Compares the content that a creator speaks of with the campaign's deliverables.
+
+
+@dataclass(frozen=True, slots=True)
+class Deliverable:
+    at: int
+    format: str | None  # None for words that fit anything, as "video" and "post" do
+    count: int | None
+
+
+def pieces_in(message: ParsedMessage) -> list[Deliverable]:
+    """Nouns in a row, as in "two TikTok videos", are one piece."""
+    pieces: list[Deliverable] = []
+    is_noun = [message.has("@content", at, at + 1) for at in range(len(message.tokens))]
+    counts = {match.end - 1: message.tokens[match.start].figure for match in message.found("counted")}
+    for at in range(1, len(is_noun)):
+        if is_noun[at] and not is_noun[at - 1]:
+            kind = next((name for name in _FORMATS if message.has(name, at, at + 1)), None)
+            pieces.append(Deliverable(at, kind, figure.count if (figure := counts.get(at)) else None))
+    return pieces
+
+
+def how_many(message: ParsedMessage, deliverables: ParsedMessage) -> int | None:
+    """What a price "each" is multiplied by: their own count, or else that of deliverables of one kind."""
+    places = message.places("how_many")
+    counts = {figure.count for at, figure in message.figures() if at in places and figure.count}
+    if counts:
+        return counts.pop() if len(counts) == 1 else None
+    if message.found("both"):
+        return 2
+    if not (wanted := _wanted(deliverables)):
+        return 1
+    return wanted[0].count if len(wanted) == 1 else None
+
+
+def _wanted(deliverables: ParsedMessage) -> list[Deliverable]:
+    """A manager's list is terse, so a count may stand anywhere: "2 x 60s videos", "Reels x3"."""
+    inner, lengths = deliverables.places("inner_content"), deliverables.places("length")
+    pieces = [piece for piece in pieces_in(deliverables) if piece.at not in inner]
+    counts = [
+        (at, figure.count) for at, figure in deliverables.figures() if figure.count and at not in lengths
+    ]
+    wanted, start = [], 0
+    for piece in pieces:
+        own = [count for at, count in counts if start <= at < piece.at or len(pieces) == 1]
+        is_plural = deliverables.has("@several", piece.at, piece.at + 2)
+        wanted.append(replace(piece, count=own[0] if own else None if is_plural else 1))
+        start = piece.at
+    return wanted
+
+
+def proposes_other_content(message: ParsedMessage, deliverables: ParsedMessage, may_recount: bool) -> bool:
+    """`may_recount` is for "600 each for two", which is an ask."""
+    if not (wanted := _wanted(deliverables)):
+        return False
+    proposed = message.places("proposed_content")
+    formats, counts = {piece.format for piece in wanted}, [piece.count or 1 for piece in wanted]
+    for piece in pieces_in(message):
+        if piece.at not in proposed:
+            continue
+        if piece.format and piece.format not in formats and not _mentions(deliverables, piece.format):
+            return True
+        if piece.count and piece.count not in (*counts, sum(counts)) and not may_recount:
+            return True
+    if _mentions(deliverables, "@segment") and any(message.has("dedicated", at, at + 1) for at in proposed):
+        return True
+    ours = [name for name in _PLATFORMS if _mentions(deliverables, name)]
+    theirs = {name for name in _PLATFORMS for at in proposed if message.has(name, at, at + 1)}
+    return bool(ours and theirs.difference(ours))
+
+
+def _mentions(message: ParsedMessage, name: str) -> bool:
+    return message.has(name, 0, len(message.tokens))

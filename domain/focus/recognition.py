@@ -1,0 +1,252 @@
+"""What the built-in table makes of a window, before the member's rules."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from domain.focus.categories import (
+    Browser,
+    Category,
+    CategoryTable,
+    TableEntry,
+    WebAddress,
+    app_key,
+    fold,
+    judge,
+    parse_address,
+    program_name,
+)
+
+_SEPARATOR = re.compile(r"( (?:[-–—|·•/:»›«~]|::|--) |\|)")
+_UNREAD_COUNT = re.compile(r"^(?:\(\d{1,5}\+?\)|[•*●!]) ?")
+_BROWSER_NAME_WORDS = 4
+_BRACKETED_END = re.compile(r"[(\[]([^()\[\]]{3,40})[)\]]$")
+_BEFORE_FIREFOX = re.compile(r"(.{3,40}?)(?: \w{1,3})? mozilla firefox")
+_NAME_PADDING = re.compile(
+    r"^(?:welcome to|(?:sign|log) ?(?:in|on) (?:to|with)|my) | (?:official (?:web)?site|online|web|home|app"
+    r"|log ?in|sign in|dashboard|uk|us|usa|canada|australia|india|deutschland|france|españa)$"
+)
+_NAME_END = re.compile(r": | \(|, | v?\d|\*| for windows")
+_MAX_SHAPE = 300
+_MAX_NAME = 80
+
+
+_MAX_LABEL = 80
+_MAX_APP = 300
+_MAX_TITLE = 2000
+
+
+# -- Reading a window's title: the browser's additions, and the name of the site or app.
+
+
+_MORE_TABS = re.compile(
+    r" (?:and|und|et|y|e|en|og|och|i|и еще) \d{1,4} "
+    r"(?:more|other|weitere|autres?|pages?|páginas?|altr[ae]|andere|страниц)"
+    r"| e (?:mais|altre) \d{1,4} p| 和另外 \d{1,4} 个页面| および他 \d{1,4} ページ"
+)
+
+
+class Page(NamedTuple):
+    title: str  # without what the browser added
+    browser: Browser | None  # the one that the title names
+    private: bool
+
+
+class Naming(NamedTuple):
+    entry: TableEntry
+    certain: bool  # False where the name may be the page's subject rather than its site
+
+
+def read_page(title: str, table: CategoryTable) -> Page:
+    """Takes the browser's name, its profile and its private-window marker off a folded title."""
+    pieces = _SEPARATOR.split(_UNREAD_COUNT.sub("", title))  # parts, with their separators between them
+    end, browser = len(pieces), None
+    last_parts = [pieces[-1]]
+    # Chrome puts the profile after its own name, so the name may be second to last.
+    for index in range(len(pieces) - 1, max(len(pieces) - 4, -1), -2):
+        browser, rest = _browser_named(pieces[index], table)
+        if browser and (not rest or _is_marker(rest, table) or rest.startswith("(")):
+            end = max(index - 1, 0)
+            before = pieces[index - 2] if index else ""
+            last_parts += [rest, before]
+            if end > 1 and before.rstrip(" 0123456789") in table.profiles:  # Edge puts it before its name
+                end -= 2
+            break
+        browser = None
+    page = _MORE_TABS.split("".join(pieces[:end]), maxsplit=1)[0]
+    return Page(page, browser, any(_is_marker(part, table) for part in last_parts))
+
+
+def site_in_title(page: str, table: CategoryTable) -> Naming | None:
+    """Sites mostly sign a title at its end, so `Netflix - Wikipedia` is Wikipedia."""
+    parts = [part.strip() for part in _SEPARATOR.split(page)[::2]]
+    if entry := _site_named(parts[-1], table):
+        return Naming(entry, certain=True)
+    signed = [part for part in reversed(parts[1:-1][-2:]) if part not in table.ordinary_words]
+    for part in signed:
+        if entry := _site_named(part, table):
+            return Naming(entry, certain=True)
+    for shape, entry in table.title_shapes:
+        if shape.search(page[:_MAX_SHAPE]):
+            return Naming(entry, certain=True)
+    first, last = parts[0], parts[-1]
+    mentions = (first, first.partition(": ")[0], last.rpartition(": ")[2], last.partition(" (")[0])
+    for part in dict.fromkeys((*mentions, last.rpartition(" on ")[2])):
+        if part not in table.ordinary_words and (entry := _site_named(part, table)):
+            return Naming(entry, certain=False)
+    return None
+
+
+def app_in_title(title: str, table: CategoryTable) -> TableEntry | None:
+    """The app that a host process such as `java` is running."""
+    parts = _SEPARATOR.split(title)[::2]
+    for part in (parts[-1][:_MAX_NAME], parts[0][:_MAX_NAME]):
+        name = _NAME_END.split(part, maxsplit=1)[0]
+        if name not in table.ordinary_words and (entry := table.find_app(part) or table.find_app(name)):
+            return entry
+    return None
+
+
+def _browser_named(part: str, table: CategoryTable) -> tuple[Browser | None, str]:
+    part_words = part.split(" ", _BROWSER_NAME_WORDS)
+    for length in range(min(len(part_words), _BROWSER_NAME_WORDS), 0, -1):
+        if browser := table.browser_titles.get(" ".join(part_words[:length])):
+            return browser, " ".join(part_words[length:])
+    return None, ""
+
+
+def _is_marker(part: str, table: CategoryTable) -> bool:
+    markers = table.private_markers
+    if part in markers or part.rpartition(", ")[2] in markers:
+        return True
+    # In some languages Firefox leads with the marker: "Navigation privée de Mozilla Firefox".
+    if (leading := _BEFORE_FIREFOX.fullmatch(part)) and leading[1] in markers:
+        return True
+    bracketed = _BRACKETED_END.search(part[-44:])
+    return bracketed is not None and bracketed[1] in markers
+
+
+def _site_named(part: str, table: CategoryTable) -> TableEntry | None:
+    if entry := table.site_names.get(part):
+        return entry
+    bare = _NAME_PADDING.sub("", part)
+    if bare not in table.ordinary_words and (entry := table.site_names.get(bare)):
+        return entry
+    if "." in bare and " " not in bare:
+        return table.find_site(parse_address(bare))
+    return None
+
+
+# -- What the built-in table makes of a window, before the member's rules.
+
+
+class Window(NamedTuple):
+    """A window as rules see it. The label is its real one, also when the category is private."""
+
+    app: str  # folded
+    title: str  # folded, and without what a browser added
+    address: WebAddress
+    label: str
+    category: Category = Category.NEUTRAL
+    known: bool = False
+    entry: TableEntry | None = None
+    browser: Browser | None = None
+    incognito: bool = False
+    locked: bool = False
+
+
+class _Program(NamedTuple):
+    """All that follows from an app's name alone."""
+
+    folded: str
+    label: str
+    browser: Browser | None
+    entry: TableEntry | None
+    locks: bool
+    is_host: bool
+
+
+@lru_cache(maxsize=256)  # titles are mostly new, and apps hardly ever
+def _program(app: str, table: CategoryTable) -> _Program:
+    name, key = program_name(app), app_key(app)
+    return _Program(
+        fold(name),
+        name[:_MAX_LABEL].strip() if fold(name) else "Unknown",
+        table.find_browser(app),
+        table.find_app(app),
+        locks=key in table.lock_screens or key.endswith(".scr"),
+        is_host=table.host_processes.fullmatch(key) is not None,
+    )
+
+
+def recognise(app: str, title: str, url: str, table: CategoryTable) -> Window:
+    folded, label, browser, entry, locks, is_host = _program(app[:_MAX_APP], table)
+    window = Window(folded, fold(title[:_MAX_TITLE]), parse_address(url) if url else WebAddress(), label)
+    if browser:
+        return _as_page(window, browser, table)
+    if locks:
+        return window._replace(label="Lock screen", known=True, locked=True)
+    entry = (app_in_title(window.title, table) if is_host else None) or entry
+    if window.title in table.lock_titles and (entry is None or entry.category is Category.NEUTRAL):
+        return window._replace(label="Lock screen", known=True, locked=True)
+    if entry is None:
+        return _as_stranger(window, is_host, table)
+    # An app that reports an address, as a phone's does, is showing that site.
+    if window.address.host and entry.category is not Category.PRIVATE:
+        page = _as_page(window, None, table)
+        if page.entry or page.category is Category.PRIVATE:
+            return page
+    return _as_entry(window, entry, entry.by_title, table)
+
+
+def _as_stranger(window: Window, is_host: bool, table: CategoryTable) -> Window:
+    """An app that the table lacks may be a browser, a site sent as an app, or a wrapper around a site."""
+    page = read_page(window.title, table)
+    if window.address.host or page.browser or page.private or (window.title and not window.app):
+        return _as_page(window, None, table)
+    as_site = parse_address(window.app)
+    if table.find_site(as_site) or (as_site.host and "/" in window.app):
+        return _as_page(window._replace(address=as_site), None, table)
+    naming = site_in_title(page.title, table)
+    if naming and (is_host or naming.entry.category is Category.PRIVATE):
+        return _as_entry(window, naming.entry, naming.entry.by_title, table)
+    # The app's own name is a cue too: `Sudoku Master`, `com.example.banking`.
+    weights = table.cues.weigh(f"{window.app} - {window.title}", as_site)
+    category = judge(Category.NEUTRAL, weights)
+    # A program with an obscure file name often spells its name out in its title.
+    named = naming.entry if naming and naming.certain else app_in_title(window.title, table)
+    if named and category is Category.NEUTRAL and not named.by_title:
+        category = named.category
+    return window._replace(category=category, known=category is not Category.NEUTRAL)
+
+
+def _as_page(window: Window, browser: Browser | None, table: CategoryTable) -> Window:
+    page = read_page(window.title, table)
+    browser = browser or page.browser
+    incognito = page.private or (browser is not None and browser.always_private)
+    window = window._replace(title=page.title, browser=browser, incognito=incognito)
+    host = window.address.host
+    if host and (entry := table.find_site(window.address)):
+        return _as_entry(window, entry, entry.by_title, table)
+    naming = site_in_title(page.title, table)
+    if naming and not host:
+        entry = naming.entry
+        doubtful = not naming.certain and entry.category is Category.DISTRACTING
+        return _as_entry(window, entry, entry.by_title or doubtful, table)
+    if naming and naming.certain:
+        # A known product on its owner's domain, such as a company's GitLab, keeps that domain as its label.
+        category = _as_entry(window, naming.entry, naming.entry.by_title, table).category
+    else:
+        category = judge(Category.NEUTRAL, table.cues.weigh(page.title, window.address))
+    if host:
+        known = category is not Category.NEUTRAL
+        return window._replace(label=host[-_MAX_LABEL:], category=category, known=known)
+    # A rule on a whole browser would be a poor answer to one page, so /rule review does not offer it.
+    return window._replace(label=browser.label if browser else "Browser", category=category, known=True)
+
+
+def _as_entry(window: Window, entry: TableEntry, by_title: bool, table: CategoryTable) -> Window:
+    category = entry.category
+    if by_title:
+        category = judge(category, table.cues.weigh(window.title, WebAddress(path=window.address.path)))
+    return window._replace(label=entry.label, category=category, known=True, entry=entry)

@@ -1,0 +1,105 @@
+"""The arbiter's state for each member, the nudges that were sent, and what came of them."""
+
+import json
+
+from domain.coach import Arbiter, Experience, Nudge, NudgeAnswer, NudgeKind, NudgeOutcome, Tally
+from storage.session import Row, Session, check_numbers, parsed, readable
+
+
+def _experience(row: Row) -> Experience:
+    stored = json.loads(row["experience"])
+    return Experience(
+        {name: Tally(*map(float, tally)) for name, tally in dict(stored["tallies"]).items()},
+        int(stored["faded_at"]),
+        {NudgeKind(kind): int(presses) for kind, presses in dict(stored["fewer"]).items()},
+        {NudgeKind(kind): float(credit) for kind, credit in dict(stored["credit"]).items()},
+    )
+
+
+def get_arbiter(db: Session, member_id: int) -> Arbiter:
+    row = db.row("SELECT * FROM arbiters WHERE member_id = ?", member_id)
+    if row is None:
+        return Arbiter()
+    return Arbiter(
+        row["snoozed_until"], row["tone_chosen_at"], parsed("arbiters", _experience, row) or Experience()
+    )
+
+
+def snoozed_until(db: Session, member_id: int) -> int:
+    return int(db.value("SELECT snoozed_until FROM arbiters WHERE member_id = ?", member_id) or 0)
+
+
+def save_arbiter(db: Session, member_id: int, arbiter: Arbiter) -> None:
+    learned = arbiter.experience
+    tallies = {name: [round(part, 4) for part in tally] for name, tally in learned.tallies.items()}
+    values = {
+        "snoozed_until": arbiter.snoozed_until,
+        "tone_chosen_at": arbiter.tone_chosen_at,
+        "experience": json.dumps(vars(learned) | {"tallies": tallies}, separators=(",", ":")),
+    }
+    db.put("arbiters", {"member_id": member_id}, values)
+
+
+# -- The nudges that were sent, and what came of them.
+
+
+def _nudge(row: Row) -> Nudge:
+    check_numbers(row["at"], row["score_before"])
+    return Nudge(
+        row["at"],
+        NudgeKind(row["kind"]),
+        row["subject"],
+        row["score_before"],
+        NudgeOutcome(row["outcome"]),
+        NudgeAnswer(row["answer"]),
+    )
+
+
+def _select(db: Session, member_id: int, rest: str, *parameters: object) -> list[Nudge]:
+    rows = db.stream(f"SELECT * FROM nudges WHERE member_id = ? {rest}", member_id, *parameters)
+    return list(readable("nudges", _nudge, rows))
+
+
+def get_nudge(db: Session, member_id: int, at: int) -> Nudge | None:
+    return next(iter(_select(db, member_id, "AND at = ?", at)), None)
+
+
+def awaited_nudges(db: Session, member_id: int) -> list[Nudge]:
+    return _select(db, member_id, "AND outcome = 'awaited' ORDER BY at")
+
+
+def last_judged(db: Session, member_id: int, limit: int) -> list[Nudge]:
+    return _select(db, member_id, "AND outcome IN ('helped', 'no_help') ORDER BY at DESC LIMIT ?", limit)
+
+
+def nudges_since(db: Session, member_id: int, at: int) -> list[Nudge]:
+    """The newest first."""
+    return _select(db, member_id, "AND at >= ? ORDER BY at DESC", at)
+
+
+def nudges_between(db: Session, member_id: int, start: int, end: int) -> list[Nudge]:
+    return _select(db, member_id, "AND at >= ? AND at < ? ORDER BY at", start, end)
+
+
+def any_nudge_about(db: Session, member_id: int, kind: NudgeKind, subject: str) -> bool:
+    return bool(_select(db, member_id, "AND kind = ? AND subject = ? LIMIT 1", kind.value, subject))
+
+
+def save_nudge(db: Session, member_id: int, nudge: Nudge) -> None:
+    values = {
+        "kind": nudge.kind.value,
+        "subject": nudge.subject,
+        "score_before": nudge.score_before,
+        "outcome": nudge.outcome.value,
+        "answer": nudge.answer.value,
+    }
+    db.put("nudges", {"member_id": member_id, "at": nudge.at}, values)
+
+
+def forget_outcomes(db: Session, member_id: int) -> None:
+    """The rows stay, because the daily cap counts them."""
+    db.run("UPDATE nudges SET outcome = 'unknown', answer = '' WHERE member_id = ?", member_id)
+
+
+def expire_nudges(db: Session, before: int) -> None:
+    db.run("DELETE FROM nudges WHERE at < ?", before)

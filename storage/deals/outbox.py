@@ -1,0 +1,61 @@
+"""The outbox's messages that are about a deal."""
+
+from storage import outbox
+from storage.outbox import CHANNEL, HURRIED, Delivered, OutboxMessage
+from storage.session import Session, Signal
+
+TOPIC = "deal"
+
+_OF_SERVER = "deal_id IS NOT NULL AND (SELECT server_id FROM deals WHERE id = outbox.deal_id) = ?"
+# A notice is about no deal, but holds up the letters behind it.
+_TO_MANAGERS = f"destination = '{CHANNEL}:' || (SELECT escalations_id FROM deal_setups WHERE server_id = ?)"
+_TRIED = [f"{whose} AND first_tried_at IS NOT NULL" for whose in (_OF_SERVER, _TO_MANAGERS)]
+
+
+def add(db: Session, deal_id: str, channel_id: int, body: str, stale_at: int) -> None:
+    letter_id, destination = outbox.new_id(), f"{CHANNEL}:{channel_id}"
+    outbox.add(db, None, destination, body, stale_at, letter_id=letter_id, subject=f"{TOPIC}:{deal_id}")
+    # By this foreign key the message is deleted with its deal.
+    db.run("UPDATE outbox SET deal_id = ? WHERE id = ?", deal_id, letter_id)
+
+
+def newest(db: Session, letter: OutboxMessage) -> Delivered | None:
+    row = db.row(
+        "SELECT channel_id, message_id FROM deal_delivered WHERE deal_id = ? AND destination = ?",
+        *(letter.subject_id, letter.destination),
+    )
+    return Delivered(*row) if row else None
+
+
+def note_delivered(db: Session, server_id: int, letter: OutboxMessage, sent: Delivered) -> None:
+    key = {"deal_id": letter.subject_id, "destination": letter.destination}
+    db.put("deal_delivered", key, {"server_id": server_id, **sent._asdict()})
+
+
+def stuck(db: Session, server_id: int) -> int:
+    return int(db.value(f"SELECT COUNT(*) FROM outbox WHERE {_OF_SERVER} AND attempts > 0", server_id))
+
+
+def any_tried(db: Session, server_id: int) -> bool:
+    return any(db.value(f"SELECT 1 FROM outbox WHERE {tried} LIMIT 1", server_id) for tried in _TRIED)
+
+
+def hurry(db: Session, server_id: int) -> None:
+    """Also those under way, whose refusal may be older than the mending."""
+    for tried in _TRIED:
+        db.run(f"UPDATE outbox SET retry_at = {HURRIED} WHERE {tried}", server_id)
+    db.signals.add(Signal.OUTBOX)
+
+
+def redirect(db: Session, old_channel_id: int, new_channel_id: int) -> None:
+    old, new = f"{CHANNEL}:{old_channel_id}", f"{CHANNEL}:{new_channel_id}"
+    last = db.value("SELECT MAX(position) FROM outbox WHERE destination = ?", new) or 0
+    db.run(
+        """UPDATE outbox SET destination = ?, position = position + ?
+        WHERE destination = ? AND deal_id IS NOT NULL""",
+        *(new, last, old),
+    )
+
+
+def discard(db: Session, channel_id: int) -> None:
+    db.run("DELETE FROM outbox WHERE destination = ? AND deal_id IS NOT NULL", f"{CHANNEL}:{channel_id}")

@@ -1,0 +1,224 @@
+"""Study rooms, who is in them, and leaderboards."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from datetime import date
+from typing import NamedTuple
+
+from domain.rooms import CHECK_IN_EVERY, LOOKS_BACK, PAGE, TRUSTED_FOR, BoardStanding, Dates, RoomChoice, Stay
+from storage import servers
+from storage.members import THEY
+from storage.registry import declare_tombstone
+from storage.session import Row, Session, check_numbers, parsed, readable
+
+_DAYS = """FROM board_entries AS entry
+    JOIN days ON days.member_id = entry.member_id AND days.date BETWEEN ? AND ?"""
+_NOT_STRUCK = """entry.server_id = ? AND NOT EXISTS (SELECT 1 FROM board_strikes AS strike
+    WHERE strike.server_id = entry.server_id AND strike.member_id = entry.member_id
+    AND strike.date = days.date)"""
+
+# Its id is "MEMBER/SERVER".
+LEFT_BOARD = declare_tombstone(
+    "left board", f"DELETE FROM board_entries WHERE member_id = {THEY} AND server_id = CAST(:part AS BIGINT)"
+)
+
+
+# -- Which channels are study rooms, and whose time in them counts.
+
+
+# Its id is "MEMBER/1" if their time in rooms counts, and "MEMBER/0" if not.
+ROOM_TIME_CHOSEN = declare_tombstone(
+    "room time",
+    f"""INSERT INTO room_choices (member_id, counts, welcomed) SELECT id, CAST(:part AS BIGINT), 0
+    FROM members WHERE id = {THEY} ON CONFLICT (member_id) DO UPDATE SET counts = excluded.counts""",
+    f"DELETE FROM stays WHERE member_id = {THEY} AND CAST(:part AS BIGINT) = 0",
+)
+
+
+def of_server(db: Session, server_id: int) -> list[int]:
+    rows = db.rows("SELECT channel_id FROM rooms WHERE server_id = ? ORDER BY channel_id", server_id)
+    return [channel_id for (channel_id,) in rows]
+
+
+def every_channel(db: Session) -> list[int]:
+    return [channel_id for (channel_id,) in db.rows("SELECT channel_id FROM rooms")]
+
+
+def is_room(db: Session, channel_id: int) -> bool:
+    return db.value("SELECT 1 FROM rooms WHERE channel_id = ?", channel_id) is not None
+
+
+def add_room(db: Session, server_id: int, channel_id: int) -> None:
+    db.also_changes(server_id)  # their number has a cap
+    servers.ensure(db, server_id)
+    db.put("rooms", {"channel_id": channel_id}, {"server_id": server_id})
+
+
+def remove_room(db: Session, server_id: int, channel_id: int) -> None:
+    db.run("DELETE FROM rooms WHERE channel_id = ? AND server_id = ?", channel_id, server_id)
+
+
+def choice(db: Session, member_id: int) -> RoomChoice:
+    row = db.row("SELECT counts, welcomed FROM room_choices WHERE member_id = ?", member_id)
+    return RoomChoice(bool(row["counts"]), bool(row["welcomed"])) if row else RoomChoice()
+
+
+def save_choice(db: Session, member_id: int, new: RoomChoice) -> None:
+    db.put(
+        "room_choices", {"member_id": member_id}, {"counts": int(new.counts), "welcomed": int(new.welcomed)}
+    )
+
+
+# -- Who is in a study room now.
+
+
+def _stay(row: Row) -> Stay:
+    times = row["checked_in_at"], row["counted_until"], row["seen_at"]
+    check_numbers(row["server_id"], row["channel_id"], row["asks"], *times)
+    place = row["server_id"], row["channel_id"], row["voice_session"]
+    return Stay(row["member_id"], *place, *times, bool(row["watched"]), row["asks"])
+
+
+def get_stay(db: Session, member_id: int) -> Stay | None:
+    row = db.row("SELECT * FROM stays WHERE member_id = ?", member_id)
+    return parsed("stays", _stay, row) if row else None
+
+
+def all_stays(db: Session) -> list[Stay]:
+    return list(readable("stays", _stay, db.stream("SELECT * FROM stays")))
+
+
+def save_stay(db: Session, stay: Stay) -> None:
+    values = asdict(stay) | {"watched": int(stay.watched)}
+    db.put("stays", {"member_id": values.pop("member_id")}, values)
+
+
+def remove_stay(db: Session, member_id: int) -> None:
+    db.run("DELETE FROM stays WHERE member_id = ?", member_id)
+
+
+def note_seen(db: Session, now: int) -> int:
+    """For all who are in sight and whose time still counts. Returns how many they are."""
+    return db.run(
+        """UPDATE stays SET seen_at = ?
+        WHERE watched = 1 AND seen_at >= ? AND counted_until < checked_in_at + ?""",
+        *(now, now - TRUSTED_FOR, CHECK_IN_EVERY),
+    )
+
+
+def mark_unwatched(db: Session, member_ids: Iterable[int]) -> None:
+    db.run_many("UPDATE stays SET watched = 0 WHERE member_id = ?", [(each,) for each in member_ids])
+
+
+# -- Who is on which server's leaderboard, the days that moderators struck, and the ranking.
+
+
+# Whole minutes, so that those who are shown as equal share a place.
+_RANKED = f"""SELECT RANK() OVER (ORDER BY minutes DESC) AS place, member_id, name, minutes FROM (
+    SELECT entry.member_id, entry.name, (CAST(SUM(days.focused) AS BIGINT) + 30000) / 60000 AS minutes {_DAYS}
+    WHERE {_NOT_STRUCK} AND NOT EXISTS (SELECT 1 FROM blocked WHERE user_id = entry.member_id)
+    GROUP BY entry.member_id, entry.name) AS totals WHERE minutes > 0"""
+
+
+class BoardEntry(NamedTuple):
+    server_id: int
+    name: str
+    joined_at: int
+
+
+def boards_of(db: Session, member_id: int) -> list[BoardEntry]:
+    sql = "SELECT server_id, name, joined_at FROM board_entries WHERE member_id = ? ORDER BY server_id"
+    return [BoardEntry(*row) for row in db.rows(sql, member_id)]
+
+
+def is_on_board(db: Session, server_id: int, member_id: int) -> bool:
+    sql = "SELECT 1 FROM board_entries WHERE server_id = ? AND member_id = ?"
+    return db.value(sql, server_id, member_id) is not None
+
+
+def join_board(db: Session, member_id: int, entry: BoardEntry) -> None:
+    servers.ensure(db, entry.server_id)
+    key = {"server_id": entry.server_id, "member_id": member_id}
+    db.put("board_entries", key, {"name": entry.name, "joined_at": entry.joined_at})
+
+
+def leave_board(db: Session, server_id: int, member_id: int) -> None:
+    db.run("DELETE FROM board_entries WHERE server_id = ? AND member_id = ?", server_id, member_id)
+
+
+def strike(db: Session, server_id: int, member_id: int, dates: Dates) -> None:
+    db.run_many(
+        "INSERT INTO board_strikes (server_id, member_id, date) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+        [(server_id, member_id, on.isoformat()) for on in dates.each()],
+    )
+
+
+def remove_strike(db: Session, server_id: int, member_id: int, dates: Dates) -> int:
+    """Returns how many days had been struck."""
+    sql = "DELETE FROM board_strikes WHERE server_id = ? AND member_id = ? AND date BETWEEN ? AND ?"
+    return db.run(sql, server_id, member_id, *map(str, dates))
+
+
+def forget_strikes(db: Session, member_id: int, before: date) -> None:
+    db.run("DELETE FROM board_strikes WHERE member_id = ? AND date < ?", member_id, before.isoformat())
+
+
+def strikes_of(db: Session, member_id: int) -> list[tuple[int, str]]:
+    """Each as a server and a date."""
+    sql = "SELECT server_id, date FROM board_strikes WHERE member_id = ? ORDER BY server_id, date"
+    return [(server_id, on) for server_id, on in db.rows(sql, member_id)]
+
+
+def count_ranked(db: Session, server_id: int, dates: Dates) -> int:
+    return int(db.value(f"SELECT COUNT(*) FROM ({_RANKED}) AS ranked", *map(str, dates), server_id))
+
+
+def ranking_page(db: Session, server_id: int, dates: Dates, number: int) -> list[BoardStanding]:
+    sql = f"{_RANKED} ORDER BY place, member_id LIMIT ? OFFSET ?"
+    rows = db.rows(sql, *map(str, dates), server_id, PAGE, number * PAGE)
+    return [_standing(db, server_id, dates, row) for row in rows]
+
+
+def standing_of(db: Session, server_id: int, dates: Dates, member_id: int) -> BoardStanding | None:
+    sql = f"SELECT * FROM ({_RANKED}) AS ranked WHERE member_id = ?"
+    row = db.row(sql, *map(str, dates), server_id, member_id)
+    return _standing(db, server_id, dates, row) if row else None
+
+
+def _standing(db: Session, server_id: int, dates: Dates, row: Row) -> BoardStanding:
+    logged = db.value(
+        f"""SELECT SUM(own.productive) {_DAYS} JOIN self_reported AS own ON own.member_id = days.member_id
+        AND own.start_at >= days.start_at AND own.start_at < days.end_at
+        WHERE {_NOT_STRUCK} AND entry.member_id = ?""",
+        *(*map(str, dates), server_id, row["member_id"]),
+    )
+    by_hand = min(row["minutes"], round(int(logged or 0) / 60_000))
+    return BoardStanding(row["place"], row["member_id"], row["name"], row["minutes"], by_hand)
+
+
+# -- Productive time that was logged by hand, by quarter hour, for as long as a leaderboard looks back.
+
+
+def save_self_reported(db: Session, member_id: int, by_quarter: Mapping[int, int], now: int) -> None:
+    for start, productive in by_quarter.items():
+        db.put("self_reported", {"member_id": member_id, "start_at": start}, {"productive": productive})
+    expire_self_reported(db, member_id, now - LOOKS_BACK)
+
+
+def expire_self_reported(db: Session, member_id: int, before: int) -> None:
+    db.run(
+        "DELETE FROM self_reported WHERE member_id = ? AND (start_at < ? OR productive = 0)",
+        member_id,
+        before,
+    )
+
+
+def self_reported_between(db: Session, member_id: int, start: int, end: int) -> dict[int, int]:
+    sql = """SELECT start_at, productive FROM self_reported
+        WHERE member_id = ? AND start_at >= ? AND start_at < ? ORDER BY start_at"""
+    return dict(map(tuple, db.rows(sql, member_id, start, end)))
+
+
+def first_self_reported(db: Session, member_id: int) -> int | None:
+    start: int | None = db.value("SELECT MIN(start_at) FROM self_reported WHERE member_id = ?", member_id)
+    return start
