@@ -49,3 +49,21 @@ class App:
     ) -> T:
         """Runs a use case that only reads."""
         return await self.db.read(lambda session: query(self.context(session, user_id), *args, **kwargs))
+
+    async def change(
+        self, user_id: int, use_case: Callable[Concatenate[Context, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Runs a use case in a transaction, and returns once that is durable."""
+        return await self.db.transact(
+            user_id, lambda db: use_case(self.context(db, user_id), *args, **kwargs)
+        )
+
+    async def change_as_system(
+        self,
+        owner: int | None,
+        use_case: Callable[Concatenate[SystemContext, P], T],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """As `change`, for no user. `owner` is the server whose data it changes, if any."""
+        return await self.db.transact(owner, lambda db: use_case(self.system_context(db), *args, **kwargs))

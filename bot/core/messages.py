@@ -93,6 +93,14 @@ class Message:
 _JSON = TypeAdapter(Message)
 
 
+def page_buttons(action: str, page: int, pages: int, back: str = "◀", on: str = "▶") -> tuple[Button, Button]:
+    """The previous and the next page. The page's number is the last argument of their ids."""
+    return (
+        Button(back, f"{action}:{page - 1}", disabled=page == 0),
+        Button(on, f"{action}:{page + 1}", disabled=page + 1 >= pages),
+    )
+
+
 def to_json(message: Message) -> str:
     return _JSON.dump_json(message).decode()
 

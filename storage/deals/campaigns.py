@@ -1,58 +1,17 @@
 """A server's set-up, its campaigns, and the roster rows that are not deals yet."""
 
-import dataclasses
-import functools
 from collections import Counter
-from collections.abc import Callable, Iterable
-from decimal import Decimal, InvalidOperation
-from enum import Enum
+from collections.abc import Iterable
 from functools import partial
-from typing import Any, NamedTuple, TypeVar, get_args
+from typing import NamedTuple
 
 from domain.deals.campaign import Campaign, Prospect, Setup, Stage, Tracker
 from storage import servers
+from storage.rows import columns_of, loaded
 from storage.session import Row, Session, readable
-
-T = TypeVar("T")
-
 
 _KEY = ("campaign_id", "upload", "line")
 _IS_THE_ROW = "campaign_id = ? AND upload = ? AND line = ?"
-
-
-# -- Between a flat dataclass and a row whose columns have its fields' names.
-
-
-def columns_of(record: Any, *, without: tuple[str, ...] = ()) -> dict[str, object]:
-    return {
-        name: _stored(getattr(record, name)) for name in _readers(record.__class__) if name not in without
-    }
-
-
-def loaded(kind: type[T], row: Row, **given: object) -> T:
-    readers = _readers(kind).items()  # type: ignore[arg-type]
-    try:
-        read = {
-            name: None if row[name] is None else to(row[name]) for name, to in readers if name not in given
-        }
-    except InvalidOperation:
-        raise ValueError("not a decimal") from None
-    return kind(**read, **given)
-
-
-def _stored(value: object) -> object:
-    if isinstance(value, Decimal):
-        return f"{value:f}"
-    if isinstance(value, Enum):
-        return value.value
-    return int(value) if isinstance(value, bool) else value
-
-
-@functools.cache
-def _readers(kind: Any) -> dict[str, Callable[[Any], Any]]:
-    """A field's type is also how to read it. Of `X | None`, that is X."""
-    types: dict[str, Any] = {field.name: field.type for field in dataclasses.fields(kind)}
-    return {name: (get_args(declared) or [declared])[0] for name, declared in types.items()}
 
 
 def _campaign(row: Row) -> Campaign:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from domain.deals.deal import LIVE, Deal, DealState, Happening, Party, TrailEntry
-from storage.deals.campaigns import columns_of, loaded
 from storage.registry import declare_tombstone
+from storage.rows import columns_of, loaded
 from storage.session import Session, readable
 
 _IS_LIVE = f"state IN ({', '.join(repr(state.value) for state in LIVE)})"
