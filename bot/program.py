@@ -14,74 +14,74 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 
 import discord
 
-from bot.admin import routes as admin_routes
 from bot.admin.maintenance import Maintenance
+from bot.admin.routes import routes
 from bot.core import housekeeping
 from bot.core.app import App
 from bot.core.config import Settings
 from bot.core.jobs import JobRunner
 from bot.core.loops import keep_running
 from bot.discord_io.client import Daykeeper
-from bot.discord_io.gateway import hang_up, log_in, permanent_errors_explained, point_at
+from bot.discord_io.gateway import disconnect, explain_permanent_errors, log_in, point_at
 from bot.mood import snapshots
 from bot.rooms import studying
 from bot.setup import container
-from bot.startup import StoppedWaiting, open_app, when_possible
+from bot.startup import StartCancelled, open_app, open_with_retries
 from bot.transfer.importer import Importer
 from domain.time import local
 
 log = logging.getLogger(__name__)
 
 DRAIN_SECONDS = 5
-# Above what a full house of requests holds, so that most are gone before the garbage collector looks.
+# More objects than a full load of requests holds, so that most are gone before the garbage collector runs.
 YOUNG_OBJECTS = 5_000
-
-Loop = Callable[[], Awaitable[None]]
 
 
 async def run(settings: Settings, token: str) -> None:
+    """Runs the bot until it is told to stop."""
     stop = _stop_event(settings)
     point_at(settings)
-    with contextlib.suppress(StoppedWaiting):
+    with contextlib.suppress(StartCancelled):
         await _serve(settings, token, stop)
     log.info("Stopped")
 
 
 async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
-    async with when_possible(_begun, settings, stop) as (app, keep_place), Daykeeper(app) as client:
+    async with (
+        open_with_retries(_open_and_prepare, settings, stop) as (app, peer_tasks),
+        Daykeeper(app) as client,
+    ):
         await client.load_cogs()
-        runner = JobRunner(app)
-        client.web.add_routes(
-            admin_routes.routes(app, lambda: client.connected, runner, client.outbox_worker)
-        )
+        runner, maintenance = JobRunner(app), app.service(Maintenance)
+        client.web.add_routes(routes(app, lambda: client.connected, runner, client.outbox_worker))
         tasks: list[asyncio.Task[object]] = []
 
         @client.listen()
         async def on_shard_connect(_: int) -> None:
             _freeze_heap()
 
-        def start(name: str, loop: Loop) -> None:
+        def start(name: str, loop: Callable[[], Awaitable[None]]) -> None:
             tasks.append(asyncio.create_task(keep_running(name, loop)))
 
         async def talk_to_discord() -> None:
-            with permanent_errors_explained():
+            with explain_permanent_errors():
                 await log_in(client, token)
-                app.service(Maintenance).logged_in(client.api)
+                maintenance.logged_in(client.api)
                 start("The outbox worker", client.outbox_worker.run)
                 start("The takeover of messages", client.outbox_worker.take_over_from_peers)
                 for name, loop in client.loops.items():
                     start(name, loop)
                 await client.connect()
 
-        # Webhooks are taken and days are scored even while Discord is away.
+        # Webhooks are accepted and days are scored even while Discord is away.
         await client.web.start()
         log.info("Data is in %s; webhooks are at %s", settings.data_dir, settings.public_url)
         start("The job runner", runner.run)
         start("The importer", app.service(Importer).run)
-        start("The backups", app.service(Maintenance).back_up_hourly)
-        start("The watch on the database", app.service(Maintenance).watch)
+        start("The backups", maintenance.back_up_hourly)
+        start("The watch on the database", maintenance.watch)
         talking = asyncio.create_task(talk_to_discord())
-        vital: list[asyncio.Task[object]] = [talking, asyncio.create_task(stop.wait()), *keep_place]
+        vital: list[asyncio.Task[object]] = [talking, asyncio.create_task(stop.wait()), *peer_tasks]
         tasks += vital
         try:
             for ended in (await asyncio.wait(vital, return_when=asyncio.FIRST_COMPLETED))[0]:
@@ -90,7 +90,7 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
             await _drain(client)
             for task in tasks:
                 task.cancel()
-            await hang_up(talking)
+            await disconnect(talking)
             await asyncio.gather(*tasks, return_exceptions=True)
             await client.outbox_worker.abandon()
             await snapshots.take_owed_snapshots(app, "shutdown")
@@ -98,11 +98,11 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
 
 
 @contextlib.asynccontextmanager
-async def _begun(settings: Settings) -> AsyncIterator[tuple[App, list[asyncio.Task[None]]]]:
-    """All that a start needs of the database, which may go away at any of these steps."""
-    async with open_app(settings) as app, _among_peers(app) as keep_place:
-        await _begin(app)
-        yield app, keep_place
+async def _open_and_prepare(settings: Settings) -> AsyncIterator[tuple[App, list[asyncio.Task[None]]]]:
+    """Does every step of a start that needs the database, so that all are retried if it goes away."""
+    async with open_app(settings) as app, _among_peers(app) as peer_tasks:
+        await _prepare(app)
+        yield app, peer_tasks
 
 
 def _among_peers(app: App) -> contextlib.AbstractAsyncContextManager[list[asyncio.Task[None]]]:
@@ -110,18 +110,17 @@ def _among_peers(app: App) -> contextlib.AbstractAsyncContextManager[list[asynci
     return db.engine.join_peers(db.peers, db.signals, settings.shard_count, settings.shard_ids)
 
 
-async def _begin(app: App) -> None:
+async def _prepare(app: App) -> None:
     if await app.db.read(housekeeping.is_newly_restored):
         newest = discord.utils.time_snowflake(local(app.clock.real(), "UTC"))
-        await app.db.transact(
-            None, lambda db: housekeeping.settle_after_restore(app.system_context(db), newest)
-        )
+        await app.change_as_system(None, housekeeping.settle_after_restore, newest)
     await snapshots.take_owed_snapshots(app, "startup")
     await studying.unwatch_stays(app)
     await container.warn_if_not_persistent(app)
 
 
 async def _drain(client: Daykeeper) -> None:
+    """Stops taking new work, and gives what was accepted a few seconds to finish."""
     client.stopping = True
     client.app.service(Maintenance).stop()
     await client.web.stop()
@@ -156,7 +155,7 @@ def _stop_event(settings: Settings) -> asyncio.Event:
 
 @functools.cache
 def _freeze_heap() -> None:
-    """Once the bot has connected, nearly all that it holds is code and tables, which stay to the end."""
+    """Hides what starting allocated from the garbage collector. It is code and tables, which stay."""
     gc.freeze()  # or each full collection would walk all of it, while a command waits
     gc.set_threshold(YOUNG_OBJECTS)
     with contextlib.suppress(AttributeError, OSError, TypeError):  # only glibc has this

@@ -1,6 +1,8 @@
+"""`/admin`, for the owner of the application."""
+
 import asyncio
 import shutil
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 import discord
@@ -27,29 +29,27 @@ PROGRESS_SECONDS = 3
 class Admin(commands.GroupCog, group_name="admin", group_description="For the owner of this bot"):
     @app_commands.command(description="Take a backup now")
     async def backup(self, interaction: Interaction) -> None:
-        await _as_owner(interaction)
-        taken = await _with_progress(
-            interaction, interaction.client.app.service(Maintenance).back_up("manual")
-        )
+        await _require_owner(interaction)
+        taken = await _with_progress(interaction, lambda maintenance: maintenance.back_up("manual"))
         await tell(interaction, owner.backed_up(taken))
 
     @app_commands.command(name="backups", description="List the backups")
     async def backups_(self, interaction: Interaction) -> None:
-        await _as_owner(interaction)
+        await _require_owner(interaction)
         folder = interaction.client.app.settings.folder
         found = await asyncio.to_thread(backups.listed, folder)
         await tell(interaction, owner.backups(found, shutil.disk_usage(folder.root).free))
 
     @app_commands.command(description="Check the whole database")
     async def check(self, interaction: Interaction) -> None:
-        await _as_owner(interaction)
-        await _with_progress(interaction, interaction.client.app.service(Maintenance).check())
+        await _require_owner(interaction)
+        await _with_progress(interaction, Maintenance.check)
         await tell(interaction, Message("The database is sound."))
 
     @app_commands.command(description="Who stores how much")
     @app_commands.describe(user="Only this member")
     async def usage(self, interaction: Interaction, user: discord.User | None = None) -> None:
-        await _as_owner(interaction)
+        await _require_owner(interaction)
         await show(interaction, accounts.usage, user.id if user else None)
 
     @app_commands.command(description="Set how much raw activity a member may store")
@@ -60,52 +60,54 @@ class Admin(commands.GroupCog, group_name="admin", group_description="For the ow
         user: discord.User,
         megabytes: app_commands.Range[int, 0, 1_000_000] | None = None,
     ) -> None:
-        await _as_owner(interaction)
+        await _require_owner(interaction)
         await save(interaction, accounts.set_cap, user.id, megabytes)
 
     @app_commands.command(description="Refuse somebody's commands and tokens")
     @app_commands.describe(user="Whom to block")
     async def block(self, interaction: Interaction, user: discord.User) -> None:
-        await _as_owner(interaction)
+        await _require_owner(interaction)
         await save(interaction, accounts.block, user.id)
 
     @app_commands.command(description="Let a blocked user in again")
     @app_commands.describe(user="Whom to unblock")
     async def unblock(self, interaction: Interaction, user: discord.User) -> None:
-        await _as_owner(interaction)
+        await _require_owner(interaction)
         await save(interaction, accounts.unblock, user.id)
 
     @app_commands.command(description="Erase everything of somebody who asked you to")
     @app_commands.describe(user="Whom to erase; paste the id of somebody who is not listed")
     async def erase(self, interaction: Interaction, user: discord.User) -> None:
-        await _as_owner(interaction)
-        await show(interaction, accounts.ask_to_erase_other, user.id)
+        await _require_owner(interaction)
+        await show(interaction, accounts.ask_to_erase, user.id)
 
 
 @button("admin.erase")
 async def _erase(pressed: Interaction, user_id: int, asked_at: int) -> None:
     await acknowledge(pressed, in_place=True)
-    await _as_owner(pressed)
+    await _require_owner(pressed)
     app = pressed.client.app
-    await app.ask(pressed.user.id, accounts.check_other, user_id, asked_at)
+    await app.ask(pressed.user.id, accounts.check_erasure, user_id, asked_at)
     discard_files_of(app.db.folder, user_id)  # first, or an import could bring the member back
-    await save(pressed, accounts.erase_other, user_id, asked_at)
+    await save(pressed, accounts.erase_user, user_id, asked_at)
 
 
-async def _as_owner(interaction: Interaction) -> None:
+async def _require_owner(interaction: Interaction) -> None:
     await acknowledge(interaction)
     if not await interaction.client.is_owner(interaction.user):
         raise NotAllowed("Only the owner of this bot can do that.")
 
 
-async def _with_progress(interaction: Interaction, work: Awaitable[T]) -> T:
-    task = asyncio.ensure_future(work)
+async def _with_progress(interaction: Interaction, work: Callable[[Maintenance], Awaitable[T]]) -> T:
+    """Runs long work, and meanwhile shows its progress in the reply."""
+    maintenance = interaction.client.app.service(Maintenance)
+    task = asyncio.ensure_future(work(maintenance))
     while not (await asyncio.wait([task], timeout=PROGRESS_SECONDS))[0]:
-        await tell(interaction, owner.backing_up(*interaction.client.app.service(Maintenance).progress))
+        await tell(interaction, owner.backing_up(*maintenance.progress))
     try:
         return task.result()
     except Damaged:
-        raise Refusal(interaction.client.app.service(Maintenance).damage_message.text) from None
+        raise Refusal(maintenance.damage_message.text) from None
     except (StorageError, OSError) as error:
         raise Refusal(f"That failed: {getattr(error, 'strerror', None) or error}.") from None
 

@@ -5,10 +5,7 @@ from enum import Enum, StrEnum, auto
 
 from domain.time import QUARTER, local, quarter_of
 
-_DAY = 24 * 60
-
-
-# -- A member and the settings that they chose.
+_MINUTES_A_DAY = 24 * 60
 
 
 @dataclass(frozen=True)
@@ -19,6 +16,7 @@ class Hours:
     end: int
 
     def hold(self, at: int, zone: str) -> bool:
+        """Whether the instant is within these hours."""
         moment = local(at, zone)
         minute = moment.hour * 60 + moment.minute
         if self.start <= self.end:
@@ -35,7 +33,7 @@ class Hours:
 
 
 NEVER = Hours(0, 0)
-ALWAYS = Hours(0, 24 * 60)
+ALWAYS = Hours(0, _MINUTES_A_DAY)
 
 
 class Updates(StrEnum):
@@ -78,11 +76,8 @@ class Member:
     unreachable: bool = False  # the last unprompted message was refused, and they have not been told
 
 
-# -- How working hours, sleep and the start of the day fit together.
-
-
 def day_start_for(sleep: Hours) -> int:
-    """Midnight where they sleep through it, or else the middle of their sleep, so that no shift is cut."""
+    """Returns the hour at which a day should start: midnight if asleep then, or else mid-sleep."""
     asleep = _minutes(sleep)
     return 0 if not asleep or 0 in asleep else asleep[len(asleep) // 2] // 60
 
@@ -96,21 +91,20 @@ def sleeps_at_day_start(member: Member) -> bool:
 
 
 def works_in_quiet_hours(member: Member) -> bool:
-    """For most of the time. Whoever is always quiet means it."""
+    """Whether most working hours are quiet hours. Somebody who is always quiet means it, so not then."""
     working, quiet = _minutes(member.working_hours), set(_minutes(member.quiet_hours))
-    return len(quiet) < _DAY and 2 * len(quiet.intersection(working)) > len(working)
+    return len(quiet) < _MINUTES_A_DAY and 2 * len(quiet.intersection(working)) > len(working)
 
 
 def _minutes(hours: Hours) -> list[int]:
     if hours.start <= hours.end:
         return list(range(hours.start, hours.end))
-    return [*range(hours.start, _DAY), *range(hours.end)]
-
-
-# -- Whether the bot may say something that it was not asked for.
+    return [*range(hours.start, _MINUTES_A_DAY), *range(hours.end)]
 
 
 class Speech(Enum):
+    """The kinds of unprompted message."""
+
     CARD_EDIT = auto()
     CARD = auto()
     SUMMARY = auto()
@@ -128,25 +122,27 @@ _WANTED = {
 }
 
 
-def may_speak(member: Member, speech: Speech, now: int, nudges_today: int, hushed_until: int) -> bool:
-    """A snooze or serious talk hushes the bot."""
+def may_speak(member: Member, speech: Speech, now: int, nudges_today: int) -> bool:
+    """Whether the member's settings allow this kind of message now."""
     if speech is Speech.ASKED_FOR:
         return True
     # Discord bans addresses that keep sending what it refuses.
     if member.unreachable or member.just_talk or speech not in _WANTED[member.updates]:
         return False
-    if speech is Speech.CARD_EDIT:  # an edit notifies nobody
-        return True
-    if member.quiet_hours.hold(now, member.zone) or now < hushed_until:
+    if respects_silence(speech) and member.quiet_hours.hold(now, member.zone):
         return False
     return speech is not Speech.NUDGE or nudges_today < member.daily_cap
 
 
-# -- Whether, and with what, a language model may be asked about a member.
+def respects_silence(speech: Speech) -> bool:
+    """Whether quiet hours, a snooze and serious talk hold it back. An edit notifies nobody."""
+    return speech not in (Speech.ASKED_FOR, Speech.CARD_EDIT)
 
 
 @dataclass(frozen=True)
 class ModelTerms:
+    """The operator's language model: where it runs, its budgets, and what it may be sent about a member."""
+
     host: str
     local: bool
     daily_calls: int
@@ -158,9 +154,8 @@ class ModelTerms:
 
     def may_score(self, member: Member) -> bool:
         """Scoring is not prompted by the member, so another host waits until they have been told of it."""
-        return (
-            member.uses_model and not member.just_talk and (self.local or member.told_of_model == self.host)
-        )
+        is_told = member.told_of_model == self.host
+        return member.uses_model and not member.just_talk and (self.local or is_told)
 
     def sees_titles(self, member: Member) -> bool:
         return self.local or member.titles_may_go_to == self.host

@@ -21,6 +21,7 @@ class Layer(NamedTuple, Generic[T]):
 
 
 def union(ranges: Iterable[Range]) -> list[Range]:
+    """Merges ranges that touch or overlap, and sorts them."""
     merged: list[Range] = []
     for start, end in sorted(ranges):
         if merged and start <= merged[-1][1]:
@@ -50,11 +51,12 @@ def mask(ranges: Iterable[Range]) -> list[Layer[bool]]:
 
 
 def covered(start: int, end: int, cover: Sequence[Layer[bool]]) -> int:
+    """Returns how much of a stretch the cover covers."""
     return sum(part.end - part.start for part in cut(start, end, cover) if part.value) if cover else 0
 
 
 def side_by_side(layers: Iterable[Layer[T]]) -> list[Layer[T]] | None:
-    """In order, or None where any overlap. It saves ranking them for `topmost`."""
+    """Returns the layers in order, or None if any overlap. It is a shortcut past `topmost`."""
     in_order = sorted(layers, key=_START)
     reach = in_order[0].start if in_order else 0
     for start, end, _ in in_order:
@@ -65,7 +67,7 @@ def side_by_side(layers: Iterable[Layer[T]]) -> list[Layer[T]] | None:
 
 
 def topmost(ranked: Iterable[tuple[Any, Layer[T]]]) -> list[Layer[T]]:
-    """What is seen from above: at each moment, the layer whose rank sorts first."""
+    """Flattens overlapping layers: each moment goes to the layer whose rank sorts first."""
     waiting = sorted(ranked, key=lambda item: item[1].start, reverse=True)
     edges = sorted({edge for _, layer in waiting for edge in (layer.start, layer.end)})
     stack: list[tuple[Any, int, Layer[T]]] = []

@@ -1,4 +1,4 @@
-"""Answers that say no. Their text is written for the person who asked, and nothing is changed."""
+"""Errors whose text is written for the person who asked. Raising one rolls the transaction back."""
 
 
 class Refusal(Exception):
@@ -18,15 +18,15 @@ class Conflict(Refusal):
 
 
 class NotAllowed(Refusal):
-    """We know who asks, and they may not."""
+    """The caller is known, and may not do this."""
 
 
 class UnknownToken(Refusal):
-    """We do not know who asks."""
+    """The caller could not be identified."""
 
 
 class TooFast(Refusal):
-    """The same request will be taken later."""
+    """A rate limit was passed. The same request will be accepted later."""
 
     def __init__(self, text: str, retry_seconds: int = 60) -> None:
         super().__init__(text)

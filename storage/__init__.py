@@ -1,0 +1,1 @@
+"""All SQL, the migrations, backups and recovery. Start at `database`."""

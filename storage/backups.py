@@ -28,7 +28,6 @@ _PAGES_PER_STEP = 256
 _GZIP = b"\x1f\x8b"
 _NAME = re.compile(r"daykeeper-(\d+)-(\d{8}T\d{6}Z)-([a-z-]+)\.db(\.gz)?")
 
-
 KEEP_ALL_FOR = DAY
 KEEP_DAILY_FOR = 14 * DAY
 KEEP_WEEKLY_FOR = 56 * DAY
@@ -55,7 +54,7 @@ class Taken:
     not_copied: str | None  # why the second folder does not have it
 
 
-class Source(Protocol):
+class BackupSource(Protocol):
     """What a backup needs of an engine."""
 
     @property
@@ -65,7 +64,7 @@ class Source(Protocol):
 
 
 def listed(folder: DataFolder) -> list[Backup]:
-    """Newest first. One that is in both folders appears twice."""
+    """Returns the backups, newest first. One that is in both folders appears twice."""
     found = []
     for place in folder.backup_folders:
         for path in place.glob("daykeeper-*"):
@@ -80,7 +79,8 @@ def name_for(folder: DataFolder, number: int, at: int, reason: str) -> str:
     return f"daykeeper-{number:06}-{local(at, 'UTC'):%Y%m%dT%H%M%SZ}-{reason}.db{'' if folder.key else '.gz'}"
 
 
-def take(source: Source, reason: str, now: int, progress: Progress = no_progress) -> Taken:
+def take(source: BackupSource, reason: str, now: int, progress: Progress = no_progress) -> Taken:
+    """Writes a verified backup, and copies it to the second folder if there is one."""
     folder = source.folder
     with _lock(folder):
         files.make_folder(folder.backups)
@@ -93,12 +93,13 @@ def take(source: Source, reason: str, now: int, progress: Progress = no_progress
 
 
 def discard(folder: DataFolder, backup: Backup) -> None:
-    """Each try of an upgrade takes its own backup, and they would fill the disk."""
+    """Removes a backup. Each try of an upgrade takes its own, and they would fill the disk."""
     for place in folder.backup_folders:
         (place / backup.path.name).unlink(missing_ok=True)
 
 
 def thin(folder: DataFolder, now: int) -> None:
+    """Removes the backups and set-aside folders that are no longer kept."""
     with _lock(folder):
         everything = listed(folder)
         for place in folder.backup_folders:
@@ -110,6 +111,24 @@ def thin(folder: DataFolder, now: int) -> None:
                 at = instant(datetime.fromisoformat(place.name.removeprefix("set-aside-").rstrip("+")))
                 if now - at > KEEP_WEEKLY_FOR:
                     shutil.rmtree(place, ignore_errors=True)
+
+
+def to_remove(times: Sequence[int], now: int) -> list[int]:
+    """Keeps all for a day, one a day for two weeks, one a week for eight, and always the newest.
+
+    `times` are in the order of taking, newest first, and the result is places in it.
+    """
+    seen, surplus, later = set[tuple[int, int]](), [], now
+    for index, at in enumerate(times):
+        later = at if at <= now else later  # one from the future is at least as old as the next
+        age = now - later
+        period = DAY if age <= KEEP_DAILY_FOR else 7 * DAY
+        slot = (period, later // period)
+        if index and age > KEEP_ALL_FOR and (slot in seen or age > KEEP_WEEKLY_FOR):
+            surplus.append(index)
+        if age > KEEP_ALL_FOR:
+            seen.add(slot)
+    return surplus[-MAX_AT_ONCE:]
 
 
 @contextlib.contextmanager
@@ -199,7 +218,7 @@ def _read_back(path: Path) -> None:
 
 
 def _shrink(path: Path) -> None:
-    """Freeing a large file at once holds up every other write to the disk."""
+    """Truncates a file in steps. Freeing a large one at once holds up every other write to the disk."""
     if path.exists():
         with path.open("r+b") as file:
             for size in range(path.stat().st_size - 16 * _CHUNK, 0, -16 * _CHUNK):
@@ -263,24 +282,3 @@ def recode(source: DatabaseFile, target: DatabaseFile) -> None:
         db.execute("PRAGMA recoded.journal_mode = OFF")  # an unfinished copy is thrown away
         db.execute("SELECT sqlcipher_export('recoded')")
     check_file(target, "frozen", "all")
-
-
-# -- Which backups are kept.
-
-
-def to_remove(times: Sequence[int], now: int) -> list[int]:
-    """Keeps all for a day, one a day for two weeks, one a week for eight, and always the newest.
-
-    `times` are in the order of taking, newest first, and the result is places in it.
-    """
-    seen, surplus, later = set[tuple[int, int]](), [], now
-    for index, at in enumerate(times):
-        later = at if at <= now else later  # one from the future is at least as old as the next
-        age = now - later
-        period = DAY if age <= KEEP_DAILY_FOR else 7 * DAY
-        slot = (period, later // period)
-        if index and age > KEEP_ALL_FOR and (slot in seen or age > KEEP_WEEKLY_FOR):
-            surplus.append(index)
-        if age > KEEP_ALL_FOR:
-            seen.add(slot)
-    return surplus[-MAX_AT_ONCE:]

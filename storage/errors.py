@@ -56,5 +56,5 @@ class ShardTaken(AlreadyRunning):
 
 
 def cannot_use(path: Path | str, error: StorageError) -> StorageError:
-    """The same error as a whole sentence."""
+    """Returns the same error with a whole sentence as its text."""
     return type(error)(f"Cannot use {path}: {error}.")

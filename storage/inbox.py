@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from storage.session import Row, Session
 
-# -- Keys of the events that were handled, so that a repeat changes nothing.
-
 
 class Handled(NamedTuple):
     request_hash: str = ""
@@ -32,10 +30,8 @@ def expire(db: Session, now: int) -> None:
     db.run("DELETE FROM inbox WHERE expires_at <= ?", now)
 
 
-# -- Who did what and when. It holds the action's name and none of the member's text.
-
-
 def record_audit(db: Session, member_id: int, event: str, at: int, action: str) -> None:
+    """Records who did what and when. It holds the action's name and none of the member's text."""
     db.put("audit", {"member_id": member_id, "event": event}, {"at": at, "action": action})
 
 
@@ -44,7 +40,7 @@ def expire_audit(db: Session, before: int) -> None:
 
 
 def between(db: Session, member_id: int, start: int, end: int) -> Iterator[Row]:
-    """Each row is a time and an action."""
+    """Returns a member's audit log in a stretch of time. Each row is a time and an action."""
     return db.stream(
         "SELECT at, action FROM audit WHERE member_id = ? AND at >= ? AND at < ? ORDER BY at",
         member_id,

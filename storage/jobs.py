@@ -48,12 +48,12 @@ def next_due_at(db: Session, share: Share = EVERYONE) -> int | None:
 
 
 def take(db: Session, job: Job, now: int) -> bool:
-    """False where the job has been done, cancelled or put off since it was read."""
+    """Deletes a due job. Returns False if it has been done, cancelled or put off since it was read."""
     return db.run("DELETE FROM jobs WHERE key = ? AND due_at <= ?", job.key, now) == 1
 
 
 def discard_misfiled(db: Session, now: int, limit: int) -> None:
-    """A garbled row no longer matches its key, so it could never be taken, and would stay due for good."""
+    """Deletes garbled rows. One that no longer matches its key would stay due for good."""
     rows = db.rows(f"SELECT key, {_COLUMNS} FROM jobs WHERE due_at <= ? ORDER BY due_at LIMIT ?", now, limit)
     for key, *columns in rows:
         if Job(*columns).key != key:
@@ -61,7 +61,7 @@ def discard_misfiled(db: Session, now: int, limit: int) -> None:
 
 
 def retry(db: Session, job: Job, at: int) -> None:
-    """A later one under its key is its successor: the job was done after all, or by another process."""
+    """Puts off a failed job. A later one under its key is its successor, and stays as it is."""
     sql = "UPDATE jobs SET due_at = ?, attempts = attempts + 1 WHERE key = ? AND due_at <= ?"
     db.run(sql, at, job.key, job.due_at)
 

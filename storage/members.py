@@ -21,7 +21,6 @@ _CHANNEL = declare_tombstone(
     "channel", f"UPDATE members SET channel_id = NULLIF({_VALUE}, 0), unreachable = 0 WHERE id = {THEY}"
 )
 
-
 BLOCK = declare_tombstone(
     "block", "INSERT INTO blocked (user_id, at) VALUES (CAST(:id AS BIGINT), :at) ON CONFLICT DO NOTHING"
 )
@@ -107,12 +106,12 @@ def all_ids(db: Session) -> list[int]:
 
 
 def erase(db: Session, member_id: int) -> None:
-    """Every personal row hangs off this one."""
+    """Deletes the member, and by cascade every personal row."""
     db.run("DELETE FROM members WHERE id = ?", member_id)
 
 
 def erased_since(db: Session, member_id: int, since: int) -> bool:
-    """As far as the table of tombstones still tells. A database that processes share keeps them all."""
+    """Whether the table of tombstones shows such an erasure. A shared database keeps them all."""
     sql = "SELECT 1 FROM tombstones WHERE kind = ? AND id = ? AND at >= ?"
     return bool(db.value(sql, MEMBER_ERASED, str(member_id), since))
 
@@ -146,10 +145,9 @@ def newest_blocked(db: Session, limit: int) -> list[int]:
     return [row[0] for row in db.rows("SELECT user_id FROM blocked ORDER BY at DESC LIMIT ?", limit)]
 
 
-# -- How much raw activity each member stores, and the cap that the operator set for them.
-
-
 class Allowance(NamedTuple):
+    """How many bytes of raw activity a member stores, and the cap on them."""
+
     used: int
     cap: int  # 0 for none
 
@@ -162,7 +160,7 @@ def get_allowance(db: Session, member_id: int, default_cap: int) -> Allowance:
 
 
 def use_allowance(db: Session, member_id: int, size: int) -> None:
-    """A running total, because adding the rows up at every post would be too slow."""
+    """Adds to a running total, because adding the rows up at every post would be too slow."""
     if size:
         db.run(
             """INSERT INTO allowances (member_id, used) VALUES (?, ?)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from storage.session import Session, Signal
 
-# The ways that a letter can go. The first two are awaited: by an interaction, and in a chat.
+# The ways that a message can go. The first two are awaited: by an interaction, and in a chat.
 REPLY, ANSWER, DM, CHANNEL, OWNER = "reply", "answer", "dm", "channel", "owner"
 AWAITED = (REPLY, ANSWER)
 NEWEST = ""  # the slot under which a destination's newest message is noted
@@ -14,7 +14,7 @@ HURRIED = -1  # as a retry time: at once, and an attempt that is under way may n
 
 
 class Lane(IntEnum):
-    """How eagerly a letter is awaited. Within a lane, what goes stale first goes first."""
+    """How eagerly a message is awaited. Within a lane, what goes stale first goes first."""
 
     REPLIES = 1
     POSTS = 0
@@ -27,7 +27,7 @@ class OutboxMessage(NamedTuple):
     destination: str  # "reply:ID", "answer:CHANNEL", "dm:USER", "channel:ID" or "owner:0"
     body: str
     token: str  # of the interaction, for a reply
-    slot: str  # letters with the same slot edit one message
+    slot: str  # messages with the same slot edit one message
     stale_at: int
     first_tried_at: int | None
     attempts: int
@@ -72,9 +72,10 @@ def add(
     subject: str = "",
     can_wait: bool = False,
 ) -> None:
+    """Queues a message behind the others to its destination. With `can_wait`, an edit lets posts go first."""
     way = destination.partition(":")[0]
     lane = Lane.REPLIES if token or way == ANSWER else Lane.POSTS
-    # In a channel it would hold up the other members' letters, and what was never shown is no edit yet.
+    # In a channel it would hold up the other members' messages, and what was never shown is no edit yet.
     if can_wait and way == DM and delivered(db, member_id, destination, slot):
         lane = Lane.EDITS
     if slot:  # only the newest wording of an edited message matters
@@ -96,7 +97,7 @@ def add(
 
 
 def ready(db: Session, real_now: int, limit: int, lane: Lane) -> list[OutboxMessage]:
-    """Each destination's first letter, if it is this process's and waits for no retry."""
+    """Returns each destination's first message, if it is this process's and waits for no retry."""
     rows = db.rows(
         f"""SELECT {", ".join(OutboxMessage._fields)} FROM outbox AS head
         WHERE holder = ? AND awaited = ? AND retry_at <= ?
@@ -113,26 +114,27 @@ def next_retry_at(db: Session, real_now: int) -> int | None:
     return at
 
 
-def claim(db: Session, letter: OutboxMessage, real_now: int) -> bool:
-    """Saved before sending, so that a later process knows that the message may have arrived."""
+def claim(db: Session, queued: OutboxMessage, real_now: int) -> bool:
+    """Records an attempt before sending, so that a later process knows that the message may have arrived."""
     sql = """UPDATE outbox SET first_tried_at = COALESCE(first_tried_at, ?), retry_at = 0
         WHERE id = ? AND destination = ? AND holder = ?"""
-    return db.run(sql, real_now, letter.id, letter.destination, db.process) == 1
+    return db.run(sql, real_now, queued.id, queued.destination, db.process) == 1
 
 
-def is_held(db: Session, letter_id: str) -> bool:
-    return bool(db.value("SELECT 1 FROM outbox WHERE id = ? AND holder = ?", letter_id, db.process))
+def is_held(db: Session, outbox_id: str) -> bool:
+    return bool(db.value("SELECT 1 FROM outbox WHERE id = ? AND holder = ?", outbox_id, db.process))
 
 
-def retry(db: Session, letter_id: str, real_now: int, real_at: int) -> None:
+def retry(db: Session, outbox_id: str, real_now: int, real_at: int) -> None:
     db.run(
         f"""UPDATE outbox SET retry_at = CASE WHEN retry_at = {HURRIED} THEN 0 ELSE ? END,
         attempts = attempts + 1, first_tried_at = COALESCE(first_tried_at, ?) WHERE id = ? AND holder = ?""",
-        *(real_at, real_now, letter_id, db.process),
+        *(real_at, real_now, outbox_id, db.process),
     )
 
 
 def dead_holders(db: Session) -> list[int]:
+    """Returns the processes that hold messages and are no longer running."""
     living, found, holder = db.living_processes(), [], -1
     while (holder := db.value("SELECT MIN(holder) FROM outbox WHERE holder > ?", holder)) is not None:
         found.append(holder)
@@ -140,7 +142,7 @@ def dead_holders(db: Session) -> list[int]:
 
 
 def take_over(db: Session, real_now: int, *also: int) -> None:
-    """The letters of every process that has died become this one's, and are tried at once."""
+    """Takes over the messages of every dead process, and of `also`, and makes them due at once."""
     for holder in (*dead_holders(db), *also):
         # An answer goes out without a claim, so any that is still here may have arrived.
         db.run(
@@ -155,9 +157,9 @@ def take_over(db: Session, real_now: int, *also: int) -> None:
         )
 
 
-def remove(db: Session, letter_id: str) -> bool:
+def remove(db: Session, outbox_id: str) -> bool:
     db.signal_peers(Signal.OUTBOX)  # the next in line may be another process's
-    return db.run("DELETE FROM outbox WHERE id = ?", letter_id) == 1
+    return db.run("DELETE FROM outbox WHERE id = ?", outbox_id) == 1
 
 
 def remove_all(db: Session, member_id: int, destination: str) -> None:
@@ -170,13 +172,14 @@ def withdraw(db: Session, destination: str, subject: str) -> None:
     db.run(sql, destination, subject)
 
 
-def note_delivered(db: Session, letter: OutboxMessage, sent: Delivered, now: int) -> None:
-    newest = delivered(db, letter.member_id, letter.destination)
-    slots = {letter.slot} - {NEWEST}
+def note_delivered(db: Session, queued: OutboxMessage, sent: Delivered, now: int) -> None:
+    """Records where a message arrived, so that it can be edited and a retry knows where to search."""
+    newest = delivered(db, queued.member_id, queued.destination)
+    slots = {queued.slot} - {NEWEST}
     if newest is None or newest.message_id < sent.message_id:
         slots.add(NEWEST)
     for slot in slots:
-        key = {"member_id": letter.member_id, "destination": letter.destination, "slot": slot}
+        key = {"member_id": queued.member_id, "destination": queued.destination, "slot": slot}
         db.put("delivered", key, {**sent._asdict(), "at": now})
 
 

@@ -1,3 +1,5 @@
+"""Servers, and where and with whom the bot chats in each."""
+
 from domain.chat.turns import Audience
 from storage import tables
 from storage.session import Session
@@ -23,7 +25,7 @@ def save_audience(db: Session, server_id: int, new: Audience) -> None:
 
 
 def ensure(db: Session, server_id: int) -> None:
-    """Before the first row that hangs off it."""
+    """Creates the server's row, which others refer to."""
     db.run("INSERT INTO servers (id, chat_on) VALUES (?, 1) ON CONFLICT DO NOTHING", server_id)
 
 

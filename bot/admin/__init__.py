@@ -1,0 +1,1 @@
+"""For whoever runs the bot: accounts, backups, health and metrics. Start at `maintenance`."""

@@ -20,7 +20,7 @@ from bot.core.logs import describe
 from bot.core.loops import wait_for
 from bot.core.messages import Message
 from bot.discord_io.api import NETWORK_ERRORS, DiscordApi
-from bot.discord_io.payload import words_only
+from bot.discord_io.payload import Payload
 from domain.time import HOUR, MINUTE
 from storage import backups, facts, outbox
 from storage.backups import Progress, Taken, no_progress
@@ -89,32 +89,37 @@ class Maintenance:
                 # Last, so that a backup that fails costs no older one.
                 await self._on_thread(lambda: backups.thin(db.folder, self._app.clock.now()))
             except Damaged:
-                continue  # `watch` tells of it
+                continue  # `watch` reports it
             except (StorageError, OSError) as error:
                 problem = getattr(error, "strerror", None) or str(error)
             if problem and not self._stopping:
-                await self._tell("backup", owner.backup_fails(problem), every=24 * HOUR)
+                await self._tell_owner("backup", owner.backup_fails(problem), every=24 * HOUR)
 
     async def watch(self) -> None:
+        """Tells the owner of damage and of failed writes, and probes until saving works again."""
         db = self._app.db
         while True:
-            await (wait_for(db.troubled, PROBE_SECONDS) if db.failure or self._warned else db.troubled.wait())
-            nobody_tried = not db.troubled.is_set()
+            if db.failure or self._warned:
+                await wait_for(db.troubled, PROBE_SECONDS)
+            else:
+                await db.troubled.wait()
+            failed_again = db.troubled.is_set()
             db.troubled.clear()
             if db.damaged:
                 with contextlib.suppress(OSError):
                     db.folder.full_check_marker.touch()
-                await self._tell("damage", self.damage_message, every=24 * HOUR)
+                await self._tell_owner("damage", self.damage_message, every=24 * HOUR)
             elif db.failure:
-                # A nearly full disk takes a small write and refuses the next, so not every time.
-                self._warned |= await self._tell("saving", owner.saving_fails(str(db.failure)), every=HOUR)
-            if db.failure or not nobody_tried:
+                # A nearly full disk takes a small write and refuses the next, so this is rate-limited.
+                warning = owner.saving_fails(str(db.failure))
+                self._warned |= await self._tell_owner("saving", warning, every=HOUR)
+            if db.failure or failed_again:
                 self._failed_at = self._app.clock.now()
             elif self._warned and abs(self._app.clock.now() - self._failed_at) >= RECOVERED_AFTER:
                 with contextlib.suppress(SaveFailed):
                     await db.transact(None, owner.tell, owner.SAVING_WORKS_AGAIN)
                     self._warned = False
-            if db.failure and nobody_tried:  # readiness would otherwise never come back
+            if db.failure and not failed_again:  # readiness would otherwise never come back
                 with contextlib.suppress(SaveFailed):
                     await db.transact(None, facts.put, "probed_at", str(self._app.clock.now()))
                     log.info("Saving works again")
@@ -123,16 +128,16 @@ class Maintenance:
         db = self._app.db
         if not db.peers.leading:
             return False
-        need = await db.engine.backup_need(
-            db.read, db.changes != self._backed_up_changes, self._app.clock.now()
-        )
+        changed = db.changes != self._backed_up_changes
+        need = await db.engine.backup_need(db.read, changed, self._app.clock.now())
         if need is BackupNeed.TOO_LARGE:
             await db.transact(None, owner.tell_once, "too large to back up", owner.TOO_LARGE_TO_BACK_UP)
         return need is BackupNeed.DUE
 
     async def _run(self, stage: str, work: Callable[[Progress], T]) -> T:
+        """Runs long work in the backup worker if the engine needs one, or else on a thread."""
         if not self._app.db.engine.needs_worker:
-            return await self._on_thread(lambda: work(self._step))
+            return await self._on_thread(lambda: work(self._report_progress))
         self.progress = (stage, 0)
         return await self._reporting_damage(self._app.backup_worker.run(work, no_progress))
 
@@ -147,7 +152,7 @@ class Maintenance:
             self._app.db.report_damage()
             raise
 
-    def _step(self, stage: str, done: float) -> None:
+    def _report_progress(self, stage: str, done: float) -> None:
         self._raise_if_stopping()
         self.progress = (stage, done)
         time.sleep(PAUSE_SECONDS if done else 0)
@@ -156,8 +161,8 @@ class Maintenance:
         if self._stopping:
             raise StorageError("the bot is stopping")
 
-    async def _tell(self, topic: str, message: Message, every: int) -> bool:
-        """Directly, because the outbox may be what cannot be written. False where it is too soon."""
+    async def _tell_owner(self, topic: str, message: Message, every: int) -> bool:
+        """Logs and DMs directly, since the outbox may be unwritable. Returns False if it is too soon."""
         now = self._app.clock.now()
         if topic in self._told_at and abs(now - self._told_at[topic]) < every:
             return False
@@ -165,7 +170,7 @@ class Maintenance:
         log.error("%s", message.text)
         try:
             api = await asyncio.wait_for(asyncio.shield(self._api), 30)
-            await api.send(await api.open_dm_with_owner(), words_only(message), outbox.new_id())
+            await api.send(await api.open_dm_with_owner(), Payload(message), outbox.new_id())
         except (discord.HTTPException, *NETWORK_ERRORS) as error:
             log.warning("The owner could not be told by DM: %s", describe(error))
         return True

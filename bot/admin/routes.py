@@ -1,4 +1,4 @@
-"""Routes for whoever runs the bot. They hold no personal data."""
+"""The routes for health checks, metrics and the test clock. They hold no personal data."""
 
 import asyncio
 import contextlib
@@ -52,12 +52,12 @@ def routes(
     async def advance_clock(request: web.Request) -> web.Response:
         if not hmac.compare_digest(token_hash(request.headers.get("Authorization", "")), clock_authorization):
             raise UnknownToken("That is not DAYKEEPER_CLOCK_TOKEN.")
-        asked = checked(_Advance, parse_json(await read_body(request)))
-        await runner.advance(round(asked.seconds * SECOND), lambda: outbox_worker.until_idle(seconds=10))
+        advance = checked(_Advance, parse_json(await read_body(request)))
+        await runner.advance(round(advance.seconds * SECOND), lambda: outbox_worker.until_idle(seconds=10))
         return web.json_response({"offset": app.clock.offset / SECOND})
 
-    app.db.on_commit = metrics.note_commit
-    scrape = Scrape(app, connected)
+    app.db.on_commit = metrics.record_commit
+    scrape = MetricsRoute(app, connected)
     found = [web.get("/healthz", health), web.get("/readyz", readiness), web.get("/metrics", scrape.answer)]
     if app.settings.clock_token:
         clock_authorization = token_hash(f"Bearer {app.settings.clock_token.get_secret_value()}")
@@ -65,12 +65,12 @@ def routes(
     return found
 
 
-def exposition() -> web.Response:
+def metrics_response() -> web.Response:
     content_type = {"Content-Type": prometheus_client.CONTENT_TYPE_LATEST}
     return web.Response(body=prometheus_client.generate_latest(), headers=content_type)
 
 
-class Scrape:
+class MetricsRoute:
     """Answers `/metrics`. It needs no token, so any number of scrapes cost one bounded read a second."""
 
     def __init__(self, app: App, connected: Callable[[], bool]) -> None:
@@ -86,19 +86,19 @@ class Scrape:
         # A read that hangs is left to end by itself, and no second one joins it.
         await asyncio.wait([self._measuring], timeout=max(0, self._began + MAX_WAIT_SECONDS - now))
         if not self._measuring.done():
-            metrics.forget_what_was_read()
+            metrics.clear_database_gauges()
         metrics.QUEUE_DEPTH.labels("writer").set(db.waiting)
         metrics.SAVING.set(db.failure is None)
         metrics.CONNECTED.set(self._connected())
-        return exposition()
+        return metrics_response()
 
     async def _measure(self) -> None:
         await asyncio.to_thread(self._measure_folder)
         try:
-            waiting, model_calls = await self._app.db.read(_read, self._app.clock.now())
+            waiting, model_calls = await self._app.db.read(_read_backlog, self._app.clock.now())
         except Exception as error:
             log.debug("The database cannot be read for /metrics: %s", describe(error))
-            metrics.forget_what_was_read()
+            metrics.clear_database_gauges()
             return
         metrics.READABLE.set(1)
         for queue, depth in waiting.depths.items():
@@ -115,5 +115,5 @@ class Scrape:
         metrics.LAST_BACKUP.set(newest)
 
 
-def _read(db: Session, now: int) -> tuple[jobs.Backlog, int]:
+def _read_backlog(db: Session, now: int) -> tuple[jobs.Backlog, int]:
     return jobs.measure_backlog(db, now), chat.total_calls_on(db, now // DAY)

@@ -1,0 +1,1 @@
+"""What all charts share: a canvas, fonts and common parts. Start at `render`."""

@@ -52,10 +52,7 @@ BAND_INKS = (ORANGE, INK, BLUE)
 BAND_WASHES = ("#3d2b21", PANEL, "#1b344c")
 BAND_TILES = ("#96470f", "#3b4152", "#17609f")
 
-
 _PALETTE_SIZE = 256
-
-
 PIXELS_PER_UNIT = 2  # sharp on a phone's dense screen
 _DPI = 72 * PIXELS_PER_UNIT  # makes a font's point one unit
 _MAX_TEXT = 80  # more characters than fit across a card
@@ -65,64 +62,8 @@ Align = Literal["left", "center", "right"]
 _SHARE_BEFORE_ANCHOR = {"left": 0, "center": 0.5, "right": 1}
 
 
-# -- The look that all charts share. A unit is about one pixel of the picture as Discord shows it.
-
-
-def band_of(meter: int, bands: list[int]) -> int:
-    """An index into the band colours."""
-    return sum(meter > limit for limit in bands)
-
-
-# -- Saves a chart with a palette, which takes less than half the bytes of full colour.
-
-
-def palette_png(rgba: NDArray[np.uint8]) -> bytes:
-    """Unlike Pillow's quantiser, this keeps flat areas their exact colour and the corners clear."""
-    rows, columns, _ = rgba.shape
-    pixels = rgba.view(np.uint32).ravel()
-    # A chart is mostly long runs of one colour, so working on runs is several times quicker.
-    run_starts = np.concatenate(([0], np.flatnonzero(pixels[1:] != pixels[:-1]) + 1))
-    run_lengths = np.diff(run_starts, append=pixels.size)
-    runs = pixels[run_starts]
-    colours = np.unique(runs)
-    colour_of_run = np.searchsorted(colours, runs)
-    palette, entry_of_colour = _choose(
-        colours.view(np.uint8).reshape(-1, 4), np.bincount(colour_of_run, weights=run_lengths)
-    )
-    entries = np.repeat(entry_of_colour[colour_of_run], run_lengths)
-    picture = Image.frombytes("P", (columns, rows), entries.tobytes())
-    picture.putpalette(palette, "RGBA")
-    png = BytesIO()
-    picture.save(png, "PNG", compress_level=4)  # half the time of the default, for a twentieth more bytes
-    return png.getvalue()
-
-
-def _choose(colours: NDArray[np.uint8], areas: NDArray[np.generic]) -> tuple[bytes, NDArray[np.uint8]]:
-    """Keeps adding the colour that is worst served so far. Gives the palette and each colour's entry."""
-    channels = np.ascontiguousarray(colours.T, dtype=np.float64)
-    weights = areas.astype(np.float64)
-    errors = np.full(len(colours), 4.0 * 256**2)
-    entry_of_colour = np.zeros(len(colours), np.uint8)
-    chosen: list[int] = []
-    while len(chosen) < _PALETTE_SIZE and errors.any():
-        worst = int(np.argmax(errors * weights))
-        distances = ((channels - channels[:, worst, None]) ** 2).sum(axis=0)
-        entry_of_colour[distances < errors] = len(chosen)
-        errors = np.minimum(errors, distances)
-        chosen.append(worst)
-    return colours[chosen].tobytes(), entry_of_colour
-
-
-# -- A card to draw on, measured in the theme's units from its top left corner.
-
-
-class _Stamp(NamedTuple):
-    coverage: NDArray[np.uint8]  # the bottom row first
-    corner: tuple[int, int]  # the bottom left one, in pixels from the start of the baseline
-
-
 class Canvas:
-    """Draws straight to Agg, later shapes over earlier ones. Figures and axes would only add time."""
+    """Draws straight to Agg, in units from the top left corner. Figures and axes would only add time."""
 
     def __init__(self, height: float) -> None:
         rows = round(height * PIXELS_PER_UNIT)
@@ -169,10 +110,10 @@ class Canvas:
             words = _shortened(words, font, room)
         if align != "left":
             x -= _width(words, font) * _SHARE_BEFORE_ANCHOR[align]
-        stamp = _stamp(words, font)
-        inked = np.full((*stamp.coverage.shape, 4), np.multiply(to_rgba(colour), 255).round(), np.uint8)
-        inked[..., 3] = stamp.coverage
-        left, bottom = self._to_pixels.transform((x, baseline)).round() + stamp.corner
+        image = _text_image(words, font)
+        inked = np.full((*image.coverage.shape, 4), np.multiply(to_rgba(colour), 255).round(), np.uint8)
+        inked[..., 3] = image.coverage
+        left, bottom = self._to_pixels.transform((x, baseline)).round() + image.corner
         self._agg.draw_image(self._agg.new_gc(), left, bottom, inked)
 
     def width_of(self, words: str, size: float = SMALL, *, bold: bool = False) -> float:
@@ -180,7 +121,7 @@ class Canvas:
         return _width(words, _font(families, size, bold))
 
     def png(self) -> bytes:
-        return palette_png(self._rgba)
+        return _palette_png(self._rgba)
 
     def _fill(self, path: Path, colour: str) -> None:
         pen = self._agg.new_gc()
@@ -188,9 +129,26 @@ class Canvas:
         self._agg.draw_path(pen, path, self._to_pixels, to_rgba(colour))
 
 
+@contextmanager
+def card(height: float) -> Iterator[Canvas]:
+    """A rounded card with clear corners. Inside the block, the operator's matplotlibrc has no say."""
+    with matplotlib.style.context(["default", {"text.hinting": "none"}]), warnings.catch_warnings():
+        # Should a font fail on a glyph that it lists, the warning would put a member's text in the log.
+        warnings.filterwarnings("ignore", "Glyph |Matplotlib currently does not support")
+        canvas = Canvas(height)
+        canvas.box(0, 0, WIDTH, height, EDGE, radius=16)
+        canvas.box(1, 1, WIDTH - 2, height - 2, CARD, radius=15)
+        yield canvas
+
+
 def on_pixel(position: float) -> float:
     """The nearest pixel's edge. Boxes that meet there leave no hairline between them."""
     return round(position * PIXELS_PER_UNIT) / PIXELS_PER_UNIT
+
+
+def band_of(meter: int, bands: list[int]) -> int:
+    """Returns the index of the meter's band, for the band colours."""
+    return sum(meter > limit for limit in bands)
 
 
 def _blank(columns: int, rows: int) -> tuple[RendererBase, NDArray[np.uint8]]:
@@ -203,16 +161,21 @@ def _font(families: tuple[str, ...], size: float, bold: bool) -> FontProperties:
     return FontProperties(family=[FAMILY, *families], size=size, weight="bold" if bold else "normal")
 
 
+class _TextImage(NamedTuple):
+    coverage: NDArray[np.uint8]  # the bottom row first
+    corner: tuple[int, int]  # the bottom left one, in pixels from the start of the baseline
+
+
 # Setting type is over half of a chart's time, and the same figures and captions keep coming back.
 @lru_cache(maxsize=2048)
-def _stamp(words: str, font: FontProperties) -> _Stamp:
+def _text_image(words: str, font: FontProperties) -> _TextImage:
     margin = math.ceil(2 * font.get_size_in_points() * PIXELS_PER_UNIT)  # for accents and overhangs
     agg, rgba = _blank(math.ceil(_width(words, font) * PIXELS_PER_UNIT) + 2 * margin, 2 * margin)
     agg.draw_text(agg.new_gc(), margin, margin, words, font, 0)
     coverage = rgba[::-1, :, 3]
     rows, columns = (np.flatnonzero(coverage.any(axis=axis)).tolist() or [0] for axis in (1, 0))
     cropped = coverage[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    return _Stamp(cropped.copy(), (columns[0] - margin, rows[0] - margin))
+    return _TextImage(cropped.copy(), (columns[0] - margin, rows[0] - margin))
 
 
 @lru_cache(maxsize=2048)
@@ -229,13 +192,43 @@ def _shortened(words: str, font: FontProperties, room: float) -> str:
     return shown
 
 
-@contextmanager
-def card(height: float) -> Iterator[Canvas]:
-    """A rounded card with clear corners. Inside the block, the operator's matplotlibrc has no say."""
-    with matplotlib.style.context(["default", {"text.hinting": "none"}]), warnings.catch_warnings():
-        # Should a font fail on a glyph that it lists, the warning would put a member's text in the log.
-        warnings.filterwarnings("ignore", "Glyph |Matplotlib currently does not support")
-        canvas = Canvas(height)
-        canvas.box(0, 0, WIDTH, height, EDGE, radius=16)
-        canvas.box(1, 1, WIDTH - 2, height - 2, CARD, radius=15)
-        yield canvas
+def _palette_png(rgba: NDArray[np.uint8]) -> bytes:
+    """Encodes a PNG with a palette, which takes less than half the bytes of full colour.
+
+    Unlike Pillow's quantiser, this keeps flat areas their exact colour and the corners clear.
+    """
+    rows, columns, _ = rgba.shape
+    pixels = rgba.view(np.uint32).ravel()
+    # A chart is mostly long runs of one colour, so working on runs is several times quicker.
+    run_starts = np.concatenate(([0], np.flatnonzero(pixels[1:] != pixels[:-1]) + 1))
+    run_lengths = np.diff(run_starts, append=pixels.size)
+    runs = pixels[run_starts]
+    colours = np.unique(runs)
+    colour_of_run = np.searchsorted(colours, runs)
+    palette, entry_of_colour = _choose_palette(
+        colours.view(np.uint8).reshape(-1, 4), np.bincount(colour_of_run, weights=run_lengths)
+    )
+    entries = np.repeat(entry_of_colour[colour_of_run], run_lengths)
+    picture = Image.frombytes("P", (columns, rows), entries.tobytes())
+    picture.putpalette(palette, "RGBA")
+    png = BytesIO()
+    picture.save(png, "PNG", compress_level=4)  # half the time of the default, for a twentieth more bytes
+    return png.getvalue()
+
+
+def _choose_palette(
+    colours: NDArray[np.uint8], areas: NDArray[np.generic]
+) -> tuple[bytes, NDArray[np.uint8]]:
+    """Keeps adding the colour that is worst served so far. Gives the palette and each colour's entry."""
+    channels = np.ascontiguousarray(colours.T, dtype=np.float64)
+    weights = areas.astype(np.float64)
+    errors = np.full(len(colours), 4.0 * 256**2)
+    entry_of_colour = np.zeros(len(colours), np.uint8)
+    chosen: list[int] = []
+    while len(chosen) < _PALETTE_SIZE and errors.any():
+        worst = int(np.argmax(errors * weights))
+        distances = ((channels - channels[:, worst, None]) ** 2).sum(axis=0)
+        entry_of_colour[distances < errors] = len(chosen)
+        errors = np.minimum(errors, distances)
+        chosen.append(worst)
+    return colours[chosen].tobytes(), entry_of_colour

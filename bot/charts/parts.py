@@ -5,32 +5,24 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
-from bot.charts import canvas as chart_canvas
-from bot.charts.canvas import Canvas
+from bot.charts.canvas import ACROSS, BODY, CATEGORIES, EDGE, FIGURE, INK, LEFT, RIGHT, SMALL, TITLE, Canvas
 from bot.core.words import clock_time
 from domain.time import HOUR, QUARTER, local, quarter_of
 
 HEADING_HEIGHT = 98
 _APP_ROW = 21
 _ACTIVE = ("productive", "neutral", "distracting")
-
-
 # Spelled out because strftime and the calendar module follow the locale.
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-
-
-_SHORTEST = 3 * HOUR  # so that a lone quarter hour is a bar and not a wall
+_MIN_SPAN = 3 * HOUR  # so that a lone quarter hour is a bar and not a wall
 _LABEL_ROOM = 50
-
-
-# -- The pieces that charts have in common: heading, legend and top apps.
 
 
 class Headline(NamedTuple):
     figure: str
     caption: str
-    colour: str = chart_canvas.INK
+    colour: str = INK
 
 
 def duration(minutes: float) -> str:
@@ -40,37 +32,40 @@ def duration(minutes: float) -> str:
     return f"{hours}h {rest:02}m" if rest else f"{hours}h"
 
 
-def draw_heading(canvas: Canvas, title: str, note: str, headlines: Sequence[Headline] = ()) -> None:
-    room = chart_canvas.ACROSS - canvas.width_of(note) - 8
-    canvas.text(chart_canvas.LEFT, 31, title, chart_canvas.TITLE, chart_canvas.INK, bold=True, room=room)
-    canvas.text(chart_canvas.RIGHT, 31, note, align="right")
+def day_and_month(when: date) -> str:
+    return f"{when.day} {MONTHS[when.month - 1]}"
 
-    size: float = chart_canvas.FIGURE
-    while (
-        sum(widths := [_width(canvas, headline, size) for headline in headlines]) > chart_canvas.ACROSS - 36
-    ):
+
+def draw_heading(canvas: Canvas, title: str, note: str, headlines: Sequence[Headline] = ()) -> None:
+    """Draws the title and a row of headlines, whose figures shrink until they fit."""
+    room = ACROSS - canvas.width_of(note) - 8
+    canvas.text(LEFT, 31, title, TITLE, INK, bold=True, room=room)
+    canvas.text(RIGHT, 31, note, align="right")
+
+    size: float = FIGURE
+    while sum(widths := [_width(canvas, headline, size) for headline in headlines]) > ACROSS - 36:
         size -= 2
-        if size <= chart_canvas.BODY:
+        if size <= BODY:
             break
-    gap = min(56, (chart_canvas.ACROSS - sum(widths)) / max(1, len(headlines) - 1))
-    x: float = chart_canvas.LEFT
+    gap = min(56, (ACROSS - sum(widths)) / max(1, len(headlines) - 1))
+    x: float = LEFT
     for headline, width in zip(headlines, widths, strict=True):
         canvas.text(x, 66, headline.figure, size, headline.colour, bold=True)
-        canvas.text(x, 84, headline.caption, chart_canvas.BODY)
+        canvas.text(x, 84, headline.caption, BODY)
         x += width + gap
 
 
 def _width(canvas: Canvas, headline: Headline, size: float) -> float:
     figure = canvas.width_of(headline.figure, size, bold=True)
-    return max(figure, canvas.width_of(headline.caption, chart_canvas.BODY))
+    return max(figure, canvas.width_of(headline.caption, BODY))
 
 
 def draw_legend(canvas: Canvas, baseline: float, entries: Sequence[tuple[str, str]]) -> None:
     """One row of names, each after a swatch of its colour."""
-    size = chart_canvas.SMALL if len(entries) < 5 else chart_canvas.SMALL - 1
+    size = SMALL if len(entries) < 5 else SMALL - 1
     widths = [13 + canvas.width_of(name, size) for name, _ in entries]
-    gap = min(14, (chart_canvas.ACROSS - sum(widths)) / max(1, len(entries) - 1))
-    x: float = chart_canvas.LEFT
+    gap = min(14, (ACROSS - sum(widths)) / max(1, len(entries) - 1))
+    x: float = LEFT
     for (name, colour), width in zip(entries, widths, strict=True):
         canvas.box(x, baseline - 9.5, 10, 10, colour, radius=2.5)
         canvas.text(x + 13, baseline, name, size)
@@ -81,7 +76,7 @@ def category_legend(*rows: dict[str, Any]) -> list[tuple[str, str]]:
     """The categories that any of the intervals or apps has time in."""
     return [
         (category.title(), colour)
-        for category, colour in chart_canvas.CATEGORIES.items()
+        for category, colour in CATEGORIES.items()
         if any(row.get(category) for row in rows)
     ]
 
@@ -98,37 +93,21 @@ def draw_apps(canvas: Canvas, top: float, apps: Sequence[dict[str, Any]]) -> Non
     """A row for each app: its name, a bar split by category, and its time."""
     if not apps:
         return
-    canvas.box(chart_canvas.LEFT, top, chart_canvas.ACROSS, 0.5, chart_canvas.EDGE)
+    canvas.box(LEFT, top, ACROSS, 0.5, EDGE)
     times = [duration(seconds / 60) if seconds >= 60 else "<1m" for seconds in map(active_seconds, apps)]
-    name_room = min(150, max(canvas.width_of(app["label"], chart_canvas.BODY) for app in apps) + 1)
-    bar_left = chart_canvas.LEFT + name_room + 10
-    bar_room = (
-        chart_canvas.RIGHT - max(canvas.width_of(time, chart_canvas.BODY) for time in times) - 10 - bar_left
-    )
+    name_room = min(150, max(canvas.width_of(app["label"], BODY) for app in apps) + 1)
+    bar_left = LEFT + name_room + 10
+    bar_room = RIGHT - max(canvas.width_of(time, BODY) for time in times) - 10 - bar_left
     longest = max(1, *map(active_seconds, apps))
     for row, (app, time) in enumerate(zip(apps, times, strict=True), start=1):
         baseline = top + 1 + row * _APP_ROW
-        canvas.text(
-            chart_canvas.LEFT, baseline, app["label"], chart_canvas.BODY, chart_canvas.INK, room=name_room
-        )
-        canvas.text(chart_canvas.RIGHT, baseline, time, chart_canvas.BODY, align="right")
+        canvas.text(LEFT, baseline, app["label"], BODY, INK, room=name_room)
+        canvas.text(RIGHT, baseline, time, BODY, align="right")
         x = bar_left
         for category in _ACTIVE:
             if width := bar_room * app[category] / longest:
-                canvas.box(
-                    x, baseline - 10.5, max(1, width - 1), 11, chart_canvas.CATEGORIES[category], radius=2.5
-                )
+                canvas.box(x, baseline - 10.5, max(1, width - 1), 11, CATEGORIES[category], radius=2.5)
                 x += width
-
-
-# -- Dates on a chart.
-
-
-def day_and_month(when: date) -> str:
-    return f"{when.day} {MONTHS[when.month - 1]}"
-
-
-# -- The stretch of a day that a chart shows, and where its hours fall.
 
 
 @dataclass(frozen=True)
@@ -161,8 +140,8 @@ class TimeAxis:
 def hours_around(first: int, last: int, day_start: int, day_end: int, zone: str) -> tuple[int, int]:
     """Widens a stretch to whole local hours, and to a few of them, without leaving the day."""
     start = _hour_of(first, zone)
-    end = min(day_end, max(_hour_of(last - 1, zone) + HOUR, start + _SHORTEST))
-    return max(day_start, min(start, end - _SHORTEST)), end
+    end = min(day_end, max(_hour_of(last - 1, zone) + HOUR, start + _MIN_SPAN))
+    return max(day_start, min(start, end - _MIN_SPAN)), end
 
 
 def _hour_of(at: int, zone: str) -> int:

@@ -1,0 +1,1 @@
+"""What every feature builds on: settings, contexts, messages, jobs and workers. Start at `context`."""

@@ -1,4 +1,8 @@
-"""Actions, which do things; intents, which read a chat message into actions; and the replies of both."""
+"""Actions, intents, and the reply plans that both return.
+
+An action is a use case that chat can run, named after the slash command that does the same. An intent reads
+one kind of message into steps of actions and changes nothing. It is named after its label in chat's examples.
+"""
 
 import functools
 import inspect
@@ -11,36 +15,33 @@ from typing import Any, Concatenate, Generic, ParamSpec
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
 
-from bot.core import messages
 from bot.core.context import Context
-from bot.core.messages import Button, Control, Message, Style
+from bot.core.messages import Button, Control, Message, Style, explain
 from domain.chat.phrasing import name_given, telling_words, without
 from domain.chat.turns import Expectation, Option, Step, Turn
 from domain.refusal import Refusal
 from domain.text import shortened
 
+P = ParamSpec("P")
+
+MAX_NAME = 40
 MAX_ROWS, MAX_IN_A_ROW = 5, 5
 MAX_OPTIONS = 4  # with "None of these" they fill a row
 MAX_CARDS_AS_TEXT = 900  # characters, which leaves room for every outcome
 # One Undo serves the whole reply, in place of those that receipts have under a slash command.
 _OWN_UNDO = ("Undo", "Cancel")
-
-
-P = ParamSpec("P")
-Watch = Callable[[Context, Mapping[str, Any]], object]
-
-
+_AROUND_A_NAME = (
+    "restore|load|reload|revert|roll|back|go|return|bring|put|delete|remove|trash|checkpoints?|snapshots?"
+    "|saves?|saved|point|mood|feelings|emotions|world|last|latest|earlier|previous|old|before|felt"
+    "|the|my|your|to"
+)
 STALE = "That is from another version of me, so nothing was changed. Say it again."
-
-
-MAX_NAME = 40
-
-
-# -- What a reply is to say, before the voice has worded it.
 
 
 @dataclass(frozen=True)
 class ReplyPlan:
+    """What a reply is to say, before the voice has worded it."""
+
     message: Message = field(default_factory=Message)  # the facts and buttons, which are never cut
     situation: str = ""  # which of the voice's lines go around them; none where empty
     # A language model may not reword it: it could claim a change, or fail somebody in trouble.
@@ -58,32 +59,38 @@ def say(text: str) -> ReplyPlan:
 
 
 def refused(refusal: Refusal) -> ReplyPlan:
-    return ReplyPlan(messages.explain(refusal))
+    return ReplyPlan(explain(refusal))
 
 
 def ask(question: str, intent: str, **known: Any) -> ReplyPlan:
-    """The next message is read as its answer."""
+    """Asks a question. The next message is read as its answer, by this intent."""
     return ReplyPlan(Message(question), expects=Expectation(intent, known, asked=True))
 
 
 def choose(question: str, *options: Option) -> ReplyPlan:
+    """Asks a question with a button for each option."""
     return ReplyPlan(Message(question), options=options)
 
 
 def confirm(question: str, label: str, step: Step) -> ReplyPlan:
+    """Asks before running a step that cannot be undone."""
     return choose(f"{question} That can't be undone.", Option(label, step, is_final=True))
 
 
+def is_a_question(plan: ReplyPlan) -> bool:
+    return bool(plan.options or (plan.expects and plan.expects.asked))
+
+
 def merged(plans: Sequence[ReplyPlan]) -> ReplyPlan:
-    """A message has one embed, so of several the last stays and the others become text."""
+    """Joins several plans into one. A message has one embed, so the last stays and the others become text."""
     if len(plans) == 1:
         return plans[0]
-    messages = [plan.message for plan in plans]
-    card = next((each for each in reversed(messages) if each.title or each.body), Message())
-    kept = [each for each in messages if each is card or not each.title or each.title != card.title]
+    parts = [plan.message for plan in plans]
+    card = next((each for each in reversed(parts) if each.title or each.body), Message())
+    kept = [each for each in parts if each is card or not each.title or each.title != card.title]
     cards = [each for each in kept if each is not card and (each.title or each.body)]
     texts = [
-        _as_text(each, MAX_CARDS_AS_TEXT // len(cards)) if each in cards else each.text for each in messages
+        _as_text(each, MAX_CARDS_AS_TEXT // len(cards)) if each in cards else each.text for each in parts
     ]
     expectations = [plan.expects for plan in plans if plan.expects]
     return ReplyPlan(
@@ -97,17 +104,13 @@ def merged(plans: Sequence[ReplyPlan]) -> ReplyPlan:
     )
 
 
-def is_a_question(plan: ReplyPlan) -> bool:
-    return bool(plan.options or (plan.expects and plan.expects.asked))
-
-
 def _as_text(message: Message, room: int) -> str:
     card = [f"**{message.title}**", message.body, *(f"{each.name}: {each.value}" for each in message.fields)]
     return "\n".join([message.text, shortened("\n".join(filter(None, card)), room)]).strip()
 
 
 def with_buttons(plan: ReplyPlan, member_id: int, turn_at: int, *, lasting: bool) -> Message:
-    """Adds those for its options and its Undo. They only name the turn, which holds their steps."""
+    """Returns the plan's message with buttons for its options and Undo. The stored turn holds their steps."""
     # The answer to a press replaces the message, unless that holds more than the press is about.
     below = lasting or bool(plan.undo and plan.options)
     turn = f"{member_id}:{turn_at}:{'below' if below else 'over'}"
@@ -123,14 +126,19 @@ def with_buttons(plan: ReplyPlan, member_id: int, turn_at: int, *, lasting: bool
     elif own:
         own.append(Button("No" if len(own) == 1 else "None of these", f"chat.choose:{turn}:-1"))
     rows = [tuple(own[first : first + MAX_IN_A_ROW]) for first in range(0, len(own), MAX_IN_A_ROW)][:MAX_ROWS]
-    theirs = list(_distinct(plan.message.rows, _OWN_UNDO if plan.undo else ()))[: MAX_ROWS - len(rows)]
-    if theirs and rows and isinstance(theirs[-1][0], Button) and len(theirs[-1] + rows[0]) <= MAX_IN_A_ROW:
-        rows[0] = theirs.pop() + rows[0]
-    return replace(plan.message, rows=(*theirs, *rows))
+    existing = list(_distinct(plan.message.rows, _OWN_UNDO if plan.undo else ()))[: MAX_ROWS - len(rows)]
+    if (
+        existing
+        and rows
+        and isinstance(existing[-1][0], Button)
+        and len(existing[-1] + rows[0]) <= MAX_IN_A_ROW
+    ):
+        rows[0] = existing.pop() + rows[0]
+    return replace(plan.message, rows=(*existing, *rows))
 
 
 def _distinct(rows: Sequence[Sequence[Control]], left_out: Sequence[str]) -> Iterator[tuple[Control, ...]]:
-    """Discord refuses a message in which an id comes twice."""
+    """Leaves out buttons with these labels, and repeats of an id, which Discord would refuse."""
     seen: set[str] = set()
     for row in rows:
         new = (c for c in row if c.action not in seen and not (isinstance(c, Button) and c.label in left_out))
@@ -139,19 +147,20 @@ def _distinct(rows: Sequence[Sequence[Control]], left_out: Sequence[str]) -> Ite
             yield kept
 
 
-# -- Actions, which do things, and intents, which read a message into actions.
-# -- An action is named after the slash command that does the same. An intent is named after its label in
-# -- `examples/intent`, and its reader changes nothing.
+# Actions and intents
 
-
-# A step to run, or a reply that needs none. A reader gives None where it is no such request after all.
+# A step to run, or a reply that needs none. A reader returns None if the message is not its kind after all.
 Part = Step | ReplyPlan
 Reading = Part | Sequence[Part] | None
+# Returns the data that an action would overwrite, given its arguments.
+StateQuery = Callable[[Context, Mapping[str, Any]], object]
 
 
 @dataclass(frozen=True)
 class Request:
-    text: str  # without greetings and pleas
+    """One request in a chat message, with what an intent needs in order to read it."""
+
+    text: str  # without greetings and "please"
     written_at: int  # from which "in an hour" and "tomorrow" count
     before: str = ""  # what the message says ahead of this request
     last: Turn | None = None  # within the last half hour
@@ -165,19 +174,20 @@ class Request:
 
 @dataclass(frozen=True)
 class Action(Generic[P]):
-    """Calling it makes a step, which can be stored and run later."""
+    """A registered action. Calling it returns a step, which can be stored and run later."""
 
     name: str
     function: Callable[Concatenate[Context, P], ReplyPlan | Message]
     changes: bool
     even_late: bool  # it is still wanted when the message was written while the bot was down
-    overwrites: Watch | None  # where it serves as an Undo
+    overwrites: StateQuery | None  # as an Undo, it is refused once this data has changed
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Step:
         _, *given = inspect.signature(self.function).bind(None, *args, **kwargs).arguments.items()
         return Step(self.name, to_jsonable_python(dict(given)))
 
     def run(self, ctx: Context, arguments: Mapping[str, Any]) -> ReplyPlan:
+        """Checks a stored step's arguments against the function's annotations, and calls it."""
         try:
             typed = {name: self._types[name].validate_python(value) for name, value in arguments.items()}
         except (KeyError, ValidationError):
@@ -220,18 +230,14 @@ ACTIONS: dict[str, Action[...]] = {}
 INTENTS: dict[str, Intent] = {}
 
 
-def run(ctx: Context, step: Step) -> ReplyPlan:
-    if step.action not in ACTIONS:
-        raise Refusal(STALE)
-    return ACTIONS[step.action].run(ctx, step.arguments)
-
-
 def action(
-    name: str, *, changes: bool = True, even_late: bool = False, overwrites: Watch | None = None
+    name: str, *, changes: bool = True, even_late: bool = False, overwrites: StateQuery | None = None
 ) -> Callable[[Callable[Concatenate[Context, P], ReplyPlan | Message]], Action[P]]:
+    """Registers a use case as an action. Its name and parameters are stored in chat turns."""
+
     def register(function: Callable[Concatenate[Context, P], ReplyPlan | Message]) -> Action[P]:
-        ACTIONS[name] = made = Action(name, function, changes, even_late, overwrites)
-        return made
+        ACTIONS[name] = registered = Action(name, function, changes, even_late, overwrites)
+        return registered
 
     return register
 
@@ -245,6 +251,8 @@ def intent(
     needs_meter: bool = False,
     runs_on: str = "",
 ) -> Callable[[Reader], Reader]:
+    """Registers the function that reads one kind of request."""
+
     def register(read: Reader) -> Reader:
         INTENTS[name] = Intent(name, label, read, forms, public, needs_meter, runs_on)
         return read
@@ -262,22 +270,21 @@ def simple(
     changes: bool = False,
     needs_meter: bool = False,
 ) -> Action[[]]:
-    """An action without arguments, and the intent that leads straight to it."""
-    made = action(command, changes=changes)(use_case)
-    intent(name, label, forms, needs_meter=needs_meter)(lambda *_: made())
-    return made
+    """Registers an action without arguments, and the intent that leads straight to it."""
+    registered = action(command, changes=changes)(use_case)
+    intent(name, label, forms, needs_meter=needs_meter)(lambda *_: registered())
+    return registered
 
 
-_AROUND_A_NAME = (
-    "restore|load|reload|revert|roll|back|go|return|bring|put|delete|remove|trash|checkpoints?|snapshots?"
-    "|saves?|saved|point|mood|feelings|emotions|world|last|latest|earlier|previous|old|before|felt"
-    "|the|my|your|to"
-)
+def run(ctx: Context, step: Step) -> ReplyPlan:
+    if step.action not in ACTIONS:
+        raise Refusal(STALE)
+    return ACTIONS[step.action].run(ctx, step.arguments)
 
 
 def name_in_request(text: str, names: list[str]) -> str:
-    """The longest of these names that the text holds. Words that are left over name one that there is not."""
-    said = telling_words(text)
-    held = [name for name in names if telling_words(name) and telling_words(name) <= said]
+    """Returns the longest of these names that the text holds, or else the unknown name that it gives."""
+    words = telling_words(text)
+    matches = [name for name in names if telling_words(name) and telling_words(name) <= words]
     left = without(_AROUND_A_NAME, text)
-    return max(held, key=len, default=name_given(text) or (left if telling_words(left) else ""))
+    return max(matches, key=len, default=name_given(text) or (left if telling_words(left) else ""))

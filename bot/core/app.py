@@ -22,18 +22,16 @@ class App:
     db: Database
     clock: Clock
     installation: Installation
-    # Apart, so that a large upload holds up no chart, and an export no upload.
+    # Separate, so that a large upload holds up no chart, and an export no upload.
     chart_worker: Worker = field(default_factory=Worker)
     upload_worker: Worker = field(default_factory=Worker)
     export_worker: Worker = field(default_factory=Worker)
-    backup_worker: Worker = field(
-        default_factory=Worker
-    )  # backups and checks, where the engine needs a worker
+    backup_worker: Worker = field(default_factory=Worker)  # only where the engine needs one
     services: dict[object, Any] = field(default_factory=dict)
     on_close: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
 
     def service(self, build: Callable[["App"], T]) -> T:
-        """A feature's long-lived object, built at first use."""
+        """Returns a feature's long-lived object, which is built at first use."""
         if build not in self.services:
             self.services[build] = build(self)
         return cast(T, self.services[build])
@@ -47,7 +45,7 @@ class App:
     async def ask(
         self, user_id: int, query: Callable[Concatenate[Context, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Runs a use case that only reads."""
+        """Runs a use case that only reads, on a read-only connection."""
         return await self.db.read(lambda session: query(self.context(session, user_id), *args, **kwargs))
 
     async def change(

@@ -33,7 +33,7 @@ DISCORD_GATEWAY = "wss://gateway.discord.gg/"
 
 
 class BadSetting(Refusal):
-    pass
+    """A setting is wrong. The text names it and says what it must be."""
 
 
 def _address(*schemes: str) -> AfterValidator:
@@ -67,6 +67,7 @@ def _absolute(path: Path) -> Path:
 
 
 def _setting(name: str, must_be: str, **constraints: Any) -> Any:
+    """Declares a field by its variable's name. `must_be` completes the error message for a bad value."""
     if "ge" in constraints:
         constraints.setdefault("le", 10**12)  # which fits 64 bits also as bytes or milliseconds
     return Field(alias=name, description=must_be, **constraints)
@@ -75,6 +76,8 @@ def _setting(name: str, must_be: str, **constraints: Any) -> Any:
 _listed = BeforeValidator(lambda text: re.findall(r"[^\s,;]+", text))
 Ids = Annotated[frozenset[Annotated[int, Field(gt=0, lt=2**63)]], _listed]
 Folder = Annotated[Path, AfterValidator(_absolute)]
+HttpUrl = Annotated[str, _address("http", "https")]
+Token = Annotated[SecretStr, BeforeValidator(_token)]
 _IDS = "Discord ids separated by commas"
 _FROM_ONE = "a whole number from 1"
 _HTTP = "an address that starts with http:// or https://"
@@ -83,12 +86,8 @@ _HTTP = "an address that starts with http:// or https://"
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    token: Annotated[SecretStr, BeforeValidator(_token)] | None = _setting(
-        "DISCORD_TOKEN", "the bot's token, without spaces", default=None
-    )
-    api_url: Annotated[str, _address("http", "https")] = _setting(
-        "DISCORD_API_URL", _HTTP, default="https://discord.com/api/v10"
-    )
+    token: Token | None = _setting("DISCORD_TOKEN", "the bot's token, without spaces", default=None)
+    api_url: HttpUrl = _setting("DISCORD_API_URL", _HTTP, default="https://discord.com/api/v10")
     gateway_url: Annotated[str, _address("ws", "wss")] = _setting(
         "DISCORD_GATEWAY_URL", "an address that starts with ws:// or wss://", default=DISCORD_GATEWAY
     )
@@ -104,9 +103,7 @@ class Settings(BaseModel):
         pattern=r"^([\w.-]+|[0-9a-fA-F.]*:[0-9a-fA-F.]*:[0-9a-fA-F:.]*)$",
     )
     port: int = _setting("DAYKEEPER_PORT", "a whole number from 1 to 65535", default=8484, ge=1, le=65535)
-    stated_url: Annotated[str, _address("http", "https")] | None = _setting(
-        "DAYKEEPER_PUBLIC_URL", _HTTP, default=None
-    )
+    stated_url: HttpUrl | None = _setting("DAYKEEPER_PUBLIC_URL", _HTTP, default=None)
     rate_limit: int = _setting(
         "DAYKEEPER_RATE_LIMIT", "a number of requests a minute, or 0 for no limit", default=600, ge=0
     )
@@ -138,11 +135,9 @@ class Settings(BaseModel):
     shard_ids: Annotated[list[Annotated[int, Field(ge=0)]], _listed] | None = _setting(
         "DAYKEEPER_SHARD_IDS", "shard numbers from 0, separated by commas", default=None
     )
-    llm_url: Annotated[str, _address("http", "https")] | None = _setting("LLM_BASE_URL", _HTTP, default=None)
+    llm_url: HttpUrl | None = _setting("LLM_BASE_URL", _HTTP, default=None)
     llm_model: str | None = _setting("LLM_MODEL", "a model's name", default=None)
-    llm_api_key: Annotated[SecretStr, BeforeValidator(_token)] | None = _setting(
-        "LLM_API_KEY", "a key, without spaces", default=None
-    )
+    llm_api_key: Token | None = _setting("LLM_API_KEY", "a key, without spaces", default=None)
     llm_timeout: float = _setting("LLM_TIMEOUT", "from 0.1 to 300 seconds", default=20, ge=0.1, le=300)
     llm_concurrency: int = _setting("LLM_CONCURRENCY", _FROM_ONE, default=4, ge=1)
     llm_daily_calls: int = _setting("LLM_DAILY_CALLS", "a whole number", default=2_000, ge=0)
@@ -161,18 +156,18 @@ class Settings(BaseModel):
     exit_with_stdin: bool = _setting("DAYKEEPER_EXIT_WITH_STDIN", "1 or 0", default=False)
 
     @model_validator(mode="after")
-    def _fit_together(self) -> Self:
+    def _check_combinations(self) -> Self:
         if bool(self.llm_url) != bool(self.llm_model):
             raise BadSetting("LLM_BASE_URL and LLM_MODEL must be set together.")
         if self.database_url and self.database_key:
             raise BadSetting(
-                "DAYKEEPER_DATABASE_KEY encrypts only SQLite; unset it, and encrypt "
-                "PostgreSQL's disk instead."
+                "DAYKEEPER_DATABASE_KEY encrypts only SQLite; unset it, and encrypt PostgreSQL's disk "
+                "instead."
             )
         if self.database_url and not find_spec("psycopg"):
             raise BadSetting(
-                "DAYKEEPER_DATABASE_URL needs the `postgres` extra; in the clone, run `pip "
-                "install '.[postgres]'`."
+                "DAYKEEPER_DATABASE_URL needs the `postgres` extra; in the clone, run "
+                "`pip install '.[postgres]'`."
             )
         if self.shard_ids and max(self.shard_ids) >= (self.shard_count or 0):
             raise BadSetting("DAYKEEPER_SHARD_IDS needs a DAYKEEPER_SHARD_COUNT above its largest number.")
@@ -217,16 +212,8 @@ class Settings(BaseModel):
         return DataFolder(self.data_dir, key, self.second_backups, url)
 
 
-def is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
-
-
 def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = Path(".env")) -> Settings:
-    """The environment wins over the file, and an empty value is the same as none."""
+    """Reads the settings. The environment wins over the file, and an empty value is the same as none."""
     values = {**_read_env_file(env_file), **environment}
     try:
         return Settings.model_validate({k: v.strip() for k, v in values.items() if v and v.strip()})
@@ -238,11 +225,12 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
 
 
 def env_text(path: Path) -> str:
-    """PowerShell writes UTF-16, and Notepad a byte-order mark. A secret is no place to guess a code page."""
+    """Reads a `.env` file in any Unicode encoding: PowerShell writes UTF-16, Notepad a byte-order mark."""
     data = path.read_bytes()
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
+        # A code page is not guessed, because a wrong guess would change a secret.
         raise Unreadable(f"{path} is not Unicode text at byte {error.start}; save it as UTF-8.") from None
 
 
@@ -254,3 +242,11 @@ def _read_env_file(path: Path) -> Mapping[str, str | None]:
     except OSError as error:
         raise BadSetting(f"Cannot read {path}: {error.strerror}.") from None
     return dotenv.dotenv_values(stream=io.StringIO(text, newline=None))
+
+
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")

@@ -41,7 +41,7 @@ class SystemContext:
         return Context(self.db, self.now, self.installation, user_id)
 
     def record_tombstone(self, kind: str, subject: int | str) -> None:
-        """Notes an erasure or a choice of privacy outside the database, so that no restore undoes it."""
+        """Records an erasure or a privacy choice outside the database, so that no restore undoes it."""
         tombstones.record(self.db, tombstones.Tombstone(self.now, kind, str(subject)))
 
 
@@ -53,6 +53,7 @@ class Context(SystemContext):
 
     @cached_property
     def member(self) -> Member:
+        """The user's settings, as first read in this context. Raises `NotStarted` for a non-member."""
         member = members.get(self.db, self.user_id)
         if member is None:
             raise NotStarted

@@ -18,14 +18,6 @@ TOO_DEEP = f"The JSON is nested deeper than the limit of {MAX_NESTING} levels."
 _DECIMAL_COMMA = re.compile(r"-?\d+,(\d{1,2}|\d{4,})|-?(0|\d{4,}),\d+")
 _COMMA_OF_EITHER_KIND = re.compile(r"-?\d{1,3},\d{3}")
 _GROUPED = re.compile(r"-?\d{1,3}(,\d{3})+(\.\d+)?")
-Flag = Annotated[
-    bool, BeforeValidator(lambda value: value.strip() or False if isinstance(value, str) else value)
-]
-
-
-# -- JSON from outside: parsed within limits, checked against a model, and explained when it is wrong.
-
-
 _PHRASES = {
     "missing": "is missing",
     "extra_forbidden": "is not a known name",
@@ -43,6 +35,7 @@ _PHRASES = {
 
 
 def parse_json(data: bytes, what: str = "The body") -> Any:
+    """Parses JSON in any Unicode encoding. `what` names the document in a refusal."""
     try:
         document = json.loads(data, strict=False)
     except RecursionError:
@@ -64,8 +57,26 @@ def parse_json(data: bytes, what: str = "The body") -> Any:
     raise Refusal(TOO_DEEP)
 
 
+def read_yaml(path: Path) -> Any:
+    """Reads an operator's YAML file. An empty one gives an empty mapping."""
+    try:
+        return yaml.safe_load(path.read_bytes()) or {}
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
+    except yaml.reader.ReaderError as error:
+        raise Refusal(f"{path} is not Unicode text at position {error.position}; save it as UTF-8.") from None
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f" at line {mark.line + 1}: {getattr(error, 'problem', '')}" if mark else ""
+        raise Refusal(f"{path} is not YAML{where}.") from None
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError):  # PyYAML lets these through
+        raise Refusal(f"{path} holds a date or a number that is none; put it in quotes.") from None
+    except RecursionError:
+        raise Refusal(f"{path} is nested too deeply.") from None
+
+
 def checked(model: type[M], value: object, where: str = "", context: object = None) -> M:
-    """Raises a refusal that names the first wrong field by its whole path."""
+    """Validates a value, or raises a refusal that names the first wrong field by its whole path."""
     try:
         return model.model_validate(value, context=context)
     except ValidationError as error:
@@ -95,7 +106,13 @@ def _text(value: object) -> object:
     return storable(value).strip() if isinstance(value, str) else value
 
 
+def _flag(value: object) -> object:
+    """Reads blank text as false."""
+    return value.strip() or False if isinstance(value, str) else value
+
+
 def _number(value: object) -> object:
+    """Reads a decimal comma or thousands separators, and refuses a comma that could be either."""
     if isinstance(value, bool):
         raise ValueError("must be a number")
     if not isinstance(value, str):
@@ -109,22 +126,5 @@ def _number(value: object) -> object:
 
 
 Text = Annotated[str, BeforeValidator(_text)]
+Flag = Annotated[bool, BeforeValidator(_flag)]
 Number = Annotated[float, BeforeValidator(_number)]
-
-
-def read_yaml(path: Path) -> Any:
-    """An operator's file. An empty one says nothing."""
-    try:
-        return yaml.safe_load(path.read_bytes()) or {}
-    except OSError as error:
-        raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
-    except yaml.reader.ReaderError as error:
-        raise Refusal(f"{path} is not Unicode text at position {error.position}; save it as UTF-8.") from None
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f" at line {mark.line + 1}: {getattr(error, 'problem', '')}" if mark else ""
-        raise Refusal(f"{path} is not YAML{where}.") from None
-    except (AttributeError, LookupError, OverflowError, TypeError, ValueError):  # PyYAML lets these through
-        raise Refusal(f"{path} holds a date or a number that is none; put it in quotes.") from None
-    except RecursionError:
-        raise Refusal(f"{path} is nested too deeply.") from None

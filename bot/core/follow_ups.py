@@ -1,4 +1,4 @@
-"""Reading a request, running its steps, and taking up what an earlier turn left open."""
+"""Reads a chat request into steps and runs them, and follows up on earlier turns: Undo and choices."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
@@ -6,19 +6,8 @@ from dataclasses import replace
 
 from pydantic_core import to_json
 
-from bot.core.actions import (
-    ACTIONS,
-    INTENTS,
-    STALE,
-    Part,
-    ReplyPlan,
-    Request,
-    action,
-    merged,
-    refused,
-    run,
-    say,
-)
+from bot.core import actions
+from bot.core.actions import ACTIONS, INTENTS, STALE, Part, ReplyPlan, Request, action, merged, refused, say
 from bot.core.context import Context
 from domain.chat.turns import JUST_NOW, PRIVATE, FollowUp, Step, Turn
 from domain.refusal import Refusal
@@ -29,7 +18,7 @@ NO_LONGER_OPEN = "That has been answered or undone already, or is over a day old
 
 
 def recent_turns(ctx: Context, place: int, limit: int) -> list[Turn]:
-    """Those that "that" can mean, the newest first."""
+    """Returns the turns in this place that a word like "that" can refer to, newest first."""
     turns = chat.context(ctx.db, ctx.user_id, place, ctx.now - JUST_NOW, ctx.now + DAY, limit)
     conversation = chat.conversation(ctx.db, ctx.user_id) if turns else None
     return [
@@ -40,7 +29,7 @@ def recent_turns(ctx: Context, place: int, limit: int) -> list[Turn]:
 
 
 def read(ctx: Context, name: str, request: Request) -> list[Part]:
-    """Empty where the message is no such request after all."""
+    """Has the named intent read a request. The list is empty if the message is not of that kind after all."""
     intent = INTENTS.get(name)
     if intent is None:
         return [say(STALE)]
@@ -56,11 +45,12 @@ def read(ctx: Context, name: str, request: Request) -> list[Part]:
 
 
 def changes(part: Part) -> bool:
+    """Whether running this part may change data."""
     return isinstance(part, Step) and (part.action not in ACTIONS or ACTIONS[part.action].changes)
 
 
 def carry_out(ctx: Context, parts: Iterable[Part]) -> list[ReplyPlan]:
-    """A step that is refused changes nothing, and the others still run."""
+    """Runs the steps and returns their replies. A refused step changes nothing, and the others still run."""
     plans = []
     for part in parts:
         try:
@@ -68,38 +58,44 @@ def carry_out(ctx: Context, parts: Iterable[Part]) -> list[ReplyPlan]:
                 plans.append(part)
             elif changes(part):
                 with ctx.db.savepoint():
-                    plans.append(run(replace(ctx), part))  # a call holds the member as it first read them
+                    plans.append(_run(ctx, part))
             else:
-                plans.append(run(replace(ctx), part))
+                plans.append(_run(ctx, part))
         except Refusal as refusal:
             plans.append(refused(refusal))
     return plans
 
 
+def _run(ctx: Context, step: Step) -> ReplyPlan:
+    # In a new context, because the old one caches the member, whom an earlier step may have changed.
+    return actions.run(replace(ctx), step)
+
+
 def state_of(ctx: Context, steps: Iterable[Step]) -> str:
-    """A digest of what these steps would overwrite."""
-    watches = ((ACTIONS[step.action].overwrites, step) for step in steps if step.action in ACTIONS)
-    seen = [watch(replace(ctx), step.arguments) for watch, step in watches if watch]
-    return hashlib.sha256(to_json(seen)).hexdigest()[:16] if seen else ""
+    """Returns a digest of the data that these steps would overwrite."""
+    queries = ((ACTIONS[step.action].overwrites, step) for step in steps if step.action in ACTIONS)
+    state = [query(replace(ctx), step.arguments) for query, step in queries if query]
+    return hashlib.sha256(to_json(state)).hexdigest()[:16] if state else ""
 
 
 @action("chat undo")
 def undo(ctx: Context, turn_at: int) -> ReplyPlan:
+    """Runs a turn's Undo steps, unless their data has changed since."""
     turn = chat.turn_at(ctx.db, ctx.user_id, turn_at)
     if turn is None or not (steps := turn.still_open(ctx.now).undo):
         raise Refusal(NO_LONGER_OPEN)
     if state_of(ctx, steps) != turn.follow_up.state:
         raise Refusal("That has changed since, so nothing was undone.")
     chat.save_turn(ctx.db, ctx.user_id, replace(turn, follow_up=FollowUp()))
-    # One that fails leaves all as it is, so "Undone" is true.
-    plan = merged([run(replace(ctx), step) for step in steps])
+    # If a step is refused, the whole Undo is rolled back, so "Undone" is true.
+    plan = merged([_run(ctx, step) for step in steps])
     message = replace(plan.message, text=f"↩️ Undone. {plan.message.text}".strip())
     return replace(plan, message=message, undo=(), expects=None)  # or a second "undo" would do it again
 
 
 @action("chat choose")
 def choose(ctx: Context, turn_at: int, number: int) -> ReplyPlan:
-    """-1 declines them all."""
+    """Runs one of a turn's options. The number -1 declines them all."""
     turn = chat.turn_at(ctx.db, ctx.user_id, turn_at)
     if turn is None or not (options := turn.still_open(ctx.now).options):
         raise Refusal(NO_LONGER_OPEN)

@@ -25,7 +25,7 @@ def job(kind: str) -> Callable[[JobHandler], JobHandler]:
 
 
 def run_job(system: SystemContext, due: Job) -> None:
-    """A member's job gets their context."""
+    """Runs a job's handler. A member's job gets that member's context."""
     JOBS[due.kind](system if due.member_id is None else system.for_user(due.member_id), due)
 
 
@@ -45,7 +45,7 @@ class Hook(Generic[P]):
 
 
 hourly: Hook[[SystemContext]] = Hook()
-# With the id that a Discord message would get now. The replaced database has answered all before it.
+# With the id that a Discord message would get now. The replaced database answered all earlier ones.
 after_restore: Hook[[SystemContext, int]] = Hook()
 # With the new settings. The context still holds the old ones.
 before_settings_change: Hook[[Context, Member]] = Hook()

@@ -1,10 +1,9 @@
-"""The core's own upkeep: removing what has expired each hour, and settling down after a restore."""
+"""The core's own upkeep: it removes expired rows each hour, and runs the features' hooks after a restore."""
 
 from bot.core import hooks
 from bot.core.context import SystemContext
 from domain.time import DAY, HOUR
 from storage import facts, imports, inbox, jobs, outbox
-from storage.facts import RESTORED_AT
 from storage.jobs import Job
 from storage.session import Session, Signal
 
@@ -30,10 +29,11 @@ def _expire_old_rows(ctx: SystemContext, _: Job) -> None:
 
 
 def is_newly_restored(db: Session) -> bool:
-    return facts.get(db, RESTORED_AT) != facts.get(db, _SETTLED)
+    return facts.get(db, facts.RESTORED_AT) != facts.get(db, _SETTLED)
 
 
 def settle_after_restore(ctx: SystemContext, newest_message_id: int) -> None:
+    """Runs the `after_restore` hooks, once for each restore."""
     if is_newly_restored(ctx.db):  # another process may have been quicker
         hooks.after_restore.run(ctx, newest_message_id)
-        facts.put(ctx.db, _SETTLED, facts.get(ctx.db, RESTORED_AT) or "")
+        facts.put(ctx.db, _SETTLED, facts.get(ctx.db, facts.RESTORED_AT) or "")

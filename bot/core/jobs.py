@@ -1,4 +1,4 @@
-"""Runs due work. It sleeps until the next row is due, so idle members cost nothing."""
+"""Runs jobs when they are due. It sleeps until the next one, so idle members cost nothing."""
 
 import asyncio
 import logging
@@ -59,6 +59,7 @@ class JobRunner:
         self._app.db.signals[Signal.JOBS].set()
 
     async def _attempt(self, job: Job) -> None:
+        """Runs one job. If it fails, it is put off for longer each time, up to an hour."""
         db = self._app.db
         try:
             await db.transact(job.member_id, self._do, job, priority=Priority.BACKGROUND)
@@ -68,9 +69,8 @@ class JobRunner:
             metrics.JOBS.labels(job.kind, "failed").inc()
             log.exception("A %s job failed and will be tried again", job.kind)
             delay = min(HOUR, 5 * SECOND << min(job.attempts, 10))
-            await db.transact(
-                job.member_id, jobs.retry, job, self._app.clock.now() + delay, priority=Priority.BACKGROUND
-            )
+            retry_at = self._app.clock.now() + delay
+            await db.transact(job.member_id, jobs.retry, job, retry_at, priority=Priority.BACKGROUND)
         else:
             metrics.JOBS.labels(job.kind, "done").inc()
 

@@ -1,4 +1,8 @@
-"""The client of a language model. It speaks OpenAI's chat completions."""
+"""The client of a language model. It speaks OpenAI's chat completions.
+
+The openai package would add 20 MiB, read answers of any size, and send the headers in the environment's
+OPENAI_CUSTOM_HEADERS to whichever server is set.
+"""
 
 import asyncio
 import json
@@ -15,6 +19,12 @@ _MAX_ANSWER_BYTES = 2**20
 _MAY_MEAN_BAD_OPTION = (400, 415, 422, 500, 501)
 # Ollama goes by the first, llama.cpp and vLLM by the second.
 _NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
+_USUAL_CAUSES = {
+    401: "it does not take LLM_API_KEY",
+    404: "LLM_BASE_URL usually ends in /v1, and the server must have LLM_MODEL",
+    429: "its rate limit or its credit is used up",
+    503: "it may still be loading the model",
+}
 
 
 @dataclass(frozen=True)
@@ -24,21 +34,8 @@ class Prompt:
     properties: dict[str, Any]  # of the JSON object that is wanted back
 
 
-# -- The only caller of a language model. It speaks OpenAI's chat completions.
-# -- The openai package would add 20 MiB, read answers of any size, and send the headers in the
-# -- environment's OPENAI_CUSTOM_HEADERS to whichever server is set.
-
-
-_USUAL_CAUSES = {
-    401: "it does not take LLM_API_KEY",
-    404: "LLM_BASE_URL usually ends in /v1, and the server must have LLM_MODEL",
-    429: "its rate limit or its credit is used up",
-    503: "it may still be loading the model",
-}
-
-
 class NoAnswer(Exception):
-    """The text is safe to log: it holds nothing of the prompt or the answer."""
+    """The model gave no usable answer. The text is safe to log: it quotes neither prompt nor answer."""
 
 
 class _Rejected(NoAnswer):
@@ -55,7 +52,7 @@ class _Completion(NamedTuple):
 
 @dataclass(frozen=True)
 class _Dialect:
-    """What this server has turned out to take."""
+    """The options that this server has turned out to accept."""
 
     limit: str = "max_tokens"
     schemas: bool = True
@@ -69,8 +66,8 @@ class _Dialect:
             options["response_format"] = _response_format(prompt)
         return options
 
-    def after(self, rejection: _Rejected) -> "_Dialect":
-        """The next thing to try, or the same where nothing is left."""
+    def fallback(self, rejection: _Rejected) -> "_Dialect":
+        """Returns the next dialect to try, or this one if none is left."""
         if rejection.status not in _MAY_MEAN_BAD_OPTION:
             return self
         if self.limit == "max_tokens" and b"max_completion_tokens" in rejection.body:
@@ -86,6 +83,7 @@ class LanguageModel:
         self._dialect = _Dialect()
 
     async def ask(self, prompt: Prompt) -> str:
+        """Returns the model's text, or raises `NoAnswer`."""
         try:
             async with asyncio.timeout(self._settings.llm_timeout):
                 text, thought = await self._complete(prompt)
@@ -101,18 +99,19 @@ class LanguageModel:
         return text
 
     async def _complete(self, prompt: Prompt) -> _Completion:
-        dialect, by_chance = self._dialect, False
+        dialect, may_be_transient = self._dialect, False
         plain = {"model": self._settings.llm_model, "messages": prompt.messages}
         while True:
             try:
-                completion = _completion(await self._post(plain | dialect.options(prompt)))
+                completion = _parse_completion(await self._post(plain | dialect.options(prompt)))
             except _Rejected as rejection:
-                if dialect.after(rejection) == dialect:
+                if (fallback := dialect.fallback(rejection)) == dialect:
                     raise
-                dialect, by_chance = dialect.after(rejection), by_chance or rejection.status == 500
+                dialect = fallback
+                may_be_transient |= rejection.status == 500
             else:
-                # Only now is it known that an option was the trouble. A 500 may have been chance.
-                if not by_chance:
+                # Only now is it known that an option was the trouble. A 500 proves nothing.
+                if not may_be_transient:
                     self._dialect = dialect
                 return completion
 
@@ -145,7 +144,7 @@ def _response_format(prompt: Prompt) -> dict[str, Any]:
     return {"type": "json_schema", "json_schema": {"name": prompt.name, "strict": True, "schema": schema}}
 
 
-def _completion(received: bytes) -> _Completion:
+def _parse_completion(received: bytes) -> _Completion:
     try:
         choice = json.loads(received)["choices"][0]
         message = choice["message"]

@@ -22,14 +22,54 @@ _SMALLEST_ID = 10**15
 _VALUES = re.compile(r"""(\n|(?<=\w)\(|<|(?<!\w)["']|\w+://|\d{16}).*""", re.DOTALL)
 
 
-class _Text(logging.Formatter):
+def start_logging(level: str, form: str = "text") -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_JsonFormatter() if form == "json" else _TextFormatter())
+    # Libraries stay at WARNING: below it, discord.py logs whole payloads.
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    for package in OUR_PACKAGES:
+        logging.getLogger(package).setLevel(level)
+
+
+def log_what_python_would_print() -> None:
+    """Sends uncaught errors and warnings through the log. Python would print whatever they quote."""
+
+    def uncaught(_: object, error: BaseException, __: object) -> None:
+        log.critical("An error was not caught, and ends the program", exc_info=error)
+
+    def in_a_thread(caught: threading.ExceptHookArgs) -> None:
+        log.error("An error was not caught, and ends a thread", exc_info=caught.exc_value)
+
+    def unraisable(caught: Any) -> None:
+        log.error("An error came up where it could not be raised", exc_info=caught.exc_value)
+
+    def warned(_: object, category: type[Warning], filename: str, lineno: int, *__: Any, **___: Any) -> None:
+        log.warning("%s at %s:%s", category.__name__, filename, lineno)
+
+    sys.excepthook, threading.excepthook, sys.unraisablehook = uncaught, in_a_thread, unraisable
+    warnings.showwarning = warned  # type: ignore[assignment]
+
+
+def describe(error: BaseException) -> str:
+    """Returns the part of an error that is safe to log."""
+    name = type(error).__name__
+    if isinstance(error, StorageError):
+        return f"{name}: {error}"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{name}: {error.strerror}"
+    codes = [getattr(error, attribute, None) for attribute in ("status", "code", "sqlite_errorcode")]
+    codes = [code for code in codes if isinstance(code, int)]
+    return " ".join(map(str, filter(None, [name, *codes, getattr(error, "sqlstate", None)])))
+
+
+class _TextFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         line = f"{self.formatTime(record)} {record.levelname} {record.name}: {_message(record)}"
         error = _error(record)
         return f"{line}\n{_stack(error)}" if error else line
 
 
-class _Json(logging.Formatter):
+class _JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         fields = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
@@ -47,7 +87,7 @@ class _Json(logging.Formatter):
 
 
 def _message(record: logging.LogRecord) -> str:
-    """A library's values can be an interaction's token or a member's words, so only small numbers stay."""
+    """Formats a record. Of a library's values only small numbers stay, since others can be secrets."""
     if record.name.partition(".")[0] in OUR_PACKAGES:
         return record.getMessage()
     text = str(record.msg) if isinstance(record.msg, str) else type(record.msg).__name__
@@ -73,7 +113,7 @@ def _error(record: logging.LogRecord) -> BaseException | None:
 
 
 def _stack(last: BaseException) -> str:
-    """An exception's text often quotes the input that caused it, so only its type and place are shown."""
+    """Formats a traceback without the exceptions' texts, which often quote their input."""
     error: BaseException | None = last
     parts = list[str]()
     while error is not None and len(parts) < 5:
@@ -83,43 +123,3 @@ def _stack(last: BaseException) -> str:
         else:
             error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
     return "\nwhich led to\n".join(reversed(parts))
-
-
-def describe(error: BaseException) -> str:
-    """The part of an error that is safe to log."""
-    name = type(error).__name__
-    if isinstance(error, StorageError):
-        return f"{name}: {error}"
-    if isinstance(error, OSError) and error.strerror:
-        return f"{name}: {error.strerror}"
-    codes = [getattr(error, attribute, None) for attribute in ("status", "code", "sqlite_errorcode")]
-    codes = [code for code in codes if isinstance(code, int)]
-    return " ".join(map(str, filter(None, [name, *codes, getattr(error, "sqlstate", None)])))
-
-
-def start_logging(level: str, form: str = "text") -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(_Json() if form == "json" else _Text())
-    # Libraries stay at WARNING: below it, discord.py logs whole payloads.
-    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
-    for package in OUR_PACKAGES:
-        logging.getLogger(package).setLevel(level)
-
-
-def log_what_python_would_print() -> None:
-    """Uncaught errors and warnings would pass the log by, with whatever they quote."""
-
-    def uncaught(_: object, error: BaseException, __: object) -> None:
-        log.critical("An error was not caught, and ends the program", exc_info=error)
-
-    def in_a_thread(caught: threading.ExceptHookArgs) -> None:
-        log.error("An error was not caught, and ends a thread", exc_info=caught.exc_value)
-
-    def unraisable(caught: Any) -> None:
-        log.error("An error came up where it could not be raised", exc_info=caught.exc_value)
-
-    def warned(_: object, category: type[Warning], filename: str, lineno: int, *__: Any, **___: Any) -> None:
-        log.warning("%s at %s:%s", category.__name__, filename, lineno)
-
-    sys.excepthook, threading.excepthook, sys.unraisablehook = uncaught, in_a_thread, unraisable
-    warnings.showwarning = warned  # type: ignore[assignment]

@@ -28,7 +28,7 @@ async def keep_running(name: str, loop: Callable[[], Awaitable[None]]) -> None:
 
 
 async def until_done(work: Callable[[], Awaitable[T]], *, unless: Callable[[], bool]) -> T | None:
-    """Outlasts a failure of the database, for an event that Discord sends only once."""
+    """Repeats the work while saving fails, for an event that Discord sends only once."""
     while not unless():
         with contextlib.suppress(SaveFailed):
             return await work()
@@ -37,6 +37,7 @@ async def until_done(work: Callable[[], Awaitable[T]], *, unless: Callable[[], b
 
 
 async def wait_for(event: asyncio.Event, seconds: float) -> None:
+    """Returns when the event is set or the time is up."""
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             await event.wait()

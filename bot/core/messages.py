@@ -14,8 +14,6 @@ from storage.errors import SaveFailed, SaveUncertain
 BLUE, GREEN, YELLOW, RED = 0x5865F2, 0x3BA55D, 0xF0B232, 0xED4245
 # Stands in a body for a secret that the outbox worker fills in from memory.
 SECRET = "\ue000secret\ue000"
-
-
 # A refusal quotes what the member typed in double quotes, and has none of its own.
 _QUOTED = re.compile(r'(?<=").*(?=")', re.DOTALL)
 
@@ -91,10 +89,11 @@ class Message:
 
 
 _JSON = TypeAdapter(Message)
+GET_STARTED = Button("Get started", "start.ask", Style.PRIMARY)
 
 
 def page_buttons(action: str, page: int, pages: int, back: str = "◀", on: str = "▶") -> tuple[Button, Button]:
-    """The previous and the next page. The page's number is the last argument of their ids."""
+    """Returns buttons for the previous and the next page, whose number is the last argument of each id."""
     return (
         Button(back, f"{action}:{page - 1}", disabled=page == 0),
         Button(on, f"{action}:{page + 1}", disabled=page + 1 >= pages),
@@ -110,6 +109,7 @@ def from_json(text: str) -> Message:
 
 
 def explain(error: BaseException) -> Message:
+    """Returns what the user is told about an error."""
     if isinstance(error, NotStarted):
         return Message(str(error), rows=((GET_STARTED,),))
     if isinstance(error, Refusal):
@@ -121,6 +121,3 @@ def explain(error: BaseException) -> Message:
     if isinstance(error, SaveFailed):
         return Message(f"Saving failed: {error}. Nothing was changed. Try again in a little while.")
     return Message("Something went wrong on my side, and nothing was changed. It is in the operator's log.")
-
-
-GET_STARTED = Button("Get started", "start.ask", Style.PRIMARY)

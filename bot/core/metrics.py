@@ -19,7 +19,7 @@ COMMIT_SECONDS = Histogram(
     "From a transaction's start until it is durable",
     buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10),
 )
-COMMITTED_UNITS = Counter("daykeeper_committed_units", "Changes; many can share a commit")
+COMMITTED = Counter("daykeeper_committed_units", "Changes; many can share a commit")
 
 QUEUE_DEPTH = Gauge("daykeeper_queue_depth", "Work that is waiting", ["queue"])
 JOB_LAG = Gauge("daykeeper_job_lag_seconds", "How long the job that is furthest behind has been due")
@@ -31,19 +31,19 @@ DISK_FREE = Gauge("daykeeper_disk_free_bytes", "Free space for the data folder")
 LAST_BACKUP = Gauge("daykeeper_last_backup_timestamp_seconds", "When the newest backup was taken, or 0")
 
 
-def note_commit(seconds: float, units: int) -> None:
+def record_commit(seconds: float, transactions: int) -> None:
     COMMIT_SECONDS.observe(seconds)
-    COMMITTED_UNITS.inc(units)
+    COMMITTED.inc(transactions)
 
 
-def note_interaction_error(error: BaseException, *, expected: bool) -> None:
+def record_interaction_error(error: BaseException, *, expected: bool) -> None:
     INTERACTIONS.labels("refused" if expected else "failed").inc()
     if expected:
         REFUSALS.labels(re.sub(r"\B(?=[A-Z])", "_", type(error).__name__).lower()).inc()
 
 
-def forget_what_was_read() -> None:
-    """An old figure would pass for a present one."""
+def clear_database_gauges() -> None:
+    """For when the database cannot be read, so that an old figure does not pass for a present one."""
     READABLE.set(0)
     QUEUE_DEPTH.clear()
     JOB_LAG.set(math.nan)
@@ -53,6 +53,6 @@ def forget_what_was_read() -> None:
 # A series that first appears at 1 shows no increase, and an alert would miss the first failure.
 INTERACTIONS.labels("failed")
 DELIVERIES.labels("refused")
-for _unknown_so_far in (DISK_FREE, LAST_BACKUP):
-    _unknown_so_far.set(math.nan)
-forget_what_was_read()
+DISK_FREE.set(math.nan)
+LAST_BACKUP.set(math.nan)
+clear_database_gauges()

@@ -1,4 +1,4 @@
-"""Messages to the application's owner about the database and its backups."""
+"""What the application's owner is told about the database and its backups, unprompted or by `/admin`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,10 +12,20 @@ from storage.engine import Recovery
 from storage.session import Session
 
 NEVER_STALE = 2**62
-
+MAX_LISTED = 25
 
 SCHEDULE = (
     "Kept: all of the last day, one a day for two weeks, one a week for eight weeks, and always the newest."
+)
+# For whoever restores a backup, and can pass it on to the members.
+WHAT_A_RESTORE_UNDOES = (
+    "Erasures, revocations and choices of privacy still hold. All else is as it was in the backup: cancelled "
+    "reminders, finished tasks, deleted campaigns, and the old text of edited memories are back, and sources "
+    "added since must be added again. Open deals go to their managers."
+)
+DAMAGE_FOUND = Message(
+    "⚠️ My database is damaged. Restart me soon: I then set it aside, restore the newest sound backup "
+    "and tell you what period is affected. Whatever I save until then is part of that period."
 )
 DAMAGE_NEEDS_RESTORE = Message(
     "⚠️ My PostgreSQL database is damaged, and a restart will not mend that. `daykeeper check` says more. "
@@ -28,34 +38,20 @@ TOO_LARGE_TO_BACK_UP = Message(
 )
 
 
-def announce_recovery(db: Session, recovery: Recovery) -> None:
-    tell(db, recovered(recovery))
+def tell(db: Session, message: Message) -> None:
+    """Queues a DM to the owner."""
+    outbox.add(db, None, f"{outbox.OWNER}:0", to_json(message), NEVER_STALE)
 
 
 def tell_once(db: Session, topic: str, message: Message) -> None:
+    """Queues a DM to the owner, unless one was ever sent on this topic."""
     if facts.get(db, f"owner told: {topic}") is None:
         facts.put(db, f"owner told: {topic}", "")
         tell(db, message)
 
 
-def tell(db: Session, message: Message) -> None:
-    outbox.add(db, None, f"{outbox.OWNER}:0", to_json(message), NEVER_STALE)
-
-
-# -- What the application's owner is told, and the replies to `/admin`.
-
-
-# For whoever restores a backup, and can pass it on to the members.
-WHAT_A_RESTORE_UNDOES = (
-    "Erasures, revocations and choices of privacy still hold. All else is as it was in the backup: cancelled "
-    "reminders, finished tasks, deleted campaigns, and the old text of edited memories are back, and sources "
-    "added since must be added again. Open deals go to their managers."
-)
-DAMAGE_FOUND = Message(
-    "⚠️ My database is damaged. Restart me soon: I then set it aside, restore the newest "
-    "sound backup and tell "
-    "you what period is affected. Whatever I save until then is part of that period."
-)
+def announce_recovery(db: Session, recovery: Recovery) -> None:
+    tell(db, recovered(recovery))
 
 
 def utc(at: int) -> str:
@@ -63,9 +59,8 @@ def utc(at: int) -> str:
 
 
 def is_sound(database: str, *, upgrades: bool) -> str:
-    return (
-        f"{database[0].upper()}{database[1:]} is sound{'; the next start upgrades it' if upgrades else ''}."
-    )
+    upgrade = "; the next start upgrades it" if upgrades else ""
+    return f"{database[0].upper()}{database[1:]} is sound{upgrade}."
 
 
 def recovered(recovery: Recovery) -> Message:
@@ -93,9 +88,8 @@ def data_not_persistent(folder: Path, where: str) -> Message:
 
 def saving_fails(cause: str) -> Message:
     return Message(
-        f"⚠️ I can't save: {cause}. I'm still answering, I tell members that nothing was "
-        "changed, and senders "
-        "are asked to retry. I'll go on by myself once that is mended."
+        f"⚠️ I can't save: {cause}. I'm still answering, I tell members that nothing was changed, "
+        "and senders are asked to retry. I'll go on by myself once that is mended."
     )
 
 
@@ -108,12 +102,10 @@ def backing_up(stage: str, done: float) -> Message:
 
 
 def backed_up(taken: Taken) -> Message:
-    problem = (
-        f"\n⚠️ It is not in the second folder: {words.plain(taken.not_copied)}." if taken.not_copied else ""
-    )
-    return Message(
-        f"Saved and verified `{taken.backup.path.name}` ({words.size(taken.backup.size)}).{problem}"
-    )
+    text = f"Saved and verified `{taken.backup.path.name}` ({words.size(taken.backup.size)})."
+    if taken.not_copied:
+        text += f"\n⚠️ It is not in the second folder: {words.plain(taken.not_copied)}."
+    return Message(text)
 
 
 def backups(found: Sequence[Backup], free: int) -> Message:
@@ -122,11 +114,10 @@ def backups(found: Sequence[Backup], free: int) -> Message:
             "There is no backup yet. One is taken each hour when something changed, or by `/admin backup`."
         )
     distinct = list({backup.path.name: backup for backup in found}.values())
-    lines = [
-        f"`{utc(backup.taken_at)}` · {backup.reason} · {words.size(backup.size)}" for backup in distinct[:25]
-    ]
-    if len(distinct) > 25:
-        lines.append(f"…and {len(distinct) - 25} more, back to {utc(distinct[-1].taken_at)}.")
+    shown = distinct[:MAX_LISTED]
+    lines = [f"`{utc(each.taken_at)}` · {each.reason} · {words.size(each.size)}" for each in shown]
+    if len(distinct) > MAX_LISTED:
+        lines.append(f"…and {len(distinct) - MAX_LISTED} more, back to {utc(distinct[-1].taken_at)}.")
     lines.append("\nTo go back to one, stop me and run `daykeeper backups`, then `daykeeper restore NAME`.")
     taken = words.size(sum(backup.size for backup in distinct))
     title = f"{words.counted(len(distinct), 'backup')}, {taken} · {words.size(free)} free on the disk"

@@ -92,7 +92,7 @@ class Fields(Lenient, Generic[T]):
 
     @classmethod
     def of(cls, item: T, **given: Any) -> Self:
-        """Unchecked. Each field that is not given is the item's attribute of that name."""
+        """Takes each field that is not given from the item's attribute of that name. Nothing is checked."""
         blank = _blank(cls)
         values = {name: given[name] if name in given else getattr(item, name) for name in vars(blank)}
         return cast(Self, blank.model_copy(update=values))
@@ -105,7 +105,7 @@ class Fields(Lenient, Generic[T]):
         return self.model_dump(mode="json", by_alias=True, warnings=False)
 
     def build(self, **given: Any) -> T:
-        """The `T` that has these fields, and the given ones."""
+        """Returns the `T` that has these fields and the given ones."""
         made = _domain_type(type(self))
         values = {name: value for name, value in vars(self).items() if name in made.__annotations__}
         return cast(T, made(**values | given))
@@ -113,7 +113,7 @@ class Fields(Lenient, Generic[T]):
 
 @functools.cache
 def _blank(fields: type[Lenient]) -> Lenient:
-    """Copying this is several times quicker than `model_construct`."""
+    """Returns an empty instance. Copying it is several times quicker than `model_construct`."""
     return fields.model_construct(None, **dict.fromkeys(fields.model_fields))
 
 
@@ -134,12 +134,12 @@ class Record(Fields[T], Generic[T]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        """Records that have no time are in every stretch."""
+        """Returns the records in the scope. Those that have no time are in every scope."""
         raise NotImplementedError
 
     @classmethod
     def add(cls, ctx: Context, records: list[Self]) -> None:
-        """Keeps what is there already, so that importing twice changes nothing."""
+        """Imports records. It keeps what is there already, so that importing twice changes nothing."""
         raise NotImplementedError
 
     @classmethod
@@ -158,6 +158,7 @@ class Record(Fields[T], Generic[T]):
 
     @classmethod
     def steps(cls, records: Iterable[Self], checking: Checking) -> Iterator[Step]:
+        """Splits checked records into steps, each of which `apply` imports in one transaction."""
         for batch in in_batches(records):
             checking.tally.taken[cls.kind_name.replace("_", " ")] += len(batch)
             yield Step(cls.kind_name, [record.as_json() for record in batch])
@@ -192,10 +193,12 @@ class Via:
 
 
 def nested(fields: type[Fields[Any]]) -> Via:
+    """Annotates a field that the export holds as an object with these fields."""
     return Via(fields, fields.build, fields.dump)
 
 
 def in_seconds(exported: Any) -> Via:
+    """Annotates a duration that the export holds in seconds."""
     return Via(exported, lambda seconds: round(seconds * SECOND), lambda duration: duration / SECOND)
 
 

@@ -1,4 +1,4 @@
-"""One unit saves an interaction's key, its change with an audit row, and its reply."""
+"""Saves an interaction's key, its change and its reply in one transaction, and adds pending notices."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -16,80 +16,76 @@ REMEMBERED_FOR = HOUR
 
 @dataclass(frozen=True)
 class InteractionRef:
+    """What a transaction needs in order to answer a deferred interaction."""
+
     id: int
     token: str
     message_id: int  # replies that replace the same message keep their order
     expires_at: int
     action: str
-    letter_id: str
+    reply_id: str  # in the outbox
     in_server: bool
     public: bool = False  # others read the reply, so it carries no personal notice
 
 
-def once(ctx: Context, asked: InteractionRef, use_case: Callable[[Context], Message]) -> bool:
-    """False for a repeat, which changes nothing."""
-    key = f"interaction:{asked.id}"
+def once(ctx: Context, ref: InteractionRef, use_case: Callable[[Context], Message]) -> bool:
+    """Runs the use case and queues its reply. Returns False for a repeat, which changes nothing."""
+    key = f"interaction:{ref.id}"
     if inbox.find(ctx.db, key):
         return False
-    # The hook runs first, so that the time before ages under the old settings. For `/start` it runs last.
-    was_member = _note_interaction(ctx, asked.id)
-    message, warned = use_case(ctx), False
+    # The hooks run first, so that the time until now counts under the old settings. `/start` has none yet.
+    was_member = _run_interaction_hooks(ctx, ref.id)
+    message, has_notices = use_case(ctx), False
     if not was_member:
-        _note_interaction(ctx, asked.id)
-    if not asked.public:
-        message, warned = with_notices(ctx, message, in_server=asked.in_server)
+        _run_interaction_hooks(ctx, ref.id)
+    if not ref.public:
+        message, has_notices = with_notices(ctx, message, in_server=ref.in_server)
     owner = ctx.user_id if members.exists(ctx.db, ctx.user_id) else None
     inbox.record(ctx.db, key, owner, inbox.Handled(), ctx.now + REMEMBERED_FOR)
     if owner:
-        inbox.record_audit(ctx.db, owner, key, ctx.now, asked.action)
-    if warned:
-        notices_given(ctx)
-    destination = f"{outbox.REPLY}:{asked.message_id}"
-    outbox.add(
-        ctx.db,
-        owner,
-        destination,
-        to_json(message),
-        asked.expires_at,
-        token=asked.token,
-        letter_id=asked.letter_id,
-    )
+        inbox.record_audit(ctx.db, owner, key, ctx.now, ref.action)
+    if has_notices:
+        _clear_notices(ctx)
+    destination, body = f"{outbox.REPLY}:{ref.message_id}", to_json(message)
+    outbox.add(ctx.db, owner, destination, body, ref.expires_at, token=ref.token, letter_id=ref.reply_id)
     return True
 
 
 def after_showing(ctx: Context, interaction_id: int, gave_notices: bool) -> None:
-    """Runs after a reply that changed nothing, so that the reply shows what the member came back to."""
-    _note_interaction(ctx, interaction_id)
+    """Does the writing for a reply that only read. It runs afterwards, so the reply shows the old state."""
+    _run_interaction_hooks(ctx, interaction_id)
     if gave_notices:
-        notices_given(ctx)
+        _clear_notices(ctx)
 
 
-def _note_interaction(ctx: Context, interaction_id: int) -> bool:
+def _run_interaction_hooks(ctx: Context, interaction_id: int) -> bool:
+    """Runs them if the user is a member, and returns whether they are."""
     if is_member := members.exists(ctx.db, ctx.user_id):
         hooks.on_interaction.run(ctx, interaction_id)
     return is_member
 
 
 def with_notices(ctx: Context, message: Message, *, in_server: bool) -> tuple[Message, bool]:
-    """Adds what the member has yet to be told. True where there was anything."""
+    """Adds what the member has yet to be told. Also returns whether there was anything."""
     member = members.get(ctx.db, ctx.user_id)
     if member is None:
         return message, False
-    told = message
+    shown = message
     if notice := _model_notice(ctx, member):
-        told = replace(told, text=f"{told.text}\n-# {notice}".strip())
+        shown = replace(shown, text=f"{shown.text}\n-# {notice}".strip())
     if member.unreachable:
-        told = with_unreachable_notice(told, member, in_server=in_server)
-    return told, told is not message
+        shown = _with_unreachable_notice(shown, member, in_server=in_server)
+    return shown, shown is not message
 
 
-def notices_given(ctx: Context) -> None:
-    """Once a member has been told that we cannot reach them, we try again."""
+def _clear_notices(ctx: Context) -> None:
+    """Marks the notices as given. A member who was unreachable is then tried again."""
     take_model_notice(ctx)
     members.set_unreachable(ctx.db, ctx.user_id, False)
 
 
 def take_model_notice(ctx: Context) -> str:
+    """Returns the notice about the language model if it is still owed, and marks it as given."""
     member, terms = members.get(ctx.db, ctx.user_id), ctx.installation.model
     if not (member and terms and (notice := _model_notice(ctx, member))):
         return ""
@@ -112,13 +108,12 @@ def what_goes_to_the_model(terms: ModelTerms, member: Member | None) -> str:
         else "no window titles or memories unless you opt in"
     )
     return (
-        f"A language model {where} gets your chat with me, your nickname, today's figures and "
-        "the names of your "
-        f"apps and sites; it gets {titles}. `/settings model` changes that."
+        f"A language model {where} gets your chat with me, your nickname, today's figures and the names of "
+        f"your apps and sites; it gets {titles}. `/settings model` changes that."
     )
 
 
-def with_unreachable_notice(message: Message, member: Member, *, in_server: bool) -> Message:
+def _with_unreachable_notice(message: Message, member: Member, *, in_server: bool) -> Message:
     problem = (
         f"I can't post in <#{member.channel_id}>. Let me view it, send messages and embed links there"
         if member.channel_id

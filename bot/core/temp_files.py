@@ -19,15 +19,18 @@ _ABANDONED_AFTER_SECONDS = 3_600
 
 
 def staged_path(folder: DataFolder, user_id: int, tag: str) -> Path:
+    """Returns a new path for an import that has been checked and waits to be applied."""
     return folder.imports / f"{user_id}-{tag}-{secrets.token_hex(4)}{SUFFIX}"
 
 
 def staged(folder: DataFolder, user_id: int | None = None, tag: str = "*") -> list[Path]:
+    """Lists the waiting imports, of one user or of all."""
     return sorted(folder.imports.glob(f"{user_id or '[0-9]*'}-{tag}-*{SUFFIX}"))
 
 
 @contextlib.contextmanager
 def scratch_folder(folder: DataFolder, user_id: int) -> Iterator[Path]:
+    """Gives a folder that is removed after the block. A failure of the disk becomes `SaveFailed`."""
     try:
         files.make_folder(folder.imports)
         with tempfile.TemporaryDirectory(
@@ -46,7 +49,7 @@ def discard_files_of(folder: DataFolder, user_id: int) -> None:
 
 
 def discard_leftovers(folder: DataFolder) -> None:
-    """At start. A partial file that is recent may be one that the command line is still writing."""
+    """Cleans up at start. A recent partial file stays, because the command line may still be writing it."""
     for path in folder.imports.glob("*"):
         with contextlib.suppress(OSError):
             old = time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS

@@ -13,13 +13,13 @@ _MASS_MENTION = re.compile(r"@(?=everyone|here)")
 
 
 def plain(text: str) -> str:
-    """Somebody's text, made to stay text: no markup, links, mentions or line breaks."""
+    """Escapes somebody's text, so that it has no markup, links, mentions or line breaks."""
     one_line = " ".join(storable(text).split())
     return _MASS_MENTION.sub("@\u200b", _MARKUP.sub(r"\\\g<0>", one_line))
 
 
 def prose(text: str) -> str:
-    """A model's text: emphasis and code stay, and links and mentions do not."""
+    """Escapes a model's text. Emphasis and code stay, and links and mentions do not."""
     return _MASS_MENTION.sub("@\u200b", _LINK_OR_MENTION.sub(r"\\\g<0>", storable(text).replace("\\", "")))
 
 
@@ -37,7 +37,7 @@ def duration(time: int) -> str:
 
 
 def clock_time(at: int, zone: str) -> str:
-    """In the member's chosen zone, which Discord's own timestamps would ignore."""
+    """Formats a time in the member's chosen zone, which Discord's own timestamps would ignore."""
     return f"{local(at, zone):%H:%M}"
 
 
@@ -46,6 +46,7 @@ def city(zone: str) -> str:
 
 
 def moment(at: int, zone: str, now: int) -> str:
+    """Formats a time, with its date unless that is today."""
     on = local(at, zone).date()
     return clock_time(at, zone) + ("" if on == local(now, zone).date() else f" on {long_date(on)}")
 

@@ -33,11 +33,11 @@ class WorkerLost(Exception):
 
 
 class Worker:
-    """Starts at first use and ends when idle, so that a quiet bot stays small."""
+    """A process that starts at first use and ends when idle, so that a quiet bot stays small."""
 
     def __init__(self) -> None:
         self._child: _Child | None = None
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._idle_timer: asyncio.TimerHandle | None = None
 
     @property
@@ -45,8 +45,9 @@ class Worker:
         return self._child.process.pid if self._child and self._child.process.poll() is None else None
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Calls a picklable function in the process. If the process dies, it is tried once more."""
         work = partial(function, *args, **kwargs)
-        async with self._turn:
+        async with self._lock:
             if self._idle_timer:
                 self._idle_timer.cancel()
             try:
@@ -113,9 +114,9 @@ def serve() -> None:
     """The worker's side. It ends with its parent, also in the middle of a job."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole group; the parent decides
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
+    devnull = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1):  # so that what a library prints is not taken for an answer
-        os.dup2(nowhere, descriptor)
+        os.dup2(devnull, descriptor)
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def listen() -> None:
@@ -128,11 +129,11 @@ def serve() -> None:
     threading.Thread(target=listen, daemon=True).start()
     with contextlib.suppress(OSError):
         while True:
-            _write(answers, _outcome(jobs.get()))
+            _write(answers, _run_job(jobs.get()))
     os._exit(0)
 
 
-def _outcome(job: bytes) -> bytes:
+def _run_job(job: bytes) -> bytes:
     try:
         return pickle.dumps((pickle.loads(job)(), None))
     except Exception as error:

@@ -1,4 +1,4 @@
-"""The operator's lists of allowed servers and users, and of blocked ones."""
+"""Who may use the bot, by the operator's lists of allowed servers, allowed users and blocked users."""
 
 import contextlib
 from collections.abc import Callable
@@ -12,24 +12,24 @@ from domain.time import MINUTE
 from storage import members
 from storage.session import Session
 
-REMEMBERED_FOR = 10 * MINUTE
-MAX_REMEMBERED = 10_000
+CACHED_FOR = 10 * MINUTE
+MAX_CACHED = 10_000
 
 
 class CannotTell(Refusal):
-    """Neither let in nor shut out."""
+    """Discord did not say whether the user is in an allowed server."""
 
 
 class Access:
     def __init__(self, app: App, api: DiscordApi) -> None:
         self._app = app
         self._api = api
-        # Each says whether a user has data. A feature that keeps some of non-members adds its own.
+        # Each says whether a user has data. A feature that stores non-members' data adds its own.
         self.data_checks: list[Callable[[Session, int], bool]] = [members.exists]
         self._memberships: dict[int, tuple[bool, int]] = {}
 
     async def check(self, user_id: int, server_id: int | None, *, about_own_data: bool = False) -> None:
-        """Somebody who is shut out may still take their data away or have it erased."""
+        """Raises unless the user is allowed. Anybody may still export or erase their own data."""
         if about_own_data and await self._app.db.read(self._has_data, user_id):
             return
         if await self._app.db.read(members.is_blocked, user_id):
@@ -58,9 +58,9 @@ class Access:
                 raise CannotTell(
                     "Discord did not tell me whether you are in my server. Try again in a moment."
                 ) from None
-            if len(self._memberships) >= MAX_REMEMBERED:
+            if len(self._memberships) >= MAX_CACHED:
                 self._memberships.clear()
-            self._memberships[user_id] = found, now + (REMEMBERED_FOR if found else MINUTE)
+            self._memberships[user_id] = found, now + (CACHED_FOR if found else MINUTE)
         return found
 
     async def _is_in_any(self, user_id: int) -> bool:

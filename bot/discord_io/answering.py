@@ -13,7 +13,7 @@ from bot.core.context import Context
 from bot.core.messages import Message
 from bot.discord_io.buttons import StaleButton
 from bot.discord_io.client import Interaction
-from bot.discord_io.payload import prepare, words_only
+from bot.discord_io.payload import Payload, prepare
 from domain.refusal import NotStarted
 from domain.text import storable
 from domain.time import MINUTE
@@ -25,17 +25,18 @@ UseCase = Callable[Concatenate[Context, P], Message]
 
 TOKEN_LIFE = 15 * MINUTE
 _ALREADY_ACKNOWLEDGED = 40060
-
-
 _MAX_LINE = 100  # a longer answer gets a box of several lines
 
 
-# -- How a cog answers: `save` for a use case that changes something, `show` for one that only reads.
-
-
 async def acknowledge(interaction: Interaction, *, in_place: bool = False) -> None:
-    """Must happen within three seconds. With `in_place` the answer replaces the pressed message."""
+    """Defers the reply, which is due in three seconds. With `in_place` it replaces the pressed message."""
     await _defer(interaction, ephemeral=True, thinking=not in_place)
+
+
+async def acknowledge_in_public(interaction: Interaction) -> None:
+    """Defers a reply that the whole channel will see."""
+    interaction.extras["public"] = True
+    await _defer(interaction, ephemeral=False, thinking=True)
 
 
 async def _defer(interaction: Interaction, *, ephemeral: bool, thinking: bool) -> None:
@@ -66,33 +67,30 @@ async def save_showing_secret(
     interaction: Interaction, secret: str, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs
 ) -> None:
     """As `save`. The secret reaches the reply through memory alone."""
-    letter_id, secrets = outbox.new_id(), interaction.client.sender.secrets
-    secrets[letter_id] = secret
+    reply_id, secrets = outbox.new_id(), interaction.client.sender.secrets
+    secrets[reply_id] = secret
     queued = False
     try:
-        queued = await _save(interaction, letter_id, use_case, *args, **kwargs)
+        queued = await _save(interaction, reply_id, use_case, *args, **kwargs)
     finally:
         if not queued:
-            del secrets[letter_id]
+            del secrets[reply_id]
 
 
 async def _save(
-    interaction: Interaction, letter_id: str, use_case: UseCase[P], /, *args: P.args, **kwargs: P.kwargs
+    interaction: Interaction, reply_id: str, use_case: UseCase[P], /, *args: P.args, **kwargs: P.kwargs
 ) -> bool:
     await acknowledge(interaction)
-    app, user_id = interaction.client.app, interaction.user.id
-    asked = replace(reference_to(interaction, use_case.__name__), letter_id=letter_id)
-
-    def run(ctx: Context) -> Message:
-        return use_case(ctx, *args, **kwargs)
-
-    queued = await app.db.transact(user_id, lambda db: replies.once(app.context(db, user_id), asked, run))
+    ref = replace(reference_to(interaction, use_case.__name__), reply_id=reply_id)
+    queued = await interaction.client.app.change(
+        interaction.user.id, replies.once, ref, lambda ctx: use_case(ctx, *args, **kwargs)
+    )
     metrics.INTERACTIONS.labels("saved").inc()
     return queued
 
 
 def reference_to(interaction: Interaction, action: str) -> replies.InteractionRef:
-    """What a unit needs in order to answer a deferred interaction."""
+    """Returns what a transaction needs in order to answer a deferred interaction."""
     in_place = interaction.response.type is discord.InteractionResponseType.deferred_message_update
     return replies.InteractionRef(
         interaction.id,
@@ -100,25 +98,29 @@ def reference_to(interaction: Interaction, action: str) -> replies.InteractionRe
         message_id=interaction.message.id if in_place and interaction.message else interaction.id,
         expires_at=interaction.client.app.clock.real() + TOKEN_LIFE,
         action=action,
-        letter_id=outbox.new_id(),
+        reply_id=outbox.new_id(),
         in_server=interaction.guild_id is not None,
-        public=_others_see(interaction, in_place),
+        public=_is_public(interaction, in_place),
     )
 
 
-async def acknowledge_in_public(interaction: Interaction) -> None:
-    interaction.extras["public"] = True
-    await _defer(interaction, ephemeral=False, thinking=True)
-
-
-def _others_see(interaction: Interaction, in_place: bool) -> bool:
+def _is_public(interaction: Interaction, in_place: bool) -> bool:
     shared = in_place and interaction.message is not None and not interaction.message.flags.ephemeral
     return interaction.guild_id is not None and (shared or "public" in interaction.extras)
 
 
-async def tell(interaction: Interaction, message: Message) -> None:
-    """For what does not come from the database."""
-    await interaction.client.api.reply(interaction.token, words_only(message))
+async def show(interaction: Interaction, query: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
+    """Replies with what a query returns. Nothing changes, so the reply bypasses the outbox."""
+    await acknowledge(interaction)
+    client, user_id = interaction.client, interaction.user.id
+    in_server = interaction.guild_id is not None
+    message, has_notices = await client.app.ask(
+        user_id, lambda ctx: replies.with_notices(ctx, query(ctx, *args, **kwargs), in_server=in_server)
+    )
+    await client.api.reply(interaction.token, await prepare(message, client.app.chart_worker))
+    metrics.INTERACTIONS.labels("shown").inc()
+    with contextlib.suppress(SaveFailed):  # they are then given the notices once more
+        await client.app.change(user_id, replies.after_showing, interaction.id, has_notices)
 
 
 async def show_in_place(pressed: Interaction, query: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
@@ -126,23 +128,12 @@ async def show_in_place(pressed: Interaction, query: UseCase[P], *args: P.args, 
     await show(pressed, query, *args, **kwargs)
 
 
-async def show(interaction: Interaction, query: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
-    """Nothing changes, so the reply goes directly."""
-    await acknowledge(interaction)
-    client, user_id = interaction.client, interaction.user.id
-    in_server = interaction.guild_id is not None
-    message, warned = await client.app.ask(
-        user_id, lambda ctx: replies.with_notices(ctx, query(ctx, *args, **kwargs), in_server=in_server)
-    )
-    await client.api.reply(interaction.token, await prepare(message, client.app.chart_worker))
-    metrics.INTERACTIONS.labels("shown").inc()
-    with contextlib.suppress(SaveFailed):  # they are then given the notices once more
-        await client.app.db.transact(
-            user_id, lambda db: replies.after_showing(client.app.context(db, user_id), interaction.id, warned)
-        )
+async def tell(interaction: Interaction, message: Message) -> None:
+    """Replies with a message that does not come from the database."""
+    await interaction.client.api.reply(interaction.token, Payload(message))
 
 
-# -- Reading what came with an interaction.
+# Reading options, menus and forms
 
 
 def one_line(typed: str | None) -> str:
@@ -150,7 +141,7 @@ def one_line(typed: str | None) -> str:
 
 
 def choices(typed: str, options: Iterable[str | tuple[str, str]]) -> list[app_commands.Choice[str]]:
-    """The options that hold what was typed so far. A pair is a label and a value."""
+    """Returns the autocomplete options that hold what was typed so far. A pair is a label and a value."""
     pairs = ((option, option) if isinstance(option, str) else option for option in options)
     fitting = [
         (label, value) for label, value in pairs if typed.casefold() in label.casefold() and len(value) <= 100
@@ -169,14 +160,14 @@ async def own_choices(
 
 
 def picked(interaction: Interaction) -> str:
-    """The choice made in a menu."""
+    """Returns the choice made in a menu."""
     if values := cast(dict[str, Any], interaction.data).get("values"):
         return str(values[0])
     raise StaleButton
 
 
 def submitted(interaction: Interaction, key: str) -> str:
-    """The text in one field of a form."""
+    """Returns the text in one field of a form."""
     for row in cast(dict[str, Any], interaction.data).get("components", ()):
         for field in row.get("components") or [row["component"]]:
             if field["custom_id"] == key:
@@ -184,10 +175,9 @@ def submitted(interaction: Interaction, key: str) -> str:
     raise StaleButton
 
 
-# -- A form of text fields. `options.submitted` reads them.
-
-
 class Question(NamedTuple):
+    """A text field of a form."""
+
     key: str
     label: str
     example: str | None = None
@@ -196,6 +186,7 @@ class Question(NamedTuple):
 
 
 async def open_form(pressed: Interaction, title: str, action: str, *questions: Question) -> None:
+    """Shows a form. The handler of `action` gets the answers, and reads them with `submitted`."""
     form = discord.ui.Modal(title=title, custom_id=action)
     for key, label, example, filled, longest in questions:
         style = discord.TextStyle.paragraph if longest > _MAX_LINE else discord.TextStyle.short

@@ -23,9 +23,9 @@ UNKNOWN_MEMBER = (10007, 10013)
 ARCHIVED_THREAD = 50083
 MAY_NOT_QUOTE = (160002, 160009)
 _GONE = {10003, 10004, 10013, 50007, 50033, 50278}
-_LOCKED_OUT = {40333, 50001, 50009, 50013, 160005, 400001}
-# Opening DMs too fast, and what Discord has switched off for a while. These are no 429.
-_FOR_NOW = {40003, 40004, 40006}
+_NO_PERMISSION = {40333, 50001, 50009, 50013, 160005, 400001}
+# Opening DMs too fast, and what Discord has switched off for a while. Neither comes as a 429.
+_TEMPORARY = {40003, 40004, 40006}
 NETWORK_ERRORS = (aiohttp.ClientError, OSError, TimeoutError)
 
 
@@ -41,7 +41,7 @@ class Outcome(StrEnum):
 
 
 def banned_for(error: Exception) -> int:
-    """How long Discord's edge refuses this address, or 0. A mere rate limit has come through a proxy."""
+    """Returns how long Discord has banned this address, or 0. A mere rate limit has a Via header."""
     if not isinstance(error, discord.HTTPException) or error.status != 429 or "Via" in error.response.headers:
         return 0
     seconds = error.response.headers.get("Retry-After", "")
@@ -49,16 +49,17 @@ def banned_for(error: Exception) -> int:
 
 
 def outcome_of(error: Exception) -> Outcome:
+    """Returns what an error means for the message that was being sent."""
     if isinstance(error, NETWORK_ERRORS):
         return Outcome.RETRY
     if not isinstance(error, discord.HTTPException):
         return Outcome.REFUSED
-    if error.status == 429 or error.status >= 500 or error.code in _FOR_NOW:
+    if error.status == 429 or error.status >= 500 or error.code in _TEMPORARY:
         return Outcome.RETRY
     if error.code in _GONE:
         return Outcome.UNREACHABLE
     # A 401 without a code is the bot's own token, which the operator will replace.
-    if error.code in _LOCKED_OUT or (error.status in (401, 403) and not error.code):
+    if error.code in _NO_PERMISSION or (error.status in (401, 403) and not error.code):
         return Outcome.PARKED
     return Outcome.REFUSED
 
@@ -115,7 +116,7 @@ class DiscordApi:
         return await self.open_dm((application.team and application.team.owner_id) or application.owner.id)
 
     async def send(self, channel_id: int, payload: Payload, nonce: str) -> Delivered:
-        """For a few minutes, Discord answers a repeat of the nonce with the first message."""
+        """Posts a message. For a few minutes, Discord answers a repeat of the nonce with the first one."""
         message, arguments = payload.message, payload.arguments()
         if message.quote:
             arguments["reference"] = discord.MessageReference(
@@ -141,18 +142,18 @@ class DiscordApi:
             await self._client.get_partial_messageable(channel_id).typing()
 
     def history(self, channel_id: int, after_id: int) -> AsyncIterator[discord.Message]:
-        """Oldest first."""
+        """Returns the messages after this one, oldest first."""
         channel = self._client.get_partial_messageable(channel_id)
         return channel.history(limit=None, after=discord.Object(after_id))
 
     async def find(self, channel_id: int, after_id: int, payload: Payload) -> Delivered | None:
         """Looks for our own message with these words, since history carries no nonces."""
-        words = _words(payload.content, payload.embeds)
+        texts = _texts(payload.content, payload.embeds)
         # A quote is missing where the quoted message was deleted first.
         quotes = (0, payload.message.answers if payload.message.quote else 0)
         async for shown in self.history(channel_id, after_id):
             is_ours = shown.author == self._client.user
-            if is_ours and quoted_id(shown) in quotes and _words(shown.content, shown.embeds) == words:
+            if is_ours and quoted_id(shown) in quotes and _texts(shown.content, shown.embeds) == texts:
                 return Delivered(channel_id, shown.id)
         return None
 
@@ -170,7 +171,7 @@ class DiscordApi:
         return self._client.get_channel(channel_id) or await self._client.fetch_channel(channel_id)
 
     async def member(self, server_id: int, user_id: int) -> discord.Member | None:
-        """Asks Discord each time. The bot has no member list, which needs a privileged intent."""
+        """Fetches a member, or None. The bot has no member list, which needs a privileged intent."""
         try:
             return await (await self.guild(server_id)).fetch_member(user_id)
         except discord.NotFound as error:
@@ -192,8 +193,8 @@ def quoted_id(message: discord.Message) -> int:
     return (message.reference and message.reference.message_id) or 0
 
 
-def _words(content: str, embeds: list[discord.Embed]) -> list[str]:
-    """Discord trims text, and adds embeds of its own for links."""
+def _texts(content: str, embeds: list[discord.Embed]) -> list[str]:
+    """Returns the texts to compare messages by. Discord trims them, and adds embeds of its own for links."""
     own_embeds = [embed for embed in embeds if embed.type in ("rich", None)]
     texts = [content, *(text for embed in own_embeds for text in (embed.title, embed.description))]
     return [(text or "").strip() for text in texts]

@@ -23,6 +23,8 @@ H = TypeVar("H", bound=Handler)
 
 
 class StaleButton(Refusal):
+    """The custom id fits no handler of this version."""
+
     def __init__(self) -> None:
         super().__init__("That button is from another version of me. Run the command again.")
 
@@ -63,6 +65,7 @@ def route_of(interaction: discord.Interaction[Any]) -> Route | None:
 
 
 async def dispatch(pressed: discord.Interaction[Any]) -> None:
+    """Calls the handler that the custom id names. The handler's own errors pass through unchanged."""
     route, (_, *parts) = route_of(pressed), storable(pressed.custom_id or "").split(":")
     if route is None or (route.owned and not parts):
         raise StaleButton

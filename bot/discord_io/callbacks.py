@@ -13,26 +13,26 @@ from storage.session import Session
 class DeliveryCallbacks:
     """The defaults, for a message without a registered topic. A feature overrides what it needs."""
 
-    def is_paused(self, db: Session, letter: OutboxMessage) -> bool:
+    def is_paused(self, db: Session, queued: OutboxMessage) -> bool:
         """Whether the message is to wait without being tried."""
         return False
 
-    def newest(self, db: Session, letter: OutboxMessage) -> Delivered | None:
+    def newest(self, db: Session, queued: OutboxMessage) -> Delivered | None:
         """The last message that is known to have arrived there. A retry searches the history after it."""
-        return outbox.delivered(db, letter.member_id, letter.destination)
+        return outbox.delivered(db, queued.member_id, queued.destination)
 
-    def superseded(self, db: Session, letter: OutboxMessage) -> Delivered | None:
+    def superseded(self, db: Session, queued: OutboxMessage) -> Delivered | None:
         """The earlier message that loses its buttons, where this one has `Message.supersedes` set."""
         return None
 
-    def can_be_redirected(self, db: Session, letter: OutboxMessage) -> bool:
+    def can_be_redirected(self, db: Session, queued: OutboxMessage) -> bool:
         """Whether the message is kept for another channel when its own is gone."""
         return False
 
-    def delivered(self, db: Session, letter: OutboxMessage, sent: Delivered) -> None:
+    def delivered(self, db: Session, queued: OutboxMessage, sent: Delivered) -> None:
         """Runs in the transaction that takes the message out of the outbox."""
 
-    def failed(self, db: Session, now: int, letter: OutboxMessage, *, channel_gone: bool) -> None:
+    def failed(self, db: Session, now: int, queued: OutboxMessage, *, channel_gone: bool) -> None:
         """Runs in the transaction that records a failure which a mere retry would not mend."""
 
 
@@ -50,5 +50,5 @@ def delivery_callbacks(topic: str) -> Callable[[type[DeliveryCallbacks]], type[D
     return register
 
 
-def callbacks_for(letter: OutboxMessage) -> DeliveryCallbacks:
-    return _BY_TOPIC.get(letter.topic, _DEFAULTS)
+def callbacks_for(queued: OutboxMessage) -> DeliveryCallbacks:
+    return _BY_TOPIC.get(queued.topic, _DEFAULTS)

@@ -21,6 +21,7 @@ from storage.errors import SaveFailed
 log = logging.getLogger(__name__)
 
 SECONDS_APART, RETRY_SECONDS = 0.1, 2
+_TRANSIENT_ERRORS = (SaveFailed, discord.HTTPException, *NETWORK_ERRORS)
 
 # What a feature knows a channel by, such as a member's id for their DMs.
 Key = TypeVar("Key", bound=Hashable)
@@ -54,13 +55,15 @@ class Reader(Protocol[Key_contra]):
 
 
 class CatchUp(Generic[Key]):
+    """Tracks which channels are behind, and reads them. `what` names them in the log."""
+
     def __init__(self, api: DiscordApi, reader: Reader[Key], what: str) -> None:
         self._api, self._reader, self._what = api, reader, what
         self._locks: weakref.WeakValueDictionary[Key, asyncio.Lock] = weakref.WeakValueDictionary()
         self._caught_up: set[Key] = set()  # in this gateway session
         # Queues without repeats. The second is read only while the first is empty.
-        self._first: dict[Key, None] = {}
-        self._last: dict[Key, None] = {}
+        self._queue: dict[Key, None] = {}
+        self._low_priority_queue: dict[Key, None] = {}
         self._list_keys: Callable[[], Awaitable[Iterable[Key]]] | None = None
         self._wake = asyncio.Event()
 
@@ -69,7 +72,7 @@ class CatchUp(Generic[Key]):
         return self._locks.setdefault(key, asyncio.Lock())
 
     def is_caught_up(self, key: Key) -> bool:
-        """Only then may a live message move the saved cursor."""
+        """Whether nothing was missed. Only then may a live message move the saved cursor."""
         return key in self._caught_up
 
     def mark_caught_up(self, key: Key) -> None:
@@ -84,7 +87,7 @@ class CatchUp(Generic[Key]):
 
     def read_soon(self, key: Key, *, low_priority: bool = False) -> None:
         self.mark_behind(key)
-        (self._last if low_priority else self._first)[key] = None
+        (self._low_priority_queue if low_priority else self._queue)[key] = None
         self._wake.set()
 
     def read_all_soon(self, list_keys: Callable[[], Awaitable[Iterable[Key]]]) -> None:
@@ -96,7 +99,7 @@ class CatchUp(Generic[Key]):
         while True:
             self._wake.clear()
             await self._queue_listed_keys()
-            if queue := self._first or self._last:
+            if queue := self._queue or self._low_priority_queue:
                 key = next(iter(queue))
                 del queue[key]
                 await asyncio.sleep(SECONDS_APART if await self._try_to_read(key, queue) else RETRY_SECONDS)
@@ -109,7 +112,7 @@ class CatchUp(Generic[Key]):
         if key in caught_up:
             return True
         try:
-            with _lasting_errors_as_refusals():
+            with _permanent_errors_as_refusals():
                 cursor = await self._reader.cursor(key)
             if cursor is None:
                 return False
@@ -125,7 +128,7 @@ class CatchUp(Generic[Key]):
         """For handling a live message. It stays in its channel, where the loop finds it after a failure."""
         try:
             yield
-        except _PASSING_ERRORS as error:
+        except _TRANSIENT_ERRORS as error:
             log.warning("%s have to wait: %s", self._what, describe(error))
             self.read_soon(key)
 
@@ -136,14 +139,14 @@ class CatchUp(Generic[Key]):
         except SaveFailed:
             self._list_keys = list_keys  # for when the loop is started again
             raise
-        self._first |= {key: None for key in keys if key not in self._caught_up}
+        self._queue |= {key: None for key in keys if key not in self._caught_up}
 
     async def _try_to_read(self, key: Key, queue: dict[Key, None]) -> bool:
-        """False where it has gone back into the queue."""
+        """Reads one channel. Returns False if that failed and it has gone back into the queue."""
         try:
             async with self.lock(key):
                 await self.read_missed(key)
-        except _PASSING_ERRORS as error:
+        except _TRANSIENT_ERRORS as error:
             log.warning("%s could not be caught up: %s", self._what, describe(error))
             queue[key] = None
             return False
@@ -152,16 +155,13 @@ class CatchUp(Generic[Key]):
         return True
 
     async def _history(self, cursor: Cursor) -> History:
-        with _lasting_errors_as_refusals():
+        with _permanent_errors_as_refusals():
             async for message in self._api.history(*cursor):
                 yield message
 
 
-_PASSING_ERRORS = (SaveFailed, discord.HTTPException, *NETWORK_ERRORS)
-
-
 @contextlib.contextmanager
-def _lasting_errors_as_refusals() -> Iterator[None]:
+def _permanent_errors_as_refusals() -> Iterator[None]:
     try:
         yield
     except discord.HTTPException as error:

@@ -23,8 +23,8 @@ from bot.discord_io import buttons, private_api
 from bot.discord_io.access import Access
 from bot.discord_io.api import NETWORK_ERRORS, DiscordApi
 from bot.discord_io.gateway import INTENTS, may_read_messages, pace_logins, sync_commands
-from bot.discord_io.outbox_worker import OutboxWorker, Sender
-from bot.discord_io.payload import words_only
+from bot.discord_io.outbox_worker import OutboxWorker, MessageSender
+from bot.discord_io.payload import Payload
 from bot.web.server import WebServer
 from domain.refusal import NotAllowed, Refusal
 from storage.errors import SaveFailed
@@ -37,27 +37,24 @@ Subcommand = app_commands.Command[Any, ..., Any]
 
 class Daykeeper(commands.AutoShardedBot):
     def __init__(self, app: App) -> None:
-        shards: dict[str, Any] = {
-            "shard_count": app.settings.shard_count,
-            "shard_ids": app.settings.shard_ids,
-        }
-        self._wanted = discord.Intents(INTENTS.value)  # the library keeps this object, and reads it at login
+        self._intents = discord.Intents(INTENTS.value)  # the library reads this object again at login
         super().__init__(
             command_prefix=(),
             help_command=None,
             tree_cls=_Tree,
-            intents=self._wanted,
+            intents=self._intents,
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
-            # Left unsaid, it follows the portal, and commands could come from servers that the bot is not in.
+            # By default it follows the portal, and commands could come from servers that the bot is not in.
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
-            **shards,
+            shard_count=app.settings.shard_count,
+            shard_ids=app.settings.shard_ids,  # type: ignore[arg-type]
         )
         self.app = app
         self.api = DiscordApi(self)
         self.access = Access(app, self.api)
-        self.sender = Sender(app, self.api)
+        self.sender = MessageSender(app, self.api)
         self.outbox_worker = OutboxWorker(app, self.sender)
         self.web = WebServer(app)
         self.loops: dict[str, Callable[[], Awaitable[None]]] = {}  # by name; they run once logged in
@@ -77,12 +74,12 @@ class Daykeeper(commands.AutoShardedBot):
             cast(app_commands.Group, self.tree.get_command(group)).add_command(command)
 
     def add_subcommand(self, group: str, command: Subcommand) -> None:
-        """For a group that another cog defines."""
+        """Adds a command to a group that another cog defines, once all cogs are loaded."""
         self._subcommands.append((group, command))
 
     async def setup_hook(self) -> None:
         if self.application and may_read_messages(self.application):
-            self._wanted.message_content = True
+            self._intents.message_content = True
         await sync_commands(self.tree, self.app.db)
 
     async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
@@ -126,11 +123,13 @@ class Daykeeper(commands.AutoShardedBot):
             await super().on_error(event_method, *args, **kwargs)
 
     def finish_before_stopping(self) -> None:
+        """Makes a shutdown wait for the current task."""
         if task := asyncio.current_task():
             self.in_flight.add(task)
             task.add_done_callback(self.in_flight.discard)
 
     async def admit(self, interaction: Interaction) -> None:
+        """Raises unless this interaction may be handled now."""
         if self.stopping:
             raise Refusal("I'm restarting, and nothing was changed. Try again in a moment.")
         self.finish_before_stopping()
@@ -139,13 +138,13 @@ class Daykeeper(commands.AutoShardedBot):
         await self.access.check(interaction.user.id, interaction.guild_id, about_own_data=own_data)
 
     async def explain(self, interaction: Interaction, error: BaseException) -> None:
-        """Every error of a command, button or form ends here."""
+        """Tells the user of an error, and logs it if unexpected. All commands, buttons and forms end here."""
         error = error.original if isinstance(error, app_commands.CommandInvokeError) else error
         if isinstance(error, (discord.HTTPException, *NETWORK_ERRORS)) and not interaction.response.is_done():
             log.warning("An interaction could not be acknowledged: %s", describe(error))
             return
         expected = isinstance(error, Refusal | SaveFailed | app_commands.CommandNotFound)
-        metrics.note_interaction_error(error, expected=expected)
+        metrics.record_interaction_error(error, expected=expected)
         if not expected:
             log.error("An interaction failed", exc_info=error)
         if isinstance(error, app_commands.CommandNotFound):
@@ -169,9 +168,9 @@ class Daykeeper(commands.AutoShardedBot):
             await interaction.response.defer(ephemeral=True, thinking=True)
         elif interaction.response.type is discord.InteractionResponseType.deferred_message_update:
             # The pressed message stays as it is. At worst a retry shows the explanation twice.
-            await self.api.follow_up(interaction.token, words_only(message))
+            await self.api.follow_up(interaction.token, Payload(message))
             return
-        await self.api.reply(interaction.token, words_only(message))
+        await self.api.reply(interaction.token, Payload(message))
 
 
 class _Tree(app_commands.CommandTree[Daykeeper]):

@@ -44,17 +44,19 @@ class DiscordRefused(Exception):
 
 
 def may_read_messages(application: discord.AppInfo) -> bool:
-    """Asking for message content while its switch is off would close the gateway for good."""
+    """Whether the message content intent is switched on. Asking for it otherwise closes the gateway."""
     return application.flags.gateway_message_content or application.flags.gateway_message_content_limited
 
 
 def point_at(settings: Settings) -> None:
+    """Makes discord.py use the settings' addresses."""
     private_api.set_endpoints(settings.api_url, settings.gateway_url)
     private_api.silence_voice_warnings()
 
 
 @contextlib.contextmanager
-def permanent_errors_explained() -> Iterator[None]:
+def explain_permanent_errors() -> Iterator[None]:
+    """Turns the errors that no retry can mend into `DiscordRefused`."""
     try:
         yield
     except discord.LoginFailure:
@@ -72,7 +74,7 @@ def permanent_errors_explained() -> Iterator[None]:
 
 
 async def log_in(client: discord.AutoShardedClient, token: str) -> None:
-    """Waits out an outage: a laptop often starts before its network does."""
+    """Logs in, and waits out an outage: a laptop often starts before its network does."""
     delay = 1
     while True:
         try:
@@ -102,7 +104,7 @@ async def pace_logins(client: discord.AutoShardedClient) -> None:
 
 
 async def sync_commands(tree: app_commands.CommandTree[Any], db: Database) -> None:
-    """Discord limits how often commands may be written, so they are sent only when they changed."""
+    """Registers the commands if they have changed. Discord limits how often they may be written."""
     definitions = [command.to_dict(tree) for command in tree.get_commands()]
     described = json.dumps([tree.client.application_id, definitions], sort_keys=True)
     digest = hashlib.sha256(described.encode()).hexdigest()
@@ -116,7 +118,7 @@ async def sync_commands(tree: app_commands.CommandTree[Any], db: Database) -> No
 
 
 async def _still_registered(tree: app_commands.CommandTree[Any]) -> bool:
-    """Another program with the same token may have replaced them."""
+    """Whether Discord still has our commands. Another program with the same token may have replaced them."""
     try:
         registered = await tree.fetch_commands()
     except discord.HTTPException:
@@ -124,7 +126,7 @@ async def _still_registered(tree: app_commands.CommandTree[Any]) -> bool:
     return {command.name for command in registered} == {command.name for command in tree.get_commands()}
 
 
-async def hang_up(connection: asyncio.Task[None]) -> None:
-    """discord.py swallows a cancellation that comes while a shard reconnects, and would go on for good."""
+async def disconnect(connection: asyncio.Task[None]) -> None:
+    """Cancels the connection until it ends. discord.py swallows a cancellation while a shard reconnects."""
     while connection.cancel():
         await asyncio.wait([connection], timeout=0.5)

@@ -33,11 +33,6 @@ REPLIES_AT_ONCE = 64
 POSTS_AT_ONCE = 16
 PARKED_FOR = 10 * MINUTE
 MAX_SLEEP = MINUTE
-
-_Waiting = tuple[
-    list[OutboxMessage], list[OutboxMessage], int | None
-]  # replies, posts, and when the next retry is due
-
 CLOCK_SKEW = 5 * MINUTE
 # Stays under Discord's 50 requests a second even where each message needs two.
 SECONDS_APART = 0.045
@@ -47,97 +42,100 @@ class NoLongerHeld(Unreachable):
     """The message was erased, or taken over while this process stood still. It is left as it is."""
 
 
-class Sender:
+class MessageSender:
     """Shows one message once, whatever became of earlier attempts."""
 
     def __init__(self, app: App, api: DiscordApi) -> None:
         self._app = app
         self._api = api
-        self._pace = asyncio.Lock()
+        self._pacing_lock = asyncio.Lock()
         self.secrets: dict[str, str] = {}  # by message id; they are never saved
 
-    async def send(self, letter: OutboxMessage) -> Delivered | None:
-        if letter.way == outbox.REPLY:
-            await self._reply(letter, from_json(letter.body))
+    async def send(self, queued: OutboxMessage) -> Delivered | None:
+        if queued.way == outbox.REPLY:
+            await self._reply(queued, from_json(queued.body))
             return None
-        if letter.way == outbox.ANSWER:
-            return await self._answer(letter, from_json(letter.body))
-        async with self._pace:
+        if queued.way == outbox.ANSWER:
+            return await self._answer(queued, from_json(queued.body))
+        async with self._pacing_lock:
             await asyncio.sleep(SECONDS_APART * self._app.db.peers.share.of)  # the limit is for all together
-        sent = await self._post(letter, message := from_json(letter.body))
+        sent = await self._post(queued, message := from_json(queued.body))
         # Afterwards, because a new message opens an archived thread, and an edit cannot.
-        if message.supersedes and (old := await self._app.db.read(callbacks_for(letter).superseded, letter)):
+        if message.supersedes and (old := await self._app.db.read(callbacks_for(queued).superseded, queued)):
             with contextlib.suppress(discord.HTTPException):  # the use cases refuse a press on them anyway
                 await self._api.remove_buttons(old)
         return sent
 
-    async def _reply(self, letter: OutboxMessage, message: Message) -> None:
+    async def _reply(self, queued: OutboxMessage, message: Message) -> None:
+        """Answers an interaction, with its secret filled in if it has one."""
         if fallback := message.without_secret:
-            if secret := self.secrets.get(letter.id):
+            if secret := self.secrets.get(queued.id):
                 message = replace(message, body=message.body.replace(SECRET, secret))
-            elif await self._api.was_answered(letter.token):
+            elif await self._api.was_answered(queued.token):
                 return  # shown just before a restart; an edit would take the secret away again
             else:
                 message = fallback
-        await self._api.reply(letter.token, await prepare(message, self._app.chart_worker))
+        await self._api.reply(queued.token, await prepare(message, self._app.chart_worker))
 
-    async def _answer(self, letter: OutboxMessage, message: Message) -> Delivered | None:
-        if (private := message.by_dm) and letter.member_id:
+    async def _answer(self, queued: OutboxMessage, message: Message) -> Delivered | None:
+        """Answers a chat message. A private part goes by DM, or to the channel if that fails."""
+        if (private := message.by_dm) and queued.member_id:
             try:
-                channel_id = await self._api.open_dm(letter.member_id)
-                await self._send_once(letter, channel_id, private, nonce=f"d{letter.id}")
+                channel_id = await self._api.open_dm(queued.member_id)
+                await self._send_once(queued, channel_id, private, nonce=f"d{queued.id}")
             except discord.HTTPException:  # it is too urgent to wait for
                 message = replace(private, answers=message.answers, quote=message.quote)
-        return await self._send_once(letter, letter.target, message)
+        return await self._send_once(queued, queued.target, message)
 
-    async def _post(self, letter: OutboxMessage, message: Message) -> Delivered | None:
+    async def _post(self, queued: OutboxMessage, message: Message) -> Delivered | None:
+        """Sends an unprompted message, or edits the earlier one in its slot."""
         db = self._app.db
-        earlier = await db.read(outbox.delivered, letter.member_id, letter.destination, letter.slot)
-        if letter.slot and earlier:
+        earlier = await db.read(outbox.delivered, queued.member_id, queued.destination, queued.slot)
+        if queued.slot and earlier:
             payload = await prepare(message, self._app.chart_worker)
-            await self._check_still_held(letter)
+            await self._check_still_held(queued)
             try:
-                with _unless_deleted():  # where the member deleted it, it is not forced on them again
+                with _ignoring_deleted_message():  # the member does not want it, so it is not sent again
                     await self._api.edit(earlier, payload)
                 return earlier
             except discord.HTTPException as error:
                 if error.code != ARCHIVED_THREAD:  # which a new message opens, and an edit cannot
                     raise
 
-        newest = await db.read(outbox.delivered, letter.member_id, letter.destination)
-        channel_id = newest.channel_id if newest else await self._channel_of(letter)
-        return await self._send_once(letter, channel_id, message)
+        newest = await db.read(outbox.delivered, queued.member_id, queued.destination)
+        channel_id = newest.channel_id if newest else await self._channel_of(queued)
+        return await self._send_once(queued, channel_id, message)
 
     async def _send_once(
-        self, letter: OutboxMessage, channel_id: int, message: Message, nonce: str = ""
+        self, queued: OutboxMessage, channel_id: int, message: Message, nonce: str = ""
     ) -> Delivered | None:
         payload = await prepare(message, self._app.chart_worker)
         # Discord honours a nonce only for "a few minutes", so history is asked first, and the nonce
         # covers a message that is still on its way.
-        if letter.first_tried_at:
-            tried = discord.utils.time_snowflake(local(letter.first_tried_at - CLOCK_SKEW, "UTC"))
-            newest = await self._app.db.read(callbacks_for(letter).newest, letter)
+        if queued.first_tried_at:
+            tried = discord.utils.time_snowflake(local(queued.first_tried_at - CLOCK_SKEW, "UTC"))
+            newest = await self._app.db.read(callbacks_for(queued).newest, queued)
             after = max(message.answers or tried, newest.message_id if newest else 0)
             if found := await self._api.find(channel_id, after, payload):
                 return found
-        await self._check_still_held(letter)
-        with _unless_deleted():  # the nonce named a message that arrived and has been deleted since
-            return await self._api.send(channel_id, payload, nonce or letter.id)
+        await self._check_still_held(queued)
+        with _ignoring_deleted_message():  # the nonce named one that arrived and was deleted since
+            return await self._api.send(channel_id, payload, nonce or queued.id)
         return None
 
-    async def _check_still_held(self, letter: OutboxMessage) -> None:
-        """The last thing before the request, because the pace and the picture may have taken long."""
-        if not await self._app.db.read(outbox.is_held, letter.id):
+    async def _check_still_held(self, queued: OutboxMessage) -> None:
+        """Runs just before the request, because pacing and drawing may have taken long."""
+        if not await self._app.db.read(outbox.is_held, queued.id):
             raise NoLongerHeld
 
-    async def _channel_of(self, letter: OutboxMessage) -> int:
-        if letter.way == outbox.OWNER:
+    async def _channel_of(self, queued: OutboxMessage) -> int:
+        if queued.way == outbox.OWNER:
             return await self._api.open_dm_with_owner()
-        return await self._api.open_dm(letter.target) if letter.way == outbox.DM else letter.target
+        return await self._api.open_dm(queued.target) if queued.way == outbox.DM else queued.target
 
 
 @contextlib.contextmanager
-def _unless_deleted() -> Iterator[None]:
+def _ignoring_deleted_message() -> Iterator[None]:
     try:
         yield
     except discord.NotFound as error:
@@ -148,7 +146,7 @@ def _unless_deleted() -> Iterator[None]:
 class OutboxWorker:
     """Picks the messages that are due, has the sender show them, and saves each outcome."""
 
-    def __init__(self, app: App, sender: Sender) -> None:
+    def __init__(self, app: App, sender: MessageSender) -> None:
         self._app = app
         self._sender = sender
         self._wake = app.db.signals[Signal.OUTBOX]
@@ -166,14 +164,14 @@ class OutboxWorker:
             replying = sum(destination.startswith(outbox.AWAITED) for destination in busy)
             real = self._app.clock.real()
             room_for_posts = 0 if real < self._banned_until else POSTS_AT_ONCE - (len(busy) - replying)
-            replies, posts, retry_at = await db.read(_waiting, real, room_for_posts > 0)
+            replies, posts, retry_at = await db.read(_due_messages, real, room_for_posts > 0)
             self._start(replies, busy, REPLIES_AT_ONCE - replying)
             self._start(posts, busy, room_for_posts)
             wake_at = min(at for at in (retry_at or 0, self._banned_until, real + MAX_SLEEP) if at > real)
             await wait_for(self._wake, (wake_at - self._app.clock.real()) / SECOND)
 
     async def take_over_from_peers(self) -> None:
-        """Takes over their messages. It also looks now and then, for those of an operator's command."""
+        """Takes over the messages of processes that have ended, an operator's command among them."""
         db, changed = self._app.db, self._app.db.signals[Signal.PEERS]
         while True:
             changed.clear()
@@ -187,103 +185,100 @@ class OutboxWorker:
         deadline = self._app.clock.real() + seconds * SECOND
         with contextlib.suppress(Unreachable):
             while (now := self._app.clock.real()) < deadline:
-                replies, posts, _ = await self._app.db.read(_waiting, now, now >= self._banned_until)
+                replies, posts, _ = await self._app.db.read(_due_messages, now, now >= self._banned_until)
                 if not (replies or posts or self._sending):
                     return
                 await asyncio.sleep(0.01)
 
     async def abandon(self) -> None:
-        """What is cut short here is settled by the next start, as after a kill."""
+        """Cancels the deliveries under way. The next start settles them, as after a kill."""
         for task in self._sending.values():
             task.cancel()
         await asyncio.gather(*self._sending.values(), return_exceptions=True)
 
-    def _start(self, letters: list[OutboxMessage], busy: set[str], room: int) -> None:
-        for letter in [letter for letter in letters if letter.destination not in busy][:room]:
-            self._sending[letter.destination] = asyncio.create_task(self._deliver(letter))
+    def _start(self, due: list[OutboxMessage], busy: set[str], room: int) -> None:
+        for queued in [each for each in due if each.destination not in busy][:room]:
+            self._sending[queued.destination] = asyncio.create_task(self._deliver(queued))
 
-    async def _deliver(self, letter: OutboxMessage) -> None:
+    async def _deliver(self, queued: OutboxMessage) -> None:
         try:
             real = self._app.clock.real()
             # What somebody is waiting for does not wait for a claim to be saved.
-            if letter.way in outbox.AWAITED or await self._app.db.transact(
-                letter.member_id, outbox.claim, letter, real, priority=Priority.BACKGROUND
+            if queued.way in outbox.AWAITED or await self._app.db.transact(
+                queued.member_id, outbox.claim, queued, real, priority=Priority.BACKGROUND
             ):
-                await self._record(letter, *await self._attempt(letter))
+                await self._record(queued, *await self._attempt(queued))
         except SaveFailed:
             await asyncio.sleep(RESTART_SECONDS)
         except Exception:
             log.exception("A delivery could not be recorded")
             await asyncio.sleep(RESTART_SECONDS)
         finally:
-            del self._sending[letter.destination]
+            del self._sending[queued.destination]
             self._wake.set()
 
-    async def _attempt(self, letter: OutboxMessage) -> tuple[Outcome, Delivered | None]:
+    async def _attempt(self, queued: OutboxMessage) -> tuple[Outcome, Delivered | None]:
         clock = self._app.clock
-        if letter.stale_at <= (clock.real() if letter.way == outbox.REPLY else clock.now()):
+        if queued.stale_at <= (clock.real() if queued.way == outbox.REPLY else clock.now()):
             return Outcome.STALE, None
-        if await self._is_paused(letter):
+        if queued.subject != "" and await self._app.db.read(callbacks_for(queued).is_paused, queued):
             return Outcome.PARKED, None
         try:
-            return Outcome.DELIVERED, await self._sender.send(letter)
+            return Outcome.DELIVERED, await self._sender.send(queued)
         except Unreachable:
             return Outcome.RETRY, None
         except Exception as error:
             outcome = outcome_of(error)
-            log.warning("A %s message was not delivered (%s): %s", letter.way, describe(error), outcome)
-            if letter.way not in outbox.AWAITED and (ban := banned_for(error)):
+            log.warning("A %s message was not delivered (%s): %s", queued.way, describe(error), outcome)
+            if queued.way not in outbox.AWAITED and (ban := banned_for(error)):
                 self._banned_until = clock.real() + ban
                 log.warning("Discord has banned this address; messages wait for %s s", ban // SECOND)
             return outcome, None
 
-    async def _is_paused(self, letter: OutboxMessage) -> bool:
-        return letter.subject != "" and await self._app.db.read(callbacks_for(letter).is_paused, letter)
-
-    async def _record(self, letter: OutboxMessage, outcome: Outcome, sent: Delivered | None) -> None:
+    async def _record(self, queued: OutboxMessage, outcome: Outcome, sent: Delivered | None) -> None:
         metrics.DELIVERIES.labels(outcome).inc()
-        db = self._app.db
-        # Whatever goes first cuts a batch of background work short, and a post can wait its turn.
-        transact = partial(
-            db.transact,
-            priority=Priority.INTERACTIVE if letter.way in outbox.AWAITED else Priority.BACKGROUND,
-        )
+        # Interactive work cuts a batch of background work short, which a post is not worth.
+        priority = Priority.INTERACTIVE if queued.way in outbox.AWAITED else Priority.BACKGROUND
+        transact = partial(self._app.db.transact, priority=priority)
         # Giving up here would send the message again and again while the disk is full.
         await until_done(
-            lambda: transact(letter.member_id, self._settle, letter, outcome, sent), unless=lambda: False
+            lambda: transact(queued.member_id, self._settle, queued, outcome, sent), unless=lambda: False
         )
 
-    def _settle(self, db: Session, letter: OutboxMessage, outcome: Outcome, sent: Delivered | None) -> None:
-        clock, callbacks = self._app.clock, callbacks_for(letter)
-        if outcome is Outcome.UNREACHABLE and callbacks.can_be_redirected(db, letter):
+    def _settle(self, db: Session, queued: OutboxMessage, outcome: Outcome, sent: Delivered | None) -> None:
+        """Removes the message or sets its retry, and tells its feature."""
+        clock, callbacks = self._app.clock, callbacks_for(queued)
+        if outcome is Outcome.UNREACHABLE and callbacks.can_be_redirected(db, queued):
             outcome = Outcome.PARKED
         if outcome is Outcome.RETRY:
-            outbox.retry(
-                db, letter.id, clock.real(), clock.real() + min(5 * MINUTE, SECOND << min(letter.attempts, 9))
-            )
-        elif outcome is Outcome.PARKED and letter.way != outbox.ANSWER:  # by then the talk has moved on
-            outbox.retry(db, letter.id, clock.real(), clock.real() + PARKED_FOR)
+            delay = min(5 * MINUTE, SECOND << min(queued.attempts, 9))
+            outbox.retry(db, queued.id, clock.real(), clock.real() + delay)
+        elif outcome is Outcome.PARKED and queued.way != outbox.ANSWER:  # a late answer is of no use
+            outbox.retry(db, queued.id, clock.real(), clock.real() + PARKED_FOR)
         else:
-            if outbox.remove(db, letter.id) and sent and letter.member_id:
-                outbox.note_delivered(db, letter, sent, clock.now())
-            if letter.way == outbox.REPLY:
-                self._sender.secrets.pop(letter.id, None)
+            if outbox.remove(db, queued.id) and sent and queued.member_id:
+                outbox.note_delivered(db, queued, sent, clock.now())
+            if queued.way == outbox.REPLY:
+                self._sender.secrets.pop(queued.id, None)
         if sent:
-            callbacks.delivered(db, letter, sent)
+            callbacks.delivered(db, queued, sent)
         elif outcome in (Outcome.UNREACHABLE, Outcome.PARKED, Outcome.REFUSED):
-            callbacks.failed(db, clock.now(), letter, channel_gone=outcome is Outcome.UNREACHABLE)
-        _note_if_unreachable(db, letter, outcome)
+            callbacks.failed(db, clock.now(), queued, channel_gone=outcome is Outcome.UNREACHABLE)
+        _mark_if_unreachable(db, queued, outcome)
 
 
-def _note_if_unreachable(db: Session, letter: OutboxMessage, outcome: Outcome) -> None:
-    if letter.member_id and letter.way not in outbox.AWAITED:
+def _mark_if_unreachable(db: Session, queued: OutboxMessage, outcome: Outcome) -> None:
+    if queued.member_id and queued.way not in outbox.AWAITED:
         if outcome in (Outcome.PARKED, Outcome.UNREACHABLE):
-            members.set_unreachable(db, letter.member_id, True)
+            members.set_unreachable(db, queued.member_id, True)
         if outcome is Outcome.UNREACHABLE:
-            outbox.remove_all(db, letter.member_id, letter.destination)
+            outbox.remove_all(db, queued.member_id, queued.destination)
 
 
-def _waiting(db: Session, real: int, with_posts: bool) -> _Waiting:
+def _due_messages(
+    db: Session, real: int, with_posts: bool
+) -> tuple[list[OutboxMessage], list[OutboxMessage], int | None]:
+    """Returns the replies and the posts that can be sent, and when the next retry is due."""
     posts: list[OutboxMessage] = []
     for lane in (Lane.POSTS, Lane.EDITS) if with_posts else ():
         posts += outbox.ready(db, real, 2 * POSTS_AT_ONCE - len(posts), lane)

@@ -50,7 +50,7 @@ class Payload:
         return [embed] if embed else []
 
     def arguments(self) -> dict[str, Any]:
-        """What sending and editing share. Empty parts are stated too, so that an edit leaves nothing old."""
+        """Returns what sending and editing share. Empty parts are included, so an edit clears them."""
         mentions = discord.AllowedMentions(
             everyone=False,
             replied_user=False,
@@ -61,7 +61,7 @@ class Payload:
         return {"content": self.content, "embeds": self.embeds, "view": view, "allowed_mentions": mentions}
 
     def files(self) -> list[discord.File]:
-        """Made anew for each request, because sending uses a file up."""
+        """Returns new file objects for each request, because sending uses one up."""
         if self.picture and self.message.picture:
             description = shortened(self.message.picture.alt, 1_024)
             return [discord.File(io.BytesIO(self.picture), _PICTURE, description=description)]

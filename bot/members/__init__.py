@@ -1,0 +1,1 @@
+"""Members: saving their settings, and sending them unprompted messages. Start at `membership`."""

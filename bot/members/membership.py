@@ -5,13 +5,11 @@ from dataclasses import replace
 from bot.core import hooks
 from bot.core.context import Context
 from bot.core.messages import Message, to_json
-from domain.members import Member, Speech, may_speak
+from domain.members import Member, Speech, may_speak, respects_silence
 from domain.time import DAY, QUARTER
-from storage import coach, facts, members, outbox
-from storage import mood as stored_mood
-from storage.facts import RESTORED_AT
+from storage import coach, facts, members, mood, outbox
 
-# The next quarter hour makes a word about this one untrue, and what they asked for is owed.
+# How long a message may wait for delivery. One about a quarter hour is untrue in the next.
 _FRESH_FOR = {Speech.NUDGE: QUARTER, Speech.REPORT: QUARTER, Speech.ASKED_FOR: 30 * DAY}
 
 
@@ -24,33 +22,10 @@ def present(ctx: Context) -> Member:
 
 
 def save_settings(ctx: Context, new: Member) -> None:
+    """Saves changed settings, after the features have settled the time under the old ones."""
     hooks.before_settings_change.run(ctx, new)
     members.record_privacy_choices(ctx.db, ctx.now, ctx.member, new)
     members.save(ctx.db, new)
-
-
-# -- The one way for a personal message that nobody asked for.
-
-
-def destination_of(member: Member) -> str:
-    return f"{outbox.CHANNEL}:{member.channel_id}" if member.channel_id else f"{outbox.DM}:{member.id}"
-
-
-def serious_until(ctx: Context) -> int:
-    mood = stored_mood.get(ctx.db, ctx.user_id)
-    return mood.serious_until if mood else 0
-
-
-def hushed_until(ctx: Context) -> int:
-    return max(serious_until(ctx), coach.snoozed_until(ctx.db, ctx.user_id))
-
-
-def is_welcome(ctx: Context, speech: Speech, nudges_today: int = 0) -> bool:
-    def may_if(hushed: int) -> bool:
-        return may_speak(ctx.member, speech, ctx.now, nudges_today, hushed)
-
-    # The mood is read only where a hush would change the answer.
-    return may_if(0) and (may_if(ctx.now + 1) or may_if(hushed_until(ctx)))
 
 
 def speak(
@@ -63,12 +38,15 @@ def speak(
     slot: str = "",
     subject: str = "",
 ) -> bool:
-    """`due_at` is when it could first have been said."""
+    """Queues an unprompted message if it is welcome, and returns whether it did. All of them go this way.
+
+    `due_at` is when it could first have been sent. Messages with the same `slot` edit one message.
+    """
     member = ctx.member
     if not is_welcome(ctx, speech, nudges_today):
         return False
-    # What fell due before a restore was said by the database that it replaced.
-    if due_at <= int(facts.get(ctx.db, RESTORED_AT) or 0) or members.is_blocked(ctx.db, member.id):
+    # What fell due before a restore was sent by the database that it replaced.
+    if due_at <= int(facts.get(ctx.db, facts.RESTORED_AT) or 0) or members.is_blocked(ctx.db, member.id):
         return False
     if member.channel_id:  # several members may share it
         message = replace(message, text=f"<@{member.id}> {message.text}".strip())
@@ -78,3 +56,25 @@ def speak(
     destination, body = destination_of(member), to_json(message)
     outbox.add(ctx.db, member.id, destination, body, stale_at, slot=slot, subject=subject, can_wait=can_wait)
     return True
+
+
+def is_welcome(ctx: Context, speech: Speech, nudges_today: int = 0) -> bool:
+    """Whether the member's settings allow this kind of message now, and they are not being left in peace."""
+    if not may_speak(ctx.member, speech, ctx.now, nudges_today):
+        return False
+    return not respects_silence(speech) or ctx.now >= hushed_until(ctx)
+
+
+def hushed_until(ctx: Context) -> int:
+    """Returns when a snooze, or the quiet after a serious conversation, ends."""
+    return max(serious_until(ctx), coach.snoozed_until(ctx.db, ctx.user_id))
+
+
+def serious_until(ctx: Context) -> int:
+    """Returns when the quiet after a serious conversation ends."""
+    current = mood.get(ctx.db, ctx.user_id)
+    return current.serious_until if current else 0
+
+
+def destination_of(member: Member) -> str:
+    return f"{outbox.CHANNEL}:{member.channel_id}" if member.channel_id else f"{outbox.DM}:{member.id}"

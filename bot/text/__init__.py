@@ -1,0 +1,1 @@
+"""Reads times and time zones from text, and runs the embedding model. Start at `times`."""

@@ -1,4 +1,7 @@
-"""Finds, fetches and runs an embedding model. Only a worker process imports fastembed and numpy."""
+"""Finds, fetches and runs an embedding model.
+
+Only a worker process imports fastembed and numpy, and only `fetch` uses the network.
+"""
 
 import contextlib
 import functools
@@ -12,20 +15,16 @@ import platformdirs
 
 from domain.memory.notes import packed
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 # The image keeps the default model here, since its cache is on the volume.
 BUNDLED = Path(sys.prefix, "models")
-
 _CACHE_VARIABLE = "FASTEMBED_CACHE_PATH"
-
-
 DIMENSIONS = 384
 MAX_TEXT = 1_000  # characters; small models were trained on no more, and the time grows with it
-
-
-# -- Which embedding models are used, and where their files are kept. Nothing here uses the network.
-
-
 WEIGHTS = (
     "onnx/model_quantized.onnx",
     "onnx/model.onnx",
@@ -33,10 +32,21 @@ WEIGHTS = (
     "model_optimized.onnx",
     "model.onnx",
 )
+_LIBRARY_SETTINGS = {
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_XET": "1",  # it keeps files outside our cache, where a service cannot write
+    "HF_HUB_VERBOSITY": "error",
+    "OPENBLAS_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+}
+
+
+class NoModel(Exception):
+    """The model cannot be used. It holds plain text, as unpickling a library's error would import it."""
 
 
 def chosen_models(setting: str | None) -> list[str]:
-    """By DAYKEEPER_EMBEDDING_MODEL. The first is for chat and the last for search."""
+    """Returns the models for DAYKEEPER_EMBEDDING_MODEL. The first is for chat and the last for search."""
     if setting and setting.lower() == "off":
         return []
     return list(dict.fromkeys([DEFAULT_MODEL, setting or DEFAULT_MODEL]))
@@ -73,24 +83,7 @@ def find(name: str) -> Path | None:
     return None
 
 
-# -- Runs in a worker, which alone imports fastembed and numpy. Only `fetch` uses the network.
-
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-_LIBRARY_SETTINGS = {
-    "HF_HUB_DISABLE_TELEMETRY": "1",
-    "HF_HUB_DISABLE_XET": "1",  # it keeps files outside our cache, where a service cannot write
-    "HF_HUB_VERBOSITY": "error",
-    "OPENBLAS_NUM_THREADS": "1",
-    "TOKENIZERS_PARALLELISM": "false",
-}
-
-
-class NoModel(Exception):
-    """Says why in plain text, since a library's own error would import that library where it is caught."""
+# These run in the worker.
 
 
 def load(name: str) -> None:
@@ -98,21 +91,23 @@ def load(name: str) -> None:
 
 
 def embed(texts: Sequence[str]) -> "NDArray[np.float32]":
-    """A row of length one for each text, by the default model. The classifiers are fitted to these."""
+    """Returns a unit vector for each text, by the default model. The classifiers are fitted to these."""
     import numpy as np
 
     # One at a time: nothing is padded, and a quantised model's vector does not depend on its batch.
-    rows = [row for text in texts for row in _model(DEFAULT_MODEL).embed(_fit(text))]
+    rows = [row for text in texts for row in _model(DEFAULT_MODEL).embed(_truncated(text))]
     return np.array(rows, np.float32).reshape(len(rows), DIMENSIONS)
 
 
 def embed_query(name: str, text: str) -> list[float]:
-    vector: list[float] = next(iter(_model(name).query_embed(_fit(text)))).tolist()
+    vector: list[float] = next(iter(_model(name).query_embed(_truncated(text)))).tolist()
     return vector
 
 
 def embed_memories(name: str, texts: Sequence[str]) -> list[bytes]:
-    return [packed(vector.tolist()) for vector in _model(name).passage_embed(map(_fit, texts), batch_size=1)]
+    return [
+        packed(vector.tolist()) for vector in _model(name).passage_embed(map(_truncated, texts), batch_size=1)
+    ]
 
 
 def fetch(name: str) -> None:
@@ -120,17 +115,17 @@ def fetch(name: str) -> None:
     with contextlib.suppress(NoModel):
         return load(name)
     if not is_folder(name):
-        with _explained():
+        with _errors_as_no_model():
             _download(name)
     return load(name)
 
 
-def _fit(text: str) -> str:
+def _truncated(text: str) -> str:
     return str(text)[:MAX_TEXT].encode(errors="replace").decode()
 
 
 @contextlib.contextmanager
-def _explained() -> Iterator[None]:
+def _errors_as_no_model() -> Iterator[None]:
     try:
         yield
     except NoModel:
@@ -145,7 +140,7 @@ def _explained() -> Iterator[None]:
 def _model(name: str) -> Any:
     for variable, value in _LIBRARY_SETTINGS.items():
         os.environ.setdefault(variable, value)
-    with _explained():
+    with _errors_as_no_model():
         return _open(name)
 
 
@@ -172,6 +167,7 @@ def _open(name: str) -> Any:
 
 
 def _is_listed(name: str) -> bool:
+    """Whether it is one of fastembed's own models."""
     from fastembed import TextEmbedding
 
     listed = {model["model"].lower() for model in TextEmbedding.list_supported_models()}

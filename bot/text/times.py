@@ -25,8 +25,6 @@ WEEKDAYS = pieces.WEEKDAYS
 _MAX_CHARACTERS = 100
 _NOTHING = {"none", "off", "never", "no", "-"}
 _DASH = r" ?(?:-|\b(?:to|until|till)\b) ?"
-
-
 _EPOCH_SECONDS = re.compile(r"-?\d+([.,]\d+)?(e\+?\d+)?", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"\d{4}\D")
 _DOTTED = re.compile(r"\d{1,2}\. ?\d{1,2}\. ?\d{2,4}")  # always day first, wherever it is used
@@ -38,23 +36,7 @@ _EXAMPLE = "such as 2026-03-04T09:15:00+01:00"
 YEAR_2000, YEAR_2200 = 946_684_800 * SECOND, 7_258_118_400 * SECOND
 
 
-# -- What members type into a command's options: times of day, lengths, days.
-
-
-def _plain(text: str) -> str:
-    """Empty for what is too long to be a time."""
-    return folded(tidied(text)) if len(text) <= _MAX_CHARACTERS else ""
-
-
-def _cannot_read(text: str, as_what: str, examples: str) -> Refusal:
-    return Refusal(f'I can\'t read "{shortened(storable(text), 60)}" as {as_what}. Try {examples}.')
-
-
-def _clock(text: str) -> TimeOfDay:
-    plain = _plain(text)
-    if clock := named_clock("0:00" if plain == "midnight" else plain):
-        return clock
-    raise _cannot_read(text, "a time of day", "14:30 or 2:30pm")
+# What members type into a command's options
 
 
 def minute_of_day(text: str) -> int:
@@ -62,7 +44,8 @@ def minute_of_day(text: str) -> int:
 
 
 def hours(text: str) -> Hours:
-    plain = _plain(text).removeprefix("from ")
+    """Reads a daily range such as "09:00-17:30", "10pm-7am" or "none"."""
+    plain = _normalised(text).removeprefix("from ")
     if plain in _NOTHING:
         return NEVER
     if plain in ("always", "all day", "all"):
@@ -71,7 +54,7 @@ def hours(text: str) -> Hours:
     if len(ends) != 2:
         raise _cannot_read(text, "a range of hours", "09:00-17:30, 10pm-7am or none")
     readings = [
-        Hours(start % MIDNIGHT, end) for start in readings_of(ends[0]) for end in readings_of(ends[1])
+        Hours(start % MIDNIGHT, end) for start in _readings_of(ends[0]) for end in _readings_of(ends[1])
     ]
     as_written = readings[0]
     if as_written.start == as_written.end and not re.search("[ap]", plain):
@@ -84,15 +67,9 @@ def hours(text: str) -> Hours:
     return as_written
 
 
-def readings_of(text: str) -> list[int]:
-    """As written, and 12 hours on where nothing rules that out."""
-    clock = _clock(text)
-    return sorted(halves(clock), key=lambda minute: minute != clock.minute)
-
-
 def length(text: str) -> int:
-    """A bare number is minutes."""
-    plain = re.sub(r"^(\d{1,3}):(\d\d)$", r"\1h\2", _plain(text).removeprefix("for "))
+    """Reads a length of time such as "1h30", in milliseconds. A bare number is minutes."""
+    plain = re.sub(r"^(\d{1,3}):(\d\d)$", r"\1h\2", _normalised(text).removeprefix("for "))
     plain += " min" if re.search(rf"(?:\d|\b{pieces.SPELLED})$", plain) else ""
     if not re.fullmatch(LENGTH, plain) or (found := length_of(plain, Role.PLAIN)).months:
         raise _cannot_read(text, "a length of time", "45, 1h30 or 2 days")
@@ -102,13 +79,14 @@ def length(text: str) -> int:
 
 
 def minutes(text: str | None) -> int | None:
-    """A length that may be left out, or be none at all."""
+    """Reads an optional length in whole minutes. "None" and the like are 0."""
     if text is None:
         return None
     return 0 if text.strip().lower() in _NOTHING | {"0"} else round(length(text) / MINUTE)
 
 
 def weekdays(text: str) -> frozenset[int]:
+    """Reads days such as "sat sun" or "fri-sun". Monday is 0."""
     plain = _weekdays_in_full(text)
     if plain in _NOTHING:
         return frozenset()
@@ -119,6 +97,7 @@ def weekdays(text: str) -> frozenset[int]:
 
 
 def past_date(text: str, today: date) -> date:
+    """Reads one day that has begun, such as "yesterday" or "monday"."""
     period = period_in(_weekdays_in_full(text), today)
     is_whole = period and (not period.rest or named_clock(period.rest))
     if not (period and is_whole and EARLIEST <= period.first == period.last):
@@ -128,20 +107,42 @@ def past_date(text: str, today: date) -> date:
     return period.first
 
 
+def _normalised(text: str) -> str:
+    """Returns the text as the patterns expect it, or nothing if it is too long to be a time."""
+    return folded(tidied(text)) if len(text) <= _MAX_CHARACTERS else ""
+
+
+def _cannot_read(text: str, as_what: str, examples: str) -> Refusal:
+    return Refusal(f'I can\'t read "{shortened(storable(text), 60)}" as {as_what}. Try {examples}.')
+
+
+def _clock(text: str) -> TimeOfDay:
+    plain = _normalised(text)
+    if clock := named_clock("0:00" if plain == "midnight" else plain):
+        return clock
+    raise _cannot_read(text, "a time of day", "14:30 or 2:30pm")
+
+
+def _readings_of(text: str) -> list[int]:
+    """Returns the minute of the day as written, and then 12 hours later if nothing rules that out."""
+    clock = _clock(text)
+    return sorted(halves(clock), key=lambda minute: minute != clock.minute)
+
+
 def _weekdays_in_full(text: str) -> str:
-    """In an option, two letters are enough."""
+    """Spells out abbreviated weekdays. In an option, two letters are enough."""
 
     def in_full(word: re.Match[str]) -> str:
         return next((day for day in WEEKDAYS if day.startswith(word[0])), word[0])
 
-    return re.sub(r"\b[a-z]{2,}\b", in_full, _plain(text))
+    return re.sub(r"\b[a-z]{2,}\b", in_full, _normalised(text))
 
 
-# -- Points in time as programs, spreadsheets and people write them.
+# Points in time as programs and spreadsheets write them
 
 
 def epoch_seconds(value: object, zone: str) -> float:
-    """A time without an offset is in the zone given. Raises ValueError with the end of a sentence."""
+    """Reads a time, in `zone` if it has no offset. A ValueError holds the end of a sentence."""
     if isinstance(value, int | float) and not isinstance(value, bool):
         value = repr(value)
     if not isinstance(value, str):

@@ -44,33 +44,19 @@ _OTHER_CITIES = {
     "Pacific/Auckland": "Wellington",
 }
 # The database has these as fixed offsets, which would be an hour off all summer.
-_TRAPS = {"EST", "MST", "HST", "Factory", "localtime"}
-
-
-def _plain(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    return re.sub(r"[\s_]+", " ", letters).strip().lower()
-
-
-@functools.cache
-def _by_name() -> dict[str, str]:
-    """Each zone under its full name and its city."""
-    zones = sorted(zoneinfo.available_timezones() - _TRAPS)
-    cities = {_plain(zone.rpartition("/")[2]): zone for zone in zones if not zone.startswith("Etc/")}
-    others = {_plain(city): zone for zone, named in _OTHER_CITIES.items() for city in named.split(",")}
-    return others | cities | {_plain(zone): zone for zone in zones}
+_EXCLUDED = {"EST", "MST", "HST", "Factory", "localtime"}
 
 
 def is_zone(name: str) -> bool:
-    return _by_name().get(_plain(name)) == name
+    return _by_name().get(_normalised(name)) == name
 
 
 def zone_named(text: str) -> str:
-    if zone := _by_name().get(_plain(text)):
+    """Returns the zone of this name or city, or refuses with suggestions."""
+    if zone := _by_name().get(_normalised(text)):
         return zone
-    close = suggest(text)[:3] or [
-        _by_name()[name] for name in difflib.get_close_matches(_plain(text), _by_name())
-    ]
+    known = _by_name()
+    close = suggest(text)[:3] or [known[name] for name in difflib.get_close_matches(_normalised(text), known)]
     hint = f"Did you mean {' or '.join(dict.fromkeys(close))}?" if close else "Name a large city near you."
     raise Refusal(
         f'I don\'t know the time zone "{shortened(storable(text), 60)}". {hint} '
@@ -79,21 +65,40 @@ def zone_named(text: str) -> str:
 
 
 def zone_in(text: str) -> str | None:
-    """The last that a sentence names, the longest name first."""
-    said = re.findall(r"[\w/+-]+", _plain(text))
+    """Returns the last zone that a sentence names, preferring the longest name."""
+    words = re.findall(r"[\w/+-]+", _normalised(text))
     names = (
-        " ".join(said[max(0, end - size) : end]) for end in range(len(said), 0, -1) for size in (3, 2, 1)
+        " ".join(words[max(0, end - size) : end]) for end in range(len(words), 0, -1) for size in (3, 2, 1)
     )
     return next((_by_name()[name] for name in names if name in _by_name()), None)
 
 
 def suggest(typed: str) -> list[str]:
-    wanted = _plain(typed)
+    """Returns zones for autocomplete, the best match first."""
+    wanted = _normalised(typed)
     if not wanted:
         return list(COMMON)
     found = {zone for name, zone in _by_name().items() if wanted in name and not zone.startswith("Etc/")}
     ranked = sorted(
         found,
-        key=lambda zone: (not _plain(zone.rpartition("/")[2]).startswith(wanted), zone not in COMMON, zone),
+        key=lambda zone: (
+            not _normalised(zone.rpartition("/")[2]).startswith(wanted),
+            zone not in COMMON,
+            zone,
+        ),
     )
     return ranked[:25]
+
+
+def _normalised(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[\s_]+", " ", letters).strip().lower()
+
+
+@functools.cache
+def _by_name() -> dict[str, str]:
+    """Each zone under its full name and its city."""
+    zones = sorted(zoneinfo.available_timezones() - _EXCLUDED)
+    cities = {_normalised(zone.rpartition("/")[2]): zone for zone in zones if not zone.startswith("Etc/")}
+    others = {_normalised(city): zone for zone, named in _OTHER_CITIES.items() for city in named.split(",")}
+    return others | cities | {_normalised(zone): zone for zone in zones}

@@ -1,0 +1,1 @@
+"""The HTTP server with its tokens and limits. Start at `server`."""

@@ -1,4 +1,4 @@
-"""Who a webhook post is from, and that a repeat of it changes nothing."""
+"""Identifies the source of a webhook post, makes a repeat change nothing, and records its failures."""
 
 import json
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from storage.sources import Holder
 
 # Longer than any common sender keeps retrying.
 REMEMBERED_FOR = 4 * DAY
-MAX_ERROR = 200
+MAX_ERROR_LENGTH = 200
 _UNKNOWN = "That token is unknown or has been revoked; `/source add` makes a new one."
 
 ResponseBody = dict[str, Any]
@@ -25,6 +25,8 @@ ResponseBody = dict[str, Any]
 
 @dataclass(frozen=True)
 class Delivery:
+    """One post from a source, as far as is needed to recognise a repeat."""
+
     source_id: str
     idempotency_key: str = ""
     request_hash: str = ""
@@ -35,7 +37,7 @@ class Delivery:
         return f"delivery:{self.source_id}:{self.idempotency_key}"
 
 
-def admitted(holder: Holder | None) -> Holder:
+def require_allowed(holder: Holder | None) -> Holder:
     if holder is None:
         raise UnknownToken(_UNKNOWN)
     if holder.blocked:
@@ -44,14 +46,15 @@ def admitted(holder: Holder | None) -> Holder:
 
 
 def identify_signer(db: Session, source_id: str, kind: SourceKind) -> tuple[Holder, str]:
-    """With the secret that its signatures are checked by."""
+    """Returns a source that signs its posts, and the secret that its signatures are checked by."""
     holder = sources.holder_by_id(db, source_id)
     if holder is None or holder.source.kind is not kind:
         raise UnknownToken(f"This address names no {kind} source, or it has been revoked.")
-    return admitted(holder), sources.signing_secret(db, source_id)
+    return require_allowed(holder), sources.signing_secret(db, source_id)
 
 
 def first_answer(db: Session, delivery: Delivery) -> str | None:
+    """Returns the response that this delivery got before, if it is a repeat."""
     handled = inbox.find(db, delivery.key) if delivery.idempotency_key else None
     if handled and handled.request_hash != delivery.request_hash:
         raise Conflict("This Idempotency-Key was already used with another body.")
@@ -59,13 +62,14 @@ def first_answer(db: Session, delivery: Delivery) -> str | None:
 
 
 def once(ctx: Context, delivery: Delivery, use_case: Callable[[Context], ResponseBody]) -> str:
-    answer = first_answer(ctx.db, delivery)
-    if delivery.shows_life and not answer:
-        _note_heard(ctx, delivery)
-    else:
-        _source_of(ctx, delivery)
-    if answer:
+    """Runs the use case and returns its response as JSON. A repeat gets the first response again."""
+    if answer := first_answer(ctx.db, delivery):
+        _require_source(ctx, delivery)
         return answer
+    if delivery.shows_life:
+        _record_contact(ctx, delivery)
+    else:
+        _require_source(ctx, delivery)
     answer = json.dumps(use_case(ctx))
     if delivery.idempotency_key:
         handled = inbox.Handled(delivery.request_hash, answer)
@@ -73,15 +77,15 @@ def once(ctx: Context, delivery: Delivery, use_case: Callable[[Context], Respons
     return answer
 
 
-def _note_heard(ctx: Context, delivery: Delivery) -> None:
+def _record_contact(ctx: Context, delivery: Delivery) -> None:
     if sources.note_heard_again(ctx.db, delivery.source_id, ctx.now, since=ctx.now - DAY):
         return  # so it has not been revoked, and is being watched already
-    source = _source_of(ctx, delivery)
+    source = _require_source(ctx, delivery)
     sources.note_heard(ctx.db, source.id, ctx.now)
     hooks.on_source_heard.run(ctx, source)
 
 
-def _source_of(ctx: Context, delivery: Delivery) -> Source:
+def _require_source(ctx: Context, delivery: Delivery) -> Source:
     source = sources.get(ctx.db, delivery.source_id)
     if source is None:  # revoked while its body was read
         raise UnknownToken(_UNKNOWN)
@@ -89,14 +93,15 @@ def _source_of(ctx: Context, delivery: Delivery) -> Source:
 
 
 def failure(now: int, text: str) -> SourceFailure:
-    return SourceFailure(now, shortened(storable(text), MAX_ERROR))
+    return SourceFailure(now, shortened(storable(text), MAX_ERROR_LENGTH))
 
 
-def is_news(source: Source, new: SourceFailure) -> bool:
-    """A sender that keeps failing in one way costs a write a minute."""
+def is_worth_saving(source: Source, new: SourceFailure) -> bool:
+    """Whether to save this failure. A sender that keeps failing in one way costs one write a minute."""
     old = source.failure
     return old is None or old.text != new.text or new.at - old.at >= MINUTE
 
 
 def note_failure(ctx: Context, source_id: str, text: str) -> None:
+    """Saves a problem with a post, for `/source list` to show."""
     sources.note_failure(ctx.db, source_id, failure(ctx.now, text))

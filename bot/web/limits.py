@@ -1,6 +1,6 @@
 """What one sender, and all senders together, may take of the server's memory and time.
 
-Shares go by member and not by token, so more tokens buy nothing. The counts guard this process
+Limits go by member and not by token, so more tokens buy nothing. The counts guard this process
 alone, which is why they are not in the database.
 """
 
@@ -32,7 +32,7 @@ MAX_BODY = 32 * 2**20  # also for all of a member's bodies together
 MAX_BYTES = 3 * MAX_BODY
 SMALL_BODY = 32 * 1024  # always finds room: the number of requests bounds these
 
-MAX_LARGE_POSTS = 2  # in work at once, so the parser's queue holds no more
+MAX_LARGE_POSTS = 2  # in progress at once, so the parser's queue holds no more
 MAX_READS = 2  # which leaves a connection to the database for commands
 
 # A body has this long, and a second more for every so many bytes that have come.
@@ -100,13 +100,13 @@ class RateLimit:
 
 
 @dataclass(slots=True)
-class Share:
+class Usage:
     """What one member's requests hold."""
 
     owner: Hashable
     requests: int = 0
     body_bytes: int = 0
-    in_work: asyncio.Lock = field(default_factory=asyncio.Lock)
+    in_progress: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class Load:
@@ -115,7 +115,7 @@ class Load:
     def __init__(self) -> None:
         self.requests = 0
         self.body_bytes = 0
-        self.shares: dict[Hashable, Share] = {}
+        self.usages: dict[Hashable, Usage] = {}
         self.large_posts = asyncio.Semaphore(MAX_LARGE_POSTS)
         self.reads = asyncio.Semaphore(MAX_READS)
         self.idle_since: dict[web.RequestHandler, float] = {}  # infinite during a request
@@ -134,7 +134,7 @@ class Load:
         return server()
 
 
-class Slot:
+class RequestSlot:
     """One request's part of the load, until its `with` block ends. Without room it raises `Overloaded`."""
 
     def __init__(self, load: Load, connection: web.RequestHandler) -> None:
@@ -142,7 +142,7 @@ class Slot:
         self._connection = connection
         self._body_bytes = 0
         self._acquired: list[asyncio.Lock | asyncio.Semaphore] = []
-        self.share: Share | None = None
+        self.usage: Usage | None = None
 
     def __enter__(self) -> Self:
         if self._load.requests >= MAX_REQUESTS:
@@ -157,21 +157,21 @@ class Slot:
         self._load.idle_since[self._connection] = time.monotonic()
         for lock in self._acquired:
             lock.release()
-        self._leave_share()
+        self._release_usage()
 
     def count_for(self, owner: Hashable) -> None:
-        """Adds the request and its body to an owner's share, and takes them from any earlier owner's."""
-        share = self._load.shares.get(owner) or Share(owner)
-        if share.requests >= MAX_MEMBER_REQUESTS:
+        """Adds the request and its body to an owner's usage, and removes them from an earlier owner's."""
+        usage = self._load.usages.get(owner) or Usage(owner)
+        if usage.requests >= MAX_MEMBER_REQUESTS:
             raise Overloaded(Reason.MEMBER_REQUESTS)
-        if share.requests and self._load.requests > BUSY_REQUESTS:
+        if usage.requests and self._load.requests > BUSY_REQUESTS:
             raise Overloaded(Reason.REQUESTS)
-        if share.body_bytes + self._body_bytes > MAX_BODY:
+        if usage.body_bytes + self._body_bytes > MAX_BODY:
             raise Overloaded(Reason.MEMBER_BYTES)
-        share.requests += 1
-        share.body_bytes += self._body_bytes
-        self._leave_share()
-        self.share = self._load.shares[owner] = share
+        usage.requests += 1
+        usage.body_bytes += self._body_bytes
+        self._release_usage()
+        self.usage = self._load.usages[owner] = usage
 
     def reserve(self, size: int) -> None:
         """Makes room for the body to grow to this size."""
@@ -179,20 +179,20 @@ class Slot:
             raise TooLarge(_TOO_LARGE)
         if size <= max(SMALL_BODY, self._body_bytes):
             return
-        assert self.share
+        assert self.usage
         more = size - self._body_bytes
-        if self.share.body_bytes + more > MAX_BODY:
+        if self.usage.body_bytes + more > MAX_BODY:
             raise Overloaded(Reason.MEMBER_BYTES)
         if self._load.body_bytes + more > MAX_BYTES:
             raise Overloaded(Reason.BYTES)
-        self.share.body_bytes += more
+        self.usage.body_bytes += more
         self._load.body_bytes += more
         self._body_bytes = size
 
     async def wait_for_turn(self, *, to_read: bool = False) -> None:
-        """A member has one request in work. The rest wait here, where they delay nobody else."""
-        assert self.share
-        await self._acquire(self.share.in_work)
+        """Waits until the member has no other request in progress. Waiting here delays nobody else."""
+        assert self.usage
+        await self._acquire(self.usage.in_progress)
         if to_read:
             await self._acquire(self._load.reads)
         elif self._body_bytes:
@@ -202,15 +202,15 @@ class Slot:
         await lock.acquire()
         self._acquired.append(lock)
 
-    def _leave_share(self) -> None:
-        if share := self.share:
-            share.requests -= 1
-            share.body_bytes -= self._body_bytes
-            if not share.requests:
-                del self._load.shares[share.owner]
+    def _release_usage(self) -> None:
+        if usage := self.usage:
+            usage.requests -= 1
+            usage.body_bytes -= self._body_bytes
+            if not usage.requests:
+                del self._load.usages[usage.owner]
 
 
-SLOT = web.RequestKey("slot", Slot)
+SLOT = web.RequestKey("slot", RequestSlot)
 
 
 async def read_body(request: web.Request) -> bytes:
@@ -219,7 +219,7 @@ async def read_body(request: web.Request) -> bytes:
     if encoding not in ("identity", "gzip", "deflate", "utf-8"):  # some senders put the charset here
         raise Unreadable("Content-Encoding must be gzip or deflate.")
     compressed, content, slot = encoding in ("gzip", "deflate"), request.content, request[SLOT]
-    if not slot.share:  # it is no member's, so it counts for the token that its route has checked
+    if not slot.usage:  # it is no member's, so it counts for the token that its route has checked
         slot.count_for(request.headers.get("Authorization", "").split()[-1])
     try:
         if not compressed and content.is_eof() and content.total_bytes <= SMALL_BODY:
@@ -237,11 +237,12 @@ async def read_body(request: web.Request) -> bytes:
 
 
 async def _chunks(request: web.Request) -> AsyncIterator[bytes]:
+    """Yields the body as it arrives, and times out if it stalls or comes too slowly."""
     content, loop = request.content, asyncio.get_running_loop()
     began = loop.time()
     while not content.at_eof():
-        earned = began + content.total_bytes / MIN_BYTES_A_SECOND
-        async with asyncio.timeout_at(min(earned, loop.time()) + GRACE_SECONDS):
+        paid_until = began + content.total_bytes / MIN_BYTES_A_SECOND
+        async with asyncio.timeout_at(min(paid_until, loop.time()) + GRACE_SECONDS):
             chunk = await content.readany()
         if content.total_bytes > MAX_BODY:
             raise TooLarge(_TOO_LARGE)
@@ -249,7 +250,7 @@ async def _chunks(request: web.Request) -> AsyncIterator[bytes]:
 
 
 async def _inflated(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    """Not left to aiohttp, which goes on inflating a body that was refused, even for want of a token."""
+    """Decompresses a body. aiohttp would go on inflating one that was refused, even for want of a token."""
     inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)  # with a gzip or a zlib header
     async for chunk in chunks:
         if inflater.eof and chunk.strip():

@@ -1,4 +1,4 @@
-"""The HTTP server: it checks tokens, saves posts and turns failures into answers."""
+"""The HTTP server: it checks tokens, saves posts and turns failures into responses."""
 
 import asyncio
 import contextlib
@@ -19,7 +19,7 @@ from bot.core.app import App
 from bot.core.config import Settings
 from bot.core.context import Context
 from bot.web import deliveries
-from bot.web.limits import SHED, SLOT, Load, Overloaded, RateLimit, Slot, read_body
+from bot.web.limits import SHED, SLOT, Load, Overloaded, RateLimit, RequestSlot, read_body
 from domain.refusal import Conflict, NotAllowed, Refusal, TooFast, TooLarge, UnknownToken, Unreadable
 from domain.sources import Source, SourceFailure, SourceKind, token_hash
 from domain.text import storable
@@ -52,6 +52,8 @@ class Owner(NamedTuple):
 
 @dataclass(slots=True)
 class Sender:
+    """The source whose token a request carries, and its member."""
+
     source: Source
     member: Owner
 
@@ -131,9 +133,12 @@ class WebServer:
         return await self.holder_of(token.strip() if scheme.lower() == "bearer" else "", request, *also)
 
     async def holder_of(self, token: str, request: web.Request, *also: SourceKind) -> Sender:
+        """As `sender`, for a token that comes in another way than the Authorization header."""
         if not token:
             raise UnknownToken("Send the header `Authorization: Bearer TOKEN`; `/source add` makes a token.")
-        sender = self._admit(request, deliveries.admitted(await self._tokens.holder_of(token_hash(token))))
+        sender = self._admit(
+            request, deliveries.require_allowed(await self._tokens.holder_of(token_hash(token)))
+        )
         if (kind := sender.source.kind) is not SourceKind.GENERIC and kind not in also:
             raise NotAllowed(f"A token of kind {kind} may not use this route; a generic one may.")
         if request.method != "POST":
@@ -141,7 +146,7 @@ class WebServer:
         return sender
 
     async def post(self, request: web.Request, *also: SourceKind) -> Post:
-        """The token is checked before any of the body is read."""
+        """Checks the token, and only then reads the body."""
         return await self.post_from(await self.sender(request, *also), request)
 
     async def post_from(self, sender: Sender, request: web.Request) -> Post:
@@ -149,17 +154,18 @@ class WebServer:
         await request[SLOT].wait_for_turn()
         if not (key := request.headers.get("Idempotency-Key")):
             return Post(sender.source, sender.member, body, deliveries.Delivery(sender.source.id))
-        (digest := hashlib.sha256(request.path.encode() + b"\0")).update(body)
+        digest = hashlib.sha256(request.path.encode() + b"\0")
+        digest.update(body)
         request[_DELIVERY] = deliveries.Delivery(sender.source.id, token_hash(key), digest.hexdigest())
         return Post(sender.source, sender.member, body, request[_DELIVERY])
 
     async def signed_post(self, request: web.Request, kind: SourceKind, check: SignatureCheck) -> Post:
-        """Whoever lacks the secret causes no write, and uses up nothing of the member's limits."""
+        """Reads a post and checks its signature. A wrong one causes no write and uses none of the limits."""
         app, source_id = self._app, storable(request.match_info["source"])
         holder, secret = await app.db.read(deliveries.identify_signer, source_id, kind)
         request[SLOT].count_for(("unchecked", holder.source.member_id))
         body = await read_body(request)
-        try:  # hashing lets go of the GIL
+        try:  # hashing releases the GIL
             delivery_id = await asyncio.to_thread(check, secret, body, request.headers)
         except UnknownToken as refusal:
             self.unsigned[source_id] = deliveries.failure(app.clock.now(), str(refusal))
@@ -168,14 +174,13 @@ class WebServer:
             raise
         sender = self._admit(request, holder)
         await request[SLOT].wait_for_turn()
-        return Post(
-            sender.source, sender.member, body, deliveries.Delivery(source_id, token_hash(delivery_id))
-        )
+        delivery = deliveries.Delivery(source_id, token_hash(delivery_id))
+        return Post(sender.source, sender.member, body, delivery)
 
     async def save(
         self, post: Post, use_case: Callable[[Context], dict[str, Any]], status: int = 200
     ) -> web.Response:
-        """Answers only once the change is durable."""
+        """Runs the use case once for this post, and responds when the change is durable."""
         app, member_id = self._app, post.member.id
         answer = await app.db.transact(
             member_id,
@@ -185,6 +190,7 @@ class WebServer:
         return web.json_response(text=answer, status=status)
 
     def _admit(self, request: web.Request, holder: Holder) -> Sender:
+        """Counts the request against its member's limits, and checks that they are allowed."""
         source, allowed = holder.source, self._app.settings.allowed_users
         request[SLOT].count_for(source.member_id)
         request[_SOURCE] = source
@@ -197,7 +203,7 @@ class WebServer:
     async def _middleware(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         """Every request passes here, and every error ends here."""
         try:
-            with Slot(self._load, request.protocol) as request[SLOT]:
+            with RequestSlot(self._load, request.protocol) as request[SLOT]:
                 try:
                     response = await handler(request)
                 except Refusal as refusal:
@@ -216,7 +222,7 @@ class WebServer:
             except Conflict as conflict:
                 refusal = conflict
         failure = deliveries.failure(self._app.clock.now(), str(refusal))
-        if source and request.method == "POST" and deliveries.is_news(source, failure):
+        if source and request.method == "POST" and deliveries.is_worth_saving(source, failure):
             with contextlib.suppress(SaveFailed):
                 await db.transact(
                     source.member_id, sources.note_failure, source.id, failure, priority=Priority.WEBHOOK
@@ -228,11 +234,11 @@ def _error_response(request: web.Request, error: Exception) -> web.Response:
     """Turns any failure into `{"error": …}` with its status."""
     if isinstance(error, Overloaded):
         SHED.labels(error.reason).inc()
-        return _error(error.status, str(error), {"Retry-After": str(error.retry_seconds)})
+        return _error(error.status, str(error), retry_after=error.retry_seconds)
     if isinstance(error, TooFast):
-        return _error(429, str(error), {"Retry-After": str(error.retry_seconds)})
+        return _error(429, str(error), retry_after=error.retry_seconds)
     if isinstance(error, UnknownToken):
-        return _error(401, str(error), {"WWW-Authenticate": "Bearer"})
+        return web.json_response({"error": str(error)}, status=401, headers={"WWW-Authenticate": "Bearer"})
     if isinstance(error, Refusal):
         return _error(_STATUSES.get(type(error), 422), str(error))
     if isinstance(error, web.HTTPMethodNotAllowed):
@@ -242,16 +248,15 @@ def _error_response(request: web.Request, error: Exception) -> web.Response:
         return _error(404, "There is no such route.")
     if isinstance(error, SaveFailed):
         state = "It may or may not be saved" if isinstance(error, SaveUncertain) else "Nothing was saved"
-        return _error(503, f"{state}: {error}. Send it again.", {"Retry-After": "10"})
+        return _error(503, f"{state}: {error}. Send it again.", retry_after=10)
     if isinstance(error, StorageError):  # its text is for the operator, and may name a host
-        return _error(
-            503, "The database is away, and nothing was saved. Send it again.", {"Retry-After": "10"}
-        )
+        return _error(503, "The database is away, and nothing was saved. Send it again.", retry_after=10)
     log.error("A request failed", exc_info=error)
-    return _error(503, "The bot failed on this request, and saved nothing of it.", {"Retry-After": "60"})
+    return _error(503, "The bot failed on this request, and saved nothing of it.", retry_after=60)
 
 
-def _error(status: int, text: str, headers: dict[str, str] | None = None) -> web.Response:
+def _error(status: int, text: str, retry_after: int | None = None) -> web.Response:
+    headers = None if retry_after is None else {"Retry-After": str(retry_after)}
     return web.json_response({"error": text}, status=status, headers=headers)
 
 

@@ -1,13 +1,14 @@
-"""Each check returns the delivery's id, or raises. Signatures go by real time, never the product's clock."""
+"""Checks the signatures of webhook posts. Each check returns the delivery's id, or raises `UnknownToken`.
+
+Signatures go by real time, never the product's clock.
+"""
 
 import hashlib
 import hmac
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from domain.refusal import UnknownToken
 from domain.text import storable
-
-Check = Callable[[str, bytes, Mapping[str, str]], str]
 
 
 def check_github(secret: str, body: bytes, headers: Mapping[str, str]) -> str:
@@ -26,20 +27,20 @@ def check_standard(secret: str, body: bytes, headers: Mapping[str, str]) -> str:
     try:
         Webhook(secret).verify(body, dict(headers), json_parse=False)
     except (WebhookVerificationError, ValueError) as error:
-        raise UnknownToken(_why(str(error))) from None
+        raise UnknownToken(_explain(str(error))) from None
     return headers["webhook-id"]
 
 
-def _why(library_says: str) -> str:
-    if "timestamp too" in library_says:
+def _explain(library_error: str) -> str:
+    if "timestamp too" in library_error:
         return "webhook-timestamp is more than 5 minutes from the bot's time; check both clocks."
-    if "headers" in library_says.lower():
+    if "headers" in library_error.lower():
         return "Send the headers webhook-id, webhook-timestamp (epoch seconds) and webhook-signature."
     return "The signature is wrong; it must be made with this source's secret, over the body as it is sent."
 
 
 def answer_to_challenge(secret: str, challenge: str) -> str:
-    """It is made with a key of its own, so it signs no delivery for whoever asks."""
+    """Answers an endpoint check. It uses a key of its own, so nobody gets a delivery signed this way."""
     from standardwebhooks import Webhook
 
     return str(Webhook(secret).endpoint_verification_response(storable(challenge)))

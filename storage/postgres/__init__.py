@@ -1,0 +1,1 @@
+"""PostgreSQL, behind the interface in `storage.engine`. Start at `engine`."""

@@ -124,9 +124,8 @@ def move(folder: DataFolder, url: str, progress: Progress, *, mend: bool = False
         _require_empty(db)
         with _up_to_date(folder, progress) as (file, mode):
             loaded = load(file, mode, db, progress, mend=mend)
-        tombstones.replay(
-            db, tombstones.read_all_journals(folder)
-        )  # the file may be a backup, copied in by hand
+        # The file may be a backup that was copied in by hand.
+        tombstones.replay(db, tombstones.read_all_journals(folder))
         tombstones.record_journal(db, folder)
         facts.put(db, facts.INSTALLATION, installation := new_installation_id())
         folder.write_marker(installation, MOVING)
@@ -232,7 +231,7 @@ def _into_postgres(file: Session, db: BulkSession, progress: Progress) -> dict[s
                 copy.set_types([_TYPES[kind] for kind in table.columns.values()])
                 for number, row in enumerate(rows):
                     copy.write_row(row)
-                    # Not every version of the driver limits what it keeps for a slow integrity.
+                    # Not every version of the driver limits what it keeps for a slow server.
                     while number % _ROWS_PER_FLUSH == 0 and db.raw.pgconn.flush():
                         select.select([], [db.raw.fileno()], [], 1)
         except driver.Error as error:

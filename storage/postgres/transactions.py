@@ -151,7 +151,7 @@ def _end(thread: ReconnectingThread, *steps: str) -> None:
 
 
 class Presence:
-    """The connection that shows a process to be alive, holds its shards, and hears the others' signals."""
+    """The connection that shows a process to be alive, holds its shards, and receives others' signals."""
 
     def __init__(
         self,
@@ -167,7 +167,7 @@ class Presence:
 
     async def join(self) -> None:
         self._update_living(await self._thread.call(self._join))
-        self._wake(_SHARED_SIGNALS)  # nothing was heard meanwhile
+        self._wake(_SHARED_SIGNALS)  # signals may have been missed
 
     async def keep(self) -> None:
         """Ends only with `ShardTaken`, where another process took a shard while this one was cut off."""

@@ -65,7 +65,7 @@ async def test_the_outbox_worker_wakes_when_the_ban_ends(app, monkeypatch):
     began = app.clock.real()
     await app.db.transact(None, outbox.add, None, "channel:1", "", 2**62)
     async with outbox_worker_sending(app, AsyncMock(side_effect=refusal({"Retry-After": "30"}))):
-        await eventually(lambda: 1 in sleeps)  # until the letter's own retry
+        await eventually(lambda: 1 in sleeps)  # until the message's own retry
         app.clock.real = lambda: began + 10 * SECOND
         app.db.signals[Signal.OUTBOX].set()
         assert await eventually(lambda: 20 in sleeps)

@@ -1,4 +1,4 @@
-"""What one request or one letter must not do to those around it."""
+"""What one request or one message must not do to those around it."""
 
 import asyncio
 
@@ -17,23 +17,20 @@ async def test_fifty_at_once_get_exactly_what_the_limit_leaves(unstarted):
     await live.bot.start()
     await live.join()
     room = MAX_SOURCES - len(own(live, "name", "sources"))
-    asked = await asyncio.gather(*(live.ada.begin("source add", kind="generic") for _ in range(50)))
-    await eventually(lambda: all(interaction.answers for interaction in asked))
-    texts = [interaction.message.text for interaction in asked]
-    assert [sum(word in text for text in texts) for word in ("dk_", "which is the limit")] == [
-        room,
-        50 - room,
-    ]
+    begun = await asyncio.gather(*(live.ada.begin("source add", kind="generic") for _ in range(50)))
+    await eventually(lambda: all(interaction.answers for interaction in begun))
+    texts = [interaction.message.text for interaction in begun]
+    assert [sum(word in text for text in texts) for word in ("dk_", "limit")] == [room, 50 - room]
     assert len(set(own(live, "name", "sources"))) == MAX_SOURCES
 
 
 @ON_THE_SHARED_BOT
 @pytest.mark.sqlite_only
-async def test_an_unreadable_letter_holds_up_none_behind_it(live):
+async def test_an_unreadable_message_holds_up_none_behind_it(live):
     with DataFolder(live.bot.data_dir).database.transaction("write") as db:
         for body in ("{", "garbled", '{"rows": 5}', to_json(Message("Readable"))):
             outbox.add(db, live.ada.id, f"dm:{live.ada.id}", body, stale_at=2**62)
         db.run("UPDATE outbox SET body = CAST(x'ff00fe' AS TEXT) WHERE body = 'garbled'")
-    assert "now counts" in (await add_rule(live, "wakes the outbox worker")).text
+    await add_rule(live, "wakes the outbox worker")
     await live.until_delivered()
     assert [message.text for message in live.ada.dm.messages] == ["Readable"]

@@ -61,7 +61,7 @@ async def test_the_days_go_on_for_that_member_and_for_others(desk, what):
 
 
 @pytest.mark.sqlite_only
-async def test_a_query_and_a_unit_get_past_garbled_text_and_the_unit_counts_once(desk):
+async def test_a_query_and_a_transaction_get_past_garbled_text_and_the_transaction_counts_once(desk):
     def count_and_read(ctx):
         ctx.db.run("UPDATE members SET goal_minutes = goal_minutes + 1")
         return tuple(ctx.db.row(f"SELECT goal_minutes, {GARBLED} FROM members"))

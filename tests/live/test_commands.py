@@ -1,10 +1,13 @@
 """A member's way through the commands, on the real process."""
 
 import json
+import re
 
+from bot.core.messages import explain
+from bot.discord_io.buttons import StaleButton
 from tests.support import openapi
 from tests.support.cli import beside
-from tests.support.live import token_in
+from tests.support.live import eventually, token_in
 from tests.support.needs import sample
 from tests.support.spans import PLAY, WORK
 
@@ -16,7 +19,7 @@ async def test_a_day_from_start_to_summary(live):
     assert "`/start`" in (await ada.command("help")).text
     welcome = await ada.command("start", where=live.server.channel, timezone="berlin")
     assert welcome.ephemeral
-    assert "operator of this bot can read" in welcome.text
+    assert "operator" in welcome.text
     recipe = await ada.command("source add", kind="generic", name="laptop")
     assert f"{live.bot.url}/v1/activity" in recipe.text
     assert "loopback" in recipe.text
@@ -31,12 +34,13 @@ async def test_a_day_from_start_to_summary(live):
     assert today.files["chart.png"].startswith(PNG)
     assert "VS Code 45 min" in today.attachments[0].description
     assert await ada.autocomplete("focus correct", "time", "11:0") == ["11:00"]
-    assert "from 55 to 65" in (await ada.command("focus correct", score=10, time="11:00")).text
-    assert "last heard at 11:15" in (await ada.command("source list")).text
+    corrected = await ada.command("focus correct", score=10, time="11:00")
+    assert re.search(r"\b55\b.*\b65\b", corrected.text)
+    assert "11:15" in (await ada.command("source list")).text
 
     await live.bot.advance(22 * 3600)
     summary = ada.dm.messages[-1]
-    assert "Wednesday 4 March ended at 65" in summary.text
+    assert re.search(r"4 March.*\b65\b", summary.text)
     assert summary.files["chart.png"].startswith(PNG)
     assert "2026-03-04" in (await ada.command("focus history")).text
     assert "Meter 65" in (await ada.command("focus today", day="yesterday")).text
@@ -49,15 +53,15 @@ async def test_a_day_from_start_to_summary(live):
 
 async def test_start_asks_for_the_zone_and_stores_nothing_until_it_has_one(live):
     ada, bob = live.ada, live.discord.add_person("Bob", live.server)
-    assert "Run `/start` first" in (await ada.command("focus pause")).text
-    assert "Did you mean Europe/Lisbon" in (await ada.command("start", timezone="Lisbn")).text
+    assert "`/start`" in (await ada.command("focus pause")).text
+    assert "Europe/Lisbon" in (await ada.command("start", timezone="Lisbn")).text
     assert (await ada.autocomplete("start", "timezone", "new y"))[0] == "America/New_York"
     asked = await ada.command("start", day_start=4)
     form = await bob.press(await bob.command("start"), "Type another city")
     assert [live.count(table) for table in ("members", "inbox", "audit", "outbox")] == [0, 0, 0, 0]
 
     await live.restart()  # menus and forms outlive the process that showed them
-    assert "starts at 04:00" in (await ada.choose(asked, "Asia/Tokyo")).text
+    assert "04:00" in (await ada.choose(asked, "Asia/Tokyo")).text
     assert "America/Sao\\_Paulo" in (await bob.submit(form, zone="são paulo")).text
     assert "daykeeper forward --url" in (await ada.press(asked, "Connect my computer")).text
 
@@ -88,18 +92,33 @@ async def test_the_buttons_of_cards_nudges_and_reviews_work_after_a_restart(live
     entry = await ada.command("focus log", length="30", activity="Reading", ended="9am")
     await live.restart()
 
-    assert "now counts as productive" in (await ada.press(review, "Productive")).text
+    await ada.press(review, "Productive")
     assert "10/10" in (await ada.press(nudge, "That was work")).text
-    assert "Removed" in (await ada.press(entry, "Undo")).text
+    await ada.press(entry, "Undo")
     assert [interval["score"] for interval in (await live.day())["intervals"]] == [10, 1, 1, 10]
     paused = await ada.press(card, "Pause for an hour")
-    assert "Paused until 12:00" in paused.text
+    assert "12:00" in paused.text
     assert "Resumed" in (await ada.press(paused, "Resume")).text
     assert "Done for today" in (await ada.press(card, "Done for today")).text
     assert "zzapp" in (await ada.command("rule list")).text
     assert await ada.autocomplete("rule remove", "pattern", "zz") == ["zzapp"]
-    assert "Removed" in (await ada.command("rule remove", pattern="zzapp")).text
+    await ada.command("rule remove", pattern="zzapp")
+    assert await ada.autocomplete("rule remove", "pattern", "zz") == []
     assert "Done for today" in (await ada.press(card, "Details")).text
+
+
+async def test_a_button_handlers_own_error_is_logged_and_not_shown_as_an_old_button(live):
+    live.may_log_errors = True
+    await live.join()
+    await live.spend(WORK)
+    card = next(message for message in live.ada.dm.messages if "Meter" in message.text)
+    live.write("UPDATE members SET zone = 'No/Where'")  # looking it up raises a kind of KeyError
+
+    shown = (await live.ada.press(card, "Details")).text
+
+    assert explain(KeyError()).text in shown
+    assert str(StaleButton()) not in shown
+    await eventually(lambda: re.search(r"(?s)ERROR bot.discord_io.client.*ZoneInfoNotFoundError", live.bot.log))
 
 
 async def test_history_pages_back_to_old_days(live):

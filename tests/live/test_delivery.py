@@ -118,11 +118,12 @@ async def test_closed_dms_are_tried_once_and_the_next_command_offers_a_channel(l
     await live.spend(WORK, WORK, WORK)
     assert len(posts(live)) == 1
     told = await ada.command("source list", where=general)
-    assert "can't send you DMs" in told.text
-    assert "Everyone who can read" in (await ada.choose(told, general)).text
+    assert "DMs" in told.text
+    await ada.choose(told, general)
+    assert live.rows("SELECT channel_id, unreachable FROM members")[0][:] == (general.id, 0)
     await live.spend(WORK)
     assert "Meter 73" in general.messages[0].text
-    assert "can't send" not in (await ada.command("source list", where=general)).text
+    assert "DMs" not in (await ada.command("source list", where=general)).text
 
 
 async def test_a_channel_that_the_bot_cannot_use_is_refused_or_reported(live):

@@ -7,9 +7,9 @@ import discord
 import pytest
 
 from bot.core.messages import Message
-from bot.discord_io.access import REMEMBERED_FOR, Access, CannotTell
+from bot.discord_io.access import CACHED_FOR, Access, CannotTell
 from bot.discord_io.api import DiscordApi, Outcome, outcome_of
-from bot.discord_io.payload import words_only
+from bot.discord_io.payload import Payload
 from cogs.chat import ChatListener
 from tests.playground.conftest import (
     ada,  # noqa: F401
@@ -39,18 +39,16 @@ async def client(standin):
         (400, 200000, Outcome.REFUSED),  # AutoMod
     ],
 )
-def test_a_letter_is_given_up_only_for_a_lasting_error(status, code, outcome):
+def test_a_message_is_given_up_only_for_a_lasting_error(status, code, outcome):
     error = discord.HTTPException(SimpleNamespace(status=status, reason=""), {"code": code})
     assert outcome_of(error) is outcome
 
 
 async def test_an_answer_goes_without_its_quote_where_history_may_not_be_read(client, ada, hall):
-    said = await ada.say("hello", hall.channel)
+    written = await ada.say("hello", hall.channel)
     hall.channel.deny("read_message_history")
 
-    await DiscordApi(client).send(
-        hall.channel.id, words_only(Message("Hi", answers=said.id, quote=True)), "n"
-    )
+    await DiscordApi(client).send(hall.channel.id, Payload(Message("Hi", answers=written.id, quote=True)), "n")
 
     assert [(each.text, each.reply_to) for each in hall.channel.messages[1:]] == [("Hi", None)]
 
@@ -62,13 +60,13 @@ async def test_when_discord_cannot_say_who_is_in_the_server_the_last_answer_stan
     api = DiscordApi(client)
     access = Access(app, api)
     await access.check(ada.id, None)
-    later = app.clock.real() + REMEMBERED_FOR
+    later = app.clock.real() + CACHED_FOR
     app.clock.real = lambda: later
     standin.fail("GET", "/members/", 503, times=3)
 
     await access.check(ada.id, None)
     with pytest.raises(CannotTell):
         await access.check(standin.owner.id, None)
-    said = await standin.owner.say("hello")
-    await ChatListener(app, api, access).direct_message(standin.owner.id, said.channel.id, said.id, "hello")
-    assert "Try again" in said.channel.messages[-1].text
+    written = await standin.owner.say("hello")
+    await ChatListener(app, api, access).direct_message(standin.owner.id, written.channel.id, written.id, "hello")
+    assert "Try again" in written.channel.messages[-1].text

@@ -9,7 +9,7 @@ import pytest
 from bot.core.messages import Button, ChannelMenu, Menu, Message
 from bot.discord_io import private_api
 from bot.discord_io.api import DiscordApi
-from bot.discord_io.payload import words_only
+from bot.discord_io.payload import Payload
 from tests.playground.conftest import (
     ada,  # noqa: F401
     client,  # noqa: F401
@@ -98,10 +98,10 @@ async def test_only_the_servers_of_one_shard_are_forgotten(client, hall):
 async def test_an_interaction_is_answered_from_its_token_alone(standin, client, api, ada):
     asked, token = await deferred(ada, client)
     assert not await api.was_answered(token)
-    await api.reply(token, words_only(Message("first")))
+    await api.reply(token, Payload(Message("first")))
     assert await api.was_answered(token)
     assert asked.message.text == "first"
-    await api.follow_up(token, words_only(Message("second")))
+    await api.follow_up(token, Payload(Message("second")))
     follow_up = standin.requests[-1].response
     assert (follow_up["content"], follow_up["flags"]) == (
         "second",
@@ -115,12 +115,12 @@ def test_the_name_of_the_original_response_is_not_escaped():
 
 
 async def test_a_repeated_nonce_shows_one_message(api, ada):
-    first, second = [await api.send(ada.dm.id, words_only(Message("once")), "nonce") for _ in range(2)]
+    first, second = [await api.send(ada.dm.id, Payload(Message("once")), "nonce") for _ in range(2)]
     assert (first, len(ada.dm.messages)) == (second, 1)
 
 
 async def test_the_library_keeps_no_view_that_was_sent(client, api, ada):
-    payload, (_, token) = words_only(Message("Choose", rows=CONTROLS)), await deferred(ada, client)
+    payload, (_, token) = Payload(Message("Choose", rows=CONTROLS)), await deferred(ada, client)
     await api.edit(await api.send(ada.dm.id, payload, "nonce"), payload)
     await api.reply(token, payload)
     await api.follow_up(token, payload)

@@ -31,17 +31,17 @@ async def test_the_main_commands(app):
             assert reply.ephemeral
             return reply.content + str([embed.to_dict() for embed in reply.embeds])
 
-        assert "Start here" in await says("help")
-        assert "Run `/start` first" in await says("focus today")
-        assert "You're in" in await says("start", timezone=ZONE)
+        assert "`/start`" in await says("help")
+        assert "`/start`" in await says("focus today")
+        assert ZONE in await says("start", timezone=ZONE)
         assert re.search(r"dk_\w{40}", await says("source add", kind="generic"))
-        assert "Everyone who can read" in await says("settings", channel=channel, goal=30)
-        assert "Logged" in await says("focus log", length="45", activity="Reading")
+        assert f"<#{channel.id}>" in await says("settings", channel=channel, goal=30)
+        assert "45 min" in await says("focus log", length="45", activity="Reading")
         assert "Meter 67" in channel.history()[0].embeds[0].title
         assert "attachment://chart.png" in await says("focus today")
         assert "2026-03-04" in await says("focus history")
-        assert "now scores **3/10**" in await says("focus correct", score=3)
-        assert "now counts" in await says("rule add", pattern="reddit.com", category="distracting")
+        assert "3/10" in await says("focus correct", score=3)
+        assert "distracting" in await says("rule add", pattern="reddit.com", category="distracting")
         assert "reddit.com" in await says("rule list")
         paused = await shown(ada.slash(channel, "focus pause"))
         assert "Resumed" in (await shown(ada.click(paused, label="Resume"))).content

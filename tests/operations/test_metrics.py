@@ -30,7 +30,7 @@ async def scraped(scraper):
 
 @pytest.fixture
 def scraper(app):
-    return admin_routes.Scrape(app, lambda: False)
+    return admin_routes.MetricsRoute(app, lambda: False)
 
 
 def fall_behind(ctx):
@@ -48,14 +48,14 @@ async def test_a_scrape_shows_what_waits_and_for_how_long(desk, scraper):
     assert (shown["job_lag_seconds"], shown["database_readable"], shown["discord_connected"]) == (300, 1, 0)
 
 
-async def test_a_scrape_shows_the_units_that_wait_for_a_busy_writer(app, scraper):
+async def test_a_scrape_shows_the_transactions_that_wait_for_a_busy_writer(app, scraper):
     busy, free = threading.Event(), threading.Event()
-    units = [asyncio.create_task(app.db.transact(1, lambda _: busy.set() or free.wait(30)))]
+    transactions = [asyncio.create_task(app.db.transact(1, lambda _: busy.set() or free.wait(30)))]
     await eventually(busy.is_set)
-    units += [asyncio.create_task(app.db.transact(1, lambda _: None)) for _ in range(2)]
+    transactions += [asyncio.create_task(app.db.transact(1, lambda _: None)) for _ in range(2)]
     shown = await scraped(scraper)
     free.set()
-    await asyncio.gather(*units)
+    await asyncio.gather(*transactions)
     assert shown["queue_depth writer"] == 2
 
 

@@ -79,7 +79,7 @@ async def test_an_encrypted_installation_arrives_with_every_value_and_search_cat
         assert await found(desk, query) == results
 
 
-async def test_tokens_buttons_a_negotiation_and_undelivered_letters_go_on(unstarted, url):
+async def test_tokens_buttons_a_negotiation_and_undelivered_messages_go_on(unstarted, url):
     live = unstarted
     live.bot.env[URL] = ""
     await live.bot.start()

@@ -6,7 +6,7 @@ import pytest
 
 from bot import program
 from bot.core.config import load_settings
-from bot.startup import when_possible
+from bot.startup import open_with_retries
 from playground.process import free_port
 from tests.deals.stage import Stage, saying
 from tests.postgres.cluster import Cluster
@@ -27,7 +27,9 @@ def server():
 
 def starting(server, folder):
     given = {URL: server.url, "DAYKEEPER_DATA_DIR": str(folder), "DAYKEEPER_PORT": str(free_port())}
-    return when_possible(program._begun, load_settings(given, folder / ".env"), asyncio.Event())
+    return open_with_retries(
+        program._open_and_prepare, load_settings(given, folder / ".env"), asyncio.Event()
+    )
 
 
 def crash_once_before(step, server, monkeypatch):
@@ -46,7 +48,7 @@ async def start_when_missed(server, caplog):
     await asyncio.to_thread(server.start)
 
 
-@pytest.mark.parametrize("step", ["_among_peers", "_begin"])
+@pytest.mark.parametrize("step", ["_among_peers", "_prepare"])
 async def test_a_start_waits_for_a_server_that_goes_away_halfway(server, tmp_path, monkeypatch, caplog, step):
     crash_once_before(step, server, monkeypatch)
     mending = asyncio.create_task(start_when_missed(server, caplog))

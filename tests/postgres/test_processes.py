@@ -47,7 +47,7 @@ async def test_a_member_is_the_same_through_every_process(fleet):
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP])
-async def test_a_dead_or_frozen_processs_letters_and_jobs_are_taken_over(fleet, how):
+async def test_a_dead_or_frozen_processs_messages_and_jobs_are_taken_over(fleet, how):
     first, second, _ = fleet.lives
     await first.bot.start()
     people = [fleet.discord.add_person(f"Member {number}", first.server) for number in range(6)]

@@ -11,7 +11,7 @@ from bot.core.hooks import JOBS
 from bot.core.jobs import JobRunner
 from bot.core.messages import Message, to_json
 from bot.deals import creators
-from bot.discord_io.outbox_worker import NoLongerHeld, Sender
+from bot.discord_io.outbox_worker import MessageSender, NoLongerHeld
 from bot.rooms import studying
 from bot.startup import open_app
 from domain.refusal import Refusal
@@ -48,27 +48,27 @@ def drop_connections(app):
         db.rows(END_THE_OTHERS)
 
 
-async def test_an_owners_units_never_overlap_across_processes(app, other):
+async def test_an_owners_transactions_never_overlap_across_processes(app, other):
     inside, overlapped = threading.Lock(), []
 
-    def unit(db):
+    def work(db):
         alone = inside.acquire(blocking=False)
         overlapped.append(not alone)
         db.value("SELECT pg_sleep(0.002)")
         if alone:
             inside.release()
 
-    await asyncio.gather(*(each.db.transact(ADA, unit) for _ in range(30) for each in (app, other)))
+    await asyncio.gather(*(each.db.transact(ADA, work) for _ in range(30) for each in (app, other)))
     assert overlapped == [False] * 60
 
 
-async def test_an_owners_units_keep_their_order(app):
+async def test_an_owners_transactions_keep_their_order(app):
     order = []
     await asyncio.gather(*(app.db.transact(ADA, lambda _, n: order.append(n), n) for n in range(50)))
     assert order == list(range(50))
 
 
-async def test_a_row_that_several_owners_change_loses_no_update_and_starves_no_unit(app, other):
+async def test_a_row_that_several_owners_change_loses_no_update_and_starves_no_transaction(app, other):
     runs = collections.Counter()
 
     def count(db, owner):
@@ -82,7 +82,7 @@ async def test_a_row_that_several_owners_change_loses_no_update_and_starves_no_u
     assert max(runs.values()) <= TRIES_AMONG_OTHERS + 1
 
 
-async def test_a_unit_that_another_program_always_overtakes_fails_with_the_cause(app):
+async def test_a_transaction_that_another_program_always_overtakes_fails_with_the_cause(app):
     def overtaken(db):
         before = facts.get(db, "row") or ""
         with engine_for(app.settings.folder).transaction("write") as outside:
@@ -94,7 +94,7 @@ async def test_a_unit_that_another_program_always_overtakes_fails_with_the_cause
     assert "ours" not in await app.db.read(facts.get, "row")
 
 
-async def test_a_unit_that_changes_a_deal_waits_for_its_servers_lock(app, other):
+async def test_a_transaction_that_changes_a_deal_waits_for_its_servers_lock(app, other):
     office = await Office(app).set_up()
     talk, holding, release = await office.open(), threading.Event(), threading.Event()
 
@@ -147,12 +147,12 @@ async def test_a_job_that_two_processes_find_runs_once(app, other, monkeypatch):
     assert [await app.db.read(facts.get, f"job {number}") for number in range(40)] == ["ran"] * 40
 
 
-async def while_uncommitted(app, owner, unit, meanwhile):
-    """The unit commits only once the other has come to wait for it, or is done."""
+async def while_uncommitted(app, owner, work, meanwhile):
+    """The transaction commits only once the other has come to wait for it, or is done."""
     inside, release = threading.Event(), threading.Event()
 
     def held(db):
-        unit(db)
+        work(db)
         inside.set()
         release.wait(8)
 
@@ -191,13 +191,13 @@ async def test_two_managers_cannot_both_add_the_last_study_room(app, other):
         await while_uncommitted(app, 700, lambda db: add(db, 98), lambda: other.db.transact(ADA, add, 99))
 
 
-async def test_a_process_that_stood_still_leaves_alone_a_letter_that_was_taken_over(app, other):
+async def test_a_process_that_stood_still_leaves_alone_a_message_that_was_taken_over(app, other):
     await app.db.transact(None, outbox.add, None, "answer:1", to_json(Message("hello")), 2**62)
-    (letter,) = await app.db.read(outbox.ready, 0, 10, outbox.Lane.REPLIES)
+    (queued,) = await app.db.read(outbox.ready, 0, 10, outbox.Lane.REPLIES)
     await other.db.transact(None, outbox.take_over, 0)
     with pytest.raises(NoLongerHeld):
-        await Sender(app, api=None).send(letter)
-    await app.db.transact(None, outbox.retry, letter.id, 0, 2**62)
+        await MessageSender(app, api=None).send(queued)
+    await app.db.transact(None, outbox.retry, queued.id, 0, 2**62)
     assert len(await other.db.read(outbox.ready, 0, 10, outbox.Lane.REPLIES)) == 1
 
 
@@ -210,13 +210,13 @@ async def test_work_whose_notice_was_lost_is_looked_for_anyway(app, monkeypatch)
         keeping.cancel()
 
 
-async def test_a_letter_waits_for_the_one_before_it_that_another_process_holds(app, other):
+async def test_a_message_waits_for_the_one_before_it_that_another_process_holds(app, other):
     for process, body in ((app, "first"), (other, "second")):
         await process.db.transact(None, outbox.add, None, "channel:1", body, 2**62)
 
     async def ready():
         found = [await each.db.read(outbox.ready, 0, 10, outbox.Lane.POSTS) for each in (app, other)]
-        return [[letter.body for letter in letters] for letters in found]
+        return [[queued.body for queued in due] for due in found]
 
     assert await ready() == [["first"], []]
     (first,) = await app.db.read(outbox.ready, 0, 10, outbox.Lane.POSTS)
@@ -231,10 +231,10 @@ async def test_connections_that_dropped_while_idle_cost_nothing(app):
     assert await app.db.read(facts.get, "b") == "before"
 
 
-async def test_a_unit_whose_connection_drops_halfway_is_run_again_whole(app):
+async def test_a_transaction_whose_connection_drops_halfway_is_run_again_whole(app):
     runs = []
 
-    def unit(db):
+    def work(db):
         runs.append(len(runs))
         facts.put(db, f"run {runs[-1]}", "")
         if len(runs) == 1:
@@ -242,7 +242,7 @@ async def test_a_unit_whose_connection_drops_halfway_is_run_again_whole(app):
         facts.put(db, "end", "")
 
     await app.db.transact(ADA, lambda _: None)
-    await app.db.transact(ADA, unit)
+    await app.db.transact(ADA, work)
     assert [await app.db.read(facts.get, name) for name in ("run 0", "run 1", "end")] == [None, "", ""]
 
 
@@ -266,7 +266,7 @@ async def test_a_connection_that_drops_during_the_commit_is_called_uncertain(app
     assert app.db.failure is None
 
 
-async def test_a_unit_that_swallows_a_failed_statement_is_not_called_saved(app):
+async def test_a_transaction_that_swallows_a_failed_statement_is_not_called_saved(app):
     def careless(db):
         facts.put(db, "half", "")
         with pytest.raises(Exception, match="does not exist"):

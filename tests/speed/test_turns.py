@@ -16,8 +16,8 @@ class Recorder:
     def __init__(self):
         self.sent = asyncio.Queue()
 
-    async def send(self, letter):
-        self.sent.put_nowait((letter.member_id, from_json(letter.body).text))
+    async def send(self, queued):
+        self.sent.put_nowait((queued.member_id, from_json(queued.body).text))
 
 
 def edit_card(ctx):

@@ -37,13 +37,13 @@ async def test_the_writer_is_set_up_for_durability(db):
     assert {name: await pragma(db, name) for name in wanted} == wanted
 
 
-async def test_units_run_on_aiosqlites_one_thread(db):
+async def test_transactions_run_on_aiosqlites_one_thread(db):
     threads = {await db.transact(None, lambda _: threading.get_ident()) for _ in range(5)}
     assert len(threads) == 1
     assert threading.get_ident() not in threads
 
 
-async def test_units_that_queue_together_share_a_commit(db, monkeypatch):
+async def test_transactions_that_queue_together_share_a_commit(db, monkeypatch):
     monkeypatch.setattr("storage.writer.BATCH_SECONDS", 60)
     statements = []
     await db.transact(None, lambda session: session._connection.set_trace_callback(statements.append))
@@ -52,25 +52,25 @@ async def test_units_that_queue_together_share_a_commit(db, monkeypatch):
     assert (statements.count("COMMIT"), len(await names(db))) == (1, 64)
 
 
-async def test_a_failing_unit_takes_only_its_own_changes_and_signals_with_it(db):
+async def test_a_failing_transaction_takes_only_its_own_changes_and_signals_with_it(db):
     def fail(session):
         facts.put(session, "half", "")
         session.signals.add(Signal.OUTBOX)
         raise ZeroDivisionError
 
-    units = [
+    transactions = [
         db.transact(None, facts.put, "a", ""),
         db.transact(None, fail),
         db.transact(None, facts.put, "b", ""),
     ]
-    results = await asyncio.gather(*units, return_exceptions=True)
+    results = await asyncio.gather(*transactions, return_exceptions=True)
     assert [type(result) for result in results] == [type(None), ZeroDivisionError, type(None)]
     assert await names(db) == {"a", "b"}
     assert not db.signals[Signal.OUTBOX].is_set()
 
 
 @pytest.mark.parametrize("turns", range(6))
-async def test_a_caller_cancelled_at_any_await_leaves_its_unit_whole_or_absent(db, turns):
+async def test_a_caller_cancelled_at_any_await_leaves_its_transaction_whole_or_absent(db, turns):
     def two(session):
         facts.put(session, "first", "")
         facts.put(session, "second", "")

@@ -56,7 +56,7 @@ class Server:
     async def ask(self, token, body=ONE_SPAN, **how):
         return await (await self.begin(token, body, **how)).answer()
 
-    def hang_up(self):
+    def disconnect(self):
         for line in self.lines:
             line.writer.transport.abort()
 
@@ -67,5 +67,5 @@ async def server(app):
     await server.client.load_cogs()
     await server.web.start()
     yield server
-    server.hang_up()
+    server.disconnect()
     await server.web.stop()

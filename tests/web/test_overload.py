@@ -54,16 +54,16 @@ async def test_more_tokens_give_a_member_no_more_requests_and_others_are_served(
     for number in range(MAX_MEMBER_REQUESTS):
         await server.begin(own[number % 2], **STALLED)
     await eventually(
-        lambda: (share := server.load.shares.get(desk.user_id)) and share.requests == MAX_MEMBER_REQUESTS
+        lambda: (usage := server.load.usages.get(desk.user_id)) and usage.requests == MAX_MEMBER_REQUESTS
     )
     assert [turned_away(await server.ask(token)) for token in own] == [429, 429]
     assert shed("member_requests") == before + 2
     assert await desk.rows("SELECT 1 FROM spans") == []
     assert (await server.ask(other)).status == 200
 
-    server.hang_up()
+    server.disconnect()
     await eventually(lambda: server.load.requests == 0)
-    assert server.load.shares == {}
+    assert server.load.usages == {}
     assert (await server.ask(own[0])).status == 200
 
 
@@ -89,7 +89,7 @@ async def test_large_bodies_are_shed_before_they_are_read_and_small_ones_still_p
     assert turned_away(await server.ask(uploaders[0], b"{", length=len(LARGE))) == 429
     assert turned_away(await server.ask(late, b"{", length=len(LARGE))) == 503
     assert [(await server.ask(token)).status for token in (uploaders[0], late)] == [200, 200]
-    server.hang_up()
+    server.disconnect()
     await eventually(lambda: server.load.body_bytes == 0)
 
 
@@ -194,7 +194,7 @@ async def test_a_token_revoked_while_its_body_comes_saves_nothing(server, desk):
     token = await add(desk, "generic")
     assert (await server.ask(token, b"[]")).status == 200
     line = await server.begin(token, ONE_SPAN[:-1], length=len(ONE_SPAN))
-    await eventually(lambda: server.load.shares)
+    await eventually(lambda: server.load.usages)
     await desk.app.db.transact(desk.user_id, sources.remove, token)
     line.writer.write(ONE_SPAN[-1:])
     assert ((await line.answer()).status, await desk.rows("SELECT 1 FROM spans")) == (401, [])
