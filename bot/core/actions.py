@@ -89,9 +89,8 @@ def merged(plans: Sequence[ReplyPlan]) -> ReplyPlan:
     card = next((each for each in reversed(parts) if each.title or each.body), Message())
     kept = [each for each in parts if each is card or not each.title or each.title != card.title]
     cards = [each for each in kept if each is not card and (each.title or each.body)]
-    texts = [
-        _as_text(each, MAX_CARDS_AS_TEXT // len(cards)) if each in cards else each.text for each in parts
-    ]
+    room = MAX_CARDS_AS_TEXT // max(1, len(cards))
+    texts = [_as_text(each, room) if each in cards else each.text for each in parts]
     expectations = [plan.expects for plan in plans if plan.expects]
     return ReplyPlan(
         replace(card, text="\n".join(filter(None, texts)), rows=tuple(r for each in kept for r in each.rows)),
@@ -114,25 +113,19 @@ def with_buttons(plan: ReplyPlan, member_id: int, turn_at: int, *, lasting: bool
     # The answer to a press replaces the message, unless that holds more than the press is about.
     below = lasting or bool(plan.undo and plan.options)
     turn = f"{member_id}:{turn_at}:{'below' if below else 'over'}"
-    own: list[Control] = [
-        Button(
-            option.label, f"chat.choose:{turn}:{number}", Style.DANGER if option.is_final else Style.PRIMARY
-        )
-        for number, option in enumerate(plan.options)
-        if option.label
-    ]
+    own: list[Control] = []
+    for number, option in enumerate(plan.options):
+        if option.label:
+            style = Style.DANGER if option.is_final else Style.PRIMARY
+            own.append(Button(option.label, f"chat.choose:{turn}:{number}", style))
     if plan.undo:
         own.append(Button("Undo", f"chat.undo:{turn}"))
     elif own:
         own.append(Button("No" if len(own) == 1 else "None of these", f"chat.choose:{turn}:-1"))
     rows = [tuple(own[first : first + MAX_IN_A_ROW]) for first in range(0, len(own), MAX_IN_A_ROW)][:MAX_ROWS]
     existing = list(_distinct(plan.message.rows, _OWN_UNDO if plan.undo else ()))[: MAX_ROWS - len(rows)]
-    if (
-        existing
-        and rows
-        and isinstance(existing[-1][0], Button)
-        and len(existing[-1] + rows[0]) <= MAX_IN_A_ROW
-    ):
+    ends_in_buttons = existing and isinstance(existing[-1][0], Button)
+    if ends_in_buttons and rows and len(existing[-1] + rows[0]) <= MAX_IN_A_ROW:
         rows[0] = existing.pop() + rows[0]
     return replace(plan.message, rows=(*existing, *rows))
 
@@ -199,9 +192,8 @@ class Action(Generic[P]):
     @functools.cached_property
     def _types(self) -> dict[str, TypeAdapter[Any]]:
         hints = typing.get_type_hints(self.function)
-        return {
-            name: TypeAdapter(hints[name]) for name in list(inspect.signature(self.function).parameters)[1:]
-        }
+        _, *names = inspect.signature(self.function).parameters
+        return {name: TypeAdapter(hints[name]) for name in names}
 
 
 Reader = Callable[[Context, Request], Reading]

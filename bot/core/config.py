@@ -193,13 +193,8 @@ class Settings(BaseModel):
 
     @property
     def caps(self) -> Caps:
-        return Caps(
-            self.max_memories,
-            self.max_discoveries,
-            self.max_explored_zones,
-            self.max_modifiers,
-            self.max_checkpoints,
-        )
+        world = self.max_discoveries, self.max_explored_zones, self.max_modifiers, self.max_checkpoints
+        return Caps(self.max_memories, *world)
 
     @property
     def shards(self) -> Shards:

@@ -49,12 +49,18 @@ def parse_json(data: bytes, what: str = "The body") -> Any:
         raise Unreadable(f"{what} is not JSON: {error.msg.removesuffix(' at')} at {place}.") from None
     except ValueError:
         raise Unreadable(f"{what} holds a number with thousands of digits.") from None
+    if _is_too_deep(document):
+        raise Refusal(TOO_DEEP)
+    return document
+
+
+def _is_too_deep(document: Any) -> bool:
     level = [document] if isinstance(document, dict | list) else []
     for _ in range(MAX_NESTING):
         children = (child for node in level for child in (node.values() if type(node) is dict else node))
         if not (level := [child for child in children if type(child) in (dict, list)]):
-            return document
-    raise Refusal(TOO_DEEP)
+            return False
+    return True
 
 
 def read_yaml(path: Path) -> Any:
@@ -81,9 +87,8 @@ def checked(model: type[M], value: object, where: str = "", context: object = No
         return model.model_validate(value, context=context)
     except ValidationError as error:
         problem = error.errors(include_url=False)[0]
-        path = where + "".join(
-            f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"]
-        )
+        steps = (f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])
+        path = where + "".join(steps)
         phrase = _PHRASES.get(problem["type"]) or problem["msg"].removeprefix("Value error, ")
         phrase = phrase.replace("Input should", "must")
         raise Refusal(f"{storable(path).lstrip('.') or 'The document'} {phrase}.") from None

@@ -41,7 +41,9 @@ def read(ctx: Context, name: str, request: Request) -> list[Part]:
         reading = intent.read(ctx, request)
     except Refusal as refusal:
         return [refused(refusal)]
-    return [] if reading is None else list(reading) if isinstance(reading, Sequence) else [reading]
+    if reading is None:
+        return []
+    return list(reading) if isinstance(reading, Sequence) else [reading]
 
 
 def changes(part: Part) -> bool:
@@ -106,6 +108,5 @@ def choose(ctx: Context, turn_at: int, number: int) -> ReplyPlan:
     chosen = options[number]
     request = Request(chosen.text, turn.at, public=turn.channel_id != PRIVATE, chosen=True)
     parts = [chosen.step] if chosen.step else read(ctx, chosen.intent, request)
-    return merged(
-        carry_out(ctx, parts) or [say("I couldn't read that as such a request, so nothing was done.")]
-    )
+    plans = carry_out(ctx, parts)
+    return merged(plans) if plans else say("I couldn't read that as such a request, so nothing was done.")

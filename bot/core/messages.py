@@ -115,9 +115,8 @@ def explain(error: BaseException) -> Message:
     if isinstance(error, Refusal):
         return Message(_QUOTED.sub(lambda typed: plain(typed[0]), str(error)))
     if isinstance(error, SaveUncertain):
-        return Message(
-            f"Saving failed: {error}. I can't tell whether that was kept, so check before repeating it."
-        )
+        advice = "I can't tell whether that was kept, so check before repeating it."
+        return Message(f"Saving failed: {error}. {advice}")
     if isinstance(error, SaveFailed):
         return Message(f"Saving failed: {error}. Nothing was changed. Try again in a little while.")
     return Message("Something went wrong on my side, and nothing was changed. It is in the operator's log.")

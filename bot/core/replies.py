@@ -33,7 +33,7 @@ def once(ctx: Context, ref: InteractionRef, use_case: Callable[[Context], Messag
     key = f"interaction:{ref.id}"
     if inbox.find(ctx.db, key):
         return False
-    # The hooks run first, so that the time until now counts under the old settings. `/start` has none yet.
+    # The hooks run first, so that past time counts under the old settings. For `/start` they run last.
     was_member = _run_interaction_hooks(ctx, ref.id)
     message, has_notices = use_case(ctx), False
     if not was_member:

@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 IDLE_SECONDS = 120
 
-_MAIN = "import sys; sys.path[:] = sys.argv[1:]; from bot.core.workers import serve; serve()"
+_MAIN = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _HEADER_BYTES = 8
 
 

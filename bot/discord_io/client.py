@@ -23,7 +23,7 @@ from bot.discord_io import buttons, private_api
 from bot.discord_io.access import Access
 from bot.discord_io.api import NETWORK_ERRORS, DiscordApi
 from bot.discord_io.gateway import INTENTS, may_read_messages, pace_logins, sync_commands
-from bot.discord_io.outbox_worker import OutboxWorker, MessageSender
+from bot.discord_io.outbox_worker import MessageSender, OutboxWorker
 from bot.discord_io.payload import Payload
 from bot.web.server import WebServer
 from domain.refusal import NotAllowed, Refusal

@@ -9,6 +9,7 @@ import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import discord
 
@@ -36,6 +37,12 @@ MAX_SLEEP = MINUTE
 CLOCK_SKEW = 5 * MINUTE
 # Stays under Discord's 50 requests a second even where each message needs two.
 SECONDS_APART = 0.045
+
+
+class _Due(NamedTuple):
+    replies: list[OutboxMessage]
+    posts: list[OutboxMessage]
+    next_retry_at: int | None
 
 
 class NoLongerHeld(Unreachable):
@@ -275,11 +282,9 @@ def _mark_if_unreachable(db: Session, queued: OutboxMessage, outcome: Outcome) -
             outbox.remove_all(db, queued.member_id, queued.destination)
 
 
-def _due_messages(
-    db: Session, real: int, with_posts: bool
-) -> tuple[list[OutboxMessage], list[OutboxMessage], int | None]:
-    """Returns the replies and the posts that can be sent, and when the next retry is due."""
+def _due_messages(db: Session, real: int, with_posts: bool) -> _Due:
     posts: list[OutboxMessage] = []
     for lane in (Lane.POSTS, Lane.EDITS) if with_posts else ():
         posts += outbox.ready(db, real, 2 * POSTS_AT_ONCE - len(posts), lane)
-    return outbox.ready(db, real, 2 * REPLIES_AT_ONCE, Lane.REPLIES), posts, outbox.next_retry_at(db, real)
+    replies = outbox.ready(db, real, 2 * REPLIES_AT_ONCE, Lane.REPLIES)
+    return _Due(replies, posts, outbox.next_retry_at(db, real))

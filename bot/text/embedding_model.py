@@ -105,9 +105,8 @@ def embed_query(name: str, text: str) -> list[float]:
 
 
 def embed_memories(name: str, texts: Sequence[str]) -> list[bytes]:
-    return [
-        packed(vector.tolist()) for vector in _model(name).passage_embed(map(_truncated, texts), batch_size=1)
-    ]
+    vectors = _model(name).passage_embed(map(_truncated, texts), batch_size=1)
+    return [packed(vector.tolist()) for vector in vectors]
 
 
 def fetch(name: str) -> None:

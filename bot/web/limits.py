@@ -44,7 +44,7 @@ SHED = prometheus_client.Counter(
 )
 
 
-class Reason(StrEnum):
+class ShedReason(StrEnum):
     RATE_LIMIT = "rate_limit"
     MEMBER_REQUESTS = "member_requests"
     MEMBER_BYTES = "member_bytes"
@@ -55,12 +55,12 @@ class Reason(StrEnum):
 
 
 # 429 where the sender's own member is the cause, and 503 where it is everybody together.
-_ANSWERS = {
-    Reason.MEMBER_REQUESTS: (429, 1, "Too many of your requests are under way at once."),
-    Reason.MEMBER_BYTES: (429, 10, "Your other uploads are still under way."),
-    Reason.REQUESTS: (503, 2, "The bot has too many requests under way."),
-    Reason.BYTES: (503, 10, "The bot has too many uploads under way."),
-    Reason.SLOW_BODY: (503, 10, "The body came too slowly."),
+_RESPONSES = {
+    ShedReason.MEMBER_REQUESTS: (429, 1, "Too many of your requests are under way at once."),
+    ShedReason.MEMBER_BYTES: (429, 10, "Your other uploads are still under way."),
+    ShedReason.REQUESTS: (503, 2, "The bot has too many requests under way."),
+    ShedReason.BYTES: (503, 10, "The bot has too many uploads under way."),
+    ShedReason.SLOW_BODY: (503, 10, "The body came too slowly."),
 }
 _TOO_LARGE = (
     "The body is over the limit of 32 MiB after decompression. "
@@ -73,9 +73,9 @@ _SEVERAL_STREAMS = "Something follows the compressed data. Compress the body in 
 class Overloaded(Exception):
     """The request is turned away for now, and its sender is told when to try again."""
 
-    def __init__(self, reason: Reason) -> None:
+    def __init__(self, reason: ShedReason) -> None:
         self.reason = reason
-        self.status, self.retry_seconds, cause = _ANSWERS[reason]
+        self.status, self.retry_seconds, cause = _RESPONSES[reason]
         super().__init__(f"{cause} Nothing was saved; send it again shortly.")
 
 
@@ -92,7 +92,7 @@ class RateLimit:
             self._counts, self._began = Counter(), real_now
         self._counts[token_id] += 1
         if 0 < self._per_minute < self._counts[token_id]:
-            SHED.labels(Reason.RATE_LIMIT).inc()
+            SHED.labels(ShedReason.RATE_LIMIT).inc()
             raise TooFast(
                 f"Rate limit: {self._per_minute} requests a minute for each token.",
                 retry_seconds=math.ceil((self._began + MINUTE - real_now) / SECOND),
@@ -130,7 +130,7 @@ class Load:
             if connection.transport and since[connection] < math.inf:
                 connection.transport.abort()  # closing would wait for a peer that does not read
                 connection.force_close()
-                SHED.labels(Reason.CONNECTIONS).inc()
+                SHED.labels(ShedReason.CONNECTIONS).inc()
         return server()
 
 
@@ -146,7 +146,7 @@ class RequestSlot:
 
     def __enter__(self) -> Self:
         if self._load.requests >= MAX_REQUESTS:
-            raise Overloaded(Reason.REQUESTS)
+            raise Overloaded(ShedReason.REQUESTS)
         self._load.requests += 1
         self._load.idle_since[self._connection] = math.inf
         return self
@@ -163,11 +163,11 @@ class RequestSlot:
         """Adds the request and its body to an owner's usage, and removes them from an earlier owner's."""
         usage = self._load.usages.get(owner) or Usage(owner)
         if usage.requests >= MAX_MEMBER_REQUESTS:
-            raise Overloaded(Reason.MEMBER_REQUESTS)
+            raise Overloaded(ShedReason.MEMBER_REQUESTS)
         if usage.requests and self._load.requests > BUSY_REQUESTS:
-            raise Overloaded(Reason.REQUESTS)
+            raise Overloaded(ShedReason.REQUESTS)
         if usage.body_bytes + self._body_bytes > MAX_BODY:
-            raise Overloaded(Reason.MEMBER_BYTES)
+            raise Overloaded(ShedReason.MEMBER_BYTES)
         usage.requests += 1
         usage.body_bytes += self._body_bytes
         self._release_usage()
@@ -182,9 +182,9 @@ class RequestSlot:
         assert self.usage
         more = size - self._body_bytes
         if self.usage.body_bytes + more > MAX_BODY:
-            raise Overloaded(Reason.MEMBER_BYTES)
+            raise Overloaded(ShedReason.MEMBER_BYTES)
         if self._load.body_bytes + more > MAX_BYTES:
-            raise Overloaded(Reason.BYTES)
+            raise Overloaded(ShedReason.BYTES)
         self.usage.body_bytes += more
         self._load.body_bytes += more
         self._body_bytes = size
@@ -232,7 +232,7 @@ async def read_body(request: web.Request) -> bytes:
     except (web.RequestPayloadError, HttpProcessingError, ConnectionError, zlib.error):
         raise Unreadable(_BAD_BODY) from None
     except TimeoutError:
-        raise Overloaded(Reason.SLOW_BODY) from None
+        raise Overloaded(ShedReason.SLOW_BODY) from None
     return body.getvalue()
 
 

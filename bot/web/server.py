@@ -45,7 +45,7 @@ class CannotListen(Exception):
     """The port cannot be bound. The text says what to change."""
 
 
-class Owner(NamedTuple):
+class SourceOwner(NamedTuple):
     id: int
     zone: str
 
@@ -55,7 +55,7 @@ class Sender:
     """The source whose token a request carries, and its member."""
 
     source: Source
-    member: Owner
+    member: SourceOwner
 
 
 @dataclass(slots=True)
@@ -197,7 +197,7 @@ class WebServer:
         self.limit.spend(source.id, self._app.clock.real())
         if allowed and source.member_id not in allowed:
             raise NotAllowed("This token's member is not in the operator's list of allowed users.")
-        return Sender(source, Owner(source.member_id, holder.zone))
+        return Sender(source, SourceOwner(source.member_id, holder.zone))
 
     @web.middleware
     async def _middleware(self, request: web.Request, handler: Handler) -> web.StreamResponse:

@@ -118,7 +118,9 @@ async def test_a_button_handlers_own_error_is_logged_and_not_shown_as_an_old_but
 
     assert explain(KeyError()).text in shown
     assert str(StaleButton()) not in shown
-    await eventually(lambda: re.search(r"(?s)ERROR bot.discord_io.client.*ZoneInfoNotFoundError", live.bot.log))
+    await eventually(
+        lambda: re.search(r"(?s)ERROR bot.discord_io.client.*ZoneInfoNotFoundError", live.bot.log)
+    )
 
 
 async def test_history_pages_back_to_old_days(live):

@@ -48,7 +48,9 @@ async def test_an_answer_goes_without_its_quote_where_history_may_not_be_read(cl
     written = await ada.say("hello", hall.channel)
     hall.channel.deny("read_message_history")
 
-    await DiscordApi(client).send(hall.channel.id, Payload(Message("Hi", answers=written.id, quote=True)), "n")
+    await DiscordApi(client).send(
+        hall.channel.id, Payload(Message("Hi", answers=written.id, quote=True)), "n"
+    )
 
     assert [(each.text, each.reply_to) for each in hall.channel.messages[1:]] == [("Hi", None)]
 
@@ -68,5 +70,7 @@ async def test_when_discord_cannot_say_who_is_in_the_server_the_last_answer_stan
     with pytest.raises(CannotTell):
         await access.check(standin.owner.id, None)
     written = await standin.owner.say("hello")
-    await ChatListener(app, api, access).direct_message(standin.owner.id, written.channel.id, written.id, "hello")
+    await ChatListener(app, api, access).direct_message(
+        standin.owner.id, written.channel.id, written.id, "hello"
+    )
     assert "Try again" in written.channel.messages[-1].text
