@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.core.messages import Message
 from bot.core.temp_files import discard_files_of, scratch_folder, staged_path
 from bot.discord_io.answering import acknowledge, one_line, reference_to, save, show, show_in_place
 from bot.discord_io.buttons import button
@@ -16,8 +17,8 @@ from bot.transfer.importer import Importer
 from domain.refusal import NotStarted, Refusal, TooLarge
 from storage.errors import SaveFailed
 
-LARGEST_ATTACHMENT = 100 * 2**20
-LARGEST_UNPACKED = 1024 * 2**20
+MAX_ATTACHMENT_BYTES = 100 * 2**20
+MAX_UNPACKED_BYTES = 1024 * 2**20
 
 
 class Data(commands.GroupCog, group_name="data", group_description="What I store about you"):
@@ -28,24 +29,13 @@ class Data(commands.GroupCog, group_name="data", group_description="What I store
         from bot.transfer.export import export_in_parts  # late, so that an idle bot stays small
 
         await acknowledge(interaction)
-        app, api = interaction.client.app, interaction.client.api
-        folder, now = app.db.folder, app.clock.now()
-        with scratch_folder(folder, interaction.user.id) as scratch:
-            parts = await app.export_worker.run(
-                export_in_parts,
-                folder,
-                interaction.user.id,
-                scratch,
-                interaction.filesize_limit,
-                now,
-            )
+        app, api, user_id = interaction.client.app, interaction.client.api, interaction.user.id
+        folder, now, limit = app.db.folder, app.clock.now(), interaction.filesize_limit
+        with scratch_folder(folder, user_id) as scratch:
+            parts = await app.export_worker.run(export_in_parts, folder, user_id, scratch, limit, now)
             for number, part in enumerate(parts, 1):
-                name = (
-                    "daykeeper-export.zip"
-                    if len(parts) == 1
-                    else f"daykeeper-export-{number}-of-{len(parts)}.zip"
-                )
-                payload = with_file(privacy.export_part(number, len(parts)), name, part.read_bytes())
+                message, name = privacy.export_part(number, len(parts))
+                payload = with_file(message, name, part.read_bytes())
                 await (api.reply if number == 1 else api.follow_up)(interaction.token, payload)
 
     @app_commands.command(
@@ -54,33 +44,28 @@ class Data(commands.GroupCog, group_name="data", group_description="What I store
     )
     @app_commands.describe(file="A ZIP, a JSON file or a database; I tell the format by its content")
     async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
-        from bot.transfer.staging import (
-            Request,
-            circumstances,
-            stage,  # late, as for an export
-        )
+        from bot.transfer import staging  # late, as for an export
 
         await acknowledge(interaction)
         app, user_id = interaction.client.app, interaction.user.id
-        member = await app.ask(user_id, circumstances)
+        member = await app.ask(user_id, staging.circumstances)
         if member.zone is None:
             raise NotStarted
-        if file.size > LARGEST_ATTACHMENT:
+        if file.size > MAX_ATTACHMENT_BYTES:
             raise TooLarge("That is over the limit of 100 MiB. The operator can use `daykeeper import`.")
         if app.db.failure:
             raise SaveFailed(str(app.db.failure))
         reply_to = asdict(reference_to(interaction, "import"))
         with scratch_folder(app.db.folder, user_id) as scratch:
-            await interaction.client.api.download(file.url, scratch / "upload")
-            name = one_line(file.filename)
-            request = Request(
-                scratch / "upload", name, user_id, member, app.clock.now(), LARGEST_UNPACKED, reply_to
-            )
+            upload, target = scratch / "upload", staged_path(app.db.folder, user_id, "discord")
+            await interaction.client.api.download(file.url, upload)
+            name, now = one_line(file.filename), app.clock.now()
+            request = staging.Request(upload, name, user_id, member, now, MAX_UNPACKED_BYTES, reply_to)
             try:
-                await app.export_worker.run(stage, request, staged_path(app.db.folder, user_id, "discord"))
+                await app.export_worker.run(staging.stage, request, target)
             except Refusal as refusal:
                 raise Refusal(f'Nothing was imported: "{refusal}"') from None
-        interaction.client.app.service(Importer).wake.set()  # its last step saves the reply
+        app.service(Importer).wake.set()  # its last step saves the reply
 
     @app_commands.command(description="Erase everything that I store about you", extras={"own_data": True})
     async def erase(self, interaction: Interaction) -> None:
@@ -116,7 +101,7 @@ async def _erase(interaction: Interaction, asked_at: int) -> None:
 
 @button("data.keep")
 async def _keep(interaction: Interaction) -> None:
-    await show_in_place(interaction, lambda _: privacy.KEPT)
+    await show_in_place(interaction, lambda _: Message("Nothing was erased."))
 
 
 async def setup(bot: Daykeeper) -> None:

@@ -1,0 +1,1 @@
+"""The `daykeeper` command line. Start at `commands.py`, which declares every command."""

@@ -1,27 +1,20 @@
-"""The command line. Each command imports what it needs late, so that the small ones start fast."""
+"""Declares the commands. Each imports its code when it runs, so that the small ones start fast."""
 
 import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, BadParameter, Option, Typer
 
 from domain.refusal import Refusal
 
-_AwUrl = Annotated[str | None, typer.Option(help="ActivityWatch's address. Default: http://127.0.0.1:5600.")]
+AwUrl = Annotated[str | None, Option(help="ActivityWatch's address. Default: http://127.0.0.1:5600.")]
+UserId = Annotated[int | None, Option(min=1, max=2**63 - 1, metavar="ID", help="A member's Discord id.")]
+ServerId = Annotated[int | None, Option(min=1, max=2**63 - 1, metavar="ID", help="A server's Discord id.")]
+Everyone = Annotated[bool, Option("--all", help="Every member and every server.")]
+Mend = Annotated[bool, Option("--mend", help="Replace characters that PostgreSQL cannot hold by U+FFFD.")]
 
-
-User = Annotated[int | None, typer.Option(min=1, max=2**63 - 1, metavar="ID", help="A member's Discord id.")]
-Server = Annotated[
-    int | None, typer.Option(min=1, max=2**63 - 1, metavar="ID", help="A server's Discord id.")
-]
-Everyone = Annotated[bool, typer.Option("--all", help="Every member and every server.")]
-Mend = Annotated[
-    bool, typer.Option("--mend", help="Replace characters that PostgreSQL cannot hold by U+FFFD.")
-]
-
-
-app = typer.Typer(
+app = Typer(
     help="A self-hosted Discord companion that scores your day and saves before it answers.",
     no_args_is_help=True,
     add_completion=False,
@@ -52,10 +45,8 @@ def auto() -> None:
 
 @app.command()
 def playground(
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, help="The page's port; a busy one is avoided.")
-    ] = 8485,
-    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+    port: Annotated[int, Option(min=0, max=65535, help="The page's port; a busy one is avoided.")] = 8485,
+    browser: Annotated[bool, Option(help="Open the page in your browser.")] = True,
 ) -> None:
     """Try the real bot in your browser, against a local stand-in for Discord."""
     from bot.cli.run import run_playground
@@ -73,11 +64,9 @@ def demo() -> None:
 
 @app.command()
 def score(
-    file: Annotated[Path, typer.Argument(help="An ActivityWatch export or a spans file.")],
-    timezone: Annotated[
-        str | None, typer.Option(help="The zone of the days. Default: this computer's.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
+    file: Annotated[Path, Argument(help="An ActivityWatch export or a spans file.")],
+    timezone: Annotated[str | None, Option(help="The zone of the days. Default: this computer's.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON instead of a table.")] = False,
 ) -> None:
     """Score a file without Discord or a database."""
     from bot.cli.score import score_file
@@ -85,86 +74,76 @@ def score(
     score_file(file, timezone, as_json)
 
 
-# -- The commands that get someone started. Each imports what it needs late.
-
-
-# -- The commands for the database and members' data. As in `main`, each imports what it needs late.
-
-
 @app.command()
 def setup(
-    aw_url: _AwUrl = None,
-    uninstall: Annotated[bool, typer.Option("--uninstall", help="Stop the bot's start at login.")] = False,
+    aw_url: AwUrl = None,
+    uninstall: Annotated[bool, Option("--uninstall", help="Stop the bot's start at login.")] = False,
 ) -> None:
     """Ask for the bot's token, write .env, print the invite link, and offer autostart."""
-    from bot.cli.setup import guide, undo_autostart
+    from bot.cli.setup import remove_autostart, run_setup
 
     if uninstall:
-        undo_autostart()
+        remove_autostart()
     else:
-        guide(aw_url)
+        run_setup(aw_url)
 
 
 @app.command()
 def doctor() -> None:
     """Check the settings, the data, the port and Discord, and say how to mend what is wrong."""
-    from bot.cli.setup import examine
+    from bot.cli.setup import run_doctor
 
-    examine()
+    run_doctor()
 
 
 @app.command()
 def download() -> None:
     """Fetch the embedding model now, for an image or a machine that will be offline."""
-    from bot.cli.setup import download_models
+    from bot.cli.run import download_models
 
     download_models()
 
 
 @app.command()
 def forward(
-    url: Annotated[str | None, typer.Option(help="The bot's address. Remembered.")] = None,
+    url: Annotated[str | None, Option(help="The bot's address. Remembered.")] = None,
     token: Annotated[
-        str | None, typer.Option(help="From `/source add`; - reads it from standard input. Remembered.")
+        str | None, Option(help="From `/source add`; - reads it from standard input. Remembered.")
     ] = None,
-    aw_url: _AwUrl = None,
-    aw_key: Annotated[
-        str | None, typer.Option(help="ActivityWatch's api_key, if it has one. Remembered.")
-    ] = None,
-    once: Annotated[bool, typer.Option("--once", help="Send what is new, then end.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would go; change nothing.")] = False,
-    since: Annotated[str | None, typer.Option(help="Start again from this date or time.")] = None,
-    days: Annotated[int | None, typer.Option(min=0, help="Start again from this many days ago.")] = None,
-    all_history: Annotated[bool, typer.Option("--all", help="Start again from the first event.")] = False,
-    install: Annotated[bool, typer.Option("--install", help="Start now and at every login.")] = False,
-    uninstall: Annotated[bool, typer.Option("--uninstall", help="Stop, and undo --install.")] = False,
+    aw_url: AwUrl = None,
+    aw_key: Annotated[str | None, Option(help="ActivityWatch's api_key, if it has one. Remembered.")] = None,
+    once: Annotated[bool, Option("--once", help="Send what is new, then end.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Show what would go; change nothing.")] = False,
+    since: Annotated[str | None, Option(help="Start again from this date or time.")] = None,
+    days: Annotated[int | None, Option(min=0, help="Start again from this many days ago.")] = None,
+    all_history: Annotated[bool, Option("--all", help="Start again from the first event.")] = False,
+    install: Annotated[bool, Option("--install", help="Start now and at every login.")] = False,
+    uninstall: Annotated[bool, Option("--uninstall", help="Stop, and undo --install.")] = False,
     state_dir: Annotated[
-        Path | None, typer.Option(help="Where it keeps its place. Default: your user folder.")
+        Path | None, Option(help="Where it keeps its place. Default: your user folder.")
     ] = None,
 ) -> None:
     """Send this computer's ActivityWatch data to the bot, starting with the last 7 days."""
     from bot.cli import forward as command
-    from bot.forwarder.state import Choices, Store, default_folder
+    from bot.forwarder.state import ForwardOptions, StateFile, default_folder
 
     if (once or dry_run) + install + uninstall > 1:
         raise Refusal("--install and --uninstall go neither together nor with --once or --dry-run.")
     token = sys.stdin.readline() if token == "-" else token
-    choices = Choices(url, token, aw_url, since, days, all_history, aw_key)
-    store = Store(state_dir or default_folder())
+    options = ForwardOptions(url, token, aw_url, since, days, all_history, aw_key)
+    state_file = StateFile(state_dir or default_folder())
     if uninstall:
-        command.uninstall(store)
+        command.uninstall(state_file)
     elif install:
-        command.install(choices, store)
+        command.install(options, state_file)
     elif dry_run:
-        command.dry_run(choices, store)
+        command.dry_run(options, state_file)
     else:
-        command.forward(choices, store, once=once)
+        command.forward(options, state_file, once=once)
 
 
 @app.command(rich_help_panel="Data")
-def backup(
-    to: Annotated[Path | None, typer.Option(help="A file, instead of the backups folder.")] = None,
-) -> None:
+def backup(to: Annotated[Path | None, Option(help="A file, instead of the backups folder.")] = None) -> None:
     """Take a verified backup. The bot may be running."""
     from bot.cli import maintenance
 
@@ -181,8 +160,7 @@ def backups() -> None:
 
 @app.command(rich_help_panel="Data")
 def restore(
-    file: Annotated[Path, typer.Argument(help="A backup, or its name in the backups folder.")],
-    mend: Mend = False,
+    file: Annotated[Path, Argument(help="A backup, or its name in the backups folder.")], mend: Mend = False
 ) -> None:
     """Put a backup in the database's place, after saving the present one. The bot must be stopped."""
     from bot.cli import maintenance
@@ -216,31 +194,31 @@ def decrypt() -> None:
 
 @app.command(rich_help_panel="Data")
 def export(
-    to: Annotated[Path, typer.Option(help="The ZIP to write.")],
-    user: User = None,
-    server: Server = None,
+    to: Annotated[Path, Option(help="The ZIP to write.")],
+    user: UserId = None,
+    server: ServerId = None,
     everyone: Everyone = False,
 ) -> None:
     """Write a member's or a server's data to a ZIP. The bot may be running."""
     from bot.cli import transfer
 
-    _one_of(user, server, everyone)
-    transfer.export(user, to, server)
+    _require_one_owner(user, server, everyone)
+    transfer.export_file(to, user, server)
 
 
 @app.command("import", rich_help_panel="Data")
 def import_(
-    file: Annotated[Path, typer.Argument(help="A file, folder or ZIP; its format is told by its content.")],
-    user: User = None,
-    server: Server = None,
+    file: Annotated[Path, Argument(help="A file, folder or ZIP; its format is told by its content.")],
+    user: UserId = None,
+    server: ServerId = None,
     everyone: Everyone = False,
-    timezone: Annotated[str | None, typer.Option(help="Opts in a user who has not run /start.")] = None,
+    timezone: Annotated[str | None, Option(help="Opts in a user who has not run /start.")] = None,
 ) -> None:
     """Add a file to a member's or a server's data, and return when it is applied. The bot may be running."""
     from bot.cli import transfer
 
-    _one_of(user, server, everyone)
-    transfer.import_file(file, user, timezone, server)
+    _require_one_owner(user, server, everyone)
+    transfer.import_file(file, user, server, timezone)
 
 
 @app.command(rich_help_panel="Data")
@@ -259,6 +237,6 @@ def after_restore() -> None:
     maintenance.after_restore()
 
 
-def _one_of(user: int | None, server: int | None, everyone: bool) -> None:
+def _require_one_owner(user: int | None, server: int | None, everyone: bool) -> None:
     if sum(map(bool, (user, server, everyone))) != 1:
-        raise typer.BadParameter("give either --user ID, --server ID or --all")
+        raise BadParameter("give either --user ID, --server ID or --all")

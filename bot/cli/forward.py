@@ -1,132 +1,146 @@
-"""`daykeeper forward`. Nothing that it imports may import discord.py."""
+"""`daykeeper forward`. It runs all day on members' computers, so nothing here may import discord.py."""
 
 import asyncio
 import contextlib
-import sys
+import json
 from collections.abc import Iterator
 
-from bot.cli.terminal import CommandFailed, until_interrupted
+from bot.cli.terminal import CommandFailed, printable, until_interrupted, warn
 from bot.core.clock import Clock
 from bot.core.config import is_loopback
 from bot.core.logs import start_logging
-from bot.forwarder import rounds
-from bot.forwarder.http import TokenRefused, Trouble, new_session
-from bot.forwarder.rounds import Forwarder
-from bot.forwarder.sending import read_sensors
-from bot.forwarder.state import NOT_CONNECTED, AlreadyForwarding, Choices, ForwarderState, Store, chosen_state
+from bot.core.words import counted
+from bot.forwarder.http import RetryLater, TokenRefused, new_session
+from bot.forwarder.rounds import Forwarder, local_time
+from bot.forwarder.sending import event_data, read_sensors
+from bot.forwarder.state import AlreadyForwarding, ForwarderState, ForwardOptions, StateFile, apply_options
 from bot.setup.autostart import managers
-from bot.setup.autostart.managers import AutostartFailed, forwarder_service
 from domain.refusal import Refusal
+from domain.time import SECOND
+
+_NOT_CONNECTED = (
+    "The forwarder needs the bot's address and a token. In Discord, run `/source add` with the kind "
+    "`activitywatch`, and paste the `daykeeper forward --url … --token …` line that it shows."
+)
 
 
-def forward(choices: Choices, store: Store, *, once: bool) -> None:
-    _connection(choices, store)  # bad options are refused before the lock's folder is made
-    with _explained(), store.locked():
-        state = _warned(_connection(choices, store))
+def forward(options: ForwardOptions, state_file: StateFile, *, once: bool) -> None:
+    with _as_command_failure(), _locked_state(options, state_file) as state:
         start_logging("INFO")
         if once:
-            asyncio.run(_send_once(state, store))
-            return
-        with until_interrupted():
-            asyncio.run(_send_forever(state, store))
+            asyncio.run(_send_once(state, state_file))
+        else:
+            with until_interrupted():
+                asyncio.run(_send_forever(state, state_file))
 
 
-def dry_run(choices: Choices, store: Store) -> None:
-    with _explained():
-        asyncio.run(_preview(_warned(chosen_state(store.load(), choices, Clock().now())), store))
+def dry_run(options: ForwardOptions, state_file: StateFile) -> None:
+    state = apply_options(state_file.load(), options, Clock().now())
+    _warn_without_tls(state.url)
+    with _as_command_failure():
+        asyncio.run(_preview(state, state_file))
 
 
-def install(choices: Choices, store: Store) -> None:
-    _connection(choices, store)
-    with _explained():
-        with store.locked():
-            if trouble := asyncio.run(_connect(_warned(_connection(choices, store)), store)):
-                _tell(f"{trouble} The forwarder will keep trying.")
-        print(managers.install(forwarder_service(store.folder)))
+def install(options: ForwardOptions, state_file: StateFile) -> None:
+    with _as_command_failure():
+        with _locked_state(options, state_file) as state:
+            if failure := asyncio.run(_verify_and_save(state, state_file)):
+                warn(f"{failure} The forwarder will keep trying.")
+        print(managers.install(managers.forwarder_service(state_file.folder)))
 
 
-def uninstall(store: Store) -> None:
-    with _explained():
-        print(managers.uninstall(forwarder_service(store.folder)))
-    if store.path.exists():
-        print(f"Its address, token and place stay in {store.path}; delete that file to forget them.")
+def uninstall(state_file: StateFile) -> None:
+    with _as_command_failure():
+        print(managers.uninstall(managers.forwarder_service(state_file.folder)))
+    if state_file.path.exists():
+        print(f"Its address, token and place stay in {state_file.path}; delete that file to forget them.")
 
 
-def _connection(choices: Choices, store: Store) -> ForwarderState:
-    remembered = store.load()
-    state = chosen_state(remembered, choices, Clock().now())
+@contextlib.contextmanager
+def _as_command_failure() -> Iterator[None]:
+    try:
+        yield
+    except (AlreadyForwarding, managers.AutostartFailed, TokenRefused, RetryLater) as error:
+        raise CommandFailed(str(error)) from None
+
+
+@contextlib.contextmanager
+def _locked_state(options: ForwardOptions, state_file: StateFile) -> Iterator[ForwarderState]:
+    _connected_state(options, state_file)  # bad options are refused before the lock's folder is made
+    with state_file.locked():
+        state = _connected_state(options, state_file)
+        _warn_without_tls(state.url)
+        yield state
+
+
+def _connected_state(options: ForwardOptions, state_file: StateFile) -> ForwarderState:
+    """The saved state with the options applied. Refuses unless it has an address and a token."""
+    saved = state_file.load()
+    state = apply_options(saved, options, Clock().now())
     if not (state.url and state.token):
-        damaged = f"{store.path} is damaged. " if not remembered and store.path.exists() else ""
-        raise Refusal(damaged + NOT_CONNECTED)
+        damaged = f"{state_file.path} is damaged. " if not saved and state_file.path.exists() else ""
+        raise Refusal(damaged + _NOT_CONNECTED)
     return state
 
 
-def _warned(state: ForwarderState) -> ForwarderState:
-    if state.url.lower().startswith("http:") and not is_loopback(state.url):
-        _tell(
-            f"Warning: {state.url} has no TLS, so your token and window titles can be read on the way. "
+def _warn_without_tls(url: str) -> None:
+    if url.lower().startswith("http:") and not is_loopback(url):
+        warn(
+            f"Warning: {url} has no TLS, so your token and window titles can be read on the way. "
             "Ask the operator for an https:// address, unless a VPN carries this connection."
         )
-    return state
 
 
-async def _connect(state: ForwarderState, store: Store) -> Trouble | None:
-    """Remembers the address and token, unless the bot refuses them: a typo must not replace good ones."""
-    trouble = None
+async def _verify_and_save(state: ForwarderState, state_file: StateFile) -> RetryLater | None:
+    """Saves the address and token, unless the bot refuses them: a typo must not replace good ones."""
+    failure = None
     async with new_session() as http:
         try:
-            await Forwarder(http, state, store, Clock()).learn_rules()
-        except Trouble as error:
-            trouble = error
-    store.save(state)
-    return trouble
+            await Forwarder(http, state, state_file, Clock()).fetch_rules()
+        except RetryLater as error:
+            failure = error
+    state_file.save(state)
+    return failure
 
 
-async def _send_once(state: ForwarderState, store: Store) -> None:
-    if (trouble := await _connect(state, store)) and not trouble.retry_seconds:
-        raise trouble
+async def _send_once(state: ForwarderState, state_file: StateFile) -> None:
+    if (failure := await _verify_and_save(state, state_file)) and not failure.retry_seconds:
+        raise failure
     async with new_session() as http:
-        forwarder = Forwarder(http, state, store, Clock())
-        print(f"Sent {rounds.counted(await forwarder.round())} to {state.url}.{_left_out(forwarder)}")
+        forwarder = Forwarder(http, state, state_file, Clock())
+        print(f"Sent {counted(await forwarder.run_round(), 'event')} to {state.url}.{_left_out(forwarder)}")
 
 
-async def _send_forever(state: ForwarderState, store: Store) -> None:
-    await _connect(state, store)
-    _tell(f"Forwarding from {state.aw_url} to {state.url} once a minute.")
+async def _send_forever(state: ForwarderState, state_file: StateFile) -> None:
+    await _verify_and_save(state, state_file)
+    warn(f"Forwarding from {state.aw_url} to {state.url} once a minute.")
     async with new_session() as http:
-        await Forwarder(http, state, store, Clock()).forever()
+        await Forwarder(http, state, state_file, Clock()).run_forever()
 
 
-async def _preview(state: ForwarderState, store: Store) -> None:
+async def _preview(state: ForwarderState, state_file: StateFile) -> None:
     async with new_session() as http:
-        forwarder = Forwarder(http, state, store, Clock())
+        forwarder = Forwarder(http, state, state_file, Clock())
         try:
             if state.url and state.token:
-                await forwarder.learn_rules()
-        except Trouble as trouble:
-            _tell(f"{trouble} Your rules are as last seen." if state.rules is not None else str(trouble))
+                await forwarder.fetch_rules()
+        except RetryLater as failure:
+            warn(f"{failure} Your rules are as last seen." if state.rules is not None else failure)
         if state.rules is None:
-            _tell("Your own rules are not known, so this hides only what is private by default.")
+            warn("Your own rules are not known, so this hides only what is private by default.")
         count = 0
-        async for item in forwarder.preview():
-            print(rounds.line(item))
+        async for span, bucket in forwarder.preview():
+            when = f"{local_time(span.start):%Y-%m-%d %H:%M:%S} {(span.end - span.start) / SECOND:7.0f} s"
+            print(
+                printable(
+                    f"{when}  {bucket.name}  {json.dumps(event_data(span.content), ensure_ascii=False)}"
+                )
+            )
             count += 1
     if reading := read_sensors():
-        print(rounds.reading_line(reading))
-    _tell(f"{rounds.counted(count)} would be sent. Nothing was sent or saved.{_left_out(forwarder)}")
+        print(f"Battery and temperatures  {json.dumps(reading)}")
+    warn(f"{counted(count, 'event')} would be sent. Nothing was sent or saved.{_left_out(forwarder)}")
 
 
 def _left_out(forwarder: Forwarder) -> str:
     return f" Left out as impossible or unreadable: {forwarder.unusable:,}." if forwarder.unusable else ""
-
-
-def _tell(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
-
-
-@contextlib.contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except (AlreadyForwarding, AutostartFailed, TokenRefused, Trouble) as error:
-        raise CommandFailed(str(error)) from None

@@ -1,4 +1,4 @@
-"""The program's entry, where a command's failure becomes one sentence and an exit code."""
+"""The entry point. It turns a command's failure into one sentence and an exit code."""
 
 import sys
 
@@ -19,11 +19,7 @@ def main() -> None:
         print(error, file=sys.stderr)
         sys.exit(2 if isinstance(error, Refusal) else 1)
     except OSError as error:
-        print(
-            ": ".join(str(part) for part in (error.filename, error.strerror or error) if part),
-            file=sys.stderr,
-        )
-        sys.exit(1)
+        sys.exit(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
 
 
 def _dispatch() -> None:

@@ -6,7 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bot.cli.terminal import CommandFailed, progress_shown
+from rich.console import Console
+from rich.progress import Progress
+
+from bot.cli.terminal import CommandFailed
 from bot.core import owner, words
 from bot.core.config import Settings, load_settings
 from bot.startup import clock_of, make_data_folder
@@ -17,44 +20,13 @@ from storage.errors import BadBackup, Damaged, Unavailable, UnusableDatabase, ca
 from storage.folder import ON_POSTGRES, DataFolder, instance_lock
 
 
-@contextlib.contextmanager
-def existing_database() -> Iterator[Settings]:
-    """Makes whole sentences of what goes wrong with it."""
-    settings = load_settings()
-    engine = engine_for(settings.folder)
-    engine.require_backend()
-    if not engine.exists():
-        raise CommandFailed(f"There is no database at {engine.name}; the bot makes one at its first start.")
-    make_data_folder(settings)
-    try:
-        engine.require_installation()
-        yield settings
-    except Damaged as error:
-        raise CommandFailed(
-            f"{cannot_use(engine.name, error)} `daykeeper backups` lists what you can restore."
-        ) from None
-    except (UnusableDatabase, Unavailable) as error:
-        raise CommandFailed(str(cannot_use(engine.name, error))) from None
-
-
-def target_file(folder: DataFolder, typed: Path) -> Path:
-    target = typed.expanduser().resolve()
-    if target.is_dir() or not target.parent.is_dir():
-        raise Refusal(f"--to must name a file in a folder that exists, which {typed} is not.")
-    database = (folder.database.path, folder.key_check.path, *folder.database.companions)
-    own_file = target.parent == folder.root and target.suffix in (".lock", ".yaml")
-    if target in database or own_file or target.name in (tombstones.JOURNAL, ON_POSTGRES):
-        raise Refusal(f"{typed} is one of Daykeeper's own files; choose another.")
-    return target
-
-
 def back_up(to: Path | None) -> None:
-    with existing_database() as settings, progress_shown() as progress:
+    with existing_database() as settings, progress_bar() as progress:
         folder, now, not_copied = settings.folder, clock_of(settings).now(), None
         engine = engine_for(folder)
         engine.check("schema")
         if to:
-            engine.write_backup(path := target_file(folder, to), progress)
+            engine.write_backup(path := output_path(folder, to), progress)
             engine.complete_journal()
             tombstones.copy_journal(folder, path.parent)
         else:
@@ -86,7 +58,7 @@ def restore_from(typed: Path, *, mend: bool = False) -> None:
     if engine.is_stored_in(backup):
         raise Refusal(f"{typed} is the database itself; `daykeeper backups` lists the backups.")
     make_data_folder(settings)
-    with instance_lock(settings.data_dir), progress_shown() as progress:
+    with instance_lock(settings.data_dir), progress_bar() as progress:
         try:
             restored = engine.restore(backup, clock_of(settings).now(), progress, mend=mend)
         except BadBackup as error:
@@ -114,12 +86,12 @@ def check() -> None:
 
 
 def convert_folder(*, encrypt: bool) -> None:
-    with existing_database() as settings, progress_shown() as progress:
+    with existing_database() as settings, progress_bar() as progress:
         unreadable = engine_for(settings.folder).convert(progress, encrypt=encrypt)
     if encrypt:
         print(
-            "The database and its backups are encrypted. Keep a copy of the key: nothing "
-            "opens them without it."
+            "The database and its backups are encrypted. Keep a copy of the key: "
+            "nothing opens them without it."
         )
     else:
         print("The database and its backups are plain. Unset DAYKEEPER_DATABASE_KEY before the next start.")
@@ -137,7 +109,7 @@ def move_to_postgres(*, mend: bool) -> None:
     from storage.postgres import moving  # late, because psycopg is an extra
 
     make_data_folder(settings)
-    with instance_lock(folder.root), progress_shown() as progress:
+    with instance_lock(folder.root), progress_bar() as progress:
         try:
             loaded = moving.move(folder, url, progress, mend=mend)
         except (UnusableDatabase, Unavailable) as error:
@@ -157,8 +129,57 @@ def move_to_postgres(*, mend: bool) -> None:
         print(f"{path} is unchanged and no longer used. No erasure reaches it: delete it once all is well.")
 
 
+@contextlib.contextmanager
+def existing_database() -> Iterator[Settings]:
+    """Yields the settings if their database exists, and turns its errors into `CommandFailed`."""
+    settings = load_settings()
+    engine = engine_for(settings.folder)
+    engine.require_backend()
+    if not engine.exists():
+        raise CommandFailed(f"There is no database at {engine.name}; the bot makes one at its first start.")
+    make_data_folder(settings)
+    try:
+        engine.require_installation()
+        yield settings
+    except Damaged as error:
+        raise CommandFailed(
+            f"{cannot_use(engine.name, error)} `daykeeper backups` lists what you can restore."
+        ) from None
+    except (UnusableDatabase, Unavailable) as error:
+        raise CommandFailed(str(cannot_use(engine.name, error))) from None
+
+
+def output_path(folder: DataFolder, typed: Path) -> Path:
+    """Resolves `--to`, and refuses a path that would overwrite one of Daykeeper's own files."""
+    target = typed.expanduser().resolve()
+    if target.is_dir() or not target.parent.is_dir():
+        raise Refusal(f"--to must name a file in a folder that exists, which {typed} is not.")
+    database = (folder.database.path, folder.key_check.path, *folder.database.companions)
+    own_file = target.parent == folder.root and target.suffix in (".lock", ".yaml")
+    if target in database or own_file or target.name in (tombstones.JOURNAL, ON_POSTGRES):
+        raise Refusal(f"{typed} is one of Daykeeper's own files; choose another.")
+    return target
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[backups.Progress]:
+    """Shows progress on standard error: a bar on a terminal, and otherwise a line for each stage."""
+    console, last = Console(stderr=True), ""
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("", total=1)
+
+        def show(stage: str, done: float) -> None:
+            nonlocal last
+            bar.update(task, description=stage, completed=done)
+            if stage != last and not console.is_terminal:
+                console.print(f"{stage}…", markup=False)
+            last = stage
+
+        yield show
+
+
 def _settings_with_key_and_url() -> tuple[Settings, DataFolder]:
-    """The settings refuse to have both, but they go together while an encrypted file is read in."""
+    """Allows both a key and a PostgreSQL URL, which moving or restoring an encrypted file needs."""
     url = load_settings({**os.environ, "DAYKEEPER_DATABASE_KEY": ""}).folder.url
     settings = load_settings({**os.environ, "DAYKEEPER_DATABASE_URL": ""})
     return settings, replace(settings.folder, url=url)

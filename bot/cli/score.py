@@ -1,3 +1,5 @@
+"""`daykeeper score`: scores a file of activity without Discord or a database."""
+
 import json
 from pathlib import Path
 
@@ -6,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from bot.cli.terminal import printable
 from bot.core import words
 from bot.core.clock import Clock
 from bot.core.documents import parse_json
@@ -55,12 +58,11 @@ def _table(report: DayReport) -> Table:
     table = Table("Start", "Active", "Score", "Meter", "Reason", title=title, title_justify="left")
     for step in report.steps:
         interval = step.interval
-        printable = "".join(character for character in reason(interval) if character.isprintable())
         table.add_row(
             words.clock_time(interval.start, day.zone),
             f"{round(interval.active / SECOND)} s",
             str(interval.score or "-"),
             str(step.after.meter) if step.counted or not interval.score else "off duty",
-            Text(printable),
+            Text(printable(reason(interval))),
         )
     return table

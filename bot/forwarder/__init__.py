@@ -1,0 +1,1 @@
+"""Sends a member's ActivityWatch data from their own computer to the bot. Start at `rounds.py`."""

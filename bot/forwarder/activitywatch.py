@@ -1,5 +1,6 @@
-"""Reads a running ActivityWatch server. Nothing here writes to it."""
+"""Reads the events that have not been sent yet from a running ActivityWatch server. It never writes there."""
 
+import contextlib
 import hashlib
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ import aiohttp
 
 from bot.core.documents import Lenient, Number, checked
 from bot.focus.span_formats import Bucket, Header, Reader, bucket_named
-from bot.forwarder.http import Trouble, exchange
+from bot.forwarder.http import RetryLater, send_request
 from bot.forwarder.state import BucketCursor, ForwarderState
 from bot.text.times import Timestamp
 from domain.focus.spans import Span, SpanKind
@@ -18,11 +19,9 @@ from domain.refusal import Refusal
 from domain.time import DAY, MINUTE, SECOND, local
 
 # More than one, because the away watcher writes runs of events that overlap.
-NEWEST_LOOKED_AT = 50
-
-
+NEWEST_EVENTS = 50
 # A window is reported a moment before the tab that may make it private.
-SETTLING = 10 * SECOND
+SETTLE_TIME = 10 * SECOND
 # Watchers write after the fact, and the last event keeps growing, so this much is read again.
 OVERLAP = 10 * MINUTE
 
@@ -33,9 +32,28 @@ class BucketEvent(NamedTuple):
     document: object
 
 
-class _Times(Lenient):
+class _EventTimes(Lenient):
     timestamp: Timestamp
     duration: Number = 0
+
+
+@dataclass(frozen=True)
+class DayBatch:
+    start: int
+    end: int
+    spans: dict[Bucket, list[Span]]
+    tabs: list[Span]  # those around its windows, because a tab can make a window private
+    unusable: int
+    cursors: dict[str, BucketCursor]  # to save once all of it is delivered
+
+
+@dataclass
+class _PendingBucket:
+    bucket: Bucket
+    start: int
+    # A cursor follows the bucket's own events, not the clock: after an outage of the server,
+    # the watchers hand in what they queued.
+    goal: BucketCursor
 
 
 class ActivityWatch:
@@ -46,28 +64,26 @@ class ActivityWatch:
         self._who = f"ActivityWatch at {url}"
 
     async def buckets(self) -> list[Bucket]:
-        """Those of a type that the bot reads."""
+        """The buckets of the types that the bot reads."""
         found = []
         for name, given in (await self._get("/buckets/", {}, dict)).items():
-            try:
+            with contextlib.suppress(Refusal):
                 found.append(bucket_named(name, checked(Header, given)))
-            except Refusal:
-                continue
-        return _on_one_computer([bucket for bucket in found if bucket])
+        return _assign_tabs_to_host([bucket for bucket in found if bucket])
 
-    async def newest(self, bucket: Bucket, until: int, limit: int = NEWEST_LOOKED_AT) -> list[BucketEvent]:
-        """The last events to begin by then, cut off there."""
+    async def newest(self, bucket: Bucket, until: int, limit: int = NEWEST_EVENTS) -> list[BucketEvent]:
+        """The last events that begin by `until`, cut off there."""
         return await self._events(bucket, {"end": iso(until), "limit": str(limit)})
 
-    async def touching(self, bucket: Bucket, start: int, end: int) -> list[BucketEvent]:
-        """The events in a stretch, each from its own beginning."""
+    async def overlapping(self, bucket: Bucket, start: int, end: int) -> list[BucketEvent]:
+        """The events that overlap the range, each with its true start."""
         # A range query cuts off beginnings, and aw-server misses what began over a day before the range.
         under_way = [event.start for event in await self.newest(bucket, start) if event.end >= start]
         events = await self._events(bucket, {"start": iso(min([start, *under_way])), "end": iso(end)})
         return [event for event in events if max(event.start, event.end) >= start]
 
     async def end_of_gap(self, bucket: Bucket, empty_at: int, until: int) -> int:
-        """A time less than a day before the next event. Years of nothing cost a dozen requests."""
+        """Bisects for a time less than a day before the next event, so empty years cost a dozen requests."""
         low, high = empty_at, until
         while high - low > DAY:
             middle = (low + high) // 2
@@ -81,100 +97,70 @@ class ActivityWatch:
         events = []
         for document in await self._get(f"/buckets/{quote(bucket.name, safe='')}/events", query, list):
             try:
-                times = checked(_Times, document, context="UTC")
-                start, end = (
-                    round(at * SECOND) for at in (times.timestamp, times.timestamp + times.duration)
-                )
+                times = checked(_EventTimes, document, context="UTC")
+                start = round(times.timestamp * SECOND)
+                end = round((times.timestamp + times.duration) * SECOND)
             except (Refusal, OverflowError):
-                continue  # it belongs to no stretch of time
+                continue  # it has no readable time
             events.append(BucketEvent(start, end, document))
         return events
 
     async def _get(self, path: str, query: dict[str, str], expected: type) -> Any:
-        answer = await exchange(
+        response = await send_request(
             self._http, self._who, "GET", f"{self._url}/api/0{path}", params=query, headers=self._headers
         )
-        if answer.status == 401:
-            raise Trouble(f"{self._who} wants its key; give the api_key in its config.toml with --aw-key.")
-        if answer.status != 200 or not isinstance(answer.document, expected):
-            raise Trouble(f"{self._who} answered {answer.status} without its data; check --aw-url.")
-        return answer.document
+        if response.status == 401:
+            raise RetryLater(f"{self._who} wants its key; give the api_key in its config.toml with --aw-key.")
+        if response.status != 200 or not isinstance(response.document, expected):
+            raise RetryLater(f"{self._who} answered {response.status} without its data; check --aw-url.")
+        return response.document
 
 
-def _on_one_computer(buckets: list[Bucket]) -> list[Bucket]:
-    """An extension's host is "unknown" or was typed in, so its tabs would fit every computer or none."""
-    hosts = {bucket.device for bucket in buckets if bucket.kind is SpanKind.WINDOW}
-    if len(hosts) != 1:
-        return buckets
-    (host,) = hosts
-    return [replace(bucket, device=host) if bucket.kind is SpanKind.TAB else bucket for bucket in buckets]
-
-
-def iso(at: int) -> str:
-    return local(at, "UTC").isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
-# -- Walks through what has not been sent yet, a day at a time, oldest first.
-
-
-@dataclass(frozen=True)
-class Batch:
-    start: int
-    end: int
-    read: dict[Bucket, list[Span]]
-    tabs: list[Span]
-    unusable: int
-    places: dict[str, BucketCursor]  # true once all of it is delivered
-
-
-@dataclass
-class _Pending:
-    bucket: Bucket
-    start: int
-    # A place follows the bucket's own events, not the clock: after an outage of the server,
-    # the watchers hand in what they queued.
-    goal: BucketCursor
-
-
-async def stretches(source: ActivityWatch, state: ForwarderState, now: int) -> AsyncIterator[Batch]:
+async def unsent_batches(source: ActivityWatch, state: ForwarderState, now: int) -> AsyncIterator[DayBatch]:
+    """Yields what has not been sent yet, a day at a time, oldest first."""
     buckets = await source.buckets()
     if not buckets:
-        raise Trouble("ActivityWatch has no window, away, browser or editor bucket yet; start its watchers.")
-    horizon = now - SETTLING
-    pending = [found for bucket in buckets if (found := await _pending(source, bucket, state, horizon))]
+        raise RetryLater(
+            "ActivityWatch has no window, away, browser or editor bucket yet; start its watchers."
+        )
+    horizon = now - SETTLE_TIME
+    pending = [
+        found for bucket in buckets if (found := await _pending_bucket(source, bucket, state, horizon))
+    ]
     while pending:
         start = min(each.start for each in pending)
         end = min(start + DAY, horizon)
-        read, places, unusable = {}, {}, 0
+        read, cursors, unusable = {}, {}, 0
         for each in [each for each in pending if each.start <= end]:
-            events = await source.touching(each.bucket, each.start, end)
-            read[each.bucket], left_out = _spans(each.bucket, events, state.since, now)
+            events = await source.overlapping(each.bucket, each.start, end)
+            read[each.bucket], left_out = _read_spans(each.bucket, events, state.since, now)
             unusable += left_out
             if each.goal.until <= end:
                 pending.remove(each)
-                places[each.bucket.name] = each.goal
+                cursors[each.bucket.name] = each.goal
             else:
                 each.start = end if events else await source.end_of_gap(each.bucket, end, each.goal.until)
-                places[each.bucket.name] = BucketCursor(until=each.start)
+                cursors[each.bucket.name] = BucketCursor(until=each.start)
         windows = [span for bucket in read if bucket.kind is SpanKind.WINDOW for span in read[bucket]]
-        yield Batch(start, end, read, await _tabs_around(source, buckets, windows, now), unusable, places)
+        yield DayBatch(start, end, read, await _tabs_around(source, buckets, windows, now), unusable, cursors)
 
 
-async def _pending(
+async def _pending_bucket(
     source: ActivityWatch, bucket: Bucket, state: ForwarderState, horizon: int
-) -> _Pending | None:
+) -> _PendingBucket | None:
     newest = await source.newest(bucket, horizon)
     reach = min(max((max(event.start, event.end) for event in newest), default=0), horizon)
     if not newest or reach < state.since:
         return None
     times = sorted((event.start, event.end) for event in newest)
     fingerprint = hashlib.sha256(repr(times).encode()).hexdigest()[:16]
-    place = state.places.get(bucket.name, BucketCursor(until=state.since))
-    if place.fingerprint == fingerprint:
+    cursor = state.places.get(bucket.name, BucketCursor(until=state.since))
+    if cursor.fingerprint == fingerprint:
         return None
-    start = max(min(place.until, reach) - OVERLAP, state.since)
+    start = max(min(cursor.until, reach) - OVERLAP, state.since)
     settled = reach < horizon - OVERLAP
-    return _Pending(bucket, start, BucketCursor(until=reach, fingerprint=fingerprint if settled else ""))
+    goal = BucketCursor(until=reach, fingerprint=fingerprint if settled else "")
+    return _PendingBucket(bucket, start, goal)
 
 
 async def _tabs_around(
@@ -187,12 +173,14 @@ async def _tabs_around(
     tabs = []
     for bucket in buckets:
         if bucket.kind is SpanKind.TAB:
-            tabs += _spans(bucket, await source.touching(bucket, start, end), 0, now)[0]
+            tabs += _read_spans(bucket, await source.overlapping(bucket, start, end), 0, now)[0]
     return tabs
 
 
-def _spans(bucket: Bucket, events: Sequence[BucketEvent], since: int, now: int) -> tuple[list[Span], int]:
-    """Read by the bot's own code, so that what it would refuse is counted here and never sent."""
+def _read_spans(
+    bucket: Bucket, events: Sequence[BucketEvent], since: int, now: int
+) -> tuple[list[Span], int]:
+    """Returns the spans and how many events were unusable. The bot's own reader decides, so none is sent."""
     reader, spans, unusable = Reader("UTC", now, most=None), [], 0
     for index, event in enumerate(events):
         try:
@@ -200,3 +188,16 @@ def _spans(bucket: Bucket, events: Sequence[BucketEvent], since: int, now: int) 
         except Refusal:
             unusable += 1
     return [span._replace(start=max(span.start, since)) for span in spans if span.end >= since], unusable
+
+
+def _assign_tabs_to_host(buckets: list[Bucket]) -> list[Bucket]:
+    """Gives tabs the windows' host, if there is only one. An extension's own is "unknown" or was typed in."""
+    hosts = {bucket.device for bucket in buckets if bucket.kind is SpanKind.WINDOW}
+    if len(hosts) != 1:
+        return buckets
+    (host,) = hosts
+    return [replace(bucket, device=host) if bucket.kind is SpanKind.TAB else bucket for bucket in buckets]
+
+
+def iso(at: int) -> str:
+    return local(at, "UTC").isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -1,4 +1,4 @@
-"""One HTTP exchange with ActivityWatch or the bot, and how it can fail."""
+"""HTTP requests to ActivityWatch and to the bot, and the ways in which they fail."""
 
 import json
 import os
@@ -11,8 +11,8 @@ import aiohttp
 _TIMEOUT = aiohttp.ClientTimeout(total=180, sock_connect=10, sock_read=60)
 
 
-class Trouble(Exception):
-    """May pass by itself, and loses nothing: the next round starts from the same place."""
+class RetryLater(Exception):
+    """A failure that may pass by itself. Nothing is lost: the next round starts from the same cursor."""
 
     def __init__(self, text: str, retry_seconds: int | None = None) -> None:
         super().__init__(text)
@@ -20,10 +20,7 @@ class Trouble(Exception):
 
 
 class TokenRefused(Exception):
-    """Trying again cannot help. The text says what will."""
-
-
-# -- One HTTP exchange with either side.
+    """The bot refused the token, so retrying cannot help. The text says what to do."""
 
 
 class HttpResponse(NamedTuple):
@@ -36,15 +33,18 @@ def new_session() -> aiohttp.ClientSession:
     return aiohttp.ClientSession(timeout=_TIMEOUT, connector=aiohttp.TCPConnector(force_close=True))
 
 
-async def exchange(
+async def send_request(
     http: aiohttp.ClientSession, who: str, method: str, url: str, **options: Any
 ) -> HttpResponse:
-    """Redirects are never followed: the token and the titles go to the address given or nowhere."""
+    """Makes one request. `who` names the server in errors.
+
+    Redirects are never followed: the token and the titles go to the address given or nowhere.
+    """
     try:
         async with http.request(method, url, allow_redirects=False, **options) as response:
             body = await response.read()
     except (aiohttp.ClientError, OSError, UnicodeError) as error:
-        raise Trouble(f"{who} cannot be reached: {_why(error)}.") from None
+        raise RetryLater(f"{who} cannot be reached: {_failure_reason(error)}.") from None
     try:
         document = json.loads(body)
     except (ValueError, RecursionError):
@@ -52,7 +52,7 @@ async def exchange(
     return HttpResponse(response.status, response.headers, document)
 
 
-def _why(error: Exception) -> str:
+def _failure_reason(error: Exception) -> str:
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         return "its TLS certificate is not trusted, has expired or is for another name"
     if isinstance(error, aiohttp.ClientSSLError):

@@ -1,46 +1,34 @@
-"""A round sends what is new. The forwarder is rounds, about a minute apart."""
+"""The forwarder's loop. About once a minute, a round sends the bot whatever is new."""
 
 import asyncio
-import json
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from datetime import datetime
-from typing import Self
+from typing import Self, TypeVar
 
 import aiohttp
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
 from bot.core.clock import Clock
+from bot.core.words import counted
 from bot.focus.categories import built_in_table
-from bot.forwarder.activitywatch import SETTLING, ActivityWatch, Batch, stretches
-from bot.forwarder.http import TokenRefused, Trouble
-from bot.forwarder.sending import (
-    BotClockBehind,
-    Item,
-    Reading,
-    Receiver,
-    Sensors,
-    event_data,
-    is_due,
-    read_sensors,
-    safe_to_send,
-)
-from bot.forwarder.state import BucketCursor, ForwarderState, Store
+from bot.forwarder import sending
+from bot.forwarder.activitywatch import SETTLE_TIME, ActivityWatch, DayBatch, unsent_batches
+from bot.forwarder.http import RetryLater, TokenRefused
+from bot.forwarder.sending import BotClient, BotClockBehind, OutgoingSpan, SensorReading
+from bot.forwarder.state import BucketCursor, ForwarderState, StateFile
 from domain.focus.rules import Judge
 from domain.time import HOUR, MINUTE, SECOND, local
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 # Rounds fall this long after each whole minute. The one after a quarter hour's end then has all of
 # that quarter, well before the bot scores it.
-AFTER_THE_MINUTE = SETTLING + 10 * SECOND
-MAX_WAITS_PER_STRETCH = 5
-
-Sleep = Callable[[float], Awaitable[None]]
-
-
-WORTH_A_BAR = 6 * HOUR
+AFTER_THE_MINUTE = SETTLE_TIME + 10 * SECOND
+MAX_RETRIES = 5
+MIN_BACKLOG_FOR_BAR = 6 * HOUR
 
 
 class Forwarder:
@@ -48,130 +36,119 @@ class Forwarder:
         self,
         http: aiohttp.ClientSession,
         state: ForwarderState,
-        store: Store,
+        state_file: StateFile,
         clock: Clock,
-        sleep: Sleep = asyncio.sleep,
-        sensors: Sensors = read_sensors,
+        sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
+        sensors: Callable[[], SensorReading | None] = sending.read_sensors,
     ) -> None:
-        self._state, self._store, self._clock, self._sleep = state, store, clock, sleep
+        self._state, self._file, self._clock, self._sleep = state, state_file, clock, sleep
         self._source = ActivityWatch(http, state.aw_url, state.aw_key)
-        self._receiver = Receiver(http, state.url, state.token)
+        self._bot = BotClient(http, state.url, state.token)
         self._sensors = sensors
-        self._last_reading: Reading | None = None
+        self._last_reading: SensorReading | None = None
         self._reported_at = 0
-        self._report_trouble = ""
+        self._report_failure = ""
         self.unusable = 0
 
-    async def learn_rules(self) -> None:
-        self._state.rules = await self._receiver.rules()
+    async def fetch_rules(self) -> None:
+        self._state.rules = await self._bot.get_rules()
 
-    async def round(self) -> int:
-        """Returns how many events the bot took. The place moves only past what the bot has saved."""
+    async def run_round(self) -> int:
+        """Returns how many events the bot accepted. A cursor moves only past what the bot has saved."""
         now, sent = self._clock.now(), 0
-        await self._with_retries(self.learn_rules)
-        await self._report_sensors(now)  # first, so that it goes also while ActivityWatch is away
-        with Backfill(now) as backfill:
-            async for stretch in stretches(self._source, self._state, now):
-                if any(stretch.read.values()):
-                    backfill.begin(stretch.start)
-                    sent += await self._deliver(stretch, now)
-                self.unusable += stretch.unusable
-                self._move_to(stretch.places)
-                backfill.reach(stretch.end, sent)
-        self._move_to({})  # the rules are remembered even where nothing was new
+        await self._with_retries(self.fetch_rules)
+        await self._report_sensors(now)  # first, so that it is sent even while ActivityWatch is down
+        with BackfillProgress(now) as progress:
+            async for batch in unsent_batches(self._source, self._state, now):
+                if any(batch.spans.values()):
+                    progress.begin(batch.start)
+                    sent += await self._deliver(batch, now)
+                self.unusable += batch.unusable
+                self._save_cursors(batch.cursors)
+                progress.advance(batch.end, sent)
+        self._save_cursors({})  # the rules are remembered even where nothing was new
         return sent
 
-    async def preview(self) -> AsyncIterator[Item]:
-        """What a round would send, by the rules last learned."""
+    async def preview(self) -> AsyncIterator[OutgoingSpan]:
+        """Yields what a round would send, by the rules last fetched."""
         now = self._clock.now()
-        async for stretch in stretches(self._source, self._state, now):
-            self.unusable += stretch.unusable
-            for item in self._safe(stretch, now):
+        async for batch in unsent_batches(self._source, self._state, now):
+            self.unusable += batch.unusable
+            for item in self._redact(batch, now):
                 yield item
 
-    async def forever(self) -> None:
-        """Ends only when the token is refused. A trouble is logged when it begins, not every minute."""
-        last_trouble: str | None = None
+    async def run_forever(self) -> None:
+        """Runs rounds until the token is refused. A failure is logged when it begins, not every minute."""
+        last_failure: str | None = None
         while True:
-            trouble, wait = "", None
+            failure, wait = "", None
             try:
-                sent = await self.round()
-                if last_trouble != "":
-                    log.info("Up to date, after sending %s.", counted(sent))
+                sent = await self.run_round()
+                if last_failure != "":
+                    log.info("Up to date, after sending %s.", counted(sent, "event"))
             except TokenRefused:
                 raise
-            except Trouble as error:
-                trouble, wait = str(error), error.retry_seconds
-                if trouble != last_trouble:
-                    log.warning("%s Nothing is lost; I keep trying.", trouble)
+            except RetryLater as error:
+                failure, wait = str(error), error.retry_seconds
+                if failure != last_failure:
+                    log.warning("%s Nothing is lost; I keep trying.", failure)
             except Exception as error:
-                trouble = type(error).__name__
-                if trouble != last_trouble:
+                failure = type(error).__name__
+                if failure != last_failure:
                     log.exception("A round failed; I keep trying.")
-            last_trouble = trouble
+            last_failure = failure
             await self._sleep(wait or seconds_to_next_round(self._clock.now()))
 
     async def _report_sensors(self, now: int) -> None:
-        """A report that fails holds up no activity. The next round has a fresher one."""
+        """Posts a reading if one is due. A failure is only logged: the next round has a fresher reading."""
         reading = self._sensors()
-        if reading is None or not is_due(reading, self._last_reading, now - self._reported_at):
+        if reading is None or not sending.is_report_due(reading, self._last_reading, now - self._reported_at):
             return
         try:
-            await self._receiver.report(reading)
-        except Trouble as trouble:
-            if str(trouble) != self._report_trouble:
-                log.warning("%s", trouble)
-            self._report_trouble = str(trouble)
+            await self._bot.post_reading(reading)
+        except RetryLater as failure:
+            if str(failure) != self._report_failure:
+                log.warning("%s", failure)
+            self._report_failure = str(failure)
         else:
-            self._last_reading, self._reported_at, self._report_trouble = reading, now, ""
+            self._last_reading, self._reported_at, self._report_failure = reading, now, ""
 
-    async def _deliver(self, stretch: Batch, now: int) -> int:
-        sent = 0
-
-        async def attempt() -> None:
-            nonlocal sent
-            # Asked again each time: a rule added during a backfill or an outage holds at once.
-            await self.learn_rules()
-            sent = await self._receiver.send(self._safe(stretch, now))
+    async def _deliver(self, batch: DayBatch, now: int) -> int:
+        async def attempt() -> int:
+            await self.fetch_rules()  # each time, so that a rule added during a backfill holds at once
+            return await self._bot.post_spans(self._redact(batch, now))
 
         try:
-            await self._with_retries(attempt)
+            return await self._with_retries(attempt)
         except BotClockBehind as behind:
-            reached = {name: min(place.until, behind.sent_until) for name, place in stretch.places.items()}
-            self._move_to({name: BucketCursor(until=until) for name, until in reached.items()})
+            reached = {name: min(cursor.until, behind.sent_until) for name, cursor in batch.cursors.items()}
+            self._save_cursors({name: BucketCursor(until=until) for name, until in reached.items()})
             raise
-        return sent
 
-    async def _with_retries(self, attempt: Callable[[], Awaitable[None]]) -> None:
-        """A backfill can run into the rate limit, and then the bot says how long to wait."""
-        for _ in range(MAX_WAITS_PER_STRETCH):
+    async def _with_retries(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        """Retries after the wait that the bot asks for, since a backfill can run into the rate limit."""
+        for _ in range(MAX_RETRIES):
             try:
                 return await attempt()
-            except Trouble as trouble:
-                if not trouble.retry_seconds or trouble.retry_seconds * SECOND > MINUTE:
+            except RetryLater as failure:
+                if not failure.retry_seconds or failure.retry_seconds * SECOND > MINUTE:
                     raise
-                await self._sleep(trouble.retry_seconds)
+                await self._sleep(failure.retry_seconds)
         return await attempt()
 
-    def _safe(self, stretch: Batch, now: int) -> Sequence[Item]:
-        return safe_to_send(stretch.read, stretch.tabs, Judge(built_in_table(), self._state.rules or ()), now)
+    def _redact(self, batch: DayBatch, now: int) -> Sequence[OutgoingSpan]:
+        judge = Judge(built_in_table(), self._state.rules or ())
+        return sending.redact_for_sending(batch.spans, batch.tabs, judge, now)
 
-    def _move_to(self, places: dict[str, BucketCursor]) -> None:
-        self._state.places |= places
+    def _save_cursors(self, cursors: dict[str, BucketCursor]) -> None:
+        self._state.places |= cursors
         try:
-            self._store.save(self._state)
+            self._file.save(self._state)
         except OSError as error:
-            raise Trouble(f"Cannot keep my place in {self._store.path}: {error.strerror}.") from None
+            raise RetryLater(f"Cannot keep my place in {self._file.path}: {error.strerror}.") from None
 
 
-def seconds_to_next_round(now: int) -> float:
-    return (MINUTE - (now - AFTER_THE_MINUTE) % MINUTE) / SECOND
-
-
-# -- What the forwarder shows in a terminal.
-
-
-class Backfill:
+class BackfillProgress:
     """A progress bar that appears only when there is much to catch up on."""
 
     def __init__(self, now: int) -> None:
@@ -189,36 +166,24 @@ class Backfill:
             self._bar.stop()
 
     def begin(self, start: int) -> None:
-        if self._bar or self._now - start < WORTH_A_BAR:
+        if self._bar or self._now - start < MIN_BACKLOG_FOR_BAR:
             return
         self._start = start
         columns = BarColumn(), TaskProgressColumn(), "{task.fields[sent]:,} events", TimeRemainingColumn()
         self._bar = Progress(
-            f"Catching up from {_here(start):%Y-%m-%d}", *columns, console=Console(stderr=True)
+            f"Catching up from {local_time(start):%Y-%m-%d}", *columns, console=Console(stderr=True)
         )
         self._bar.add_task("", total=self._now - start, sent=0)
         self._bar.start()
 
-    def reach(self, at: int, sent: int) -> None:
+    def advance(self, at: int, sent: int) -> None:
         if self._bar:
             self._bar.update(self._bar.task_ids[0], completed=at - self._start, sent=sent)
 
 
-def line(item: Item) -> str:
-    span = item.span
-    data = json.dumps(event_data(span.content), ensure_ascii=False)
-    text = f"{_here(span.start):%Y-%m-%d %H:%M:%S} {(span.end - span.start) / SECOND:7.0f} s  "
-    # A web page chooses its own title, and must not be able to steer the terminal with it.
-    return text + "".join(filter(str.isprintable, f"{item.bucket.name}  {data}"))
+def seconds_to_next_round(now: int) -> float:
+    return (MINUTE - (now - AFTER_THE_MINUTE) % MINUTE) / SECOND
 
 
-def reading_line(reading: Reading) -> str:
-    return f"Battery and temperatures  {json.dumps(reading)}"
-
-
-def counted(events: int) -> str:
-    return "1 event" if events == 1 else f"{events:,} events"
-
-
-def _here(at: int) -> datetime:
+def local_time(at: int) -> datetime:
     return local(at, "UTC").astimezone()

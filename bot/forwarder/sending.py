@@ -1,10 +1,10 @@
-"""What may leave the machine, and how it is posted to the bot."""
+"""Posts to the bot: spans with everything private removed, and the computer's battery and temperatures."""
 
 import gzip
 import json
 import logging
 import socket
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import aiohttp
@@ -13,7 +13,7 @@ import tzlocal
 
 from bot.focus.span_formats import KINDS, Bucket
 from bot.forwarder.activitywatch import iso
-from bot.forwarder.http import HttpResponse, TokenRefused, Trouble, exchange
+from bot.forwarder.http import HttpResponse, RetryLater, TokenRefused, send_request
 from domain.focus.categories import Category, Rule
 from domain.focus.privacy import blank_behind_private_tabs, redact
 from domain.focus.rules import Judge
@@ -21,43 +21,144 @@ from domain.focus.spans import Content, Span, SpanKind, join, outside
 from domain.text import shortened
 from domain.time import MINUTE, QUARTER, SECOND
 
-# A browser extension may take a minute to report that its tab is still open.
-TAB_REPORTS_LAG = 2 * MINUTE
-_TYPES = {kind: name for name, kind in KINDS.items()}
+log = logging.getLogger(__name__)
 
-
-Reading = dict[str, Any]  # the body of POST /v1/device
-Sensors = Callable[[], Reading | None]
-
+MAX_SPANS_PER_REQUEST = 2_000
+MAX_RETRY_SECONDS = 900
+TAB_REPORTS_LAG = 2 * MINUTE  # a browser extension may take a minute to report that its tab is still open
+_BUCKET_TYPES = {kind: name for name, kind in KINDS.items()}
 # Linux's names for the chips, the most telling first.
 _CPU_CHIPS = ("coretemp", "k10temp", "zenpower", "cpu_thermal", "cpu-thermal", "soc_thermal", "acpitz")
 _GPU_CHIPS = ("amdgpu", "radeon", "nouveau", "i915", "xe", "gpu_thermal")
-_HOTTEST = 130  # an unconnected sensor reports 0, 255 or the like
-_NEARLY_EMPTY = 20
+_MAX_CELSIUS = 130  # an unconnected sensor reports 0, 255 or the like
+_LOW_BATTERY_PERCENT = 20
 _SLACK = MINUTE // 2  # rounds are not exactly a minute apart
 
-
-log = logging.getLogger(__name__)
-
-MAX_ITEMS_PER_REQUEST = 2_000
-MAX_RETRY_SECONDS = 900
+SensorReading = dict[str, Any]  # the body of POST /v1/device
 
 
-# -- What may leave the machine, and the form in which it does.
-
-
-class Item(NamedTuple):
+class OutgoingSpan(NamedTuple):
     span: Span
     bucket: Bucket
 
 
-def safe_to_send(
+class BotClockBehind(RetryLater):
+    """The bot refused an event as being in the future. Those before `sent_until` were accepted."""
+
+    def __init__(self, sent_until: int) -> None:
+        super().__init__("This computer's clock is over 5 minutes ahead of the bot's; correct one of them.")
+        self.sent_until = sent_until
+
+
+class BotClient:
+    def __init__(self, http: aiohttp.ClientSession, url: str, token: str) -> None:
+        self._http = http
+        self._url = url
+        self._who = f"The bot at {url}"
+        self._authorization = {"Authorization": f"Bearer {token}"}
+
+    async def get_rules(self) -> tuple[Rule, ...]:
+        response = await self._request("GET", "/v1/rules")
+        if response.status != 200:
+            raise self._failure(response)
+        try:
+            given = [(str(rule["pattern"]), rule["category"]) for rule in response.document["rules"]]
+        except (KeyError, TypeError):
+            raise self._failure(response) from None
+        # Passing over a newer bot's category can hide more, never less.
+        return tuple(Rule(pattern, Category(name)) for pattern, name in given if name in list(Category))
+
+    async def post_spans(self, items: Sequence[OutgoingSpan]) -> int:
+        """Returns how many the bot accepted. A span that it refuses is found by halving, and left out."""
+        if not items:
+            return 0
+        if len(items) <= MAX_SPANS_PER_REQUEST:
+            body = gzip.compress(json.dumps(_as_export(items), ensure_ascii=False).encode())
+            headers = {"Content-Type": "application/json", "Content-Encoding": "gzip"}
+            response = await self._request("POST", "/v1/activitywatch", headers=headers, data=body)
+            if _is_accepted(response):
+                return len(items)
+            refused = response.status == 422 and _error_in(response)
+            if refused and len(items) == 1:
+                start = items[0].span.start
+                if "minutes ahead" in refused:  # the event is fine, and the bot will accept it later
+                    raise BotClockBehind(start)
+                log.warning("The bot refused the event of %s, so it is left out: %s", iso(start), refused)
+                return 0
+            if not refused and not (response.status == 413 and len(items) > 1):
+                raise self._failure(response)
+        half = len(items) // 2
+        return await self.post_spans(items[:half]) + await self.post_spans(items[half:])
+
+    async def post_reading(self, reading: SensorReading) -> None:
+        response = await self._request("POST", "/v1/device", json=reading)
+        if not _is_accepted(response):
+            raise RetryLater(
+                f"{self._who} took no battery report ({response.status}). {_error_in(response)}".strip()
+            )
+
+    async def _request(self, method: str, path: str, **options: Any) -> HttpResponse:
+        options["headers"] = self._authorization | options.get("headers", {})
+        return await send_request(self._http, self._who, method, self._url + path, **options)
+
+    def _failure(self, response: HttpResponse) -> Exception:
+        status, error = response.status, _error_in(response)
+        if status in (401, 403) and error:  # without the bot's words, it is a proxy's refusal
+            advice = "Run `/source add` in Discord and give the new one with --token."
+            return TokenRefused(f"{self._who} refused the token. {error if status == 403 else advice}")
+        if 300 <= status < 400:
+            return RetryLater(
+                f"{self._who} redirects, and the token follows no redirect; give the final --url."
+            )
+        if status == 429 or status >= 500:
+            wait = response.headers.get("Retry-After", "")
+            seconds = min(max(int(wait[:9]), 1), MAX_RETRY_SECONDS) if wait.isdecimal() else None
+            return RetryLater(f"{self._who} takes nothing just now ({status}). {error}".strip(), seconds)
+        return RetryLater(
+            f"What answers at {self._url} ({status}) does not answer as Daykeeper; check --url."
+        )
+
+
+def _is_accepted(response: HttpResponse) -> bool:
+    """Checks the body as well as the status, because a hotel's login page answers 200 too."""
+    return response.status < 300 and isinstance(response.document, dict) and "accepted" in response.document
+
+
+def _error_in(response: HttpResponse) -> str:
+    error = response.document.get("error") if isinstance(response.document, dict) else None
+    return "".join(filter(str.isprintable, shortened(error, 300))) if isinstance(error, str) else ""
+
+
+def _as_export(items: Sequence[OutgoingSpan]) -> dict[str, Any]:
+    buckets: dict[str, Any] = {}
+    for span, bucket in items:
+        header = {"type": _BUCKET_TYPES[bucket.kind], "hostname": bucket.device, "events": []}
+        times = {"timestamp": iso(span.start), "duration": (span.end - span.start) / SECOND}
+        buckets.setdefault(bucket.name, header)["events"].append(times | {"data": event_data(span.content)})
+    return {"buckets": buckets}
+
+
+def event_data(content: Content) -> dict[str, object]:
+    """An event's `data`, rebuilt from what the bot reads so that no other field can slip through."""
+    fields: dict[str, object]
+    if content.kind is SpanKind.AWAY:
+        fields = {"status": "afk"}
+    elif content.kind is SpanKind.EDITOR:
+        fields = {"file": content.title}
+    else:
+        app = content.app if content.kind is SpanKind.WINDOW else ""  # a tab's bucket names its browser
+        fields = {"app": app, "title": content.title, "url": content.url, "audible": content.audible}
+    return {name: value for name, value in (fields | {"incognito": content.private}).items() if value}
+
+
+def redact_for_sending(
     read: Mapping[Bucket, Sequence[Span]], tabs: Sequence[Span], judge: Judge, now: int
-) -> list[Item]:
-    """Oldest first. `tabs` are all those around these spans, because a tab can make a window private."""
+) -> list[OutgoingSpan]:
+    """The spans with everything private removed, oldest first. `tabs` are all those around them."""
     safe_tabs = redact(tabs, judge)
     private_tabs = [tab for tab in safe_tabs if tab.content.private]
-    still_open = [tab for tab in _last_of_each_browser(safe_tabs) if tab.end > now - TAB_REPORTS_LAG]
+    last_tabs = {(tab.content.device, tab.content.app): tab for tab in sorted(safe_tabs)}.values()
+    still_open = [tab for tab in last_tabs if tab.content.private and tab.end > now - TAB_REPORTS_LAG]
     items = []
     for bucket, spans in read.items():
         safe = redact([*spans, *tabs] if bucket.kind is SpanKind.WINDOW else spans, judge)[: len(spans)]
@@ -65,17 +166,13 @@ def safe_to_send(
             safe = blank_behind_private_tabs([*safe, *private_tabs], judge)
             safe = [span for span in safe if span.content.kind is SpanKind.WINDOW]
             for tab in still_open:
-                safe = _without_windows_after(tab, safe, judge, now) if tab.content.private else safe
-        items += [Item(span, bucket) for span in join(safe)]
+                safe = _without_windows_after(tab, safe, judge, now)
+        items += [OutgoingSpan(span, bucket) for span in join(safe)]
     return sorted(items, key=lambda item: item.span)
 
 
-def _last_of_each_browser(tabs: Sequence[Span]) -> list[Span]:
-    return list({(tab.content.device, tab.content.app): tab for tab in sorted(tabs)}.values())
-
-
 def _without_windows_after(tab: Span, windows: Sequence[Span], judge: Judge, now: int) -> list[Span]:
-    """They may turn out to show this private tab. A later round sends them, once that is known."""
+    """Holds back the windows that may turn out to show this private tab, until a later round knows."""
     kept = []
     for window in windows:
         in_doubt = window.end >= tab.end and not window.content.private
@@ -86,50 +183,16 @@ def _without_windows_after(tab: Span, windows: Sequence[Span], judge: Judge, now
     return kept
 
 
-def as_export(items: Sequence[Item]) -> dict[str, Any]:
-    buckets: dict[str, Any] = {}
-    for span, bucket in items:
-        header = {"type": _TYPES[bucket.kind], "hostname": bucket.device, "events": []}
-        buckets.setdefault(bucket.name, header)["events"].append(
-            {
-                "timestamp": iso(span.start),
-                "duration": (span.end - span.start) / SECOND,
-                "data": event_data(span.content),
-            }
-        )
-    return {"buckets": buckets}
-
-
-def event_data(content: Content) -> dict[str, object]:
-    """Built from what the bot reads, so that no other field of an event can slip through."""
-    fields: dict[str, object]
-    if content.kind is SpanKind.AWAY:
-        fields = {"status": "afk"}
-    elif content.kind is SpanKind.EDITOR:
-        fields = {"file": content.title}
-    else:
-        app = (
-            content.app if content.kind is SpanKind.WINDOW else ""
-        )  # a tab's browser is in its bucket's name
-        fields = {"app": app, "title": content.title, "url": content.url, "audible": content.audible}
-    return {name: value for name, value in (fields | {"incognito": content.private}).items() if value}
-
-
-# -- This computer's battery and temperatures, where it has them.
-
-
-def read_sensors() -> Reading | None:
-    reading: Reading = {}
-    battery = _tried("sensors_battery")
+def read_sensors() -> SensorReading | None:
+    """This computer's battery and temperatures, or None if it reports neither."""
+    reading: SensorReading = {}
+    battery = _call_psutil("sensors_battery")
     if battery and battery.power_plugged is not None and battery.percent >= 0:
-        # A worn battery can report more than it now holds.
-        reading = {
-            "battery_percent": round(min(battery.percent, 100), 1),
-            "on_battery": not battery.power_plugged,
-        }
-        if zone := _zone():  # only what has a battery travels
+        percent = round(min(battery.percent, 100), 1)  # a worn battery can report more than it now holds
+        reading = {"battery_percent": percent, "on_battery": not battery.power_plugged}
+        if zone := _local_zone():  # only a laptop changes zones
             reading["timezone"] = zone
-    chips = _tried("sensors_temperatures") or {}
+    chips = _call_psutil("sensors_temperatures") or {}
     for name, wanted in (("cpu_temp", _CPU_CHIPS), ("gpu_temp", _GPU_CHIPS)):
         if degrees := _hottest(chips, wanted):
             reading[name] = degrees
@@ -137,15 +200,15 @@ def read_sensors() -> Reading | None:
     return reading | {"device": socket.gethostname()[:100]} if reading else None
 
 
-def is_due(reading: Reading, last: Reading | None, age: int) -> bool:
+def is_report_due(reading: SensorReading, last: SensorReading | None, age: int) -> bool:
     if last is None or age < 0 or reading.get("on_battery") != last.get("on_battery"):
         return True
     if not reading.get("on_battery"):
         return age + _SLACK >= QUARTER
-    return age + _SLACK >= (1 if reading["battery_percent"] < _NEARLY_EMPTY else 3) * MINUTE
+    return age + _SLACK >= (1 if reading["battery_percent"] < _LOW_BATTERY_PERCENT else 3) * MINUTE
 
 
-def _zone() -> str | None:
+def _local_zone() -> str | None:
     try:
         tzlocal.reload_localzone()  # or it would stay what it was at the start
         return tzlocal.get_localzone_name()
@@ -153,8 +216,8 @@ def _zone() -> str | None:
         return None
 
 
-def _tried(name: str) -> Any:
-    """psutil lacks these on some systems, and passes on whatever an odd driver makes it raise."""
+def _call_psutil(name: str) -> Any:
+    """Returns None on any error: some systems lack these functions, and an odd driver can raise anything."""
     try:
         return getattr(psutil, name)()
     except Exception:
@@ -163,96 +226,6 @@ def _tried(name: str) -> Any:
 
 def _hottest(chips: Mapping[str, Sequence[Any]], wanted: Sequence[str]) -> float | None:
     for chip in wanted:
-        if degrees := [s.current for s in chips.get(chip, ()) if s.current and 0 < s.current < _HOTTEST]:
+        if degrees := [s.current for s in chips.get(chip, ()) if s.current and 0 < s.current < _MAX_CELSIUS]:
             return round(float(max(degrees)), 1)
     return None
-
-
-# -- The bot, as the forwarder sees it.
-
-
-class BotClockBehind(Trouble):
-    def __init__(self, sent_until: int) -> None:
-        super().__init__("This computer's clock is over 5 minutes ahead of the bot's; correct one of them.")
-        self.sent_until = sent_until
-
-
-class Receiver:
-    def __init__(self, http: aiohttp.ClientSession, url: str, token: str) -> None:
-        self._http = http
-        self._url = url
-        self._who = f"The bot at {url}"
-        self._authorization = {"Authorization": f"Bearer {token}"}
-
-    async def rules(self) -> tuple[Rule, ...]:
-        answer = await self._exchange("GET", "/v1/rules", {})
-        if answer.status != 200:
-            raise self._trouble(answer)
-        try:
-            given = [(str(rule["pattern"]), rule["category"]) for rule in answer.document["rules"]]
-        except (KeyError, TypeError):
-            raise self._trouble(answer) from None
-        # Passing over a newer bot's category can hide more, never less.
-        return tuple(Rule(pattern, Category(name)) for pattern, name in given if name in list(Category))
-
-    async def send(self, items: Sequence[Item]) -> int:
-        """Returns how many the bot took. An item that it refuses is found by halving, and left out."""
-        if not items:
-            return 0
-        if len(items) <= MAX_ITEMS_PER_REQUEST:
-            body = gzip.compress(json.dumps(as_export(items), ensure_ascii=False).encode())
-            headers = {"Content-Type": "application/json", "Content-Encoding": "gzip"}
-            answer = await self._exchange("POST", "/v1/activitywatch", headers, data=body)
-            if _is_accepted(answer):
-                return len(items)
-            refused = answer.status == 422 and _error_in(answer)
-            if refused and len(items) == 1:
-                _leave_out(items[0], refused)
-                return 0
-            if not refused and not (answer.status == 413 and len(items) > 1):
-                raise self._trouble(answer)
-        half = len(items) // 2
-        return await self.send(items[:half]) + await self.send(items[half:])
-
-    async def report(self, reading: Reading) -> None:
-        answer = await self._exchange("POST", "/v1/device", {}, json=reading)
-        if not _is_accepted(answer):
-            raise Trouble(
-                f"{self._who} took no battery report ({answer.status}). {_error_in(answer)}".strip()
-            )
-
-    async def _exchange(
-        self, method: str, path: str, headers: dict[str, str], **options: Any
-    ) -> HttpResponse:
-        return await exchange(
-            self._http, self._who, method, self._url + path, headers=self._authorization | headers, **options
-        )
-
-    def _trouble(self, answer: HttpResponse) -> Exception:
-        status, error = answer.status, _error_in(answer)
-        if status in (401, 403) and error:  # without the bot's words, it is a proxy's refusal
-            advice = "Run `/source add` in Discord and give the new one with --token."
-            return TokenRefused(f"{self._who} refused the token. {error if status == 403 else advice}")
-        if 300 <= status < 400:
-            return Trouble(f"{self._who} redirects, and the token follows no redirect; give the final --url.")
-        if status == 429 or status >= 500:
-            wait = answer.headers.get("Retry-After", "")
-            seconds = min(max(int(wait[:9]), 1), MAX_RETRY_SECONDS) if wait.isdecimal() else None
-            return Trouble(f"{self._who} takes nothing just now ({status}). {error}".strip(), seconds)
-        return Trouble(f"What answers at {self._url} ({status}) does not answer as Daykeeper; check --url.")
-
-
-def _is_accepted(answer: HttpResponse) -> bool:
-    """A hotel's login page answers 200 too."""
-    return answer.status < 300 and isinstance(answer.document, dict) and "accepted" in answer.document
-
-
-def _leave_out(item: Item, why: str) -> None:
-    if "minutes ahead" in why:  # nothing is wrong with the event, and the bot will take it later
-        raise BotClockBehind(item.span.start)
-    log.warning("The bot refused the event of %s, so it is left out: %s", iso(item.span.start), why)
-
-
-def _error_in(answer: HttpResponse) -> str:
-    error = answer.document.get("error") if isinstance(answer.document, dict) else None
-    return "".join(filter(str.isprintable, shortened(error, 300))) if isinstance(error, str) else ""

@@ -1,4 +1,4 @@
-"""What the forwarder remembers between runs. It holds the token, and never a title."""
+"""What the forwarder saves between runs, and how options change it. It holds the token, and never a title."""
 
 import contextlib
 import re
@@ -19,17 +19,11 @@ from domain.time import DAY, instant
 from storage.files import replacing
 
 LOCAL_ACTIVITYWATCH = "http://127.0.0.1:5600"
-
-
-FIRST_DAYS = 7
-NOT_CONNECTED = (
-    "The forwarder needs the bot's address and a token. In Discord, run `/source add` with the kind "
-    "`activitywatch`, and paste the `daykeeper forward --url … --token …` line that it shows."
-)
+INITIAL_DAYS = 7
 
 
 class AlreadyForwarding(Exception):
-    """The text says what to do."""
+    """Another forwarder holds the lock."""
 
 
 class BucketCursor(BaseModel):
@@ -46,22 +40,35 @@ class ForwarderState(BaseModel):
     aw_url: str = LOCAL_ACTIVITYWATCH
     aw_key: str = Field(default="", repr=False)
     since: int = 0  # nothing earlier is ever sent
-    places: dict[str, BucketCursor] = Field(default_factory=dict)
-    rules: tuple[Rule, ...] | None = Field(default=None, repr=False)  # None until the bot has told them
+    places: dict[str, BucketCursor] = Field(default_factory=dict)  # by bucket name
+    rules: tuple[Rule, ...] | None = Field(default=None, repr=False)  # None until first fetched from the bot
+
+
+@dataclass(frozen=True)
+class ForwardOptions:
+    """The command's options. One that is None leaves the saved value as it is."""
+
+    url: str | None = None
+    token: str | None = field(default=None, repr=False)
+    aw_url: str | None = None
+    since: str | None = None
+    days: int | None = None
+    all_history: bool = False
+    aw_key: str | None = field(default=None, repr=False)
 
 
 def default_folder() -> Path:
     return platformdirs.user_state_path("daykeeper", appauthor=False) / "forwarder"
 
 
-class Store:
+class StateFile:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.expanduser().resolve()
         self.path = self.folder / "state.json"
         self._saved: ForwarderState | None = None
 
     def load(self) -> ForwarderState | None:
-        """None where the file is absent or damaged. Starting over only sends some days twice."""
+        """Returns None if the file is absent or damaged. Starting over only sends some days twice."""
         try:
             self._saved = ForwarderState.model_validate_json(self.path.read_bytes())
         except (FileNotFoundError, ValidationError):
@@ -91,46 +98,37 @@ class Store:
             lock.release()
 
 
-# -- The command's options, checked and laid over what was remembered.
-
-
-@dataclass(frozen=True)
-class Choices:
-    url: str | None = None
-    token: str | None = field(default=None, repr=False)
-    aw_url: str | None = None
-    since: str | None = None
-    days: int | None = None
-    all_history: bool = False
-    aw_key: str | None = field(default=None, repr=False)
-
-
-def chosen_state(remembered: ForwarderState | None, choices: Choices, now: int) -> ForwarderState:
-    old = remembered or ForwarderState()
-    url = old.url if choices.url is None else _address(choices.url, "--url", r"/v1(/activitywatch)?")
-    if url != old.url and choices.token is None:
+def apply_options(saved: ForwarderState | None, options: ForwardOptions, now: int) -> ForwarderState:
+    """Checks the options and returns the state to run with. A new start or connection resets the cursors."""
+    old = saved or ForwarderState()
+    url = old.url if options.url is None else _parse_address(options.url, "--url", r"/v1(/activitywatch)?")
+    if url != old.url and options.token is None:
         raise Refusal("A new --url needs its --token: a remembered token goes to no other address.")
-    token = old.token if choices.token is None else _token(choices.token)
-    aw_url = old.aw_url if choices.aw_url is None else activitywatch_address(choices.aw_url)
-    aw_key = _aw_key(choices.aw_key, old.aw_key if aw_url == old.aw_url else "")
+    token = old.token if options.token is None else _parse_token(options.token)
+    aw_url = old.aw_url if options.aw_url is None else activitywatch_address(options.aw_url)
+    aw_key = old.aw_key if aw_url == old.aw_url else ""
+    if options.aw_key is not None:
+        aw_key = options.aw_key.strip()
+    if not re.fullmatch(r"[ -~]*", aw_key):
+        raise Refusal("--aw-key must be the api_key in ActivityWatch's config.toml, in plain ASCII.")
     same_member = (url, token) == (old.url, old.token)
-    since = _asked_start(choices, now)
+    since = _requested_start(options, now)
     if since is None:
-        if remembered and same_member and aw_url == old.aw_url:
-            return remembered.model_copy(update={"aw_key": aw_key})
-        since = now - FIRST_DAYS * DAY
-        if remembered and url == old.url:  # a token replaced after weeks of refusals leaves no hole
-            since = min(since, max((place.until for place in old.places.values()), default=old.since))
+        if saved and same_member and aw_url == old.aw_url:
+            return saved.model_copy(update={"aw_key": aw_key})
+        since = now - INITIAL_DAYS * DAY
+        if saved and url == old.url:  # a token replaced after weeks of refusals leaves no hole
+            since = min(since, max((cursor.until for cursor in old.places.values()), default=old.since))
     rules = old.rules if same_member else None
     return ForwarderState(url=url, token=token, aw_url=aw_url, aw_key=aw_key, since=since, rules=rules)
 
 
 def activitywatch_address(typed: str) -> str:
-    return _address(typed, "--aw-url", r"/api(/0)?")
+    return _parse_address(typed, "--aw-url", r"/api(/0)?")
 
 
-def _address(typed: str, option: str, route: str) -> str:
-    """`route` is what people paste along with the address."""
+def _parse_address(typed: str, option: str, route: str) -> str:
+    """Checks a URL, and strips the `route` that people paste along with it."""
     url = re.sub(f"{route}$", "", typed.strip().rstrip("/"))
     try:
         parts = urlsplit(url)
@@ -143,7 +141,7 @@ def _address(typed: str, option: str, route: str) -> str:
     return url
 
 
-def _token(typed: str) -> str:
+def _parse_token(typed: str) -> str:
     token = typed.strip().removeprefix("Bearer ")
     # The prefix keeps the bot's Discord token, pasted by mistake, from being sent anywhere.
     if not re.fullmatch(r"dk_[!-~]+", token):
@@ -151,24 +149,17 @@ def _token(typed: str) -> str:
     return token
 
 
-def _aw_key(typed: str | None, remembered: str) -> str:
-    key = remembered if typed is None else typed.strip()
-    if not re.fullmatch(r"[ -~]*", key):
-        raise Refusal("--aw-key must be the api_key in ActivityWatch's config.toml, in plain ASCII.")
-    return key
-
-
-def _asked_start(choices: Choices, now: int) -> int | None:
-    if (choices.since is not None) + (choices.days is not None) + choices.all_history > 1:
+def _requested_start(options: ForwardOptions, now: int) -> int | None:
+    if (options.since is not None) + (options.days is not None) + options.all_history > 1:
         raise Refusal("Give only one of --since, --days and --all.")
-    if choices.all_history:
+    if options.all_history:
         return YEAR_2000
-    if choices.days is not None:
-        return max(now - choices.days * DAY, YEAR_2000)
-    if choices.since is None:
+    if options.days is not None:
+        return max(now - options.days * DAY, YEAR_2000)
+    if options.since is None:
         return None
     try:
-        since = instant(datetime.fromisoformat(choices.since.strip()).astimezone())
+        since = instant(datetime.fromisoformat(options.since.strip()).astimezone())
     except (ValueError, OverflowError, OSError):
         raise Refusal("--since must be a date or a time, such as 2026-03-04 or 2026-03-04T09:15.") from None
     if since > now:

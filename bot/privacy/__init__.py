@@ -1,0 +1,1 @@
+"""Showing, limiting and erasing what is stored about a member. It is all in `privacy.py`."""

@@ -5,7 +5,7 @@ import sys
 from http.client import HTTPConnection, HTTPException
 
 
-def trouble(port: int) -> str | None:
+def health_problem(port: int) -> str | None:
     connection = HTTPConnection("127.0.0.1", port, timeout=5)
     try:
         connection.request("GET", "/healthz")
@@ -18,4 +18,4 @@ def trouble(port: int) -> str | None:
 
 
 if __name__ == "__main__":
-    sys.exit(trouble(int(os.environ.get("DAYKEEPER_PORT") or 8484)))
+    sys.exit(health_problem(int(os.environ.get("DAYKEEPER_PORT") or 8484)))

@@ -1,9 +1,10 @@
-"""Whether the data folder will outlive the container that the bot runs in."""
+"""Detects a data folder that would be lost when the bot's container is replaced."""
 
 import contextlib
 import logging
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -25,8 +26,17 @@ class _Mount(NamedTuple):
     file_system: str
 
 
+async def warn_if_not_persistent(app: App) -> None:
+    """Logs the danger at every start, and tells the owner once."""
+    if where := peril(app.settings):
+        warning = owner.data_not_persistent(app.settings.data_dir, where)
+        log.error("%s", warning.text.replace("**", ""))
+        with contextlib.suppress(SaveFailed):
+            await app.db.transact(None, owner.tell_once, f"data {where}", warning)
+
+
 def peril(settings: Settings) -> str | None:
-    """Where the data folder is, if that is a place that goes with the container."""
+    """Says where the data folder is, such as "in memory", if that place is lost with the container."""
     if not _in_container(settings):
         return None
     try:
@@ -50,15 +60,6 @@ def peril_of(folder: PurePosixPath, mount_table: str) -> str | None:
     return "on an emptyDir volume" if "/kubernetes.io~empty-dir/" in mount.origin else None
 
 
-async def warn_if_not_persistent(app: App) -> None:
-    """In the log at every start, and to the owner once."""
-    if where := peril(app.settings):
-        warning = owner.data_not_persistent(app.settings.data_dir, where)
-        log.error("%s", warning.text.replace("**", ""))
-        with contextlib.suppress(SaveFailed):
-            await app.db.transact(None, owner.tell_once, f"data {where}", warning)
-
-
 def _in_container(settings: Settings) -> bool:
     if settings.in_container is not None:
         return settings.in_container
@@ -67,10 +68,7 @@ def _in_container(settings: Settings) -> bool:
     return "KUBERNETES_SERVICE_HOST" in os.environ or any(mark.exists() for mark in MARKS)
 
 
-def _mounts(table: str) -> list[_Mount]:
-    rows = re.findall(r"^\d+ \d+ \S+ (\S+) (\S+) .*? - (\S+)", table, re.MULTILINE)
-    return [_Mount(origin, PurePosixPath(_unescaped(point)), kind) for origin, point, kind in rows]
-
-
-def _unescaped(path: str) -> str:
-    return re.sub(r"\\([0-7]{3})", lambda code: chr(int(code[1], 8)), path)
+def _mounts(table: str) -> Iterator[_Mount]:
+    for origin, escaped, kind in re.findall(r"^\d+ \d+ \S+ (\S+) (\S+) .*? - (\S+)", table, re.MULTILINE):
+        point = re.sub(r"\\([0-7]{3})", lambda octal: chr(int(octal[1], 8)), escaped)
+        yield _Mount(origin, PurePosixPath(point), kind)

@@ -1,10 +1,10 @@
-"""Single questions to Discord. Unlike the bot's client, nothing here retries or reconnects."""
+"""One-off requests to Discord for `setup` and `doctor`, and the invite link. Nothing here retries."""
 
 import asyncio
 import base64
 import sys
 from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import TypeVar
 from urllib.parse import urlencode
 
 import aiohttp
@@ -16,16 +16,25 @@ from bot.discord_io.gateway import CLOSE_CODES, INTENTS, WRONG_TOKEN, DiscordRef
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 15
-SERVERS_A_PAGE = 200
+TIMEOUT_SECONDS = 15
+SERVERS_PER_PAGE = 200
 _IDENTIFY, _INVALID_SESSION, _HELLO = 2, 9, 10
 _MESSAGE_CONTENT_FLAGS = 1 << 18 | 1 << 19
-
 _ADMINISTRATOR = 1 << 3
+# All that the bot needs, by Discord's names and bits. The link asks for these and the doctor checks them.
+NEEDED_PERMISSIONS = {
+    "View Channels": 1 << 10,
+    "Send Messages": 1 << 11,
+    "Send Messages in Threads": 1 << 38,
+    "Create Private Threads": 1 << 36,
+    "Embed Links": 1 << 14,
+    "Attach Files": 1 << 15,
+    "Read Message History": 1 << 16,
+}
 
 
 class DiscordUnreachable(Exception):
-    """Discord gave no verdict. The text says what to look at."""
+    """Discord neither accepted nor refused the request. The text says what to check."""
 
 
 class Application(BaseModel):
@@ -47,13 +56,13 @@ class GuildInfo(BaseModel):
     permissions: int
 
 
-class Logins(BaseModel):
+class SessionStartLimit(BaseModel):
     remaining: int
 
 
-class Gateway(BaseModel):
+class GatewayInfo(BaseModel):
     shards: int
-    session_start_limit: Logins
+    session_start_limit: SessionStartLimit
 
 
 class DiscordProbe:
@@ -64,31 +73,33 @@ class DiscordProbe:
     async def application(self) -> Application:
         return await self._get("/oauth2/applications/@me", Application)
 
-    async def gateway(self) -> Gateway:
-        return await self._get("/gateway/bot", Gateway)
+    async def gateway(self) -> GatewayInfo:
+        return await self._get("/gateway/bot", GatewayInfo)
 
     async def servers(self) -> list[GuildInfo]:
         found: list[GuildInfo] = []
         while True:
             after = f"&after={max(server.id for server in found)}" if found else ""
-            page = await self._get(f"/users/@me/guilds?limit={SERVERS_A_PAGE}{after}", list[GuildInfo])
+            page = await self._get(f"/users/@me/guilds?limit={SERVERS_PER_PAGE}{after}", list[GuildInfo])
             found += page
-            if len(page) < SERVERS_A_PAGE:
+            if len(page) < SERVERS_PER_PAGE:
                 return found
 
     async def identify(self, shard: tuple[int, int]) -> None:
-        """Logs in once as the bot would, and leaves."""
+        """Logs in to the gateway once, as the bot would, and disconnects."""
         url = yarl.URL(self._settings.gateway_url).update_query(v=10, encoding="json")
+        properties = {"os": sys.platform, "browser": "daykeeper", "device": "daykeeper"}
+        identity = {"token": self._token, "intents": INTENTS.value, "shard": shard, "properties": properties}
         try:
             async with (
-                asyncio.timeout(PATIENCE_SECONDS),
+                asyncio.timeout(TIMEOUT_SECONDS),
                 aiohttp.ClientSession() as http,
                 http.ws_connect(url, max_msg_size=0) as socket,
             ):
                 async for frame in socket:
                     event = frame.json()
                     if event["op"] == _HELLO:
-                        await socket.send_json({"op": _IDENTIFY, "d": self._identity(shard)})
+                        await socket.send_json({"op": _IDENTIFY, "d": identity})
                     elif event["op"] == _INVALID_SESSION:
                         raise DiscordUnreachable("Discord takes no login just now; try again in a minute.")
                     elif event.get("t") == "READY":
@@ -103,10 +114,6 @@ class DiscordProbe:
             f"Discord's gateway closed with code {socket.close_code}; try again in a minute."
         )
 
-    def _identity(self, shard: tuple[int, int]) -> dict[str, Any]:
-        properties = {"os": sys.platform, "browser": "daykeeper", "device": "daykeeper"}
-        return {"token": self._token, "intents": INTENTS.value, "shard": shard, "properties": properties}
-
     async def _get(self, path: str, shape: type[T]) -> T:
         # Discord turns away a client that does not name itself in this form.
         headers = {
@@ -115,7 +122,7 @@ class DiscordProbe:
         }
         try:
             async with (
-                asyncio.timeout(PATIENCE_SECONDS),
+                asyncio.timeout(TIMEOUT_SECONDS),
                 aiohttp.ClientSession(headers=headers) as http,
                 http.get(self._settings.api_url + path, allow_redirects=False) as response,
             ):
@@ -136,21 +143,6 @@ class DiscordProbe:
             ) from None
 
 
-# -- The link that adds the bot to a server.
-
-
-# All that the bot needs, by Discord's names and bits. The link asks for these and the doctor checks them.
-NEEDED_PERMISSIONS = {
-    "View Channels": 1 << 10,
-    "Send Messages": 1 << 11,
-    "Send Messages in Threads": 1 << 38,
-    "Create Private Threads": 1 << 36,
-    "Embed Links": 1 << 14,
-    "Attach Files": 1 << 15,
-    "Read Message History": 1 << 16,
-}
-
-
 def invite_link(application_id: int, server_id: int | None = None) -> str:
     query = {
         "client_id": application_id,
@@ -166,7 +158,7 @@ def missing_permissions(granted: int) -> list[str]:
 
 
 def id_in_token(token: str) -> int | None:
-    """A token begins with the bot's id, which is the application's too in all but the oldest."""
+    """The bot's id, with which a token begins. In all but the oldest applications it is their id too."""
     try:
         digits = base64.urlsafe_b64decode(token.partition(".")[0] + "==")
     except ValueError:

@@ -1,4 +1,4 @@
-"""Reads a file, a folder or a ZIP as named files, within limits, and writes the files of a ZIP."""
+"""The containers of imports and exports: reading a file, folder or ZIP within limits, and writing a ZIP."""
 
 import contextlib
 import csv
@@ -18,7 +18,7 @@ from domain.refusal import Refusal, TooLarge, Unreadable
 MAX_FILES = 200_000
 # Real exports shrink 10 to 50 times. A file that shrinks far more was made to fill a disk.
 MAX_RATIO = 250
-SMALL_ENOUGH_ANYWAY = 32 * 2**20
+RATIO_EXEMPT_BYTES = 32 * 2**20
 UNKNOWN_FILES = "files in no format that I know"
 _BROKEN_ZIP = "The ZIP is cut short or damaged; download or export it again."
 _CHUNK = 2**18
@@ -31,6 +31,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "�
 
 @dataclass(frozen=True)
 class Container:
+    """Named files, whether they come from a folder, a ZIP or a single file."""
+
     names: list[str]
     opener: Callable[[str], IO[bytes]]
 
@@ -55,10 +57,10 @@ class Container:
 
 @contextlib.contextmanager
 def opened(path: Path, name: str, max_bytes: int) -> Iterator[Container]:
-    """`name` is what messages call a single file."""
+    """Opens a file, a folder or a ZIP, unless it is too large. Errors call a single file `name`."""
     if path.is_dir():
         found = [file.relative_to(path).as_posix() for file in sorted(path.rglob("*")) if file.is_file()]
-        yield Container(_without_litter(found), lambda inside: (path / inside).open("rb"))
+        yield Container(_visible(found), lambda inside: (path / inside).open("rb"))
         return
     with path.open("rb") as file:
         is_zip = file.read(2) == b"PK"
@@ -73,7 +75,7 @@ def opened(path: Path, name: str, max_bytes: int) -> Iterator[Container]:
             entries = {
                 entry.filename.replace("\\", "/"): entry for entry in _safe_entries(archive, path, max_bytes)
             }
-            yield Container(_without_litter(list(entries)), lambda inside: archive.open(entries[inside]))
+            yield Container(_visible(list(entries)), lambda inside: archive.open(entries[inside]))
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError):
         raise Refusal(_BROKEN_ZIP) from None
     except OSError as error:
@@ -83,11 +85,11 @@ def opened(path: Path, name: str, max_bytes: int) -> Iterator[Container]:
 
 
 def _safe_entries(archive: zipfile.ZipFile, path: Path, max_bytes: int) -> list[zipfile.ZipInfo]:
-    """The sizes can be trusted, because `zipfile` reads no more than an entry declares."""
+    """Refuses a ZIP bomb. Declared sizes can be trusted, because `zipfile` reads no more than that."""
     entries = [entry for entry in archive.infolist() if not entry.is_dir()]
     size = sum(entry.file_size for entry in entries)
     _check_size(size, max_bytes)
-    if len(entries) > MAX_FILES or size > max(SMALL_ENOUGH_ANYWAY, MAX_RATIO * path.stat().st_size):
+    if len(entries) > MAX_FILES or size > max(RATIO_EXEMPT_BYTES, MAX_RATIO * path.stat().st_size):
         raise TooLarge(
             f"The ZIP expands to {size / 2**20:,.0f} MiB, over the limit of {MAX_RATIO} times its size."
         )
@@ -102,8 +104,8 @@ def _check_size(size: int, max_bytes: int) -> None:
         raise TooLarge(f"It holds {size / 2**20:,.0f} MiB, over the limit of {max_bytes / 2**20:,.0f} MiB.")
 
 
-def _without_litter(names: list[str]) -> list[str]:
-    """What macOS adds to a folder that it zips."""
+def _visible(names: list[str]) -> list[str]:
+    """Leaves out hidden files, and those that macOS adds to a folder that it zips."""
     return [name for name in names if "__MACOSX/" not in name and not name.rpartition("/")[2].startswith(".")]
 
 
@@ -149,12 +151,12 @@ class JsonStream:
             yield self.value()
 
     def keys(self) -> Iterator[str]:
-        """After each key, the caller takes its value."""
+        """Yields an object's keys. After each, the caller must read its value."""
         for _ in self._members("{", "}"):
             if self.peek() != '"':
                 raise self._not_json(self._at)
             key = self.value()
-            self._take(":")
+            self._expect(":")
             yield key
 
     def expect_end(self) -> None:
@@ -162,15 +164,15 @@ class JsonStream:
             raise self._not_json(self._at)
 
     def _members(self, opening: str, closing: str) -> Iterator[None]:
-        self._take(opening)
+        self._expect(opening)
         if self.peek() != closing:
             yield
             while self.peek() == ",":
-                self._take(",")
+                self._expect(",")
                 yield
-        self._take(closing)
+        self._expect(closing)
 
-    def _take(self, character: str) -> None:
+    def _expect(self, character: str) -> None:
         if self.peek() != character:
             raise self._not_json(self._at)
         self._at += 1
@@ -194,13 +196,14 @@ def new_zip(file: BinaryIO) -> zipfile.ZipFile:
 
 
 def write_json(archive: zipfile.ZipFile, name: str, document: object) -> None:
-    with _text(archive, name) as text:
+    with _open_for_writing(archive, name) as text:
         json.dump(document, text, indent=2)
 
 
 def write_lines(archive: zipfile.ZipFile, name: str, rows: Iterable[dict[str, Any]]) -> int:
+    """Writes JSON Lines, and returns how many."""
     count = 0
-    with _text(archive, name) as lines:
+    with _open_for_writing(archive, name) as lines:
         for row in rows:
             lines.write(_ENCODER.encode(row) + "\n")
             count += 1
@@ -209,15 +212,15 @@ def write_lines(archive: zipfile.ZipFile, name: str, rows: Iterable[dict[str, An
 
 def write_sheet(archive: zipfile.ZipFile, name: str, rows: Iterable[Iterable[object]]) -> None:
     # Without the byte-order mark, Excel reads UTF-8 as a legacy code page.
-    with _text(archive, name, "utf-8-sig") as sheet:
+    with _open_for_writing(archive, name, "utf-8-sig") as sheet:
         # All text is quoted, so that a semicolon in a title starts no new cell in any locale.
-        csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC).writerows(map(safe_cell, row) for row in rows)
+        csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_safe_cell, row) for row in rows)
 
 
-def safe_cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
+def _safe_cell(value: object) -> object:
+    """Escapes text that a spreadsheet would run as a formula."""
     return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS) else value
 
 
-def _text(archive: zipfile.ZipFile, name: str, encoding: str = "utf-8") -> io.TextIOWrapper:
+def _open_for_writing(archive: zipfile.ZipFile, name: str, encoding: str = "utf-8") -> io.TextIOWrapper:
     return io.TextIOWrapper(archive.open(name, "w", force_zip64=True), encoding, newline="")

@@ -1,4 +1,4 @@
-"""Demi's `emotions.db`. Its times are in UTC without an offset."""
+"""Imports the mood and its history from Demi's `emotions.db`, whose times are in UTC without an offset."""
 
 import json
 import shutil
@@ -20,11 +20,11 @@ from storage.errors import StorageError
 
 R = TypeVar("R", bound=Record[Any])
 Row = dict[str, Any]
-_MARK = "emotional_state"
+_STATE_TABLE = "emotional_state"
 
 
 def read_database(source: Container, name: str, now: int, tally: Tally) -> Iterator[Step]:
-    """SQLite needs a file, so it gets a copy, with the log where that came along."""
+    """Yields the steps of one database. SQLite needs a real file, so it is copied, with its log if any."""
     with tempfile.TemporaryDirectory() as folder:
         for suffix in ("", "-wal"):
             if name + suffix in source.names:
@@ -32,7 +32,7 @@ def read_database(source: Container, name: str, now: int, tally: Tally) -> Itera
                     shutil.copyfileobj(given, copy)
         try:
             with imports.foreign_tables(Path(folder, "db")) as (tables, rows):
-                if _MARK in tables:
+                if _STATE_TABLE in tables:
                     tally.formats.append("Demi")
                     yield from _steps(rows, now, tally)
                 else:
@@ -43,16 +43,17 @@ def read_database(source: Container, name: str, now: int, tally: Tally) -> Itera
 
 def _steps(rows: imports.Rows, now: int, tally: Tally) -> Iterator[Step]:
     newest: MoodRecord | None = None
-    for state in _readable(rows(_MARK), MoodRecord, _state, tally):
-        newest = state if newest is None or state.aged_to >= newest.aged_to else newest
+    for state in _readable(rows(_STATE_TABLE), MoodRecord, _state_fields, tally):
+        if newest is None or state.aged_to >= newest.aged_to:
+            newest = state
     fallback = None
-    for batch in in_batches(_readable(rows("state_snapshots"), SnapshotRecord, _snapshot, tally)):
+    for batch in in_batches(_readable(rows("state_snapshots"), SnapshotRecord, _snapshot_fields, tally)):
         fallback = max([*batch, *filter(None, [fallback])], key=lambda snapshot: snapshot.at)
         tally.taken["mood snapshots"] += len(batch)
         yield Step("mood_snapshots", [record.as_json() for record in batch])
-    for entries in in_batches(_readable(rows("interaction_log"), LogRecord, _entry, tally)):
+    for entries in in_batches(_readable(rows("interaction_log"), LogRecord, _log_fields, tally)):
         tally.taken["entries of the mood's log"] += len(entries)
-        yield Step("mood_log", [_discreet(entry, now, tally).as_json() for entry in entries])
+        yield Step("mood_log", [_without_sensitive_text(entry, now, tally).as_json() for entry in entries])
     if last := newest or (fallback and MoodRecord.of(fallback.mood)):
         tally.taken["the newest mood, aged to now"] += 1
         yield Step("mood_taken_over", [last.as_json()])
@@ -76,7 +77,7 @@ def _momentum(values: Row | None) -> dict[Emotion, float]:
     return {e: min(MAX_MOMENTUM, max(0.0, float((values or {}).get(e, 0)))) for e in Emotion}
 
 
-def _as_of(time: object, emotions: Row, momentum: Row | None) -> Row:
+def _mood_fields(time: object, emotions: Row, momentum: Row | None) -> Row:
     return {
         "as_of": time,
         "last_contact": time,
@@ -85,21 +86,18 @@ def _as_of(time: object, emotions: Row, momentum: Row | None) -> Row:
     }
 
 
-def _state(row: Row) -> Row:
-    return _as_of(row["timestamp"], row, json.loads(row.get("momentum_json") or "{}"))
+def _state_fields(row: Row) -> Row:
+    return _mood_fields(row["timestamp"], row, json.loads(row.get("momentum_json") or "{}"))
 
 
-def _snapshot(row: Row) -> Row:
+def _snapshot_fields(row: Row) -> Row:
     state = json.loads(row["state_json"])
     kind = str(row.get("snapshot_type") or "hourly").lower()[:40]
-    return {
-        "at": row["timestamp"],
-        "kind": kind,
-        "state": _as_of(row["timestamp"], state, state.get("momentum")),
-    }
+    mood = _mood_fields(row["timestamp"], state, state.get("momentum"))
+    return {"at": row["timestamp"], "kind": kind, "state": mood}
 
 
-def _entry(row: Row) -> Row:
+def _log_fields(row: Row) -> Row:
     before, after = json.loads(row["state_before_json"]), json.loads(row["state_after_json"])
     return {
         "at": row["timestamp"],
@@ -112,8 +110,8 @@ def _entry(row: Row) -> Row:
     }
 
 
-def _discreet(entry: LogRecord, now: int, tally: Tally) -> LogRecord:
-    """As in our own chat, but with no model to ask, so any grave topic counts as serious."""
+def _without_sensitive_text(entry: LogRecord, now: int, tally: Tally) -> LogRecord:
+    """Drops old or serious text, as our own chat does. With no model to ask, any grave topic is serious."""
     if entry.message and (now - entry.at >= TEXT_KEPT or may_be_serious(entry.message)):
         tally.left_out["texts of messages that are serious or over 30 days old"] += 1
         return entry.model_copy(update={"message": ""})

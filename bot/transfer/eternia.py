@@ -1,4 +1,4 @@
-"""Eternia's JSON export: its memories become memories, and its world joins the member's."""
+"""Imports Eternia's JSON export: its memories become memories, and its world is merged into the member's."""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import Annotated, Any
@@ -10,14 +10,7 @@ from bot.core.records import Checking, Record, Step, Tally, iso
 from bot.focus.span_formats import Reader
 from bot.memory.records import MemoryRecord
 from bot.text.times import YEAR_2000, Timestamp
-from bot.world.records import (
-    MAX_POINTS,
-    DiscoveryRecord,
-    ModifierRecord,
-    WorldRecord,
-    ZoneRecord,
-    storable_extra,
-)
+from bot.world import records as world
 from domain.memory.notes import FIRST_CLARITY, MAX_CLARITY, MAX_TEXT, Quality
 from domain.refusal import Refusal
 from domain.text import storable
@@ -26,12 +19,12 @@ from domain.world.model import AT_FIRST, INSIGHT
 
 NAME = "Eternia"
 SCHEMA = 1
-MODIFIERS_LAST = 30 * DAY  # they have no end there, and would fill the cap here for good
-_OF_ITS_DATABASE = ("id", "version", "timestamp")
+MODIFIER_LIFETIME = 30 * DAY  # they have no end there, and would fill the cap here for good
+_DATABASE_KEYS = ("id", "version", "timestamp")
 
 
 def _unpacked(value: object) -> object:
-    """Some values are JSON inside a string."""
+    """Parses a value that is JSON inside a string, and returns any other as it is."""
     if not isinstance(value, str):
         return value
     text = storable(value).strip()
@@ -43,14 +36,17 @@ def _unpacked(value: object) -> object:
         return value
 
 
-def _listed(value: object) -> object:
+def _as_list(value: object) -> object:
     value = _unpacked(value)
-    return [
-        item for item in (value if isinstance(value, list) else [value]) if _unpacked(item) not in (None, {})
-    ]
+    items = value if isinstance(value, list) else [value]
+    return [item for item in items if _unpacked(item) not in (None, {})]
 
 
-class _Open(Lenient):
+_AsList = BeforeValidator(_as_list)
+_AsDict = BeforeValidator(lambda value: _unpacked(value) or {})
+
+
+class _OpenObject(Lenient):
     """An object whose unknown keys are kept. Plain text stands for its first field."""
 
     model_config = ConfigDict(extra="allow")
@@ -71,51 +67,46 @@ class _Open(Lenient):
         return self.model_extra or {}
 
 
-class _Memory(_Open):
+class _EterniaMemory(_OpenObject):
     description: Text = ""
     emotional_quality: Text = ""
     clarity: Number = FIRST_CLARITY
 
 
-class _Discovery(_Open):
+class _Discovery(_OpenObject):
     name: Text
     category: Text = ""
     description: Text = ""
 
 
-class _Zone(_Open):
+class _Zone(_OpenObject):
     name: Text
 
 
-class _Modifier(_Open):
+class _Modifier(_OpenObject):
     type: Text = ""
     effect: Any = ""
 
 
-class _Emotion(_Open):
+class _EterniaEmotion(_OpenObject):
     name: Text = ""
     intensity: Number | None = None
 
 
-class _Evolution(_Open):
-    intellect: Number = Field(default=AT_FIRST, le=MAX_POINTS)
-    senses: Number = Field(default=AT_FIRST, le=MAX_POINTS)
+class _Evolution(_OpenObject):
+    intellect: Number = Field(default=AT_FIRST, le=world.MAX_POINTS)
+    senses: Number = Field(default=AT_FIRST, le=world.MAX_POINTS)
 
 
-_AsList = BeforeValidator(_listed)
-
-
-class _State(_Open):
-    memories: Annotated[list[_Memory], _AsList] = Field(default_factory=list)
+class _EterniaState(_OpenObject):
+    memories: Annotated[list[_EterniaMemory], _AsList] = Field(default_factory=list)
     discoveries: Annotated[list[_Discovery], _AsList] = Field(default_factory=list)
     explored_zones: Annotated[list[_Zone], _AsList] = Field(default_factory=list)
-    modifiers: Annotated[
-        dict[Text, Annotated[list[_Modifier], _AsList]], BeforeValidator(lambda value: _unpacked(value) or {})
-    ] = Field(default_factory=dict)
+    modifiers: Annotated[dict[Text, Annotated[list[_Modifier], _AsList]], _AsDict] = Field(default={})
     checkpoints: Annotated[list[Any], _AsList] = Field(default_factory=list)
     # Each of these pairs says the same, and the first of them is the newer.
-    emotion: _Emotion | None = None
-    last_emotion: _Emotion | None = None
+    emotion: _EterniaEmotion | None = None
+    last_emotion: _EterniaEmotion | None = None
     evolution: _Evolution | None = None
     evolution_stats: _Evolution | None = None
     last_intensity: Number = 0
@@ -123,7 +114,7 @@ class _State(_Open):
     last_zone: Text = ""
 
 
-class _Export(Lenient):
+class _EterniaExport(Lenient):
     schema_version: int = SCHEMA
     export_timestamp: Timestamp | None = None
     state: Annotated[dict[str, Any], BeforeValidator(_unpacked)]
@@ -136,22 +127,24 @@ def recognises(keys: Set[str]) -> bool:
 def read(documents: Sequence[tuple[str, object]], reader: Reader, tally: Tally) -> Iterator[Step]:
     for name, document in documents:
         for each in document if isinstance(document, list) else [document]:
-            export = checked(_Export, each, f"{name}: export", reader.zone)
+            export = checked(_EterniaExport, each, f"{name}: export", reader.zone)
             if export.schema_version > SCHEMA:
                 raise Refusal(
                     f"{name} has Eternia's schema {export.schema_version}, and I read only {SCHEMA}."
                 )
             at = _exported_at(export.export_timestamp or 0, reader.now)
-            state = checked(_State, export.state, f"{name}: state")
-            yield from _read_state(state, f"{name}: state", iso(at), iso(reader.now + MODIFIERS_LAST), tally)
+            state = checked(_EterniaState, export.state, f"{name}: state")
+            yield from _read_state(
+                state, f"{name}: state", iso(at), iso(reader.now + MODIFIER_LIFETIME), tally
+            )
 
 
 def _exported_at(stamp: float, now: int) -> int:
-    """In seconds or in milliseconds: at most one of the two is a plausible time."""
+    """Reads a stamp in seconds or in milliseconds. At most one of the two gives a plausible time."""
     return next((round(at) for at in (stamp * SECOND, stamp) if YEAR_2000 <= at <= now), now)
 
 
-def _read_state(state: _State, where: str, at: str, expires: str, tally: Tally) -> Iterator[Step]:
+def _read_state(state: _EterniaState, where: str, at: str, expires: str, tally: Tally) -> Iterator[Step]:
     def steps(model: type[Record[Any]], part: str, rows: Iterable[dict[str, Any]]) -> Iterator[Step]:
         records = (checked(model, row, f"{where}.{part}[{n}]") for n, row in enumerate(rows))
         return model.steps(records, Checking(0, tally, {}))
@@ -160,21 +153,24 @@ def _read_state(state: _State, where: str, at: str, expires: str, tally: Tally) 
     unfit = len(state.memories) - len(fitting)
     tally.left_out[f"memories that are empty or over {MAX_TEXT:,} characters"] += unfit
     tally.left_out["checkpoints, which are paths to files that I never open"] += len(state.checkpoints)
-    modifiers = (_modifier(zone, each, expires) for zone, lying in state.modifiers.items() for each in lying)
+    modifiers = (
+        _modifier(zone, each, expires) for zone, listed in state.modifiers.items() for each in listed
+    )
     yield from steps(MemoryRecord, "memories", (_memory(memory, at, where) for memory in fitting))
-    yield from steps(ZoneRecord, "explored_zones", _zones(state))
-    yield from steps(WorldRecord, "world", [_world(state)])
-    yield from steps(ModifierRecord, "modifiers", modifiers)
-    yield from steps(DiscoveryRecord, "discoveries", (_discovery(found, at) for found in state.discoveries))
+    yield from steps(world.ZoneRecord, "explored_zones", _zones(state))
+    yield from steps(world.WorldRecord, "world", [_world(state)])
+    yield from steps(world.ModifierRecord, "modifiers", modifiers)
+    yield from steps(
+        world.DiscoveryRecord, "discoveries", (_discovery(found, at) for found in state.discoveries)
+    )
 
 
-def _memory(memory: _Memory, at: str, where: str) -> dict[str, Any]:
+def _memory(memory: _EterniaMemory, at: str, where: str) -> dict[str, Any]:
     quality = memory.emotional_quality.lower()
     known = quality in tuple(Quality)
+    unknown_quality = {"emotional_quality": quality} if quality and not known else {}
     try:
-        extra = storable_extra(
-            memory.others | ({} if known or not quality else {"emotional_quality": quality})
-        )
+        extra = world.storable_extra(memory.others | unknown_quality)
     except ValueError as error:
         raise Refusal(f"{where}.memories: the extra keys of a memory {error}.") from None
     return {
@@ -187,36 +183,32 @@ def _memory(memory: _Memory, at: str, where: str) -> dict[str, Any]:
     }
 
 
-def _zones(state: _State) -> Iterable[dict[str, Any]]:
-    """Also those that only a modifier or the last zone names."""
+def _zones(state: _EterniaState) -> Iterable[dict[str, Any]]:
+    """The explored zones, and those that only a modifier or the last zone names."""
     zones: dict[str, dict[str, Any]] = {}
-    for zone in (
-        *state.explored_zones,
-        *(_Zone(name=name) for name in (state.last_zone, *state.modifiers) if name),
-    ):
+    only_named = [_Zone(name=name) for name in (state.last_zone, *state.modifiers) if name]
+    for zone in (*state.explored_zones, *only_named):
         zones.setdefault(zone.name.casefold(), {"zone": zone.name, "extra": zone.others})
     return zones.values()
 
 
-def _world(state: _State) -> dict[str, Any]:
+def _world(state: _EterniaState) -> dict[str, Any]:
     evolution = state.evolution or state.evolution_stats or _Evolution()
-    emotion = next((each for each in (state.emotion, state.last_emotion) if each and each.name), _Emotion())
+    emotion = next(
+        (each for each in (state.emotion, state.last_emotion) if each and each.name), _EterniaEmotion()
+    )
     intensity = state.last_intensity if emotion.intensity is None else emotion.intensity
-    others = {
-        key: v
-        for key, v in state.others.items()
-        if key not in _OF_ITS_DATABASE and not key.startswith("max_")
-    }
-    nested = {
-        name: part.others for name, part in (("emotion", emotion), ("evolution", evolution)) if part.others
-    }
+    extra = {k: v for k, v in state.others.items() if k not in _DATABASE_KEYS and not k.startswith("max_")}
+    for name, part in (("emotion", emotion), ("evolution", evolution)):
+        if part.others:
+            extra[name] = part.others
     felt = {"name": emotion.name, "intensity": intensity, "dominance": state.last_dominance}
     return {
         "brought_intellect": max(0, round(evolution.intellect) - AT_FIRST),
         "brought_senses": max(0, round(evolution.senses) - AT_FIRST),
         "last_zone": state.last_zone,
         "last_emotion": felt if emotion.name else None,
-        "extra": others | nested,
+        "extra": extra,
     }
 
 

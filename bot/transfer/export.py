@@ -36,36 +36,13 @@ MANIFEST = "manifest.json"
 _MAX_LINE = 2**20
 _NEWER = "was written by a newer Daykeeper; upgrade this one first."
 
+M = TypeVar("M", bound="Manifest")
 Kind = type[Record[Any]]
 Lines = Iterator[tuple[str, object]]  # where each record is, and the record
-
-
-@functools.cache
-def kinds(*, of_server: bool = False) -> list[Kind]:
-    """In the order of `FEATURES`, and within a feature in the order of their definitions."""
-    modules = [*(f"bot.{feature}.records" for feature in FEATURES.split()), __name__]
-    return [
-        kind
-        for module in modules
-        for kind in vars(importlib.import_module(module)).values()
-        if isinstance(kind, type) and issubclass(kind, Record) and kind.__module__ == module
-        if hasattr(kind, "kind_name") and kind.of_server == of_server
-    ]
-
-
-def declared_tables() -> list[str]:
-    """The personal tables that a record covers, or that are left out on purpose."""
-    return [*(table for kind in kinds() for table in kind.tables), *tables.NOT_EXPORTED]
-
-
-def plain_tables(db: Session) -> list[str]:
-    return list(tables.personal(db, apart_from=declared_tables()))
-
-
-_Whole = Annotated[StrictInt, Field(ge=-(2**63), lt=2**63)]
-_Fraction = Annotated[FiniteFloat, Field(strict=True)]
+_Integer = Annotated[StrictInt, Field(ge=-(2**63), lt=2**63)]
+_Float = Annotated[FiniteFloat, Field(strict=True)]
 _Value = Annotated[
-    _Whole | _Fraction | Annotated[Text, Field(max_length=4_000)], Field(union_mode="left_to_right")
+    _Integer | _Float | Annotated[Text, Field(max_length=4_000)], Field(union_mode="left_to_right")
 ]
 
 
@@ -95,6 +72,8 @@ class PlainRecord(Record[None]):
 
 
 class ActionRecord(Record[None]):
+    """An entry of the audit log."""
+
     kind_name, tables = "actions", ("audit",)
     not_imported = "entries of the other installation's log of commands"
 
@@ -103,13 +82,13 @@ class ActionRecord(Record[None]):
         return ({"at": iso(at), "action": action} for at, action in inbox.between(*scope.bounds))
 
 
-class _Listed(Lenient):
+class _FileEntry(Lenient):
     kind: Text
     version: int
     records: int = Field(ge=0)
 
 
-class _Stamp(Lenient):
+class _FormatStamp(Lenient):
     format: Text = ""
     version: Text = ""
 
@@ -119,7 +98,7 @@ class Manifest(Lenient):
 
     version: int = Field(ge=1)
     exported: Instant
-    files: dict[Text, _Listed]
+    files: dict[Text, _FileEntry]
 
 
 class MemberManifest(Manifest):
@@ -134,7 +113,30 @@ class ServerManifest(Manifest):
     server_id: int = Field(gt=0, lt=2**63)
 
 
-M = TypeVar("M", bound=Manifest)
+@functools.cache
+def kinds(*, of_server: bool = False) -> list[Kind]:
+    """Every kind of record, in the order of `FEATURES` and then of their definitions."""
+    modules = [*(f"bot.{feature}.records" for feature in FEATURES.split()), __name__]
+    return [
+        kind
+        for module in modules
+        for kind in vars(importlib.import_module(module)).values()
+        if isinstance(kind, type) and issubclass(kind, Record) and kind.__module__ == module
+        if hasattr(kind, "kind_name") and kind.of_server == of_server
+    ]
+
+
+def declared_tables() -> list[str]:
+    """The personal tables that a record covers, or that are left out on purpose."""
+    return [*(table for kind in kinds() for table in kind.tables), *tables.NOT_EXPORTED]
+
+
+def plain_tables(db: Session) -> list[str]:
+    """The personal tables that no record covers. They are exported row by row, as `PlainRecord`."""
+    return list(tables.personal(db, apart_from=declared_tables()))
+
+
+# Writing
 
 
 def export_member(folder: DataFolder, member_id: int, target: Path, now: int) -> None:
@@ -150,7 +152,7 @@ def export_server(folder: DataFolder, server_id: int, target: Path, now: int) ->
 
 
 def export_everyone(folder: DataFolder, target: Path, now: int) -> tuple[int, int]:
-    """Returns how many members, and how many servers."""
+    """Exports every member and server, and returns how many of each."""
     with _exporting(folder, target) as (db, archive):
         member_ids, server_ids = members.all_ids(db), servers.all_ids(db)
         for member_id in member_ids:
@@ -160,8 +162,8 @@ def export_everyone(folder: DataFolder, target: Path, now: int) -> tuple[int, in
         return len(member_ids), len(server_ids)
 
 
-def export_in_parts(folder: DataFolder, member_id: int, into: Path, largest: int, now: int) -> list[Path]:
-    """Each part is a whole export of a stretch of time, so they can be imported in any order."""
+def export_in_parts(folder: DataFolder, member_id: int, into: Path, max_bytes: int, now: int) -> list[Path]:
+    """Splits a member's export by time to fit `max_bytes`. The parts can be imported in any order."""
     with engine_for(folder).transaction("read") as db:
         whole = Scope(db, folder, member_id, now)
         earliest = min((at for kind in kinds() if (at := kind.earliest(whole))), default=now)
@@ -171,8 +173,8 @@ def export_in_parts(folder: DataFolder, member_id: int, into: Path, largest: int
             with files.create_private(part) as file, archives.new_zip(file) as archive:
                 _write_member(archive, "", scope)
             low, high = max(scope.start, earliest), min(scope.end, now)
-            pieces = min(2 * part.stat().st_size // largest, (high - low) // QUARTER)
-            if part.stat().st_size <= largest or pieces < 2:
+            pieces = min(2 * part.stat().st_size // max_bytes, (high - low) // QUARTER)
+            if part.stat().st_size <= max_bytes or pieces < 2:
                 parts.append(part)
             else:
                 cuts = [scope.start, *(low + (high - low) * n // pieces for n in range(1, pieces)), scope.end]
@@ -190,44 +192,47 @@ def _exporting(folder: DataFolder, target: Path) -> Iterator[tuple[Session, zipf
         yield db, archive
 
 
-def _write_member(archive: zipfile.ZipFile, within: str, scope: Scope) -> None:
+def _write_member(archive: zipfile.ZipFile, prefix: str, scope: Scope) -> None:
     if member := members.get(*scope.owner):
         scope, chosen = replace(scope, zone=member.zone), kinds()
     elif not (chosen := [kind for kind in kinds() if kind.earliest(scope) is not None]):
         raise NotStarted("Nothing is stored for that user.")
-    owner = {"user_id": str(scope.owner_id), "exported": iso(scope.now), "timezone_of_csv": scope.zone}
-    _write(archive, within, scope, chosen, {"format": MemberManifest.format, "version": VERSION, **owner})
+    head = {"format": MemberManifest.format, "version": VERSION, "user_id": str(scope.owner_id)}
+    _write(archive, prefix, scope, chosen, head | {"exported": iso(scope.now), "timezone_of_csv": scope.zone})
 
 
-def _write_server(archive: zipfile.ZipFile, within: str, scope: Scope) -> None:
+def _write_server(archive: zipfile.ZipFile, prefix: str, scope: Scope) -> None:
     head = {"format": ServerManifest.format, "version": VERSION, "server_id": str(scope.owner_id)}
-    _write(archive, within, scope, kinds(of_server=True), head | {"exported": iso(scope.now)})
+    _write(archive, prefix, scope, kinds(of_server=True), head | {"exported": iso(scope.now)})
 
 
 def _write(
-    archive: zipfile.ZipFile, within: str, scope: Scope, chosen: Sequence[Kind], head: dict[str, Any]
+    archive: zipfile.ZipFile, prefix: str, scope: Scope, chosen: Sequence[Kind], head: dict[str, Any]
 ) -> None:
     listed = {}
     for kind in chosen:
         name = f"{kind.kind_name}.jsonl"
-        count = archives.write_lines(archive, within + name, kind.export(scope))
+        count = archives.write_lines(archive, prefix + name, kind.export(scope))
         listed[name] = {"kind": kind.kind_name, "version": kind.version, "records": count}
         for name, content in kind.companions(scope).items():
             if isinstance(content, dict):
-                archives.write_json(archive, within + name, content)
+                archives.write_json(archive, prefix + name, content)
             else:
-                archives.write_sheet(archive, within + name, content)
-    archives.write_json(archive, within + MANIFEST, head | {"files": listed})
+                archives.write_sheet(archive, prefix + name, content)
+    archives.write_json(archive, prefix + MANIFEST, head | {"files": listed})
+
+
+# Reading
 
 
 def manifests(source: Container, model: type[M]) -> dict[str, M]:
-    """By the folder that each is in: an export may have been zipped again inside another."""
+    """Finds the manifests, keyed by their folder: an export may have been zipped again inside another."""
     found = {}
     for name in source.names:
         if name.rpartition("/")[2].lower() == MANIFEST:
             with source.open(name) as file:
                 document = parse_json(file.read(_MAX_LINE), name)
-            stamp = checked(_Stamp, document, name)
+            stamp = checked(_FormatStamp, document, name)
             if stamp.format != model.format:
                 continue
             if stamp.version.isdecimal() and int(stamp.version[:9]) > VERSION:
@@ -245,8 +250,9 @@ def owners_in(path: Path, max_bytes: int) -> tuple[list[int], list[int]]:
         )
 
 
-def member_steps(source: Container, within: str, manifest: Manifest, checking: Checking) -> Iterator[Step]:
-    for kind, lines in listed_lines(source, within, manifest, _MAX_LINE):
+def member_steps(source: Container, prefix: str, manifest: Manifest, checking: Checking) -> Iterator[Step]:
+    """Checks the records of a member's export, and yields the steps that import them."""
+    for kind, lines in listed_lines(source, prefix, manifest, _MAX_LINE):
         if kind.not_imported:
             checking.tally.left_out[kind.not_imported] += sum(1 for _ in lines)
         else:
@@ -254,11 +260,11 @@ def member_steps(source: Container, within: str, manifest: Manifest, checking: C
 
 
 def listed_lines(
-    source: Container, within: str, manifest: Manifest, max_line: int
+    source: Container, prefix: str, manifest: Manifest, max_line: int
 ) -> list[tuple[Kind, Lines]]:
-    """The files that the manifest lists, in the order in which they are applied."""
+    """The lines of each file that the manifest lists, in the order in which they are applied."""
     known = {kind.kind_name: kind for kind in kinds(of_server=isinstance(manifest, ServerManifest))}
-    found = {listed.kind: (within + name, listed) for name, listed in manifest.files.items()}
+    found = {listed.kind: (prefix + name, listed) for name, listed in manifest.files.items()}
     for name, listed in found.values():
         if listed.version > (known[listed.kind].version if listed.kind in known else 0):
             raise Refusal(f"{shortened(name, 80)} {_NEWER}")
@@ -268,10 +274,10 @@ def listed_lines(
     first = next(iter(known))  # the owner's own record
     if first not in found or found[first][1].records != 1:
         raise Refusal(f"The export's manifest lists no {first}, so it is not whole.")
-    return [(kind, _lines(source, *found[kind.kind_name], max_line)) for kind in present]
+    return [(kind, _read_lines(source, *found[kind.kind_name], max_line)) for kind in present]
 
 
-def _lines(source: Container, name: str, listed: _Listed, max_line: int) -> Lines:
+def _read_lines(source: Container, name: str, listed: _FileEntry, max_line: int) -> Lines:
     count = 0
     with source.open_text(name) as text:
         for number, line in enumerate(iter(lambda: text.readline(max_line), ""), 1):

@@ -1,8 +1,8 @@
-"""Reads Lenovo Legion Toolkit's four files, as .NET spells them, into the records of our own export."""
+"""Imports Lenovo Legion Toolkit's four JSON files as the records of habits in our own export."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, PlainValidator
@@ -14,19 +14,14 @@ from bot.habits.devices import HOTTEST, OnBattery
 from bot.habits.preferences import ControlName, Value
 from bot.habits.records import ChoiceRecord, Count, PointRecord, PreferenceRecord, ReportRecord, TotalsRecord
 from bot.text.times import YEAR_2000, Timestamp
+from domain.habits import preferences
 from domain.habits.battery import REPORTS_KEPT, DeviceReport
 from domain.habits.points import IDLE, OTHER, POINTS_KEPT, LifetimeTotals, Point, power_of
-from domain.habits.preferences import (
-    ENOUGH_SHARE,
-    ENOUGH_TIMES,
-    OVERRIDES_KEPT,
-    PREFERENCES_KEPT,
-    Choice,
-    Learned,
-    identity,
-)
+from domain.habits.preferences import Choice, Learned, identity
 from domain.text import storable
 from domain.time import SECOND, local, quarter_of
+
+T = TypeVar("T", bound="_Timestamped")
 
 NAME = "Lenovo Legion Toolkit"
 DEVICE = "Legion"
@@ -48,16 +43,6 @@ WORKLOADS = (
 _TIME_SPAN = re.compile(r"(?:(\d{1,5})[.:])?(\d{1,6}):(\d\d):(\d\d(?:[.,]\d{1,9})?)")
 
 
-def _named(names: tuple[str, ...]) -> Callable[[object], str]:
-    def name(value: object) -> str:
-        text = storable(str(value)).strip()
-        if not isinstance(value, str | int) or len(text) > 40:
-            raise ValueError("must be a name or its number")
-        return names[int(text)] if text.isdecimal() and int(text) < len(names) else text or "Unknown"
-
-    return name
-
-
 def _seconds(value: object) -> float:
     match = _TIME_SPAN.fullmatch(str(value).strip())
     if not match:
@@ -66,60 +51,67 @@ def _seconds(value: object) -> float:
     return ((days * 24 + hours) * 60 + minutes) * 60 + seconds
 
 
-class Timed(Lenient):
+def _enum_name(names: tuple[str, ...], value: object) -> str:
+    """.NET writes an enum's value as its name or as its number."""
+    text = storable(str(value)).strip()
+    if not isinstance(value, str | int) or len(text) > 40:
+        raise ValueError("must be a name or its number")
+    return names[int(text)] if text.isdecimal() and int(text) < len(names) else text or "Unknown"
+
+
+_Intent = Annotated[str, PlainValidator(lambda value: _enum_name(INTENTS, value))]
+_Workload = Annotated[str, PlainValidator(lambda value: _enum_name(WORKLOADS, value))]
+
+
+class _Timestamped(Lenient):
     timestamp: Timestamp
 
 
-class Snapshot(Timed):
+class _BatteryEntry(_Timestamped):
     on_battery: OnBattery = Field(alias="isonbattery")
     percent: Number = Field(alias="chargepercent")
 
 
-class Situation(Timed):
+class _SituationEntry(_Timestamped):
     on_battery: OnBattery = Field(alias="isonbattery")
     percent: Number | None = Field(default=None, alias="batterypercent")
-    intent: Annotated[str, PlainValidator(_named(INTENTS))] = Field(default="Unknown", alias="userintent")
-    workload: Annotated[str, PlainValidator(_named(WORKLOADS))] = Field(
-        default="Unknown", alias="workloadtype"
-    )
+    intent: _Intent = Field(default="Unknown", alias="userintent")
+    workload: _Workload = Field(default="Unknown", alias="workloadtype")
 
 
-class Behaviour(Situation):
+class _BehaviourEntry(_SituationEntry):
     cpu_temp: Number | None = Field(default=None, alias="cputemp")
     gpu_temp: Number | None = Field(default=None, alias="gputemp")
     actions: int = Field(default=0, ge=0, le=10**6, alias="actionsexecuted")
 
 
-class Override(Situation):
+class _OverrideEntry(_SituationEntry):
     control: ControlName
     suggested: Value = Field(default=None, alias="agentsuggestion")
     chosen: Value = Field(default=None, alias="userpreference")
 
 
-class Favourite(Lenient):
+class _Favourite(Lenient):
     value: Value = None
     occurrences: Count = 0
 
 
-class ControlPreferences(Lenient):
+class _ControlPreferences(Lenient):
     confidence: Number = Field(default=1, ge=0, le=1)
-    by_context: dict[ControlName, Favourite] = Field(default_factory=dict, alias="preferencesbycontext")
+    by_context: dict[ControlName, _Favourite] = Field(default_factory=dict, alias="preferencesbycontext")
 
 
-class Preferences(Lenient):
-    overrides: list[Override] = Field(default_factory=list, alias="overridehistory")
-    learned: dict[ControlName, ControlPreferences] = Field(default_factory=dict, alias="learnedpreferences")
+class _PreferencesFile(Lenient):
+    overrides: list[_OverrideEntry] = Field(default_factory=list, alias="overridehistory")
+    learned: dict[ControlName, _ControlPreferences] = Field(default_factory=dict, alias="learnedpreferences")
 
 
-class Statistics(Lenient):
+class _StatisticsFile(Lenient):
     cycles: Count = Field(alias="totalcycles")
     actions: Count = Field(default=0, alias="totalactions")
     conflicts: Count = Field(default=0, alias="totalconflicts")
     first_start: Timestamp = Field(alias="firststart")
     uptime_seconds: Annotated[float, PlainValidator(_seconds)] = Field(default=0, alias="totaluptime")
-
-
-T = TypeVar("T", bound=Timed)
 
 
 def recognises(keys: Set[str]) -> bool:
@@ -132,32 +124,31 @@ def read(documents: Sequence[tuple[str, object]], reader: Reader, tally: Tally) 
         if isinstance(document, list):
             yield from _history(name, document, reader, tally)
         elif isinstance(document, dict) and "totalcycles" in document:
-            counted = _totals(checked(Statistics, document, name, reader.zone), reader, tally)
+            counted = _totals(checked(_StatisticsFile, document, name, reader.zone), reader, tally)
             yield from _steps(TotalsRecord, "sets of lifetime totals", list(counted), 1, tally)
         else:
-            yield from _preferences(checked(Preferences, document, name, reader.zone), reader, tally)
+            yield from _preferences(checked(_PreferencesFile, document, name, reader.zone), reader, tally)
 
 
 def _history(name: str, items: list[Any], reader: Reader, tally: Tally) -> Iterator[Step]:
     def entries(model: type[T]) -> list[tuple[int, T]]:
-        return _in_order(
-            (checked(model, item, f"{name}[{n}]", reader.zone) for n, item in enumerate(items)), reader, tally
-        )
+        parsed = (checked(model, item, f"{name}[{n}]", reader.zone) for n, item in enumerate(items))
+        return _in_order(parsed, reader, tally)
 
     if "chargepercent" in {key.strip().lower() for key in items[0]}:
         reports = {
-            at: DeviceReport(DEVICE, at, each.percent, each.on_battery) for at, each in entries(Snapshot)
+            at: DeviceReport(DEVICE, at, each.percent, each.on_battery) for at, each in entries(_BatteryEntry)
         }
         possible = [report for report in reports.values() if _percent(report.percent) is not None]
         tally.left_out["battery reports that are not from 0 to 100%"] += len(reports) - len(possible)
         yield from _steps(ReportRecord, "battery reports", possible, REPORTS_KEPT, tally)
     else:
-        points = list(_points(entries(Behaviour), reader.zone, tally))
+        points = list(_points(entries(_BehaviourEntry), reader.zone, tally))
         yield from _steps(PointRecord, "behaviour points", points, POINTS_KEPT, tally)
 
 
-def _points(entries: Iterable[tuple[int, Behaviour]], zone: str, tally: Tally) -> Iterable[Point]:
-    """It records far more often than we do. A quarter hour takes its last entry, and all of its actions."""
+def _points(entries: Iterable[tuple[int, _BehaviourEntry]], zone: str, tally: Tally) -> Iterable[Point]:
+    """One point for each quarter hour, from its last entry and with the actions of all its entries."""
     points: dict[int, Point] = {}
     for at, entry in entries:
         start, percent = quarter_of(at), _percent(entry.percent)
@@ -175,7 +166,7 @@ def _points(entries: Iterable[tuple[int, Behaviour]], zone: str, tally: Tally) -
     return points.values()
 
 
-def _preferences(file: Preferences, reader: Reader, tally: Tally) -> Iterator[Step]:
+def _preferences(file: _PreferencesFile, reader: Reader, tally: Tally) -> Iterator[Step]:
     choices = list(_choices(_in_order(file.overrides, reader, tally), tally))
     in_context = Counter((each.control, each.context) for each in choices)
     alike = Counter((each.control, each.context, identity(each.chosen)) for each in choices)
@@ -184,34 +175,39 @@ def _preferences(file: Preferences, reader: Reader, tally: Tally) -> Iterator[St
         for context, favourite in known.by_context.items():
             # Its confidence is one figure for all of a control's contexts. The history knows better.
             times = alike[control, context, identity(favourite.value)]
-            share = times / in_context[control, context] if times >= ENOUGH_TIMES else known.confidence
-            if favourite.value is None or favourite.occurrences < ENOUGH_TIMES or share < ENOUGH_SHARE:
+            share = (
+                times / in_context[control, context]
+                if times >= preferences.ENOUGH_TIMES
+                else known.confidence
+            )
+            if (
+                favourite.value is None
+                or favourite.occurrences < preferences.ENOUGH_TIMES
+                or share < preferences.ENOUGH_SHARE
+            ):
                 tally.left_out["preferences that were chosen too seldom to count as learned"] += 1
             else:
                 learned.append(
                     Learned(control, context, favourite.value, share, favourite.occurrences, reader.now)
                 )
-    yield from _steps(PreferenceRecord, "learned preferences", learned, PREFERENCES_KEPT, tally)
-    yield from _steps(ChoiceRecord, "overrides", choices, OVERRIDES_KEPT, tally)
+    yield from _steps(PreferenceRecord, "learned preferences", learned, preferences.PREFERENCES_KEPT, tally)
+    yield from _steps(ChoiceRecord, "overrides", choices, preferences.OVERRIDES_KEPT, tally)
 
 
-def _choices(entries: Iterable[tuple[int, Override]], tally: Tally) -> Iterator[Choice]:
+def _choices(entries: Iterable[tuple[int, _OverrideEntry]], tally: Tally) -> Iterator[Choice]:
     serials: Counter[tuple[str, str, int]] = Counter()
     for at, entry in entries:
         if entry.chosen is None:
             tally.left_out["overrides without a value"] += 1
             continue
-        key = (entry.control, _context(entry), at)
+        # The context is in the Toolkit's own words, which its learned preferences use too.
+        context = f"{power_of(entry.on_battery, _percent(entry.percent))}_{entry.intent}_{entry.workload}"
+        key = (entry.control, context, at)
         yield Choice(*key, entry.suggested, entry.chosen, serials[key])
         serials[key] += 1
 
 
-def _context(entry: Situation) -> str:
-    """In its own words, which its learned preferences use too."""
-    return f"{power_of(entry.on_battery, _percent(entry.percent))}_{entry.intent}_{entry.workload}"
-
-
-def _totals(file: Statistics, reader: Reader, tally: Tally) -> Iterator[LifetimeTotals]:
+def _totals(file: _StatisticsFile, reader: Reader, tally: Tally) -> Iterator[LifetimeTotals]:
     if _is_possible(file.first_start, reader):
         first_start, uptime = round(file.first_start * SECOND), round(file.uptime_seconds * SECOND)
         yield LifetimeTotals(
@@ -232,7 +228,7 @@ def _in_order(entries: Iterable[T], reader: Reader, tally: Tally) -> list[tuple[
 
 
 def _steps(kind: type[Record[Any]], what: str, records: list[Any], cap: int, tally: Tally) -> Iterator[Step]:
-    """The newest come last."""
+    """The steps for the newest `cap` records, which are the last ones."""
     tally.taken[what] += min(len(records), cap)
     tally.left_out[f"{what} beyond the newest {cap:,}"] += max(0, len(records) - cap)
     return (Step(kind.kind_name, batch) for batch in in_batches(map(kind.dump, records[-cap:])))

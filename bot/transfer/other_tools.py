@@ -27,11 +27,11 @@ from domain.text import shortened
 from domain.time import DAY, SECOND, local, quarter_of
 from storage.sqlite import MAGIC
 
-_KNOWN = (
+_KNOWN_FORMATS = (
     "a Daykeeper export, an ActivityWatch export, a spans file, WaifuCop's score files, Demi's emotions.db, "
     "Eternia's export, or Lenovo Legion Toolkit's files"
 )
-# Each is told by the keys, in lower case, of its object or of the first object in its list.
+# Each is recognised by the keys, in lower case, of its object or of the first object in its list.
 _SMALL_FORMATS = (eternia, legion)
 WHERE_TO_LOOK = {
     "WaifuCop": "`/focus history` shows the imported days.",
@@ -49,45 +49,31 @@ _WAIFUCOP_KEY = "current_waifu_meter"
 
 
 def steps(source: Container, name: str, zone: str, now: int, checking: Checking) -> Iterator[Step]:
-    """`name` is what messages call the source."""
+    """Recognises each file, and yields the steps that import it. Errors call the source `name`."""
     yield Step("opt_in", zone)
     reader, tally = Reader(zone, now, most=None), checking.tally
     json_files = _JsonFiles(reader, tally)
-    databases = [each for each in source.names if _start_of(source, each).startswith(MAGIC)]
+    databases = [each for each in source.names if _first_bytes(source, each).startswith(MAGIC)]
     others = [each for each in source.names if re.sub(r"-(wal|shm)$", "", each) not in databases]
-    yield from span_steps(_spans(source, others, json_files, tally), checking)
+    yield from span_steps(json_files.read(source, others), checking)
     yield from _waifucop_days(json_files.waifucop_days, reader, tally)
     for small in _SMALL_FORMATS:
         yield from small.read(json_files.documents[small.NAME], reader, tally)
     for database in databases:
         yield from demi.read_database(source, database, now, tally)
     if not tally.formats:
-        raise Refusal(f"{name} is in no format that I know. I read {_KNOWN}.")
+        raise Refusal(f"{name} is in no format that I know. I read {_KNOWN_FORMATS}.")
     if json_files.first_out_of_range and not +tally.taken:
         raise json_files.first_out_of_range
 
 
-def _start_of(source: Container, name: str) -> bytes:
+def _first_bytes(source: Container, name: str) -> bytes:
     with source.open(name) as file:
         return file.read(256)
 
 
-def _spans(source: Container, names: list[str], json_files: "_JsonFiles", tally: Tally) -> Iterator[Span]:
-    for name in names:
-        start = _start_of(source, name).translate(None, b"\0\xef\xbb\xbf\xfe\xff \t\r\n")
-        if start.startswith(b"PK\3\4"):
-            raise Refusal(f"{name} is itself a ZIP. Unpack the outer one, and import each file from it.")
-        if not start and len(source.names) == 1:
-            raise Refusal(f"{name} is empty.")
-        if re.match(rb'\{["}]|\[[\[{\]]', start):
-            with source.open_text(name) as text:
-                yield from json_files.read(JsonStream(text, name), name)
-        else:
-            tally.left_out[UNKNOWN_FILES] += 1
-
-
 class _JsonFiles:
-    """Spans come out as they are read. The small formats are collected, to be read together afterwards."""
+    """Reads JSON files. It yields spans as they come, and collects the small formats for afterwards."""
 
     def __init__(self, reader: Reader, tally: Tally) -> None:
         self._reader, self._tally = reader, tally
@@ -95,27 +81,40 @@ class _JsonFiles:
         self.documents: dict[str, list[tuple[str, object]]] = {small.NAME: [] for small in _SMALL_FORMATS}
         self.first_out_of_range: OutOfRange | None = None
 
-    def read(self, stream: JsonStream, name: str) -> Iterator[Span]:
+    def read(self, source: Container, names: list[str]) -> Iterator[Span]:
+        for name in names:
+            start = _first_bytes(source, name).translate(None, b"\0\xef\xbb\xbf\xfe\xff \t\r\n")
+            if start.startswith(b"PK\3\4"):
+                raise Refusal(f"{name} is itself a ZIP. Unpack the outer one, and import each file from it.")
+            if not start and len(source.names) == 1:
+                raise Refusal(f"{name} is empty.")
+            if re.match(rb'\{["}]|\[[\[{\]]', start):
+                with source.open_text(name) as text:
+                    yield from self._read_file(JsonStream(text, name), name)
+            else:
+                self._tally.left_out[UNKNOWN_FILES] += 1
+
+    def _read_file(self, stream: JsonStream, name: str) -> Iterator[Span]:
         before = len(self._tally.formats)
         if stream.peek() == "[":
-            yield from self._list(stream.items(), name)
+            yield from self._read_list(stream.items(), name)
         elif stream.peek() == "{":
-            yield from self._object(stream, name)
+            yield from self._read_object(stream, name)
         if len(self._tally.formats) == before:
             self._tally.left_out[UNKNOWN_FILES] += 1
         else:
             stream.expect_end()
 
-    def _object(self, stream: JsonStream, name: str) -> Iterator[Span]:
+    def _read_object(self, stream: JsonStream, name: str) -> Iterator[Span]:
         small = {}
         for key in stream.keys():  # noqa: SIM118
             plain = key.strip().lower()
             if plain == "buckets" and stream.peek() == "{":
                 self._tally.formats.append("ActivityWatch")
                 for bucket in stream.keys():  # noqa: SIM118
-                    yield from self._bucket(stream, bucket)
+                    yield from self._read_bucket(stream, bucket)
             elif plain == "spans" and stream.peek() == "[":
-                yield from self._spans(stream.items())
+                yield from self._read_spans(stream.items())
             else:
                 small[plain] = stream.value()
         if _WAIFUCOP_KEY in small:
@@ -124,7 +123,7 @@ class _JsonFiles:
         else:
             self._collect(set(small), name, lambda: small)
 
-    def _list(self, items: Iterator[Any], name: str) -> Iterator[Span]:
+    def _read_list(self, items: Iterator[Any], name: str) -> Iterator[Span]:
         first = next(items, None)
         if first is None:
             self._tally.formats.append("an empty list")  # as WaifuCop's history is at first
@@ -134,7 +133,7 @@ class _JsonFiles:
             self._tally.formats.append("WaifuCop")
             self.waifucop_days += [(f"{name}[{index}]", day) for index, day in enumerate(everything)]
         elif {"start", "seconds"} <= keys:
-            yield from self._spans(everything)
+            yield from self._read_spans(everything)
         else:
             self._collect(keys, name, lambda: list(everything))
 
@@ -143,12 +142,12 @@ class _JsonFiles:
             self._tally.formats.append(found)
             self.documents[found].append((name, document()))
 
-    def _spans(self, items: Iterator[Any]) -> Iterator[Span]:
+    def _read_spans(self, items: Iterator[Any]) -> Iterator[Span]:
         self._tally.formats.append("spans")
         for index, item in enumerate(items):
             yield from self._within_limits(lambda: [read_span(item, f"spans[{index}]", self._reader)])  # noqa: B023
 
-    def _bucket(self, stream: JsonStream, name: str) -> Iterator[Span]:
+    def _read_bucket(self, stream: JsonStream, name: str) -> Iterator[Span]:
         where, header = f"buckets.{shortened(name, 80)}", {}
         if stream.peek() != "{":
             raise Refusal(f"{where} must be an object.")
@@ -171,13 +170,16 @@ class _JsonFiles:
                 yield from self._within_limits(partial(bucket.read, event, index, self._reader))
 
     def _within_limits(self, read: Callable[[], list[Span]]) -> list[Span]:
-        """Years of history often hold a few events from a wrong clock. They should not cost the rest."""
+        """Leaves out an event that is out of range: years of history often hold a few from a wrong clock."""
         try:
             return read()
         except OutOfRange as refusal:
             self.first_out_of_range = self.first_out_of_range or refusal
             self._tally.left_out["events with an impossible time or length"] += 1
             return []
+
+
+# WaifuCop
 
 
 def _date(value: object) -> datetime.date:
@@ -201,7 +203,7 @@ class _WaifuCopDay(Lenient):
 
 
 def _waifucop_days(documents: Iterable[tuple[str, object]], reader: Reader, tally: Tally) -> Iterator[Step]:
-    """A crash can leave a date twice. The copy with more entries is the later one."""
+    """Yields a step for each date. A crash can leave a date twice, and the longer copy is the later one."""
     by_date: dict[datetime.date, list[_WaifuCopDay]] = {}
     for where, document in documents:
         day = checked(_WaifuCopDay, document, where, reader.zone)

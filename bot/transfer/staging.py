@@ -1,7 +1,7 @@
-"""Checks all of an import and writes its steps to the data folder. Only then does anything change.
+"""How an import runs: the whole file is checked and staged as steps, and only then are they applied.
 
-A staged file is JSON Lines, and appears whole or not at all. The bot applies it, a step in each transaction,
-together with its position in the file. So it goes on after a kill, and deletes the file at the end.
+A staged file is JSON Lines, and appears whole or not at all. Each step is applied in its own transaction,
+which also saves the position in the file, so an import resumes after a kill.
 """
 
 import asyncio
@@ -41,17 +41,8 @@ class Circumstances:
     """What checking a file needs to know about its member."""
 
     zone: str | None = None  # None before they opt in, when only their own export can bring them in
-    room: int | None = None  # under their cap
+    room: int | None = None  # bytes left under their cap, if they have one
     prepared: Mapping[str, Any] = field(default_factory=dict)
-
-
-def circumstances(ctx: Context) -> Circumstances:
-    used, cap = members.get_allowance(ctx.db, ctx.user_id, ctx.installation.member_cap)
-    room = cap - used if cap else None
-    if not members.exists(ctx.db, ctx.user_id):
-        return Circumstances(room=room)
-    prepared = {kind.kind_name: kind.prepare(ctx) for kind in export.kinds()}
-    return Circumstances(ctx.member.zone, room, prepared)
 
 
 @dataclass(frozen=True)
@@ -65,7 +56,31 @@ class Request:
     reply_to: dict[str, Any] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Ending:
+    """The payload of a staged file's last step."""
+
+    tally: Tally
+    reply_to: dict[str, Any]  # the interaction that is waiting, if any
+
+
+_ENDING = TypeAdapter(Ending)
+
+
+# Staging
+
+
+def circumstances(ctx: Context) -> Circumstances:
+    used, cap = members.get_allowance(ctx.db, ctx.user_id, ctx.installation.member_cap)
+    room = cap - used if cap else None
+    if not members.exists(ctx.db, ctx.user_id):
+        return Circumstances(room=room)
+    prepared = {kind.kind_name: kind.prepare(ctx) for kind in export.kinds()}
+    return Circumstances(ctx.member.zone, room, prepared)
+
+
 def stage(request: Request, target: Path) -> None:
+    """Checks the whole source and writes its steps to `target`. A refusal leaves no file."""
     tally = Tally()
     files.make_folder(target.parent)
     with (
@@ -89,13 +104,13 @@ def _steps(source: Container, request: Request, tally: Tally) -> Iterator[Step]:
     member = request.member
     if found := export.manifests(source, export.MemberManifest):
         if len({manifest.user_id for manifest in found.values()}) > 1:
-            found = {within: each for within, each in found.items() if each.user_id == request.user_id}
+            found = {prefix: each for prefix, each in found.items() if each.user_id == request.user_id}
             if not found:
                 raise Refusal("This export holds several members, and that user is not one of them.")
         tally.formats.append("Daykeeper")
-        for within, manifest in found.items():
+        for prefix, manifest in found.items():
             checking = Checking(manifest.exported, tally, member.prepared)
-            yield from export.member_steps(source, within, manifest, checking)
+            yield from export.member_steps(source, prefix, manifest, checking)
     elif export.manifests(source, export.ServerManifest):
         raise Refusal("This is a server's export. The operator imports it with `daykeeper import --server`.")
     elif member.zone is None:
@@ -105,19 +120,8 @@ def _steps(source: Container, request: Request, tally: Tally) -> Iterator[Step]:
         yield from other_tools.steps(source, request.name, member.zone, request.now, checking)
 
 
-@dataclass(frozen=True)
-class Ending:
-    """The last step."""
-
-    tally: Tally
-    reply_to: dict[str, Any]  # the interaction that is waiting, if any
-
-
-_ENDING = TypeAdapter(Ending)
-
-
 def last_line(tally: Tally, reply_to: dict[str, Any]) -> bytes:
-    """Without a line break, so that it is found after the file's last one."""
+    """The line that ends a staged file. It has no line break, so `ending_of` finds it after the last one."""
     return json.dumps(Step(_FINISH, _ENDING.dump_python(Ending(tally, reply_to)))).encode()
 
 
@@ -127,12 +131,7 @@ def ending_of(staged: Path) -> Ending:
         return _ENDING.validate_python(Step(*json.loads(file.read().rpartition(b"\n")[2])).payload)
 
 
-def _step_at(staged: Path, position: int) -> tuple[Step, int] | None:
-    """The step and where the next one begins, or None at the end."""
-    with staged.open("rb") as file:
-        file.seek(position)
-        line = file.readline()
-    return (Step(*json.loads(line)), position + len(line)) if line else None
+# Applying
 
 
 async def apply_next(app: App, path: Path) -> bool:
@@ -142,7 +141,7 @@ async def apply_next(app: App, path: Path) -> bool:
     user_id, of_server = int(owner), tag.startswith(SERVER_TAG)
     position = await app.db.read(imports.get, path.name)
     try:
-        if position.finished_at or not (found := await asyncio.to_thread(_step_at, path, position.applied)):
+        if position.finished_at or not (found := await asyncio.to_thread(_read_step, path, position.applied)):
             return False
         step, following = found
         staged_at = (await asyncio.to_thread(path.stat)).st_mtime_ns // 10**6 + app.clock.offset
@@ -162,13 +161,24 @@ async def apply_next(app: App, path: Path) -> bool:
     except (SaveFailed, OSError):
         raise
     except Refusal as refusal:
-        why = str(refusal)
+        error = str(refusal)
     except Exception:
         log.exception("An import failed")
-        why = STOPPED
-    reply_to = await asyncio.to_thread(_reply_of, path)
-    await app.db.transact(user_id, lambda db: _abandon(app.context(db, user_id), path.name, why, reply_to))
+        error = STOPPED
+    try:
+        reply_to = (await asyncio.to_thread(ending_of, path)).reply_to
+    except (TypeError, ValueError):  # the file itself is what is wrong
+        reply_to = {}
+    await app.change(user_id, _abandon, path.name, error, reply_to)
     return False
+
+
+def _read_step(staged: Path, position: int) -> tuple[Step, int] | None:
+    """Returns the step and where the next one begins, or None at the end."""
+    with staged.open("rb") as file:
+        file.seek(position)
+        line = file.readline()
+    return (Step(*json.loads(line)), position + len(line)) if line else None
 
 
 def _apply(ctx: Context, step: Step, *, of_server: bool) -> None:
@@ -183,21 +193,10 @@ def _apply(ctx: Context, step: Step, *, of_server: bool) -> None:
         handlers[step.kind](ctx, step.payload)
 
 
-async def abandon_orphan(app: App, name: str, user_id: int, seen_at: Position) -> None:
-    """Ends an import whose file is gone, unless it has moved on since."""
-
-    def abandon(db: Session) -> None:
-        if imports.get(db, name) == seen_at:
-            _abandon(app.context(db, user_id), name, STOPPED, {})
-
-    await app.db.transact(user_id, abandon)
-
-
-def _reply_of(path: Path) -> dict[str, object]:
-    try:
-        return ending_of(path).reply_to
-    except (TypeError, ValueError):  # the file itself is what is wrong
-        return {}
+def abandon_orphan(ctx: Context, name: str, seen_at: Position) -> None:
+    """Ends an import whose file is gone, unless it has advanced since it was seen."""
+    if imports.get(ctx.db, name) == seen_at:
+        _abandon(ctx, name, STOPPED, {})
 
 
 def _abandon(ctx: Context, name: str, error: str, reply_to: dict[str, Any]) -> None:
@@ -214,6 +213,8 @@ def _reply(ctx: Context, reply_to: dict[str, Any], text: str) -> None:
 
 
 def report(tally: Tally) -> str:
+    """Tells the member what was imported and what was left out."""
+
     def listed(counts: Counter[str]) -> str:
         return "".join(f"\n- {what}: {count:,}" for what, count in counts.items() if count)
 

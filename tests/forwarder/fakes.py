@@ -1,4 +1,4 @@
-"""Both ends of the forwarder on one loopback port, with faults that can be ordered."""
+"""ActivityWatch and the bot on one loopback port, with faults that a test can inject."""
 
 import json
 from collections import deque
@@ -29,7 +29,7 @@ def event(start, seconds, **data):
     return {"timestamp": iso(start), "duration": seconds, "data": data}
 
 
-class Ends:
+class FakeServers:
     def __init__(self, clock):
         self.clock = clock
         self.url = ""

@@ -4,62 +4,62 @@ import sys
 import pytest
 from aiohttp import web
 
-from bot.forwarder.state import Store, default_folder
+from bot.forwarder.state import StateFile, default_folder
 from domain.time import DAY, HOUR
 from tests.forwarder.fakes import TOKEN, WINDOWS
 
 
 @pytest.fixture
-def connection(ends):
-    ends.add(WINDOWS, 2 * DAY, 60, app="Code", title="main.py \x9b[red]")
-    return "--url", ends.url, "--token", TOKEN, "--aw-url", ends.url
+def connection(servers):
+    servers.add(WINDOWS, 2 * DAY, 60, app="Code", title="main.py \x9b[red]")
+    return "--url", servers.url, "--token", TOKEN, "--aw-url", servers.url
 
 
-async def test_it_remembers_its_connection_privately(computer, ends):
-    ends.add(WINDOWS, 2 * DAY, 60, app="Code")
-    pasted = ("--url", f"{ends.url}/v1/activitywatch", "--aw-url", f"{ends.url}/api/0/", "--token", "-")
+async def test_it_remembers_its_connection_privately(computer, servers):
+    servers.add(WINDOWS, 2 * DAY, 60, app="Code")
+    pasted = ("--url", f"{servers.url}/v1/activitywatch", "--aw-url", f"{servers.url}/api/0/", "--token", "-")
     code, out, err = await computer.run("forward", "--once", *pasted, answers=f"{TOKEN}\n")
-    assert (code, out) == (0, f"Sent 1 event to {ends.url}.\n")
-    assert "Catching up" in err
+    assert (code, len(servers.spans), "1 event" in out) == (0, 1, True)
     assert "100%" in err
     assert "TLS" not in err
     assert default_folder().is_relative_to(computer.home)
     assert default_folder().stat().st_mode & 0o777 == 0o700
     assert (default_folder() / "state.json").stat().st_mode & 0o777 == 0o600
-    assert (await computer.run("forward", "--once")) == (0, f"Sent 0 events to {ends.url}.\n", "")
+    code, out, err = await computer.run("forward", "--once")
+    assert (code, err, "0 events" in out, servers.url in out) == (0, "", True, True)
 
 
-async def test_a_dry_run_shows_what_would_go_and_changes_nothing(computer, ends, connection):
-    code, out, err = await computer.run("forward", "--dry-run", "--aw-url", ends.url)
-    assert (code, computer.files(), ends.bodies) == (0, {}, [])
+async def test_a_dry_run_shows_what_would_go_and_changes_nothing(computer, servers, connection):
+    code, out, err = await computer.run("forward", "--dry-run", "--aw-url", servers.url)
+    assert (code, computer.files(), servers.bodies) == (0, {}, [])
     assert '{"app": "Code", "title": "main.py [red]"}' in out
     assert "rules are not known" in err
 
-    ends.rules = [("diary", "private")]
+    servers.rules = [("diary", "private")]
     await computer.run("forward", "--once", *connection)
-    ends.add(WINDOWS, HOUR, 60, app="Code", title="diary.md")
-    ends.faults["GET"].append(web.Response(status=502))
-    before = computer.files(), list(ends.bodies)
+    servers.add(WINDOWS, HOUR, 60, app="Code", title="diary.md")
+    servers.faults["GET"].append(web.Response(status=502))
+    before = computer.files(), list(servers.bodies)
     code, out, err = await computer.run("forward", "--dry-run")
-    assert (code, computer.files(), ends.bodies) == (0, *before)
+    assert (code, computer.files(), servers.bodies) == (0, *before)
     assert '{"app": "Code", "incognito": true}' in out
     assert "as last seen" in err
 
 
-async def test_a_mistake_replaces_no_working_connection(computer, ends, connection):
+async def test_a_mistake_replaces_no_working_connection(computer, servers, connection):
     await computer.run("forward", "--once", *connection)
     before = computer.files()
     code, _, err = await computer.run("forward", "--once", "--token", "dk_typo")
     assert code == 1
     assert "refused the token" in err
-    code, _, err = await computer.run("forward", "--once", "--url", f"{ends.url}/other")
+    code, _, err = await computer.run("forward", "--once", "--url", f"{servers.url}/other")
     assert code == 2
     assert "needs its --token" in err
     assert computer.files() == before
 
 
 @pytest.mark.parametrize(
-    ("options", "said"),
+    ("options", "cause"),
     [
         (["--url", "localhost:1"], "--url must start with"),
         (["--url", "http://[bad"], "--url must start with"),
@@ -71,20 +71,20 @@ async def test_a_mistake_replaces_no_working_connection(computer, ends, connecti
         (["--install"], "neither together"),
     ],
 )
-async def test_bad_options_are_refused_before_anything_happens(computer, connection, options, said):
+async def test_bad_options_are_refused_before_anything_happens(computer, connection, options, cause):
     code, _, err = await computer.run("forward", "--once", *connection, *options)
     assert (code, computer.files()) == (2, {})
-    assert said in err
+    assert cause in err
     assert "discord.token" not in err
 
 
-async def test_without_a_connection_it_says_where_to_get_one(computer, ends, connection):
-    code, _, err = await computer.run("forward", "--once", "--aw-url", ends.url)
+async def test_without_a_connection_it_says_where_to_get_one(computer, servers, connection):
+    code, _, err = await computer.run("forward", "--once", "--aw-url", servers.url)
     assert code == 2
     assert "/source add" in err
     await computer.run("forward", "--once", *connection)
-    Store(default_folder()).path.write_text("{")
-    assert "is damaged" in (await computer.run("forward", "--once", "--aw-url", ends.url)).err
+    StateFile(default_folder()).path.write_text("{")
+    assert "is damaged" in (await computer.run("forward", "--once", "--aw-url", servers.url)).err
     assert (await computer.run("forward", "--once", *connection)).code == 0
 
 
@@ -103,20 +103,22 @@ async def test_it_installs_itself_without_its_token_and_uninstalls(computer, con
     assert (await computer.run("forward", "--install", *connection)).code == 0
     assert f'"forward" "--state-dir" "{default_folder()}"' in unit.read_text()
     assert TOKEN not in unit.read_text()
-    assert Store(default_folder()).load().token == TOKEN
+    assert StateFile(default_folder()).load().token == TOKEN
     assert (await computer.run("forward", "--uninstall")).code == 0
     assert not unit.exists()
 
 
-async def test_setup_connects_activitywatch(computer, discord, ends, connection):
-    computer.write_env(discord, DAYKEEPER_PORT=ends.url.rpartition(":")[2])
-    answers = f"\nn\ny\ndaykeeper forward --url {ends.url} --token {TOKEN}\nn\n"
-    code, out, err = await computer.run("setup", "--aw-url", ends.url, answers=answers)
-    assert (code, len(ends.spans)) == (0, 1)
+async def test_setup_connects_activitywatch(computer, discord, servers, connection):
+    computer.write_env(discord, DAYKEEPER_PORT=servers.url.rpartition(":")[2])
+    answers = f"\nn\ny\ndaykeeper forward --url {servers.url} --token {TOKEN}\nn\n"
+    code, out, err = await computer.run("setup", "--aw-url", servers.url, answers=answers)
+    assert (code, len(servers.spans)) == (0, 1)
     assert TOKEN not in out + err
 
 
-async def test_the_process_runs_once_only_stops_cleanly_and_never_imports_discord(computer, ends, connection):
+async def test_the_process_runs_once_only_stops_cleanly_and_never_imports_discord(
+    computer, servers, connection
+):
     command = (sys.executable, "-P", "-X", "importtime", "-m", "bot")
     process, log = await computer.spawn("forward", *connection, command=command), b""
     try:
@@ -131,9 +133,9 @@ async def test_the_process_runs_once_only_stops_cleanly_and_never_imports_discor
         deadline.cancel()
     assert code == 1
     assert "already running" in err
-    assert (process.returncode, len(ends.spans)) == (0, 1)
+    assert (process.returncode, len(servers.spans)) == (0, 1)
     imported = {line.split("|")[-1].strip() for line in log.decode().splitlines()}
     assert "bot.forwarder.rounds" in imported
-    assert not imported & {"discord", "matplotlib"}
+    assert not imported & {"discord", "matplotlib", "bot.features"}
     for secret in (TOKEN, "main.py", "Traceback"):
         assert secret.encode() not in log

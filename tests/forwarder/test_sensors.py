@@ -4,7 +4,7 @@ import psutil
 import pytest
 from aiohttp import web
 
-from bot.forwarder.http import Trouble
+from bot.forwarder.http import RetryLater
 from bot.forwarder.sending import read_sensors
 from bot.habits.devices import read_device, zone_in
 from domain.time import HOUR, MINUTE
@@ -41,26 +41,26 @@ def test_it_reads_what_the_computer_has_in_a_form_that_the_bot_takes(monkeypatch
     assert (reading and read_device(reading, "UTC", 0)[2:]) == expected
 
 
-async def test_it_reports_often_on_battery_seldom_plugged_in_and_at_once_on_a_change(ends, start):
-    forwarder, began = start(), ends.clock.now()
+async def test_it_reports_often_on_battery_seldom_plugged_in_and_at_once_on_a_change(servers, start):
+    forwarder, began = start(), servers.clock.now()
     for percent, on_battery in [(90, False)] * 17 + [(80, True)] * 4 + [(19, True)] * 2:
-        ends.reading = {"battery_percent": percent, "on_battery": on_battery}
-        await forwarder.round()
-        ends.clock.offset += MINUTE
-    assert [(report.at - began) // MINUTE for report in ends.reports] == [0, 15, 17, 20, 21, 22]
+        servers.reading = {"battery_percent": percent, "on_battery": on_battery}
+        await forwarder.run_round()
+        servers.clock.offset += MINUTE
+    assert [(report.at - began) // MINUTE for report in servers.reports] == [0, 15, 17, 20, 21, 22]
 
 
-async def test_battery_and_activity_do_not_hold_each_other_up(ends, start):
-    ends.reading = {"battery_percent": 50, "on_battery": True}
-    ends.add(WINDOWS, HOUR, 60, app="Code")
-    ends.faults["POST"].append(web.json_response({"error": "There is no such route."}, status=404))
+async def test_battery_and_activity_do_not_hold_each_other_up(servers, start):
+    servers.reading = {"battery_percent": 50, "on_battery": True}
+    servers.add(WINDOWS, HOUR, 60, app="Code")
+    servers.faults["POST"].append(web.json_response({"error": "There is no such route."}, status=404))
     forwarder = start()
-    assert (await forwarder.round(), ends.reports) == (1, [])
-    ends.add(WINDOWS, MINUTE, 30, app="Word")
-    ends.faults["POST"].extend([None, web.Response(status=502)])
-    with pytest.raises(Trouble):
-        await forwarder.round()
-    assert len(ends.reports) == 1
+    assert (await forwarder.run_round(), servers.reports) == (1, [])
+    servers.add(WINDOWS, MINUTE, 30, app="Word")
+    servers.faults["POST"].extend([None, web.Response(status=502)])
+    with pytest.raises(RetryLater):
+        await forwarder.run_round()
+    assert len(servers.reports) == 1
 
 
 def test_a_laptop_names_the_zone_that_it_is_in_now(monkeypatch):

@@ -1,4 +1,4 @@
-"""The running bot's doors: every body of HTTP, every custom id, and every slash command's options."""
+"""The running bot's handlers: every HTTP body, every custom id, and every slash command's options."""
 
 import asyncio
 import contextlib
@@ -76,7 +76,7 @@ _TYPED = {
 }
 
 
-class _Doors:
+class _Driver:
     def __init__(self):
         self.installation = Installation()
         self.installation.wait_for(self._set_up())
@@ -104,11 +104,11 @@ class _Doors:
         async with self.installation.http.request(
             method, path, data=body, params=query, headers=headers
         ) as answer:
-            said = await answer.text()
-        json.loads(said, parse_constant=_not_json)
+            text = await answer.text()
+        json.loads(text, parse_constant=_not_json)
         await self.installation.jobs.run_due()
         if 400 <= answer.status < 500:
-            raise Refusal(said)
+            raise Refusal(text)
 
     async def settle(self, interaction):
         await interaction.settled(60)
@@ -165,38 +165,40 @@ def _not_json(constant):
 
 
 def http():
-    doors, gets = _Doors(), {f"?{path}": query for path, query in QUERIES.items()}
+    driver, gets = _Driver(), {f"?{path}": query for path, query in QUERIES.items()}
     gets |= {f"?/v1/{name}": {} for name in ("device", "preferences", "days/today", "mood")}
 
     def run(given):
         for path, body in given.items():
             if path in BODIES or (path in gets and isinstance(body, dict)):
-                doors.installation.wait_for(doors.request(path, body))
+                driver.installation.wait_for(driver.request(path, body))
 
     return of_documents([{path: body} for path, body in (BODIES | gets).items()], run)
 
 
 def slash_commands():
-    doors = _Doors()
-    seeds = [{command.name: options} for command in doors.offered() for options in doors.options_of(command)]
-    return of_documents(seeds, lambda given: doors.installation.wait_for(doors.command(given)))
+    driver = _Driver()
+    seeds = [
+        {command.name: options} for command in driver.offered() for options in driver.options_of(command)
+    ]
+    return of_documents(seeds, lambda given: driver.installation.wait_for(driver.command(given)))
 
 
 def custom_ids():
-    doors = _Doors()
-    for command in doors.offered():
-        doors.installation.wait_for(doors.command({command.name: doors.options_of(command)[0]}))
+    driver = _Driver()
+    for command in driver.offered():
+        driver.installation.wait_for(driver.command({command.name: driver.options_of(command)[0]}))
     messages = (
-        message for channel in doors.stage.discord.channels.values() for message in channel.log.values()
+        message for channel in driver.stage.discord.channels.values() for message in channel.log.values()
     )
     shown = {
         part["custom_id"] for message in messages for part in walk(message.components) if "custom_id" in part
     }
     made_up = [
-        ":".join([action, *[str(doors.mia.id)] * route.owned, *["1"] * len(route.signature.parameters)])
+        ":".join([action, *[str(driver.mia.id)] * route.owned, *["1"] * len(route.signature.parameters)])
         for action, route in ROUTES.items()
     ]
-    return of_texts([*sorted(shown), *made_up], lambda text: doors.installation.wait_for(doors.press(text)))
+    return of_texts([*sorted(shown), *made_up], lambda text: driver.installation.wait_for(driver.press(text)))
 
 
 TARGETS = [http, custom_ids, slash_commands]

@@ -40,7 +40,7 @@ ACTIVITYWATCH = {
         ]
     }
 }
-_LARGEST = 2**24
+_MAX_BYTES = 2**24
 _GIVEN = Path("given")
 
 
@@ -50,7 +50,7 @@ def _importer(write):
     app = installation.app
 
     async def take_in(user_id):
-        request = staging.Request(_GIVEN, "given", user_id, staging.Circumstances(ZONE), NOW, _LARGEST)
+        request = staging.Request(_GIVEN, "given", user_id, staging.Circumstances(ZONE), NOW, _MAX_BYTES)
         staging.stage(request, temp_files.staged_path(app.db.folder, user_id, "fuzz"))
         await Importer(app).apply_all()
         await installation.jobs.run_due()
@@ -109,11 +109,11 @@ def _database(tables):
 def _demi():
     levels, when = dict.fromkeys(map(str, Emotion), 0.5), {"timestamp": "2026-03-05T09:00:00"}
     state = levels | {"momentum": levels}
-    said = {"interaction_type": "positive", "user_message": "thanks", "confidence_level": 0.9}
+    entry = {"interaction_type": "positive", "user_message": "thanks", "confidence_level": 0.9}
     return {
         "emotional_state": when | levels | {"momentum_json": levels},
         "state_snapshots": when | {"state_json": state, "snapshot_type": "manual"},
-        "interaction_log": when | said | {"state_before_json": state, "state_after_json": state},
+        "interaction_log": when | entry | {"state_before_json": state, "state_after_json": state},
     }
 
 
@@ -169,7 +169,7 @@ def server_export():
             text = text.replace(old, f"{server_id:014}{number:02}")
         _GIVEN.write_bytes(_export(manifest | {"server_id": server_id}, json.loads(text)))
         staged = temp_files.staged_path(app.db.folder, server_id, staging.SERVER_TAG)
-        stage_server(app.db.folder, _GIVEN, server_id, _LARGEST, staged)
+        stage_server(app.db.folder, _GIVEN, server_id, _MAX_BYTES, staged)
         await Importer(app).apply_all()
         await installation.jobs.run_due()
 

@@ -47,7 +47,7 @@ class Mutator:
         documents = [json.loads(seed) for seed in seeds] if structured else []
         self._values = [holder[key] for document in documents for holder, key in _places([document])]
 
-    def __call__(self, data, largest, seed):
+    def __call__(self, data, max_size, seed):
         self._random.seed(seed)
         if (
             hash(data) in self.refused and self._random.random() < 0.9
@@ -56,10 +56,10 @@ class Mutator:
         if self._structured:
             changed = json.dumps(self._document(json.loads(data))).encode()
         elif self._random.random() < 0.25 or data.startswith(b"PK"):
-            changed = atheris.Mutate(data, largest)
+            changed = atheris.Mutate(data, max_size)
         else:
             changed = encoded(self._text(decoded(data)))
-        return changed if len(changed) <= largest else data
+        return changed if len(changed) <= max_size else data
 
     def _text(self, text):
         choose, tokens = self._random.choice, _TOKEN.findall(text) or [""]

@@ -48,10 +48,10 @@ since: 2026-03-04 10:00:00 +1
 """
 
 
-def examples(name, column=0, most=150):
+def examples(name, column=0, limit=150):
     lines = (ROOT / "tests" / name).read_text("utf-8").splitlines()
     found = [line.split(" | ")[column] for line in lines if line and line[0] not in "#[" and " | " in line]
-    return found[:: len(found) // most + 1]
+    return found[:: len(found) // limit + 1]
 
 
 def each_of(*checks):
@@ -92,7 +92,7 @@ def deal_messages():
         assert reading.amount is None or written(reading.amount, "USD")
         deal_reading.amounts_in(text)
 
-    return of_texts(examples("deal_reading/tuning.txt", -1), run)
+    return of_texts(examples("deals/reading/tuning.txt", -1), run)
 
 
 def typed_times():
@@ -160,7 +160,7 @@ def reminders():
         )(text)
 
     files = ("times", "requests", "stretches")
-    return of_texts([each for name in files for each in examples(f"reminders/{name}.txt", most=80)], run)
+    return of_texts([each for name in files for each in examples(f"reminders/{name}.txt", limit=80)], run)
 
 
 def chat():

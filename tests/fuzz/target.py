@@ -18,7 +18,7 @@ class Target:
 
 
 def of_texts(seeds, run):
-    """No door lets in more than 4,000 characters."""
+    """A target that takes text, cut to the 4,000 characters that any handler accepts."""
     return Target([encoded(seed) for seed in seeds], lambda data: run(decoded(data)[:4_000]))
 
 

@@ -47,11 +47,13 @@ class Image:
     """Follows the Dockerfile with this machine's Python and user, with a folder for each stage's root."""
 
     def __init__(self, context, root, build_env):
-        self.root, self.env, self.said = root, {"PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin"}, {}
+        self.root, self.instructions = root, {}
+        self.env = {"PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin"}
         self._arguments = dict(build_env)
         text = re.sub(r"^#.*\n|\\\n", "", (context / "Dockerfile").read_text(), flags=re.M)
         for instruction, rest in re.findall(r"^([A-Z]+) (.*)", text, re.M):
-            self.said[instruction] = rest = re.sub(r"(?<=[ =])/(?=\w)", f"{root}/", f" {rest}").strip()
+            rest = re.sub(r"(?<=[ =])/(?=\w)", f"{root}/", f" {rest}").strip()
+            self.instructions[instruction] = rest
             self._follow(instruction, rest, context)
 
     def _follow(self, instruction, rest, context):
@@ -81,7 +83,7 @@ class Image:
             assert instruction in ("USER", "VOLUME", "EXPOSE", "HEALTHCHECK", "ENTRYPOINT", "CMD")
 
     def is_healthy(self, env):
-        command = json.loads(self.said["HEALTHCHECK"].partition(" CMD ")[2])
+        command = json.loads(self.instructions["HEALTHCHECK"].partition(" CMD ")[2])
         return subprocess.run(command, cwd=self.folder, env=env, capture_output=True).returncode == 0
 
 
@@ -100,10 +102,11 @@ async def test_the_dockerfiles_commands_make_a_bot_that_is_healthy_and_drains(
 ):
     async with serving(needs.model()) as hub:
         live, image = unstarted, await asyncio.to_thread(Image, repository, tmp_path / "root", hub.env)
-    assert (image.said["USER"], image.said["VOLUME"]) == ("10001:10001", image.env["DAYKEEPER_DATA_DIR"])
+    assert image.instructions["USER"] == "10001:10001"
+    assert image.instructions["VOLUME"] == image.env["DAYKEEPER_DATA_DIR"]
     run("python", "-c", "import psycopg", cwd=image.folder, **image.env)
-    live.bot.data_dir = Path(image.said["VOLUME"])
-    command = json.loads(image.said["ENTRYPOINT"]) + json.loads(image.said["CMD"])
+    live.bot.data_dir = Path(image.instructions["VOLUME"])
+    command = json.loads(image.instructions["ENTRYPOINT"]) + json.loads(image.instructions["CMD"])
     here = {"DAYKEEPER_HOST": "127.0.0.1", "DAYKEEPER_LOG_FORMAT": "json", "DAYKEEPER_RATE_LIMIT": "0"}
     use_program(live, image.folder, command, FASTEMBED_CACHE_PATH="", XDG_CACHE_HOME="", **image.env | here)
     assert not image.is_healthy(live.bot.env)

@@ -32,19 +32,19 @@ async def playground(*command, cwd, data_dir):
         stderr=subprocess.STDOUT,
         start_new_session=True,
     )
-    said = ""
+    output = ""
     try:
         async with asyncio.timeout(900):
-            while not (address := re.search(r"is at (http\S+)", said)):
+            while not (address := re.search(r"is at (http\S+)", output)):
                 line = await process.stdout.readline()
-                assert line, said
-                said += line.decode()
+                assert line, output
+                output += line.decode()
         yield address[1]
     finally:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGINT)
-        said += (await process.communicate())[0].decode()
-    assert not has_a_stack(said), said
+        output += (await process.communicate())[0].decode()
+    assert not has_a_stack(output), output
 
 
 async def assert_it_serves_and_its_bot_works(address):

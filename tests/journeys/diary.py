@@ -139,10 +139,14 @@ class Diary:
         self.entries.append(entry)
         marks = {"edit": earlier, "private": message.ephemeral, "NOTIFIES": entry.notifies}
         marked = "".join(f" ({mark})" for mark, applies in marks.items() if applies)
-        lines = [*entry.text.splitlines(), *filter(None, [" ".join(controls)]), *self._keep(entry, earlier)]
+        lines = [
+            *entry.text.splitlines(),
+            *filter(None, [" ".join(controls)]),
+            *self._save_pictures(entry, earlier),
+        ]
         self._write(f"{message.author.name} in {message.channel.name}{marked}", *lines)
 
-    def _keep(self, entry, earlier):
+    def _save_pictures(self, entry, earlier):
         for name, data in entry.files.items():
             if not earlier or earlier.files.get(name) != data:
                 kept = f"{len(self._pictures):03}-{entry.at:%d-%H%M}-{name}"

@@ -35,10 +35,10 @@ class Operator:
 
     async def types(self, *arguments, code=0):
         done = await beside(self.live.bot, *arguments)
-        said = done.stdout + done.stderr
-        self.diary.note(f"$ daykeeper {' '.join(map(str, arguments))}\n{said}[{done.returncode}]")
-        assert done.returncode == code, said
-        return said
+        output = done.stdout + done.stderr
+        self.diary.note(f"$ daykeeper {' '.join(map(str, arguments))}\n{output}[{done.returncode}]")
+        assert done.returncode == code, output
+        return output
 
     async def hears(self, words):
         return (await self.owner.dm.wait_for(lambda message: words in message.text)).text

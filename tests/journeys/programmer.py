@@ -7,7 +7,7 @@ import uuid
 
 from bot.focus.categories import built_in_table
 from bot.focus.span_formats import Bucket
-from bot.forwarder.sending import Receiver, safe_to_send
+from bot.forwarder.sending import BotClient, redact_for_sending
 from domain.focus.rules import Judge
 from domain.focus.spans import Content, Span, SpanKind
 from domain.time import MINUTE, QUARTER, SECOND, instant, quarter_of
@@ -49,7 +49,7 @@ class Computer:
         self.zone = "Europe/Berlin"
         self._live = live
         self._key = re.search(r"waka_[\w-]+", editor_recipe.text)[0]
-        self._bot = Receiver(live.http, live.bot.url, token_in(recipe))
+        self._bot = BotClient(live.http, live.bot.url, token_in(recipe))
         self._windows = Bucket(f"aw-watcher-window_{name}", SpanKind.WINDOW, name, "window")
         self._tabs = Bucket(f"aw-watcher-web-firefox_{name}", SpanKind.TAB, name, "firefox")
         self._unsent = {self._windows: [], self._tabs: []}
@@ -83,9 +83,11 @@ class Computer:
         now = instant(self._live.bot.now())
         if self.charge is not None:
             reading = {"battery_percent": self.charge, "on_battery": not self.plugged_in, "cpu_temp": 58}
-            await self._bot.report(reading | {"device": self.name, "timezone": self.zone})
-        judge = Judge(built_in_table(), await self._bot.rules())
-        await self._bot.send(safe_to_send(self._unsent, self._unsent[self._tabs], judge, now + QUARTER))
+            await self._bot.post_reading(reading | {"device": self.name, "timezone": self.zone})
+        judge = Judge(built_in_table(), await self._bot.get_rules())
+        await self._bot.post_spans(
+            redact_for_sending(self._unsent, self._unsent[self._tabs], judge, now + QUARTER)
+        )
         self._unsent = {bucket: [] for bucket in self._unsent}
         while self._beats:  # the client empties its queue 25 at a time
             batch, self._beats = self._beats[:25], self._beats[25:]

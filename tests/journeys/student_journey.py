@@ -51,8 +51,8 @@ class Student:
     async def first_day(self):
         ada, owner = self.ada, self.live.discord.owner
         await owner.command("server rooms", where=self.general, channel=self.library)
-        asked = await ada.press(await ada.command("help", where=self.general), "Get started")
-        welcome = await ada.choose(asked, ZONE)
+        question = await ada.press(await ada.command("help", where=self.general), "Get started")
+        welcome = await ada.choose(question, ZONE)
         hours = await ada.press(welcome, "Set my hours")
         await ada.submit(hours, work="9am to 7pm", sleep="0:30 to 8:00", rest="none")
         self.live.token = token_in(await ada.press(welcome, "Connect my phone"))

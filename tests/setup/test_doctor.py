@@ -26,8 +26,13 @@ async def test_a_fresh_installation_passes_with_one_login_and_creates_nothing(co
     discord.privileged_intents = False
     code, out, err = await computer.run("doctor")
     assert (code, err, discord.identifies) == (0, "", 1)
-    for said in ("in no server yet", "Message Content Intent is off", "only on this machine", "chmod 600"):
-        assert said in out
+    for expected in (
+        "in no server yet",
+        "Message Content Intent is off",
+        "only on this machine",
+        "chmod 600",
+    ):
+        assert expected in out
     assert discord.token not in out
     assert not computer.data_dir.exists()
 
@@ -44,7 +49,7 @@ async def test_a_stopped_bots_database_is_read_without_a_trace(computer, discord
 
 
 @pytest.mark.parametrize(
-    ("changes", "said"),
+    ("changes", "expected"),
     [
         ({"DISCORD_TOKEN": None}, "run `daykeeper setup`"),
         ({"DISCORD_TOKEN": "wrong.token"}, WRONG_TOKEN),
@@ -52,10 +57,10 @@ async def test_a_stopped_bots_database_is_read_without_a_trace(computer, discord
         ({"DAYKEEPER_DATA_DIR": ".env/data"}, "set another DAYKEEPER_DATA_DIR"),
     ],
 )
-async def test_a_wrong_setting_is_one_failure_that_says_what_to_do(computer, discord, changes, said):
+async def test_a_wrong_setting_is_one_failure_that_says_what_to_do(computer, discord, changes, expected):
     computer.write_env(discord, **changes)
     [failure] = failures(await computer.run("doctor"))
-    assert said in failure
+    assert expected in failure
 
 
 async def test_a_refused_intent_is_found_at_the_gateway(computer, discord, monkeypatch):
@@ -73,7 +78,7 @@ async def test_a_token_that_only_the_gateway_refuses_is_reported(computer, disco
     [failure] = failures(await computer.run("doctor"))
     assert "Only 0 of today's logins" in failure
     assert discord.identifies == 0
-    monkeypatch.setattr("bot.setup.checks.LOGINS_TO_SPARE", 0)
+    monkeypatch.setattr("bot.setup.checks.MIN_LOGINS_LEFT", 0)
     [failure] = failures(await computer.run("doctor"))
     assert WRONG_TOKEN in failure
 
@@ -89,7 +94,7 @@ async def test_an_outage_is_not_blamed_on_the_token(computer, discord):
 
 
 async def test_missing_permissions_are_named_for_each_server(computer, discord, monkeypatch):
-    monkeypatch.setattr("bot.setup.discord_probe.SERVERS_A_PAGE", 2)
+    monkeypatch.setattr("bot.setup.discord_probe.SERVERS_PER_PAGE", 2)
     fine, strict, ruled = (discord.add_server(name) for name in ("Fine", "Strict\x1b", "Ruled"))
     strict.roles[0].permissions &= ~(Permission.attach_files | Permission.embed_links)
     ruled.roles[0].permissions = Permission.administrator
@@ -122,15 +127,15 @@ def torn(path):
 
 
 @pytest.mark.parametrize(
-    ("harm", "said"),
+    ("harm", "expected"),
     [(newer, "a newer Daykeeper"), (torn, "damaged"), (lambda path: path.write_text("x" * 999), "damaged")],
 )
-async def test_an_unusable_database_is_reported_and_left_alone(computer, discord, harm, said):
+async def test_an_unusable_database_is_reported_and_left_alone(computer, discord, harm, expected):
     computer.write_env(discord)
     harm(await make_database(computer))
     before = computer.files()
     [failure] = failures(await computer.run("doctor"))
-    assert said in failure
+    assert expected in failure
     assert computer.files() == before
 
 

@@ -3,7 +3,10 @@
 import asyncio
 import re
 import socket
+import subprocess
 import sys
+
+import pytest
 
 from bot.discord_io.gateway import MISSING_INTENT, WRONG_TOKEN
 from tests.support.forking import ForkedBot
@@ -15,7 +18,7 @@ ASKS_FOR_CONTENT = (
 )
 
 
-async def last_words(bot):
+async def fatal_errors(bot):
     await bot.spawn()
     try:
         assert await asyncio.wait_for(bot.wait(), 60) == 1
@@ -24,28 +27,43 @@ async def last_words(bot):
     return [line for line in bot.log.splitlines() if not re.match(r"\S+ \S+ INFO ", line)]
 
 
-async def test_a_wrong_token(discord, tmp_path):
-    assert await last_words(ForkedBot(discord, tmp_path, {"DISCORD_TOKEN": "wrong.token"})) == [WRONG_TOKEN]
+async def test_a_wrong_token_ends_it_before_any_login(discord, tmp_path):
+    assert await fatal_errors(ForkedBot(discord, tmp_path, {"DISCORD_TOKEN": "wrong.token"})) == [WRONG_TOKEN]
     assert (len(discord.requests), discord.identifies) == (1, 0)
 
 
-async def test_a_refused_intent(discord, tmp_path):
+async def test_a_refused_intent_ends_it_after_one_login(discord, tmp_path):
     discord.privileged_intents = False
     bot = ForkedBot(discord, tmp_path, command=(sys.executable, "-P", "-c", ASKS_FOR_CONTENT, "run"))
-    assert await last_words(bot) == [MISSING_INTENT]
+    assert await fatal_errors(bot) == [MISSING_INTENT]
     assert discord.identifies == 1
 
 
-async def test_a_busy_port(discord, tmp_path):
+async def test_a_busy_port_ends_it_before_it_contacts_discord(discord, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as holder:
         port = holder.getsockname()[1]
-        [sentence] = await last_words(ForkedBot(discord, tmp_path, {"DAYKEEPER_PORT": str(port)}))
-    assert sentence.startswith(f"Port {port} is in use; stop")
+        [sentence] = await fatal_errors(ForkedBot(discord, tmp_path, {"DAYKEEPER_PORT": str(port)}))
+    assert f"{port} is in use" in sentence
     assert discord.requests == []
 
 
-async def test_a_second_instance(live):
-    [sentence] = await last_words(ForkedBot(live.discord, live.bot.data_dir))
-    assert sentence.startswith("Daykeeper is already running")
+async def test_a_second_instance_ends_and_the_first_runs_on(live):
+    [sentence] = await fatal_errors(ForkedBot(live.discord, live.bot.data_dir))
+    assert "already running" in sentence
     assert live.discord.identifies == 1
     assert live.bot.running
+
+
+@pytest.mark.parametrize(
+    ("modules", "unwanted"),
+    [
+        ("bot.cli.main, bot.cli.run, bot.program", {"typer", "rich"}),
+        ("bot.cli.main, bot.cli.commands, bot.cli.run", {"discord", "bot.features"}),
+    ],
+    ids=["the bot", "help, the playground and download"],
+)
+def test_a_command_imports_no_heavy_library_that_it_does_not_use(modules, unwanted):
+    command = [sys.executable, "-c", f"import sys, {modules}; print(*sys.modules)"]
+    imported = set(subprocess.check_output(command, text=True).split())
+    assert "bot.cli.run" in imported
+    assert not imported & unwanted

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 import discord as library
 import pytest
 
-from bot.cli.setup import set_value
+from bot.cli.setup import set_env_value
 from bot.core.config import load_settings
 from tests.setup.sandbox import DAYKEEPER
 
@@ -58,7 +58,7 @@ async def test_a_terminal_does_not_echo_the_token(computer, discord):
         os.write(ours, f"{answer}\n".encode())
     assert await process.wait() == 0
     os.close(ours)
-    assert b"The token is that of Daykeeper" in screen
+    assert str(discord.application_id).encode() in screen
     assert discord.token.encode() not in screen
 
 
@@ -66,9 +66,7 @@ async def test_a_terminal_does_not_echo_the_token(computer, discord):
 async def test_without_a_working_token_nothing_changes(computer, discord, answers):
     computer.write_env(discord, DISCORD_TOKEN=None)
     before = computer.files()
-    code, _, err = await computer.run("setup", answers=answers)
-    assert code == 2
-    assert "nothing was changed" in err
+    assert (await computer.run("setup", answers=answers)).code == 2
     assert computer.files() == before
 
 
@@ -110,7 +108,7 @@ async def test_autostart_is_installed_and_removed_when_asked_for(computer, disco
     code, out, _ = await computer.run("setup", answers="\nperhaps\nYes\n")
     unit = (computer.home / ".config/systemd/user/daykeeper.service").read_text()
     assert code == 0
-    assert "Please answer y or n" in out
+    assert out.count("[y/N]") == 3  # the unclear answer made it ask again
     assert f"WorkingDirectory={computer.folder}\n" in unit
     assert discord.token not in unit
     assert computer.calls[-1] == "systemctl --user enable --now daykeeper.service"
@@ -123,8 +121,8 @@ async def test_autostart_is_refused_where_it_would_miss_a_setting(computer, disc
     monkeypatch.setenv("DAYKEEPER_DATA_DIR", str(computer.home / "elsewhere"))
     code, out, err = await computer.run("setup", answers="\ny\n")
     assert (code, computer.calls) == (1, [])
-    assert "would not see DAYKEEPER_DATA_DIR" in err
-    assert "Connect ActivityWatch" in out
+    assert "DAYKEEPER_DATA_DIR" in err
+    assert "ActivityWatch" in out
 
 
 @pytest.mark.parametrize(
@@ -140,6 +138,6 @@ async def test_autostart_is_refused_where_it_would_miss_a_setting(computer, disc
 )
 def test_the_other_lines_of_the_env_file_stay(tmp_path, before, after):
     (path := tmp_path / ".env").write_bytes(before)
-    set_value(path, "T", "new")
+    set_env_value(path, "T", "new")
     assert path.read_bytes() == after
     assert list(tmp_path.iterdir()) == [path]

@@ -33,10 +33,10 @@ def exported(full, tmp_path):
     return tmp_path / "export.zip"
 
 
-async def take_in(desk, source, most_bytes=2**30):
+async def take_in(desk, source, max_bytes=2**30):
     member = await desk.ask(staging.circumstances)
     target = temp_files.staged_path(desk.app.db.folder, desk.user_id, "test")
-    staging.stage(staging.Request(source, source.name, desk.user_id, member, desk.now, most_bytes), target)
+    staging.stage(staging.Request(source, source.name, desk.user_id, member, desk.now, max_bytes), target)
     tally = staging.ending_of(target).tally
     await Importer(desk.app).apply_all()
     assert await desk.rows("SELECT error FROM imports WHERE error <> ''") == []

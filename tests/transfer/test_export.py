@@ -136,7 +136,7 @@ def _edited(name, old, new):
     return lambda files: files | {name: files[name].replace(old, new)}
 
 
-DAMAGES = [
+DAMAGED_EXPORTS = [
     (_edited("manifest.json", b'"version": 1,\n  "user', b'"version": 2,\n  "user'), "newer Daykeeper"),
     (_edited("manifest.json", b'"kind": "spans"', b'"kind": "dreams"'), "newer Daykeeper"),
     (_edited("spans.jsonl", b'"kind":"tab"', b'"kind":"hologram"'), r"spans.jsonl line \d+.kind"),
@@ -162,16 +162,16 @@ DAMAGES = [
 async def test_a_bad_export_is_refused_and_changes_nothing(exported, elsewhere, tmp_path):
     await elsewhere.start()
     before = await contents(elsewhere)
-    for damage, said in DAMAGES:
-        with pytest.raises(Refusal, match=said):
+    for damage, cause in DAMAGED_EXPORTS:
+        with pytest.raises(Refusal, match=cause):
             await take_in(elsewhere, packed(tmp_path / "bad.zip", damage(unpacked(exported))))
-        assert await contents(elsewhere) == before, said
-        assert list(elsewhere.app.db.folder.imports.iterdir()) == [], said
+        assert await contents(elsewhere) == before, cause
+        assert list(elsewhere.app.db.folder.imports.iterdir()) == [], cause
 
 
 async def test_a_zip_that_is_cut_short_too_large_or_over_the_cap_is_refused(exported, elsewhere):
     with pytest.raises(Refusal, match="over the limit"):
-        await take_in(elsewhere, exported, most_bytes=1_000)
+        await take_in(elsewhere, exported, max_bytes=1_000)
     await elsewhere.start()
     await elsewhere.save(lambda ctx: members.set_cap(ctx.db, ctx.user_id, 100))
     with pytest.raises(Refusal, match="member's cap"):

@@ -88,7 +88,7 @@ async def test_an_activitywatch_export_is_streamed_whatever_the_order_of_its_key
 
 
 @pytest.mark.parametrize(
-    ("content", "said"),
+    ("content", "cause"),
     [
         (b"", "is empty"),
         (b'[{"start": 1772611200000, "seconds": 900, "app": "Code"}]', "epoch times are in seconds"),
@@ -107,10 +107,10 @@ async def test_an_activitywatch_export_is_streamed_whatever_the_order_of_its_key
         (b"[" * 100_000, "not JSON"),
     ],
 )
-async def test_a_bad_file_is_refused_whole(desk, tmp_path, content, said):
+async def test_a_bad_file_is_refused_whole(desk, tmp_path, content, cause):
     (tmp_path / "file").write_bytes(content)
     before = await contents(desk)
-    with pytest.raises(Refusal, match=said):
+    with pytest.raises(Refusal, match=cause):
         await take_in(desk, tmp_path / "file")
     assert await contents(desk) == before
 

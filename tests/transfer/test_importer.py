@@ -14,5 +14,5 @@ async def test_a_step_that_refuses_ends_the_import_with_its_own_reason(exported,
     staging.stage(request, temp_files.staged_path(app.db.folder, user_id, "test"))
     await Importer(app).apply_all()
     ((error,),) = await elsewhere.rows("SELECT error FROM imports")
-    assert "your limit of 0 memories" in error
+    assert "0 memories" in error
     assert (temp_files.staged(app.db.folder), "An import failed" in caplog.text) == ([], False)

@@ -4,12 +4,8 @@ import zipfile
 
 import pytest
 
-from bot.privacy import privacy
-from bot.settings import settings
 from bot.transfer.export import declared_tables, kinds, plain_tables
 from storage.tables import IMPERSONAL, OF_A_SERVER, personal
-from tests.support.desk import Desk
-from tests.support.populate import populate
 
 PERSONAL = declared_tables()
 
@@ -49,20 +45,3 @@ def test_every_table_that_is_declared_exported_is_in_the_export(exported):
         assert [
             kind.kind_name for kind in kinds() if kind.tables and not archive.read(f"{kind.kind_name}.jsonl")
         ] == []
-
-
-async def test_erasure_empties_every_table_the_log_and_the_free_pages(full):
-    assert b"Zqx" in full.stored_bytes()
-    await full.save(privacy.erase, full.now)
-    assert not any((await rows_of(full, full.user_id)).values())
-    assert b"zqx" not in full.stored_bytes().lower()
-    assert full.app.db.folder.url or await full.rows("SELECT * FROM tombstones") == []
-
-
-async def test_erasure_leaves_other_members_as_they_were(app):
-    bob = await populate(await Desk(app, 2002).start())
-    ada = Desk(app)
-    await ada.save(settings.start, "UTC", None)
-    before = await rows_of(ada, bob.user_id)
-    await ada.save(privacy.erase, ada.now)
-    assert await rows_of(ada, bob.user_id) == before

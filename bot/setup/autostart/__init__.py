@@ -1,0 +1,1 @@
+"""Starting the bot or the forwarder at login. Start at `managers.py`."""

@@ -12,58 +12,7 @@ from xml.sax.saxutils import escape
 
 Command = tuple[str, ...]
 
-
-# -- What is to be started at login, and how one platform is told so.
-
-
-class AutostartFailed(Exception):
-    """The text says what is left to do by hand."""
-
-
-@dataclass(frozen=True)
-class Service:
-    """Holds no secret: the bot reads its token from `.env`, the forwarder from its own folder."""
-
-    name: str
-    title: str
-    arguments: Command  # what follows `daykeeper`
-    folder: Path  # the working folder
-    log: Path  # where the platform keeps no journal
-    python: Path = Path(sys.executable)  # not resolved: following the link would leave the venv
-
-    @property
-    def command(self) -> Command:
-        # -P keeps a folder named `bot` in the working folder from being imported instead.
-        return (str(self.python), "-P", "-m", "bot", *self.arguments)
-
-
-@dataclass(frozen=True)
-class ServicePlan:
-    """No plan restarts after exit code 1 or 2: they mean a wrong token or setting, which time cannot mend."""
-
-    path: Path
-    content: bytes
-    stop: tuple[Command, ...]  # may fail, where it is not running
-    start: tuple[Command, ...]
-    advice: str
-
-
-def bot_service(folder: Path, data_dir: Path) -> Service:
-    return Service("daykeeper", "Daykeeper", ("run",), folder, data_dir / "daykeeper.log")
-
-
-def forwarder_service(state_dir: Path) -> Service:
-    # The folder is named, because a login service may not see the variables that chose it.
-    arguments = ("forward", "--state-dir", str(state_dir))
-    return Service(
-        "daykeeper-forward", "Daykeeper's forwarder", arguments, state_dir, state_dir / "forwarder.log"
-    )
-
-
-# -- Linux: a unit of the user's own systemd.
-
-
-_UNIT = """\
+_SYSTEMD_UNIT = """\
 [Unit]
 Description={title}
 StartLimitIntervalSec=1h
@@ -85,65 +34,8 @@ KillMode=mixed
 WantedBy=default.target
 """
 
-
-def _systemd_plan(service: Service) -> ServicePlan:
-    unit = f"{service.name}.service"
-    program, *arguments = service.command
-    # Variables are expanded in the arguments only.
-    words = [_quoted(program), *(_quoted(argument.replace("$", "$$")) for argument in arguments)]
-    text = _UNIT.format(
-        title=service.title, folder=str(service.folder).replace("%", "%%"), command=" ".join(words)
-    )
-    systemctl = ("systemctl", "--user")
-    return ServicePlan(
-        Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "systemd" / "user" / unit,
-        os.fsencode(text),
-        stop=((*systemctl, "disable", "--now", unit),),
-        start=((*systemctl, "daemon-reload"), (*systemctl, "enable", "--now", unit)),
-        advice=(
-            f"Its log: journalctl --user -u {service.name}\n"
-            "To start it at boot and keep it after you log out: loginctl enable-linger"
-        ),
-    )
-
-
-def _quoted(word: str) -> str:
-    return '"' + word.replace("\\", "\\\\").replace('"', '\\"').replace("%", "%%") + '"'
-
-
-# -- macOS: a launch agent.
-
-
-def _launchd_plan(service: Service) -> ServicePlan:
-    label = f"local.{service.name}"
-    path = Path.home() / "Library" / "LaunchAgents" / f"{label}.plist"
-    agent = {
-        "Label": label,
-        "ProgramArguments": list(service.command),
-        "WorkingDirectory": str(service.folder),
-        "EnvironmentVariables": {"PYTHONUNBUFFERED": "1"},
-        "RunAtLoad": True,
-        # launchd cannot tell exit codes apart, so only a crash by a signal starts it again.
-        "KeepAlive": {"Crashed": True},
-        "ThrottleInterval": 180,
-        "Umask": 0o077,
-        "StandardOutPath": str(service.log),
-        "StandardErrorPath": str(service.log),
-    }
-    return ServicePlan(
-        path,
-        plistlib.dumps(agent),
-        stop=(("launchctl", "unload", str(path)),),
-        start=(("launchctl", "load", "-w", str(path)),),
-        advice=f"Its log: {service.log}",
-    )
-
-
-# -- Windows: a scheduled task that starts when this user logs in.
-
-
 # Unless told otherwise, a task does not run on battery and is ended after three days.
-_TASK = """\
+_WINDOWS_TASK = """\
 <?xml version="1.0" encoding="UTF-16"?>
 <Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
   <RegistrationInfo><Description>{title}</Description></RegistrationInfo>
@@ -173,34 +65,55 @@ _TASK = """\
 """
 
 
-def _task_scheduler_plan(service: Service) -> ServicePlan:
-    arguments = ["-P", "-m", "bot.setup.autostart.windowless", str(service.log), *service.arguments]
-    user = getpass.getuser()
-    values = {
-        "title": service.title,
-        "user": "\\".join(filter(None, [os.environ.get("USERDOMAIN"), user])),
-        "program": str(service.python.with_name("pythonw.exe")),
-        "arguments": subprocess.list2cmdline(arguments),
-        "folder": str(service.folder),
-    }
-    path = service.log.with_name(f"{service.name}-task.xml")
-    task = ("/TN", f"{service.name}-{user}")  # all users of a computer share one list of tasks
-    return ServicePlan(
-        path,
-        _TASK.format_map({name: escape(value) for name, value in values.items()}).encode("utf-16"),
-        stop=(("schtasks", "/End", *task), ("schtasks", "/Delete", "/F", *task)),
-        start=(("schtasks", "/Create", "/F", "/XML", str(path), *task), ("schtasks", "/Run", *task)),
-        advice=f"Its log: {service.log}",
+class AutostartFailed(Exception):
+    """The service could not be installed or removed. The text says what is left to do by hand."""
+
+
+@dataclass(frozen=True)
+class Service:
+    """A command to start at login. It holds no secret: each command reads its token from a file."""
+
+    name: str
+    title: str
+    arguments: Command  # what follows `daykeeper`
+    folder: Path  # the working folder
+    log: Path  # where the platform keeps no journal
+    python: Path = Path(sys.executable)  # not resolved: following the link would leave the venv
+
+    @property
+    def command(self) -> Command:
+        # -P keeps a folder named `bot` in the working folder from being imported instead.
+        return (str(self.python), "-P", "-m", "bot", *self.arguments)
+
+
+@dataclass(frozen=True)
+class ServicePlan:
+    """The file and commands that install a service on one platform.
+
+    No plan restarts after exit code 1 or 2: they mean a wrong token or setting, which waiting cannot mend.
+    """
+
+    path: Path
+    content: bytes
+    stop: tuple[Command, ...]  # may fail, where it is not running
+    start: tuple[Command, ...]
+    advice: str
+
+
+def bot_service(folder: Path, data_dir: Path) -> Service:
+    return Service("daykeeper", "Daykeeper", ("run",), folder, data_dir / "daykeeper.log")
+
+
+def forwarder_service(state_dir: Path) -> Service:
+    # The folder is named, because a login service may not see the variables that chose it.
+    arguments = ("forward", "--state-dir", str(state_dir))
+    return Service(
+        "daykeeper-forward", "Daykeeper's forwarder", arguments, state_dir, state_dir / "forwarder.log"
     )
 
 
-# -- Hands a service to this platform's manager, and takes it back. Both return what to tell the user.
-
-
-_PLANNERS = {"linux": _systemd_plan, "darwin": _launchd_plan, "win32": _task_scheduler_plan}
-
-
 def install(service: Service, platform: str = sys.platform) -> str:
+    """Starts the service now and at every login, and returns what to tell the user."""
     plan = _plan(service, platform)
     if plan.path.exists():
         _stop(plan)
@@ -209,8 +122,8 @@ def install(service: Service, platform: str = sys.platform) -> str:
     plan.path.write_bytes(plan.content)
     for command in plan.start:
         if problem := _run(command):
-            spell = subprocess.list2cmdline if platform == "win32" else shlex.join
-            steps = "".join(f"\n  {spell(step)}" for step in plan.start)
+            join = subprocess.list2cmdline if platform == "win32" else shlex.join
+            steps = "".join(f"\n  {join(step)}" for step in plan.start)
             raise AutostartFailed(f"Wrote {plan.path}, but {problem}. Once that is mended, run:{steps}")
     return f"{service.title} starts now and at every login, from {plan.path}.\n{plan.advice}"
 
@@ -227,20 +140,21 @@ def uninstall(service: Service, platform: str = sys.platform) -> str:
 
 
 def _plan(service: Service, platform: str) -> ServicePlan:
-    if platform not in _PLANNERS:
+    planners = {"linux": _systemd_plan, "darwin": _launchd_plan, "win32": _task_scheduler_plan}
+    if platform not in planners:
         raise AutostartFailed(f"There is no autostart for {platform}; run: {shlex.join(service.command)}")
     if any(character < " " for character in "".join([*service.command, str(service.folder)])):
         raise AutostartFailed("A path holds a line break or a control character; use another folder.")
-    return _PLANNERS[platform](service)
+    return planners[platform](service)
 
 
 def _stop(plan: ServicePlan) -> str | None:
-    """Only the last step matters: the ones before it fail where nothing is running."""
+    """Returns why the last step failed, if it did. The earlier ones fail when nothing is running."""
     return [_run(command) for command in plan.stop][-1]
 
 
 def _run(command: Command) -> str | None:
-    """Why it failed, or None."""
+    """Runs a command, and returns why it failed or None."""
     try:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", timeout=120
@@ -249,5 +163,79 @@ def _run(command: Command) -> str | None:
         return f"this computer has no {command[0]}"
     except subprocess.TimeoutExpired:
         return f"{command[0]} did not finish"
-    said = " ".join((done.stderr or done.stdout).split()).rstrip(".")
-    return f"{command[0]} failed ({said or done.returncode})" if done.returncode else None
+    output = " ".join((done.stderr or done.stdout).split()).rstrip(".")
+    return f"{command[0]} failed ({output or done.returncode})" if done.returncode else None
+
+
+def _systemd_plan(service: Service) -> ServicePlan:
+    unit = f"{service.name}.service"
+    program, *arguments = service.command
+    # Variables are expanded in the arguments only.
+    words = [
+        _systemd_quote(program),
+        *(_systemd_quote(argument.replace("$", "$$")) for argument in arguments),
+    ]
+    text = _SYSTEMD_UNIT.format(
+        title=service.title, folder=str(service.folder).replace("%", "%%"), command=" ".join(words)
+    )
+    systemctl = ("systemctl", "--user")
+    return ServicePlan(
+        Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "systemd" / "user" / unit,
+        os.fsencode(text),
+        stop=((*systemctl, "disable", "--now", unit),),
+        start=((*systemctl, "daemon-reload"), (*systemctl, "enable", "--now", unit)),
+        advice=(
+            f"Its log: journalctl --user -u {service.name}\n"
+            "To start it at boot and keep it after you log out: loginctl enable-linger"
+        ),
+    )
+
+
+def _systemd_quote(word: str) -> str:
+    return '"' + word.replace("\\", "\\\\").replace('"', '\\"').replace("%", "%%") + '"'
+
+
+def _launchd_plan(service: Service) -> ServicePlan:
+    label = f"local.{service.name}"
+    path = Path.home() / "Library" / "LaunchAgents" / f"{label}.plist"
+    agent = {
+        "Label": label,
+        "ProgramArguments": list(service.command),
+        "WorkingDirectory": str(service.folder),
+        "EnvironmentVariables": {"PYTHONUNBUFFERED": "1"},
+        "RunAtLoad": True,
+        # launchd cannot tell exit codes apart, so only a crash by a signal starts it again.
+        "KeepAlive": {"Crashed": True},
+        "ThrottleInterval": 180,
+        "Umask": 0o077,
+        "StandardOutPath": str(service.log),
+        "StandardErrorPath": str(service.log),
+    }
+    return ServicePlan(
+        path,
+        plistlib.dumps(agent),
+        stop=(("launchctl", "unload", str(path)),),
+        start=(("launchctl", "load", "-w", str(path)),),
+        advice=f"Its log: {service.log}",
+    )
+
+
+def _task_scheduler_plan(service: Service) -> ServicePlan:
+    arguments = ["-P", "-m", "bot.setup.autostart.windowless", str(service.log), *service.arguments]
+    user = getpass.getuser()
+    values = {
+        "title": service.title,
+        "user": "\\".join(filter(None, [os.environ.get("USERDOMAIN"), user])),
+        "program": str(service.python.with_name("pythonw.exe")),
+        "arguments": subprocess.list2cmdline(arguments),
+        "folder": str(service.folder),
+    }
+    path = service.log.with_name(f"{service.name}-task.xml")
+    task = ("/TN", f"{service.name}-{user}")  # all users of a computer share one list of tasks
+    return ServicePlan(
+        path,
+        _WINDOWS_TASK.format_map({name: escape(value) for name, value in values.items()}).encode("utf-16"),
+        stop=(("schtasks", "/End", *task), ("schtasks", "/Delete", "/F", *task)),
+        start=(("schtasks", "/Create", "/F", "/XML", str(path), *task), ("schtasks", "/Run", *task)),
+        advice=f"Its log: {service.log}",
+    )

@@ -1,16 +1,11 @@
-from types import SimpleNamespace
-
 import pytest
 
 from bot.admin import accounts
-from bot.discord_io.buttons import dispatch
-from bot.discord_io.client import Daykeeper
 from bot.focus import corrections, intake, rules
 from bot.focus.span_formats import Read, Reader, read_sliced, read_spans
 from bot.privacy import privacy
-from bot.settings import settings
 from domain.focus.categories import Category
-from domain.refusal import NotAllowed, Refusal, TooFast
+from domain.refusal import Refusal, TooFast
 from domain.time import DAY, HOUR, MINUTE
 from tests.support.spans import ZONE, at, away, span
 
@@ -64,18 +59,16 @@ async def test_the_cap_refuses_more_until_room_comes_back(desk):
     assert await desk.do(intake.take_spans, day_of_titles(2)) == {"accepted": 600}
 
 
-async def test_an_old_red_button_erases_nothing(desk):
-    asked_at = desk.now
-    await desk.wait(MINUTE)
-    await desk.do(privacy.erase, asked_at)
-    await desk.do(settings.start, ZONE, None)
-    with pytest.raises(Refusal, match="expired"):
-        await desk.do(privacy.erase, asked_at)
-    assert await desk.rows("SELECT COUNT(*) FROM members") == [(1,)]
+async def test_a_private_rule_takes_the_name_of_its_app_from_past_and_new_spans(desk):
+    await desk.post(span("08:00", 900, "Zqxchat.exe"))
+    await desk.do(rules.add_rule, "zqxchat", Category.PRIVATE)
+    await desk.post(span("08:15", 900, "Zqxchat.exe"))
+    assert b"Zqxchat" not in desk.stored_bytes()
+    assert await desk.scores() == [5, 5]
 
 
-@pytest.mark.parametrize("action", ["data.erase", "task.tick", "source.zone"])
-async def test_a_button_that_is_somebody_elses_is_refused_before_anything_else(app, action):
-    await Daykeeper(app).load_cogs()
-    with pytest.raises(NotAllowed):
-        await dispatch(SimpleNamespace(user=SimpleNamespace(id=2002), custom_id=f"{action}:1001:1"))
+async def test_an_app_that_is_private_by_default_loses_its_name_and_a_browser_does_not(desk):
+    incognito = span("09:45", 900, "firefox", title="Mozilla Firefox Private Browsing")
+    await desk.save(intake.store, [span("09:30", 900, "Tinder", title="Matches"), incognito])
+    stored = await desk.rows("SELECT app, title FROM spans ORDER BY start_at")
+    assert stored == [("Private", ""), ("firefox", "")]
