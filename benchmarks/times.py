@@ -15,9 +15,10 @@ from benchmarks.harness import verdict
 from domain.refusal import Refusal
 from domain.reminders import following, wall_time
 from domain.time import local
-from domain.when.changes import move_in, moved, selection_in
+from domain.when.moves import move_in, read_move
 from domain.when.phrase import TimeReading
 from domain.when.requests import ReminderRequest, reminders_in
+from domain.when.selection import selection_in
 
 SAMPLE = Path(__file__).parents[2] / "shared" / "samples" / "language" / "topv2.tsv"
 KEY = Path(__file__).with_name("times_key.txt")
@@ -38,7 +39,7 @@ class Sentence:
     slots: list[tuple[tuple[str, ...], str]]  # each word, with the slots that it lies in from the outside in
 
     def words(self, *names: str) -> set[str]:
-        """Those of these outermost slots, without a time that is nested in them."""
+        """The words in these outermost slots, without a time that is nested in them."""
         found = (word for path, word in self.slots if path and path[0] in names and not _is_nested_time(path))
         return words_of(joined(" ".join(found)))
 
@@ -52,6 +53,7 @@ def words_of(text: str) -> set[str]:
 
 
 def joined(tokens: str) -> str:
+    """The sentence as it was typed, without the spaces that tokenising added."""
     text = re.sub(r"(?<=\d) : (?=\d)", ":", tokens)
     text = re.sub(r"(?i) ' (?=(?:s|t|m|d|ll|re|ve|clock)\b)", "'", text)
     return re.sub(r" ([,.?!;])(?= |$)(?! \d)", r"\1", text)
@@ -73,7 +75,7 @@ def sentences() -> Iterator[Sentence]:
 
 
 def written(reading: TimeReading) -> str:
-    """As in the key."""
+    """A reading in the form that the key uses."""
 
     def clock(at: int) -> str:
         return f"{local(at, ZONE):%Y-%m-%d %H:%M:%S}".removeprefix("2026-").removesuffix(":00")
@@ -114,11 +116,9 @@ def _print_texts(found: Sequence[tuple[Sentence, list[ReminderRequest]]]) -> Non
 
 
 def _is_moved(text: str) -> bool:
+    due = wall_time(date(2026, 3, 5), 7 * 60 + 30, ZONE)
     try:
-        return (
-            moved(move_in(text, ZONE, NOW).to, wall_time(date(2026, 3, 5), 450, ZONE), None, ZONE, NOW).at
-            > NOW
-        )
+        return read_move(move_in(text, ZONE, NOW).to, due, None, ZONE, NOW).at > NOW
     except Refusal:
         return False
 

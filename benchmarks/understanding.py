@@ -31,7 +31,7 @@ from domain.chat.turns import FollowUp
 from domain.refusal import Refusal
 from domain.reminders import Reminder
 from domain.time import DAY, HOUR, MINUTE
-from domain.when.changes import selection_in
+from domain.when.selection import selection_in
 from storage import chat, reminders, tasks
 from storage import mood as stored_mood
 
@@ -123,21 +123,27 @@ def _prepare(ctx: Context, sentence: Sentence) -> None:
     """A task and a reminder that are beside the point, and the reminder that the sentence names."""
     task_list.add(ctx, "renew the parking permit")
     made = ctx.now - HOUR
-    scheduling.keep(ctx, Reminder("other", "renew the passport", made, ZONE, ctx.now + 200 * DAY))
+    scheduling.schedule_reminder(
+        ctx, Reminder("other", "renew the passport", made, ZONE, ctx.now + 200 * DAY)
+    )
     if sentence.parse and sentence.kind == "change":
         slots = re.findall(
             r"\[SL:(?:TODO|ALARM_NAME|TIMER_NAME) (?:\[IN:GET_TODO \[SL:TODO )?([^\[\]]+)", sentence.parse
         )
         text = " ".join(slots) or ("Timer" if "TIMER" in sentence.label else "Alarm")
         if re.match("SNOOZE|SILENCE", sentence.label):
-            scheduling.keep(ctx, Reminder("meant", text, made, ZONE, None, rang_at=ctx.now - MINUTE))
+            scheduling.schedule_reminder(
+                ctx, Reminder("meant", text, made, ZONE, None, rang_at=ctx.now - MINUTE)
+            )
             return
         old = " ".join(
             re.findall(r"(?:NAME \[IN:GET_TIME |(?<!NEW) )\[SL:DATE_TIME (?!to )([^\[\]]+)", sentence.parse)
         )
         matches = selection_in(old, ZONE, ctx.now).matches
         times = range(ctx.now + 20 * MINUTE, ctx.now + 100 * DAY, 5 * MINUTE)
-        scheduling.keep(ctx, Reminder("meant", text, made, ZONE, next(filter(matches, times), times[0])))
+        scheduling.schedule_reminder(
+            ctx, Reminder("meant", text, made, ZONE, next(filter(matches, times), times[0]))
+        )
 
 
 def _lists(ctx: Context) -> object:

@@ -1,3 +1,5 @@
+"""/remind, /reminders, and the buttons on a reminder."""
+
 from collections.abc import Callable
 
 from discord import app_commands
@@ -7,7 +9,7 @@ from discord.ext import commands
 from bot.discord_io.answering import one_line, save, save_in_place, show, show_in_place
 from bot.discord_io.buttons import bind, button
 from bot.discord_io.client import Daykeeper, Interaction
-from bot.reminders import scheduling
+from bot.reminders import messages, scheduling
 from domain.refusal import NotStarted
 from domain.reminders import MAX_TEXT
 
@@ -30,11 +32,11 @@ class Reminders(commands.Cog):
 
     @remind.autocomplete("when")
     async def _when(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        return await _preview(interaction, scheduling.for_when, so_far, interaction.namespace.repeat)
+        return await _preview(interaction, messages.when_choices, so_far, interaction.namespace.repeat)
 
     @remind.autocomplete("repeat")
     async def _repeat(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        return await _preview(interaction, scheduling.for_repeat, so_far, interaction.namespace.when)
+        return await _preview(interaction, messages.repeat_choices, so_far, interaction.namespace.when)
 
     @app_commands.command(description="Your reminders, to read or cancel")
     async def reminders(self, interaction: Interaction) -> None:
@@ -43,14 +45,14 @@ class Reminders(commands.Cog):
 
 async def _preview(
     interaction: Interaction,
-    read: Callable[[str, str, str, int], scheduling.Choices],
+    read: Callable[[str, str, str, int], messages.Choices],
     so_far: str,
     other: str | None,
 ) -> list[app_commands.Choice[str]]:
+    typed, other = one_line(so_far), one_line(other)
     try:
         found = await interaction.client.app.ask(
-            interaction.user.id,
-            lambda ctx: read(one_line(so_far), one_line(other), ctx.member.zone, ctx.now),
+            interaction.user.id, lambda ctx: read(typed, other, ctx.member.zone, ctx.now)
         )
     except NotStarted:
         return []
@@ -58,6 +60,7 @@ async def _preview(
 
 
 def _is_shared(pressed: Interaction) -> bool:
+    """Whether others can see the message that holds the button."""
     return pressed.guild_id is not None and not (pressed.message and pressed.message.flags.ephemeral)
 
 

@@ -1,6 +1,7 @@
 """A reminder, and when a repeating one is next due."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from enum import StrEnum
@@ -12,15 +13,14 @@ from domain.time import DAY, HOUR, MINUTE, instant, local
 SHORTEST_REPEAT = 15 * MINUTE
 LAST = -1  # as a day of the month, or as which of its Fridays
 
-
 MAX_TEXT = 500
 MAX_WAITING = 100
-MAX_FINISHED = 100
+MAX_FINISHED = 100  # those that went off and were not marked done
 FINISHED_KEPT = 30 * DAY
 LATE_AFTER = 2 * MINUTE
 
-
-# -- When a repeating reminder is next due.
+MAX_TIMER = 3 * HOUR
+_MAX_OCCURRENCES = 40
 
 
 class RepeatUnit(StrEnum):
@@ -42,6 +42,8 @@ MAX_BETWEEN = {
 
 @dataclass(frozen=True)
 class Repeat:
+    """How a reminder repeats."""
+
     unit: RepeatUnit
     every: int
     start: date  # a day on which it is due, from which "every other" counts
@@ -55,56 +57,6 @@ class Repeat:
     @property
     def follows_member(self) -> bool:
         return self.unit is not RepeatUnit.MINUTE and not self.own_zone
-
-
-def wall_time(day: date, minute: int, zone: str) -> int:
-    """A time that the clocks skip comes as much later as they jumped; one that comes twice is the first."""
-    return instant(datetime.combine(day, time(), ZoneInfo(zone)) + timedelta(minutes=minute))
-
-
-def following(repeat: Repeat, zone: str, due_at: int, now: int) -> int | None:
-    """The first time after now, however many were missed since `due_at`. None once it has ended."""
-    if repeat.unit is RepeatUnit.MINUTE:
-        step = repeat.every * MINUTE
-        at = due_at + ((now - due_at) // step + 1) * step
-    else:
-        at = first_after(repeat, zone, now)
-    return None if repeat.until and local(at, zone).date() > repeat.until else at
-
-
-def first_after(repeat: Repeat, zone: str, now: int) -> int:
-    times = (
-        wall_time(day, minute, zone)
-        for day in _days(repeat, local(now, zone).date())
-        for minute in repeat.times
-    )
-    return min(at for at in times if at > now)
-
-
-def counted_from(repeat: Repeat, due_at: int, zone: str) -> Repeat:
-    """The same repeat, with no past to walk through."""
-    return replace(repeat, start=local(due_at, zone).date())
-
-
-def _days(repeat: Repeat, today: date) -> list[date]:
-    """Two, because all of today's times may have passed."""
-    from dateutil import rrule  # only members with a repeat pay for it
-
-    start = datetime.combine(repeat.start, time())
-    if repeat.unit is RepeatUnit.DAY:
-        rule = rrule.rrule(rrule.DAILY, start, repeat.every)
-    elif repeat.unit is RepeatUnit.WEEK:
-        rule = rrule.rrule(rrule.WEEKLY, start, repeat.every, rrule.MO, byweekday=repeat.weekdays)
-    else:
-        months = repeat.every * (12 if repeat.unit is RepeatUnit.YEAR else 1)
-        if repeat.nth:
-            rule = rrule.rrule(rrule.MONTHLY, start, months, byweekday=repeat.weekdays, bysetpos=repeat.nth)
-        else:  # the day itself or the month's last, whichever comes first
-            rule = rrule.rrule(rrule.MONTHLY, start, months, bymonthday=(repeat.month_day, LAST), bysetpos=1)
-    return list(islice((each.date() for each in rule if each.date() >= today), 2))
-
-
-# -- A reminder, and what time and a change of zone do to it.
 
 
 @dataclass(frozen=True)
@@ -128,8 +80,8 @@ class Reminder:
         return self.next_at or (self.rang_at or 0) + FINISHED_KEPT
 
 
-def passed(reminder: Reminder, now: int) -> Reminder:
-    """With every time up to now behind it."""
+def advanced(reminder: Reminder, now: int) -> Reminder:
+    """The reminder with every due time and snooze up to now behind it."""
     if reminder.snoozed_until is not None and reminder.snoozed_until <= now:
         reminder = replace(reminder, snoozed_until=None)
     if reminder.due_at is None or reminder.due_at > now:
@@ -140,25 +92,86 @@ def passed(reminder: Reminder, now: int) -> Reminder:
     return replace(reminder, due_at=None, repeat=None)
 
 
-def moved_to(reminder: Reminder, zone: str) -> Reminder:
-    """A repeat's next turn keeps its date and time on the new clock, so none is skipped or comes twice."""
+def occurrences(reminder: Reminder) -> Iterator[int]:
+    """The next few dozen times at which the reminder goes off."""
+    for _ in range(_MAX_OCCURRENCES):
+        if (at := reminder.next_at) is None:
+            return
+        yield at
+        reminder = advanced(reminder, at)
+
+
+def in_zone(reminder: Reminder, zone: str) -> Reminder:
+    """The reminder after its member has moved to the zone.
+
+    A repeat's next occurrence keeps its date and time on the new clock, so none is skipped or comes twice.
+    """
     if reminder.zone == zone or not (reminder.due_at and reminder.repeat and reminder.repeat.follows_member):
         return reminder
     due = local(reminder.due_at, reminder.zone)
     return replace(reminder, zone=zone, due_at=wall_time(due.date(), due.hour * 60 + due.minute, zone))
 
 
-MAX_TIMER = 3 * HOUR
-
-
 def is_an_alarm(reminder: Reminder) -> bool:
-    return _mentions("alarm|wake", reminder)
+    return _text_has("alarm|wake", reminder)
 
 
 def is_a_timer(reminder: Reminder) -> bool:
+    """Whether it is called a timer, or was set to go off once within a few hours."""
     is_short = (reminder.next_at or reminder.rang_at or 0) - reminder.created_at <= MAX_TIMER
-    return _mentions("timer", reminder) or (is_short and not reminder.repeat and not is_an_alarm(reminder))
+    return _text_has("timer", reminder) or (is_short and not reminder.repeat and not is_an_alarm(reminder))
 
 
-def _mentions(words: str, reminder: Reminder) -> bool:
+def _text_has(words: str, reminder: Reminder) -> bool:
     return re.search(rf"\b(?:{words})\b", reminder.text, re.IGNORECASE) is not None
+
+
+# Repeats
+
+
+def following(repeat: Repeat, zone: str, due_at: int, now: int) -> int | None:
+    """The first time after now, however many were missed since `due_at`. None once it has ended."""
+    if repeat.unit is RepeatUnit.MINUTE:
+        step = repeat.every * MINUTE
+        at = due_at + ((now - due_at) // step + 1) * step
+    else:
+        at = first_after(repeat, zone, now)
+    return None if repeat.until and local(at, zone).date() > repeat.until else at
+
+
+def first_after(repeat: Repeat, zone: str, now: int) -> int:
+    """The first time after now of a repeat that follows the calendar. Its end is not looked at."""
+    days = _next_days(repeat, local(now, zone).date())
+    times = (wall_time(day, minute, zone) for day in days for minute in repeat.times)
+    return min(at for at in times if at > now)
+
+
+def _next_days(repeat: Repeat, today: date) -> list[date]:
+    """The repeat's next two days from today on. Two, because all of today's times may have passed."""
+    from dateutil import rrule  # only members with a repeat pay for it
+
+    start = datetime.combine(repeat.start, time())
+    if repeat.unit is RepeatUnit.DAY:
+        rule = rrule.rrule(rrule.DAILY, start, repeat.every)
+    elif repeat.unit is RepeatUnit.WEEK:
+        rule = rrule.rrule(rrule.WEEKLY, start, repeat.every, rrule.MO, byweekday=repeat.weekdays)
+    else:
+        months = repeat.every * (12 if repeat.unit is RepeatUnit.YEAR else 1)
+        if repeat.nth:
+            rule = rrule.rrule(rrule.MONTHLY, start, months, byweekday=repeat.weekdays, bysetpos=repeat.nth)
+        else:  # the day itself or the month's last, whichever comes first
+            rule = rrule.rrule(rrule.MONTHLY, start, months, bymonthday=(repeat.month_day, LAST), bysetpos=1)
+    return list(islice((each.date() for each in rule if each.date() >= today), 2))
+
+
+def wall_time(day: date, minute: int, zone: str) -> int:
+    """The instant at which the zone's clocks show that minute of that day.
+
+    A time that the clocks skip comes as much later as they jumped. One that comes twice is the first.
+    """
+    return instant(datetime.combine(day, time(), ZoneInfo(zone)) + timedelta(minutes=minute))
+
+
+def counted_from(repeat: Repeat, due_at: int, zone: str) -> Repeat:
+    """The same repeat with its start moved up to `due_at`, so that later searches skip the past."""
+    return replace(repeat, start=local(due_at, zone).date())

@@ -1,14 +1,17 @@
+"""The reminders table."""
+
 import json
 from dataclasses import asdict
 from datetime import date
 
 from domain.reminders import MAX_FINISHED, MAX_WAITING, Reminder, Repeat, RepeatUnit
 from storage import outbox
-from storage.session import Row, Session, Signal, check_numbers, readable
+from storage.rows import columns_of, loaded
+from storage.session import Row, Session, Signal, readable
 
 
 def save(db: Session, member_id: int, reminder: Reminder) -> None:
-    values = {name: value for name, value in vars(reminder).items() if name not in ("id", "repeat")}
+    values = columns_of(reminder, without=("id", "repeat"))
     repeats = json.dumps(asdict(reminder.repeat), default=str) if reminder.repeat else ""
     key = {"member_id": member_id, "id": reminder.id}
     db.put("reminders", key, values | {"repeats": repeats, "next_at": reminder.next_at})
@@ -69,24 +72,13 @@ def _select(db: Session, rest: str, *parameters: object) -> list[Reminder]:
 
 
 def _reminder(row: Row) -> Reminder:
-    check_numbers(row["created_at"], row["due_at"] or 0, row["snoozed_until"] or 0, row["rang_at"] or 0)
-    return Reminder(
-        *(row["id"], row["text"], row["created_at"], row["zone"], row["due_at"]),
-        repeat=_repeat(row["repeats"]) if row["repeats"] else None,
-        snoozed_until=row["snoozed_until"],
-        rang_at=row["rang_at"],
-    )
+    return loaded(Reminder, row, repeat=_repeat(row["repeats"]) if row["repeats"] else None)
 
 
 def _repeat(text: str) -> Repeat:
     stored = json.loads(text)
-    return Repeat(
-        **stored
-        | {
-            "unit": RepeatUnit(stored["unit"]),
-            "start": date.fromisoformat(stored["start"]),
-            "until": stored["until"] and date.fromisoformat(stored["until"]),
-            "times": tuple(stored["times"]),
-            "weekdays": tuple(stored["weekdays"]),
-        }
-    )
+    stored["unit"] = RepeatUnit(stored["unit"])
+    stored["start"] = date.fromisoformat(stored["start"])
+    stored["until"] = stored["until"] and date.fromisoformat(stored["until"])
+    stored["times"], stored["weekdays"] = tuple(stored["times"]), tuple(stored["weekdays"])
+    return Repeat(**stored)

@@ -1,0 +1,1 @@
+"""Reminders, timers and alarms. Start with `scheduling`; `domain.when` reads their times."""

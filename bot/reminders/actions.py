@@ -1,4 +1,4 @@
-"""Setting, listing and cancelling reminders. A timer or an alarm is one too."""
+"""Chat actions that set, list and cancel reminders. A timer or an alarm is a reminder too."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -7,27 +7,26 @@ from datetime import date, timedelta
 from typing import Any
 
 from bot.core import follow_ups, words
-from bot.core import messages as core_messages
 from bot.core.actions import MAX_OPTIONS, Part, Reading, ReplyPlan, Request, action, ask, choose, intent, run
 from bot.core.context import Context
-from bot.core.messages import Message
+from bot.core.messages import Message, explain
 from bot.memory import actions as memory_actions
 from bot.memory import answers
 from bot.memory import messages as memory_messages
-from bot.reminders import matching, messages, scheduling
-from bot.reminders.messages import day_and_time
+from bot.reminders import matching, scheduling
+from bot.reminders.messages import cancelled, day_and_time
 from bot.sprints import sprints
 from domain.chat.phrasing import fitting, has
 from domain.chat.turns import Expectation, Option, Step
 from domain.refusal import Refusal
-from domain.reminders import Reminder, passed
+from domain.reminders import Reminder, advanced, occurrences
 from domain.text import shortened
 from domain.time import local
-from domain.when import phrase
-from domain.when.changes import selection_in
+from domain.when.corrections import read_answer
 from domain.when.periods import label_of, period_in
-from domain.when.phrase import NO_EVENT
-from domain.when.requests import ReminderRequest, answered, reminders_in
+from domain.when.phrase import NO_EVENT, TimeReading
+from domain.when.requests import ReminderRequest, reminders_in
+from domain.when.selection import selection_in
 from storage import reminders
 
 UNNAMED = "Reminder"
@@ -39,15 +38,16 @@ _A_QUESTION = r"(?:what|where|when|who|which|how|why|of (?:my|what)|(?:of )?the 
 
 
 @action("remind", even_late=True)
-def set_reminder(ctx: Context, text: str, reading: phrase.TimeReading) -> ReplyPlan:
-    due = passed(Reminder("", text, ctx.now, reading.zone, reading.at, reading.repeat), ctx.now)
+def set_reminder(ctx: Context, text: str, reading: TimeReading) -> ReplyPlan:
+    """Sets it for its next time, which is not the first if the message was read late."""
+    due = advanced(Reminder("", text, ctx.now, reading.zone, reading.at, reading.repeat), ctx.now)
     if due.due_at is None:
         was = day_and_time(reading.at, ctx.member.zone, ctx.now)
         return ask(f"That was for {was}, which has passed, so I set nothing. {_WHEN}", "remind", text=text)
-    reminder, message = scheduling.add(ctx, text, replace(reading, at=due.due_at, repeat=due.repeat))
+    reminder, message = scheduling.add_reminder(ctx, text, replace(reading, at=due.due_at, repeat=due.repeat))
     if reminder is None:
         return ReplyPlan(message)
-    return ReplyPlan(message, undo=(cancel([reminder.id]),), expects=about(reminder))
+    return ReplyPlan(message, undo=(cancel([reminder.id]),), expects=may_move_next(reminder))
 
 
 @action("reminders", changes=False)
@@ -57,12 +57,11 @@ def show(ctx: Context, note: str = "") -> ReplyPlan:
 
 @action("agenda", changes=False)
 def agenda(ctx: Context, first: date, last: date) -> ReplyPlan:
-    zone = ctx.member.zone
-    due = _going_off(
-        reminders.listed(ctx.db, ctx.user_id), lambda at: first <= local(at, zone).date() <= last
-    )
+    """The reminders and notes for those days."""
+    zone, own = ctx.member.zone, reminders.listed(ctx.db, ctx.user_id)
+    due = _next_matching(own, lambda at: first <= local(at, zone).date() <= last)
     noted = answers.about_days(ctx, first, last)[:MAX_OPTIONS]
-    lines = [matching.lines(ctx, due), memory_messages.told_me(noted, zone, ctx.now) if noted else ""]
+    lines = [matching.bullets(ctx, due), memory_messages.told_me(noted, zone, ctx.now) if noted else ""]
     when = label_of(first, last, local(ctx.now, zone).date())
     text = "\n".join([f"What I have {when}:", *filter(None, lines)])
     return ReplyPlan(
@@ -75,21 +74,23 @@ def agenda(ctx: Context, first: date, last: date) -> ReplyPlan:
 
 @action("reminders cancel")
 def cancel(ctx: Context, ids: list[str]) -> ReplyPlan:
-    chosen = get(ctx, *ids)
+    chosen = [each for each in reminders.listed(ctx.db, ctx.user_id) if each.id in ids]
+    if not chosen:
+        raise Refusal(scheduling.GONE)
     for reminder in chosen:
-        scheduling.drop(ctx, reminder)
-    several = f"Cancelled {words.counted(len(chosen), 'reminder')}:\n{matching.lines(ctx, chosen)}"
-    text = several if chosen[1:] else messages.cancelled(chosen[0])
+        scheduling.delete_reminder(ctx, reminder)
+    several = f"Cancelled {words.counted(len(chosen), 'reminder')}:\n{matching.bullets(ctx, chosen)}"
+    text = several if chosen[1:] else cancelled(chosen[0])
     return ReplyPlan(Message(text), unkept=True, undo=(restore(chosen),))
 
 
 @action("reminders skip")
 def skip(ctx: Context, reminder_id: str) -> ReplyPlan:
-    (old,) = get(ctx, reminder_id)
-    new, zone = passed(old, old.wakes_at), ctx.member.zone
+    old = scheduling.require(ctx, reminder_id)
+    new, zone = advanced(old, old.wakes_at), ctx.member.zone
     if new.next_at is None:
         return run(ctx, cancel([reminder_id]))
-    scheduling.keep(ctx, new)
+    scheduling.schedule_reminder(ctx, new)
     text = (
         f"Skipped for {day_and_time(old.wakes_at, zone, ctx.now)}: {words.plain(old.text)}\n"
         f"-# Next: {day_and_time(new.next_at, zone, ctx.now)}"
@@ -99,20 +100,23 @@ def skip(ctx: Context, reminder_id: str) -> ReplyPlan:
 
 @action("reminders done")
 def dismiss(ctx: Context, reminder_id: str) -> ReplyPlan:
-    (old,) = get(ctx, reminder_id)
+    old = scheduling.require(ctx, reminder_id)
     return ReplyPlan(scheduling.mark_done(ctx, old.id, str(old.rang_at)), unkept=True, undo=(restore([old]),))
 
 
-def _as_they_are(ctx: Context, arguments: Mapping[str, Any]) -> object:
+def _current_state(ctx: Context, arguments: Mapping[str, Any]) -> object:
     return [reminders.get(ctx.db, ctx.user_id, each["id"]) for each in arguments["earlier"]]
 
 
-@action("reminders restore", overwrites=_as_they_are)
+@action("reminders restore", overwrites=_current_state)
 def restore(ctx: Context, earlier: list[Reminder]) -> ReplyPlan:
-    """One whose time has passed meanwhile goes off at once."""
+    """Undoes a change. A reminder whose time has passed meanwhile goes off at once."""
     for reminder in earlier:
-        save(ctx, reminder)
-    return ReplyPlan(Message(f"Back as it was:\n{matching.lines(ctx, earlier)}"), unkept=True)
+        scheduling.update_reminder(ctx, reminder)
+    return ReplyPlan(Message(f"Back as it was:\n{matching.bullets(ctx, earlier)}"), unkept=True)
+
+
+# Reading a message into an action
 
 
 @intent(
@@ -124,10 +128,10 @@ def restore(ctx: Context, earlier: list[Reminder]) -> ReplyPlan:
     public=True,
     runs_on=r"remind|forget|remember| (?:to|about) ",
 )
-def _remind(ctx: Context, request: Request) -> Reading:
+def _read_remind(ctx: Context, request: Request) -> Reading:
     zone, now, text = ctx.member.zone, request.written_at, request.text
     if request.known is not None:
-        return _answer(ctx, request)
+        return _read_answer_to_when(ctx, request)
     wanted = reminders_in(text, zone, now)
     if moves := _as_a_move(ctx, request, wanted[0]):
         return moves
@@ -145,7 +149,7 @@ def _remind(ctx: Context, request: Request) -> Reading:
 
 
 def _as_a_move(ctx: Context, request: Request, wanted: ReminderRequest) -> list[Part]:
-    """For "remind me again in 10 minutes", and "remind me of the vet on Friday instead"."""
+    """The move in "remind me again in 10 minutes" or "remind me of the vet on Friday instead"."""
     again = None if wanted.text or not has("again", request.text) else matching.just_rang(ctx)
     if request.public or not (again or has("instead", request.text)):
         return []
@@ -156,17 +160,17 @@ def _as_a_move(ctx: Context, request: Request, wanted: ReminderRequest) -> list[
 def _set_or_ask(wanted: ReminderRequest, *, timer: bool) -> Part:
     if wanted.reading:
         return set_reminder(wanted.text or UNNAMED, wanted.reading)
-    question = core_messages.explain(Refusal(wanted.question)).text or ("For how long?" if timer else _WHEN)
+    question = explain(Refusal(wanted.question)).text or ("For how long?" if timer else _WHEN)
     if not (wanted.text or wanted.when):
         question = "What should I remind you of, and when?"
     return ask(question, "remind", text=wanted.text, when=wanted.when, timer=timer)
 
 
-def _answer(ctx: Context, request: Request) -> Reading:
+def _read_answer_to_when(ctx: Context, request: Request) -> Reading:
     zone, now, known = ctx.member.zone, request.written_at, request.known or {}
     text, when, timer = known.get("text", ""), known.get("when", ""), known.get("timer", False)
     try:
-        return set_reminder(text or UNNAMED, answered(when, request.text, zone, now, timer=timer))
+        return set_reminder(text or UNNAMED, read_answer(when, request.text, zone, now, timer=timer))
     except Refusal as refusal:
         given = reminders_in(f"remind me {request.text}", zone, now)[0]
         if not (text or when):
@@ -177,7 +181,7 @@ def _answer(ctx: Context, request: Request) -> Reading:
 
 
 @intent("calendar_add", "Set a reminder for it", public=True)
-def _calendar(ctx: Context, request: Request) -> Reading:
+def _read_calendar_add(ctx: Context, request: Request) -> Reading:
     if has(r"^(?:i|we)(?:'ve)? (?:have|got)", request.text) and not has("calendar", request.text):
         return None  # an appointment that they only mention
     remind = Option("Set a reminder", intent="remind", text=request.text)
@@ -192,24 +196,23 @@ def _calendar(ctx: Context, request: Request) -> Reading:
     r"(?:(?:what are|show|show me|list) )?(?:my )?(?:reminders|alarms|timers)"
     r"|what reminders do i have|do i have any reminders",
 )
-def _list(ctx: Context, request: Request) -> Reading:
-    """The list, under a line for each that they asked about."""
+def _read_list(ctx: Context, request: Request) -> Reading:
+    """Shows the list, under a line for each reminder that the member asked about."""
     text, waiting = request.text, [each for each in reminders.listed(ctx.db, ctx.user_id) if each.next_at]
     selection = selection_in(text, ctx.member.zone, ctx.now)
     if selection.named:
-        due = _going_off(waiting, selection.matches)
-        return show(matching.lines(ctx, due) or ("None is set for then." if waiting else ""))
+        due = _next_matching(waiting, selection.matches)
+        return show(matching.bullets(ctx, due) or ("None is set for then." if waiting else ""))
     named = fitting(matching.name_in(ctx, text), [each.text for each in waiting])
     found = [waiting[place] for place in named.places] if named.sure else matching.of_its_kind(text, waiting)
     if not found and has("timer|left", text) and sprints.running(ctx):
         return ReplyPlan(sprints.show_running(ctx))
-    return show(
-        matching.lines(ctx, found) if len(found) < len(waiting) or has("timer|left|next", text) else ""
-    )
+    is_worth_a_line = len(found) < len(waiting) or has("timer|left|next", text)
+    return show(matching.bullets(ctx, found) if is_worth_a_line else "")
 
 
 @intent("agenda", "What is coming up", r"what(?:'s| is) (?:on|happening) (?:today|tomorrow)")
-def _agenda(ctx: Context, request: Request) -> Reading:
+def _read_agenda(ctx: Context, request: Request) -> Reading:
     today = local(ctx.now, ctx.member.zone).date()
     if period := period_in(request.text, today, ahead=True):
         return agenda(period.first, period.last)
@@ -224,11 +227,10 @@ def _agenda(ctx: Context, request: Request) -> Reading:
     r"(?:cancel|delete|remove|stop|turn off|skip) (?:(?:all )?my|the|that|all|tomorrow's) "
     rf"(?:[\w:]+ ){{0,3}}(?:{matching.KINDS})\b.*|stop reminding me (?:to|about|of) .+",
 )
-def _cancel(ctx: Context, request: Request) -> Reading:
+def _read_cancel(ctx: Context, request: Request) -> Reading:
     text, rung = request.text, matching.just_rang(ctx)
-    found, sure = matching.meant(
-        ctx, request, text, several=has("all|every\\w*|both|reminders|alarms|timers", text)
-    )
+    several = has(r"all|every\w*|both|reminders|alarms|timers", text)
+    found, sure = matching.find_candidates(ctx, request, text, several=several)
     silences = has("stop|off|silence|dismiss|quiet|shut", text) and not has("reminding|repeating", text)
     if rung and silences and rung in found and (found == [rung] or not matching.name_in(ctx, text)):
         return dismiss(rung.id)
@@ -240,9 +242,11 @@ def _cancel(ctx: Context, request: Request) -> Reading:
         others = [each.id for each in found if not each.repeat]
         return [*(skip(each.id) for each in next_only), *([cancel(others)] if others else [])]
     step = cancel([each.id for each in found])
-    if all(all(map(selection.matches, matching.turns(each))) for each in found if each.repeat):
+    if all(all(map(selection.matches, occurrences(each))) for each in found if each.repeat):
         return step
-    question = f"That repeats at other times too:\n{matching.lines(ctx, found)}\nShall I cancel it for good?"
+    question = (
+        f"That repeats at other times too:\n{matching.bullets(ctx, found)}\nShall I cancel it for good?"
+    )
     return replace(choose(question, Option("Cancel for good", step)), unkept=True)
 
 
@@ -255,40 +259,25 @@ def ask_which(
     name: str,
     **known: Any,
 ) -> Reading:
+    """Asks which reminder is meant, with a button for each. The intent `name` reads the answer."""
     if request.known is not None:  # their answer named none, so they have moved on
         return None
     if not found:
-        return show(
-            "None of your reminders fits that, so nothing was changed."
-            if reminders.listed(ctx.db, ctx.user_id)
-            else ""
-        )
+        has_any = reminders.listed(ctx.db, ctx.user_id)
+        return show("None of your reminders fits that, so nothing was changed." if has_any else "")
     parts = ((each, part_for(each)) for each in found[:MAX_OPTIONS])
     options = tuple(Option(matching.label(ctx, each), part) for each, part in parts if isinstance(part, Step))
     question = f"Which one shall I {verb}?" if found[1:] else f"Shall I {verb} this one?"
-    return replace(
-        ask(f"{question}\n{matching.lines(ctx, found)}", name, **known), options=options, unkept=True
-    )
+    plan = ask(f"{question}\n{matching.bullets(ctx, found)}", name, **known)
+    return replace(plan, options=options, unkept=True)
 
 
-def about(reminder: Reminder) -> Expectation:
+def may_move_next(reminder: Reminder) -> Expectation:
+    """Lets the next message move the reminder, as in "make it 6"."""
     return Expectation("reminder_move", {"id": reminder.id})
 
 
-def get(ctx: Context, *ids: str) -> list[Reminder]:
-    if found := [each for each in reminders.listed(ctx.db, ctx.user_id) if each.id in ids]:
-        return found
-    raise Refusal(scheduling.GONE)
-
-
-def save(ctx: Context, reminder: Reminder) -> None:
-    old = reminders.get(ctx.db, ctx.user_id, reminder.id)
-    if reminder.next_at and not (old and old.next_at):
-        scheduling.check_room(ctx)
-    scheduling.keep(ctx, reminder)
-
-
-def _going_off(own: list[Reminder], matches: Callable[[int], bool]) -> list[Reminder]:
-    """Each as it will be at its first turn that matches."""
-    firsts = ((each, next(filter(matches, matching.turns(each)), None)) for each in own)
+def _next_matching(own: list[Reminder], matches: Callable[[int], bool]) -> list[Reminder]:
+    """Each reminder as it will be at its first occurrence that matches."""
+    firsts = ((each, next(filter(matches, occurrences(each)), None)) for each in own)
     return [replace(each, due_at=at, snoozed_until=None) for each, at in firsts if at]

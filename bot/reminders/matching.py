@@ -1,7 +1,7 @@
-"""Which reminders a few words mean, and how they are named back."""
+"""Finds the reminders that a chat message means, and lists them in a reply."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.core import words
@@ -10,13 +10,12 @@ from bot.core.context import Context
 from bot.reminders.messages import day_and_time, roughly
 from domain.chat.phrasing import fitting, has, place_in, telling_words, without
 from domain.chat.turns import JUST_NOW, reminder_spoken_of
-from domain.reminders import Reminder, is_a_timer, is_an_alarm, passed
+from domain.reminders import Reminder, is_a_timer, is_an_alarm, occurrences
 from domain.text import shortened
-from domain.when.changes import selection_in
+from domain.when.selection import Selection, selection_in
 from storage import reminders
 
-MAX_LINES = 8
-MAX_TURNS = 40  # of a repeat, that are compared with a day
+_MAX_BULLETS = 8
 KINDS = r"reminders?|alarms?|timers?|count ?downs?|alerts?"
 _VERBS = (
     r"remind(?:ing|ed)?|cancel\w*|delete|remove|clear|erase|stop|end|kill|turn|shut|switch|silence|dismiss|disable"
@@ -30,57 +29,55 @@ _DESCRIBING = (
 )
 
 
-class Meant(NamedTuple):
+class Candidates(NamedTuple):
     found: list[Reminder]
-    sure: bool
+    sure: bool  # False where the member must be asked which
 
 
-def just_rang(ctx: Context) -> Reminder | None:
-    rung = [
-        each
-        for each in reminders.listed(ctx.db, ctx.user_id)
-        if each.rang_at and ctx.now - each.rang_at <= JUST_NOW
-    ]
-    return max(rung, key=lambda each: each.rang_at or 0, default=None)
-
-
-def meant(ctx: Context, request: Request, text: str, *, several: bool = False) -> Meant:
-    """`text` is the part of the request that picks them out."""
+def find_candidates(ctx: Context, request: Request, text: str, *, several: bool = False) -> Candidates:
+    """The reminders that `text` may mean: by number, time, name or kind, or the last mentioned."""
     own, rung = reminders.listed(ctx.db, ctx.user_id), just_rang(ctx)
     place = place_in(without(f"{_VERBS}|{_DESCRIBING}|my", text), len(own))
     if place is not None and has(r"(?:reminder|number) #?\d+|first|second|third|fourth|fifth|last", text):
-        return Meant(own[place : place + 1], sure=True)
+        return Candidates(own[place : place + 1], sure=True)
     found = [each for each in own if each.next_at or each == rung]
     selection, name = selection_in(text, ctx.member.zone, ctx.now), name_in(ctx, text)
     by_name = [found[place] for place in fitting(name, [each.text for each in found]).places]
     if selection.named:
-        found = [
-            each
-            for each in found
-            if any(map(selection.matches, [*turns(each), each.rang_at or each.wakes_at]))
-        ]
-        if by_name and not any(
-            each in found for each in by_name
-        ):  # people misremember the time, not the thing
-            return Meant(by_name, sure=False)
+        found = [each for each in found if _is_selected(each, selection)]
+        # People misremember the time, not the thing.
+        if by_name and not any(each in found for each in by_name):
+            return Candidates(by_name, sure=False)
     alike = of_its_kind(request.text, found)
     named = fitting(name or name_in(ctx, request.before[:200]), [each.text for each in found])
     if name or named.places:
         found = [found[place] for place in named.places] or alike or found
-        return Meant(found, named.sure and (several or len(found) == 1))
-    last = (
-        None
-        if several or selection.named
-        else reminder_spoken_of(reminders.listed(ctx.db, ctx.user_id), request.last, ctx.now)
-    )
+        return Candidates(found, named.sure and (several or len(found) == 1))
+    last = None if several or selection.named else reminder_spoken_of(own, request.last, ctx.now)
     if last and last in alike:
-        return Meant([last], sure=True)
+        return Candidates([last], sure=True)
     if not alike:  # an alarm may have any text
-        return Meant(found, selection.named and len(found) == 1)
-    return Meant(alike[:1], sure=True) if has("next", text) else Meant(alike, several or len(alike) == 1)
+        return Candidates(found, selection.named and len(found) == 1)
+    return (
+        Candidates(alike[:1], sure=True)
+        if has("next", text)
+        else Candidates(alike, several or len(alike) == 1)
+    )
+
+
+def _is_selected(reminder: Reminder, selection: Selection) -> bool:
+    return any(map(selection.matches, [*occurrences(reminder), reminder.rang_at or reminder.wakes_at]))
+
+
+def just_rang(ctx: Context) -> Reminder | None:
+    """The reminder that went off in the last few minutes, if any."""
+    own = reminders.listed(ctx.db, ctx.user_id)
+    rung = [each for each in own if each.rang_at and ctx.now - each.rang_at <= JUST_NOW]
+    return max(rung, key=lambda each: each.rang_at or 0, default=None)
 
 
 def name_in(ctx: Context, text: str) -> str:
+    """The words that may be a reminder's name: those that are no time, verb or kind of reminder."""
     rest = selection_in(text, ctx.member.zone, ctx.now).rest
     rest = re.sub(r"(?i)^\w+ (?=(?:the|my|all|that|this) )", "", rest)  # any verb, as in "nuke the alarm"
     name = without(f"{KINDS}|{_VERBS}|{_DESCRIBING}", rest)
@@ -88,18 +85,10 @@ def name_in(ctx: Context, text: str) -> str:
 
 
 def of_its_kind(text: str, found: list[Reminder]) -> list[Reminder]:
+    """Only the timers or the alarms, if the text speaks of them."""
     if has("timers?|count ?down", text):
         return [each for each in found if has("timer", each.text)] or list(filter(is_a_timer, found))
     return list(filter(is_an_alarm, found)) if has("alarms?", text) else found
-
-
-def turns(reminder: Reminder) -> Iterator[int]:
-    """When it will go off."""
-    for _ in range(MAX_TURNS):
-        if (at := reminder.next_at) is None:
-            return
-        yield at
-        reminder = passed(reminder, at)
 
 
 def label(ctx: Context, reminder: Reminder) -> str:
@@ -107,13 +96,16 @@ def label(ctx: Context, reminder: Reminder) -> str:
     return shortened(reminder.text, 40) + when
 
 
-def lines(ctx: Context, found: Sequence[Reminder]) -> str:
+def bullets(ctx: Context, found: Sequence[Reminder]) -> str:
+    """A line for each reminder, with its text and its next time."""
+
     def when(at: int | None) -> str:
         if at is None or at <= ctx.now:
             return "it is due"
         return f"{day_and_time(at, ctx.member.zone, ctx.now)}, in {roughly(at - ctx.now)}"
 
     shown = [
-        f"- **{words.plain(shortened(each.text, 100))}**: {when(each.next_at)}" for each in found[:MAX_LINES]
+        f"- **{words.plain(shortened(each.text, 100))}**: {when(each.next_at)}"
+        for each in found[:_MAX_BULLETS]
     ]
-    return "\n".join(shown + [f"- and {len(found) - MAX_LINES} more"] * (len(found) > MAX_LINES))
+    return "\n".join(shown + [f"- and {len(found) - _MAX_BULLETS} more"] * (len(found) > _MAX_BULLETS))

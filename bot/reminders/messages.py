@@ -1,34 +1,52 @@
-"""The wording of reminders: how a time was read, receipts, the reminder itself, and the list."""
+"""The wording of reminders: times and repeats, receipts, the reminder itself, the list and autocomplete."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 from bot.core import words
-from bot.core.messages import Button, Field, Message, Style
+from bot.core.messages import Button, Field, Message, Style, page_buttons
 from domain.members import Member
+from domain.refusal import Refusal
 from domain.reminders import LAST, LATE_AFTER, Reminder, Repeat, RepeatUnit
 from domain.text import shortened
 from domain.time import DAY, MINUTE, SECOND, local
 from domain.when.pieces import WEEKDAYS
+from domain.when.reading import ARROW, read_when, spellings_of
 
 _NTH = {1: "first", 2: "second", 3: "third", 4: "fourth", LAST: "last"}
 _NAMED_DAYS: dict[tuple[int, ...], str] = {(0, 1, 2, 3, 4): "weekday", (0, 1, 2, 3, 4, 5, 6): "day"}
 _SHORTEST_MONTH = 28
 
-
 TOMORROW = "tomorrow"
 SNOOZES = {"10": "Snooze 10 min", "60": "1 hour", TOMORROW: "Tomorrow"}
-
 
 # Five whole texts fit one embed, however much of them must be escaped.
 PAGE = 5
 _MAX_HEADING = 170
 
+_MAX_CHOICE = 100  # Discord's limit on a choice's label and on its value
+_EXAMPLE_TIMES = (
+    "in 20 min",
+    "in 1 hour",
+    "tonight",
+    "tomorrow 9am",
+    "next Monday 9am",
+    "every weekday at 9am",
+)
+_EXAMPLE_REPEATS = (
+    "every day",
+    "every weekday",
+    "every week",
+    "every other week",
+    "every month",
+    "every year",
+)
 
-# -- Says back, in full, how a time or a repeat was read.
+Choices = list[tuple[str, str]]
 
 
 def day_and_time(at: int, zone: str, now: int) -> str:
+    """An instant in full, such as "tomorrow, Thursday 5 March at 18:00"."""
     on, today = local(at, zone).date(), local(now, zone).date()
     near = {-1: "yesterday, ", 0: "today, ", 1: "tomorrow, "}.get((on - today).days, "")
     return f"{near}{words.long_date(on, today.year)} at {words.clock_time(at, zone)}"
@@ -39,44 +57,45 @@ def roughly(time: int) -> str:
 
 
 def how_often(repeat: Repeat, zone: str, now: int) -> str:
+    """A repeat in words, such as "every other week on Friday at 17:00"."""
     if repeat.unit is RepeatUnit.MINUTE:
-        said = "every hour" if repeat.every == 60 else f"every {words.duration(repeat.every * MINUTE)}"
+        text = "every hour" if repeat.every == 60 else f"every {words.duration(repeat.every * MINUTE)}"
     elif repeat.until == repeat.start and repeat.times[1:]:
-        return f"on {words.long_date(repeat.start, local(now, zone).year)} only{_times(repeat.times)}"
+        return f"on {words.long_date(repeat.start, local(now, zone).year)} only{_which_times(repeat.times)}"
     else:
-        said = f"{_days(repeat)}{_times(repeat.times)}{f' {zone_name(zone)}' if repeat.own_zone else ''}"
-    return f"{said}, until {words.long_date(repeat.until, local(now, zone).year)}" if repeat.until else said
+        own_zone = f" {zone_name(zone)}" if repeat.own_zone else ""
+        text = _which_days(repeat) + _which_times(repeat.times) + own_zone
+    return f"{text}, until {words.long_date(repeat.until, local(now, zone).year)}" if repeat.until else text
 
 
 def zone_name(zone: str) -> str:
-    """Etc/GMT-2 is two hours ahead."""
+    """A zone's name for people. Etc/GMT-2 counts the other way, so it is shown as UTC+2."""
     offset = zone.removeprefix("Etc/GMT")
     return f"UTC{-int(offset):+}" if offset != zone and offset else zone.replace("_", " ")
 
 
-def _days(repeat: Repeat) -> str:
-    every = {1: f"every {repeat.unit}", 2: f"every other {repeat.unit}"}.get(
-        repeat.every, f"every {repeat.every} {repeat.unit}s"
-    )
+def _which_days(repeat: Repeat) -> str:
+    unit = repeat.unit
+    every = {1: f"every {unit}", 2: f"every other {unit}"}.get(repeat.every, f"every {repeat.every} {unit}s")
     names = _listed([WEEKDAYS[day].title() for day in repeat.weekdays])
-    if repeat.unit is RepeatUnit.DAY:
+    if unit is RepeatUnit.DAY:
         return every
-    if repeat.unit is RepeatUnit.WEEK:
-        return (
-            f"every {_NAMED_DAYS.get(repeat.weekdays, names)}" if repeat.every == 1 else f"{every} on {names}"
-        )
-    of_month = f" of {repeat.start:%B}" if repeat.unit is RepeatUnit.YEAR else ""
+    if unit is RepeatUnit.WEEK and repeat.every == 1:
+        return f"every {_NAMED_DAYS.get(repeat.weekdays, names)}"
+    if unit is RepeatUnit.WEEK:
+        return f"{every} on {names}"
+    of_month = f" of {repeat.start:%B}" if unit is RepeatUnit.YEAR else ""
     if repeat.nth:
         return f"{every} on the {_NTH[repeat.nth]} {names}{of_month}"
     if repeat.month_day == LAST:
         return f"{every} on the last day{of_month}"
-    if repeat.unit is RepeatUnit.YEAR:
+    if unit is RepeatUnit.YEAR:
         return f"{every} on {repeat.month_day} {repeat.start:%B}"
     short = " (or a shorter month's last day)" if repeat.month_day > _SHORTEST_MONTH else ""
     return f"{every} on the {_ordinal(repeat.month_day)}{short}"
 
 
-def _times(minutes: Sequence[int]) -> str:
+def _which_times(minutes: Sequence[int]) -> str:
     shown = [f"{minute // 60:02}:{minute % 60:02}" for minute in minutes]
     steps = {later - minute for minute, later in pairwise(minutes)}
     if len(shown) > 3 and len(steps) == 1:
@@ -92,31 +111,23 @@ def _ordinal(day: int) -> str:
     return f"{day}{'th' if 11 <= day <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(day % 10, 'th')}"
 
 
-# -- What is said when a reminder is set, goes off, or is answered.
+# When a reminder is set, goes off or is answered
 
 
-def _text(reminder: Reminder, shared: bool) -> str:
-    """Others may read the channel that a member has chosen for their messages."""
-    return "Your reminder" if shared else words.plain(reminder.text)
-
-
-def _cancel(label: str, member: Member, reminder: Reminder) -> Button:
-    return Button(label, f"remind.cancel:{member.id}:{reminder.id}")
-
-
-def was_set(reminder: Reminder, member: Member, now: int, notes: Sequence[str]) -> Message:
+def receipt(reminder: Reminder, member: Member, now: int, notes: Sequence[str]) -> Message:
+    """Says back how a reminder's time was read, with a note on each guess."""
     at = reminder.wakes_at
     when = f"**{day_and_time(at, member.zone, now)}** ({zone_name(member.zone)}, in {roughly(at - now)})"
     if reminder.repeat:
         when = f"**{how_often(reminder.repeat, reminder.zone, now)}**, starting {when.replace('**', '')}"
     lines = [f"I'll remind you {when}:", f"> {words.plain(reminder.text)}", *(f"-# {note}" for note in notes)]
-    return Message("\n".join(lines), rows=((_cancel("Cancel", member, reminder),),))
+    return Message("\n".join(lines), rows=((_cancel_button("Cancel", member, reminder),),))
 
 
 def ringing(reminder: Reminder, member: Member, due_at: int, now: int, *, missed_more: bool) -> Message:
-    """`reminder` has already moved on to its next time."""
+    """The message of a reminder that goes off. `reminder` has already advanced to its next time."""
     shared = bool(member.channel_id)
-    lines = [f"⏰ {_text(reminder, shared)}"]
+    lines = [f"⏰ {_shown_text(reminder, shared)}"]
     if now - due_at >= LATE_AFTER:
         lines.append(
             f"This is {roughly(now - due_at)} late: it was due {day_and_time(due_at, member.zone, now)}."
@@ -130,30 +141,28 @@ def ringing(reminder: Reminder, member: Member, due_at: int, now: int, *, missed
     buttons = [Button("Done", f"remind.done:{ring}", Style.GOOD)]
     buttons += [Button(label, f"remind.snooze:{ring}:{length}") for length, label in SNOOZES.items()]
     if reminder.repeat:
-        buttons[-1] = _cancel("Stop repeating", member, reminder)
+        buttons[-1] = _cancel_button("Stop repeating", member, reminder)
     if shared:
         buttons.insert(0, Button("Show", f"remind.show:{member.id}:{reminder.id}", Style.PRIMARY))
     return Message("\n".join([*lines, small]), rows=(tuple(buttons),))
 
 
-def in_full(reminder: Reminder) -> Message:
-    return Message(f"⏰ {words.plain(reminder.text)}")
-
-
 def done(reminder: Reminder, member: Member, now: int, shared: bool) -> Message:
-    text = f"✅ {_text(reminder, shared)}"
+    text = f"✅ {_shown_text(reminder, shared)}"
     if reminder.next_at is None:
         return Message(text)
     return Message(f"{text}\n-# Next: {day_and_time(reminder.next_at, member.zone, now)}")
 
 
 def snoozed(reminder: Reminder, member: Member, until: int, now: int, shared: bool) -> Message:
-    return Message(f"💤 {_text(reminder, shared)}\n-# Snoozed until {day_and_time(until, member.zone, now)}")
+    return Message(
+        f"💤 {_shown_text(reminder, shared)}\n-# Snoozed until {day_and_time(until, member.zone, now)}"
+    )
 
 
 def cancelled(reminder: Reminder, shared: bool = False) -> str:
-    """With the whole text, so that a slip of the finger loses nothing."""
-    return f"{'Cancelled' if reminder.next_at else 'Cleared'}: {_text(reminder, shared)}"
+    """The receipt for cancelling. It has the whole text, so that a slip of the finger loses nothing."""
+    return f"{'Cancelled' if reminder.next_at else 'Cleared'}: {_shown_text(reminder, shared)}"
 
 
 def import_cut_short(left_out: int, most: int) -> Message:
@@ -163,7 +172,16 @@ def import_cut_short(left_out: int, most: int) -> Message:
     )
 
 
-# -- The pages of /reminders.
+def _shown_text(reminder: Reminder, shared: bool) -> str:
+    """The reminder's text, unless the message is in a channel that others may read."""
+    return "Your reminder" if shared else words.plain(reminder.text)
+
+
+def _cancel_button(label: str, member: Member, reminder: Reminder) -> Button:
+    return Button(label, f"remind.cancel:{member.id}:{reminder.id}")
+
+
+# The pages of /reminders
 
 
 def empty(note: str) -> Message:
@@ -173,19 +191,16 @@ def empty(note: str) -> Message:
 def listing(
     shown: Sequence[Reminder], member: Member, now: int, page: int, counts: tuple[int, int], note: str
 ) -> Message:
+    """One page of /reminders. `counts` is how many are to come, and how many are finished."""
     waiting, finished = counts
     pages = -(-(waiting + finished) // PAGE)
-    numbered = list(enumerate(shown, page * PAGE + 1))
-    removing = tuple(
-        Button(
-            f"{'Cancel' if each.next_at else 'Clear'} {number}", f"remind.remove:{member.id}:{each.id}:{page}"
-        )
-        for number, each in numbered
-    )
-    paging = (
-        Button("◀", f"remind.list:{member.id}:{page - 1}", disabled=page == 0),
-        Button("▶", f"remind.list:{member.id}:{page + 1}", disabled=page + 1 == pages),
-    )
+    fields, removing = [], []
+    for number, each in enumerate(shown, page * PAGE + 1):
+        heading = shortened(f"{number}. {_heading(each, member.zone, now)}", _MAX_HEADING)
+        fields.append(Field(heading, words.plain(each.text)))
+        verb = "Cancel" if each.next_at else "Clear"
+        removing.append(Button(f"{verb} {number}", f"remind.remove:{member.id}:{each.id}:{page}"))
+    paging = page_buttons(f"remind.list:{member.id}", page, pages) if pages > 1 else ()
     footer = (
         f"Page {page + 1} of {pages}" if pages > 1 else "",
         f"{waiting} to come",
@@ -195,15 +210,9 @@ def listing(
     return Message(
         text=note,
         title="Your reminders",
-        fields=tuple(
-            Field(
-                shortened(f"{number}. {_heading(each, member.zone, now)}", _MAX_HEADING),
-                words.plain(each.text),
-            )
-            for number, each in numbered
-        ),
+        fields=tuple(fields),
         footer=" · ".join(filter(None, footer)),
-        rows=tuple(row for row in (removing, paging if pages > 1 else ()) if row),
+        rows=tuple(row for row in (tuple(removing), paging) if row),
     )
 
 
@@ -217,3 +226,38 @@ def _heading(reminder: Reminder, zone: str, now: int) -> str:
         f"last went off at {words.moment(reminder.rang_at, zone, now)}" if reminder.rang_at else "",
     )
     return " · ".join(filter(None, parts))
+
+
+# Autocomplete for /remind
+
+
+def when_choices(typed: str, repeat: str, zone: str, now: int) -> Choices:
+    """The labels and values that autocomplete offers for `when`. Each label shows how it is read."""
+    own = spellings_of(typed, zone, now) if typed else []
+    return _choices({each: (each, repeat) for each in _offered(own, typed, _EXAMPLE_TIMES)}, zone, now)
+
+
+def repeat_choices(typed: str, when: str, zone: str, now: int) -> Choices:
+    own = [typed] if typed else []
+    return _choices({each: (when, each) for each in _offered(own, typed, _EXAMPLE_REPEATS)}, zone, now)
+
+
+def _offered(own: list[str], typed: str, examples: tuple[str, ...]) -> list[str]:
+    fitting = [each for each in examples if typed.lower() in each.lower()]
+    return [each for each in (*own, *fitting) if len(each) <= _MAX_CHOICE]
+
+
+def _choices(options: dict[str, tuple[str, str]], zone: str, now: int) -> Choices:
+    """Previews each option. A value is the words, so that "in 20 min" counts from when it is sent."""
+    read, refused = [], []
+    for value, (when, repeat) in options.items():
+        try:
+            reading = read_when(when, zone, now, repeat)
+        except Refusal as refusal:
+            refused.append((str(refusal), value))
+            continue
+        preview = day_and_time(reading.at, zone, now)
+        if reading.repeat:
+            preview = f"{how_often(reading.repeat, reading.zone, now)}, from {preview}"
+        read.append((f"{shortened(value, 40)}{ARROW}{preview}", value))
+    return [(shortened(label, _MAX_CHOICE), value) for label, value in read or refused[:1]]

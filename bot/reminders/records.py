@@ -1,4 +1,4 @@
-"""Reminders in an export."""
+"""How reminders are exported, and checked and added on import."""
 
 from dataclasses import replace
 from datetime import date
@@ -22,8 +22,8 @@ from domain.reminders import (
     Reminder,
     Repeat,
     RepeatUnit,
-    moved_to,
-    passed,
+    advanced,
+    in_zone,
 )
 from domain.time import MINUTE
 from storage import reminders
@@ -31,7 +31,7 @@ from storage import reminders
 MAX_AFTER_AN_IMPORT = 2 * MAX_WAITING  # a full export fits beside a full list
 
 
-class _Repeat(Fields[Repeat]):
+class _RepeatFields(Fields[Repeat]):
     unit: RepeatUnit
     every: int = Field(ge=1)
     start: date = Field(ge=date(2000, 1, 1), lt=date(2200, 1, 1))
@@ -43,7 +43,7 @@ class _Repeat(Fields[Repeat]):
     own_zone: Flag = False
 
     @model_validator(mode="after")
-    def _can_be_kept(self) -> Self:
+    def _is_a_valid_repeat(self) -> Self:
         gaps = [self.every] if self.unit is RepeatUnit.MINUTE else [b - a for a, b in pairwise(self.times)]
         if any(gap * MINUTE < SHORTEST_REPEAT for gap in gaps):
             raise ValueError(f"must leave {SHORTEST_REPEAT // MINUTE} minutes between its times, in order")
@@ -52,11 +52,8 @@ class _Repeat(Fields[Repeat]):
         if self.unit is not RepeatUnit.MINUTE and not self.times:
             raise ValueError("must have a time of day")
         in_a_month = len(self.weekdays) == 1 if self.nth else self.month_day
-        if not {
-            RepeatUnit.WEEK: self.weekdays,
-            RepeatUnit.MONTH: in_a_month,
-            RepeatUnit.YEAR: in_a_month,
-        }.get(self.unit, True):
+        has_a_day = self.weekdays if self.unit is RepeatUnit.WEEK else in_a_month
+        if self.unit not in (RepeatUnit.MINUTE, RepeatUnit.DAY) and not has_a_day:
             raise ValueError("must say on which day it falls")
         return self
 
@@ -68,7 +65,7 @@ class ReminderRecord(Record[Reminder]):
     created_at: Instant = Field(alias="created")
     zone: Zone = Field(alias="timezone")
     due_at: Instant | None = Field(default=None, alias="due")
-    repeat: Annotated[Repeat, nested(_Repeat)] | None = None
+    repeat: Annotated[Repeat, nested(_RepeatFields)] | None = None
     snoozed_until: Instant | None = None
     rang_at: Instant | None = Field(default=None, alias="went_off")
 
@@ -92,14 +89,14 @@ class ReminderRecord(Record[Reminder]):
             if reminder.next_at and room <= 0:
                 left_out += 1
             else:
-                scheduling.keep(ctx, reminder)
+                scheduling.schedule_reminder(ctx, reminder)
                 room -= bool(reminder.next_at)
         if left_out:
             speak(ctx, Speech.ASKED_FOR, messages.import_cut_short(left_out, MAX_AFTER_AN_IMPORT), ctx.now)
 
     def as_of_now(self, ctx: Context) -> Reminder:
-        """What fell due since the export is listed and does not ring: it may have rung over there."""
-        reminder = moved_to(self.build(id=scheduling.new_id()), ctx.member.zone)
+        """One that fell due since the export is listed but does not ring: it may have rung there."""
+        reminder = in_zone(self.build(id=scheduling.new_id()), ctx.member.zone)
         if reminder.next_at is None or reminder.next_at > ctx.now:
             return reminder
-        return replace(passed(reminder, ctx.now), rang_at=reminder.next_at)
+        return replace(advanced(reminder, ctx.now), rang_at=reminder.next_at)

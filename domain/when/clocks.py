@@ -1,4 +1,4 @@
-"""Times of day, parts of the day and named zones."""
+"""The forms of times of day, parts of the day and zones: "9:30pm", "quarter to six", "tonight", "CET"."""
 
 import re
 from dataclasses import replace
@@ -24,23 +24,16 @@ _AT = (
     r"(?P<at>(?:at|by|around|about|approximately) (?:about |around |like |exactly |approx(?:imately)? )?"
     r"|@ ?)?"
 )
-_HALF = (
+_SUFFIX = (
     r"(?P<oclock> ?o'? ?clock)?(?:(?: in the | ?)(?P<half>[ap]\.m\.?|[ap]m|(?<=\d)[ap]|[ap] m))?"
     r"(?P<sharp> ?-?ish| sharp| on the dot| (?:my|local) time|(?<=\d\d[:\d]\d\d) ?(?:hrs|hours)|"
     r"(?<=at \d{4}) ?(?:hrs|hours)|(?<=at \d\d[:.]\d\d) ?h)?"
 )
 _NO_UNIT = r"(?! (?:(?:min(?:ute)?|h(?:ou)?r|sec|week|month|year)s?|seconds|days)\b)"  # "by 5 minutes"
 _HOUR = rf"(?P<hour>\d\d?|{SPELLED_HOUR}|noon|midnight)"
-_NAMED = {
-    "noon": NOON,
-    "midday": NOON,
-    "midnight": MIDNIGHT,
-    "lunchtime": NOON,
-    "lunch time": NOON,
-    "mid-day": NOON,
-    "mid day": NOON,
-    "noontime": NOON,
-}
+_NAMED_TIMES = {"noon": NOON, "midday": NOON, "midnight": MIDNIGHT} | dict.fromkeys(
+    ("lunchtime", "lunch time", "mid-day", "mid day", "noontime"), NOON
+)
 _END_OF_WORK = 17 * 60
 _PARTS = {
     "morning": PartOfDay(0, 9 * 60, NOON),
@@ -49,7 +42,7 @@ _PARTS = {
     "night": PartOfDay(17 * 60, 20 * 60, MIDNIGHT + 5 * 60),
 }
 NIGHT = _PARTS["night"]
-_OTHER_NAMES = {
+_PART_SYNONYMS = {
     "arvo": "afternoon",
     "morn": "morning",
     "nite": "night",
@@ -80,9 +73,27 @@ _ZONES = {
 _DAY_BEGINS = 7 * 60
 _NEAR_MINUTES = 4 * 60
 
+_DIGITS = rf"{_AT}(?P<hour>\d\d?){_NO_UNIT}(?:(?P<mark>[:.h]?)(?P<minute>\d\d)(?::\d\d)?|(?P<h>h))?{_SUFFIX}"
 
-def readings(clock: TimeOfDay, part: PartOfDay | None = None) -> list[int]:
-    """Minutes after midnight, the likelier first. The small hours of a night are past 24:00."""
+
+def named_clock(text: str) -> TimeOfDay | None:
+    """Reads a text that is one time of day and nothing else."""
+    if text in _NAMED_TIMES:
+        return TimeOfDay(_NAMED_TIMES[text])
+    match = re.fullmatch(_DIGITS, text)
+    found = match and _in_digits(match, date.min)
+    return found if isinstance(found, TimeOfDay) else None
+
+
+def halves(clock: TimeOfDay) -> list[int]:
+    return [clock.minute % NOON, clock.minute % NOON + NOON] if clock.either_half else [clock.minute]
+
+
+def likely_minutes(clock: TimeOfDay, part: PartOfDay | None = None) -> list[int]:
+    """The minutes after midnight that a time may mean, the likelier first.
+
+    The small hours of a night count on past 24:00.
+    """
     early = clock.minute % NOON
     if part:
         both = halves(clock)
@@ -94,8 +105,8 @@ def readings(clock: TimeOfDay, part: PartOfDay | None = None) -> list[int]:
 
 
 def span_between(first: TimeOfDay, last: TimeOfDay, part: PartOfDay | None = None) -> tuple[int, int]:
-    """The minute at which it starts, and how many it lasts. Each end settles the other's half of the day."""
-    starts = readings(first, part)[:1]
+    """A range's first minute and its length. Each end settles the other's half of the day."""
+    starts = likely_minutes(first, part)[:1]
     if first.either_half and not last.either_half:
         on_24_hours = last.minute - first.minute > NOON and last.bare  # "6 to 22"
         starts = [first.minute] if on_24_hours else halves(first)
@@ -103,31 +114,14 @@ def span_between(first: TimeOfDay, last: TimeOfDay, part: PartOfDay | None = Non
     return min(spans, key=lambda span: span[1])
 
 
-def halves(clock: TimeOfDay) -> list[int]:
-    return [clock.minute % NOON, clock.minute % NOON + NOON] if clock.either_half else [clock.minute]
-
-
 def nearest_half(clock: TimeOfDay, minute: int) -> TimeOfDay:
-    """ "Make it 6" is in the half of the day that is near the old time, if one is."""
+    """Settles am or pm by an old time, if either is near it: "make it 6" after 17:30 is 18:00."""
     nearest = min(halves(clock), key=lambda each: abs(each - minute))
     is_too_early = nearest < 6 * 60 and minute > 8 * 60  # after 09:00, "at 5" is not before dawn
     return TimeOfDay(nearest) if abs(nearest - minute) <= _NEAR_MINUTES and not is_too_early else clock
 
 
-def _clock(hour: str, minute: int, half: str | None) -> TimeOfDay | BadTime:
-    if hour in _NAMED:
-        return TimeOfDay(_NAMED[hour])
-    value = number(hour)
-    if half and value > 12 and half[0] == "p":  # "15:00 pm"
-        half = None
-    found = (value % 12 + 12 * (half[0] == "p") if half else value) * 60 + minute
-    if minute > 59 or found > MIDNIGHT or (half and not 1 <= value <= 12):
-        return BadTime(f"There is no such time of day as {value}:{minute:02}{half or ''}.")
-    return TimeOfDay(found, either_half=not half and 1 <= value <= 12 and not hour.startswith("0"))
-
-
-def _is_marked(match: Match) -> bool:
-    return any(match[name] for name in ("at", "half", "oclock", "sharp"))
+# The readers of CLOCK_FORMS
 
 
 def _in_digits(match: Match, _: date) -> TimeOfDay | BadTime | None:
@@ -146,8 +140,22 @@ def _in_words(match: Match, _: date) -> TimeOfDay | BadTime:
     return clock if _is_marked(match) or isinstance(clock, BadTime) else replace(clock, bare=True)
 
 
+def _past_or_to(match: Match, _: date) -> TimeOfDay | BadTime | None:
+    count, back = match["count"], match["way"] not in (None, "past", "after")
+    if back and not _is_counted_back(match):
+        return None
+    is_plain_after = match["way"] == "after" and not match["unit"] and count != "quarter"
+    if is_plain_after and (count == "half" or number(count) % 5):
+        return None  # "read chapter 3 after 5"
+    minutes = {"half": 30, "quarter": 15}.get(count) or number(count)
+    clock = _clock(match["hour"], 0, match["half"])
+    if isinstance(clock, BadTime) or (not match["way"] and count != "half"):
+        return clock if match["way"] else None
+    return replace(clock, minute=(clock.minute + (-minutes if back else minutes)) % MIDNIGHT)
+
+
 def _is_counted_back(match: Match) -> bool:
-    """ "10 to 12" is two times, and "at 5 to one day…" is one."""
+    """Whether "N to H" is minutes before the hour. "10 to 12" is a range, and "at 5 to 12" is not."""
     count, hour = match["count"], match["hour"]
     if count == "quarter" or (match["unit"] and match["way"] == "to"):
         return True
@@ -159,28 +167,26 @@ def _is_counted_back(match: Match) -> bool:
     return not (count.isdecimal() or hour.isdecimal() or begins_a_range)
 
 
-def _past_or_to(match: Match, _: date) -> TimeOfDay | BadTime | None:
-    count, back = match["count"], match["way"] not in (None, "past", "after")
-    if back and not _is_counted_back(match):
-        return None
-    if (
-        match["way"] == "after"
-        and not match["unit"]
-        and count != "quarter"
-        and (count == "half" or number(count) % 5)
-    ):
-        return None  # "read chapter 3 after 5"
-    minutes = {"half": 30, "quarter": 15}.get(count) or number(count)
-    clock = _clock(match["hour"], 0, match["half"])
-    if isinstance(clock, BadTime) or (not match["way"] and count != "half"):
-        return clock if match["way"] else None
-    return replace(clock, minute=(clock.minute + (-minutes if back else minutes)) % MIDNIGHT)
+def _is_marked(match: Match) -> bool:
+    return any(match[name] for name in ("at", "half", "oclock", "sharp"))
 
 
-def _part(match: Match, _: date) -> PartOfDay:
-    word, said = match["part"].replace(".", ""), match.groupdict()
-    part = _PARTS[_OTHER_NAMES.get(word, word)]
-    days_ahead = 0 if word.startswith("toni") else {"this": 0, "last": -1}.get(said.get("which", ""))
+def _clock(hour: str, minute: int, half: str | None) -> TimeOfDay | BadTime:
+    if hour in _NAMED_TIMES:
+        return TimeOfDay(_NAMED_TIMES[hour])
+    value = number(hour)
+    if half and value > 12 and half[0] == "p":  # "15:00 pm"
+        half = None
+    found = (value % 12 + 12 * (half[0] == "p") if half else value) * 60 + minute
+    if minute > 59 or found > MIDNIGHT or (half and not 1 <= value <= 12):
+        return BadTime(f"There is no such time of day as {value}:{minute:02}{half or ''}.")
+    return TimeOfDay(found, either_half=not half and 1 <= value <= 12 and not hour.startswith("0"))
+
+
+def _part_of_day(match: Match, _: date) -> PartOfDay:
+    word, groups = match["part"].replace(".", ""), match.groupdict()
+    part = _PARTS[_PART_SYNONYMS.get(word, word)]
+    days_ahead = 0 if word.startswith("toni") else {"this": 0, "last": -1}.get(groups.get("which", ""))
     usual = part.usual + {"early": -2 * 60, "late": 2 * 60}.get(match["shade"], 0)
     return replace(part, usual=max(usual, part.start), days_ahead=days_ahead, plural=match[0].endswith("s"))
 
@@ -189,38 +195,31 @@ def _part_of_an_event(match: Match, _: date) -> PartOfDay:
     return replace(_PARTS[match["part"]], days_before=int(bool(match["before"])))
 
 
-def _offset(match: Match, _: date) -> NamedZone | BadTime:
+def _utc_offset(match: Match, _: date) -> NamedZone | BadTime:
     hours = int(match["hours"])
     if match["minutes"] not in (None, "00") or not -12 <= hours <= 14:
         return BadTime("I can take only whole hours from UTC. Give the time on your own clock.")
     return NamedZone(f"Etc/GMT{-hours:+}")  # these names count the other way
 
 
-def named_clock(text: str) -> TimeOfDay | None:
-    match = re.fullmatch(_DIGITS, text)
-    found = _in_digits(match, date.min) if match else TimeOfDay(_NAMED[text]) if text in _NAMED else None
-    return found if isinstance(found, TimeOfDay) else None
-
-
-_DIGITS = rf"{_AT}(?P<hour>\d\d?){_NO_UNIT}(?:(?P<mark>[:.h]?)(?P<minute>\d\d)(?::\d\d)?|(?P<h>h))?{_HALF}"
 CLOCK_FORMS: tuple[Form, ...] = (
     (_DIGITS + r"(?![:.,/]\d|%)", _in_digits),
     (
         rf"{_AT}(?P<hour>{SPELLED_HOUR}){_NO_UNIT}(?:[ -](?P<minute>(?:oh? |zero |(?=ten|fift|twen|thir"
-        rf"|fort|\w+teen)){SPELLED}))?{_HALF}",
+        rf"|fort|\w+teen)){SPELLED}))?{_SUFFIX}",
         _in_words,
     ),
     (
         rf"{_AT}(?:a )?(?P<count>half|quarter|{SPELLED}|[1-5]?\d)"
         r"(?P<unit> min(?:ute)?s?)?[ -](?:(?P<way>past|after|to|till?|before"
-        rf"|of)[ -])?{_HOUR}{_NO_UNIT}{_HALF}(?![:.]\d)",
+        rf"|of)[ -])?{_HOUR}{_NO_UNIT}{_SUFFIX}(?![:.]\d)",
         _past_or_to,
     ),
-    (rf"{_AT}(?P<hour>\d\d?)(?P<mark> )(?P<minute>[0-5]\d)(?P<h>)(?= ?[ap]\.?m\b){_HALF}", _in_digits),
-    (rf"(?=at ){_AT}(?P<hour>\d\d?)(?P<mark> )(?P<minute>[0-5][05])(?P<h>)(?=$| to ){_HALF}", _in_digits),
+    (rf"{_AT}(?P<hour>\d\d?)(?P<mark> )(?P<minute>[0-5]\d)(?P<h>)(?= ?[ap]\.?m\b){_SUFFIX}", _in_digits),
+    (rf"(?=at ){_AT}(?P<hour>\d\d?)(?P<mark> )(?P<minute>[0-5][05])(?P<h>)(?=$| to ){_SUFFIX}", _in_digits),
     (
-        rf"{_AT}(?:(?:12(?::00)?|twelve) ?(?:o'clock )?)?(?P<name>{'|'.join(_NAMED)})",
-        lambda match, _: TimeOfDay(_NAMED[match["name"]]),
+        rf"{_AT}(?:(?:12(?::00)?|twelve) ?(?:o'clock )?)?(?P<name>{'|'.join(_NAMED_TIMES)})",
+        lambda match, _: TimeOfDay(_NAMED_TIMES[match["name"]]),
     ),
     (
         rf"{_AT}(?:eod|cob|close of business|(?:the )?end of (?:the )?(?:work(?:ing)? ?)?day)",
@@ -232,10 +231,10 @@ CLOCK_FORMS: tuple[Form, ...] = (
         r"(?:(?P<which>this|last) |(?:in|during) the |at |all )?"
         rf"(?P<part>{_PART}|arvo|morn|nite|tonight|tonite"
         r"|(?:(?<=in the )|(?<=every )|(?<=day )|(?<=morrow ))[ap]\.?m)s?",
-        _part,
+        _part_of_day,
     ),
-    (rf"(?:on |in )?the (?:(?P<shade>early|late) )?(?P<part>{_PART}) of", _part),
-    (rf"(?P<shade>early|late)(?= (?:on |next |this )?\w+ (?P<part>{_PART}))", _part),
+    (rf"(?:on |in )?the (?:(?P<shade>early|late) )?(?P<part>{_PART}) of", _part_of_day),
+    (rf"(?P<shade>early|late)(?= (?:on |next |this )?\w+ (?P<part>{_PART}))", _part_of_day),
     (
         rf"(?:on )?(?:the (?=\w+ before)|that )(?P<part>{_PART})(?P<before> before)?{_NO_NOUN}",
         _part_of_an_event,
@@ -248,6 +247,6 @@ CLOCK_FORMS: tuple[Form, ...] = (
         lambda match, _: NamedZone(_ZONES[match["name"]]),
     ),
     (r"(?:uk|london|british) time\)?", lambda *_: NamedZone("Europe/London")),
-    (r"(?:utc|gmt) ?(?P<hours>[+-]\d\d?)(?::?(?P<minutes>\d\d))?", _offset),
+    (r"(?:utc|gmt) ?(?P<hours>[+-]\d\d?)(?::?(?P<minutes>\d\d))?", _utc_offset),
     (r"ist|cst", lambda *_: BadTime("Several zones go by that name. Give the time on your own clock.")),
 )

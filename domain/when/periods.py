@@ -1,4 +1,4 @@
-"""Stretches of time: the days that a question is about, the length of a pause, and time that was spent."""
+"""Reads the days that a question is about, the length of a pause, and time that was spent."""
 
 import re
 from collections.abc import Sequence
@@ -9,14 +9,14 @@ from itertools import pairwise
 from domain.refusal import Refusal
 from domain.reminders import wall_time
 from domain.time import DAY, MINUTE, local
-from domain.when.clocks import halves, readings, span_between
+from domain.when.clocks import halves, likely_minutes, span_between
 from domain.when.days import bounds
 from domain.when.lengths import reversed_length
 from domain.when.phrase import one_day, shifted
 from domain.when.pieces import (
     MIDNIGHT,
+    ONE_DAY,
     UNTIL,
-    BadTime,
     CalendarUnit,
     Duration,
     NamedDay,
@@ -27,31 +27,35 @@ from domain.when.pieces import (
 )
 from domain.when.ranges import (
     EARLIEST,
-    MAX_CHARACTERS,
     TO,
     Days,
-    dated_among,
+    checked_text,
+    day_pieces,
     days_of,
     mentions_among,
     mentions_in,
-    own_periods,
-    spelled_out,
+    with_full_ranges,
+    with_plain_periods,
     within_the_calendar,
 )
 from domain.when.reading import FARTHEST
 from domain.when.scanning import (
-    Unread,
+    Run,
+    UnreadTime,
+    all_of,
     check_around,
     check_rest,
-    every,
+    cut_out,
     folded,
-    phrases,
+    has,
+    only,
     pieces_in,
-    tidied,
+    refuse_bad_times,
+    runs_of,
+    with_lead,
     without,
 )
 
-_ONE_DAY = timedelta(days=1)
 _ALL_TIME = (
     r"\b(?:(?:of |for )?all[ -]time|since (?:i|we) (?:started|began|joined)|since the (?:start|beginning)"
     r"(?! of))\b"
@@ -68,20 +72,26 @@ _BEFORE_BARE_MINUTES = r"\b(?:for|pause|snooze|brb|afk|taking|take|sprint|anothe
 
 @dataclass(frozen=True)
 class Period:
+    """The days that a question is about. `rest` is the question without the words that name them."""
+
     first: date
     last: date
-    label: str  # fits after a verb
+    label: str
     rest: str
 
 
 @dataclass(frozen=True)
 class FoundLength:
+    """How long something lasts, in milliseconds, and the text without the words that say so."""
+
     length: int
     rest: str
 
 
 @dataclass(frozen=True)
 class PastSpan:
+    """Time that was spent. What the text does not say is None, and `rest` is its other words."""
+
     length: int | None
     end: int | None
     day: date | None
@@ -89,14 +99,14 @@ class PastSpan:
 
 
 def period_in(text: str, today: date, *, ahead: bool = False) -> Period | None:
-    """A weekday or a month is the last one, or with `ahead` the next."""
-    typed = own_periods(spelled_out(_limited(text)))
+    """The period that a question names. A weekday or a month is the last, or with `ahead` the next."""
+    typed = with_plain_periods(with_full_ranges(checked_text(text)))
     plain = folded(typed)
     if found := re.search(_ALL_TIME, plain):
-        return Period(EARLIEST, today, "since you started", _cut(typed, *found.span()))
+        return Period(EARLIEST, today, "since you started", cut_out(typed, *found.span()))
     pieces = pieces_in(plain, today, repeats=False)
-    _refuse_problems(pieces)
-    dated = dated_among(plain, pieces, ahead=ahead)
+    refuse_bad_times(pieces)
+    dated = day_pieces(plain, pieces, ahead=ahead)
     check_rest(plain, dated)
     if not dated:
         return None
@@ -105,7 +115,7 @@ def period_in(text: str, today: date, *, ahead: bool = False) -> Period | None:
     (first, last), *others = {mention.days for mention in named}
     if others:
         raise Refusal("That names more than one period. Ask about one at a time.")
-    taken = [_as_one(mention.pieces, plain) for mention in named]
+    taken = [_as_one_piece(mention.pieces, plain) for mention in named]
     for piece in taken:
         check_around(plain, [piece], apart_from=pieces)
     if not (kept := _in_reach((first, last), today)):
@@ -114,19 +124,26 @@ def period_in(text: str, today: date, *, ahead: bool = False) -> Period | None:
     return Period(first, last, label_of(first, last, today), without(typed, taken))
 
 
+def _as_one_piece(run: Sequence[Piece], text: str) -> Piece:
+    """One piece that covers the run and a preposition before it."""
+    return with_lead(replace(run[0], end=run[-1].end), r"\b(?:between|in|during|over) $", text)
+
+
 def periods_in(text: str, today: date, *, ahead: bool = False) -> list[Days]:
-    """All that can be read, with no complaint about the rest."""
+    """Every period that can be read in a text. What cannot be read is passed over."""
     found = (_in_reach(mention.days, today) for mention in mentions_in(text, today, ahead=ahead))
     return list(filter(None, found))
 
 
 def _in_reach(days: Days, today: date) -> Days | None:
-    """The part of them that callers can count with."""
+    """The part of the range between the year 2000 and ten years from now."""
     first, last = max(days[0], EARLIEST), min(days[1], today + timedelta(days=FARTHEST // DAY))
     return (first, last) if first <= last else None
 
 
 def label_of(first: date, last: date, today: date) -> str:
+    """Words for a period that fit after a verb: "yesterday", "in March 2026", "from 3 May to 9 May"."""
+
     def written(day: date) -> str:
         return f"{day.day} {day:%B}{f' {day.year}' if day.year != today.year else ''}"
 
@@ -144,57 +161,59 @@ def label_of(first: date, last: date, today: date) -> str:
     return f"from {dates}"
 
 
+# How long something lasts that begins now
+
+
 def length_in(text: str, zone: str, now: int) -> FoundLength | None:
-    """How long something lasts that begins now."""
-    typed, today = _limited(text), local(now, zone).date()
+    """How long something lasts that begins now: "pause for 20 minutes", "back at 3".
+
+    Refuses a text that names a later start.
+    """
+    typed, today = checked_text(text), local(now, zone).date()
     plain = folded(typed)
     pieces = pieces_in(plain, today, repeats=False)
-    _refuse_problems(pieces)
+    refuse_bad_times(pieces)
     if found := re.search(_THE_WHOLE_DAY, plain):
-        check_rest(_cut(plain, *found.span()), [])
-        return FoundLength(wall_time(today, MIDNIGHT, zone) - now, _cut(typed, *found.span()))
+        check_rest(cut_out(plain, *found.span()), [])
+        return FoundLength(wall_time(today, MIDNIGHT, zone) - now, cut_out(typed, *found.span()))
     # In "worked 3 hours, pause for 10 min" only what follows the request counts.
-    asking = re.search(_ASKS_FOR_A_LENGTH, plain)
-    runs = [run for run in phrases(plain, pieces) if not _is_a_count(plain, run)]
-    clause = max(plain.rfind(mark, 0, asking.start()) for mark in (",", ". ", " so ")) if asking else -1
-    runs = [run for run in runs if run[0].start > clause] or [
-        run
-        for run in runs
-        if re.search(r"\b(?:back|for)\b|" + UNTIL, plain[: run[-1].end]) and not _is_told(plain)
-    ]
+    request = re.search(_ASKS_FOR_A_LENGTH, plain)
+    runs = [run for run in runs_of(plain, pieces) if not _only_looks_like_a_time(plain, run)]
+    clause = max(plain.rfind(mark, 0, request.start()) for mark in (",", ". ", " so ")) if request else -1
+    earlier = [run for run in runs if re.search(rf"\b(?:back|for)\b|{UNTIL}", plain[: run[-1].end])]
+    runs = [run for run in runs if run[0].start > clause] or ([] if _is_past_tense(plain) else earlier)
     if not runs:
         check_rest(plain[clause + 1 :], [])
         if found := re.search(rf"\b{UNTIL} \S+", plain):
-            raise Unread(plain, *found.span())
+            raise UnreadTime(plain, *found.span())
         return None
     with within_the_calendar():
         ends = [(_end_of(plain, run, zone, now), run) for run in runs]
     lasting = [(end, run) for end, run in ends if end is not None]
     for run in [run for end, run in ends if end is None and not _is_now(run, today)]:
-        lengths = every(Duration, run)
-        if lengths[1:] or (lengths and any(clock.bare for clock in every(TimeOfDay, run[:1]))):  # "20-30 min"
-            raise Unread(plain, run[0].start, run[-1].end)
+        lengths = all_of(Duration, run)
+        if lengths[1:] or (lengths and run[0].is_bare_number):  # "20-30 min"
+            raise UnreadTime(plain, run[0].start, run[-1].end)
         if lasting and _is_the_subject(plain[lasting[0][1][-1].end : run[0].start], run):
             continue
         raise Refusal("I can only start that now. Tell me when it begins, or ask me to remind you then.")
     end, run = lasting[0] if lasting else (wall_time(today, MIDNIGHT, zone), runs[0])
     if end <= now:
         raise Refusal("That time has passed.")
-    lead = re.search(rf"\b(?:{UNTIL}|for|before|up to) $", plain[: run[0].start])
-    whole = replace(_as_one(run, plain), start=lead.start() if lead else run[0].start)
+    whole = with_lead(replace(run[0], end=run[-1].end), rf"\b(?:{UNTIL}|for|before|up to) $", plain)
     check_around(plain.replace("start", "begin"), [whole])
     return FoundLength(end - now, without(typed, [whole]))
 
 
-def _is_told(text: str) -> bool:
+def _is_past_tense(text: str) -> bool:
     return re.search(r"\b(?:\w{3,}ed|been|was|did|spent)\b", text) is not None
 
 
 def _is_the_subject(before: str, run: Sequence[Piece]) -> bool:
-    """No start is named in "25 min on the exam tomorrow", nor in "an hour, I have a call at 3"."""
+    """Whether a time is not a start: "25 min on the exam tomorrow", "an hour, I have a call at 3"."""
     if re.search(r"\b(?:start|begin)", before):
         return False
-    leads = r"because|since|i|we" if every(TimeOfDay, run) else r"because|since|i|we|on|about|to|for"
+    leads = r"because|since|i|we" if has(run, TimeOfDay) else r"because|since|i|we|on|about|to|for"
     return re.search(rf"\b(?:{leads})\b", before) is not None
 
 
@@ -202,8 +221,8 @@ def _is_now(run: Sequence[Piece], today: date) -> bool:
     return all(isinstance(piece.meaning, NamedDay) and piece.meaning.on == today for piece in run)
 
 
-def _is_a_count(text: str, run: Sequence[Piece]) -> bool:
-    """The 3 of "a sprint on chapter 3", and other words that only look like a time."""
+def _only_looks_like_a_time(text: str, run: Sequence[Piece]) -> bool:
+    """True of the 3 in "a sprint on chapter 3", and the like."""
     meaning, before = run[0].meaning, text[: run[0].start]
     if len(run) > 1 or re.search(_BEFORE_AN_END, before):
         return False
@@ -217,12 +236,12 @@ def _is_a_count(text: str, run: Sequence[Piece]) -> bool:
 
 
 def _end_of(text: str, run: Sequence[Piece], zone: str, now: int) -> int | None:
-    """None where the words name a start."""
+    """The end that the run names. None if it names a start."""
     today, before = local(now, zone).date(), text[: run[0].start]
-    day, clocks, parts = one_day(every(NamedDay, run), today), every(TimeOfDay, run), every(PartOfDay, run)
+    day, clocks, parts = one_day(all_of(NamedDay, run), today), all_of(TimeOfDay, run), all_of(PartOfDay, run)
     is_an_end = re.search(_BEFORE_AN_END, before) or (day and day.role is Role.UNTIL)
     is_an_end = is_an_end or run[0].text.startswith("by ")
-    if lengths := every(Duration, run):
+    if lengths := all_of(Duration, run):
         starts_later = lengths[0].role is Role.IN and not re.search(r"\b(?:back|brb|resume|again)\b", before)
         if starts_later or clocks or lengths[1:] or (day and day.on != today):
             return None
@@ -237,32 +256,33 @@ def _end_of(text: str, run: Sequence[Piece], zone: str, now: int) -> int | None:
     if not is_an_end:
         if day and (day.covers is not CalendarUnit.DAY or run[0].text.startswith("for")):
             first, last = bounds(day.on, day.covers)
-            is_near = day.covers is CalendarUnit.WEEKEND and first - today <= _ONE_DAY  # said on Friday
+            is_near = day.covers is CalendarUnit.WEEKEND and first - today <= ONE_DAY  # said on Friday
             return wall_time(last, MIDNIGHT, zone) if first <= today or is_near else None
         has_begun = part and not day and wall_time(today, part.start - 60, zone) <= now
         return wall_time(today, min(part.end, MIDNIGHT), zone) if part and has_begun else None
-    minutes_of_day = readings(clocks[0], part) if clocks else [part.usual if part else 0]
+    minutes_of_day = likely_minutes(clocks[0], part) if clocks else [part.usual if part else 0]
     if day and not clocks and not part and re.match(r"thr|.*\bend of\b", run[0].text):
         minutes_of_day = [MIDNIGHT]
-    days = [day.on, day.later or day.on] if day else [today, today + _ONE_DAY]
+    days = [day.on, day.later or day.on] if day else [today, today + ONE_DAY]
     ends = [wall_time(on, minute, zone) for on in days for minute in minutes_of_day]
     return next((end for end in ends if end > now), now)
 
 
+# Time that was spent
+
+
 def past_span_in(text: str, zone: str, now: int) -> PastSpan:
-    """Time that was spent: how long, until when, and on which day, each as far as it is said."""
-    typed, today = spelled_out(_limited(text)), local(now, zone).date()
+    """Reads time that was spent: "read for 45 minutes", "slept from 10 to 6 yesterday"."""
+    typed, today = with_full_ranges(checked_text(text)), local(now, zone).date()
     plain = folded(typed)
     pieces = pieces_in(plain, today, repeats=False)
-    _refuse_problems(pieces)
+    refuse_bad_times(pieces)
     clocks = _clocks_among(plain, pieces)
-    dated = [piece for piece in dated_among(plain, pieces, ahead=False) if not _lasts_hours(piece)]
-    lengths = [piece for piece in pieces if isinstance(piece.meaning, Duration) and piece not in dated]
+    dated = [piece for piece in day_pieces(plain, pieces, ahead=False) if not _lasts_hours(piece)]
+    lengths = [piece for piece in only(pieces, Duration) if piece not in dated]
     lengths += [piece for piece in pieces if isinstance(piece.meaning, TimeOfDay) and piece.meaning.or_delay]
-    parts = [piece for piece in pieces if isinstance(piece.meaning, PartOfDay) and " " in piece.text]
-    parts += [
-        piece for piece in pieces if isinstance(piece.meaning, PartOfDay) and (clocks or piece in dated)
-    ]
+    parts = [piece for piece in only(pieces, PartOfDay) if " " in piece.text]
+    parts += [piece for piece in only(pieces, PartOfDay) if clocks or piece in dated]
     taken = list({piece.start: piece for piece in (*clocks, *dated, *lengths, *parts)}.values())
     check_rest(plain, taken)
     with within_the_calendar():
@@ -271,17 +291,12 @@ def past_span_in(text: str, zone: str, now: int) -> PastSpan:
             raise Refusal("Name one day that has begun, such as yesterday or Monday.")
         length, end = _length_and_end(lengths, zone, now)
         if clocks:
-            part = next(iter(every(PartOfDay, parts)), None)
-            length, end = _by_the_clock(plain, clocks, part, length, day, zone, now)
+            part = next(iter(all_of(PartOfDay, parts)), None)
+            length, end = _span_by_the_clock(plain, clocks, part, length, day, zone, now)
     if end and end > now:
         raise Refusal("That time has not passed yet.")
     leading = r"\b(?:(?:ending|ended|finishing|starting|from|between|since|to|and|until|till|til) |- ?)$|-$"
-    widened = [
-        replace(piece, start=lead.start())
-        if (lead := re.search(leading, plain[: piece.start])) and piece in clocks
-        else piece
-        for piece in taken
-    ]
+    widened = [with_lead(piece, leading, plain) if piece in clocks else piece for piece in taken]
     return PastSpan(length, end, day, without(typed, widened))
 
 
@@ -290,18 +305,15 @@ def _lasts_hours(piece: Piece) -> bool:
 
 
 def _clocks_among(text: str, pieces: Sequence[Piece]) -> list[Piece]:
-    """A bare number is a time only as an end of a range."""
+    """The times of day among the pieces. A bare number counts only as an end of a range."""
     clocks = [each for each in pieces if isinstance(each.meaning, TimeOfDay) and not each.meaning.or_delay]
     for first, last in pairwise(clocks):
         gap, before = text[first.end : last.start].strip(), text[: first.start]
         is_a_range = re.fullmatch(TO, gap) or (gap == "and" and before.endswith("between "))
         if is_a_range and not re.search(r"\b(?:chapter|page|question|exercise|episode|lesson)s? $", before):
             return [first, last]
-    return [
-        piece
-        for piece, clock in zip(clocks, every(TimeOfDay, clocks), strict=True)
-        if not clock.bare or re.search(rf"\b(?:since|from|{UNTIL}) $", text[: piece.start])
-    ]
+    lead = rf"\b(?:since|from|{UNTIL}) $"
+    return [each for each in clocks if not each.is_bare_number or re.search(lead, text[: each.start])]
 
 
 def _length_and_end(pieces: Sequence[Piece], zone: str, now: int) -> tuple[int | None, int | None]:
@@ -320,23 +332,18 @@ def _length_and_end(pieces: Sequence[Piece], zone: str, now: int) -> tuple[int |
     return length, end
 
 
-def _by_the_clock(
-    text: str,
-    pieces: Sequence[Piece],
-    part: PartOfDay | None,
-    length: int | None,
-    day: date | None,
-    zone: str,
-    now: int,
+def _span_by_the_clock(
+    text: str, pieces: Run, part: PartOfDay | None, length: int | None, day: date | None, zone: str, now: int
 ) -> tuple[int | None, int]:
-    clocks, before, today = every(TimeOfDay, pieces), text[: pieces[0].start], local(now, zone).date()
+    """The length and the end that one time of day, or a range of two, gives."""
+    clocks, before, today = all_of(TimeOfDay, pieces), text[: pieces[0].start], local(now, zone).date()
     if len(clocks) > 2 or (len(clocks) == 2 and pieces[1].start - pieces[0].end > len(" through ")):
         raise Refusal("That names more than one time. Tell me one at a time.")
     minute, minutes = span_between(clocks[0], clocks[1], part) if clocks[1:] else (None, 0)
-    options = readings(clocks[0], part) if minute is None else [minute]
+    options = likely_minutes(clocks[0], part) if minute is None else [minute]
     if not day and not part and minute is None:  # the latest that has passed
         options = sorted({*options, *(each for each in halves(clocks[0]) if each >= 5 * 60)}, reverse=True)
-    days = [day] if day else [today, today - _ONE_DAY]
+    days = [day] if day else [today, today - ONE_DAY]
     starts = [(on, each) for on in days for each in options]
     on, begins = next((start for start in starts if wall_time(*start, zone) <= now), starts[0])
     at = wall_time(on, begins, zone)
@@ -348,23 +355,3 @@ def _by_the_clock(
     if length is None and re.search(r"\b(?:since|from) $", before):
         return now - at, now
     return length, at + (length or 0)
-
-
-def _limited(text: str) -> str:
-    if len(text) > MAX_CHARACTERS:
-        raise Refusal("That is too long for me to find its time. Say it in one sentence.")
-    return tidied(text)
-
-
-def _refuse_problems(pieces: Sequence[Piece]) -> None:
-    for problem in every(BadTime, pieces):
-        raise Refusal(problem.why)
-
-
-def _as_one(run: Sequence[Piece], text: str) -> Piece:
-    lead = re.search(r"\b(?:between|in|during|over) $", text[: run[0].start])
-    return replace(run[0], start=lead.start() if lead else run[0].start, end=run[-1].end)
-
-
-def _cut(text: str, start: int, end: int) -> str:
-    return (text[:start].rstrip(" ,") + text[end:]).strip(" ,")

@@ -1,16 +1,19 @@
-"""The pieces that a phrase about time is made of. "next Friday at 3" is a Day and a Clock."""
+"""The pieces that a phrase about time is made of, and the words for numbers, weekdays and months.
+
+"Next Friday at 3" has two pieces: a NamedDay and a TimeOfDay.
+"""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, timedelta
 from enum import Enum, auto
 
 from domain.reminders import RepeatUnit
 
 NOON, MIDNIGHT = 12 * 60, 24 * 60
+ONE_DAY = timedelta(days=1)
 Match = re.Match[str]
-
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
@@ -34,6 +37,14 @@ SPELLED_NTH = rf"(?:(?:twenty|thirty)[ -])?(?:{_NTHS.replace(' ', '|')}|thirtiet
 YEAR = r"(?P<year>(?:19|2\d)\d\d(?![:.]\d| ?[ap]m)|(?:this|next|last) year)"
 WHICH = r"(?:this coming|this past|this|next|last|previous|past|following|coming|upcoming|current)"
 UNTIL = r"(?:until|untill|till|til|through|thru)"
+
+_VALUES = (
+    {word: value for value, word in enumerate(_SMALL.split(), 1)}
+    | {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
+    | {"a": 1, "an": 1, "another": 1, "couple": 2, "few": 3, "other": 2, "alternate": 2}
+    | {word: value for value, word in enumerate(_NTHS.split(), 1)}
+    | {"thirtieth": 30, "last": -1}
+)
 
 
 class Role(Enum):
@@ -63,6 +74,8 @@ class CalendarUnit(Enum):
 
 @dataclass(frozen=True)
 class TimeOfDay:
+    """A time on the clock, in minutes after midnight."""
+
     minute: int
     either_half: bool = False  # "9", as against "9pm" and "09:00"
     bare: bool = False  # nothing but its place says that this number is a time
@@ -71,7 +84,7 @@ class TimeOfDay:
 
 @dataclass(frozen=True)
 class PartOfDay:
-    """Of a day, in minutes after its midnight."""
+    """A morning, afternoon, evening or night. Its times are minutes after midnight."""
 
     start: int
     usual: int
@@ -83,6 +96,8 @@ class PartOfDay:
 
 @dataclass(frozen=True)
 class NamedDay:
+    """A day, or a week, month or year that is taken to start `on` that day."""
+
     on: date
     role: Role = Role.PLAIN
     later: date | None = None  # meant instead where the time has passed
@@ -99,14 +114,22 @@ class NamedDay:
 
 @dataclass(frozen=True)
 class Duration:
+    """A length of time. Days are apart from `time`, because the clocks may change during one."""
+
     months: int
     days: int
     time: int
     role: Role
 
+    @property
+    def is_offset(self) -> bool:
+        return self.role in (Role.BEFORE, Role.AFTER)
+
 
 @dataclass(frozen=True)
 class Recurrence:
+    """Words that make something repeat. Several may add up to one repeat."""
+
     unit: RepeatUnit | None = None  # None where the rest of the phrase says
     every: int = 1
     weekdays: tuple[int, ...] = ()
@@ -131,7 +154,7 @@ class SameTime:
 
 @dataclass(frozen=True)
 class Exact:
-    at: int
+    at: int  # from a timestamp
 
 
 @dataclass(frozen=True)
@@ -141,63 +164,53 @@ class NamedZone:
 
 @dataclass(frozen=True)
 class BadTime:
-    """It has the shape of a time, and is impossible or ambiguous."""
+    """Words that look like a time, but are impossible or ambiguous."""
 
     why: str
     spellings: tuple[str, ...] = ()  # one for each thing that it may mean
 
 
-Meaning = (
-    TimeOfDay
-    | PartOfDay
-    | NamedDay
-    | Duration
-    | Recurrence
-    | RepeatHours
-    | SameTime
-    | Exact
-    | NamedZone
-    | BadTime
-)
-# A pattern, and what a match of it means on a given day.
-Form = tuple[str, Callable[[Match, date], Meaning | None]]
+_OnTheClock = TimeOfDay | PartOfDay | SameTime | RepeatHours
+Meaning = _OnTheClock | NamedDay | Duration | Recurrence | Exact | NamedZone | BadTime
+
+# A form is a pattern and its reader, which says what a match means today, or None if it is no time.
+FormReader = Callable[[Match, date], Meaning | None]
+Form = tuple[str, FormReader]
 
 
 @dataclass(frozen=True)
 class Piece:
+    """Some words of a text, where they stand, and what they mean."""
+
     meaning: Meaning
     start: int
     end: int
     text: str
 
-
-# -- Numbers, weekdays and months as people spell them.
-
-
-_VALUES = (
-    {word: value for value, word in enumerate(_SMALL.split(), 1)}
-    | {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
-    | {"a": 1, "an": 1, "another": 1, "couple": 2, "few": 3, "other": 2, "alternate": 2}
-    | {word: value for value, word in enumerate(_NTHS.split(), 1)}
-    | {"thirtieth": 30, "last": -1}
-)
+    @property
+    def is_bare_number(self) -> bool:
+        return isinstance(self.meaning, TimeOfDay) and self.meaning.bare
 
 
 def number(text: str) -> int:
+    """The value of "12", "3rd", "twenty-one" or "a couple"."""
     if text[0].isdecimal():
         return int(text.rstrip("stndrh"))
     words = [word for word in text.replace("-", " ").split() if word in _VALUES]
     return sum(_VALUES[word] for word in words if word != "a" or len(words) == 1)
 
 
-def steps(which: str | None) -> int:
+def steps_ahead(which: str | None) -> int:
     """How many weeks, months or years "next" or "last" moves."""
     word = (which or "this").split()[-1]
     return 0 if word in ("this", "current") else -1 if word in ("last", "previous", "past") else 1
 
 
 def year(text: str, this_year: int) -> int:
-    return int(text) + 2000 * (len(text) == 2) if text.isdecimal() else this_year + steps(text.split()[0])
+    """The year that "26", "2026" or "next year" means."""
+    return (
+        int(text) + 2000 * (len(text) == 2) if text.isdecimal() else this_year + steps_ahead(text.split()[0])
+    )
 
 
 def weekday(name: str) -> int:
@@ -209,7 +222,7 @@ def month(name: str) -> int:
 
 
 def weekdays_in(listed: str) -> set[int]:
-    """Of "mon, wed and fri-sun"."""
+    """The days in a list such as "mon, wed and fri-sun". Monday is 0."""
     listed = re.sub(r"(?:week|work|working|business|school) ?(?:day|night)s?", "mon-fri", listed)
     found: set[int] = set()
     ranges = rf"({WEEKDAY})s?(?:(?: ?- ?| to | {UNTIL} )({WEEKDAY}))?"
@@ -217,3 +230,7 @@ def weekdays_in(listed: str) -> set[int]:
         start = weekday(first)
         found |= {(start + step) % 7 for step in range((weekday(last or first) - start) % 7 + 1)}
     return found
+
+
+def minute_of(moment: datetime) -> int:
+    return moment.hour * 60 + moment.minute

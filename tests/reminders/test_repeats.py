@@ -1,8 +1,8 @@
-from domain.reminders import Reminder, moved_to, passed
+from domain.reminders import Reminder, advanced, in_zone
 from domain.time import HOUR
 from domain.when.reading import read_when
-from tests.reminders.tables import wall
 from tests.support.spans import ZONE, at
+from tests.when.tables import wall
 
 
 def reminder(typed, now="10:00", zone=ZONE):
@@ -10,16 +10,16 @@ def reminder(typed, now="10:00", zone=ZONE):
     return Reminder("id", "text", 0, reading.zone, reading.at, reading.repeat)
 
 
-def turns(typed, count, now="10:00", zone=ZONE):
+def rings(typed, count, now="10:00", zone=ZONE):
     found, each = [], reminder(typed, now, zone)
     while each.due_at and len(found) < count:
         found.append(each.due_at)
-        each = passed(each, each.due_at)
+        each = advanced(each, each.due_at)
     return found
 
 
 def on_the_wall(typed, count, now="10:00", zone=ZONE):
-    return [wall(turn, zone) for turn in turns(typed, count, now, zone)]
+    return [wall(ring, zone) for ring in rings(typed, count, now, zone)]
 
 
 def test_a_time_that_the_clocks_skip_comes_once_and_is_itself_again_the_next_day():
@@ -29,7 +29,7 @@ def test_a_time_that_the_clocks_skip_comes_once_and_is_itself_again_the_next_day
 
 
 def test_a_time_that_comes_twice_rings_at_the_first():
-    first, second, third = turns("daily 02:30", 3, "2026-10-23T12:00")
+    first, second, third = rings("daily 02:30", 3, "2026-10-23T12:00")
     assert (second - first, third - second) == (24 * HOUR, 25 * HOUR)
 
 
@@ -52,12 +52,12 @@ def test_the_31st_and_the_leap_day_come_back_after_shorter_months():
         "02-28 09:00",
         "03-30 09:00",
     ]
-    assert [turn[:10] for turn in on_the_wall("every 29 feb", 5)[1::3]] == ["2029-02-28", "2032-02-29"]
+    assert [ring[:10] for ring in on_the_wall("every 29 feb", 5)[1::3]] == ["2029-02-28", "2032-02-29"]
 
 
 def test_every_other_friday_keeps_its_weeks_through_downtime():
     assert on_the_wall("every other friday", 3) == ["03-06 09:00", "03-20 09:00", "04-03 09:00"]
-    assert passed(reminder("every other friday"), at("2026-04-04T12:00")).due_at == at("2026-04-17T09:00")
+    assert advanced(reminder("every other friday"), at("2026-04-04T12:00")).due_at == at("2026-04-17T09:00")
 
 
 def test_a_repeat_ends_with_its_last_day():
@@ -65,6 +65,6 @@ def test_a_repeat_ends_with_its_last_day():
 
 
 def test_only_a_repeat_on_the_members_own_clock_moves_with_them():
-    assert moved_to(reminder("daily 8am"), "Asia/Tokyo").due_at == at("2026-03-05T08:00", "Asia/Tokyo")
+    assert in_zone(reminder("daily 8am"), "Asia/Tokyo").due_at == at("2026-03-05T08:00", "Asia/Tokyo")
     for typed in ("tomorrow 8am", "every 2 hours", "daily 8am UTC"):
-        assert moved_to(reminder(typed), "Asia/Tokyo") == reminder(typed)
+        assert in_zone(reminder(typed), "Asia/Tokyo") == reminder(typed)

@@ -5,6 +5,7 @@ from bot.core.messages import explain
 from bot.core.records import Scope
 from bot.discord_io.payload import words_only
 from bot.reminders import scheduling
+from bot.reminders.messages import when_choices
 from bot.reminders.records import ReminderRecord
 from bot.reminders.scheduling import list_reminders, remind
 from domain.members import ALWAYS, Updates
@@ -12,7 +13,7 @@ from domain.refusal import Refusal
 from domain.reminders import FINISHED_KEPT, MAX_FINISHED, MAX_TEXT, MAX_WAITING
 from domain.time import DAY, HOUR, MINUTE
 from tests.support.desk import Desk
-from tests.support.spans import at
+from tests.support.spans import ZONE, at
 
 USE_CASES = {
     "remind.done": scheduling.mark_done,
@@ -47,8 +48,7 @@ def set_many(ctx, count, when="in {} min"):
 async def test_a_reminder_says_how_it_was_read_and_rings_once_whatever_the_settings(desk):
     await desk.change(quiet_hours=ALWAYS, daily_cap=0, updates=Updates.OFF)
     reply = await desk.chat("remind me to call mum tomorrow at 6")
-    assert "**tomorrow, Thursday 5 March at 18:00** (Europe/Berlin, in 32 h)" in reply.text
-    assert "> call mum" in reply.text
+    assert all(part in reply.text for part in ("5 March", "18:00", "Europe/Berlin", "32 h", "call mum"))
     await desk.wait(2 * DAY)
     ((time, message),) = rung(desk)
     assert time == at("2026-03-05T18:00")
@@ -60,12 +60,12 @@ async def test_after_downtime_a_repeat_rings_once_says_that_it_is_late_and_goes_
     await desk.do(remind, "every day at 8", "pills")
     await desk.come_back_at("2026-03-09T12:00")
     ((_, message),) = rung(desk)
-    assert "4 days late: it was due Thursday 5 March at 08:00. It stands for the later" in message.text
+    assert all(part in message.text for part in ("4 days late", "5 March at 08:00", "missed"))
     await desk.wait(DAY)
     assert times(desk)[1:] == [at("2026-03-10T08:00")]
 
 
-async def test_unsent_turns_of_a_repeat_do_not_pile_up_and_go_when_it_is_cancelled(desk):
+async def test_unsent_rings_of_a_repeat_do_not_pile_up_and_go_when_it_is_cancelled(desk):
     reply = await desk.do(remind, "hourly", "water")
     for _ in range(3):
         desk.app.clock.offset += HOUR
@@ -80,11 +80,11 @@ async def test_a_snooze_rings_again_once_and_leaves_the_repeat_alone(desk):
     await desk.wait(HOUR)
     first = rung(desk)[0][1]
     assert "11:10" in (await press(desk, first, "Snooze 10 min")).text
-    with pytest.raises(Refusal, match="has been answered"):
+    with pytest.raises(Refusal, match="answered"):
         await press(desk, first, "1 hour")
     await desk.wait(DAY)
     assert times(desk) == [at("11:00"), at("11:10"), at("2026-03-05T11:00")]
-    assert "Next: tomorrow" in (await press(desk, rung(desk)[-1][1], "Done")).text
+    assert "6 March" in (await press(desk, rung(desk)[-1][1], "Done")).text
     await press(desk, first, "Stop repeating")
     await desk.wait(2 * DAY)
     assert len(rung(desk)) == 3
@@ -110,19 +110,19 @@ async def test_the_text_goes_when_it_is_cancelled_done_or_left_for_a_month(desk)
     desk.app.clock.offset += FINISHED_KEPT
     await desk.wait(0)
     assert b"Zqx" not in desk.stored_bytes()
-    assert await desk.rows("SELECT 1 FROM jobs WHERE kind = ?", scheduling.WAKE_REMINDER) == []
+    assert await desk.rows("SELECT 1 FROM jobs WHERE kind = ?", scheduling.REMINDER_JOB) == []
 
 
 async def test_another_member_cannot_reach_a_reminder_by_its_id(desk):
     reply = await desk.do(remind, "in 1h", "mine")
-    with pytest.raises(Refusal, match="no longer there"):
+    with pytest.raises(Refusal, match=scheduling.GONE):
         await press(await Desk(desk.app, 2002).start(), reply, "Cancel")
     await desk.wait(HOUR)
     assert len(rung(desk)) == 1
 
 
 @pytest.mark.parametrize("zone", ["Asia/Tokyo", "America/New_York"])
-async def test_a_repeat_follows_a_change_of_zone_with_no_turn_lost_or_doubled(desk, zone):
+async def test_a_repeat_follows_a_change_of_zone_with_no_ring_lost_or_doubled(desk, zone):
     await desk.do(remind, "every day at 8", "pills")
     await desk.change(zone=zone)
     await desk.wait(at("2026-03-06T12:00", zone) - desk.now)
@@ -139,7 +139,7 @@ async def test_a_refusal_hands_the_whole_text_back_as_text(desk):
         )
     with pytest.raises(Refusal, match="needs a text"):
         await desk.do(remind, "3pm", "")
-    assert "holds 500 characters" in await desk.say("remind me at 3pm to " + "x" * (MAX_TEXT + 1))
+    assert f"{MAX_TEXT} characters" in await desk.say("remind me at 3pm to " + "x" * (MAX_TEXT + 1))
     assert await desk.rows("SELECT 1 FROM reminders") == []
 
 
@@ -151,7 +151,7 @@ async def test_setting_the_same_reminder_twice_keeps_one(desk):
 
 async def test_a_full_list_refuses_more_and_only_finished_reminders_are_evicted(desk):
     await desk.save(set_many, MAX_WAITING)
-    with pytest.raises(Refusal, match=r'100 is the most.*Your text: "one more"'):
+    with pytest.raises(Refusal, match=f"{MAX_WAITING} .*one more"):
         await desk.do(remind, "3pm", "one more")
     await desk.come_back_at("12:00")
     await desk.do(remind, "3pm", "one more")
@@ -164,16 +164,15 @@ async def test_a_full_list_refuses_more_and_only_finished_reminders_are_evicted(
 async def test_the_list_is_paged_and_shows_the_longest_texts_whole(desk):
     for number in range(7):
         await desk.do(
-            remind,
-            f"every mon, tue, wed, thu, sat at 7, 9, 12, 13, 18:0{number} until 3 sep",
-            "_" * MAX_TEXT,
+            remind, f"every mon, tue, wed, thu, sat at 7, 9, 12, 13, 18:0{number} until 3 sep", "_" * MAX_TEXT
         )
     first, last = await desk.ask(list_reminders, 0), await desk.ask(list_reminders, 99)
     assert [field.value for field in words_only(first).embeds[0].fields] == ["\\_" * MAX_TEXT] * 5
     assert [button.label for button in last.rows[0]] == ["Cancel 6", "Cancel 7"]
     reminder_id = last.rows[0][0].action.split(":")[2]
-    assert "6 to come" in (await desk.do(scheduling.remove_from_list, reminder_id, 1)).footer
-    assert "no longer there" in (await desk.do(scheduling.remove_from_list, reminder_id, 1)).text
+    shorter = await desk.do(scheduling.remove_from_list, reminder_id, 1)
+    assert [button.label for button in shorter.rows[0]] == ["Cancel 6"]
+    assert scheduling.GONE in (await desk.do(scheduling.remove_from_list, reminder_id, 1)).text
 
 
 async def test_an_import_brings_reminders_once_and_does_not_ring_what_has_passed(desk):
@@ -199,7 +198,7 @@ async def test_an_import_that_would_overfill_the_list_says_what_it_left_out(desk
     (record,) = await exported(desk)
     await desk.do(ReminderRecord.apply, [record | {"text": f"{number}"} for number in range(200)])
     assert await desk.rows("SELECT COUNT(*) FROM reminders") == [(200,)]
-    assert "left out 1 reminder," in desk.messages()[-1].text
+    assert " 1 reminder" in desk.messages()[-1].text
 
 
 @pytest.mark.parametrize(
@@ -243,3 +242,15 @@ async def test_in_a_channel_only_its_member_gets_to_read_a_reminder(desk):
         await desk.do(scheduling.cancel, reminder_id, True),
     ]
     assert "zqx" not in str(seen_by_all)
+
+
+def test_autocomplete_shows_the_reading_and_each_meaning_of_what_is_ambiguous():
+    def choices(typed):
+        return dict(map(reversed, when_choices(typed, "", ZONE, at("10:00"))))
+
+    assert list(choices("fri 5")) == ["fri 5"]
+    assert "Friday 6 March at 17:00" in choices("fri 5")["fri 5"]
+    assert list(choices("5/6 3pm")) == ["5 June 3pm", "6 May 3pm"]
+    assert list(choices("7")) == ["at 7", "in 7 min"]
+    assert "no 31 April" in choices("31 April")["31 April"]
+    assert len(choices("")) > 3

@@ -24,6 +24,7 @@ def wall(instant, zone):
 
 
 def mistakes(table, zone, read):
+    """The rows for which `read` does not give the expected columns, or the expected refusal."""
     found = []
     for now, typed, *expected in rows(table, zone):
         try:

@@ -11,34 +11,20 @@ from domain.memory.scoring import read_query
 from domain.refusal import Refusal
 from domain.time import DAY, local
 from domain.when import scanning
-from domain.when.changes import move_in, moved, selection_in
+from domain.when.corrections import read_answer
+from domain.when.moves import move_in, read_move
 from domain.when.periods import length_in, past_span_in, period_in
 from domain.when.ranges import MAX_CHARACTERS
 from domain.when.reading import FARTHEST, read_when
-from domain.when.requests import answered, reminders_in
-from domain.when.stretches import LONGEST, days_named, stretch_in
-from tests.reminders.tables import ZONES, rows
+from domain.when.requests import reminders_in
+from domain.when.selection import selection_in
+from domain.when.stretches import MAX_LENGTH, days_named, stretch_in
 from tests.support.spans import ZONE, at
+from tests.when.tables import ZONES, rows
 
-TABLES = ("times", "requests", "stretches", "periods", "pauses", "spent", "moves")
-ODD = [
-    "0",
-    "00",
-    "31",
-    "99999",
-    "0000-00-00",
-    "0001-01-01",
-    "9999",
-    "٣",
-    "²",
-    "\0",
-    "\ud800",
-    "İ",
-    "ſ",
-    "-",
-    '"',
-    "\n",
-]
+TABLES = ("times", "requests", "appointments", "periods", "pauses", "spent", "moves")
+ODD_NUMBERS = ["0", "00", "31", "99999", "0000-00-00", "0001-01-01", "9999", "٣", "²"]
+ODD = [*ODD_NUMBERS, "\0", "\ud800", "İ", "ſ", "-", '"', "\n"]
 REPEATS = ("daily", "every friday", "monthly on the last friday", "every 2 hours", "daily for 3 days")
 
 
@@ -52,19 +38,18 @@ def command(text, zone, now):
 
 
 def request(text, zone, now):
-    for each in reminders_in(
-        ["remind me {} to go", "remind me to go {}", "alarm {}"][len(text) % 3].format(text), zone, now
-    ):
-        rings(each.reading or answered(each.when, "at 5", zone, now), now)
+    frame = ["remind me {} to go", "remind me to go {}", "alarm {}"][len(text) % 3]
+    for each in reminders_in(frame.format(text), zone, now):
+        rings(each.reading or read_answer(each.when, "at 5", zone, now), now)
 
 
 def answer(text, zone, now):
-    rings(answered("friday", text, zone, now), now)
+    rings(read_answer("friday", text, zone, now), now)
 
 
 def move(text, zone, now):
     old = read_when((*REPEATS, "in 2 days")[len(text) % 6], zone, now)
-    rings(moved(move_in(text, zone, now).to or text, old.at, old.repeat, zone, now), now)
+    rings(read_move(move_in(text, zone, now).to or text, old.at, old.repeat, zone, now), now)
 
 
 def selection(text, zone, now):
@@ -87,7 +72,7 @@ def spent(text, zone, now):
 
 def note(text, zone, now):
     stretch = stretch_in(f"{['dentist', 'away'][len(text) % 2]} {text}", zone, now)
-    assert stretch is None or 0 < stretch.end - stretch.start <= LONGEST
+    assert stretch is None or 0 < stretch.end - stretch.start <= MAX_LENGTH
     assert all(first <= last for first, last in days_named(text, zone, now))
 
 

@@ -2,10 +2,11 @@ import pytest
 
 from bot.reminders.messages import how_often
 from domain.time import HOUR, MINUTE
-from domain.when.changes import move_in, moved, selection_in
+from domain.when.moves import move_in, read_move
 from domain.when.reading import read_when
-from tests.reminders.tables import ZONES, mistakes, wall
+from domain.when.selection import selection_in
 from tests.support.spans import ZONE, at
+from tests.when.tables import ZONES, mistakes, wall
 
 NOW = at("10:00")
 DUE = (
@@ -23,13 +24,16 @@ DUE = (
 def test_a_move_keeps_what_its_words_leave_out(zone):
     def read(typed, zone, now):
         move, due = move_in(typed, zone, now), at("2026-03-05T17:00", zone)
-        return [wall(moved(move.to, due, None, zone, now).at, zone) if move.to else "-", move.which or "-"]
+        return [
+            wall(read_move(move.to, due, None, zone, now).at, zone) if move.to else "-",
+            move.which or "-",
+        ]
 
     assert mistakes("moves.txt", zone, read) == []
 
 
 @pytest.mark.parametrize(
-    ("was", "to", "first", "said"),
+    ("was", "to", "first", "how"),
     [
         ("every weekday at 7am", "6:30", "03-05 06:30", "every weekday at 06:30"),
         ("every day at 8am", "11", "03-04 11:00", "every day at 11:00"),
@@ -42,25 +46,25 @@ def test_a_move_keeps_what_its_words_leave_out(zone):
         ("friday 5pm", "monthly", "03-06 17:00", "every month on the 6th at 17:00"),
     ],
 )
-def test_a_repeat_is_moved_as_a_whole(was, to, first, said):
+def test_a_repeat_is_moved_as_a_whole(was, to, first, how):
     old = read_when(was, ZONE, NOW)
-    new = moved(to, old.at, old.repeat, ZONE, NOW)
-    assert (wall(new.at, ZONE), how_often(new.repeat, ZONE, NOW)) == (first, said)
+    new = read_move(to, old.at, old.repeat, ZONE, NOW)
+    assert (wall(new.at, ZONE), how_often(new.repeat, ZONE, NOW)) == (first, how)
 
 
 def test_what_has_rung_is_put_off_from_now():
-    assert moved("10 minutes later", NOW - HOUR, None, ZONE, NOW).at == NOW + 10 * MINUTE
-    assert wall(moved("a day later", NOW - HOUR, None, ZONE, NOW).at, ZONE) == "03-05 09:00"
+    assert read_move("10 minutes later", NOW - HOUR, None, ZONE, NOW).at == NOW + 10 * MINUTE
+    assert wall(read_move("a day later", NOW - HOUR, None, ZONE, NOW).at, ZONE) == "03-05 09:00"
 
 
 def test_a_bare_number_gives_a_timer_its_minutes():
-    assert moved("6", NOW + MINUTE, None, ZONE, NOW, timer=True).at == NOW + 6 * MINUTE
+    assert read_move("6", NOW + MINUTE, None, ZONE, NOW, timer=True).at == NOW + 6 * MINUTE
 
 
 def test_a_move_by_days_keeps_the_time_on_the_clock_when_the_clocks_change():
     due = at("2026-03-28T17:00")
-    assert moved("a day later", due, None, ZONE, NOW).at == due + 23 * HOUR
-    assert moved("24 hours later", due, None, ZONE, NOW).at == due + 24 * HOUR
+    assert read_move("a day later", due, None, ZONE, NOW).at == due + 23 * HOUR
+    assert read_move("24 hours later", due, None, ZONE, NOW).at == due + 24 * HOUR
 
 
 @pytest.mark.parametrize("zone", ZONES[:3])

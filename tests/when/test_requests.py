@@ -2,9 +2,10 @@ import pytest
 
 from bot.reminders.messages import how_often
 from domain.refusal import Refusal
-from domain.when.requests import answered, reminders_in
-from tests.reminders.tables import ZONES, mistakes, wall
+from domain.when.corrections import read_answer
+from domain.when.requests import reminders_in
 from tests.support.spans import ZONE, at
+from tests.when.tables import ZONES, mistakes, wall
 
 NOW = at("10:00")
 
@@ -26,7 +27,7 @@ def test_a_zone_in_brackets_is_read_and_leaves_the_text():
 
 
 @pytest.mark.parametrize(
-    ("message", "said"),
+    ("message", "how"),
     [
         (
             "remind me to drink every hour until 3pm",
@@ -37,9 +38,9 @@ def test_a_zone_in_brackets_is_read_and_leaves_the_text():
         ("a weekday alarm at 6 to drink", "every weekday at 06:00"),
     ],
 )
-def test_a_repeat_with_several_times_or_an_exception_is_one_reminder(message, said):
+def test_a_repeat_with_several_times_or_an_exception_is_one_reminder(message, how):
     (request,) = reminders_in(message, ZONE, NOW)
-    assert (how_often(request.reading.repeat, ZONE, NOW), request.text) == (said, "drink")
+    assert (how_often(request.reading.repeat, ZONE, NOW), request.text) == (how, "drink")
 
 
 @pytest.mark.parametrize(
@@ -64,7 +65,7 @@ def test_a_repeat_with_several_times_or_an_exception_is_one_reminder(message, sa
 def test_an_answer_completes_what_was_asked_about_and_the_text_holds_no_time(message, answer, due):
     (request,) = reminders_in(message, ZONE, NOW)
     assert (request.reading, request.text) == (None, "feed Rex")
-    assert wall(answered(request.when, answer, ZONE, NOW).at, ZONE) == due
+    assert wall(read_answer(request.when, answer, ZONE, NOW).at, ZONE) == due
 
 
 @pytest.mark.parametrize(
@@ -79,8 +80,8 @@ def test_an_answer_completes_what_was_asked_about_and_the_text_holds_no_time(mes
 def test_an_answer_that_leaves_the_day_unclear_sets_nothing(message, answer):
     (request,) = reminders_in(message, ZONE, NOW)
     with pytest.raises(Refusal):
-        answered(request.when, answer, ZONE, NOW)
+        read_answer(request.when, answer, ZONE, NOW)
 
 
 def test_a_bare_number_answers_a_timer_in_minutes():
-    assert wall(answered("", "5", ZONE, NOW, timer=True).at, ZONE) == "03-04 10:05"
+    assert wall(read_answer("", "5", ZONE, NOW, timer=True).at, ZONE) == "03-04 10:05"

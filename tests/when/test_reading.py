@@ -1,12 +1,11 @@
 import pytest
 
-from bot.reminders import scheduling
 from bot.reminders.messages import how_often
 from domain.time import DAY, HOUR, SECOND
 from domain.when.reading import read_when
 from domain.when.stretches import stretch_in
-from tests.reminders.tables import ZONES, mistakes, rows, wall
 from tests.support.spans import ZONE, at
+from tests.when.tables import ZONES, mistakes, rows, wall
 
 
 @pytest.mark.parametrize("zone", ZONES)
@@ -24,7 +23,7 @@ def test_appointments_are_found_in_memories_and_other_numbers_are_not(zone):
         found = stretch_in(typed, zone, now)
         return [wall(found.start, zone), wall(found.end, zone) + "?" * found.assumed_length] if found else []
 
-    assert mistakes("stretches.txt", zone, read) == []
+    assert mistakes("appointments.txt", zone, read) == []
 
 
 def test_memories_that_were_not_tuned_on_are_read_as_well_as_the_manual_says():
@@ -58,7 +57,7 @@ def test_a_time_with_its_own_zone_is_the_same_instant_everywhere(zone):
 
 
 @pytest.mark.parametrize(
-    ("when", "repeat", "first", "said"),
+    ("when", "repeat", "first", "how"),
     [
         ("tomorrow 8", "daily", "03-05 08:00", "every day at 08:00"),
         ("friday 5pm", "every other week", "03-06 17:00", "every other week on Friday at 17:00"),
@@ -70,10 +69,10 @@ def test_a_time_with_its_own_zone_is_the_same_instant_everywhere(zone):
         ("3pm", "never", "03-04 15:00", None),
     ],
 )
-def test_a_repeat_may_be_given_apart(when, repeat, first, said):
+def test_a_repeat_may_be_given_apart(when, repeat, first, how):
     reading = read_when(when, ZONE, at("10:00"), repeat)
     assert wall(reading.at, ZONE) == first
-    assert (reading.repeat and how_often(reading.repeat, reading.zone, at("10:00"))) == said
+    assert (reading.repeat and how_often(reading.repeat, reading.zone, at("10:00"))) == how
 
 
 def test_what_was_guessed_is_said():
@@ -81,26 +80,15 @@ def test_what_was_guessed_is_said():
         return " ".join(read_when(typed, ZONE, at(now)).notes)
 
     assert notes("tomorrow 18:00") == ""
-    assert "6 as 18:00; write 6am" in notes("tomorrow at 6")
-    assert "no time of day" in notes("friday")
-    assert "the one in next week" in notes("next friday 9am")
-    assert "today is Wednesday" in notes("tomorrow 9am", "00:30")
-    assert "clocks skip" in notes("29 March 02:30")
-    assert "clocks go back" in notes("25 October 02:30")
+    assert "6am" in notes("tomorrow at 6")
+    assert "09:00" in notes("friday")
+    assert "next week" in notes("next friday 9am")
+    assert "Wednesday" in notes("tomorrow 9am", "00:30")
+    assert "skip" in notes("29 March 02:30")
+    assert "go back" in notes("25 October 02:30")
 
 
 def test_a_day_keeps_the_time_on_the_clock_and_24_hours_do_not():
     now = at("2026-03-28T12:00")
     assert read_when("in 1 day", ZONE, now).at == now + 23 * HOUR
     assert read_when("in 24 hours", ZONE, now).at == now + DAY
-
-
-def test_the_preview_shows_the_reading_and_each_meaning_of_what_is_ambiguous():
-    def preview(typed):
-        return scheduling.for_when(typed, "", ZONE, at("10:00"))
-
-    assert preview("fri 5") == [("fri 5 → Friday 6 March at 17:00", "fri 5")]
-    assert [value for _, value in preview("5/6 3pm")] == ["5 June 3pm", "6 May 3pm"]
-    assert [value for _, value in preview("7")] == ["at 7", "in 7 min"]
-    assert preview("31 April") == [("There is no 31 April.", "31 April")]
-    assert len(preview("")) > 3

@@ -5,8 +5,8 @@ import pytest
 from domain.time import HOUR, MINUTE, local
 from domain.when.periods import length_in, past_span_in, period_in
 from domain.when.stretches import days_named
-from tests.reminders.tables import ZONES, mistakes, wall
 from tests.support.spans import ZONE, at
+from tests.when.tables import ZONES, mistakes, wall
 
 TODAY = date(2026, 3, 4)
 
