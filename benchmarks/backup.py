@@ -46,11 +46,11 @@ async def keep_posting(ours: Rig, token: str) -> None:
                 await asyncio.sleep(POSTS_APART)
 
 
-async def backed_up(ours: Rig) -> None:
-    asked = await ours.discord.owner.begin("admin backup")
-    while not (asked.message and "Saved and verified" in asked.message.text):
-        if asked.message and "failed" in asked.message.text:
-            raise RuntimeError(asked.message.text)
+async def run_backup(ours: Rig) -> None:
+    interaction = await ours.discord.owner.begin("admin backup")
+    while not (interaction.message and "Saved and verified" in interaction.message.text):
+        if interaction.message and "failed" in interaction.message.text:
+            raise RuntimeError(interaction.message.text)
         await asyncio.sleep(0.2)
 
 
@@ -63,7 +63,7 @@ async def measure() -> list[Row]:
         posting = asyncio.create_task(keep_posting(ours, token))
         before, quiet_peak = await ours.commands_during(asyncio.sleep(QUIET_SECONDS), ada, COMMANDS_APART)
         began = time.perf_counter()
-        during, busy_peak = await ours.commands_during(backed_up(ours), ada, COMMANDS_APART)
+        during, busy_peak = await ours.commands_during(run_backup(ours), ada, COMMANDS_APART)
         seconds = time.perf_counter() - began
         after, _ = await ours.commands_during(asyncio.sleep(QUIET_SECONDS), ada, COMMANDS_APART)
         if posting.done():

@@ -26,6 +26,7 @@ MIB = 2**20
 
 
 def verdict(name: str, value: float, goal: float, *, at_most: bool = True) -> None:
+    """Prints a figure beside its goal, and whether it meets it."""
     met = value <= goal if at_most else value >= goal
     bound = "at most" if at_most else "at least"
     print(f"{name}: {value:,.2f} (goal: {bound} {goal:g}; {'met' if met else 'MISSED'})", flush=True)
@@ -36,7 +37,7 @@ def percentile(values: list[float], share: float) -> float:
 
 
 def resident(pid: int | None) -> int:
-    """Of a process and all that it started."""
+    """The resident memory of a process and its children, in bytes."""
     with contextlib.suppress(psutil.Error):
         process = psutil.Process(pid)
         return sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
@@ -45,13 +46,15 @@ def resident(pid: int | None) -> int:
 
 async def reply_seconds(person: Person, text: str) -> float:
     began = time.perf_counter()
-    said = await person.say(text)
-    await person.dm.wait_for(lambda message: message.id > said.id, timeout=60)
+    sent = await person.say(text)
+    await person.dm.wait_for(lambda message: message.id > sent.id, timeout=60)
     return time.perf_counter() - began
 
 
 @dataclass
 class Rig:
+    """A running bot, the stand-in that it talks to, and a temporary folder."""
+
     discord: StandIn
     bot: BotProcess
     folder: Path
@@ -67,13 +70,13 @@ class Rig:
             return [tuple(row) for row in db.rows(sql, *parameters)]
 
     async def member(self, name: str) -> tuple[Person, str]:
-        """Somebody who has opted in, and their token."""
+        """Adds a member, and returns them with a source's token."""
         person = self.discord.add_person(name)
         await person.command("start", timezone="UTC")
         return person, re.findall(r"dk_\w+", (await person.command("source add", kind="generic")).text)[0]
 
     async def until_idle(self) -> None:
-        """Waits for the workers to leave by themselves."""
+        """Waits for the worker processes to exit by themselves."""
         async with asyncio.timeout(2 * IDLE_SECONDS):
             while psutil.Process(self.bot.pid).children():  # noqa: ASYNC110
                 await asyncio.sleep(1)

@@ -1,4 +1,4 @@
-"""Simulated members, who live through the real use cases without a process, and copies of them."""
+"""Fills a database with simulated members, by running the real use cases without a process."""
 
 import contextlib
 import random
@@ -13,7 +13,7 @@ from bot.core.config import load_settings
 from bot.core.context import Context, SystemContext
 from bot.core.hooks import run_job
 from bot.focus import intake
-from bot.settings import settings as setting_settings
+from bot.settings import settings
 from bot.startup import installation_of
 from bot.transfer.export import declared_tables
 from domain.focus.spans import Content, Span, SpanKind
@@ -38,18 +38,18 @@ _PLAY = (
     ("firefox", "Thread {} : r/all - Reddit — Mozilla Firefox"),
 )
 _MIXES = ((85, 12, 3), (40, 40, 20), (10, 15, 75))  # of work, talk and play: focused, muddled, adrift
-_SAID = ("good morning!", "how am I doing today?", "thanks, that helped", "ugh, this is slow going")
+_CHAT_MESSAGES = ("good morning!", "how am I doing today?", "thanks, that helped", "ugh, this is slow going")
 
 
 class Life:
-    """Default settings, and eight hours at a screen on five days of the week."""
+    """One member with default settings, who is at a screen for eight hours on five days of the week."""
 
     def __init__(self, db: Session, folder: Path, member_id: int, now: int) -> None:
-        settings = load_settings({"DAYKEEPER_DATA_DIR": str(folder)}, folder / ".env")
+        config = load_settings({"DAYKEEPER_DATA_DIR": str(folder)}, folder / ".env")
         self.db, self.id, self.now = db, member_id, now
-        self.installation, self._chance = installation_of(settings), random.Random(member_id)
+        self.installation, self._chance = installation_of(config), random.Random(member_id)
         self._mix = _MIXES[0]
-        self.do(setting_settings.start, "UTC", None)
+        self.do(settings.start, "UTC", None)
 
     def do(self, use_case: Callable[..., Any], *args: object) -> Any:
         return use_case(Context(self.db, self.now, self.installation, self.id), *args)
@@ -64,14 +64,14 @@ class Life:
         self.wait_until(end)
 
     def bring_history(self, start: int) -> None:
-        """As an import does, which is quicker than living it."""
+        """Stores past days in bulk, as an import does, which is quicker than `live_until`."""
         for day in range(start, self.now, DAY):
             quarters = working_quarters(day, min(day + DAY, self.now))
             self.do(intake.store, [span for quarter in quarters for span in self.spans_of(quarter, 6)])
             self.wait_until(self.now)
 
     def spans_of(self, start: int, count: int = SPANS_A_QUARTER) -> list[Span]:
-        """They go back and forth between a dozen windows, whose titles no other quarter hour has."""
+        """One quarter hour's spans, which switch between a dozen windows with titles of their own."""
         chance, length = self._chance, QUARTER // count
         if chance.random() < 0.3:
             self._mix = chance.choices(_MIXES, (6, 2, 2))[0]
@@ -93,16 +93,19 @@ class Life:
         self._deliver()
 
     def chat(self) -> None:
-        text, address = self._chance.choice(_SAID), ReplyAddress("answer:1", 2**62, message_id=self.now)
+        text, address = (
+            self._chance.choice(_CHAT_MESSAGES),
+            ReplyAddress("answer:1", 2**62, message_id=self.now),
+        )
         message = IncomingMessage(self.now, text, address)
         self.do(lambda ctx: respond(ctx, message, decide(ctx, message)))
         inbox.record_audit(self.db, self.id, f"interaction:{self.now << 20}", self.now, "pause")
 
     def _deliver(self) -> None:
         for row in self.db.rows("SELECT * FROM outbox"):
-            letter = outbox.OutboxMessage(*(row[name] for name in outbox.OutboxMessage._fields))
-            outbox.remove(self.db, letter.id)
-            outbox.note_delivered(self.db, letter, outbox.Delivered(1, self.now), self.now)
+            message = outbox.OutboxMessage(*(row[name] for name in outbox.OutboxMessage._fields))
+            outbox.remove(self.db, message.id)
+            outbox.note_delivered(self.db, message, outbox.Delivered(1, self.now), self.now)
 
 
 def working_quarters(start: int, end: int) -> list[int]:
@@ -112,7 +115,7 @@ def working_quarters(start: int, end: int) -> list[int]:
 
 @contextlib.contextmanager
 def filling(folder: Path) -> Iterator[Session]:
-    """The data folder's database, made where there is none."""
+    """Opens a write transaction on the data folder's database, which is created if there is none."""
     folder.mkdir(parents=True, exist_ok=True)
     data = load_settings({"DAYKEEPER_DATA_DIR": str(folder)}, folder / ".env").folder
     if not data.database.path.exists():
@@ -140,7 +143,7 @@ def copy_members(db: Session, originals: Mapping[int, int], *tables: str) -> Non
     db.run("DROP TABLE copies")
 
 
-# What a life of scores leaves, apart from its spans.
+# The tables that scoring fills over time, apart from the spans.
 HISTORY = tuple(
     table
     for table in declared_tables()

@@ -1,4 +1,4 @@
-"""Senders in a lean process of their own. Each posts to a port on loopback, and again once it is answered."""
+"""Generates HTTP load from a small process of its own. Each sender posts again once it is answered."""
 
 import asyncio
 import json
@@ -21,8 +21,8 @@ class Sender:
     token: str = ""
     # The bodies are sent in turn. In each, {number} counts the posts, and {start} and {iso} move on with it.
     bodies: Sequence[str] = ()
-    file: str = ""  # or this is sent as it is
-    stalls: bool = False  # and its last byte never
+    file: str = ""  # if set, this file is sent instead of the bodies
+    stalls: bool = False  # whether the body's last byte is held back
     first_start: int = 0
     number: int = 0
     pause: float = 0
@@ -41,7 +41,7 @@ async def send(port: int, senders: Sequence[Sender], seconds: float) -> tuple[li
     return [Sender(**each) for each in results], took
 
 
-class _Line:
+class _Connection:
     """One sender's connection, with no more of HTTP than these servers need."""
 
     def __init__(self, port: int, sender: Sender, files: dict[str, bytes]) -> None:
@@ -60,7 +60,7 @@ class _Line:
                     status = await self._post()
             except (OSError, EOFError):
                 status = "none"
-                self._hang_up()
+                self._close()
             statuses[status] += 1
             if status.startswith("2"):
                 sender.acknowledged.append(sender.number)
@@ -69,7 +69,7 @@ class _Line:
             if sender.pause:
                 await asyncio.sleep(sender.pause)
         sender.statuses = dict(statuses)
-        self._hang_up()
+        self._close()
 
     async def _post(self) -> str:
         reader, writer = self._streams = self._streams or await asyncio.open_connection(
@@ -80,7 +80,7 @@ class _Line:
         head = (await reader.readuntil(b"\r\n\r\n")).lower()
         await reader.readexactly(int(length[1]) if (length := _LENGTH.search(head)) else 0)
         if b"connection: close" in head or self._sender.stalls:
-            self._hang_up()
+            self._close()
         return head[9:12].decode()
 
     def _next_body(self) -> bytes:
@@ -91,7 +91,7 @@ class _Line:
             body = body.replace("{iso}", time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(start)))
         return body.encode()
 
-    def _hang_up(self) -> None:
+    def _close(self) -> None:
         if self._streams:
             self._streams[1].transport.abort()
             self._streams = None
@@ -99,7 +99,9 @@ class _Line:
 
 async def _run(port: int, senders: list[Sender], files: dict[str, bytes], seconds: float) -> float:
     began = time.perf_counter()
-    await asyncio.gather(*(_Line(port, sender, files).post_until(began + seconds) for sender in senders))
+    await asyncio.gather(
+        *(_Connection(port, sender, files).post_until(began + seconds) for sender in senders)
+    )
     return time.perf_counter() - began
 
 

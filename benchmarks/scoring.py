@@ -39,8 +39,8 @@ class Round(NamedTuple):
     seconds: float
     processor_seconds: float
     slowest_command: float
-    letters: int
-    letter_bytes: int
+    waiting: int
+    outbox_bytes: int
 
 
 def prepare(folder: Path, channels: dict[int, int]) -> None:
@@ -113,8 +113,8 @@ async def one_round(discord: StandIn, prepared: Path, members: int) -> Round:
         with DataFolder(folder).database.transaction("read") as db:
             if db.value("SELECT COUNT(rules_score) FROM intervals WHERE start_at = ?", SCORED) != members:
                 raise RuntimeError("Not everyone was scored.")
-            letters, size = db.rows("SELECT COUNT(*), COALESCE(SUM(LENGTH(body)), 0) FROM outbox")[0]
-        return Round(scoring.result(), spent, max(waits, default=0), letters, size)
+            waiting, size = db.rows("SELECT COUNT(*), COALESCE(SUM(LENGTH(body)), 0) FROM outbox")[0]
+        return Round(scoring.result(), spent, max(waits, default=0), waiting, size)
     finally:
         await bot.kill()
         with contextlib.suppress(OSError):
@@ -131,7 +131,7 @@ async def measure(folder: Path) -> list[Row]:
     long, short, ratio = medians((many.seconds, few.seconds) for many, few in rounds)
     spent, _, _ = medians((many.processor_seconds, few.processor_seconds) for many, few in rounds)
     slowest, last = max(many.slowest_command for many, _ in rounds), rounds[-1][0]
-    owed = f"{last.letters:,} of {last.letter_bytes / 10**6:.1f} MB in all"
+    owed = f"{last.waiting:,} of {last.outbox_bytes / 10**6:.1f} MB in all"
     return [
         Row(
             f"Scoring a quarter hour of {MANY:,} members",
@@ -145,7 +145,7 @@ async def measure(folder: Path) -> list[Row]:
         Row(
             "Cards and nudges still owed then",
             "",
-            f"{owed}; {last.letters * SECONDS_APART / 60:.1f} minutes at the outbox worker's pace",
+            f"{owed}; {last.waiting * SECONDS_APART / 60:.1f} minutes at the outbox worker's pace",
         ),
     ]
 

@@ -58,10 +58,8 @@ def sender(number: int, path: str, token: str = "", shape: str = _SPAN) -> Sende
 
 @contextlib.asynccontextmanager
 async def serving(home: Path, *command: str) -> AsyncIterator[int]:
-    port, folders = (
-        free_port(),
-        ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"),
-    )
+    port = free_port()
+    folders = ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME")
     process = await asyncio.create_subprocess_exec(
         *(*command, "--host", "127.0.0.1", "--port", str(port)),
         env=os.environ | dict.fromkeys(folders, str(home)),
@@ -94,9 +92,8 @@ async def with_buckets(port: int) -> Target:
     paths = [f"/api/0/buckets/window_{number}" for number in range(SENDERS)]
     async with aiohttp.ClientSession(f"http://127.0.0.1:{port}", raise_for_status=True) as http:
         for path in paths:
-            (
-                await http.post(path, json={"client": "bench", "type": "currentwindow", "hostname": "desk"})
-            ).release()
+            header = {"client": "bench", "type": "currentwindow", "hostname": "desk"}
+            (await http.post(path, json=header)).release()
     return Target(port, [sender(n, f"{path}/events", shape=_EVENT) for n, path in enumerate(paths)])
 
 

@@ -1,4 +1,4 @@
-"""Durable units a second at 64 callers, five statements a unit, all with `synchronous=FULL`."""
+"""Durable transactions a second at 64 callers, five statements each, all with `synchronous=FULL`."""
 
 import asyncio
 import contextlib
@@ -44,24 +44,24 @@ def fresh_folder() -> Iterator[DataFolder]:
         yield folder
 
 
-async def rate_of(do_unit: Callable[[int], Awaitable[object]]) -> float:
+async def rate_of(transact: Callable[[int], Awaitable[object]]) -> float:
     numbers, began = itertools.count(), time.perf_counter()
 
     async def caller() -> None:
         while time.perf_counter() - began < SECONDS:
-            await do_unit(next(numbers))
+            await transact(next(numbers))
 
     await asyncio.gather(*(caller() for _ in range(CALLERS)))
     return next(numbers) / (time.perf_counter() - began)
 
 
 async def daykeeper(folder: DataFolder) -> float:
-    def unit(db: Session, number: int) -> None:
+    def transaction(db: Session, number: int) -> None:
         for sql, parameters in statements(number):
             db.row(sql, *parameters)
 
     async with open_database(folder) as db:
-        return await rate_of(lambda number: db.transact(1, unit, number))
+        return await rate_of(lambda number: db.transact(1, transaction, number))
 
 
 async def bare_batches(folder: DataFolder) -> float:
@@ -76,18 +76,18 @@ async def bare_batches(folder: DataFolder) -> float:
         return done / (time.perf_counter() - began)
 
 
-async def commit_a_unit(folder: DataFolder) -> float:
+async def commit_each(folder: DataFolder) -> float:
     lock = asyncio.Lock()
     async with aiosqlite.Connection(lambda: folder.database.connect("write"), 64) as connection:
 
-        async def unit(number: int) -> None:
+        async def transaction(number: int) -> None:
             async with lock:
                 await connection.execute("BEGIN IMMEDIATE")
                 for sql, parameters in statements(number):
                     await connection.execute_fetchall(sql, parameters)
                 await connection.execute("COMMIT")
 
-        return await rate_of(unit)
+        return await rate_of(transaction)
 
 
 def one_round(way: Callable[[DataFolder], Coroutine[None, None, float]]) -> float:
@@ -96,11 +96,11 @@ def one_round(way: Callable[[DataFolder], Coroutine[None, None, float]]) -> floa
 
 
 def main() -> list[Row]:
-    rounds = [[one_round(way) for way in (daykeeper, bare_batches, commit_a_unit)] for _ in range(ROUNDS)]
+    rounds = [[one_round(way) for way in (daykeeper, bare_batches, commit_each)] for _ in range(ROUNDS)]
     ours, bare, beside_bare = medians((each[0], each[1]) for each in rounds)
     _, single, beside_single = medians((each[0], each[2]) for each in rounds)
-    work = "Durable units a second"
+    work = "Durable transactions a second"
     return [
         Row(work, "a bare batched sqlite3 loop", f"{ours:,.0f} and {bare:,.0f}", beside_bare, 0.7, False),
-        Row("The same", "aiosqlite with a commit a unit", f"{ours:,.0f} and {single:,.0f}", beside_single),
+        Row("The same", "aiosqlite with one commit each", f"{ours:,.0f} and {single:,.0f}", beside_single),
     ]
