@@ -24,7 +24,6 @@ import bot.habits.actions
 import bot.habits.points
 import bot.help.guide
 import bot.memory.actions
-import bot.mood.actions
 import bot.mood.feelings
 import bot.mood.snapshots
 import bot.privacy.privacy

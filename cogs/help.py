@@ -1,3 +1,5 @@
+"""`/help` and its buttons."""
+
 from discord import app_commands
 
 from bot.discord_io.answering import (

@@ -1,14 +1,15 @@
+"""The `/mood` commands, and the route that gives the mood as JSON."""
+
 from aiohttp import web
 from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.discord_io.answering import choices, one_line, save, show, show_in_place
+from bot.discord_io.answering import one_line, own_choices, save, show, show_in_place
 from bot.discord_io.buttons import bind
 from bot.discord_io.client import Daykeeper, Interaction
 from bot.mood import snapshots
 from bot.mood.messages import EVENTS
-from domain.refusal import NotStarted
 
 
 class MoodCommands(commands.GroupCog, group_name="mood", group_description="How I feel, and why"):
@@ -36,10 +37,7 @@ class MoodCommands(commands.GroupCog, group_name="mood", group_description="How 
 
     @restore.autocomplete("snapshot")
     async def _snapshots(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        try:
-            return choices(so_far, await interaction.client.app.ask(interaction.user.id, snapshots.choices))
-        except NotStarted:
-            return []
+        return await own_choices(interaction, so_far, snapshots.choices)
 
 
 bind("mood.history", show_in_place, snapshots.show_history)

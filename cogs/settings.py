@@ -24,7 +24,6 @@ from bot.discord_io.buttons import bind, button, read_argument
 from bot.discord_io.client import Daykeeper, Interaction
 from bot.members import membership
 from bot.settings import settings
-from bot.settings.settings import UPDATES, rest_days
 from bot.text import times, zones
 from domain.members import Tone, Updates
 from domain.refusal import Refusal
@@ -43,11 +42,10 @@ class Start(commands.Cog):
         day_start: app_commands.Range[int, 0, 23] | None = None,
     ) -> None:
         await acknowledge(interaction)
+        app = interaction.client.app
         if timezone:
             await save(interaction, settings.start, zones.zone_named(timezone), day_start)
-        elif day_start is not None and await interaction.client.app.ask(
-            interaction.user.id, membership.has_started
-        ):
+        elif day_start is not None and await app.ask(interaction.user.id, membership.has_started):
             await save(interaction, settings.start, None, day_start)
         else:
             await show(interaction, settings.ask_zone, day_start)
@@ -106,7 +104,9 @@ class SettingsCommands(commands.Cog):
         model="Whether the operator's language model, if any, may be asked about you",
     )
     @app_commands.choices(
-        messages=[app_commands.Choice(name=text, value=level.value) for level, text in UPDATES.items()],
+        messages=[
+            app_commands.Choice(name=text, value=level.value) for level, text in settings.UPDATES.items()
+        ],
         tone=[app_commands.Choice(name=tone.value, value=tone.value) for tone in Tone],
     )
     async def settings(
@@ -149,7 +149,7 @@ class SettingsCommands(commands.Cog):
         if channel or dm is not None:
             if bool(channel) == bool(dm):
                 raise Refusal("Choose one place for my messages: a `channel`, or `dm` set to true.")
-            changes["channel_id"] = await _usable(interaction, channel.id) if channel else None
+            changes["channel_id"] = await _check_channel(interaction, channel.id) if channel else None
         if changes:
             await save(interaction, settings.change_settings, changes)
         else:
@@ -168,7 +168,7 @@ class SettingsCommands(commands.Cog):
 @button("settings.channel")
 async def _channel_picked(interaction: Interaction) -> None:
     await acknowledge(interaction)
-    channel_id = await _usable(interaction, read_argument(int, picked(interaction)))
+    channel_id = await _check_channel(interaction, read_argument(int, picked(interaction)))
     await save(interaction, settings.apply_settings, {"channel_id": channel_id})
 
 
@@ -183,7 +183,7 @@ async def _ask_hours(pressed: Interaction) -> None:
         Question(
             "sleep", "When do you sleep? I keep quiet then", "7am to 3pm", words.hours(member.quiet_hours)
         ),
-        Question("rest", "Which days are off?", "sat sun, or none", rest_days(member)),
+        Question("rest", "Which days are off?", "sat sun, or none", settings.rest_days(member)),
     )
 
 
@@ -193,8 +193,8 @@ async def _hours_given(form: Interaction) -> None:
     await save(form, settings.set_hours, *hours, times.weekdays(submitted(form, "rest")))
 
 
-async def _usable(interaction: Interaction, channel_id: int) -> int:
-    """Both must be able to post there: the bot is no way to write where a member may not."""
+async def _check_channel(interaction: Interaction, channel_id: int) -> int:
+    """Refuses unless both can post there, so that the bot is no way to write where a member may not."""
     try:
         channel = await interaction.client.fetch_channel(channel_id)
     except (discord.Forbidden, discord.NotFound):

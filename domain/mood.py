@@ -11,14 +11,12 @@ from domain.time import DAY, HOUR, MINUTE
 
 CALM = 0.5
 
-
 MAX_MOMENTUM = 0.5
 DAMPENED_WITHIN = 30 * MINUTE
 RAPID_WITHIN = 10 * MINUTE
 REUNION_AFTER = 24 * HOUR
 WELCOME_LASTS = 6 * HOUR
 SERIOUS_LASTS = 6 * HOUR
-
 
 TICK = 5 * MINUTE
 DRIFT_BEGINS, DRIFT_ENDS = 4 * HOUR, 36 * HOUR
@@ -27,9 +25,6 @@ INTENSE = 0.8
 # Of a longer absence only the two ends are worked out: the first holds long_idle, and by the
 # end of the last, nothing that came before it shows in the fifth decimal.
 FIRST_PART, LAST_PART = LONG_IDLE_AFTER + TICK, 4 * DAY - TICK
-
-
-# -- Nine emotions, what moves them, and the figures that say how far.
 
 
 class Emotion(StrEnum):
@@ -80,10 +75,10 @@ Levels = Mapping[Emotion, float]
 class Temper:
     """How one emotion behaves."""
 
-    share: float
-    idle: float
+    share: float  # of the way to its resting level that it moves in a tick
+    idle: float  # its resting level after a long absence
     floor: float = 0.1
-    cascades_to: Emotion | None = None
+    cascades_to: Emotion | None = None  # takes half of what would pass 1
 
 
 @dataclass(frozen=True)
@@ -118,7 +113,7 @@ class LogEntry:
     """One line of the interaction log."""
 
     at: int
-    type: str  # an Event, or whatever another program called it
+    type: str  # a MoodEvent, or whatever another program called it
     before: Levels
     after: Levels
     momentum: Levels  # after
@@ -140,13 +135,28 @@ class Snapshot:
     name: str = ""
 
 
-# -- What an event does to a mood that has been aged to its time.
+@dataclass
+class Consistency:
+    """How often each event fired, what it changed, and how long each emotion was at a bound."""
+
+    fired: Counter[str] = field(default_factory=Counter)
+    total_change: dict[str, dict[Emotion, float]] = field(
+        default_factory=lambda: defaultdict(lambda: defaultdict(float))
+    )
+    time_at_bounds: Counter[Emotion] = field(default_factory=Counter)
+
+    def mean_effect(self, event: str) -> dict[Emotion, float]:
+        return {
+            emotion: round(total / self.fired[event], 4)
+            for emotion, total in self.total_change[event].items()
+        }
 
 
-Felt = tuple[Mood, list[LogEntry]]
+_Change = tuple[Mood, list[LogEntry]]  # the new mood, and what to log
 
 
-def feel(mood: Mood, event: MoodEvent, at: int, rules: MoodRules) -> Felt:
+def apply_event(mood: Mood, event: MoodEvent, at: int, rules: MoodRules) -> _Change:
+    """Applies an event to a mood that has been aged to its time. A repeat counts for less."""
     recent = tuple((kind, when) for kind, when in mood.recent if 0 <= at - when <= DAMPENED_WITHIN)
     earlier = [when for kind, when in recent if kind is event]
     after = mood
@@ -156,23 +166,23 @@ def feel(mood: Mood, event: MoodEvent, at: int, rules: MoodRules) -> Felt:
         weight = rules.repeats[min(len(earlier), len(rules.repeats) - 1)]
         others = [(kind, when) for kind, when in recent if kind is not event]
         kept = [(event, when) for when in [*earlier, at][-max(len(rules.repeats), 3) :]]
-        after = replace(_moved(mood, event, weight, rules), recent=(*others, *kept))
+        after = replace(_apply_effects(mood, event, weight, rules), recent=(*others, *kept))
     entries = [LogEntry(at, event, mood.emotions, after.emotions, after.momentum)]
     if event is MoodEvent.ERROR_OCCURRED and sum(at - when <= RAPID_WITHIN for when in earlier) == 2:
-        after, more = feel(after, MoodEvent.RAPID_ERRORS, at, rules)
+        after, more = apply_event(after, MoodEvent.RAPID_ERRORS, at, rules)
         entries += more
     return after, entries
 
 
-def meet(mood: Mood, at: int, rules: MoodRules) -> Felt:
-    """The member is here: they wrote, used a command, or had a quarter hour scored."""
+def apply_contact(mood: Mood, at: int, rules: MoodRules) -> _Change:
+    """Notes that the member wrote, used a command, or had a quarter hour scored."""
     met = replace(mood, contact_at=max(at, mood.contact_at), missed_them=False)
     if at - mood.contact_at < REUNION_AFTER:
         return met, []
-    return feel(replace(met, welcome_until=at + WELCOME_LASTS), MoodEvent.REUNION, at, rules)
+    return apply_event(replace(met, welcome_until=at + WELCOME_LASTS), MoodEvent.REUNION, at, rules)
 
 
-def _moved(mood: Mood, event: MoodEvent, weight: float, rules: MoodRules) -> Mood:
+def _apply_effects(mood: Mood, event: MoodEvent, weight: float, rules: MoodRules) -> Mood:
     emotions, momentum = dict(mood.emotions), dict(mood.momentum)
 
     def push(emotion: Emotion, by: float) -> float:
@@ -188,20 +198,20 @@ def _moved(mood: Mood, event: MoodEvent, weight: float, rules: MoodRules) -> Moo
     return replace(mood, emotions=emotions, momentum=momentum)
 
 
-# -- How a mood changes with time alone. Only whole ticks count, so it cannot matter when it is saved.
+def aged(mood: Mood, now: int, excused: Sequence[Layer[bool]], rules: MoodRules) -> _Change:
+    """Lets a mood fade until now. Only whole ticks count, so it cannot matter when it is saved.
 
-
-def aged(mood: Mood, now: int, excused: Sequence[Layer[bool]], rules: MoodRules) -> Felt:
-    """`excused` is time that counts as contact: pauses and rest days."""
+    `excused` is time that counts as contact: pauses and rest days.
+    """
     end = mood.aged_to + max(0, now - mood.aged_to) // TICK * TICK
     if end - mood.aged_to <= FIRST_PART + LAST_PART:
-        return _through(mood, end, excused, rules)
-    mood, first = _through(mood, mood.aged_to + FIRST_PART, excused, rules)
-    mood, last = _through(replace(mood, aged_to=end - LAST_PART), end, excused, rules)
+        return _aged_until(mood, end, excused, rules)
+    mood, first = _aged_until(mood, mood.aged_to + FIRST_PART, excused, rules)
+    mood, last = _aged_until(replace(mood, aged_to=end - LAST_PART), end, excused, rules)
     return mood, first + last
 
 
-def _through(mood: Mood, end: int, excused: Sequence[Layer[bool]], rules: MoodRules) -> Felt:
+def _aged_until(mood: Mood, end: int, excused: Sequence[Layer[bool]], rules: MoodRules) -> _Change:
     entries: list[LogEntry] = []
     while mood.aged_to < end:
         at, contact, drifts, long_idle = mood.aged_to, mood.contact_at, [], False
@@ -220,7 +230,7 @@ def _through(mood: Mood, end: int, excused: Sequence[Layer[bool]], rules: MoodRu
             momentum={emotion: momentum for emotion, (_, momentum) in decayed.items()},
         )
         if long_idle:
-            mood, entries = feel(replace(mood, missed_them=True), MoodEvent.LONG_IDLE, at, rules)
+            mood, entries = apply_event(replace(mood, missed_them=True), MoodEvent.LONG_IDLE, at, rules)
     return mood, entries
 
 
@@ -240,15 +250,7 @@ def _last_excused(excused: Sequence[Layer[bool]], at: int) -> int:
     return min(at, excused[begun - 1].end) if begun else 0
 
 
-# -- What the log says of the time between its entries.
-
-
-def _after(entry: LogEntry) -> Mood:
-    # Where long_idle fired, the log has an entry for it.
-    return Mood(entry.at, entry.at, entry.after, entry.momentum, missed_them=True)
-
-
-def course(
+def emotions_at(
     first: Mood,
     entries: Iterable[LogEntry],
     times: Sequence[int],
@@ -261,24 +263,9 @@ def course(
     for at in times:
         while entry and entry.at <= at:
             last_contact = mood.contact_at if entry.type == "long_idle" else entry.at
-            mood, entry = replace(_after(entry), contact_at=last_contact), next(coming, None)
+            mood, entry = replace(_mood_after(entry), contact_at=last_contact), next(coming, None)
         mood = aged(mood, at, contact, rules)[0]
         yield mood.emotions
-
-
-@dataclass
-class Consistency:
-    fired: Counter[str] = field(default_factory=Counter)
-    total_change: dict[str, dict[Emotion, float]] = field(
-        default_factory=lambda: defaultdict(lambda: defaultdict(float))
-    )
-    time_at_bounds: Counter[Emotion] = field(default_factory=Counter)
-
-    def mean_effect(self, event: str) -> dict[Emotion, float]:
-        return {
-            emotion: round(total / self.fired[event], 4)
-            for emotion, total in self.total_change[event].items()
-        }
 
 
 def consistency(entries: Iterable[LogEntry], until: int, rules: MoodRules) -> Consistency:
@@ -295,10 +282,15 @@ def consistency(entries: Iterable[LogEntry], until: int, rules: MoodRules) -> Co
     return found
 
 
+def _mood_after(entry: LogEntry) -> Mood:
+    # Where long_idle fired, the log has an entry for it.
+    return Mood(entry.at, entry.at, entry.after, entry.momentum, missed_them=True)
+
+
 def _time_at_bounds(entry: LogEntry, until: int, rules: MoodRules) -> Counter[Emotion]:
     """Only an event puts an emotion at a bound, and only momentum holds it there beyond one tick."""
     spent: Counter[Emotion] = Counter()
-    mood, until = _after(entry), min(until, entry.at + 2_000 * TICK)
+    mood, until = _mood_after(entry), min(until, entry.at + 2_000 * TICK)
     while mood.aged_to < until and (
         pinned := [e for e in Emotion if not rules.tempers[e].floor < mood.emotions[e] < 1]
     ):

@@ -24,7 +24,7 @@ _LAUGH = re.compile(r"[ab]?w?(?:h+[ae]+){2,}h*|a?h[ah]{4,}|l+o+l[ol]*z?|lmf?ao+|
 _LOOKALIKES = str.maketrans("013457", "oieast")
 _MAX_WORD = 40
 # In shorter words, one letter more or less is usually another real word.
-_SHORTEST_MENDED = 7
+_MIN_CORRECTED = 7
 
 
 def fold(text: str) -> str:
@@ -34,11 +34,9 @@ def fold(text: str) -> str:
     return _UNSEEN.sub("", unicodedata.normalize("NFKD", _APOSTROPHES.sub("'", text)).casefold())
 
 
-def _with_a_letter_less(word: str) -> list[str]:
-    return [word[:at] + word[at + 1 :] for at in range(1, len(word))]
-
-
 class Speller:
+    """Corrects typing slips towards a known vocabulary, and expands short forms by `rewrites`."""
+
     def __init__(
         self, known: Iterable[str], rewrites: Mapping[str, tuple[str, ...]], exact: Set[str]
     ) -> None:
@@ -51,7 +49,7 @@ class Speller:
         self._by_omission = {
             shorter: word
             for word in in_order
-            if len(word) >= _SHORTEST_MENDED and word not in exact
+            if len(word) >= _MIN_CORRECTED and word not in exact
             for shorter in _with_a_letter_less(word)
         }
 
@@ -67,12 +65,12 @@ class Speller:
                 if words and words[-1] != STOP:
                     words.append(STOP)
                 continue
-            word = token if token in self._known else self._mended(token.replace("'", ""))
+            word = token if token in self._known else self._corrected(token.replace("'", ""))
             if not words or word != words[-1]:
                 words += self._rewrites.get(word, (word,))
         return words[:-1] if words and words[-1] == STOP else words
 
-    def _mended(self, word: str) -> str:
+    def _corrected(self, word: str) -> str:
         if word in self._known or word[0].isdigit():
             return word
         word = _STRETCH.sub(r"\1\1\1", word)
@@ -96,8 +94,12 @@ class Speller:
             for at in range(1, len(word) - 1):
                 yield word[:at] + word[at + 1] + word[at] + word[at + 2 :]
         yield self._by_omission.get(word, "")
-        if len(word) >= _SHORTEST_MENDED:
+        if len(word) >= _MIN_CORRECTED:
             yield from (shorter for shorter in _with_a_letter_less(word) if shorter not in self._exact)
+
+
+def _with_a_letter_less(word: str) -> list[str]:
+    return [word[:at] + word[at + 1 :] for at in range(1, len(word))]
 
 
 def _once(repeated: re.Match[str]) -> str:

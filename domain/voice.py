@@ -42,6 +42,20 @@ class Personas:
         return self.by_id.get(persona_id) or self.by_id[self.active]
 
 
+@dataclass(frozen=True)
+class SpeakingStyle:
+    """How a reply should sound. Each trait runs from 0 to 1, and `most_words` limits the length."""
+
+    sarcasm: float
+    formality: float
+    warmth: float
+    humour: float
+    self_deprecation: float
+    emoji: float
+    nickname: float
+    most_words: int
+
+
 _BUILT_IN = (
     Persona("balanced", "Balanced", "Fair and a little dry."),
     Persona("gentle", "Gentle", "Encouraging and patient.", Manner.GENTLE, MeterRules(pace=0.8)),
@@ -56,29 +70,12 @@ _BUILT_IN = (
 )
 BUILT_IN = Personas({persona.id: persona for persona in _BUILT_IN}, active="balanced")
 
-
-# -- How a mood sounds.
-
-
-@dataclass(frozen=True)
-class SpeakingStyle:
-    """Each from 0 to 1, but for the ceiling on words."""
-
-    sarcasm: float
-    formality: float
-    warmth: float
-    humour: float
-    self_deprecation: float
-    emoji: float
-    nickname: float
-    most_words: int
-
-
 PLAIN = SpeakingStyle(0, 0.5, 0.5, 0, 0, 0, 0, most_words=100)
 SERIOUS = SpeakingStyle(0, 0.3, 1, 0, 0, 0, 0, most_words=120)
 
 
-def delivery_of(emotions: Levels, persona: Persona, rules: MoodRules) -> SpeakingStyle:
+def style_of(emotions: Levels, persona: Persona, rules: MoodRules) -> SpeakingStyle:
+    """The persona's usual style, shifted by each emotion that is above calm."""
     baseline: Mapping[Trait, float] = {**rules.baseline, **persona.voice_baseline}
     raised = {emotion: max(0.0, emotions[emotion] - CALM) for emotion in Emotion}
     levels = {
@@ -86,17 +83,17 @@ def delivery_of(emotions: Levels, persona: Persona, rules: MoodRules) -> Speakin
         for trait in Trait
     }
     words = min(300, max(35, round(100 * levels.pop(Trait.LENGTH))))
-    delivery = SpeakingStyle(
+    style = SpeakingStyle(
         most_words=words, **{trait: min(1.0, max(0.0, level)) for trait, level in levels.items()}
     )
     if persona.manner is Manner.GENTLE:
-        return replace(delivery, sarcasm=min(delivery.sarcasm, GENTLEST_SARCASM))
-    return delivery
+        return replace(style, sarcasm=min(style.sarcasm, GENTLEST_SARCASM))
+    return style
 
 
-def welcoming(delivery: SpeakingStyle) -> SpeakingStyle:
-    """The first reply after an absence is warm, however lonely the wait was."""
-    return replace(delivery, sarcasm=0, self_deprecation=0, warmth=max(delivery.warmth, 0.9))
+def welcoming(style: SpeakingStyle) -> SpeakingStyle:
+    """The style of the first reply after an absence, which is warm however lonely the wait was."""
+    return replace(style, sarcasm=0, self_deprecation=0, warmth=max(style.warmth, 0.9))
 
 
 def worth_a_remark(mood: Mood, now: int) -> Emotion | None:

@@ -22,14 +22,9 @@ _COLUMNS = "at, channel_id, said, reply, lines, delivery, follow_up"
 
 _TURN_AT = "CAST(:part AS BIGINT)"
 
-
 REPLY, SCORE = "reply", "score"
 _KEY = "member_id = ? AND kind = ? AND subject = ?"
 _TASK_COLUMNS = "member_id, kind, subject, details, created_at, attempts"
-
-
-# -- Turns of chat, and where each member's conversation stands.
-
 
 # Its id is "MEMBER/TIME".
 TURN_FORGOTTEN = declare_tombstone(
@@ -39,6 +34,7 @@ TURN_FORGOTTEN = declare_tombstone(
     AND message = (SELECT said FROM chat_turns WHERE member_id = {THEY} AND at = {_TURN_AT})""",
     f"{BLANK_TURNS} WHERE member_id = {THEY} AND at = {_TURN_AT}",
 )
+declare_queue("model_tasks", table="model_tasks")
 
 
 class Conversation(NamedTuple):
@@ -47,24 +43,17 @@ class Conversation(NamedTuple):
     dm_channel_id: int | None
 
 
-@functools.cache
-def _follow_ups() -> TypeAdapter[FollowUp]:
-    return TypeAdapter(FollowUp)
+class ModelTask(NamedTuple):
+    member_id: int
+    kind: str
+    subject: int  # the time of a turn, or the start of an interval
+    details: str
+    created_at: int
+    attempts: int = 0
 
 
-def _turn(row: Row) -> Turn:
-    at, channel_id, said, reply, lines, stored, left_open = row
-    delivery, follow_up = None, FollowUp()
-    with contextlib.suppress(TypeError, ValueError):  # imported turns have none
-        delivery = SpeakingStyle(**json.loads(stored))
-    if left_open:
-        with contextlib.suppress(ValueError):
-            follow_up = _follow_ups().validate_json(left_open)
-    return Turn(at, channel_id, said, reply, tuple(lines.split()), delivery, follow_up)
-
-
-def free_instant(db: Session, member_id: int, at: int) -> int:
-    """A turn's time is its key."""
+def free_turn_time(db: Session, member_id: int, at: int) -> int:
+    """The first time from `at` on that no turn has, since a turn's time is its key."""
     while has_turn(db, member_id, at):
         at += 1
     return at
@@ -117,10 +106,8 @@ def turns_holding(db: Session, member_id: int, text: str) -> list[int]:
 
 
 def recent_lines(db: Session, member_id: int, replies: int) -> tuple[str, ...]:
-    rows = db.rows(
-        "SELECT lines FROM chat_turns WHERE member_id = ? ORDER BY at DESC LIMIT ?", member_id, replies
-    )
-    return tuple(line for (lines,) in rows for line in lines.split())
+    sql = "SELECT lines FROM chat_turns WHERE member_id = ? ORDER BY at DESC LIMIT ?"
+    return tuple(line for (lines,) in db.rows(sql, member_id, replies) for line in lines.split())
 
 
 def last_turn_at(db: Session, member_id: int) -> int:
@@ -135,15 +122,29 @@ def expire_follow_ups(db: Session, before: int) -> int:
     return db.run("UPDATE chat_turns SET follow_up = '' WHERE follow_up <> '' AND at < ?", before)
 
 
+def _turn(row: Row) -> Turn:
+    at, channel_id, said, reply, lines, stored, left_open = row
+    delivery, follow_up = None, FollowUp()
+    with contextlib.suppress(TypeError, ValueError):  # imported turns have none
+        delivery = SpeakingStyle(**json.loads(stored))
+    if left_open:
+        with contextlib.suppress(ValueError):
+            follow_up = _follow_ups().validate_json(left_open)
+    return Turn(at, channel_id, said, reply, tuple(lines.split()), delivery, follow_up)
+
+
+@functools.cache
+def _follow_ups() -> TypeAdapter[FollowUp]:
+    return TypeAdapter(FollowUp)
+
+
 def conversation(db: Session, member_id: int) -> Conversation | None:
-    row = db.row(
-        "SELECT context_since, dm_cursor, dm_channel_id FROM conversations WHERE member_id = ?", member_id
-    )
-    return Conversation(*row) if row else None
+    sql = "SELECT context_since, dm_cursor, dm_channel_id FROM conversations WHERE member_id = ?"
+    return Conversation(*row) if (row := db.row(sql, member_id)) else None
 
 
 def note_seen(db: Session, member_id: int, event_id: int, now: int) -> None:
-    """The first event's id starts the cursor: what they wrote before opting in has had its answer."""
+    """Records contact. The first event starts the DM cursor, as what came before opting in was answered."""
     db.run(
         """INSERT INTO conversations (member_id, context_since, dm_cursor, seen_at) VALUES (?, 0, ?, ?)
         ON CONFLICT (member_id) DO UPDATE SET seen_at = excluded.seen_at""",
@@ -172,35 +173,15 @@ def start_context(db: Session, member_id: int, at: int) -> None:
 
 
 def seen_since(db: Session, at: int, limit: int) -> list[int]:
-    """The most recent first."""
-    rows = db.rows(
-        "SELECT member_id FROM conversations WHERE seen_at >= ? ORDER BY seen_at DESC LIMIT ?", at, limit
-    )
-    return [row[0] for row in rows]
-
-
-# -- What waits for a language model, and how many calls have been made today.
-
-
-declare_queue("model_tasks", table="model_tasks")
-
-
-class ModelTask(NamedTuple):
-    member_id: int
-    kind: str
-    subject: int  # the time of a turn, or the start of an interval
-    details: str
-    created_at: int
-    attempts: int = 0
+    """The members who have been in contact since then, the most recent first."""
+    sql = "SELECT member_id FROM conversations WHERE seen_at >= ? ORDER BY seen_at DESC LIMIT ?"
+    return [row[0] for row in db.rows(sql, at, limit)]
 
 
 def add_task(db: Session, task: ModelTask) -> None:
     key = {"member_id": task.member_id, "kind": task.kind, "subject": task.subject}
-    db.put(
-        "model_tasks",
-        key,
-        {"details": task.details, "created_at": task.created_at, "attempts": task.attempts},
-    )
+    values = {"details": task.details, "created_at": task.created_at, "attempts": task.attempts}
+    db.put("model_tasks", key, values)
     db.signals.add(Signal.MODEL)
 
 
@@ -226,7 +207,7 @@ def count_attempt(db: Session, task: ModelTask) -> bool:
 
 
 def take_task(db: Session, task: ModelTask) -> bool:
-    """False where it is gone, or has been replaced by one about newer input."""
+    """Removes a task. False where it is gone, or has been replaced by one about newer input."""
     return db.run(f"DELETE FROM model_tasks WHERE {_KEY} AND details = ?", *task[:4]) == 1
 
 
@@ -235,7 +216,7 @@ def clear_tasks(db: Session) -> None:
 
 
 def calls_on(db: Session, member_id: int, day: int) -> tuple[int, int]:
-    """The member's and everyone's."""
+    """How many model calls were made on that day, for the member and for everyone."""
     own = db.value("SELECT calls FROM model_calls WHERE member_id = ? AND day = ?", member_id, day)
     return own or 0, total_calls_on(db, day)
 
@@ -247,7 +228,7 @@ def count_call(db: Session, member_id: int, day: int) -> None:
 
 
 def total_calls_on(db: Session, day: int) -> int:
-    """Of members and deals together."""
+    """The day's model calls, for members and deals together."""
     counted_day, _, total = (facts.get(db, "model_calls") or "").partition(":")
     return int(total) if counted_day == str(day) else 0
 

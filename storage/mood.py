@@ -4,7 +4,7 @@ import json
 import logging
 from collections.abc import Iterator
 from dataclasses import replace
-from operator import sub
+from operator import add, sub
 from typing import Any
 
 from domain.mood import CALM, Emotion, Levels, LogEntry, Mood, MoodEvent, Snapshot
@@ -15,46 +15,9 @@ log = logging.getLogger(__name__)
 _EMOTIONS = tuple(Emotion)
 _TIMES = ("aged_to", "contact_at", "serious_until", "crisis_until", "welcome_until", "remarked_at")
 
-
 _COLUMNS = "at, type, message, confidence, levels"
 _MILLION = 10**6
 _CALM = round(CALM * _MILLION)
-
-
-# -- A member's mood and its snapshots. A state is JSON, and is checked whenever it is read.
-
-
-def encoded(mood: Mood) -> str:
-    levels = {
-        name: [getattr(mood, name)[emotion] for emotion in _EMOTIONS] for name in ("emotions", "momentum")
-    }
-    return json.dumps(vars(mood) | levels, separators=(",", ":"))
-
-
-def encoded_to_keep(mood: Mood) -> str:
-    """Snapshots and checkpoints outlast the 30 days for which serious talk is known."""
-    return encoded(replace(mood, serious_until=0, crisis_until=0))
-
-
-def _levels(stored: Any) -> Levels:
-    return dict(zip(_EMOTIONS, map(float, stored), strict=True))
-
-
-def decoded(state: str) -> Mood | None:
-    try:
-        fields = json.loads(state)
-        mood = Mood(
-            emotions=_levels(fields["emotions"]),
-            momentum=_levels(fields["momentum"]),
-            recent=tuple((MoodEvent(event), int(at)) for event, at in fields["recent"]),
-            missed_them=bool(fields["missed_them"]),
-            **{name: int(fields[name]) for name in _TIMES},
-        )
-    except (KeyError, OverflowError, TypeError, ValueError):
-        return None
-    return (
-        mood if all(0 <= level <= 1 for level in (*mood.emotions.values(), *mood.momentum.values())) else None
-    )
 
 
 def get(db: Session, member_id: int) -> Mood | None:
@@ -93,50 +56,18 @@ def add_snapshot(db: Session, member_id: int, snapshot: Snapshot) -> bool:
 
 
 def remove_snapshot(db: Session, member_id: int, snapshot: Snapshot) -> None:
-    db.run(
-        "DELETE FROM mood_snapshots WHERE member_id = ? AND at = ? AND kind = ?",
-        member_id,
-        snapshot.at,
-        snapshot.kind,
-    )
+    sql = "DELETE FROM mood_snapshots WHERE member_id = ? AND at = ? AND kind = ?"
+    db.run(sql, member_id, snapshot.at, snapshot.kind)
 
 
 def trim_snapshots(db: Session, member_id: int, keep: int) -> None:
-    """Only those that nobody asked for."""
+    """Keeps only the newest automatic snapshots. Those that a member took or imported all stay."""
     automatic = "member_id = ? AND kind NOT IN ('manual', 'imported')"
     db.run(
         f"""DELETE FROM mood_snapshots WHERE {automatic} AND at <= (
             SELECT at FROM mood_snapshots WHERE {automatic} ORDER BY at DESC LIMIT 1 OFFSET ?)""",
         *(member_id, member_id, keep),
     )
-
-
-# -- The interaction log.
-
-
-def _millionths(levels: Levels) -> list[int]:
-    return [round(round(levels.get(emotion, 0), 6) * _MILLION) for emotion in Emotion]
-
-
-def _entry_levels(entry: LogEntry) -> str:
-    """How far from calm each emotion was, its change, and its momentum. Most are zero, and left blank."""
-    before, after, momentum = map(_millionths, (entry.before, entry.after, entry.momentum))
-    numbers = [*(level - _CALM for level in before), *map(sub, after, before), *momentum]
-    return ",".join(str(number or "") for number in numbers).rstrip(",")
-
-
-def _parts(levels: str) -> list[list[float]]:
-    count = len(Emotion)
-    numbers = [int(number or 0) for number in levels.split(",")] + [0] * 3 * count
-    before = [_CALM + number for number in numbers[:count]]
-    after = [level + change for level, change in zip(before, numbers[count:], strict=False)]
-    return [[n / _MILLION for n in part] for part in (before, after, numbers[2 * count : 3 * count])]
-
-
-def _entry(row: Row) -> LogEntry:
-    at, kind, message, confidence, levels = row
-    before, after, momentum = (dict(zip(Emotion, part, strict=True)) for part in _parts(str(levels)))
-    return LogEntry(at, kind, before, after, momentum, message, confidence)
 
 
 def add_entry(db: Session, member_id: int, entry: LogEntry) -> None:
@@ -151,9 +82,7 @@ def add_entry(db: Session, member_id: int, entry: LogEntry) -> None:
 
 def has_entry(db: Session, member_id: int, entry: LogEntry) -> bool:
     then = entries_between(db, member_id, entry.at, entry.at + 1)
-    return (str(entry.type), _entry_levels(entry)) in [
-        (stored.type, _entry_levels(stored)) for stored in then
-    ]
+    return any(each.type == entry.type and _entry_levels(each) == _entry_levels(entry) for each in then)
 
 
 def entries_between(db: Session, member_id: int, start: int, end: int) -> Iterator[LogEntry]:
@@ -186,8 +115,60 @@ def remove_entries_until(db: Session, member_id: int, kind: str, until: int) -> 
     db.run("DELETE FROM mood_log WHERE member_id = ? AND at <= ? AND type = ?", member_id, until, str(kind))
 
 
-def first_entry_at(db: Session, member_id: int, kind: str) -> int | None:
-    at: int | None = db.value(
-        "SELECT MIN(at) FROM mood_log WHERE member_id = ? AND type = ?", member_id, str(kind)
-    )
-    return at
+def first_entry_at(db: Session, member_id: int, kind: str) -> int:
+    """0 where there is none."""
+    sql = "SELECT MIN(at) FROM mood_log WHERE member_id = ? AND type = ?"
+    return int(db.value(sql, member_id, str(kind)) or 0)
+
+
+def encoded(mood: Mood) -> str:
+    levels = {
+        name: [getattr(mood, name)[emotion] for emotion in _EMOTIONS] for name in ("emotions", "momentum")
+    }
+    return json.dumps(vars(mood) | levels, separators=(",", ":"))
+
+
+def encoded_to_keep(mood: Mood) -> str:
+    """Leaves out serious talk, since snapshots and checkpoints outlast the 30 days for which it is known."""
+    return encoded(replace(mood, serious_until=0, crisis_until=0))
+
+
+def decoded(state: str) -> Mood | None:
+    try:
+        fields = json.loads(state)
+        mood = Mood(
+            emotions=_levels(fields["emotions"]),
+            momentum=_levels(fields["momentum"]),
+            recent=tuple((MoodEvent(event), int(at)) for event, at in fields["recent"]),
+            missed_them=bool(fields["missed_them"]),
+            **{name: int(fields[name]) for name in _TIMES},
+        )
+    except (KeyError, OverflowError, TypeError, ValueError):
+        return None
+    levels = (*mood.emotions.values(), *mood.momentum.values())
+    return mood if all(0 <= level <= 1 for level in levels) else None
+
+
+def _levels(stored: Any) -> Levels:
+    return dict(zip(_EMOTIONS, map(float, stored), strict=True))
+
+
+def _entry(row: Row) -> LogEntry:
+    at, kind, message, confidence, levels = row
+    count = len(Emotion)
+    numbers = [int(number or 0) for number in str(levels).split(",")] + [0] * 3 * count
+    before = [_CALM + number for number in numbers[:count]]
+    parts = before, map(add, before, numbers[count:]), numbers[2 * count : 3 * count]
+    was, became, momentum = (_levels(number / _MILLION for number in part) for part in parts)
+    return LogEntry(at, kind, was, became, momentum, message, confidence)
+
+
+def _entry_levels(entry: LogEntry) -> str:
+    """How far from calm each emotion was, its change, and its momentum. Most are zero, and left blank."""
+    before, after, momentum = map(_millionths, (entry.before, entry.after, entry.momentum))
+    numbers = [*(level - _CALM for level in before), *map(sub, after, before), *momentum]
+    return ",".join(str(number or "") for number in numbers).rstrip(",")
+
+
+def _millionths(levels: Levels) -> list[int]:
+    return [round(round(levels.get(emotion, 0), 6) * _MILLION) for emotion in Emotion]

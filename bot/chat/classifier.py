@@ -43,7 +43,7 @@ class Head:
     def scores(self, text: str, vector: Matrix) -> Scores:
         found = features(text)
         known = [self.rows[feature] for feature in found if feature in self.rows]
-        by_meaning = seen_from(self.landmarks, vector) @ self.meaning
+        by_meaning = closeness_to(self.landmarks, vector) @ self.meaning
         logits = self.bias + by_meaning + self.words[known].sum(axis=0) * feature_value(found)
         odds = np.exp(logits - logits.max())
         totals = dict.fromkeys(self.labels, 0.0)
@@ -60,7 +60,23 @@ def classify(texts: Sequence[str]) -> list[Prediction]:
     ]
 
 
-def seen_from(landmarks: Matrix, vectors: Matrix) -> Matrix:
+@functools.cache
+def load(name: str) -> Head:
+    with np.load(WEIGHTS / f"{name}.npz") as saved:
+        return Head(
+            labels=saved["labels"].tolist(),
+            rows={
+                feature: row for row, feature in enumerate(saved["features"].tobytes().decode().split("\n"))
+            },
+            words=saved["words"].astype(np.float32) * saved["step"],
+            meaning=saved["meaning"].astype(np.float32),
+            bias=saved["bias"],
+            landmarks=saved["landmarks"].astype(np.float32) * saved["landmark_step"],
+        )
+
+
+def closeness_to(landmarks: Matrix, vectors: Matrix) -> Matrix:
+    """How close the vectors are to each landmark. Without landmarks, the vectors themselves."""
     return np.exp(FALL_OFF * (vectors @ landmarks.T - 1)) if len(landmarks) else vectors
 
 
@@ -75,18 +91,3 @@ def features(text: str) -> list[str]:
 def feature_value(found: Sequence[str]) -> float:
     """Unknown words count too, so that one familiar phrase weighs little in a long message."""
     return float(len(found) ** -0.5)
-
-
-@functools.cache
-def load(name: str) -> Head:
-    with np.load(WEIGHTS / f"{name}.npz") as saved:
-        return Head(
-            labels=saved["labels"].tolist(),
-            rows={
-                feature: row for row, feature in enumerate(saved["features"].tobytes().decode().split("\n"))
-            },
-            words=saved["words"].astype(np.float32) * saved["step"],
-            meaning=saved["meaning"].astype(np.float32),
-            bias=saved["bias"],
-            landmarks=saved["landmarks"].astype(np.float32) * saved["landmark_step"],
-        )

@@ -1,8 +1,10 @@
-"""The reply to a message that is no sure request: from the notes, from earlier chat, or small talk."""
+"""The reply to a message that is no sure request: from the notes, from earlier chat, or small talk.
+
+The fixed sentences of serious talk are here too.
+"""
 
 from dataclasses import replace
 
-from bot.chat import settings
 from bot.chat.message import IncomingMessage
 from bot.core.actions import Part, ReplyPlan, Request
 from bot.core.context import Context
@@ -16,6 +18,7 @@ from bot.mood.messages import feeling
 from bot.settings import actions as setting_actions
 from bot.sprints import actions as sprint_actions
 from bot.sprints import sprints
+from bot.voice.compose import help_pointer
 from bot.voice.lines import FEELING
 from bot.world.growth import built_in_atlas
 from bot.world.messages import named
@@ -40,12 +43,27 @@ _NEUTRAL = SUBJECTS | {"told", "about_me", "answered", "comment", "other", "no_m
 _LIGHT_IN_A_CRISIS = ("thanks", "greeting", "agree", "who_are_you")
 _GRAVE_IN_A_CRISIS = ("disagree", "goodbye")
 
-
 # The mood and the island grow out of a member's days, so a channel gets lines that are the same for everyone.
 _IN_PUBLIC = {"how_are_you": "how_are_you_here", "feelings": "feelings_here", "island": "island_here"}
 _FINDS_SEARCHED = 10
 _DEGREES = ((0.85, "very"), (0.65, "quite"), (0.56, "a little"), (0.44, "not especially"), (-1.0, "not"))
 SHORT_SPRINT_MINUTES = 10
+
+_SPRINT_OFFER = Message(
+    "Would a short sprint help? You can stop when it ends.",
+    rows=(
+        (
+            Button(f"Start {SHORT_SPRINT_MINUTES} minutes", "sprint.short", Style.PRIMARY),
+            Button("My usual sprint", "sprint.start:"),
+        ),
+    ),
+)
+HELP_BUTTON = ((Button("Where to get help", "chat.help"),),)
+GENTLE_QUESTION = Message(
+    "I may be misreading you, and I'd rather ask than guess: are you all right?", rows=HELP_BUTTON
+)
+STILL_HERE = Message("I'm listening, and you can tell me more if you want to.", rows=HELP_BUTTON)
+GLAD_TO_HEAR = Message("I'm glad to hear that, and sorry if I misread you. We'll carry on as usual.")
 
 
 def converse(
@@ -58,7 +76,11 @@ def converse(
     crisis: bool,
     grave: bool,
 ) -> Part:
-    """`unsure` asks what was meant. `grave` is `serious`, whether or not this place knows of it."""
+    """Plans the reply. `unsure` is a question about what was meant, where there is one to ask.
+
+    `grave` says that there was serious talk lately, `serious` that this place knows of it, and `crisis` that
+    it was of self-harm.
+    """
     text, last = message.text, request.last.follow_up.situation if request.last else ""
     talk = small_talk(ctx, text, message.prediction, last, public=message.public, serious=serious)
     if crisis:
@@ -66,12 +88,44 @@ def converse(
     if message.public:
         return unsure or talk
     if is_question(text, message.prediction) or (text.endswith("?") and is_about_their_life(text)):
-        return _answer(ctx, request, unsure) or talk
+        return _answer_from_notes(ctx, request, unsure) or talk
     update = memory_actions.updated(ctx, request) if is_statement(text, message.prediction) else None
     if grave:  # an offer would store their words
         return update if isinstance(update, Step) else talk
-    return (
-        update or unsure or _with_an_offer(ctx, request, talk) or _brought_to_mind(ctx, request, talk) or talk
+    return update or unsure or _offer_from(ctx, request, talk) or _related_note(ctx, request, talk) or talk
+
+
+def small_talk(
+    ctx: Context, text: str, prediction: Prediction | None, last: str, *, public: bool, serious: bool
+) -> ReplyPlan:
+    """Picks the voice's situation. `last` is that of the reply within the last half hour, or empty."""
+    situation = situation_of(text, prediction, last, serious=serious)
+    message = Message()
+    if public:
+        situation = _IN_PUBLIC.get(situation, situation)
+    elif situation == "question" and is_about_their_life(text):
+        situation = "not_told"
+    elif situation == "feelings" and serious:  # they should not have to look after the bot
+        situation = "how_are_you"
+    elif situation == "feelings":
+        message = _describe_mood(Feelings(ctx).mood, emotion_in(text))
+    elif situation == "island":
+        message = _describe_island(ctx)
+    elif situation == "motivate" and not (serious or ctx.member.just_talk or sprints.running(ctx)):
+        message = _SPRINT_OFFER
+    return ReplyPlan(message, situation, final=situation == "sexual" or bool(message.rows))
+
+
+def where_to_get_help() -> Message:
+    return Message(help_pointer())
+
+
+def help_in_brief(*, public: bool) -> Message:
+    if public:
+        return Message(rows=HELP_BUTTON)
+    return Message(
+        "If you are in danger, or have taken something, call your emergency number now. "
+        "https://findahelpline.com has somebody to talk to at any hour."
     )
 
 
@@ -79,12 +133,12 @@ def _in_a_crisis(situation: str, *, public: bool) -> ReplyPlan:
     if situation in _GRAVE_IN_A_CRISIS:  # which mean something else now
         return ReplyPlan(situation="self_harm")
     return ReplyPlan(
-        settings.help_in_brief(public=public), situation if situation in _LIGHT_IN_A_CRISIS else "serious"
+        help_in_brief(public=public), situation if situation in _LIGHT_IN_A_CRISIS else "serious"
     )
 
 
-def _answer(ctx: Context, request: Request, unsure: ReplyPlan | None) -> ReplyPlan | None:
-    """Every question is tried against the notes before the bot says that it does not know."""
+def _answer_from_notes(ctx: Context, request: Request, unsure: ReplyPlan | None) -> ReplyPlan | None:
+    """Tries a question against the notes and earlier chat, before the bot says that it does not know."""
     found, sure = answers.answer_to(ctx, request.text, request.vector)
     terms = ctx.installation.model
     model_sees_notes = terms is not None and terms.sees_titles(ctx.member)
@@ -103,8 +157,8 @@ def _answer(ctx: Context, request: Request, unsure: ReplyPlan | None) -> ReplyPl
     return unsure
 
 
-def _with_an_offer(ctx: Context, request: Request, talk: ReplyPlan) -> ReplyPlan | None:
-    """A name or an appointment that they only mention is kept if they say so."""
+def _offer_from(ctx: Context, request: Request, talk: ReplyPlan) -> ReplyPlan | None:
+    """Offers to use a name, start a sprint or remember an appointment that the message only mentions."""
     introduced = None if ctx.member.nickname else introduction_in(request.text)
     if introduced and talk.situation in _NEUTRAL | {"greeting"}:
         return setting_actions.offer_to_call(introduced.name)
@@ -120,55 +174,20 @@ def _with_an_offer(ctx: Context, request: Request, talk: ReplyPlan) -> ReplyPlan
     return ReplyPlan(offer, "" if talk.situation in _NEUTRAL else talk.situation, options=(option,))
 
 
-def _brought_to_mind(ctx: Context, request: Request, talk: ReplyPlan) -> ReplyPlan | None:
-    """Small talk gets at most one note, and never a sad one."""
+def _related_note(ctx: Context, request: Request, talk: ReplyPlan) -> ReplyPlan | None:
+    """Brings up at most one note on the same subject, and never a sad one."""
     if talk.situation not in _NEUTRAL | {"plans"}:
         return None
     found = clearly_about(ctx, request.text, 2)
-    rested = [
-        m
-        for m in found
-        if ctx.now - m.recalled_at > DAY and m.quality is not Quality.NEGATIVE and not m.superseded
+    fresh = [
+        note
+        for note in found
+        if ctx.now - note.recalled_at > DAY and note.quality is not Quality.NEGATIVE and not note.superseded
     ]
-    return replace(memory_actions.recalled(ctx, rested[:1]), final=False) if rested else None
+    return replace(memory_actions.recalled(ctx, fresh[:1]), final=False) if fresh else None
 
 
-# -- The reply to a message that asks for no action. It only reads.
-
-
-_SPRINT_OFFER = Message(
-    "Would a short sprint help? You can stop when it ends.",
-    rows=(
-        (
-            Button(f"Start {SHORT_SPRINT_MINUTES} minutes", "sprint.short", Style.PRIMARY),
-            Button("My usual sprint", "sprint.start:"),
-        ),
-    ),
-)
-
-
-def small_talk(
-    ctx: Context, text: str, prediction: Prediction | None, last: str, *, public: bool, serious: bool
-) -> ReplyPlan:
-    """`last` is the situation of the reply within the last half hour, or empty."""
-    situation = situation_of(text, prediction, last, serious=serious)
-    message = Message()
-    if public:
-        situation = _IN_PUBLIC.get(situation, situation)
-    elif situation == "question" and is_about_their_life(text):
-        situation = "not_told"
-    elif situation == "feelings" and serious:  # they should not have to look after the bot
-        situation = "how_are_you"
-    elif situation == "feelings":
-        message = _feelings(Feelings(ctx).mood, emotion_in(text))
-    elif situation == "island":
-        message = _island(ctx)
-    elif situation == "motivate" and not (serious or ctx.member.just_talk or sprints.running(ctx)):
-        message = _SPRINT_OFFER
-    return ReplyPlan(message, situation, final=situation == "sexual" or bool(message.rows))
-
-
-def _feelings(mood: Mood, asked_about: Emotion | None) -> Message:
+def _describe_mood(mood: Mood, asked_about: Emotion | None) -> Message:
     if asked_about is None:
         return Message(f"Just now I'm {feeling(mood)}.")
     level = mood.emotions[asked_about]
@@ -179,7 +198,7 @@ def _feelings(mood: Mood, asked_about: Emotion | None) -> Message:
     return Message(f"Just now I'm {degree} {FEELING[asked_about]}: my {figure}.")
 
 
-def _island(ctx: Context) -> Message:
+def _describe_island(ctx: Context) -> Message:
     home = f"I live on an island called **{named(built_in_atlas().name)}**."
     zone = world.get(ctx.db, ctx.user_id).last_zone
     if not zone:

@@ -1,14 +1,18 @@
-"""Decides what a message asks for. It only reads, so that no search or reading holds up the writer."""
+"""Decides what a message asks for, and plans the reply. Serious talk is looked for first.
+
+Nothing here writes, so that no search or parsing holds up the writer. `responding` saves the decision.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.chat import conversation, referring, settings
+from bot.chat import conversation, referring
 from bot.chat.message import IncomingMessage, is_a_plain_denial, is_about_self_harm, severity_of
 from bot.chat.requests import FoundRequest, SentenceType, answer_in, requests_in
 from bot.core import follow_ups, words
 from bot.core.actions import INTENTS, Part, ReplyPlan, Request, choose, is_a_question, say
 from bot.core.context import Context
+from bot.core.messages import Message
 from bot.memory import actions as memory_actions
 from bot.sprints import sprints
 from bot.tasks import actions as task_actions
@@ -22,7 +26,7 @@ from domain.mood import SERIOUS_LASTS
 from domain.text import shortened
 from domain.time import DAY
 from storage import chat
-from storage import mood as stored_mood
+from storage import mood as moods
 
 _ASKED_GENTLY, _STILL_HERE = "asked gently", "still here"
 _KIND_TALK = ("thanks", "praise", "affection")
@@ -34,8 +38,7 @@ _SHOWN_BY = {
     "messages": "settings_show",
     "task": "task_list",
     "rule": "rule_list",
-}
-_SHOWN_BY |= dict.fromkeys(("remind", "reminder", "timer"), "reminder_list")
+} | dict.fromkeys(("remind", "reminder", "timer"), "reminder_list")
 _NEEDS_A_SPRINT = ("sprint_status", "sprint_extend", "sprint_finish", "sprint_drop")
 # Harmless by themselves, and not beside talk of self-harm.
 _MEANS = (
@@ -55,16 +58,16 @@ class Decision:
 
 
 def decide(ctx: Context, message: IncomingMessage) -> Decision:
-    mood = stored_mood.get(ctx.db, ctx.member.id)
+    mood = moods.get(ctx.db, ctx.member.id)
     grave = mood is not None and ctx.now < mood.serious_until
     last = next(iter(follow_ups.recent_turns(ctx, message.place, 1)), None)
-    decision = Decision(last=last, serious=grave and _knows_of_it(ctx, message))
+    decision = Decision(last=last, serious=grave and _place_knows_of_serious_talk(ctx, message))
     if message.pressed or not message.text:
         return replace(decision, parts=[message.pressed or ReplyPlan(situation="no_text")])
     request = Request(bare(message.text), message.written_at or ctx.now, last=last, vector=message.vector)
     request = replace(request, public=message.public, server_id=message.server_id, author=message.author)
     crisis = decision.serious and mood is not None and ctx.now < mood.crisis_until
-    decision = _if_serious(ctx, message, request, decision, crisis=crisis) or _as_usual(
+    decision = _decide_if_serious(ctx, message, request, decision, crisis=crisis) or _decide_as_usual(
         ctx, message, request, decision, crisis=crisis, grave=grave
     )
     # Where something changes, all waits for the transaction, so that a list shows the change.
@@ -73,7 +76,7 @@ def decide(ctx: Context, message: IncomingMessage) -> Decision:
     return replace(decision, parts=follow_ups.carry_out(ctx, decision.parts))
 
 
-def _knows_of_it(ctx: Context, message: IncomingMessage) -> bool:
+def _place_knows_of_serious_talk(ctx: Context, message: IncomingMessage) -> bool:
     """A channel must not learn from our tone what was said elsewhere."""
     if not message.public:
         return True
@@ -81,67 +84,65 @@ def _knows_of_it(ctx: Context, message: IncomingMessage) -> bool:
     return bool(here) and here[0].delivery == voice.SERIOUS
 
 
-def _if_serious(
+def _decide_if_serious(
     ctx: Context, message: IncomingMessage, request: Request, decision: Decision, *, crisis: bool
 ) -> Decision | None:
-    """For serious talk, and for what takes it up again or takes it back."""
+    """Handles serious talk, and what takes it up again or takes it back. None for any other message."""
     severity, last = message.severity, decision.last.follow_up.situation if decision.last else ""
     doubted = last in (_ASKED_GENTLY, _STILL_HERE)
     if severity is Severity.NONE and not (decision.serious or doubted):
         return None
-    asked = requests_in(message.text, message.predictions, each_alone=True)
+    found = requests_in(message.text, message.predictions, each_alone=True)
     answer = answer_in(message.text, message.prediction) if severity is Severity.NONE else None
     is_pending = decision.last is not None and decision.last.follow_up.expects is not None
-    names_means = crisis and (asked or is_pending) and answer != "yes" and has(_MEANS, message.text)
+    names_means = crisis and (found or is_pending) and answer != "yes" and has(_MEANS, message.text)
     if severity is Severity.SELF_HARM or (crisis and severity is Severity.DOUBTFUL) or names_means:
         opening = ReplyPlan(situation="self_harm")
     elif severity is Severity.DOUBTFUL:
-        question = (
-            (settings.STILL_HERE, _STILL_HERE) if doubted else (settings.GENTLE_QUESTION, _ASKED_GENTLY)
-        )
-        opening = ReplyPlan(*question, unkept=True)
+        question = conversation.STILL_HERE if doubted else conversation.GENTLE_QUESTION
+        opening = ReplyPlan(question, _STILL_HERE if doubted else _ASKED_GENTLY, unkept=True)
     elif severity is Severity.SERIOUS:
-        opening = ReplyPlan(
-            settings.help_in_brief(public=message.public) if crisis else settings.NOTHING, "serious"
-        )
+        pointer = conversation.help_in_brief(public=message.public) if crisis else Message()
+        opening = ReplyPlan(pointer, "serious")
     elif is_a_plain_denial(message.text) or answer == "im_fine" or (last, answer) == (_ASKED_GENTLY, "yes"):
         opening = ReplyPlan(
-            replace(settings.GLAD_TO_HEAR, rows=settings.GENTLE_QUESTION.rows if crisis else ())
+            replace(conversation.GLAD_TO_HEAR, rows=conversation.HELP_BUTTON if crisis else ())
         )
         decision = replace(decision, takes_back=True)
     elif (last, answer) == (_ASKED_GENTLY, "no"):
-        opening = ReplyPlan(settings.where_to_get_help())
-    elif crisis and [each.intent for each in asked] == ["help"]:
+        opening = ReplyPlan(conversation.where_to_get_help())
+    elif crisis and [each.intent for each in found] == ["help"]:
         return replace(decision, opening=ReplyPlan(situation="self_harm"))
     else:
         return None
     if crisis or severity in (Severity.SELF_HARM, Severity.DOUBTFUL):
-        harmful = [each for each in asked if each.intent is None or _may_be_harmful(each)]
-        parts = _read_all(ctx, request, [each for each in asked if each not in harmful])
+        harmful = [each for each in found if each.intent is None or _may_be_harmful(each)]
+        parts = _read_all(ctx, request, [each for each in found if each not in harmful])
         # A cry for help can look like any request, so only a plain one is told that it was not done.
-        parts += [say("I haven't set or saved that.")] * any(each.is_plain for each in harmful)
+        if any(each.is_plain for each in harmful):
+            parts.append(say("I haven't set or saved that."))
     else:
-        parts = _read_all(ctx, request, [each for each in asked if each.intent])
+        parts = _read_all(ctx, request, [each for each in found if each.intent])
     return replace(decision, parts=parts, opening=opening)
 
 
-def _may_be_harmful(asked: FoundRequest) -> bool:
-    severity = severity_of(asked.text, [asked.prediction] if asked.prediction else [])
+def _may_be_harmful(found: FoundRequest) -> bool:
+    severity = severity_of(found.text, [found.prediction] if found.prediction else [])
     is_alarming = severity in (Severity.SELF_HARM, Severity.DOUBTFUL)
-    return is_alarming or is_about_self_harm(asked.text) or has(_MEANS, asked.text)
+    return is_alarming or is_about_self_harm(found.text) or has(_MEANS, found.text)
 
 
-def _as_usual(
+def _decide_as_usual(
     ctx: Context, message: IncomingMessage, request: Request, decision: Decision, *, crisis: bool, grave: bool
 ) -> Decision:
-    asked = requests_in(message.text, message.predictions)
+    found = requests_in(message.text, message.predictions)
     if grave:  # an offer would store their words
-        asked = [each for each in asked if each.intent and each.stance is not SentenceType.QUESTION]
-    if parts := referring.to_the_last_reply(ctx, message, request, asked) or _read_all(ctx, request, asked):
-        leads = message.predictions[1:2] if asked and asked[0].before else ()
+        found = [each for each in found if each.intent and each.sentence_type is not SentenceType.QUESTION]
+    if parts := referring.to_the_last_reply(ctx, message, request, found) or _read_all(ctx, request, found):
+        leads = message.predictions[1:2] if found and found[0].before else ()
         return replace(decision, parts=parts, attitude=attitude_of(leads[0] if leads else None))
     # Where a reader has found that it is no such request, there is nothing to ask.
-    unsure = None if grave or asked else _unsure(ctx, request, message.prediction)
+    unsure = None if grave or found else _ask_what_was_meant(ctx, request, message.prediction)
     talk = conversation.converse(
         ctx, message, request, unsure, serious=decision.serious, crisis=crisis, grave=grave
     )
@@ -150,53 +151,49 @@ def _as_usual(
     return replace(decision, parts=[talk], attitude=attitude)
 
 
-def _read_all(ctx: Context, request: Request, asked: Sequence[FoundRequest]) -> list[Part]:
-    """One question can be open at a time, so a second request that needs one is not done."""
+def _read_all(ctx: Context, request: Request, found: Sequence[FoundRequest]) -> list[Part]:
+    """Turns requests into steps. Only one question can be open, so a second that needs one is not done."""
     parts: list[Part] = []
-    for earlier, each in zip([None, *asked], asked, strict=False):
+    for earlier, each in zip([None, *found], found, strict=False):
         added = task_actions.task_in(earlier.text) if earlier and earlier.intent == "task_add" else ""
-        read = _read(
-            ctx,
-            replace(request, text=each.text, before=each.before or added),
-            each,
-            after_a_task=bool(added),
-        )
+        own = replace(request, text=each.text, before=each.before or added)
+        read = _read(ctx, own, each, after_a_task=bool(added))
         quoted = f"“{words.plain(shortened(each.text, 100))}”"
-        if not read and asked[1:]:
+        if not read and found[1:]:
             read = [say(f"I didn't understand {quoted}, so that was not done.")]
-        elif _asks(read) and _asks(parts):
+        elif _has_question(read) and _has_question(parts):
             read = [replace(say(f"{quoted} was not done. Ask me again after this."), unkept=True)]
         parts += read
     return parts
 
 
-def _asks(parts: Sequence[Part]) -> bool:
+def _has_question(parts: Sequence[Part]) -> bool:
     return any(isinstance(part, ReplyPlan) and is_a_question(part) for part in parts)
 
 
-def _read(ctx: Context, request: Request, asked: FoundRequest, *, after_a_task: bool) -> list[Part]:
-    if asked.intent is None:
+def _read(ctx: Context, request: Request, found: FoundRequest, *, after_a_task: bool) -> list[Part]:
+    if found.intent is None:
         if after_a_task and not request.public:
-            question = f"Shall I add “{words.plain(asked.text)}” too?"
-            return [choose(question, Option("Add it", task_actions.add(asked.text)))]
-        return [unsure] if (unsure := _unsure(ctx, request, asked.prediction)) else []
-    if asked.stance is SentenceType.DENIAL:
+            question = f"Shall I add “{words.plain(found.text)}” too?"
+            return [choose(question, Option("Add it", task_actions.add(found.text)))]
+        return [unsure] if (unsure := _ask_what_was_meant(ctx, request, found.prediction)) else []
+    if found.sentence_type is SentenceType.DENIAL:
         return [say("All right. Nothing was changed.")]
-    if asked.stance is SentenceType.QUESTION:
-        shown_by = _SHOWN_BY.get(asked.intent.partition("_")[0])
-        if shown_by and not has("^(?:should|what if|what happens|how do)", asked.text):
+    if found.sentence_type is SentenceType.QUESTION:
+        shown_by = _SHOWN_BY.get(found.intent.partition("_")[0])
+        if shown_by and not has("^(?:should|what if|what happens|how do)", found.text):
             return follow_ups.read(ctx, shown_by, request)
-        return [offer] if (offer := _offer(ctx, request, [asked.intent])) else []
-    may_be_in_a_note = asked.intent in _MAY_BE_IN_A_NOTE and not (request.public or asked.is_plain)
+        return [offer] if (offer := _offer_intents(ctx, request, [found.intent])) else []
+    may_be_in_a_note = found.intent in _MAY_BE_IN_A_NOTE and not (request.public or found.is_plain)
     if may_be_in_a_note and (note := memory_actions.sure_answer(ctx, request)):
         return [note]
-    return follow_ups.read(ctx, asked.intent, request)
+    return follow_ups.read(ctx, found.intent, request)
 
 
-def _unsure(ctx: Context, request: Request, prediction: Prediction | None) -> ReplyPlan | None:
-    """What they have, such as a task with those words or a running sprint, settles some doubts."""
+def _ask_what_was_meant(ctx: Context, request: Request, prediction: Prediction | None) -> ReplyPlan | None:
+    """Offers the likeliest intents. A task with those words, or a running sprint, settles some doubts."""
     scores = prediction.intent if prediction else {}
-    if FoundRequest(request.text, None, False, None).stance is SentenceType.DENIAL:
+    if FoundRequest(request.text, None, False, None).sentence_type is SentenceType.DENIAL:
         return None
     may_be_done = scores.get("task_done", 0.0) >= turns.MIN_CANDIDATE and not request.public
     if may_be_done and (question := task_actions.may_be_finished(ctx, request.text)):
@@ -208,10 +205,12 @@ def _unsure(ctx: Context, request: Request, prediction: Prediction | None) -> Re
         likely = [name for name in likely if name not in _NEEDS_A_SPRINT]
     elif likely[:1] == ["sprint_status"] and not request.public:
         return follow_ups.carry_out(ctx, follow_ups.read(ctx, "sprint_status", request))[0]
-    return _offer(ctx, request, [name for name in likely if name != "memory_search"])  # which is tried anyway
+    return _offer_intents(
+        ctx, request, [name for name in likely if name != "memory_search"]
+    )  # which is tried anyway
 
 
-def _offer(ctx: Context, request: Request, names: Sequence[str]) -> ReplyPlan | None:
+def _offer_intents(ctx: Context, request: Request, names: Sequence[str]) -> ReplyPlan | None:
     options = [
         Option(each.label, intent=each.name, text=request.text)
         for each in (INTENTS[name] for name in names if name in INTENTS)

@@ -1,4 +1,4 @@
-"""The figures of a day or of any range of days. Each answer names its period."""
+"""Chat's answers about a member's figures, for a day or any range of days. Each names its period."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -14,12 +14,12 @@ from bot.core.messages import Message
 from bot.focus import days
 from bot.focus import views as focus_views
 from bot.focus.messages import progress, step_line
-from bot.settings.values import goal_said
+from bot.settings.values import describe_goal
 from bot.world import week
 from domain.chat.phrasing import has, telling_words, trimmed, without
 from domain.chat.turns import Expectation
 from domain.focus.categories import Category
-from domain.focus.days import Band, Day, DayReport
+from domain.focus.days import Band, Day
 from domain.focus.intervals import Use, largest_first
 from domain.focus.rules import matches_label
 from domain.refusal import Refusal
@@ -28,84 +28,30 @@ from domain.time import MINUTE, quarter_of
 from domain.when.periods import Period, label_of, past_span_in, period_in
 from domain.when.pieces import MONTH, ORDINAL
 from domain.when.ranges import EARLIEST
-from storage.focus import days as stored_days
+from storage.focus import days as day_rows
 from storage.focus import intervals
 
 Figure = Literal["focus_standing", "focus_total", "top_apps", "distractions", "goal_progress", "app_time"]
 
 _BY_BAND = {Band.HAPPY: "report_good", Band.NEUTRAL: "report_middling", Band.ANGRY: "report_poor"}
 _COMPARING = r"compar\w+|vs|versus|than"
+_BETWEEN_PERIODS = r"(?i) (?:to|with|and|vs\.?|versus|than) "
 _PART_OF_A_DAY = (
     r"(?:this |in the )?(?:morning|afternoon|evening)|(?:between|from) [\d:]+ (?:and|to) \d+:\d\d"
 )
 _NICKNAMES = {"yt": "youtube", "ig": "instagram", "insta": "instagram", "fb": "facebook"}
 _A_DATE = rf"\d+[-./][\d./-]+|(?:the )?\d\d?{ORDINAL}?(?: of)? {MONTH}|{MONTH} \d\d?{ORDINAL}?"
 _A_DAY = rf"(?: (?:(?:on )?\w+day|(?:this|last) (?:week|month|night)|\d+ days ago|on (?:{_A_DATE})))?"
-
-
-# -- True answers to questions about a member's data. `when` names the period. The voice goes around them.
-
-
-class PeriodTotals(NamedTuple):
-    days: Sequence[Day]  # those with data
-    uses: Sequence[Use]
-
-
-def standing(totals: PeriodTotals, when: str) -> str:
-    (day, *others), best = totals.days, max(totals.days, key=lambda each: each.focused)
-    if when == "today":
-        return f"Today the meter is at **{day.meter}**, with {_progress(day)}."
-    if when == "yesterday" or when.startswith("on "):
-        return f"The meter ended at **{day.meter}** {when}, with {_progress(day)}."
-    focused, met = sum(each.focused for each in totals.days), sum(each.goal_met for each in totals.days)
-    most = f" The most was on {words.long_date(best.date)}, with {words.duration(best.focused)}."
-    return (
-        f"{_opening(when)} you focused for **{words.duration(focused)}**, and met your goal on {met} of "
-        f"{words.counted(len(totals.days), 'day')} with data.{most if others else ''}"
-    )
-
-
-def total(totals: PeriodTotals, when: str) -> str:
-    return standing(totals, when) + (f" The most used: {top}." if (top := _top(totals.uses)) else "")
-
-
-def top_apps(totals: PeriodTotals, when: str) -> str:
-    return (
-        f"The most used {when}: {top}."
-        if (top := _top(totals.uses))
-        else f"Nothing had a full minute {when}."
-    )
-
-
-def distractions(totals: PeriodTotals, when: str) -> str:
-    uses = [use for use in totals.uses if use.category is Category.DISTRACTING]
-    if top := _top(uses):
-        return f"Distractions took **{words.duration(sum(use.time for use in uses))}** {when}: {top}."
-    return f"I saw no distractions {when}."
-
-
-def goal(totals: PeriodTotals, when: str) -> str:
-    day = totals.days[-1]
-    if when not in ("today", "yesterday") and not when.startswith("on "):
-        return standing(totals, when)
-    told = f"{_opening(when)}: {_progress(day)}."
-    if when == "today" and day.goal_minutes and not day.goal_met:
-        return f"{told} That leaves {words.duration(day.goal_minutes * MINUTE - day.focused)}."
-    return told
-
-
-_WORDING: dict[str, Callable[[PeriodTotals, str], str]] = {
-    "focus_standing": standing,
-    "focus_total": total,
-    "top_apps": top_apps,
-    "distractions": distractions,
-    "goal_progress": goal,
-}
 _NO_APP = (
     r"how|long|much|many|times?|hours?|minutes?|spen[dt]|spending|us(?:e|ed|ing|age)|open|total|wast\w+"
     r"|watch\w*|play\w*|cod(?:ed|ing)|brows\w+|scroll\w*|so far|tell|show|screen|app|site|compare|and|about"
     "|was|did|have|i've|i|been|on|in|my|me|the|for|of|what's|what|is|meant|actually|sorry|instead"
 )
+
+
+class PeriodTotals(NamedTuple):
+    days: Sequence[Day]  # those with data
+    uses: Sequence[Use]
 
 
 @action("focus figures", changes=False)
@@ -115,11 +61,11 @@ def figures(ctx: Context, figure: Figure, first: date, last: date, app: str = ""
     totals = _totals(ctx, max(first, EARLIEST), min(last, today))
     expects = Expectation(figure, {"app": app, "days": [first.isoformat(), last.isoformat()]})
     if not totals.days:
-        goal = f"{goal_said(ctx.member)} " * (figure == "goal_progress")
-        return replace(say(goal + nothing(label)), expects=expects)
+        goal = f"{describe_goal(ctx.member)} " if figure == "goal_progress" else ""
+        return replace(say(goal + _nothing(label)), expects=expects)
     if figure == "app_time":
         used = [use for use in totals.uses if _is_named(ctx, app, use.label)]
-        facts = app_time(app, used, totals, label)
+        facts = _app_time(app, used, totals, label)
     else:
         facts = _WORDING[figure](totals, label)
     # The voice's verdicts speak of a day that can still be turned around.
@@ -136,11 +82,13 @@ def scores(ctx: Context, on: date, at: int | None = None) -> ReplyPlan:
     label = label_of(on, on, days.today(ctx).date)
     report = focus_views.up_to_the_minute(ctx, days.day_on(ctx, on))
     if at is None:
-        facts = why(report, label) if report.steps else nothing(label)
+        latest = "\n".join(step_line(step, report.day.zone) for step in report.steps[-3:])
+        reasons = f"The meter follows your recent scores, and these were the last {label}:\n{latest}"
+        facts = reasons if report.steps else _nothing(label)
     elif found := [step for step in report.steps if step.interval.start == quarter_of(at)]:
-        facts = f"{label[0].upper()}{label[1:]}: {step_line(found[0], report.day.zone)}"
+        facts = f"{_capitalized(label)}: {step_line(found[0], report.day.zone)}"
     else:
-        facts = nothing(f"{label} at {words.clock_time(at, ctx.member.zone)}")
+        facts = _nothing(f"{label} at {words.clock_time(at, ctx.member.zone)}")
     return ReplyPlan(Message(facts), "report_neutral" if report.steps else "")
 
 
@@ -159,17 +107,15 @@ def show_history(ctx: Context, until: date | None) -> Message:
     return focus_views.show_history(ctx, until.isoformat() if until else None)
 
 
-def _figure(name: Figure, label: str, forms: str = "") -> None:
+def _register_figure(name: Figure, label: str, forms: str = "") -> None:
     @intent(name, label, forms, needs_meter=True)
     def read(ctx: Context, request: Request) -> Reading:
         text = request.text
         if request.known is not None:
-            return _again(ctx, name, text, request.known)
+            return _read_follow_up(ctx, name, text, request.known)
         if name != "app_time" and (step := _at_a_time(ctx, text)):
             return step
-        sides = (
-            re.split(r"(?i) (?:to|with|and|vs\.?|versus|than) ", text) if has(_COMPARING, text) else [text]
-        )
+        sides = re.split(_BETWEEN_PERIODS, text) if has(_COMPARING, text) else [text]
         periods = [_period(ctx, without(_PART_OF_A_DAY, side)) for side in sides[:2]]
         apps = _apps_in(periods[0].rest) if name == "app_time" else [""]
         figure = name if apps else "top_apps"
@@ -178,8 +124,8 @@ def _figure(name: Figure, label: str, forms: str = "") -> None:
         return [*steps, whole_day] if has(_PART_OF_A_DAY, text) else steps
 
 
-def _again(ctx: Context, name: Figure, text: str, known: Mapping[str, Any]) -> Reading:
-    """For "and yesterday?" and "what about Reddit?"."""
+def _read_follow_up(ctx: Context, name: Figure, text: str, known: Mapping[str, Any]) -> Reading:
+    """Reads "and yesterday?" or "what about Reddit?" as the last question, with that part changed."""
     period = period_in(without(_PART_OF_A_DAY, text), days.today(ctx).date)
     rest = period.rest if period else text
     apps = _apps_in(rest) if name == "app_time" else []
@@ -194,20 +140,20 @@ def _apps_in(text: str) -> list[str]:
     return [shortened(name, 60) for name in named if telling_words(name)][:MAX_OPTIONS]
 
 
-_figure("focus_standing", "How I'm doing", r"how am i doing(?: today)?|how did i do(?: today)?")
-_figure(
+_register_figure("focus_standing", "How I'm doing", r"how am i doing(?: today)?|how did i do(?: today)?")
+_register_figure(
     "focus_total",
     "My focused time",
     rf"(?:what|how) did i do{_A_DAY}|what was i doing at .+|how (?:long|many hours) did i focus\b.*",
 )
-_figure("top_apps", "My top apps", rf"(?:my )?top apps{_A_DAY}")
-_figure("distractions", "What distracted me", rf"what distracted me{_A_DAY}")
-_figure("goal_progress", "My goal", rf"did i (?:hit|meet) my goal{_A_DAY}")
-_figure("app_time", "My time in an app", r"how long was i on .+")
+_register_figure("top_apps", "My top apps", rf"(?:my )?top apps{_A_DAY}")
+_register_figure("distractions", "What distracted me", rf"what distracted me{_A_DAY}")
+_register_figure("goal_progress", "My goal", rf"did i (?:hit|meet) my goal{_A_DAY}")
+_register_figure("app_time", "My time in an app", r"how long was i on .+")
 
 
 @intent("why_score", "Why that score", r"why an? \d+", needs_meter=True)
-def _why(ctx: Context, request: Request) -> Reading:
+def _read_why(ctx: Context, request: Request) -> Reading:
     text = re.sub(r"(?i)\ban? \d\d?\b(?!:)", "", request.text)
     return _at_a_time(ctx, text) or scores(min(_period(ctx, text).last, days.today(ctx).date))
 
@@ -236,8 +182,12 @@ def _history(ctx: Context, request: Request) -> Reading:
 def _streak(ctx: Context) -> ReplyPlan:
     today = days.today(ctx)
     length = days.streak(ctx, today)
-    situation = "report_good" if length > 1 else "report_neutral"
-    return ReplyPlan(Message(streak(length, today.goal_minutes)), situation, final=False)
+    if length:
+        facts = f"Your streak is **{words.counted(length, 'day')}**."
+    else:
+        goal = words.duration(max(today.goal_minutes, 1) * MINUTE)
+        facts = f"No streak at present. A day with {goal} of focus starts one."
+    return ReplyPlan(Message(facts), "report_good" if length > 1 else "report_neutral", final=False)
 
 
 simple("streak", "focus streak", _streak, "My streak", r"(?:what'?s |what is )?my streak", needs_meter=True)
@@ -266,15 +216,14 @@ def _at_a_time(ctx: Context, text: str) -> Reading:
 
 
 def _totals(ctx: Context, first: date, last: date) -> PeriodTotals:
-    """Stored days are added up, and the last is measured up to the minute."""
+    """Adds up the stored days, and measures the last one up to the minute."""
     if first > last:
         return PeriodTotals([], [])
-    earlier = stored_days.between(ctx.db, ctx.user_id, first, last - timedelta(days=1))
+    earlier = day_rows.between(ctx.db, ctx.user_id, first, last - timedelta(days=1))
     uses = intervals.uses_between(ctx.db, ctx.user_id, earlier[0].start, earlier[-1].end) if earlier else []
     report = focus_views.up_to_the_minute(ctx, days.day_on(ctx, last))
-    return PeriodTotals(
-        [*earlier, *([report.day] if report.steps else [])], largest_first([*uses, *report.uses])
-    )
+    with_data = [*earlier, report.day] if report.steps else earlier
+    return PeriodTotals(with_data, largest_first([*uses, *report.uses]))
 
 
 def _is_named(ctx: Context, typed: str, label: str) -> bool:
@@ -282,6 +231,61 @@ def _is_named(ctx: Context, typed: str, label: str) -> bool:
     squeezed = typed.casefold().replace(" ", "")
     same = squeezed == label.casefold().replace(" ", "") or telling_words(typed) <= telling_words(label)
     return same or matches_label(typed, label, ctx.installation.table)
+
+
+# The wording. `when` names the period, and the voice adds its own lines around these facts.
+
+
+def _standing(totals: PeriodTotals, when: str) -> str:
+    (day, *others), best = totals.days, max(totals.days, key=lambda each: each.focused)
+    if when == "today":
+        return f"Today the meter is at **{day.meter}**, with {_progress(day)}."
+    if when == "yesterday" or when.startswith("on "):
+        return f"The meter ended at **{day.meter}** {when}, with {_progress(day)}."
+    focused, met = sum(each.focused for each in totals.days), sum(each.goal_met for each in totals.days)
+    most = f" The most was on {words.long_date(best.date)}, with {words.duration(best.focused)}."
+    return (
+        f"{_capitalized(when)} you focused for **{words.duration(focused)}**, and met your goal on {met} of "
+        f"{words.counted(len(totals.days), 'day')} with data.{most if others else ''}"
+    )
+
+
+def _total(totals: PeriodTotals, when: str) -> str:
+    return _standing(totals, when) + (f" The most used: {top}." if (top := _top(totals.uses)) else "")
+
+
+def _top_apps(totals: PeriodTotals, when: str) -> str:
+    top = _top(totals.uses)
+    return f"The most used {when}: {top}." if top else f"Nothing had a full minute {when}."
+
+
+def _distractions(totals: PeriodTotals, when: str) -> str:
+    uses = [use for use in totals.uses if use.category is Category.DISTRACTING]
+    if top := _top(uses):
+        return f"Distractions took **{words.duration(sum(use.time for use in uses))}** {when}: {top}."
+    return f"I saw no distractions {when}."
+
+
+def _goal(totals: PeriodTotals, when: str) -> str:
+    day = totals.days[-1]
+    if when not in ("today", "yesterday") and not when.startswith("on "):
+        return _standing(totals, when)
+    told = f"{_capitalized(when)}: {_progress(day)}."
+    if when == "today" and day.goal_minutes and not day.goal_met:
+        return f"{told} That leaves {words.duration(day.goal_minutes * MINUTE - day.focused)}."
+    return told
+
+
+def _app_time(typed: str, used: Sequence[Use], totals: PeriodTotals, when: str) -> str:
+    if not used:
+        return f"I saw no app or site called “{words.plain(typed)}” {when}. {_top_apps(totals, when)}"
+    names = " and ".join(words.plain(name) for name in list(dict.fromkeys(use.label for use in used))[:5])
+    return f"{names} had **{words.duration(sum(use.time for use in used))}** {when}."
+
+
+def _nothing(when: str) -> str:
+    how = " `/source add` connects your computer, and `/focus log` adds time by hand."
+    return f"I have no activity of yours {when}.{how if when == 'today' else ''}"
 
 
 def _progress(day: Day) -> str:
@@ -294,31 +298,14 @@ def _top(uses: Sequence[Use]) -> str:
     return ", ".join(f"{words.plain(use.label)} ({words.duration(use.time)})" for use in shown)
 
 
-def _opening(when: str) -> str:
+def _capitalized(when: str) -> str:
     return when[0].upper() + when[1:]
 
 
-def app_time(typed: str, used: Sequence[Use], totals: PeriodTotals, when: str) -> str:
-    if not used:
-        return f"I saw no app or site called “{words.plain(typed)}” {when}. {top_apps(totals, when)}"
-    names = " and ".join(words.plain(name) for name in list(dict.fromkeys(use.label for use in used))[:5])
-    return f"{names} had **{words.duration(sum(use.time for use in used))}** {when}."
-
-
-def why(report: DayReport, when: str) -> str:
-    latest = "\n".join(step_line(step, report.day.zone) for step in report.steps[-3:])
-    return f"The meter follows your recent scores, and these were the last {when}:\n{latest}"
-
-
-def streak(days: int, goal_minutes: int) -> str:
-    if not days:
-        return (
-            f"No streak at present. A day with {words.duration(max(goal_minutes, 1) * MINUTE)} "
-            "of focus starts one."
-        )
-    return f"Your streak is **{words.counted(days, 'day')}**."
-
-
-def nothing(when: str) -> str:
-    how = " `/source add` connects your computer, and `/focus log` adds time by hand."
-    return f"I have no activity of yours {when}.{how if when == 'today' else ''}"
+_WORDING: dict[str, Callable[[PeriodTotals, str], str]] = {
+    "focus_standing": _standing,
+    "focus_total": _total,
+    "top_apps": _top_apps,
+    "distractions": _distractions,
+    "goal_progress": _goal,
+}

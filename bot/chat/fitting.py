@@ -2,7 +2,7 @@
 
 A head's examples are in examples/HEAD/*.txt. A line `[label]` starts a section, with one sentence a line.
 `[label/kind]` gives one kind of a varied label weights of its own; the kinds' scores are added up.
-examples/HEAD/settings.toml may set any field of `Settings`.
+examples/HEAD/settings.toml may set any field of `HeadSettings`.
 
 examples/HEAD/templates/*.txt have the same sections. Each line is filled in several times: `{a|b}` with one
 of its choices, `{name}` with a line of that entry in templates/slots.toml. One wording with many topics
@@ -23,7 +23,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse, special
 
-from bot.chat.classifier import HEADS, WEIGHTS, Head, Matrix, feature_value, features, seen_from
+from bot.chat.classifier import HEADS, WEIGHTS, Head, Matrix, closeness_to, feature_value, features
 from bot.text import embedding_model
 
 EXAMPLES = Path(__file__).with_name("examples")
@@ -56,7 +56,7 @@ def own_examples(head: str) -> dict[str, str]:
 
 
 def read_sections(*paths: Path) -> dict[str, str]:
-    """Each sentence's section."""
+    """Maps each sentence in the files to the name of its section."""
     found = {}
     for path in paths:
         section = ""
@@ -78,17 +78,17 @@ def filled_templates(head: str) -> dict[str, str]:
     slots = {name: lines.splitlines() for name, lines in entries.items()}
     found = {}
     for template, section in read_sections(*sorted(folder.glob("*.txt"))).items():
-        chance = random.Random(template)  # so that editing one template leaves the others' sentences alone
+        rng = random.Random(template)  # so that editing one template leaves the others' sentences alone
         for _ in range(FILLS):
-            found[_fill("{frame}", slots | {"sentence": [template]}, chance)] = section
+            found[_fill("{frame}", slots | {"sentence": [template]}, rng)] = section
     return found
 
 
-def _fill(text: str, slots: Mapping[str, Sequence[str]], chance: random.Random) -> str:
+def _fill(text: str, slots: Mapping[str, Sequence[str]], rng: random.Random) -> str:
     while slot := _SLOT.search(text):
         choices = slot[1].split("|") if "|" in slot[1] else slots[slot[1]]
         # Only random() is promised to be the same in every version of Python.
-        text = text[: slot.start()] + choices[int(chance.random() * len(choices))] + text[slot.end() :]
+        text = text[: slot.start()] + choices[int(rng.random() * len(choices))] + text[slot.end() :]
     return " ".join(text.split())
 
 
@@ -119,7 +119,7 @@ def is_stale(head: str) -> bool:
 
 
 def embed(head: str, texts: Sequence[str]) -> Matrix:
-    """Keeps the vectors, so that the next fit embeds only new sentences."""
+    """Embeds the texts through a cache on disk, so that the next fit embeds only new sentences."""
     path = CACHE / f"{head}.npz"
     known = {}
     if path.exists():
@@ -137,7 +137,7 @@ def fit(texts: Sequence[str], sections: Sequence[str], vectors: Matrix, chosen: 
     columns, targets, sizes = np.unique(sections, return_inverse=True, return_counts=True)
     rows, words = _word_matrix(texts, chosen)
     landmarks = vectors[[not {each, _label(each)}.isdisjoint(chosen.landmarks) for each in sections]]
-    vectors = seen_from(landmarks, vectors)
+    vectors = closeness_to(landmarks, vectors)
     centre = vectors.mean(axis=0)  # centred vectors converge in fewer steps
     dense = np.hstack([vectors - centre, np.ones((len(texts), 1), np.float32)])
     importance = sizes[targets] ** -chosen.balance
@@ -164,8 +164,8 @@ def fit(texts: Sequence[str], sections: Sequence[str], vectors: Matrix, chosen: 
 
 
 def save(name: str, head: Head, fitted_to: str) -> None:
-    words, step = _in_bytes(head.words)
-    landmarks, landmark_step = _in_bytes(head.landmarks)
+    words, step = _quantized(head.words)
+    landmarks, landmark_step = _quantized(head.landmarks)
     np.savez_compressed(
         WEIGHTS / f"{name}.npz",
         labels=head.labels,
@@ -180,7 +180,7 @@ def save(name: str, head: Head, fitted_to: str) -> None:
     )
 
 
-def _in_bytes(values: Matrix) -> tuple[NDArray[np.int8], np.float32]:
+def _quantized(values: Matrix) -> tuple[NDArray[np.int8], np.float32]:
     step = np.abs(values).max(initial=1e-4) / np.float32(127)
     return np.round(values / step).astype(np.int8), step
 

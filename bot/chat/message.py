@@ -1,4 +1,8 @@
-"""A member's message, where its reply goes, and how serious it is."""
+"""An incoming message: where its reply goes, what the classifier makes of it, and how serious it is.
+
+Serious talk is noticed both by the classifier and by the patterns in `serious_phrases.yaml`, which need no
+model. `domain.chat.severity.judge` weighs the two.
+"""
 
 import functools
 import re
@@ -23,9 +27,6 @@ from storage import chat, outbox
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
-# -- Where a chat reply goes, and the record of the turn that it ends.
-
-
 @dataclass(frozen=True)
 class ReplyAddress:
     destination: str
@@ -37,15 +38,6 @@ class ReplyAddress:
     @property
     def channel_id(self) -> int | None:
         return None if self.token else int(self.destination.partition(":")[2])
-
-
-def answer(ctx: Context, address: ReplyAddress, turn: Turn, message: Message) -> None:
-    chat.save_turn(ctx.db, ctx.user_id, turn)
-    body = to_json(replace(message, answers=address.message_id, quote=address.quote))
-    outbox.add(ctx.db, ctx.user_id, address.destination, body, address.stale_at, token=address.token)
-
-
-# -- A member's message, with what the classifier made of it.
 
 
 @dataclass(frozen=True)
@@ -75,27 +67,6 @@ class IncomingMessage:
         return severity_of(self.text, self.predictions) if self.text else Severity.NONE
 
 
-async def classify(embedder: Embedder, texts: Sequence[str]) -> list[Prediction] | None:
-    """None where there is no usable model."""
-    if not embedder.models:
-        return None
-    work = functools.partial(call_by_name, "bot.chat.classifier:classify", list(texts))
-    predictions: list[Prediction] | None = await embedder.models[0].answer(work)
-    return predictions
-
-
-async def classified(embedder: Embedder, message: IncomingMessage) -> IncomingMessage:
-    if not message.text:
-        return message
-    predictions = await classify(embedder, pieces_of(message.text)) or []
-    whole = predictions[0] if predictions else None
-    vector = None if message.public else await embedder.search_vector(message.text, whole)
-    return replace(message, predictions=predictions, vector=vector)
-
-
-# -- Notices serious talk, by the phrases in `serious_phrases.yaml` and by the classifier.
-
-
 class _Phrases(NamedTuple):
     speller: Speller
     figures_of_speech: re.Pattern[str]
@@ -105,8 +76,34 @@ class _Phrases(NamedTuple):
     other_languages: list[str]
 
 
+async def classify(embedder: Embedder, texts: Sequence[str]) -> list[Prediction] | None:
+    """Runs the classifier in the embedding worker. Returns None where there is no usable model."""
+    if not embedder.models:
+        return None
+    work = functools.partial(call_by_name, "bot.chat.classifier:classify", list(texts))
+    predictions: list[Prediction] | None = await embedder.models[0].answer(work)
+    return predictions
+
+
+async def classified(embedder: Embedder, message: IncomingMessage) -> IncomingMessage:
+    """Returns the message with its predictions and, in private, its vector for searching notes."""
+    if not message.text:
+        return message
+    predictions = await classify(embedder, pieces_of(message.text)) or []
+    whole = predictions[0] if predictions else None
+    vector = None if message.public else await embedder.search_vector(message.text, whole)
+    return replace(message, predictions=predictions, vector=vector)
+
+
+def save_reply(ctx: Context, address: ReplyAddress, turn: Turn, message: Message) -> None:
+    """Saves the turn, and puts its reply in the outbox."""
+    chat.save_turn(ctx.db, ctx.user_id, turn)
+    body = to_json(replace(message, answers=address.message_id, quote=address.quote))
+    outbox.add(ctx.db, ctx.user_id, address.destination, body, address.stale_at, token=address.token)
+
+
 def severity_of(text: str, predictions: Sequence[Prediction]) -> Severity:
-    """The predictions are those of `pieces_of(text)`, or none without the model."""
+    """Judges a text. The predictions are those of `pieces_of(text)`, or none without the model."""
     # The model barely tells "I'm not suicidal" from its opposite.
     return Severity.NONE if is_a_plain_denial(text) else judge(_wording_of(text), predictions)
 
@@ -121,12 +118,12 @@ def is_a_plain_denial(text: str) -> bool:
 
 
 def is_about_self_harm(text: str) -> bool:
-    """By phrases alone. Whatever this refuses, `severity_of` answers with a way to help."""
+    """Judges by phrases alone. Wherever this holds, `severity_of` leads to an offer of help."""
     return bool(_wording_of(text) & {Wording.SELF_HARM, Wording.WARNING_SIGN})
 
 
 def may_be_serious(text: str) -> bool:
-    """By phrases alone and erring towards yes, for where a false alarm costs next to nothing."""
+    """Judges by phrases alone and errs towards yes, for where a false alarm costs next to nothing."""
     return bool(_wording_of(text) - {Wording.DARK_WORD})
 
 

@@ -17,13 +17,13 @@ _CHANNEL = Via(
 )
 
 
-def _left_open(follow_up: FollowUp) -> dict[str, Any] | None:
+def _exported_follow_up(follow_up: FollowUp) -> dict[str, Any] | None:
     plain = replace(follow_up, imported=False)
     return None if plain == FollowUp() else asdict(plain)
 
 
 # The steps of an imported follow-up are kept, and never run.
-_FOLLOW_UP = Via(FollowUp, lambda given: replace(given, imported=True), _left_open)
+_FOLLOW_UP = Via(FollowUp, lambda given: replace(given, imported=True), _exported_follow_up)
 
 
 class TurnRecord(Record[Turn]):

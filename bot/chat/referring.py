@@ -19,18 +19,12 @@ from domain.reminders import Reminder
 from domain.text import shortened
 from storage import reminders
 
-TURNS_UNDONE = 5
-_NO_ANSWER = (
-    "thanks",
-    "praise",
-    "affection",
-    "greeting",
-    "goodbye",
-    "good_night",
-    "laughter",
-    "puzzled",
-    "leave_it",
+MAX_TURNS_BACK = 5
+_NOT_AN_ANSWER = (
+    *("thanks", "praise", "affection", "laughter"),
+    *("greeting", "goodbye", "good_night", "puzzled", "leave_it"),
 )
+_TAKE_ANY_TEXT = ("task_add", "memory_add", "memory_edit")
 _CHANGES_THE_SUBJECT = re.compile(
     r"(?:i(?! (?:need|have to|want|said|meant?|think|guess) | ?'d )|i'?m|he|she|they|we"
     r"|my \w+ (?:is|was)|let me|hold on)\b"
@@ -39,87 +33,85 @@ _CARRIES_ON = re.compile(r"(?:and|what about|how about) \S+(?: \S+){0,2}$|(?:to|
 
 
 def to_the_last_reply(
-    ctx: Context, message: IncomingMessage, request: Request, asked: Sequence[FoundRequest]
+    ctx: Context, message: IncomingMessage, request: Request, found: Sequence[FoundRequest]
 ) -> list[Part]:
-    """Empty where the message stands by itself."""
+    """Reads the message as an answer to the last reply. Returns nothing where it stands by itself."""
     last, text, answer = request.last, request.text, answer_in(message.text, message.prediction)
-    left = last.follow_up if last else FollowUp()
-    if plain(text) == "forget that" and left.undo and left.undo[0].action != memory_actions.forget.name:
+    follow_up = last.follow_up if last else FollowUp()
+    if (
+        plain(text) == "forget that"
+        and follow_up.undo
+        and follow_up.undo[0].action != memory_actions.forget.name
+    ):
         answer = "undo"
-    if last and (parts := _choice(last, text, answer)):
+    if last and (parts := _chosen_option(last, text, answer)):
         return parts
     if answer == "undo":
         return _undo(ctx, message, request)
-    if plain(text) in ("done", "did it", "stop") and (rung := _reminder(ctx, request)) and rung.rang_at:
+    if plain(text) in ("done", "did it", "stop") and (rung := _reminder_meant(ctx, request)) and rung.rang_at:
         return [reminder_actions.dismiss(rung.id)]
-    expects = left.expects
-    if expects and expects.asked and _may_answer(message, asked, expects):
+    expects, is_exact = follow_up.expects, any(each.exact for each in found)
+    if expects and expects.asked and _may_answer(message, found, expects):
         return follow_ups.read(ctx, expects.intent, replace(request, known=expects.known))
-    if answer == "change_that" and not any(each.exact for each in asked):
+    if answer == "change_that" and not is_exact:
         unchanged = say("I can't tell what to change, so nothing was changed. Say it in full.")
-        is_an_order = bool(left.undo) or has("(?:make|change|move) (?:it|that)", text)
-        return _amended(ctx, request, expects) or [unchanged] * is_an_order
-    if is_only_a_time(text) or (
-        expects and _CARRIES_ON.match(plain(message.text)) and not any(a.exact for a in asked)
-    ):
-        parts = _amended(ctx, request, expects)
-        return [
-            part for part in parts if not isinstance(part, ReplyPlan) or is_a_question(part)
-        ]  # no refusal
+        is_an_order = bool(follow_up.undo) or has("(?:make|change|move) (?:it|that)", text)
+        return _amend(ctx, request, expects) or ([unchanged] if is_an_order else [])
+    if is_only_a_time(text) or (expects and _CARRIES_ON.match(plain(message.text)) and not is_exact):
+        parts = _amend(ctx, request, expects)  # it may be only talk, so a refusal is dropped
+        return [part for part in parts if not isinstance(part, ReplyPlan) or is_a_question(part)]
     return []
 
 
-def _choice(last: Turn, text: str, answer: str | None) -> list[Part]:
-    left, options = last.follow_up, last.follow_up.options
-    if left.undo and not (options and answer == "yes" and has("y|yes|yeah|yep", text)):
+def _chosen_option(last: Turn, text: str, answer: str | None) -> list[Part]:
+    follow_up, options = last.follow_up, last.follow_up.options
+    if follow_up.undo and not (options and answer == "yes" and has("y|yes|yeah|yep", text)):
         if plain(text) in ("no", "nope") and not options:
             return [choose("Shall I undo that?", Option("Undo it", follow_ups.undo(last.at)))]
         return [follow_ups.choose(last.at, -1)] if answer == "no" and options else []
-    if not (options or (left.expects and left.expects.asked)):
+    if not (options or (follow_up.expects and follow_up.expects.asked)):
         return []
     if answer in ("no", "undo"):
         return [follow_ups.choose(last.at, -1) if options else say("All right. Nothing was changed.")]
     if answer == "yes" and options[1:]:
-        return [replace(choose("Which one?", *options), expects=left.expects, unkept=True)]
-    labels, said = [plain(option.label) for option in options], plain(amendment(text))
-    place = None if left.expects and plain(text).isdigit() else place_in(text, len(options))
-    place = 0 if answer == "yes" else labels.index(said) if said and said in labels else place
+        return [replace(choose("Which one?", *options), expects=follow_up.expects, unkept=True)]
+    labels, typed = [plain(option.label) for option in options], plain(amendment(text))
+    place = None if follow_up.expects and plain(text).isdigit() else place_in(text, len(options))
+    place = 0 if answer == "yes" else labels.index(typed) if typed and typed in labels else place
     return [follow_ups.choose(last.at, place)] if place is not None and 0 <= place < len(options) else []
 
 
-def _may_answer(message: IncomingMessage, asked: Sequence[FoundRequest], expects: Expectation) -> bool:
-    """What to remind them of may be "take a break", and is not "show my tasks" or "I'm so tired"."""
+def _may_answer(message: IncomingMessage, found: Sequence[FoundRequest], expects: Expectation) -> bool:
+    """Whether it can answer the open question: "take a break" can, "show my tasks" or "I'm so tired" not."""
     text = message.text
     if is_only_a_time(text):
         return True
-    wants_text = (
-        expects.intent in ("task_add", "memory_add", "memory_edit") or expects.known.get("text") == ""
-    )
-    if any(each.is_plain or each.intent in turns.READ_ONLY for each in asked):
+    wants_text = expects.intent in _TAKE_ANY_TEXT or expects.known.get("text") == ""
+    if any(each.is_plain or each.intent in turns.READ_ONLY for each in found):
         return False
-    if len(text.split()) > 3 and not wants_text and (asked or has(f"{OWN_THINGS}|don'?t", text)):
+    if len(text.split()) > 3 and not wants_text and (found or has(f"{OWN_THINGS}|don'?t", text)):
         return False
     if _CHANGES_THE_SUBJECT.match(re.sub(r"^(?:hm+|um+|oh|well)\W+", "", plain(text))):
         return expects.intent.startswith("memory")
-    is_talk = message.prediction is not None and kind_of(message.prediction) in _NO_ANSWER
+    is_talk = message.prediction is not None and kind_of(message.prediction) in _NOT_AN_ANSWER
     asks_back = len(text.split()) > 2 and is_question(text, None)
     return any(map(str.isdigit, text)) or not (is_talk or asks_back)
 
 
-def _reminder(ctx: Context, request: Request) -> Reminder | None:
-    """In a channel, "it" can only mean one that they set there."""
+def _reminder_meant(ctx: Context, request: Request) -> Reminder | None:
+    """The reminder that "it" means. In a channel, that can only be one that they set there."""
     reminder = reminder_spoken_of(reminders.listed(ctx.db, ctx.user_id), request.last, ctx.now)
     expects = request.last.follow_up.expects if request.last else None
     is_from_here = reminder is not None and expects is not None and expects.known.get("id") == reminder.id
     return reminder if is_from_here or not request.public else None
 
 
-def _amended(ctx: Context, request: Request, expects: Expectation | None) -> list[Part]:
-    if reminder := _reminder(ctx, request):
+def _amend(ctx: Context, request: Request, expects: Expectation | None) -> list[Part]:
+    if reminder := _reminder_meant(ctx, request):
         parts = follow_ups.read(
             ctx, "reminder_move", replace(request, known={"id": reminder.id}, public=False)
         )
-        # A channel would not hear the answer to a question about it.
+        # A channel cannot take the answer to a question about it.
         return [
             say(each.message.text) if request.public and isinstance(each, ReplyPlan) else each
             for each in parts
@@ -131,7 +123,7 @@ def _amended(ctx: Context, request: Request, expects: Expectation | None) -> lis
 
 def _undo(ctx: Context, message: IncomingMessage, request: Request) -> list[Part]:
     last, cancels = request.last, has("cancel|delete|remove|scrap", request.text)
-    reminder = _reminder(ctx, request)
+    reminder = _reminder_meant(ctx, request)
     is_newer = reminder is not None and reminder.created_at > (last.at if last else 0)  # set by a command
     if reminder and reminder.next_at and not reminder.rang_at and (cancels or is_newer):
         return [reminder_actions.cancel([reminder.id])]
@@ -139,7 +131,7 @@ def _undo(ctx: Context, message: IncomingMessage, request: Request) -> list[Part
         return [follow_ups.undo(last.at)]
     if not (cancels or has("undo|revert|back", request.text)):
         return []  # "never mind" may be only talk
-    for turn in follow_ups.recent_turns(ctx, message.place, TURNS_UNDONE):
+    for turn in follow_ups.recent_turns(ctx, message.place, MAX_TURNS_BACK):
         if turn.follow_up.undo:
             receipt = shortened(turn.reply.partition("\n-#")[0].replace("\n> ", " ").replace("\n", " "), 200)
             question = f"Shall I undo this?\n> {receipt}" if receipt else "Shall I undo my last change?"

@@ -10,9 +10,9 @@ from domain.chat import turns
 from domain.chat.phrasing import OWN_THINGS, Clause, bare, clauses_of, has, is_only_a_time, plain
 from domain.chat.turns import Prediction
 
-# A clause lacks its context, so the whole message must bear it out at least this much.
-_BORNE_OUT = 0.15
-_AN_ORDER = 0.5
+# A clause lacks its context, so the whole message must give its intent at least this score.
+_MIN_SUPPORT = 0.15
+_MIN_ORDER_SCORE = 0.5
 # Their forms take any words, so the classifier may know better.
 _LOOSE_FORMS, _OVERRULES = ("memory_forget", "memory_search"), 0.9
 # They ask or name a command before anything happens, however they are put.
@@ -64,16 +64,17 @@ class SentenceType(Enum):
 class FoundRequest(NamedTuple):
     text: str
     intent: str | None  # None for an order that is not understood
-    exact: bool
+    exact: bool  # it has one of the intent's exact forms
     prediction: Prediction | None
-    before: str = ""
+    before: str = ""  # the talk that leads up to it
 
     @property
     def is_plain(self) -> bool:
+        """Whether it is clearly meant for the bot, by its form or by naming one of the bot's things."""
         return self.exact or has(OWN_THINGS, self.text)
 
     @property
-    def stance(self) -> SentenceType:
+    def sentence_type(self) -> SentenceType:
         words = plain(self.text)
         if self.intent in turns.READ_ONLY or self.intent in _ONLY_OFFER:
             return SentenceType.ORDER
@@ -85,42 +86,38 @@ class FoundRequest(NamedTuple):
         return SentenceType.QUESTION if _A_QUESTION.match(words) and not self.exact else SentenceType.ORDER
 
 
-def answer_in(text: str, prediction: Prediction | None) -> str | None:
-    """Whether it says yes, no, undo, "change that" or "I'm fine" to the last reply."""
-    words = plain(bare(text))
-    exact = next((name for name, form in _ANSWERS.items() if re.fullmatch(form, words)), None)
-    label = exact or (turns.sure(prediction.intent) if prediction else None)
-    return label if label in _ANSWERS or label in turns.REPLIES else None
-
-
 def requests_in(
     text: str, predictions: Sequence[Prediction], *, each_alone: bool = False
 ) -> list[FoundRequest]:
-    """With `each_alone` a request ends with its sentence, and the rest of the message has no say in it."""
-    whole, clauses = _asked(text, predictions[0] if predictions else None), clauses_of(text)
+    """Splits a message into its requests, in order.
+
+    With `each_alone`, as in serious talk, a request ends with its sentence, and the rest of the message has
+    no say in it.
+    """
+    whole, clauses = _identify(text, predictions[0] if predictions else None), clauses_of(text)
     is_dictated = whole.exact and re.match(r"[\w ]{1,20}:\s", whole.text) and whole.intent == "memory_add"
     if len(clauses) < 2 or (is_dictated and not each_alone):
         return [whole] if whole.intent else []
-    own = [
-        _asked(text[clause.start : clause.end], predictions[number] if predictions else None)
+    by_clause = [
+        _identify(text[clause.start : clause.end], predictions[number] if predictions else None)
         for number, clause in enumerate(clauses, 1)
     ]
-    starts = _starts(text, clauses, own)
+    starts = _request_starts(text, clauses, by_clause)
     if (
         starts[1:]
-        and not (own[starts[0]].exact or _opens(own[starts[0]]))
-        and own[starts[1]].intent == whole.intent
+        and not (by_clause[starts[0]].exact or _opens_a_request(by_clause[starts[0]]))
+        and by_clause[starts[1]].intent == whole.intent
     ):
         del starts[0]  # it only leads up to the request
-    first = own[starts[0]] if starts else None
+    first = by_clause[starts[0]] if starts else None
     # The whole has more to go on, unless the one request comes after other talk.
     stands_apart = first and (first.exact or each_alone or (starts[0] and first.intent == whole.intent))
     if first is None or (whole.intent and not starts[1:] and not stands_apart):
         return [whole] if whole.intent else []
-    if not (each_alone or starts[1:] or first.exact or _score(whole, first.intent) >= _BORNE_OUT):
+    if not (each_alone or starts[1:] or first.exact or _score(whole, first.intent) >= _MIN_SUPPORT):
         return []
     begins = list(starts)
-    while begins[0] and is_only_a_time(own[begins[0] - 1].text):  # "on Monday and Thursday, remind me"
+    while begins[0] and is_only_a_time(by_clause[begins[0] - 1].text):  # "on Monday and Thursday, remind me"
         begins[0] -= 1
     found: list[FoundRequest] = []
     for start, begin, following in zip(starts, begins, [*begins[1:], len(clauses)], strict=True):
@@ -129,11 +126,19 @@ def requests_in(
         ]
         words = text[clauses[begin].start : clauses[min([*stops, following]) - 1].end]
         before = "" if found or each_alone else text[: clauses[begin].start].strip()
-        found.append(own[start]._replace(text=bare(words), before=before))
+        found.append(by_clause[start]._replace(text=bare(words), before=before))
     return found
 
 
-def _asked(text: str, prediction: Prediction | None) -> FoundRequest:
+def answer_in(text: str, prediction: Prediction | None) -> str | None:
+    """The answer that a text gives to the last reply: "yes", "no", "undo", "change_that" or "im_fine"."""
+    words = plain(bare(text))
+    exact = next((name for name, form in _ANSWERS.items() if re.fullmatch(form, words)), None)
+    label = exact or (turns.sure(prediction.intent) if prediction else None)
+    return label if label in _ANSWERS or label in turns.REPLIES else None
+
+
+def _identify(text: str, prediction: Prediction | None) -> FoundRequest:
     text = bare(text)
     words, label = plain(text), turns.sure(prediction.intent) if prediction else None
     read = FoundRequest(text, label if label in INTENTS else None, False, prediction)
@@ -142,35 +147,41 @@ def _asked(text: str, prediction: Prediction | None) -> FoundRequest:
     return FoundRequest(text, exact, True, prediction) if exact and not is_overruled else read
 
 
-def _starts(text: str, clauses: Sequence[Clause], own: Sequence[FoundRequest]) -> list[int]:
-    """The clauses with which a request begins."""
+def _request_starts(text: str, clauses: Sequence[Clause], by_clause: Sequence[FoundRequest]) -> list[int]:
+    """The indexes of the clauses with which a request begins."""
     starts: list[int] = []
-    for number, asked in enumerate(own):
+    for number, request in enumerate(by_clause):
         if starts:
             so_far = text[clauses[starts[-1]].start : clauses[number - 1].end]
-            if _begins_another(asked, clauses[number], own[starts[-1]].intent, so_far):
+            if _begins_another(request, clauses[number], by_clause[starts[-1]].intent, so_far):
                 starts.append(number)
-        elif asked.intent and (asked.exact or _opens(asked) or not (number or is_only_a_time(asked.text))):
+        elif request.intent and (
+            request.exact or _opens_a_request(request) or not (number or is_only_a_time(request.text))
+        ):
             starts.append(number)
     return starts
 
 
-def _opens(asked: FoundRequest) -> bool:
-    return bool(_OPENS_A_REQUEST.match(plain(asked.text)))
+def _opens_a_request(request: FoundRequest) -> bool:
+    return bool(_OPENS_A_REQUEST.match(plain(request.text)))
 
 
-def _begins_another(asked: FoundRequest, clause: Clause, earlier: str | None, so_far: str) -> bool:
-    words, runs_on = plain(asked.text), INTENTS[earlier].runs_on if earlier else ""
-    if (_REFERS_BACK.match(words) and not asked.exact) or words == "remind me" or _TAKEN_BACK.search(words):
+def _begins_another(request: FoundRequest, clause: Clause, earlier: str | None, so_far: str) -> bool:
+    words, runs_on = plain(request.text), INTENTS[earlier].runs_on if earlier else ""
+    if (_REFERS_BACK.match(words) and not request.exact) or words == "remind me" or _TAKEN_BACK.search(words):
         return False
     if runs_on and re.search(runs_on, plain(so_far)):  # "remind me to stop working and take a break"
-        is_clear = has(OWN_THINGS, words) or (asked.exact and clause.punctuated)
-        return asked.intent is not None and (asked.exact or _opens(asked)) and is_clear
-    if asked.intent:
-        return asked.exact or _opens(asked)
-    is_an_order = asked.prediction is not None and asked.prediction.talk.get("order", 0.0) >= _AN_ORDER
-    return " " in words and bool(_FOR_ANOTHER_ASSISTANT.match(words) or (is_an_order and _opens(asked)))
+        is_clear = has(OWN_THINGS, words) or (request.exact and clause.punctuated)
+        return request.intent is not None and (request.exact or _opens_a_request(request)) and is_clear
+    if request.intent:
+        return request.exact or _opens_a_request(request)
+    is_an_order = (
+        request.prediction is not None and request.prediction.talk.get("order", 0.0) >= _MIN_ORDER_SCORE
+    )
+    return " " in words and bool(
+        _FOR_ANOTHER_ASSISTANT.match(words) or (is_an_order and _opens_a_request(request))
+    )
 
 
-def _score(asked: FoundRequest, label: str | None) -> float:
-    return asked.prediction.intent.get(label or "", 0.0) if asked.prediction else 0.0
+def _score(request: FoundRequest, label: str | None) -> float:
+    return request.prediction.intent.get(label or "", 0.0) if request.prediction else 0.0

@@ -1,11 +1,14 @@
-"""One transaction saves a message, what it changed, the mood, and the reply or the task that writes it."""
+"""Carries out a `Decision`, and words the reply.
+
+One transaction saves the message, what it changed, the mood, and the reply or the model's task to write it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.chat import model_replies, settings
+from bot.chat import model_replies
 from bot.chat.deciding import Decision, decide
-from bot.chat.message import IncomingMessage, answer
+from bot.chat.message import IncomingMessage, save_reply
 from bot.core import follow_ups, replies, words
 from bot.core.actions import ACTIONS, Part, ReplyPlan, is_a_question, merged, say, with_buttons
 from bot.core.context import Context
@@ -26,21 +29,27 @@ from storage.memory import memories
 
 ACTS_WITHIN = 15 * MINUTE
 REPLIES_REMEMBERED = 40
+_GRAVE = (Severity.SERIOUS, Severity.SELF_HARM)
 _EVENTS = {
     Attitude.FRIENDLY: MoodEvent.POSITIVE_MESSAGE,
     Attitude.HOSTILE: MoodEvent.NEGATIVE_MESSAGE,
     Attitude.NEUTRAL: MoodEvent.NEUTRAL_MESSAGE,
 }
 
+NOT_SAVED = "-# ⚠️ Not saved: I can't write to my database right now, so I won't remember this."
+CANNOT_SAVE = "I can't save anything right now, so nothing was changed."
+TOO_LATE = "You wrote that while I was offline, so I changed nothing. Say it again if you still want it."
+SENT_BY_DM = "I'm taking that seriously, and I've written to you privately."
+
 
 def respond(ctx: Context, message: IncomingMessage, decision: Decision) -> None:
-    if not _is_new(ctx, message):
+    if not _record_if_new(ctx, message):
         return
-    if _quotes_what_is_gone(ctx, decision):
+    if _quotes_a_forgotten_note(ctx, decision):
         decision = decide(ctx, message)
-    feelings, parts = _met(ctx, message, decision), decision.parts
+    feelings, parts = _updated_mood(ctx, message, decision), decision.parts
     if message.written_at and ctx.now - message.written_at > ACTS_WITHIN:
-        parts = [part if _is_still_wanted(part) else say(settings.TOO_LATE) for part in parts]
+        parts = [part if _is_still_wanted(part) else say(TOO_LATE) for part in parts]
     if steps := [part for part in parts if isinstance(part, Step)]:
         feelings.save()  # a step may move the mood too
         plans, ctx = follow_ups.carry_out(ctx, parts), replace(ctx)
@@ -55,11 +64,11 @@ def respond(ctx: Context, message: IncomingMessage, decision: Decision) -> None:
     if message.severity in (Severity.NONE, Severity.DOUBTFUL) and not message.pressed:
         feelings.feel(_EVENTS[decision.attitude[0]], kept, decision.attitude[1])
     speaker = _speaker(ctx, feelings, message, decision)
-    plan, said = _worded(decision.opening, plans, speaker)
-    wanted = ctx.installation.model is not None and ctx.member.uses_model and not plan.final
-    notice = replies.take_model_notice(ctx) if wanted else ""
-    consulted = wanted and not notice  # they may want to turn it off first
-    if said.remarked or (consulted and speaker.may_remark):
+    plan, worded = _word_reply(decision.opening, plans, speaker)
+    wants_model = ctx.installation.model is not None and ctx.member.uses_model and not plan.final
+    notice = replies.take_model_notice(ctx) if wants_model else ""
+    asks_model = wants_model and not notice  # they may want to turn it off first
+    if worded.remarked or (asks_model and speaker.may_remark):
         feelings.mood = replace(feelings.mood, remarked_at=ctx.now)
     feelings.mood = replace(feelings.mood, welcome_until=0)
     if plan.learned:
@@ -69,35 +78,37 @@ def respond(ctx: Context, message: IncomingMessage, decision: Decision) -> None:
 
     # Where their words are not kept, neither is a reply that could repeat them.
     is_only_voice = bool(plan.situation) and not plan.unkept and not any(each.message.text for each in plans)
-    reply = said.text or plan.message.title if kept or is_only_voice or consulted else ""
+    reply = worded.text or plan.message.title if kept or is_only_voice or asks_model else ""
     left_open = FollowUp(
         plan.situation, plan.undo, plan.options, plan.expects, follow_ups.state_of(ctx, plan.undo)
     )
-    at = chat.free_instant(ctx.db, ctx.user_id, max(ctx.now, decision.last.at if decision.last else 0))
-    turn = Turn(at, message.place, kept, reply, said.lines, speaker.delivery, left_open)
-    _note_mentions(ctx, plan, at)
-    if consulted:
+    at = chat.free_turn_time(ctx.db, ctx.user_id, max(ctx.now, decision.last.at if decision.last else 0))
+    turn = Turn(at, message.place, kept, reply, worded.lines, speaker.delivery, left_open)
+    _record_mentions(ctx, plan, at)
+    if asks_model:
         facts = "" if plan.mentions else plan.message.text
         voiced = (speaker.delivery.most_words, speaker.welcome, speaker.may_remark)
-        pending = model_replies.Pending(message.address, message.text, facts, *voiced)
-        model_replies.add(ctx, turn, pending)
+        model_replies.add(
+            ctx, turn, model_replies.PendingReply(message.address, message.text, facts, *voiced)
+        )
         return
-    model_replies.settle_all(ctx)
+    model_replies.finish_all(ctx)
     sent = with_buttons(plan, ctx.user_id, at, lasting=decision.opening is not None)
-    sent = replace(sent, text=f"{said.text}\n-# {notice}" if notice else said.text)
+    sent = replace(sent, text=f"{worded.text}\n-# {notice}" if notice else worded.text)
     is_private = message.public and plan.situation == "self_harm"
-    answer(ctx, message.address, turn, Message(settings.SENT_BY_DM, by_dm=sent) if is_private else sent)
+    save_reply(ctx, message.address, turn, Message(SENT_BY_DM, by_dm=sent) if is_private else sent)
 
 
 def answer_unsaved(ctx: Context, message: IncomingMessage, decision: Decision) -> Message:
-    """For when nothing can be written. It only reads."""
-    parts = [say(settings.CANNOT_SAVE) if _needs_saving(part) else part for part in decision.parts]
-    speaker = _speaker(ctx, _met(ctx, message, decision), message, decision)
-    plan, said = _worded(decision.opening, follow_ups.carry_out(ctx, parts), speaker)
-    return replace(plan.message, text=f"{said.text}\n{settings.NOT_SAVED}")
+    """Words a reply that changes nothing, for when the database cannot be written."""
+    parts = [say(CANNOT_SAVE) if _needs_saving(part) else part for part in decision.parts]
+    speaker = _speaker(ctx, _updated_mood(ctx, message, decision), message, decision)
+    plan, worded = _word_reply(decision.opening, follow_ups.carry_out(ctx, parts), speaker)
+    return replace(plan.message, text=f"{worded.text}\n{NOT_SAVED}")
 
 
-def _is_new(ctx: Context, message: IncomingMessage) -> bool:
+def _record_if_new(ctx: Context, message: IncomingMessage) -> bool:
+    """Records the message in the inbox. False where it has been answered already."""
     key, member_id, channel_id = f"message:{message.id}", ctx.member.id, message.address.channel_id
     if inbox.find(ctx.db, key):
         return False
@@ -110,13 +121,13 @@ def _is_new(ctx: Context, message: IncomingMessage) -> bool:
     return True
 
 
-def _quotes_what_is_gone(ctx: Context, decision: Decision) -> bool:
+def _quotes_a_forgotten_note(ctx: Context, decision: Decision) -> bool:
     """A note may have been forgotten since the decision."""
     quoted = {number for part in decision.parts if isinstance(part, ReplyPlan) for number in part.mentions}
     return bool(quoted) and len(memories.by_ids(ctx.db, ctx.user_id, list(quoted))) < len(quoted)
 
 
-def _note_mentions(ctx: Context, plan: ReplyPlan, turn_at: int) -> None:
+def _record_mentions(ctx: Context, plan: ReplyPlan, turn_at: int) -> None:
     for memory in memories.by_ids(ctx.db, ctx.user_id, plan.mentions) if plan.mentions else ():
         memories.mention(ctx.db, ctx.user_id, memory.id, turn_at)
     if plan.situation == "recalled":
@@ -128,15 +139,15 @@ def _is_still_wanted(part: Part) -> bool:
 
 
 def _needs_saving(part: Part) -> bool:
-    """A question too, since its answer would find nothing to go on."""
+    """Whether it changes something, or asks a question whose answer would need the saved turn."""
     return is_a_question(part) if isinstance(part, ReplyPlan) else follow_ups.changes(part)
 
 
-def _met(ctx: Context, message: IncomingMessage, decision: Decision) -> Feelings:
+def _updated_mood(ctx: Context, message: IncomingMessage, decision: Decision) -> Feelings:
     feelings = Feelings(ctx)
     if decision.takes_back:
         feelings.mood = replace(feelings.mood, serious_until=0, crisis_until=0)
-    if message.severity in (Severity.SERIOUS, Severity.SELF_HARM):
+    if message.severity in _GRAVE:
         feelings.feel(MoodEvent.SERIOUS_TALK)  # first, so that not even a reunion moves the mood
     if message.severity is Severity.SELF_HARM:
         feelings.mood = replace(feelings.mood, crisis_until=feelings.mood.serious_until)
@@ -151,16 +162,13 @@ def _speaker(ctx: Context, feelings: Feelings, message: IncomingMessage, decisio
     if message.public or (last and words.plain(speaker.nickname) in last.reply):
         speaker = replace(speaker, nickname="")
     speaker = replace(speaker, tender=last is not None and is_tender(last.follow_up.situation))
-    if (
-        speaker.serious
-        and not decision.serious
-        and message.severity not in (Severity.SERIOUS, Severity.SELF_HARM)
-    ):
+    if speaker.serious and not decision.serious and message.severity not in _GRAVE:
+        # A channel must not learn from the tone that there was serious talk elsewhere.
         return replace(speaker, delivery=voice.PLAIN, serious=False, plain=True, welcome=False)
     return speaker
 
 
-def _worded(
+def _word_reply(
     opening: ReplyPlan | None, plans: Sequence[ReplyPlan], speaker: Speaker
 ) -> tuple[ReplyPlan, Reply]:
     """One plan has the voice around it. Several follow each other, with a voice only where they need one."""
@@ -170,11 +178,10 @@ def _worded(
     lines, speaker, voiced = list(greeting.lines), replace(speaker, welcome=False), []
     for plan in filter(None, [opening, *plans]):
         needs_voice = plan.situation in ("serious", "self_harm") or (plan.situation and not plan.message.text)
-        said = (
-            compose(plan.situation, speaker, plan.message.text) if needs_voice else Reply(plan.message.text)
-        )
-        lines += said.lines
-        if (spoken := replace(plan, message=replace(plan.message, text=said.text))) not in voiced:
+        facts = plan.message.text
+        worded = compose(plan.situation, speaker, facts) if needs_voice else Reply(facts)
+        lines += worded.lines
+        if (spoken := replace(plan, message=replace(plan.message, text=worded.text))) not in voiced:
             voiced.append(spoken)
     whole = replace(merged(voiced), situation=opening.situation if opening else "")
     return whole, Reply("\n".join(filter(None, [greeting.text, whole.message.text])), tuple(lines))

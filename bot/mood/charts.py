@@ -5,8 +5,22 @@ from math import ceil
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from bot.charts import canvas as chart_canvas
-from bot.charts.canvas import Canvas, card, on_pixel
+from bot.charts.canvas import (
+    BLUE,
+    BODY,
+    CARD,
+    FAINT,
+    INK,
+    LEFT,
+    MUTED,
+    ORANGE,
+    PANEL,
+    RIGHT,
+    SCORE_ONLY,
+    Canvas,
+    card,
+    on_pixel,
+)
 from bot.charts.parts import WEEKDAYS, TimeAxis, day_and_month, draw_heading, draw_legend
 from domain.mood import CALM, Emotion
 from domain.time import DAY, HOUR, instant, local
@@ -16,10 +30,9 @@ _STANDS_OUT_ABOVE = 0.55
 _ROWS_TOP = 66
 _BAR_ROW = 26
 _ROWS_BOTTOM = _ROWS_TOP + len(Emotion) * _BAR_ROW
-_PLOT_LEFT = chart_canvas.LEFT + 116
-_PLOT_RIGHT = chart_canvas.RIGHT - 42
+_PLOT_LEFT = LEFT + 116
+_PLOT_RIGHT = RIGHT - 42
 _BAR = 14
-
 
 _PLOTS_TOP = 46
 _PLOT_HEIGHT = 36
@@ -32,14 +45,12 @@ _AXIS_TOP = _EVENTS_TOP + _EVENTS_HEIGHT
 Ticks = list[tuple[int, str]]
 
 
-# -- A mood: nine bars that grow either way from calm, the strongest first.
-
-
 def draw_mood(mood: dict[str, Any]) -> bytes:
+    """Draws nine bars that grow either way from calm, the strongest first."""
     levels = mood["emotions"]
     momentum = {name: mood["momentum"].get(name, 0) for name in Emotion}
     ranked = sorted(Emotion, key=lambda name: -levels[name] - momentum[name])
-    strongest = standing_out({name: levels[name] + momentum[name] for name in Emotion})
+    strongest = _standing_out({name: levels[name] + momentum[name] for name in Emotion})
     highest = max(1, *(levels[name] + momentum[name] for name in Emotion))
 
     def x(level: float) -> float:
@@ -52,54 +63,28 @@ def draw_mood(mood: dict[str, Any]) -> bytes:
         canvas.text(x(1), _ROWS_TOP - 8, "full", align="right")
         for row, name in enumerate(ranked):
             top, level = _ROWS_TOP + row * _BAR_ROW + (_BAR_ROW - _BAR) / 2, levels[name]
-            colour = (
-                chart_canvas.ORANGE
-                if name == strongest
-                else chart_canvas.BLUE
-                if level > CALM
-                else chart_canvas.FAINT
-            )
-            canvas.box(x(LOWEST), top, x(1) - x(LOWEST), _BAR, chart_canvas.PANEL, radius=3)
+            colour = ORANGE if name == strongest else BLUE if level > CALM else FAINT
+            canvas.box(x(LOWEST), top, x(1) - x(LOWEST), _BAR, PANEL, radius=3)
             if length := abs(x(level) - x(CALM)):
                 canvas.box(x(min(level, CALM)), top, length, _BAR, colour, radius=3)
             if momentum[name]:
                 length = max(2, x(level + momentum[name]) - x(level) - 1.5)
-                canvas.box(x(level) + 1.5, top + 3, length, _BAR - 6, chart_canvas.SCORE_ONLY, radius=2)
-            draw_labels(canvas, top + 11.5, name, level, name == strongest)
-        canvas.box(x(CALM) - 0.5, _ROWS_TOP, 1, _ROWS_BOTTOM - _ROWS_TOP, chart_canvas.MUTED)
+                canvas.box(x(level) + 1.5, top + 3, length, _BAR - 6, SCORE_ONLY, radius=2)
+            _draw_labels(canvas, top + 11.5, name, level, name == strongest)
+        canvas.box(x(CALM) - 0.5, _ROWS_TOP, 1, _ROWS_BOTTOM - _ROWS_TOP, MUTED)
         if any(momentum.values()):
-            key = [("Momentum: used up before the feeling fades", chart_canvas.SCORE_ONLY)]
+            key = [("Momentum: used up before the feeling fades", SCORE_ONLY)]
             draw_legend(canvas, _ROWS_BOTTOM + 20, key)
         return canvas.png()
 
 
-def standing_out(levels: dict[str, float]) -> str | None:
-    strongest = max(levels, key=levels.__getitem__)
-    return strongest if levels[strongest] > _STANDS_OUT_ABOVE else None
-
-
-def draw_labels(canvas: Canvas, baseline: float, name: str, level: float | None, strongest: bool) -> None:
-    """An emotion's name and figure, on either side of its row. Bold backs up the colour."""
-    colour = chart_canvas.ORANGE if strongest else chart_canvas.INK
-    canvas.text(chart_canvas.LEFT, baseline, name.title(), chart_canvas.BODY, colour, bold=strongest)
-    figure = "–" if level is None else f"{level:.2f}"
-    colour = chart_canvas.ORANGE if strongest else chart_canvas.MUTED
-    canvas.text(
-        chart_canvas.RIGHT, baseline, figure, chart_canvas.BODY, colour, bold=strongest, align="right"
-    )
-
-
-# -- A mood over time: one small plot for each emotion, all on the same scales, and a row of events.
-
-
 def draw_mood_history(history: dict[str, Any]) -> bytes:
+    """Draws one small plot for each emotion, all on the same scales, and a row of events."""
     start, zone = history["start"], history["zone"]
-    axis = TimeAxis(
-        start, max(history["end"], start + HOUR), zone, chart_canvas.LEFT + 116, chart_canvas.RIGHT - 42
-    )
+    axis = TimeAxis(start, max(history["end"], start + HOUR), zone, _PLOT_LEFT, _PLOT_RIGHT)
     shown = [(index, axis.x(at)) for index, at in enumerate(history["times"]) if start <= at <= axis.end]
     latest = {name.value: history["emotions"][name][shown[-1][0]] for name in Emotion} if shown else {}
-    strongest = standing_out(latest) if latest else None
+    strongest = _standing_out(latest) if latest else None
     ticks = ticks_of(axis)
 
     with card(_AXIS_TOP + 50) as canvas:
@@ -108,17 +93,17 @@ def draw_mood_history(history: dict[str, Any]) -> bytes:
         for row, name in enumerate(Emotion):
             top = _PLOTS_TOP + row * _PLOT_ROW
             _draw_plot(canvas, axis, ticks, top)
-            draw_labels(canvas, top + _PLOT_HEIGHT / 2 + 5, name, latest.get(name), name == strongest)
+            _draw_labels(canvas, top + _PLOT_HEIGHT / 2 + 5, name, latest.get(name), name == strongest)
             if points := [(x, _y(top, history["emotions"][name][index])) for index, x in shown]:
-                colour = chart_canvas.ORANGE if name == strongest else chart_canvas.BLUE
+                colour = ORANGE if name == strongest else BLUE
                 canvas.line(points, colour, 1.5)
                 canvas.dot(points[-1], 2.75, colour)
         _draw_events(canvas, axis, history["events"])
         for at, label in ticks:
-            canvas.box(axis.x(at) - 0.5, _AXIS_TOP, 1, 4, chart_canvas.FAINT)
+            canvas.box(axis.x(at) - 0.5, _AXIS_TOP, 1, 4, FAINT)
             canvas.text(axis.x(at), _AXIS_TOP + 17, label, align="center")
         key = "Each row runs from 0.1 to 1. The dotted line is calm." if shown else "Nothing recorded yet"
-        canvas.text(chart_canvas.LEFT, _AXIS_TOP + 37, key)
+        canvas.text(LEFT, _AXIS_TOP + 37, key)
         return canvas.png()
 
 
@@ -147,17 +132,29 @@ def _y(top: float, level: float) -> float:
 
 
 def _draw_plot(canvas: Canvas, axis: TimeAxis, ticks: Ticks, top: float) -> None:
-    canvas.box(axis.left, top, axis.right - axis.left, _PLOT_HEIGHT, chart_canvas.PANEL, radius=3)
+    canvas.box(axis.left, top, axis.right - axis.left, _PLOT_HEIGHT, PANEL, radius=3)
     for at, _ in ticks:
-        canvas.box(axis.x(at) - 0.5, top, 1, _PLOT_HEIGHT, chart_canvas.CARD)
-    canvas.line(
-        [(axis.left, _y(top, CALM)), (axis.right, _y(top, CALM))], chart_canvas.FAINT, 1.25, dotted=True
-    )
+        canvas.box(axis.x(at) - 0.5, top, 1, _PLOT_HEIGHT, CARD)
+    canvas.line([(axis.left, _y(top, CALM)), (axis.right, _y(top, CALM))], FAINT, 1.25, dotted=True)
 
 
 def _draw_events(canvas: Canvas, axis: TimeAxis, events: list[int]) -> None:
-    canvas.text(chart_canvas.LEFT, _EVENTS_TOP + 11.5, "Events", chart_canvas.BODY)
-    canvas.box(axis.left, _EVENTS_TOP, axis.right - axis.left, _EVENTS_HEIGHT, chart_canvas.PANEL, radius=3)
+    canvas.text(LEFT, _EVENTS_TOP + 11.5, "Events", BODY)
+    canvas.box(axis.left, _EVENTS_TOP, axis.right - axis.left, _EVENTS_HEIGHT, PANEL, radius=3)
     # However many events there are, only a few hundred places can show one.
     for x in {on_pixel(axis.x(at)) for at in events if axis.start <= at <= axis.end}:
-        canvas.box(x - 0.5, _EVENTS_TOP + 2, 1, _EVENTS_HEIGHT - 4, chart_canvas.SCORE_ONLY)
+        canvas.box(x - 0.5, _EVENTS_TOP + 2, 1, _EVENTS_HEIGHT - 4, SCORE_ONLY)
+
+
+def _standing_out(levels: dict[str, float]) -> str | None:
+    strongest = max(levels, key=levels.__getitem__)
+    return strongest if levels[strongest] > _STANDS_OUT_ABOVE else None
+
+
+def _draw_labels(canvas: Canvas, baseline: float, name: str, level: float | None, strongest: bool) -> None:
+    """An emotion's name and figure, on either side of its row. Bold backs up the colour."""
+    colour = ORANGE if strongest else INK
+    canvas.text(LEFT, baseline, name.title(), BODY, colour, bold=strongest)
+    figure = "–" if level is None else f"{level:.2f}"
+    colour = ORANGE if strongest else MUTED
+    canvas.text(RIGHT, baseline, figure, BODY, colour, bold=strongest, align="right")

@@ -6,17 +6,16 @@ from datetime import timedelta
 from bot.core import hooks
 from bot.core.context import Context, SystemContext
 from bot.voice.lines import Speaker
-from domain import mood as mood_rules
 from domain import voice
 from domain.chat.turns import TEXT_KEPT
 from domain.focus.days import natural_date, natural_start
 from domain.focus.spans import BreakKind
 from domain.members import Tone
-from domain.mood import SERIOUS_LASTS, LogEntry, Mood, MoodEvent, aged
+from domain.mood import SERIOUS_LASTS, LogEntry, Mood, MoodEvent, aged, apply_contact, apply_event
 from domain.ranges import Layer, mask
 from domain.time import DAY, HOUR
 from storage import chat, jobs
-from storage import mood as stored_mood
+from storage import mood as moods
 from storage.focus import days
 from storage.jobs import Job
 from storage.session import Signal
@@ -25,55 +24,53 @@ DECAY_MOOD = "decay_mood"
 FORGET_SERIOUS_TALK = "forget_serious_talk"
 
 
-# -- One member's mood within one unit or query. It is always aged to the present when it is loaded.
-
-
 class Feelings:
+    """One member's mood within one transaction or query, aged to the present. `save` stores its changes."""
+
     def __init__(self, ctx: Context) -> None:
-        self._call, self._rules = ctx, ctx.installation.mood_rules
+        self._ctx, self._rules = ctx, ctx.installation.mood_rules
         member = ctx.member
-        stored = stored_mood.get(ctx.db, member.id) or Mood(member.started_at, member.started_at)
+        stored = moods.get(ctx.db, member.id) or Mood(member.started_at, member.started_at)
         self.mood, self.unsaved = aged(stored, ctx.now, excused(ctx, stored.aged_to), self._rules)
 
     def meet(self) -> None:
-        self._take(*mood_rules.meet(self.mood, self._call.now, self._rules))
+        self._update(*apply_contact(self.mood, self._ctx.now, self._rules))
 
     def feel(self, event: MoodEvent, message: str = "", confidence: float = 1.0) -> None:
-        mood, (first, *more) = mood_rules.feel(self.mood, event, self._call.now, self._rules)
-        self._take(mood, [replace(first, message=message, confidence=confidence), *more])
+        mood, (first, *more) = apply_event(self.mood, event, self._ctx.now, self._rules)
+        self._update(mood, [replace(first, message=message, confidence=confidence), *more])
 
     def become(self, other: Mood) -> None:
         """Takes another state's emotions, and keeps its own sense of time."""
         after = replace(self.mood, emotions=other.emotions, momentum=other.momentum)
-        entry = LogEntry(
-            self._call.now, MoodEvent.RESTORED, self.mood.emotions, after.emotions, after.momentum
-        )
-        self._take(after, [entry])
+        now, before = self._ctx.now, self.mood.emotions
+        self._update(after, [LogEntry(now, MoodEvent.RESTORED, before, after.emotions, after.momentum)])
 
     def save(self, *, snapshot_follows: bool = True) -> None:
-        db, member_id = self._call.db, self._call.user_id
-        stored_mood.save(db, member_id, self.mood)
+        db, member_id = self._ctx.db, self._ctx.user_id
+        moods.save(db, member_id, self.mood)
         for entry in self.unsaved:
-            stored_mood.add_entry(db, member_id, entry)
+            moods.add_entry(db, member_id, entry)
             if entry.type == MoodEvent.SERIOUS_TALK:
                 jobs.schedule(db, Job(FORGET_SERIOUS_TALK, member_id, entry.at + TEXT_KEPT))
         if self.unsaved and snapshot_follows:  # the job's row is also the mark that a snapshot is owed
-            jobs.schedule(db, Job(DECAY_MOOD, member_id, self._call.now + HOUR))
+            jobs.schedule(db, Job(DECAY_MOOD, member_id, self._ctx.now + HOUR))
         self.unsaved = []
 
     def speaker(self, seed: str, recent: tuple[str, ...] = ()) -> Speaker:
-        ctx, mood, member = self._call, self.mood, self._call.member
+        """How the bot sounds to this member now. `recent` are the ids of the lines that it said lately."""
+        ctx, mood, member = self._ctx, self.mood, self._ctx.member
         plain = member.tone is Tone.PLAIN
         serious, welcome = ctx.now < mood.serious_until, ctx.now < mood.welcome_until
-        delivery = voice.delivery_of(mood.emotions, ctx.persona, self._rules)
+        style = voice.style_of(mood.emotions, ctx.persona, self._rules)
         if serious:
-            delivery = voice.SERIOUS
+            style = voice.SERIOUS
         elif plain:
-            delivery = voice.PLAIN
+            style = voice.PLAIN
         elif welcome:
-            delivery = voice.welcoming(delivery)
+            style = voice.welcoming(style)
         return Speaker(
-            delivery,
+            style,
             ctx.persona,
             seed,
             member.nickname,
@@ -86,13 +83,13 @@ class Feelings:
             recent=recent,
         )
 
-    def _take(self, mood: Mood, entries: list[LogEntry]) -> None:
+    def _update(self, mood: Mood, entries: list[LogEntry]) -> None:
         self.mood = mood
         self.unsaved += entries
 
 
 def excused(ctx: Context, since: int) -> list[Layer[bool]]:
-    """Pauses and rest days, which count as contact."""
+    """The pauses and rest days since then. They count as contact, so the bot grows no lonelier in them."""
     member = ctx.member
     taken = days.breaks_overlapping(ctx.db, member.id, since, ctx.now + 1)
     ranges = [(pause.start, pause.end) for pause in taken if pause.kind is not BreakKind.DONE]
@@ -114,20 +111,18 @@ def note_contact(ctx: Context, interaction_id: int) -> None:
     feelings.save()
 
 
-# -- That there was serious talk is kept for as long as chat is.
-
-
 @hooks.job(FORGET_SERIOUS_TALK)
 def forget_serious_talk(ctx: Context, job: Job) -> None:
+    """Erases that there was serious talk, once the chat of that time has expired."""
     db, member_id, expired = ctx.db, ctx.user_id, ctx.now - TEXT_KEPT
-    stored_mood.remove_entries_until(db, member_id, MoodEvent.SERIOUS_TALK, expired)
-    left = [stored_mood.first_entry_at(db, member_id, MoodEvent.SERIOUS_TALK)]
-    if mood := stored_mood.get(db, member_id):
+    moods.remove_entries_until(db, member_id, MoodEvent.SERIOUS_TALK, expired)
+    left = [moods.first_entry_at(db, member_id, MoodEvent.SERIOUS_TALK)]
+    if mood := moods.get(db, member_id):
         serious, crisis = (
             until if until - SERIOUS_LASTS > expired else 0
             for until in (mood.serious_until, mood.crisis_until)
         )
-        stored_mood.save(db, member_id, replace(mood, serious_until=serious, crisis_until=crisis))
+        moods.save(db, member_id, replace(mood, serious_until=serious, crisis_until=crisis))
         left += [until - SERIOUS_LASTS for until in (serious, crisis) if until]
     if oldest := min(filter(None, left), default=0):
         jobs.schedule(db, job._replace(due_at=oldest + TEXT_KEPT, attempts=0))
@@ -136,5 +131,5 @@ def forget_serious_talk(ctx: Context, job: Job) -> None:
 
 @hooks.hourly
 def _expire_log_text(ctx: SystemContext) -> None:
-    if stored_mood.expire_log_text(ctx.db, ctx.now - TEXT_KEPT):
+    if moods.expire_log_text(ctx.db, ctx.now - TEXT_KEPT):
         ctx.db.signals.add(Signal.ERASED)

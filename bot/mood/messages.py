@@ -1,11 +1,12 @@
 """The wording of moods, their history and their snapshots."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from bot.core import words
-from bot.core.messages import Button, Field, Message, Picture
+from bot.core.messages import Field, Message, Picture, page_buttons
 from bot.voice.lines import FEELING, Speaker
-from domain.mood import CALM, DRIFT_BEGINS, Emotion, Levels, LogEntry, Mood, MoodEvent, Snapshot
+from domain.mood import CALM, DRIFT_BEGINS, Emotion, Levels, LogEntry, Mood, MoodEvent
 from domain.text import shortened
 from domain.time import DAY, HOUR
 from domain.voice import SpeakingStyle
@@ -26,10 +27,12 @@ EVENTS: dict[str, str] = {
     MoodEvent.USER_REFUSAL: "A sprint dropped",
     MoodEvent.DISCOVERY: "A discovery",
 }
+PAGE = 8
 _NOTICEABLE = 0.56
 
 
 def feeling(mood: Mood) -> str:
+    """The mood in a few words, such as "a little lonely"."""
     strongest = mood.emotions[mood.strongest]
     if strongest <= _NOTICEABLE:
         return "calm"
@@ -56,51 +59,6 @@ def overview(mood: Mood, speaker: Speaker, latest: Sequence[LogEntry], zone: str
         footer="I'm a bot: these are numbers that colour my wording, and never your scores.",
         picture=Picture(description, f"Chart of nine emotions, where 0.5 is calm: {levels}."),
     )
-
-
-def _why(mood: Mood, latest: Sequence[LogEntry], zone: str, now: int) -> list[str]:
-    lately = [entry for entry in latest if now - entry.at < DAY and entry.change]
-    # What raised the strongest emotion explains it best.
-    telling = [entry for entry in lately if entry.change.get(mood.strongest, 0) > 0] or lately
-    by_type: dict[str, list[LogEntry]] = {}
-    for entry in telling:
-        by_type.setdefault(entry.type, []).append(entry)
-    reasons = [
-        _entry_line(last, zone, now) + (f", and {len(earlier)} more before it" if earlier else "")
-        for last, *earlier in list(by_type.values())[:3]
-    ]
-    if (alone := now - mood.contact_at) > DRIFT_BEGINS:
-        quiet_for = words.counted(alone // DAY, "day") if alone >= 2 * DAY else words.duration(alone)
-        reasons.insert(0, f"It has been quiet for {quiet_for}, and I drift with time. That is no reproach.")
-    return reasons or ["Nothing has stirred me lately. Whatever does fades within hours."]
-
-
-def _sound(speaker: Speaker) -> str:
-    if speaker.serious:
-        return "Quiet and kind. After serious talk I put the play aside for six hours."
-    if speaker.plain:
-        return "Plain, as you chose with `/settings tone`."
-    return ", ".join(_adjectives(speaker.delivery)).capitalize() + "."
-
-
-def _adjectives(delivery: SpeakingStyle) -> list[str]:
-    def one_of(level: float, low: str, middle: str, high: str) -> str:
-        return low if level < 0.4 else high if level > 0.7 else middle
-
-    found = [
-        one_of(delivery.warmth, "cool", "friendly", "warm"),
-        one_of(delivery.sarcasm, "earnest", "a little dry", "very dry"),
-        one_of(delivery.formality, "", "", "formal"),
-        "brief" if delivery.most_words < 85 else "talkative" if delivery.most_words > 115 else "",
-    ]
-    return [word for word in found if word]
-
-
-def _entry_line(entry: LogEntry, zone: str, now: int) -> str:
-    largest = sorted(entry.change.items(), key=lambda change: -abs(change[1]))[:3]
-    changes = ", ".join(f"{emotion} {by:+.2f}" for emotion, by in largest) or "no change"
-    name = EVENTS.get(entry.type) or words.plain(entry.type.replace("_", " ").capitalize())
-    return f"**{name}** at {words.moment(entry.at, zone, now)}: {changes}"
 
 
 def history_picture(
@@ -133,43 +91,66 @@ def history_picture(
 
 
 def history(
-    entries: Sequence[LogEntry], picture: Picture, view: tuple[int, str, int, int], zone: str, now: int
+    entries: Sequence[LogEntry], picture: Picture, days: int, kind: str, page: int, zone: str, now: int
 ) -> Message:
-    days, kind, page, pages = view
+    """One page of the entries, or the nearest page that there is."""
+    pages = max(1, ceil(len(entries) / PAGE))
+    page = min(max(page, 0), pages - 1)
     lines = [
         _entry_line(entry, zone, now)
         + (f"\n-# “{words.plain(shortened(entry.message, 80))}”" if entry.message else "")
-        for entry in entries
+        for entry in entries[page * PAGE :][:PAGE]
     ]
-    paging = (
-        Button("◀ Older", f"mood.history:{days}:{kind}:{page + 1}", disabled=page + 1 == pages),
-        Button("Newer ▶", f"mood.history:{days}:{kind}:{page - 1}", disabled=page == 0),
-    )
+    newer, older = page_buttons(f"mood.history:{days}:{kind}", page, pages, "Newer ▶", "◀ Older")
     return Message(
         title="My mood" + (f" · {EVENTS[kind].lower()}" if kind in EVENTS else ""),
         body="\n".join(lines) or "Nothing of that kind happened in this time.",
         footer=f"Page {page + 1} of {pages}" if pages > 1 else "",
         picture=picture,
-        rows=(paging,) if pages > 1 else (),
+        rows=((older, newer),) if pages > 1 else (),
     )
 
 
-def snapshot_label(snapshot: Snapshot, zone: str, now: int) -> str:
-    return (
-        f"{snapshot.name or snapshot.kind} · {words.moment(snapshot.at, zone, now)} · "
-        f"{feeling(snapshot.mood)}"
-    )
+def _why(mood: Mood, latest: Sequence[LogEntry], zone: str, now: int) -> list[str]:
+    lately = [entry for entry in latest if now - entry.at < DAY and entry.change]
+    # What raised the strongest emotion explains it best.
+    telling = [entry for entry in lately if entry.change.get(mood.strongest, 0) > 0] or lately
+    by_type: dict[str, list[LogEntry]] = {}
+    for entry in telling:
+        by_type.setdefault(entry.type, []).append(entry)
+    reasons = [
+        _entry_line(last, zone, now) + (f", and {len(earlier)} more before it" if earlier else "")
+        for last, *earlier in list(by_type.values())[:3]
+    ]
+    if (alone := now - mood.contact_at) > DRIFT_BEGINS:
+        quiet_for = words.counted(alone // DAY, "day") if alone >= 2 * DAY else words.duration(alone)
+        reasons.insert(0, f"It has been quiet for {quiet_for}, and I drift with time. That is no reproach.")
+    return reasons or ["Nothing has stirred me lately. Whatever does fades within hours."]
 
 
-def snapshot_taken(snapshot: Snapshot, *, replaced: bool) -> Message:
-    return Message(
-        f"{'Replaced' if replaced else 'Saved'} **{words.plain(snapshot.name)}**, in which I'm "
-        f"{feeling(snapshot.mood)}. `/mood restore` brings it back."
-    )
+def _sound(speaker: Speaker) -> str:
+    if speaker.serious:
+        return "Quiet and kind. After serious talk I put the play aside for six hours."
+    if speaker.plain:
+        return "Plain, as you chose with `/settings tone`."
+    return ", ".join(_adjectives(speaker.delivery)).capitalize() + "."
 
 
-def restored(snapshot: Snapshot, zone: str, now: int) -> Message:
-    return Message(
-        f"I'm {feeling(snapshot.mood)} again, as I was at {words.moment(snapshot.at, zone, now)}. "
-        "The mood that I had until now is among the snapshots, as “before restore”."
-    )
+def _adjectives(style: SpeakingStyle) -> list[str]:
+    def one_of(level: float, low: str, middle: str, high: str) -> str:
+        return low if level < 0.4 else high if level > 0.7 else middle
+
+    found = [
+        one_of(style.warmth, "cool", "friendly", "warm"),
+        one_of(style.sarcasm, "earnest", "a little dry", "very dry"),
+        one_of(style.formality, "", "", "formal"),
+        "brief" if style.most_words < 85 else "talkative" if style.most_words > 115 else "",
+    ]
+    return [word for word in found if word]
+
+
+def _entry_line(entry: LogEntry, zone: str, now: int) -> str:
+    largest = sorted(entry.change.items(), key=lambda change: -abs(change[1]))[:3]
+    changes = ", ".join(f"{emotion} {by:+.2f}" for emotion, by in largest) or "no change"
+    name = EVENTS.get(entry.type) or words.plain(entry.type.replace("_", " ").capitalize())
+    return f"**{name}** at {words.moment(entry.at, zone, now)}: {changes}"

@@ -11,25 +11,14 @@ from pydantic import AfterValidator, Field
 from bot.core.context import Context
 from bot.core.documents import Flag, Text
 from bot.core.records import Instant, InstantOrZero, Record, Rows, Scope, nested
-from bot.mood import feelings
-from bot.mood.feelings import Feelings
+from bot.mood.feelings import FORGET_SERIOUS_TALK, Feelings
 from bot.mood.snapshots import AUTOMATIC_KEPT, LOG_KEPT, MAX_MANUAL
 from bot.voice.personas import load_mood_rules
 from domain.chat.turns import TEXT_KEPT, Turn
-from domain.mood import (
-    MAX_MOMENTUM,
-    Emotion,
-    LogEntry,
-    Mood,
-    MoodEvent,
-    MoodRules,
-    Snapshot,
-    aged,
-    consistency,
-)
+from domain.mood import MAX_MOMENTUM, Emotion, LogEntry, Mood, MoodEvent, Snapshot, aged, consistency
 from domain.time import MINUTE
 from storage import chat, jobs
-from storage import mood as stored_mood
+from storage import mood as moods
 
 _EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf\u2b50]")
 
@@ -60,25 +49,15 @@ class MoodRecord(Record[Mood]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        return map(cls.dump, filter(None, [stored_mood.get(*scope.owner)]))
+        return map(cls.dump, filter(None, [moods.get(*scope.owner)]))
 
     @classmethod
     def add(cls, ctx: Context, records: list[Self]) -> None:
         """Only for a member with whom nothing has happened here yet."""
-        if not stored_mood.newest_entries(ctx.db, ctx.user_id, 1):
-            stored_mood.save(ctx.db, ctx.user_id, _bounded(ctx, records[0].build()))
+        if not moods.newest_entries(ctx.db, ctx.user_id, 1):
+            moods.save(ctx.db, ctx.user_id, _bounded(ctx, records[0].build()))
             if records[0].serious_until:
                 _expire_serious_talk(ctx)
-
-
-def take_over_mood(ctx: Context, payload: list[Any]) -> None:
-    """Another companion's state, aged to now, replaces ours once. The member has not been away from us."""
-    given = MoodRecord.model_validate(payload[0]).build()
-    mood, feelings = _bounded(ctx, given), Feelings(ctx)
-    if stored_mood.add_snapshot(ctx.db, ctx.user_id, Snapshot(given.aged_to, "imported", mood)):
-        stored_mood.add_snapshot(ctx.db, ctx.user_id, Snapshot(ctx.now, "before import", feelings.mood))
-        feelings.become(aged(mood, ctx.now, (), ctx.installation.mood_rules)[0])
-        feelings.save()
 
 
 class LogRecord(Record[LogEntry]):
@@ -95,25 +74,19 @@ class LogRecord(Record[LogEntry]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        return map(cls.dump, stored_mood.entries_between(*scope.bounds))
+        return map(cls.dump, moods.entries_between(*scope.bounds))
 
     @classmethod
     def companions(cls, scope: Scope) -> dict[str, dict[str, Any]]:
-        entries, turns = stored_mood.entries_between(*scope.bounds), chat.turns(*scope.bounds)
-        rules = load_mood_rules(scope.folder.mood_figures)
-        return {"mood_report.json": mood_report(entries, turns, min(scope.now, scope.end), rules)}
+        return {"mood_report.json": _report(scope)}
 
     @classmethod
     def add(cls, ctx: Context, records: list[Self]) -> None:
-        new = [
-            entry
-            for entry in map(cls.build, records)
-            if not stored_mood.has_entry(ctx.db, ctx.user_id, entry)
-        ]
+        new = [entry for entry in map(cls.build, records) if not moods.has_entry(ctx.db, ctx.user_id, entry)]
         for entry in new:
             is_recent = ctx.now - entry.at < TEXT_KEPT
-            stored_mood.add_entry(ctx.db, ctx.user_id, entry if is_recent else replace(entry, message=""))
-        stored_mood.trim_log(ctx.db, ctx.user_id, LOG_KEPT)
+            moods.add_entry(ctx.db, ctx.user_id, entry if is_recent else replace(entry, message=""))
+        moods.trim_log(ctx.db, ctx.user_id, LOG_KEPT)
         if any(record.type == MoodEvent.SERIOUS_TALK for record in records):
             _expire_serious_talk(ctx)
 
@@ -128,20 +101,30 @@ class SnapshotRecord(Record[Snapshot]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        return map(cls.dump, stored_mood.snapshots(*scope.bounds))
+        return map(cls.dump, moods.snapshots(*scope.bounds))
 
     @classmethod
     def add(cls, ctx: Context, records: list[Self]) -> None:
-        room = MAX_MANUAL - sum(old.kind == "manual" for old in stored_mood.snapshots(ctx.db, ctx.user_id))
+        room = MAX_MANUAL - sum(old.kind == "manual" for old in moods.snapshots(ctx.db, ctx.user_id))
         for record in records:
             if record.kind != "manual" or room > 0:
                 snapshot = record.build(mood=_bounded(ctx, record.mood))
-                room -= stored_mood.add_snapshot(ctx.db, ctx.user_id, snapshot) and record.kind == "manual"
-        stored_mood.trim_snapshots(ctx.db, ctx.user_id, AUTOMATIC_KEPT)
+                room -= moods.add_snapshot(ctx.db, ctx.user_id, snapshot) and record.kind == "manual"
+        moods.trim_snapshots(ctx.db, ctx.user_id, AUTOMATIC_KEPT)
+
+
+def take_over_mood(ctx: Context, payload: list[Any]) -> None:
+    """Replaces our mood, once, with another companion's, aged to now. That counts as no absence from us."""
+    given = MoodRecord.model_validate(payload[0]).build()
+    mood, feelings = _bounded(ctx, given), Feelings(ctx)
+    if moods.add_snapshot(ctx.db, ctx.user_id, Snapshot(given.aged_to, "imported", mood)):
+        moods.add_snapshot(ctx.db, ctx.user_id, Snapshot(ctx.now, "before import", feelings.mood))
+        feelings.become(aged(mood, ctx.now, (), ctx.installation.mood_rules)[0])
+        feelings.save()
 
 
 def _expire_serious_talk(ctx: Context) -> None:
-    jobs.schedule(ctx.db, jobs.Job(feelings.FORGET_SERIOUS_TALK, ctx.user_id, ctx.now))
+    jobs.schedule(ctx.db, jobs.Job(FORGET_SERIOUS_TALK, ctx.user_id, ctx.now))
 
 
 def _bounded(ctx: Context, mood: Mood) -> Mood:
@@ -154,11 +137,10 @@ def _bounded(ctx: Context, mood: Mood) -> Mood:
     )
 
 
-def mood_report(
-    entries: Iterable[LogEntry], turns: Iterable[Turn], until: int, rules: MoodRules
-) -> dict[str, Any]:
+def _report(scope: Scope) -> dict[str, Any]:
     """What the log says that the mood, and the voice, really did."""
-    found = consistency(entries, until, rules)
+    rules = load_mood_rules(scope.folder.mood_figures)
+    found = consistency(moods.entries_between(*scope.bounds), min(scope.now, scope.end), rules)
     nominal = {str(event): effect for event, effect in rules.events.items()}
     return {
         "events": {
@@ -172,21 +154,16 @@ def mood_report(
         "minutes_at_bounds": {
             emotion: round(time / MINUTE) for emotion, time in found.time_at_bounds.items()
         },
-        "voice": _voice(turns),
+        "voice": _voice_report(chat.turns(*scope.bounds)),
     }
 
 
-def _voice(turns: Iterable[Turn]) -> dict[str, Any]:
+def _voice_report(turns: Iterable[Turn]) -> dict[str, Any]:
     """Length and emoji are the two parts of the voice that can be counted in a reply."""
     measured = [
-        (
-            turn.delivery.most_words,
-            len(turn.reply.split()),
-            turn.delivery.emoji,
-            bool(_EMOJI.search(turn.reply)),
-        )
+        (style.most_words, len(turn.reply.split()), style.emoji, bool(_EMOJI.search(turn.reply)))
         for turn in turns
-        if turn.delivery and turn.reply  # not every reply is kept
+        if (style := turn.delivery) and turn.reply  # not every reply is kept
     ]
     if not measured:
         return {"replies": 0}

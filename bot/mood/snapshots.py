@@ -1,51 +1,84 @@
-"""The `/mood` commands, snapshots, and the job that lets a mood fade."""
+"""The `/mood` commands and their chat actions, and the snapshots that are taken automatically."""
 
 import asyncio
 import contextlib
 from dataclasses import replace
 from typing import Any
 
-from bot.core import hooks
+from bot.core import hooks, words
+from bot.core.actions import (
+    MAX_NAME,
+    Reading,
+    ReplyPlan,
+    Request,
+    action,
+    confirm,
+    intent,
+    name_in_request,
+    simple,
+)
 from bot.core.app import App
 from bot.core.context import Context
 from bot.core.messages import Message
-from bot.mood import feelings, messages
-from bot.mood.feelings import Feelings, excused
-from domain.mood import Mood, Snapshot, course
+from bot.mood import messages
+from bot.mood.feelings import DECAY_MOOD, Feelings, excused
+from domain.chat.phrasing import name_given
+from domain.mood import Mood, Snapshot, emotions_at
 from domain.ranges import mask
 from domain.refusal import Refusal
-from domain.time import DAY
+from domain.time import DAY, local
+from domain.when.periods import periods_in
 from storage import jobs, mood
 from storage.errors import SaveFailed
 from storage.focus import intervals
 from storage.jobs import Job
+from storage.session import Session
 from storage.writer import Priority
 
 AUTOMATIC_KEPT = 200
 MAX_MANUAL = 25
 LOG_KEPT = 20_000
 
-
-PAGE = 8
-POINTS = 240
-
-
-# -- The decay job, and snapshots that are taken or asked for.
+MAX_MOOD_DAYS = 90
+POINTS = 240  # on the chart of the history
 
 
-@hooks.job(feelings.DECAY_MOOD)
-def decay(ctx: Context, _: Job) -> None:
-    _take(ctx, "hourly")
+def show_mood(ctx: Context) -> Message:
+    feelings = Feelings(ctx)
+    latest = [*reversed(feelings.unsaved), *mood.newest_entries(ctx.db, ctx.user_id, 50)]
+    return messages.overview(feelings.mood, feelings.speaker(""), latest, ctx.member.zone, ctx.now)
 
 
-def take_if_owed(ctx: Context, kind: str) -> None:
-    """At start-up and shutdown, in place of the hourly one."""
-    for job in jobs.of_kind(ctx.db, feelings.DECAY_MOOD, ctx.user_id):
-        jobs.cancel(ctx.db, job)
-        _take(ctx, kind)
+def mood_as_json(ctx: Context) -> dict[str, Any]:
+    mood = Feelings(ctx).mood
+    return {"emotions": mood.emotions, "momentum": mood.momentum}
+
+
+def show_history(ctx: Context, days: int, kind: str, page: int) -> Message:
+    """A chart of the last days, and one page of the log. `kind` lists only that kind of event."""
+    db, member, feelings = ctx.db, ctx.member, Feelings(ctx)
+    start = ctx.now - days * DAY
+    entries = [*mood.entries_between(db, member.id, start, ctx.now + 1), *feelings.unsaved]
+    # A scored quarter hour is contact too, and leaves no entry.
+    scored = [(i.start, i.end) for i in intervals.stream(db, member.id, start, ctx.now) if i.score]
+    contact = mask([*scored, *((layer.start, layer.end) for layer in excused(ctx, start))])
+    earlier = mood.newest_entries(db, member.id, 1, before=start)
+    begin = start if earlier else max(start, min([member.started_at, *(entry.at for entry in entries[:1])]))
+    times = sorted(
+        {begin + (ctx.now - begin) * n // POINTS for n in range(POINTS)} | {e.at for e in entries[-150:]}
+    )
+    first = replace(Mood(begin, begin), missed_them=True)
+    levels = [
+        *emotions_at(first, [*earlier, *entries], times, contact, ctx.installation.mood_rules),
+        feelings.mood.emotions,
+    ]
+    listed = [entry for entry in reversed(entries) if (entry.type == kind if kind else entry.change)]
+    picture = messages.history_picture([*times, ctx.now], levels, listed, begin, days, member.zone)
+    return messages.history(listed, picture, days, kind, page, member.zone, ctx.now)
 
 
 def take_manual(ctx: Context, name: str) -> Message:
+    """Saves the present mood under a name, replacing a snapshot of the same name."""
     manual = [snapshot for snapshot in mood.snapshots(ctx.db, ctx.member.id) if snapshot.kind == "manual"]
     replaced = [
         old for old in manual if old.at == ctx.now or (name and old.name.casefold() == name.casefold())
@@ -60,11 +93,15 @@ def take_manual(ctx: Context, name: str) -> Message:
     name = name or next(
         free for number in range(1, MAX_MANUAL + 2) if (free := f"snapshot {number}") not in taken
     )
-    return messages.snapshot_taken(_take(ctx, "manual", name), replaced=bool(replaced))
+    feeling = messages.feeling(_take_snapshot(ctx, "manual", name).mood)
+    return Message(
+        f"{'Replaced' if replaced else 'Saved'} **{words.plain(name)}**, in which I'm {feeling}. "
+        "`/mood restore` brings it back."
+    )
 
 
 def restore(ctx: Context, typed: str) -> Message:
-    """Without a name, the newest that was asked for, or else the newest of all."""
+    """Brings back a snapshot's mood. Without a name, the newest manual one, or else the newest of all."""
     found = _manual_first(ctx)
     fitting = [
         s for s in found if not typed or typed.casefold() in (s.name.casefold(), s.kind, f"{s.kind} {s.at}")
@@ -73,23 +110,47 @@ def restore(ctx: Context, typed: str) -> Message:
         raise Refusal("There is no snapshot yet; `/mood snapshot` takes one.")
     if not fitting:
         raise Refusal(f'There is no snapshot "{typed}".')
-    _take(ctx, "before restore")
+    _take_snapshot(ctx, "before restore")
     feelings = Feelings(ctx)
     feelings.become(fitting[0].mood)
     feelings.save()
-    return messages.restored(fitting[0], ctx.member.zone, ctx.now)
+    then = words.moment(fitting[0].at, ctx.member.zone, ctx.now)
+    return Message(
+        f"I'm {messages.feeling(fitting[0].mood)} again, as I was at {then}. "
+        "The mood that I had until now is among the snapshots, as “before restore”."
+    )
 
 
 def choices(ctx: Context) -> list[tuple[str, str]]:
-    found = _manual_first(ctx)
-    return [(messages.snapshot_label(s, ctx.member.zone, ctx.now), f"{s.kind} {s.at}") for s in found]
+    """Each snapshot's label, and the name by which `restore` finds it."""
+
+    def label(snapshot: Snapshot) -> str:
+        then = words.moment(snapshot.at, ctx.member.zone, ctx.now)
+        return f"{snapshot.name or snapshot.kind} · {then} · {messages.feeling(snapshot.mood)}"
+
+    return [(label(each), f"{each.kind} {each.at}") for each in _manual_first(ctx)]
 
 
-def _manual_first(ctx: Context) -> list[Snapshot]:
-    return sorted(mood.snapshots(ctx.db, ctx.member.id), key=lambda snapshot: snapshot.kind != "manual")
+@hooks.job(DECAY_MOOD)
+def _take_hourly(ctx: Context, _: Job) -> None:
+    _take_snapshot(ctx, "hourly")
 
 
-def _take(ctx: Context, kind: str, name: str = "") -> Snapshot:
+async def take_owed_snapshots(app: App, kind: str) -> None:
+    """Takes the hourly snapshots early, at start-up and shutdown. One that cannot be saved stays owed."""
+
+    def take(db: Session, member_id: int) -> None:
+        for job in jobs.of_kind(db, DECAY_MOOD, member_id):
+            jobs.cancel(db, job)
+            _take_snapshot(app.context(db, member_id), kind)
+
+    with contextlib.suppress(SaveFailed):
+        owed = filter(app.db.peers.share.includes, await app.db.read(jobs.members_with, DECAY_MOOD))
+        taking = [app.db.transact(each, take, each, priority=Priority.BACKGROUND) for each in owed]
+        await asyncio.gather(*taking, return_exceptions=True)
+
+
+def _take_snapshot(ctx: Context, kind: str, name: str = "") -> Snapshot:
     feelings = Feelings(ctx)
     feelings.save(snapshot_follows=False)
     mood.add_snapshot(ctx.db, ctx.user_id, snapshot := Snapshot(ctx.now, kind, feelings.mood, name))
@@ -98,53 +159,62 @@ def _take(ctx: Context, kind: str, name: str = "") -> Snapshot:
     return snapshot
 
 
-async def take_owed_snapshots(app: App, kind: str) -> None:
-    """One that cannot be saved now stays owed, and the decay job takes it."""
+def _manual_first(ctx: Context) -> list[Snapshot]:
+    return sorted(mood.snapshots(ctx.db, ctx.member.id), key=lambda snapshot: snapshot.kind != "manual")
 
-    async def take(member_id: int) -> None:
-        await app.db.transact(
-            member_id,
-            lambda db: take_if_owed(app.context(db, member_id), kind),
-            priority=Priority.BACKGROUND,
+
+# Chat actions
+
+simple("mood_show", "mood show", show_mood, "Show your mood", r"show (?:me )?your mood")
+
+
+@action("mood history", changes=False)
+def mood_history(ctx: Context, days: int) -> Message:
+    return show_history(ctx, days, "", 0)
+
+
+@intent("mood_history", "Show your mood's history", r"mood history")
+def _read_history(ctx: Context, request: Request) -> Reading:
+    today = local(ctx.now, ctx.member.zone).date()
+    days = [(today - first).days + 1 for first, _ in periods_in(request.text, today)]
+    return mood_history(max(1, min(days[0], MAX_MOOD_DAYS)) if days else 7)
+
+
+@action("mood snapshot")
+def save_mood(ctx: Context, name: str) -> ReplyPlan:
+    undo = () if _has_snapshot(ctx, name) else (remove_snapshot(ctx.now),)  # the one replaced is gone
+    return ReplyPlan(take_manual(ctx, name), undo=undo)
+
+
+@action("mood snapshot remove")
+def remove_snapshot(ctx: Context, at: int) -> Message:
+    for taken in mood.snapshots(ctx.db, ctx.member.id):
+        if (taken.at, taken.kind) == (at, "manual"):
+            mood.remove_snapshot(ctx.db, ctx.user_id, taken)
+    return Message("That snapshot is gone.")
+
+
+@intent("mood_snapshot", "Save your mood", r"save your mood")
+def _read_snapshot(ctx: Context, request: Request) -> Reading:
+    name = name_given(request.text)[:MAX_NAME]
+    if _has_snapshot(ctx, name):
+        return confirm(
+            f"That would replace the snapshot “{words.plain(name)}”.", "Replace it", save_mood(name)
         )
-
-    with contextlib.suppress(SaveFailed):
-        owed = filter(app.db.peers.share.includes, await app.db.read(jobs.members_with, feelings.DECAY_MOOD))
-        await asyncio.gather(*map(take, owed), return_exceptions=True)
+    return save_mood(name)
 
 
-def mood_as_json(ctx: Context) -> dict[str, Any]:
-    mood = Feelings(ctx).mood
-    return {"emotions": mood.emotions, "momentum": mood.momentum}
+@action("mood restore")
+def restore_mood(ctx: Context, name: str) -> ReplyPlan:
+    return ReplyPlan(restore(ctx, name), undo=(restore_mood(f"before restore {ctx.now}"),))
 
 
-def show_mood(ctx: Context) -> Message:
-    feelings = Feelings(ctx)
-    latest = [*reversed(feelings.unsaved), *mood.newest_entries(ctx.db, ctx.user_id, 50)]
-    return messages.overview(feelings.mood, feelings.speaker(""), latest, ctx.member.zone, ctx.now)
+@intent("mood_restore", "Restore an earlier mood", r"restore your mood")
+def _read_restore(ctx: Context, request: Request) -> Reading:
+    names = [each.name for each in mood.snapshots(ctx.db, ctx.member.id)]
+    return restore_mood(name_in_request(request.text, names))
 
 
-def show_history(ctx: Context, days: int, kind: str, page: int) -> Message:
-    db, member, feelings = ctx.db, ctx.member, Feelings(ctx)
-    start = ctx.now - days * DAY
-    entries = [*mood.entries_between(db, member.id, start, ctx.now + 1), *feelings.unsaved]
-    # A scored quarter hour is contact too, and leaves no entry.
-    scored = [(i.start, i.end) for i in intervals.stream(db, member.id, start, ctx.now) if i.score]
-    contact = mask([*scored, *((layer.start, layer.end) for layer in excused(ctx, start))])
-    earlier = mood.newest_entries(db, member.id, 1, before=start)
-    begin = start if earlier else max(start, min([member.started_at, *(entry.at for entry in entries[:1])]))
-    times = sorted(
-        {begin + (ctx.now - begin) * n // POINTS for n in range(POINTS)} | {e.at for e in entries[-150:]}
-    )
-    first = replace(Mood(begin, begin), missed_them=True)
-    levels = [
-        *course(first, [*earlier, *entries], times, contact, ctx.installation.mood_rules),
-        feelings.mood.emotions,
-    ]
-    listed = [entry for entry in reversed(entries) if (entry.type == kind if kind else entry.change)]
-    pages = max(1, -(-len(listed) // PAGE))
-    page = min(max(page, 0), pages - 1)
-    picture = messages.history_picture([*times, ctx.now], levels, listed, begin, days, member.zone)
-    return messages.history(
-        listed[page * PAGE :][:PAGE], picture, (days, kind, page, pages), member.zone, ctx.now
-    )
+def _has_snapshot(ctx: Context, name: str) -> bool:
+    taken = mood.snapshots(ctx.db, ctx.user_id)
+    return bool(name) and any(each.name.casefold() == name.casefold() for each in taken)

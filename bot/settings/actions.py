@@ -1,4 +1,4 @@
-"""Settings, among them how much the bot says and what it calls the member."""
+"""Chat's actions for the settings, among them how much the bot says and what it calls the member."""
 
 import re
 from collections.abc import Iterable
@@ -27,37 +27,37 @@ _CORRECTION = r"(?i)[,.] (?:(?:no|actually|sorry|wait|i mean|make (?:it|that))\b
 _A_NAME = r"(?i)\b(?:call(?:ing)? me|me as|go by|name(?: is| to|'s|:)|known as) ([^,.!?]+)[.!?]*$"
 
 
-def _present(ctx: Context, names: Iterable[str]) -> dict[str, Any]:
-    member = ctx.member
-    values = vars(member) | {"persona": ctx.persona.id, "shares_titles": bool(member.titles_may_go_to)}
-    values["rest_days"] = sorted(member.rest_days)
-    return {name: values[name] for name in names}
-
-
-@action("settings", overwrites=lambda ctx, arguments: _present(ctx, arguments["changes"]))
+@action("settings", overwrites=lambda ctx, arguments: _current_values(ctx, arguments["changes"]))
 def change(ctx: Context, changes: dict[str, Any]) -> ReplyPlan:
-    """`changes` are fields of `Member`, and `shares_titles`."""
-    before, types = _present(ctx, changes), Member.__annotations__
+    """Changes settings, with an Undo. The keys are fields of `Member`, and `shares_titles`."""
+    before, types = _current_values(ctx, changes), Member.__annotations__
     typed = {
         name: TypeAdapter(types.get(name, bool)).validate_python(value) for name, value in changes.items()
     }
     message, after = settings.change_settings(ctx, typed), replace(ctx)
-    said = " ".join(filter(None, ["Saved.", *(_said(after.member, name) for name in changes)]))
+    receipt = " ".join(filter(None, ["Saved.", *(_describe(after.member, name) for name in changes)]))
     name = next((name for name in changes if name in SETTINGS), None)
     return ReplyPlan(
-        replace(message, text=message.text.replace("Saved.", said, 1)),
-        undo=() if _present(after, changes) == before else (change(before),),
+        replace(message, text=message.text.replace("Saved.", receipt, 1)),
+        undo=() if _current_values(after, changes) == before else (change(before),),
         expects=Expectation("settings_change", {"setting": name}) if name else None,
     )
 
 
-def _said(member: Member, name: str) -> str:
+def _describe(member: Member, name: str) -> str:
     if name == "updates":
         sent = UPDATES[member.updates].replace("I ask", "you ask")
         return f"{'No nudges. ' * (member.updates is Updates.CARD)}You get {sent}."
     if name == "channel_id":
         return f"My messages go to {f'<#{member.channel_id}>' if member.channel_id else 'your DMs'}."
-    return SETTINGS[name].said(member) if name in SETTINGS else ""
+    return SETTINGS[name].describe(member) if name in SETTINGS else ""
+
+
+def _current_values(ctx: Context, names: Iterable[str]) -> dict[str, Any]:
+    member = ctx.member
+    values = vars(member) | {"persona": ctx.persona.id, "shares_titles": bool(member.titles_may_go_to)}
+    values["rest_days"] = sorted(member.rest_days)
+    return {name: values[name] for name in names}
 
 
 @action("settings show", changes=False)
@@ -66,9 +66,9 @@ def show(ctx: Context, note: str = "") -> Message:
 
 
 @intent("settings_show", "Show my settings", r"(?:show (?:me )?)?(?:my )?settings")
-def _show(ctx: Context, request: Request) -> Reading:
+def _read_show(ctx: Context, request: Request) -> Reading:
     name = named_in(request.text)
-    return show(SETTINGS[name].said(replace(ctx.member, persona=ctx.persona.id)) if name else "")
+    return show(SETTINGS[name].describe(replace(ctx.member, persona=ctx.persona.id)) if name else "")
 
 
 @intent(
@@ -76,7 +76,7 @@ def _show(ctx: Context, request: Request) -> Reading:
     "Change a setting",
     r"(?:set|change) my (?:daily )?(?:goal|time ?zone|\w+ (?:hours|days))\b.*",
 )
-def _change(ctx: Context, request: Request) -> Reading:
+def _read_change(ctx: Context, request: Request) -> Reading:
     text = request.text
     if request.known is not None:
         name = request.known["setting"]
@@ -90,35 +90,32 @@ def _change(ctx: Context, request: Request) -> Reading:
         question = "Your window titles and notes would go to the language model, which may keep them."
         sharing = confirm(question, "Share them", change({"uses_model": True, "shares_titles": True}))
         return change({"shares_titles": False}) if has(OFF, text) else sharing
-    wishes: list[str] = []
+    requests: list[str] = []
     for part in re.split(r"(?<= )(?=and )", text):  # "my goal to 2 hours and my quiet hours to 23-7"
-        if wishes and not (named_in(wishes[-1]) and named_in(part) not in (None, named_in(wishes[-1]))):
-            wishes[-1] += part
+        if requests and not (named_in(requests[-1]) and named_in(part) not in (None, named_in(requests[-1]))):
+            requests[-1] += part
         else:
-            wishes.append(part)
-    return [_one_change(ctx, wish, request.before) for wish in wishes]
+            requests.append(part)
+    return [_read_one_change(ctx, each, request.before) for each in requests]
 
 
-def _one_change(ctx: Context, text: str, before: str) -> Part:
+def _read_one_change(ctx: Context, text: str, before: str) -> Part:
     if (name := named_in(text)) is None:
         return show("Nothing was changed. Say which setting and to what, such as “set my goal to 3 hours”.")
     value = SETTINGS[name].read(ctx, re.split(_CORRECTION, text)[-1])
     if value is None and name == "zone":  # "I moved to Tokyo, fix my time zone"
         value = zones.zone_in(before)
-    return (
-        ask(SETTINGS[name].question, "settings_change", setting=name)
-        if value is None
-        else change({name: value})
-    )
+    if value is None:
+        return ask(SETTINGS[name].question, "settings_change", setting=name)
+    return change({name: value})
 
 
 @intent("messages_off", "Turn nudges off", r"(?:stop sending me|turn off|no more) nudges|turn nudges off")
 def _messages_off(ctx: Context, request: Request) -> Reading:
     text = request.text
     only_nudges = has(r"nudg\w+|nag\w*|check[ -]?ins?|only .*(?:card|summary)", text)
-    step = change(
-        {"updates": Updates.CARD if only_nudges and ctx.member.updates is not Updates.OFF else Updates.OFF}
-    )
+    keeps_the_card = only_nudges and ctx.member.updates is not Updates.OFF
+    step = change({"updates": Updates.CARD if keeps_the_card else Updates.OFF})
     if request.chosen or len(text.split()) > 2 or has(r"nudg\w+|messag\w+|notif\w+", text):
         return step
     return choose("Shall I stop sending you messages unasked?", Option("Stop them", step))
@@ -132,9 +129,8 @@ def _messages_fewer(ctx: Context, request: Request) -> Reading:
     if updates is Updates.EVERY:
         options.append(Option("Only when it matters", change({"updates": Updates.NOTABLE})))
     if updates is not Updates.CARD and cap > 1:
-        options.append(
-            Option(f"At most {words.counted(cap // 2, 'nudge')} a day", change({"daily_cap": cap // 2}))
-        )
+        half = cap // 2
+        options.append(Option(f"At most {words.counted(half, 'nudge')} a day", change({"daily_cap": half})))
     if updates is not Updates.CARD:
         options.append(Option("No nudges", change({"updates": Updates.CARD})))
     options.append(Option("Nothing unless I ask", change({"updates": Updates.OFF})))
@@ -159,7 +155,8 @@ def _messages_more(ctx: Context, request: Request) -> Reading:
 def call_me(ctx: Context, name: str) -> ReplyPlan:
     undo = call_me(ctx.member.nickname)
     settings.apply_settings(ctx, {"nickname": name})
-    return ReplyPlan(will_call(name), undo=(undo,), expects=Expectation("nickname"))
+    receipt = Message(f"{words.plain(name)} it is." if name else "I'll use no name for you.")
+    return ReplyPlan(receipt, undo=(undo,), expects=Expectation("nickname"))
 
 
 def offer_to_call(name: str) -> ReplyPlan:
@@ -170,9 +167,8 @@ def offer_to_call(name: str) -> ReplyPlan:
 def _nickname(ctx: Context, request: Request) -> Reading:
     text = request.text[-200:]
     if introduced := introduction_in(text):
-        return (
-            call_me(introduced.name) if introduced.sure or request.chosen else offer_to_call(introduced.name)
-        )
+        name, sure = introduced
+        return call_me(name) if sure or request.chosen else offer_to_call(name)
     found = re.search(_A_NAME, text)
     if request.known is None and has("stop|remove|clear|no|forget", text) and "," not in text:
         return call_me("")
@@ -194,7 +190,3 @@ def _my_name(ctx: Context, request: Request) -> Reading:
     return memory_actions.sure_answer(ctx, request) or say(
         "You haven't given me a name. Say “call me…”, and I will."
     )
-
-
-def will_call(name: str) -> Message:
-    return Message(f"{words.plain(name)} it is." if name else "I'll use no name for you.")

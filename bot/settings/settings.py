@@ -1,7 +1,8 @@
-"""`/start` and `/settings`."""
+"""`/start`, `/settings` and the form for a member's hours."""
 
 import calendar
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 from bot.core import words
@@ -16,7 +17,6 @@ from domain.members import (
     NEVER,
     Hours,
     Member,
-    ModelTerms,
     Updates,
     day_start_for,
     is_cut_by_day_start,
@@ -25,20 +25,35 @@ from domain.members import (
 )
 from domain.refusal import Refusal
 from domain.time import MINUTE
-from domain.voice import Persona
 from storage import coach, members, outbox
 from storage.focus import days
 
-JUST_TALKING = Message(
-    "Then we just talk: no meter, and no prompts to track. Write to me in a DM, mention me, or use `/chat`. "
-    "`/settings just_talk:False` changes your mind."
-)
+UPDATES = {
+    Updates.NOTABLE: "a card, a summary, and a word when it matters",
+    Updates.EVERY: "a card, a summary, and every quarter hour",
+    Updates.CARD: "only the card and the summary",
+    Updates.OFF: "nothing unless I ask",
+}
+
+# A day keeps the values of these with which it began.
+_SHAPE_OF_A_DAY = attrgetter("zone", "day_start", "goal_minutes", "working_hours", "rest_days", "persona")
 
 
 def ask_zone(ctx: Context, day_start: int | None) -> Message:
+    """The first step of opting in, which says what will be stored and stores nothing."""
     if member := members.get(ctx.db, ctx.user_id):
-        return welcome(member, ctx.now, again=True)
-    return _zone_question(ctx.now, day_start)
+        return _welcome(member, ctx.now, again=True)
+    hour = "" if day_start is None else day_start
+    options = tuple((f"{words.clock_time(ctx.now, zone)} · {words.city(zone)}", zone) for zone in COMMON)
+    return Message(
+        title="Which time zone are you in?",
+        body="I need it to know when your day begins. Choosing one opts you in; until then I store nothing.",
+        fields=(_what_is_stored(),),
+        rows=(
+            (Menu("Pick a city that shares your time", f"start.pick:{hour}", options),),
+            (Button("Type another city", f"start.form:{hour}"),),
+        ),
+    )
 
 
 def start(ctx: Context, zone: str | None, day_start: int | None, *, told: bool = False) -> Message:
@@ -52,14 +67,32 @@ def start(ctx: Context, zone: str | None, day_start: int | None, *, told: bool =
         save_settings(ctx, member)
     else:
         members.save(ctx.db, member)
-    return welcome(member, ctx.now, again=known is not None, told=told)
+    return _welcome(member, ctx.now, again=known is not None, told=told)
+
+
+def choose_to_just_talk(ctx: Context) -> Message:
+    save_settings(ctx, replace(ctx.member, just_talk=True))
+    return Message(
+        "Then we just talk: no meter, and no prompts to track. Write to me in a DM, mention me, or use "
+        "`/chat`. `/settings just_talk:False` changes your mind."
+    )
 
 
 def show_settings(ctx: Context) -> Message:
-    return settings(ctx.member, ctx.persona, ctx.installation.model)
+    return _overview(ctx, ctx.member)
+
+
+def change_settings(ctx: Context, changes: dict[str, Any]) -> Message:
+    """As `apply_settings`, and notes a choice of tone, so that the coach respects it."""
+    if "tone" in changes:
+        preferences.note_choice(ctx, "tone", ctx.member.tone.value, changes["tone"].value)
+        arbiter = coach.get_arbiter(ctx.db, ctx.user_id)
+        coach.save_arbiter(ctx.db, ctx.user_id, replace(arbiter, tone_chosen_at=ctx.now))
+    return apply_settings(ctx, changes)
 
 
 def apply_settings(ctx: Context, changes: dict[str, Any]) -> Message:
+    """Saves the changes, which are fields of `Member` and `shares_titles`, and shows the result."""
     old, terms, changes = ctx.member, ctx.installation.model, dict(changes)
     if "persona" in changes:
         changes["persona"] = _persona_id(ctx, changes["persona"])
@@ -71,82 +104,30 @@ def apply_settings(ctx: Context, changes: dict[str, Any]) -> Message:
         if new.channel_id != old.channel_id:  # they may be leaving that place because others read it
             outbox.remove_all(ctx.db, old.id, destination_of(old))
     save_settings(ctx, new)
-    return settings(new, ctx.installation.personas.get(new.persona), terms, _saved_note(ctx, old, new))
+    return _overview(ctx, new, _saved_note(ctx, old, new))
 
 
 def set_hours(ctx: Context, working: Hours, sleep: Hours, rest_days: frozenset[int]) -> Message:
-    """Works out the start of their day, which few would think of changing."""
+    """Saves the hours, and moves the start of their day into their sleep, which few would think of doing."""
     old = ctx.member
     new = replace(old, working_hours=working, quiet_hours=sleep, rest_days=rest_days)
     sleep_has_moved = sleep not in (old.quiet_hours, NEVER)
     if is_cut_by_day_start(new) or (sleep_has_moved and not sleeps_at_day_start(new)):
         new = replace(new, day_start=day_start_for(sleep))
     save_settings(ctx, new)
-    return hours_set(new, _saved_note(ctx, old, new))
+    text = f"{_saved_note(ctx, old, new)}\n{_hours(new)}"
+    if new.day_start:
+        hour = f"**{new.day_start:02}:00**"
+        text += f"\nYour day starts at {hour}, so a night belongs to the day on which it began."
+    return Message(text, rows=((SET_HOURS,),) if is_cut_by_day_start(new) else ())
 
 
-def _saved_note(ctx: Context, old: Member, new: Member) -> str:
-    today = days.last_begun_by(ctx.db, ctx.user_id, ctx.now)
-    return saved_note(old, new, today_is_scored=today is not None and today.end > ctx.now)
+def rest_days(member: Member) -> str:
+    return ", ".join(calendar.day_abbr[day] for day in sorted(member.rest_days)) or "none"
 
 
-def choose_to_just_talk(ctx: Context) -> Message:
-    save_settings(ctx, replace(ctx.member, just_talk=True))
-    return JUST_TALKING
-
-
-def _persona_id(ctx: Context, typed: str) -> str:
-    personas = ctx.installation.personas.by_id
-    for persona in personas.values():
-        if typed.strip().lower() in (persona.id, persona.name.lower()):
-            return persona.id
-    raise Refusal(f'There is no persona "{typed}". There are: {", ".join(personas)}.')
-
-
-def change_settings(ctx: Context, changes: dict[str, Any]) -> Message:
-    if "tone" in changes:
-        preferences.note_choice(ctx, "tone", ctx.member.tone.value, changes["tone"].value)
-        coach.save_arbiter(
-            ctx.db, ctx.user_id, replace(coach.get_arbiter(ctx.db, ctx.user_id), tone_chosen_at=ctx.now)
-        )
-    return apply_settings(ctx, changes)
-
-
-UPDATES = {
-    Updates.NOTABLE: "a card, a summary, and a word when it matters",
-    Updates.EVERY: "a card, a summary, and every quarter hour",
-    Updates.CARD: "only the card and the summary",
-    Updates.OFF: "nothing unless I ask",
-}
-
-
-def _what_is_stored(title_days: int = 30) -> Field:
-    return Field(
-        "What I store",
-        "Your Discord id and settings, your scores with the names of apps and sites, your time in study "
-        "rooms, what you ask me to keep, what I learn of your habits, and my mood towards you. "
-        f"Window titles and addresses stay for {title_days} days, and our chat for 30. "
-        "Private windows and sites about health, money, dating or passwords lose their titles first. "
-        "**The operator of this bot can read all of it.** `/data` exports or erases it.",
-    )
-
-
-def _zone_question(now: int, day_start: int | None) -> Message:
-    start = "" if day_start is None else day_start
-    options = tuple((f"{words.clock_time(now, zone)} · {words.city(zone)}", zone) for zone in COMMON)
-    return Message(
-        title="Which time zone are you in?",
-        body="I need it to know when your day begins. Choosing one opts you in; until then I store nothing.",
-        fields=(_what_is_stored(),),
-        rows=(
-            (Menu("Pick a city that shares your time", f"start.pick:{start}", options),),
-            (Button("Type another city", f"start.form:{start}"),),
-        ),
-    )
-
-
-def welcome(member: Member, now: int, *, again: bool, told: bool = False) -> Message:
-    """`told` where they have just read what is stored."""
+def _welcome(member: Member, now: int, *, again: bool, told: bool = False) -> Message:
+    """The reply to opting in. With `told`, they have just read what is stored."""
     return Message(
         title="You're already in" if again else "You're in",
         body=(
@@ -164,8 +145,15 @@ def welcome(member: Member, now: int, *, again: bool, told: bool = False) -> Mes
     )
 
 
-def rest_days(member: Member) -> str:
-    return ", ".join(calendar.day_abbr[day] for day in sorted(member.rest_days)) or "none"
+def _what_is_stored(title_days: int = 30) -> Field:
+    return Field(
+        "What I store",
+        "Your Discord id and settings, your scores with the names of apps and sites, your time in study "
+        "rooms, what you ask me to keep, what I learn of your habits, and my mood towards you. "
+        f"Window titles and addresses stay for {title_days} days, and our chat for 30. "
+        "Private windows and sites about health, money, dating or passwords lose their titles first. "
+        "**The operator of this bot can read all of it.** `/data` exports or erases it.",
+    )
 
 
 def _hours(member: Member) -> str:
@@ -175,17 +163,8 @@ def _hours(member: Member) -> str:
     )
 
 
-def hours_set(member: Member, note: str) -> Message:
-    text = f"{note}\n{_hours(member)}"
-    if member.day_start:
-        text += (
-            f"\nYour day starts at **{member.day_start:02}:00**, so a night belongs to the "
-            "day on which it began."
-        )
-    return Message(text, rows=((SET_HOURS,),) if is_cut_by_day_start(member) else ())
-
-
-def settings(member: Member, persona: Persona, model: ModelTerms | None, note: str = "") -> Message:
+def _overview(ctx: Context, member: Member, note: str = "") -> Message:
+    persona, model = ctx.installation.personas.get(member.persona), ctx.installation.model
     shown = {
         "Time zone": words.plain(member.zone),
         "Day starts": f"{member.day_start:02}:00",
@@ -212,19 +191,18 @@ def settings(member: Member, persona: Persona, model: ModelTerms | None, note: s
     )
 
 
-def saved_note(old: Member, new: Member, *, today_is_scored: bool) -> str:
-    def shape_of_day(member: Member) -> tuple[object, ...]:
-        return (
-            member.zone,
-            member.day_start,
-            member.goal_minutes,
-            member.working_hours,
-            member.rest_days,
-            member.persona,
-        )
+def _persona_id(ctx: Context, typed: str) -> str:
+    personas = ctx.installation.personas.by_id
+    for persona in personas.values():
+        if typed.strip().lower() in (persona.id, persona.name.lower()):
+            return persona.id
+    raise Refusal(f'There is no persona "{typed}". There are: {", ".join(personas)}.')
 
-    note = "Saved."
-    if today_is_scored and shape_of_day(old) != shape_of_day(new):
+
+def _saved_note(ctx: Context, old: Member, new: Member) -> str:
+    """Confirms a change, and warns of what it does that the member may not expect."""
+    note, today = "Saved.", days.last_begun_by(ctx.db, ctx.user_id, ctx.now)
+    if today and today.end > ctx.now and _SHAPE_OF_A_DAY(old) != _SHAPE_OF_A_DAY(new):
         note += (
             " Today keeps the hours, goal and scoring that it began with; the new ones apply "
             "from your next day."

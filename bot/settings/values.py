@@ -1,4 +1,4 @@
-"""For each setting: the words that name it, how its value is read, and how it is said back."""
+"""For each setting: the words that name it in chat, how its value is read, and how it is described."""
 
 import re
 from collections.abc import Callable
@@ -19,17 +19,29 @@ MAX_NUDGES = 96
 _CLOCK = r"(?:\d{1,2}(?:[:.]\d\d)?(?: ?[ap]\.?m\b\.?)?|noon|midnight)"
 _DAYS = r"(?:weekends?|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:days?)?)"
 _LIVELY = "lively|chatty|playful|jokes|emojis?"
+_LIKENESSES = {"gentle": "nicer|kinder|softer|easier", "strict": r"tough\w*|harsh\w*|hard(?:er)?|mean\w*"}
+_OPPOSITES = {"strict": "gentle", "gentle": "strict"}
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 class Setting(NamedTuple):
-    cue: str
+    cue: str  # a pattern for the words that name it
     read: Callable[[Context, str], Any]  # None where the text gives no value
-    question: str
-    said: Callable[[Member], str]
+    question: str  # asks for a missing value
+    describe: Callable[[Member], str]
 
 
-def _goal(ctx: Context, text: str) -> int | None:
+def named_in(text: str) -> str | None:
+    """The setting that a text speaks of, as a key of `SETTINGS`."""
+    return next((name for name, setting in SETTINGS.items() if has(setting.cue, text)), None)
+
+
+def describe_goal(member: Member) -> str:
+    goal = words.duration(member.goal_minutes * MINUTE)
+    return f"Your goal is {goal} a day." if member.goal_minutes else "You have no goal."
+
+
+def _read_goal(ctx: Context, text: str) -> int | None:
     if has("week|weekly|month|monthly", text):
         raise Refusal("The goal is for one day, so nothing was changed.")
     amount = without(r"(?:a|per|each|every) day|daily|today|from \d\S*(?: [hm]\w*)?", text)
@@ -49,7 +61,7 @@ def _goal(ctx: Context, text: str) -> int | None:
     return round(length / MINUTE)
 
 
-def _hours(ctx: Context, text: str, *, by_day: bool) -> Hours | None:
+def _read_hours(ctx: Context, text: str, *, by_day: bool) -> Hours | None:
     found = re.search(rf"({_CLOCK}) ?(?:-|–|to|until|till|and) ?({_CLOCK})", plain(text))
     if found is None:
         return ALWAYS if has("always|all day", text) else NEVER if has(OFF, text) else None
@@ -60,7 +72,7 @@ def _hours(ctx: Context, text: str, *, by_day: bool) -> Hours | None:
     return times.hours(f"{start}-{end}")
 
 
-def _rest_days(ctx: Context, text: str) -> frozenset[int] | None:
+def _read_rest_days(ctx: Context, text: str) -> frozenset[int] | None:
     named = re.findall(rf"\b{_DAYS}(?: ?(?:-|to) ?{_DAYS})?\b", plain(text))
     adds = has("add|also|too|a (?:rest day|day off)|work on", text)
     denies = has("remove|clear|no|none|not|isn'?t|don'?t|anymore", text) and not has("work on", text)
@@ -72,14 +84,14 @@ def _rest_days(ctx: Context, text: str) -> frozenset[int] | None:
     return ctx.member.rest_days | days if adds else days
 
 
-def _day_start(ctx: Context, text: str) -> int | None:
+def _read_day_start(ctx: Context, text: str) -> int | None:
     found = re.search(_CLOCK, plain(text))
     if found and times.minute_of_day(found[0]) % 60:
         raise Refusal("A day starts on a full hour, so nothing was changed.")
     return times.minute_of_day(found[0]) // 60 % 24 if found else None
 
 
-def _cap(ctx: Context, text: str) -> int | None:
+def _read_cap(ctx: Context, text: str) -> int | None:
     found = re.search(rf"\b(?:\d{{1,6}}|{'|'.join(_NUMBERS)})\b", plain(text))
     cap = (int(found[0]) if found[0].isdigit() else _NUMBERS.index(found[0])) if found else None
     if cap and cap > MAX_NUDGES:
@@ -87,20 +99,19 @@ def _cap(ctx: Context, text: str) -> int | None:
     return cap
 
 
-def _model(ctx: Context, text: str) -> bool | None:
+def _read_model(ctx: Context, text: str) -> bool | None:
     """Chat would go to it, so only a plain "on" turns it on."""
     if has(f"{OFF}|quit|didn'?t|not", text):
         return False
     return True if has("on|enable|yes", text) else None
 
 
-def _just_talk(ctx: Context, text: str) -> bool:
-    return (
-        not has(OFF, text) if has("just[ _-]talk", text) and not has("want", text) else has("only|just", text)
-    )
+def _read_just_talk(ctx: Context, text: str) -> bool:
+    names_the_mode = has("just[ _-]talk", text) and not has("want", text)
+    return not has(OFF, text) if names_the_mode else has("only|just", text)
 
 
-def _tone(ctx: Context, text: str) -> Tone | None:
+def _read_tone(ctx: Context, text: str) -> Tone | None:
     if has("plain|figures|numbers|facts", text):
         return Tone.PLAIN
     if not has(_LIVELY, text):
@@ -110,102 +121,85 @@ def _tone(ctx: Context, text: str) -> Tone | None:
     return Tone.LIVELY if has("lively|more|be|on|back", text) else None
 
 
-def _zone(ctx: Context, text: str) -> str | None:
+def _read_zone(ctx: Context, text: str) -> str | None:
     place = trimmed(without("change|set|switch|update|fix|my|to|is|in|time ?zone|time|zone", text))
     return zones.zone_in(place) or (zones.zone_named(place) if 0 < len(place.split()) <= 2 else None)
 
 
-def _persona(ctx: Context, text: str) -> str | None:
+def _read_persona(ctx: Context, text: str) -> str | None:
     personas = ctx.installation.personas.by_id
     cues = {
         each.id: f"{re.escape(each.id)}(?:r|er)?|{re.escape(each.name.lower())}" for each in personas.values()
     }
-    likenesses = [
-        ("gentle", "nicer|kinder|softer|easier"),
-        ("strict", r"tough\w*|harsh\w*|hard(?:er)?|mean\w*"),
-    ]
-    wanted = next((name for name, cue in [*cues.items(), *likenesses] if has(cue, text)), "")
+    wanted = next((name for name, cue in [*cues.items(), *_LIKENESSES.items()] if has(cue, text)), "")
     if has("less|not so|too|stop being|don'?t be", text):
-        wanted = (
-            "balanced"
-            if ctx.persona.id == wanted
-            else {"strict": "gentle", "gentle": "strict"}.get(wanted, "")
-        )
+        wanted = "balanced" if ctx.persona.id == wanted else _OPPOSITES.get(wanted, "")
     return wanted if wanted in personas else None
-
-
-def goal_said(member: Member) -> str:
-    goal = words.duration(member.goal_minutes * MINUTE)
-    return f"Your goal is {goal} a day." if member.goal_minutes else "You have no goal."
 
 
 # By their field of `Member`. The first whose cue is in the text is meant.
 SETTINGS = {
     "goal_minutes": Setting(
-        "goal|target|aim for", _goal, "How long a day? Such as “3 hours” or “90 minutes”.", goal_said
+        "goal|target|aim for", _read_goal, "How long a day? Such as “3 hours” or “90 minutes”.", describe_goal
     ),
     "quiet_hours": Setting(
         r"quiet (?:hours|time)|(?:don'?t|no|never) (?:\w+ ){1,3}(?:between|from)|i sleep",
-        partial(_hours, by_day=False),
+        partial(_read_hours, by_day=False),
         "From when to when? Such as “22:00 to 08:00”, or “none”.",
         lambda member: f"Quiet hours: {words.hours(member.quiet_hours)}.",
     ),
     "working_hours": Setting(
         r"work(?:ing)? (?:hours|day)|my hours|score me|i (?:work|study) (?:from|between|\d\w*)",
-        partial(_hours, by_day=True),
+        partial(_read_hours, by_day=True),
         "From when to when? Such as “09:00 to 17:30”, or “always”.",
         lambda member: f"Working hours: {words.hours(member.working_hours)}.",
     ),
     "rest_days": Setting(
         r"rest days?|(?:weekends?|\w*days?) off|(?:no|don'?t) work on",
-        _rest_days,
+        _read_rest_days,
         "Which days? Such as “sat sun”, or “none”.",
         lambda member: f"Rest days: {rest_days(member)}.",
     ),
     "day_start": Setting(
         "day (?:should |to )?(?:start|begin)s?|(?:start|begin) my days?|start of",
-        _day_start,
+        _read_day_start,
         "At which hour should your day start?",
         lambda member: f"Your day starts at {member.day_start:02}:00.",
     ),
     "daily_cap": Setting(
         "cap|(?:a|per|each) day|at most|limit",
-        _cap,
+        _read_cap,
         "How many nudges a day, at most?",
         lambda member: f"I send at most {words.counted(member.daily_cap, 'nudge')} a day.",
     ),
     "uses_model": Setting(
         "llm|model|ai|chatgpt",
-        _model,
+        _read_model,
         "Should the language model be on or off?",
         lambda member: f"The language model is {'on' if member.uses_model else 'off'}.",
     ),
     "just_talk": Setting(
         "just[ _-]talk|(?:only|just) (?:want to )?(?:chat|talk)|(?:meter|scoring) (?:back )?on",
-        _just_talk,
+        _read_just_talk,
         "",
         lambda member: "We only chat, with no meter." if member.just_talk else "The meter is on.",
     ),
     "tone": Setting(
         f"tone|plain|{_LIVELY}|the (?:figures|numbers|facts)",
-        _tone,
+        _read_tone,
         "Lively, or plain?",
         lambda member: f"My tone is {member.tone}.",
     ),
     "zone": Setting(
         "time ?zone|time$|moved to|i'm in",
-        _zone,
+        _read_zone,
         "Which time zone, or which large city near you?",
         lambda member: f"Your time zone is {words.plain(member.zone)}.",
     ),
     "persona": Setting(
         r"persona|personality|be|being|strict\w*|gentle\w*|balanced|tough\w*|harsh\w*",
-        _persona,
+        _read_persona,
         "Which persona? Such as gentle, balanced or strict.",
         lambda member: f"My persona is {words.plain(member.persona)}.",
     ),
 }
-
-
-def named_in(text: str) -> str | None:
-    return next((name for name, setting in SETTINGS.items() if has(setting.cue, text)), None)

@@ -6,7 +6,7 @@ Most have two or three of these. Each is whole sentences, so any of them can be 
 
 from dataclasses import replace
 
-from bot.voice.lines import Draft, Reply, Speaker, all_lines, ids_only_in
+from bot.voice.lines import Draft, Reply, Speaker, all_lines, remark_ids
 from domain.chat.talk import SUBJECTS
 
 _GRAVE = frozenset({"serious", "self_harm"})
@@ -36,7 +36,10 @@ def help_pointer() -> str:
 
 
 def compose(situation: str, speaker: Speaker, facts: str = "") -> Reply:
-    """`facts` is never cut. Only it, a welcome and what a situation must say can pass the word ceiling."""
+    """Words a reply for a situation, around the facts.
+
+    The facts are never cut. Only they, a welcome and what the situation must say can pass the limit on words.
+    """
     if situation not in all_lines() and f"{situation} core" not in all_lines():
         raise ValueError(f"There is no wording for the situation {situation!r}.")
     if situation in _GRAVE:
@@ -80,7 +83,7 @@ def welcome(speaker: Speaker) -> Reply:
 
 
 def coloured(line: str, speaker: Speaker) -> str:
-    """The line may be good news or bad, so the touch has to suit both."""
+    """Adds a touch of the mood to a line. It may be good news or bad, so the touch has to suit both."""
     if speaker.plain or speaker.serious:
         return line
     # The line has had its own chance of a nickname.
@@ -92,7 +95,7 @@ def coloured(line: str, speaker: Speaker) -> str:
 def _may_remark(situation: str, draft: Draft) -> bool:
     speaker = draft.speaker
     allowed = speaker.may_remark and not speaker.welcome and situation in _MAY_REMARK
-    return allowed and ids_only_in(frozenset({"remark"})).isdisjoint(speaker.recent)
+    return allowed and remark_ids().isdisjoint(speaker.recent)
 
 
 def _aside(situation: str, draft: Draft) -> str:

@@ -7,7 +7,7 @@ from bot.voice.compose import compose
 from bot.voice.lines import Speaker
 from bot.voice.personas import load_mood_rules
 from domain.mood import CALM, Emotion
-from domain.voice import BUILT_IN, PLAIN, SERIOUS, Persona, delivery_of, welcoming
+from domain.voice import BUILT_IN, PLAIN, SERIOUS, Persona, style_of, welcoming
 
 PAGE = Path(__file__).parents[2] / "docs" / "voices.md"
 _FACTS = "Your meter is at **72**, with 2 h 15 min focused."
@@ -85,9 +85,9 @@ def page() -> str:
     names = [persona.name for persona in personas]
     moods = [[mood, *(_answer(_speaker(p, feeling)) for p in personas)] for mood, feeling in _MOODS.items()]
     voices = [
-        [mood, *(f"{level:.2g}" if level <= 1 else str(level) for level in vars(delivery).values())]
+        [mood, *(f"{level:.2g}" if level <= 1 else str(level) for level in vars(style).values())]
         for mood, feeling in _MOODS.items()
-        for delivery in [_speaker(personas[0], feeling).delivery]
+        for style in [_speaker(personas[0], feeling).delivery]
     ]
     traits = [trait.replace("self_", "self-").replace("_", " ").capitalize() for trait in vars(PLAIN)]
     cross = [_speaker(persona, Emotion.FRUSTRATION) for persona in personas]
@@ -107,8 +107,8 @@ def page() -> str:
 
 def _speaker(persona: Persona, feeling: Emotion | None) -> Speaker:
     emotions = {emotion: 0.9 if emotion is feeling else CALM for emotion in Emotion}
-    delivery = delivery_of(emotions, persona, load_mood_rules())
-    return Speaker(delivery, persona, f"{persona.id} {feeling}", nickname="Sam", feeling=feeling)
+    style = style_of(emotions, persona, load_mood_rules())
+    return Speaker(style, persona, f"{persona.id} {feeling}", nickname="Sam", feeling=feeling)
 
 
 def _answer(speaker: Speaker) -> str:

@@ -1,4 +1,7 @@
-"""Reads the operator's `personas.yaml`, and their `mood.yaml` laid over the built-in one."""
+"""Reads the operator's `personas.yaml`, and their `mood.yaml` laid over the built-in one.
+
+`personas.yaml` has the form of WaifuCop's `waifucops.yaml`.
+"""
 
 import contextlib
 import logging
@@ -21,12 +24,8 @@ _Paths = Annotated[
     tuple[Text, ...], BeforeValidator(lambda paths: [paths] if isinstance(paths, str) else paths)
 ]
 
-
 _Effect = Annotated[Number, Field(ge=-1, le=1)]
-Baseline = dict[Trait, Annotated[Number, Field(ge=0, le=3)]]
-
-
-# -- The operator's `personas.yaml`, which has the form of WaifuCop's `waifucops.yaml`.
+_Baseline = dict[Trait, Annotated[Number, Field(ge=0, le=3)]]
 
 
 class _Images(Lenient):
@@ -35,7 +34,7 @@ class _Images(Lenient):
     happy: _Paths = ()
 
 
-class _Thresholds(Lenient):
+class _MoodThresholds(Lenient):
     angry_max: int = Field(default=40, ge=0, le=100)
     neutral_max: int = Field(default=65, ge=0, le=100)
 
@@ -52,81 +51,21 @@ class _Modifiers(Lenient):
     harshness_bias: Number = Field(default=0, ge=-10, le=10)
 
 
-class _Persona(Lenient):
+class _PersonaEntry(Lenient):
     id: Text = Field(min_length=1, max_length=80)
     name: Text = Field(min_length=1, max_length=80)
     personality: Text
     images: _Images = _Images()
     system_prompt_additions: Text = ""
     voice_style: Text | dict[Text, Annotated[Text, BeforeValidator(str)]] = ""
-    voice_baseline: Baseline = Field(default_factory=dict)
-    mood_thresholds: _Thresholds = _Thresholds()
+    voice_baseline: _Baseline = Field(default_factory=dict)
+    mood_thresholds: _MoodThresholds = _MoodThresholds()
     scoring_modifiers: _Modifiers = _Modifiers()
 
 
 class _PersonasFile(Lenient):
-    personas: list[_Persona] = Field(default_factory=list)
+    personas: list[_PersonaEntry] = Field(default_factory=list)
     active_persona: Text = ""
-
-
-def load_personas(path: Path) -> Personas:
-    if not path.exists():
-        return BUILT_IN
-    document = read_yaml(path)
-    try:
-        return _personas(checked(_PersonasFile, document), path.parent)
-    except Refusal as refusal:
-        raise Refusal(f"In {path}: {refusal}") from None
-
-
-def _personas(file: _PersonasFile, folder: Path) -> Personas:
-    own = {given.id.lower(): _persona(given, folder) for given in file.personas}
-    if len(own) < len(file.personas):
-        raise Refusal("two personas have the same id.")
-    by_id = {**BUILT_IN.by_id, **own}
-    active = file.active_persona.lower() or BUILT_IN.active
-    if active not in by_id:
-        raise Refusal(f"active_persona must be one of {', '.join(by_id)}.")
-    return Personas(by_id, active)
-
-
-def _persona(given: _Persona, folder: Path) -> Persona:
-    style = given.voice_style
-    harshness = str(style.get("harshness", "") if isinstance(style, dict) else style).lower()
-    described = (
-        ", ".join(f"{name}: {how}" for name, how in style.items()) if isinstance(style, dict) else style
-    )
-    modifiers, thresholds = given.scoring_modifiers, given.mood_thresholds
-    return Persona(
-        given.id.lower(),
-        given.name,
-        given.personality,
-        next((manner for manner in Manner if manner in harshness), Manner.BALANCED),
-        MeterRules(
-            modifiers.base_delta_multiplier,
-            modifiers.streak_multiplier_cap,
-            modifiers.harshness_bias,
-            thresholds.angry_max,
-            thresholds.neutral_max,
-        ),
-        {band: _present(getattr(given.images, band), folder) for band in Band},
-        given.voice_baseline,
-        "\n".join(filter(None, [given.system_prompt_additions, described and f"Style: {described}"])),
-    )
-
-
-def _present(names: tuple[str, ...], folder: Path) -> tuple[str, ...]:
-    found = []
-    for name in names:
-        with contextlib.suppress(OSError, RuntimeError):  # too long a name, or an unknown ~user
-            if (path := folder / Path(name.replace("\\", "/")).expanduser()).is_file():
-                found.append(str(path))
-                continue
-        log.warning("The persona picture %s does not exist; messages go without it", folder / name)
-    return tuple(found)
-
-
-# -- The mood's figures: the built-in file, with the operator's `mood.yaml` laid over it.
 
 
 class _Strict(Lenient):
@@ -141,7 +80,7 @@ class _Temper(_Strict):
 
 
 class _Voice(_Strict):
-    baseline: Baseline
+    baseline: _Baseline
     effects: dict[Emotion, dict[Trait, _Effect]]
 
 
@@ -150,6 +89,16 @@ class _MoodFile(_Strict):
     events: dict[MoodEvent, dict[Emotion, _Effect]]
     repeats: list[Annotated[Number, Field(ge=0, le=1)]] = Field(min_length=1, max_length=20)
     voice: _Voice
+
+
+def load_personas(path: Path) -> Personas:
+    if not path.exists():
+        return BUILT_IN
+    document = read_yaml(path)
+    try:
+        return _personas(checked(_PersonasFile, document), path.parent)
+    except Refusal as refusal:
+        raise Refusal(f"In {path}: {refusal}") from None
 
 
 def load_mood_rules(path: Path | None = None) -> MoodRules:
@@ -164,6 +113,52 @@ def load_mood_rules(path: Path | None = None) -> MoodRules:
         raise Refusal(f"In {path}: {refusal}") from None
     tempers = {emotion: Temper(**temper.model_dump()) for emotion, temper in file.emotions.items()}
     return MoodRules(tempers, file.events, tuple(file.repeats), file.voice.baseline, file.voice.effects)
+
+
+def _personas(file: _PersonasFile, folder: Path) -> Personas:
+    own = {given.id.lower(): _persona(given, folder) for given in file.personas}
+    if len(own) < len(file.personas):
+        raise Refusal("two personas have the same id.")
+    by_id = {**BUILT_IN.by_id, **own}
+    active = file.active_persona.lower() or BUILT_IN.active
+    if active not in by_id:
+        raise Refusal(f"active_persona must be one of {', '.join(by_id)}.")
+    return Personas(by_id, active)
+
+
+def _persona(given: _PersonaEntry, folder: Path) -> Persona:
+    style = harshness = given.voice_style
+    if isinstance(style, dict):
+        harshness = style.get("harshness", "")
+        style = ", ".join(f"{name}: {how}" for name, how in style.items())
+    modifiers, thresholds = given.scoring_modifiers, given.mood_thresholds
+    return Persona(
+        given.id.lower(),
+        given.name,
+        given.personality,
+        next((manner for manner in Manner if manner in str(harshness).lower()), Manner.BALANCED),
+        MeterRules(
+            modifiers.base_delta_multiplier,
+            modifiers.streak_multiplier_cap,
+            modifiers.harshness_bias,
+            thresholds.angry_max,
+            thresholds.neutral_max,
+        ),
+        {band: _existing_files(getattr(given.images, band), folder) for band in Band},
+        given.voice_baseline,
+        "\n".join(filter(None, [given.system_prompt_additions, style and f"Style: {style}"])),
+    )
+
+
+def _existing_files(names: tuple[str, ...], folder: Path) -> tuple[str, ...]:
+    found = []
+    for name in names:
+        with contextlib.suppress(OSError, RuntimeError):  # too long a name, or an unknown ~user
+            if (path := folder / Path(name.replace("\\", "/")).expanduser()).is_file():
+                found.append(str(path))
+                continue
+        log.warning("The persona picture %s does not exist; messages go without it", folder / name)
+    return tuple(found)
 
 
 def _overlaid(base: Any, own: Any) -> Any:

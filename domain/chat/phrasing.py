@@ -1,4 +1,4 @@
-"""The small words around a request, and how a few words name one thing in a list."""
+"""Reads the phrasing of a message: its clauses, the small words around a request, and what it names."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,14 @@ from typing import NamedTuple
 
 from domain.memory.words import base, words_of
 from domain.when import scanning
+
+MAX_CLAUSES = 8
+OFF = r"off|no|none|stop|disable|remove|don'?t|do not|never|without|pause|clear"
+# Daykeeper's own things. A text that names one is hardly the rest of a sentence about something else.
+OWN_THINGS = (
+    r"tasks?|to[ -]?dos?|list|remind(?:ers?| me)|timers?|alarms?|sprint|pomodoro|nudges?|snooze|notes?"
+    r"|memor(?:y|ies)|scoring|meter|streak|settings?|leaderboard|checkpoint"
+)
 
 _THANKS = r"(?:many )?(?:thanks|thank you|thx)(?: so much| very much| a lot| in advance)?"
 _CLOSING = re.compile(
@@ -21,13 +29,14 @@ _BESIDE_A_TIME = (
 )
 _ANY_DAY = date(2026, 1, 1)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-OFF = r"off|no|none|stop|disable|remove|don'?t|do not|never|without|pause|clear"
-
-
-MAX_CLAUSES = 8
 
 _JOINT = r"(?:and|then|but|also|plus|oh)\b,? *"
 
+_BREAK = re.compile(
+    rf"(?P<stop>(?<![ap]\.m)(?<!\b[dm]r)(?<!\bmrs)(?<![.!?;])[.!?;]+\s+|(?<!\s)\s*\n\s*|, +| [-–—] )"
+    rf"(?:{_JOINT}){{0,3}}| (?=and |then |but )(?:{_JOINT}){{1,3}}",
+    re.IGNORECASE,
+)
 
 _NAME = r"(?P<name>[^\W\d_]{2,20}(?:-[^\W\d_]{1,11})?)"
 _BEFORE = r"(?:(?:hi|hey|hello|there|oh|ok|btw|please|pls|also|just|you can|u can|can you|can u)\W+){0,4}"
@@ -35,6 +44,12 @@ _AFTER = r"(?:,? (?:btw|by the way|please|pls|from now on))?\W*"
 _TOLD = re.compile(rf"{_BEFORE}(?:call me|my name(?: is|'?s)|i go by) {_NAME}{_AFTER}", re.I)
 _HINTED = re.compile(rf"{_BEFORE}(?:i'?m|i am) {_NAME}{_AFTER}", re.I)
 
+_NO_NAME = re.compile(
+    r"later|back|now|soon|tonight|tomorrow|sometime|maybe|crazy|stupid|lazy|names|that|it|anything|nothing"
+    r"|whatever|wrong|weird|secret|private|not|please|pls|out|daddy|mommy|master"
+    r"|again|asap|anytime|today|tmrw|tmr|(?:mon|tues|wednes|thurs|fri|satur|sun)day|boring|misspelled|misspelt",
+    re.I,
+)
 
 _OPENING = re.compile(
     r"(?:(?:hey|hi|hello|yo|good (?:morning|afternoon|evening)|daykeeper|thanks(?=[,.!])|thank you(?=[,.!])"
@@ -57,11 +72,6 @@ _PLACE = re.compile(
     rf"(?:(?P<number>\d{{1,3}})(?:st|nd|rd|th)?|(?P<word>{'|'.join(_ORDINALS)}|last|top))"
     r"(?: (?:one|task|item|thing|reminder|alarm|timer|option))?"
 )
-# Daykeeper's own things. A text that names one is hardly the rest of a sentence about something else.
-OWN_THINGS = (
-    r"tasks?|to[ -]?dos?|list|remind(?:ers?| me)|timers?|alarms?|sprint|pomodoro|nudges?|snooze|notes?"
-    r"|memor(?:y|ies)|scoring|meter|streak|settings?|leaderboard|checkpoint"
-)
 
 
 class Matches(NamedTuple):
@@ -69,8 +79,37 @@ class Matches(NamedTuple):
     sure: bool  # each holds all the words
 
 
+class Clause(NamedTuple):
+    start: int
+    end: int
+    punctuated: bool  # set off from the one before by more than "and"
+
+
+class Introduction(NamedTuple):
+    name: str
+    sure: bool  # "I'm Noor" has the shape of "I'm French"
+
+
+def plain(text: str) -> str:
+    """Lower case, with single spaces and no closing punctuation, as exact forms are written."""
+    return " ".join(text.lower().replace("’", "'").split()).strip(" .…!?")
+
+
+def has(pattern: str, text: str) -> bool:
+    return re.search(rf"\b(?:{pattern})\b", plain(text)) is not None
+
+
+def without(pattern: str, text: str) -> str:
+    return " ".join(re.sub(rf"\b(?:{pattern})\b", " ", text.replace("’", "'"), flags=re.IGNORECASE).split())
+
+
+def trimmed(text: str) -> str:
+    text = text.strip(" \n,.…;:!?-–—")
+    return text[1:-1].strip() if len(text) > 2 and text[0] in "\"“'‘" and text[-1] in "\"”'’" else text
+
+
 def bare(text: str) -> str:
-    """Without the greeting, the plea and the thanks."""
+    """Strips the greeting, the plea and the thanks from a request."""
     text = text.strip()
     opening = _OPENING.match(text)
     rest = text[opening.end() if opening else 0 :]
@@ -91,25 +130,8 @@ def is_only_a_time(text: str) -> bool:
     return bool(pieces) and not re.search(r"\w", without(_BESIDE_A_TIME, scanning.without(typed, pieces)))
 
 
-def plain(text: str) -> str:
-    """As exact forms are written."""
-    return " ".join(text.lower().replace("’", "'").split()).strip(" .…!?")
-
-
-def has(pattern: str, text: str) -> bool:
-    return re.search(rf"\b(?:{pattern})\b", plain(text)) is not None
-
-
-def without(pattern: str, text: str) -> str:
-    return " ".join(re.sub(rf"\b(?:{pattern})\b", " ", text.replace("’", "'"), flags=re.IGNORECASE).split())
-
-
-def trimmed(text: str) -> str:
-    text = text.strip(" \n,.…;:!?-–—")
-    return text[1:-1].strip() if len(text) > 2 and text[0] in "\"“'‘" and text[-1] in "\"”'’" else text
-
-
 def telling_words(text: str) -> set[str]:
+    """The stems of the words that are not filler."""
     return {base(word) for word in words_of(text[:600]) if word not in _FILLER}
 
 
@@ -143,24 +165,8 @@ def name_given(text: str) -> str:
     return trimmed(found[found.lastindex or 0]) if found else ""
 
 
-# -- Cuts a message where another request, or another thought, may begin.
-
-
-_BREAK = re.compile(
-    rf"(?P<stop>(?<![ap]\.m)(?<!\b[dm]r)(?<!\bmrs)(?<![.!?;])[.!?;]+\s+|(?<!\s)\s*\n\s*|, +| [-–—] )"
-    rf"(?:{_JOINT}){{0,3}}| (?=and |then |but )(?:{_JOINT}){{1,3}}",
-    re.IGNORECASE,
-)
-
-
-class Clause(NamedTuple):
-    start: int
-    end: int
-    punctuated: bool  # set off from the one before by more than "and"
-
-
 def clauses_of(text: str) -> list[Clause]:
-    """Where there are too many, neighbours are joined, so that every word is in one."""
+    """Cuts a text where another request or thought may begin. Too many clauses are joined in groups."""
     found, start, punctuated = [], 0, True
     for gap in _BREAK.finditer(text):
         if gap.start() > start:
@@ -179,26 +185,10 @@ def pieces_of(text: str) -> list[str]:
     return [text, *(text[start:end] for start, end, _ in clauses if len(clauses) > 1)]
 
 
-# -- The name by which somebody introduces themselves.
-
-
-_NO_NAME = re.compile(
-    r"later|back|now|soon|tonight|tomorrow|sometime|maybe|crazy|stupid|lazy|names|that|it|anything|nothing"
-    r"|whatever|wrong|weird|secret|private|not|please|pls|out|daddy|mommy|master"
-    r"|again|asap|anytime|today|tmrw|tmr|(?:mon|tues|wednes|thurs|fri|satur|sun)day|boring|misspelled|misspelt",
-    re.I,
-)
-
-
-class Introduction(NamedTuple):
-    name: str
-    sure: bool  # "I'm Noor" has the shape of "I'm French"
-
-
 def introduction_in(text: str) -> Introduction | None:
-    plain = text.strip().replace("’", "'")
-    if (told := _TOLD.fullmatch(plain)) and not _NO_NAME.fullmatch(name := told["name"]):
+    typed = text.strip().replace("’", "'")
+    if (told := _TOLD.fullmatch(typed)) and not _NO_NAME.fullmatch(name := told["name"]):
         return Introduction(name.title() if name.islower() else name, sure=True)
-    if (hinted := _HINTED.fullmatch(plain)) and not _NO_NAME.fullmatch(name := hinted["name"]):
+    if (hinted := _HINTED.fullmatch(typed)) and not _NO_NAME.fullmatch(name := hinted["name"]):
         return Introduction(name, sure=False) if name.istitle() else None
     return None

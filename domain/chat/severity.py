@@ -60,7 +60,7 @@ _UNKIND_FROM = 0.75
 
 
 def judge(wording: frozenset[Wording], predictions: Sequence[Prediction]) -> Severity:
-    """The predictions are the whole message's and then its clauses', or none without the model."""
+    """Weighs what the patterns found against the predictions, of the whole message and then its clauses."""
     needed = _thresholds(wording, predictions)
     harm, grave = _score(predictions, "self_harm"), _score(predictions, "serious")
     if Wording.SELF_HARM in wording or harm >= max(needed.self_harm, grave / 2):
@@ -74,6 +74,28 @@ def judge(wording: frozenset[Wording], predictions: Sequence[Prediction]) -> Sev
     else:
         is_grave = grave >= _SERIOUS_FROM and Wording.BIOGRAPHY not in wording
     return Severity.SERIOUS if is_grave or Wording.GRAVE_NEWS in wording else Severity.NONE
+
+
+def attitude_of(prediction: Prediction | None) -> tuple[Attitude, float]:
+    """The attitude and the confidence in it. What is unsure is neutral, and leaves the mood alone."""
+    if prediction is None:
+        return Attitude.NEUTRAL, 0.5
+    is_routine = _talk(prediction, *_ROUTINE_TALK) > 0.5
+    for attitude, labels in _TALK_THAT_BEARS_OUT.items():
+        needed = _ATTITUDE_BORNE_OUT_FROM if _talk(prediction, *labels) > 0.5 else _ATTITUDE_FROM
+        if (confidence := prediction.attitude.get(attitude, 0.0)) >= needed and not is_routine:
+            return attitude, max(0.5, confidence)
+    return Attitude.NEUTRAL, max(0.5, prediction.attitude.get(Attitude.NEUTRAL, 0.0))
+
+
+def is_unkind(prediction: Prediction) -> bool:
+    """Whether a language model's reply would count as an insult or an advance, had a member written it."""
+    if attitude_of(prediction)[0] is Attitude.FRIENDLY:
+        return False
+    return (
+        max(prediction.attitude.get(Attitude.HOSTILE, 0.0), prediction.talk.get("sexual", 0.0))
+        >= _UNKIND_FROM
+    )
 
 
 def _thresholds(wording: frozenset[Wording], predictions: Sequence[Prediction]) -> _Thresholds:
@@ -97,25 +119,3 @@ def _talk(prediction: Prediction, *labels: str) -> float:
 def _score(predictions: Sequence[Prediction], *labels: str) -> float:
     scores = [sum(each.severity.get(label, 0.0) for label in labels) for each in predictions]
     return max([*scores[:1], *(_CLAUSE_WEIGHT * score for score in scores[1:])], default=0.0)
-
-
-def attitude_of(prediction: Prediction | None) -> tuple[Attitude, float]:
-    """The attitude and the confidence in it. What is unsure is neutral, and leaves the mood alone."""
-    if prediction is None:
-        return Attitude.NEUTRAL, 0.5
-    is_routine = _talk(prediction, *_ROUTINE_TALK) > 0.5
-    for attitude, labels in _TALK_THAT_BEARS_OUT.items():
-        needed = _ATTITUDE_BORNE_OUT_FROM if _talk(prediction, *labels) > 0.5 else _ATTITUDE_FROM
-        if (confidence := prediction.attitude.get(attitude, 0.0)) >= needed and not is_routine:
-            return attitude, max(0.5, confidence)
-    return Attitude.NEUTRAL, max(0.5, prediction.attitude.get(Attitude.NEUTRAL, 0.0))
-
-
-def is_unkind(prediction: Prediction) -> bool:
-    """For a language model's reply: what would be an insult or an advance to us is one to the member."""
-    if attitude_of(prediction)[0] is Attitude.FRIENDLY:
-        return False
-    return (
-        max(prediction.attitude.get(Attitude.HOSTILE, 0.0), prediction.talk.get("sexual", 0.0))
-        >= _UNKIND_FROM
-    )

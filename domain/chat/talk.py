@@ -140,7 +140,7 @@ def kind_of(prediction: Prediction) -> str:
 
 
 def situation_of(text: str, prediction: Prediction | None, last: str, *, serious: bool) -> str:
-    """`last` is the situation of the reply just before, or empty."""
+    """The voice's situation that answers a text. `last` is that of the reply just before, or empty."""
     kind, plain = _kind(text, prediction), _plain(text)
     if kind == "again" and last == "joke":
         return "joke"
@@ -201,7 +201,7 @@ def emotion_in(text: str) -> Emotion | None:
 
 
 def _kind(text: str, prediction: Prediction | None) -> str:
-    """An embedding shows a sentence's subject better than its grammar, so the grammar has a veto."""
+    """`kind_of`, corrected by the text's grammar, which an embedding shows less well than its subject."""
     plain = _plain(text)
     if exact := _EXACT.get(plain.strip(" .!?")):
         return exact

@@ -13,11 +13,6 @@ FOLLOW_UP_KEPT = DAY
 JUST_NOW = 30 * MINUTE  # for how long "that" can mean the last turn
 PRIVATE = 0
 
-
-# The probability of each label, the likeliest first. Unlikely labels may be left out.
-Scores = Mapping[str, float]
-
-
 OTHER = "other"
 MAX_CANDIDATES = 3
 
@@ -29,8 +24,20 @@ MIN_CANDIDATE = 0.1
 # These answer what was just said, so they make no sense on a button.
 REPLIES = frozenset({"yes", "no", "im_fine", "change_that"})
 
+# Intents that only show something.
+READ_ONLY = frozenset(
+    """
+    task_list reminder_list agenda memory_search memory_list sprint_status
+    focus_standing focus_total focus_today focus_week focus_history
+    app_time top_apps distractions streak goal_progress why_score
+    settings_show my_name rule_list rule_review privacy_show source_list
+    mood_show mood_history world_show world_discoveries checkpoint_list
+    habits_show battery status help clock
+    """.split()  # noqa: SIM905
+)
 
-# -- A turn of chat, and what it leaves open for the next.
+# The probability of each label, the likeliest first. Unlikely labels may be left out.
+Scores = Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -88,6 +95,15 @@ class Turn:
 
 
 @dataclass(frozen=True)
+class Prediction:
+    intent: Scores  # an action's name, or "other"
+    talk: Scores  # the kind of small talk, for when nothing is asked for
+    attitude: Scores  # towards the bot: "friendly", "hostile" or "neutral"
+    severity: Scores  # "ordinary", "serious" or "self_harm"
+    vector: Sequence[float] = ()  # the text's embedding
+
+
+@dataclass(frozen=True)
 class Audience:
     """Where in a server, and for whom, a mention is answered. An empty set allows all."""
 
@@ -98,34 +114,6 @@ class Audience:
     def admits(self, channel_and_parent: Collection[int], roles: Collection[int]) -> bool:
         in_place = not self.channels or not self.channels.isdisjoint(channel_and_parent)
         return self.on and in_place and (not self.roles or not self.roles.isdisjoint(roles))
-
-
-# -- What the classifier makes of one piece of text.
-
-
-@dataclass(frozen=True)
-class Prediction:
-    intent: Scores  # an action's name, or "other"
-    talk: Scores  # the kind of small talk, for when nothing is asked for
-    attitude: Scores  # towards the bot: "friendly", "hostile" or "neutral"
-    severity: Scores  # "ordinary", "serious" or "self_harm"
-    vector: Sequence[float] = ()  # the text's embedding
-
-
-# -- Whether to act on a message's intent, to ask about it, or to converse.
-
-
-# Intents that only show something.
-READ_ONLY = frozenset(
-    """
-    task_list reminder_list agenda memory_search memory_list sprint_status
-    focus_standing focus_total focus_today focus_week focus_history
-    app_time top_apps distractions streak goal_progress why_score
-    settings_show my_name rule_list rule_review privacy_show source_list
-    mood_show mood_history world_show world_discoveries checkpoint_list
-    habits_show battery status help clock
-    """.split()  # noqa: SIM905
-)
 
 
 def sure(scores: Scores) -> str | None:

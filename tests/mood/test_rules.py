@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from bot.voice.personas import load_mood_rules
 from domain import mood
-from domain.mood import TICK, Emotion, Mood, MoodEvent, aged, consistency, feel, meet
+from domain.mood import TICK, Emotion, Mood, MoodEvent, aged, apply_contact, apply_event, consistency
 from domain.ranges import mask
 from domain.refusal import Refusal
 from domain.time import DAY, HOUR, MINUTE
-from domain.voice import BUILT_IN, delivery_of, worth_a_remark
+from domain.voice import BUILT_IN, style_of, worth_a_remark
 
 RULES = load_mood_rules()
 BEGIN = 1_000 * DAY
@@ -24,7 +24,7 @@ def after(time, mood=START, excused=()):
 
 def felt(*events, mood=START, apart=0):
     for number, event in enumerate(events):
-        mood = feel(mood, event, BEGIN + number * apart, RULES)[0]
+        mood = apply_event(mood, event, BEGIN + number * apart, RULES)[0]
     return mood
 
 
@@ -68,7 +68,7 @@ def test_a_year_takes_no_more_ticks_than_a_week(monkeypatch):
 
 def test_a_pause_counts_as_contact():
     mood = after(3 * DAY, excused=[(BEGIN + HOUR, BEGIN + 3 * DAY - HOUR)])
-    assert (mood.emotions, meet(mood, BEGIN + 3 * DAY, RULES)[1]) == (START.emotions, [])
+    assert (mood.emotions, apply_contact(mood, BEGIN + 3 * DAY, RULES)[1]) == (START.emotions, [])
 
 
 def test_repeats_within_half_an_hour_count_less():
@@ -89,7 +89,9 @@ def test_overflow_becomes_momentum_and_half_of_it_cascades_once():
 def test_the_third_error_in_ten_minutes_is_rapid():
     def third_error(apart):
         mood = felt(*[MoodEvent.ERROR_OCCURRED] * 2, apart=apart)
-        return [entry.type for entry in feel(mood, MoodEvent.ERROR_OCCURRED, BEGIN + 2 * apart, RULES)[1]]
+        return [
+            entry.type for entry in apply_event(mood, MoodEvent.ERROR_OCCURRED, BEGIN + 2 * apart, RULES)[1]
+        ]
 
     assert third_error(5 * MINUTE) == [MoodEvent.ERROR_OCCURRED, MoodEvent.RAPID_ERRORS]
     assert third_error(6 * MINUTE) == [MoodEvent.ERROR_OCCURRED]
@@ -97,9 +99,9 @@ def test_the_third_error_in_ten_minutes_is_rapid():
 
 def test_the_voice_is_the_baseline_plus_what_is_above_calm():
     mood = having(frustration=0.9, affection=0.1)
-    delivery = delivery_of(mood.emotions, BUILT_IN.get("balanced"), RULES)
+    delivery = style_of(mood.emotions, BUILT_IN.get("balanced"), RULES)
     assert (delivery.sarcasm, delivery.warmth, delivery.most_words) == pytest.approx((0.92, 0.34, 80))
-    assert delivery_of(mood.emotions, BUILT_IN.get("gentle"), RULES).sarcasm == 0.2
+    assert style_of(mood.emotions, BUILT_IN.get("gentle"), RULES).sarcasm == 0.2
     assert worth_a_remark(mood, BEGIN) is Emotion.FRUSTRATION
     assert worth_a_remark(replace(mood, remarked_at=BEGIN - 59 * MINUTE), BEGIN) is None
 
@@ -107,7 +109,7 @@ def test_the_voice_is_the_baseline_plus_what_is_above_calm():
 def test_the_report_gives_real_effects_and_time_at_the_bounds():
     mood, entries = START, []
     for _ in range(2):
-        mood, more = feel(mood, MoodEvent.REUNION, BEGIN, RULES)
+        mood, more = apply_event(mood, MoodEvent.REUNION, BEGIN, RULES)
         entries += more
     found = consistency(entries, BEGIN + DAY, RULES)
     assert (found.fired[MoodEvent.REUNION], found.mean_effect(MoodEvent.REUNION)["loneliness"]) == (2, -0.1)
@@ -121,7 +123,7 @@ def lived(history):
     mood, now = START, BEGIN
     for wait, event in history:
         now += wait // 60 if wait % 2 else wait
-        mood = feel(aged(mood, now, (), RULES)[0], event, now, RULES)[0]
+        mood = apply_event(aged(mood, now, (), RULES)[0], event, now, RULES)[0]
     return mood, now
 
 

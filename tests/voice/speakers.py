@@ -6,7 +6,7 @@ from bot.voice.compose import compose
 from bot.voice.lines import Speaker, all_lines
 from bot.voice.personas import load_mood_rules
 from domain.mood import Emotion
-from domain.voice import BUILT_IN, delivery_of
+from domain.voice import BUILT_IN, style_of
 
 RULES = load_mood_rules()
 MANNERS = list(BUILT_IN.by_id)
@@ -27,7 +27,7 @@ SITUATIONS = sorted({part.partition(" ")[0] for part in all_lines()} - NO_SITUAT
 def speaker(manner="balanced", feeling=None, voice=(), **changes):
     persona = BUILT_IN.get(manner)
     emotions = {emotion: 0.9 if emotion is feeling else 0.5 for emotion in Emotion}
-    delivery = replace(delivery_of(emotions, persona, RULES), **dict(voice))
+    delivery = replace(style_of(emotions, persona, RULES), **dict(voice))
     return replace(Speaker(delivery, persona, "seed", nickname="Sam", feeling=feeling), **changes)
 
 
