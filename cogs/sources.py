@@ -36,7 +36,7 @@ from bot.text.zones import zone_named
 from bot.web import deliveries, signatures
 from bot.web.server import Post, Sender
 from domain.refusal import NotAllowed, Refusal
-from domain.sources import Source, SourceKind, no_token, token_hash
+from domain.sources import Source, SourceKind, placeholder_hash, token_hash
 from domain.text import storable
 from domain.time import DAY, instant, local
 from storage import sources as stored_sources
@@ -95,7 +95,7 @@ class _Credentials:
         self.source_id = secrets.token_hex(8)
         if kind.signs:  # 48 such digits are also base64, which Standard Webhooks asks for
             self.shown = self.secret = f"whsec_{secrets.token_hex(24)}"
-            self.hash = no_token(self.source_id)
+            self.hash = placeholder_hash(self.source_id)
         else:  # WakaTime's client takes nothing but a UUID
             self.shown = (
                 f"waka_{uuid.uuid4()}" if kind is SourceKind.WAKATIME else f"dk_{secrets.token_hex(20)}"
@@ -287,12 +287,12 @@ class ChannelPosts(commands.Cog):
             else:  # whatever the cursor says: posts can arrive out of order, and the inbox knows a repeat
                 envelopes.take_post(ctx, source, post, sees_content=sees_content)
             if moves_cursor:
-                stored_sources.note_read(db, source.id, post.id)
+                stored_sources.advance_cursor(db, source.id, post.id)
 
         def fail(db: Session, why: str) -> None:
             self._fail(db, source, why)
             if moves_cursor:
-                stored_sources.note_read(db, source.id, post.id)
+                stored_sources.advance_cursor(db, source.id, post.id)
 
         try:
             if not await self._may_read(source.member_id, post.channel_id):

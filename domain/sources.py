@@ -1,4 +1,4 @@
-"""Sources, and how heartbeats, notes and a phone's events become spans."""
+"""Sources, the programs that a member lets post for them, and how their reports become spans."""
 
 import hashlib
 from collections import defaultdict
@@ -8,29 +8,30 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from domain.focus.spans import Content, Drawing, Span, SpanKind
+from domain.focus.spans import Content, MarkRule, Span, SpanKind
 from domain.mood import MoodEvent
 from domain.text import shortened
 from domain.time import HOUR, MINUTE, QUARTER, SECOND, quarter_of
 
 MAX_SOURCES = 20
-
-
 MAX_NOTE = 500
-
-
-WITHOUT_A_CLOSE = 15 * MINUTE
+USE_WITHOUT_CLOSE = 15 * MINUTE
 # A close that comes later than this more likely belongs to an opening that got lost.
 MAX_USE = 4 * HOUR
 # At a switch, the new app's opening may be reported before the old one's close.
 CLOSE_LAGS_BY = 10 * SECOND
-# It is looked for past only so many openings, or an automation in a loop would cost quadratic time.
+# A close is searched for past this many openings, or an automation in a loop would cost quadratic time.
 MAX_OPENED_MEANWHILE = 10
 # Long enough for a nudge to come while they scroll, and not as they stop.
 BELIEVED_OPEN_FOR = HOUR
-
-
-# -- A source is something that a member allowed to post for them.
+# Every kind of work on GitHub that is kept, with what it does to the mood.
+GITHUB_MOOD_EVENTS = {
+    SpanKind.PUSH: MoodEvent.CODE_UPDATE,
+    SpanKind.PULL_OPENED: MoodEvent.CODE_UPDATE,
+    SpanKind.PULL_MERGED: MoodEvent.CODE_UPDATE,
+    SpanKind.CHECKS_PASSED: None,
+    SpanKind.CHECKS_FAILED: MoodEvent.ERROR_OCCURRED,
+}
 
 
 class SourceKind(StrEnum):
@@ -54,7 +55,7 @@ class SourceFailure(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """Its signing secret is not here, so that nothing that shows or exports a source can reveal it."""
+    """A source without its signing secret, so that nothing that shows or exports one can reveal it."""
 
     id: str
     member_id: int
@@ -70,46 +71,19 @@ class Source:
     read_until: int = 0
 
 
-def token_hash(token: str) -> str:
-    """Tokens are long and random, so a fast unsalted hash is enough and can be looked up."""
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
-
-
-def no_token(source_id: str) -> str:
-    """Stands for the hash where a source has no token: it is unique, and no token hashes to it."""
-    return f"none:{source_id}"
-
-
-# -- An editor's beats have no length. Those that follow each other closely make a run.
-
-
-def runs(gap: int) -> Drawing:
-    """Each beat lasts until the next, if that comes in less than the gap. So a run ends at its last beat."""
-
-    def draw(beats: Sequence[Span]) -> Iterator[Span]:
-        for beat, following in pairwise(beats):
-            if following.start - beat.start < gap:
-                yield Span(beat.start, following.start, beat.content._replace(kind=SpanKind.BEAT_RUN))
-
-    return Drawing((SpanKind.BEAT,), SpanKind.BEAT_RUN, gap, draw)
-
-
-# -- What happened in a day without taking any of its time: work on GitHub, and notes.
-
-
-# Every kind of work on GitHub that is kept, with what it does to the mood.
-ON_GITHUB = {
-    SpanKind.PUSH: MoodEvent.CODE_UPDATE,
-    SpanKind.PULL_OPENED: MoodEvent.CODE_UPDATE,
-    SpanKind.PULL_MERGED: MoodEvent.CODE_UPDATE,
-    SpanKind.CHECKS_PASSED: None,
-    SpanKind.CHECKS_FAILED: MoodEvent.ERROR_OCCURRED,
-}
-
-
 class Note(NamedTuple):
     at: int
     text: str
+
+
+def token_hash(token: str) -> str:
+    """Hashes a token for look-up. Tokens are long and random, so a fast unsalted hash is enough."""
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def placeholder_hash(source_id: str) -> str:
+    """Returns the hash for a source that has no token: it is unique, and no token hashes to it."""
+    return f"none:{source_id}"
 
 
 def note(source_name: str, text: str) -> Content:
@@ -117,43 +91,52 @@ def note(source_name: str, text: str) -> Content:
 
 
 def work_on_github(kind: SpanKind, repository: str) -> Content:
-    """With its address, so that a private rule can name an owner or one repository."""
+    """Describes work on GitHub. The address lets a private rule name an owner or one repository."""
     return Content(kind, app="GitHub", title=repository, url=f"https://github.com/{repository}")
 
 
-# -- A phone says only that an app opened or closed, and any such report can get lost.
+def heartbeat_rule(gap: int) -> MarkRule:
+    """Makes each heartbeat last until the next, if that comes within the gap."""
+
+    def derive(beats: Sequence[Span]) -> Iterator[Span]:
+        for beat, following in pairwise(beats):
+            if following.start - beat.start < gap:
+                yield Span(beat.start, following.start, beat.content._replace(kind=SpanKind.BEAT_RUN))
+
+    return MarkRule((SpanKind.BEAT,), SpanKind.BEAT_RUN, gap, derive)
 
 
-def left_open(marks: Sequence[Span]) -> list[Span]:
-    """Each phone's last opening, where its close is to be expected because the one before had one."""
-    last_two = (own[-2:] for own in _by_device(marks))
-    return [
-        two[1]
-        for two in last_two
-        if [mark.content.kind for mark in two] == [SpanKind.CLOSED, SpanKind.OPENED]
-    ]
+# A phone reports only that an app opened or closed, and any such report can get lost.
 
 
-def next_look_at(opened: Span, now: int) -> int | None:
-    """While it is believed open, and once more when its close can no longer come."""
-    if now < opened.start + BELIEVED_OPEN_FOR:
-        return quarter_of(now) + QUARTER
-    return quarter_of(opened.start + MAX_USE) + QUARTER if now <= opened.start + MAX_USE else None
+def phone_rule(now: int, believed_open: Sequence[Span] = ()) -> MarkRule:
+    """Makes each opening of an app last until its close, or for a short while if none comes."""
 
-
-def uses(now: int, believed_open: Sequence[Span] = ()) -> Drawing:
-    def draw(marks: Sequence[Span]) -> Iterator[Span]:
+    def derive(marks: Sequence[Span]) -> Iterator[Span]:
         for own in _by_device(marks):
             for index, mark in enumerate(own):
                 if mark in believed_open and now - mark.start <= MAX_USE:
                     end = min(now, mark.start + BELIEVED_OPEN_FOR)
                 elif mark.content.kind is SpanKind.OPENED:
-                    end = _end(own, index, now)
+                    end = _end_of_use(own, index, now)
                 else:
                     continue
                 yield Span(mark.start, end, mark.content._replace(kind=SpanKind.PHONE))
 
-    return Drawing((SpanKind.OPENED, SpanKind.CLOSED), SpanKind.PHONE, MAX_USE + CLOSE_LAGS_BY, draw)
+    return MarkRule((SpanKind.OPENED, SpanKind.CLOSED), SpanKind.PHONE, MAX_USE + CLOSE_LAGS_BY, derive)
+
+
+def unclosed_openings(marks: Sequence[Span]) -> list[Span]:
+    """Returns each phone's last opening where a close can be expected, because the one before had one."""
+    expected = [SpanKind.CLOSED, SpanKind.OPENED]
+    return [own[-1] for own in _by_device(marks) if [mark.content.kind for mark in own[-2:]] == expected]
+
+
+def next_check_at(opened: Span, now: int) -> int | None:
+    """Returns when to extend an open app's time: each quarter hour, and last when no close can come."""
+    if now < opened.start + BELIEVED_OPEN_FOR:
+        return quarter_of(now) + QUARTER
+    return quarter_of(opened.start + MAX_USE) + QUARTER if now <= opened.start + MAX_USE else None
 
 
 def _by_device(marks: Sequence[Span]) -> Iterable[list[Span]]:
@@ -163,7 +146,7 @@ def _by_device(marks: Sequence[Span]) -> Iterable[list[Span]]:
     return devices.values()
 
 
-def _end(marks: Sequence[Span], index: int, now: int) -> int:
+def _end_of_use(marks: Sequence[Span], index: int, now: int) -> int:
     opened, replaced_at, opened_meanwhile = marks[index], None, 0
     for later in (marks[position] for position in range(index + 1, len(marks))):
         if (
@@ -177,10 +160,10 @@ def _end(marks: Sequence[Span], index: int, now: int) -> int:
             opened_meanwhile += 1
         elif _closes(later, opened, replaced=replaced_at is not None):
             return replaced_at or later.start
-    return min(replaced_at or now, opened.start + WITHOUT_A_CLOSE)
+    return min(replaced_at or now, opened.start + USE_WITHOUT_CLOSE)
 
 
 def _closes(close: Span, opened: Span, *, replaced: bool) -> bool:
-    """A close that names no app, such as the screen going off, is that of whichever is in front."""
+    """Whether the close ends this opening. One without an app, like the screen going off, ends the last."""
     app = close.content.app
     return app.casefold() == opened.content.app.casefold() if app else not replaced

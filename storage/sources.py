@@ -1,10 +1,10 @@
-"""Sources and their tokens, and a day's notes."""
+"""Sources and their tokens, and a day's notes and work on GitHub."""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
 from domain.focus.spans import SpanKind
-from domain.sources import ON_GITHUB, Note, Source, SourceFailure, SourceKind, no_token
+from domain.sources import GITHUB_MOOD_EVENTS, Note, Source, SourceFailure, SourceKind, placeholder_hash
 from storage.registry import declare_tombstone
 from storage.session import Row, Session, readable
 
@@ -16,10 +16,8 @@ _HOLDERS = f"""SELECT token_hash, zone, blocked.user_id, {_COLUMNS} FROM sources
 SOURCE_REVOKED = declare_tombstone(
     "source", "DELETE FROM sources WHERE id = :id AND created_at <= :at", permanent=True
 )
-
-
 _WITHIN = "FROM spans WHERE member_id = ? AND scale = 0 AND start_at >= ? AND start_at < ?"
-_ON_GITHUB = f"kind IN ({', '.join(repr(kind.value) for kind in ON_GITHUB)})"
+_ON_GITHUB = f"kind IN ({', '.join(repr(kind.value) for kind in GITHUB_MOOD_EVENTS)})"
 _NOTE = f"kind = '{SpanKind.NOTE}'"
 
 
@@ -31,25 +29,12 @@ class Holder(NamedTuple):
     blocked: bool
 
 
-def _source(row: Row) -> Source:
-    source_id, member_id, name, kind, created_at, heard_at, error_at, error, *rest = row
-    failure = SourceFailure(error_at, error) if error_at else None
-    return Source(source_id, member_id, name, SourceKind(kind), created_at, heard_at, failure, *rest)
-
-
-def _holder(row: Row) -> Holder:
-    _, zone, blocked_id, *source = row
-    return Holder(_source(source), zone, blocked_id is not None)
-
-
 def get(db: Session, source_id: str) -> Source | None:
-    row = db.row(f"SELECT {_COLUMNS} FROM sources WHERE id = ?", source_id)
-    return _source(row) if row else None
+    return next(iter(_select(db, "id = ?", source_id)), None)
 
 
 def by_token(db: Session, token_hash: str) -> Source | None:
-    row = db.row(f"SELECT {_COLUMNS} FROM sources WHERE token_hash = ?", token_hash)
-    return _source(row) if row else None
+    return next(iter(_select(db, "token_hash = ?", token_hash)), None)
 
 
 def holders(db: Session, token_hashes: Collection[str]) -> dict[str, Holder]:
@@ -65,14 +50,11 @@ def holder_by_id(db: Session, source_id: str) -> Holder | None:
 
 
 def of_member(db: Session, member_id: int) -> list[Source]:
-    rows = db.rows(f"SELECT {_COLUMNS} FROM sources WHERE member_id = ? ORDER BY created_at, name", member_id)
-    return [_source(row) for row in rows]
+    return _select(db, "member_id = ? ORDER BY created_at, name", member_id)
 
 
 def of_webhook(db: Session, webhook_id: int) -> list[Source]:
-    return [
-        _source(row) for row in db.rows(f"SELECT {_COLUMNS} FROM sources WHERE webhook_id = ?", webhook_id)
-    ]
+    return _select(db, "webhook_id = ?", webhook_id)
 
 
 def paired_ids(db: Session) -> list[str]:
@@ -101,10 +83,9 @@ def note_heard(db: Session, source_id: str, now: int) -> None:
 
 
 def note_heard_again(db: Session, source_id: str, now: int, since: int) -> bool:
-    """False, and nothing is noted, where it is gone or has not been heard since then."""
-    return (
-        db.run("UPDATE sources SET heard_at = ? WHERE id = ? AND heard_at >= ?", now, source_id, since) == 1
-    )
+    """Updates `heard_at` only if the source exists and has posted since then. Returns whether it did."""
+    sql = "UPDATE sources SET heard_at = ? WHERE id = ? AND heard_at >= ?"
+    return db.run(sql, now, source_id, since) == 1
 
 
 def note_failure(db: Session, source_id: str, failure: SourceFailure) -> None:
@@ -116,31 +97,42 @@ def set_login(db: Session, source_id: str, login: str) -> None:
 
 
 def pair(db: Session, source_id: str, webhook_id: int, channel_id: int, message_id: int) -> bool:
-    """Uses the pairing code up. False where it was used up already."""
-    changed = db.run(
-        """UPDATE sources SET webhook_id = ?, channel_id = ?, read_until = ?, token_hash = ?
-        WHERE id = ? AND webhook_id IS NULL""",
-        *(webhook_id, channel_id, message_id, no_token(source_id), source_id),
-    )
-    return changed == 1
+    """Binds a source to a webhook, which uses up its pairing code. Returns False if it was already used."""
+    sql = """UPDATE sources SET webhook_id = ?, channel_id = ?, read_until = ?, token_hash = ?
+        WHERE id = ? AND webhook_id IS NULL"""
+    return db.run(sql, webhook_id, channel_id, message_id, placeholder_hash(source_id), source_id) == 1
 
 
-def note_read(db: Session, source_id: str, message_id: int) -> None:
-    db.run(
-        "UPDATE sources SET read_until = ? WHERE id = ? AND read_until < ?", message_id, source_id, message_id
-    )
+def advance_cursor(db: Session, source_id: str, message_id: int) -> None:
+    sql = "UPDATE sources SET read_until = ? WHERE id = ? AND read_until < ?"
+    db.run(sql, message_id, source_id, message_id)
 
 
 def offered_zone(db: Session, source_id: str) -> str:
-    """The time zone that was last offered to the member because this source's device keeps it."""
+    """Returns the time zone that was last offered to the member because this source's device uses it."""
     return db.value("SELECT offered_zone FROM sources WHERE id = ?", source_id) or ""
 
 
-def note_offered_zone(db: Session, source_id: str, zone: str) -> None:
+def set_offered_zone(db: Session, source_id: str, zone: str) -> None:
     db.run("UPDATE sources SET offered_zone = ? WHERE id = ?", zone, source_id)
 
 
-# -- A day's notes and work on GitHub. They are marks among the spans, so all have the shortest scale.
+def _select(db: Session, condition: str, value: object) -> list[Source]:
+    return [_source(row) for row in db.rows(f"SELECT {_COLUMNS} FROM sources WHERE {condition}", value)]
+
+
+def _source(row: Row) -> Source:
+    source_id, member_id, name, kind, created_at, heard_at, error_at, error, *rest = row
+    failure = SourceFailure(error_at, error) if error_at else None
+    return Source(source_id, member_id, name, SourceKind(kind), created_at, heard_at, failure, *rest)
+
+
+def _holder(row: Row) -> Holder:
+    _, zone, blocked_id, *source = row
+    return Holder(_source(source), zone, blocked_id is not None)
+
+
+# Notes and work on GitHub. They are marks in the table of spans, so all have scale 0.
 
 
 def note_counts(db: Session, member_id: int, start: int, end: int) -> dict[SpanKind, int]:
@@ -155,13 +147,13 @@ def busiest_repositories(db: Session, member_id: int, start: int, end: int, limi
 
 
 def newest_notes(db: Session, member_id: int, start: int, end: int, limit: int) -> list[Note]:
-    """In order of time. Those whose text is not stored are left out."""
+    """Returns the newest notes whose text is stored, oldest first."""
     sql = f"SELECT start_at, title {_WITHIN} AND {_NOTE} AND title <> '' ORDER BY start_at DESC LIMIT ?"
     return [Note(*row) for row in reversed(db.rows(sql, member_id, start, end, limit))]
 
 
 def free_note_instant(db: Session, member_id: int, at: int) -> int:
-    """Equal marks at one instant would be joined, so a later one moves on by a millisecond."""
+    """Returns the first free millisecond from `at`, since equal marks at one instant would be joined."""
     sql = f"SELECT 1 {_WITHIN} AND ({_ON_GITHUB} OR {_NOTE})"
     while db.value(sql, member_id, at, at + 1):
         at += 1

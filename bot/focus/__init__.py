@@ -1,0 +1,1 @@
+"""Tracks and scores focus. Spans enter in `intake`, are scored in `scoring` and are shown in `views`."""

@@ -59,7 +59,7 @@ def _changing(ctx: Context, change: Callable[[], Message]) -> ReplyPlan:
 @action(
     "breaks restore",
     overwrites=lambda ctx, it: sorted(
-        map(repr, stored_days.breaks_taken(ctx.db, ctx.user_id, it["since"], UNTIL_RESUMED))
+        map(repr, stored_days.explicit_breaks(ctx.db, ctx.user_id, it["since"], UNTIL_RESUMED))
     ),
 )
 def restore_breaks(ctx: Context, earlier: list[Break], since: int) -> Message:

@@ -228,7 +228,7 @@ def _end(ctx: Context, *kinds: BreakKind) -> bool:
 
 def _running(ctx: Context) -> list[Break]:
     # Also one that lies ahead, which is how it looks after the clock was set back.
-    return stored_days.breaks_taken(ctx.db, ctx.member.id, ctx.now, UNTIL_RESUMED)
+    return stored_days.explicit_breaks(ctx.db, ctx.member.id, ctx.now, UNTIL_RESUMED)
 
 
 def _extend(ctx: Context, kind: BreakKind, until: int) -> None:

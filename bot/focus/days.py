@@ -50,7 +50,7 @@ def streak(ctx: Context, day: Day) -> int:
     if day.end <= ctx.now and _breaks_streak(ctx, day):
         return 0
     later = day.date.toordinal()
-    for ordinal, start, goal_met in days.tallies_before(ctx.db, ctx.user_id, day.start):
+    for ordinal, start, goal_met in days.goal_results_before(ctx.db, ctx.user_id, day.start):
         if ordinal + 1 < later and _gap_breaks_streak(ctx, ordinal, later):
             break
         if not goal_met and _breaks_streak(ctx, day_at(ctx, start)):

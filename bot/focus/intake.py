@@ -16,10 +16,10 @@ from domain.focus.rules import Judge
 from domain.focus.spans import (
     BreakKind,
     Content,
-    Drawing,
+    MarkRule,
     Span,
     SpanKind,
-    affected,
+    affected_ranges,
     inside,
     join,
     mask_of,
@@ -83,7 +83,7 @@ def take_spans(ctx: Context, read: Read) -> dict[str, Any]:
 
 def take_upload(ctx: Context, upload: Sliced) -> dict[str, Any]:
     """Saving it whole earns the answer. Applying it here would keep everyone else waiting."""
-    if spans.waiting_uploads(ctx.db, ctx.user_id) > MAX_SLICES_WAITING:
+    if spans.count_upload_slices(ctx.db, ctx.user_id) > MAX_SLICES_WAITING:
         raise TooFast("Your earlier uploads are still being applied. Send this one again shortly.", 30)
     check_room(ctx, sum(map(len, upload.slices)))
     spans.add_upload(ctx.db, ctx.user_id, upload.slices)
@@ -102,7 +102,7 @@ def take_note(ctx: Context, at: int, content: Content) -> bool:
     return bool(take_spans(ctx, Read([Span(at, at, content)], 1))["accepted"])
 
 
-def take_marks(ctx: Context, arrived: Sequence[Span], drawing: Drawing) -> int:
+def take_marks(ctx: Context, arrived: Sequence[Span], drawing: MarkRule) -> int:
     """The marks are kept, so what is drawn between them is the same in any order of arrival."""
     marks = collected(arrived, uncollected(ctx))
     check_room(ctx, 2 * spans.size_of(marks))  # each may start a span
@@ -113,7 +113,7 @@ def take_marks(ctx: Context, arrived: Sequence[Span], drawing: Drawing) -> int:
     return len(marks)
 
 
-def redraw(ctx: Context, drawing: Drawing, start: int, end: int, arrived: Sequence[Span] = ()) -> None:
+def redraw(ctx: Context, drawing: MarkRule, start: int, end: int, arrived: Sequence[Span] = ()) -> None:
     kinds = (*drawing.marks, drawing.drawn)
     stored = set(spans.touching(ctx.db, ctx.user_id, start - drawing.reach, end + drawing.reach, *kinds))
     marks = sorted({span for span in stored if span.content.kind in drawing.marks}.union(arrived))
@@ -124,7 +124,7 @@ def redraw(ctx: Context, drawing: Drawing, start: int, end: int, arrived: Sequen
 
 @hooks.job(APPLY_UPLOAD)
 def apply_next_slice(ctx: Context, job: Job) -> None:
-    if packed := spans.take_first_upload(ctx.db, ctx.user_id):
+    if packed := spans.pop_upload_slice(ctx.db, ctx.user_id):
         store(ctx, parsed("upload_slices", unpack, packed) or [])
         jobs.schedule(ctx.db, job._replace(due_at=ctx.now, attempts=0))
     else:
@@ -150,7 +150,7 @@ def rewrite(ctx: Context, judge: Judge, stored: set[Span], wanted: Iterable[Span
     joined = set(whole if safe == whole else join(safe))
     removed, added = stored - joined, joined - stored
     spans.replace(ctx.db, ctx.user_id, removed, added)
-    mark_stale(ctx, affected(removed, added), slack)
+    mark_stale(ctx, affected_ranges(removed, added), slack)
     if added and not stored:  # each stretch of activity asks once, and the job then keeps itself going
         schedule(ctx)
     if entries := [span for span in removed | added if span.content.kind is SpanKind.MANUAL]:
@@ -176,7 +176,7 @@ def schedule(ctx: Context) -> None:
 
 @hooks.job(PACK_SPANS)
 def pack_next(ctx: Context, job: Job) -> None:
-    first, before = spans.first_loose(ctx.db, ctx.user_id), ctx.now - LOOSE_FOR
+    first, before = spans.first_unpacked_start(ctx.db, ctx.user_id), ctx.now - LOOSE_FOR
     if first is None:
         return
     if first < before:

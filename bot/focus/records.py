@@ -39,9 +39,9 @@ from bot.focus.scoring import refold, schedule_scoring
 from bot.focus.span_formats import Wishes, as_wished, in_slices, pack, unpack
 from domain.focus.categories import Category, Rule
 from domain.focus.days import ONE_DAY, Day, MeterRules
-from domain.focus.intervals import USES_KEPT, Interval, Use, reason
+from domain.focus.intervals import MAX_USES, Interval, Use, reason
 from domain.focus.privacy import collected, with_labels_hidden
-from domain.focus.spans import TAKEN, UNTIL_RESUMED, Break, BreakKind, Content, Span, SpanKind
+from domain.focus.spans import EXPLICIT_BREAKS, UNTIL_RESUMED, Break, BreakKind, Content, Span, SpanKind
 from domain.ranges import cut, mask
 from domain.time import DAY, QUARTER, SECOND, local
 from storage import imports
@@ -78,7 +78,7 @@ class BreakRecord(Record[Break]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        return map(cls.dump, stored_days.breaks_taken(*scope.owner, 0, ALL_TIME))
+        return map(cls.dump, stored_days.explicit_breaks(*scope.owner, 0, ALL_TIME))
 
     @classmethod
     def steps(cls, records: Iterable[Self], checking: Checking) -> Iterator[Step]:
@@ -97,11 +97,11 @@ class BreakRecord(Record[Break]):
         for taken in records:
             bounds = (ctx.db, ctx.user_id, taken.start - QUARTER + 1, taken.end)
             known = [
-                (old.start, old.end) for old in stored_days.breaks_taken(*bounds) if old.kind is taken.kind
+                (old.start, old.end) for old in stored_days.explicit_breaks(*bounds) if old.kind is taken.kind
             ]
             measured = [(interval.start, interval.end) for interval in intervals.stream(*bounds)]
             for start, end, in_the_way in cut(taken.start, taken.end, mask(known + measured)):
-                if not in_the_way and taken.kind in TAKEN:
+                if not in_the_way and taken.kind in EXPLICIT_BREAKS:
                     stored_days.save_break(ctx.db, ctx.user_id, Break(taken.kind, start, end))
 
 
@@ -201,7 +201,7 @@ class IntervalRecord(Record[Interval]):
     uses: Annotated[
         tuple[Use, ...],
         Via(
-            Annotated[list[_Use], Field(max_length=USES_KEPT)],
+            Annotated[list[_Use], Field(max_length=MAX_USES)],
             lambda uses: tuple(map(_Use.build, uses)),
             lambda uses: list(map(_Use.dump, uses)),
         ),
@@ -313,7 +313,7 @@ def span_steps(arrived: Iterable[Span], checking: Checking) -> Iterator[Step]:
 def _spans(scope: Scope) -> Iterator[Span]:
     """Also those that were acknowledged and are still waiting to be applied."""
     yield from spans.starting_between(*scope.bounds)
-    slices = readable("upload_slices", unpack, spans.uploads_of(*scope.owner))
+    slices = readable("upload_slices", unpack, spans.upload_slices(*scope.owner))
     yield from (span for span in itertools.chain.from_iterable(slices) if scope.holds(span.start))
 
 

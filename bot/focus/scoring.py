@@ -15,7 +15,7 @@ from bot.focus.days import judge_for
 from bot.voice import prompts
 from domain.focus.categories import Category
 from domain.focus.days import LIVE_FOR, Day, DayReport
-from domain.focus.intervals import Interval, measure, rescored, scored, sightings, timeline
+from domain.focus.intervals import Interval, detailed_timeline, measure, rescored, scored, timeline
 from domain.focus.spans import FILLED_GAP, outside, paused_time
 from domain.members import Member
 from domain.ranges import Range, covered, cut, quarters
@@ -183,7 +183,7 @@ def _activity(ctx: Context, start: int) -> dict[str, object]:
     end, terms = start + QUARTER, ctx.installation.model
     with_titles = terms is not None and terms.sees_titles(ctx.member)
     reported = spans.touching(ctx.db, ctx.user_id, start - FILLED_GAP, end + FILLED_GAP)
-    seen = sightings(reported, judge_for(ctx))
+    seen = detailed_timeline(reported, judge_for(ctx))
     pauses = paused_time(stored_days.breaks_overlapping(ctx.db, ctx.user_id, start, end), reported)
     times: Counter[tuple[str, str, str]] = Counter()
     for begin, finish, sighting in cut(start, end, seen):
@@ -215,7 +215,7 @@ def _digest(activity: dict[str, object]) -> str:
 
 
 def more_is_coming(ctx: Context) -> bool:
-    return bool(spans.waiting_uploads(ctx.db, ctx.user_id) or imports.running(ctx.db, ctx.user_id))
+    return bool(spans.count_upload_slices(ctx.db, ctx.user_id) or imports.running(ctx.db, ctx.user_id))
 
 
 def schedule_expiry(ctx: Context, day: Day) -> None:

@@ -24,7 +24,7 @@ from domain import sources
 from domain.focus.days import Day
 from domain.focus.spans import Content, Span, SpanKind
 from domain.refusal import Refusal
-from domain.sources import ON_GITHUB, token_hash, work_on_github
+from domain.sources import GITHUB_MOOD_EVENTS, token_hash, work_on_github
 from domain.time import HOUR, SECOND
 from storage import inbox
 from storage import sources as stored_sources
@@ -231,7 +231,7 @@ def _which_and_when(work: SpanKind | None, given: _Payload) -> tuple[str, float 
 
 
 def take_beats(ctx: Context, source_id: str, beats: Beats) -> ResponseBody:
-    intake.take_marks(ctx, beats.marks, sources.runs(ctx.installation.heartbeat_gap))
+    intake.take_marks(ctx, beats.marks, sources.heartbeat_rule(ctx.installation.heartbeat_gap))
     if beats.first_error:
         deliveries.note_failure(ctx, source_id, beats.first_error)
     return {"responses": beats.responses}
@@ -258,7 +258,7 @@ def take_github(ctx: Context, source_id: str, event: GitHubEvent) -> ResponseBod
     # What the bot missed and is redelivered belongs to the day on which it was done, and is no news.
     at = event.at if event.at and HOUR < ctx.now - event.at < deliveries.REMEMBERED_FOR else ctx.now
     kept = intake.take_note(ctx, at, work_on_github(event.work, event.repository))
-    if kept and at == ctx.now and (felt := ON_GITHUB[event.work]):
+    if kept and at == ctx.now and (felt := GITHUB_MOOD_EVENTS[event.work]):
         feelings = Feelings(ctx)
         feelings.feel(felt)
         feelings.save()

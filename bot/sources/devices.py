@@ -113,11 +113,11 @@ def _read_into(found: PhoneEvents, item: object, where: str, reader: Reader, dev
 
 
 def take_events(ctx: Context, source_id: str, events: PhoneEvents) -> ResponseBody:
-    accepted = intake.take_marks(ctx, events.marks, sources.uses(ctx.now))
+    accepted = intake.take_marks(ctx, events.marks, sources.phone_rule(ctx.now))
     openings = [mark.start for mark in events.marks if mark.content.kind is SpanKind.OPENED]
     if accepted and openings:
         # The quarter hour in which an app without a close stops counting, and the one before.
-        last = quarter_of(max(openings) + sources.WITHOUT_A_CLOSE)
+        last = quarter_of(max(openings) + sources.USE_WITHOUT_CLOSE)
         for end in (last, last + QUARTER):
             if end > ctx.now:
                 _follow_at(ctx, end)
@@ -132,11 +132,13 @@ def follow_open_app(ctx: Context, job: Job) -> None:
     """An app that is still open counts only up to the present, so each quarter hour's end adds to it."""
     end = int(job.subject)
     marks = spans.touching(ctx.db, ctx.user_id, end - DAY, ctx.now, SpanKind.OPENED, SpanKind.CLOSED)
-    still_open = [mark for mark in sources.left_open(marks) if end - mark.start <= sources.MAX_USE + QUARTER]
+    still_open = [
+        mark for mark in sources.unclosed_openings(marks) if end - mark.start <= sources.MAX_USE + QUARTER
+    ]
     start = min([end - QUARTER, *(mark.start for mark in still_open)])
-    intake.redraw(ctx, sources.uses(ctx.now, still_open), start, end)
+    intake.redraw(ctx, sources.phone_rule(ctx.now, still_open), start, end)
     for opened in still_open:
-        if due_at := sources.next_look_at(opened, ctx.now):
+        if due_at := sources.next_check_at(opened, ctx.now):
             _follow_at(ctx, due_at)
 
 
@@ -204,7 +206,7 @@ def offer_zone(ctx: Context, source_id: str, device: str, zone: str) -> None:
     abroad = replace(ctx)
     abroad.member = replace(member, zone=zone)  # quiet hours go by the clock that they now live by
     if speak(abroad, Speech.NOTICE, offer(member, device, zone, ctx.now), ctx.now):
-        stored_sources.note_offered_zone(ctx.db, source_id, zone)
+        stored_sources.set_offered_zone(ctx.db, source_id, zone)
 
 
 # -- What is said when a device's clock has moved to another zone.

@@ -1,4 +1,7 @@
-"""Categories, and the built-in table of apps, sites and title cues."""
+"""Categories, and the built-in table that gives one to an app, a site or the wording of a title.
+
+Names, titles and addresses are normalised here too, so that they can be looked up in the table.
+"""
 
 import re
 import unicodedata
@@ -16,33 +19,24 @@ _NAME_PUNCTUATION = re.compile(r"[ _:'!-]")
 _WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
 # Thai, Lao, Myanmar, Khmer, kana, Han, and Hangul, whose particles join the word before them.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
-
-
+# Web addresses, as trackers and members write them: with or without a scheme, or broken.
 _MAX_ADDRESS = 600
 _ADDRESS = re.compile(r"(?:([a-z][a-z0-9+.-]{0,30})://)?([^/?#]*)([^?#]*)")
 _HOST = re.compile(r"(\[[0-9a-f:]{2,45}\]|[\w*][\w*.-]{0,252})(?::(\d{0,5}))?")
-
-
-FAINT = 1
-HINT = 2
-CONVINCING = 5
-DECISIVE = 10
+# The weights of cues.
+FAINT, HINT, CONVINCING, DECISIVE = 1, 2, 5, 10
 _TWO_HINTS = 2 * HINT
 _MAX_TEXT = 300
-_SHORTEST_STEM = 4
+_MIN_STEM = 4
 _MAX_ENDING = 9
-
-
+# Endings and beginnings that one app is reported with or without.
 _RELEASE = re.compile(
     r"(?:x64|x86|[\d.]{1,12}|beta|canary|nightly|preview|insiders|stable|dev|esr|bin|desktop|app|cc|pro"
     r"|dx1[12]|vulkan|launcher|client|\(beta\))$"
 )
 _MAKER = re.compile(r"^(?:adobe|microsoft|jetbrains|autodesk|google|apple|gnome|mozilla|xfce4|mate)")
 _COUNTRY_DOMAIN = re.compile(r"\.(?:com?\.)?(?:com|[a-z]{2})$")
-_DEEPEST_PATH = 3
-
-
-# -- What goes into classifying a window, and what comes out.
+_MAX_PATH_DEPTH = 3
 
 
 class Category(StrEnum):
@@ -68,11 +62,11 @@ class Verdict(NamedTuple):
     locked: bool  # a lock screen or a screen saver
 
 
-# -- One spelling for names and titles, so that they can be looked up.
+# Normalising names, titles and addresses
 
 
 def fold(text: str) -> str:
-    """Lower case with single spaces, and without invisible or decorative characters."""
+    """Normalises text to lower case with single spaces, and no invisible or decorative characters."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("’", "'")
     return " ".join(text.casefold().split())
@@ -92,7 +86,7 @@ def program_name(app: str) -> str:
 
 @lru_cache(maxsize=1024)
 def app_key(app: str) -> str:
-    """The same key for `Sublime Text`, `sublime-text` and `sublime_text.exe`."""
+    """Returns a look-up key that is the same for `Sublime Text`, `sublime-text` and `sublime_text.exe`."""
     name = fold(program_name(app))
     return name if name.isalnum() else _NAME_PUNCTUATION.sub("", name)
 
@@ -104,9 +98,6 @@ def words(folded: str) -> list[str]:
 def is_unspaced(text: str) -> bool:
     """Whether the text holds a script in which spaces do not mark words."""
     return not text.isascii() and _UNSPACED.search(text) is not None
-
-
-# -- Web addresses as trackers and members write them: with or without a scheme, or broken.
 
 
 class WebAddress(NamedTuple):
@@ -126,7 +117,7 @@ class WebAddress(NamedTuple):
 
 
 def parse_address(url: str) -> WebAddress:
-    """The host is empty for a local file, a browser's own page and anything unreadable."""
+    """Parses a URL. The host is empty for a local file, a browser's own page and anything unreadable."""
     parts = _ADDRESS.match(url.strip()[:_MAX_ADDRESS].lower().removeprefix("view-source:"))
     if parts is None:
         return WebAddress()
@@ -142,7 +133,12 @@ def parse_address(url: str) -> WebAddress:
     return WebAddress(host, path.rstrip("/"), port)
 
 
-# -- What a title's wording says about it, where the app or site alone does not tell.
+def any_country(domain: str) -> str:
+    """`amazon.co.uk` as the table writes a site that has a domain in each country: `amazon.*`."""
+    return _COUNTRY_DOMAIN.sub(".*", domain)
+
+
+# Cues in a title, for when the app or site alone does not decide the category
 
 
 class Cue(NamedTuple):
@@ -174,7 +170,7 @@ class Cues:
         return weights
 
     def _phrases_in(self, text: list[str]) -> Iterator[tuple[str, Cue]]:
-        """The longest phrase uses up its words, so `game theory` is not also a `game`."""
+        """Yields the known phrases. The longest match wins, so `game theory` is not also a `game`."""
         start = 0
         while start < len(text):
             step = 1
@@ -191,15 +187,15 @@ class Cues:
             start += step
 
     def _by_ending(self, word: str) -> Cue | None:
-        """No list holds every technical term, but most of them end like `-ylation` or `-ometry`."""
-        for stem in range(max(_SHORTEST_STEM, len(word) - _MAX_ENDING), len(word) - 2):
+        """Finds a cue by a word's ending, such as `-ometry`, since no list holds every technical term."""
+        for stem in range(max(_MIN_STEM, len(word) - _MAX_ENDING), len(word) - 2):
             if cue := self.endings.get(word[stem:]):
                 return cue
         return None
 
 
-def judge(default: Category, weights: Counter[Category]) -> Category:
-    """Moves away from the default only on enough cues; doubt ends at neutral, not at the opposite."""
+def category_from_cues(default: Category, weights: Counter[Category]) -> Category:
+    """Returns the default unless enough cues oppose it. Doubt gives neutral, never the opposite category."""
     work, leisure = weights[Category.PRODUCTIVE], weights[Category.DISTRACTING]
     private, neutral = weights[Category.PRIVATE], weights[Category.NEUTRAL]
     if private >= DECISIVE or (private >= CONVINCING and work < DECISIVE):
@@ -218,7 +214,7 @@ def judge(default: Category, weights: Counter[Category]) -> Category:
     return Category.NEUTRAL if lead > HINT else default
 
 
-# -- The built-in knowledge of apps, sites and titles, indexed for look-up.
+# The table
 
 
 @dataclass(frozen=True, eq=False)
@@ -277,7 +273,7 @@ class CategoryTable:
 
     def find_site(self, address: WebAddress) -> TableEntry | None:
         """The entry with the longest matching domain, and under it the longest matching path."""
-        folders = address.path.split("/", _DEEPEST_PATH + 1)[: _DEEPEST_PATH + 1]
+        folders = address.path.split("/", _MAX_PATH_DEPTH + 1)[: _MAX_PATH_DEPTH + 1]
         paths = ["/".join(folders[:depth]) for depth in range(len(folders), 0, -1)]
         for domain in address.domains():
             for spelling in (domain, any_country(domain)):
@@ -300,7 +296,7 @@ class CategoryTable:
         return next((entry for shape, entry in self.app_shapes if shape.search(key)), None)
 
     def _app_by_package(self, key: str) -> TableEntry | None:
-        """A package id starts with its maker's domain, reversed, and often ends with the app's name."""
+        """Finds a package id by its reversed maker's domain, or else by the app's name at its end."""
         parts = key.split(".")
         if len(parts) < 2 or len(parts[0]) > 3:
             return None
@@ -308,8 +304,3 @@ class CategoryTable:
         if parts[1] not in self.shared_domains and (site := self.find_site(maker)):
             return site
         return self._app_of_any_release(parts[-1]) if len(parts) > 2 else None
-
-
-def any_country(domain: str) -> str:
-    """`amazon.co.uk` as the table writes a site that has a domain in each country: `amazon.*`."""
-    return _COUNTRY_DOMAIN.sub(".*", domain)

@@ -1,4 +1,8 @@
-"""A member's days, the meter that their scores move, and which scores deserve a word."""
+"""A member's days, the meter that their scores move, and which scores get a nudge.
+
+Days tile time: every instant is in exactly one, whatever the time zone does. The meter is a fold over
+a day's scores, so late data and corrections simply recompute it.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -19,19 +23,10 @@ from domain.time import HOUR, MINUTE, QUARTER, instant, local, quarter_of
 
 STRONG_RUNS = (3, 5)
 _ONE_POINT = 10 * 1_000 * 1_000  # a step is tenths, times the pace and the run's factor in thousandths
-
-
 ONE_DAY = timedelta(days=1)
-
-
-SHORTEST_ORDINARY_DAY = 23 * HOUR
-
-
+MIN_ORDINARY_DAY = 23 * HOUR
 # A phone reports about every 15 minutes. What is later than two of those is history.
 LIVE_FOR = 30 * MINUTE
-
-
-# -- The meter is a fold over a day's scores, so late data and corrections simply recompute it.
 
 
 class Band(StrEnum):
@@ -42,7 +37,7 @@ class Band(StrEnum):
 
 @dataclass(frozen=True)
 class MeterRules:
-    """A persona's figures."""
+    """How a persona's meter moves, and where its bands end."""
 
     pace: float = 1.0
     run_cap: float = 2.0
@@ -61,28 +56,9 @@ class MeterReading(NamedTuple):
     run: int = 0  # consecutive scores above 5, or as a negative number below it
 
 
-def advance(reading: MeterReading, score: int, rules: MeterRules) -> MeterReading:
-    side = (score > 5) - (score < 5)
-    run = reading.run + side if reading.run * side > 0 else side
-    # In integers, so that a step of exactly a half rounds away from zero.
-    step = (10 * score - reading.meter) * _thousandths(rules.pace)
-    if score < 5:
-        step += 10 * _thousandths(rules.harshness_bias)
-    step *= min(1_000 + 250 * max(abs(run) - 1, 0), _thousandths(rules.run_cap))
-    whole = (abs(step) + _ONE_POINT // 2) // _ONE_POINT
-    return MeterReading(min(100, max(0, reading.meter + (whole if step > 0 else -whole))), run)
-
-
-def _thousandths(figure: float) -> int:
-    return round(figure * 1_000)
-
-
-# -- A member's days tile time: every instant is in exactly one, whatever their zone does.
-
-
 @dataclass(frozen=True)
 class Day:
-    """Holds the settings that it was first scored with, so that a later change rewrites no history."""
+    """A day with the settings that it was first scored with, so that a later change rewrites no history."""
 
     date: date
     start: int
@@ -109,58 +85,8 @@ class Day:
         return meets_goal(self.focused, self.goal_minutes)
 
     def as_shown(self, zone: str, now: int) -> Self:
-        """After a flight, the running day is read and typed in the new zone. This copy is never saved."""
+        """Returns a copy for display, never to be saved: after a flight, today is shown in the new zone."""
         return replace(self, zone=zone) if now < self.end else self
-
-
-def meets_goal(focused: int, goal_minutes: int) -> bool:
-    return round(focused / MINUTE) >= max(goal_minutes, 1)
-
-
-def natural_date(member: Member, at: int) -> date:
-    """The date by the member's present zone and start hour alone."""
-    candidate = local(at, member.zone).date() + ONE_DAY
-    while natural_start(member, candidate) > at:
-        candidate -= ONE_DAY
-    return candidate
-
-
-def natural_start(member: Member, on: date) -> int:
-    return quarter_of(instant(datetime.combine(on, time(member.day_start), ZoneInfo(member.zone))))
-
-
-def day_holding(at: int, member: Member, rules: MeterRules, before: Day | None, after: Day | None) -> Day:
-    """A new day for an instant between two stored days. It fits itself to them."""
-    on = natural_date(member, at)
-    if before:
-        on = max(on, before.date + ONE_DAY)
-    if after:
-        on = min(on, after.date - ONE_DAY)
-    return day_dated(on, member, rules, before, after)
-
-
-def day_dated(on: date, member: Member, rules: MeterRules, before: Day | None, after: Day | None) -> Day:
-    start, end = natural_start(member, on), natural_start(member, on + ONE_DAY)
-    if before:
-        start = before.end if before.date + ONE_DAY == on else max(start, before.end)
-    if after:
-        end = after.start if after.date - ONE_DAY == on else min(end, after.start)
-    rest = on.weekday() in member.rest_days
-    return Day(
-        on, start, max(start, end), member.zone, member.working_hours, rest, member.goal_minutes, rules
-    )
-
-
-def instants_at(day: Day, minute_of_day: int) -> list[int]:
-    """When the day's clock shows this time: twice or never where the clocks change."""
-    shown = range(day.start + minute_of_day % 15 * MINUTE, day.end + 1, QUARTER)
-    wanted = divmod(minute_of_day % (24 * 60), 60)
-    found = [at for at in shown if (local(at, day.zone).hour, local(at, day.zone).minute) == wanted]
-    # The day's two ends show the same time, which is called 24:00 at the later one.
-    return [at for at in found if at < day.end] if minute_of_day < 24 * 60 else found
-
-
-# -- A day with its intervals folded into the meter.
 
 
 class MeterStep(NamedTuple):
@@ -193,55 +119,6 @@ class DayReport:
         return largest_first(use for step in self.steps for use in step.interval.uses)
 
 
-def fold(day: Day, intervals: Iterable[Interval], breaks: Sequence[Break] = ()) -> DayReport:
-    done, sprints, rests = (
-        mask_of(breaks, kind) for kind in (BreakKind.DONE, BreakKind.SPRINT, BreakKind.SPRINT_BREAK)
-    )
-    reading = MeterReading()
-    steps = []
-    in_order = sorted((interval for interval in intervals if not interval.is_empty), key=lambda i: i.start)
-    last_imported = next((interval for interval in reversed(in_order) if interval.import_score), None)
-    for interval in in_order:
-        on_duty = (
-            not day.rest
-            and day.working_hours.hold(interval.start, day.zone)
-            and not covered(interval.end - 1, interval.end, done)
-        )
-        if sprints or rests:
-            on_duty = _with_sprints(on_duty, interval, sprints, rests)
-        moved = advance(reading, score, day.meter_rules) if (score := interval.score) else None
-        if moved and not on_duty and moved.meter < reading.meter:
-            moved = None
-        # An imported day keeps its recorded meter, and whatever came later goes on from there.
-        if interval is last_imported and day.recorded_meter is not None:
-            moved = (moved or reading)._replace(meter=day.recorded_meter)
-        steps.append(MeterStep(interval, reading, moved or reading, on_duty, counted=moved is not None))
-        reading = moved or reading
-    meter = reading.meter if steps or day.recorded_meter is None else day.recorded_meter
-    focused = sum(step.interval.productive for step in steps)
-    return DayReport(replace(day, meter=meter, focused=focused), tuple(steps))
-
-
-def _with_sprints(
-    on_duty: bool, interval: Interval, sprints: Sequence[Layer[bool]], rests: Sequence[Layer[bool]]
-) -> bool:
-    """A sprint and its break seldom end on a quarter hour. The break covers as much as it lasted."""
-    sprinted, rested = (covered(interval.start, interval.end, each) for each in (sprints, rests))
-    if rested and (interval.distracting <= rested or rested > QUARTER // 2):
-        return False
-    return on_duty or sprinted > QUARTER // 2
-
-
-def breaks_streak(day: Day, paused: int) -> bool:
-    """A missed goal is forgiven on a rest day, a day cut short, or where pauses cover what is missing."""
-    if day.goal_met or day.rest or day.end - day.start < SHORTEST_ORDINARY_DAY:
-        return False
-    return paused == 0 or day.focused + paused < day.goal_minutes * MINUTE
-
-
-# -- Which live intervals deserve a word.
-
-
 class Occasion(StrEnum):
     GOOD_RUN = "good_run"
     GREAT_RUN = "great_run"
@@ -262,8 +139,140 @@ class Reaction:
     runs_reached: tuple[int, ...]  # 3 or 5, negative for a poor run
 
 
+# The bounds of days
+
+
+def natural_date(member: Member, at: int) -> date:
+    """The date by the member's present zone and start hour alone."""
+    candidate = local(at, member.zone).date() + ONE_DAY
+    while natural_start(member, candidate) > at:
+        candidate -= ONE_DAY
+    return candidate
+
+
+def natural_start(member: Member, on: date) -> int:
+    return quarter_of(instant(datetime.combine(on, time(member.day_start), ZoneInfo(member.zone))))
+
+
+def day_holding(at: int, member: Member, rules: MeterRules, before: Day | None, after: Day | None) -> Day:
+    """Makes the day that holds an instant between two stored days."""
+    on = natural_date(member, at)
+    if before:
+        on = max(on, before.date + ONE_DAY)
+    if after:
+        on = min(on, after.date - ONE_DAY)
+    return day_dated(on, member, rules, before, after)
+
+
+def day_dated(on: date, member: Member, rules: MeterRules, before: Day | None, after: Day | None) -> Day:
+    """Makes the day for a date, with its bounds fitted to the stored days before and after it."""
+    start, end = natural_start(member, on), natural_start(member, on + ONE_DAY)
+    if before:
+        start = before.end if before.date + ONE_DAY == on else max(start, before.end)
+    if after:
+        end = after.start if after.date - ONE_DAY == on else min(end, after.start)
+    rest = on.weekday() in member.rest_days
+    return Day(
+        on, start, max(start, end), member.zone, member.working_hours, rest, member.goal_minutes, rules
+    )
+
+
+def instants_at(day: Day, minute_of_day: int) -> list[int]:
+    """Returns the instants when the day's clock shows this time: two or none where the clocks change."""
+    shown = range(day.start + minute_of_day % 15 * MINUTE, day.end + 1, QUARTER)
+    wanted = divmod(minute_of_day % (24 * 60), 60)
+    found = [at for at in shown if (local(at, day.zone).hour, local(at, day.zone).minute) == wanted]
+    # The day's two ends show the same time, which is called 24:00 at the later one.
+    return [at for at in found if at < day.end] if minute_of_day < 24 * 60 else found
+
+
+# The meter and the goal
+
+
+def fold(day: Day, intervals: Iterable[Interval], breaks: Sequence[Break] = ()) -> DayReport:
+    """Computes the meter and the focused time from a day's intervals."""
+    done, sprints, rests = (
+        mask_of(breaks, kind) for kind in (BreakKind.DONE, BreakKind.SPRINT, BreakKind.SPRINT_BREAK)
+    )
+    reading = MeterReading()
+    steps = []
+    in_order = sorted((interval for interval in intervals if not interval.is_empty), key=lambda i: i.start)
+    last_imported = next((interval for interval in reversed(in_order) if interval.import_score), None)
+    for interval in in_order:
+        on_duty = (
+            not day.rest
+            and day.working_hours.hold(interval.start, day.zone)
+            and not covered(interval.end - 1, interval.end, done)
+        )
+        if sprints or rests:
+            on_duty = _on_duty_with_sprints(on_duty, interval, sprints, rests)
+        moved = advance(reading, score, day.meter_rules) if (score := interval.score) else None
+        if moved and not on_duty and moved.meter < reading.meter:
+            moved = None
+        # An imported day keeps its recorded meter, and whatever came later goes on from there.
+        if interval is last_imported and day.recorded_meter is not None:
+            moved = (moved or reading)._replace(meter=day.recorded_meter)
+        steps.append(MeterStep(interval, reading, moved or reading, on_duty, counted=moved is not None))
+        reading = moved or reading
+    meter = reading.meter if steps or day.recorded_meter is None else day.recorded_meter
+    focused = sum(step.interval.productive for step in steps)
+    return DayReport(replace(day, meter=meter, focused=focused), tuple(steps))
+
+
+def _on_duty_with_sprints(
+    on_duty: bool, interval: Interval, sprints: Sequence[Layer[bool]], rests: Sequence[Layer[bool]]
+) -> bool:
+    """Adjusts `on_duty` for sprints. A sprint's break excuses as much distraction as it lasted."""
+    sprinted, rested = (covered(interval.start, interval.end, each) for each in (sprints, rests))
+    if rested and (interval.distracting <= rested or rested > QUARTER // 2):
+        return False
+    return on_duty or sprinted > QUARTER // 2
+
+
+def advance(reading: MeterReading, score: int, rules: MeterRules) -> MeterReading:
+    side = (score > 5) - (score < 5)
+    run = reading.run + side if reading.run * side > 0 else side
+    # In integers, so that a step of exactly a half rounds away from zero.
+    step = (10 * score - reading.meter) * _thousandths(rules.pace)
+    if score < 5:
+        step += 10 * _thousandths(rules.harshness_bias)
+    step *= min(1_000 + 250 * max(abs(run) - 1, 0), _thousandths(rules.run_cap))
+    whole = (abs(step) + _ONE_POINT // 2) // _ONE_POINT
+    return MeterReading(min(100, max(0, reading.meter + (whole if step > 0 else -whole))), run)
+
+
+def _thousandths(figure: float) -> int:
+    return round(figure * 1_000)
+
+
+def meets_goal(focused: int, goal_minutes: int) -> bool:
+    return round(focused / MINUTE) >= max(goal_minutes, 1)
+
+
+def breaks_streak(day: Day, paused: int) -> bool:
+    """Whether a missed goal ends a streak: not on a rest day, a short day, or if pauses cover the gap."""
+    if day.goal_met or day.rest or day.end - day.start < MIN_ORDINARY_DAY:
+        return False
+    return paused == 0 or day.focused + paused < day.goal_minutes * MINUTE
+
+
+def score_spans(spans: Sequence[Span], member: Member, judge: Judge, now: int) -> list[DayReport]:
+    """Scores spans in memory, as the bot would for a member with no pauses."""
+    active = timeline(join(blank_behind_private_tabs(redact(spans, judge), judge)), judge)
+    starts = quarters((layer.start, layer.end) for layer in active)
+    reports = []
+    for on, own in groupby(starts, key=lambda start: natural_date(member, start)):
+        day = day_dated(on, member, MeterRules(), before=None, after=None)
+        intervals = [scored(measure(start, active, pauses=())) for start in own]
+        reports.append(fold(replace(day, archived=day.end <= now), intervals))
+    return reports
+
+
+# Nudges
+
+
 def react(report: DayReport, now: int) -> Reaction | None:
-    """One reaction for all that has been scored live since the last one."""
+    """Returns one reaction for all that has been scored live since the last one."""
     fresh = [
         step
         for step in report.scored
@@ -289,17 +298,3 @@ def _occasion(report: DayReport, fresh: list[MeterStep], reached: tuple[int, ...
     if band(before.meter) is band(after.meter):
         return None
     return Occasion.ROSE if after.meter > before.meter else Occasion.FELL
-
-
-# -- Scores spans in memory, as the bot would for a member with no rules and no pauses.
-
-
-def score_spans(spans: Sequence[Span], member: Member, judge: Judge, now: int) -> list[DayReport]:
-    active = timeline(join(blank_behind_private_tabs(redact(spans, judge), judge)), judge)
-    starts = quarters((layer.start, layer.end) for layer in active)
-    reports = []
-    for on, own in groupby(starts, key=lambda start: natural_date(member, start)):
-        day = day_dated(on, member, MeterRules(), before=None, after=None)
-        intervals = [scored(measure(start, active, pauses=())) for start in own]
-        reports.append(fold(replace(day, archived=day.end <= now), intervals))
-    return reports

@@ -13,17 +13,12 @@ from domain.focus.spans import FILLED_GAP, IN_AN_EDITOR, Content, Span, SpanKind
 from domain.ranges import Layer, covered, cut, mask, side_by_side, topmost
 from domain.time import MINUTE, QUARTER, SECOND
 
-ENOUGH_TO_SCORE = 450 * SECOND
-USES_KEPT = 12
-WORTH_NAMING = 8  # percent
-
-
+MIN_SCORED_TIME = 450 * SECOND
+MAX_USES = 12
+_MIN_PERCENT_NAMED = 8
 _OFF_SCREEN = (SpanKind.EDITOR, SpanKind.BEAT_RUN, SpanKind.MANUAL, SpanKind.ROOM)
 
-Sighting = tuple[Verdict, Content]
-
-
-# -- One quarter hour: what it held, its score, and the reason for it.
+Activity = tuple[Verdict, Content]
 
 
 class Use(NamedTuple):
@@ -83,8 +78,21 @@ class Interval:
         return not self.active and self.score is None
 
 
+class Evidence(IntEnum):
+    """What shows that a member was active, strongest first."""
+
+    MANUAL = 1
+    WINDOW = 2
+    HEARTBEAT = 3
+    AUDIO = 4
+    ROOM = 5
+
+
+Claim = tuple[Evidence, Span, Layer[Activity]]
+
+
 def measure(start: int, timeline: Sequence[Layer[Verdict]], pauses: Sequence[Layer[bool]]) -> Interval:
-    """The quarter hour's time by category and by app, not yet scored."""
+    """Adds up a quarter hour's time by category and by app, without scoring it."""
     end, paused = start + QUARTER, 0
     times: dict[tuple[str, Category, bool], int] = defaultdict(int)
     for index in range(bisect_right(timeline, start, key=lambda layer: layer.end), len(timeline)):
@@ -96,46 +104,38 @@ def measure(start: int, timeline: Sequence[Layer[Verdict]], pauses: Sequence[Lay
         paused += in_pause
         times[verdict.label, verdict.category, verdict.known] += finish - begin - in_pause
     uses = largest_first(
-        Use(label, _public(category), known, time) for (label, category, known), time in times.items() if time
+        Use(label, Category.NEUTRAL if category is Category.PRIVATE else category, known, time)
+        for (label, category, known), time in times.items()
+        if time
     )
-    totals = dict.fromkeys(Category, 0)
+    totals = dict.fromkeys((Category.PRODUCTIVE, Category.NEUTRAL, Category.DISTRACTING), 0)
     for use in uses:
         totals[use.category] += use.time
-    return Interval(
-        start,
-        totals[Category.PRODUCTIVE],
-        totals[Category.NEUTRAL],
-        totals[Category.DISTRACTING],
-        paused,
-        tuple(uses[:USES_KEPT]),
-    )
-
-
-def _public(category: Category) -> Category:
-    return Category.NEUTRAL if category is Category.PRIVATE else category
+    productive, neutral, distracting = totals.values()
+    return Interval(start, productive, neutral, distracting, paused, tuple(uses[:MAX_USES]))
 
 
 def scored(interval: Interval) -> Interval:
-    """5 + 5 x productive share - 4 x distracting share, half up, in integers so that halves are exact."""
+    """Adds the score: 5 + 5 x productive share - 4 x distracting share. Integers make halves round up."""
     counted = interval.counted
-    if counted < ENOUGH_TO_SCORE:
+    if counted < MIN_SCORED_TIME:
         return interval
     doubled = 11 * counted + 10 * interval.productive - 8 * interval.distracting
     return replace(interval, rules_score=doubled // (2 * counted))
 
 
 def rescored(old: Interval | None, fresh: Interval, titles_gone: bool) -> Interval:
-    """What to keep when a quarter hour is measured again."""
+    """Returns the interval to store when a quarter hour is measured again."""
     if old is None:
         return fresh
-    # Without the first spans the new ones are only a part of the picture.
+    # The original spans have expired, so the new ones cover only a part of what happened.
     if titles_gone and (replace(old, excused=False).score is not None or old.active > fresh.active):
         return old
     return replace(fresh, import_score=old.import_score, member_score=old.member_score)
 
 
 def largest_first(uses: Iterable[Use]) -> list[Use]:
-    """Adds up equal uses."""
+    """Adds up the time of equal uses, and sorts them by it."""
     totals: dict[tuple[str, Category, bool], int] = defaultdict(int)
     for label, category, known, time in uses:
         totals[label, category, known] += time
@@ -159,7 +159,7 @@ def reason(interval: Interval) -> str:
     ]
     parts = []
     for time, category in sorted(shares, key=lambda share: -share[0]):
-        if (percent := round(100 * time / interval.counted)) >= WORTH_NAMING:
+        if (percent := round(100 * time / interval.counted)) >= _MIN_PERCENT_NAMED:
             names = ", ".join([use.label for use in interval.uses if use.category is category][:2])
             parts.append(f"{percent}% {category}" + (f" ({names})" if names else ""))
     by_model = f" The model gave {interval.model_score}, the rules {interval.rules_score}."
@@ -167,36 +167,23 @@ def reason(interval: Interval) -> str:
 
 
 def _why_unscored(interval: Interval) -> str:
-    if interval.counted >= ENOUGH_TO_SCORE:
+    if interval.counted >= MIN_SCORED_TIME:
         return "Still in progress."
     if interval.paused:
         return "Paused."
     return f"Too little to score: {interval.counted / MINUTE:.1f} of the 7.5 active minutes needed."
 
 
-# -- Turns overlapping reports from any number of devices into one verdict for each moment.
-
-
-class Evidence(IntEnum):
-    """Strongest first."""
-
-    MANUAL = 1
-    WINDOW = 2
-    HEARTBEAT = 3
-    AUDIO = 4
-    ROOM = 5
-
-
-Claim = tuple[Evidence, Span, Layer[Sighting]]
+# The timeline of all devices
 
 
 def timeline(joined: Iterable[Span], judge: Judge) -> list[Layer[Verdict]]:
     """The member's active time, in order and without overlaps."""
-    return [Layer(start, end, verdict) for start, end, (verdict, _) in sightings(joined, judge)]
+    return [Layer(start, end, verdict) for start, end, (verdict, _) in detailed_timeline(joined, judge)]
 
 
-def sightings(joined: Iterable[Span], judge: Judge) -> list[Layer[Sighting]]:
-    """The timeline, with what was on the screen."""
+def detailed_timeline(joined: Iterable[Span], judge: Judge) -> list[Layer[Activity]]:
+    """Returns the timeline, with the content that was on the screen."""
     tabs: list[Span] = []
     devices: dict[str, list[Span]] = defaultdict(list)
     for span in joined:
@@ -208,7 +195,7 @@ def sightings(joined: Iterable[Span], judge: Judge) -> list[Layer[Sighting]]:
 
 
 def _claims(spans: Sequence[Span], tabs: Sequence[Span], judge: Judge) -> Iterator[Claim]:
-    """What one device says that the member was doing."""
+    """Yields what one device reports the member as doing."""
     by_kind: dict[SpanKind, list[Span]] = defaultdict(list)
     for span in spans:
         by_kind[span.content.kind].append(span)
@@ -217,18 +204,21 @@ def _claims(spans: Sequence[Span], tabs: Sequence[Span], judge: Judge) -> Iterat
     if tabs:
         screen = list(_with_tabs(screen, tabs, judge))
     others = [Layer(span.start, span.end, span) for kind in _OFF_SCREEN for span in by_kind[kind]]
-    seen = {content: _seen(content, judge) for content in {span.content for _, _, span in screen + others}}
-    locks = {content for (verdict, content), _, _ in seen.values() if verdict.locked}
+    assessed = {
+        content: _assess(content, judge) for content in {span.content for _, _, span in screen + others}
+    }
+    locks = {content for (verdict, content), _, _ in assessed.values() if verdict.locked}
     locked = [(start, end) for start, end, span in screen if span.content in locks] if locks else []
     absent = mask([*locked, *((span.start, span.end) for span in by_kind[SpanKind.AWAY])])
     for begin, finish, span in screen + others:
-        sighting, if_present, if_away = seen[span.content]
+        activity, if_present, if_away = assessed[span.content]
         for start, end, away in cut(begin, finish, absent) if absent else [(begin, finish, None)]:
             if start < end and (evidence := if_away if away else if_present):
-                yield evidence, span, Layer(start, end, sighting)
+                yield evidence, span, Layer(start, end, activity)
 
 
-def _seen(content: Content, judge: Judge) -> tuple[Sighting, Evidence | None, Evidence | None]:
+def _assess(content: Content, judge: Judge) -> tuple[Activity, Evidence | None, Evidence | None]:
+    """Returns the activity, its evidence while the member is present, and its evidence while away."""
     verdict = judge.verdict(content)
     return (verdict, content), _evidence(content, verdict, away=False), _evidence(content, verdict, away=True)
 
@@ -254,7 +244,7 @@ def _in_front(spans: Iterable[Span]) -> list[Layer[Span]]:
 
 
 def _gaps_filled(windows: Sequence[Span]) -> list[Span]:
-    """Trackers poll, so each change of window leaves a short hole. The earlier window fills it."""
+    """Extends each window over the short gap that a polling tracker leaves before the next."""
     filled = sorted(windows)
     last = 0  # the window that reaches furthest so far
     for index, window in enumerate(filled):

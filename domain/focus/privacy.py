@@ -1,4 +1,4 @@
-"""What is taken off spans before they are stored or sent anywhere."""
+"""Removes private text from spans before they are stored or sent anywhere."""
 
 import re
 from collections.abc import Sequence
@@ -23,23 +23,19 @@ OUT_OF_STEP = 3 * SECOND
 _TITLE_SEPARATOR = re.compile(r" [-–—] | and \d+ more pages?\b")
 
 
-def bare_address(url: str) -> str:
-    return _LOGIN.sub(r"\1", _QUERY_OR_FRAGMENT.sub("", url))
-
-
 def redact(spans: Sequence[Span], judge: Judge) -> list[Span]:
-    """Strips every address, and blanks whatever is private."""
+    """Strips logins, queries and fragments from addresses, and blanks whatever is private."""
     contents = {span.content for span in spans}
     safe = {content: _redacted(content, judge) for content in contents}
     private_pages = {tab.title for tab in contents if tab.kind is SpanKind.TAB and safe[tab].private}
     for window in contents:
-        if private_pages and _names_one_of(window, private_pages, judge):
+        if private_pages and _shows_one_of(window, private_pages, judge):
             safe[window] = _blank(window)
     return [Span(span.start, span.end, safe[span.content]) for span in spans]
 
 
 def collected(spans: Sequence[Span], uncollected: Sequence[Layer[bool]]) -> list[Span]:
-    """Goes by when it happened, so a sender that catches up later cannot fill the gap."""
+    """Cuts out the time when collection was paused, so a sender that catches up cannot fill the gap."""
     if not uncollected:
         return list(spans)
     return [
@@ -51,7 +47,7 @@ def collected(spans: Sequence[Span], uncollected: Sequence[Layer[bool]]) -> list
 
 
 def blank_behind_private_tabs(spans: Sequence[Span], judge: Judge) -> list[Span]:
-    """A browser's window repeats the title of its tab, and only the tab may be known as private."""
+    """Blanks a browser's window while its tab is private, since the window repeats the tab's title."""
     tabs = [span for span in spans if span.content.kind is SpanKind.TAB and span.content.private]
     if not tabs:
         return list(spans)
@@ -93,25 +89,29 @@ def _redacted(content: Content, judge: Judge) -> Content:
         return content._replace(label=verdict.label)
     if _ADDRESS.match(content.app):  # a phone may send the page's address as the app
         hidden = verdict.category is Category.PRIVATE
-        content = content._replace(app=PRIVATE.label if hidden else bare_address(content.app))
+        content = content._replace(app=PRIVATE.label if hidden else _bare_address(content.app))
     if verdict.category is Category.PRIVATE:
         return _blank(content._replace(app=PRIVATE.label) if _app_is_private(content, judge) else content)
     if not judge.stores_titles:
         return _verdict_only(content, verdict)
     # A page without a title shows its address instead.
     title = _QUERY_IN_TEXT.sub(r"\1", content.title)[:MAX_TITLE]
-    return content._replace(title=title, url=bare_address(content.url))
+    return content._replace(title=title, url=_bare_address(content.url))
+
+
+def _bare_address(url: str) -> str:
+    return _LOGIN.sub(r"\1", _QUERY_OR_FRAGMENT.sub("", url))
 
 
 def _app_is_private(content: Content, judge: Judge) -> bool:
-    """A browser keeps its name, by which its tabs find their window."""
+    """Whether the app's name must be hidden too. A browser keeps it, so that its tabs find their window."""
     if not content.app or content.kind is SpanKind.TAB or judge.table.find_browser(content.app):
         return False
     return judge.verdict(Content(SpanKind.WINDOW, app=content.app)).category is Category.PRIVATE
 
 
 def _verdict_only(content: Content, verdict: Verdict) -> Content:
-    """Keeps what the title told us, and not the title."""
+    """Replaces the title and address with the verdict on them."""
     if verdict.locked:
         return Content(SpanKind.AWAY, content.device)
     category = verdict.category.value if verdict.known else ""
@@ -121,8 +121,8 @@ def _verdict_only(content: Content, verdict: Verdict) -> Content:
     )
 
 
-def _names_one_of(window: Content, pages: set[str], judge: Judge) -> bool:
-    """Window and tab reports are a moment apart, so time alone would let the title slip through."""
+def _shows_one_of(window: Content, pages: set[str], judge: Judge) -> bool:
+    """Whether a browser's title holds one of the pages. Time alone misses it: reports are out of step."""
     if window.kind is not SpanKind.WINDOW or not window.title or not judge.table.find_browser(window.app):
         return False
     title = window.title

@@ -1,4 +1,4 @@
-"""What the built-in table makes of a window, before the member's rules."""
+"""Recognises the app or site in a window by the built-in table. The member's rules come later."""
 
 import re
 from functools import lru_cache
@@ -11,8 +11,8 @@ from domain.focus.categories import (
     TableEntry,
     WebAddress,
     app_key,
+    category_from_cues,
     fold,
-    judge,
     parse_address,
     program_name,
 )
@@ -29,21 +29,29 @@ _NAME_PADDING = re.compile(
 _NAME_END = re.compile(r": | \(|, | v?\d|\*| for windows")
 _MAX_SHAPE = 300
 _MAX_NAME = 80
-
-
 _MAX_LABEL = 80
 _MAX_APP = 300
 _MAX_TITLE = 2000
-
-
-# -- Reading a window's title: the browser's additions, and the name of the site or app.
-
-
 _MORE_TABS = re.compile(
     r" (?:and|und|et|y|e|en|og|och|i|и еще) \d{1,4} "
     r"(?:more|other|weitere|autres?|pages?|páginas?|altr[ae]|andere|страниц)"
     r"| e (?:mais|altre) \d{1,4} p| 和另外 \d{1,4} 个页面| および他 \d{1,4} ページ"
 )
+
+
+class Window(NamedTuple):
+    """A window as rules see it. The label is its real one, also when the category is private."""
+
+    app: str  # folded
+    title: str  # folded, and without what a browser added
+    address: WebAddress
+    label: str
+    category: Category = Category.NEUTRAL
+    known: bool = False
+    entry: TableEntry | None = None
+    browser: Browser | None = None
+    incognito: bool = False
+    locked: bool = False
 
 
 class Page(NamedTuple):
@@ -52,9 +60,112 @@ class Page(NamedTuple):
     private: bool
 
 
-class Naming(NamedTuple):
+class SiteMatch(NamedTuple):
     entry: TableEntry
     certain: bool  # False where the name may be the page's subject rather than its site
+
+
+class _Program(NamedTuple):
+    """All that follows from an app's name alone."""
+
+    folded: str
+    label: str
+    browser: Browser | None
+    entry: TableEntry | None
+    locks: bool
+    is_host: bool
+
+
+def recognise(app: str, title: str, url: str, table: CategoryTable) -> Window:
+    """Identifies the app or site in a window, and gives it the table's category."""
+    folded, label, browser, entry, locks, is_host = _program(app[:_MAX_APP], table)
+    window = Window(folded, fold(title[:_MAX_TITLE]), parse_address(url) if url else WebAddress(), label)
+    if browser:
+        return _as_page(window, browser, table)
+    if locks:
+        return window._replace(label="Lock screen", known=True, locked=True)
+    entry = (app_in_title(window.title, table) if is_host else None) or entry
+    if window.title in table.lock_titles and (entry is None or entry.category is Category.NEUTRAL):
+        return window._replace(label="Lock screen", known=True, locked=True)
+    if entry is None:
+        return _as_unknown_app(window, is_host, table)
+    # An app that reports an address, as a phone's does, is showing that site.
+    if window.address.host and entry.category is not Category.PRIVATE:
+        page = _as_page(window, None, table)
+        if page.entry or page.category is Category.PRIVATE:
+            return page
+    return _as_entry(window, entry, entry.by_title, table)
+
+
+@lru_cache(maxsize=256)  # titles are mostly new, and apps hardly ever
+def _program(app: str, table: CategoryTable) -> _Program:
+    name, key = program_name(app), app_key(app)
+    return _Program(
+        fold(name),
+        name[:_MAX_LABEL].strip() if fold(name) else "Unknown",
+        table.find_browser(app),
+        table.find_app(app),
+        locks=key in table.lock_screens or key.endswith(".scr"),
+        is_host=table.host_processes.fullmatch(key) is not None,
+    )
+
+
+def _as_unknown_app(window: Window, is_host: bool, table: CategoryTable) -> Window:
+    """Recognises an app that the table lacks: a browser, a site sent as an app, or a site's wrapper."""
+    page = read_page(window.title, table)
+    if window.address.host or page.browser or page.private or (window.title and not window.app):
+        return _as_page(window, None, table)
+    as_site = parse_address(window.app)
+    if table.find_site(as_site) or (as_site.host and "/" in window.app):
+        return _as_page(window._replace(address=as_site), None, table)
+    site = site_in_title(page.title, table)
+    if site and (is_host or site.entry.category is Category.PRIVATE):
+        return _as_entry(window, site.entry, site.entry.by_title, table)
+    # The app's own name is a cue too: `Sudoku Master`, `com.example.banking`.
+    weights = table.cues.weigh(f"{window.app} - {window.title}", as_site)
+    category = category_from_cues(Category.NEUTRAL, weights)
+    # A program with an obscure file name often spells its name out in its title.
+    named = site.entry if site and site.certain else app_in_title(window.title, table)
+    if named and category is Category.NEUTRAL and not named.by_title:
+        category = named.category
+    return window._replace(category=category, known=category is not Category.NEUTRAL)
+
+
+def _as_page(window: Window, browser: Browser | None, table: CategoryTable) -> Window:
+    page = read_page(window.title, table)
+    browser = browser or page.browser
+    incognito = page.private or (browser is not None and browser.always_private)
+    window = window._replace(title=page.title, browser=browser, incognito=incognito)
+    host = window.address.host
+    if host and (entry := table.find_site(window.address)):
+        return _as_entry(window, entry, entry.by_title, table)
+    site = site_in_title(page.title, table)
+    if site and not host:
+        entry = site.entry
+        doubtful = not site.certain and entry.category is Category.DISTRACTING
+        return _as_entry(window, entry, entry.by_title or doubtful, table)
+    if site and site.certain:
+        # A known product on its owner's domain, such as a company's GitLab, keeps that domain as its label.
+        category = _as_entry(window, site.entry, site.entry.by_title, table).category
+    else:
+        category = category_from_cues(Category.NEUTRAL, table.cues.weigh(page.title, window.address))
+    if host:
+        known = category is not Category.NEUTRAL
+        return window._replace(label=host[-_MAX_LABEL:], category=category, known=known)
+    # A rule on a whole browser would be a poor answer to one page, so /rule review does not offer it.
+    return window._replace(label=browser.label if browser else "Browser", category=category, known=True)
+
+
+def _as_entry(window: Window, entry: TableEntry, by_title: bool, table: CategoryTable) -> Window:
+    category = entry.category
+    if by_title:
+        category = category_from_cues(
+            category, table.cues.weigh(window.title, WebAddress(path=window.address.path))
+        )
+    return window._replace(label=entry.label, category=category, known=True, entry=entry)
+
+
+# Reading a title
 
 
 def read_page(title: str, table: CategoryTable) -> Page:
@@ -77,23 +188,23 @@ def read_page(title: str, table: CategoryTable) -> Page:
     return Page(page, browser, any(_is_marker(part, table) for part in last_parts))
 
 
-def site_in_title(page: str, table: CategoryTable) -> Naming | None:
-    """Sites mostly sign a title at its end, so `Netflix - Wikipedia` is Wikipedia."""
+def site_in_title(page: str, table: CategoryTable) -> SiteMatch | None:
+    """Finds the site that a title names. The end counts most, so `Netflix - Wikipedia` is Wikipedia."""
     parts = [part.strip() for part in _SEPARATOR.split(page)[::2]]
     if entry := _site_named(parts[-1], table):
-        return Naming(entry, certain=True)
+        return SiteMatch(entry, certain=True)
     signed = [part for part in reversed(parts[1:-1][-2:]) if part not in table.ordinary_words]
     for part in signed:
         if entry := _site_named(part, table):
-            return Naming(entry, certain=True)
+            return SiteMatch(entry, certain=True)
     for shape, entry in table.title_shapes:
         if shape.search(page[:_MAX_SHAPE]):
-            return Naming(entry, certain=True)
+            return SiteMatch(entry, certain=True)
     first, last = parts[0], parts[-1]
     mentions = (first, first.partition(": ")[0], last.rpartition(": ")[2], last.partition(" (")[0])
     for part in dict.fromkeys((*mentions, last.rpartition(" on ")[2])):
         if part not in table.ordinary_words and (entry := _site_named(part, table)):
-            return Naming(entry, certain=False)
+            return SiteMatch(entry, certain=False)
     return None
 
 
@@ -135,118 +246,3 @@ def _site_named(part: str, table: CategoryTable) -> TableEntry | None:
     if "." in bare and " " not in bare:
         return table.find_site(parse_address(bare))
     return None
-
-
-# -- What the built-in table makes of a window, before the member's rules.
-
-
-class Window(NamedTuple):
-    """A window as rules see it. The label is its real one, also when the category is private."""
-
-    app: str  # folded
-    title: str  # folded, and without what a browser added
-    address: WebAddress
-    label: str
-    category: Category = Category.NEUTRAL
-    known: bool = False
-    entry: TableEntry | None = None
-    browser: Browser | None = None
-    incognito: bool = False
-    locked: bool = False
-
-
-class _Program(NamedTuple):
-    """All that follows from an app's name alone."""
-
-    folded: str
-    label: str
-    browser: Browser | None
-    entry: TableEntry | None
-    locks: bool
-    is_host: bool
-
-
-@lru_cache(maxsize=256)  # titles are mostly new, and apps hardly ever
-def _program(app: str, table: CategoryTable) -> _Program:
-    name, key = program_name(app), app_key(app)
-    return _Program(
-        fold(name),
-        name[:_MAX_LABEL].strip() if fold(name) else "Unknown",
-        table.find_browser(app),
-        table.find_app(app),
-        locks=key in table.lock_screens or key.endswith(".scr"),
-        is_host=table.host_processes.fullmatch(key) is not None,
-    )
-
-
-def recognise(app: str, title: str, url: str, table: CategoryTable) -> Window:
-    folded, label, browser, entry, locks, is_host = _program(app[:_MAX_APP], table)
-    window = Window(folded, fold(title[:_MAX_TITLE]), parse_address(url) if url else WebAddress(), label)
-    if browser:
-        return _as_page(window, browser, table)
-    if locks:
-        return window._replace(label="Lock screen", known=True, locked=True)
-    entry = (app_in_title(window.title, table) if is_host else None) or entry
-    if window.title in table.lock_titles and (entry is None or entry.category is Category.NEUTRAL):
-        return window._replace(label="Lock screen", known=True, locked=True)
-    if entry is None:
-        return _as_stranger(window, is_host, table)
-    # An app that reports an address, as a phone's does, is showing that site.
-    if window.address.host and entry.category is not Category.PRIVATE:
-        page = _as_page(window, None, table)
-        if page.entry or page.category is Category.PRIVATE:
-            return page
-    return _as_entry(window, entry, entry.by_title, table)
-
-
-def _as_stranger(window: Window, is_host: bool, table: CategoryTable) -> Window:
-    """An app that the table lacks may be a browser, a site sent as an app, or a wrapper around a site."""
-    page = read_page(window.title, table)
-    if window.address.host or page.browser or page.private or (window.title and not window.app):
-        return _as_page(window, None, table)
-    as_site = parse_address(window.app)
-    if table.find_site(as_site) or (as_site.host and "/" in window.app):
-        return _as_page(window._replace(address=as_site), None, table)
-    naming = site_in_title(page.title, table)
-    if naming and (is_host or naming.entry.category is Category.PRIVATE):
-        return _as_entry(window, naming.entry, naming.entry.by_title, table)
-    # The app's own name is a cue too: `Sudoku Master`, `com.example.banking`.
-    weights = table.cues.weigh(f"{window.app} - {window.title}", as_site)
-    category = judge(Category.NEUTRAL, weights)
-    # A program with an obscure file name often spells its name out in its title.
-    named = naming.entry if naming and naming.certain else app_in_title(window.title, table)
-    if named and category is Category.NEUTRAL and not named.by_title:
-        category = named.category
-    return window._replace(category=category, known=category is not Category.NEUTRAL)
-
-
-def _as_page(window: Window, browser: Browser | None, table: CategoryTable) -> Window:
-    page = read_page(window.title, table)
-    browser = browser or page.browser
-    incognito = page.private or (browser is not None and browser.always_private)
-    window = window._replace(title=page.title, browser=browser, incognito=incognito)
-    host = window.address.host
-    if host and (entry := table.find_site(window.address)):
-        return _as_entry(window, entry, entry.by_title, table)
-    naming = site_in_title(page.title, table)
-    if naming and not host:
-        entry = naming.entry
-        doubtful = not naming.certain and entry.category is Category.DISTRACTING
-        return _as_entry(window, entry, entry.by_title or doubtful, table)
-    if naming and naming.certain:
-        # A known product on its owner's domain, such as a company's GitLab, keeps that domain as its label.
-        category = _as_entry(window, naming.entry, naming.entry.by_title, table).category
-    else:
-        category = judge(Category.NEUTRAL, table.cues.weigh(page.title, window.address))
-    if host:
-        known = category is not Category.NEUTRAL
-        return window._replace(label=host[-_MAX_LABEL:], category=category, known=known)
-    # A rule on a whole browser would be a poor answer to one page, so /rule review does not offer it.
-    return window._replace(label=browser.label if browser else "Browser", category=category, known=True)
-
-
-def _as_entry(window: Window, entry: TableEntry, by_title: bool, table: CategoryTable) -> Window:
-    category = entry.category
-    if by_title:
-        category = judge(category, table.cues.weigh(window.title, WebAddress(path=window.address.path)))
-    return window._replace(label=entry.label, category=category, known=True, entry=entry)

@@ -1,39 +1,23 @@
-"""The verdict on a window: the member's rules over the built-in table."""
+"""Classifies a window by the member's rules, and by the built-in table where none matches.
+
+Patterns are matched without regular expressions, so no member's pattern can take exponential time.
+"""
 
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 
-from domain.focus.categories import (
-    Category,
-    CategoryTable,
-    Rule,
-    TableEntry,
-    Verdict,
-    WebAddress,
-    any_country,
-    app_key,
-    fold,
-    is_unspaced,
-    parse_address,
-    program_name,
-)
+from domain.focus import categories
+from domain.focus.categories import Category, CategoryTable, Rule, Verdict, WebAddress, app_key, fold
 from domain.focus.recognition import Window, recognise
 from domain.focus.spans import ANY_DEVICE, IN_AN_EDITOR, Content, SpanKind
 
 PRIVATE_LABEL = "Private"
+PRIVATE = Verdict(Category.PRIVATE, PRIVATE_LABEL, known=True, call=False, locked=False)
 # Equally specific rules that disagree are settled in the member's favour.
 _FAVOUR = (Category.DISTRACTING, Category.NEUTRAL, Category.PRODUCTIVE)
-
-
 # People return to the same few windows all day.
 _recognise = lru_cache(maxsize=1024)(recognise)
-
-
-PRIVATE = Verdict(Category.PRIVATE, PRIVATE_LABEL, known=True, call=False, locked=False)
-
-
-# -- Matching one member's pattern against a window. No pattern ever becomes a regular expression.
 
 
 class Specificity(IntEnum):
@@ -47,12 +31,126 @@ class Specificity(IntEnum):
 
 
 @dataclass(frozen=True)
+class Judge:
+    """Gives verdicts on spans, by one member's rules and the built-in table."""
+
+    table: CategoryTable
+    rules: tuple[Rule, ...] = ()
+    stores_titles: bool = True
+
+    def verdict(self, content: Content) -> Verdict:
+        if content.private:
+            return PRIVATE
+        if content.kind is SpanKind.MANUAL:
+            label = PRIVATE.label if self.hides(content.label) else content.label
+            return Verdict(Category(content.category), label, known=True, call=False, locked=False)
+        if content.label:
+            return self._by_label(content)
+        verdict = classify(content.app, content.title, content.url, self.rules, self.table)
+        if content.kind in IN_AN_EDITOR and (
+            not verdict.known or self._is_misread_file_name(content, verdict)
+        ):
+            return Verdict(Category.PRODUCTIVE, verdict.label, known=True, call=False, locked=False)
+        return verdict
+
+    def _is_misread_file_name(self, edited: Content, verdict: Verdict) -> bool:
+        """Whether only the table calls an edited file distracting, as it would `netflix.py`."""
+        if edited.url or verdict.category is not Category.DISTRACTING:
+            return False
+        return classify(edited.app, edited.title, "", (), self.table).category is Category.DISTRACTING
+
+    def _by_label(self, content: Content) -> Verdict:
+        """Classifies a span that has no stored title. Only a rule on its app or site can change it."""
+        if self.hides(content.label):
+            return PRIVATE
+        fitting = [rule for rule in self.rules if matches_label(rule.pattern, content.label, self.table)]
+        category = max(fitting, key=lambda rule: len(rule.pattern)).category if fitting else content.category
+        return Verdict(Category(category or Category.NEUTRAL), content.label, bool(category), False, False)
+
+    def hides(self, label: str) -> bool:
+        """Whether a private rule covers the label, or words in it: a manual entry can be a whole phrase."""
+        private = tuple(rule for rule in self.rules if rule.category is Category.PRIVATE)
+        return bool(private) and (
+            any(matches_label(rule.pattern, label, self.table) for rule in private)
+            or classify("", label, "", private, self.table).category is Category.PRIVATE
+        )
+
+    def shows(self, window: Content, tab: Content) -> bool:
+        """Whether the tab belongs to the browser in this window."""
+        return tab.device in (ANY_DEVICE, window.device) and self.table.shows_tabs_of(window.app, tab.app)
+
+
+def classify(app: str, title: str, url: str, rules: tuple[Rule, ...], table: CategoryTable) -> Verdict:
+    window = _recognise(app, title, url, table)
+    ruled = _category_by_rules(window, rules, table) if rules else None
+    category = Category.PRIVATE if window.incognito else ruled
+    known = window.known or category is not None
+    category = category or window.category
+    label = PRIVATE_LABEL if category is Category.PRIVATE else window.label
+    return Verdict(category, label, known, _is_call(window, table), window.locked)
+
+
+def matches_label(pattern: str, label: str, table: CategoryTable) -> bool:
+    """Whether a rule with this pattern names the app or site that is stored under this label."""
+    own = read_pattern(pattern)
+    entry = table.find_app(label)
+    if entry and table.find_app(pattern) is entry:
+        return True
+    window = Window("", "", WebAddress(), label, entry=entry, browser=table.find_browser(label))
+    return own.specificity(window, table) is not Specificity.NONE or own.is_domain_of(label)
+
+
+@lru_cache(maxsize=1024)
+def _category_by_rules(window: Window, rules: tuple[Rule, ...], table: CategoryTable) -> Category | None:
+    """Returns the category of the most specific matching rule. A private rule always wins."""
+    ranked = []
+    for rule in rules:
+        pattern = read_pattern(rule.pattern)
+        specificity = pattern.specificity(window, table)
+        if specificity is Specificity.NONE:
+            continue
+        if rule.category is Category.PRIVATE:
+            return Category.PRIVATE
+        if window.category is not Category.PRIVATE or _names_private(
+            pattern.text, specificity, window, table
+        ):
+            spelled_out = len((str(pattern.address) or pattern.text).replace("*", ""))
+            ranked.append(
+                (specificity, spelled_out, pattern.address.port != "", _FAVOUR.index(rule.category))
+            )
+    return _FAVOUR[max(ranked)[-1]] if ranked else None
+
+
+def _names_private(pattern: str, specificity: Specificity, window: Window, table: CategoryTable) -> bool:
+    """Whether the pattern names the private thing itself, unlike `firefox`, `*.com` or `summary`."""
+    if specificity is Specificity.BROWSER:
+        return False
+    name = pattern.strip("*.")
+    named = _recognise(name, "", "", table)
+    if window.entry and window.entry.category is Category.PRIVATE:
+        return named.entry is not None and named.entry.label == window.entry.label
+    # What is left is private by a cue, in its title or in a name that the table lacks.
+    is_own_name = window.entry is None and read_pattern(name).is_name(window.label)
+    return is_own_name or named.category is Category.PRIVATE
+
+
+def _is_call(window: Window, table: CategoryTable) -> bool:
+    shape = table.calls.get(window.label)
+    if shape is None:
+        return False
+    return any(shape.search(text) for text in (window.title, str(window.address), window.app))
+
+
+# Matching one pattern
+
+
+@dataclass(frozen=True)
 class Pattern:
     text: str  # folded
     key: str
     address: WebAddress
 
-    def reach(self, window: Window, table: CategoryTable) -> Specificity:
+    def specificity(self, window: Window, table: CategoryTable) -> Specificity:
         if not self.text:
             return Specificity.NONE
         if self._covers(window.address) or (not window.address.host and self.is_site_of(window.entry)):
@@ -68,14 +166,16 @@ class Pattern:
 
     def is_name(self, name: str) -> bool:
         if "*" in self.text:
-            return _fits(fold(program_name(self.text)), fold(name)) or self.text == fold(name)
+            return _matches_whole(fold(categories.program_name(self.text)), fold(name)) or self.text == fold(
+                name
+            )
         return self.key == app_key(name) if self.key else self.text == fold(name)
 
-    def is_site_of(self, entry: TableEntry | None) -> bool:
+    def is_site_of(self, entry: categories.TableEntry | None) -> bool:
         return entry is not None and bool(self.address.host) and any(map(self._covers, entry.addresses))
 
     def is_domain_of(self, label: str) -> bool:
-        return self._covers(parse_address(label))
+        return self._covers(categories.parse_address(label))
 
     def _covers_app(self, window: Window) -> bool:
         """A phone may send a site as the app."""
@@ -85,25 +185,29 @@ class Pattern:
         own = self.address
         if not own.host or not address.host or (own.port and own.port != address.port):
             return False
-        host = any_country(own.host) if address.host.endswith(".*") else own.host
+        host = categories.any_country(own.host) if address.host.endswith(".*") else own.host
         if not _is_under(host, address.host):
             return False
-        return not own.path or _fits(own.path, address.path) or _fits(own.path + "/*", address.path)
+        return (
+            not own.path
+            or _matches_whole(own.path, address.path)
+            or _matches_whole(own.path + "/*", address.path)
+        )
 
 
 @lru_cache(maxsize=4096)
 def read_pattern(pattern: str) -> Pattern:
     text = fold(pattern)
-    return Pattern(text, app_key(pattern), parse_address(text.removeprefix("*.")))
+    return Pattern(text, app_key(pattern), categories.parse_address(text.removeprefix("*.")))
 
 
 def _is_under(domain: str, host: str) -> bool:
     if "*" in domain:
-        return _fits(domain, host) or _fits("*." + domain, host)
+        return _matches_whole(domain, host) or _matches_whole("*." + domain, host)
     return host == domain or host.endswith("." + domain)
 
 
-def _fits(pattern: str, text: str) -> bool:
+def _matches_whole(pattern: str, text: str) -> bool:
     """Whether the pattern spans the whole text."""
     if "*" not in pattern:
         return pattern == text
@@ -125,7 +229,7 @@ def _occurs_as_words(pattern: str, title: str) -> bool:
 
 
 def _end_of_pieces(pieces: list[str], text: str, position: int) -> int:
-    """Taking each piece at its first occurrence is always right, so nothing is ever tried twice."""
+    """Returns where the pieces end if they occur in order, or -1. The first match of each is always right."""
     for piece in pieces:
         position = text.find(piece, position)
         if position < 0:
@@ -136,9 +240,8 @@ def _end_of_pieces(pieces: list[str], text: str, position: int) -> int:
 
 def _find(piece: str, text: str, start: int, *, opens: bool, closes: bool) -> int:
     while (start := text.find(piece, start)) >= 0:
-        if not (opens and piece and _inside_word(text, start)) and not (
-            closes and piece and _inside_word(text, start + len(piece))
-        ):
+        starts_in_word = opens and _inside_word(text, start)
+        if not piece or not (starts_in_word or (closes and _inside_word(text, start + len(piece)))):
             return start
         start += 1
     return -1
@@ -146,111 +249,4 @@ def _find(piece: str, text: str, start: int, *, opens: bool, closes: bool) -> in
 
 def _inside_word(text: str, position: int) -> bool:
     pair = text[max(position - 1, 0) : position + 1]
-    return len(pair) == 2 and pair.isalnum() and not is_unspaced(pair)
-
-
-# -- The verdict on one window: the member's rules over the built-in table.
-
-
-def classify(app: str, title: str, url: str, rules: tuple[Rule, ...], table: CategoryTable) -> Verdict:
-    window = _recognise(app, title, url, table)
-    ruled = _ruled_category(window, rules, table) if rules else None
-    category = Category.PRIVATE if window.incognito else ruled
-    known = window.known or category is not None
-    category = category or window.category
-    label = PRIVATE_LABEL if category is Category.PRIVATE else window.label
-    return Verdict(category, label, known, _is_call(window, table), window.locked)
-
-
-def matches_label(pattern: str, label: str, table: CategoryTable) -> bool:
-    """Whether a rule with this pattern names the app or site that is stored under this label."""
-    own = read_pattern(pattern)
-    entry = table.find_app(label)
-    if entry and table.find_app(pattern) is entry:
-        return True
-    window = Window("", "", WebAddress(), label, entry=entry, browser=table.find_browser(label))
-    return own.reach(window, table) is not Specificity.NONE or own.is_domain_of(label)
-
-
-@lru_cache(maxsize=1024)
-def _ruled_category(window: Window, rules: tuple[Rule, ...], table: CategoryTable) -> Category | None:
-    ranked = []
-    for rule in rules:
-        pattern = read_pattern(rule.pattern)
-        reach = pattern.reach(window, table)
-        if reach is Specificity.NONE:
-            continue
-        if rule.category is Category.PRIVATE:
-            return Category.PRIVATE
-        if window.category is not Category.PRIVATE or _names_private(pattern.text, reach, window, table):
-            spelled_out = len((str(pattern.address) or pattern.text).replace("*", ""))
-            ranked.append((reach, spelled_out, pattern.address.port != "", _FAVOUR.index(rule.category)))
-    return _FAVOUR[max(ranked)[-1]] if ranked else None
-
-
-def _names_private(pattern: str, reach: Specificity, window: Window, table: CategoryTable) -> bool:
-    """Only a rule about the private thing itself exposes it: not `firefox`, `*.com` or `summary`."""
-    if reach is Specificity.BROWSER:
-        return False
-    name = pattern.strip("*.")
-    named = _recognise(name, "", "", table)
-    if window.entry and window.entry.category is Category.PRIVATE:
-        return named.entry is not None and named.entry.label == window.entry.label
-    # What is left is private by a cue, in its title or in a name that the table lacks.
-    is_own_name = window.entry is None and read_pattern(name).is_name(window.label)
-    return is_own_name or named.category is Category.PRIVATE
-
-
-def _is_call(window: Window, table: CategoryTable) -> bool:
-    shape = table.calls.get(window.label)
-    if shape is None:
-        return False
-    return any(shape.search(text) for text in (window.title, str(window.address), window.app))
-
-
-@dataclass(frozen=True)
-class Judge:
-    """One member's rules over the built-in table."""
-
-    table: CategoryTable
-    rules: tuple[Rule, ...] = ()
-    stores_titles: bool = True
-
-    def verdict(self, content: Content) -> Verdict:
-        if content.private:
-            return PRIVATE
-        if content.kind is SpanKind.MANUAL:
-            label = PRIVATE.label if self.hides(content.label) else content.label
-            return Verdict(Category(content.category), label, known=True, call=False, locked=False)
-        if content.label:
-            return self._by_label(content)
-        verdict = classify(content.app, content.title, content.url, self.rules, self.table)
-        if content.kind in IN_AN_EDITOR and (not verdict.known or self._misled(content, verdict)):
-            return Verdict(Category.PRODUCTIVE, verdict.label, known=True, call=False, locked=False)
-        return verdict
-
-    def _misled(self, edited: Content, verdict: Verdict) -> bool:
-        """A file called netflix.py is no film. Only a member's own rule makes editing a distraction."""
-        if edited.url or verdict.category is not Category.DISTRACTING:
-            return False
-        return classify(edited.app, edited.title, "", (), self.table).category is Category.DISTRACTING
-
-    def _by_label(self, content: Content) -> Verdict:
-        """Its title was never stored, so only a rule about the app or site can still change it."""
-        if self.hides(content.label):
-            return PRIVATE
-        fitting = [rule for rule in self.rules if matches_label(rule.pattern, content.label, self.table)]
-        category = max(fitting, key=lambda rule: len(rule.pattern)).category if fitting else content.category
-        return Verdict(Category(category or Category.NEUTRAL), content.label, bool(category), False, False)
-
-    def hides(self, label: str) -> bool:
-        """Also by the words in it, because a member's own entry can be a whole phrase."""
-        private = tuple(rule for rule in self.rules if rule.category is Category.PRIVATE)
-        return bool(private) and (
-            any(matches_label(rule.pattern, label, self.table) for rule in private)
-            or classify("", label, "", private, self.table).category is Category.PRIVATE
-        )
-
-    def shows(self, window: Content, tab: Content) -> bool:
-        """Whether the tab belongs to the browser in this window."""
-        return tab.device in (ANY_DEVICE, window.device) and self.table.shows_tabs_of(window.app, tab.app)
+    return len(pair) == 2 and pair.isalnum() and not categories.is_unspaced(pair)

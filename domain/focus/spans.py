@@ -1,4 +1,4 @@
-"""A span is one report of what was on a screen. Stored spans are always joined."""
+"""Spans, each a report of what was on a screen for a time, and breaks. Stored spans are always joined."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -12,8 +12,6 @@ from domain.time import SECOND
 ANY_DEVICE = ""
 MAX_TITLE = 1_000
 FILLED_GAP = 5 * SECOND
-
-
 UNTIL_RESUMED = 2**62
 
 
@@ -24,8 +22,7 @@ class SpanKind(StrEnum):
     AWAY = "away"
     MANUAL = "manual"
     ROOM = "room"
-    # Marks last no time and count for none. They are spans so that all that keeps a title private,
-    # lets it expire or exports it holds for them too.
+    # Marks have no length. They are stored as spans so that privacy, expiry and export cover them too.
     BEAT = "beat"
     OPENED = "opened"
     CLOSED = "closed"
@@ -35,7 +32,7 @@ class SpanKind(StrEnum):
     PULL_MERGED = "pull_merged"
     CHECKS_PASSED = "checks_passed"
     CHECKS_FAILED = "checks_failed"
-    # These are drawn between marks, and drawn again when another arrives.
+    # These are derived from marks, and derived again when another mark arrives.
     BEAT_RUN = "beat_run"
     PHONE = "phone"
 
@@ -63,42 +60,13 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Drawing:
-    """How one kind of span follows from marks."""
+class MarkRule:
+    """How one kind of span is derived from marks."""
 
     marks: tuple[SpanKind, ...]
-    drawn: SpanKind
-    reach: int  # no mark bears on a moment that is further from it
-    draw: Callable[[Sequence[Span]], Iterable[Span]]  # from marks in order
-
-
-def join(spans: Iterable[Span]) -> list[Span]:
-    """Makes one of equal spans that touch or overlap, so that order, repeats and splits cannot matter."""
-    ranges: dict[Content, list[Range]] = defaultdict(list)
-    for span in spans:
-        ranges[span.content].append((span.start, span.end))
-    return sorted(Span(start, end, content) for content, own in ranges.items() for start, end in union(own))
-
-
-def outside(span: Span, start: int, end: int) -> list[Span]:
-    """What is left of a span when a stretch is taken out."""
-    parts = cut(span.start, span.end, mask([(start, end)]))
-    return [Span(part.start, part.end, span.content) for part in parts if not part.value]
-
-
-def inside(spans: Iterable[Span], start: int, end: int) -> list[Span]:
-    """The parts that lie within a stretch."""
-    parts = (Span(max(span.start, start), min(span.end, end), span.content) for span in spans)
-    return [part for part in parts if part.start < part.end]
-
-
-def affected(removed: Iterable[Span], added: Iterable[Span]) -> list[Range]:
-    """Where scores may change when some stored spans replace others."""
-    old_ends = {(span.start, span.content): span.end for span in removed}
-    # A span that only grew changes nothing before its old end.
-    ranges = [(old_ends.pop((span.start, span.content), span.start), span.end) for span in added]
-    ranges += [(start, end) for (start, _), end in old_ends.items()]
-    return union((min(edges) - FILLED_GAP, max(edges) + FILLED_GAP) for edges in ranges)
+    derived: SpanKind
+    reach: int  # no mark affects a moment that is further from it
+    derive: Callable[[Sequence[Span]], Iterable[Span]]  # from marks in order
 
 
 class BreakKind(StrEnum):
@@ -111,7 +79,7 @@ class BreakKind(StrEnum):
     SPRINT_BREAK = "sprint_break"  # off duty
 
 
-TAKEN = (BreakKind.PAUSE, BreakKind.UNCOLLECTED, BreakKind.DONE)  # by a command of their own
+EXPLICIT_BREAKS = (BreakKind.PAUSE, BreakKind.UNCOLLECTED, BreakKind.DONE)  # started by a command
 
 
 @dataclass(frozen=True)
@@ -121,12 +89,41 @@ class Break:
     end: int
 
 
+def join(spans: Iterable[Span]) -> list[Span]:
+    """Merges equal spans that touch or overlap, so that order, repeats and splits cannot matter."""
+    ranges: dict[Content, list[Range]] = defaultdict(list)
+    for span in spans:
+        ranges[span.content].append((span.start, span.end))
+    return sorted(Span(start, end, content) for content, own in ranges.items() for start, end in union(own))
+
+
+def outside(span: Span, start: int, end: int) -> list[Span]:
+    """Returns what is left of a span when a time range is cut out."""
+    parts = cut(span.start, span.end, mask([(start, end)]))
+    return [Span(part.start, part.end, span.content) for part in parts if not part.value]
+
+
+def inside(spans: Iterable[Span], start: int, end: int) -> list[Span]:
+    """Clips spans to a time range."""
+    parts = (Span(max(span.start, start), min(span.end, end), span.content) for span in spans)
+    return [part for part in parts if part.start < part.end]
+
+
+def affected_ranges(removed: Iterable[Span], added: Iterable[Span]) -> list[Range]:
+    """Returns the ranges whose scores may change when some stored spans replace others."""
+    old_ends = {(span.start, span.content): span.end for span in removed}
+    # A span that only grew changes nothing before its old end.
+    ranges = [(old_ends.pop((span.start, span.content), span.start), span.end) for span in added]
+    ranges += [(start, end) for (start, _), end in old_ends.items()]
+    return union((min(edges) - FILLED_GAP, max(edges) + FILLED_GAP) for edges in ranges)
+
+
 def mask_of(breaks: Iterable[Break], *kinds: BreakKind) -> list[Layer[bool]]:
     return mask((taken.start, taken.end) for taken in breaks if taken.kind in kinds)
 
 
 def paused_time(breaks: Iterable[Break], spans: Iterable[Span]) -> list[Layer[bool]]:
-    """What a member logs by hand counts, also where they had paused their tracker for it."""
+    """Returns the paused time, without what was logged by hand: that counts even during a pause."""
     logged = mask((span.start, span.end) for span in spans if span.content.kind is SpanKind.MANUAL)
     parts = (
         part for pause in mask_of(breaks, BreakKind.PAUSE) for part in cut(pause.start, pause.end, logged)

@@ -1,0 +1,1 @@
+"""The SQL of focus: reported `spans`, scored `intervals`, `days` and the `rules` of members."""

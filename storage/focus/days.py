@@ -8,7 +8,7 @@ from operator import itemgetter
 from zoneinfo import ZoneInfo
 
 from domain.focus.days import Day, MeterRules, meets_goal
-from domain.focus.spans import TAKEN, UNTIL_RESUMED, Break, BreakKind
+from domain.focus.spans import EXPLICIT_BREAKS, UNTIL_RESUMED, Break, BreakKind
 from domain.members import Hours
 from domain.ranges import Range
 from storage.members import THEY
@@ -20,42 +20,23 @@ _NUMBERS = itemgetter(
     *("start_at", "end_at", "work_start", "work_end", "goal_minutes", "meter", "focused"),
     *("reacted_until", "nudges", *_RULES),
 )
-
-
-_TAKEN = "SELECT kind, start_at, end_at FROM breaks WHERE member_id = ? AND end_at > ? AND start_at < ?"
+_EXPLICIT = "SELECT kind, start_at, end_at FROM breaks WHERE member_id = ? AND end_at > ? AND start_at < ?"
 _EXCUSED = """SELECT 'excused', excused_from, excused_until FROM memories
     WHERE member_id = ? AND excused_until > ? AND excused_from < ?"""
 _SPRINTS = """SELECT 'sprint', start_at, end_at FROM sprints
     WHERE member_id = ? AND break_until > ? AND start_at < ?
     UNION ALL SELECT 'sprint_break', end_at, break_until FROM sprints
     WHERE member_id = ? AND break_until > ? AND end_at < ?"""
-
-
-def _day(row: Row) -> Day:
-    check_numbers(*_NUMBERS(row), row["recorded_meter"] or 0)
-    return Day(
-        date=date.fromisoformat(row["date"]),
-        start=row["start_at"],
-        end=row["end_at"],
-        zone=ZoneInfo(row["zone"]).key,
-        working_hours=Hours(row["work_start"], row["work_end"]),
-        rest=bool(row["rest"]),
-        goal_minutes=row["goal_minutes"],
-        meter_rules=MeterRules(*(row[name] for name in _RULES)),
-        meter=row["meter"],
-        focused=row["focused"],
-        archived=bool(row["archived"]),
-        titles_gone=bool(row["titles_gone"]),
-        recorded_meter=row["recorded_meter"],
-        reacted_until=row["reacted_until"],
-        nudges=row["nudges"],
-    )
-
-
-def _first(db: Session, member_id: int, condition: str, value: object) -> Day | None:
-    sql = f"SELECT * FROM days WHERE member_id = ? AND {condition} LIMIT 1 OFFSET ?"
-    one_by_one = (db.row(sql, member_id, value, skipped) for skipped in itertools.count())
-    return next(readable("days", _day, itertools.takewhile(bool, one_by_one)), None)
+COLLECTION_OFF = declare_tombstone(
+    "collection off",
+    f"""INSERT INTO breaks (member_id, kind, start_at, end_at)
+    SELECT id, 'uncollected', :at, {UNTIL_RESUMED} FROM members WHERE id = {THEY} ON CONFLICT DO NOTHING""",
+)
+COLLECTION_ON = declare_tombstone(
+    "collection on",
+    f"UPDATE breaks SET end_at = :at WHERE member_id = {THEY} AND kind = 'uncollected' AND end_at > :at",
+    undoes=COLLECTION_OFF,
+)
 
 
 def last_begun_by(db: Session, member_id: int, at: int) -> Day | None:
@@ -75,11 +56,32 @@ def first_dated_after(db: Session, member_id: int, on: date) -> Day | None:
 
 
 def between(db: Session, member_id: int, first: date, last: date) -> list[Day]:
-    rows = db.rows(
-        "SELECT * FROM days WHERE member_id = ? AND date BETWEEN ? AND ? ORDER BY date",
-        *(member_id, first.isoformat(), last.isoformat()),
-    )
-    return list(readable("days", _day, rows))
+    return list(_select(db, member_id, "date BETWEEN ? AND ? ORDER BY date", str(first), str(last)))
+
+
+def newest(db: Session, member_id: int, last: date, limit: int) -> list[Day]:
+    return list(_select(db, member_id, "date <= ? ORDER BY date DESC LIMIT ?", str(last), limit))
+
+
+def overlapping(db: Session, member_id: int, start: int, end: int) -> Iterator[Day]:
+    return _select(db, member_id, "end_at > ? AND start_at < ? ORDER BY start_at", start, end)
+
+
+def is_stored(db: Session, member_id: int, on: date) -> bool:
+    return bool(db.value("SELECT 1 FROM days WHERE member_id = ? AND date = ?", member_id, str(on)))
+
+
+def goal_results_before(db: Session, member_id: int, at: int) -> Iterator[tuple[int, int, bool]]:
+    """Yields each day's ordinal, its start and whether it met the goal, newest first and page by page."""
+    sql = """SELECT date, start_at, focused, goal_minutes FROM days
+        WHERE member_id = ? AND start_at < ? ORDER BY start_at DESC LIMIT ?"""
+    page = 16
+    while True:
+        rows = db.rows(sql, member_id, at, page)
+        yield from readable("days", _goal_result, rows)
+        if len(rows) < page:
+            return
+        at, page = rows[-1]["start_at"], 4 * page
 
 
 def save(db: Session, member_id: int, day: Day) -> None:
@@ -109,80 +111,65 @@ def save(db: Session, member_id: int, day: Day) -> None:
 
 
 def note_reaction(db: Session, member_id: int, on: date, until: int, nudges: int) -> None:
-    db.run(
-        "UPDATE days SET reacted_until = ?, nudges = ? WHERE member_id = ? AND date = ?",
-        *(until, nudges, member_id, on.isoformat()),
+    sql = "UPDATE days SET reacted_until = ?, nudges = ? WHERE member_id = ? AND date = ?"
+    db.run(sql, until, nudges, member_id, str(on))
+
+
+def _first(db: Session, member_id: int, condition: str, value: object) -> Day | None:
+    """Returns the first readable day that meets the condition."""
+    sql = f"SELECT * FROM days WHERE member_id = ? AND {condition} LIMIT 1 OFFSET ?"
+    one_by_one = (db.row(sql, member_id, value, skipped) for skipped in itertools.count())
+    return next(readable("days", _day, itertools.takewhile(bool, one_by_one)), None)
+
+
+def _select(db: Session, member_id: int, condition: str, *parameters: object) -> Iterator[Day]:
+    rows = db.stream(f"SELECT * FROM days WHERE member_id = ? AND {condition}", member_id, *parameters)
+    return readable("days", _day, rows)
+
+
+def _day(row: Row) -> Day:
+    check_numbers(*_NUMBERS(row), row["recorded_meter"] or 0)
+    return Day(
+        date=date.fromisoformat(row["date"]),
+        start=row["start_at"],
+        end=row["end_at"],
+        zone=ZoneInfo(row["zone"]).key,
+        working_hours=Hours(row["work_start"], row["work_end"]),
+        rest=bool(row["rest"]),
+        goal_minutes=row["goal_minutes"],
+        meter_rules=MeterRules(*(row[name] for name in _RULES)),
+        meter=row["meter"],
+        focused=row["focused"],
+        archived=bool(row["archived"]),
+        titles_gone=bool(row["titles_gone"]),
+        recorded_meter=row["recorded_meter"],
+        reacted_until=row["reacted_until"],
+        nudges=row["nudges"],
     )
 
 
-def is_stored(db: Session, member_id: int, on: date) -> bool:
-    return (
-        db.value("SELECT 1 FROM days WHERE member_id = ? AND date = ?", member_id, on.isoformat()) is not None
-    )
-
-
-def newest(db: Session, member_id: int, last: date, limit: int) -> list[Day]:
-    rows = db.rows(
-        "SELECT * FROM days WHERE member_id = ? AND date <= ? ORDER BY date DESC LIMIT ?",
-        *(member_id, last.isoformat(), limit),
-    )
-    return list(readable("days", _day, rows))
-
-
-def _tally(row: Row) -> tuple[int, int, bool]:
+def _goal_result(row: Row) -> tuple[int, int, bool]:
     on, start, focused, goal_minutes = row
     return date.fromisoformat(on).toordinal(), start, meets_goal(focused, goal_minutes)
 
 
-def tallies_before(db: Session, member_id: int, at: int) -> Iterator[tuple[int, int, bool]]:
-    """Each day's ordinal, its start and whether it met the goal: all that a streak of years needs.
-
-    The newest come first, and only as far back as they are asked for.
-    """
-    page = 16
-    while True:
-        rows = db.rows(
-            """SELECT date, start_at, focused, goal_minutes FROM days
-            WHERE member_id = ? AND start_at < ? ORDER BY start_at DESC LIMIT ?""",
-            *(member_id, at, page),
-        )
-        yield from readable("days", _tally, rows)
-        if len(rows) < page:
-            return
-        at, page = rows[-1]["start_at"], 4 * page
-
-
-def overlapping(db: Session, member_id: int, start: int, end: int) -> Iterator[Day]:
-    rows = db.stream(
-        "SELECT * FROM days WHERE member_id = ? AND end_at > ? AND start_at < ? ORDER BY start_at",
-        member_id,
-        start,
-        end,
-    )
-    return readable("days", _day, rows)
-
-
-COLLECTION_OFF = declare_tombstone(
-    "collection off",
-    f"""INSERT INTO breaks (member_id, kind, start_at, end_at)
-    SELECT id, 'uncollected', :at, {UNTIL_RESUMED} FROM members WHERE id = {THEY} ON CONFLICT DO NOTHING""",
-)
-COLLECTION_ON = declare_tombstone(
-    "collection on",
-    f"UPDATE breaks SET end_at = :at WHERE member_id = {THEY} AND kind = 'uncollected' AND end_at > :at",
-    undoes=COLLECTION_OFF,
-)
+# Breaks
 
 
 def breaks_overlapping(db: Session, member_id: int, start: int, end: int) -> list[Break]:
-    """Also the time that memories excuse, and sprints with their breaks."""
-    rows = db.rows(f"{_TAKEN} UNION ALL {_EXCUSED} UNION ALL {_SPRINTS}", *(member_id, start, end) * 4)
+    """Returns explicit breaks, the time that memories excuse, and sprints with their breaks."""
+    rows = db.rows(f"{_EXPLICIT} UNION ALL {_EXCUSED} UNION ALL {_SPRINTS}", *(member_id, start, end) * 4)
     found = (Break(BreakKind(kind), start_at, end_at) for kind, start_at, end_at in rows)
-    return [each for each in found if each.kind in TAKEN or each.end > max(start, each.start)]
+    return [each for each in found if each.kind in EXPLICIT_BREAKS or each.end > max(start, each.start)]
 
 
-def breaks_taken(db: Session, member_id: int, start: int, end: int) -> list[Break]:
-    return [Break(BreakKind(kind), *bounds) for kind, *bounds in db.rows(_TAKEN, member_id, start, end)]
+def explicit_breaks(db: Session, member_id: int, start: int, end: int) -> list[Break]:
+    return [Break(BreakKind(kind), *bounds) for kind, *bounds in db.rows(_EXPLICIT, member_id, start, end)]
+
+
+def breaks_of_kind(db: Session, member_id: int, kind: BreakKind) -> list[Break]:
+    sql = "SELECT start_at, end_at FROM breaks WHERE member_id = ? AND kind = ?"
+    return [Break(kind, start, end) for start, end in db.rows(sql, member_id, kind.value)]
 
 
 def excused_breaks(db: Session, member_id: int, start: int, end: int) -> list[Range]:
@@ -192,10 +179,3 @@ def excused_breaks(db: Session, member_id: int, start: int, end: int) -> list[Ra
 def save_break(db: Session, member_id: int, new: Break) -> None:
     key = {"member_id": member_id, "kind": new.kind.value, "start_at": new.start}
     db.put("breaks", key, {"end_at": new.end})
-
-
-def breaks_of_kind(db: Session, member_id: int, kind: BreakKind) -> list[Break]:
-    rows = db.rows(
-        "SELECT start_at, end_at FROM breaks WHERE member_id = ? AND kind = ?", member_id, kind.value
-    )
-    return [Break(kind, start, end) for start, end in rows]

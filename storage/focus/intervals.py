@@ -1,4 +1,4 @@
-"""Scored quarter hours, and those that need measuring again."""
+"""Scored quarter hours, and the stale ones, which need measuring again."""
 
 import json
 from collections import defaultdict
@@ -17,26 +17,11 @@ from storage.session import Row, Session, check_numbers, parsed, readable
 
 _CATEGORIES = {category.value[0]: category for category in Category if category is not Category.PRIVATE}
 _UNKNOWN = "?"
-
-
-def _encoded(uses: Iterable[Use]) -> str:
-    """As `{"pGitHub":225000}`: the category's first letter, the label and the time."""
-    times: dict[str, int] = defaultdict(int)
-    for use in uses:
-        times[(use.category.value[0] if use.known else _UNKNOWN) + use.label] += use.time
-    return json.dumps(times, separators=(",", ":"), ensure_ascii=False)
-
-
-def _times(encoded: str) -> list[tuple[str, int]]:
-    return [(name, int(time)) for name, time in dict(json.loads(encoded)).items()]
-
-
-def _use(name: str, time: int) -> Use:
-    return Use(name[1:], _CATEGORIES.get(name[:1], Category.NEUTRAL), name[:1] != _UNKNOWN, time)
+_WITHIN = "WHERE member_id = ? AND start_at >= ? AND start_at < ?"
 
 
 class _StoredUses(Sequence[Use]):
-    """Decoded when first looked at: every score reads the whole day, and needs those of one interval."""
+    """Uses that are decoded on first access. Scoring reads a whole day, and needs one interval's uses."""
 
     def __init__(self, encoded: str) -> None:
         self._encoded = encoded
@@ -65,24 +50,14 @@ class _StoredUses(Sequence[Use]):
         return repr(self._uses)
 
 
-def _interval(row: Row) -> Interval:
-    start, productive, neutral, distracting, paused, uses, rules, model, imported, own, shown = row
-    check_numbers(productive, neutral, distracting, paused, rules or 0, model or 0, imported or 0, own or 0)
-    times = productive, neutral, distracting, paused
-    return Interval(start, *times, _StoredUses(uses), rules, model, imported, own, shown)
-
-
 def between(db: Session, member_id: int, start: int, end: int) -> list[Interval]:
     return list(stream(db, member_id, start, end))
 
 
 def stream(db: Session, member_id: int, start: int, end: int) -> Iterator[Interval]:
-    rows = db.stream(
-        """SELECT start_at, productive, neutral, distracting, paused, uses,
-            rules_score, model_score, import_score, member_score, model_input
-        FROM intervals WHERE member_id = ? AND start_at >= ? AND start_at < ? ORDER BY start_at""",
-        *(member_id, start, end),
-    )
+    sql = f"""SELECT start_at, productive, neutral, distracting, paused, uses, rules_score, model_score,
+        import_score, member_score, model_input FROM intervals {_WITHIN} ORDER BY start_at"""
+    rows = db.stream(sql, member_id, start, end)
     excused = mask(days.excused_breaks(db, member_id, start, end + QUARTER))
     for interval in readable("intervals", _interval, rows):
         is_excused = excused and covered(interval.start, interval.end, excused)
@@ -90,13 +65,8 @@ def stream(db: Session, member_id: int, start: int, end: int) -> Iterator[Interv
 
 
 def uses_between(db: Session, member_id: int, start: int, end: int) -> list[Use]:
-    """Added up, which for weeks of them is several times quicker than reading the intervals."""
-    rows = db.stream(
-        "SELECT uses FROM intervals WHERE member_id = ? AND start_at >= ? AND start_at < ?",
-        member_id,
-        start,
-        end,
-    )
+    """Returns the total time by app. Over weeks, this is several times quicker than reading intervals."""
+    rows = db.stream(f"SELECT uses FROM intervals {_WITHIN}", member_id, start, end)
     totals: dict[str, int] = defaultdict(int)
     for times in readable("intervals", _times, (row[0] for row in rows)):
         for name, time in times:
@@ -105,9 +75,8 @@ def uses_between(db: Session, member_id: int, start: int, end: int) -> list[Use]
 
 
 def last_start_before(db: Session, member_id: int, at: int) -> int | None:
-    start: int | None = db.value(
-        "SELECT MAX(start_at) FROM intervals WHERE member_id = ? AND start_at < ?", member_id, at
-    )
+    sql = "SELECT MAX(start_at) FROM intervals WHERE member_id = ? AND start_at < ?"
+    start: int | None = db.value(sql, member_id, at)
     return start
 
 
@@ -130,42 +99,52 @@ def save(db: Session, member_id: int, interval: Interval) -> None:
     db.put("intervals", {"member_id": member_id, "start_at": interval.start}, values)
 
 
-# -- Quarter hours that need measuring again.
+def _interval(row: Row) -> Interval:
+    start, productive, neutral, distracting, paused, uses, rules, model, imported, own, shown = row
+    check_numbers(productive, neutral, distracting, paused, rules or 0, model or 0, imported or 0, own or 0)
+    times = productive, neutral, distracting, paused
+    return Interval(start, *times, _StoredUses(uses), rules, model, imported, own, shown)
+
+
+def _encoded(uses: Iterable[Use]) -> str:
+    """Encodes uses as `{"pGitHub":225000}`: the category's first letter, the label and the time."""
+    times: dict[str, int] = defaultdict(int)
+    for use in uses:
+        times[(use.category.value[0] if use.known else _UNKNOWN) + use.label] += use.time
+    return json.dumps(times, separators=(",", ":"), ensure_ascii=False)
+
+
+def _times(encoded: str) -> list[tuple[str, int]]:
+    return [(name, int(time)) for name, time in dict(json.loads(encoded)).items()]
+
+
+def _use(name: str, time: int) -> Use:
+    return Use(name[1:], _CATEGORIES.get(name[:1], Category.NEUTRAL), name[:1] != _UNKNOWN, time)
+
+
+# Stale quarter hours
 
 
 def mark_stale(db: Session, member_id: int, starts: Iterable[int]) -> None:
-    db.run_many(
-        "INSERT INTO stale_quarters (member_id, start_at) VALUES (?, ?) ON CONFLICT DO NOTHING",
-        [(member_id, start) for start in starts],
-    )
+    sql = "INSERT INTO stale_quarters (member_id, start_at) VALUES (?, ?) ON CONFLICT DO NOTHING"
+    db.run_many(sql, [(member_id, start) for start in starts])
 
 
 def first_stale(db: Session, member_id: int, since: int = 0) -> int | None:
-    start: int | None = db.value(
-        "SELECT MIN(start_at) FROM stale_quarters WHERE member_id = ? AND start_at >= ?", member_id, since
-    )
+    sql = "SELECT MIN(start_at) FROM stale_quarters WHERE member_id = ? AND start_at >= ?"
+    start: int | None = db.value(sql, member_id, since)
     return start
 
 
 def stale_between(db: Session, member_id: int, start: int, end: int) -> list[int]:
-    rows = db.rows(
-        """SELECT start_at FROM stale_quarters WHERE member_id = ? AND start_at >= ? AND start_at < ?
-        ORDER BY start_at""",
-        *(member_id, start, end),
-    )
+    rows = db.rows(f"SELECT start_at FROM stale_quarters {_WITHIN} ORDER BY start_at", member_id, start, end)
     return [row[0] for row in rows]
 
 
 def clear_stale(db: Session, member_id: int, start: int, end: int) -> None:
-    db.run(
-        "DELETE FROM stale_quarters WHERE member_id = ? AND start_at >= ? AND start_at < ?",
-        member_id,
-        start,
-        end,
-    )
+    db.run(f"DELETE FROM stale_quarters {_WITHIN}", member_id, start, end)
 
 
 def count_stale_before(db: Session, member_id: int, at: int) -> int:
-    return int(
-        db.value("SELECT COUNT(*) FROM stale_quarters WHERE member_id = ? AND start_at < ?", member_id, at)
-    )
+    sql = "SELECT COUNT(*) FROM stale_quarters WHERE member_id = ? AND start_at < ?"
+    return int(db.value(sql, member_id, at))

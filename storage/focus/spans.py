@@ -1,4 +1,8 @@
-"""A span has a row of its own at first, and later goes into a pack. Callers see no difference."""
+"""Stores spans: in a row each at first, and later many to a row, in packs. Callers see no difference.
+
+A row's `scale` is its class of length (up to a minute, up to an hour, longer), which bounds how far
+back a search must look. Slices of large uploads wait here too, until they are applied.
+"""
 
 import functools
 import hashlib
@@ -15,17 +19,10 @@ from storage.registry import declare_queue, declare_tombstone
 from storage.session import Row, Session, check_numbers, parsed, readable
 
 _ROW_BYTES = 80
-A_PACK = 1_000
-# The others are few, and some are counted and listed by SQL.
-_PACKED = (
-    SpanKind.WINDOW,
-    SpanKind.TAB,
-    SpanKind.AWAY,
-    *IN_AN_EDITOR,
-    SpanKind.OPENED,
-    SpanKind.CLOSED,
-    SpanKind.PHONE,
-)
+PACK_SIZE = 1_000
+# Spans of other kinds are few, and some are counted and listed by SQL.
+_PHONE_KINDS = (SpanKind.OPENED, SpanKind.CLOSED, SpanKind.PHONE)
+_PACKED = (SpanKind.WINDOW, SpanKind.TAB, SpanKind.AWAY, *IN_AN_EDITOR, *_PHONE_KINDS)
 _PACKABLE = f"member_id = ? AND scale = ? AND kind IN ({', '.join(repr(kind.value) for kind in _PACKED)})"
 _COLUMNS = "start_at, end_at, kind, device, app, title, url, audible, private, label, category"
 _OF_SCALE = f"""SELECT {_COLUMNS} FROM spans
@@ -34,14 +31,11 @@ _OF_SCALE = f"""SELECT {_COLUMNS} FROM spans
 _ADD = f"""INSERT INTO spans (member_id, scale, start_at, fingerprint, {_COLUMNS.partition(", ")[2]})
     VALUES ({", ".join("?" * 14)}) ON CONFLICT (member_id, scale, start_at, fingerprint)
     DO UPDATE SET end_at = excluded.end_at WHERE excluded.end_at > spans.end_at"""
+_SHORT, _MEDIUM = MINUTE, HOUR
+_PACK_STARTS_WITHIN = DAY
+_PACK_REACH = _PACK_STARTS_WITHIN + _MEDIUM  # long spans are never packed
 
-
-STARTS_WITHIN, MAX_SPAN = DAY, HOUR  # together they bound how far back a search must look
-_REACH = STARTS_WITHIN + MAX_SPAN
-
-_SHORT, _MEDIUM = MINUTE, MAX_SPAN
-
-# The journal cannot hold a private rule's text, so every title goes, and none is stored until they say.
+# A tombstone cannot hold a private rule's text, so a restore erases all titles and stops storing them.
 TITLES_ERASED = declare_tombstone(
     "titles",
     *(f"DELETE FROM {table} WHERE member_id = {THEY}" for table in ("spans", "span_packs", "upload_slices")),
@@ -51,15 +45,83 @@ TITLES_ERASED = declare_tombstone(
 )
 
 
+def touching(db: Session, member_id: int, start: int, end: int, *kinds: SpanKind) -> list[Span]:
+    """Returns the spans that overlap or touch a time range, optionally only those of some kinds."""
+    names = [kind.value for kind in kinds]
+    rows = db.stream(
+        _touching_sql(len(names)),
+        *(member_id, 0, start - _SHORT, end, start, *names),
+        *(member_id, 1, start - _MEDIUM, end, start, *names),
+        *(member_id, 2, 0, end, start, *names),
+    )
+    unpacked = list(_spans(rows))
+    packed = (span for row in _pack_rows(db, member_id, start, end) for span in _unpack(row, start, end))
+    return [span for span in packed if not kinds or span.content.kind in kinds] + unpacked
+
+
+def starting_between(db: Session, member_id: int, start: int, end: int) -> Iterator[Span]:
+    """Streams the spans that start in a time range, in order."""
+    sql = f"""SELECT {_COLUMNS} FROM spans
+        WHERE member_id = ? AND scale = ? AND start_at >= ? AND start_at < ? ORDER BY start_at"""
+    of_each_scale = [_spans(db.stream(sql, member_id, scale, start, end)) for scale in range(3)]
+    return heapq.merge(
+        _packed_starting_between(db, member_id, start, end), *of_each_scale, key=lambda span: span.start
+    )
+
+
+def last_start_before(db: Session, member_id: int, at: int) -> int | None:
+    sql = "SELECT MAX(start_at) FROM spans WHERE member_id = ? AND scale = ? AND start_at < ?"
+    starts = [db.value(sql, member_id, scale, at) for scale in range(3)]
+    starts.append(_last_packed_start_before(db, member_id, at))
+    return max((start for start in starts if start is not None), default=None)
+
+
+def size_of(spans: Iterable[Span]) -> int:
+    """Estimates the bytes that spans take on disk until they are packed."""
+    return sum(_ROW_BYTES + len(c.device) + len(c.app) + len(c.title) + len(c.url) for _, _, c in spans)
+
+
+def replace(db: Session, member_id: int, removed: Collection[Span], added: Collection[Span]) -> None:
+    members.use_allowance(db, member_id, size_of(added) - size_of(removed))
+    if removed:
+        db.run_many(
+            "DELETE FROM spans WHERE member_id = ? AND scale = ? AND start_at = ? AND fingerprint = ?",
+            [_key(member_id, span) for span in removed],
+        )
+        starts = [span.start for span in removed]
+        _remove_from_packs(db, member_id, min(starts), max(starts), set(removed).__contains__)
+    db.run_many(_ADD, [(*_key(member_id, span), span.end, *_values(span.content)) for span in added])
+
+
+def remove_starting_between(db: Session, member_id: int, start: int, end: int) -> None:
+    """Deletes by time, which also reaches the unreadable rows that `replace` cannot name."""
+    db.run(
+        "DELETE FROM spans WHERE member_id = ? AND scale IN (0, 1, 2) AND start_at >= ? AND start_at < ?",
+        *(member_id, start, end),
+    )
+    _remove_from_packs(db, member_id, start, end - 1, lambda span: start <= span.start < end)
+
+
+@functools.cache
+def _touching_sql(kinds: int) -> str:
+    of_kinds = f" AND kind IN ({', '.join('?' * kinds)})" if kinds else ""
+    return " UNION ALL ".join([_OF_SCALE + of_kinds] * 3)
+
+
 def _key(member_id: int, span: Span) -> tuple[int, int, int, int]:
     length = span.end - span.start
     digest = hashlib.blake2b("\0".join(map(str, span.content)).encode(), digest_size=6).digest()
     return member_id, (length > _SHORT) + (length > _MEDIUM), span.start, int.from_bytes(digest)
 
 
+def _values(content: Content) -> tuple[object, ...]:
+    kind, device, app, title, url, audible, private, label, category = content
+    return kind.value, device, app, title, url, int(audible), int(private), label, category
+
+
 def _spans(rows: Iterable[Row]) -> Iterator[Span]:
-    """People go back and forth between a few windows, so each is read once."""
-    content_of = functools.lru_cache(A_PACK)(_content)  # for this read alone, so that no title lingers
+    """Reads rows as spans. People switch between a few windows, so each content is decoded once."""
+    content_of = functools.lru_cache(PACK_SIZE)(_content)  # for this read alone, so that no title lingers
 
     def span(row: Row) -> Span:
         start, end = row[0], row[1]
@@ -75,117 +137,35 @@ def _content(fields: Row) -> Content:
     return Content(SpanKind(kind), device, app, title, url, bool(audible), bool(private), label, category)
 
 
-def touching(db: Session, member_id: int, start: int, end: int, *kinds: SpanKind) -> list[Span]:
-    """Every span that overlaps or touches the stretch, or only those of some kinds."""
-    names = [kind.value for kind in kinds]
-    rows = db.stream(
-        _touching_sql(len(names)),
-        *(member_id, 0, start - _SHORT, end, start, *names),
-        *(member_id, 1, start - _MEDIUM, end, start, *names),
-        *(member_id, 2, 0, end, start, *names),
-    )
-    loose, packed = list(_spans(rows)), _packed_touching(db, member_id, start, end)
-    return [span for span in packed if not kinds or span.content.kind in kinds] + loose
+# Packs
 
 
-@functools.cache
-def _touching_sql(kinds: int) -> str:
-    of_kinds = f" AND kind IN ({', '.join('?' * kinds)})" if kinds else ""
-    return " UNION ALL ".join([_OF_SCALE + of_kinds] * 3)
-
-
-def starting_between(db: Session, member_id: int, start: int, end: int) -> Iterator[Span]:
-    """In order, without holding them all."""
-    sql = f"""SELECT {_COLUMNS} FROM spans
-        WHERE member_id = ? AND scale = ? AND start_at >= ? AND start_at < ? ORDER BY start_at"""
-    of_each_scale = [_spans(db.stream(sql, member_id, scale, start, end)) for scale in range(3)]
-    return heapq.merge(
-        _packed_starting_between(db, member_id, start, end), *of_each_scale, key=lambda span: span.start
-    )
-
-
-def size_of(spans: Iterable[Span]) -> int:
-    """About what they take on the disk until they are packed."""
-    return sum(_ROW_BYTES + len(c.device) + len(c.app) + len(c.title) + len(c.url) for _, _, c in spans)
-
-
-def replace(db: Session, member_id: int, removed: Collection[Span], added: Collection[Span]) -> None:
-    members.use_allowance(db, member_id, size_of(added) - size_of(removed))
-    if removed:
-        db.run_many(
-            "DELETE FROM spans WHERE member_id = ? AND scale = ? AND start_at = ? AND fingerprint = ?",
-            [_key(member_id, span) for span in removed],
-        )
-        starts = [span.start for span in removed]
-        _remove_from_packs(db, member_id, min(starts), max(starts), set(removed).__contains__)
-    db.run_many(
-        _ADD,
-        [(*_key(member_id, span), span.end, *_values(span.content)) for span in added],
-    )
-
-
-def remove_starting_between(db: Session, member_id: int, start: int, end: int) -> None:
-    """Reaches the unreadable ones too, which `replace` cannot name."""
-    db.run(
-        "DELETE FROM spans WHERE member_id = ? AND scale IN (0, 1, 2) AND start_at >= ? AND start_at < ?",
-        *(member_id, start, end),
-    )
-    _remove_from_packs(db, member_id, start, end - 1, lambda span: start <= span.start < end)
-
-
-def first_loose(db: Session, member_id: int) -> int | None:
-    """The earliest start of those that are yet to be packed."""
-    return min(_loose_starts(db, member_id, skipping=0), default=None)
+def first_unpacked_start(db: Session, member_id: int) -> int | None:
+    return min(_unpacked_starts(db, member_id, skipping=0), default=None)
 
 
 def pack(db: Session, member_id: int, first: int, before: int) -> None:
-    """Makes one pack of the earliest."""
-    full_at = [start + 1 for start in _loose_starts(db, member_id, skipping=A_PACK - 1)]
-    before, found = min(before, first + STARTS_WITHIN, *full_at), list[Span]()
+    """Moves the earliest unpacked spans into one pack."""
+    full_at = [start + 1 for start in _unpacked_starts(db, member_id, skipping=PACK_SIZE - 1)]
+    before, found = min(before, first + _PACK_STARTS_WITHIN, *full_at), list[Span]()
     for scale in (0, 1):
         where, parameters = f"{_PACKABLE} AND start_at < ?", (member_id, scale, before)
         found += _spans(db.rows(f"SELECT {_COLUMNS} FROM spans WHERE {where}", *parameters))
         db.run(f"DELETE FROM spans WHERE {where}", *parameters)
     if found:
-        _add_to_packs(db, member_id, found)
+        start = min(span.start for span in found)
+        sql = "SELECT start_at, spans FROM span_packs WHERE member_id = ? AND start_at = ?"
+        row = db.row(sql, member_id, start)
+        _save_pack(db, member_id, start, {*found, *(_unpack(row) if row else ())})
 
 
-def _loose_starts(db: Session, member_id: int, skipping: int) -> list[int]:
+def _unpacked_starts(db: Session, member_id: int, skipping: int) -> list[int]:
     sql = f"SELECT start_at FROM spans WHERE {_PACKABLE} ORDER BY start_at LIMIT 1 OFFSET ?"
     return [start for scale in (0, 1) for (start,) in db.rows(sql, member_id, scale, skipping)]
 
 
-def _values(content: Content) -> tuple[object, ...]:
-    kind, device, app, title, url, audible, private, label, category = content
-    return kind.value, device, app, title, url, int(audible), int(private), label, category
-
-
-def last_start_before(db: Session, member_id: int, at: int) -> int | None:
-    sql = "SELECT MAX(start_at) FROM spans WHERE member_id = ? AND scale = ? AND start_at < ?"
-    starts = [db.value(sql, member_id, scale, at) for scale in range(3)]
-    starts.append(_last_packed_start_before(db, member_id, at))
-    return max((start for start in starts if start is not None), default=None)
-
-
-# -- Older spans, many to a row. People return to the same windows, so a pack holds each of them once.
-# -- A pack is plain JSON: the contents, then three numbers for each span. They are its distance from
-# -- the end of the one before, its length, and which content it has. Only `spans.py` comes here.
-
-
-def _add_to_packs(db: Session, member_id: int, spans: list[Span]) -> None:
-    start = min(span.start for span in spans)
-    row = db.row(
-        "SELECT start_at, spans FROM span_packs WHERE member_id = ? AND start_at = ?", member_id, start
-    )
-    _save_pack(db, member_id, start, {*spans, *(_unpack(row) if row else ())})
-
-
-def _packed_touching(db: Session, member_id: int, start: int, end: int) -> list[Span]:
-    return [span for row in _pack_rows(db, member_id, start, end) for span in _unpack(row, start, end)]
-
-
 def _packed_starting_between(db: Session, member_id: int, start: int, end: int) -> Iterator[Span]:
-    """In order. Packs overlap where spans came late, so a span waits until no pack can precede it."""
+    """Yields spans in order. Packs can overlap, so a span waits until no later pack can precede it."""
     waiting: list[Span] = []
     for row in _pack_rows(db, member_id, start, end):
         yield from (span for span in waiting if span.start < row[0])
@@ -206,7 +186,7 @@ def _last_packed_start_before(db: Session, member_id: int, at: int) -> int | Non
 def _remove_from_packs(
     db: Session, member_id: int, start: int, end: int, unwanted: Callable[[Span], bool]
 ) -> None:
-    """From the packs that touch the stretch. One that cannot be read goes whole, so that it expires too."""
+    """Removes spans from the packs in a range. An unreadable pack is deleted, so that it expires too."""
     for row in list(_pack_rows(db, member_id, start, end)):
         held = _unpack(row)
         if not (kept := [span for span in held if not unwanted(span)]):
@@ -219,20 +199,21 @@ def _pack_rows(db: Session, member_id: int, start: int, end: int) -> Iterator[Ro
     return db.stream(
         """SELECT start_at, spans FROM span_packs
         WHERE member_id = ? AND start_at BETWEEN ? AND ? AND end_at >= ? ORDER BY start_at""",
-        *(member_id, start - _REACH, end, start),
+        *(member_id, start - _PACK_REACH, end, start),
     )
 
 
 def _save_pack(db: Session, member_id: int, start: int, spans: Collection[Span]) -> None:
+    """Saves spans as JSON: each distinct content once, then three numbers for each span.
+
+    The numbers are its distance from the end of the span before, its length and its content's index.
+    """
     contents: dict[Content, int] = {}
     numbers: list[int] = []
     reached = last_end = start
     for span in sorted(spans):
-        numbers += (
-            span.start - reached,
-            span.end - span.start,
-            contents.setdefault(span.content, len(contents)),
-        )
+        index = contents.setdefault(span.content, len(contents))
+        numbers += (span.start - reached, span.end - span.start, index)
         reached, last_end = span.end, max(last_end, span.end)
     text = json.dumps([list(map(_trimmed, contents)), numbers], separators=(",", ":"), ensure_ascii=False)
     values = {"end_at": last_end, "how_many": len(spans), "spans": text}
@@ -247,7 +228,7 @@ def _trimmed(content: Content) -> list[object]:
 
 
 def _unpack(row: Row, start: float = -float("inf"), end: float = float("inf")) -> list[Span]:
-    """Those that touch the stretch."""
+    """Returns the pack's spans that touch a time range."""
 
     def read(row: Row) -> list[Span]:
         reached, (listed, numbers) = row[0], json.loads(row[1])
@@ -266,12 +247,11 @@ def _unpack(row: Row, start: float = -float("inf"), end: float = float("inf")) -
 def _packed_content(kind: str, *rest: str) -> Content:
     content = Content(SpanKind(kind), *rest)  # type: ignore[arg-type]
     if content.category:
-        Category(content.category)
+        Category(content.category)  # raises for an invalid one, as in a row of its own
     return content
 
 
-# -- Slices of large requests that are saved but not yet applied.
-
+# Slices of uploads
 
 declare_queue("uploads", table="upload_slices")
 
@@ -285,10 +265,9 @@ def add_upload(db: Session, member_id: int, slices: Sequence[str]) -> None:
     )
 
 
-def take_first_upload(db: Session, member_id: int) -> str | None:
-    row = db.row(
-        "SELECT position, spans FROM upload_slices WHERE member_id = ? ORDER BY position LIMIT 1", member_id
-    )
+def pop_upload_slice(db: Session, member_id: int) -> str | None:
+    sql = "SELECT position, spans FROM upload_slices WHERE member_id = ? ORDER BY position LIMIT 1"
+    row = db.row(sql, member_id)
     if row is None:
         return None
     db.run("DELETE FROM upload_slices WHERE member_id = ? AND position = ?", member_id, row["position"])
@@ -296,10 +275,10 @@ def take_first_upload(db: Session, member_id: int) -> str | None:
     return str(row["spans"])
 
 
-def uploads_of(db: Session, member_id: int) -> Iterator[str]:
+def upload_slices(db: Session, member_id: int) -> Iterator[str]:
     rows = db.stream("SELECT spans FROM upload_slices WHERE member_id = ? ORDER BY position", member_id)
     return (row[0] for row in rows)
 
 
-def waiting_uploads(db: Session, member_id: int) -> int:
+def count_upload_slices(db: Session, member_id: int) -> int:
     return int(db.value("SELECT COUNT(*) FROM upload_slices WHERE member_id = ?", member_id))

@@ -90,7 +90,7 @@ async def test_every_query_gives_the_same_with_and_without_packs(desk, monkeypat
             spans.remove_starting_between(db, member, 0, 2**62)
             for part in (made[::2], made[1::2]):  # the second comes late
                 spans.replace(db, member, [], part)
-                while packing and (first := spans.first_loose(db, member)):
+                while packing and (first := spans.first_unpacked_start(db, member)):
                     spans.pack(db, member, first, 2**62)
             spans.replace(db, member, made[::3], [])
             results.append(answers(db, member, *sorted((one, other))))

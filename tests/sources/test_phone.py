@@ -13,7 +13,7 @@ READER = Reader(ZONE, at("20:00"))
 
 
 def uses(*events):
-    drawn = sources.uses(READER.now).draw(read_phone(list(events), READER, "phone").marks)
+    drawn = sources.phone_rule(READER.now).draw(read_phone(list(events), READER, "phone").marks)
     return [(use.content.app, round((use.end - use.start) / MINUTE)) for use in drawn]
 
 
