@@ -10,7 +10,8 @@ from discord.ext import commands
 
 from bot.coach import summary
 from bot.core.documents import parse_json
-from bot.discord_io.answering import acknowledge, choices, one_line, save, save_in_place, show, show_in_place
+from bot.discord_io import answering
+from bot.discord_io.answering import one_line, save, show
 from bot.discord_io.buttons import bind, button
 from bot.discord_io.client import Daykeeper, Interaction
 from bot.focus import corrections, intake, rules, views
@@ -23,10 +24,8 @@ from domain.sources import SourceKind
 from domain.time import MINUTE
 
 _DAY = "yesterday, a weekday or a date like 2026-03-04"
-
-
 # About 200 spans, or a few milliseconds of work.
-LARGEST_READ_INLINE = 32 * 1024
+MAX_INLINE_BODY = 32 * 1024
 
 
 class Focus(commands.GroupCog, group_name="focus", group_description="Your meter, your days and what counts"):
@@ -55,12 +54,7 @@ class Focus(commands.GroupCog, group_name="focus", group_description="Your meter
 
     @correct.autocomplete("time")
     async def _quarters(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        try:
-            return choices(
-                so_far, await interaction.client.app.ask(interaction.user.id, views.scored_quarters)
-            )
-        except NotStarted:
-            return []
+        return await answering.own_choices(interaction, so_far, views.quarter_choices)
 
     @app_commands.command(description="Add time that no tracker saw, like reading or a lecture")
     @app_commands.describe(
@@ -79,10 +73,8 @@ class Focus(commands.GroupCog, group_name="focus", group_description="Your meter
         ended: str | None = None,
         day: str | None = None,
     ) -> None:
-        time = times.length(length)
-        await save(
-            interaction, corrections.log_time, one_line(activity), time, Category(category), ended, day
-        )
+        label, time = one_line(activity), times.length(length)
+        await save(interaction, corrections.log_time, label, time, Category(category), ended, day)
 
     @app_commands.command(description="Stop scoring for a while")
     @app_commands.describe(length="How long: 45, 1h30 or 2 days (default: until you resume)")
@@ -100,7 +92,7 @@ class Focus(commands.GroupCog, group_name="focus", group_description="Your meter
 
 @button("focus.unlog")
 async def _undo_entry(interaction: Interaction, start: int, end: int, handle: str) -> None:
-    await acknowledge(interaction, in_place=True)
+    await answering.acknowledge(interaction, in_place=True)
     await save(interaction, corrections.unlog_time, start * MINUTE, end * MINUTE, handle)
 
 
@@ -117,7 +109,7 @@ async def _finish_day(pressed: Interaction, day: date) -> None:
 
 bind("focus.day", show, summary.show_day)
 bind("focus.resume", save, corrections.resume)
-bind("focus.history", show_in_place, views.show_history)
+bind("focus.history", answering.show_in_place, views.show_history)
 
 
 class Rules(commands.GroupCog, group_name="rule", group_description="Your own categories for apps and sites"):
@@ -141,7 +133,7 @@ class Rules(commands.GroupCog, group_name="rule", group_description="Your own ca
         except NotStarted:
             return []
         # What was typed comes first, or Enter would put a longer name in its place.
-        return choices(so_far, dict.fromkeys(filter(None, [one_line(so_far), *used])))
+        return answering.choices(so_far, dict.fromkeys(filter(None, [one_line(so_far), *used])))
 
     @app_commands.command(name="list", description="Your rules")
     async def list_(self, interaction: Interaction) -> None:
@@ -155,15 +147,15 @@ class Rules(commands.GroupCog, group_name="rule", group_description="Your own ca
     @remove.autocomplete("pattern")
     async def _patterns(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
         own = await interaction.client.app.ask(interaction.user.id, rules.own_rules)
-        return choices(so_far, [rule.pattern for rule in own])
+        return answering.choices(so_far, [rule.pattern for rule in own])
 
     @app_commands.command(description="Sort the largest apps and sites that I don't know")
     async def review(self, interaction: Interaction) -> None:
         await show(interaction, rules.review)
 
 
-bind("rule.list", show_in_place, rules.list_rules)
-bind("rule.set", save_in_place, rules.sort_unknown)
+bind("rule.list", answering.show_in_place, rules.list_rules)
+bind("rule.set", answering.save_in_place, rules.sort_unknown)
 bind("rule.always", save, rules.add_for_label)
 bind("rule.review", show, rules.review)
 
@@ -174,10 +166,10 @@ class FocusRoutes:
         self._web = bot.web
 
     async def post_activity(self, request: web.Request) -> web.Response:
-        return await self._take(await self._web.post(request), read_spans)
+        return await self._save_activity(await self._web.post(request), read_spans)
 
     async def post_activitywatch(self, request: web.Request) -> web.Response:
-        return await self._take(await self._web.post(request, SourceKind.ACTIVITYWATCH), read_export)
+        return await self._save_activity(await self._web.post(request, SourceKind.ACTIVITYWATCH), read_export)
 
     async def get_day(self, request: web.Request) -> web.Response:
         sender = await self._web.sender(request)
@@ -185,19 +177,20 @@ class FocusRoutes:
         return web.json_response(await self._app.ask(sender.member.id, views.day_as_json, on))
 
     async def get_rules(self, request: web.Request) -> web.Response:
-        """For a sender that takes out what is private before anything leaves its machine."""
+        """Lists the member's rules, so that a sender can remove what is private on its own machine."""
         sender = await self._web.sender(request, SourceKind.ACTIVITYWATCH)
         own = await self._app.ask(sender.member.id, rules.own_rules)
         return web.json_response({"rules": [{"pattern": r.pattern, "category": r.category} for r in own]})
 
-    async def _take(self, post: Post, read: Format) -> web.Response:
+    async def _save_activity(self, post: Post, read: Format) -> web.Response:
+        """Reads a small body here, and a large one in a worker process."""
         reader = Reader(post.member.zone, self._app.clock.now())
-        if len(post.body) <= LARGEST_READ_INLINE:
+        if len(post.body) <= MAX_INLINE_BODY:
             found = read(parse_json(post.body), reader)
             if sum(span.end - span.start for span in found.spans) <= SLICE_COVERS:
                 return await self._web.save(post, lambda ctx: intake.take_spans(ctx, found))
-        wishes = await self._app.ask(post.member.id, intake.wishes)
-        sliced = await self._app.upload_worker.run(read_sliced, read, post.body, reader, wishes)
+        privacy = await self._app.ask(post.member.id, intake.wishes)
+        sliced = await self._app.upload_worker.run(read_sliced, read, post.body, reader, privacy)
         return await self._web.save(post, lambda ctx: intake.take_upload(ctx, sliced))
 
 

@@ -1,4 +1,4 @@
-"""Chat's actions for breaks, logged time and corrected scores."""
+"""Chat actions for breaks, logged time and corrected scores."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -9,7 +9,8 @@ from bot.core import follow_ups, words
 from bot.core.actions import Reading, ReplyPlan, Request, action, ask, choose, intent, merged, run, simple
 from bot.core.context import Context
 from bot.core.messages import Message
-from bot.focus import corrections, days
+from bot.focus import corrections
+from bot.focus.days import day_on, report_of, today
 from domain.chat.phrasing import amendment, has, plain, telling_words, without
 from domain.chat.turns import Expectation, Option, Step, reminder_spoken_of
 from domain.focus.categories import Category
@@ -20,102 +21,20 @@ from domain.text import shortened
 from domain.time import HOUR, MINUTE, QUARTER, quarter_of
 from domain.when.periods import length_in, past_span_in
 from storage import reminders
-from storage.focus import days as stored_days
-from storage.focus import intervals
+from storage.focus import days, intervals
 
 A_LENGTH = r"(?: (?:for|until|till) [\w :.]+| \d[\w :.]*)?"
-_WITHOUT_END = (
-    "until (?:i resume|i say|i tell you|i come back|i am back|i'm back|further notice)|indefinitely"
-)
-
-
+_NO_END = "until (?:i resume|i say|i tell you|i come back|i am back|i'm back|further notice)|indefinitely"
 _LOGGING = "log|add|count|record|track|put me down|credit me|enter|note|mark"
 _LINKS = r"(?i)^(?:\W|(?:of|for|on|in|doing|about|an?)\b)+|(?: (?:of|for|on|in|at|about))*[ ,.!?]*$"
-_A_SCORE = (
+_SCORE = (
     r"(?i)(?:\b(?:an?|to|as|be|it|score(?: of)?) |^)(10|[1-9])(?:/10| out of 10)?(?![:.]\d|\w| ?[ap]m\b| o')"
 )
 _THE_LATEST = r"(?:the |that |my )?(?:last |latest )?(?:quarter(?: of an)?[ -]hour|15 min\w*)"
-_A_VERDICT = (
+_VERDICT = (
     r"(n'?t |not |never )?(?:really |actually |an? |being |for )*"
     r"(?:(work|productive|focus|study|research|lecture|should count)|distract|slacking|procrastinat|wast)"
 )
-
-
-# -- Pausing, snoozing, and study rooms.
-
-
-def amended_length(ctx: Context, text: str) -> int | None:
-    """The length in "make it 20 minutes", "actually until 4" or "30"."""
-    rest = re.sub(r"^(\d+)$", r"\1 minutes", amendment(text))
-    found = length_in(rest if has("until|till|for", rest) else f"for {rest}", ctx.member.zone, ctx.now)
-    return found.length if found and not without("then|for", found.rest).strip(" ,.") else None
-
-
-def _changing(ctx: Context, change: Callable[[], Message]) -> ReplyPlan:
-    message, before = corrections.ends_before(ctx, change)
-    return ReplyPlan(message, undo=(restore_breaks(before, ctx.now),) if before else ())
-
-
-@action(
-    "breaks restore",
-    overwrites=lambda ctx, it: sorted(
-        map(repr, stored_days.explicit_breaks(ctx.db, ctx.user_id, it["since"], UNTIL_RESUMED))
-    ),
-)
-def restore_breaks(ctx: Context, earlier: list[Break], since: int) -> Message:
-    return corrections.restore(ctx, earlier, since)
-
-
-@action("focus pause")
-def pause(ctx: Context, length: int | None) -> ReplyPlan:
-    return replace(_changing(ctx, lambda: corrections.pause(ctx, length)), expects=Expectation("focus_pause"))
-
-
-@intent("focus_pause", "Pause scoring", rf"pause(?: scoring| tracking)?{A_LENGTH}|brb", needs_meter=True)
-def _pause(ctx: Context, request: Request) -> Reading:
-    if request.known is not None:
-        return pause(length) if (length := amended_length(ctx, request.text)) else None
-    if has("pause (?:it|that)", request.text) and reminder_spoken_of(
-        reminders.listed(ctx.db, ctx.user_id), request.last, ctx.now
-    ):
-        return follow_ups.read(ctx, "timer_pause", request)
-    if has(_WITHOUT_END, request.text):
-        return pause(None)
-    found = length_in(request.text, ctx.member.zone, ctx.now)
-    return pause(found.length if found else HOUR)  # a passing "brb" must not stop the scoring for good
-
-
-@action("focus resume")
-def resume(ctx: Context) -> ReplyPlan:
-    return _changing(ctx, lambda: corrections.resume(ctx))
-
-
-@intent("focus_resume", "Resume scoring", r"resume|unpause|i'?m back", public=True)
-def _resume(ctx: Context, request: Request) -> Reading:
-    is_an_order = request.chosen or has("resume|unpause|tracking|scoring|meter", request.text)
-    if request.public:
-        return ReplyPlan(situation="not_here") if is_an_order else None
-    if is_an_order and ctx.member.just_talk:
-        return follow_ups.read(ctx, "settings_change", replace(request, text="meter on"))
-    if is_an_order or corrections.is_on_break(ctx):
-        return resume()
-    return ReplyPlan(situation="greeting", final=False) if has("back$", request.text) else None
-
-
-simple(
-    "focus_done",
-    "focus done",
-    lambda ctx: _changing(ctx, lambda: corrections.finish_day(ctx)),
-    "Call it a day",
-    r"(?:i'?m |i am )?done for (?:today|the day)|call it a day",
-    changes=True,
-    needs_meter=True,
-)
-
-
-# -- What a member says of their own time: time that no tracker saw, or a better score.
-
-
 _AROUND_AN_ACTIVITY = (
     rf"{_LOGGING}|with(?= (?:of|$))|time|that|i've|i'm|i|have|had|been|was|just|did|spent|like|earlier|ending"
     r"|as (?:an? )?(?:productive|neutral|distract\w+|focus\w*|work)|to my (?:day|time|focus)"
@@ -130,27 +49,100 @@ class LoggedTime(NamedTuple):
     end: int
 
 
+# Breaks
+
+
+def _with_undo(ctx: Context, change: Callable[[], Message]) -> ReplyPlan:
+    message, before = corrections.ends_before(ctx, change)
+    return ReplyPlan(message, undo=(restore_breaks(before, ctx.now),) if before else ())
+
+
+def _breaks_since(ctx: Context, arguments: Mapping[str, Any]) -> list[str]:
+    return sorted(map(repr, days.explicit_breaks(ctx.db, ctx.user_id, arguments["since"], UNTIL_RESUMED)))
+
+
+@action("breaks restore", overwrites=_breaks_since)
+def restore_breaks(ctx: Context, earlier: list[Break], since: int) -> Message:
+    return corrections.restore(ctx, earlier, since)
+
+
+@action("focus pause")
+def pause(ctx: Context, length: int | None) -> ReplyPlan:
+    return replace(
+        _with_undo(ctx, lambda: corrections.pause(ctx, length)), expects=Expectation("focus_pause")
+    )
+
+
+@intent("focus_pause", "Pause scoring", rf"pause(?: scoring| tracking)?{A_LENGTH}|brb", needs_meter=True)
+def _read_pause(ctx: Context, request: Request) -> Reading:
+    if request.known is not None:
+        return pause(length) if (length := amended_length(ctx, request.text)) else None
+    if has("pause (?:it|that)", request.text) and reminder_spoken_of(
+        reminders.listed(ctx.db, ctx.user_id), request.last, ctx.now
+    ):
+        return follow_ups.read(ctx, "timer_pause", request)
+    if has(_NO_END, request.text):
+        return pause(None)
+    found = length_in(request.text, ctx.member.zone, ctx.now)
+    return pause(found.length if found else HOUR)  # a passing "brb" must not stop the scoring for good
+
+
+def amended_length(ctx: Context, text: str) -> int | None:
+    """Reads the length in "make it 20 minutes", "actually until 4" or "30"."""
+    rest = re.sub(r"^(\d+)$", r"\1 minutes", amendment(text))
+    found = length_in(rest if has("until|till|for", rest) else f"for {rest}", ctx.member.zone, ctx.now)
+    return found.length if found and not without("then|for", found.rest).strip(" ,.") else None
+
+
+@action("focus resume")
+def resume(ctx: Context) -> ReplyPlan:
+    return _with_undo(ctx, lambda: corrections.resume(ctx))
+
+
+@intent("focus_resume", "Resume scoring", r"resume|unpause|i'?m back", public=True)
+def _read_resume(ctx: Context, request: Request) -> Reading:
+    is_command = request.chosen or has("resume|unpause|tracking|scoring|meter", request.text)
+    if request.public:
+        return ReplyPlan(situation="not_here") if is_command else None
+    if is_command and ctx.member.just_talk:
+        return follow_ups.read(ctx, "settings_change", replace(request, text="meter on"))
+    if is_command or corrections.is_on_break(ctx):
+        return resume()
+    return ReplyPlan(situation="greeting", final=False) if has("back$", request.text) else None
+
+
+simple(
+    "focus_done",
+    "focus done",
+    lambda ctx: _with_undo(ctx, lambda: corrections.finish_day(ctx)),
+    "Call it a day",
+    r"(?:i'?m |i am )?done for (?:today|the day)|call it a day",
+    changes=True,
+    needs_meter=True,
+)
+
+
+# Logged time
+
+
 @action("focus log")
 def log(ctx: Context, entry: LoggedTime, replacing: Step | None = None) -> ReplyPlan:
-    """`replacing` takes an earlier entry back first, in the same savepoint."""
+    """Logs an entry, after undoing the one that it is `replacing` in the same savepoint."""
     before = [run(ctx, replacing)] if replacing else []
-    covered = [
-        LoggedTime(old.content.label, old.end - old.start, Category(old.content.category), old.end)
-        for old in sorted(
-            corrections.entries_in(ctx, entry.end - entry.length, entry.end), key=lambda old: old.start
-        )
-    ]
+    found = sorted(
+        corrections.entries_in(ctx, entry.end - entry.length, entry.end), key=lambda old: old.start
+    )
+    covered = [LoggedTime(old.label, end - start, Category(old.category), end) for start, end, old in found]
     span, handle = corrections.add_entry(ctx, *entry)
     undo = unlog(entry._replace(length=span.end - span.start, end=span.end), handle, covered)
-    message = corrections.logged(span, handle, ctx.member.zone, ctx.now)
-    return merged(
-        [*before, ReplyPlan(message, undo=(undo,), expects=Expectation("focus_log", undo.arguments))]
-    )
+    message = corrections.logged_message(ctx, span, handle)
+    expects = Expectation("focus_log", undo.arguments)
+    return merged([*before, ReplyPlan(message, undo=(undo,), expects=expects)])
 
 
 @action("focus unlog")
 def unlog(ctx: Context, entry: LoggedTime, handle: str, covered: list[LoggedTime]) -> ReplyPlan:
-    """The entries that had made way for it come back."""
+    """Removes an entry, and restores those that it had covered."""
     message = corrections.unlog_time(ctx, entry.end - entry.length, entry.end, handle)
     for old in covered:
         corrections.add_entry(ctx, *old)
@@ -158,15 +150,12 @@ def unlog(ctx: Context, entry: LoggedTime, handle: str, covered: list[LoggedTime
 
 
 @intent("focus_log", "Log that time", r"log (?:\d|an? hour|half an hour).*", needs_meter=True)
-def _log(ctx: Context, request: Request) -> Reading:
+def _read_log(ctx: Context, request: Request) -> Reading:
     known, answer = request.known or {}, request.text
     if "entry" in known:
         length = amended_length(ctx, answer)
-        return (
-            log(LoggedTime(*known["entry"])._replace(length=length), Step(unlog.name, known))
-            if length
-            else None
-        )
+        entry = LoggedTime(*known["entry"])
+        return log(entry._replace(length=length), Step(unlog.name, known)) if length else None
     if known.get("needs") == "end":
         answer = "ending at " + without("at|it ended|ended|until|around|about", answer)
     elif known and answer.isdigit():
@@ -176,16 +165,12 @@ def _log(ctx: Context, request: Request) -> Reading:
     if not spent.length or spent.length < MINUTE:
         return None if known else ask("For how long?", "focus_log", text=text, needs="length")
     # Without its end, time on another day or earlier in this one would be put where it was not.
-    is_over = spent.day not in (None, days.today(ctx).date) or has("morning|earlier|last night", text)
+    is_over = spent.day not in (None, today(ctx).date) or has("morning|earlier|last night", text)
     if spent.end is None and is_over:
-        return (
-            None
-            if known.get("needs") == "end"
-            else ask("When did it end?", "focus_log", text=text, needs="end")
-        )
-    category = next(
-        (each for each in Category if has(rf"as (?:an? )?{each[:8]}\w*", text)), Category.PRODUCTIVE
-    )
+        already_asked = known.get("needs") == "end"
+        return None if already_asked else ask("When did it end?", "focus_log", text=text, needs="end")
+    named = (each for each in Category if has(rf"as (?:an? )?{each[:8]}\w*", text))
+    category = next(named, Category.PRODUCTIVE)
     label = shortened(re.sub(_LINKS, "", without(_AROUND_AN_ACTIVITY, spent.rest)), 60)
     step = log(LoggedTime(label, spent.length, category, spent.end or ctx.now))
     if request.chosen or known or has(_LOGGING, text):
@@ -194,6 +179,9 @@ def _log(ctx: Context, request: Request) -> Reading:
         return None
     what = words.duration(spent.length) + (f" of {words.plain(label)}" if label else "")
     return choose(f"Shall I log {what} as {category}?", Option("Log it", step))
+
+
+# Scores
 
 
 def _own_score(ctx: Context, arguments: Mapping[str, Any]) -> int | None:
@@ -209,9 +197,9 @@ def correct(ctx: Context, start: int, score: int | None) -> ReplyPlan:
 
 
 @intent("focus_correct", "Correct a score", r"(?:no,? )?that was (?:work|productive)", needs_meter=True)
-def _correct(ctx: Context, request: Request) -> Reading:
+def _read_correction(ctx: Context, request: Request) -> Reading:
     text, zone = request.text, ctx.member.zone
-    if stated := list(re.finditer(_A_SCORE, text)):
+    if stated := list(re.finditer(_SCORE, text)):
         score: int | None = int(stated[-1][1])
         text = text[: stated[-1].start()] + text[stated[-1].end() :]
     else:
@@ -224,21 +212,22 @@ def _correct(ctx: Context, request: Request) -> Reading:
         if score == 1:
             raise Refusal("I correct one quarter hour at a time, so nothing was changed. Name a time in it.")
         return choose(question, Option("Log it", intent="focus_log", text=request.text))
-    day = days.day_on(ctx, spent.day) if spent.day else days.today(ctx)
-    start = quarter_of(spent.end - (spent.length or 0)) if spent.end else _latest(ctx, day, text)
+    day = day_on(ctx, spent.day) if spent.day else today(ctx)
+    start = quarter_of(spent.end - (spent.length or 0)) if spent.end else _quarter_meant(ctx, day, text)
     question = f"Which score should the quarter hour from {words.moment(start, zone, ctx.now)} have, 1 to 10?"
     return correct(start, score) if score else ask(question, "focus_correct", start=start)
 
 
-def _latest(ctx: Context, day: Day, text: str) -> int:
-    """The last scored quarter hour, or the last that was mostly spent in an app that the text names."""
-    scored, said = [step.interval for step in days.report_of(ctx, day).scored], telling_words(text)
-    named = [each.start for each in scored if each.uses and telling_words(each.uses[0].label) & said]
+def _quarter_meant(ctx: Context, day: Day, text: str) -> int:
+    """Returns the last quarter hour mostly spent in an app that the text names, or else the last scored."""
+    scored, keywords = [step.interval for step in report_of(ctx, day).scored], telling_words(text)
+    named = [each.start for each in scored if each.uses and telling_words(each.uses[0].label) & keywords]
     return named[-1] if named else corrections.latest_scored(ctx, day)
 
 
 def _score_by_words(text: str) -> int | None:
-    """The last verdict counts: "that wasn't a distraction, it was research"."""
-    verdicts = re.findall(_A_VERDICT, plain(text))
-    is_denied, is_good = map(bool, verdicts[-1]) if verdicts else (False, False)
-    return (10 if is_good != is_denied else 1) if verdicts else None
+    """Returns 10 or 1 by the text's last verdict, as in "that wasn't a distraction, it was research"."""
+    if not (verdicts := re.findall(_VERDICT, plain(text))):
+        return None
+    is_denied, is_good = map(bool, verdicts[-1])
+    return 10 if is_good != is_denied else 1

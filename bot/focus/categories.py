@@ -8,33 +8,23 @@ from typing import Any
 
 import yaml
 
-from domain.focus.categories import (
-    CONVINCING,
-    DECISIVE,
-    FAINT,
-    HINT,
-    Browser,
-    Category,
-    CategoryTable,
-    Cue,
-    Cues,
-    TableEntry,
-    WebAddress,
-    app_key,
-    fold,
-    is_unspaced,
-    words,
-)
+from domain.focus import categories
+from domain.focus.categories import Browser, Category, CategoryTable, Cue, Cues, TableEntry, app_key, fold
 
 # The base loader keeps every scalar a string, so that `On` and `2048` stay names.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_WEIGHTS = {"faint": FAINT, "hint": HINT, "convincing": CONVINCING, "decisive": DECISIVE}
+_WEIGHTS = {
+    "faint": categories.FAINT,
+    "hint": categories.HINT,
+    "convincing": categories.CONVINCING,
+    "decisive": categories.DECISIVE,
+}
 _ADDRESS = re.compile(r"([a-z0-9-]+(?:\.[a-z0-9*-]+)+)(/\S+)?")
 
 
 @functools.cache
 def built_in_table() -> CategoryTable:
-    windows = read_data("windows")
+    windows = _read_yaml("windows")
     apps: dict[str, TableEntry] = {}
     sites: dict[str, TableEntry] = {}
     site_names: dict[str, TableEntry] = {}
@@ -48,15 +38,17 @@ def built_in_table() -> CategoryTable:
     for entry, names in (*read_entries("games"), *read_entries("apps")):
         # An app with a site's label is that site, so that a rule on the domain covers both.
         apps |= dict.fromkeys(map(app_key, names), by_label.setdefault(entry.label, entry))
+
+    def shapes(section: str) -> tuple[tuple[re.Pattern[str], TableEntry], ...]:
+        return tuple((_shape(shape), by_label[label]) for label, shape in windows[section].items())
+
     browsers, browser_titles = _browsers(windows["browsers"])
     return CategoryTable(
         apps=apps,
-        app_shapes=tuple((_shape(shape), by_label[label]) for label, shape in windows["app_shapes"].items()),
+        app_shapes=shapes("app_shapes"),
         sites=sites,
         site_names=site_names,
-        title_shapes=tuple(
-            (_shape(shape), by_label[label]) for label, shape in windows["title_shapes"].items()
-        ),
+        title_shapes=shapes("title_shapes"),
         ordinary_words=frozenset(map(fold, listed(windows["ordinary_words"]))),
         shared_domains=frozenset(listed(windows["shared_domains"])),
         browsers=browsers,
@@ -67,28 +59,13 @@ def built_in_table() -> CategoryTable:
         private_markers=frozenset(map(fold, listed(windows["private_markers"]))),
         profiles=frozenset(map(fold, listed(windows["profiles"]))),
         calls={label: _shape(shape) for label, shape in windows["calls"].items()},
-        cues=_cues(read_data("cues")),
+        cues=_cues(_read_yaml("cues")),
     )
 
 
-def read_data(name: str) -> Any:
-    text = (resources.files(__package__) / "category_table" / f"{name}.yaml").read_text(encoding="utf-8")
-    return yaml.load(text, _LOADER)
-
-
-def listed(text: str | list[str]) -> list[str]:
-    """Lists are written as comma-separated text, which loads many times faster than YAML sequences."""
-    joined = text if isinstance(text, str) else ",".join(text)
-    return [name for item in joined.split(",") if (name := item.strip())]
-
-
-def _shape(alternatives: str | list[str]) -> re.Pattern[str]:
-    return re.compile(alternatives if isinstance(alternatives, str) else "|".join(alternatives))
-
-
 def read_entries(file: str) -> Iterator[tuple[TableEntry, list[str]]]:
-    """Each entry of a file, with its names as written."""
-    for section, lines in read_data(file).items():
+    """Yields each entry of a file, with its names as written."""
+    for section, lines in _read_yaml(file).items():
         name, _, by_title = section.partition(" ")
         category = Category(name)
         for line in lines:
@@ -96,10 +73,25 @@ def read_entries(file: str) -> Iterator[tuple[TableEntry, list[str]]]:
                 names, addresses = [label], []
                 for alias in aliases:
                     if file == "sites" and (match := _ADDRESS.fullmatch(alias)):
-                        addresses.append(WebAddress(match[1], match[2] or ""))
+                        addresses.append(categories.WebAddress(match[1], match[2] or ""))
                     else:
                         names.append(alias)
                 yield TableEntry(label, category, bool(by_title), tuple(addresses)), names
+
+
+def listed(text: str | list[str]) -> list[str]:
+    """Splits comma-separated text, which loads many times faster than a YAML sequence."""
+    joined = text if isinstance(text, str) else ",".join(text)
+    return [name for item in joined.split(",") if (name := item.strip())]
+
+
+def _read_yaml(name: str) -> Any:
+    text = (resources.files(__package__) / "category_table" / f"{name}.yaml").read_text(encoding="utf-8")
+    return yaml.load(text, _LOADER)
+
+
+def _shape(alternatives: str | list[str]) -> re.Pattern[str]:
+    return re.compile(alternatives if isinstance(alternatives, str) else "|".join(alternatives))
 
 
 def _browsers(rows: dict[str, dict[str, str]]) -> tuple[dict[str, Browser], dict[str, Browser]]:
@@ -108,9 +100,8 @@ def _browsers(rows: dict[str, dict[str, str]]) -> tuple[dict[str, Browser], dict
     for browser_id, row in rows.items():
         titles = listed(row.get("titles", ""))
         browser = Browser(browser_id, row["label"], row.get("family", browser_id), "always_private" in row)
-        by_app |= {
-            app_key(name): browser for name in (browser_id, row["label"], *titles, *listed(row["apps"]))
-        }
+        names = (browser_id, row["label"], *titles, *listed(row["apps"]))
+        by_app |= {app_key(name): browser for name in names}
         by_title |= {fold(name): browser for name in titles}
     return by_app, by_title
 
@@ -122,12 +113,12 @@ def _cues(data: dict[str, dict[str, Any]]) -> Cues:
     for section, lines in data["phrases"].items():
         cue = _cue(section)
         for phrase in (phrase for line in lines for phrase in listed(fold(line))):
-            if is_unspaced(phrase):
+            if categories.is_unspaced(phrase):
                 unspaced[phrase] = cue
             elif phrase.isalnum():
                 phrases[phrase] = cue
             else:
-                parts = words(phrase)
+                parts = categories.words(phrase)
                 phrases[" ".join(parts)] = cue
                 longest[parts[0]] = max(longest.get(parts[0], 1), len(parts))
     shapes, hosts = (

@@ -1,10 +1,9 @@
-"""Finds a member's days, and keeps each day's card in step with its scores."""
+"""Finds a member's days, stored or not, counts their streak, and keeps each day's card up to date."""
 
 from datetime import date
 
 from bot.core.context import Context
 from bot.focus import messages
-from bot.focus.messages import Voice
 from bot.members.membership import destination_of, speak
 from domain.focus.days import Day, DayReport, breaks_streak, day_dated, day_holding, fold
 from domain.focus.rules import Judge
@@ -13,10 +12,7 @@ from domain.members import Speech
 from domain.ranges import covered
 from domain.time import local
 from storage import outbox
-from storage.focus import days, intervals
-from storage.focus import rules as stored_rules
-
-# -- Finds a member's days, stored or not, and folds them.
+from storage.focus import days, intervals, rules
 
 
 def day_at(ctx: Context, at: int) -> Day:
@@ -44,8 +40,14 @@ def report_of(ctx: Context, day: Day) -> DayReport:
     return fold(day, intervals.between(*bounds), days.breaks_overlapping(*bounds))
 
 
+def judge_for(ctx: Context) -> Judge:
+    """Returns what classifies windows by the member's rules and the built-in table."""
+    member = ctx.member
+    return Judge(ctx.installation.table, rules.of_member(ctx.db, member.id), member.stores_titles)
+
+
 def streak(ctx: Context, day: Day) -> int:
-    """Days that met the goal, up to this one. A day that is still running cannot break it."""
+    """Counts the days in a row that met the goal, up to this one. A running day cannot break it."""
     length = int(day.goal_met)
     if day.end <= ctx.now and _breaks_streak(ctx, day):
         return 0
@@ -60,7 +62,7 @@ def streak(ctx: Context, day: Day) -> int:
 
 
 def _gap_breaks_streak(ctx: Context, earlier: int, later: int) -> bool:
-    """Nothing is stored for the days between these two. Most are rest days, which need no closer look."""
+    """Checks the days between two stored ones. Most are rest days, which need no query."""
     for ordinal in range(later - 1, earlier, -1):
         on = date.fromordinal(ordinal)
         if on.weekday() not in ctx.member.rest_days and _breaks_streak(ctx, day_on(ctx, on)):
@@ -77,7 +79,7 @@ def _breaks_streak(ctx: Context, day: Day) -> bool:
 
 
 def _was_spent_travelling(ctx: Context, day: Day) -> bool:
-    """The last day with data in a zone, or the empty one after it. A flight shortens only the next."""
+    """Whether this is the last day with data in a time zone, or the empty day after it."""
     last = days.last_begun_by(ctx.db, ctx.user_id, day.start)
     if last is None or last.end < day.start:
         return False
@@ -86,13 +88,7 @@ def _was_spent_travelling(ctx: Context, day: Day) -> bool:
     return local(day.end, zone).utcoffset() != local(day.end, last.zone).utcoffset()
 
 
-def judge_for(ctx: Context) -> Judge:
-    """Categorises windows by the member's rules and the built-in table."""
-    member = ctx.member
-    return Judge(ctx.installation.table, stored_rules.of_member(ctx.db, member.id), member.stores_titles)
-
-
-# -- Keeps the day's card in step with its scores.
+# The day's card
 
 
 def update_card(ctx: Context, report: DayReport) -> None:
@@ -100,22 +96,24 @@ def update_card(ctx: Context, report: DayReport) -> None:
 
 
 def has_card(ctx: Context, day: Day) -> bool:
-    return outbox.slot_in_use(ctx.db, ctx.user_id, destination_of(ctx.member), _slot(day))
+    return outbox.slot_in_use(ctx.db, ctx.user_id, destination_of(ctx.member), _card_slot(day))
 
 
 def post_card(ctx: Context, report: DayReport) -> None:
     if report.scored and ctx.now < report.day.end:
-        _show(ctx, report, Speech.CARD, report.day.start)  # after a restore, this day may have one already
+        _send_card(
+            ctx, report, Speech.CARD, report.day.start
+        )  # after a restore, this day may have one already
 
 
 def edit_card(ctx: Context, report: DayReport) -> None:
-    _show(ctx, report, Speech.CARD_EDIT, ctx.now)
+    _send_card(ctx, report, Speech.CARD_EDIT, ctx.now)
 
 
-def _show(ctx: Context, report: DayReport, speech: Speech, due_at: int) -> None:
-    card = messages.card(report, Voice(ctx.member, ctx.persona))
-    speak(ctx, speech, card, due_at, slot=_slot(report.day))
+def _send_card(ctx: Context, report: DayReport, speech: Speech, due_at: int) -> None:
+    card = messages.card(report, messages.Voice(ctx.member, ctx.persona))
+    speak(ctx, speech, card, due_at, slot=_card_slot(report.day))
 
 
-def _slot(day: Day) -> str:
+def _card_slot(day: Day) -> str:
     return f"card:{day.date}"

@@ -1,4 +1,4 @@
-"""Takes in spans: private parts off, joined with what is stored, and marked for scoring."""
+"""Stores incoming spans: removes what is private, joins them with stored ones and marks them for scoring."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
@@ -8,8 +8,8 @@ from bot.core import hooks
 from bot.core.context import Context
 from bot.focus import archive
 from bot.focus.days import judge_for
-from bot.focus.scoring import RESCORED_EVERY, mark_stale, schedule_scoring
-from bot.focus.span_formats import Read, Sliced, Wishes, only_collected, unpack
+from bot.focus.scoring import RESCORE_EVERY, mark_stale, schedule_scoring
+from bot.focus.span_formats import PrivacyFilter, Read, Sliced, only_collected, unpack
 from domain import rooms
 from domain.focus.privacy import OUT_OF_STEP, blank_behind_private_tabs, collected, redact
 from domain.focus.rules import Judge
@@ -29,97 +29,39 @@ from domain.ranges import Layer, quarters, union
 from domain.refusal import NotStarted, TooFast
 from domain.time import DAY, QUARTER
 from storage import jobs, members, sources
-from storage import rooms as stored_rooms
 from storage.focus import days, rules, spans
 from storage.jobs import Job
+from storage.rooms import save_self_reported
 from storage.session import parsed
 
 MAX_SLICES_WAITING = 1_000
-
-
-LOOSE_FOR = DAY  # spans still grow and arrive late, and a row of its own is quicker to change
-
-
+PACKED_AFTER = DAY  # spans still grow and arrive late, and a row of its own is quicker to change
 APPLY_UPLOAD = "apply_upload"
 PACK_SPANS = "pack_spans"
 EXPIRE_BOARD_MARKS = "expire_board_marks"
 
 
-def wishes(ctx: Context) -> Wishes:
-    judge = judge_for(ctx)
-    return Wishes(judge.rules, judge.stores_titles, uncollected(ctx))
-
-
-def uncollected(ctx: Context) -> list[Layer[bool]]:
-    return mask_of(days.breaks_of_kind(ctx.db, ctx.user_id, BreakKind.UNCOLLECTED), BreakKind.UNCOLLECTED)
-
-
-def check_room(ctx: Context, size: int) -> None:
-    _check_room(members.get_allowance(ctx.db, ctx.user_id, ctx.installation.member_cap), size)
-
-
-def _check_room(allowance: members.Allowance, size: int) -> None:
-    """Room comes back as titles expire, so a sender is told to try again and loses nothing."""
-    used, cap = allowance
-    if cap and used + size > cap:
-        raise TooFast(
-            f"That would take your stored activity past your cap of {cap / 10**6:,.0f} MB. Keep titles for "
-            "fewer days (`/data privacy`), or ask the operator for more room.",
-            retry_seconds=3_600,
-        )
-
-
 def take_spans(ctx: Context, read: Read) -> dict[str, Any]:
+    """Saves the spans of a small post, and returns the response's body."""
     own = rules.intake_limits(ctx.db, ctx.user_id, ctx.installation.member_cap)
     if own is None:
         raise NotStarted
     if own.has_paused_collection:
         read = only_collected(read, uncollected(ctx))
-    _check_room(own.allowance, spans.size_of(read.spans))
+    _check_allowance(own.allowance, spans.size_of(read.spans))
     own_rules = rules.of_member(ctx.db, ctx.user_id) if own.has_rules else ()
-    _store(ctx, Judge(ctx.installation.table, own_rules, own.stores_titles), read.spans, RESCORED_EVERY)
+    _store(ctx, Judge(ctx.installation.table, own_rules, own.stores_titles), read.spans, RESCORE_EVERY)
     return {"accepted": read.accepted}
 
 
 def take_upload(ctx: Context, upload: Sliced) -> dict[str, Any]:
-    """Saving it whole earns the answer. Applying it here would keep everyone else waiting."""
+    """Saves a large post's slices for a job to apply, since applying them here would block the writer."""
     if spans.count_upload_slices(ctx.db, ctx.user_id) > MAX_SLICES_WAITING:
         raise TooFast("Your earlier uploads are still being applied. Send this one again shortly.", 30)
     check_room(ctx, sum(map(len, upload.slices)))
     spans.add_upload(ctx.db, ctx.user_id, upload.slices)
     jobs.schedule(ctx.db, Job(APPLY_UPLOAD, ctx.user_id, ctx.now))
     return {"accepted": upload.accepted}
-
-
-def take_activity(ctx: Context, found: Read | Sliced) -> dict[str, Any]:
-    return take_spans(ctx, found) if isinstance(found, Read) else take_upload(ctx, found)
-
-
-def take_note(ctx: Context, at: int, content: Content) -> bool:
-    """False where collection was paused."""
-    at = sources.free_note_instant(ctx.db, ctx.user_id, at)
-    archive.owe_summary(ctx)
-    return bool(take_spans(ctx, Read([Span(at, at, content)], 1))["accepted"])
-
-
-def take_marks(ctx: Context, arrived: Sequence[Span], drawing: MarkRule) -> int:
-    """The marks are kept, so what is drawn between them is the same in any order of arrival."""
-    marks = collected(arrived, uncollected(ctx))
-    check_room(ctx, 2 * spans.size_of(marks))  # each may start a span
-    safe = sorted(redact(marks, judge_for(ctx)))
-    for start, end in union((mark.start - drawing.reach, mark.start + drawing.reach) for mark in safe):
-        first, last = (bisect_left(safe, edge, key=lambda mark: mark.start) for edge in (start, end))
-        redraw(ctx, drawing, start, end, safe[first:last])
-    return len(marks)
-
-
-def redraw(ctx: Context, drawing: MarkRule, start: int, end: int, arrived: Sequence[Span] = ()) -> None:
-    kinds = (*drawing.marks, drawing.drawn)
-    stored = set(spans.touching(ctx.db, ctx.user_id, start - drawing.reach, end + drawing.reach, *kinds))
-    marks = sorted({span for span in stored if span.content.kind in drawing.marks}.union(arrived))
-    kept = [rest for span in stored for rest in outside(span, start, end)]
-    drawn = collected(inside(drawing.draw(marks), start, end), uncollected(ctx))
-    rewrite(ctx, judge_for(ctx), stored, [*marks, *kept, *drawn])
 
 
 @hooks.job(APPLY_UPLOAD)
@@ -129,6 +71,68 @@ def apply_next_slice(ctx: Context, job: Job) -> None:
         jobs.schedule(ctx.db, job._replace(due_at=ctx.now, attempts=0))
     else:
         schedule_scoring(ctx)
+
+
+def save_activity(ctx: Context, found: Read | Sliced) -> dict[str, Any]:
+    return take_spans(ctx, found) if isinstance(found, Read) else take_upload(ctx, found)
+
+
+def save_note(ctx: Context, at: int, content: Content) -> bool:
+    """Saves a mark for the day's summary. Returns False if collection was paused."""
+    at = sources.free_note_instant(ctx.db, ctx.user_id, at)
+    archive.owe_summary(ctx)
+    return bool(take_spans(ctx, Read([Span(at, at, content)], 1))["accepted"])
+
+
+def save_marks(ctx: Context, arrived: Sequence[Span], rule: MarkRule) -> int:
+    """Saves marks and the spans derived from them. Keeping the marks makes their order irrelevant."""
+    marks = collected(arrived, uncollected(ctx))
+    check_room(ctx, 2 * spans.size_of(marks))  # each may start a span
+    safe = sorted(redact(marks, judge_for(ctx)))
+    for start, end in union((mark.start - rule.reach, mark.start + rule.reach) for mark in safe):
+        first, last = (bisect_left(safe, edge, key=lambda mark: mark.start) for edge in (start, end))
+        derive_spans(ctx, rule, start, end, safe[first:last])
+    return len(marks)
+
+
+def derive_spans(ctx: Context, rule: MarkRule, start: int, end: int, arrived: Sequence[Span] = ()) -> None:
+    """Replaces the derived spans in a time range, using the stored marks and those that have arrived."""
+    kinds = (*rule.marks, rule.derived)
+    stored = set(spans.touching(ctx.db, ctx.user_id, start - rule.reach, end + rule.reach, *kinds))
+    marks = sorted({span for span in stored if span.content.kind in rule.marks}.union(arrived))
+    kept = [rest for span in stored for rest in outside(span, start, end)]
+    derived = collected(inside(rule.derive(marks), start, end), uncollected(ctx))
+    rewrite(ctx, judge_for(ctx), stored, [*marks, *kept, *derived])
+
+
+# What a member allows, and has room for
+
+
+def wishes(ctx: Context) -> PrivacyFilter:
+    judge = judge_for(ctx)
+    return PrivacyFilter(judge.rules, judge.stores_titles, uncollected(ctx))
+
+
+def uncollected(ctx: Context) -> list[Layer[bool]]:
+    return mask_of(days.breaks_of_kind(ctx.db, ctx.user_id, BreakKind.UNCOLLECTED), BreakKind.UNCOLLECTED)
+
+
+def check_room(ctx: Context, size: int) -> None:
+    _check_allowance(members.get_allowance(ctx.db, ctx.user_id, ctx.installation.member_cap), size)
+
+
+def _check_allowance(allowance: members.Allowance, size: int) -> None:
+    """Refuses what would exceed the member's cap. Expiry frees room, so the sender is told to retry."""
+    used, cap = allowance
+    if cap and used + size > cap:
+        raise TooFast(
+            f"That would take your stored activity past your cap of {cap / 10**6:,.0f} MB. Keep titles for "
+            "fewer days (`/data privacy`), or ask the operator for more room.",
+            retry_seconds=3_600,
+        )
+
+
+# Writing spans
 
 
 def store(ctx: Context, arrived: Sequence[Span]) -> None:
@@ -144,41 +148,35 @@ def _store(ctx: Context, judge: Judge, arrived: Sequence[Span], slack: int = 0) 
 
 
 def rewrite(ctx: Context, judge: Judge, stored: set[Span], wanted: Iterable[Span], slack: int = 0) -> None:
-    """Writes only the difference, so a repeated post writes nothing. Scoring may wait for the slack."""
+    """Replaces `stored` with `wanted`, writing only the difference. Scoring may be delayed by `slack`."""
     whole = join(wanted)
     safe = blank_behind_private_tabs(whole, judge)
     joined = set(whole if safe == whole else join(safe))
     removed, added = stored - joined, joined - stored
     spans.replace(ctx.db, ctx.user_id, removed, added)
     mark_stale(ctx, affected_ranges(removed, added), slack)
-    if added and not stored:  # each stretch of activity asks once, and the job then keeps itself going
-        schedule(ctx)
+    if added and not stored:  # once for each stretch of activity; the job then reschedules itself
+        # Later than the expiry of old history that has just come in, which is then never packed.
+        jobs.schedule(ctx.db, Job(PACK_SPANS, ctx.user_id, ctx.now + 2 * DAY))
     if entries := [span for span in removed | added if span.content.kind is SpanKind.MANUAL]:
-        _note_self_reported(ctx, entries)
+        _mark_self_reported(ctx, entries)
 
 
-def _note_self_reported(ctx: Context, changed: Sequence[Span]) -> None:
-    """A leaderboard marks this time, also after its spans have expired."""
+def _mark_self_reported(ctx: Context, changed: Sequence[Span]) -> None:
+    """Records logged time for the leaderboard, which marks it even after its spans have expired."""
     since = ctx.now - rooms.LOOKS_BACK
     if starts := quarters((max(span.start, since), span.end) for span in changed if span.end > since):
         entries = spans.touching(ctx.db, ctx.user_id, starts[0], starts[-1] + QUARTER, SpanKind.MANUAL)
-        stored_rooms.save_self_reported(ctx.db, ctx.user_id, rooms.self_reported(entries, starts), ctx.now)
+        save_self_reported(ctx.db, ctx.user_id, rooms.self_reported(entries, starts), ctx.now)
         jobs.schedule(ctx.db, Job(EXPIRE_BOARD_MARKS, ctx.user_id, rooms.expiry_of(starts[0])))
-
-
-# -- Once a day, an active member's older spans are packed, which takes about a fifth of the room.
-
-
-def schedule(ctx: Context) -> None:
-    """Later than the expiry of old history that has just come in, which is then never packed."""
-    jobs.schedule(ctx.db, Job(PACK_SPANS, ctx.user_id, ctx.now + 2 * DAY))
 
 
 @hooks.job(PACK_SPANS)
 def pack_next(ctx: Context, job: Job) -> None:
-    first, before = spans.first_unpacked_start(ctx.db, ctx.user_id), ctx.now - LOOSE_FOR
+    """Packs the member's oldest spans, which then take about a fifth of the room."""
+    first, before = spans.first_unpacked_start(ctx.db, ctx.user_id), ctx.now - PACKED_AFTER
     if first is None:
         return
     if first < before:
         spans.pack(ctx.db, ctx.user_id, first, before)
-    jobs.schedule(ctx.db, job._replace(due_at=ctx.now + DAY * (first >= before), attempts=0))
+    jobs.schedule(ctx.db, job._replace(due_at=ctx.now if first < before else ctx.now + DAY, attempts=0))

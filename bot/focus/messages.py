@@ -1,4 +1,4 @@
-"""Messages that describe a day or several, with the descriptions of their charts."""
+"""Messages about days (the overview, card, nudge, summary and history), and descriptions of their charts."""
 
 import functools
 from collections import Counter, defaultdict
@@ -22,126 +22,33 @@ from domain.members import Member, Tone
 from domain.time import HOUR, MINUTE, QUARTER, SECOND, local
 from domain.voice import BUILT_IN, Persona
 
-_STRIP_LENGTH = 16
-_GOOD = 7
-
-
 NO_HISTORY = Message("No days yet. `/source add` connects your computer, and `/focus log` adds time by hand.")
 NO_METER = Message("You chose to just talk, so there is no meter. `/settings just_talk:False` turns it on.")
-
-
-_WORTH_NAMING = 4 * QUARTER
-
 
 FACES = {Band.ANGRY: "😠", Band.NEUTRAL: "😐", Band.HAPPY: "😄"}
 COLOURS = {Band.ANGRY: RED, Band.NEUTRAL: YELLOW, Band.HAPPY: GREEN}
 
-
+_STRIP_LENGTH = 16
+_GOOD_SCORE = 7
+_MIN_NAMED_STRETCH = 4 * QUARTER
 _SHOWN = (Category.PRODUCTIVE, Category.NEUTRAL, Category.DISTRACTING)
-
-
-# -- Messages that describe a day or several.
-
-
-_UNTIL = {
+_BREAK_NAMES = {
     BreakKind.EXCUSED: "🗓️ Excused",
     BreakKind.SPRINT: "⏱️ In a sprint",
     BreakKind.SPRINT_BREAK: "☕ On a break",
 }
 
 
-def step_line(step: MeterStep, zone: str) -> str:
-    interval = step.interval
-    score = f"**{interval.score}/10** " if interval.score else ""
-    passed_over = " Off duty, so the meter stays." if interval.score and not step.counted else ""
-    return f"`{words.clock_time(interval.start, zone)}` {score}{words.plain(reason(interval))}{passed_over}"
-
-
-def _travel_note(day: Day, zone: str) -> str:
-    notes = []
-    if local(day.start, day.zone).utcoffset() != local(day.start, zone).utcoffset():
-        notes.append(f"Times are those of {words.city(day.zone)}.")
-    if day.end - day.start != 24 * HOUR:
-        length, began = words.duration(day.end - day.start), local(day.start, day.zone)
-        notes.append(f"A change of the clock makes this day {length} long, from {began:%H:%M on %A}.")
-    return " ".join(notes)
-
-
-def headline(day: Day) -> str:
-    return f"{FACES[day.meter_rules.band(day.meter)]} Meter {day.meter}"
-
-
-def progress(day: Day) -> str:
-    focused = f"**{words.duration(day.focused)}** focused"
-    if not day.goal_minutes:
-        return focused
-    goal = words.duration(day.goal_minutes * MINUTE)
-    return f"{focused}, goal of {goal} met ✅" if day.goal_met else f"{focused} of your {goal} goal"
-
-
-def _streak(days: int) -> str:
-    return f" · 🔥 {days}-day streak" if days > 1 else ""
-
-
-def _break_line(taken: Break, zone: str, now: int) -> str:
-    if taken.kind is BreakKind.DONE:
-        return "🏁 Done for today: the meter can only rise."
-    if taken.kind is BreakKind.UNCOLLECTED:
-        return "🔒 Collection is paused; `/data privacy` turns it on again."
-    if taken.kind in _UNTIL:
-        return f"{_UNTIL[taken.kind]} until {words.moment(taken.end, zone, now)}."
-    until = "you `/focus resume`" if taken.end == UNTIL_RESUMED else words.moment(taken.end, zone, now)
-    return f"⏸️ Paused until {until}."
-
-
-def overview(
-    report: DayReport, today: date, now: int, streak: int, breaks: Sequence[Break], zone: str
-) -> Message:
-    report = replace(report, day=report.day.as_shown(zone, now))
-    day = report.day
-    title = words.long_date(day.date, today.year)
-    status = [_break_line(taken, day.zone, now) for taken in breaks]
-    if not report.steps:
-        nothing = (
-            "Nothing yet today. `/source add` connects your computer, and `/focus log` adds time by hand."
-            if day.date == today
-            else "I have nothing for that day."
-        )
-        return Message(title=f"{headline(day)} · {title}", body="\n".join([nothing, *status]))
-    unknown = sum(use.time for use in report.uses if not use.known)
-    review = Button(f"Sort {words.duration(unknown)} in unknown apps", "rule.review")
-    return Message(
-        title=f"{headline(day)} · {title}",
-        body="\n".join([progress(day) + _streak(streak), *status]),
-        fields=(_quarters(report, is_over=day.date != today),),
-        footer=_travel_note(day, zone),
-        colour=COLOURS[report.band],
-        picture=day_picture(report, title, now),
-        rows=((review,),) if unknown >= 5 * MINUTE else (),
-    )
-
-
-def _quarters(report: DayReport, *, is_over: bool) -> Field:
-    """Of a day that is over, those that a member may want to correct."""
-    poor = [step for step in report.steps if step.counted and (step.interval.score or _GOOD) < _GOOD]
-    name, shown = "Latest quarter hours", list(report.steps[-3:])
-    if is_over and poor:
-        weakest = sorted(poor, key=lambda step: step.interval.score or 0)[:3]
-        name, shown = "Weakest quarter hours", [step for step in poor if step in weakest]
-    return Field(name, "\n".join(step_line(step, report.day.zone) for step in shown))
-
-
-# -- How a persona speaks to one member.
-
-
 @dataclass(frozen=True)
 class Voice:
+    """How a persona speaks to one member."""
+
     member: Member
     persona: Persona
     speaker: Speaker | None = None  # the mood, which a card does without
 
     def remark(self, occasion: str, turn: int, app: str = "") -> str:
-        """`turn` goes up by one each time, so the same line does not come twice running."""
+        """Returns a line for the occasion. Consecutive values of `turn` give different lines."""
         if self.member.tone is Tone.PLAIN:
             return ""
         lines = [line for line in remarks()[self.persona.manner][occasion] if app or "{app}" not in line]
@@ -158,26 +65,80 @@ class Voice:
         return Picture(description, f"{self.persona.name}, looking {band}", small=True)
 
 
+@functools.cache
+def remarks() -> dict[str, dict[str, list[str]]]:
+    """Returns the lines of `remarks.yaml`, by manner and occasion."""
+    return dict(yaml.safe_load(resources.files(__package__).joinpath("remarks.yaml").read_text("utf-8")))
+
+
+def overview(
+    report: DayReport, today: date, now: int, streak: int, breaks: Sequence[Break], zone: str
+) -> Message:
+    """The reply to `/focus today`."""
+    report = replace(report, day=report.day.as_shown(zone, now))
+    day = report.day
+    title = words.long_date(day.date, today.year)
+    status = [_break_line(taken, day.zone, now) for taken in breaks]
+    if not report.steps:
+        nothing = (
+            "Nothing yet today. `/source add` connects your computer, and `/focus log` adds time by hand."
+            if day.date == today
+            else "I have nothing for that day."
+        )
+        return Message(title=f"{headline(day)} · {title}", body="\n".join([nothing, *status]))
+    unknown = sum(use.time for use in report.uses if not use.known)
+    review = Button(f"Sort {words.duration(unknown)} in unknown apps", "rule.review")
+    return Message(
+        title=f"{headline(day)} · {title}",
+        body="\n".join([progress(day) + _streak_note(streak), *status]),
+        fields=(_quarters_field(report, is_over=day.date != today),),
+        footer=_travel_note(day, zone),
+        colour=COLOURS[report.band],
+        picture=day_picture(report, title, now),
+        rows=((review,),) if unknown >= 5 * MINUTE else (),
+    )
+
+
+def _quarters_field(report: DayReport, *, is_over: bool) -> Field:
+    """Lists the latest quarter hours or, for a past day, the weakest, which a member may want to correct."""
+    poor = [
+        step for step in report.steps if step.counted and (step.interval.score or _GOOD_SCORE) < _GOOD_SCORE
+    ]
+    name, shown = "Latest quarter hours", list(report.steps[-3:])
+    if is_over and poor:
+        weakest = sorted(poor, key=lambda step: step.interval.score or 0)[:3]
+        name, shown = "Weakest quarter hours", [step for step in poor if step in weakest]
+    return Field(name, "\n".join(step_line(step, report.day.zone) for step in shown))
+
+
+def _break_line(taken: Break, zone: str, now: int) -> str:
+    if taken.kind is BreakKind.DONE:
+        return "🏁 Done for today: the meter can only rise."
+    if taken.kind is BreakKind.UNCOLLECTED:
+        return "🔒 Collection is paused; `/data privacy` turns it on again."
+    if taken.kind in _BREAK_NAMES:
+        return f"{_BREAK_NAMES[taken.kind]} until {words.moment(taken.end, zone, now)}."
+    until = "you `/focus resume`" if taken.end == UNTIL_RESUMED else words.moment(taken.end, zone, now)
+    return f"⏸️ Paused until {until}."
+
+
 def card(report: DayReport, voice: Voice) -> Message:
-    """Edited at every score, so it carries no chart to draw and upload."""
+    """The day's live message. It is edited at every score, so it has no chart to draw and upload."""
     day, scored = report.day, report.scored
     filled = round(day.meter / 5)
     lines = [f"`{'█' * filled}{'░' * (20 - filled)}`", progress(day)]
     if scored:
         zone = day.zone if day.archived else voice.member.zone
         lines += ["", "".join(map(_square, scored[-_STRIP_LENGTH:])), step_line(scored[-1], zone)]
-    buttons = [Button("Details", f"focus.day:{day.date}")]
+    buttons, footer = [Button("Details", f"focus.day:{day.date}")], "Archived"
     if not day.archived:
-        buttons += [
-            Button("Pause for an hour", "focus.pause:60"),
-            Button("Done for today", f"focus.done:{day.date}"),
-        ]
+        footer = _travel_note(day, day.zone) or "This card updates itself through the day."
+        buttons.append(Button("Pause for an hour", "focus.pause:60"))
+        buttons.append(Button("Done for today", f"focus.done:{day.date}"))
     return Message(
         title=f"{headline(day)} · {words.long_date(day.date)}",
         body="\n".join(lines),
-        footer="Archived"
-        if day.archived
-        else _travel_note(day, day.zone) or "This card updates itself through the day.",
+        footer=footer,
         colour=COLOURS[report.band],
         picture=voice.portrait(report.band, day.date.toordinal()),
         rows=(tuple(buttons),),
@@ -187,12 +148,12 @@ def card(report: DayReport, voice: Voice) -> Message:
 
 def _square(step: MeterStep) -> str:
     score = step.interval.score or 5
-    return "⬜" if not step.counted else "🟩" if score >= _GOOD else "🟨" if score >= 5 else "🟥"
+    return "⬜" if not step.counted else "🟩" if score >= _GOOD_SCORE else "🟨" if score >= 5 else "🟥"
 
 
 def nudge(report: DayReport, reaction: Reaction, voice: Voice) -> Message:
     step, occasion, day = reaction.step, reaction.occasion, report.day
-    # A line moves on by one each day, and by three each time that the day has had such a run already.
+    # The choice of remark advances by one each day, and by three for each earlier such run today.
     earlier = sum(part.counted and part.after.run == step.after.run for part in report.steps) - 1
     turn = day.date.toordinal() + 3 * max(earlier, 0)
     lines, run = [step_line(step, voice.member.zone)], abs(step.after.run)
@@ -210,26 +171,23 @@ def nudge(report: DayReport, reaction: Reaction, voice: Voice) -> Message:
 
 
 def _main_app(report: DayReport, run: int, wanted: Category) -> str:
-    """Only one that took half of the run: a remark must not credit or blame an app among several."""
+    """Names an app only if it took half of the run, so that a remark never blames one among several."""
     in_run = [step.interval for step in report.steps if step.counted][-max(run, 1) :]
     uses = largest_first(use for interval in in_run for use in interval.uses if use.category is wanted)
     return uses[0].label if uses and 2 * uses[0].time >= sum(each.counted for each in in_run) else ""
 
 
 def summary(report: DayReport, voice: Voice, streak: int, now: int) -> Message:
-    day, title = report.day, words.long_date(report.day.date)
-    member = voice.member
-    # It is there to be read, and is no reason to wake a phone on a free morning.
+    day, title, member = report.day, words.long_date(report.day.date), voice.member
+    # A summary is no reason to wake a phone on a free morning.
     silent = day.rest or local(now, member.zone).weekday() in member.rest_days
     if not report.scored:
         return Message(title=title, silent=silent)
-    lines = [
-        voice.remark(_kind_of_day(report), day.date.toordinal()),
-        f"**{words.duration(day.focused)}** focused on a rest day{_streak(streak)}"
-        if day.rest and not day.goal_met
-        else progress(day) + _streak(streak),
-        figures(report),
-    ]
+    focused = progress(day)
+    if day.rest and not day.goal_met:
+        focused = f"**{words.duration(day.focused)}** focused on a rest day"
+    remark = voice.remark(_kind_of_day(report), day.date.toordinal())
+    lines = [remark, focused + _streak_note(streak), _summary_figures(report)]
     return Message(
         title=f"{FACES[report.band]} {title} ended at {day.meter}",
         body="\n".join(filter(None, lines)),
@@ -242,13 +200,38 @@ def summary(report: DayReport, voice: Voice, streak: int, now: int) -> Message:
 
 
 def _kind_of_day(report: DayReport) -> str:
-    """The meter says how the time went, and nothing of how much there was."""
+    """Returns the occasion for the summary's remark. A high meter on a short day gets its own."""
     day = report.day
     if day.rest and not day.goal_met:
         return "day_of_rest"
     if report.band is Band.HAPPY and day.goal_minutes and not day.goal_met:
         return "day_short"
     return f"day_{report.band}"
+
+
+def _summary_figures(report: DayReport) -> str:
+    """Gives the average score, without off-duty play, and the longest stretch of focus."""
+    scores = [step.interval.score or 0 for step in report.scored if step.counted]
+    lines = []
+    if scores:
+        off_duty = len(report.scored) - len(scores)
+        lines.append(
+            f"{words.counted(len(scores), 'quarter hour')} scored, {sum(scores) / len(scores):.1f} on average"
+            + (f"; {off_duty} more were off duty." if off_duty > 1 else ".")
+        )
+    start, end = _longest_focus(report)
+    if end - start >= _MIN_NAMED_STRETCH:
+        began = words.clock_time(start, report.day.zone)
+        lines.append(f"Longest stretch of focus: {words.duration(end - start)}, from {began}.")
+    return "\n".join(lines)
+
+
+def _longest_focus(report: DayReport) -> tuple[int, int]:
+    stretches = [(0, 0)]
+    for interval in (step.interval for step in report.scored if (step.interval.score or 0) > 5):
+        start = stretches.pop()[0] if stretches[-1][1] == interval.start else interval.start
+        stretches.append((start, interval.end))
+    return max(stretches, key=lambda stretch: stretch[1] - stretch[0])
 
 
 def history(
@@ -263,7 +246,7 @@ def history(
         Button("Later ▶", f"focus.history:{later or 'last'}", disabled=not later),
     )
     return Message(
-        title="Your days" + _streak(streak),
+        title="Your days" + _streak_note(streak),
         body="\n".join(lines) or "Nothing in these weeks.",
         footer="/focus today with a day shows that day in full.",
         picture=picture,
@@ -271,40 +254,43 @@ def history(
     )
 
 
-# -- The figures of a day that is over.
+# Lines that several messages share
 
 
-def figures(report: DayReport) -> str:
-    """An evening's game moves no meter, so it spoils no average either."""
-    scores = [step.interval.score or 0 for step in report.scored if step.counted]
-    lines = []
-    if scores:
-        passed_over = len(report.scored) - len(scores)
-        lines.append(
-            f"{words.counted(len(scores), 'quarter hour')} scored, {sum(scores) / len(scores):.1f} on average"
-            + (f"; {passed_over} more were off duty." if passed_over > 1 else ".")
-        )
-    start, end = _longest_focus(report)
-    if end - start >= _WORTH_NAMING:
-        began = words.clock_time(start, report.day.zone)
-        lines.append(f"Longest stretch of focus: {words.duration(end - start)}, from {began}.")
-    return "\n".join(lines)
+def headline(day: Day) -> str:
+    return f"{FACES[day.meter_rules.band(day.meter)]} Meter {day.meter}"
 
 
-def _longest_focus(report: DayReport) -> tuple[int, int]:
-    stretches = [(0, 0)]
-    for interval in (step.interval for step in report.scored if (step.interval.score or 0) > 5):
-        start = stretches.pop()[0] if stretches[-1][1] == interval.start else interval.start
-        stretches.append((start, interval.end))
-    return max(stretches, key=lambda stretch: stretch[1] - stretch[0])
+def progress(day: Day) -> str:
+    focused = f"**{words.duration(day.focused)}** focused"
+    if not day.goal_minutes:
+        return focused
+    goal = words.duration(day.goal_minutes * MINUTE)
+    return f"{focused}, goal of {goal} met ✅" if day.goal_met else f"{focused} of your {goal} goal"
 
 
-@functools.cache
-def remarks() -> dict[str, dict[str, list[str]]]:
-    return dict(yaml.safe_load(resources.files(__package__).joinpath("remarks.yaml").read_text("utf-8")))
+def step_line(step: MeterStep, zone: str) -> str:
+    interval = step.interval
+    score = f"**{interval.score}/10** " if interval.score else ""
+    off_duty = " Off duty, so the meter stays." if interval.score and not step.counted else ""
+    return f"`{words.clock_time(interval.start, zone)}` {score}{words.plain(reason(interval))}{off_duty}"
 
 
-# -- Descriptions of the focus charts, and the same in words for those who cannot see them.
+def _streak_note(days: int) -> str:
+    return f" · 🔥 {days}-day streak" if days > 1 else ""
+
+
+def _travel_note(day: Day, zone: str) -> str:
+    notes = []
+    if local(day.start, day.zone).utcoffset() != local(day.start, zone).utcoffset():
+        notes.append(f"Times are those of {words.city(day.zone)}.")
+    if day.end - day.start != 24 * HOUR:
+        length, began = words.duration(day.end - day.start), local(day.start, day.zone)
+        notes.append(f"A change of the clock makes this day {length} long, from {began:%H:%M on %A}.")
+    return " ".join(notes)
+
+
+# Descriptions of charts, with alt text
 
 
 def day_picture(report: DayReport, title: str, now: int) -> Picture:
@@ -317,7 +303,7 @@ def day_picture(report: DayReport, title: str, now: int) -> Picture:
         "start": day.start,
         "end": day.end,
         "now": now if day.start <= now < day.end else None,
-        **_figures(day),
+        **_meter_figures(day),
         "goal_minutes": 0 if day.rest and not day.goal_met else day.goal_minutes,
         "intervals": [
             {
@@ -358,7 +344,7 @@ def history_picture(
         "today": today.isoformat(),
         "streak": streak,
         "days": [
-            {"date": day.date.isoformat(), **_figures(day), "goal_met": day.goal_met, "rest": day.rest}
+            {"date": day.date.isoformat(), **_meter_figures(day), "goal_met": day.goal_met, "rest": day.rest}
             for day in days
         ],
         "apps": apps,
@@ -372,7 +358,7 @@ def history_picture(
     return Picture(description, alt.strip())
 
 
-def _figures(day: Day) -> dict[str, Any]:
+def _meter_figures(day: Day) -> dict[str, Any]:
     bands = [day.meter_rules.angry_max, day.meter_rules.neutral_max]
     return {"meter": day.meter, "bands": bands, "focused_minutes": day.focused_minutes}
 

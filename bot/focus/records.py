@@ -1,4 +1,4 @@
-"""Rules, breaks, days, quarter hours and spans in an export."""
+"""Exports and imports rules, breaks, days, quarter hours and spans."""
 
 import datetime
 import itertools
@@ -8,35 +8,15 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainSerializer, model_validator
 
+from bot.core import records
 from bot.core.context import Context
 from bot.core.documents import Flag, Text
-from bot.core.records import (
-    ALL_TIME,
-    Checking,
-    DailyHours,
-    Fields,
-    Instant,
-    Minute,
-    Name,
-    PartOfQuarter,
-    Quarter,
-    Record,
-    Rows,
-    Scope,
-    Score,
-    Sheet,
-    Step,
-    Via,
-    Zone,
-    in_batches,
-    iso,
-    nested,
-)
-from bot.focus import days, intake
-from bot.focus.days import judge_for
-from bot.focus.rules import adopt
+from bot.core.records import Checking, Instant, Name, PartOfQuarter, Record, Rows, Scope, Score, Step, iso
+from bot.focus import intake
+from bot.focus.days import day_at, day_on, judge_for
+from bot.focus.rules import import_rules
 from bot.focus.scoring import refold, schedule_scoring
-from bot.focus.span_formats import Wishes, as_wished, in_slices, pack, unpack
+from bot.focus.span_formats import PrivacyFilter, in_slices, pack, unpack
 from domain.focus.categories import Category, Rule
 from domain.focus.days import ONE_DAY, Day, MeterRules
 from domain.focus.intervals import MAX_USES, Interval, Use, reason
@@ -45,11 +25,11 @@ from domain.focus.spans import EXPLICIT_BREAKS, UNTIL_RESUMED, Break, BreakKind,
 from domain.ranges import cut, mask
 from domain.time import DAY, QUARTER, SECOND, local
 from storage import imports
-from storage.focus import days as stored_days
-from storage.focus import intervals, rules, spans
+from storage.focus import days, intervals, rules, spans
 from storage.session import readable
 
 Meter = Annotated[int, Field(ge=0, le=100)]
+_OpenEnd = Annotated[Instant, PlainSerializer(lambda at: None if at == UNTIL_RESUMED else iso(at))]
 
 
 class RuleRecord(Record[Rule]):
@@ -63,8 +43,8 @@ class RuleRecord(Record[Rule]):
         return map(cls.dump, rules.of_member(*scope.owner))
 
     @classmethod
-    def add(cls, ctx: Context, records: list[Self]) -> None:
-        adopt(ctx, [record.build() for record in records])
+    def add(cls, ctx: Context, imported: list[Self]) -> None:
+        import_rules(ctx, [record.build() for record in imported])
 
 
 class BreakRecord(Record[Break]):
@@ -72,40 +52,36 @@ class BreakRecord(Record[Break]):
 
     kind: BreakKind
     start: Instant
-    end: Annotated[Instant, PlainSerializer(lambda at: None if at == UNTIL_RESUMED else iso(at))] = (
-        UNTIL_RESUMED
-    )
+    end: _OpenEnd = UNTIL_RESUMED
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        return map(cls.dump, stored_days.explicit_breaks(*scope.owner, 0, ALL_TIME))
+        return map(cls.dump, days.explicit_breaks(*scope.owner, 0, records.ALL_TIME))
 
     @classmethod
-    def steps(cls, records: Iterable[Self], checking: Checking) -> Iterator[Step]:
-        return super().steps((record.ended(checking) for record in records), checking)
+    def steps(cls, imported: Iterable[Self], checking: Checking) -> Iterator[Step]:
+        return super().steps((record.ended(checking) for record in imported), checking)
 
     def ended(self, checking: Checking) -> Self:
-        """People pause before they move. That must not silence the new installation."""
+        """Ends a running pause at the export. One taken for a move must not silence the new installation."""
         if self.kind is BreakKind.DONE or self.end <= checking.exported_at:
             return self
         checking.tally.left_out["the rest of a pause that was still running; pause again if you want it"] += 1
         return self.model_copy(update={"end": checking.exported_at})
 
     @classmethod
-    def add(cls, ctx: Context, records: list[Self]) -> None:
-        """Only where this installation has neither that break nor any activity of its own."""
-        for taken in records:
+    def add(cls, ctx: Context, imported: list[Self]) -> None:
+        """Adds the parts of breaks where this installation has neither that break nor any activity."""
+        for taken in imported:
             bounds = (ctx.db, ctx.user_id, taken.start - QUARTER + 1, taken.end)
-            known = [
-                (old.start, old.end) for old in stored_days.explicit_breaks(*bounds) if old.kind is taken.kind
-            ]
+            known = [(old.start, old.end) for old in days.explicit_breaks(*bounds) if old.kind is taken.kind]
             measured = [(interval.start, interval.end) for interval in intervals.stream(*bounds)]
-            for start, end, in_the_way in cut(taken.start, taken.end, mask(known + measured)):
-                if not in_the_way and taken.kind in EXPLICIT_BREAKS:
-                    stored_days.save_break(ctx.db, ctx.user_id, Break(taken.kind, start, end))
+            for start, end, is_taken in cut(taken.start, taken.end, mask(known + measured)):
+                if not is_taken and taken.kind in EXPLICIT_BREAKS:
+                    days.save_break(ctx.db, ctx.user_id, Break(taken.kind, start, end))
 
 
-class _MeterRules(Fields[MeterRules]):
+class _MeterRules(records.Fields[MeterRules]):
     pace: float = Field(gt=0, le=10)
     run_cap: float = Field(ge=1, le=10)
     harshness_bias: float = Field(ge=-10, le=10)
@@ -118,13 +94,13 @@ class DayRecord(Record[Day]):
     also_exported = ("focused_minutes", "archived")
 
     date: datetime.date
-    start: Quarter
-    end: Quarter
-    zone: Zone = Field(alias="timezone")
-    working_hours: DailyHours
+    start: records.Quarter
+    end: records.Quarter
+    zone: records.Zone = Field(alias="timezone")
+    working_hours: records.DailyHours
     rest: Flag
-    goal_minutes: Minute
-    meter_rules: Annotated[MeterRules, nested(_MeterRules)]
+    goal_minutes: records.Minute
+    meter_rules: Annotated[MeterRules, records.nested(_MeterRules)]
     meter: Meter
     titles_gone: Flag
     recorded_meter: Meter | None = None
@@ -138,15 +114,15 @@ class DayRecord(Record[Day]):
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
-        return map(cls.dump, stored_days.overlapping(*scope.bounds))
+        return map(cls.dump, days.overlapping(*scope.bounds))
 
     @classmethod
     def earliest(cls, scope: Scope) -> int | None:
-        first = stored_days.first_begun_after(*scope.owner, 0)
+        first = days.first_begun_after(*scope.owner, 0)
         return first.start if first else None
 
     @classmethod
-    def companions(cls, scope: Scope) -> dict[str, Sheet]:
+    def companions(cls, scope: Scope) -> dict[str, records.Sheet]:
         return {
             "days.csv": _days_sheet(scope),
             "intervals.csv": _intervals_sheet(scope),
@@ -154,20 +130,21 @@ class DayRecord(Record[Day]):
         }
 
     @classmethod
-    def add(cls, ctx: Context, records: list[Self]) -> None:
-        for day in map(cls.build, records):
-            if stored_days.is_stored(ctx.db, ctx.user_id, day.date):
+    def add(cls, ctx: Context, imported: list[Self]) -> None:
+        for day in map(cls.build, imported):
+            if days.is_stored(ctx.db, ctx.user_id, day.date):
                 continue
             if not _fits(ctx, day):  # days must tile, so it takes the room that its neighbours leave
-                room = days.day_on(ctx, day.date)
+                room = day_on(ctx, day.date)
                 day = replace(day, start=room.start, end=room.end)
             if day.start < day.end:
-                _keep_quietly(ctx, day)
+                _save_imported_day(ctx, day)
 
 
 def _fits(ctx: Context, day: Day) -> bool:
-    before = stored_days.last_dated_by(ctx.db, ctx.user_id, day.date)
-    after = stored_days.first_dated_after(ctx.db, ctx.user_id, day.date)
+    """Whether the day tiles with the stored days before and after it."""
+    before = days.last_dated_by(ctx.db, ctx.user_id, day.date)
+    after = days.first_dated_after(ctx.db, ctx.user_id, day.date)
     return all(
         earlier.end == later.start if earlier.date + ONE_DAY == later.date else earlier.end <= later.start
         for earlier, later in ((before, day), (day, after))
@@ -175,17 +152,17 @@ def _fits(ctx: Context, day: Day) -> bool:
     )
 
 
-def _keep_quietly(ctx: Context, day: Day) -> None:
-    """History earns no nudge and no summary."""
-    if not stored_days.is_stored(ctx.db, ctx.user_id, day.date):
+def _save_imported_day(ctx: Context, day: Day) -> None:
+    """Saves a day so that its past gets no nudge and no summary."""
+    if not days.is_stored(ctx.db, ctx.user_id, day.date):
         day = replace(day, archived=day.end <= ctx.now, reacted_until=min(ctx.now, day.end))
-        stored_days.save(ctx.db, ctx.user_id, day)
+        days.save(ctx.db, ctx.user_id, day)
     refold(ctx, day)
 
 
-class _Use(Fields[Use]):
+class _Use(records.Fields[Use]):
     label: Name
-    category: Annotated[Category, Via(Literal["productive", "neutral", "distracting"], Category, str)]
+    category: Annotated[Category, records.Via(Literal["productive", "neutral", "distracting"], Category, str)]
     known: Flag
     time: PartOfQuarter = Field(alias="seconds")
 
@@ -193,14 +170,14 @@ class _Use(Fields[Use]):
 class IntervalRecord(Record[Interval]):
     kind_name, tables = "intervals", ("intervals",)
 
-    start: Quarter
+    start: records.Quarter
     productive: PartOfQuarter = 0
     neutral: PartOfQuarter = 0
     distracting: PartOfQuarter = 0
     paused: PartOfQuarter = 0
     uses: Annotated[
         tuple[Use, ...],
-        Via(
+        records.Via(
             Annotated[list[_Use], Field(max_length=MAX_USES)],
             lambda uses: tuple(map(_Use.build, uses)),
             lambda uses: list(map(_Use.dump, uses)),
@@ -224,16 +201,16 @@ class IntervalRecord(Record[Interval]):
         return map(cls.dump, intervals.stream(*scope.bounds))
 
     @classmethod
-    def add(cls, ctx: Context, records: list[Self]) -> None:
+    def add(cls, ctx: Context, imported: list[Self]) -> None:
         judge = judge_for(ctx)
-        _merge(ctx, [with_labels_hidden(record.build(), judge) for record in records])
+        _merge(ctx, [with_labels_hidden(record.build(), judge) for record in imported])
 
 
 def add_scored_day(ctx: Context, given: dict[str, Any]) -> None:
     """Adds a day that another program scored."""
-    day = days.day_on(ctx, datetime.date.fromisoformat(given["date"]))
+    day = day_on(ctx, datetime.date.fromisoformat(given["date"]))
     if day.start < day.end:
-        _keep_quietly(ctx, replace(day, recorded_meter=given["meter"]))
+        _save_imported_day(ctx, replace(day, recorded_meter=given["meter"]))
     _merge(ctx, [Interval(start, import_score=score) for start, score in given["scores"]])
 
 
@@ -247,10 +224,10 @@ def _merge(ctx: Context, arrived: list[Interval]) -> None:
                 member_score=old.member_score or new.member_score,
             )
         intervals.save(ctx.db, ctx.user_id, new)
-        day = days.day_at(ctx, new.start)
+        day = day_at(ctx, new.start)
         touched[day.date] = day
     for day in touched.values():
-        _keep_quietly(ctx, day)
+        _save_imported_day(ctx, day)
 
 
 class SpanRecord(Record[Content]):
@@ -284,12 +261,12 @@ class SpanRecord(Record[Content]):
             yield {"start": iso(start), "end": iso(end), **stated}
 
     @classmethod
-    def prepare(cls, ctx: Context) -> Wishes:
+    def prepare(cls, ctx: Context) -> PrivacyFilter:
         return intake.wishes(ctx)
 
     @classmethod
-    def steps(cls, records: Iterable[Self], checking: Checking) -> Iterator[Step]:
-        return span_steps((Span(record.start, record.end, record.build()) for record in records), checking)
+    def steps(cls, imported: Iterable[Self], checking: Checking) -> Iterator[Step]:
+        return span_steps((Span(record.start, record.end, record.build()) for record in imported), checking)
 
     @classmethod
     def apply(cls, ctx: Context, payload: str) -> None:
@@ -301,43 +278,41 @@ class SpanRecord(Record[Content]):
 
 
 def span_steps(arrived: Iterable[Span], checking: Checking) -> Iterator[Step]:
-    """In order of time, so that each step meets few stored spans, and a tab comes with its window."""
-    wishes = checking.prepared.get(SpanRecord.kind_name, Wishes())
+    """Stages spans in order, so that each step meets few stored spans and a tab comes with its window."""
+    privacy = checking.prepared.get(SpanRecord.kind_name, PrivacyFilter())
     packed = imports.sorted_on_disk((span.start, pack([span])[1:-1]) for span in arrived)
-    ordered = (span for batch in in_batches(packed, 1_000) for span in unpack(f"[{','.join(batch)}]"))
+    ordered = (span for batch in records.in_batches(packed, 1_000) for span in unpack(f"[{','.join(batch)}]"))
     for batch in in_slices(ordered):
         checking.tally.taken["spans"] += len(batch)
-        yield Step(SpanRecord.kind_name, pack(as_wished(batch, wishes)))  # a staged file can outlive a kill
+        yield Step(SpanRecord.kind_name, pack(privacy.apply(batch)))  # a staged file can outlive a kill
 
 
 def _spans(scope: Scope) -> Iterator[Span]:
-    """Also those that were acknowledged and are still waiting to be applied."""
+    """Yields stored spans, and those that were acknowledged but are still waiting to be applied."""
     yield from spans.starting_between(*scope.bounds)
     slices = readable("upload_slices", unpack, spans.upload_slices(*scope.owner))
     yield from (span for span in itertools.chain.from_iterable(slices) if scope.holds(span.start))
 
 
-def _days_sheet(scope: Scope) -> Sheet:
+# The CSV files beside the records
+
+
+def _days_sheet(scope: Scope) -> records.Sheet:
     yield "date", "meter", "focused_minutes", "goal_minutes", "goal_met", "rest_day", "timezone"
-    for day in stored_days.overlapping(*scope.bounds):
+    for day in days.overlapping(*scope.bounds):
         yield day.date, day.meter, day.focused_minutes, day.goal_minutes, day.goal_met, day.rest, day.zone
 
 
-def _intervals_sheet(scope: Scope) -> Sheet:
+def _intervals_sheet(scope: Scope) -> records.Sheet:
     times = ("productive", "neutral", "distracting")
     yield "start", "score", "scored_by", *(f"{name}_seconds" for name in times), "reason"
     for interval in intervals.stream(*scope.bounds):
         seconds = [round(getattr(interval, name) / SECOND) for name in times]
-        yield (
-            _wall_clock(interval.start, scope.zone),
-            interval.score,
-            interval.scored_by,
-            *seconds,
-            reason(interval),
-        )
+        start = _wall_clock(interval.start, scope.zone)
+        yield start, interval.score, interval.scored_by, *seconds, reason(interval)
 
 
-def _spans_sheet(scope: Scope) -> Sheet:
+def _spans_sheet(scope: Scope) -> records.Sheet:
     yield "start", "seconds", "kind", "device", "app", "title", "url"
     for start, end, c in _spans(scope):
         seconds = round((end - start) / SECOND)

@@ -1,21 +1,10 @@
-"""Chat's actions for a member's own categories."""
+"""Chat actions for a member's own rules."""
 
 import re
 from dataclasses import replace
 
-from bot.core import words
-from bot.core.actions import (
-    MAX_OPTIONS,
-    Reading,
-    ReplyPlan,
-    Request,
-    action,
-    choose,
-    confirm,
-    intent,
-    say,
-    simple,
-)
+from bot.core import actions, words
+from bot.core.actions import MAX_OPTIONS, Reading, ReplyPlan, Request, action, choose, intent, say, simple
 from bot.core.context import Context
 from bot.focus import rules
 from domain.chat.phrasing import has, trimmed
@@ -40,28 +29,18 @@ _AROUND_A_PATTERN = (
 _BETWEEN_PATTERNS = rf"(?i)(?<![\w./-])(?:{'|'.join(_AROUND_A_PATTERN)})(?![\w/-]|\.\w)"
 
 
-def _rule(ctx: Context, pattern: str) -> Rule | None:
-    return next(
-        (rule for rule in rules.own_rules(ctx) if rule.pattern.casefold() == pattern.casefold()), None
-    )
-
-
-def _is_private(rule: Rule | None) -> bool:
-    return rule is not None and rule.category is Category.PRIVATE
-
-
-@action("rule add", overwrites=lambda ctx, arguments: _rule(ctx, arguments["pattern"]))
+@action("rule add", overwrites=lambda ctx, arguments: rules.find_rule(ctx, arguments["pattern"]))
 def add_rule(ctx: Context, pattern: str, category: Category) -> ReplyPlan:
-    """Making a private rule again would erase what was stored meanwhile, so no change of one has an Undo."""
-    old, message = _rule(ctx, pattern), rules.add_rule(ctx, pattern, category)
+    """Adds a rule. Changing a private one has no Undo, which would erase what was stored meanwhile."""
+    old, message = rules.find_rule(ctx, pattern), rules.add_rule(ctx, pattern, category)
     if category is Category.PRIVATE or _is_private(old):
         return ReplyPlan(message, unkept=True)
     return ReplyPlan(message, undo=(add_rule(old.pattern, old.category) if old else remove_rule(pattern),))
 
 
-@action("rule remove", overwrites=lambda ctx, arguments: _rule(ctx, arguments["pattern"]))
+@action("rule remove", overwrites=lambda ctx, arguments: rules.find_rule(ctx, arguments["pattern"]))
 def remove_rule(ctx: Context, pattern: str) -> ReplyPlan:
-    old, message = _rule(ctx, pattern), rules.remove_rule(ctx, pattern)
+    old, message = rules.find_rule(ctx, pattern), rules.remove_rule(ctx, pattern)
     if old is None or _is_private(old):
         return ReplyPlan(message, unkept=True)
     return ReplyPlan(message, undo=(add_rule(old.pattern, old.category),))
@@ -73,37 +52,32 @@ def remove_rule(ctx: Context, pattern: str) -> ReplyPlan:
     r"(?:count|treat|mark) .+ as (?:productive|neutral|distracting|private)",
     needs_meter=True,
 )
-def _add_rule(ctx: Context, request: Request) -> Reading:
+def _read_add(ctx: Context, request: Request) -> Reading:
     text, patterns = request.text, _patterns_in(request.text)
     category = next((each for each, cue in _CATEGORY_WORDS.items() if has(cue, text)), None)
     if not patterns or has("this|that", patterns[0]):
         return say("Name the app or site, such as “count figma as productive”. Nothing was changed.")
     is_denied = has(_NOT, text) and not (category is Category.PRIVATE and has("hide", text))
-    was_private = any(_is_private(_rule(ctx, pattern)) for pattern in patterns)
+    was_private = any(_is_private(rules.find_rule(ctx, pattern)) for pattern in patterns)
     if category and category is not Category.PRIVATE and not (is_denied or was_private):
         return [add_rule(pattern, category) for pattern in patterns]
     pattern, named = patterns[0], f"**{words.plain(patterns[0])}**"
     others = " Tell me of the others one at a time." * (len(patterns) > 1)
     if category is Category.PRIVATE and not is_denied:
         question = f"A private rule for {named} also erases its stored titles and addresses.{others}"
-        return replace(confirm(question, "Make it private", add_rule(pattern, category)), unkept=True)
-    left = [
-        each
-        for each in _CATEGORY_WORDS
-        if each is not Category.PRIVATE and (each is not category or not is_denied)
-    ]
-    question = (
-        f"{named} is private, and its titles would be stored again. " * was_private
-        + f"How should {named} count?"
+        return replace(actions.confirm(question, "Make it private", add_rule(pattern, category)), unkept=True)
+    denied = (Category.PRIVATE, category if is_denied else None)
+    options = (
+        Option(each.title(), add_rule(pattern, each)) for each in _CATEGORY_WORDS if each not in denied
     )
-    options = (Option(each.title(), add_rule(pattern, each)) for each in left)
-    return replace(choose(question + others, *options), unkept=was_private)
+    warning = f"{named} is private, and its titles would be stored again. " if was_private else ""
+    return replace(choose(f"{warning}How should {named} count?{others}", *options), unkept=was_private)
 
 
 @intent(
     "rule_remove", "Remove a rule", r"(?:remove|delete) (?:the|my) (?:rule for .+|\S+ rule)", needs_meter=True
 )
-def _remove_rule(ctx: Context, request: Request) -> Reading:
+def _read_remove(ctx: Context, request: Request) -> Reading:
     wanted = "".join(_patterns_in(request.text)[:1]).casefold()
     found = [rule for rule in rules.own_rules(ctx) if wanted in rule.pattern.casefold()]
     found = [rule for rule in found if rule.pattern.casefold() == wanted] or found
@@ -111,9 +85,8 @@ def _remove_rule(ctx: Context, request: Request) -> Reading:
         return say("You have no such rule, so nothing was changed.")
     if wanted and len(found) == 1 and not _is_private(found[0]):
         return remove_rule(found[0].pattern)
-    options = (
-        Option(f"{rule.pattern} ({rule.category})", remove_rule(rule.pattern)) for rule in found[:MAX_OPTIONS]
-    )
+    shown = found[:MAX_OPTIONS]
+    options = (Option(f"{rule.pattern} ({rule.category})", remove_rule(rule.pattern)) for rule in shown)
     return replace(choose("Which rule shall I remove?", *options), unkept=True)
 
 
@@ -121,6 +94,10 @@ def _patterns_in(text: str) -> list[str]:
     named = next((part for part in map(trimmed, re.split(_BETWEEN_PATTERNS, text)) if part), "")
     found = re.findall(r"[\"“](.+?)[\"”]", text) or re.split(r",? and |, ", named)
     return [pattern[:MAX_PATTERN] for pattern in found if pattern][:MAX_OPTIONS]
+
+
+def _is_private(rule: Rule | None) -> bool:
+    return rule is not None and rule.category is Category.PRIVATE
 
 
 simple(

@@ -1,4 +1,4 @@
-"""A member's own categories, and bringing the past in line with them."""
+"""A member's own rules: adding, listing and reviewing them, and applying them to past activity."""
 
 import difflib
 import hashlib
@@ -7,14 +7,14 @@ from collections.abc import Iterable, Sequence
 
 from bot.core import hooks, words
 from bot.core.context import Context
-from bot.core.messages import Button, Message, Style
+from bot.core.messages import Button, Message, Style, page_buttons
 from bot.focus import intake
 from bot.focus.days import judge_for
 from bot.focus.scoring import mark_stale
 from domain.focus.categories import Category, Rule
 from domain.focus.intervals import Use, largest_first
 from domain.focus.privacy import redact, with_labels_hidden
-from domain.focus.rules import PRIVATE_LABEL, Judge, matches_label
+from domain.focus.rules import PRIVATE_LABEL, matches_label
 from domain.refusal import Refusal
 from domain.text import shortened
 from domain.time import DAY, HOUR
@@ -24,84 +24,188 @@ from storage.jobs import Job
 from storage.session import Signal
 
 MAX_RULES = 500
-REVIEWED = 14 * DAY
+RECENT = 14 * DAY
 MAX_COMPARED = 100
-AT_ONCE = 6 * HOUR
+_BATCH = 6 * HOUR
 _FROM_THE_NEWEST = 2**62
 # Only a private rule reaches the days whose titles are gone, where it hides the name of the app.
 _RESCORE, _SCRUB = "rescore", "scrub"
-
-
-PAGE = 20
+PAGE_SIZE = 20
 _STYLES = {Category.PRODUCTIVE: Style.GOOD, Category.DISTRACTING: Style.DANGER}
 
 APPLY_RULES = "apply_rules"
 
 
 def add_rule(ctx: Context, pattern: str, category: Category) -> Message:
-    return Message(_add(ctx, Rule(pattern, category), _recent(ctx)))
+    return Message(_add(ctx, Rule(pattern, category), _recent_uses(ctx)))
 
 
 def add_for_label(ctx: Context, handle: str, category: Category) -> Message:
-    recent = _recent(ctx)
+    """Adds a rule for the recently used app or site that a button's handle stands for."""
+    recent = _recent_uses(ctx)
     label = _label_of(handle, recent)
     if label is None:
         raise Refusal("You haven't used that lately. `/rule add` makes a rule for anything.")
     return Message(_add(ctx, Rule(label, category), recent))
 
 
-def recent_names(ctx: Context) -> list[str]:
-    """The apps and sites to offer as a pattern, the most used first."""
-    return list(dict.fromkeys(use.label for use in _recent(ctx)))
-
-
 def remove_rule(ctx: Context, pattern: str) -> Message:
-    rule = _rule_for(ctx, pattern)
+    rule = find_rule(ctx, pattern)
     if rule is None:
         raise Refusal(f'You have no rule for "{pattern}". `/rule list` shows them.')
     if rule.category is Category.PRIVATE and any(_mode(job) == _SCRUB for job in _passes(ctx)):
         raise Refusal("I'm still erasing what your private rules cover. Try again in a moment.")
     rules.remove(ctx.db, ctx.user_id, rule.pattern)
     _start_pass(ctx, _RESCORE)
-    return removed(rule)
+    erased = " What it erased stays erased." if rule.category is Category.PRIVATE else ""
+    return Message(f"Removed the rule for **{words.plain(rule.pattern)}**.{erased}")
 
 
 def list_rules(ctx: Context, page: int) -> Message:
-    own = rules.of_member(ctx.db, ctx.member.id)
-    pages = max(1, math.ceil(len(own) / PAGE))
+    if not (own := rules.of_member(ctx.db, ctx.member.id)):
+        return Message(
+            "You have no rules of your own. `/rule review` suggests some, and `/rule add` makes one."
+        )
+    pages = math.ceil(len(own) / PAGE_SIZE)
     page = min(max(page, 0), pages - 1)
-    return listing(own[page * PAGE :][:PAGE], page, pages)
+    shown = own[page * PAGE_SIZE :][:PAGE_SIZE]
+    return Message(
+        title="Your rules",
+        body="\n".join(f"**{words.plain(rule.pattern)}** · {rule.category}" for rule in shown),
+        footer=f"Page {page + 1} of {pages}" if pages > 1 else "",
+        rows=(page_buttons("rule.list", page, pages),) if pages > 1 else (),
+    )
+
+
+def import_rules(ctx: Context, arrived: Iterable[Rule]) -> None:
+    """Adds imported rules, up to the limit. The member's existing ones win."""
+    for rule in arrived:
+        if rule.pattern.strip("* ") and not find_rule(ctx, rule.pattern) and len(own_rules(ctx)) < MAX_RULES:
+            _save(ctx, rule)
 
 
 def own_rules(ctx: Context) -> tuple[Rule, ...]:
     return rules.of_member(ctx.db, ctx.user_id)
 
 
+def find_rule(ctx: Context, pattern: str) -> Rule | None:
+    own = rules.of_member(ctx.db, ctx.member.id)
+    return next((rule for rule in own if rule.pattern.casefold() == pattern.casefold()), None)
+
+
+def _add(ctx: Context, rule: Rule, recent: Sequence[Use]) -> str:
+    """Saves the rule, and describes its effect."""
+    _save(ctx, rule)
+    pattern = f"**{words.plain(rule.pattern)}**"
+    if rule.category is Category.PRIVATE:
+        erasing = "I'm erasing its titles and addresses, past ones too"
+        return f"{pattern} is private: it counts as neutral, and {erasing}."
+    return f"{pattern} now counts as {rule.category}. {_effect(ctx, rule, recent[:MAX_COMPARED])}"
+
+
+def _effect(ctx: Context, rule: Rule, recent: Sequence[Use]) -> str:
+    covered = [use for use in recent if matches_label(rule.pattern, use.label, ctx.installation.table)]
+    if moved := sum(use.time for use in covered if use.category is not rule.category):
+        return f"That changes {words.duration(moved)} of your last two weeks, which I'm scoring again."
+    if covered:
+        return "It already did, so no score changes."
+    names = {use.label.casefold(): use.label for use in recent}
+    is_name = not {"/", "*"} & set(rule.pattern)  # a path or a wildcard is meant to differ from a name
+    if is_name and (alike := difflib.get_close_matches(rule.pattern.casefold(), names, 1, 0.7)):
+        return (
+            "You have used nothing of that name lately, though. "
+            f"Did you mean **{words.plain(names[alike[0]])}**? `/rule remove` takes this one back."
+        )
+    return "I'm scoring your recent days again wherever an app, a title or an address fits it."
+
+
+def _save(ctx: Context, rule: Rule) -> None:
+    if not rule.pattern.strip("* "):
+        raise Refusal("A pattern needs some text: the name of an app, a site, or words from a title.")
+    if old := find_rule(ctx, rule.pattern):
+        rules.remove(ctx.db, ctx.user_id, old.pattern)
+    elif len(own_rules(ctx)) >= MAX_RULES:
+        raise Refusal(f"You have {MAX_RULES} rules, which is the limit. `/rule remove` frees one.")
+    rules.save(ctx.db, ctx.user_id, rule)
+    _start_pass(ctx, _SCRUB if rule.category is Category.PRIVATE else _RESCORE)
+
+
+# Reviewing the apps and sites in use
+
+
 def review(ctx: Context) -> Message:
-    return _review_message(_unknown(ctx, _recent(ctx))[:5])
+    return _review_message(ctx, _recent_uses(ctx))
 
 
 def sort_unknown(ctx: Context, handle: str, category: Category) -> Message:
-    recent = _recent(ctx)
-    label = _label_of(handle, _unknown(ctx, recent))
+    """Adds the rule that a button of the review stands for, and shows what is left to sort."""
+    recent = _recent_uses(ctx)
+    label = _label_of(handle, _unknown_uses(ctx, recent))
     note = _add(ctx, Rule(label, category), recent) if label else "That one is sorted already."
-    return _review_message(_unknown(ctx, recent)[:5], note)
+    return _review_message(ctx, recent, note)
 
 
-def adopt(ctx: Context, arrived: Iterable[Rule]) -> None:
-    """Imported rules. The member's present ones win, and the limit holds."""
-    for rule in arrived:
-        if rule.pattern.strip("* ") and not _rule_for(ctx, rule.pattern) and len(own_rules(ctx)) < MAX_RULES:
-            _save(ctx, rule)
+def recent_names(ctx: Context) -> list[str]:
+    """Returns the apps and sites to offer as a pattern, the most used first."""
+    return list(dict.fromkeys(use.label for use in _recent_uses(ctx)))
+
+
+def handle_of(label: str) -> str:
+    """Returns a short hash of a label, for a button's id, which holds only 100 characters."""
+    return hashlib.sha256(label.encode()).hexdigest()[:16]
+
+
+def _label_of(handle: str, uses: Sequence[Use]) -> str | None:
+    return next((use.label for use in uses if handle_of(use.label) == handle), None)
+
+
+def _recent_uses(ctx: Context) -> list[Use]:
+    """Returns the time by app in the member's latest two weeks of data, whenever those were."""
+    latest = intervals.last_start_before(ctx.db, ctx.member.id, _FROM_THE_NEWEST) or 0
+    recent = intervals.uses_between(ctx.db, ctx.user_id, latest - RECENT, latest + 1)
+    return largest_first(use for use in recent if use.label != PRIVATE_LABEL)
+
+
+def _unknown_uses(ctx: Context, recent: Sequence[Use]) -> list[Use]:
+    unknown = [use for use in recent if not use.known][:MAX_COMPARED]
+    # Rescoring follows a new rule by a moment, and until then its app still looks unknown.
+    own, table = own_rules(ctx), ctx.installation.table
+    return [use for use in unknown if not any(matches_label(rule.pattern, use.label, table) for rule in own)]
+
+
+def _review_message(ctx: Context, recent: Sequence[Use], note: str = "") -> Message:
+    if not (unknown := _unknown_uses(ctx, recent)[:5]):
+        done = "Nothing is left to sort: I know every app and site that you have used lately."
+        return Message(f"{note}\n{done}".strip())
+    return Message(
+        text=note,
+        title="What are these?",
+        body="\n".join(f"**{words.plain(use.label)}** · {words.duration(use.time)}" for use in unknown),
+        footer="The largest apps and sites that I don't know. They count as neutral until you say.",
+        rows=tuple(_review_row(use.label) for use in unknown),
+    )
+
+
+def _review_row(label: str) -> tuple[Button, ...]:
+    handle = handle_of(label)
+    choices = (
+        Button(kind.capitalize(), f"rule.set:{handle}:{kind}", _STYLES.get(kind, Style.PLAIN))
+        for kind in Category
+    )
+    return Button(shortened(label, 24), f"rule.name:{handle}", disabled=True), *choices
+
+
+# Applying rules to the past
 
 
 def scrub_past(ctx: Context) -> None:
+    """Starts erasing the stored text that the member's privacy settings no longer allow."""
     _start_pass(ctx, _SCRUB)
 
 
 @hooks.job(APPLY_RULES)
 def apply_to_past(ctx: Context, job: Job) -> None:
-    """Works backwards from the newest, a few hours in each unit."""
+    """Rescores or scrubs a few hours of activity, and schedules itself for the hours before them."""
     mode, until = _mode(job), int(job.subject.partition(" ")[2])
     starts = [spans.last_start_before(ctx.db, ctx.user_id, until)]
     if mode == _SCRUB:
@@ -111,48 +215,19 @@ def apply_to_past(ctx: Context, job: Job) -> None:
         if mode == _SCRUB:
             ctx.db.signals.add(Signal.ERASED)
         return
-    since, judge = latest - AT_ONCE, judge_for(ctx)
+    since, judge = latest - _BATCH, judge_for(ctx)
     stored = spans.touching(ctx.db, ctx.user_id, since, latest)
     if mode == _SCRUB:
         intake.rewrite(ctx, judge, set(stored), redact(stored, judge))
-        _hide_labels(ctx, judge, since, latest + 1)
+        for interval in intervals.between(ctx.db, ctx.user_id, since, latest + 1):
+            if (hidden := with_labels_hidden(interval, judge)) != interval:
+                intervals.save(ctx.db, ctx.user_id, hidden)
     mark_stale(ctx, [(span.start, span.end + 1) for span in stored])
     jobs.schedule(ctx.db, Job(job.kind, ctx.user_id, ctx.now, f"{mode} {since}"))
 
 
-def _add(ctx: Context, rule: Rule, recent: Sequence[Use]) -> str:
-    _save(ctx, rule)
-    table, largest = ctx.installation.table, recent[:MAX_COMPARED]
-    covered = [use for use in largest if matches_label(rule.pattern, use.label, table)]
-    names = {use.label.casefold(): use.label for use in largest}
-    # A path or a wildcard is meant to differ from a name.
-    is_name = not (covered or {"/", "*"} & set(rule.pattern))
-    alike = difflib.get_close_matches(rule.pattern.casefold(), names, 1, 0.7) if is_name else []
-    return added(rule, covered, names[alike[0]] if alike else "")
-
-
-def _save(ctx: Context, rule: Rule) -> None:
-    if not rule.pattern.strip("* "):
-        raise Refusal("A pattern needs some text: the name of an app, a site, or words from a title.")
-    if old := _rule_for(ctx, rule.pattern):
-        rules.remove(ctx.db, ctx.user_id, old.pattern)
-    elif len(own_rules(ctx)) >= MAX_RULES:
-        raise Refusal(f"You have {MAX_RULES} rules, which is the limit. `/rule remove` frees one.")
-    rules.save(ctx.db, ctx.user_id, rule)
-    _start_pass(ctx, _SCRUB if rule.category is Category.PRIVATE else _RESCORE)
-
-
-def _label_of(handle: str, uses: Sequence[Use]) -> str | None:
-    return next((use.label for use in uses if handle_of(use.label) == handle), None)
-
-
-def _rule_for(ctx: Context, pattern: str) -> Rule | None:
-    own = rules.of_member(ctx.db, ctx.member.id)
-    return next((rule for rule in own if rule.pattern.casefold() == pattern.casefold()), None)
-
-
 def _start_pass(ctx: Context, mode: str) -> None:
-    """A new pass covers all that an unfinished one of its kind had left."""
+    """Starts a pass over all past activity. It replaces an unfinished one of the same mode."""
     for job in _passes(ctx):
         if _mode(job) == mode:
             jobs.cancel(ctx.db, job)
@@ -167,99 +242,3 @@ def _passes(ctx: Context) -> list[Job]:
 
 def _mode(job: Job) -> str:
     return job.subject.partition(" ")[0]
-
-
-def _hide_labels(ctx: Context, judge: Judge, since: int, until: int) -> None:
-    for interval in intervals.between(ctx.db, ctx.user_id, since, until):
-        if (hidden := with_labels_hidden(interval, judge)) != interval:
-            intervals.save(ctx.db, ctx.user_id, hidden)
-
-
-def _recent(ctx: Context) -> list[Use]:
-    """From the member's latest fortnight of data, whenever that was."""
-    latest = intervals.last_start_before(ctx.db, ctx.member.id, _FROM_THE_NEWEST) or 0
-    recent = intervals.uses_between(ctx.db, ctx.user_id, latest - REVIEWED, latest + 1)
-    return largest_first(use for use in recent if use.label != PRIVATE_LABEL)
-
-
-def _unknown(ctx: Context, recent: Sequence[Use]) -> list[Use]:
-    unknown = [use for use in recent if not use.known][:MAX_COMPARED]
-    # Rescoring follows a new rule by a moment, and until then its app still looks unknown.
-    own, table = own_rules(ctx), ctx.installation.table
-    return [use for use in unknown if not any(matches_label(rule.pattern, use.label, table) for rule in own)]
-
-
-def handle_of(label: str) -> str:
-    """A button's id holds 100 characters, and a label may be longer."""
-    return hashlib.sha256(label.encode()).hexdigest()[:16]
-
-
-def added(rule: Rule, covered: Sequence[Use], alike: str = "") -> str:
-    """`covered` is the recent time that it names, and `alike` a name that may have been meant instead."""
-    pattern = f"**{words.plain(rule.pattern)}**"
-    if rule.category is Category.PRIVATE:
-        return (
-            f"{pattern} is private: it counts as neutral, and I'm erasing its titles and "
-            "addresses, past ones too."
-        )
-    moved = sum(use.time for use in covered if use.category is not rule.category)
-    if moved:
-        effect = f"That changes {words.duration(moved)} of your last two weeks, which I'm scoring again."
-    elif covered:
-        effect = "It already did, so no score changes."
-    elif alike:
-        effect = f"You have used nothing of that name lately, though. Did you mean **{words.plain(alike)}**?"
-        effect += " `/rule remove` takes this one back."
-    else:
-        effect = "I'm scoring your recent days again wherever an app, a title or an address fits it."
-    return f"{pattern} now counts as {rule.category}. {effect}"
-
-
-def removed(rule: Rule) -> Message:
-    erased = " What it erased stays erased." if rule.category is Category.PRIVATE else ""
-    return Message(f"Removed the rule for **{words.plain(rule.pattern)}**.{erased}")
-
-
-def listing(rules: Sequence[Rule], page: int, pages: int) -> Message:
-    if not rules:
-        return Message(
-            "You have no rules of your own. `/rule review` suggests some, and `/rule add` makes one."
-        )
-    paging = (
-        Button("◀", f"rule.list:{page - 1}", disabled=page == 0),
-        Button("▶", f"rule.list:{page + 1}", disabled=page + 1 == pages),
-    )
-    return Message(
-        title="Your rules",
-        body="\n".join(f"**{words.plain(rule.pattern)}** · {rule.category}" for rule in rules),
-        footer=f"Page {page + 1} of {pages}" if pages > 1 else "",
-        rows=(paging,) if pages > 1 else (),
-    )
-
-
-def _review_message(unknown: Sequence[Use], note: str = "") -> Message:
-    if not unknown:
-        return Message(
-            f"{note}\nNothing is left to sort: I know every app and site that you have used lately.".strip()
-        )
-    rows = tuple(
-        (
-            Button(shortened(use.label, 24), f"rule.name:{handle_of(use.label)}", disabled=True),
-            *(
-                Button(
-                    kind.capitalize(),
-                    f"rule.set:{handle_of(use.label)}:{kind}",
-                    _STYLES.get(kind, Style.PLAIN),
-                )
-                for kind in Category
-            ),
-        )
-        for use in unknown
-    )
-    return Message(
-        text=note,
-        title="What are these?",
-        body="\n".join(f"**{words.plain(use.label)}** · {words.duration(use.time)}" for use in unknown),
-        footer="The largest apps and sites that I don't know. They count as neutral until you say.",
-        rows=rows,
-    )

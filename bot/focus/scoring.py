@@ -1,4 +1,4 @@
-"""Measures the quarter hours whose spans changed, a few hours at a time."""
+"""Scores the quarter hours whose spans changed, a few hours at a time, and expires old titles."""
 
 import hashlib
 import json
@@ -10,8 +10,7 @@ from typing import NamedTuple
 from bot.core import hooks
 from bot.core.context import Context
 from bot.core.language_model import Prompt
-from bot.focus import days
-from bot.focus.days import judge_for
+from bot.focus.days import day_at, judge_for, report_of
 from bot.voice import prompts
 from domain.focus.categories import Category
 from domain.focus.days import LIVE_FOR, Day, DayReport
@@ -23,23 +22,19 @@ from domain.text import shortened
 from domain.time import DAY, HOUR, MINUTE, QUARTER, SECOND, quarter_of
 from storage import chat, imports, jobs
 from storage.chat import ModelTask
-from storage.focus import days as stored_days
-from storage.focus import intervals, spans
+from storage.focus import days, intervals, spans
 from storage.jobs import Job
 from storage.memory import memories
 from storage.session import Signal
 
 # Senders post about once a minute. Waiting for that post saves announcing a score and then changing it.
 GRACE = 75 * SECOND
-# One that is catching up posts many times a second. Its quarter hours are scored again only this often.
-RESCORED_EVERY = 2 * SECOND
-AT_ONCE = 4 * HOUR
-
-
+# A sender that is catching up posts many times a second. Its quarter hours are scored again only this often.
+RESCORE_EVERY = 2 * SECOND
+_BATCH = 4 * HOUR
+# The most that a model is shown.
 MAX_WINDOWS = 15
 MAX_NOTES = 5
-
-
 # History often arrives in parts, and a day whose titles are gone can no longer be rescored.
 LATE_DATA_KEPT = DAY
 
@@ -50,7 +45,7 @@ EXPIRE_TITLES = "expire_titles"
 DAY_CHANGED = "day_changed"
 
 
-class Change(NamedTuple):
+class ScoredDay(NamedTuple):
     report: DayReport
     since: int  # the day's earlier intervals are as they were
 
@@ -62,7 +57,7 @@ def mark_stale(ctx: Context, changed: Iterable[Range], slack: int = 0) -> None:
 
 
 def schedule_scoring(ctx: Context, slack: int = 0) -> None:
-    """The last day and the past are separate jobs, so that a backlog delays no live score."""
+    """Schedules the last 24 hours and the past as separate jobs, so that a backlog delays no live score."""
     first = intervals.first_stale(ctx.db, ctx.user_id)
     if first is not None and first < _recent_since(ctx):
         jobs.schedule(ctx.db, Job(SCORE_PAST, ctx.user_id, ctx.now), slack)
@@ -73,25 +68,42 @@ def schedule_scoring(ctx: Context, slack: int = 0) -> None:
         jobs.schedule(ctx.db, Job(SCORE_RECENT, ctx.user_id, due_at), slack)
 
 
-def score_stale(ctx: Context, job: Job) -> Change | None:
-    """The caller sees to what follows from a change, at once or by `note_change`."""
+def score_stale(ctx: Context, job: Job) -> ScoredDay | None:
+    """Scores the next stale quarter hours. The caller acts on a changed day, or calls `note_change`."""
     change = None
     past = job.kind == SCORE_PAST
-    if past and more_is_coming(ctx):
-        return None  # an old day is scored once all of it is in; the upload's last step asks again
+    if past and is_importing(ctx):
+        return None  # an old day is scored once all of it is in; the upload's last step schedules this again
     first = intervals.first_stale(ctx.db, ctx.user_id, 0 if past else _recent_since(ctx))
     if first is not None and first + QUARTER <= ctx.now:
-        day = days.day_at(ctx, first)
-        change = _score(ctx, job, day, first, min(first + AT_ONCE, day.end, quarter_of(ctx.now)))
+        day = day_at(ctx, first)
+        change = _score(ctx, job, day, first, min(first + _BATCH, day.end, quarter_of(ctx.now)))
     schedule_scoring(ctx)
     return change
 
 
-def measured(ctx: Context, starts: Sequence[int]) -> list[Interval]:
+def _score(ctx: Context, job: Job, day: Day, begin: int, end: int) -> ScoredDay | None:
+    stored = {interval.start: interval for interval in intervals.between(ctx.db, ctx.user_id, begin, end)}
+    changed = False
+    for fresh in measure_quarters(ctx, intervals.stale_between(ctx.db, ctx.user_id, begin, end)):
+        old = stored.get(fresh.start)
+        new = rescored(old, scored(fresh), day.titles_gone)
+        new = new if new is old else _with_model_score(ctx, old, new)
+        if new != (old or Interval(fresh.start)):
+            intervals.save(ctx.db, ctx.user_id, new)
+            changed = True
+    intervals.clear_stale(ctx.db, ctx.user_id, begin, end)
+    if stored:  # the posts that follow find this one soon enough
+        jobs.schedule(ctx.db, Job(job.kind, ctx.user_id, ctx.now + RESCORE_EVERY))
+    _schedule_expiry(ctx, day)
+    return ScoredDay(_save_meter(ctx, day), begin) if changed else None
+
+
+def measure_quarters(ctx: Context, starts: Sequence[int]) -> list[Interval]:
     begin, end = starts[0], starts[-1] + QUARTER
     reported = spans.touching(ctx.db, ctx.user_id, begin - FILLED_GAP, end + FILLED_GAP)
     active = timeline(reported, judge_for(ctx))
-    pauses = paused_time(stored_days.breaks_overlapping(ctx.db, ctx.user_id, begin, end), reported)
+    pauses = paused_time(days.breaks_overlapping(ctx.db, ctx.user_id, begin, end), reported)
     return [measure(start, active, pauses) for start in starts]
 
 
@@ -103,50 +115,51 @@ def refold(ctx: Context, day: Day) -> DayReport:
 
 
 def note_change(ctx: Context, day: Day) -> None:
-    if stored_days.is_stored(ctx.db, ctx.user_id, day.date):
+    """Schedules the job that updates whatever other features derive from this day."""
+    if days.is_stored(ctx.db, ctx.user_id, day.date):
         jobs.schedule(ctx.db, Job(DAY_CHANGED, ctx.user_id, ctx.now, day.date.isoformat()))
 
 
 def _save_meter(ctx: Context, day: Day) -> DayReport:
-    if (
-        not day.archived
-        and day.end + QUARTER < ctx.now
-        and not stored_days.is_stored(ctx.db, ctx.user_id, day.date)
-    ):
-        day = replace(day, archived=True)  # over before we first heard of it: nothing to announce
-    report = days.report_of(ctx, day)
-    if report.steps or stored_days.is_stored(ctx.db, ctx.user_id, day.date):
-        stored_days.save(ctx.db, ctx.user_id, report.day)
+    ended_unarchived = not day.archived and day.end + QUARTER < ctx.now
+    if ended_unarchived and not days.is_stored(ctx.db, ctx.user_id, day.date):
+        day = replace(day, archived=True)  # it ended before its first data came: nothing to announce
+    report = report_of(ctx, day)
+    if report.steps or days.is_stored(ctx.db, ctx.user_id, day.date):
+        days.save(ctx.db, ctx.user_id, report.day)
         if not day.archived:
             jobs.schedule(ctx.db, Job(ARCHIVE_DAY, ctx.user_id, day.end + GRACE, day.date.isoformat()))
     return report
-
-
-def _score(ctx: Context, job: Job, day: Day, begin: int, end: int) -> Change | None:
-    stored = {interval.start: interval for interval in intervals.between(ctx.db, ctx.user_id, begin, end)}
-    changed = False
-    for fresh in measured(ctx, intervals.stale_between(ctx.db, ctx.user_id, begin, end)):
-        old = stored.get(fresh.start)
-        new = rescored(old, scored(fresh), day.titles_gone)
-        new = new if new is old else with_model_score(ctx, old, new)
-        if new != (old or Interval(fresh.start)):
-            intervals.save(ctx.db, ctx.user_id, new)
-            changed = True
-    intervals.clear_stale(ctx.db, ctx.user_id, begin, end)
-    if stored:  # the posts that follow find this one soon enough
-        jobs.schedule(ctx.db, Job(job.kind, ctx.user_id, ctx.now + RESCORED_EVERY))
-    schedule_expiry(ctx, day)
-    return Change(_save_meter(ctx, day), begin) if changed else None
 
 
 def _recent_since(ctx: Context) -> int:
     return quarter_of(ctx.now) - DAY
 
 
-# -- A model's second opinion on a live quarter hour, tied to a hash of what it was shown.
+def is_importing(ctx: Context) -> bool:
+    return bool(spans.count_upload_slices(ctx.db, ctx.user_id) or imports.running(ctx.db, ctx.user_id))
 
 
-def with_model_score(ctx: Context, old: Interval | None, new: Interval) -> Interval:
+# A language model's score for a live quarter hour. It is tied to a hash of what the model was shown.
+
+
+def prompt_for(ctx: Context, task: ModelTask) -> Prompt | None:
+    activity = _model_input(ctx, task.subject)
+    return prompts.score(activity) if _digest(activity) == task.details else None
+
+
+def save_score(ctx: Context, task: ModelTask, score: int) -> Day | None:
+    """Saves the model's score, and returns the day to refold. Returns None if the input has changed."""
+    found = intervals.between(ctx.db, ctx.user_id, task.subject, task.subject + QUARTER)
+    if not (found and found[0].rules_score and ctx.member.uses_model):
+        return None
+    if _digest(_model_input(ctx, task.subject)) != task.details:
+        return None
+    intervals.save(ctx.db, ctx.user_id, replace(found[0], model_score=score, model_input=task.details))
+    return day_at(ctx, task.subject)
+
+
+def _with_model_score(ctx: Context, old: Interval | None, new: Interval) -> Interval:
     """Keeps the model's score while its input is the same, and asks for one where the interval is live."""
     terms, member = ctx.installation.model, ctx.member
     wanted = terms is not None and terms.may_score(member) and ctx.now - new.end <= LIVE_FOR
@@ -154,7 +167,7 @@ def with_model_score(ctx: Context, old: Interval | None, new: Interval) -> Inter
         return new
     if old and old.model_score and not wanted and (old.uses, old.paused) == (new.uses, new.paused):
         return replace(new, model_score=old.model_score, model_input=old.model_input)
-    digest = _digest(_activity(ctx, new.start))
+    digest = _digest(_model_input(ctx, new.start))
     if old and old.model_input == digest:
         return replace(new, model_score=old.model_score, model_input=digest)
     if wanted:
@@ -162,40 +175,26 @@ def with_model_score(ctx: Context, old: Interval | None, new: Interval) -> Inter
     return new
 
 
-def prompt_for(ctx: Context, task: ModelTask) -> Prompt | None:
-    activity = _activity(ctx, task.subject)
-    return prompts.score(activity) if _digest(activity) == task.details else None
+def _model_input(ctx: Context, start: int) -> dict[str, object]:
+    """Describes a quarter hour in whole minutes, so that a few late seconds do not ask the model again.
 
-
-def save_score(ctx: Context, task: ModelTask, score: int) -> Day | None:
-    """The day that has to be folded again, or None where the answer is about something that has changed."""
-    found = intervals.between(ctx.db, ctx.user_id, task.subject, task.subject + QUARTER)
-    if not (found and found[0].rules_score and ctx.member.uses_model):
-        return None
-    if _digest(_activity(ctx, task.subject)) != task.details:
-        return None
-    intervals.save(ctx.db, ctx.user_id, replace(found[0], model_score=score, model_input=task.details))
-    return days.day_at(ctx, task.subject)
-
-
-def _activity(ctx: Context, start: int) -> dict[str, object]:
-    """Whole minutes, so that a few late seconds do not ask the model again. Never the mood."""
+    It never includes the bot's mood, which must not affect a score.
+    """
     end, terms = start + QUARTER, ctx.installation.model
     with_titles = terms is not None and terms.sees_titles(ctx.member)
     reported = spans.touching(ctx.db, ctx.user_id, start - FILLED_GAP, end + FILLED_GAP)
-    seen = detailed_timeline(reported, judge_for(ctx))
-    pauses = paused_time(stored_days.breaks_overlapping(ctx.db, ctx.user_id, start, end), reported)
+    active = detailed_timeline(reported, judge_for(ctx))
+    pauses = paused_time(days.breaks_overlapping(ctx.db, ctx.user_id, start, end), reported)
     times: Counter[tuple[str, str, str]] = Counter()
-    for begin, finish, sighting in cut(start, end, seen):
-        if sighting:
-            verdict, content = sighting
+    for begin, finish, activity in cut(start, end, active):
+        if activity:
+            verdict, content = activity
             title = content.title if with_titles and verdict.category is not Category.PRIVATE else ""
             usual = verdict.category if verdict.known else "unknown"
-            times[verdict.label, shortened(title, 150), usual] += (
-                finish - begin - covered(begin, finish, pauses)
-            )
+            unpaused = finish - begin - covered(begin, finish, pauses)
+            times[verdict.label, shortened(title, 150), usual] += unpaused
     windows = sorted((-round(time / MINUTE), *key) for key, time in times.items())[:MAX_WINDOWS]
-    day = days.day_at(ctx, start)
+    day = day_at(ctx, start)
     notes = list(memories.between(ctx.db, ctx.user_id, day.start, end))[-MAX_NOTES:] if with_titles else []
     return {
         "daily_goal_in_focused_minutes": day.goal_minutes,
@@ -211,14 +210,10 @@ def _digest(activity: dict[str, object]) -> str:
     return hashlib.sha256(json.dumps(activity).encode()).hexdigest()[:16]
 
 
-# -- Titles go after the member's retention period. Scores, and time by app, stay.
+# Titles expire after the member's retention period. Scores, and time by app, stay.
 
 
-def more_is_coming(ctx: Context) -> bool:
-    return bool(spans.count_upload_slices(ctx.db, ctx.user_id) or imports.running(ctx.db, ctx.user_id))
-
-
-def schedule_expiry(ctx: Context, day: Day) -> None:
+def _schedule_expiry(ctx: Context, day: Day) -> None:
     # By bounds, not by date: spans that gave no active time belong to no stored day.
     due_at = max(day.end + ctx.member.title_days * DAY, ctx.now + LATE_DATA_KEPT)
     jobs.schedule(ctx.db, Job(EXPIRE_TITLES, ctx.user_id, due_at, f"{day.start}-{day.end}"))
@@ -228,19 +223,18 @@ def schedule_expiry(ctx: Context, day: Day) -> None:
 def expire_titles(ctx: Context, job: Job) -> None:
     start, end = map(int, job.subject.split("-"))
     due_at = end + ctx.member.title_days * DAY
-    if intervals.stale_between(ctx.db, ctx.user_id, start, end) or more_is_coming(ctx):
+    if intervals.stale_between(ctx.db, ctx.user_id, start, end) or is_importing(ctx):
         due_at = max(due_at, ctx.now + MINUTE)
     if due_at > ctx.now:
         jobs.schedule(ctx.db, job._replace(due_at=due_at))
         return
     expired = [span for span in spans.touching(ctx.db, ctx.user_id, start, end) if span.start < end]
-    spans.replace(
-        ctx.db, ctx.user_id, expired, [rest for span in expired for rest in outside(span, start, end)]
-    )
+    remains = [rest for span in expired for rest in outside(span, start, end)]
+    spans.replace(ctx.db, ctx.user_id, expired, remains)
     spans.remove_starting_between(ctx.db, ctx.user_id, start, end)
-    day = stored_days.last_begun_by(ctx.db, ctx.user_id, end - 1)
+    day = days.last_begun_by(ctx.db, ctx.user_id, end - 1)
     if day and start < day.end <= end:
-        stored_days.save(ctx.db, ctx.user_id, replace(day, titles_gone=True))
+        days.save(ctx.db, ctx.user_id, replace(day, titles_gone=True))
     ctx.db.signals.add(Signal.ERASED)
 
 

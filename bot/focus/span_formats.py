@@ -1,4 +1,7 @@
-"""Reads activity: the body of `POST /v1/activity`, and ActivityWatch's export."""
+"""Reads activity from the body of `POST /v1/activity` and from ActivityWatch's export.
+
+Large bodies are read in a worker process, and cut into slices that each fit one transaction.
+"""
 
 import json
 import re
@@ -23,33 +26,35 @@ from domain.time import DAY, MINUTE, SECOND
 MAX_SPANS = 200_000
 MAX_SPAN = 7 * DAY
 FURTHEST_AHEAD = 5 * MINUTE
+MAX_SLICE_SPANS = 500
+SLICE_COVERS = 10 * DAY
+KINDS = {
+    "currentwindow": SpanKind.WINDOW,
+    "afkstatus": SpanKind.AWAY,
+    "web.tab.current": SpanKind.TAB,
+    "app.editor.activity": SpanKind.EDITOR,
+}
 
 _WATCHER = re.compile(r"aw-watcher-(?:web-?)?([a-z0-9-]*)", re.IGNORECASE)
-
-
-SLICE = 500
-SLICE_COVERS = 10 * DAY
-NEITHER = 'It is neither an ActivityWatch export (with "buckets") nor a spans file (with "spans").'
-
-
-# -- The body of `POST /v1/activity`, the limits of any span, and how slices of spans are kept as text.
+_UNKNOWN_FORMAT = 'It is neither an ActivityWatch export (with "buckets") nor a spans file (with "spans").'
 
 
 @dataclass(frozen=True)
 class Reader:
-    """What a span's times are read against."""
+    """The time zone, present time and limit against which a sender's spans are read."""
 
     zone: str
     now: int
     most: int | None = MAX_SPANS
 
-    def count(self, spans: int) -> None:
-        if self.most and spans > self.most:
+    def check_count(self, count: int) -> None:
+        if self.most and count > self.most:
             raise TooLarge(
-                f"{spans:,} spans are over the limit of {self.most:,} a request; send them in parts."
+                f"{count:,} spans are over the limit of {self.most:,} a request; send them in parts."
             )
 
     def span(self, where: str, start: float, seconds: float, content: Content) -> Span:
+        """Makes a span with its text cut to size. `where` names the item if its times are refused."""
         if seconds < 0:
             raise OutOfRange(f"{where} lasts less than 0 seconds.")
         if seconds * SECOND > MAX_SPAN:
@@ -62,21 +67,51 @@ class Reader:
         trimmed = content._replace(
             device=content.device[:100],
             app=content.app[:200],
-            title=_cut_title(content.title),
+            # The end stays until the title is classified: that is where a browser marks a private window.
+            title=content.title[:MAX_TITLE] + content.title[MAX_TITLE:][-100:],
             url=content.url[:2_000],
         )
         return Span(round(start * SECOND), round((start + seconds) * SECOND), trimmed)
-
-
-def _cut_title(title: str) -> str:
-    """Its end stays until it has been judged, because that is where a browser marks a private window."""
-    return title[:MAX_TITLE] + title[MAX_TITLE:][-100:]
 
 
 @dataclass(frozen=True)
 class Read:
     spans: list[Span]
     accepted: int  # as the sender counts them
+
+
+@dataclass(frozen=True)
+class Sliced:
+    slices: list[str]
+    accepted: int
+
+
+@dataclass(frozen=True)
+class PrivacyFilter:
+    """What a member wants left out, in a form that can be sent to a worker process."""
+
+    rules: tuple[Rule, ...] = ()
+    stores_titles: bool = True
+    uncollected: Sequence[Layer[bool]] = ()
+
+    def apply(self, spans: Sequence[Span]) -> list[Span]:
+        judge = Judge(built_in_table(), self.rules, self.stores_titles)
+        return blank_behind_private_tabs(redact(collected(spans, self.uncollected), judge), judge)
+
+
+Format = Callable[[object, Reader], Read]
+
+
+def read_either(document: object, reader: Reader) -> Read:
+    keys = {key.strip().lower() for key in document} if isinstance(document, dict) else set()
+    if "buckets" in keys:
+        return read_export(document, reader)
+    if "spans" in keys or isinstance(document, list):
+        return read_spans(document, reader)
+    raise Refusal(_UNKNOWN_FORMAT)
+
+
+# The body of `POST /v1/activity`
 
 
 class _Span(Lenient):
@@ -95,7 +130,7 @@ class _Body(Lenient):
 
 def read_spans(document: object, reader: Reader) -> Read:
     items = document if isinstance(document, list) else checked(_Body, document).spans
-    reader.count(len(items))
+    reader.check_count(len(items))
     return Read([read_span(item, f"spans[{index}]", reader) for index, item in enumerate(items)], len(items))
 
 
@@ -110,25 +145,7 @@ def read_span(item: object, where: str, reader: Reader) -> Span:
     return reader.span(where, given.start, given.seconds, content)
 
 
-def pack(spans: Sequence[Span]) -> str:
-    return json.dumps(spans, separators=(",", ":"), ensure_ascii=False)
-
-
-def unpack(text: str) -> list[Span]:
-    return [
-        Span(start, end, Content(SpanKind(kind), *rest)) for start, end, (kind, *rest) in json.loads(text)
-    ]
-
-
-# -- ActivityWatch's export. Event ids are ignored: the last event keeps growing under one id.
-
-
-KINDS = {
-    "currentwindow": SpanKind.WINDOW,
-    "afkstatus": SpanKind.AWAY,
-    "web.tab.current": SpanKind.TAB,
-    "app.editor.activity": SpanKind.EDITOR,
-}
+# ActivityWatch's export. Event ids are ignored, because the last event keeps growing under one id.
 
 
 class Header(Lenient):
@@ -190,20 +207,7 @@ class Bucket:
             title = " - ".join(filter(None, [file, project]))
             return Content(self.kind, self.device, self.watcher or "editor", title, private=data.incognito)
         app = self.watcher if self.kind is SpanKind.TAB else data.app
-        return Content(
-            self.kind, self.device, app, data.title, data.url, data.audible, private=data.incognito
-        )
-
-
-def bucket_named(name: str, header: Header) -> Bucket | None:
-    """None for the types that say nothing about attention."""
-    kind = KINDS.get(header.type.lower())
-    if kind is None:
-        return None
-    # Browser extensions often do not know the host's name.
-    device = ANY_DEVICE if kind is SpanKind.TAB and header.hostname.lower() == "unknown" else header.hostname
-    watcher = _WATCHER.match(name)
-    return Bucket(storable(name), kind, device, watcher[1].lower().partition("-synced")[0] if watcher else "")
+        return Content(self.kind, self.device, app, data.title, data.url, data.audible, data.incognito)
 
 
 def read_export(document: object, reader: Reader) -> Read:
@@ -213,7 +217,7 @@ def read_export(document: object, reader: Reader) -> Read:
         if bucket := bucket_named(name, checked(Header, given, where)):
             buckets.append((bucket, checked(_Bucket, given, where).events))
     accepted = sum(len(events) for _, events in buckets)
-    reader.count(accepted)
+    reader.check_count(accepted)
     spans = [
         span
         for bucket, events in buckets
@@ -223,25 +227,37 @@ def read_export(document: object, reader: Reader) -> Read:
     return Read(spans, accepted)
 
 
-# -- Whole bodies and files of activity. The large ones are read in the worker process.
+def bucket_named(name: str, header: Header) -> Bucket | None:
+    """Returns a reader of the bucket's events, or None if its type says nothing about attention."""
+    kind = KINDS.get(header.type.lower())
+    if kind is None:
+        return None
+    # Browser extensions often do not know the host's name.
+    device = ANY_DEVICE if kind is SpanKind.TAB and header.hostname.lower() == "unknown" else header.hostname
+    watcher = _WATCHER.match(name)
+    return Bucket(storable(name), kind, device, watcher[1].lower().partition("-synced")[0] if watcher else "")
 
 
-Format = Callable[[object, Reader], Read]
+# Slices
 
 
-@dataclass(frozen=True)
-class Sliced:
-    slices: list[str]
-    accepted: int
+def read_sliced(read: Format, body: bytes, reader: Reader, privacy: PrivacyFilter) -> Sliced:
+    """Reads a large body and removes what is private, so that the bot has only to save it."""
+    return _sliced(read(parse_json(body), reader), privacy)
 
 
-@dataclass(frozen=True)
-class Wishes:
-    """What a member wants left out, in a form that can go to the worker."""
+def whole_or_sliced(found: Read, privacy: PrivacyFilter) -> Read | Sliced:
+    """Slices the spans only if they are too much for one transaction."""
+    small = (
+        len(found.spans) <= MAX_SLICE_SPANS
+        and sum(span.end - span.start for span in found.spans) <= SLICE_COVERS
+    )
+    return found if small else _sliced(found, privacy)
 
-    rules: tuple[Rule, ...] = ()
-    stores_titles: bool = True
-    uncollected: Sequence[Layer[bool]] = ()
+
+def _sliced(found: Read, privacy: PrivacyFilter) -> Sliced:
+    found = only_collected(found, privacy.uncollected)
+    return Sliced([pack(batch) for batch in in_slices(join(privacy.apply(found.spans)))], found.accepted)
 
 
 def only_collected(read: Read, uncollected: Sequence[Layer[bool]]) -> Read:
@@ -251,21 +267,12 @@ def only_collected(read: Read, uncollected: Sequence[Layer[bool]]) -> Read:
     return Read(collected(read.spans, uncollected), max(0, read.accepted - dropped))
 
 
-def read_either(document: object, reader: Reader) -> Read:
-    keys = {key.strip().lower() for key in document} if isinstance(document, dict) else set()
-    if "buckets" in keys:
-        return read_export(document, reader)
-    if "spans" in keys or isinstance(document, list):
-        return read_spans(document, reader)
-    raise Refusal(NEITHER)
-
-
 def in_slices(spans: Iterable[Span]) -> Iterator[list[Span]]:
-    """Work for one unit each, from spans in order. A long span costs a row for each of its quarter hours."""
+    """Splits ordered spans by count and by length, since each quarter hour that they cover costs a row."""
     batch: list[Span] = []
     covered = reach = 0
     for span in spans:
-        if len(batch) == SLICE or covered > SLICE_COVERS:
+        if len(batch) == MAX_SLICE_SPANS or covered > SLICE_COVERS:
             yield batch
             batch, covered, reach = [], 0, 0
         batch.append(span)
@@ -274,22 +281,11 @@ def in_slices(spans: Iterable[Span]) -> Iterator[list[Span]]:
         yield batch
 
 
-def as_wished(spans: Sequence[Span], wishes: Wishes) -> list[Span]:
-    judge = Judge(built_in_table(), wishes.rules, wishes.stores_titles)
-    return blank_behind_private_tabs(redact(collected(spans, wishes.uncollected), judge), judge)
+def pack(spans: Sequence[Span]) -> str:
+    return json.dumps(spans, separators=(",", ":"), ensure_ascii=False)
 
 
-def read_sliced(read: Format, body: bytes, reader: Reader, wishes: Wishes) -> Sliced:
-    """Checks all of a large body and takes out what is private, so that the bot only has to save it."""
-    return _sliced(read(parse_json(body), reader), wishes)
-
-
-def whole_or_sliced(found: Read, wishes: Wishes) -> Read | Sliced:
-    """Whole where one unit can take it."""
-    small = len(found.spans) <= SLICE and sum(span.end - span.start for span in found.spans) <= SLICE_COVERS
-    return found if small else _sliced(found, wishes)
-
-
-def _sliced(found: Read, wishes: Wishes) -> Sliced:
-    found = only_collected(found, wishes.uncollected)
-    return Sliced([pack(batch) for batch in in_slices(join(as_wished(found.spans, wishes)))], found.accepted)
+def unpack(text: str) -> list[Span]:
+    return [
+        Span(start, end, Content(SpanKind(kind), *rest)) for start, end, (kind, *rest) in json.loads(text)
+    ]

@@ -1,4 +1,4 @@
-"""WakaTime's heartbeats count as focus. Work on GitHub proves no minutes, and moves the mood."""
+"""Reads WakaTime's heartbeats, which count as focus, and GitHub's webhooks, which move the mood."""
 
 import base64
 import re
@@ -12,40 +12,38 @@ from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
 from bot.core import words
 from bot.core.context import Context
 from bot.core.documents import Flag, Lenient, Text, checked, parse_json
-from bot.focus import days, intake
-from bot.focus import views as focus_views
+from bot.focus import days, intake, views
 from bot.focus.messages import headline
 from bot.focus.span_formats import Reader
 from bot.mood.feelings import Feelings
 from bot.text.times import YEAR_2000, Timestamp
 from bot.web import deliveries
 from bot.web.deliveries import ResponseBody
-from domain import sources
-from domain.focus.days import Day
 from domain.focus.spans import Content, Span, SpanKind
 from domain.refusal import Refusal
-from domain.sources import GITHUB_MOOD_EVENTS, token_hash, work_on_github
+from domain.sources import GITHUB_MOOD_EVENTS, heartbeat_rule, token_hash, work_on_github
 from domain.time import HOUR, SECOND
-from storage import inbox
-from storage import sources as stored_sources
+from storage import inbox, sources
 
 # The client sends 25 at a time.
-MAX_BEATS = 2_000
+MAX_HEARTBEATS = 2_000
 UNNAMED = "WakaTime"
-_TOO_MANY = {"error": f"A request takes {MAX_BEATS:,} heartbeats; send this one again."}
+_TOO_MANY = {"error": f"A request takes {MAX_HEARTBEATS:,} heartbeats; send this one again."}
 _BARE_KEY = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 # "wakatime/1.90 (linux) go1.22 vscode/1.87 vscode-wakatime/24.4": the plugin is named after its editor.
 _PLUGIN = re.compile(r"(?<![\w-])([\w.+]{1,40}(?:-[\w.+]{1,40})?)-wakatime/", re.IGNORECASE)
 
-
 PING = "ping"
-_READ = (PING, "push", "pull_request", "workflow_run")
+_GITHUB_EVENTS = (PING, "push", "pull_request", "workflow_run")
+# A run that was cancelled or skipped says nothing about the code.
+_CONCLUSIONS = {
+    "success": SpanKind.CHECKS_PASSED,
+    **dict.fromkeys(("failure", "timed_out", "startup_failure"), SpanKind.CHECKS_FAILED),
+}
+_UNKNOWN_LOGIN = "I don't know your GitHub login. Revoke this source, and add it again with `login`."
 
 
-_WHO = "I don't know your GitHub login. Revoke this source, and add it again with `login`."
-
-
-# -- WakaTime's protocol. A refusal of a whole request would jam the client's queue, so items fail alone.
+# WakaTime
 
 
 class _Beat(Lenient):
@@ -57,23 +55,19 @@ class _Beat(Lenient):
 
 
 @dataclass(frozen=True)
-class Client:
+class EditorClient:
     machine: str = ""
     user_agent: str = ""
 
 
 @dataclass(frozen=True)
-class Beats:
+class Heartbeats:
     marks: list[Span]
     responses: list[tuple[dict[str, Any], int]]
 
-    @property
-    def first_error(self) -> str:
-        return next((str(body["error"]) for body, _ in self.responses if "error" in body), "")
 
-
-def key_in(authorization: str, api_key: str = "") -> str:
-    """The client sends Basic without a colon; other plugins send Bearer, or a parameter."""
+def api_key_in(authorization: str, api_key: str = "") -> str:
+    """Finds the key. WakaTime's client sends Basic without a colon; plugins send Bearer or a parameter."""
     scheme, _, key = authorization.partition(" ")
     if scheme.lower() == "basic":
         try:
@@ -84,26 +78,23 @@ def key_in(authorization: str, api_key: str = "") -> str:
     return f"waka_{key}" if _BARE_KEY.fullmatch(key) else key
 
 
-def read_beats(body: bytes, client: Client, reader: Reader) -> Beats:
+def read_heartbeats(body: bytes, client: EditorClient, reader: Reader) -> Heartbeats:
+    """Reads each heartbeat alone, because refusing a whole request would jam the client's queue."""
     document = parse_json(body)
     items = document if isinstance(document, list) else [document]
-    reader.count(len(items))
-    found = Beats([], [])
-    for index, item in enumerate(items[:MAX_BEATS]):
+    reader.check_count(len(items))
+    found = Heartbeats([], [])
+    for index, item in enumerate(items[:MAX_HEARTBEATS]):
         try:
-            found.marks.extend(_read_beat(item, f"heartbeats[{index}]", client, reader))
+            found.marks.extend(_read_heartbeat(item, f"heartbeats[{index}]", client, reader))
             found.responses.append(({"data": {"id": str(uuid.uuid4())}}, 201))
         except Refusal as refusal:
             found.responses.append(({"error": str(refusal)}, 400))
-    found.responses.extend([(_TOO_MANY, 429)] * (len(items) - MAX_BEATS))
+    found.responses.extend([(_TOO_MANY, 429)] * (len(items) - MAX_HEARTBEATS))
     return found
 
 
-def _status_bar_json(text: str, focused: int) -> dict[str, Any]:
-    return {"data": {"grand_total": {"text": text, "total_seconds": focused // SECOND}, "categories": []}}
-
-
-def _read_beat(item: object, where: str, client: Client, reader: Reader) -> list[Span]:
+def _read_heartbeat(item: object, where: str, client: EditorClient, reader: Reader) -> list[Span]:
     given = checked(_Beat, item, where, reader.zone)
     if given.time * SECOND < YEAR_2000:  # it belongs to no day, and is no reason to fail
         return []
@@ -111,24 +102,31 @@ def _read_beat(item: object, where: str, client: Client, reader: Reader) -> list
     content = Content(SpanKind.BEAT, client.machine or UNNAMED, plugin[1] if plugin else UNNAMED)
     if given.type.lower() in ("domain", "url"):
         content = content._replace(url=given.entity)
-    else:  # the folders above a file are nobody's business
+    else:  # a file's folders are never stored
         name = re.split(r"[/\\]", given.entity)[-1]
         content = content._replace(title=" - ".join(filter(None, [name, given.project])))
     return [reader.span(where, given.time, 0, content)]
 
 
-# -- GitHub's webhook deliveries.
+def save_heartbeats(ctx: Context, source_id: str, beats: Heartbeats) -> ResponseBody:
+    intake.save_marks(ctx, beats.marks, heartbeat_rule(ctx.installation.heartbeat_gap))
+    if errors := [body["error"] for body, _ in beats.responses if "error" in body]:
+        deliveries.note_failure(ctx, source_id, errors[0])
+    return {"responses": beats.responses}
 
 
-# A run that was cancelled or skipped says nothing about the code.
-_CONCLUSIONS = {
-    "success": SpanKind.CHECKS_PASSED,
-    **dict.fromkeys(("failure", "timed_out", "startup_failure"), SpanKind.CHECKS_FAILED),
-}
+def status_bar(ctx: Context) -> ResponseBody:
+    """Returns the text for an editor's status bar, which shows no markup."""
+    day = views.up_to_the_minute(ctx, days.today(ctx)).day
+    text = f"{words.duration(day.focused)} focused" + ("" if ctx.member.just_talk else f" · {headline(day)}")
+    return {"data": {"grand_total": {"text": text, "total_seconds": day.focused // SECOND}, "categories": []}}
+
+
+# GitHub
 
 
 def _or_none(value: object, read: ValidatorFunctionWrapHandler) -> Any:
-    """The work counts without its time."""
+    """Reads an invalid time as None, because the work counts without it."""
     try:
         return read(value)
     except ValueError:
@@ -186,14 +184,14 @@ class GitHubEvent:
 
 
 def read_github(body: bytes, name: str) -> GitHubEvent:
-    """The body of an event that does not concern us is not even parsed."""
-    if name not in _READ:
+    """Reads a webhook's delivery. The body of an event that we ignore is not even parsed."""
+    if name not in _GITHUB_EVENTS:
         return GitHubEvent(name)
     if body.startswith(b"payload="):  # the form content type
         body = parse_qs(body.decode(errors="replace")).get("payload", [""])[0].encode()
     given = checked(_Payload, parse_json(body), context="UTC")
-    repository, work = given.repository, _work(name, given)
-    identity, at = _which_and_when(work, given)
+    repository, work = given.repository, _kind_of_work(name, given)
+    identity, at = _identity_and_time(work, given)
     return GitHubEvent(
         *(name, work, given.sender.login[:100], repository.full_name[:200], repository.owner.login),
         identity=identity and f"{work} {repository.full_name} {identity}",
@@ -201,7 +199,7 @@ def read_github(body: bytes, name: str) -> GitHubEvent:
     )
 
 
-def _work(name: str, given: _Payload) -> SpanKind | None:
+def _kind_of_work(name: str, given: _Payload) -> SpanKind | None:
     match name, given.action:
         # The deletion of a branch, as after each merge, also comes as a push.
         case "push", _ if not (given.deleted and given.ref.startswith("refs/heads/")):
@@ -215,7 +213,7 @@ def _work(name: str, given: _Payload) -> SpanKind | None:
     return None
 
 
-def _which_and_when(work: SpanKind | None, given: _Payload) -> tuple[str, float | None]:
+def _identity_and_time(work: SpanKind | None, given: _Payload) -> tuple[str, float | None]:
     pull, run = given.pull_request, given.workflow_run
     match work:
         case SpanKind.PUSH:
@@ -227,46 +225,32 @@ def _which_and_when(work: SpanKind | None, given: _Payload) -> tuple[str, float 
     return run.id and f"{run.id} {run.run_attempt}", run.updated_at
 
 
-# -- An editor's beats count as focus. Work on GitHub proves no minutes, and moves the mood.
-
-
-def take_beats(ctx: Context, source_id: str, beats: Beats) -> ResponseBody:
-    intake.take_marks(ctx, beats.marks, sources.heartbeat_rule(ctx.installation.heartbeat_gap))
-    if beats.first_error:
-        deliveries.note_failure(ctx, source_id, beats.first_error)
-    return {"responses": beats.responses}
-
-
-def status_bar(ctx: Context) -> ResponseBody:
-    day = focus_views.up_to_the_minute(ctx, days.today(ctx)).day
-    return _status_bar_json(status(day, with_meter=not ctx.member.just_talk), day.focused)
-
-
-def take_github(ctx: Context, source_id: str, event: GitHubEvent) -> ResponseBody:
-    source = stored_sources.get(ctx.db, source_id)
+def save_github_event(ctx: Context, source_id: str, event: GitHubEvent) -> ResponseBody:
+    """Saves the member's own work for the day's summary. It counts as no time, but moves the mood."""
+    source = sources.get(ctx.db, source_id)
     login = source.login if source else ""
     if event.name == PING and not login:  # it is sent in the name of whoever added the webhook
-        stored_sources.set_login(ctx.db, source_id, event.sender)
+        sources.set_login(ctx.db, source_id, event.sender)
     if event.work is None:
         return {"accepted": 0}
     if not event.sender or event.sender.casefold() != (login or event.owner).casefold():
         if not login:
-            deliveries.note_failure(ctx, source_id, _WHO)
+            deliveries.note_failure(ctx, source_id, _UNKNOWN_LOGIN)
         return {"accepted": 0, "ignored": "It is not the work of this source's login."}
-    if not _is_new(ctx, event):
+    if not _record_if_new(ctx, event):
         return {"accepted": 0, "ignored": "It has been counted already."}
-    # What the bot missed and is redelivered belongs to the day on which it was done, and is no news.
+    # Redelivered work belongs to the day on which it was done, and no longer moves the mood.
     at = event.at if event.at and HOUR < ctx.now - event.at < deliveries.REMEMBERED_FOR else ctx.now
-    kept = intake.take_note(ctx, at, work_on_github(event.work, event.repository))
-    if kept and at == ctx.now and (felt := GITHUB_MOOD_EVENTS[event.work]):
+    kept = intake.save_note(ctx, at, work_on_github(event.work, event.repository))
+    if kept and at == ctx.now and (mood_event := GITHUB_MOOD_EVENTS[event.work]):
         feelings = Feelings(ctx)
-        feelings.feel(felt)
+        feelings.feel(mood_event)
         feelings.save()
     return {"accepted": int(kept)}
 
 
-def _is_new(ctx: Context, event: GitHubEvent) -> bool:
-    """A repository and its organisation may each have a webhook, and a delivery's id is not signed."""
+def _record_if_new(ctx: Context, event: GitHubEvent) -> bool:
+    """Detects repeats by the work itself: two webhooks may bring it, and a delivery's id is not signed."""
     if not event.identity:
         return True
     key = f"github:{ctx.user_id}:{token_hash(event.identity)}"
@@ -274,9 +258,3 @@ def _is_new(ctx: Context, event: GitHubEvent) -> bool:
         return False
     inbox.record(ctx.db, key, ctx.user_id, inbox.Handled(), ctx.now + deliveries.REMEMBERED_FOR)
     return True
-
-
-def status(day: Day, *, with_meter: bool) -> str:
-    """An editor shows it as it is, without markup."""
-    focused = f"{words.duration(day.focused)} focused"
-    return f"{focused} · {headline(day)}" if with_meter else focused

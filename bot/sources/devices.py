@@ -1,4 +1,4 @@
-"""What phones and computers report: app use, a stopped tracker, another time zone."""
+"""Handles what phones and computers report: app use, a stopped tracker, and a change of time zone."""
 
 import re
 from dataclasses import dataclass, replace
@@ -13,20 +13,25 @@ from bot.core.messages import Button, Message, Style
 from bot.focus import intake
 from bot.focus.span_formats import Reader
 from bot.habits.devices import When
-from bot.members import membership
-from bot.members.membership import speak
-from bot.sources import sources as source_sources
+from bot.members.membership import save_settings, speak
 from bot.web import deliveries
 from bot.web.deliveries import ResponseBody
-from domain import sources
 from domain.focus.spans import Content, Span, SpanKind
 from domain.habits.battery import DeviceReport
 from domain.members import Member, Speech
 from domain.refusal import Refusal, TooLarge
-from domain.sources import Source, SourceFailure, SourceKind
+from domain.sources import (
+    MAX_USE,
+    USE_WITHOUT_CLOSE,
+    Source,
+    SourceFailure,
+    SourceKind,
+    next_check_at,
+    phone_rule,
+    unclosed_openings,
+)
 from domain.time import DAY, HOUR, MINUTE, QUARTER, SECOND, local, quarter_of
-from storage import jobs
-from storage import sources as stored_sources
+from storage import jobs, sources
 from storage.focus import spans
 from storage.habits import devices
 from storage.jobs import Job
@@ -42,19 +47,18 @@ _EVENTS = {
 # What Home Assistant's sensors and templates give where they have no value.
 _NO_APP = {"unknown", "unavailable", "none"}
 
-
-FOLLOW_OPEN_APP = "follow_open_app"
-
-
-CHECK_TRACKER = "check_tracker"
 # A running ActivityWatch sends something each minute, also while its member is away.
 SUSPECT_AFTER = 10 * MINUTE
 # A computer that wakes reports its battery first, so only a lasting silence counts.
 CONFIRMED_AFTER = HOUR
 AWAKE_WITHIN = 20 * MINUTE
+NO_ACTIVITY = "Its battery reports arrive, but nothing from ActivityWatch."
+
+FOLLOW_OPEN_APP = "follow_open_app"
+CHECK_TRACKER = "check_tracker"
 
 
-# -- The body of `POST /v1/phone`: one report, or a list of them.
+# A phone's apps
 
 
 class _Event(Lenient):
@@ -75,13 +79,13 @@ class PhoneEvents:
 
 
 def read_phone_body(body: bytes, reader: Reader, device: str) -> PhoneEvents:
-    """A form is easier than JSON in some automation apps, and needs no quoting of an app's name."""
+    """Reads the body of `POST /v1/phone`: JSON, or a form, which is easier in some automation apps."""
     document = dict(parse_qsl(body.decode(errors="replace"))) if _FORM.match(body) else parse_json(body)
     return read_phone(document, reader, device)
 
 
 def read_phone(document: object, reader: Reader, device: str) -> PhoneEvents:
-    """`device` stands in where a report names none, so that two phones do not close each other's apps."""
+    """Reads one event or a list. `device` is the default, so two phones don't close each other's apps."""
     listed = document if isinstance(document, list) else checked(_Batch, document).events
     if listed and len(listed) > MAX_EVENTS:
         raise TooLarge(f"{len(listed):,} events are over the limit of {MAX_EVENTS:,} a request.")
@@ -109,15 +113,12 @@ def _read_into(found: PhoneEvents, item: object, where: str, reader: Reader, dev
         found.marks.append(reader.span(where or "The event", at, 0, content))
 
 
-# -- A phone's openings and closings become time in its apps.
-
-
-def take_events(ctx: Context, source_id: str, events: PhoneEvents) -> ResponseBody:
-    accepted = intake.take_marks(ctx, events.marks, sources.phone_rule(ctx.now))
+def save_phone_events(ctx: Context, source_id: str, events: PhoneEvents) -> ResponseBody:
+    accepted = intake.save_marks(ctx, events.marks, phone_rule(ctx.now))
     openings = [mark.start for mark in events.marks if mark.content.kind is SpanKind.OPENED]
     if accepted and openings:
         # The quarter hour in which an app without a close stops counting, and the one before.
-        last = quarter_of(max(openings) + sources.USE_WITHOUT_CLOSE)
+        last = quarter_of(max(openings) + USE_WITHOUT_CLOSE)
         for end in (last, last + QUARTER):
             if end > ctx.now:
                 _follow_at(ctx, end)
@@ -129,16 +130,14 @@ def take_events(ctx: Context, source_id: str, events: PhoneEvents) -> ResponseBo
 
 @hooks.job(FOLLOW_OPEN_APP)
 def follow_open_app(ctx: Context, job: Job) -> None:
-    """An app that is still open counts only up to the present, so each quarter hour's end adds to it."""
+    """Extends the time of apps that are still open, which counts only up to the present."""
     end = int(job.subject)
     marks = spans.touching(ctx.db, ctx.user_id, end - DAY, ctx.now, SpanKind.OPENED, SpanKind.CLOSED)
-    still_open = [
-        mark for mark in sources.unclosed_openings(marks) if end - mark.start <= sources.MAX_USE + QUARTER
-    ]
+    still_open = [mark for mark in unclosed_openings(marks) if end - mark.start <= MAX_USE + QUARTER]
     start = min([end - QUARTER, *(mark.start for mark in still_open)])
-    intake.redraw(ctx, sources.phone_rule(ctx.now, still_open), start, end)
+    intake.derive_spans(ctx, phone_rule(ctx.now, still_open), start, end)
     for opened in still_open:
-        if due_at := sources.next_check_at(opened, ctx.now):
+        if due_at := next_check_at(opened, ctx.now):
             _follow_at(ctx, due_at)
 
 
@@ -146,88 +145,82 @@ def _follow_at(ctx: Context, end: int) -> None:
     jobs.schedule(ctx.db, Job(FOLLOW_OPEN_APP, ctx.user_id, end, str(end)))
 
 
-# -- Besides the battery, a device's report can show that its tracker has stopped, or that it has travelled.
+# A computer's tracker and time zone
 
 
 def take(ctx: Context, source: Source, report: DeviceReport, zone: str) -> ResponseBody:
-    answer = quarter_hour.take_device(ctx, report)
-    if answer["accepted"]:
-        look_later(ctx, source, report.device)
-        offer_zone(ctx, source.id, report.device, zone)
-    return answer
-
-
-def switch_zone(ctx: Context, zone: str) -> Message:
-    membership.save_settings(ctx, replace(ctx.member, zone=zone))
-    return switched(zone, ctx.now)
-
-
-# -- Notices a forwarder that goes on reporting its battery while ActivityWatch sends nothing.
-
-
-def look_later(ctx: Context, source: Source, device: str) -> None:
-    if _is_unmentioned_silence(source, ctx.now - SUSPECT_AFTER):
-        jobs.schedule(
-            ctx.db, Job(CHECK_TRACKER, ctx.user_id, ctx.now + CONFIRMED_AFTER, f"{source.id} {device}")
-        )
+    """Saves a battery report, which may also show that the tracker has stopped or the member has moved."""
+    response = quarter_hour.take_device(ctx, report)
+    if response["accepted"]:
+        if _is_silent_and_unreported(source, ctx.now - SUSPECT_AFTER):
+            subject = f"{source.id} {report.device}"
+            jobs.schedule(ctx.db, Job(CHECK_TRACKER, ctx.user_id, ctx.now + CONFIRMED_AFTER, subject))
+        _offer_zone(ctx, source.id, report.device, zone)
+    return response
 
 
 @hooks.job(CHECK_TRACKER)
-def check(ctx: Context, job: Job) -> None:
+def check_tracker(ctx: Context, job: Job) -> None:
+    """Tells the member if a forwarder still reports its battery while ActivityWatch sends nothing."""
     source_id, _, device = job.subject.partition(" ")
-    source = stored_sources.get(ctx.db, source_id)
-    if source is None or not _is_unmentioned_silence(source, job.due_at - CONFIRMED_AFTER):
+    source = sources.get(ctx.db, source_id)
+    if source is None or not _is_silent_and_unreported(source, job.due_at - CONFIRMED_AFTER):
         return
     # One report is not enough: a sleeping laptop wakes for a moment now and then.
     reported = [r.at for r in devices.reports(ctx.db, ctx.user_id, device, ctx.now - 2 * AWAKE_WITHIN)]
     if not reported or not reported[0] <= ctx.now - AWAKE_WITHIN <= reported[-1]:
         return
-    # In quiet hours nothing is said, and the next report asks again.
-    if speak(ctx, Speech.NOTICE, source_sources.tracker_stopped(source, ctx.member.zone, ctx.now), ctx.now):
-        stored_sources.note_failure(ctx.db, source.id, SourceFailure(ctx.now, source_sources.NO_ACTIVITY))
+    # In quiet hours nothing is sent, and the next report schedules another check.
+    if speak(ctx, Speech.NOTICE, _tracker_stopped_message(source, ctx.member.zone, ctx.now), ctx.now):
+        sources.note_failure(ctx.db, source.id, SourceFailure(ctx.now, NO_ACTIVITY))
 
 
-def _is_unmentioned_silence(source: Source, since: int) -> bool:
+def _is_silent_and_unreported(source: Source, since: int) -> bool:
     heard_at, failure = source.heard_at or source.created_at, source.failure
-    mentioned = failure and failure.text == source_sources.NO_ACTIVITY and failure.at > heard_at
-    return source.kind is SourceKind.ACTIVITYWATCH and heard_at < since and not mentioned
+    reported = failure and failure.text == NO_ACTIVITY and failure.at > heard_at
+    return source.kind is SourceKind.ACTIVITYWATCH and heard_at < since and not reported
 
 
-# -- Offers the time zone that a member's device has moved to. Only the member changes it.
+def _tracker_stopped_message(source: Source, zone: str, now: int) -> Message:
+    since = f"since {words.moment(source.heard_at, zone, now)}" if source.heard_at else "yet"
+    return Message(
+        f"🔌 **{words.plain(source.name)}** is on and its forwarder reaches me, but ActivityWatch has sent "
+        f"nothing {since}. Is it running? `daykeeper forward --dry-run` on that computer "
+        "says what is wrong.\n"
+        "-# Time without data is never a bad score, and `/focus log` adds it by hand."
+    )
 
 
-def offer_zone(ctx: Context, source_id: str, device: str, zone: str) -> None:
-    """Not twice running for one zone, so a computer that keeps another time on purpose costs one message."""
+def _offer_zone(ctx: Context, source_id: str, device: str, zone: str) -> None:
+    """Offers to switch to the device's time zone, but not twice in a row: it may differ on purpose."""
     member = ctx.member
     if not zone or local(ctx.now, zone).utcoffset() == local(ctx.now, member.zone).utcoffset():
         return
-    if zone == stored_sources.offered_zone(ctx.db, source_id):
+    if zone == sources.offered_zone(ctx.db, source_id):
         return
     abroad = replace(ctx)
     abroad.member = replace(member, zone=zone)  # quiet hours go by the clock that they now live by
-    if speak(abroad, Speech.NOTICE, offer(member, device, zone, ctx.now), ctx.now):
-        stored_sources.set_offered_zone(ctx.db, source_id, zone)
+    if speak(abroad, Speech.NOTICE, _offer_message(member, device, zone, ctx.now), ctx.now):
+        sources.set_offered_zone(ctx.db, source_id, zone)
 
 
-# -- What is said when a device's clock has moved to another zone.
-
-
-def offer(member: Member, device: str, zone: str, now: int) -> Message:
-    """Others can read a channel, so it does not say where the member is."""
-    shared = member.channel_id is not None
-    text = (
-        "🧭 One of your devices keeps another time than I do. `/settings timezone` changes mine."
-        if shared
-        else f"🧭 It is {words.clock_time(now, zone)} on **{words.plain(device)}**, and "
-        f"{words.clock_time(now, member.zone)} in {words.city(member.zone)}, where I keep your day. "
-        "If you have travelled, your working and quiet hours should come along."
-    )
+def _offer_message(member: Member, device: str, zone: str, now: int) -> Message:
+    if member.channel_id is not None:  # others can read a channel, so it does not say where the member is
+        return Message(
+            "🧭 One of your devices keeps another time than I do. `/settings timezone` changes mine."
+        )
     switch = Button(f"Switch to {words.city(zone)} time", f"source.zone:{member.id}:{zone}", Style.PRIMARY)
-    return Message(text, rows=() if shared else ((switch,),))
-
-
-def switched(zone: str, now: int) -> Message:
     return Message(
-        f"🧭 Your day now runs on {words.city(zone)} time, where it is {words.clock_time(now, zone)}. "
+        f"🧭 It is {words.clock_time(now, zone)} on **{words.plain(device)}**, and "
+        f"{words.clock_time(now, member.zone)} in {words.city(member.zone)}, where I keep your day. "
+        "If you have travelled, your working and quiet hours should come along.",
+        rows=((switch,),),
+    )
+
+
+def switch_zone(ctx: Context, zone: str) -> Message:
+    save_settings(ctx, replace(ctx.member, zone=zone))
+    return Message(
+        f"🧭 Your day now runs on {words.city(zone)} time, where it is {words.clock_time(ctx.now, zone)}. "
         "Quiet hours and reminders follow at once; a day that I have begun to score keeps its hours."
     )

@@ -1,4 +1,7 @@
-"""Signed deliveries and channel posts, which carry another route's body as `{"type", "data"}`."""
+"""Reads signed deliveries and Discord webhooks' posts, which carry another route's body as an envelope.
+
+An envelope is `{"type", "data"}`. A post that holds none becomes a note.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -9,14 +12,11 @@ from bot.coach import quarter_hour
 from bot.core.context import Context
 from bot.core.documents import Lenient, Text, checked, parse_json
 from bot.focus import intake
-from bot.focus.span_formats import Reader, Wishes, read_either, whole_or_sliced
+from bot.focus.span_formats import PrivacyFilter, Reader, read_either, whole_or_sliced
 from bot.habits import preferences
 from bot.habits.devices import read_device
-from bot.habits.preferences import read_override
 from bot.memory import notes
-from bot.memory.notes import read_memories
 from bot.sources import devices
-from bot.sources.devices import read_phone
 from bot.web import deliveries
 from bot.web.deliveries import Delivery, ResponseBody
 from domain.refusal import Refusal
@@ -24,26 +24,31 @@ from domain.sources import Source, note
 from domain.text import shortened, storable
 from storage import members, sources
 
+READERS: dict[str, Callable[[Any, Reader, PrivacyFilter, str], object]] = {
+    "activity": lambda data, reader, privacy, _: whole_or_sliced(read_either(data, reader), privacy),
+    "phone": lambda data, reader, _, device: devices.read_phone(data, reader, device),
+    "device": lambda data, reader, *_: read_device(data, reader.zone, reader.now),
+    "memories": lambda data, reader, *_: notes.read_memories(data, reader.zone, reader.now),
+    "overrides": lambda data, reader, *_: preferences.read_override(data, reader.zone, reader.now),
+}
 _MEANT_AS_DATA = re.compile(r'\{(?=.*"type"\s*:)(?=.*"data"\s*:)', re.DOTALL | re.IGNORECASE)
 # Under a title, as Apprise puts it. Only with a type of ours, so that an alert that quotes JSON stays a note.
 _BELOW_TEXT = re.compile(r"^(?:```(?:json)?\s*)?(\{.*\})", re.DOTALL | re.IGNORECASE | re.MULTILINE)
+_OUR_TYPE = re.compile(rf'"type"\s*:\s*"({"|".join(READERS)})"', re.IGNORECASE)
 _CODE = re.compile(r"dk_[0-9a-f]{40}")
-
-
+# A note is shown as plain text, so Discord's markup gives way to the words that it would have shown.
+_MARKUP = [
+    (re.compile(pattern, re.MULTILINE), shown)
+    for pattern, shown in (
+        (r"\[([^\[\]\n]+)\]\(<?https?://[^\s()]+\)", r"\1"),
+        (r"<(?:@[!&]?|#)\d+>", "…"),
+        (r"<a?(:\w+:)\d+>", r"\1"),
+        (r"<(https?://[^\s<>]+)>", r"\1"),
+        (r"```(?:\w+$)?|`|\*\*|~~|^(?:#{1,3}|-#|>) ", ""),
+    )
+]
 _HIDDEN = "A post came without text. Unless the operator switches on Message Content, it must mention me."
 _EMPTY = "A post held no text."
-
-
-# -- `{"type", "data"}`, as the signed route and channel posts carry it. The data is another route's body.
-
-
-READERS: dict[str, Callable[[Any, Reader, Wishes, str], object]] = {
-    "activity": lambda data, reader, wishes, _: whole_or_sliced(read_either(data, reader), wishes),
-    "phone": lambda data, reader, _, device: read_phone(data, reader, device),
-    "device": lambda data, reader, *_: read_device(data, reader.zone, reader.now),
-    "memories": lambda data, reader, *_: read_memories(data, reader.zone, reader.now),
-    "overrides": lambda data, reader, *_: read_override(data, reader.zone, reader.now),
-}
 
 
 class _Envelope(Lenient):
@@ -57,50 +62,33 @@ class Envelope:
     read: Any = None  # None where the type is unknown
 
 
-def read_envelope(body: bytes, reader: Reader, wishes: Wishes, device: str) -> Envelope:
+def read_envelope(body: bytes, reader: Reader, privacy: PrivacyFilter, device: str) -> Envelope:
     given = checked(_Envelope, parse_json(body))
     kind = given.type.lower()
     if kind not in READERS:
         return Envelope(kind)
     if given.data is None:
         raise Refusal("data is missing.")
-    return Envelope(kind, READERS[kind](given.data, reader, wishes, device))
+    return Envelope(kind, READERS[kind](given.data, reader, privacy, device))
 
 
-# -- Hands the data of a signed delivery or a channel post to the feature that it is for.
-
-
-def take_envelope(ctx: Context, source_id: str, envelope: Envelope) -> ResponseBody:
-    """An unknown type succeeds, or its sender would try it again for days."""
-    takers: dict[str, Callable[[Context, Any], ResponseBody]] = {
-        "activity": intake.take_activity,
-        "phone": lambda ctx, read: devices.take_events(ctx, source_id, read),
+def save_envelope(ctx: Context, source_id: str, envelope: Envelope) -> ResponseBody:
+    """Passes the data to its feature. An unknown type succeeds, or its sender would retry for days."""
+    use_cases: dict[str, Callable[[Context, Any], ResponseBody]] = {
+        "activity": intake.save_activity,
+        "phone": lambda ctx, read: devices.save_phone_events(ctx, source_id, read),
         "device": quarter_hour.take_device,
         "memories": notes.take_memories,
         "overrides": preferences.take_override,
     }
-    if envelope.type in takers:
-        return takers[envelope.type](ctx, envelope.read)
-    why = f'The type "{shortened(envelope.type, 40)}" was passed over; I take {", ".join(takers)}.'
+    if envelope.type in use_cases:
+        return use_cases[envelope.type](ctx, envelope.read)
+    why = f'The type "{shortened(envelope.type, 40)}" was passed over; I take {", ".join(use_cases)}.'
     deliveries.note_failure(ctx, source_id, why)
     return {"ignored": why}
 
 
-# -- What a Discord webhook posted. Some tools put all of their text in embeds.
-
-
-_OUR_TYPE = re.compile(rf'"type"\s*:\s*"({"|".join(READERS)})"', re.IGNORECASE)
-# A note is shown as plain text, so Discord's markup gives way to the words that it would have shown.
-_MARKUP = [
-    (re.compile(pattern, re.MULTILINE), shown)
-    for pattern, shown in (
-        (r"\[([^\[\]\n]+)\]\(<?https?://[^\s()]+\)", r"\1"),
-        (r"<(?:@[!&]?|#)\d+>", "…"),
-        (r"<a?(:\w+:)\d+>", r"\1"),
-        (r"<(https?://[^\s<>]+)>", r"\1"),
-        (r"```(?:\w+$)?|`|\*\*|~~|^(?:#{1,3}|-#|>) ", ""),
-    )
-]
+# Posts in a channel
 
 
 @dataclass(frozen=True)
@@ -113,12 +101,12 @@ class ChannelPost:
 
     @property
     def pairing_code(self) -> str:
-        """Only as a whole part, so that a feed that quotes somebody's words pairs nothing."""
+        """The code, only if it is a whole part, so that a feed that quotes somebody pairs nothing."""
         return next(filter(_CODE.fullmatch, self.parts), "")
 
     @property
     def data(self) -> str:
-        """Also JSON that is broken, which is then reported instead of becoming a note."""
+        """The envelope's JSON. Broken JSON counts too, so that it is reported and does not become a note."""
         below = [found[1] for found in map(_BELOW_TEXT.search, self.parts) if found]
         return next(filter(_MEANT_AS_DATA.match, [*self.parts, *filter(_OUR_TYPE.search, below)]), "")
 
@@ -128,17 +116,12 @@ class ChannelPost:
 
 
 def parts_of(content: str, embeds: Iterable[Mapping[str, Any]], bot_id: int) -> tuple[str, ...]:
+    """Returns a message's texts, with those of its embeds, where some tools put everything."""
     texts = [re.sub(rf"<@!?{bot_id}>", " ", content)]
     for embed in embeds:
         texts += [embed.get("title") or "", embed.get("description") or ""]
         texts += [f"{field.get('name')}: {field.get('value')}" for field in embed.get("fields") or ()]
     return tuple(filter(None, map(_unfenced, texts)))
-
-
-def _as_shown(text: str) -> str:
-    for markup, shown in _MARKUP:
-        text = markup.sub(shown, text)
-    return text
 
 
 def _unfenced(text: str) -> str:
@@ -148,7 +131,10 @@ def _unfenced(text: str) -> str:
     return text
 
 
-# -- A post of a paired Discord webhook: data as on the signed route, or a note.
+def _as_shown(text: str) -> str:
+    for markup, shown in _MARKUP:
+        text = markup.sub(shown, text)
+    return text
 
 
 def pair(ctx: Context, source: Source, post: ChannelPost) -> None:
@@ -156,21 +142,21 @@ def pair(ctx: Context, source: Source, post: ChannelPost) -> None:
         deliveries.once(ctx, Delivery(source.id), lambda _: {})
 
 
-def take_post(ctx: Context, source: Source, post: ChannelPost, *, sees_content: bool) -> None:
+def save_post(ctx: Context, source: Source, post: ChannelPost, *, sees_content: bool) -> None:
     if members.is_blocked(ctx.db, source.member_id):
         return
     if post.channel_id != source.channel_id:
         raise Refusal("Its webhook now posts in another channel. Add a new source to read it there.")
     if not post.parts:
         raise Refusal(_EMPTY if sees_content else _HIDDEN)
-    deliveries.once(ctx, Delivery(source.id, str(post.id)), lambda _: _take(ctx, source, post))
+    deliveries.once(ctx, Delivery(source.id, str(post.id)), lambda _: _save_data_or_note(ctx, source, post))
 
 
-def _take(ctx: Context, source: Source, post: ChannelPost) -> ResponseBody:
+def _save_data_or_note(ctx: Context, source: Source, post: ChannelPost) -> ResponseBody:
     at = min(post.at, ctx.now)  # a post that waited for the bot keeps its time
     if not post.data:
-        intake.take_note(ctx, at, note(source.name, post.text))
+        intake.save_note(ctx, at, note(source.name, post.text))
         return {}
     reader = Reader(ctx.member.zone, at)
     envelope = read_envelope(post.data.encode(), reader, intake.wishes(ctx), source.name)
-    return take_envelope(ctx, source.id, envelope)
+    return save_envelope(ctx, source.id, envelope)

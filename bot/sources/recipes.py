@@ -1,4 +1,4 @@
-"""What to paste where, for each kind of source."""
+"""The instructions for connecting each kind of source: what to paste where."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -46,69 +46,60 @@ class Endpoint:
     mention: str = ""
 
 
-def recipe(source: Source, reach: Endpoint) -> Message:
+def recipe(source: Source, endpoint: Endpoint) -> Message:
+    """Returns the instructions for a new source. `SECRET` is replaced only as the message is sent."""
     if source.kind is SourceKind.CHANNEL:
-        noun, risk, warning = "code", "It works for one webhook.", _NO_CONTENT if reach.mention else None
+        noun, risk, warning = "code", "It works for one webhook.", _NO_CONTENT if endpoint.mention else None
     else:
         noun = "secret" if source.kind.signs else "token"
-        risk, warning = "Anyone who has it can post as you.", _LOOPBACK if reach.loopback else None
+        risk, warning = "Anyone who has it can post as you.", _LOOPBACK if endpoint.loopback else None
     lost = Message(
         f"The source **{words.plain(source.name)}** is saved, but I restarted before I could show its "
         f"{noun}, and I {'never show one later' if source.kind.signs else 'keep no copy'}.",
         rows=((Button(f"Make a new {noun}", f"source.renew:{source.id}", Style.PRIMARY),),),
     )
+    steps = _STEPS[source.kind](source, endpoint)
     return Message(
         title=f"Connect {_TITLES.get(source.name, source.name)}",
-        body=(
-            f"{_STEPS[source.kind](source, reach)}\n"
-            f"Your {noun} is `{SECRET}`\n**It is shown only this once.** {risk}"
-        ),
+        body=f"{steps}\nYour {noun} is `{SECRET}`\n**It is shown only this once.** {risk}",
         fields=(warning,) if warning else (),
         colour=GREEN,
         without_secret=lost,
     )
 
 
-def _last_quarter(source: Source) -> str:
-    start = (quarter_of(source.created_at) - QUARTER) // SECOND
-    return f'{{"spans": [{{"start": {start}, "seconds": 900, "app": "Code", "title": "notes.md"}}]}}'
+def _generic(source: Source, endpoint: Endpoint) -> str:
+    command = _curl(endpoint, "/v1/activity", f"-d '{_last_quarter(source)}'")
+    return f"Post spans of activity from any program. This one reports the last quarter hour:\n{command}"
 
 
-def _generic(source: Source, reach: Endpoint) -> str:
-    return (
-        "Post spans of activity from any program. This one reports the last quarter hour:\n"
-        f"```sh\ncurl {reach.url}/v1/activity \\\n  -H 'Authorization: Bearer {SECRET}' \\\n"
-        f"  -d '{_last_quarter(source)}'\n```"
-    )
-
-
-def _activitywatch(_: Source, reach: Endpoint) -> str:
+def _activitywatch(_: Source, endpoint: Endpoint) -> str:
     return (
         f"{GET_THE_FORWARDER}\n3. Run:\n"
-        f"```sh\ndaykeeper forward --url {reach.url} --token {SECRET}\n```"
+        f"```sh\ndaykeeper forward --url {endpoint.url} --token {SECRET}\n```"
         "Add `--dry-run` to see first what would leave the computer, and `--install` to have it start at "
         "every login. Another computer gets a source of its own.\n\n"
         "Or, without the forwarder, send an export once:\n"
-        f"```sh\ncurl {reach.url}/v1/activitywatch \\\n  -H 'Authorization: Bearer {SECRET}' \\\n"
-        "  --data-binary @aw-buckets-export.json\n```"
+        + _curl(endpoint, "/v1/activitywatch", "--data-binary @aw-buckets-export.json")
     )
 
 
-def _wakatime(_: Source, reach: Endpoint) -> str:
+def _wakatime(_: Source, endpoint: Endpoint) -> str:
     return (
         "Install your editor's [WakaTime plugin](https://wakatime.com/plugins), put this in "
         "`.wakatime.cfg` in your home folder, and save a file:\n"
-        f"```ini\n[settings]\napi_url = {reach.url}/wakatime\napi_key = {SECRET}\n```"
+        f"```ini\n[settings]\napi_url = {endpoint.url}/wakatime\napi_key = {SECRET}\n```"
         "The plugin then reports to me instead of WakaTime, and its status bar shows your focus and meter. "
         "The manual's page on sources shows how to report to both.\n"
     )
 
 
-def _phone(_: Source, reach: Endpoint) -> str:
+def _phone(_: Source, endpoint: Endpoint) -> str:
     """The example is a close, because trying out an opening would count as 15 minutes in that app."""
+    command = _curl(endpoint, "/v1/phone", """-d '{"event": "closed", "app": "Instagram"}'""")
     return (
         "Your phone tells me when an app opens and when it closes. Begin with the one that eats most time.\n"
-        f"**Address** `{reach.url}/v1/phone`\n**Header** `Authorization`, with the value "
+        f"**Address** `{endpoint.url}/v1/phone`\n**Header** `Authorization`, with the value "
         f"`Bearer {SECRET}`\n\n"
         "**iPhone, in Shortcuts**\n"
         "1. Automation → New → App. Choose the app, Is Opened, and Run Immediately.\n"
@@ -121,30 +112,28 @@ def _phone(_: Source, reach: Endpoint) -> str:
         "`event=opened&app=Instagram`.\n"
         "3. Add an exit task with `event=closed&app=Instagram`.\n\n"
         "Then open the app, and I'll tell you that it worked.\n\n"
-        f"**From a terminal**\n```sh\ncurl {reach.url}/v1/phone \\\n  -H 'Authorization: "
-        f"Bearer {SECRET}' \\\n"
-        """  -d '{"event": "closed", "app": "Instagram"}'\n```"""
+        f"**From a terminal**\n{command}"
         "**Home Assistant:** call this when the companion app's Last Used App sensor changes:\n"
-        f"```yaml\nrest_command:\n  daykeeper_phone:\n    url: {reach.url}/v1/phone\n    method: post\n"
+        f"```yaml\nrest_command:\n  daykeeper_phone:\n    url: {endpoint.url}/v1/phone\n    method: post\n"
         f"    headers:\n      authorization: Bearer {SECRET}\n"
         """    payload: '{"event": "opened", "app": {{ app | to_json }} }'\n```"""
         "The token also takes battery reports, at `/v1/device`.\n"
     )
 
 
-def _github(source: Source, reach: Endpoint) -> str:
+def _github(source: Source, endpoint: Endpoint) -> str:
     who = f"**{words.plain(source.login)}**" if source.login else "whoever adds the first webhook"
     return (
         "In a repository or organisation, open Settings → Webhooks → Add webhook.\n"
-        f"**Payload URL**\n```\n{reach.url}/v1/github/{source.id}\n```"
+        f"**Payload URL**\n```\n{endpoint.url}/v1/github/{source.id}\n```"
         f"**Secret**\n```\n{SECRET}\n```"
         "Either content type works. Select the events **Pushes**, **Pull requests** and **Workflow runs**. "
         f"Only the work of {who} counts. It moves my mood and appears in your day's summary.\n"
     )
 
 
-def _signed(source: Source, reach: Endpoint) -> str:
-    url = f"{reach.url}/v1/signed/{source.id}"
+def _signed(source: Source, endpoint: Endpoint) -> str:
+    url = f"{endpoint.url}/v1/signed/{source.id}"
     return (
         "Give this address and the secret to anything that sends "
         f"[Standard Webhooks](https://www.standardwebhooks.com):\n```\n{url}\n```"
@@ -162,8 +151,8 @@ def _signed(source: Source, reach: Endpoint) -> str:
     )
 
 
-def _channel(_: Source, reach: Endpoint) -> str:
-    content = f"{reach.mention} {SECRET}".strip()
+def _channel(_: Source, endpoint: Endpoint) -> str:
+    content = f"{endpoint.mention} {SECRET}".strip()
     return (
         "For tools that can only post to a Discord webhook. Make one in a channel that you and I can both "
         "read (Edit Channel → Integrations → Webhooks), and post the code through it, with nothing else:\n"
@@ -172,6 +161,15 @@ def _channel(_: Source, reach: Endpoint) -> str:
         'After that, a post that is JSON like `{"type": "activity", "data": …}` is taken as data, and '
         "any other text becomes a note in your day's summary.\n"
     )
+
+
+def _curl(endpoint: Endpoint, route: str, data: str) -> str:
+    return f"```sh\ncurl {endpoint.url}{route} \\\n  -H 'Authorization: Bearer {SECRET}' \\\n  {data}\n```"
+
+
+def _last_quarter(source: Source) -> str:
+    start = (quarter_of(source.created_at) - QUARTER) // SECOND
+    return f'{{"spans": [{{"start": {start}, "seconds": 900, "app": "Code", "title": "notes.md"}}]}}'
 
 
 _STEPS: dict[SourceKind, Callable[[Source, Endpoint], str]] = {

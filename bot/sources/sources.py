@@ -1,14 +1,14 @@
-"""Adds, lists and revokes sources, and confirms the first data from each."""
+"""Adds, lists and revokes sources, and confirms the first delivery from each."""
 
 import itertools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from bot.core import hooks, words
 from bot.core.actions import simple
 from bot.core.context import Context
-from bot.core.messages import Button, Message
+from bot.core.messages import Message, page_buttons
 from bot.members.membership import hushed_until, speak
 from bot.sources.recipes import Endpoint, recipe
 from domain.members import Speech
@@ -19,17 +19,17 @@ from storage.jobs import Job
 from storage.tombstones import Tombstone
 
 _LOGIN = re.compile(r"(?:@|(?:https?://)?(?:www\.)?github\.com/)?([\w-]{1,39})/?", re.ASCII | re.IGNORECASE)
-
-
-NO_ACTIVITY = "Its battery reports arrive, but nothing from ActivityWatch."
-_PAGE_ROOM = 4_000
+_MAX_PAGE_LENGTH = 4_000
 _SCORES_FOLLOW = "Each quarter hour is scored as it ends; `/focus today` shows how it is going."
-
+_WHAT_FOLLOWS = {
+    SourceKind.ACTIVITYWATCH: _SCORES_FOLLOW,
+    SourceKind.PHONE: _SCORES_FOLLOW,
+    SourceKind.WAKATIME: "Your editor's status bar will show today's focus and meter.",
+    SourceKind.GITHUB: "Your pushes, pull requests and workflow runs will be in your day's summary.",
+    SourceKind.CHANNEL: "What that webhook posts in its channel now reaches your day.",
+}
 
 CONFIRM_SOURCE = "confirm_source"
-
-
-# -- Adding, listing and revoking sources.
 
 
 def add_source(
@@ -43,7 +43,7 @@ def add_source(
     login: str = "",
     mention: str = "",
 ) -> Message:
-    """`mention` is what a channel post must hold, where Discord shows the bot no other text."""
+    """Adds a source and replies with its recipe. `mention` is set if channel posts must mention the bot."""
     taken = {source.name.casefold() for source in sources.of_member(ctx.db, ctx.member.id)}
     if len(taken) >= MAX_SOURCES:
         raise Refusal(f"You have {MAX_SOURCES} sources, which is the limit. `/source revoke` frees one.")
@@ -58,9 +58,38 @@ def add_source(
 def renew_token(
     ctx: Context, source_id: str, new_id: str, token_hash: str, *, signing_secret: str = "", mention: str = ""
 ) -> Message:
+    """Replaces a source whose token was never shown with a new one of the same name."""
     source = own_source(ctx, source_id)
     _revoke(ctx, source)
     return _save(ctx, replace(source, id=new_id, created_at=ctx.now), token_hash, signing_secret, mention)
+
+
+def revoke_source(ctx: Context, name: str) -> Message:
+    own = sources.of_member(ctx.db, ctx.member.id)
+    source = next((each for each in own if each.name.casefold() == name.casefold()), None)
+    if source is None:
+        raise Refusal(f'You have no source called "{name}". `/source list` shows them.')
+    _revoke(ctx, source)
+    ended = f"Its {'secret' if source.kind.signs else 'token'} no longer works"
+    if source.kind is SourceKind.CHANNEL:
+        ended = "I no longer read its posts"
+    return Message(f"Revoked **{words.plain(source.name)}**. {ended}; what it sent stays.")
+
+
+def list_sources(ctx: Context, unsigned: Mapping[str, SourceFailure] | None = None, page: int = 0) -> Message:
+    """Lists the member's sources. `unsigned` holds failed signature checks, which are never stored."""
+    if not (own := sources.of_member(ctx.db, ctx.member.id)):
+        return Message("You have no sources yet. `/source add` connects one.")
+    pages = [""]
+    for source in own:
+        failures = filter(None, [source.failure, (unsigned or {}).get(source.id)])
+        entry = _describe(replace(source, failure=max(failures, default=None)), ctx.member.zone, ctx.now)
+        if len(pages[-1]) + len(entry) > _MAX_PAGE_LENGTH:
+            pages.append("")
+        pages[-1] += f"{entry}\n"
+    page = min(max(page, 0), len(pages) - 1)
+    paging = page_buttons("source.list", page, len(pages), "◀ Earlier", "Later ▶")
+    return Message(title="Your sources", body=pages[page].strip(), rows=(paging,) if len(pages) > 1 else ())
 
 
 def own_source(ctx: Context, source_id: str) -> Source:
@@ -70,25 +99,8 @@ def own_source(ctx: Context, source_id: str) -> Source:
     return source
 
 
-def list_sources(ctx: Context, unsigned: Mapping[str, SourceFailure] | None = None, page: int = 0) -> Message:
-    """`unsigned` holds the wrong signatures, which are never stored."""
-    own = []
-    for source in sources.of_member(ctx.db, ctx.user_id):
-        failures = filter(None, [source.failure, (unsigned or {}).get(source.id)])
-        own.append(replace(source, failure=max(failures, default=None)))
-    return listing(own, ctx.member.zone, ctx.now, page)
-
-
 def names(ctx: Context) -> list[str]:
     return [source.name for source in sources.of_member(ctx.db, ctx.user_id)]
-
-
-def revoke_source(ctx: Context, name: str) -> Message:
-    for source in sources.of_member(ctx.db, ctx.member.id):
-        if source.name.casefold() == name.casefold():
-            _revoke(ctx, source)
-            return revoked(source)
-    raise Refusal(f'You have no source called "{name}". `/source list` shows them.')
 
 
 def _login(kind: SourceKind, typed: str) -> str:
@@ -111,35 +123,7 @@ def _revoke(ctx: Context, source: Source) -> None:
     tombstones.record(ctx.db, Tombstone(max(ctx.now, source.created_at), sources.SOURCE_REVOKED, source.id))
 
 
-# -- What is said of a member's sources. The recipes are in senders/.
-
-
-_WHAT_FOLLOWS = {
-    SourceKind.ACTIVITYWATCH: _SCORES_FOLLOW,
-    SourceKind.PHONE: _SCORES_FOLLOW,
-    SourceKind.WAKATIME: "Your editor's status bar will show today's focus and meter.",
-    SourceKind.GITHUB: "Your pushes, pull requests and workflow runs will be in your day's summary.",
-    SourceKind.CHANNEL: "What that webhook posts in its channel now reaches your day.",
-}
-
-
-def listing(sources: Sequence[Source], zone: str, now: int, page: int = 0) -> Message:
-    if not sources:
-        return Message("You have no sources yet. `/source add` connects one.")
-    pages = [""]
-    for entry in (_entry(source, zone, now) for source in sources):
-        if len(pages[-1]) + len(entry) > _PAGE_ROOM:
-            pages.append("")
-        pages[-1] += f"{entry}\n"
-    page = min(max(page, 0), len(pages) - 1)
-    paging = (
-        Button("◀ Earlier", f"source.list:{page - 1}", disabled=page == 0),
-        Button("Later ▶", f"source.list:{page + 1}", disabled=page == len(pages) - 1),
-    )
-    return Message(title="Your sources", body=pages[page].strip(), rows=(paging,) if len(pages) > 1 else ())
-
-
-def _entry(source: Source, zone: str, now: int) -> str:
+def _describe(source: Source, zone: str, now: int) -> str:
     parts = [f"**{words.plain(source.name)}**"]
     if source.name != source.kind:
         parts.append(source.kind)
@@ -155,58 +139,37 @@ def _entry(source: Source, zone: str, now: int) -> str:
         return " · ".join(parts)
     at, text = source.failure
     error = f"Last error at {words.moment(at, zone, now)}: {words.plain(text.replace('`', ''))}"
-    mended = at < (source.heard_at or 0)
-    return " · ".join(parts) + (f"\n-# {error}" if mended else f"\n⚠️ {error}")
+    has_recovered = at < (source.heard_at or 0)
+    return " · ".join(parts) + (f"\n-# {error}" if has_recovered else f"\n⚠️ {error}")
 
 
-def revoked(source: Source) -> Message:
-    if source.kind is SourceKind.CHANNEL:
-        ended = "I no longer read its posts"
-    else:
-        ended = f"Its {'secret' if source.kind.signs else 'token'} no longer works"
-    return Message(f"Revoked **{words.plain(source.name)}**. {ended}; what it sent stays.")
-
-
-def first_delivery(source: Source) -> Message:
-    follows = _WHAT_FOLLOWS.get(source.kind, "`/source list` shows when I last heard from it.")
-    return Message(f"✅ **{words.plain(source.name)}** works: its first delivery has arrived. {follows}")
-
-
-def tracker_stopped(source: Source, zone: str, now: int) -> Message:
-    since = f"since {words.moment(source.heard_at, zone, now)}" if source.heard_at else "yet"
-    return Message(
-        f"🔌 **{words.plain(source.name)}** is on and its forwarder reaches me, but ActivityWatch has sent "
-        f"nothing {since}. Is it running? `daykeeper forward --dry-run` on that computer "
-        "says what is wrong.\n"
-        "-# Time without data is never a bad score, and `/focus log` adds it by hand."
-    )
-
-
-# -- Tells a member that a new source works.
+# Telling a member that a new source works
 
 
 @hooks.on_source_heard
 def _confirm_if_new(ctx: Context, source: Source) -> None:
     if source.heard_at is None:
-        confirm_soon(ctx, source.id)
+        _schedule_confirmation(ctx, source.id)
 
 
-def confirm_soon(ctx: Context, source_id: str) -> None:
-    """It waits for the end of quiet hours, of a snooze, and of the quiet after serious talk."""
+def _schedule_confirmation(ctx: Context, source_id: str) -> None:
+    """Schedules it for after quiet hours, a snooze, and the quiet that follows serious talk."""
     member = ctx.member
     due_at = member.quiet_hours.first_instant_outside(max(ctx.now, hushed_until(ctx)), member.zone)
     jobs.schedule(ctx.db, Job(CONFIRM_SOURCE, member.id, due_at, source_id))
 
 
 @hooks.job(CONFIRM_SOURCE)
-def confirm(ctx: Context, job: Job) -> None:
+def send_confirmation(ctx: Context, job: Job) -> None:
     member, source = ctx.member, sources.get(ctx.db, job.subject)
     if source is None:
         return
     if member.quiet_hours.hold(ctx.now, member.zone) or ctx.now < hushed_until(ctx):
-        confirm_soon(ctx, source.id)
+        _schedule_confirmation(ctx, source.id)
     else:
-        speak(ctx, Speech.NOTICE, first_delivery(source), job.due_at)
+        follows = _WHAT_FOLLOWS.get(source.kind, "`/source list` shows when I last heard from it.")
+        text = f"✅ **{words.plain(source.name)}** works: its first delivery has arrived. {follows}"
+        speak(ctx, Speech.NOTICE, Message(text), job.due_at)
 
 
 simple("source_list", "source list", list_sources, "Show my sources", r"(?:show |list )?my sources")

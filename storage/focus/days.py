@@ -56,15 +56,16 @@ def first_dated_after(db: Session, member_id: int, on: date) -> Day | None:
 
 
 def between(db: Session, member_id: int, first: date, last: date) -> list[Day]:
-    return list(_select(db, member_id, "date BETWEEN ? AND ? ORDER BY date", str(first), str(last)))
+    return _select(db, member_id, "date BETWEEN ? AND ? ORDER BY date", str(first), str(last))
 
 
 def newest(db: Session, member_id: int, last: date, limit: int) -> list[Day]:
-    return list(_select(db, member_id, "date <= ? ORDER BY date DESC LIMIT ?", str(last), limit))
+    return _select(db, member_id, "date <= ? ORDER BY date DESC LIMIT ?", str(last), limit)
 
 
 def overlapping(db: Session, member_id: int, start: int, end: int) -> Iterator[Day]:
-    return _select(db, member_id, "end_at > ? AND start_at < ? ORDER BY start_at", start, end)
+    sql = "SELECT * FROM days WHERE member_id = ? AND end_at > ? AND start_at < ? ORDER BY start_at"
+    return readable("days", _day, db.stream(sql, member_id, start, end))
 
 
 def is_stored(db: Session, member_id: int, on: date) -> bool:
@@ -122,9 +123,9 @@ def _first(db: Session, member_id: int, condition: str, value: object) -> Day | 
     return next(readable("days", _day, itertools.takewhile(bool, one_by_one)), None)
 
 
-def _select(db: Session, member_id: int, condition: str, *parameters: object) -> Iterator[Day]:
-    rows = db.stream(f"SELECT * FROM days WHERE member_id = ? AND {condition}", member_id, *parameters)
-    return readable("days", _day, rows)
+def _select(db: Session, member_id: int, condition: str, *parameters: object) -> list[Day]:
+    rows = db.rows(f"SELECT * FROM days WHERE member_id = ? AND {condition}", member_id, *parameters)
+    return list(readable("days", _day, rows))
 
 
 def _day(row: Row) -> Day:

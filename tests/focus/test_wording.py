@@ -60,7 +60,7 @@ async def test_after_a_flight_the_running_day_is_read_and_corrected_by_the_new_c
     await desk.live(WORK)
     await desk.change(zone="Asia/Tokyo")
     assert (await desk.ask(coach_summary.show_day, None)).fields[0].value.startswith("`18:00`")
-    assert [time for _, time in await desk.ask(views.scored_quarters)] == ["18:00"]
+    assert [time for _, time in await desk.ask(views.quarter_choices)] == ["18:00"]
     assert "18:00 to 18:15 now scores" in (await desk.do(corrections.correct, 8, "18:05", None)).text
     assert (await summary(desk)).footer == "Times are those of Berlin."
     await desk.live(WORK)

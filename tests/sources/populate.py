@@ -7,7 +7,7 @@ from domain.time import MINUTE
 
 
 async def populate(desk):
-    await desk.do(intake.take_note, desk.now - 20 * MINUTE, note("Zqxlaptop", "Zqxwasher is done"))
+    await desk.do(intake.save_note, desk.now - 20 * MINUTE, note("Zqxlaptop", "Zqxwasher is done"))
     await desk.do(
-        intake.take_note, desk.now - 20 * MINUTE, work_on_github(SpanKind.PUSH, "ada/Zqxrepository")
+        intake.save_note, desk.now - 20 * MINUTE, work_on_github(SpanKind.PUSH, "ada/Zqxrepository")
     )

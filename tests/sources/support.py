@@ -55,19 +55,19 @@ async def deliver(desk, source_id, use_case, read):
 
 
 async def send_beats(desk, source_id, *beats, machine="desk", user_agent=VS_CODE):
-    client = coding.Client(machine, user_agent)
-    read = coding.read_beats(json.dumps(beats).encode(), client, Reader(ZONE, desk.now))
-    return (await deliver(desk, source_id, coding.take_beats, read))["responses"]
+    client = coding.EditorClient(machine, user_agent)
+    read = coding.read_heartbeats(json.dumps(beats).encode(), client, Reader(ZONE, desk.now))
+    return (await deliver(desk, source_id, coding.save_heartbeats, read))["responses"]
 
 
 async def send_events(desk, source_id, *events):
     read = devices.read_phone(list(events), Reader(ZONE, desk.now), "phone")
-    return await deliver(desk, source_id, devices.take_events, read)
+    return await deliver(desk, source_id, devices.save_phone_events, read)
 
 
 async def send_to_github(desk, source_id, name, payload):
     body = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
-    return await deliver(desk, source_id, coding.take_github, read_github(body, name))
+    return await deliver(desk, source_id, coding.save_github_event, read_github(body, name))
 
 
 async def active_minutes(desk):

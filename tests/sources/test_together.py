@@ -71,7 +71,7 @@ async def send_everything(desk, source):
     await send_beats(desk, source, *(beat(t, "/Zqxfolder/Zqxsecret.py") for t in ("09:50", "09:59")))
     await send_events(desk, source, event("09:40", "opened"), event("09:45", "closed"))
     await send_to_github(desk, source, "push", on_github(repository="ada/Zqxsecret"))
-    await desk.do(intake.take_note, desk.now, note("hook", "about Zqxsecret"))
+    await desk.do(intake.save_note, desk.now, note("hook", "about Zqxsecret"))
 
 
 @pytest.mark.parametrize("afterwards", [False, True])
@@ -96,7 +96,7 @@ async def test_nothing_from_a_time_without_collection_is_stored_or_bridged(desk)
     source = await add(desk, "github")
     await desk.do(privacy.change_privacy, None, None, False)
     await send_to_github(desk, source, "push", on_github())
-    await desk.do(intake.take_note, desk.now, note("hook", "text"))
+    await desk.do(intake.save_note, desk.now, note("hook", "text"))
     await desk.wait(4 * MINUTE)
     await desk.do(privacy.change_privacy, None, None, True)
     await desk.wait(HOUR)
@@ -160,7 +160,7 @@ async def test_the_longest_list_of_sources_and_the_longest_notes_fit_discord(des
     for number in range(MAX_SOURCES):
         source = await add(desk, "github", f"{number}".rjust(50, "*"), login="_" * 39)
         await desk.save(deliveries.note_failure, source, "*" * 500)
-        await desk.save(intake.take_note, desk.now, note("hook", "@everyone [x](https://a.example) " * 99))
+        await desk.save(intake.save_note, desk.now, note("hook", "@everyone [x](https://a.example) " * 99))
     pages = {(await desk.ask(sources.list_sources, {}, page)).body for page in range(MAX_SOURCES)}
     assert max(map(len, pages)) <= 4_096
     assert sum(page.count("Last error") for page in pages) == MAX_SOURCES
@@ -194,7 +194,7 @@ async def test_a_post_is_data_or_a_note_at_the_time_it_was_made(desk, content, e
     post = ChannelPost(1, 2, 3, desk.now - 30 * SECOND, parts_of(content, embeds, 9))
     for _ in range(2):
         await desk.do(
-            lambda ctx: envelopes.take_post(ctx, stored.get(ctx.db, source_id), post, sees_content=True)
+            lambda ctx: envelopes.save_post(ctx, stored.get(ctx.db, source_id), post, sees_content=True)
         )
     assert await desk.rows("SELECT kind, start_at FROM spans") == [(kind, post.at) for kind in kinds]
 

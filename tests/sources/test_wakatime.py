@@ -68,8 +68,8 @@ async def test_a_bad_item_fails_alone_and_is_the_sources_last_error(desk, editor
 
 
 def test_beats_past_the_limit_are_sent_back_to_the_queue():
-    body = json.dumps([beat("09:00")] * (coding.MAX_BEATS + 2)).encode()
-    read = coding.read_beats(body, coding.Client(), Reader(ZONE, at("10:00")))
+    body = json.dumps([beat("09:00")] * (coding.MAX_HEARTBEATS + 2)).encode()
+    read = coding.read_heartbeats(body, coding.EditorClient(), Reader(ZONE, at("10:00")))
     assert [status for _, status in read.responses[-3:]] == [201, 429, 429]
 
 
@@ -78,12 +78,12 @@ def test_beats_past_the_limit_are_sent_back_to_the_queue():
     [basic(KEY), basic(f"{KEY}:"), basic(KEY.removeprefix("waka_")), {"Authorization": f"Bearer {KEY}"}],
 )
 def test_the_key_is_found_as_each_plugin_sends_it(header):
-    assert coding.key_in(header["Authorization"]) == KEY
+    assert coding.api_key_in(header["Authorization"]) == KEY
 
 
 @pytest.mark.parametrize("header", ["Basic é", "Basic /w==", "Basic"])
 def test_a_garbled_key_is_no_key(header):
-    assert coding.key_in(header) == ""
+    assert coding.api_key_in(header) == ""
 
 
 async def test_the_clients_own_sample_is_taken_and_answered_in_its_shape(desk, editor):
