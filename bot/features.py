@@ -17,7 +17,6 @@ import bot.deals.jobs
 import bot.focus.actions
 import bot.focus.archive
 import bot.focus.intake
-import bot.focus.rule_actions
 import bot.focus.rules
 import bot.focus.scoring
 import bot.habits.actions

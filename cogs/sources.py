@@ -15,6 +15,7 @@ from discord.ext import commands
 
 import storage.sources
 from bot.core.context import Context
+from bot.core.messages import Message
 from bot.discord_io import answering
 from bot.discord_io.buttons import button
 from bot.discord_io.catch_up import CatchUp, Cursor, History, HistoryRefused
@@ -57,7 +58,8 @@ class Sources(commands.GroupCog, group_name="source", group_description="What re
         name: app_commands.Range[str, 1, 50] | None = None,
         login: app_commands.Range[str, 1, 100] | None = None,
     ) -> None:
-        await _add(interaction, SourceKind(kind), answering.one_line(name), answering.one_line(login))
+        source_kind, name, login = SourceKind(kind), answering.one_line(name), answering.one_line(login)
+        await _issue_token(interaction, source_kind, sources.add_source, source_kind, name, login=login)
 
     @app_commands.command(
         name="list", description="Your sources, when each was last heard, and its last error"
@@ -79,17 +81,7 @@ class Sources(commands.GroupCog, group_name="source", group_description="What re
 async def _renew(interaction: Interaction, source_id: str) -> None:
     await answering.acknowledge(interaction, in_place=True)
     old = await interaction.client.app.ask(interaction.user.id, sources.own_source, source_id)
-    new, mention = _Credentials(old.kind), _needed_mention(interaction.client)
-    await answering.save_showing_secret(
-        interaction,
-        new.shown,
-        sources.renew_token,
-        old.id,
-        new.source_id,
-        new.hash,
-        signing_secret=new.secret,
-        mention=mention,
-    )
+    await _issue_token(interaction, old.kind, sources.renew_token, old.id)
 
 
 @button("source.list")
@@ -104,41 +96,22 @@ async def _switch_zone(pressed: Interaction, zone: str) -> None:
 
 @button("source.connect")
 async def _connect(pressed: Interaction, kind: SourceKind = SourceKind.ACTIVITYWATCH) -> None:
-    await _add(pressed, kind)
+    await _issue_token(pressed, kind, sources.add_source, kind, "")
 
 
-async def _add(interaction: Interaction, kind: SourceKind, name: str = "", login: str = "") -> None:
-    new, mention = _Credentials(kind), _needed_mention(interaction.client)
-    await answering.save_showing_secret(
-        interaction,
-        new.shown,
-        sources.add_source,
-        kind,
-        name,
-        new.source_id,
-        new.hash,
-        signing_secret=new.secret,
-        login=login,
-        mention=mention,
-    )
-
-
-class _Credentials:
-    """A new id and token, in hexadecimal so that a double click selects it and no markup alters it."""
-
-    def __init__(self, kind: SourceKind) -> None:
-        self.source_id = secrets.token_hex(8)
-        if kind.signs:  # 48 such digits are also base64, which Standard Webhooks asks for
-            self.shown = self.secret = f"whsec_{secrets.token_hex(24)}"
-            self.hash = placeholder_hash(self.source_id)
-        else:  # WakaTime's client takes nothing but a UUID
-            is_editor = kind is SourceKind.WAKATIME
-            self.shown = f"waka_{uuid.uuid4()}" if is_editor else f"dk_{secrets.token_hex(20)}"
-            self.secret, self.hash = "", token_hash(self.shown)
-
-
-def _needed_mention(bot: Daykeeper) -> str:
-    return bot.user.mention if bot.user and not bot.intents.message_content else ""
+async def _issue_token(
+    interaction: Interaction, kind: SourceKind, use_case: Callable[..., Message], *args: str, **options: str
+) -> None:
+    """Runs the use case with a new source's id and token hash after `args`, and shows the token once."""
+    # In hexadecimal, so that a double click selects a token whole and no markup can alter it.
+    bot, source_id = interaction.client, secrets.token_hex(8)
+    if kind.signs:  # 48 such digits are also base64, which Standard Webhooks asks for
+        token = options["signing_secret"] = f"whsec_{secrets.token_hex(24)}"
+    else:  # WakaTime's client takes nothing but a UUID
+        token = f"waka_{uuid.uuid4()}" if kind is SourceKind.WAKATIME else f"dk_{secrets.token_hex(20)}"
+    hashed = placeholder_hash(source_id) if kind.signs else token_hash(token)
+    options["mention"] = bot.user.mention if bot.user and not bot.intents.message_content else ""
+    await answering.save_showing_secret(interaction, token, use_case, *args, source_id, hashed, **options)
 
 
 class SenderRoutes:
@@ -177,10 +150,8 @@ class SenderRoutes:
         if challenge := request.headers.get("webhook-challenge"):
             return await self._prove_secret(storable(request.match_info["source"]), challenge)
         post = await self._web.signed_post(request, SourceKind.SIGNED, signatures.check_standard)
-        privacy = await self._app.ask(post.member.id, intake.wishes)
-        envelope = await self._read(
-            post, envelopes.read_envelope, self._reader(post), privacy, post.source.name
-        )
+        privacy, reader = await self._app.ask(post.member.id, intake.wishes), self._reader(post)
+        envelope = await self._read(post, envelopes.read_envelope, reader, privacy, post.source.name)
         return await self._web.save(post, lambda ctx: envelopes.save_envelope(ctx, post.source.id, envelope))
 
     async def _prove_secret(self, source_id: str, challenge: str) -> web.Response:

@@ -66,12 +66,10 @@ def signing_secret(db: Session, source_id: str) -> str:
 
 
 def add(db: Session, source: Source, token_hash: str, secret: str = "") -> None:
-    db.run(
-        """INSERT INTO sources (id, member_id, name, kind, token_hash, created_at, login, secret)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-        *(source.id, source.member_id, source.name, source.kind.value, token_hash, source.created_at),
-        *(source.login, secret),
-    )
+    sql = """INSERT INTO sources (id, member_id, name, kind, token_hash, created_at, login, secret)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?)"""
+    identity = (source.id, source.member_id, source.name, source.kind.value)
+    db.run(sql, *identity, token_hash, source.created_at, source.login, secret)
 
 
 def remove(db: Session, source_id: str) -> None:

@@ -101,9 +101,8 @@ def has_card(ctx: Context, day: Day) -> bool:
 
 def post_card(ctx: Context, report: DayReport) -> None:
     if report.scored and ctx.now < report.day.end:
-        _send_card(
-            ctx, report, Speech.CARD, report.day.start
-        )  # after a restore, this day may have one already
+        # It is due from the start of the day, because after a restore the day may have a card already.
+        _send_card(ctx, report, Speech.CARD, report.day.start)
 
 
 def edit_card(ctx: Context, report: DayReport) -> None:

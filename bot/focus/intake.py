@@ -11,21 +11,11 @@ from bot.focus.days import judge_for
 from bot.focus.scoring import RESCORE_EVERY, mark_stale, schedule_scoring
 from bot.focus.span_formats import PrivacyFilter, Read, Sliced, only_collected, unpack
 from domain import rooms
+from domain.focus.marks import MarkRule
 from domain.focus.privacy import OUT_OF_STEP, blank_behind_private_tabs, collected, redact
 from domain.focus.rules import Judge
-from domain.focus.spans import (
-    BreakKind,
-    Content,
-    MarkRule,
-    Span,
-    SpanKind,
-    affected_ranges,
-    inside,
-    join,
-    mask_of,
-    outside,
-)
-from domain.ranges import Layer, quarters, union
+from domain.focus.spans import BreakKind, Content, Span, SpanKind, affected_ranges, inside, join, outside
+from domain.ranges import Layer, mask, quarters, union
 from domain.refusal import NotStarted, TooFast
 from domain.time import DAY, QUARTER
 from storage import jobs, members, sources
@@ -36,6 +26,7 @@ from storage.session import parsed
 
 MAX_SLICES_WAITING = 1_000
 PACKED_AFTER = DAY  # spans still grow and arrive late, and a row of its own is quicker to change
+
 APPLY_UPLOAD = "apply_upload"
 PACK_SPANS = "pack_spans"
 EXPIRE_BOARD_MARKS = "expire_board_marks"
@@ -114,7 +105,8 @@ def wishes(ctx: Context) -> PrivacyFilter:
 
 
 def uncollected(ctx: Context) -> list[Layer[bool]]:
-    return mask_of(days.breaks_of_kind(ctx.db, ctx.user_id, BreakKind.UNCOLLECTED), BreakKind.UNCOLLECTED)
+    """Returns the times when the member had paused collection."""
+    return mask(days.break_ranges(ctx.db, ctx.user_id, BreakKind.UNCOLLECTED))
 
 
 def check_room(ctx: Context, size: int) -> None:

@@ -29,7 +29,7 @@ FACES = {Band.ANGRY: "😠", Band.NEUTRAL: "😐", Band.HAPPY: "😄"}
 COLOURS = {Band.ANGRY: RED, Band.NEUTRAL: YELLOW, Band.HAPPY: GREEN}
 
 _STRIP_LENGTH = 16
-_GOOD_SCORE = 7
+_GOOD = 7  # the lowest good score
 _MIN_NAMED_STRETCH = 4 * QUARTER
 _SHOWN = (Category.PRODUCTIVE, Category.NEUTRAL, Category.DISTRACTING)
 _BREAK_NAMES = {
@@ -101,9 +101,7 @@ def overview(
 
 def _quarters_field(report: DayReport, *, is_over: bool) -> Field:
     """Lists the latest quarter hours or, for a past day, the weakest, which a member may want to correct."""
-    poor = [
-        step for step in report.steps if step.counted and (step.interval.score or _GOOD_SCORE) < _GOOD_SCORE
-    ]
+    poor = [step for step in report.steps if step.counted and (step.interval.score or _GOOD) < _GOOD]
     name, shown = "Latest quarter hours", list(report.steps[-3:])
     if is_over and poor:
         weakest = sorted(poor, key=lambda step: step.interval.score or 0)[:3]
@@ -148,7 +146,7 @@ def card(report: DayReport, voice: Voice) -> Message:
 
 def _square(step: MeterStep) -> str:
     score = step.interval.score or 5
-    return "⬜" if not step.counted else "🟩" if score >= _GOOD_SCORE else "🟨" if score >= 5 else "🟥"
+    return "⬜" if not step.counted else "🟩" if score >= _GOOD else "🟨" if score >= 5 else "🟥"
 
 
 def nudge(report: DayReport, reaction: Reaction, voice: Voice) -> Message:

@@ -218,12 +218,10 @@ def read_export(document: object, reader: Reader) -> Read:
             buckets.append((bucket, checked(_Bucket, given, where).events))
     accepted = sum(len(events) for _, events in buckets)
     reader.check_count(accepted)
-    spans = [
-        span
-        for bucket, events in buckets
-        for index, event in enumerate(events)
-        for span in bucket.read(event, index, reader)
-    ]
+    spans = []
+    for bucket, events in buckets:
+        for index, event in enumerate(events):
+            spans += bucket.read(event, index, reader)
     return Read(spans, accepted)
 
 
@@ -248,11 +246,9 @@ def read_sliced(read: Format, body: bytes, reader: Reader, privacy: PrivacyFilte
 
 def whole_or_sliced(found: Read, privacy: PrivacyFilter) -> Read | Sliced:
     """Slices the spans only if they are too much for one transaction."""
-    small = (
-        len(found.spans) <= MAX_SLICE_SPANS
-        and sum(span.end - span.start for span in found.spans) <= SLICE_COVERS
-    )
-    return found if small else _sliced(found, privacy)
+    length = sum(span.end - span.start for span in found.spans)
+    is_small = len(found.spans) <= MAX_SLICE_SPANS and length <= SLICE_COVERS
+    return found if is_small else _sliced(found, privacy)
 
 
 def _sliced(found: Read, privacy: PrivacyFilter) -> Sliced:

@@ -37,9 +37,8 @@ def show_history(ctx: Context, typed_until: str | None) -> Message:
     if typed_until:
         last = min(_sunday_of(times.past_date(typed_until, current.date)), current.date)
     else:  # an empty calendar would hide that there is anything at all
-        last = (
-            current.date if newest.date > _sunday_of(current.date) - WEEKS_SHOWN else _sunday_of(newest.date)
-        )
+        is_recent = newest.date > _sunday_of(current.date) - WEEKS_SHOWN
+        last = current.date if is_recent else _sunday_of(newest.date)
     first = _sunday_of(last) - WEEKS_SHOWN + ONE_DAY
     shown = days.between(db, member_id, first, last)
     uses = intervals.uses_between(db, member_id, shown[0].start, shown[-1].end) if shown else []
@@ -100,7 +99,7 @@ def day_typed(ctx: Context, typed_day: str | None) -> Day:
 
 
 def up_to_the_minute(ctx: Context, day: Day) -> DayReport:
-    """Reports a day with its running quarter hour, unscored. Measuring it here saves a write a post."""
+    """Reports a day with its running quarter hour, unscored. Measuring it here saves a write per post."""
     bounds = (ctx.db, ctx.user_id, day.start, day.end)
     found = {interval.start: interval for interval in intervals.between(*bounds)}
     running = quarter_of(ctx.now)

@@ -19,9 +19,10 @@ from bot.mood.feelings import Feelings
 from bot.text.times import YEAR_2000, Timestamp
 from bot.web import deliveries
 from bot.web.deliveries import ResponseBody
+from domain.focus.marks import heartbeat_rule
 from domain.focus.spans import Content, Span, SpanKind
 from domain.refusal import Refusal
-from domain.sources import GITHUB_MOOD_EVENTS, heartbeat_rule, token_hash, work_on_github
+from domain.sources import GITHUB_MOOD_EVENTS, token_hash, work_on_github
 from domain.time import HOUR, SECOND
 from storage import inbox, sources
 

@@ -16,20 +16,12 @@ from bot.habits.devices import When
 from bot.members.membership import save_settings, speak
 from bot.web import deliveries
 from bot.web.deliveries import ResponseBody
+from domain.focus.marks import MAX_USE, USE_WITHOUT_CLOSE, next_check_at, phone_rule, unclosed_openings
 from domain.focus.spans import Content, Span, SpanKind
 from domain.habits.battery import DeviceReport
 from domain.members import Member, Speech
 from domain.refusal import Refusal, TooLarge
-from domain.sources import (
-    MAX_USE,
-    USE_WITHOUT_CLOSE,
-    Source,
-    SourceFailure,
-    SourceKind,
-    next_check_at,
-    phone_rule,
-    unclosed_openings,
-)
+from domain.sources import Source, SourceFailure, SourceKind
 from domain.time import DAY, HOUR, MINUTE, QUARTER, SECOND, local, quarter_of
 from storage import jobs, sources
 from storage.focus import spans

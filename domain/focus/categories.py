@@ -19,16 +19,19 @@ _NAME_PUNCTUATION = re.compile(r"[ _:'!-]")
 _WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
 # Thai, Lao, Myanmar, Khmer, kana, Han, and Hangul, whose particles join the word before them.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+
 # Web addresses, as trackers and members write them: with or without a scheme, or broken.
 _MAX_ADDRESS = 600
 _ADDRESS = re.compile(r"(?:([a-z][a-z0-9+.-]{0,30})://)?([^/?#]*)([^?#]*)")
 _HOST = re.compile(r"(\[[0-9a-f:]{2,45}\]|[\w*][\w*.-]{0,252})(?::(\d{0,5}))?")
+
 # The weights of cues.
 FAINT, HINT, CONVINCING, DECISIVE = 1, 2, 5, 10
 _TWO_HINTS = 2 * HINT
 _MAX_TEXT = 300
 _MIN_STEM = 4
 _MAX_ENDING = 9
+
 # Endings and beginnings that one app is reported with or without.
 _RELEASE = re.compile(
     r"(?:x64|x86|[\d.]{1,12}|beta|canary|nightly|preview|insiders|stable|dev|esr|bin|desktop|app|cc|pro"

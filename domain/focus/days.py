@@ -191,9 +191,8 @@ def instants_at(day: Day, minute_of_day: int) -> list[int]:
 
 def fold(day: Day, intervals: Iterable[Interval], breaks: Sequence[Break] = ()) -> DayReport:
     """Computes the meter and the focused time from a day's intervals."""
-    done, sprints, rests = (
-        mask_of(breaks, kind) for kind in (BreakKind.DONE, BreakKind.SPRINT, BreakKind.SPRINT_BREAK)
-    )
+    done = mask_of(breaks, BreakKind.DONE)
+    sprints, rests = mask_of(breaks, BreakKind.SPRINT), mask_of(breaks, BreakKind.SPRINT_BREAK)
     reading = MeterReading()
     steps = []
     in_order = sorted((interval for interval in intervals if not interval.is_empty), key=lambda i: i.start)

@@ -204,9 +204,8 @@ def _claims(spans: Sequence[Span], tabs: Sequence[Span], judge: Judge) -> Iterat
     if tabs:
         screen = list(_with_tabs(screen, tabs, judge))
     others = [Layer(span.start, span.end, span) for kind in _OFF_SCREEN for span in by_kind[kind]]
-    assessed = {
-        content: _assess(content, judge) for content in {span.content for _, _, span in screen + others}
-    }
+    contents = {span.content for _, _, span in screen + others}
+    assessed = {content: _assess(content, judge) for content in contents}
     locks = {content for (verdict, content), _, _ in assessed.values() if verdict.locked}
     locked = [(start, end) for start, end, span in screen if span.content in locks] if locks else []
     absent = mask([*locked, *((span.start, span.end) for span in by_kind[SpanKind.AWAY])])

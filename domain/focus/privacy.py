@@ -60,11 +60,8 @@ def blank_behind_private_tabs(spans: Sequence[Span], judge: Judge) -> list[Span]
             continue
         key = (window.device, window.app)
         if key not in masks:
-            masks[key] = mask(
-                (tab.start - OUT_OF_STEP, tab.end + OUT_OF_STEP)
-                for tab in tabs
-                if judge.shows(window, tab.content)
-            )
+            own_tabs = (tab for tab in tabs if judge.shows(window, tab.content))
+            masks[key] = mask((tab.start - OUT_OF_STEP, tab.end + OUT_OF_STEP) for tab in own_tabs)
         if span.start == span.end:
             hidden = next(cut(span.start, span.start + 1, masks[key])).value
             result.append(span._replace(content=_blank(window)) if hidden else span)
@@ -116,9 +113,8 @@ def _verdict_only(content: Content, verdict: Verdict) -> Content:
         return Content(SpanKind.AWAY, content.device)
     category = verdict.category.value if verdict.known else ""
     audible = content.audible or verdict.call
-    return content._replace(
-        title="", url="", audible=audible, label=verdict.label or "Unknown", category=category
-    )
+    label = verdict.label or "Unknown"
+    return content._replace(title="", url="", audible=audible, label=label, category=category)
 
 
 def _shows_one_of(window: Content, pages: set[str], judge: Judge) -> bool:

@@ -159,9 +159,8 @@ def _as_page(window: Window, browser: Browser | None, table: CategoryTable) -> W
 def _as_entry(window: Window, entry: TableEntry, by_title: bool, table: CategoryTable) -> Window:
     category = entry.category
     if by_title:
-        category = category_from_cues(
-            category, table.cues.weigh(window.title, WebAddress(path=window.address.path))
-        )
+        weights = table.cues.weigh(window.title, WebAddress(path=window.address.path))
+        category = category_from_cues(category, weights)
     return window._replace(label=entry.label, category=category, known=True, entry=entry)
 
 

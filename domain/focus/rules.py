@@ -115,9 +115,8 @@ def _category_by_rules(window: Window, rules: tuple[Rule, ...], table: CategoryT
             pattern.text, specificity, window, table
         ):
             spelled_out = len((str(pattern.address) or pattern.text).replace("*", ""))
-            ranked.append(
-                (specificity, spelled_out, pattern.address.port != "", _FAVOUR.index(rule.category))
-            )
+            has_port = pattern.address.port != ""
+            ranked.append((specificity, spelled_out, has_port, _FAVOUR.index(rule.category)))
     return _FAVOUR[max(ranked)[-1]] if ranked else None
 
 
@@ -166,9 +165,7 @@ class Pattern:
 
     def is_name(self, name: str) -> bool:
         if "*" in self.text:
-            return _matches_whole(fold(categories.program_name(self.text)), fold(name)) or self.text == fold(
-                name
-            )
+            return _fits(fold(categories.program_name(self.text)), fold(name)) or self.text == fold(name)
         return self.key == app_key(name) if self.key else self.text == fold(name)
 
     def is_site_of(self, entry: categories.TableEntry | None) -> bool:
@@ -188,11 +185,7 @@ class Pattern:
         host = categories.any_country(own.host) if address.host.endswith(".*") else own.host
         if not _is_under(host, address.host):
             return False
-        return (
-            not own.path
-            or _matches_whole(own.path, address.path)
-            or _matches_whole(own.path + "/*", address.path)
-        )
+        return not own.path or _fits(own.path, address.path) or _fits(own.path + "/*", address.path)
 
 
 @lru_cache(maxsize=4096)
@@ -203,12 +196,12 @@ def read_pattern(pattern: str) -> Pattern:
 
 def _is_under(domain: str, host: str) -> bool:
     if "*" in domain:
-        return _matches_whole(domain, host) or _matches_whole("*." + domain, host)
+        return _fits(domain, host) or _fits("*." + domain, host)
     return host == domain or host.endswith("." + domain)
 
 
-def _matches_whole(pattern: str, text: str) -> bool:
-    """Whether the pattern spans the whole text."""
+def _fits(pattern: str, text: str) -> bool:
+    """Whether the pattern matches the whole text."""
     if "*" not in pattern:
         return pattern == text
     first, *middle, last = pattern.split("*")

@@ -1,7 +1,7 @@
 """Spans, each a report of what was on a screen for a time, and breaks. Stored spans are always joined."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -57,16 +57,6 @@ class Span(NamedTuple):
     start: int
     end: int
     content: Content
-
-
-@dataclass(frozen=True)
-class MarkRule:
-    """How one kind of span is derived from marks."""
-
-    marks: tuple[SpanKind, ...]
-    derived: SpanKind
-    reach: int  # no mark affects a moment that is further from it
-    derive: Callable[[Sequence[Span]], Iterable[Span]]  # from marks in order
 
 
 class BreakKind(StrEnum):
@@ -125,7 +115,6 @@ def mask_of(breaks: Iterable[Break], *kinds: BreakKind) -> list[Layer[bool]]:
 def paused_time(breaks: Iterable[Break], spans: Iterable[Span]) -> list[Layer[bool]]:
     """Returns the paused time, without what was logged by hand: that counts even during a pause."""
     logged = mask((span.start, span.end) for span in spans if span.content.kind is SpanKind.MANUAL)
-    parts = (
-        part for pause in mask_of(breaks, BreakKind.PAUSE) for part in cut(pause.start, pause.end, logged)
-    )
+    pauses = mask_of(breaks, BreakKind.PAUSE)
+    parts = (part for pause in pauses for part in cut(pause.start, pause.end, logged))
     return mask((start, end) for start, end, is_logged in parts if not is_logged)

@@ -168,9 +168,9 @@ def explicit_breaks(db: Session, member_id: int, start: int, end: int) -> list[B
     return [Break(BreakKind(kind), *bounds) for kind, *bounds in db.rows(_EXPLICIT, member_id, start, end)]
 
 
-def breaks_of_kind(db: Session, member_id: int, kind: BreakKind) -> list[Break]:
+def break_ranges(db: Session, member_id: int, kind: BreakKind) -> list[Range]:
     sql = "SELECT start_at, end_at FROM breaks WHERE member_id = ? AND kind = ?"
-    return [Break(kind, start, end) for start, end in db.rows(sql, member_id, kind.value)]
+    return [(start, end) for start, end in db.rows(sql, member_id, kind.value)]
 
 
 def excused_breaks(db: Session, member_id: int, start: int, end: int) -> list[Range]:

@@ -21,10 +21,8 @@ class IntakeLimits(NamedTuple):
 
 
 def of_member(db: Session, member_id: int) -> tuple[Rule, ...]:
-    rows = db.rows(
-        "SELECT pattern, category FROM rules WHERE member_id = ? ORDER BY LOWER(pattern)", member_id
-    )
-    return tuple(Rule(pattern, Category(category)) for pattern, category in rows)
+    sql = "SELECT pattern, category FROM rules WHERE member_id = ? ORDER BY LOWER(pattern)"
+    return tuple(Rule(pattern, Category(category)) for pattern, category in db.rows(sql, member_id))
 
 
 def save(db: Session, member_id: int, rule: Rule) -> None:

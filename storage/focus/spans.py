@@ -20,8 +20,8 @@ from storage.session import Row, Session, check_numbers, parsed, readable
 
 _ROW_BYTES = 80
 PACK_SIZE = 1_000
-# Spans of other kinds are few, and some are counted and listed by SQL.
 _PHONE_KINDS = (SpanKind.OPENED, SpanKind.CLOSED, SpanKind.PHONE)
+# Spans of other kinds are few, and some are counted and listed by SQL.
 _PACKED = (SpanKind.WINDOW, SpanKind.TAB, SpanKind.AWAY, *IN_AN_EDITOR, *_PHONE_KINDS)
 _PACKABLE = f"member_id = ? AND scale = ? AND kind IN ({', '.join(repr(kind.value) for kind in _PACKED)})"
 _COLUMNS = "start_at, end_at, kind, device, app, title, url, audible, private, label, category"
@@ -64,9 +64,8 @@ def starting_between(db: Session, member_id: int, start: int, end: int) -> Itera
     sql = f"""SELECT {_COLUMNS} FROM spans
         WHERE member_id = ? AND scale = ? AND start_at >= ? AND start_at < ? ORDER BY start_at"""
     of_each_scale = [_spans(db.stream(sql, member_id, scale, start, end)) for scale in range(3)]
-    return heapq.merge(
-        _packed_starting_between(db, member_id, start, end), *of_each_scale, key=lambda span: span.start
-    )
+    packed = _packed_starting_between(db, member_id, start, end)
+    return heapq.merge(packed, *of_each_scale, key=lambda span: span.start)
 
 
 def last_start_before(db: Session, member_id: int, at: int) -> int | None:
@@ -84,10 +83,8 @@ def size_of(spans: Iterable[Span]) -> int:
 def replace(db: Session, member_id: int, removed: Collection[Span], added: Collection[Span]) -> None:
     members.use_allowance(db, member_id, size_of(added) - size_of(removed))
     if removed:
-        db.run_many(
-            "DELETE FROM spans WHERE member_id = ? AND scale = ? AND start_at = ? AND fingerprint = ?",
-            [_key(member_id, span) for span in removed],
-        )
+        sql = "DELETE FROM spans WHERE member_id = ? AND scale = ? AND start_at = ? AND fingerprint = ?"
+        db.run_many(sql, [_key(member_id, span) for span in removed])
         starts = [span.start for span in removed]
         _remove_from_packs(db, member_id, min(starts), max(starts), set(removed).__contains__)
     db.run_many(_ADD, [(*_key(member_id, span), span.end, *_values(span.content)) for span in added])
@@ -95,10 +92,8 @@ def replace(db: Session, member_id: int, removed: Collection[Span], added: Colle
 
 def remove_starting_between(db: Session, member_id: int, start: int, end: int) -> None:
     """Deletes by time, which also reaches the unreadable rows that `replace` cannot name."""
-    db.run(
-        "DELETE FROM spans WHERE member_id = ? AND scale IN (0, 1, 2) AND start_at >= ? AND start_at < ?",
-        *(member_id, start, end),
-    )
+    sql = "DELETE FROM spans WHERE member_id = ? AND scale IN (0, 1, 2) AND start_at >= ? AND start_at < ?"
+    db.run(sql, member_id, start, end)
     _remove_from_packs(db, member_id, start, end - 1, lambda span: start <= span.start < end)
 
 
@@ -196,11 +191,9 @@ def _remove_from_packs(
 
 
 def _pack_rows(db: Session, member_id: int, start: int, end: int) -> Iterator[Row]:
-    return db.stream(
-        """SELECT start_at, spans FROM span_packs
-        WHERE member_id = ? AND start_at BETWEEN ? AND ? AND end_at >= ? ORDER BY start_at""",
-        *(member_id, start - _PACK_REACH, end, start),
-    )
+    sql = """SELECT start_at, spans FROM span_packs
+        WHERE member_id = ? AND start_at BETWEEN ? AND ? AND end_at >= ? ORDER BY start_at"""
+    return db.stream(sql, member_id, start - _PACK_REACH, end, start)
 
 
 def _save_pack(db: Session, member_id: int, start: int, spans: Collection[Span]) -> None:
@@ -259,10 +252,8 @@ declare_queue("uploads", table="upload_slices")
 def add_upload(db: Session, member_id: int, slices: Sequence[str]) -> None:
     members.use_allowance(db, member_id, sum(map(len, slices)))
     last = db.value("SELECT MAX(position) FROM upload_slices WHERE member_id = ?", member_id) or 0
-    db.run_many(
-        "INSERT INTO upload_slices (member_id, position, spans) VALUES (?, ?, ?)",
-        ((member_id, position, spans) for position, spans in enumerate(slices, last + 1)),
-    )
+    sql = "INSERT INTO upload_slices (member_id, position, spans) VALUES (?, ?, ?)"
+    db.run_many(sql, ((member_id, position, spans) for position, spans in enumerate(slices, last + 1)))
 
 
 def pop_upload_slice(db: Session, member_id: int) -> str | None:

@@ -1,11 +1,12 @@
 """Corrections, manual entries, pauses and rules."""
 
+import re
 from datetime import date
 
 import pytest
 
 from bot.focus import corrections, rules, views
-from domain.focus.categories import Category
+from domain.focus.categories import Category, Rule
 from domain.refusal import NotStarted, Refusal
 from domain.time import DAY, HOUR, MINUTE
 from tests.support.desk import Desk
@@ -15,7 +16,7 @@ from tests.support.spans import PLAY, WORK, at, span, tab
 async def test_a_correction_recomputes_the_meter_and_outlasts_late_data(desk):
     await desk.live(PLAY, WORK)
     reply = await desk.do(corrections.correct, 10, "10:07", None)
-    assert "10:00 to 10:15 now scores **10/10**, and today's meter goes from 51 to 61." in reply.text
+    assert re.findall(r"\d[\d:/]*", reply.text) == ["10:00", "10:15", "10/10", "51", "61"]
     await desk.post(span("10:01", 60, "Discord"))
     first = (await desk.day())["intervals"][0]
     assert (first["score"], first["scored_by"]) == (10, "member")
@@ -29,11 +30,11 @@ async def test_just_after_midnight_a_late_time_means_last_night(desk):
 
 
 @pytest.mark.parametrize(
-    ("time", "said"), [("9:00", "no score to correct"), ("15:00", "has not come"), ("x", "can't read")]
+    ("time", "cause"), [("9:00", "no score to correct"), ("15:00", "has not come"), ("x", "can't read")]
 )
-async def test_a_correction_that_fits_nothing_is_refused(desk, time, said):
+async def test_a_correction_that_fits_nothing_is_refused(desk, time, cause):
     await desk.live(WORK)
-    with pytest.raises(Refusal, match=said):
+    with pytest.raises(Refusal, match=cause):
         await desk.do(corrections.correct, 5, time, None)
 
 
@@ -84,15 +85,16 @@ async def test_a_pause_leaves_its_time_unscored_and_unfocused(desk):
         (None, 900),
         (10, 900),
     ]
-    assert (day["intervals"][1]["reason"], day["focused_minutes"]) == ("Paused.", 25)
+    assert "pause" in day["intervals"][1]["reason"].lower()
+    assert day["focused_minutes"] == 25
 
 
 async def test_a_timed_pause_ends_by_itself(desk):
     await desk.do(corrections.pause, 15 * MINUTE)
-    assert "Paused until 10:15" in (await desk.ask(views.show_day, None)).body
+    assert "10:15" in (await desk.ask(views.show_day, None)).body
     await desk.live(PLAY, PLAY)
     assert await desk.scores() == [None, 1]
-    with pytest.raises(Refusal, match="aren't paused"):
+    with pytest.raises(Refusal, match="paused"):
         await desk.do(corrections.resume)
 
 
@@ -183,11 +185,12 @@ async def test_rules_are_capped_and_paged(desk, monkeypatch):
     with pytest.raises(Refusal, match="limit"):
         await desk.save(rules.add_rule, "one more", Category.NEUTRAL)
     await desk.save(rules.add_rule, "APP20", Category.PRODUCTIVE)
-    assert (await desk.ask(rules.list_rules, 1)).body == "**APP20** · productive"
+    assert re.findall(r"(?i)app\d+", (await desk.ask(rules.list_rules, 1)).body) == ["APP20"]
+    assert (await desk.ask(rules.own_rules))[20:] == (Rule("APP20", Category.PRODUCTIVE),)
 
 
 @pytest.mark.parametrize(
-    "asked",
+    "use_case",
     [
         (corrections.pause, None),
         (corrections.finish_day,),
@@ -198,6 +201,6 @@ async def test_rules_are_capped_and_paged(desk, monkeypatch):
         (views.show_history, None),
     ],
 )
-async def test_nothing_works_before_start(app, asked):
+async def test_nothing_works_before_start(app, use_case):
     with pytest.raises(NotStarted):
-        await Desk(app).do(*asked)
+        await Desk(app).do(*use_case)

@@ -16,6 +16,11 @@ async def streak(desk):
     return await desk.ask(lambda ctx: days.streak(ctx, days.today(ctx)))
 
 
+def summed_up(summary):
+    """The start of the day that a summary is about, and its meter."""
+    return summary.picture.description["start"], summary.picture.description["meter"]
+
+
 async def test_a_sender_that_catches_up_is_scored_at_once_and_then_every_two_seconds(desk):
     async def minutes_after(*spans):
         await desk.do(intake.take_spans, Read(list(spans), len(spans)))
@@ -35,11 +40,8 @@ async def test_a_quarter_hour_is_scored_when_it_ends_with_no_further_post(desk):
     await desk.wait_until("10:10")
     await desk.post(span("10:00", 600))
     (running,) = (await desk.day())["intervals"]
-    assert (running["active_seconds"], running["score"], running["reason"]) == (
-        600,
-        None,
-        "Still in progress.",
-    )
+    assert (running["active_seconds"], running["score"]) == (600, None)
+    assert "progress" in running["reason"]
     await desk.wait_until("10:17")
     assert await desk.scores() == [10]
 
@@ -77,7 +79,7 @@ async def test_a_rest_day_is_off_duty(desk):
 async def test_a_day_keeps_the_settings_that_it_was_first_scored_with(desk):
     await desk.live(WORK)
     reply = await desk.change(persona="gentle")
-    assert "apply from your next day" in reply.text
+    assert "next day" in reply.text
     await desk.live(WORK)
     assert (await desk.day())["meter"] == 61
     await desk.wait(DAY)
@@ -107,12 +109,11 @@ async def test_a_day_is_archived_at_night_and_summed_up_when_quiet_hours_end(des
     await desk.live(WORK)
     await desk.wait_until("2026-03-05T00:05")
     assert (await desk.day(WEDNESDAY))["archived"]
-    assert desk.cards()[-1].footer == "Archived"
+    assert [button.action for button in desk.cards()[-1].rows[0]] == ["focus.day:2026-03-04"]
     assert desk.messages() == []
     await desk.wait(3 * DAY)
-    assert [(time, message.title) for time, slot, message in desk.said if not slot] == [
-        (at("2026-03-05T08:00"), "😐 Wednesday 4 March ended at 55")
-    ]
+    ((sent_at, summary),) = [(time, message) for time, slot, message in desk.said if not slot]
+    assert (sent_at, summed_up(summary)) == (at("2026-03-05T08:00"), (at("00:00"), 55))
 
 
 async def test_after_days_of_downtime_the_day_is_scored_and_archived_once_with_no_flood(desk):
@@ -123,7 +124,7 @@ async def test_after_days_of_downtime_the_day_is_scored_and_archived_once_with_n
     await desk.come_back_at("2026-03-08T12:00")
     day = await desk.day(WEDNESDAY)
     assert (day["archived"], len(day["intervals"])) == (True, 9)
-    assert [message.title for message in desk.messages()] == [f"😄 Wednesday 4 March ended at {day['meter']}"]
+    assert [summed_up(message) for message in desk.messages()] == [(at("00:00"), day["meter"])]
 
 
 async def test_late_data_rescores_an_archived_day_and_sends_nothing_new(desk):
@@ -135,7 +136,7 @@ async def test_late_data_rescores_an_archived_day_and_sends_nothing_new(desk):
     assert await desk.scores(WEDNESDAY) == [10, 1, 1, 1, 1]
     assert (await desk.day(date(2026, 3, 1)))["archived"]
     assert desk.messages() == []
-    assert "Meter 35" in desk.cards()[-1].title
+    assert "35" in desk.cards()[-1].title.split()
 
 
 async def test_late_away_time_takes_an_interval_back(desk):

@@ -72,7 +72,7 @@ _SPANS = st.builds(
 
 
 async def test_every_query_gives_the_same_with_and_without_packs(desk, monkeypatch):
-    monkeypatch.setattr(spans, "A_PACK", 3)
+    monkeypatch.setattr(spans, "PACK_SIZE", 3)
 
     def answers(db, member, start, end):
         streamed = list(spans.starting_between(db, member, start, end))

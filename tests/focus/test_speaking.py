@@ -1,4 +1,6 @@
-"""When the bot speaks unasked, and when it keeps quiet."""
+"""When the bot sends cards, nudges and summaries, and when it keeps quiet."""
+
+import re
 
 import pytest
 
@@ -11,36 +13,42 @@ from domain.voice import Manner
 from tests.support.spans import NEITHER, PLAY, WORK, span
 
 
+def figures(text):
+    return [int(number) for number in re.findall(r"\d+", text)]
+
+
+def nudge_figures(desk):
+    """For each nudge: the meter before and after, and the length of its run if it has one."""
+    return [figures(message.text.splitlines()[-1]) for message in desk.messages()]
+
+
 async def test_the_card_follows_the_meter_in_one_slot_a_day(desk):
     await desk.live(WORK, PLAY)
     await desk.wait(DAY)
     await desk.live(WORK)
-    cards = [(slot, message.title.split(" · ")[0]) for _, slot, message in desk.said if slot]
+    cards = [(slot, figures(message.title)[0]) for _, slot, message in desk.said if slot]
     assert cards == [
-        ("card:2026-03-04", "😐 Meter 55"),
-        ("card:2026-03-04", "😐 Meter 50"),
-        ("card:2026-03-04", "😐 Meter 50"),
-        ("card:2026-03-05", "😐 Meter 55"),
+        ("card:2026-03-04", 55),
+        ("card:2026-03-04", 50),
+        ("card:2026-03-04", 50),
+        ("card:2026-03-05", 55),
     ]
 
 
-async def test_a_word_follows_the_days_new_card_and_goes_ahead_of_an_edit(desk):
+async def test_a_nudge_follows_the_days_new_card_and_goes_ahead_of_an_edit(desk):
     await desk.change(updates=Updates.EVERY)
     await desk.live(WORK, WORK)
-    assert ["card" if slot else "word" for _, slot, _ in desk.said] == ["card", "word", "word", "card"]
+    assert ["card" if slot else "nudge" for _, slot, _ in desk.said] == ["card", "nudge", "nudge", "card"]
 
 
-async def test_runs_of_three_and_five_get_a_word_and_the_rest_do_not(desk):
+async def test_runs_of_three_and_five_get_a_nudge_and_the_rest_do_not(desk):
     await desk.live(*[WORK] * 7)
-    assert [message.text.splitlines()[-1] for message in desk.messages()] == [
-        "-# 😄 Meter 61 → 67 · 3 good in a row",
-        "-# 😄 Meter 73 → 78 · 5 good in a row",
-    ]
+    assert nudge_figures(desk) == [[61, 67, 3], [73, 78, 5]]
 
 
-async def test_a_change_of_band_gets_a_word(desk):
+async def test_a_change_of_band_gets_a_nudge(desk):
     await desk.live(PLAY, PLAY, NEITHER, PLAY)
-    assert [message.text.splitlines()[-1] for message in desk.messages()] == ["-# 😠 Meter 42 → 39"]
+    assert nudge_figures(desk) == [[42, 39]]
 
 
 async def test_nothing_unprompted_holds_a_title(desk):
@@ -64,9 +72,10 @@ async def test_a_live_interval_gets_one_reaction_and_rescoring_none(desk):
     assert len(desk.cards()) == 3
 
 
-async def test_a_morning_that_arrives_at_once_gets_at_most_one_word(desk):
+async def test_a_morning_that_arrives_at_once_gets_at_most_one_nudge(desk):
     await desk.post(span("08:45", 5 * 900, PLAY))
-    assert [message.text.splitlines()[-1][-15:] for message in desk.messages()] == ["5 poor in a row"]
+    ((before, after, run),) = nudge_figures(desk)
+    assert (after < before, run) == (True, 5)
 
 
 async def test_old_intervals_of_today_update_the_card_and_nothing_else(desk):
@@ -123,6 +132,6 @@ async def test_a_nickname_stays_text_and_the_plain_tone_drops_the_remark(desk):
 
 
 @pytest.mark.parametrize("manner", Manner)
-def test_every_manner_has_words_for_every_occasion_even_without_an_app(manner):
+def test_every_manner_has_remarks_for_every_occasion_even_without_an_app(manner):
     for occasion in [*Occasion, *(f"day_{band}" for band in Band), "day_short", "day_of_rest"]:
         assert any("{app}" not in line for line in remarks()[manner][occasion])

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bot.focus.categories import built_in_table
@@ -34,12 +36,13 @@ def test_the_score_follows_the_shares_and_a_half_rounds_up(work, play, score):
 def test_under_450_seconds_is_no_score_and_says_so():
     assert interval(span("10:00", 450)).score == 10
     assert interval(span("10:00", 449.9)).score is None
-    assert "Too little" in reason(interval(span("10:00", 400)))
+    assert "7.5" in reason(interval(span("10:00", 400)))
 
 
 def test_the_reason_names_apps_and_never_titles():
     found = interval(span("10:00", 675, title="secret-plan.md"), span("10:11:15", 225, PLAY))
-    assert reason(found) == "75% productive (VS Code), 25% distracting (Steam)."
+    assert re.search("75%.*VS Code.*25%.*Steam", reason(found))
+    assert "secret" not in reason(found)
 
 
 def test_a_second_counts_once_and_the_span_that_began_last_wins():

@@ -27,8 +27,8 @@ async def activity_arrives(desk, source_id):
     await deliver(desk, source_id, lambda *_: {}, None)
 
 
-def said(desk, sign):
-    return [message for message in desk.messages() if sign in message.text]
+def sent_with(desk, text):
+    return [message for message in desk.messages() if text in message.text]
 
 
 async def test_a_stopped_tracker_behind_a_live_forwarder_is_mentioned_within_two_hours_and_once(desk):
@@ -37,7 +37,8 @@ async def test_a_stopped_tracker_behind_a_live_forwarder_is_mentioned_within_two
     for quarter in range(16):
         await desk.wait(QUARTER)
         await report(desk, laptop)
-        assert len(said(desk, "ActivityWatch has sent nothing since 10:00")) == (quarter >= 4)
+        assert len(sent_with(desk, "ActivityWatch")) == (quarter >= 4)
+    assert "10:00" in sent_with(desk, "ActivityWatch")[0].text
     assert "⚠️" in (await desk.ask(sources.list_sources)).body
     await desk.wait(QUARTER)
     await activity_arrives(desk, laptop)
@@ -50,19 +51,20 @@ async def test_a_laptop_that_wakes_for_a_moment_each_hour_is_not_taken_for_broke
     for _ in range(6):
         await desk.wait(HOUR - QUARTER // 3)
         await report(desk, laptop)
-    assert said(desk, "ActivityWatch") == []
+    assert sent_with(desk, "ActivityWatch") == []
 
 
 async def test_a_new_zone_is_offered_once_by_the_clock_there(desk):
     laptop = await add(desk, "activitywatch")
     await report(desk, laptop, "Europe/Paris")  # the same time
     await report(desk, laptop, WEST)  # 01:00 there
-    assert said(desk, "🧭") == []
+    assert sent_with(desk, "🧭") == []
     await desk.wait_until("23:00")
     for _ in range(2):
         await report(desk, laptop, WEST)
-    (offer,) = said(desk, "It is 14:00 on **thinkpad**, and 23:00 in Berlin")
-    assert offer.rows[0][0].label == "Switch to Los Angeles time"
+    (offer,) = sent_with(desk, "thinkpad")
+    assert all(part in offer.text for part in ("14:00", "23:00", "Berlin"))
+    assert offer.rows[0][0].action == f"source.zone:{desk.user_id}:{WEST}"
     await desk.do(devices.switch_zone, WEST)
     assert await desk.ask(lambda ctx: ctx.member.zone) == WEST
 
@@ -70,7 +72,7 @@ async def test_a_new_zone_is_offered_once_by_the_clock_there(desk):
 async def test_a_shared_channel_does_not_learn_where_a_member_is(desk):
     await desk.change(channel_id=5)
     await report(desk, await add(desk, "activitywatch"), "Asia/Tokyo")
-    (offer,) = said(desk, "🧭")
+    (offer,) = sent_with(desk, "🧭")
     assert "Tokyo" not in str(offer)
 
 
@@ -89,4 +91,4 @@ async def test_a_computer_that_rests_while_the_other_is_used_is_mentioned_only_a
     for day in range(2, 18, 2):
         await desk.wait(2 * DAY)
         await activity_arrives(desk, laptop)
-        assert len(said(desk, "haven't heard from **desktop**")) == (day >= 14)
+        assert len(sent_with(desk, "haven't heard from **desktop**")) == (day >= 14)

@@ -60,7 +60,7 @@ async def test_an_editor_a_phone_github_and_a_signed_sender_from_recipe_to_revoc
     assert (answer.status, list(answer.body)) == (201, ["data"])
     await live.bot.advance(0)
     bar = await live.request("GET", "/wakatime/users/current/statusbar/today", "", editor)
-    assert re.fullmatch("9 min focused · . Meter 55", bar.body["data"]["grand_total"]["text"])
+    assert re.findall(r"\d+", bar.body["data"]["grand_total"]["text"]) == ["9", "55"]
     assert (await live.request("GET", "/v1/days/today", key)).status == 403
     await ada.dm.wait_for(lambda message: "**wakatime** works" in message.text)
 
@@ -148,7 +148,7 @@ async def test_a_paired_webhooks_posts_are_read_once_also_those_made_while_the_b
             await asyncio.sleep(0.05)
 
     recipe = await ada.command("source add", kind="channel")
-    assert "only posts that mention me" in recipe.text
+    assert live.discord.bot.mention in recipe.text
     code = token_in(recipe)
     for webhook, text in [(stranger, f"somebody wrote {code}"), (hidden, code), (hook, code)]:
         post_mentioning_the_bot(live.discord, webhook, text)

@@ -3,7 +3,7 @@ import pytest
 from bot.focus.span_formats import Reader
 from bot.sources import sources as source_sources
 from bot.sources.devices import read_phone, read_phone_body
-from domain import sources
+from domain.focus.marks import phone_rule
 from domain.refusal import Refusal
 from domain.time import HOUR, MINUTE
 from tests.sources.support import active_minutes, add, event, send_events
@@ -13,8 +13,8 @@ READER = Reader(ZONE, at("20:00"))
 
 
 def uses(*events):
-    drawn = sources.phone_rule(READER.now).draw(read_phone(list(events), READER, "phone").marks)
-    return [(use.content.app, round((use.end - use.start) / MINUTE)) for use in drawn]
+    derived = phone_rule(READER.now).derive(read_phone(list(events), READER, "phone").marks)
+    return [(use.content.app, round((use.end - use.start) / MINUTE)) for use in derived]
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,8 @@ async def test_a_phone_that_reports_closes_is_nudged_while_it_scrolls_and_a_lost
         desk, source, event("09:00", "opened"), event("09:01", "closed"), event("10:00", "opened")
     )
     await desk.wait(47 * MINUTE)
-    assert "3 poor in a row" in desk.messages()[-1].text
+    assert await desk.scores() == [None, 1, 1, 1]
+    assert len(desk.messages()) == 2  # the source's confirmation, and the nudge
     await desk.wait(2 * HOUR)
     assert await active_minutes(desk) == 1 + 60
     await desk.wait(2 * HOUR)

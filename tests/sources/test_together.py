@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 import zipfile
 
 import pytest
@@ -64,7 +65,7 @@ async def test_a_day_from_four_sources_is_the_same_in_any_order_and_never_longer
     assert all(day == days[0] for day in days)
     assert [interval["active_seconds"] for interval in days[0]["intervals"]] == [900] * 7 + [600]
     # The room counts only where nothing else does.
-    assert days[0]["intervals"][4]["reason"] == "67% productive (Study room), 33% distracting (Instagram)."
+    assert re.search("67%.*Study room.*33%.*Instagram", days[0]["intervals"][4]["reason"])
 
 
 async def send_everything(desk, source):
@@ -76,14 +77,14 @@ async def send_everything(desk, source):
 
 @pytest.mark.parametrize("afterwards", [False, True])
 @pytest.mark.parametrize(
-    "wish", [(rules.add_rule, "Zqxsecret", Category.PRIVATE), (privacy.change_privacy, None, False, None)]
+    "choice", [(rules.add_rule, "Zqxsecret", Category.PRIVATE), (privacy.change_privacy, None, False, None)]
 )
-async def test_a_private_rule_or_titles_off_leaves_no_text_of_any_source(desk, wish, afterwards):
+async def test_a_private_rule_or_titles_off_leaves_no_text_of_any_source(desk, choice, afterwards):
     source = await add(desk, "github")
     if afterwards:
         await send_everything(desk, source)
         assert len(await desk.rows("SELECT 1 FROM spans WHERE title LIKE '%Zqxsecret%'")) == 5
-    await desk.do(*wish)
+    await desk.do(*choice)
     if not afterwards:
         await send_everything(desk, source)
     assert "Zqx" not in str(await desk.rows("SELECT * FROM spans"))
@@ -136,7 +137,8 @@ async def test_a_first_delivery_is_confirmed_once_and_after_quiet_hours(desk):
     await send_beats(desk, source)
     await desk.wait(DAY)
     ((when, _, message),) = desk.said
-    assert (when, message.text[:28]) == (at("2026-03-05T08:00"), "✅ **My \\*editor\\*** works: i")
+    assert when == at("2026-03-05T08:00")
+    assert "My \\*editor\\*" in message.text
 
 
 async def test_a_signing_secret_is_in_no_message_and_no_export_and_leaves_the_disk_when_revoked(

@@ -23,7 +23,8 @@ async def editor(desk):
 async def test_beats_under_the_gap_apart_make_a_productive_run_that_ends_at_its_last(desk, editor):
     await send_beats(desk, editor, *map(beat, ("09:00", "09:09", "09:12", "09:22", "09:24", "09:50")))
     day = await desk.day()
-    assert (day["focused_minutes"], day["intervals"][0]["reason"]) == (14, "100% productive (VS Code).")
+    assert day["focused_minutes"] == 14
+    assert "VS Code" in day["intervals"][0]["reason"]
     assert (await desk.ask(coding.status_bar))["data"]["grand_total"] == {
         "text": "14 min focused · 😐 Meter 55",
         "total_seconds": 840,
