@@ -11,7 +11,6 @@ from typing import TypeVar
 from aiohttp import web
 
 import bot.features  # noqa: F401 - registers them
-from bot.admin.routes import metrics_response
 from bot.core import owner, temp_files
 from bot.core.app import App
 from bot.core.clock import Clock
@@ -20,7 +19,7 @@ from bot.core.context import Installation
 from bot.core.loops import wait_for
 from bot.focus.categories import built_in_table
 from bot.voice.personas import load_mood_rules, load_personas
-from bot.web.server import taking_port
+from bot.web.server import metrics_response, taking_port
 from domain.time import MINUTE, SECOND
 from storage import files
 from storage.database import engine_for, open_database

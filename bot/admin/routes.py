@@ -9,7 +9,6 @@ import shutil
 import time
 from collections.abc import Callable
 
-import prometheus_client
 from aiohttp import web
 from pydantic import BaseModel, Field
 
@@ -20,6 +19,7 @@ from bot.core.jobs import JobRunner
 from bot.core.logs import describe
 from bot.discord_io.outbox_worker import OutboxWorker
 from bot.web.limits import read_body
+from bot.web.server import metrics_response
 from domain.refusal import UnknownToken
 from domain.sources import token_hash
 from domain.time import DAY, SECOND
@@ -63,11 +63,6 @@ def routes(
         clock_authorization = token_hash(f"Bearer {app.settings.clock_token.get_secret_value()}")
         found.append(web.post("/clock/advance", advance_clock))
     return found
-
-
-def metrics_response() -> web.Response:
-    content_type = {"Content-Type": prometheus_client.CONTENT_TYPE_LATEST}
-    return web.Response(body=prometheus_client.generate_latest(), headers=content_type)
 
 
 class MetricsRoute:

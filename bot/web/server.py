@@ -11,6 +11,7 @@ from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import prometheus_client
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
@@ -269,6 +270,11 @@ async def taking_port(runner: web.AppRunner | web.ServerRunner, settings: Settin
     except OSError as error:
         await runner.cleanup()
         raise CannotListen(cannot_listen(error, settings.host, settings.port)) from None
+
+
+def metrics_response() -> web.Response:
+    content_type = {"Content-Type": prometheus_client.CONTENT_TYPE_LATEST}
+    return web.Response(body=prometheus_client.generate_latest(), headers=content_type)
 
 
 def cannot_listen(error: OSError, host: str, port: int) -> str:
