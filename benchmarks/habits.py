@@ -6,7 +6,7 @@ from statistics import fmean, median
 from benchmarks.habit_members import FIRST_DAY, GAUGES, KINDS, NOISE, Gauge, Kind, discharge, points_of
 from benchmarks.harness import verdict
 from domain.habits.battery import estimate
-from domain.habits.outlook import FITTED_TO, Outlook, profile_of
+from domain.habits.outlook import FIT_POINTS, Outlook, profile_of
 from domain.time import DAY
 
 MEMBERS, NOISY_MEMBERS, DISCHARGES = 50, 250, 1_000
@@ -19,7 +19,7 @@ def held_out(kind: Kind, seed: int) -> tuple[float, list[tuple[float, bool]]]:
     points, split = points_of(kind, LEARNED_FROM + HELD_OUT, seed), FIRST_DAY + LEARNED_FROM * DAY
     past = [point for point in points if point.start < split]
     outlook, average = (
-        Outlook(profile_of(past[-FITTED_TO:]), "UTC"),
+        Outlook(profile_of(past[-FIT_POINTS:]), "UTC"),
         fmean(point.score or 0 for point in past),
     )
     standings = {(slot.weekday, slot.hour): slot.standing for slot in outlook.profile.rhythm.slots}
@@ -34,7 +34,7 @@ def held_out(kind: Kind, seed: int) -> tuple[float, list[tuple[float, bool]]]:
 
 
 def claims_anything(days: int, seed: int) -> bool:
-    outlook = Outlook(profile_of(points_of(NOISE, days, seed)[-FITTED_TO:]), "UTC")
+    outlook = Outlook(profile_of(points_of(NOISE, days, seed)[-FIT_POINTS:]), "UTC")
     return bool(outlook.best_hours or outlook.slumps or outlook.profile.workloads or outlook.profile.unplugs)
 
 

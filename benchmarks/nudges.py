@@ -69,7 +69,7 @@ class Life:
             if nudge and effect < 0 and self._learns and temper < who.presses_not_now + who.presses_fewer:
                 ctx = self._at(end + MINUTE)
                 feelings.note_contact(ctx, 1)
-                feedback.answer(
+                feedback.answer_nudge(
                     ctx, nudge.at, NudgeAnswer.FEWER if temper < who.presses_fewer else NudgeAnswer.NOT_NOW
                 )
             if nudge and nudge.kind == "break" and effect:

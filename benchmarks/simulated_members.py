@@ -10,9 +10,8 @@ from dataclasses import dataclass
 DAYS = 60
 STAYS_FOCUSED, COMES_BACK = 0.78, 0.25
 
-Effects = dict[
-    str, float
-]  # on the chance that the next quarter hour is focused; for a break, that it is taken
+# What each kind of nudge adds to the chance that the next quarter hour is focused, or that a break is taken.
+Effects = dict[str, float]
 
 RECEPTIVE: Effects = {"drift": 0.5, "praise": 0.15, "slump": 0.15, "check_in": 0.3, "break": 0.7}
 DEAF: Effects = {}

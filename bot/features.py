@@ -19,8 +19,8 @@ import bot.focus.archive
 import bot.focus.intake
 import bot.focus.rules
 import bot.focus.scoring
-import bot.habits.actions
 import bot.habits.points
+import bot.habits.views
 import bot.help.guide
 import bot.memory.actions
 import bot.mood.feelings

@@ -14,17 +14,17 @@ from bot.text import times
 async def snooze(interaction: Interaction, length: str | None = None) -> None:
     minutes = times.minutes(length)
     if minutes == 0:
-        await save(interaction, feedback.wake)
+        await save(interaction, feedback.end_snooze)
     else:
         await save(interaction, feedback.snooze, minutes)
 
 
-bind("nudge.answer", save, feedback.answer, owned=True)
+bind("nudge.answer", save, feedback.answer_nudge, owned=True)
 bind("nudge.snooze", save_in_place, feedback.snooze)
-bind("nudge.wake", save_in_place, feedback.wake)
-bind("rest.take", save, feedback.take, owned=True)
-bind("rest.undo", save_in_place, feedback.take_back, owned=True)
-bind("rest.weekly", save_in_place, feedback.take_weekly, owned=True)
+bind("nudge.wake", save_in_place, feedback.end_snooze)
+bind("rest.take", save, feedback.take_day_off, owned=True)
+bind("rest.undo", save_in_place, feedback.undo_day_off, owned=True)
+bind("rest.weekly", save_in_place, feedback.take_day_off_weekly, owned=True)
 
 
 async def setup(bot: Daykeeper) -> None:

@@ -15,10 +15,8 @@ from bot.core.documents import parse_json
 from bot.discord_io.answering import acknowledge, one_line, own_choices, save, save_in_place, show
 from bot.discord_io.buttons import bind, button
 from bot.discord_io.client import Daykeeper, Interaction
-from bot.habits import devices as habit_devices
-from bot.habits import points, preferences, views
-from bot.habits.devices import read_device, zone_in
-from bot.habits.preferences import read_override
+from bot.habits import preferences, views
+from bot.habits.devices import device_as_json, read_device, zone_in
 from bot.sources import devices
 from bot.web.server import Post
 from domain.habits.points import UPTIME_TICK
@@ -26,12 +24,12 @@ from domain.refusal import TooLarge
 from domain.sources import SourceKind
 from domain.time import SECOND
 from storage.errors import SaveFailed
+from storage.habits.points import record_uptime
 
 Choices = list[app_commands.Choice[str]]
 
-
-# These bodies are read on the event loop, and a true one is a few lines.
-LARGEST_BODY = 64 * 1024
+# These bodies are read on the event loop, and a real one is a few lines.
+MAX_BODY_BYTES = 64 * 1024
 _NO_DEVICE = "No device has reported yet; POST /v1/device takes a report."
 
 
@@ -73,10 +71,9 @@ async def _forget(pressed: Interaction) -> None:
 bind("habits.relearn", save_in_place, views.relearn_hours, owned=True)
 
 
-class Battery(commands.Cog):
-    @app_commands.command(description="Each device's charge, drain and time left")
-    async def battery(self, interaction: Interaction) -> None:
-        await show(interaction, views.show_battery)
+@app_commands.command(description="Each device's charge, drain and time left")
+async def battery(interaction: Interaction) -> None:
+    await show(interaction, views.show_battery)
 
 
 class StatusCommand(commands.Cog):
@@ -100,7 +97,7 @@ class StatusCommand(commands.Cog):
 
     async def _save_uptime(self) -> None:
         with contextlib.suppress(SaveFailed):  # what was last saved is shown
-            await self._app.db.transact(None, points.note_uptime, self._booted_at, self._app.clock.now())
+            await self._app.db.transact(None, record_uptime, self._booted_at, self._app.clock.now())
 
 
 class HabitRoutes:
@@ -118,12 +115,12 @@ class HabitRoutes:
 
     async def get_device(self, request: web.Request) -> web.Response:
         sender = await self._web.sender(request)
-        device = await self._app.ask(sender.member.id, habit_devices.device_as_json)
+        device = await self._app.ask(sender.member.id, device_as_json)
         return web.json_response(device) if device else web.json_response({"error": _NO_DEVICE}, status=404)
 
     async def post_override(self, request: web.Request) -> web.Response:
         post = await self._web.post(request)
-        choice = read_override(_document(post), post.member.zone, self._app.clock.now())
+        choice = preferences.read_override(_document(post), post.member.zone, self._app.clock.now())
         return await self._web.save(post, lambda ctx: preferences.take_override(ctx, choice))
 
     async def get_preferences(self, request: web.Request) -> web.Response:
@@ -132,14 +129,14 @@ class HabitRoutes:
 
 
 def _document(post: Post) -> object:
-    if len(post.body) > LARGEST_BODY:
-        raise TooLarge(f"The body is over this route's limit of {LARGEST_BODY // 1024} KiB.")
+    if len(post.body) > MAX_BODY_BYTES:
+        raise TooLarge(f"The body is over this route's limit of {MAX_BODY_BYTES // 1024} KiB.")
     return parse_json(post.body)
 
 
 async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Habits())
-    await bot.add_cog(Battery())
+    bot.tree.add_command(battery)
     await bot.add_cog(cog := StatusCommand(bot.app))
     bot.loops["The count of uptime"] = cog.count_uptime
     routes = HabitRoutes(bot)

@@ -1,3 +1,5 @@
+"""`/focus sprint` and its buttons."""
+
 from discord import app_commands
 from discord.app_commands import Range
 
@@ -34,7 +36,7 @@ async def sprint(
     elif interaction.guild_id is None:
         raise Refusal("A shared sprint starts in a server's channel, where others can join it.")
     else:
-        await interaction.client.app.ask(interaction.user.id, sprints.check_free, plan)
+        await interaction.client.app.ask(interaction.user.id, sprints.check_can_start, plan)
         await acknowledge_in_public(interaction)
         await save(interaction, sprints.host, plan)
 

@@ -13,24 +13,22 @@ from domain.time import DAY, HOUR, MINUTE, QUARTER, quarter_of
 MAX_ROOMS = 50
 CHECK_IN_EVERY = 2 * HOUR
 # How long before the time runs out they are asked: by message, then in the room if that did not arrive.
-ASKED_AHEAD = (10 * MINUTE, 9 * MINUTE)
+ASK_AHEAD = (10 * MINUTE, 9 * MINUTE)
 SEEN_EVERY = MINUTE
 # After a longer silence the bot was stopped or asleep, and may have missed a leave.
 TRUSTED_FOR = 3 * MINUTE
 
 ROOM_TIME = Content(SpanKind.ROOM, label="Study room", category="productive")
 
-
-PAGE = 10
-# A month, with room for the members' zones.
-LOOKS_BACK = 35 * DAY
+PAGE_SIZE = 10
+LOOKS_BACK = 35 * DAY  # a month, with room for the members' zones
 
 
-# -- A member's time in a study room. It counts only as far as they are known to have been there.
+# Study rooms. Time counts only as far as the member is known to have been there.
 
 
 class Sighting(NamedTuple):
-    """Where in one server somebody is. Without a channel, they are in none of its calls."""
+    """Which of a server's voice channels somebody is in. Without a channel, they are in none."""
 
     server_id: int
     channel_id: int | None = None
@@ -44,6 +42,8 @@ class RoomChoice(NamedTuple):
 
 @dataclass(frozen=True)
 class Stay:
+    """A member's unbroken presence in one server's study rooms."""
+
     member_id: int
     server_id: int
     channel_id: int
@@ -51,8 +51,8 @@ class Stay:
     checked_in_at: int
     counted_until: int
     seen_at: int
-    watched: bool = True  # a leave would reach the bot
-    asks: int = 0
+    watched: bool = True  # whether a leave would reach the bot
+    asks: int = 0  # how often they were asked to check in, since the last check-in
 
     @property
     def runs_out_at(self) -> int:
@@ -64,37 +64,37 @@ class Stay:
 
     @property
     def next_ask_at(self) -> int | None:
-        return self.runs_out_at - ASKED_AHEAD[self.asks] if self.asks < len(ASKED_AHEAD) else None
+        return self.runs_out_at - ASK_AHEAD[self.asks] if self.asks < len(ASK_AHEAD) else None
 
-    def in_sight(self, now: int) -> bool:
+    def is_watched(self, now: int) -> bool:
         return self.watched and now - self.seen_at <= TRUSTED_FOR
 
     def present_until(self, now: int) -> int:
-        return now if self.in_sight(now) else min(now, self.seen_at)
+        return now if self.is_watched(now) else min(now, self.seen_at)
 
-    def goes_on_in(self, seen: Sighting) -> bool:
-        """A move keeps the voice session. So does staying while the bot is away."""
-        return (seen.server_id, seen.voice_session) == (self.server_id, self.voice_session)
+    def continues_in(self, sighting: Sighting) -> bool:
+        """Whether it is still the same call. A move keeps the voice session, and so does a restart."""
+        return (sighting.server_id, sighting.voice_session) == (self.server_id, self.voice_session)
 
-    def next_look_at(self, now: int) -> int | None:
-        """Each quarter hour's end, so that it is scored while it is news."""
+    def next_update_at(self, now: int) -> int | None:
+        """When time is next counted or a check-in asked for. Each quarter hour's end, for a live score."""
         ends = [] if self.has_run_out else [quarter_of(now) + QUARTER, self.runs_out_at]
         # Whether a message arrived is known only a moment later.
         asks = [max(self.next_ask_at, now + self.asks * MINUTE)] if self.next_ask_at else []
         return min(ends + asks, default=None)
 
 
-def is_news(stay: Stay | None, seen: Sighting, now: int) -> bool:
-    """Muting, or being seen where they are known to be, changes nothing."""
+def changes_stay(stay: Stay | None, sighting: Sighting, now: int) -> bool:
+    """Whether the sighting is worth a write. Muting is not, nor being seen in the same place again."""
     if stay is None:
-        return seen.channel_id is not None
-    if seen.channel_id is None:
-        return seen.server_id == stay.server_id
-    known = stay.watched if stay.has_run_out else stay.in_sight(now)
-    return not (known and stay.goes_on_in(seen) and seen.channel_id == stay.channel_id)
+        return sighting.channel_id is not None
+    if sighting.channel_id is None:
+        return sighting.server_id == stay.server_id
+    known = stay.watched if stay.has_run_out else stay.is_watched(now)
+    return not (known and stay.continues_in(sighting) and sighting.channel_id == stay.channel_id)
 
 
-# -- A server's ranking by focused minutes.
+# Leaderboards
 
 
 class BoardPeriod(StrEnum):
@@ -104,7 +104,7 @@ class BoardPeriod(StrEnum):
 
 
 class Dates(NamedTuple):
-    """Each member's own days of these dates count, whatever their zone."""
+    """A range of dates. Each member's own days of these dates count, whatever their zone."""
 
     first: date
     last: date
@@ -122,17 +122,18 @@ class BoardStanding(NamedTuple):
 
 
 def dates_of(period: BoardPeriod, today: date) -> Dates:
+    """The dates of the period so far."""
     begun = {BoardPeriod.DAY: 0, BoardPeriod.WEEK: today.weekday(), BoardPeriod.MONTH: today.day - 1}
     return Dates(today - timedelta(days=begun[period]), today)
 
 
 def self_reported(entries: Iterable[Span], starts: Iterable[int]) -> dict[int, int]:
     """The productive time in each quarter hour. Among manual entries, the one that began last wins."""
-    seen = topmost(((-e.start, e.content), Layer(e.start, e.end, e.content.category)) for e in entries)
-    productive = mask((start, end) for start, end, category in seen if category == "productive")
+    layers = topmost(((-e.start, e.content), Layer(e.start, e.end, e.content.category)) for e in entries)
+    productive = mask((start, end) for start, end, category in layers if category == "productive")
     return {start: covered(start, start + QUARTER, productive) for start in starts}
 
 
 def expiry_of(marked_at: int) -> int:
-    """A day late, so that a day's marks go together."""
+    """When a strike or a mark on logged time is deleted. It is a day late, so that a day's go together."""
     return marked_at + LOOKS_BACK + DAY

@@ -1,27 +1,29 @@
 """The arbiter's state for each member, the nudges that were sent, and what came of them."""
 
 import json
+from dataclasses import replace
+from typing import Any
 
-from domain.coach import Arbiter, Experience, Nudge, NudgeAnswer, NudgeKind, NudgeOutcome, Tally
+from domain.coach import Arbiter, Experience, Nudge, NudgeAnswer, NudgeKind, NudgeOutcome, SuccessCount
+from storage.rows import columns_of
 from storage.session import Row, Session, check_numbers, parsed, readable
-
-
-def _experience(row: Row) -> Experience:
-    stored = json.loads(row["experience"])
-    return Experience(
-        {name: Tally(*map(float, tally)) for name, tally in dict(stored["tallies"]).items()},
-        int(stored["faded_at"]),
-        {NudgeKind(kind): int(presses) for kind, presses in dict(stored["fewer"]).items()},
-        {NudgeKind(kind): float(credit) for kind, credit in dict(stored["credit"]).items()},
-    )
 
 
 def get_arbiter(db: Session, member_id: int) -> Arbiter:
     row = db.row("SELECT * FROM arbiters WHERE member_id = ?", member_id)
     if row is None:
         return Arbiter()
-    return Arbiter(
-        row["snoozed_until"], row["tone_chosen_at"], parsed("arbiters", _experience, row) or Experience()
+    experience = parsed("arbiters", _experience, row) or Experience()
+    return Arbiter(row["snoozed_until"], row["tone_chosen_at"], experience)
+
+
+def _experience(row: Row) -> Experience:
+    stored = json.loads(row["experience"])
+    return Experience(
+        {name: SuccessCount(*map(float, tally)) for name, tally in dict(stored["tallies"]).items()},
+        int(stored["faded_at"]),
+        {NudgeKind(kind): int(presses) for kind, presses in dict(stored["fewer"]).items()},
+        {NudgeKind(kind): float(credit) for kind, credit in dict(stored["credit"]).items()},
     )
 
 
@@ -40,24 +42,8 @@ def save_arbiter(db: Session, member_id: int, arbiter: Arbiter) -> None:
     db.put("arbiters", {"member_id": member_id}, values)
 
 
-# -- The nudges that were sent, and what came of them.
-
-
-def _nudge(row: Row) -> Nudge:
-    check_numbers(row["at"], row["score_before"])
-    return Nudge(
-        row["at"],
-        NudgeKind(row["kind"]),
-        row["subject"],
-        row["score_before"],
-        NudgeOutcome(row["outcome"]),
-        NudgeAnswer(row["answer"]),
-    )
-
-
-def _select(db: Session, member_id: int, rest: str, *parameters: object) -> list[Nudge]:
-    rows = db.stream(f"SELECT * FROM nudges WHERE member_id = ? {rest}", member_id, *parameters)
-    return list(readable("nudges", _nudge, rows))
+def update_arbiter(db: Session, member_id: int, **changes: Any) -> None:
+    save_arbiter(db, member_id, replace(get_arbiter(db, member_id), **changes))
 
 
 def get_nudge(db: Session, member_id: int, at: int) -> Nudge | None:
@@ -86,20 +72,24 @@ def any_nudge_about(db: Session, member_id: int, kind: NudgeKind, subject: str) 
 
 
 def save_nudge(db: Session, member_id: int, nudge: Nudge) -> None:
-    values = {
-        "kind": nudge.kind.value,
-        "subject": nudge.subject,
-        "score_before": nudge.score_before,
-        "outcome": nudge.outcome.value,
-        "answer": nudge.answer.value,
-    }
-    db.put("nudges", {"member_id": member_id, "at": nudge.at}, values)
+    db.put("nudges", {"member_id": member_id, "at": nudge.at}, columns_of(nudge, without=("at",)))
 
 
 def forget_outcomes(db: Session, member_id: int) -> None:
-    """The rows stay, because the daily cap counts them."""
+    """Clears outcomes and answers. The rows stay, because the daily cap counts them."""
     db.run("UPDATE nudges SET outcome = 'unknown', answer = '' WHERE member_id = ?", member_id)
 
 
 def expire_nudges(db: Session, before: int) -> None:
     db.run("DELETE FROM nudges WHERE at < ?", before)
+
+
+def _select(db: Session, member_id: int, rest: str, *parameters: object) -> list[Nudge]:
+    rows = db.stream(f"SELECT * FROM nudges WHERE member_id = ? {rest}", member_id, *parameters)
+    return list(readable("nudges", _nudge, rows))
+
+
+def _nudge(row: Row) -> Nudge:
+    check_numbers(row["at"], row["score_before"])
+    kind, outcome, answer = NudgeKind(row["kind"]), NudgeOutcome(row["outcome"]), NudgeAnswer(row["answer"])
+    return Nudge(row["at"], kind, row["subject"], row["score_before"], outcome, answer)

@@ -1,31 +1,40 @@
 """Study rooms, who is in them, and leaderboards."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 from datetime import date
 from typing import NamedTuple
 
-from domain.rooms import CHECK_IN_EVERY, LOOKS_BACK, PAGE, TRUSTED_FOR, BoardStanding, Dates, RoomChoice, Stay
+from domain.rooms import (
+    CHECK_IN_EVERY,
+    LOOKS_BACK,
+    PAGE_SIZE,
+    TRUSTED_FOR,
+    BoardStanding,
+    Dates,
+    RoomChoice,
+    Stay,
+)
 from storage import servers
 from storage.members import THEY
 from storage.registry import declare_tombstone
-from storage.session import Row, Session, check_numbers, parsed, readable
+from storage.rows import columns_of, loaded
+from storage.session import Row, Session, parsed, readable
 
 _DAYS = """FROM board_entries AS entry
     JOIN days ON days.member_id = entry.member_id AND days.date BETWEEN ? AND ?"""
 _NOT_STRUCK = """entry.server_id = ? AND NOT EXISTS (SELECT 1 FROM board_strikes AS strike
     WHERE strike.server_id = entry.server_id AND strike.member_id = entry.member_id
     AND strike.date = days.date)"""
+# Whole minutes, so that those who are shown as equal share a place.
+_RANKED = f"""SELECT RANK() OVER (ORDER BY minutes DESC) AS place, member_id, name, minutes FROM (
+    SELECT entry.member_id, entry.name, (CAST(SUM(days.focused) AS BIGINT) + 30000) / 60000 AS minutes {_DAYS}
+    WHERE {_NOT_STRUCK} AND NOT EXISTS (SELECT 1 FROM blocked WHERE user_id = entry.member_id)
+    GROUP BY entry.member_id, entry.name) AS totals WHERE minutes > 0"""
 
 # Its id is "MEMBER/SERVER".
 LEFT_BOARD = declare_tombstone(
     "left board", f"DELETE FROM board_entries WHERE member_id = {THEY} AND server_id = CAST(:part AS BIGINT)"
 )
-
-
-# -- Which channels are study rooms, and whose time in them counts.
-
-
 # Its id is "MEMBER/1" if their time in rooms counts, and "MEMBER/0" if not.
 ROOM_TIME_CHOSEN = declare_tombstone(
     "room time",
@@ -33,6 +42,15 @@ ROOM_TIME_CHOSEN = declare_tombstone(
     FROM members WHERE id = {THEY} ON CONFLICT (member_id) DO UPDATE SET counts = excluded.counts""",
     f"DELETE FROM stays WHERE member_id = {THEY} AND CAST(:part AS BIGINT) = 0",
 )
+
+
+class BoardEntry(NamedTuple):
+    server_id: int
+    name: str
+    joined_at: int
+
+
+# Study rooms, and whose time in them counts
 
 
 def of_server(db: Session, server_id: int) -> list[int]:
@@ -64,19 +82,11 @@ def choice(db: Session, member_id: int) -> RoomChoice:
 
 
 def save_choice(db: Session, member_id: int, new: RoomChoice) -> None:
-    db.put(
-        "room_choices", {"member_id": member_id}, {"counts": int(new.counts), "welcomed": int(new.welcomed)}
-    )
+    values = {"counts": int(new.counts), "welcomed": int(new.welcomed)}
+    db.put("room_choices", {"member_id": member_id}, values)
 
 
-# -- Who is in a study room now.
-
-
-def _stay(row: Row) -> Stay:
-    times = row["checked_in_at"], row["counted_until"], row["seen_at"]
-    check_numbers(row["server_id"], row["channel_id"], row["asks"], *times)
-    place = row["server_id"], row["channel_id"], row["voice_session"]
-    return Stay(row["member_id"], *place, *times, bool(row["watched"]), row["asks"])
+# Who is in a study room now
 
 
 def get_stay(db: Session, member_id: int) -> Stay | None:
@@ -89,8 +99,7 @@ def all_stays(db: Session) -> list[Stay]:
 
 
 def save_stay(db: Session, stay: Stay) -> None:
-    values = asdict(stay) | {"watched": int(stay.watched)}
-    db.put("stays", {"member_id": values.pop("member_id")}, values)
+    db.put("stays", {"member_id": stay.member_id}, columns_of(stay, without=("member_id",)))
 
 
 def remove_stay(db: Session, member_id: int) -> None:
@@ -98,7 +107,7 @@ def remove_stay(db: Session, member_id: int) -> None:
 
 
 def note_seen(db: Session, now: int) -> int:
-    """For all who are in sight and whose time still counts. Returns how many they are."""
+    """Marks as seen now every watched stay whose time still counts. Returns how many there are."""
     return db.run(
         """UPDATE stays SET seen_at = ?
         WHERE watched = 1 AND seen_at >= ? AND counted_until < checked_in_at + ?""",
@@ -110,20 +119,11 @@ def mark_unwatched(db: Session, member_ids: Iterable[int]) -> None:
     db.run_many("UPDATE stays SET watched = 0 WHERE member_id = ?", [(each,) for each in member_ids])
 
 
-# -- Who is on which server's leaderboard, the days that moderators struck, and the ranking.
+def _stay(row: Row) -> Stay:
+    return loaded(Stay, row)
 
 
-# Whole minutes, so that those who are shown as equal share a place.
-_RANKED = f"""SELECT RANK() OVER (ORDER BY minutes DESC) AS place, member_id, name, minutes FROM (
-    SELECT entry.member_id, entry.name, (CAST(SUM(days.focused) AS BIGINT) + 30000) / 60000 AS minutes {_DAYS}
-    WHERE {_NOT_STRUCK} AND NOT EXISTS (SELECT 1 FROM blocked WHERE user_id = entry.member_id)
-    GROUP BY entry.member_id, entry.name) AS totals WHERE minutes > 0"""
-
-
-class BoardEntry(NamedTuple):
-    server_id: int
-    name: str
-    joined_at: int
+# Leaderboards
 
 
 def boards_of(db: Session, member_id: int) -> list[BoardEntry]:
@@ -164,7 +164,7 @@ def forget_strikes(db: Session, member_id: int, before: date) -> None:
 
 
 def strikes_of(db: Session, member_id: int) -> list[tuple[int, str]]:
-    """Each as a server and a date."""
+    """The server and date of each of the member's struck days."""
     sql = "SELECT server_id, date FROM board_strikes WHERE member_id = ? ORDER BY server_id, date"
     return [(server_id, on) for server_id, on in db.rows(sql, member_id)]
 
@@ -175,7 +175,7 @@ def count_ranked(db: Session, server_id: int, dates: Dates) -> int:
 
 def ranking_page(db: Session, server_id: int, dates: Dates, number: int) -> list[BoardStanding]:
     sql = f"{_RANKED} ORDER BY place, member_id LIMIT ? OFFSET ?"
-    rows = db.rows(sql, *map(str, dates), server_id, PAGE, number * PAGE)
+    rows = db.rows(sql, *map(str, dates), server_id, PAGE_SIZE, number * PAGE_SIZE)
     return [_standing(db, server_id, dates, row) for row in rows]
 
 
@@ -196,7 +196,7 @@ def _standing(db: Session, server_id: int, dates: Dates, row: Row) -> BoardStand
     return BoardStanding(row["place"], row["member_id"], row["name"], row["minutes"], by_hand)
 
 
-# -- Productive time that was logged by hand, by quarter hour, for as long as a leaderboard looks back.
+# Productive time that was logged by hand, by quarter hour, for as long as a leaderboard looks back
 
 
 def save_self_reported(db: Session, member_id: int, by_quarter: Mapping[int, int], now: int) -> None:
@@ -206,11 +206,8 @@ def save_self_reported(db: Session, member_id: int, by_quarter: Mapping[int, int
 
 
 def expire_self_reported(db: Session, member_id: int, before: int) -> None:
-    db.run(
-        "DELETE FROM self_reported WHERE member_id = ? AND (start_at < ? OR productive = 0)",
-        member_id,
-        before,
-    )
+    sql = "DELETE FROM self_reported WHERE member_id = ? AND (start_at < ? OR productive = 0)"
+    db.run(sql, member_id, before)
 
 
 def self_reported_between(db: Session, member_id: int, start: int, end: int) -> dict[int, int]:

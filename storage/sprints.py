@@ -30,15 +30,14 @@ def for_task(db: Session, member_id: int, added_at: int) -> Iterator[Sprint]:
 
 
 def in_party(db: Session, party: str) -> list[int]:
-    sql = (
-        "SELECT member_id FROM sprints WHERE party <> '' AND party = ? AND state <> "
-        "'dropped' ORDER BY start_at"
-    )
+    """The ids of its members, in the order in which they joined."""
+    sql = """SELECT member_id FROM sprints
+        WHERE party <> '' AND party = ? AND state <> 'dropped' ORDER BY start_at"""
     return list(dict.fromkeys(member_id for (member_id,) in db.rows(sql, party)))
 
 
 def goal_of(db: Session, party: str) -> str | None:
-    """None where nobody is in that party."""
+    """The party's goal, or None if nobody is in it."""
     goal: str | None = db.value("SELECT goal FROM sprints WHERE party <> '' AND party = ? LIMIT 1", party)
     return goal
 

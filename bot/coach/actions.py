@@ -9,7 +9,7 @@ from bot.core.actions import Reading, ReplyPlan, Request, action, confirm, inten
 from bot.core.context import Context
 from bot.core.messages import Message
 from bot.focus.actions import A_LENGTH, amended_length
-from bot.habits import views as habit_views
+from bot.habits import views
 from bot.reminders import matching
 from domain.chat.phrasing import has, telling_words
 from domain.chat.turns import Expectation, Option
@@ -20,9 +20,9 @@ from storage import coach
 
 @action("snooze")
 def snooze(ctx: Context, minutes: int | None) -> ReplyPlan:
-    """0 minutes end it."""
+    """Snoozes nudges. A length of 0 ends the snooze."""
     undo = restore_snooze(coach.snoozed_until(ctx.db, ctx.member.id))
-    message = feedback.wake(ctx) if minutes == 0 else feedback.snooze(ctx, minutes)
+    message = feedback.end_snooze(ctx) if minutes == 0 else feedback.snooze(ctx, minutes)
     return ReplyPlan(message, undo=(undo,), expects=Expectation("snooze"))
 
 
@@ -35,11 +35,11 @@ def restore_snooze(ctx: Context, until: int) -> Message:
 
 
 @intent("snooze", "Snooze nudges", rf"snooze{A_LENGTH}|be quiet (?:for|until|till) [\w :.]+")
-def _snooze(ctx: Context, request: Request) -> Reading:
+def _read_snooze(ctx: Context, request: Request) -> Reading:
     if request.known is not None:
         return snooze(math.ceil(length / MINUTE)) if (length := amended_length(ctx, request.text)) else None
-    means_it = has("snooze", request.text) and not has("nudges?|messages|you", request.text)
-    if means_it and (rung := matching.just_rang(ctx)):
+    about_a_reminder = has("snooze", request.text) and not has("nudges?|messages|you", request.text)
+    if about_a_reminder and (rung := matching.just_rang(ctx)):
         return follow_ups.read(ctx, "reminder_move", replace(request, known={"id": rung.id}))
     found = length_in(request.text, ctx.member.zone, ctx.now)
     return snooze(math.ceil(found.length / MINUTE) if found else None)
@@ -56,18 +56,16 @@ def reset_habits(ctx: Context, control: str | None, device: str | None) -> Messa
 
 
 @intent("habits_reset", "Reset what you have learned", r"reset my habits")
-def _reset_habits(ctx: Context, request: Request) -> Reading:
-    said = telling_words(request.text)
-    for control in habit_views.controls(ctx):
-        if telling_words(name := control.replace("_", " ")) <= said:
-            return confirm(
-                f"I would forget your usual {words.plain(name)}.", "Forget it", reset_habits(control, None)
-            )
-    for device in habit_views.device_names(ctx):
-        if telling_words(device) and telling_words(device) <= said:
-            return confirm(
-                f"I would forget {words.plain(device)} and its reports.",
-                "Forget it",
-                reset_habits(None, device),
-            )
-    return ReplyPlan(habit_views.confirm_reset(ctx), options=(Option("", reset_habits(None, None)),))
+def _read_reset(ctx: Context, request: Request) -> Reading:
+    mentioned = telling_words(request.text)
+    for control in views.controls(ctx):
+        if telling_words(name := control.replace("_", " ")) <= mentioned:
+            return _confirm_forgetting(f"your usual {words.plain(name)}", control, None)
+    for device in views.device_names(ctx):
+        if telling_words(device) and telling_words(device) <= mentioned:
+            return _confirm_forgetting(f"{words.plain(device)} and its reports", None, device)
+    return ReplyPlan(views.confirm_reset(ctx), options=(Option("", reset_habits(None, None)),))
+
+
+def _confirm_forgetting(what: str, control: str | None, device: str | None) -> Reading:
+    return confirm(f"I would forget {what}.", "Forget it", reset_habits(control, device))

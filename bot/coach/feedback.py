@@ -1,16 +1,18 @@
-"""What a member says about nudges (snoozes, buttons, days off), and what is learned from it."""
+"""What a member says about nudges (snoozes, buttons, days off), and what is learned from it.
+
+None of these answers moves the bot's mood.
+"""
 
 from dataclasses import replace
 
 from bot.coach import messages
 from bot.core.context import Context
-from bot.core.messages import Field, Message
+from bot.core.messages import Message
 from bot.focus import corrections, days
 from bot.focus.messages import Voice
 from bot.focus.scoring import refold
-from bot.habits import preferences
-from bot.habits import views as habit_views
-from bot.habits.preferences import why
+from bot.habits import preferences, views
+from bot.habits.messages import explain
 from bot.members import membership
 from bot.mood.feelings import Feelings
 from domain.coach import DEFAULT_GAP, MAX_GAP, Experience, Nudge, NudgeAnswer, NudgeOutcome, is_ignored
@@ -20,52 +22,55 @@ from domain.refusal import Refusal
 from domain.time import DAY, HOUR, MINUTE
 from storage import chat, coach
 
-DEFAULT_SNOOZE_MINUTES, MAX_SNOOZE_MINUTES = 60, 7 * 24 * 60
-
-
-# What they have just set outranks what they usually choose.
+DEFAULT_MINUTES, MAX_MINUTES = 60, 7 * 24 * 60  # of a snooze
+# For this long, a tone that the member has just set outranks the one that they usually choose.
 SETTING_HOLDS_FOR = 12 * HOUR
 
 
-# -- Snoozing, and the buttons under a nudge. None of these hurts the bot's feelings.
+# Snoozes, and the buttons under a nudge
 
 
 def snooze(ctx: Context, minutes: int | None) -> Message:
-    zone = ctx.member.zone
-    if minutes is not None and not 0 < minutes <= MAX_SNOOZE_MINUTES:
+    """Holds nudges back. Without `minutes`, for the member's usual length."""
+    zone = ctx.member.zone  # first, so that somebody who has not started is told that
+    if minutes is not None and not 0 < minutes <= MAX_MINUTES:
         raise Refusal("A snooze lasts a week at most. `/settings messages` turns nudges off for good.")
-    length = preferences.length_for(ctx, "snooze_length", minutes, DEFAULT_SNOOZE_MINUTES, MAX_SNOOZE_MINUTES)
+    length = preferences.pick_length(ctx, "snooze_length", minutes, DEFAULT_MINUTES, MAX_MINUTES)
     snooze_until(ctx, ctx.now + length.minutes * MINUTE)
-    return _with_note(messages.snoozed(length.minutes, zone, ctx.now), length.note)
+    return messages.with_note(messages.snoozed(length.minutes, zone, ctx.now), length.note)
 
 
-def wake(ctx: Context) -> Message:
+def end_snooze(ctx: Context) -> Message:
     if coach.snoozed_until(ctx.db, ctx.member.id) <= ctx.now:
         raise Refusal("No snooze is running.")
     snooze_until(ctx, 0)
     return messages.AWAKE
 
 
-def answer(ctx: Context, at: int, given: NudgeAnswer) -> Message:
+def snooze_until(ctx: Context, until: int) -> None:
+    coach.update_arbiter(ctx.db, ctx.user_id, snoozed_until=until)
+
+
+def answer_nudge(ctx: Context, at: int, answer: NudgeAnswer) -> Message:
+    """Handles a button under the nudge that was sent at `at`."""
     nudge = coach.get_nudge(ctx.db, ctx.member.id, at)
     if nudge is None:
         raise Refusal("That nudge is too old to answer. `/snooze` and `/settings` still work.")
-    if given is NudgeAnswer.SNOOZE:
-        coach.save_nudge(ctx.db, ctx.user_id, replace(nudge, answer=nudge.answer or given))
+    answered = replace(nudge, answer=nudge.answer or answer)
+    if answer is NudgeAnswer.SNOOZE:
+        coach.save_nudge(ctx.db, ctx.user_id, answered)
         return _snooze_at_least(ctx)
-    if given is NudgeAnswer.WAS_WORK:  # a nudge that was mistaken tells nothing about whether nudges help
-        coach.save_nudge(
-            ctx.db, ctx.user_id, replace(nudge, answer=nudge.answer or given, outcome=NudgeOutcome.UNKNOWN)
-        )
+    if answer is NudgeAnswer.WAS_WORK:  # a mistaken nudge tells nothing about whether nudges help
+        coach.save_nudge(ctx.db, ctx.user_id, replace(answered, outcome=NudgeOutcome.UNKNOWN))
         return corrections.call_it_work(ctx, int(nudge.subject or 0))
-    if nudge.answer in (given, NudgeAnswer.FEWER):  # one nudge teaches each thing once
+    if nudge.answer in (answer, NudgeAnswer.FEWER):  # one nudge teaches each thing once
         raise Refusal("I have your answer to that one already.")
-    coach.save_nudge(ctx.db, ctx.user_id, replace(nudge, answer=given))
-    return _fewer(ctx, nudge) if given is NudgeAnswer.FEWER else _not_now(ctx)
+    coach.save_nudge(ctx.db, ctx.user_id, replace(nudge, answer=answer))
+    return _send_fewer(ctx, nudge) if answer is NudgeAnswer.FEWER else _not_now(ctx)
 
 
 def _snooze_at_least(ctx: Context) -> Message:
-    """An old button must not cut a longer snooze short."""
+    """Snoozes for the usual length, unless a longer snooze is running."""
     running = coach.snoozed_until(ctx.db, ctx.user_id)
     usual = snooze(ctx, None)
     if running <= coach.snoozed_until(ctx.db, ctx.user_id):
@@ -75,42 +80,36 @@ def _snooze_at_least(ctx: Context) -> Message:
 
 
 def _not_now(ctx: Context) -> Message:
-    gap, note = lengthen_gap(ctx)
+    """Snoozes for twice the usual gap between nudges, and counts that as a choice of gap."""
+    usual = nudge_gap(ctx)
+    gap = min(2 * usual, max(usual, MAX_GAP))
+    learned = preferences.note_choice(ctx, "nudge_gap", usual // MINUTE, gap // MINUTE)
     until = max(ctx.now + gap, coach.snoozed_until(ctx.db, ctx.user_id))
     snooze_until(ctx, until)
-    return _with_note(messages.not_now(until, ctx.member.zone, ctx.now), note)
+    note = messages.new_gap(gap, explain(learned)) if learned else ""
+    return messages.with_note(messages.not_now(until, ctx.member.zone, ctx.now), note)
 
 
-def _fewer(ctx: Context, nudge: Nudge) -> Message:
-    arbiter = coach.get_arbiter(ctx.db, ctx.user_id)
-    experience = arbiter.experience.with_fewer(nudge.kind)
-    coach.save_arbiter(ctx.db, ctx.user_id, replace(arbiter, experience=experience))
+def _send_fewer(ctx: Context, nudge: Nudge) -> Message:
+    experience = coach.get_arbiter(ctx.db, ctx.user_id).experience.with_fewer(nudge.kind)
+    coach.update_arbiter(ctx.db, ctx.user_id, experience=experience)
     return messages.fewer(nudge.kind, experience.fewer[nudge.kind])
 
 
-def snooze_until(ctx: Context, until: int) -> None:
-    coach.save_arbiter(
-        ctx.db, ctx.user_id, replace(coach.get_arbiter(ctx.db, ctx.user_id), snoozed_until=until)
-    )
+# Days off
 
 
-def _with_note(message: Message, note: str) -> Message:
-    return replace(message, text=f"{message.text}\n{note}".strip())
-
-
-# -- Somebody who is nudged on their day off says so, once or for every week.
-
-
-def take(ctx: Context, at: int) -> Message:
+def take_day_off(ctx: Context, at: int) -> Message:
+    """Makes today a rest day. `at` is the time of the nudge whose button was pressed."""
     day = _set_rest(ctx, at, rest=True)
     return messages.day_off(ctx.member, day, at)
 
 
-def take_back(ctx: Context, at: int) -> Message:
+def undo_day_off(ctx: Context, at: int) -> Message:
     return messages.back_on_duty(_set_rest(ctx, at, rest=False))
 
 
-def take_weekly(ctx: Context, at: int) -> Message:
+def take_day_off_weekly(ctx: Context, at: int) -> Message:
     on = days.day_at(ctx, at).date
     membership.save_settings(ctx, replace(ctx.member, rest_days=ctx.member.rest_days | {on.weekday()}))
     return messages.off_every_week(on)
@@ -125,66 +124,53 @@ def _set_rest(ctx: Context, at: int, *, rest: bool) -> Day:
     return report.day
 
 
-# -- Learned preferences, applied: the bot offers what a member usually chooses, and says why.
+# Learned preferences about nudges
 
 
-def gap(ctx: Context) -> int:
-    known = preferences.learned(ctx, "nudge_gap")
+def nudge_gap(ctx: Context) -> int:
+    """The least time between two nudges."""
+    known = preferences.current(ctx, "nudge_gap")
     return round(float(known.value) * MINUTE) if known else DEFAULT_GAP
 
 
-def lengthen_gap(ctx: Context) -> tuple[int, str]:
-    """What "not now" asks for: twice the gap."""
-    usual = gap(ctx)
-    longer = min(2 * usual, max(usual, MAX_GAP))
-    news = preferences.note_choice(ctx, "nudge_gap", usual // MINUTE, longer // MINUTE)
-    return longer, messages.will_leave(longer, why(news)) if news else ""
-
-
-def voice_for_nudges(ctx: Context, feelings: Feelings, seed: str, *, remarks: bool) -> tuple[Voice, str]:
-    """With the reason, where its tone is not the one in their settings. Only a remark needs the mood."""
-    member, known = ctx.member, preferences.learned(ctx, "tone")
-    speaker = feelings.speaker(seed) if remarks else None
-    differs = known and str(known.value) in set(Tone) - {member.tone}
+def nudge_voice(ctx: Context, feelings: Feelings, seed: str, *, remarks: bool) -> tuple[Voice, str]:
+    """The voice for nudges, with a note of why if it uses a learned tone instead of the one that is set."""
+    member, learned = ctx.member, preferences.current(ctx, "tone")
+    speaker = feelings.speaker(seed) if remarks else None  # only a remark needs the mood
     if (
-        known
-        and differs
+        learned
+        and str(learned.value) in set(Tone) - {member.tone}
         and ctx.now - coach.get_arbiter(ctx.db, member.id).tone_chosen_at > SETTING_HOLDS_FOR
     ):
-        speaker = None if known.value == Tone.PLAIN else speaker
-        voice = Voice(replace(member, tone=Tone(known.value)), ctx.persona, speaker)
-        return voice, f"-# In the {known.value} tone, because {why(known)}."
+        tone = Tone(learned.value)
+        voice = Voice(replace(member, tone=tone), ctx.persona, None if tone is Tone.PLAIN else speaker)
+        return voice, f"-# In the {learned.value} tone, because {explain(learned)}."
     return Voice(member, ctx.persona, speaker), ""
 
 
-def nudge_fields(ctx: Context) -> tuple[Field, ...]:
-    recent = coach.nudges_between(ctx.db, ctx.user_id, ctx.now - 30 * DAY, ctx.now + 1)
-    ignored = is_ignored(recent[::-1], chat.seen_at(ctx.db, ctx.user_id))
-    return messages.learned_fields(recent, coach.get_arbiter(ctx.db, ctx.user_id).experience, ignored=ignored)
+# `/habits`, which adds what is learned about nudges to what the habits feature knows
+
+
+def show_habits(ctx: Context) -> Message:
+    shown, owner = views.show_habits(ctx), (ctx.db, ctx.user_id)
+    recent = coach.nudges_between(*owner, ctx.now - 30 * DAY, ctx.now + 1)
+    ignored = is_ignored(recent[::-1], chat.seen_at(*owner))
+    fields = messages.learned_fields(recent, coach.get_arbiter(*owner).experience, ignored=ignored)
+    return replace(shown, fields=shown.fields + fields)
+
+
+def reset_habits(ctx: Context, typed_control: str | None, typed_device: str | None) -> Message:
+    """Forgets one control or one device. With neither, it forgets all that was learned."""
+    if typed_control is not None and typed_device is not None:
+        raise Refusal("Give a control or a device, not both.")
+    if typed_device is not None:
+        return views.forget_device(ctx, typed_device)
+    control = None if typed_control is None else views.find_control(ctx, typed_control)
+    if control in (None, "nudge_gap"):
+        reset_nudges(ctx)
+    return views.reset_control(ctx, control) if control else views.reset_everything(ctx)
 
 
 def reset_nudges(ctx: Context) -> None:
     coach.forget_outcomes(ctx.db, ctx.member.id)
-    coach.save_arbiter(
-        ctx.db, ctx.user_id, replace(coach.get_arbiter(ctx.db, ctx.user_id), experience=Experience())
-    )
-
-
-# -- `/habits`, which covers what is learned about hours and choices, and also about nudges.
-
-
-def show_habits(ctx: Context) -> Message:
-    shown = habit_views.show_habits(ctx)
-    return replace(shown, fields=(*shown.fields, *nudge_fields(ctx)))
-
-
-def reset_habits(ctx: Context, typed_control: str | None, typed_device: str | None) -> Message:
-    """With neither, everything."""
-    if typed_control is not None and typed_device is not None:
-        raise Refusal("Give a control or a device, not both.")
-    if typed_device is not None:
-        return habit_views.forget_device(ctx, typed_device)
-    control = None if typed_control is None else habit_views.control_meant(ctx, typed_control)
-    if control in (None, "nudge_gap"):
-        reset_nudges(ctx)
-    return habit_views.reset_control(ctx, control) if control else habit_views.reset_everything(ctx)
+    coach.update_arbiter(ctx.db, ctx.user_id, experience=Experience())

@@ -16,12 +16,16 @@ from domain.time import DAY, HOUR, MINUTE
 
 OTHER_SNOOZES = (30, 60, 120, 240)
 AWAKE = Message("🔔 The snooze is over.")
-
-
-# -- The words of each kind of nudge that is not about a score, and the buttons under all of them.
-
-
-_BREAKS = (
+_KIND_NAMES = {
+    NudgeKind.BATTERY: "Battery warnings",
+    NudgeKind.DRIFT: "Words about drifting",
+    NudgeKind.BREAK: "Suggestions of a break",
+    NudgeKind.SLUMP: "Warnings of a slump",
+    NudgeKind.CHECK_IN: "Check-ins",
+    NudgeKind.PRAISE: "Words of praise",
+    NudgeKind.SILENT_SOURCE: "Notes on a silent source",
+}
+_BREAK_LINES = (
     "That's {} of focus without a gap. Ten minutes away would do you good, and is never a bad score.",
     "{} straight. Stand up and get something to drink; the meter waits for you.",
     "You've been at it for {}. Finish the thought, then take a short walk.",
@@ -30,7 +34,13 @@ _BREAKS = (
 )
 
 
+def with_note(message: Message, note: str) -> Message:
+    return replace(message, text=f"{message.text}\n{note}") if note else message
+
+
 def with_answers(message: Message, kind: NudgeKind, member_id: int, at: int) -> Message:
+    """Adds the buttons that answer the nudge that is sent at `at`."""
+
     def button(label: str, answer: str, style: Style = Style.PLAIN) -> Button:
         return Button(label, f"nudge.answer:{member_id}:{at}:{answer}", style)
 
@@ -45,7 +55,7 @@ def with_answers(message: Message, kind: NudgeKind, member_id: int, at: int) -> 
 
 
 def take_a_break(focused: int, now: int) -> Message:
-    line = _BREAKS[(now // DAY + focused // HOUR) % len(_BREAKS)]
+    line = _BREAK_LINES[(now // DAY + focused // HOUR) % len(_BREAK_LINES)]
     return Message(f"☕ {line.format(words.duration(focused))}")
 
 
@@ -65,35 +75,20 @@ def check_in(task: Task | None) -> Message:
             f"👋 “{words.plain(task.text)}” is still on your list. Shall we give it a sprint?",
             rows=((Button("Start a sprint on it", f"sprint.start:{task.added_at}", Style.PRIMARY),),),
         )
-    return Message(
-        "👋 The last hour was neither work nor play, as far as I can tell. Would a sprint help?",
-        rows=(
-            (Button("Start a sprint", "sprint.start:", Style.PRIMARY), Button("Sort my apps", "rule.review")),
-        ),
-    )
+    text = "👋 The last hour was neither work nor play, as far as I can tell. Would a sprint help?"
+    sprint = Button("Start a sprint", "sprint.start:", Style.PRIMARY)
+    return Message(text, rows=((sprint, Button("Sort my apps", "rule.review")),))
 
 
 def silent_source(source: Source, zone: str, now: int) -> Message:
+    since = words.moment(source.heard_at or now, zone, now)
     return Message(
-        f"🔌 I haven't heard from **{words.plain(source.name)}** since "
-        f"{words.moment(source.heard_at or now, zone, now)}. "
-        "If that's on purpose, all is well, and I won't mention it again. If not, `/source list` "
-        "shows its last error."
+        f"🔌 I haven't heard from **{words.plain(source.name)}** since {since}. If that's on purpose, all is "
+        "well, and I won't mention it again. If not, `/source list` shows its last error."
     )
 
 
-# -- Replies to a snooze and to a nudge's buttons, and what has been learned about nudges.
-
-
-NAMES = {
-    NudgeKind.BATTERY: "Battery warnings",
-    NudgeKind.DRIFT: "Words about drifting",
-    NudgeKind.BREAK: "Suggestions of a break",
-    NudgeKind.SLUMP: "Warnings of a slump",
-    NudgeKind.CHECK_IN: "Check-ins",
-    NudgeKind.PRAISE: "Words of praise",
-    NudgeKind.SILENT_SOURCE: "Notes on a silent source",
-}
+# Replies to a snooze and to the buttons, and what has been learned
 
 
 def snoozed(minutes: int, zone: str, now: int) -> Message:
@@ -106,7 +101,7 @@ def snoozed(minutes: int, zone: str, now: int) -> Message:
     )
 
 
-def will_leave(gap: int, why: str) -> str:
+def new_gap(gap: int, why: str) -> str:
     return f"-# From now on I'll leave {words.duration(gap)} between nudges: {why}."
 
 
@@ -115,7 +110,7 @@ def not_now(until: int, zone: str, now: int) -> Message:
 
 
 def day_off(member: Member, day: Day, at: int) -> Message:
-    """One of their usual rest days has nothing to offer, and no undo must make it a working day."""
+    """A usual rest day gets no buttons, because Undo would make it a working day."""
     buttons = (
         Button(f"Every {day.date:%A}", f"rest.weekly:{member.id}:{at}"),
         Button("Undo", f"rest.undo:{member.id}:{at}"),
@@ -137,26 +132,27 @@ def off_every_week(on: date) -> Message:
 
 def fewer(kind: NudgeKind, presses: int) -> Message:
     how_often = "stop" if kind.is_news or presses >= FEWER_MUTES_AT else "will come half as often"
-    return Message(f"Understood. {NAMES[kind]} {how_often}. `/habits reset control:nudge_gap` undoes that.")
+    return Message(
+        f"Understood. {_KIND_NAMES[kind]} {how_often}. `/habits reset control:nudge_gap` undoes that."
+    )
 
 
 def learned_fields(recent: Sequence[Nudge], experience: Experience, *, ignored: bool) -> tuple[Field, ...]:
+    """The field of `/habits show` on how each kind of nudge has gone, if there is anything to tell."""
     lines = []
     for kind in NudgeKind:
-        judged = [
-            n.outcome is NudgeOutcome.HELPED
-            for n in recent
-            if n.kind is kind and n.outcome in (NudgeOutcome.HELPED, NudgeOutcome.NO_HELP)
-        ]
+        judged = [n.outcome is NudgeOutcome.HELPED for n in recent if n.kind is kind and n.is_judged]
         if judged or kind in experience.fewer:
             evidence = f"{sum(judged)} of {len(judged)} went well" if judged else "you asked for fewer"
             if judged and experience.tallies:
-                evidence += f", against {experience.unaided(kind, None):.0%} when I say nothing"
-            lines.append(f"{NAMES[kind]}: {evidence}; **{_sent(experience.share(kind, None))}**")
+                evidence += f", against {experience.baseline(kind, None):.0%} when I say nothing"
+            lines.append(
+                f"{_KIND_NAMES[kind]}: {evidence}; **{_share_in_words(experience.share(kind, None))}**"
+            )
     if ignored:
         lines.append("Five in a row went unheeded, so I was keeping quiet until you spoke.")
     return (Field("Nudges, in the last 30 days", "\n".join(lines)),) if lines else ()
 
 
-def _sent(share: float) -> str:
+def _share_in_words(share: float) -> str:
     return "sent as usual" if share >= 0.95 else f"about {share:.0%} are sent" if share else "stopped"

@@ -1,48 +1,36 @@
-"""Advisers propose nudges. The arbiter sends at most one, and learns from what follows."""
+"""Proposes nudges, sends at most one of them, and learns from what follows."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from bot.coach import messages
-from bot.coach.messages import with_answers
+import storage.coach
+from bot.coach import feedback, messages
 from bot.core import hooks
 from bot.core.context import Context, SystemContext
 from bot.core.messages import Message
-from bot.focus import messages as focus_messages
+from bot.focus import days
 from bot.focus.messages import Voice
+from bot.focus.messages import nudge as remark_on_run
 from bot.habits import devices, points
-from bot.habits import messages as habit_messages
-from bot.members.membership import is_welcome, speak
-from bot.sprints import sprints
+from bot.habits.messages import battery_warning
+from bot.members.membership import hushed_until, is_welcome, speak
 from domain import coach
-from domain.coach import (
-    IGNORED_IN_A_ROW,
-    KEPT_FOR,
-    Experience,
-    Nudge,
-    NudgeKind,
-    NudgeOutcome,
-    choose,
-    is_ignored,
-    is_too_soon,
-    outcome_of,
-    went_well,
-)
+from domain.coach import Nudge, NudgeKind, NudgeOutcome
 from domain.focus.days import DayReport, Reaction
 from domain.focus.spans import BreakKind, SpanKind
 from domain.habits.battery import Concern
 from domain.members import Speech
-from domain.time import MINUTE, QUARTER, local
-from storage import chat, rooms, tasks
-from storage import coach as stored_coach
-from storage import sprints as stored_sprints
+from domain.sources import Source
+from domain.time import DAY, MINUTE, QUARTER, local
+from storage import chat, jobs, rooms, sources, sprints, tasks
 from storage.focus import intervals, spans
+from storage.focus.days import breaks_overlapping
+from storage.jobs import Job
 
-LOOKS_AHEAD = 30 * MINUTE
-
-
-# -- Sends at most one of the advisers' proposals, and learns from what follows.
+WATCH_SOURCES = "watch_sources"
+LOOK_AHEAD = 30 * MINUTE
+AWAY = {BreakKind.PAUSE, BreakKind.EXCUSED, BreakKind.UNCOLLECTED}
 
 
 class Proposal(NamedTuple):
@@ -51,174 +39,210 @@ class Proposal(NamedTuple):
     due_at: int
     subject: str = ""
     score_before: int = 0
+    concern: Concern | None = None  # what a battery warning is about
+
+    def with_note(self, note: str) -> Self:
+        return self._replace(message=messages.with_note(self.message, note))
 
 
 class Arbitration:
-    """One member's arbiter within one unit."""
+    """Decides which of a member's nudges are sent, by how earlier ones went. It lasts one transaction."""
 
     def __init__(self, ctx: Context) -> None:
-        self._call = ctx
-        self._stored = stored_coach.get_arbiter(ctx.db, ctx.user_id)
-        self._experience: Experience = self._stored.experience
+        self._ctx, self._owner = ctx, (ctx.db, ctx.user_id)
+        self._stored = storage.coach.get_arbiter(*self._owner)
+        self._experience = self._stored.experience
 
-    def sent_since(self, at: int, kind: NudgeKind | None = None) -> int:
-        return sum(kind in (None, nudge.kind) for nudge in self._since(at))
+    def count_sent(self, since: int, kind: NudgeKind | None = None) -> int:
+        return sum(kind in (None, nudge.kind) for nudge in self._sent_since(since))
 
     def learn_from(self, report: DayReport) -> list[Nudge]:
-        """Judges the nudges whose time has come, or else notes how silence went. Returns those judged."""
+        """Judges the nudges whose outcome is now known, and returns them. `send_one` saves what is learned.
+
+        A quarter hour that followed no nudge is counted too, as the baseline that nudges must beat.
+        """
         last = report.scored[-1]
-        judged = [
-            self._judge(nudge)
-            for nudge in stored_coach.awaited_nudges(self._call.db, self._call.user_id)
-            if nudge.watched + QUARTER * (nudge.kind is NudgeKind.BREAK) <= last.interval.start
-        ]
-        scores, start = coach.unbroken(report.scored), last.interval.start
-        unaided = last.on_duty and all(nudge.watched != start for nudge in self._since(start - QUARTER))
-        if unaided and (situation := coach.situation_of(scores[1:])):
-            well = went_well(scores[1], scores[0])
-            self._experience = self._experience.after(situation, self._hour(start), well, self._call.now)
+        start, scores = last.interval.start, coach.unbroken_scores(report.scored)
+        awaited = storage.coach.awaited_nudges(*self._owner)
+        judged = [self._judge(nudge) for nudge in awaited if nudge.last_watched <= start]
+        unaided = last.on_duty and all(nudge.watched != start for nudge in self._sent_since(start - QUARTER))
+        if unaided and (state := coach.focus_state(scores[1:])):
+            self._record(state, start, coach.went_well(scores[1], scores[0]))
         return judged
 
-    def decide(self, proposals: Sequence[Proposal], day_start: int, gap: int) -> Proposal | None:
-        ctx, today = self._call, self.sent_since(day_start)
-        if not (proposals and is_welcome(ctx, Speech.NUDGE, today)):
-            return None
-        if is_ignored(
-            stored_coach.last_judged(ctx.db, ctx.user_id, IGNORED_IN_A_ROW), chat.seen_at(ctx.db, ctx.user_id)
-        ):
-            return None
-        by_kind = {proposal.kind: proposal for proposal in proposals}
-        too_soon = is_too_soon(self._since(ctx.now - gap), gap, ctx.now)
-        kind, self._experience = choose(by_kind, self._experience, self._hour(ctx.now), too_soon=too_soon)
-        return by_kind[kind] if kind and self._send(by_kind[kind], today) else None
-
-    def save(self) -> None:
+    def send_one(self, proposals: Sequence[Proposal], day_start: int) -> Proposal | None:
+        """Sends the most urgent proposal that is allowed, if any, and saves what was learned."""
+        sent = self._choose_and_send(proposals, day_start) if proposals else None
         if self._experience != self._stored.experience:
-            stored_coach.save_arbiter(
-                self._call.db, self._call.user_id, replace(self._stored, experience=self._experience)
-            )
+            storage.coach.save_arbiter(*self._owner, replace(self._stored, experience=self._experience))
+        return sent
 
-    def _send(self, proposal: Proposal, today: int) -> bool:
-        ctx, kind = self._call, proposal.kind
-        at = ctx.now
-        while stored_coach.get_nudge(ctx.db, ctx.user_id, at):
+    def _choose_and_send(self, proposals: Sequence[Proposal], day_start: int) -> Proposal | None:
+        ctx, sent_today = self._ctx, self.count_sent(day_start)
+        if not is_welcome(ctx, Speech.NUDGE, sent_today):
+            return None
+        last_judged = storage.coach.last_judged(*self._owner, coach.IGNORED_IN_A_ROW)
+        if coach.is_ignored(last_judged, chat.seen_at(*self._owner)):
+            return None
+        by_kind, gap = {proposal.kind: proposal for proposal in proposals}, feedback.nudge_gap(ctx)
+        too_soon = coach.is_too_soon(self._sent_since(ctx.now - gap), gap, ctx.now)
+        hour = local(ctx.now, ctx.member.zone).hour
+        kind, self._experience = coach.choose(by_kind, self._experience, hour, too_soon=too_soon)
+        return by_kind[kind] if kind and self._send(by_kind[kind], sent_today) else None
+
+    def _send(self, proposal: Proposal, sent_today: int) -> bool:
+        ctx, kind, at = self._ctx, proposal.kind, self._ctx.now
+        while storage.coach.get_nudge(*self._owner, at):  # its time is its key
             at += 1
-        message = with_answers(proposal.message, kind, ctx.user_id, at)
-        if not speak(ctx, Speech.NUDGE, message, proposal.due_at, nudges_today=today):
+        message = messages.with_answers(proposal.message, kind, ctx.user_id, at)
+        if not speak(ctx, Speech.NUDGE, message, proposal.due_at, nudges_today=sent_today):
             return False
         outcome = NudgeOutcome.UNKNOWN if kind.is_news else NudgeOutcome.AWAITED
-        stored_coach.save_nudge(
-            ctx.db, ctx.user_id, Nudge(at, kind, proposal.subject, proposal.score_before, outcome)
-        )
+        nudge = Nudge(at, kind, proposal.subject, proposal.score_before, outcome)
+        storage.coach.save_nudge(*self._owner, nudge)
         return True
 
     def _judge(self, nudge: Nudge) -> Nudge:
-        ctx, start = self._call, nudge.watched
-        scores = {
-            i.start: i.score for i in intervals.between(ctx.db, ctx.user_id, start, start + 2 * QUARTER)
-        }
-        judged = replace(nudge, outcome=outcome_of(nudge, (scores.get(start), scores.get(start + QUARTER))))
-        stored_coach.save_nudge(ctx.db, ctx.user_id, judged)
-        if judged.outcome is not NudgeOutcome.UNKNOWN:
-            helped = judged.outcome is NudgeOutcome.HELPED
-            self._experience = self._experience.after(nudge.kind, self._hour(start), helped, ctx.now)
+        start = nudge.watched
+        scores = {i.start: i.score for i in intervals.between(*self._owner, start, start + 2 * QUARTER)}
+        outcome = coach.outcome_of(nudge, (scores.get(start), scores.get(start + QUARTER)))
+        storage.coach.save_nudge(*self._owner, judged := replace(nudge, outcome=outcome))
+        if outcome is not NudgeOutcome.UNKNOWN:
+            self._record(nudge.kind, start, outcome is NudgeOutcome.HELPED)
         return judged
 
-    def _since(self, at: int) -> list[Nudge]:
-        return stored_coach.nudges_since(self._call.db, self._call.user_id, at)
+    def _record(self, name: NudgeKind | coach.FocusState, at: int, success: bool) -> None:
+        hour = local(at, self._ctx.member.zone).hour
+        self._experience = self._experience.with_result(name, hour, success, self._ctx.now)
 
-    def _hour(self, at: int) -> int:
-        return local(at, self._call.member.zone).hour
+    def _sent_since(self, at: int) -> list[Nudge]:
+        return storage.coach.nudges_since(*self._owner, at)
 
 
 @hooks.hourly
 def _expire_nudges(ctx: SystemContext) -> None:
-    stored_coach.expire_nudges(ctx.db, ctx.now - KEPT_FOR)
+    storage.coach.expire_nudges(ctx.db, ctx.now - coach.KEPT_FOR)
 
 
-# -- Each adviser looks at one thing, and may propose a nudge. None of them sends anything.
+# Proposals. None of these functions sends anything.
 
 
-def on_the_interval(
+def current_breaks(ctx: Context) -> set[BreakKind]:
+    return {each.kind for each in breaks_overlapping(ctx.db, ctx.user_id, ctx.now, ctx.now + 1)}
+
+
+def propose(
     ctx: Context,
+    arbiter: Arbitration,
     report: DayReport,
     reaction: Reaction,
     voice: Voice,
-    arbiter: Arbitration,
-    now_in: set[BreakKind],
+    breaks: set[BreakKind],
 ) -> list[Proposal]:
-    """Nothing nags off duty, and only drifting interrupts a sprint."""
-    scores, occasion = coach.unbroken(report.scored), reaction.occasion
-    on_duty = reaction.step.on_duty and not now_in & {BreakKind.DONE, BreakKind.SPRINT_BREAK}
-    sprinting = BreakKind.SPRINT in now_in
+    """The nudges that a live score calls for. Nothing nags off duty. Only drifting interrupts a sprint."""
+    scores, occasion = coach.unbroken_scores(report.scored), reaction.occasion
+    on_duty = reaction.step.on_duty and not breaks & {BreakKind.DONE, BreakKind.SPRINT_BREAK}
+    sprinting = BreakKind.SPRINT in breaks
     found: dict[NudgeKind, Message | None] = {}
     if occasion and occasion.nags and (on_duty or sprinting) and not _phone_is_put_down(ctx):
-        found[NudgeKind.DRIFT] = focus_messages.nudge(report, reaction, voice)
+        found[NudgeKind.DRIFT] = remark_on_run(report, reaction, voice)
     elif occasion and not (occasion.nags or sprinting) and coach.earns_praise(report.scored):
-        found[NudgeKind.PRAISE] = focus_messages.nudge(report, reaction, voice)
-    if not now_in & {BreakKind.SPRINT, BreakKind.SPRINT_BREAK}:
-        found[NudgeKind.BREAK] = _a_break(ctx, scores)
+        found[NudgeKind.PRAISE] = remark_on_run(report, reaction, voice)
+    if not breaks & {BreakKind.SPRINT, BreakKind.SPRINT_BREAK}:
+        found[NudgeKind.BREAK] = _break_suggestion(ctx, scores)
     if on_duty and not sprinting:
-        found[NudgeKind.SLUMP] = _a_slump(ctx, report, arbiter)
-        found[NudgeKind.CHECK_IN] = _a_check_in(ctx, report, scores, arbiter)
+        found[NudgeKind.SLUMP] = _slump_warning(ctx, arbiter, report)
+        found[NudgeKind.CHECK_IN] = _check_in(ctx, arbiter, report, scores)
     last = reaction.step.interval
     return [
-        Proposal(kind, said, last.end, str(last.start), scores[0]) for kind, said in found.items() if said
+        Proposal(kind, message, last.end, str(last.start), scores[0])
+        for kind, message in found.items()
+        if message
     ]
-
-
-def on_the_battery(ctx: Context) -> tuple[Proposal, Concern] | None:
-    if not devices.any_unplugged(ctx):
-        return None
-    needed_until, needed_for = None, ""
-    if sprint := sprints.running(ctx):
-        needed_until, needed_for = sprint.end, "your sprint"
-    else:
-        block = points.outlook(ctx).next_focus_block(ctx.now)
-        if block and block[0] <= ctx.now + LOOKS_AHEAD:
-            needed_until, needed_for = block[1], "the hours in which you usually focus"
-    concern = devices.concern(ctx, needed_until)
-    if concern is None:
-        return None
-    return Proposal(NudgeKind.BATTERY, Message(habit_messages.battery(concern, needed_for)), ctx.now), concern
 
 
 def _phone_is_put_down(ctx: Context) -> bool:
-    """A nudge would only have them pick it up again."""
+    """Whether the latest activity was closing an app. A nudge would only make them pick the phone up."""
     recent = spans.touching(ctx.db, ctx.user_id, ctx.now - 2 * QUARTER, ctx.now)
-    seen = [
-        (each.end, each.content.kind is SpanKind.CLOSED)
-        for each in recent
-        if each.content.kind is not SpanKind.ROOM
-    ]
-    return max(seen, default=(0, False))[1]
+    ends = [(s.end, s.content.kind is SpanKind.CLOSED) for s in recent if s.content.kind is not SpanKind.ROOM]
+    return max(ends, default=(0, False))[1]
 
 
-def _a_break(ctx: Context, scores: list[int]) -> Message | None:
-    run = coach.focused_for(scores)
+def _break_suggestion(ctx: Context, scores: list[int]) -> Message | None:
+    run = coach.focused_run(scores)
     if run < coach.BREAK_AFTER or (run - coach.BREAK_AFTER) % coach.BREAK_AGAIN_AFTER:
         return None
     if rooms.get_stay(ctx.db, ctx.user_id):  # a room shows no gaps, and its check-in suggests the break
         return None
-    sprinted = stored_sprints.begun_between(ctx.db, ctx.user_id, ctx.now - run * QUARTER, ctx.now)
+    sprinted = sprints.begun_between(ctx.db, ctx.user_id, ctx.now - run * QUARTER, ctx.now)
     return None if any(sprint.rest for sprint in sprinted) else messages.take_a_break(run * QUARTER, ctx.now)
 
 
-def _a_slump(ctx: Context, report: DayReport, arbiter: Arbitration) -> Message | None:
-    soon, day = ctx.now + LOOKS_AHEAD, report.day
-    in_this_hour = local(soon, ctx.member.zone).hour == local(ctx.now, ctx.member.zone).hour
-    if in_this_hour or not day.working_hours.hold(soon, day.zone):
+def _slump_warning(ctx: Context, arbiter: Arbitration, report: DayReport) -> Message | None:
+    soon, day, zone = ctx.now + LOOK_AHEAD, report.day, ctx.member.zone
+    if local(soon, zone).hour == local(ctx.now, zone).hour or not day.working_hours.hold(soon, day.zone):
         return None
     outlook = points.outlook(ctx)
     slump = None if outlook.slump_at(ctx.now) else outlook.slump_at(soon)
-    if slump is None or arbiter.sent_since(day.start, NudgeKind.SLUMP):
+    if slump is None or arbiter.count_sent(day.start, NudgeKind.SLUMP):
         return None
-    return messages.slump_ahead(slump, ctx.member.zone)
+    return messages.slump_ahead(slump, zone)
 
 
-def _a_check_in(ctx: Context, report: DayReport, scores: list[int], arbiter: Arbitration) -> Message | None:
-    if not coach.is_muddled(scores) or arbiter.sent_since(report.day.start, NudgeKind.CHECK_IN):
+def _check_in(ctx: Context, arbiter: Arbitration, report: DayReport, scores: list[int]) -> Message | None:
+    if not coach.is_muddled(scores) or arbiter.count_sent(report.day.start, NudgeKind.CHECK_IN):
         return None
     # Others can read a channel, so a task is named only by DM.
     waiting = [] if ctx.member.channel_id else tasks.still_open(ctx.db, ctx.user_id)
     return messages.check_in(waiting[0] if waiting else None)
+
+
+def propose_battery_warning(ctx: Context) -> Proposal | None:
+    """For a battery that is low, or will not last through the sprint or the usual hours of focus."""
+    if not devices.any_unplugged(ctx):
+        return None
+    needed_until, needed_for = None, ""
+    if sprint := sprints.running(ctx.db, ctx.user_id):
+        needed_until, needed_for = sprint.end, "your sprint"
+    elif (block := points.outlook(ctx).next_focus_block(ctx.now)) and block[0] <= ctx.now + LOOK_AHEAD:
+        needed_until, needed_for = block[1], "the hours in which you usually focus"
+    if concern := devices.battery_concern(ctx, needed_until):
+        warning = Message(battery_warning(concern, needed_for))
+        return Proposal(NudgeKind.BATTERY, warning, ctx.now, concern=concern)
+    return None
+
+
+# Sources that have gone silent
+
+
+@hooks.on_source_heard
+def _start_watching_sources(ctx: Context, _: Source) -> None:
+    jobs.schedule(ctx.db, Job(WATCH_SOURCES, ctx.user_id, ctx.now + DAY))
+
+
+@hooks.job(WATCH_SOURCES)
+def _watch_sources(ctx: Context, job: Job) -> None:
+    """Mentions each silence once, and schedules itself again while any source is left to watch."""
+    member, next_checks = ctx.member, []
+    own = sources.of_member(ctx.db, member.id)
+    for source in own:
+        silent_at, subject = coach.falls_silent_at(source, own), f"{source.id}:{source.heard_at}"
+        if silent_at is None or ctx.now > silent_at + coach.GIVEN_UP_AFTER:
+            continue
+        if ctx.now < silent_at:
+            next_checks.append(silent_at)
+        elif not storage.coach.any_nudge_about(ctx.db, member.id, NudgeKind.SILENT_SOURCE, subject):
+            message = messages.silent_source(source, member.zone, ctx.now)
+            if retry_at := _try_to_send(ctx, Proposal(NudgeKind.SILENT_SOURCE, message, silent_at, subject)):
+                next_checks.append(retry_at)
+    if next_checks:
+        jobs.schedule(ctx.db, job._replace(due_at=min(next_checks), attempts=0))
+
+
+def _try_to_send(ctx: Context, proposal: Proposal) -> int | None:
+    """Returns when to try again, or None once it is sent."""
+    awake_at = ctx.member.quiet_hours.first_instant_outside(max(ctx.now, hushed_until(ctx)), ctx.member.zone)
+    if awake_at > ctx.now:
+        return awake_at
+    sent = not current_breaks(ctx) & AWAY and Arbitration(ctx).send_one([proposal], days.today(ctx).start)
+    return None if sent else ctx.now + DAY

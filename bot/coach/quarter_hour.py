@@ -1,169 +1,134 @@
-"""What follows each score and each device report: the card, the mood, the world, and at most one nudge."""
+"""What follows each score. This is where the features feed each other.
+
+    activity → score → the day's card
+                     → the mood    moved by a good or poor run, and by a nudge that helped
+                     → a nudge     at most one, worded in that mood and timed by the habits
+                     → the world   grown by focused time
+                     → the habits  which gain a behaviour point
+
+Only a live score, one for the quarter hour that has just ended, moves the mood or sends a nudge. Late,
+imported and corrected scores reach the card, the world and the habits. Nothing here changes a score.
+
+This runs for every active member every quarter hour, in one transaction, so each query counts.
+"""
 
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from bot.coach import feedback, messages, nudges
-from bot.coach.nudges import Arbitration, Proposal
+from bot.coach import feedback, nudges
 from bot.core import hooks
 from bot.core.context import Context
-from bot.focus import days, scoring
-from bot.focus import messages as focus_messages
+from bot.focus import days, messages, scoring
 from bot.habits import devices, points
-from bot.members.membership import hushed_until, is_welcome, speak
+from bot.members.membership import is_welcome, speak
 from bot.mood.feelings import Feelings
 from bot.world import growth
-from domain.coach import GIVEN_UP_AFTER, NudgeKind, NudgeOutcome, falls_silent_at
+from domain.coach import NudgeKind, NudgeOutcome
 from domain.focus.days import DayReport, Reaction, react
 from domain.focus.spans import BreakKind
 from domain.habits.battery import DeviceReport
 from domain.members import Speech
 from domain.mood import MoodEvent
-from domain.sources import Source
-from domain.time import DAY, HOUR
-from storage import coach, jobs, sources
-from storage.focus import days as stored_days
+from domain.time import HOUR
+from storage.focus.days import note_reaction
 from storage.jobs import Job
-
-_AWAY = {BreakKind.PAUSE, BreakKind.EXCUSED, BreakKind.UNCOLLECTED}
-
-WATCH_SOURCES = "watch_sources"
-
-
-# -- Live scores move the mood and the world, and start a cycle. The mood colours what is said.
 
 
 @hooks.job(scoring.SCORE_RECENT)
 @hooks.job(scoring.SCORE_PAST)
-def score_stale(ctx: Context, job: Job) -> None:
+def score_and_react(ctx: Context, job: Job) -> None:
+    """Scores the quarter hours that have new activity, and passes the result to the other features."""
     change = scoring.score_stale(ctx, job)
     if change is None:
         return
     report = change.report
-    if not (had_card := days.has_card(ctx, report.day)):
+    had_card = days.has_card(ctx, report.day)
+    if not had_card:
         days.post_card(ctx, report)
+
     if not report.day.archived and (reaction := react(report, ctx.now)):
-        feelings = Feelings(ctx)
-        feelings.meet()
-        for run in reaction.runs_reached:
-            feelings.feel(MoodEvent.SUCCESSFUL_HELP if run > 0 else MoodEvent.DISTRACTION)
-        after_interval(ctx, report, reaction, feelings)
-        follow_now(ctx, report, change.since)
-        growth.after_live_score(ctx, feelings)
-        feelings.save()
-    else:  # history comes in slices, and one job serves all of a day's
+        _after_live_score(ctx, report, reaction, change.since)
+    else:  # history arrives in slices, so one later job does the work for all of a day's
         scoring.note_change(ctx, report.day)
-    if had_card:  # last, because an edit can wait, and a nudge that was queued behind it would wait too
+
+    if had_card:  # last, because an edit may be delayed, and would hold up a nudge queued behind it
         days.edit_card(ctx, report)
 
 
-# -- Whatever changed a day's scores, the world and the habits follow.
-
-
 @hooks.job(scoring.DAY_CHANGED)
-def follow(ctx: Context, job: Job) -> None:
+def _after_day_changed(ctx: Context, job: Job) -> None:
     day = days.day_on(ctx, date.fromisoformat(job.subject))
     follow_now(ctx, days.report_of(ctx, day), day.start)
 
 
 def follow_now(ctx: Context, report: DayReport, since: int) -> None:
+    """Brings the world and the habits in line with a day's scores, which changed from `since` on."""
     growth.grow_from(ctx, report)
-    points.learn_from(ctx, report, since)
+    points.sync_with_scores(ctx, report, since)
 
 
-# -- A cycle follows each live interval and each device report: advisers propose, and the arbiter decides.
+def take_device(ctx: Context, report: DeviceReport) -> dict[str, Any]:
+    """Stores a device's report, and warns at once if its battery is running out."""
+    response = devices.store_report(ctx, report)
+    _send_most_urgent(ctx, nudges.Arbitration(ctx), [], days.today(ctx).start, nudges.current_breaks(ctx))
+    return response
 
 
-def after_interval(ctx: Context, report: DayReport, reaction: Reaction, feelings: Feelings) -> None:
-    arbiter, last, now_in = Arbitration(ctx), reaction.step.interval, _now_in(ctx)
+def _after_live_score(ctx: Context, report: DayReport, reaction: Reaction, since: int) -> None:
+    feelings, arbiter = Feelings(ctx), nudges.Arbitration(ctx)
+
+    # The mood comes first, because it colours the wording of the nudge.
+    feelings.meet()
+    for run in reaction.runs_reached:
+        feelings.feel(MoodEvent.SUCCESSFUL_HELP if run > 0 else MoodEvent.DISTRACTION)
     for nudge in arbiter.learn_from(report):
-        # A good run has had its own event, and an old success is no news.
-        if (
-            nudge.outcome is NudgeOutcome.HELPED
-            and nudge.kind is not NudgeKind.PRAISE
-            and ctx.now - nudge.at < HOUR
-        ):
+        # Praise is left out: the good run behind it has moved the mood already.
+        helped = nudge.outcome is NudgeOutcome.HELPED and nudge.kind is not NudgeKind.PRAISE
+        if helped and ctx.now - nudge.at < HOUR:
             feelings.feel(MoodEvent.SUCCESSFUL_HELP)
-    voice, reason = feedback.voice_for_nudges(ctx, feelings, str(last.start), remarks=bool(reaction.occasion))
-    proposals = (
-        [] if now_in & _AWAY else nudges.on_the_interval(ctx, report, reaction, voice, arbiter, now_in)
-    )
-    if reason:
-        proposals = [
-            p._replace(message=replace(p.message, text=f"{p.message.text}\n{reason}")) for p in proposals
-        ]
-    nudged = _decide(ctx, arbiter, proposals, report.day.start, now_in)
-    if not (nudged or now_in & _AWAY) and is_welcome(ctx, Speech.REPORT):
-        remarked = any(proposal.kind in (NudgeKind.DRIFT, NudgeKind.PRAISE) for proposal in proposals)
-        shown = reaction if remarked else replace(reaction, occasion=None)
-        speak(ctx, Speech.REPORT, focus_messages.nudge(report, shown, voice), last.end)
-    stored_days.note_reaction(ctx.db, ctx.user_id, report.day.date, last.end, report.day.nudges + nudged)
-    points.record(ctx, last, int(nudged), report.day)
+
+    nudged = _nudge_or_report(ctx, arbiter, report, reaction, feelings)
+    interval = reaction.step.interval
+    note_reaction(ctx.db, ctx.user_id, report.day.date, interval.end, report.day.nudges + nudged)
+    points.record_live(ctx, interval, int(nudged), report.day)
+
+    follow_now(ctx, report, since)
+    growth.after_live_score(ctx, feelings)
+    feelings.save()
 
 
-def after_device_report(ctx: Context) -> None:
-    _decide(ctx, Arbitration(ctx), [], days.today(ctx).start, _now_in(ctx))
-
-
-@hooks.on_source_heard
-def _watch_for_silence(ctx: Context, _: Source) -> None:
-    jobs.schedule(ctx.db, Job(WATCH_SOURCES, ctx.user_id, ctx.now + DAY))
-
-
-@hooks.job(WATCH_SOURCES)
-def watch_sources(ctx: Context, job: Job) -> None:
-    """Mentions each silence once. It ends by itself when nothing is left to watch."""
-    member, again = ctx.member, []
-    own = sources.of_member(ctx.db, member.id)
-    for source in own:
-        silent_at, silence = falls_silent_at(source, own), f"{source.id}:{source.heard_at}"
-        if silent_at is None or ctx.now > silent_at + GIVEN_UP_AFTER:
-            continue
-        if ctx.now < silent_at:
-            again.append(silent_at)
-        elif not coach.any_nudge_about(ctx.db, member.id, NudgeKind.SILENT_SOURCE, silence):
-            said = messages.silent_source(source, member.zone, ctx.now)
-            again += _mention(ctx, Proposal(NudgeKind.SILENT_SOURCE, said, silent_at, silence))
-    if again:
-        jobs.schedule(ctx.db, job._replace(due_at=min(again), attempts=0))
-
-
-def _mention(ctx: Context, proposal: Proposal) -> list[int]:
-    """When to try again, if at all."""
-    member = ctx.member
-    awake_at = member.quiet_hours.first_instant_outside(max(ctx.now, hushed_until(ctx)), member.zone)
-    if awake_at > ctx.now:
-        return [awake_at]
-    if _now_in(ctx) & _AWAY:
-        return [ctx.now + DAY]
-    arbiter = Arbitration(ctx)
-    said = arbiter.decide([proposal], days.today(ctx).start, feedback.gap(ctx))
-    arbiter.save()
-    return [] if said else [ctx.now + DAY]
-
-
-def _decide(
-    ctx: Context, arbiter: Arbitration, proposals: list[Proposal], day_start: int, now_in: set[BreakKind]
+def _nudge_or_report(
+    ctx: Context, arbiter: nudges.Arbitration, report: DayReport, reaction: Reaction, feelings: Feelings
 ) -> bool:
-    worry = None if BreakKind.PAUSE in now_in else nudges.on_the_battery(ctx)
-    proposals = [*proposals, worry[0]] if worry else proposals
-    chosen = arbiter.decide(proposals, day_start, feedback.gap(ctx)) if proposals else None
-    arbiter.save()
-    if worry and chosen is worry[0]:
-        devices.note_warned(ctx, worry[1])
-    points.note_cycle(ctx, int(chosen is not None), len(proposals) > 1)
-    return chosen is not None
+    """Sends a nudge, or else a report if the member wants every score. Returns whether it nudged."""
+    interval, breaks = reaction.step.interval, nudges.current_breaks(ctx)
+    away = breaks & nudges.AWAY
+    voice, note = feedback.nudge_voice(ctx, feelings, str(interval.start), remarks=bool(reaction.occasion))
+    proposals = [] if away else nudges.propose(ctx, arbiter, report, reaction, voice, breaks)
+    proposals = [each.with_note(note) for each in proposals]
+    if _send_most_urgent(ctx, arbiter, proposals, report.day.start, breaks):
+        return True
+    if not away and is_welcome(ctx, Speech.REPORT):
+        # A report remarks on a run only where a nudge might have.
+        if not any(each.kind in (NudgeKind.DRIFT, NudgeKind.PRAISE) for each in proposals):
+            reaction = replace(reaction, occasion=None)
+        speak(ctx, Speech.REPORT, messages.nudge(report, reaction, voice), interval.end)
+    return False
 
 
-def _now_in(ctx: Context) -> set[BreakKind]:
-    return {each.kind for each in stored_days.breaks_overlapping(ctx.db, ctx.user_id, ctx.now, ctx.now + 1)}
-
-
-# -- A device's report starts a cycle.
-
-
-def take_device(ctx: Context, read: DeviceReport) -> dict[str, Any]:
-    answer = devices.take_report(ctx, read)
-    after_device_report(ctx)
-    return answer
+def _send_most_urgent(
+    ctx: Context,
+    arbiter: nudges.Arbitration,
+    proposals: list[nudges.Proposal],
+    day_start: int,
+    breaks: set[BreakKind],
+) -> bool:
+    """Adds any battery warning to the proposals, and sends at most one. Returns whether it did."""
+    battery = None if BreakKind.PAUSE in breaks else nudges.propose_battery_warning(ctx)
+    proposals = [*proposals, battery] if battery else proposals
+    sent = arbiter.send_one(proposals, day_start)
+    if sent and sent.concern:
+        devices.note_warned(ctx, sent.concern)
+    points.count_check(ctx, nudged=sent is not None, conflict=len(proposals) > 1)
+    return sent is not None

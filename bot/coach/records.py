@@ -8,7 +8,16 @@ from pydantic import Field
 from bot.core.context import Context
 from bot.core.documents import Text
 from bot.core.records import Instant, InstantOrZero, Record, Rows, Scope
-from domain.coach import KEPT_FOR, Arbiter, Experience, Nudge, NudgeAnswer, NudgeKind, NudgeOutcome, Tally
+from domain.coach import (
+    KEPT_FOR,
+    Arbiter,
+    Experience,
+    Nudge,
+    NudgeAnswer,
+    NudgeKind,
+    NudgeOutcome,
+    SuccessCount,
+)
 from storage import coach
 
 _Count = Annotated[float, Field(ge=0, le=1e6)]
@@ -50,13 +59,15 @@ class ExperienceRecord(Record[Experience]):
 
     @classmethod
     def add(cls, ctx: Context, records: list[Self]) -> None:
-        arbiter, there = coach.get_arbiter(ctx.db, ctx.user_id), records[0]
-        here = arbiter.experience
-        tallies = {name: Tally(tries, min(tries, good)) for name, (tries, good) in there.tallies.items()}
+        """Merges the import with what was learned here, which wins where both have a figure."""
+        here, imported = coach.get_arbiter(ctx.db, ctx.user_id).experience, records[0]
+        tallies = {
+            name: SuccessCount(tries, min(tries, good)) for name, (tries, good) in imported.tallies.items()
+        }
         merged = replace(
             here,
             tallies={**tallies, **here.tallies},
-            faded_at=here.faded_at or there.faded_at,
-            fewer={**there.fewer, **here.fewer},
+            faded_at=here.faded_at or imported.faded_at,
+            fewer={**imported.fewer, **here.fewer},
         )
-        coach.save_arbiter(ctx.db, ctx.user_id, replace(arbiter, experience=merged))
+        coach.update_arbiter(ctx.db, ctx.user_id, experience=merged)

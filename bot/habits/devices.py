@@ -1,4 +1,4 @@
-"""Takes devices' reports, and decides when a battery deserves a warning."""
+"""Reads and stores devices' reports, and finds the batteries that need a warning."""
 
 import re
 from collections.abc import Sequence
@@ -13,17 +13,7 @@ from bot.focus.span_formats import FURTHEST_AHEAD
 from bot.habits.points import device_in_use
 from bot.text.times import YEAR_2000, Timestamp
 from domain.focus.spans import BreakKind
-from domain.habits.battery import (
-    DEVICES_KEPT,
-    FRESH_FOR,
-    REPORTS_KEPT,
-    Concern,
-    DeviceReport,
-    Why,
-    concern_of,
-    estimate,
-    present_discharge,
-)
+from domain.habits import battery
 from domain.refusal import OutOfRange, Refusal
 from domain.text import shortened, storable
 from domain.time import SECOND, local
@@ -39,33 +29,32 @@ _UNPLUGGED = {"true", "1", "yes", "on", "discharging", "not charging", "unplugge
 _PLUGGED_IN = {"false", "0", "no", "off", "charging", "full", "charged", "plugged", "plugged in", "ac"}
 _DEGREES = re.compile(r"(.*?)[\s°º]{0,3}([cf]?)", re.IGNORECASE | re.DOTALL)
 _PLACE = re.compile(r"(?!Etc/)[A-Z][a-z]{1,20}(/[A-Z][A-Za-z_-]{1,30}){1,2}")
-When = Annotated[Timestamp | None, BeforeValidator(lambda value: None if is_no_reading(value) else value)]
 
 
-# -- The body of `POST /v1/device`, as computers, phones and Home Assistant send it.
+# The body of `POST /v1/device`, as computers, phones and Home Assistant send it
 
 
-def is_no_reading(value: object) -> bool:
+def _is_no_reading(value: object) -> bool:
     return isinstance(value, str) and value.strip().lower() in _NO_READING
 
 
 def _check_reading(value: object) -> None:
-    if is_no_reading(value):
+    if _is_no_reading(value):
         raise ValueError(f'is "{str(value).strip()}", which is no reading; send a report once there is one')
 
 
-def _without_sign(value: object) -> object:
+def _without_percent_sign(value: object) -> object:
     _check_reading(value)
     return value.strip().removesuffix("%") if isinstance(value, str) else value
 
 
-def _possible_percent(percent: float) -> float:
+def _check_percent(percent: float) -> float:
     if not 0 <= percent <= 100:
         raise ValueError(f"must be from 0 to 100, not {percent:g}")
     return percent
 
 
-def _on_battery(value: object) -> bool:
+def _read_on_battery(value: object) -> bool:
     _check_reading(value)
     state = " ".join(re.split(r"[\s_-]+", str(value).strip().lower())).removesuffix(".0")
     if state not in _UNPLUGGED | _PLUGGED_IN:
@@ -76,9 +65,9 @@ def _on_battery(value: object) -> bool:
     return state in _UNPLUGGED
 
 
-def _celsius(value: object) -> float | None:
-    """A missing temperature does not cost the report its battery."""
-    if value is None or is_no_reading(value):
+def _read_celsius(value: object) -> float | None:
+    """Reads degrees Celsius or Fahrenheit. A missing temperature does not get the report refused."""
+    if value is None or _is_no_reading(value):
         return None
     match = _DEGREES.fullmatch(str(value).strip()[:40])
     try:
@@ -92,9 +81,10 @@ def _celsius(value: object) -> float | None:
     return degrees
 
 
-Percent = Annotated[Number, BeforeValidator(_without_sign), AfterValidator(_possible_percent)]
-OnBattery = Annotated[bool, PlainValidator(_on_battery)]
-Celsius = Annotated[float | None, PlainValidator(_celsius)]
+Percent = Annotated[Number, BeforeValidator(_without_percent_sign), AfterValidator(_check_percent)]
+When = Annotated[Timestamp | None, BeforeValidator(lambda value: None if _is_no_reading(value) else value)]
+OnBattery = Annotated[bool, PlainValidator(_read_on_battery)]
+Celsius = Annotated[float | None, PlainValidator(_read_celsius)]
 
 
 class _Body(Lenient):
@@ -106,20 +96,21 @@ class _Body(Lenient):
     gpu_temp: Celsius = None
 
 
-def read_device(document: object, zone: str, now: int) -> DeviceReport:
+def read_device(document: object, zone: str, now: int) -> battery.DeviceReport:
     body = checked(_Body, document, context=zone)
-    battery = {"battery_percent": body.battery_percent, "on_battery": body.on_battery}
-    missing = [name for name, value in battery.items() if value is None]
+    required = {"battery_percent": body.battery_percent, "on_battery": body.on_battery}
+    missing = [name for name, value in required.items() if value is None]
     only_temperatures = len(missing) == 2 and (body.cpu_temp, body.gpu_temp) != (None, None)
     if missing and not only_temperatures:
         raise Refusal(f"{missing[0]} is missing.")
     name = " ".join(body.device.split()) or UNNAMED
     at = past_instant(body.at, now)
-    return DeviceReport(name, at, body.battery_percent, bool(body.on_battery), body.cpu_temp, body.gpu_temp)
+    percent, on_battery = body.battery_percent, bool(body.on_battery)
+    return battery.DeviceReport(name, at, percent, on_battery, body.cpu_temp, body.gpu_temp)
 
 
 def zone_in(document: object) -> str:
-    """The device's own time zone, where it names a place. One that is unknown does not cost the report."""
+    """The device's time zone, if it names a known place. Otherwise empty, and the report still counts."""
     name = document.get("timezone") if isinstance(document, dict) else None
     try:
         return ZoneInfo(name).key if isinstance(name, str) and _PLACE.fullmatch(name) else ""
@@ -128,6 +119,7 @@ def zone_in(document: object) -> str:
 
 
 def past_instant(seconds: float | None, now: int) -> int:
+    """A sender's time in milliseconds, or now if it gave none. Refuses the future and the distant past."""
     if seconds is None:
         return now
     if seconds * SECOND > now + FURTHEST_AHEAD:
@@ -138,83 +130,85 @@ def past_instant(seconds: float | None, now: int) -> int:
     return round(seconds * SECOND)
 
 
-# -- Takes devices' reports, and says when a battery deserves a word.
+# Stored reports, and warnings
 
 
-def take_report(ctx: Context, read: DeviceReport) -> dict[str, Any]:
-    """Reports may come in any order. One for the same device and instant replaces the first."""
-    at_the_time = days.breaks_overlapping(ctx.db, ctx.user_id, read.at, read.at + 1)
+def store_report(ctx: Context, report: battery.DeviceReport) -> dict[str, Any]:
+    """Stores a report, unless collection was paused at its time. Reports may come in any order."""
+    at_the_time = days.breaks_overlapping(ctx.db, ctx.user_id, report.at, report.at + 1)
     if any(taken.kind is BreakKind.UNCOLLECTED for taken in at_the_time):
         return {"accepted": 0}
-    keep_reports(ctx, [read])
+    save_reports(ctx, [report])
     return {"accepted": 1}
 
 
-def keep_reports(ctx: Context, reports: Sequence[DeviceReport]) -> None:
+def save_reports(ctx: Context, reports: Sequence[battery.DeviceReport]) -> None:
+    """Saves reports within the caps. One for the same device and instant replaces the earlier."""
     for report in reports:
         devices.save(ctx.db, ctx.member.id, report)
-    heard = {report.device for report in reports}
+    reported = {report.device for report in reports}
     for place, device in enumerate(devices.of_member(ctx.db, ctx.user_id)):
-        if place >= DEVICES_KEPT:
+        if place >= battery.DEVICES_KEPT:
             devices.remove(ctx.db, ctx.user_id, device.name)
-        elif device.name in heard:
+        elif device.name in reported:
             _rearm_warning(ctx, device)
-            devices.trim_reports(ctx.db, ctx.user_id, device.name, REPORTS_KEPT)
+            devices.trim_reports(ctx.db, ctx.user_id, device.name, battery.REPORTS_KEPT)
+
+
+def _rearm_warning(ctx: Context, device: devices.Device) -> None:
+    """Allows a new warning after a charge. It is done now, since the reports that show it get trimmed."""
+    if device.warned_at is not None:
+        since = devices.reports(ctx.db, ctx.user_id, device.name, device.warned_at)
+        if len(battery.present_discharge(since)) < len(since):
+            devices.set_warned(ctx.db, ctx.user_id, device.name, None)
 
 
 def any_unplugged(ctx: Context) -> bool:
-    """A quick look, without which there is no concern."""
-    newest = (devices.last_report(ctx.db, ctx.user_id, d.name, d.heard_at, d.heard_at) for d in _watched(ctx))
+    """A cheap check to make before `battery_concern`."""
+    owner = (ctx.db, ctx.user_id)
+    newest = (devices.last_report(*owner, d.name, d.heard_at, d.heard_at) for d in _unwarned_devices(ctx))
     return any(report and report.on_battery for report in newest)
 
 
-def concern(ctx: Context, needed_until: int | None) -> Concern | None:
-    """The most pressing one, among fresh reports of discharges that have not been warned of."""
+def battery_concern(ctx: Context, needed_until: int | None) -> battery.Concern | None:
+    """The most pressing concern among the discharges that have not been warned of yet."""
     found = []
     in_use = device_in_use(ctx, ctx.now) if needed_until else None
-    for device in _watched(ctx):
+    for device in _unwarned_devices(ctx):
         reports = devices.since_unplugged(ctx.db, ctx.user_id, device.name)
         # A sprint does not need the phone in their pocket.
         needed = needed_until if in_use and in_use.device == device.name else None
-        if reports and (own := concern_of(reports, ctx.now, needed)):
+        if reports and (own := battery.concern_of(reports, ctx.now, needed)):
             found.append(own)
-    return min(found, key=lambda each: (each.why is not Why.LOW, each.percent), default=None)
+    return min(found, key=lambda each: (not each.is_low, each.percent), default=None)
 
 
-def note_warned(ctx: Context, concern: Concern) -> None:
-    devices.set_warned(ctx.db, ctx.user_id, concern.device, concern.reported_at or ctx.now)
+def note_warned(ctx: Context, concern: battery.Concern) -> None:
+    devices.set_warned(ctx.db, ctx.user_id, concern.device, concern.reported_at)
+
+
+def _unwarned_devices(ctx: Context) -> list[devices.Device]:
+    known = devices.of_member(ctx.db, ctx.user_id)
+    return [d for d in known if d.warned_at is None and ctx.now - d.heard_at <= battery.FRESH_FOR]
 
 
 def device_as_json(ctx: Context) -> dict[str, Any] | None:
-    """The device that was last heard from, as of that report."""
+    """The newest report of the device that reported last, with its drain."""
     for device in devices.of_member(ctx.db, ctx.user_id):
         if reports := devices.reports(ctx.db, ctx.user_id, device.name):
-            last, known = reports[-1], estimate(reports)
+            last, known = reports[-1], battery.estimate(reports)
             return {
                 "device": last.device,
                 "at": local(last.at, ctx.member.zone).isoformat(timespec="seconds"),
-                "battery_percent": _number(last.percent),
+                "battery_percent": _plain_number(last.percent),
                 "on_battery": last.on_battery,
-                "cpu_temp": _number(last.cpu_temp),
-                "gpu_temp": _number(last.gpu_temp),
+                "cpu_temp": _plain_number(last.cpu_temp),
+                "gpu_temp": _plain_number(last.gpu_temp),
                 "drain_per_hour": known and round(known.drain_per_hour, 2),
                 "minutes_left": known and round(known.minutes_left),
             }
     return None
 
 
-def _watched(ctx: Context) -> list[devices.Device]:
-    known = devices.of_member(ctx.db, ctx.user_id)
-    return [d for d in known if d.warned_at is None and ctx.now - d.heard_at <= FRESH_FOR]
-
-
-def _rearm_warning(ctx: Context, device: devices.Device) -> None:
-    """Done as reports come, because the charge that ended a discharge is trimmed away in time."""
-    if device.warned_at is not None:
-        since = devices.reports(ctx.db, ctx.user_id, device.name, device.warned_at)
-        if len(present_discharge(since)) < len(since):
-            devices.set_warned(ctx.db, ctx.user_id, device.name, None)
-
-
-def _number(value: float | None) -> float | None:
+def _plain_number(value: float | None) -> float | None:
     return int(value) if value is not None and value == int(value) else value

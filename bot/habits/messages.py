@@ -1,27 +1,36 @@
-"""The wording of `/habits show`, `/battery` and `/status`."""
+"""The wording of `/habits show`, of learned preferences, and of `/battery` and its warning."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
 from bot.core import words
 from bot.core.messages import Field, Message, Picture
-from bot.habits.preferences import line, workload_name
 from bot.text.times import WEEKDAYS
-from domain.habits.battery import FRESH_FOR, Concern, DeviceReport, Why, estimate
+from domain.habits.battery import FRESH_FOR, Concern, DeviceReport, estimate
 from domain.habits.outlook import Outlook, Routine
-from domain.habits.points import ENOUGH_POINTS, POINTS_KEPT, LifetimeTotals, Point, summed
-from domain.habits.preferences import ENOUGH_TIMES, OWN_CONTROLS, Learned
+from domain.habits.points import ENOUGH_POINTS, IDLE, OTHER, Point, Power, Purpose, context_named
+from domain.habits.preferences import ENOUGH_TIMES, IN_MINUTES, OWN_CONTROLS, Learned
 from domain.habits.rhythm import NotableHours
 from domain.text import shortened
-from domain.time import DAY, HOUR, MINUTE, local
+from domain.time import DAY, HOUR, MINUTE
 
-_FIELD_ROOM = 950
+_MAX_FIELD_LENGTH = 950
 _NAMED_DAYS = {tuple(range(7)): "", tuple(range(5)): " on weekdays", (5, 6): " at weekends"}
-
-
-CHARTED = 3
+_POWER = {Power.AC: "plugged in", Power.BATTERY: "on battery", Power.LOW_BATTERY: "on a low battery"}
+_INTENT = {Purpose.SPRINT: "in a sprint", Purpose.WORK: "in working hours", Purpose.OFF: "off duty"}
+_WORKLOADS = {
+    "code": "coding",
+    "office": "office work",
+    "design": "design work",
+    "study": "studying",
+    "social": "social media",
+    "productive": "other work",
+    "distracting": "distractions",
+}
+_MAX_CHARTED = 3
 _SHOWN_BACK = 12 * HOUR
 
 NO_DEVICE = Message(
@@ -30,7 +39,7 @@ NO_DEVICE = Message(
 )
 
 
-# -- `/habits show`.
+# `/habits show`
 
 
 def habits(
@@ -42,7 +51,7 @@ def habits(
     now: int,
     day_start: int,
 ) -> Message:
-    """`points` are those that the outlook rests on, of `total`."""
+    """`points` are the newest of `total`, and are what the outlook was fitted to."""
     scored = [point for point in points if point.score is not None]
     return Message(
         title="Your habits",
@@ -51,11 +60,9 @@ def habits(
             *(_predictions(outlook, len(scored), now, day_start) if len(points) >= ENOUGH_POINTS else ()),
             _preferences(learned),
         ),
-        footer=(
-            "A point is a scored quarter hour, and a percentage in brackets my confidence. /habits "
-            "reset makes me forget."
-        ),
-        picture=_picture(outlook, scored, day_start) if scored else None,
+        footer="A point is a scored quarter hour, and a percentage in brackets my confidence. "
+        "/habits reset makes me forget.",
+        picture=_week_picture(outlook, scored, day_start) if scored else None,
     )
 
 
@@ -66,19 +73,16 @@ def _basis(points: Sequence[Point], scored: int, total: int, choices: int) -> st
         chosen = f", and {words.counted(choices, 'choice')}" if choices else ""
         text = f"From **{words.counted(total, 'behaviour point')}**{over}{chosen}."
     else:
-        text = (
-            "I have no behaviour points yet. Each scored quarter hour is one; `/source add` "
-            "connects a tracker."
-        )
+        text = "I have no behaviour points yet. Each scored quarter hour is one; "
+        text += "`/source add` connects a tracker."
     if scored < ENOUGH_POINTS:
-        text += (
-            f"\nI don't know your hours yet: that takes {ENOUGH_POINTS} scored points, and I have {scored}."
-        )
+        text += "\nI don't know your hours yet: "
+        text += f"that takes {ENOUGH_POINTS} scored points, and I have {scored}."
     return text
 
 
 def _predictions(outlook: Outlook, scored: int, now: int, day_start: int) -> tuple[Field, ...]:
-    """What is not known is left out: most members have no laptop to unplug."""
+    """A field for each prediction that there is. Most members have no laptop to unplug, for example."""
     found = {
         "Best hours": "\n".join(_stretch(each, day_start) for each in _widest(outlook.best_hours)),
         "Likely slump": "\n".join(_stretch(each, day_start) for each in _widest(outlook.slumps)),
@@ -91,12 +95,12 @@ def _predictions(outlook: Outlook, scored: int, now: int, day_start: int) -> tup
 
 
 def _widest(stretches: Sequence[NotableHours]) -> list[NotableHours]:
-    """Every morning says more of them than one weekday's hour does, however stark that is."""
+    """The three with the most points. Every morning says more than one weekday's hour, however stark."""
     return sorted(stretches, key=lambda stretch: -stretch.points)[:3]
 
 
 def _own_weekday(weekday: int, hour: int, day_start: int) -> int:
-    """The small hours of a night shift belong to the day on which it began."""
+    """The weekday by the member's own days, on which the small hours belong to the evening before."""
     return (weekday - (hour < day_start)) % 7
 
 
@@ -123,7 +127,7 @@ def _workloads(routines: Sequence[Routine]) -> list[str]:
             runs.append([routine])
     return [
         f"**{_hours(run[0].hour, run[-1].hour + 1)}** {'at weekends' if run[0].weekend else 'on weekdays'}: "
-        f"{workload_name(run[0].what)} ({fmean(each.confidence for each in run):.0%})"
+        f"{_workload_name(run[0].what)} ({fmean(each.confidence for each in run):.0%})"
         for run in runs
     ]
 
@@ -132,25 +136,23 @@ def _unplug(outlook: Outlook, now: int) -> str:
     if found := outlook.next_unplug(now):
         at, routine = found
         when = words.moment(at, outlook.zone, now)
-        return (
-            f"Around **{when}**, as on {routine.days} of {routine.out_of} such days "
-            f"({routine.confidence:.0%})"
-        )
+        evidence = f"as on {routine.days} of {routine.out_of} such days"
+        return f"Around **{when}**, {evidence} ({routine.confidence:.0%})"
     return "None that I expect within a day." if outlook.profile.unplugs else ""
 
 
 def _preferences(learned: Sequence[Learned]) -> Field:
     lines: list[str] = []
     for each in sorted(learned, key=lambda each: (each.control not in OWN_CONTROLS, -each.chosen_at)):
-        if len("\n".join([*lines, line(each)])) > _FIELD_ROOM:
+        if len("\n".join([*lines, _preference_line(each)])) > _MAX_FIELD_LENGTH:
             lines.append(f"…and {len(learned) - len(lines):,} more, at `GET /v1/preferences`.")
             break
-        lines.append(line(each))
+        lines.append(_preference_line(each))
     nothing = f"None yet. Choose the same sprint or snooze length {ENOUGH_TIMES} times, and I offer it first."
     return Field("Learned preferences", "\n".join(lines) or nothing)
 
 
-def _picture(outlook: Outlook, scored: Sequence[Point], day_start: int) -> Picture:
+def _week_picture(outlook: Outlook, scored: Sequence[Point], day_start: int) -> Picture:
     scores: dict[tuple[int, int], list[int]] = defaultdict(list)
     for point in scored:
         scores[_own_weekday(point.weekday, point.hour, day_start), point.hour].append(point.score or 0)
@@ -168,41 +170,91 @@ def _picture(outlook: Outlook, scored: Sequence[Point], day_start: int) -> Pictu
     }
     found = f" Best hours: {_hours(best.start_hour, best.end_hour)}." if best else ""
     found += f" Likely slump: {_hours(slump.start_hour, slump.end_hour)}." if slump else ""
-    return Picture(
-        description,
-        f"Mean score by weekday and hour. Average {average}; most often active at {busiest:02}:00.{found}",
-    )
+    alt = f"Mean score by weekday and hour. Average {average}; most often active at {busiest:02}:00."
+    return Picture(description, alt + found)
 
 
-# -- `/battery`.
+# Learned preferences
+
+
+def explain(learned: Learned) -> str:
+    """The reason for a preference: "you chose that 4 out of 5 times on battery in working hours"."""
+    return f"you chose that {_evidence(learned)}"
+
+
+def offered(minutes: int, learned: Learned) -> str:
+    return f"-# {_length(learned.control, minutes).capitalize()}, because {explain(learned)}."
+
+
+def will_offer(minutes: int, learned: Learned) -> str:
+    return f"-# From now on I'll offer {_length(learned.control, minutes)}: {explain(learned)}."
+
+
+def control_name(control: str) -> str:
+    return control.replace("_", " ").capitalize() if control in OWN_CONTROLS else quoted(control)
+
+
+def quoted(text: str) -> str:
+    """A name that somebody else chose, shortened and escaped."""
+    return words.plain(shortened(text, 40))
+
+
+def _preference_line(learned: Learned) -> str:
+    value = learned.value
+    text = value if isinstance(value, str) and value.strip() else json.dumps(value, ensure_ascii=False)
+    unit = " min" if learned.control in IN_MINUTES and type(value) in (int, float) else ""
+    name = control_name(learned.control)
+    return f"{name}: **{quoted(text)}{unit}**, {_evidence(learned)} ({learned.confidence:.0%})"
+
+
+def _workload_name(workload: str) -> str:
+    return _WORKLOADS.get(workload) or quoted(workload)
+
+
+def _evidence(learned: Learned) -> str:
+    times, out_of = learned.occurrences, learned.out_of
+    how_often = words.counted(times, "time") if times == out_of else f"{times:,} out of {out_of:,} times"
+    return f"{how_often} {_context_in_words(learned.context)}"
+
+
+def _context_in_words(name: str) -> str:
+    context = context_named(name)
+    if context is None:
+        return f"in {quoted(name)}"
+    after = "" if context.workload in (IDLE, OTHER) else f", after {_workload_name(context.workload)}"
+    return f"{_POWER.get(context.power, '')} {_INTENT[context.intent]}{after}".strip()
+
+
+def _length(control: str, minutes: int) -> str:
+    what = control.removesuffix("_length")
+    return f"a {what} of {words.duration(minutes * MINUTE)}" if minutes else f"no {what}"
+
+
+# Batteries
 
 
 def batteries(devices: Sequence[Sequence[DeviceReport]], zone: str, now: int) -> Message:
-    """Each device's reports, oldest first."""
-    charted = [reports for reports in devices if reports[-1].percent is not None][:CHARTED]
-    description = {
-        "kind": "battery",
-        "version": 1,
-        "zone": zone,
-        "devices": [_panel(each, now) for each in charted],
-    }
+    """`devices` holds each device's reports, oldest first."""
+    charted = [reports for reports in devices if reports[-1].percent is not None][:_MAX_CHARTED]
+    panels = [_chart_panel(each, now) for each in charted]
+    description = {"kind": "battery", "version": 1, "zone": zone, "devices": panels}
     alt = "; ".join(f"{shortened(each[-1].device, 40)} at {each[-1].percent:.0f}%" for each in charted)
     return Message(
         title="Battery",
-        fields=tuple(Field(device_name(each[-1].device), _state(each, zone, now)) for each in devices),
+        fields=tuple(Field(quoted(each[-1].device), _battery_state(each, zone, now)) for each in devices),
         picture=Picture(description, f"Charge over the last hours: {alt}.") if charted else None,
     )
 
 
-def device_name(name: str) -> str:
-    return words.plain(shortened(name, 40))
+def battery_warning(concern: Concern, needed_for: str) -> str:
+    device = f"**{words.plain(concern.device)}**" if concern.device else "Your battery"
+    minutes = concern.minutes_left
+    left = "" if minutes is None else f", with about {words.duration(minutes * MINUTE)} left"
+    tip = "Time to plug in." if concern.is_low else f"That won't cover {needed_for}, so plug in if you can."
+    return f"🪫 {device} is at {concern.percent}%{left}. {tip}"
 
 
-def forgotten(name: str) -> Message:
-    return Message(f"I forgot {device_name(name)} and its reports. It comes back if it reports again.")
-
-
-def _state(reports: Sequence[DeviceReport], zone: str, now: int) -> str:
+def _battery_state(reports: Sequence[DeviceReport], zone: str, now: int) -> str:
     last, known = reports[-1], estimate(reports)
     if last.percent is None:
         charge = "No battery."
@@ -214,13 +266,10 @@ def _state(reports: Sequence[DeviceReport], zone: str, now: int) -> str:
         charge = f"**{last.percent:.0f}%**, draining {known.drain_per_hour:.1f}% an hour"
         left = _minutes_left(reports, now)
         charge += "." if left is None else f": about **{_roughly(left)}** left."
-    heat = [
-        f"{name} {degrees:.0f} °C"
-        for name, degrees in (("CPU", last.cpu_temp), ("GPU", last.gpu_temp))
-        if degrees is not None
-    ]
-    heard = f"{'As of' if now - last.at <= FRESH_FOR else 'Last heard at'} {words.moment(last.at, zone, now)}"
-    return f"{charge}\n{' · '.join([*heat, heard])}"
+    temperatures = {"CPU": last.cpu_temp, "GPU": last.gpu_temp}
+    heat = [f"{name} {degrees:.0f} °C" for name, degrees in temperatures.items() if degrees is not None]
+    as_of = f"{'As of' if now - last.at <= FRESH_FOR else 'Last heard at'} {words.moment(last.at, zone, now)}"
+    return f"{charge}\n{' · '.join([*heat, as_of])}"
 
 
 def _minutes_left(reports: Sequence[DeviceReport], now: int) -> int | None:
@@ -237,7 +286,7 @@ def _roughly(minutes: int) -> str:
     return words.counted(round(time / DAY), "day") if time >= 2 * DAY else words.duration(time)
 
 
-def _panel(reports: Sequence[DeviceReport], now: int) -> dict[str, Any]:
+def _chart_panel(reports: Sequence[DeviceReport], now: int) -> dict[str, Any]:
     last, known = reports[-1], estimate(reports)
     return {
         "name": last.device,
@@ -250,71 +299,3 @@ def _panel(reports: Sequence[DeviceReport], now: int) -> dict[str, Any]:
             if report.percent is not None and last.at - report.at <= _SHOWN_BACK
         ],
     }
-
-
-# -- `/status`.
-
-
-class Stored(NamedTuple):
-    points: int
-    preferences: int
-    choices: int
-    size: int
-
-
-def of_member(parts: Sequence[LifetimeTotals], stored: Stored, zone: str, running_for: int) -> Message:
-    """The first part was counted here, and the others were imported."""
-    total = summed(parts)
-    began = local(total.first_start, zone)
-    rate = f" ({100 * total.actions / total.cycles:.0f} in 100 checks)" if total.cycles else ""
-    figures = {
-        "Times I checked on you": f"{total.cycles:,}",
-        "Nudges sent": f"{total.actions:,}{rate}",
-        "Times I had several things to say": f"{total.conflicts:,}",
-        "Together since": f"{began.day} {began:%B %Y}",
-        "Time online since then": _long(total.uptime),
-        "Quarter hours that I learn from": f"{stored.points:,} of at most {POINTS_KEPT:,}",
-        "Learned preferences": f"{stored.preferences:,}, from {words.counted(stored.choices, 'choice')}",
-        "Your stored data": f"About {words.size(stored.size)}",
-    }
-    imported = sum(part.cycles for part in parts[1:])
-    return Message(
-        title="Status",
-        body=_running(running_for) + (f" {imported:,} of the checks came by import." if imported else ""),
-        fields=tuple(Field(name, value, inline=True) for name, value in figures.items()),
-        footer="I check after each quarter hour and each battery report. With several things to say, I send "
-        "only the most urgent.",
-    )
-
-
-def of_stranger(uptime: int, running_for: int) -> Message:
-    return Message(
-        title="Status",
-        body=f"{_running(running_for)} In all I have been up for {_long(uptime)}.\n"
-        "I keep nothing about you. After `/start`, this shows your own totals and how much I store.",
-    )
-
-
-def _running(time: int) -> str:
-    return f"I'm up, and have been for {_long(time)}."
-
-
-def _long(time: int) -> str:
-    """Never rounded up to days, so that no figure seems to go back."""
-    days, rest = divmod(time, DAY)
-    return f"{words.counted(days, 'day')} {rest // HOUR} h" if days else words.duration(max(time, 1))
-
-
-def battery(concern: Concern, needed_for: str) -> str:
-    device = f"**{words.plain(concern.device)}**" if concern.device else "Your battery"
-    left = (
-        ""
-        if concern.minutes_left is None
-        else f", with about {words.duration(concern.minutes_left * MINUTE)} left"
-    )
-    verdict = (
-        "Time to plug in."
-        if concern.why is Why.LOW
-        else f"That won't cover {needed_for}, so plug in if you can."
-    )
-    return f"🪫 {device} is at {concern.percent}%{left}. {verdict}"

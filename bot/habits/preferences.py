@@ -1,4 +1,4 @@
-"""Notes what a member chooses, learns from it, and says what to offer next."""
+"""Records what a member chooses, learns preferences from it, and offers them next time."""
 
 import json
 from dataclasses import replace
@@ -6,88 +6,72 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, Field
 
-from bot.core import words
 from bot.core.context import Context
 from bot.core.documents import Lenient, Text, checked
+from bot.habits import messages
 from bot.habits.devices import When, past_instant
-from bot.habits.points import context_at, context_now
-from domain.habits.points import IDLE, OTHER, Power, Purpose, context_named
+from bot.habits.points import context_at
 from domain.habits.preferences import (
-    IN_MINUTES,
     OVERRIDES_KEPT,
-    OWN_CONTROLS,
     WINDOW,
     Choice,
     Learned,
+    best_match,
     beyond_caps,
-    fitting,
-    is_news,
+    has_changed,
     learn,
 )
-from domain.text import shortened, storable
-from domain.time import MINUTE
+from domain.text import storable
 from storage.habits import preferences
 
-MAX_VALUE = 500
+MAX_VALUE_LENGTH = 500
 ContextName = Annotated[Text, Field(max_length=100)]
 
 
-_POWER = {Power.AC: "plugged in", Power.BATTERY: "on battery", Power.LOW_BATTERY: "on a low battery"}
-_INTENT = {Purpose.SPRINT: "in a sprint", Purpose.WORK: "in working hours", Purpose.OFF: "off duty"}
+class OfferedLength(NamedTuple):
+    minutes: int
+    note: str  # why it was offered, or what has just been learned; often empty
 
 
-# -- Notes what a member chooses, learns from it, and says what to offer next.
+def pick_length(ctx: Context, control: str, chosen: int | None, default: int, longest: int) -> OfferedLength:
+    """Records and returns the chosen length. Without one, it returns the learned length or the default."""
+    known = current(ctx, control)
+    suggested = min(round(float(known.value)), longest) if known else default
+    if chosen is None:
+        return OfferedLength(suggested, messages.offered(suggested, known) if known else "")
+    learned = note_choice(ctx, control, suggested, chosen)
+    return OfferedLength(chosen, messages.will_offer(chosen, learned) if learned else "")
+
+
+def current(ctx: Context, control: str) -> Learned | None:
+    """The learned preference that applies now, if any. A length is in whole minutes, a week's at most."""
+    known = preferences.of_control(ctx.db, ctx.user_id, control)
+    return best_match(known, context_at(ctx, ctx.now)) if known else None
 
 
 def note_choice(ctx: Context, control: str, suggested: Any, chosen: Any) -> Learned | None:
-    """For a choice that they stated, also the one suggested. Returns what it has newly taught."""
-    before, after = _note(ctx, Choice(control, context_now(ctx), ctx.now, suggested, chosen))
-    return after if after and is_news(before, after) and chosen != suggested else None
+    """Records a stated choice, even if it is the suggested one. Returns a preference that it newly taught."""
+    choice = Choice(control, context_at(ctx, ctx.now).name, ctx.now, suggested, chosen)
+    before, after = _add_choice(ctx, choice)
+    return after if after and has_changed(before, after) and chosen != suggested else None
 
 
 def revise_choice(ctx: Context, control: str, at: int, suggested: Any, chosen: Any) -> Learned | None:
-    """As `note_choice`, in place of what they chose at that time, and in the circumstances just before it."""
+    """As `note_choice`, but replaces the choice made at `at`, in the context just before it."""
     preferences.remove_choice_at(ctx.db, ctx.user_id, control, at)
-    before, after = _note(ctx, Choice(control, context_at(ctx, at - 1).name, at, suggested, chosen))
-    return after if after and is_news(before, after) and after.value == chosen else None
+    before, after = _add_choice(ctx, Choice(control, context_at(ctx, at - 1).name, at, suggested, chosen))
+    return after if after and has_changed(before, after) and after.value == chosen else None
 
 
-def learned(ctx: Context, control: str) -> Learned | None:
-    """For the present context. Lengths are whole minutes, from one to a week's."""
-    known = preferences.of_control(ctx.db, ctx.user_id, control)
-    return fitting(known, context_at(ctx, ctx.now)) if known else None
-
-
-def take_override(ctx: Context, read: Choice) -> dict[str, Any]:
-    choice = replace(read, context=read.context or context_at(ctx, read.at).name)
-    _, after = _note(ctx, choice)
+def take_override(ctx: Context, posted: Choice) -> dict[str, Any]:
+    """Records a choice that another program has posted, and returns the response's body."""
+    choice = replace(posted, context=posted.context or context_at(ctx, posted.at).name)
+    _, after = _add_choice(ctx, choice)
     return {"accepted": 1, "context": choice.context, "learned": after and _as_json(after)}
 
 
 def preferences_as_json(ctx: Context) -> dict[str, Any]:
     return {"preferences": [_as_json(each) for each in preferences.of_member(ctx.db, ctx.user_id)]}
-
-
-def relearn(ctx: Context, control: str, context: str) -> tuple[Learned | None, Learned | None]:
-    """Returns what held before, and what holds now."""
-    before = preferences.get(ctx.db, ctx.user_id, control, context)
-    after = learn(before, preferences.choices_since(ctx.db, ctx.user_id, control, context, ctx.now - WINDOW))
-    if after and after is not before:
-        preferences.save(ctx.db, ctx.user_id, after)
-        if before is None:
-            hold_caps(ctx)
-    return before, after
-
-
-def hold_caps(ctx: Context) -> None:
-    preferences.remove(ctx.db, ctx.user_id, beyond_caps(preferences.of_member(ctx.db, ctx.user_id)))
-
-
-def _note(ctx: Context, choice: Choice) -> tuple[Learned | None, Learned | None]:
-    serial = preferences.next_serial(ctx.db, ctx.member.id, choice)
-    preferences.add_choice(ctx.db, ctx.user_id, replace(choice, serial=serial))
-    preferences.trim_choices(ctx.db, ctx.user_id, OVERRIDES_KEPT)
-    return relearn(ctx, choice.control, choice.context)
 
 
 def _as_json(known: Learned) -> dict[str, Any]:
@@ -100,7 +84,29 @@ def _as_json(known: Learned) -> dict[str, Any]:
     }
 
 
-# -- The body of `POST /v1/overrides`.
+def _add_choice(ctx: Context, choice: Choice) -> tuple[Learned | None, Learned | None]:
+    serial = preferences.next_serial(ctx.db, ctx.member.id, choice)
+    preferences.add_choice(ctx.db, ctx.user_id, replace(choice, serial=serial))
+    preferences.trim_choices(ctx.db, ctx.user_id, OVERRIDES_KEPT)
+    return relearn(ctx, choice.control, choice.context)
+
+
+def relearn(ctx: Context, control: str, context: str) -> tuple[Learned | None, Learned | None]:
+    """Learns again from the recent choices. Returns the preference before and after."""
+    before = preferences.get(ctx.db, ctx.user_id, control, context)
+    after = learn(before, preferences.choices_since(ctx.db, ctx.user_id, control, context, ctx.now - WINDOW))
+    if after and after is not before:
+        preferences.save(ctx.db, ctx.user_id, after)
+        if before is None:
+            enforce_caps(ctx)
+    return before, after
+
+
+def enforce_caps(ctx: Context) -> None:
+    preferences.remove(ctx.db, ctx.user_id, beyond_caps(preferences.of_member(ctx.db, ctx.user_id)))
+
+
+# The body of `POST /v1/overrides`
 
 
 def _cleaned(value: Any) -> Any:
@@ -116,19 +122,19 @@ def _read_value(value: Any) -> Any:
         length = len(json.dumps(value, allow_nan=False, ensure_ascii=False))
     except ValueError:
         raise ValueError("must hold only finite numbers") from None
-    if length > MAX_VALUE:
-        raise ValueError(f"is longer than the limit of {MAX_VALUE} characters, as JSON")
+    if length > MAX_VALUE_LENGTH:
+        raise ValueError(f"is longer than the limit of {MAX_VALUE_LENGTH} characters, as JSON")
     return _cleaned(value)
 
 
-def _name(name: str) -> str:
+def _check_not_empty(name: str) -> str:
     if not name:
         raise ValueError("is empty")
     return name
 
 
 Value = Annotated[Any, AfterValidator(_read_value)]
-ControlName = Annotated[ContextName, AfterValidator(_name)]
+ControlName = Annotated[ContextName, AfterValidator(_check_not_empty)]
 
 
 class _Body(Lenient):
@@ -140,94 +146,6 @@ class _Body(Lenient):
 
 
 def read_override(document: object, zone: str, now: int) -> Choice:
-    """Its context is empty where the sender named none."""
+    """Reads the posted choice. Its context is empty if the sender named none."""
     body = checked(_Body, document, context=zone)
     return Choice(body.control, body.context, past_instant(body.at, now), body.suggested, body.chosen)
-
-
-class OfferedLength(NamedTuple):
-    minutes: int
-    note: str  # why it was offered, or what has just been learned; often empty
-
-
-def length_for(ctx: Context, control: str, chosen: int | None, default: int, longest: int) -> OfferedLength:
-    known = learned(ctx, control)
-    suggested = min(round(float(known.value)), longest) if known else default
-    if chosen is None:
-        return OfferedLength(suggested, offered(control, suggested, why(known)) if known else "")
-    news = note_choice(ctx, control, suggested, chosen)
-    return OfferedLength(chosen, will_offer(control, chosen, why(news)) if news else "")
-
-
-# -- A learned preference in words.
-
-
-_WORKLOADS = {
-    "code": "coding",
-    "office": "office work",
-    "design": "design work",
-    "study": "studying",
-    "social": "social media",
-    "productive": "other work",
-    "distracting": "distractions",
-}
-
-
-def why(learned: Learned) -> str:
-    """A clause: "you chose that 4 out of 5 times on battery in working hours"."""
-    return f"you chose that {_how_often(learned)} {_circumstances(learned.context)}"
-
-
-def line(learned: Learned) -> str:
-    evidence = f"{_how_often(learned)} {_circumstances(learned.context)}"
-    return (
-        f"{control_name(learned.control)}: **{_value_in_words(learned)}**, {evidence} "
-        f"({learned.confidence:.0%})"
-    )
-
-
-def control_name(control: str) -> str:
-    return control.replace("_", " ").capitalize() if control in OWN_CONTROLS else _quoted(control)
-
-
-def workload_name(workload: str) -> str:
-    return _WORKLOADS.get(workload) or _quoted(workload)
-
-
-def _how_often(learned: Learned) -> str:
-    if learned.occurrences == learned.out_of:
-        return words.counted(learned.occurrences, "time")
-    return f"{learned.occurrences:,} out of {learned.out_of:,} times"
-
-
-def _circumstances(name: str) -> str:
-    context = context_named(name)
-    if context is None:
-        return f"in {_quoted(name)}"
-    after = "" if context.workload in (IDLE, OTHER) else f", after {workload_name(context.workload)}"
-    return f"{_POWER.get(context.power, '')} {_INTENT[context.intent]}{after}".strip()
-
-
-def _value_in_words(learned: Learned) -> str:
-    value = learned.value
-    text = _quoted(
-        value if isinstance(value, str) and value.strip() else json.dumps(value, ensure_ascii=False)
-    )
-    return f"{text} min" if learned.control in IN_MINUTES and type(value) in (int, float) else text
-
-
-def _quoted(text: str) -> str:
-    return words.plain(shortened(text, 40))
-
-
-def offered(control: str, minutes: int, why: str) -> str:
-    return f"-# {_length(control, minutes).capitalize()}, because {why}."
-
-
-def will_offer(control: str, minutes: int, why: str) -> str:
-    return f"-# From now on I'll offer {_length(control, minutes)}: {why}."
-
-
-def _length(control: str, minutes: int) -> str:
-    what = control.removesuffix("_length")
-    return f"a {what} of {words.duration(minutes * MINUTE)}" if minutes else f"no {what}"

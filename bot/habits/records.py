@@ -9,11 +9,11 @@ from bot.core.context import Context
 from bot.core.documents import Flag, Text
 from bot.core.records import Instant, Quarter, Record, Rows, Scope, Score, Via, in_seconds
 from bot.focus.span_formats import FURTHEST_AHEAD
-from bot.habits.devices import COLDEST, HOTTEST, MAX_NAME, keep_reports
-from bot.habits.points import keep
-from bot.habits.preferences import ControlName, Value, hold_caps, relearn
+from bot.habits.devices import COLDEST, HOTTEST, MAX_NAME, save_reports
+from bot.habits.points import save_points
+from bot.habits.preferences import ControlName, Value, enforce_caps, relearn
 from domain.habits.battery import DeviceReport
-from domain.habits.points import ORIGINS_KEPT, OURS, LifetimeTotals, Point, Power, completed, highest
+from domain.habits.points import ORIGINS_KEPT, OWN_PROGRAM, LifetimeTotals, Point, Power, completed, highest
 from domain.habits.preferences import OVERRIDES_KEPT, Choice, Learned
 from storage import members
 from storage.habits import devices, points, preferences
@@ -49,15 +49,15 @@ class PointRecord(Record[Point]):
     def add(cls, ctx: Context, records: list[Self]) -> None:
         changed = []
         for new in map(cls.build, records):
-            old = next(iter(points.between(ctx.db, ctx.user_id, new.start, new.start + 1)), None)
+            old = points.get(ctx.db, ctx.user_id, new.start)
             merged = completed(old, new) if old else new
             if merged != old and new.start <= ctx.now:
                 changed.append(merged)
-        keep(ctx, changed)
+        save_points(ctx, changed)
 
 
 class PreferenceRecord(Record[Learned]):
-    """Comes before the choices, which would otherwise teach the same again from a part of the evidence."""
+    """Imported before the choices, or it would be learned again from only a part of its evidence."""
 
     kind_name, tables = "preferences", ("preferences",)
 
@@ -77,7 +77,7 @@ class PreferenceRecord(Record[Learned]):
         for learned in map(cls.build, records):
             if preferences.get(ctx.db, ctx.user_id, learned.control, learned.context) is None:
                 preferences.save(ctx.db, ctx.user_id, learned)
-        hold_caps(ctx)
+        enforce_caps(ctx)
 
 
 class ChoiceRecord(Record[Choice]):
@@ -96,9 +96,7 @@ class ChoiceRecord(Record[Choice]):
 
     @classmethod
     def add(cls, ctx: Context, records: list[Self]) -> None:
-        added = [
-            each for each in map(cls.build, records) if preferences.add_choice(ctx.db, ctx.user_id, each)
-        ]
+        added = [c for c in map(cls.build, records) if preferences.add_choice(ctx.db, ctx.user_id, c)]
         preferences.trim_choices(ctx.db, ctx.user_id, OVERRIDES_KEPT)
         for control, context in sorted({(each.control, each.context) for each in added}):
             if preferences.get(ctx.db, ctx.user_id, control, context) is None:
@@ -127,7 +125,7 @@ class ReportRecord(Record[DeviceReport]):
             if report.at <= ctx.now + FURTHEST_AHEAD
             and not devices.last_report(ctx.db, ctx.user_id, report.device, report.at, report.at)
         ]
-        keep_reports(ctx, new)
+        save_reports(ctx, new)
 
 
 class TotalsRecord(Record[LifetimeTotals]):
@@ -151,7 +149,7 @@ class TotalsRecord(Record[LifetimeTotals]):
         stored = {part[:2]: part for part in points.stored_totals(ctx.db, ctx.user_id)}
         for new in map(cls.build, records):
             origin = new[:2]
-            if origin == (OURS, ctx.member.started_at):
+            if origin == (OWN_PROGRAM, ctx.member.started_at):
                 new = new._replace(uptime=0)  # ours follows from the log of runs
             if origin in stored or len(stored) < ORIGINS_KEPT:
                 stored[origin] = highest(stored.get(origin, LifetimeTotals(*origin)), new)

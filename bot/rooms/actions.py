@@ -3,8 +3,8 @@
 from bot.core.actions import Reading, ReplyPlan, Request, action, intent, say
 from bot.core.context import Context
 from bot.core.messages import Button, Message
-from bot.rooms import leaderboard as room_leaderboard
 from bot.rooms import studying
+from bot.rooms.leaderboard import join_board, leave_board, show_board, show_own_boards
 from domain.chat.phrasing import OFF, has
 from domain.rooms import BoardPeriod
 from storage import rooms
@@ -12,7 +12,7 @@ from storage import rooms
 
 @action("focus room")
 def room(ctx: Context, counts: bool | None) -> ReplyPlan:
-    """Without a choice it checks in."""
+    """Chooses whether room time counts. Without a choice, it checks in."""
     if counts is None:
         return ReplyPlan(studying.check_in(ctx))
     undo = () if counts == rooms.choice(ctx.db, ctx.member.id).counts else (room(not counts),)
@@ -20,7 +20,7 @@ def room(ctx: Context, counts: bool | None) -> ReplyPlan:
 
 
 @intent("room", "Check in to my study room", r"check me in")
-def _room(ctx: Context, request: Request) -> Reading:
+def _read_room(ctx: Context, request: Request) -> Reading:
     if not has(r"count\w*|track\w*|on|off", request.text):
         return room(None)
     if has("^(?:does|is|do you)", request.text):
@@ -33,34 +33,28 @@ def _room(ctx: Context, request: Request) -> Reading:
 def leaderboard(
     ctx: Context, server_id: int, period: BoardPeriod, joined: bool | None = None, name: str = ""
 ) -> ReplyPlan:
-    """Even showing it waits for the transaction, so that those who left the server are dropped first."""
+    """Shows, joins or leaves it. Showing counts as a change, so that leavers are dropped first."""
     if joined is None:
-        return ReplyPlan(room_leaderboard.show_board(ctx, server_id, period), unkept=True)
+        return ReplyPlan(show_board(ctx, server_id, period), unkept=True)
     was_on = rooms.is_on_board(ctx.db, server_id, ctx.user_id)
-    message = (
-        room_leaderboard.join_board(ctx, server_id, period, name)
-        if joined
-        else room_leaderboard.leave_board(ctx, server_id, period)
-    )
-    return ReplyPlan(
-        message, unkept=True, undo=(leaderboard(server_id, period, was_on, name),) if was_on != joined else ()
-    )
+    message = join_board(ctx, server_id, period, name) if joined else leave_board(ctx, server_id, period)
+    undo = (leaderboard(server_id, period, was_on, name),) if was_on != joined else ()
+    return ReplyPlan(message, unkept=True, undo=undo)
 
 
 @intent("leaderboard", "Show the leaderboard", r"(?:show (?:me )?)?(?:the )?leaderboard", public=True)
-def _leaderboard(ctx: Context, request: Request) -> Reading:
+def _read_leaderboard(ctx: Context, request: Request) -> Reading:
     text = request.text
-    period = BoardPeriod(
-        "day" if has("today|day|daily", text) else "month" if has(r"month\w*", text) else "week"
-    )
+    period = "day" if has("today|day|daily", text) else "month" if has(r"month\w*", text) else "week"
     leaving = has("leave|remove me|take me off|opt out|hide me|don'?t want", text)
     joined = False if leaving else True if has("join|(?:add|put|sign) me|opt in|be on", text) else None
     if request.public:  # only the presser sees what a button shows
-        label, button = {None: ("Show it", "show"), True: ("Join it", "join"), False: ("Leave it", "leave")}[
-            joined
-        ]
-        offer = Button(label, f"board.{button}:{period}{':0' * (joined is None)}")
+        offer = {
+            None: Button("Show it", f"board.show:{period}:0"),
+            True: Button("Join it", f"board.join:{period}"),
+            False: Button("Leave it", f"board.leave:{period}"),
+        }[joined]
         return ReplyPlan(Message("This opens the leaderboard, just for you.", rows=((offer,),)))
     if request.server_id is None:
-        return ReplyPlan(room_leaderboard.show_own_boards(ctx))
-    return leaderboard(request.server_id, period, joined, request.author)
+        return ReplyPlan(show_own_boards(ctx))
+    return leaderboard(request.server_id, BoardPeriod(period), joined, request.author)

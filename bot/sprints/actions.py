@@ -1,4 +1,4 @@
-"""Starting, extending and ending a sprint."""
+"""Chat's actions for starting, extending and ending a sprint."""
 
 import math
 import re
@@ -32,41 +32,44 @@ _GOAL = r"(?i)(?:\b(?:on|for|about|called)|:|(?:sprint|pomodoro) to(?! work on))
 @action("focus sprint")
 def start(ctx: Context, plan: sprints.SprintPlan) -> ReplyPlan:
     if sprints.running(ctx):
-        return _shown(ctx, sprints.start(ctx, plan))
+        return _reply(ctx, sprints.start(ctx, plan))
     message, ended = corrections.ends_before(ctx, lambda: sprints.start(ctx, plan))
-    undo = [take_back(sprint.start)] if (sprint := sprints.running(ctx)) else []
-    return _shown(ctx, message, *undo, *([restore_breaks(ended, ctx.now)] if ended else []))
+    undo = [undo_start(sprint.start)] if (sprint := sprints.running(ctx)) else []
+    return _reply(ctx, message, *undo, *([restore_breaks(ended, ctx.now)] if ended else []))
 
 
 @action("sprint take back")
-def take_back(ctx: Context, began: int) -> Message:
-    return sprints.take_back(ctx, began)
+def undo_start(ctx: Context, began: int) -> Message:
+    return sprints.undo_start(ctx, began)
 
 
 @action("sprint extend")
 def extend(ctx: Context, began: int, by: int) -> ReplyPlan:
-    return _shown(ctx, sprints.extend(ctx, began, by), extend(began, -by))
+    return _reply(ctx, sprints.extend(ctx, began, by), extend(began, -by))
 
 
 @action("sprint end")
 def end(ctx: Context, began: int, *, drop: bool) -> ReplyPlan:
-    sprint = sprints.still_running(ctx, began)
+    sprint = sprints.require_running(ctx, began)
     message = (sprints.drop if drop else sprints.finish)(ctx, began)
-    return ReplyPlan(message, unkept=bool(sprint.task), undo=(restore(sprint),))
+    return ReplyPlan(message, unkept=bool(sprint.task), undo=(undo_end(sprint),))
 
 
 @action("sprint restore")
-def restore(ctx: Context, sprint: Sprint) -> Message:
-    sprints.take_up_again(ctx, sprint)
-    return sprints.show_running(ctx)
+def undo_end(ctx: Context, sprint: Sprint) -> Message:
+    return sprints.undo_end(ctx, sprint)
 
 
-def _shown(ctx: Context, message: Message, *undo: Step) -> ReplyPlan:
-    """Stored chat may go to a language model, and tasks do not."""
+@action("sprint show", changes=False)
+def show(ctx: Context) -> ReplyPlan:
+    return _reply(ctx, sprints.show_running(ctx)) if sprints.running(ctx) else say(_NONE_RUNNING)
+
+
+def _reply(ctx: Context, message: Message, *undo: Step) -> ReplyPlan:
+    """A reply that names a task is not stored, because stored chat may be sent to a language model."""
     sprint = sprints.running(ctx)
-    return ReplyPlan(
-        message, unkept=bool(sprint and sprint.task), undo=undo, expects=Expectation("sprint_start")
-    )
+    names_a_task = bool(sprint and sprint.task)
+    return ReplyPlan(message, unkept=names_a_task, undo=undo, expects=Expectation("sprint_start"))
 
 
 @intent(
@@ -75,10 +78,10 @@ def _shown(ctx: Context, message: Message, *undo: Step) -> ReplyPlan:
     r"(?:start|begin) (?:an? )?(?:[\w-]+ ){0,2}(?:sprint|pomodoro)\b.*|sprint(?: for \d.*| \d.*)?",
     runs_on=r"(?:sprint|pomodoro) (?:on|for|to) \D",
 )
-def _start(ctx: Context, request: Request) -> Reading:
+def _read_start(ctx: Context, request: Request) -> Reading:
     text, minutes, rest = request.text, None, None
     if request.known is not None:
-        return _amended(ctx, request)
+        return _read_new_length(ctx, request)
     if pair := re.search(_WORK_AND_REST, text):
         minutes, rest, text = int(pair[1]), int(pair[2]), text.replace(pair[0], " ")
     elif pause := re.search(_REST, text):
@@ -96,14 +99,15 @@ def _start(ctx: Context, request: Request) -> Reading:
     return start(sprints.SprintPlan(minutes, rest, shortened(goal, 100)))
 
 
-def _amended(ctx: Context, request: Request) -> Reading:
+def _read_new_length(ctx: Context, request: Request) -> Reading:
+    """Reads a follow-up such as "make it 50 minutes" or "ten more minutes"."""
     sprint, length = sprints.running(ctx), amended_length(ctx, without("another|more", request.text))
     if not (sprint and length):
         return None
     return extend(sprint.start, length if has("another|more", request.text) else length - sprint.length)
 
 
-def _extension(ctx: Context, request: Request, sprint: Sprint) -> Step:
+def _read_extension(ctx: Context, request: Request, sprint: Sprint) -> Step:
     text = re.sub(r"(?i)\+ ?|\bby\b|\bto\b(?= \d)", "for ", without("more|extra|longer", request.text))
     found = length_in(text, ctx.member.zone, ctx.now)
     if found and has("until|till", request.text):
@@ -113,17 +117,25 @@ def _extension(ctx: Context, request: Request, sprint: Sprint) -> Step:
     return extend(sprint.start, found.length if found else EXTENSION)
 
 
-def _while_running(
+@intent("sprint_status", "Show my sprint", r"show my sprint")
+def _read_status(ctx: Context, request: Request) -> Reading:
+    if not (sprints.running(ctx) or has(_SPRINT, request.text)) and _has_a_timer(ctx):
+        return follow_ups.read(ctx, "reminder_list", replace(request, text="timer"))
+    return show()
+
+
+def _intent_for_running(
     name: str, label: str, verbs: str, step: Callable[[Context, Request, Sprint], Step]
 ) -> None:
+    """Declares an intent that acts on the running sprint, and says so if there is none."""
+
     @intent(name, label, rf"(?:{verbs}) (?:my|the) sprint(?: by .+)?")
     def read(ctx: Context, request: Request) -> Reading:
         sprint = sprints.running(ctx)
         may_be_a_timer = name == "sprint_extend" and not has(_SPRINT, request.text)  # "five more minutes"
         if may_be_a_timer and not sprint and _has_a_timer(ctx):
-            return follow_ups.read(
-                ctx, "reminder_move", replace(request, text=f"{request.text} on the timer")
-            )
+            about_the_timer = replace(request, text=f"{request.text} on the timer")
+            return follow_ups.read(ctx, "reminder_move", about_the_timer)
         return step(ctx, request, sprint) if sprint else say(f"{_NONE_RUNNING} Nothing was changed.")
 
 
@@ -131,20 +143,10 @@ def _has_a_timer(ctx: Context) -> bool:
     return any(each.next_at and is_a_timer(each) for each in reminders.listed(ctx.db, ctx.user_id))
 
 
-@action("sprint show", changes=False)
-def show(ctx: Context) -> ReplyPlan:
-    return _shown(ctx, sprints.show_running(ctx)) if sprints.running(ctx) else say(_NONE_RUNNING)
-
-
-@intent("sprint_status", "Show my sprint", r"show my sprint")
-def _status(ctx: Context, request: Request) -> Reading:
-    if not (sprints.running(ctx) or has(_SPRINT, request.text)) and _has_a_timer(ctx):
-        return follow_ups.read(ctx, "reminder_list", replace(request, text="timer"))
-    return show()
-
-
-_while_running("sprint_extend", "Extend my sprint", "extend", _extension)
-_while_running(
+_intent_for_running("sprint_extend", "Extend my sprint", "extend", _read_extension)
+_intent_for_running(
     "sprint_finish", "Finish my sprint", "finish|end|stop", lambda _, __, it: end(it.start, drop=False)
 )
-_while_running("sprint_drop", "Drop my sprint", "drop|cancel", lambda _, __, it: end(it.start, drop=True))
+_intent_for_running(
+    "sprint_drop", "Drop my sprint", "drop|cancel", lambda _, __, it: end(it.start, drop=True)
+)

@@ -1,4 +1,4 @@
-"""A sprint while it runs, and when it has ended."""
+"""The wording of a sprint while it runs, and when it has ended."""
 
 from collections.abc import Sequence
 
@@ -7,55 +7,36 @@ from bot.core.messages import GREEN, Button, Message, Style
 from domain.focus.categories import Category
 from domain.focus.intervals import Use
 from domain.members import Member
-from domain.sprints import EXTENSION, Rating, Sprint
+from domain.sprints import EXTENSION, Rating, Sprint, time_in
 from domain.tasks import Task
 from domain.time import MINUTE, SECOND
 
 LATE_AFTER = 2 * MINUTE
 NAMES_SHOWN = 40
-DROPPED = Message("Sprint dropped. What you did in it still counts.")
+_HOW_DID_IT_GO = "How did it go? Your answer is its score."
 _RATINGS = {Rating.FOCUSED: "😄 Focused", Rating.MIXED: "😐 So-so", Rating.DISTRACTED: "😵 Distracted"}
-
-
-def _title(sprint: Sprint) -> str:
-    return f": {words.plain(sprint.goal)}" if sprint.goal else ""
-
-
-def _done(sprint: Sprint) -> str:
-    return f"🏁 **Sprint of {words.duration(sprint.length)} done**{_title(sprint)}"
-
-
-def _countdown(at: int) -> str:
-    """Discord keeps this up to date by itself, so the words around it must also suit "an hour ago"."""
-    return f"<t:{at // SECOND}:R>"
 
 
 def running(sprint: Sprint, member: Member, now: int, notes: Sequence[str] = ()) -> Message:
     which = f"{member.id}:{sprint.start}"
     rest = f", then a break of {words.duration(sprint.rest)}" if sprint.rest else ""
-    return Message(
-        "\n".join(
-            [
-                f"⏱️ **Sprint of {words.duration(sprint.length)}**{_title(sprint)}",
-                f"Until {words.moment(sprint.end, member.zone, now)} ({_countdown(sprint.end)}){rest}.",
-                *notes,
-            ]
-        ),
-        rows=(
-            (
-                Button(f"Extend by {words.duration(EXTENSION)}", f"sprint.extend:{which}"),
-                Button("Finish", f"sprint.finish:{which}", Style.GOOD),
-                Button("Drop", f"sprint.drop:{which}", Style.DANGER),
-            ),
-        ),
+    lines = [
+        f"⏱️ **Sprint of {words.duration(sprint.length)}**{_title(sprint.goal)}",
+        f"Until {words.moment(sprint.end, member.zone, now)} ({_countdown(sprint.end)}){rest}.",
+    ]
+    buttons = (
+        Button(f"Extend by {words.duration(EXTENSION)}", f"sprint.extend:{which}"),
+        Button("Finish", f"sprint.finish:{which}", Style.GOOD),
+        Button("Drop", f"sprint.drop:{which}", Style.DANGER),
     )
+    return Message("\n".join([*lines, *notes]), rows=(buttons,))
 
 
 def shared(goal: str, end: int, party: str, joined: Sequence[int]) -> Message:
     names = " ".join(f"<@{member_id}>" for member_id in joined[:NAMES_SHOWN])
     more = f" and {len(joined) - NAMES_SHOWN:,} more" if len(joined) > NAMES_SHOWN else ""
     return Message(
-        f"⏱️ **Shared sprint**{f': {words.plain(goal)}' if goal else ''}\n"
+        f"⏱️ **Shared sprint**{_title(goal)}\n"
         f"Until <t:{end // SECOND}:t> ({_countdown(end)}).\nSprinting: {names}{more}\n"
         "-# Each of you gets your own result, which nobody else sees.",
         rows=((Button("Join", f"sprint.join:{party}", Style.PRIMARY), Button("My sprint", "sprint.mine")),),
@@ -65,36 +46,55 @@ def shared(goal: str, end: int, party: str, joined: Sequence[int]) -> Message:
 def ended(
     sprint: Sprint, uses: Sequence[Use], task: Task | None, member: Member, now: int, *, unasked: bool = True
 ) -> Message:
-    """It names apps and sites, never titles."""
-    lines = [_done(sprint)]
+    """The sprint's result, or a request to rate it. It names apps and sites, never window titles."""
+    lines = [_done_heading(sprint)]
     lines += _lateness(sprint, member, now) if unasked else []
     rows, active = [], sum(use.time for use in uses)
     if sprint.is_tracked(uses):
         lines.append(_result(sprint, uses, active))
     elif sprint.length >= MINUTE:
-        saw = f"I saw only {words.duration(active)} of it{_names(uses)}."
-        lines.append(
-            f"{saw} How did the rest go?" if active >= MINUTE else "How did it go? Your answer is its score."
-        )
-        rows.append(
-            tuple(Button(text, f"sprint.rate:{member.id}:{sprint.start}:{r}") for r, text in _RATINGS.items())
-        )
-    lines += _break(sprint, member, now)
-    return Message("\n".join(lines), colour=GREEN, rows=(*rows, _what_next(task, member)))
-
-
-def _break(sprint: Sprint, member: Member, now: int) -> list[str]:
-    if sprint.break_until <= now:
-        return []
-    until = f"{words.clock_time(sprint.break_until, member.zone)} ({_countdown(sprint.break_until)})"
-    return [f"☕ Break until {until}. It can't lower the meter."]
+        saw = f"I saw only {words.duration(active)} of it{_top_apps(uses)}."
+        lines.append(f"{saw} How did the rest go?" if active >= MINUTE else _HOW_DID_IT_GO)
+        action = f"sprint.rate:{member.id}:{sprint.start}"
+        rows.append(tuple(Button(label, f"{action}:{rating}") for rating, label in _RATINGS.items()))
+    lines += _break_line(sprint, member, now)
+    return Message("\n".join(lines), colour=GREEN, rows=(*rows, _next_buttons(task, member)))
 
 
 def ended_in_public(sprint: Sprint, member: Member, now: int) -> Message:
     button = Button("See my result", f"sprint.result:{member.id}:{sprint.start}", Style.PRIMARY)
-    return Message(
-        "\n".join(["🏁 **Your sprint is done.**", *_lateness(sprint, member, now)]), rows=((button,),)
-    )
+    lines = ["🏁 **Your sprint is done.**", *_lateness(sprint, member, now)]
+    return Message("\n".join(lines), rows=((button,),))
+
+
+def rated(sprint: Sprint, logged: int, task: Task | None, member: Member, now: int) -> Message:
+    counts_as = {Rating.FOCUSED: "focused", Rating.MIXED: "half focused", Rating.DISTRACTED: "distracted"}
+    lines = [_done_heading(sprint), f"Logged {words.duration(logged)} as {counts_as[sprint.rating]}."]
+    return Message("\n".join(lines + _break_line(sprint, member, now)), rows=(_next_buttons(task, member),))
+
+
+def break_is_over(task: Task | None, member: Member) -> Message:
+    return Message("🔔 Your break is over.", rows=(_next_buttons(task, member),))
+
+
+def _title(goal: str) -> str:
+    return f": {words.plain(goal)}" if goal else ""
+
+
+def _done_heading(sprint: Sprint) -> str:
+    return f"🏁 **Sprint of {words.duration(sprint.length)} done**{_title(sprint.goal)}"
+
+
+def _countdown(at: int) -> str:
+    """A relative time that Discord keeps current, so the words around it must also suit "an hour ago"."""
+    return f"<t:{at // SECOND}:R>"
+
+
+def _break_line(sprint: Sprint, member: Member, now: int) -> list[str]:
+    if sprint.break_until <= now:
+        return []
+    until = f"{words.clock_time(sprint.break_until, member.zone)} ({_countdown(sprint.break_until)})"
+    return [f"☕ Break until {until}. It can't lower the meter."]
 
 
 def _lateness(sprint: Sprint, member: Member, now: int) -> list[str]:
@@ -103,17 +103,7 @@ def _lateness(sprint: Sprint, member: Member, now: int) -> list[str]:
     return [f"I'm late: it ended at {words.moment(sprint.end, member.zone, now)}, while I was offline."]
 
 
-def rated(sprint: Sprint, logged: int, task: Task | None, member: Member, now: int) -> Message:
-    counts_as = {Rating.FOCUSED: "focused", Rating.MIXED: "half focused", Rating.DISTRACTED: "distracted"}
-    lines = [_done(sprint), f"Logged {words.duration(logged)} as {counts_as[sprint.rating]}."]
-    return Message("\n".join(lines + _break(sprint, member, now)), rows=(_what_next(task, member),))
-
-
-def break_is_over(task: Task | None, member: Member) -> Message:
-    return Message("🔔 Your break is over.", rows=(_what_next(task, member),))
-
-
-def _what_next(task: Task | None, member: Member) -> tuple[Button, ...]:
+def _next_buttons(task: Task | None, member: Member) -> tuple[Button, ...]:
     if task is None or task.done_at:
         return (Button("Another sprint", "sprint.start:", Style.PRIMARY),)
     return (
@@ -122,15 +112,15 @@ def _what_next(task: Task | None, member: Member) -> tuple[Button, ...]:
     )
 
 
-def _names(uses: Sequence[Use], category: Category | None = None) -> str:
+def _top_apps(uses: Sequence[Use], category: Category | None = None) -> str:
     labels = [words.plain(use.label) for use in uses if category in (None, use.category)][:2]
     return f" ({', '.join(labels)})" if labels else ""
 
 
 def _result(sprint: Sprint, uses: Sequence[Use], active: int) -> str:
-    result = f"**{words.duration(sprint.focused)} focused**{_names(uses, Category.PRODUCTIVE)}"
+    result = f"**{words.duration(sprint.focused)} focused**{_top_apps(uses, Category.PRODUCTIVE)}"
     if sprint.length - active >= MINUTE:
         result += f": {sprint.focused / active:.0%} of the {words.duration(active)} that I saw"
-    distracted = sum(use.time for use in uses if use.category is Category.DISTRACTING)
-    elsewhere = f" {words.duration(distracted)} went elsewhere{_names(uses, Category.DISTRACTING)}."
+    distracted = time_in(uses, Category.DISTRACTING)
+    elsewhere = f" {words.duration(distracted)} went elsewhere{_top_apps(uses, Category.DISTRACTING)}."
     return f"{result}.{elsewhere if distracted >= MINUTE else ''}"

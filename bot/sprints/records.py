@@ -40,14 +40,13 @@ class SprintRecord(Record[Sprint]):
 
     @classmethod
     def add(cls, ctx: Context, records: list[Self]) -> None:
-        """One that was running ends here without a word: its timer stayed behind."""
+        """A sprint that was running is imported as finished, since its timer is not in the export."""
         for record in records:
-            sprint = record.build(
-                state=SprintState.FINISHED if record.state is SprintState.RUNNING else record.state
-            )
-            here = days.breaks_overlapping(ctx.db, ctx.user_id, sprint.start, sprint.end)
-            in_the_way = any(each.kind is BreakKind.SPRINT for each in here) or sprint.start > ctx.now
-            if not (in_the_way or sprints.get(ctx.db, ctx.user_id, sprint.start)):
+            state = SprintState.FINISHED if record.state is SprintState.RUNNING else record.state
+            sprint = record.build(state=state)
+            breaks = days.breaks_overlapping(ctx.db, ctx.user_id, sprint.start, sprint.end)
+            conflicts = any(each.kind is BreakKind.SPRINT for each in breaks) or sprint.start > ctx.now
+            if not (conflicts or sprints.get(ctx.db, ctx.user_id, sprint.start)):
                 sprints.save(ctx.db, ctx.user_id, sprint)
                 stretch = f"{sprint.start}-{sprint.break_until}"  # a sprint decides what is on duty
                 jobs.schedule(ctx.db, jobs.Job(REFOLD_DAYS, ctx.user_id, ctx.now, stretch))

@@ -1,0 +1,1 @@
+"""The statistics behind habits. Start with points.py, then outlook.py."""

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from itertools import pairwise
 from statistics import linear_regression
 from typing import NamedTuple
 
 from domain.time import HOUR, MINUTE
 
-REPORTS_KEPT = 500  # a device
+REPORTS_KEPT = 500  # for each device
 DEVICES_KEPT = 20
-MAX_GAP = 30 * MINUTE
+MAX_GAP = 30 * MINUTE  # between reports; after a longer one the device was probably asleep
 FRESH_FOR = 30 * MINUTE  # two of a phone's reports
 ENOUGH_TIME = 10 * MINUTE
 ENOUGH_DROP = 5  # percentage points, as are the next two
@@ -42,35 +41,31 @@ class Estimate(NamedTuple):
     minutes_left: float
 
 
-class Why(StrEnum):
-    LOW = "low"
-    WILL_NOT_LAST = "will_not_last"
-
-
 @dataclass(frozen=True)
 class Concern:
     device: str
     percent: int
     minutes_left: int | None
-    why: Why
-    reported_at: int = 0
+    is_low: bool  # otherwise it will not last for as long as it is needed
+    reported_at: int
 
 
 def present_discharge(reports: Sequence[DeviceReport]) -> list[Charge]:
-    """Of one device's reports, oldest first. A rise ends it too: a charge may have gone unreported."""
+    """The readings since the device was last charged, oldest first. A rise counts as a charge."""
     found: list[Charge] = []
     for report in reversed(reports):
         if not report.on_battery or report.percent is None:
             break
         if found:
-            most_rise = JITTER if found[-1].at - report.at > MAX_GAP else RECHARGE
-            if found[-1].percent - report.percent > most_rise:
+            max_rise = JITTER if found[-1].at - report.at > MAX_GAP else RECHARGE
+            if found[-1].percent - report.percent > max_rise:
                 break
         found.append(Charge(report.at, report.percent))
     return found[::-1]
 
 
 def estimate(reports: Sequence[DeviceReport]) -> Estimate | None:
+    """The drain and the time left, or None until the discharge has lasted and dropped enough."""
     discharge = present_discharge(reports)
     stretch = _last_stretch(_without_gaps(discharge))
     if not stretch:
@@ -91,10 +86,8 @@ def _without_gaps(discharge: Sequence[Charge]) -> list[Charge]:
     curve = [Charge(0, 0)]
     for before, after in pairwise(discharge):
         if after.at - before.at <= MAX_GAP:
-            last = curve[-1]
-            curve.append(
-                Charge(last.at + after.at - before.at, last.percent + after.percent - before.percent)
-            )
+            at, percent = curve[-1]
+            curve.append(Charge(at + after.at - before.at, percent + after.percent - before.percent))
     return curve if len(curve) > 1 else []
 
 
@@ -118,15 +111,14 @@ def _coarseness(curve: Sequence[Charge]) -> float:
 
 
 def concern_of(reports: Sequence[DeviceReport], now: int, needed_until: int | None) -> Concern | None:
+    """What to warn of, if the battery is low or will not last until `needed_until`."""
     last = reports[-1]
     if not last.on_battery or last.percent is None or now - last.at > FRESH_FOR:
         return None
     known = estimate(reports)
     left = max(0, known.minutes_left - max(0, now - last.at) / MINUTE) if known else None
-    if last.percent < LOW_PERCENT or (left is not None and left < LOW_MINUTES):
-        why = Why.LOW
-    elif left is not None and needed_until is not None and now + left * MINUTE < needed_until:
-        why = Why.WILL_NOT_LAST
-    else:
+    is_low = last.percent < LOW_PERCENT or (left is not None and left < LOW_MINUTES)
+    runs_out = left is not None and needed_until is not None and now + left * MINUTE < needed_until
+    if not (is_low or runs_out):
         return None
-    return Concern(last.device, round(last.percent), None if left is None else round(left), why, last.at)
+    return Concern(last.device, round(last.percent), None if left is None else round(left), is_low, last.at)

@@ -9,23 +9,23 @@ from math import exp, lgamma, log
 from typing import NamedTuple
 
 from domain.habits.points import ENOUGH_IN_SLOT, ENOUGH_POINTS, IDLE, OTHER, Point, Power, weekday_of
-from domain.habits.rhythm import ENOUGH_DAYS, NotableHours, Rhythm, Slot, rhythm_of, stretches
+from domain.habits.rhythm import ENOUGH_DAYS, NotableHours, Rhythm, WeekHour, rhythm_of, stretches
 from domain.time import DAY, HOUR, MINUTE, local, quarter_of
 
 USUALLY = 0.6
 RECENT_DAYS = 42
 UNPLUG = "unplug"
 _FALSE_ALARMS = 0.002  # shared among all the hours that are tried
+FIT_POINTS = 2_000  # the newest points: about two months, which keeps a fit short
+FOCUSED = 7.5  # the expected score from which an hour counts as one of focus
 
 
-FITTED_TO = 2_000  # the newest points: about two months, which keeps a fit short
-FOCUSED = 7.5
-
-
-# -- What a member usually does at an hour, and when they usually unplug. Weekends are taken apart.
+# Routines: the usual workload at each hour, and the usual time of unplugging
 
 
 class Routine(NamedTuple):
+    """Something that happened at this hour on `days` of `out_of` weekdays, or weekend days."""
+
     weekend: bool
     hour: int
     what: str
@@ -42,6 +42,7 @@ def is_weekend(weekday: int) -> bool:
 
 
 def usual_workloads(points: Sequence[Point]) -> tuple[Routine, ...]:
+    """The hours that have one workload on most days, and more often than chance would explain."""
     seen: dict[tuple[int, int], list[str]] = defaultdict(list)
     for point in _recent(points):
         seen[point.day, point.hour].append(point.workload)
@@ -101,22 +102,18 @@ def _recent(points: Sequence[Point]) -> Iterable[Point]:
 
 
 def _chance(hits: int, tries: int, rate: float) -> float:
-    """Of at least so many hits, were each try to hit at this rate."""
+    """The chance of at least so many hits, if each try hits at this rate."""
     if rate >= 1:
         return 1
-    return sum(
-        exp(
-            lgamma(tries + 1)
-            - lgamma(n + 1)
-            - lgamma(tries - n + 1)
-            + n * log(rate)
-            + (tries - n) * log(1 - rate)
-        )
-        for n in range(hits, tries + 1)
-    )
+
+    def exactly(n: int) -> float:  # in logarithms, which cannot overflow
+        ways = lgamma(tries + 1) - lgamma(n + 1) - lgamma(tries - n + 1)
+        return exp(ways + n * log(rate) + (tries - n) * log(1 - rate))
+
+    return sum(map(exactly, range(hits, tries + 1)))
 
 
-# -- The predictions. Each is None, or empty, where the points do not bear it out.
+# Predictions. Each is None, or empty, where the points do not bear it out.
 
 
 class Profile(NamedTuple):
@@ -126,13 +123,13 @@ class Profile(NamedTuple):
 
 
 def profile_of(points: Sequence[Point]) -> Profile:
-    """The points are in order of time."""
+    """Fits a profile to points, which must be in order of time."""
     return Profile(rhythm_of(points), usual_workloads(points), usual_unplugs(points))
 
 
 @dataclass(frozen=True)
 class HourForecast:
-    """About one hour of the member's clock."""
+    """The expected score for one hour of the member's clock."""
 
     start: int
     end: int
@@ -158,16 +155,16 @@ class Outlook:
     def score_at(self, at: int) -> HourForecast | None:
         slot, start = self._slot(at), self._hour_start(at)
         average = self.profile.rhythm.average
-        return slot and HourForecast(
-            start, start + HOUR, slot.expected, average, slot.confidence, slot.points
-        )
+        if slot is None:
+            return None
+        return HourForecast(start, start + HOUR, slot.expected, average, slot.confidence, slot.points)
 
     def slump_at(self, at: int) -> HourForecast | None:
         slot = self._slot(at)
         return self.score_at(at) if slot and slot.standing < 0 else None
 
     def next_focus_block(self, now: int) -> tuple[int, int] | None:
-        """The start and end of the one that is running, or else of the next within a day."""
+        """The start and end of the current hours of focus, or else of the next within a day."""
         ahead = dropwhile(lambda at: not self._is_focused(at), self._hours_from(now))
         block = list(takewhile(self._is_focused, ahead))
         if not block:
@@ -178,26 +175,25 @@ class Outlook:
         return start, block[-1] + HOUR
 
     def next_unplug(self, now: int) -> tuple[int, Routine] | None:
-        """The start of its hour, within a day."""
+        """The start of the next hour in which they usually unplug, within a day."""
         found = ((at, self._unplug_at(at)) for at in self._hours_from(now))
         return next(((at, routine) for at, routine in found if routine), None)
 
     @cached_property
-    def _slots(self) -> dict[tuple[int, int], Slot]:
+    def _slots(self) -> dict[tuple[int, int], WeekHour]:
         return {(slot.weekday, slot.hour): slot for slot in self.profile.rhythm.slots}
 
-    def _slot(self, at: int) -> Slot | None:
+    def _slot(self, at: int) -> WeekHour | None:
         moment = local(at, self.zone)
         return self._slots.get((moment.weekday(), moment.hour))
 
     def _is_focused(self, at: int) -> bool:
-        """Someone who works well all day has no best hours, and still needs their battery."""
         slot = self._slot(at)
         if slot is None:
             return False
-        return slot.standing > 0 or (
-            slot.standing == 0 and slot.expected >= FOCUSED and slot.days >= ENOUGH_DAYS
-        )
+        # Somebody who works well all day has no best hours, and still needs their battery.
+        steadily_good = slot.standing == 0 and slot.expected >= FOCUSED and slot.days >= ENOUGH_DAYS
+        return slot.standing > 0 or steadily_good
 
     def _unplug_at(self, at: int) -> Routine | None:
         moment = local(at, self.zone)

@@ -1,4 +1,4 @@
-"""A behaviour point: one quarter hour with its circumstances. Also lifetime totals."""
+"""Behaviour points, each a quarter hour with its context, and lifetime totals."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,24 +11,20 @@ from domain.time import MINUTE
 
 LOW_BATTERY = 30  # percent
 IDLE = "idle"  # the workload where nothing was active lately
-
-
-POINTS_KEPT = 10_000
-ENOUGH_POINTS = 100
-ENOUGH_IN_SLOT = 5
-
-
 OTHER = "other"
 _BY_CATEGORY = {Category.PRODUCTIVE: "productive", Category.DISTRACTING: "distracting"}
 
+POINTS_KEPT = 10_000
+ENOUGH_POINTS = 100  # for any prediction
+ENOUGH_IN_SLOT = 5  # for a claim about one hour
 
-OURS = "Daykeeper"
+OWN_PROGRAM = "Daykeeper"
 ORIGINS_KEPT = 50
 RUNS_KEPT = 100
 UPTIME_TICK = 5 * MINUTE
 
 
-# -- The circumstances of a choice: power, intent and workload.
+# The context: power, purpose and workload
 
 
 class Power(StrEnum):
@@ -37,10 +33,6 @@ class Power(StrEnum):
     LOW_BATTERY = "low_battery"
     UNKNOWN = "unknown"  # no device has reported lately
 
-    @property
-    def unplugged(self) -> bool:
-        return self in (Power.BATTERY, Power.LOW_BATTERY)
-
 
 class Purpose(StrEnum):
     SPRINT = "sprint"
@@ -48,7 +40,7 @@ class Purpose(StrEnum):
     OFF = "off"
 
 
-class Circumstances(NamedTuple):
+class ChoiceContext(NamedTuple):
     power: Power
     intent: Purpose
     workload: str
@@ -64,27 +56,27 @@ def power_of(on_battery: bool, percent: float | None) -> Power:
     return Power.LOW_BATTERY if percent is not None and percent < LOW_BATTERY else Power.BATTERY
 
 
-def context_named(name: str) -> Circumstances | None:
-    """None for a name that an outside program made up."""
+def context_named(name: str) -> ChoiceContext | None:
+    """Parses a context's name. None for a name that another program made up."""
     try:
         power, intent, workload = name.rsplit("_", 2)
-        return Circumstances(Power(power), Purpose(intent), workload)
+        return ChoiceContext(Power(power), Purpose(intent), workload)
     except ValueError:
         return None
 
 
-def distance(one: Circumstances, other: Circumstances) -> int | None:
-    """In how many parts one of the two is silent. None where they contradict each other."""
-    silent = 0
+def distance(one: ChoiceContext, other: ChoiceContext) -> int | None:
+    """In how many parts the contexts differ only because one is unknown. None if they contradict."""
+    unknown = 0
     for mine, theirs in zip(one, other, strict=True):
         if mine != theirs:
             if not {mine, theirs} & {Power.UNKNOWN, IDLE}:
                 return None
-            silent += 1
-    return silent
+            unknown += 1
+    return unknown
 
 
-# -- A behaviour point: one quarter hour, with its circumstances.
+# Behaviour points
 
 
 class Point(NamedTuple):
@@ -98,7 +90,7 @@ class Point(NamedTuple):
     battery: float | None = None
     cpu_temp: float | None = None
     gpu_temp: float | None = None
-    actions: int = 0
+    actions: int = 0  # nudges sent
 
     @property
     def weekday(self) -> int:
@@ -111,7 +103,7 @@ def weekday_of(day: int) -> int:
 
 
 def completed(point: Point, other: Point) -> Point:
-    """With what another account of the same quarter hour knows besides."""
+    """The point, filled in with what another record of the same quarter hour knows."""
     if point.power == Power.UNKNOWN:
         point = point._replace(
             power=other.power, battery=other.battery, cpu_temp=other.cpu_temp, gpu_temp=other.gpu_temp
@@ -119,10 +111,8 @@ def completed(point: Point, other: Point) -> Point:
     return point._replace(actions=max(point.actions, other.actions))
 
 
-# -- The main kind of activity in a quarter hour.
-
-
 def main_workload(uses: Iterable[Use], kinds: Mapping[str, str]) -> str:
+    """The kind of activity that took the most time."""
     times: dict[str, int] = defaultdict(int)
     for use in uses:
         times[_kind(use, kinds)] += use.time
@@ -136,7 +126,7 @@ def _kind(use: Use, kinds: Mapping[str, str]) -> str:
     return _BY_CATEGORY.get(use.category, OTHER) if kind == OTHER else kind
 
 
-# -- Lifetime totals, and the log of runs from which every member's uptime follows.
+# Lifetime totals, and the log of runs from which every member's uptime is worked out
 
 
 class LifetimeTotals(NamedTuple):
@@ -158,16 +148,16 @@ class Run(NamedTuple):
 
 def summed(parts: Sequence[LifetimeTotals]) -> LifetimeTotals:
     counts = (sum(column) for column in zip(*(part[2:] for part in parts), strict=True))
-    return LifetimeTotals(OURS, min(part.first_start for part in parts), *counts)
+    return LifetimeTotals(OWN_PROGRAM, min(part.first_start for part in parts), *counts)
 
 
 def highest(one: LifetimeTotals, other: LifetimeTotals) -> LifetimeTotals:
-    """Of two readings of the same counters."""
+    """Merges two readings of the same counters."""
     return LifetimeTotals(one.program, one.first_start, *map(max, one[2:], other[2:]))
 
 
 def extended(runs: Sequence[Run], booted_at: int, now: int) -> list[Run]:
-    """A longer silence than two ticks was a sleeping computer or a stepped clock, and is not counted."""
+    """The log with the time up to now added. A gap of over two ticks was sleep, and is not counted."""
     log = list(runs)
     start = max(booted_at, now - 2 * UPTIME_TICK, log[-1].end if log else 0)
     if start >= now:
@@ -182,5 +172,5 @@ def extended(runs: Sequence[Run], booted_at: int, now: int) -> list[Run]:
 
 
 def uptime_since(runs: Sequence[Run], start: int) -> int:
-    """Joining two runs can only raise this, so it never goes back."""
+    """The uptime since `start`. Merging two runs can only raise it, so it never goes back."""
     return sum(min(run.uptime, run.end - start) for run in runs if run.end > start)

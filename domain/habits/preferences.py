@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from domain.habits.points import Circumstances, context_named, distance
+from domain.habits.points import ChoiceContext, context_named, distance
 from domain.members import Tone
 from domain.time import DAY
 
@@ -24,7 +24,7 @@ _MAX_MINUTES = 7 * 24 * 60
 
 @dataclass(frozen=True)
 class Choice:
-    """It is an override where it differs from the suggestion. Values are anything that JSON holds."""
+    """One choice for a control, beside what was suggested. The values are anything that JSON holds."""
 
     control: str
     context: str
@@ -36,6 +36,8 @@ class Choice:
 
 @dataclass(frozen=True)
 class Learned:
+    """A preference: the value that a member usually chooses for one control in one context."""
+
     control: str
     context: str
     value: Any
@@ -49,13 +51,13 @@ class Learned:
 
 
 def identity(value: Any) -> str:
-    """65 and 65.0 are one value. "65" is another, and true is not 1."""
+    """A key for comparing values. 65 and 65.0 are one value, "65" is another, and true is not 1."""
     whole = isinstance(value, float) and value.is_integer()
     return json.dumps(int(value) if whole else value, sort_keys=True)
 
 
 def learn(known: Learned | None, recent: Sequence[Choice]) -> Learned | None:
-    """What holds for one control in one context, given its choices within the window, oldest first."""
+    """The preference for one control in one context, given its recent choices, oldest first."""
     if not recent:
         return known
     values = [identity(choice.chosen) for choice in recent]
@@ -74,14 +76,14 @@ def learn(known: Learned | None, recent: Sequence[Choice]) -> Learned | None:
     return known and (as_chosen(identity(known.value)) or known)
 
 
-def is_news(before: Learned | None, after: Learned) -> bool:
+def has_changed(before: Learned | None, after: Learned) -> bool:
     return before is None or identity(before.value) != identity(after.value)
 
 
-def fitting(preferences: Iterable[Learned], present: Circumstances) -> Learned | None:
-    """The one for this context, or else for the nearest that does not contradict it.
+def best_match(preferences: Iterable[Learned], present: ChoiceContext) -> Learned | None:
+    """The preference for this context, or else for the nearest one that does not contradict it.
 
-    Who chose 50 minutes while coding expects them also after a coffee, when nothing is active.
+    Somebody who chose 50 minutes while coding expects them also after a coffee, when nothing is active.
     """
     ranked = []
     for learned in filter(None, map(_usable, preferences)):
@@ -92,7 +94,7 @@ def fitting(preferences: Iterable[Learned], present: Circumstances) -> Learned |
 
 
 def _usable(learned: Learned) -> Learned | None:
-    """An outside program may send anything under the name of one of the bot's controls."""
+    """None for a value that the bot cannot use. Other programs may post anything under a control's name."""
     value = learned.value
     if learned.control in IN_MINUTES:
         if isinstance(value, str) and value.isdecimal():
@@ -104,7 +106,7 @@ def _usable(learned: Learned) -> Learned | None:
 
 
 def beyond_caps(preferences: Iterable[Learned]) -> list[Learned]:
-    """Those that were chosen longest ago go first, and the bot's own controls last."""
+    """The preferences to delete. Those chosen longest ago go first, and the bot's own controls last."""
     ranked = sorted(preferences, key=lambda each: (each.control not in OWN_CONTROLS, -each.chosen_at))
     controls = set(list(dict.fromkeys(each.control for each in ranked))[:CONTROLS_KEPT])
     within = [each for each in ranked if each.control in controls]

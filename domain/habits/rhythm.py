@@ -1,7 +1,7 @@
 """How a member scores at each hour of the week, and which hours really differ from their average.
 
-The evidence is an hour's mean on each day, never the single quarter hours: those come in runs, and four
-of one afternoon would pass for four witnesses.
+The evidence is an hour's mean on each day, never the single quarter hours: those come in runs, so four
+from one afternoon are not four independent samples.
 """
 
 from collections import defaultdict
@@ -16,12 +16,12 @@ K = TypeVar("K")
 
 HALF_LIFE = 21  # days
 ENOUGH_DAYS = 3
-WORTH_SAYING = 1  # a difference in score
+MIN_DIFFERENCE = 1  # a difference in score
 FALSE_ALARMS = 0.005  # the chance that noise yields any claim about hours; the same again about weekdays
 _LEAST_VARIANCE = 0.25  # scores are whole numbers, so perfect agreement is partly rounding
 
 
-class Slot(NamedTuple):
+class WeekHour(NamedTuple):
     weekday: int
     hour: int
     expected: float
@@ -34,7 +34,7 @@ class Slot(NamedTuple):
 
 class Rhythm(NamedTuple):
     average: float = 0
-    slots: tuple[Slot, ...] = ()
+    slots: tuple[WeekHour, ...] = ()
 
 
 class _Sample(NamedTuple):
@@ -46,6 +46,8 @@ class _Sample(NamedTuple):
 
 
 class _Group:
+    """Weighted statistics of several samples."""
+
     def __init__(self, samples: Sequence[_Sample]) -> None:
         self.samples = samples
         self.points = sum(sample.points for sample in samples)
@@ -56,12 +58,13 @@ class _Group:
         self.squares = self.size * sum(s.weight * (s.score - self.mean) ** 2 for s in samples) / self.weight
 
     def share_beyond(self, average: float, side: float) -> float:
-        """By the rule of succession, so that three days of three are not certainty."""
+        """The share on one side of the average, smoothed so that three days of three are not certainty."""
         beyond = sum(s.weight for s in self.samples if (s.score - average) * side > 0) / self.weight
         return (beyond * self.size + 1) / (self.size + 2)
 
 
 def rhythm_of(points: Iterable[Point]) -> Rhythm:
+    """Estimates each hour of the week. It is empty until there are enough points."""
     samples = _samples(points)
     if sum(sample.points for sample in samples.values()) < ENOUGH_POINTS:
         return Rhythm()
@@ -76,22 +79,12 @@ def rhythm_of(points: Iterable[Point]) -> Rhythm:
         own = cell_standings[weekday, hour]
         evidence, expected = cell if own else hours[hour], by_cell[weekday, hour]
         standing = own or hour_standings[hour]
-        if (expected - average) * standing < WORTH_SAYING / 2:  # this weekday is an exception to its hour
+        if (expected - average) * standing < MIN_DIFFERENCE / 2:  # this weekday is an exception to its hour
             standing = 0
         if evidence.points >= ENOUGH_IN_SLOT:
             confidence = evidence.share_beyond(average, expected - average or 1)
-            slots.append(
-                Slot(
-                    weekday,
-                    hour,
-                    expected,
-                    standing,
-                    confidence,
-                    evidence.points,
-                    cell.points,
-                    len(cell.samples),
-                )
-            )
+            counts = evidence.points, cell.points, len(cell.samples)
+            slots.append(WeekHour(weekday, hour, expected, standing, confidence, *counts))
     return Rhythm(average, tuple(slots))
 
 
@@ -102,12 +95,12 @@ def _samples(points: Iterable[Point]) -> dict[tuple[int, int], _Sample]:
             scores[point.day, point.hour].append(point.score)
     newest = max((day for day, _ in scores), default=0)
     return {
-        (day, hour): _Sample(sum(own) / len(own), weight_of(newest - day), len(own))
+        (day, hour): _Sample(sum(own) / len(own), _weight(newest - day), len(own))
         for (day, hour), own in scores.items()
     }
 
 
-def weight_of(age_in_days: int) -> float:
+def _weight(age_in_days: int) -> float:
     """Recent days count more, so that changed habits are followed."""
     return float(0.5 ** min(age_in_days / HALF_LIFE, 8))
 
@@ -149,13 +142,13 @@ def _standings(groups: Mapping[K, _Group], average: float) -> dict[K, int]:
             return 0
         variance = max(noise, group.squares / max(group.size - 1, 1))
         difference = group.mean - average
-        clear = abs(difference) >= max(WORTH_SAYING, needed * sqrt(variance / group.size))
+        clear = abs(difference) >= max(MIN_DIFFERENCE, needed * sqrt(variance / group.size))
         return (1 if difference > 0 else -1) * clear
 
     return {key: standing(group) for key, group in groups.items()}
 
 
-# -- Joins the hours that stand out into stretches that can be named: "9 to 11 on weekdays".
+# Stretches of hours that stand out, such as "9 to 11 on weekdays"
 
 
 class NotableHours(NamedTuple):
@@ -168,8 +161,8 @@ class NotableHours(NamedTuple):
 
 
 def stretches(rhythm: Rhythm, standing: int) -> list[NotableHours]:
-    """The one that is furthest from their average comes first."""
-    by_hour: dict[int, list[Slot]] = defaultdict(list)
+    """The stretches above (1) or below (-1) the average, the furthest from it first."""
+    by_hour: dict[int, list[WeekHour]] = defaultdict(list)
     for slot in rhythm.slots:
         if slot.standing == standing:
             by_hour[slot.hour].append(slot)
@@ -183,16 +176,10 @@ def stretches(rhythm: Rhythm, standing: int) -> list[NotableHours]:
     for hours in by_days.values():
         for run in _runs(hours):
             slots = [slot for hour in run for slot in by_hour[hour]]
-            found.append(
-                NotableHours(
-                    run[0],
-                    run[-1] + 1,
-                    tuple(sorted({slot.weekday for slot in slots})),
-                    fmean(slot.expected for slot in slots),
-                    fmean(slot.confidence for slot in slots),
-                    sum(slot.own_points for slot in slots),
-                )
-            )
+            weekdays = tuple(sorted({slot.weekday for slot in slots}))
+            score, confidence = fmean(s.expected for s in slots), fmean(s.confidence for s in slots)
+            points = sum(slot.own_points for slot in slots)
+            found.append(NotableHours(run[0], run[-1] + 1, weekdays, score, confidence, points))
     return sorted(found, key=lambda stretch: -standing * stretch.score)
 
 

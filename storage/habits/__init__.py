@@ -1,0 +1,1 @@
+"""Behaviour points, preferences and device reports."""

@@ -23,27 +23,10 @@ class Device(NamedTuple):
     warned_at: int | None
 
 
-def _device(row: Row) -> Device:
-    check_numbers(row["heard_at"], row["warned_at"] or 0)
-    return Device._make(row)
-
-
-def _reports(rows: Iterable[Row]) -> list[DeviceReport]:
-    def report(row: Row) -> DeviceReport:
-        device, at, percent, on_battery, cpu_temp, gpu_temp = row
-        check_numbers(at, percent or 0, cpu_temp or 0, gpu_temp or 0)
-        return DeviceReport(device, at, percent, bool(on_battery), cpu_temp, gpu_temp)
-
-    return list(readable("device_reports", report, rows))
-
-
 def of_member(db: Session, member_id: int) -> list[Device]:
-    """The one that was last heard from comes first."""
-    rows = db.rows(
-        "SELECT name, heard_at, warned_at FROM devices WHERE member_id = ? ORDER BY heard_at DESC, name",
-        member_id,
-    )
-    return list(readable("devices", _device, rows))
+    """The device that reported last comes first."""
+    sql = "SELECT name, heard_at, warned_at FROM devices WHERE member_id = ? ORDER BY heard_at DESC, name"
+    return list(readable("devices", _device, db.rows(sql, member_id)))
 
 
 def reports(db: Session, member_id: int, device: str, since: int = 0) -> list[DeviceReport]:
@@ -74,13 +57,9 @@ def save(db: Session, member_id: int, report: DeviceReport) -> None:
         DO UPDATE SET heard_at = excluded.heard_at WHERE excluded.heard_at > devices.heard_at""",
         *(member_id, report.device, report.at),
     )
-    values = {
-        "percent": report.percent,
-        "on_battery": int(report.on_battery),
-        "cpu_temp": report.cpu_temp,
-        "gpu_temp": report.gpu_temp,
-    }
-    db.put("device_reports", {"member_id": member_id, "device": report.device, "at": report.at}, values)
+    values = report._asdict() | {"on_battery": int(report.on_battery)}
+    key = {"member_id": member_id, "device": values.pop("device"), "at": values.pop("at")}
+    db.put("device_reports", key, values)
 
 
 def trim_reports(db: Session, member_id: int, device: str, kept: int) -> None:
@@ -98,3 +77,17 @@ def set_warned(db: Session, member_id: int, device: str, at: int | None) -> None
 
 def remove(db: Session, member_id: int, device: str) -> None:
     db.run("DELETE FROM devices WHERE member_id = ? AND name = ?", member_id, device)
+
+
+def _device(row: Row) -> Device:
+    check_numbers(row["heard_at"], row["warned_at"] or 0)
+    return Device._make(row)
+
+
+def _reports(rows: Iterable[Row]) -> list[DeviceReport]:
+    def report(row: Row) -> DeviceReport:
+        device, at, percent, on_battery, cpu_temp, gpu_temp = row
+        check_numbers(at, percent or 0, cpu_temp or 0, gpu_temp or 0)
+        return DeviceReport(device, at, percent, bool(on_battery), cpu_temp, gpu_temp)
+
+    return list(readable("device_reports", report, rows))

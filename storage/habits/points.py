@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 
 from domain.habits.outlook import Profile, Routine
-from domain.habits.points import OURS, LifetimeTotals, Point, Run, uptime_since
-from domain.habits.rhythm import Rhythm, Slot
+from domain.habits.points import OWN_PROGRAM, LifetimeTotals, Point, Run, extended, uptime_since
+from domain.habits.rhythm import Rhythm, WeekHour
 from domain.members import Member
 from storage import facts
 from storage.members import THEY
@@ -14,10 +14,7 @@ from storage.session import Row, Session, check_numbers, parsed, readable
 
 _COLUMNS = ("start_at", *Point._fields[1:])
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM behaviour_points WHERE member_id = ?"
-
-
 _RUNS = "runs"
-
 
 HABITS_RESET = declare_tombstone(
     "habits",
@@ -30,10 +27,8 @@ HABITS_RESET = declare_tombstone(
 )
 
 
-def _point(row: Row) -> Point:
-    point = Point._make(row)
-    check_numbers(point.start, point.day, point.hour, point.score or 0, point.actions)
-    return point
+def get(db: Session, member_id: int, start: int) -> Point | None:
+    return next(iter(between(db, member_id, start, start + 1)), None)
 
 
 def between(db: Session, member_id: int, start: int, end: int) -> list[Point]:
@@ -42,7 +37,7 @@ def between(db: Session, member_id: int, start: int, end: int) -> list[Point]:
 
 
 def newest(db: Session, member_id: int, limit: int) -> list[Point]:
-    """Oldest first."""
+    """The newest points, oldest first."""
     rows = db.rows(f"{_SELECT} ORDER BY start_at DESC LIMIT ?", member_id, limit)
     return list(readable("behaviour_points", _point, reversed(rows)))
 
@@ -62,10 +57,8 @@ def save(db: Session, member_id: int, point: Point) -> None:
 
 
 def remove(db: Session, member_id: int, starts: Iterable[int]) -> None:
-    db.run_many(
-        "DELETE FROM behaviour_points WHERE member_id = ? AND start_at = ?",
-        ((member_id, start) for start in starts),
-    )
+    sql = "DELETE FROM behaviour_points WHERE member_id = ? AND start_at = ?"
+    db.run_many(sql, ((member_id, start) for start in starts))
 
 
 def trim(db: Session, member_id: int, kept: int) -> None:
@@ -77,7 +70,7 @@ def trim(db: Session, member_id: int, kept: int) -> None:
 
 
 def reset(db: Session, member_id: int, at: int) -> int:
-    """Returns how many went."""
+    """Deletes the points and returns their number. Scores from before `at` make no new ones."""
     db.put("habit_resets", {"member_id": member_id}, {"at": at})
     return db.run("DELETE FROM behaviour_points WHERE member_id = ?", member_id)
 
@@ -90,21 +83,27 @@ def lift_reset(db: Session, member_id: int) -> None:
     db.run("DELETE FROM habit_resets WHERE member_id = ?", member_id)
 
 
-# -- The fitted profile. It can be dropped at any time, and is then worked out again.
+def _point(row: Row) -> Point:
+    point = Point._make(row)
+    check_numbers(point.start, point.day, point.hour, point.score or 0, point.actions)
+    return point
 
 
-def _profile(row: Row) -> Profile:
-    (average, slots), workloads, unplugs = json.loads(row["profile"])
-    return Profile(
-        Rhythm(average, tuple(map(Slot._make, slots))),
-        tuple(map(Routine._make, workloads)),
-        tuple(map(Routine._make, unplugs)),
-    )
+# The fitted profile, which may be dropped at any time and fitted again
 
 
 def get_profile(db: Session, member_id: int) -> Profile | None:
     row = db.row("SELECT profile FROM habit_profiles WHERE member_id = ?", member_id)
     return parsed("habit_profiles", _profile, row) if row else None
+
+
+def _profile(row: Row) -> Profile:
+    (average, slots), workloads, unplugs = json.loads(row["profile"])
+    return Profile(
+        Rhythm(average, tuple(map(WeekHour._make, slots))),
+        tuple(map(Routine._make, workloads)),
+        tuple(map(Routine._make, unplugs)),
+    )
 
 
 def profile_made_since(db: Session, member_id: int, at: int) -> bool:
@@ -120,26 +119,20 @@ def drop_profile(db: Session, member_id: int) -> None:
     db.run("DELETE FROM habit_profiles WHERE member_id = ?", member_id)
 
 
-# -- A member's counters. Uptime is the installation's one log, so that it costs no member a write.
-
-
-def _totals(row: Row) -> LifetimeTotals:
-    return LifetimeTotals(row[0], *map(int, row[1:]))
+# A member's totals. Uptime is one log for the whole installation, so that it costs no write per member.
 
 
 def stored_totals(db: Session, member_id: int) -> list[LifetimeTotals]:
-    rows = db.rows(
-        f"SELECT {', '.join(LifetimeTotals._fields)} FROM lifetime_totals WHERE member_id = ? ORDER BY "
-        "program, first_start",
-        member_id,
-    )
-    return list(readable("lifetime_totals", _totals, rows))
+    columns = ", ".join(LifetimeTotals._fields)
+    sql = f"SELECT {columns} FROM lifetime_totals WHERE member_id = ? ORDER BY program, first_start"
+    rows = db.rows(sql, member_id)
+    return list(readable("lifetime_totals", lambda row: LifetimeTotals(row[0], *map(int, row[1:])), rows))
 
 
 def totals_of(db: Session, member: Member) -> list[LifetimeTotals]:
-    """What was counted here, and then what was imported."""
+    """The totals that were counted here, followed by those that were imported."""
     parts = {part[:2]: part for part in stored_totals(db, member.id)}
-    here = parts.pop((OURS, member.started_at), LifetimeTotals(OURS, member.started_at))
+    here = parts.pop((OWN_PROGRAM, member.started_at), LifetimeTotals(OWN_PROGRAM, member.started_at))
     return [here._replace(uptime=uptime_since(runs(db), member.started_at)), *parts.values()]
 
 
@@ -149,7 +142,7 @@ def count_cycle(db: Session, member: Member, actions: int, conflicts: int) -> No
         VALUES (?, ?, ?, 1, ?, ?, 0) ON CONFLICT (member_id, program, first_start) DO UPDATE SET
         cycles = lifetime_totals.cycles + 1, actions = lifetime_totals.actions + excluded.actions,
         conflicts = lifetime_totals.conflicts + excluded.conflicts""",
-        *(member.id, OURS, member.started_at, actions, conflicts),
+        *(member.id, OWN_PROGRAM, member.started_at, actions, conflicts),
     )
 
 
@@ -166,5 +159,5 @@ def runs(db: Session) -> list[Run]:
     return parsed("facts", log, facts.get(db, _RUNS) or "[]") or []
 
 
-def save_runs(db: Session, log: list[Run]) -> None:
-    facts.put(db, _RUNS, json.dumps(log, separators=(",", ":")))
+def record_uptime(db: Session, booted_at: int, now: int) -> None:
+    facts.put(db, _RUNS, json.dumps(extended(runs(db), booted_at, now), separators=(",", ":")))

@@ -52,8 +52,8 @@ async def lived_in_each_mood(app, live):
 async def test_focus_moves_the_mood_when_it_is_live_and_not_when_it_is_rescored(desk):
     await desk.live(*[WORK] * 6, PLAY, PLAY, PLAY)
     await desk.post(span("08:00", 5400, PLAY), span("10:01", 800, PLAY))
-    felt = await desk.rows("SELECT type FROM mood_log ORDER BY at, ordinal")
-    assert felt == [("successful_help",), ("successful_help",), ("distraction",)]
+    events = await desk.rows("SELECT type FROM mood_log ORDER BY at, ordinal")
+    assert events == [("successful_help",), ("successful_help",), ("distraction",)]
     assert (await desk.mood())["jealousy"] == 0.65
 
 
@@ -71,7 +71,8 @@ async def test_focus_teaches_the_habits_so_that_a_usual_slump_is_announced_half_
         hours = [span(midnight + hour * HOUR, 3600, PLAY if hour == 11 else WORK) for hour in range(9, 15)]
         await desk.post(*hours)
     await desk.live(WORK, WORK)
-    assert "usually dips from 11:00" in desk.messages()[-1].text
+    assert await desk.rows("SELECT kind FROM nudges") == [("slump",)]
+    assert "11:00" in desk.messages()[-1].text
 
 
 async def test_the_mood_colours_chat(app):
@@ -131,7 +132,8 @@ async def test_memory_answers_chat_with_the_fact_that_holds_now(desk):
     assert ("Lyon" in answer, "Paris" in answer) == (True, False)
     assert "Acme" in await desk.say("Where does Anna work?")
     history = await desk.say("what did I say about Paris?")
-    assert history.index("Lyon") < history.index("“I live in Paris”, but that has changed since")
+    assert history.index("Lyon") < history.rindex("Paris")
+    assert "changed" in history
 
 
 async def test_memory_excuses_a_gap_in_focus_and_its_focused_minutes_still_count(desk):

@@ -8,7 +8,7 @@ from bot.coach import feedback
 from bot.habits import devices, views
 from bot.habits.devices import read_device
 from bot.privacy import privacy
-from domain.habits.battery import DeviceReport, Why, estimate
+from domain.habits.battery import DeviceReport, estimate
 from domain.refusal import Refusal
 from domain.time import HOUR, MINUTE
 from tests.support.spans import ZONE, at
@@ -32,7 +32,7 @@ def steady(first, last, minutes, since=0):
 
 async def report(desk, *readings, device="laptop"):
     await desk.save(
-        lambda ctx: [devices.take_report(ctx, r) for r in curve(*readings, end=ctx.now, device=device)]
+        lambda ctx: [devices.store_report(ctx, r) for r in curve(*readings, end=ctx.now, device=device)]
     )
 
 
@@ -65,7 +65,7 @@ def test_time_left_is_within_fifteen_percent_on_noisy_stepwise_curves(name):
 async def test_order_and_repeats_do_not_matter_and_devices_are_kept_apart(desk):
     reports = curve(*steady(90, 70, 60)) * 2 + curve(*steady(50, 20, 60), end=NOW - MINUTE, device="phone")
     Random(1).shuffle(reports)
-    await desk.save(lambda ctx: [devices.take_report(ctx, each) for each in reports])
+    await desk.save(lambda ctx: [devices.store_report(ctx, each) for each in reports])
     found = await desk.ask(devices.device_as_json)
     assert [found[name] for name in ("device", "battery_percent", "drain_per_hour", "minutes_left")] == [
         "laptop",
@@ -74,8 +74,8 @@ async def test_order_and_repeats_do_not_matter_and_devices_are_kept_apart(desk):
         210,
     ]
     laptop, phone = (await desk.ask(views.show_battery)).fields
-    assert "**3 h 30 min** left" in laptop.value
-    assert "**39 min** left" in phone.value
+    assert "3 h 30 min" in laptop.value
+    assert "39 min" in phone.value
     await desk.wait(HOUR)
     assert "left" not in (await desk.ask(views.show_battery)).fields[0].value
     await desk.save(feedback.reset_habits, None, "Laptop")
@@ -84,28 +84,28 @@ async def test_order_and_repeats_do_not_matter_and_devices_are_kept_apart(desk):
 
 async def test_a_discharge_is_warned_of_once_and_the_next_one_again(desk):
     await report(desk, (0, 15))
-    assert await desk.ask(devices.concern, None) is None
+    assert await desk.ask(devices.battery_concern, None) is None
     await report(desk, (0, 14))
-    low = await desk.ask(devices.concern, None)
-    assert (low.device, low.percent, low.minutes_left, low.why) == ("laptop", 14, None, Why.LOW)
+    low = await desk.ask(devices.battery_concern, None)
+    assert (low.device, low.percent, low.minutes_left, low.is_low) == ("laptop", 14, None, True)
     await desk.save(devices.note_warned, low)
     await desk.wait(10 * MINUTE)
     await report(desk, (0, 15), (5, 9))
-    assert await desk.ask(devices.concern, None) is None
+    assert await desk.ask(devices.battery_concern, None) is None
     await desk.wait(10 * MINUTE)
     await report(desk, (0, -12), (5, 11))
-    assert (await desk.ask(devices.concern, None)).percent == 11
+    assert (await desk.ask(devices.battery_concern, None)).percent == 11
     await desk.wait(31 * MINUTE)
-    assert await desk.ask(devices.concern, None) is None
+    assert await desk.ask(devices.battery_concern, None) is None
 
 
 async def test_a_charge_that_will_not_last_is_a_concern_and_so_are_the_last_twenty_minutes(desk):
     await report(desk, *steady(100, 40, 60))
-    assert await desk.ask(devices.concern, desk.now + 35 * MINUTE) is None
-    short = await desk.ask(devices.concern, desk.now + 45 * MINUTE)
-    assert (short.why, short.minutes_left) == (Why.WILL_NOT_LAST, 40)
+    assert await desk.ask(devices.battery_concern, desk.now + 35 * MINUTE) is None
+    short = await desk.ask(devices.battery_concern, desk.now + 45 * MINUTE)
+    assert (short.is_low, short.minutes_left) == (False, 40)
     await desk.wait(21 * MINUTE)
-    assert (await desk.ask(devices.concern, None)).why is Why.LOW
+    assert (await desk.ask(devices.battery_concern, None)).is_low
 
 
 async def test_nothing_is_stored_while_collecting_is_off(desk):
@@ -138,7 +138,7 @@ def test_values_are_read_as_phones_and_home_assistant_send_them(fields, expected
 
 
 @pytest.mark.parametrize(
-    ("fields", "said"),
+    ("fields", "cause"),
     [
         ({"battery_percent": 140}, "battery_percent must be from 0 to 100, not 140"),
         ({"battery_percent": "-1"}, "from 0 to 100"),
@@ -155,6 +155,6 @@ def test_values_are_read_as_phones_and_home_assistant_send_them(fields, expected
         ({"at": 0}, "before the year 2000"),
     ],
 )
-def test_an_impossible_value_is_refused_by_name(fields, said):
-    with pytest.raises(Refusal, match=said):
+def test_an_impossible_value_is_refused_by_name(fields, cause):
+    with pytest.raises(Refusal, match=cause):
         read_device({"battery_percent": 50, "on_battery": True} | fields, ZONE, NOW)

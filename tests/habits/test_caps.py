@@ -18,7 +18,7 @@ from domain.habits.preferences import (
     beyond_caps,
 )
 from domain.time import DAY, MINUTE, QUARTER
-from storage.habits import preferences as stored_preferences
+from storage.habits.preferences import add_choice
 
 WORST = "*_~|" * 24
 
@@ -38,7 +38,7 @@ async def test_the_newest_points_are_kept(desk):
             VALUES (?, ?, 1, 0, 'work', 'code', 'ac', 0)""",
             ((ctx.user_id, n * QUARTER) for n in range(1, last)),
         )
-        points.keep(ctx, [Point(last * QUARTER, 1, 0, 5, "work", "code")])
+        points.save_points(ctx, [Point(last * QUARTER, 1, 0, 5, "work", "code")])
 
     await desk.save(flood)
     kept = await desk.rows("SELECT COUNT(*), MIN(start_at) FROM behaviour_points")
@@ -48,9 +48,7 @@ async def test_the_newest_points_are_kept(desk):
 async def test_the_newest_choices_are_kept_also_where_many_share_an_instant(desk):
     def flood(ctx):
         for n in range(10 * OVERRIDES_KEPT - 1):
-            stored_preferences.add_choice(
-                ctx.db, ctx.user_id, Choice("lamp", "den", ctx.now - n // 7, 1, 2, n)
-            )
+            add_choice(ctx.db, ctx.user_id, Choice("lamp", "den", ctx.now - n // 7, 1, 2, n))
         preferences.take_override(ctx, Choice("lamp", "den", ctx.now, 1, 2))
 
     await desk.save(flood)
@@ -64,7 +62,7 @@ async def test_a_flood_of_controls_keeps_the_newest_and_the_bots_own_and_still_f
         PreferenceRecord.apply(ctx, [PreferenceRecord.dump(each) for each in older[:-1]])
         for _ in range(3):
             preferences.take_override(ctx, Choice(controls[-1], WORST, ctx.now, 1, WORST * 5))
-        points.keep(ctx, points_of(KINDS["lark"], 28, seed=1))
+        points.save_points(ctx, points_of(KINDS["lark"], 28, seed=1))
 
     await desk.save(flood)
     kept = [control for (control,) in await desk.rows("SELECT control FROM preferences ORDER BY chosen_at")]
@@ -84,11 +82,11 @@ async def test_the_newest_devices_and_reports_are_kept_and_fit_a_message(desk):
     def flood(ctx):
         for n in range(10 * DEVICES_KEPT):
             for back, percent in ((30, 90), (0, 80)):
-                devices.take_report(
+                devices.store_report(
                     ctx,
                     DeviceReport(f"{WORST}{n:03}", ctx.now - back * MINUTE - n - 1, percent, True, -50, 140),
                 )
-        devices.keep_reports(
+        devices.save_reports(
             ctx, [DeviceReport("laptop", ctx.now - n, 50, True) for n in range(10 * REPORTS_KEPT)]
         )
 

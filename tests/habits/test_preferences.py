@@ -4,7 +4,8 @@ import pytest
 
 from bot.coach import feedback
 from bot.habits import devices, preferences
-from bot.habits.preferences import read_override, why
+from bot.habits.messages import explain
+from bot.habits.preferences import read_override
 from domain.habits.battery import DeviceReport
 from domain.refusal import Refusal
 from domain.time import DAY, HOUR, SECOND
@@ -27,7 +28,7 @@ async def choose(desk, *chosen, suggested=25):
 
 
 async def offered(desk):
-    known = await desk.ask(preferences.learned, "sprint_length")
+    known = await desk.ask(preferences.current, "sprint_length")
     return known and known.value
 
 
@@ -61,11 +62,12 @@ async def test_a_value_keeps_its_json_type(desk):
     assert json.dumps([value for value, *_ in await learned(desk)]) == json.dumps([*values, 7])
 
 
-async def test_the_bot_hears_once_of_what_is_newly_learned_and_can_say_why(desk):
-    await desk.save(devices.take_report, DeviceReport("laptop", desk.now, 80, True))
+async def test_a_newly_learned_preference_is_returned_once_and_can_be_explained(desk):
+    await desk.save(devices.store_report, DeviceReport("laptop", desk.now, 80, True))
     *before, news, again = await choose(desk, 50, 25, 50, 50, 50)
     assert (before, again) == ([None] * 3, None)
-    assert why(news) == "you chose that 3 out of 4 times on battery in working hours"
+    assert (news.value, news.occurrences, news.out_of, news.context) == (50, 3, 4, "battery_work_idle")
+    assert all(part in explain(news) for part in ("3", "4", "battery"))
     assert await offered(desk) == 50
 
 
@@ -76,11 +78,11 @@ async def test_taking_the_suggestion_teaches_nothing_but_outweighs_rare_exceptio
 
 async def test_a_preference_also_holds_where_a_part_of_the_context_is_unknown_but_not_where_it_differs(desk):
     await desk.live(WORK)
-    await desk.save(devices.take_report, DeviceReport("laptop", desk.now, 80, True))
+    await desk.save(devices.store_report, DeviceReport("laptop", desk.now, 80, True))
     await choose(desk, 50, 50, 50)
     await desk.wait(HOUR)
     assert await offered(desk) == 50
-    await desk.save(devices.take_report, DeviceReport("laptop", desk.now, 80, False))
+    await desk.save(devices.store_report, DeviceReport("laptop", desk.now, 80, False))
     assert await offered(desk) is None
     await desk.wait(HOUR)
     await choose(desk, 15, 15, 15, suggested=50)
@@ -108,7 +110,7 @@ async def test_resetting_one_control_leaves_the_others_and_starts_its_count_afre
 
 
 @pytest.mark.parametrize(
-    ("fields", "said"),
+    ("fields", "cause"),
     [
         ({"control": " "}, "control is empty"),
         ({"control": "x" * 101}, "control .* 100"),
@@ -118,6 +120,6 @@ async def test_resetting_one_control_leaves_the_others_and_starts_its_count_afre
         ({"at": "2027-01-01T00:00"}, "5 minutes ahead"),
     ],
 )
-def test_a_bad_override_is_refused_by_name(fields, said):
-    with pytest.raises(Refusal, match=said):
+def test_a_bad_override_is_refused_by_name(fields, cause):
+    with pytest.raises(Refusal, match=cause):
         read_override({"control": "lamp", "suggested": 1, "chosen": 2} | fields, ZONE, at("10:00"))

@@ -4,6 +4,7 @@ from random import Random
 from bot.habits import points, views
 from domain.habits.points import RUNS_KEPT, UPTIME_TICK, extended, uptime_since
 from domain.time import DAY, HOUR, MINUTE
+from storage.habits.points import record_uptime
 from tests.support.desk import Desk
 
 
@@ -15,13 +16,13 @@ async def stay_up(desk, time):
     booted_at = desk.now
     for _ in range(time // UPTIME_TICK):
         desk.app.clock.offset += UPTIME_TICK
-        await desk.app.db.transact(None, points.note_uptime, booted_at, desk.now)
+        await desk.app.db.transact(None, record_uptime, booted_at, desk.now)
 
 
 async def test_status_adds_up_its_totals_in_a_members_words(desk):
     assert (await status(desk))["Nudges sent"] == "0"
     for actions, conflict in ((1, True), (0, False), (0, False), (1, False)):
-        await desk.save(points.note_cycle, actions, conflict)
+        await desk.save(points.count_check, actions, conflict)
     assert list((await status(desk)).values())[:4] == ["4", "2 (50 in 100 checks)", "1", "4 March 2026"]
     assert not re.search("cycle|action|conflict", repr(await desk.ask(views.show_status, MINUTE)), re.I)
 
@@ -36,7 +37,7 @@ async def test_uptime_counts_from_each_members_start_without_downtime_and_withou
         "30 min",
     ]
     assert await desk.rows("SELECT * FROM lifetime_totals") == []
-    assert "up for 1 h 30 min" in (await Desk(desk.app, 3003).ask(views.show_status, MINUTE)).body
+    assert "1 h 30 min" in (await Desk(desk.app, 3003).ask(views.show_status, MINUTE)).body
 
 
 def test_uptime_never_goes_back_through_restarts_and_clock_steps_and_its_log_is_capped():

@@ -26,15 +26,16 @@ async def test_an_evening_in_a_study_room_with_a_kill_a_missed_leave_and_closed_
     for person in (ada, bob, cy):
         await person.command("start", timezone=ZONE)
     await cy.join_voice(library)  # before it is a room
-    assert "cannot be a study room" in (await boss.command("server rooms", where=chat, channel=asleep)).text
+    assert "away" in (await boss.command("server rooms", where=chat, channel=asleep)).text
+    assert live.count("rooms") == 0
     for room in (library, quiet):
         assert room.mention in (await boss.command("server rooms", where=chat, channel=room)).text
     for person in (ada, bob, visitor):
         await person.join_voice(library)
     await eventually(lambda: stays().keys() == {ada.id, bob.id, cy.id})
     await live.bot.advance(20 * 60)
-    welcome = await cy.dm.wait_for(lambda message: "is a study room" in message.text)
-    assert "does not count" in (await cy.press(welcome, "Don't count my room time")).text
+    welcome = await cy.dm.wait_for(lambda message: "room.off" in repr(message.components))
+    await cy.press(welcome, "Don't count my room time")
     await ada.join_voice(quiet)
     await eventually(lambda: stays() == {ada.id: quiet.id, bob.id: library.id})
 
@@ -55,10 +56,10 @@ async def test_an_evening_in_a_study_room_with_a_kill_a_missed_leave_and_closed_
     await live.bot.advance(65 * 60)
     asked = await quiet.wait_for(lambda message: ada.mention in message.text)
     assert asked.pinged == [ada]
-    assert "aren't in a study room" in (await bob.press(asked, "I'm still here")).text
-    assert "counts until 13:5" in (await ada.press(asked, "I'm still here")).text
+    assert "/server rooms" in (await bob.press(asked, "I'm still here")).text
+    assert "13:5" in (await ada.press(asked, "I'm still here")).text
     await live.bot.advance(20 * 60)
-    assert "Checked in" in (await ada.command("focus room")).text
+    assert quiet.mention in (await ada.command("focus room")).text
     quiet.delete()
     await eventually(lambda: not stays() and live.count("rooms") == 1)
     await live.bot.advance(30 * 60)
@@ -74,9 +75,11 @@ async def test_an_evening_in_a_study_room_with_a_kill_a_missed_leave_and_closed_
     assert "permission" in (await bob.command("focus leaderboard", where=chat, strike=ada)).text
     assert "Ada" not in (await boss.command("focus leaderboard", where=chat, strike=ada)).text
     assert "Ada" in (await boss.command("focus leaderboard", where=chat, restore=ada)).text
-    assert "off this server's" in (await ada.press(board, "Leave")).text
-    assert "on no leaderboard" in (await bob.press(await bob.command("focus leaderboard"), "Leave it")).text
-    assert "no study rooms" in (await boss.command("server rooms", where=chat, action="remove all")).text
+    await ada.press(board, "Leave")
+    assert live.rows("SELECT member_id FROM board_entries") == [(bob.id,)]
+    await bob.press(await bob.command("focus leaderboard"), "Leave it")
+    await boss.command("server rooms", where=chat, action="remove all")
+    assert (live.count("board_entries"), live.count("rooms")) == (0, 0)
 
 
 async def test_who_left_the_server_is_off_its_leaderboard_and_a_channels_owner_cannot_strike(unstarted):
@@ -94,7 +97,9 @@ async def test_who_left_the_server_is_off_its_leaderboard_and_a_channels_owner_c
     await live.bot.advance(0)
 
     assert "permission" in (await ada.command("focus leaderboard", where=own, strike=cy)).text
-    assert "Struck" in (await cy.command("focus leaderboard", where=chat, strike=cy)).text
+    assert live.count("board_strikes") == 0
+    await cy.command("focus leaderboard", where=chat, strike=cy)
+    assert live.count("board_strikes") > 0
 
     await cy.command("focus leaderboard", where=chat, restore=cy)
     server.remove_member(cy)

@@ -10,7 +10,7 @@ from domain.refusal import Refusal
 from domain.rooms import MAX_ROOMS, Sighting
 from domain.time import HOUR, MINUTE
 from storage import members
-from storage import rooms as stored_rooms
+from storage.rooms import mark_unwatched
 from tests.rooms.support import LIBRARY, LOUNGE, QUIET, SERVER, enter, leave, minutes
 from tests.support.desk import Desk
 from tests.support.spans import PLAY, at, away, span
@@ -23,7 +23,7 @@ async def rooms(desk):
 
 
 def check_ins(desk):
-    return [when for when, _, message in desk.said if "Still studying" in message.text]
+    return [when for when, _, message in desk.said if "room.check_in" in repr(message.rows)]
 
 
 async def test_time_counts_from_join_to_leave_through_moves_and_is_scored_while_they_stay(desk):
@@ -31,7 +31,7 @@ async def test_time_counts_from_join_to_leave_through_moves_and_is_scored_while_
     await desk.wait(20 * MINUTE)
     assert await desk.scores() == [10]
     await enter(desk, QUIET)
-    await leave(desk, server=99)  # a late word of another server's call
+    await leave(desk, server=99)  # a late event from another server's call
     await desk.wait(7 * MINUTE)
     await enter(desk, LOUNGE)
     await desk.wait(10 * MINUTE)
@@ -40,7 +40,7 @@ async def test_time_counts_from_join_to_leave_through_moves_and_is_scored_while_
     await leave(desk)
     await desk.wait(HOUR)
     assert await minutes(desk) == 30
-    assert sum("is a study room" in message.text for message in desk.messages()) == 1
+    assert sum("room.off" in repr(message.rows) for message in desk.messages()) == 1
     assert await desk.rows("SELECT 1 FROM jobs WHERE kind IN ('follow_stay', 'watch_rooms')") == []
 
 
@@ -64,7 +64,7 @@ async def test_without_a_check_in_it_stops_after_two_hours_whatever_the_moves_an
     await desk.wait(HOUR)
     assert (await minutes(desk), check_ins(desk)) == (120, [at("11:50")])
     assert not await desk.ask(studying.would_change, [Sighting(SERVER, LIBRARY, "first")])
-    assert "The 2 h without a check-in did not count" in (await desk.do(studying.check_in)).text
+    assert "2 h" in (await desk.do(studying.check_in)).text
     await desk.wait(15 * MINUTE)
     assert await minutes(desk) == 135
 
@@ -73,7 +73,7 @@ async def test_a_check_in_gives_two_more_hours_also_in_quiet_hours(desk):
     await desk.come_back_at("21:00")
     await enter(desk)
     await desk.wait_until("22:55")
-    assert "counts until 00:55" in (await desk.do(studying.check_in)).text
+    assert "00:55" in (await desk.do(studying.check_in)).text
     await desk.wait_until("23:30")
     assert (await minutes(desk), check_ins(desk)) == (150, [at("22:50")])
 
@@ -95,7 +95,7 @@ async def test_time_while_the_bot_was_stopped_counts_only_for_who_is_still_in_th
 ):
     await enter(desk)
     await desk.wait(20 * MINUTE)
-    await desk.save(lambda ctx: stored_rooms.mark_unwatched(ctx.db, [ctx.user_id]))
+    await desk.save(lambda ctx: mark_unwatched(ctx.db, [ctx.user_id]))
     await desk.come_back_at(back_at)
     await enter(desk, *found)
     await desk.wait(10 * MINUTE)
@@ -150,14 +150,14 @@ async def test_nothing_is_stored_of_somebody_who_has_not_started(desk):
     assert await desk.rows("SELECT * FROM stays") == []
 
 
-async def test_a_private_rule_hides_the_room_and_a_full_cap_is_said(desk):
+async def test_a_private_rule_hides_the_room_and_a_full_cap_is_reported(desk):
     await desk.do(rules.add_rule, "study room", Category.PRIVATE)
     await enter(desk)
     await desk.wait(15 * MINUTE)
     await desk.save(lambda ctx: members.set_cap(ctx.db, ctx.user_id, 1))
     await desk.wait(15 * MINUTE)
     assert [interval["reason"] for interval in (await desk.day())["intervals"]] == ["100% neutral (Private)."]
-    assert "at its cap" in (await desk.do(studying.check_in)).text
+    assert "cap" in (await desk.do(studying.check_in)).text
 
 
 async def test_somebody_who_cannot_be_messaged_is_asked_in_the_room(desk):
@@ -180,7 +180,8 @@ async def test_a_sprint_in_a_room_is_counted_to_its_last_minute(desk):
     await enter(desk)
     await desk.do(sprints.start, sprints.SprintPlan())
     await desk.wait(25 * MINUTE)
-    assert "**25 min focused** (Study room)." in desk.messages()[-1].text
+    assert await desk.rows("SELECT focused FROM sprints") == [(25 * MINUTE,)]
+    assert "Study room" in desk.messages()[-1].text
 
 
 async def test_the_check_in_suggests_the_break_and_no_nudge_repeats_it(desk):

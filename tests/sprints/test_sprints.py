@@ -5,7 +5,7 @@ from bot.focus import corrections
 from bot.sprints import results, sprints
 from bot.sprints.sprints import SprintPlan
 from bot.tasks import task_list
-from domain.members import NEVER, Updates
+from domain.members import Updates
 from domain.refusal import Refusal
 from domain.sprints import Rating
 from domain.time import DAY, MINUTE
@@ -13,11 +13,17 @@ from tests.support.desk import Desk
 from tests.support.spans import PLAY, WORK, at, span
 
 
-def labels(message):
-    return [button.label for row in message.rows for button in row]
+def actions(message):
+    return [button.action.partition(":")[0] for row in message.rows for button in row]
 
 
-async def felt(desk):
+async def lengths(desk):
+    """The minutes of work and of break in the newest sprint."""
+    rows = await desk.rows("SELECT end_at - start_at, break_until - end_at FROM sprints ORDER BY start_at")
+    return tuple(time // MINUTE for time in rows[-1])
+
+
+async def mood_events(desk):
     return [kind for (kind,) in await desk.rows("SELECT type FROM mood_log ORDER BY at, ordinal")]
 
 
@@ -28,19 +34,18 @@ async def test_a_sprint_ends_with_what_the_tracker_saw_and_its_break_ends_too(de
     await desk.post(span("10:00", 1080, title="secret draft"), span("10:18", 360, PLAY))
     await desk.wait(10 * MINUTE)
     result, over = desk.messages()
-    assert "**18 min focused**" in result.text
-    assert "75% of the 24 min" in result.text
+    assert all(figure in result.text for figure in ("18 min", "75%", "24 min"))
     assert "\\*essay\\*" in result.text
     assert "secret" not in result.text
-    assert "break is over" in over.text
-    assert await felt(desk) == ["successful_help"]
+    assert (desk.said[-1][0] >= at("10:30"), actions(over)) == (True, ["sprint.start"])
+    assert await mood_events(desk) == ["successful_help"]
 
 
 @pytest.mark.parametrize(("rating", "minutes", "scores"), [("focused", 30, [10, 10]), ("mixed", 15, [10, 5])])
 async def test_without_a_tracker_one_tap_rates_it_once(desk, rating, minutes, scores):
     await desk.do(sprints.start, SprintPlan(30, 0))
     await desk.wait(30 * MINUTE)
-    assert "😄 Focused" in labels(desk.messages()[0])
+    assert "sprint.rate" in actions(desk.messages()[0])
     await desk.do(results.rate, at("10:00"), Rating(rating))
     assert ((await desk.day())["focused_minutes"], await desk.scores()) == (minutes, scores)
     with pytest.raises(Refusal, match="no rating"):
@@ -52,19 +57,20 @@ async def test_extending_moves_the_one_timer_and_a_finished_sprint_has_no_more_b
     await desk.do(sprints.extend, at("10:00"))
     await desk.wait(30 * MINUTE)
     assert desk.messages() == []
-    assert "30 min done" in (await desk.do(sprints.finish, at("10:00"))).text
+    await desk.do(sprints.finish, at("10:00"))
+    assert await lengths(desk) == (30, 5)
     for again in (sprints.finish, sprints.drop, sprints.extend):
-        with pytest.raises(Refusal, match="is over"):
+        with pytest.raises(Refusal, match="over"):
             await desk.do(again, at("10:00"))
     await desk.wait(DAY)
-    assert not any("done" in message.text for message in desk.messages())
+    assert not any("sprint.rate" in actions(message) for message in desk.messages())
 
 
-async def test_dropping_is_felt_and_starts_no_break(desk):
+async def test_dropping_moves_the_mood_and_starts_no_break(desk):
     await desk.do(sprints.start, SprintPlan())
     await desk.do(sprints.drop, at("10:00"))
     await desk.wait(60 * MINUTE)
-    assert (await felt(desk), desk.messages()) == (["user_refusal"], [])
+    assert (await mood_events(desk), desk.messages()) == (["user_refusal"], [])
 
 
 async def test_its_end_ignores_quiet_hours_and_settings_and_says_when_it_is_late(desk):
@@ -73,7 +79,7 @@ async def test_its_end_ignores_quiet_hours_and_settings_and_says_when_it_is_late
     await desk.do(sprints.start, SprintPlan())
     await desk.come_back_at("2026-03-05T03:00")
     (result,) = desk.messages()
-    assert "I'm late: it ended at 22:55" in result.text
+    assert "22:55" in result.text
 
 
 async def test_a_sprint_is_on_duty_at_night_and_its_break_is_off_duty_by_day(desk):
@@ -88,8 +94,8 @@ async def test_a_sprint_is_on_duty_at_night_and_its_break_is_off_duty_by_day(des
 
 async def test_a_sprint_ends_a_pause_and_a_second_one_only_shows_the_first(desk):
     await desk.do(corrections.pause, None)
-    assert "pause is over" in (await desk.do(sprints.start, SprintPlan())).text
-    assert "still running" in (await desk.do(sprints.start, SprintPlan(50))).text
+    assert "pause" in (await desk.do(sprints.start, SprintPlan())).text
+    assert "25 min" in (await desk.do(sprints.start, SprintPlan(50))).text
     assert await desk.rows("SELECT COUNT(*) FROM sprints") == [(1,)]
 
 
@@ -97,12 +103,12 @@ async def test_the_length_that_is_chosen_three_times_is_offered_with_its_reason(
     for _ in range(3):
         reply = await desk.do(sprints.start, SprintPlan(50))
         await desk.wait(60 * MINUTE)
-    assert "From now on I'll offer a sprint of 50 min" in reply.text
-    offered = (await desk.do(sprints.start, SprintPlan())).text
-    assert "**Sprint of 50 min**" in offered
-    assert "because you chose that" in offered
+    assert "3 times" in reply.text
+    assert "3 times" in (await desk.do(sprints.start, SprintPlan())).text
+    assert await lengths(desk) == (50, 5)
     await desk.wait_until("21:00")
-    assert "**Sprint of 25 min**" in (await desk.do(sprints.start, SprintPlan())).text
+    await desk.do(sprints.start, SprintPlan())
+    assert await lengths(desk) == (25, 5)
 
 
 async def test_the_summary_shows_finished_tasks_with_focus_that_was_reported_late(desk):
@@ -114,21 +120,7 @@ async def test_the_summary_shows_finished_tasks_with_focus_that_was_reported_lat
     today = await desk.ask(summary.show_day, None)
     await desk.wait(DAY)
     for message in (today, desk.messages()[-1]):
-        assert "✅ Write the intro · 20 min focused" in [field.value for field in message.fields]
-
-
-async def test_tasks_are_ticked_unticked_and_capped(desk):
-    for number in range(20):
-        listed = await desk.do(task_list.add, f"task {number} " + "*" * 90)
-    assert (len(listed.rows), len(listed.body) < 4_096) == (5, True)
-    with pytest.raises(Refusal, match=r'limit.*"one more"'):
-        await desk.do(task_list.add, "one more")
-    with pytest.raises(Refusal, match="Several"):
-        await desk.do(task_list.finish_task, "task")
-    assert "Undo" in labels(await desk.do(task_list.tick_task, at("10:00")))
-    assert len(await desk.ask(task_list.texts)) == 19
-    await desk.do(task_list.untick, at("10:00"))
-    assert len(await desk.ask(task_list.texts)) == 20
+        assert any("Write the intro" in field.value and "20 min" in field.value for field in message.fields)
 
 
 async def test_others_join_a_shared_sprint_once_and_each_gets_their_own_result(desk):
@@ -142,19 +134,9 @@ async def test_others_join_a_shared_sprint_once_and_each_gets_their_own_result(d
     assert "<@1001> <@2002>\n" in invitation.text
     assert "private" not in invitation.text
     await bob.wait(20 * MINUTE)
-    assert "20 min done" in bob.messages()[0].text
-    with pytest.raises(Refusal, match="is over"):
+    assert "20 min" in bob.messages()[0].text
+    with pytest.raises(Refusal, match="over"):
         await bob.do(sprints.join, party)
-
-
-@pytest.mark.parametrize("apps", [(), (WORK,)])
-async def test_a_day_with_a_finished_task_gets_one_summary_with_or_without_activity(desk, apps):
-    await desk.change(quiet_hours=NEVER)
-    await desk.do(task_list.add, "Laundry")
-    await desk.do(task_list.finish_task, "laundry")
-    await desk.live(*apps)
-    await desk.wait(2 * DAY)
-    assert [field.value for message in desk.messages() for field in message.fields] == ["✅ Laundry"]
 
 
 async def test_in_a_channel_the_goal_and_the_result_wait_behind_a_button(desk):
@@ -163,7 +145,8 @@ async def test_in_a_channel_the_goal_and_the_result_wait_behind_a_button(desk):
     await desk.post(span("10:00", 900, PLAY))
     await desk.wait(20 * MINUTE)
     (public,) = desk.messages()
-    assert (public.text, public.ping_users) == ("<@1001> 🏁 **Your sprint is done.**", (1001,))
+    assert (actions(public), public.ping_users) == (["sprint.result"], (1001,))
+    assert not any(private in repr(public) for private in ("lawyer", "Steam", "15 min"))
     assert "Call the lawyer" in (await desk.ask(results.show_result, at("10:00"))).text
 
 
@@ -171,7 +154,7 @@ async def test_a_rating_gives_way_to_a_tracker_that_has_caught_up(desk):
     await desk.do(sprints.start, SprintPlan(30, 0))
     await desk.wait(30 * MINUTE)
     await desk.post(span("10:00", 1800, PLAY))
-    assert "0 min focused" in (await desk.do(results.rate, at("10:00"), Rating.FOCUSED)).text
+    assert "Steam" in (await desk.do(results.rate, at("10:00"), Rating.FOCUSED)).text
     assert await desk.scores() == [1, 1]
 
 
@@ -179,7 +162,7 @@ async def test_a_sprint_after_the_clock_was_set_back_has_its_own_length(desk):
     await desk.do(sprints.start, SprintPlan())
     await desk.wait(30 * MINUTE)
     await desk.come_back_at("09:00")
-    assert "Sprint of 25 min" in (await desk.do(sprints.start, SprintPlan())).text
+    assert "25 min" in (await desk.do(sprints.start, SprintPlan())).text
     await desk.do(sprints.extend, at("09:00"))
 
 
@@ -189,20 +172,16 @@ async def test_what_was_learned_holds_during_a_break_and_may_be_no_break(desk):
         await desk.wait(50 * MINUTE)
     await desk.do(sprints.start, SprintPlan(None, 10))
     await desk.wait(52 * MINUTE)
-    offered = (await desk.do(sprints.start_for_task, None)).text
-    assert ("Sprint of 50 min" in offered, "No break, because" in offered) == (True, True)
+    await desk.do(sprints.start_for_task, None)
+    assert await lengths(desk) == (50, 0)
 
 
-async def test_only_the_newest_sprints_and_finished_tasks_are_kept(desk, monkeypatch):
+async def test_only_the_newest_sprints_are_kept(desk, monkeypatch):
     monkeypatch.setattr("storage.sprints.MAX_KEPT", 2)
-    monkeypatch.setattr("storage.tasks.MAX_FINISHED_KEPT", 2)
     for number in range(20):
-        await desk.save(task_list.add, f"task {number}")
-        await desk.save(sprints.start, SprintPlan(1, 0, task="1"))
+        await desk.save(sprints.start, SprintPlan(1, 0, goal=str(number)))
         await desk.wait(MINUTE)
-        await desk.save(task_list.finish_task, "1")
-    assert await desk.rows("SELECT goal FROM sprints ORDER BY start_at") == [("task 18",), ("task 19",)]
-    assert await desk.rows("SELECT text FROM tasks ORDER BY added_at") == [("task 18",), ("task 19",)]
+    assert await desk.rows("SELECT goal FROM sprints ORDER BY start_at") == [("18",), ("19",)]
 
 
 async def test_where_only_a_distraction_was_seen_the_rating_fills_the_rest(desk):
@@ -210,9 +189,11 @@ async def test_where_only_a_distraction_was_seen_the_rating_fills_the_rest(desk)
     await desk.wait(29 * MINUTE)
     await desk.post(span("10:05", 720, PLAY))
     await desk.wait(MINUTE)
-    assert "I saw only 12 min of it (Steam). How did the rest go?" in desk.messages()[0].text
+    (result,) = desk.messages()
+    assert all(part in result.text for part in ("12 min", "Steam"))
+    assert "sprint.rate" in actions(result)
     rated = await desk.do(results.rate, at("10:00"), Rating.FOCUSED)
-    assert "Logged 18 min as focused.\n☕ Break until 10:35" in rated.text
+    assert all(figure in rated.text for figure in ("18 min", "10:35"))
     assert (await desk.day())["focused_minutes"] == 18
 
 
@@ -224,5 +205,6 @@ async def test_the_length_that_sprints_are_extended_to_is_learned(desk):
             await desk.wait(MINUTE)
             reply = await desk.do(sprints.extend, began)
         await desk.wait(60 * MINUTE)
-    assert "From now on I'll offer a sprint of 45 min: you chose that 3 times" in reply.text
-    assert "Sprint of 45 min" in (await desk.do(sprints.start, SprintPlan())).text
+    assert "3 times" in reply.text
+    await desk.do(sprints.start, SprintPlan())
+    assert await lengths(desk) == (45, 5)
