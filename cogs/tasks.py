@@ -1,3 +1,5 @@
+"""`/task` and its buttons. Each handler calls one use case, with `save` if it changes anything."""
+
 from discord import app_commands
 from discord.ext import commands
 
@@ -35,6 +37,7 @@ class Tasks(commands.GroupCog, group_name="task", group_description="A short lis
         return await own_choices(interaction, so_far, task_list.texts)
 
 
+# A button's id carries its use case's arguments. With `owned`, only the list's owner may press it.
 bind("task.tick", save_in_place, task_list.tick_task, owned=True)
 bind("task.untick", save_in_place, task_list.untick, owned=True)
 bind("task.finish", save, task_list.tick_task, owned=True)  # under a sprint's result, which stays

@@ -1,3 +1,5 @@
+"""A task, and the limits of a member's task list."""
+
 from dataclasses import dataclass
 
 MAX_OPEN = 20  # four rows of tick buttons
@@ -7,6 +9,6 @@ MAX_TEXT = 100
 
 @dataclass(frozen=True)
 class Task:
-    added_at: int  # also its key
+    added_at: int  # unique among a member's tasks, so it also serves as the id
     text: str
     done_at: int | None = None

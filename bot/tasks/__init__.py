@@ -1,0 +1,1 @@
+"""A member's short list of things to do. Start with `task_list`, which has the use cases."""

@@ -1,4 +1,4 @@
-"""Tasks in an export."""
+"""How tasks are exported and imported."""
 
 from typing import Self
 
@@ -24,7 +24,7 @@ class TaskRecord(Record[Task]):
 
     @classmethod
     def add(cls, ctx: Context, records: list[Self]) -> None:
-        """Open ones beyond the limit are kept too, and appear as others are ticked off."""
+        """Imports the new tasks. Open ones beyond the limit appear as others are ticked off."""
         for task in map(cls.build, records):
             if tasks.get(ctx.db, ctx.user_id, task.added_at) is None:
                 tasks.save(ctx.db, ctx.user_id, task)
