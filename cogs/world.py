@@ -1,4 +1,4 @@
-"""`/world`, `/checkpoint`, and the weekly review's buttons."""
+"""`/world`, `/checkpoint` and `/focus week`, with their buttons."""
 
 from discord import app_commands
 from discord.app_commands import Range
@@ -40,30 +40,6 @@ class WorldCommands(
         return await own_choices(interaction, so_far, exploring.category_choices)
 
 
-@button("world.page")
-async def _turn_page(interaction: Interaction, category: str, page: int) -> None:
-    await show_in_place(interaction, exploring.turn_discoveries, "" if category == ALL else category, page)
-
-
-@button("world.choose", owned=True)
-@button("world.explore", owned=True)
-async def _explore(interaction: Interaction, spent: int, zone: str = "") -> None:
-    await save(interaction, exploring.explore_by_button, spent, zone or picked(interaction))
-
-
-@button("world.category")
-async def _pick_category(pressed: Interaction) -> None:
-    await _turn_page(pressed, picked(pressed), 0)
-
-
-@button("world.discoveries")
-async def _show_discoveries(pressed: Interaction) -> None:
-    await show(pressed, exploring.show_discoveries, "", 0)
-
-
-bind("world.show", show, exploring.show_world)
-
-
 class Checkpoints(
     commands.GroupCog, group_name="checkpoint", group_description="Keep my mood and your world as they are"
 ):
@@ -89,16 +65,38 @@ class Checkpoints(
     @restore.autocomplete("name")
     @delete.autocomplete("name")
     async def _names(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        return await own_choices(interaction, so_far, exploring.choices)
+        return await own_choices(interaction, so_far, exploring.checkpoint_choices)
 
 
-bind("checkpoint.page", show_in_place, exploring.list_checkpoints)
+@button("world.page")
+async def _turn_page(interaction: Interaction, category: str, page: int) -> None:
+    await show_in_place(interaction, exploring.turn_discovery_page, "" if category == ALL else category, page)
+
+
+@button("world.choose", owned=True)
+@button("world.explore", owned=True)
+async def _explore(interaction: Interaction, spent: int, zone: str = "") -> None:
+    await save(interaction, exploring.explore_by_button, spent, zone or picked(interaction))
+
+
+@button("world.category")
+async def _pick_category(pressed: Interaction) -> None:
+    await _turn_page(pressed, picked(pressed), 0)
+
+
+@button("world.discoveries")
+async def _show_discoveries(pressed: Interaction) -> None:
+    await show(pressed, exploring.show_discoveries, "", 0)
 
 
 @button("week.page")
 async def _turn_week(interaction: Interaction, day: str, _direction: str) -> None:
     """The direction only keeps the two buttons' ids apart."""
     await show_in_place(interaction, show_week, day)
+
+
+bind("world.show", show, exploring.show_world)
+bind("checkpoint.page", show_in_place, exploring.list_checkpoints)
 
 
 async def setup(bot: Daykeeper) -> None:

@@ -1,20 +1,7 @@
 """Chat's actions for the world and its checkpoints."""
 
-from bot.core import words
-from bot.core.actions import (
-    MAX_NAME,
-    MAX_OPTIONS,
-    Reading,
-    ReplyPlan,
-    Request,
-    action,
-    choose,
-    confirm,
-    intent,
-    name_in_request,
-    say,
-    simple,
-)
+from bot.core import actions, words
+from bot.core.actions import Reading, ReplyPlan, Request, action, choose, confirm, intent, say, simple
 from bot.core.context import Context
 from bot.core.messages import Message
 from bot.world import exploring
@@ -22,7 +9,6 @@ from domain.chat.phrasing import fitting, has, name_given, telling_words, withou
 from domain.chat.turns import Option
 from domain.refusal import Refusal
 from domain.time import local
-from storage import world
 
 simple(
     "world_show",
@@ -46,7 +32,7 @@ def explore(ctx: Context, zone: str) -> Message:
 
 
 @intent("world_explore", "Explore the island", r"explore(?: the (?:world|island))?")
-def _explore(ctx: Context, request: Request) -> Reading:
+def _read_explore(ctx: Context, request: Request) -> Reading:
     survey = exploring.survey_world(ctx)
     names = [zone.name for zone in survey.zones]
     found = fitting(without("explore|island|world|go|let's|somewhere|again", request.text), names)
@@ -63,7 +49,7 @@ def discoveries(ctx: Context, category: str) -> Message:
 
 
 @intent("world_discoveries", "Show my discoveries", r"(?:show (?:me )?)?my discoveries")
-def _discoveries(ctx: Context, request: Request) -> Reading:
+def _read_discoveries(ctx: Context, request: Request) -> Reading:
     said = telling_words(request.text)
     choices = exploring.category_choices(ctx)
     return discoveries(next((value for label, value in choices if telling_words(label) & said), ""))
@@ -72,13 +58,13 @@ def _discoveries(ctx: Context, request: Request) -> Reading:
 @action("checkpoint save")
 def save_checkpoint(ctx: Context, name: str) -> ReplyPlan:
     replaces, message = _has_checkpoint(ctx, name), exploring.save_checkpoint(ctx, name)
-    return ReplyPlan(message, undo=() if replaces else (delete_checkpoint(f"#{max(_checkpoints(ctx))}"),))
+    return ReplyPlan(message, undo=() if replaces else (delete_checkpoint(_newest(ctx)),))
 
 
 @action("checkpoint restore")
 def restore_checkpoint(ctx: Context, name: str) -> ReplyPlan:
     message = exploring.restore_checkpoint(ctx, name)  # which saves the present first
-    return ReplyPlan(message, undo=(restore_checkpoint(f"#{max(_checkpoints(ctx))}"),))
+    return ReplyPlan(message, undo=(restore_checkpoint(_newest(ctx)),))
 
 
 @action("checkpoint delete")
@@ -87,48 +73,47 @@ def delete_checkpoint(ctx: Context, name: str) -> Message:
 
 
 @intent("checkpoint_save", "Save a checkpoint", r"save a checkpoint\b.*")
-def _save_checkpoint(ctx: Context, request: Request) -> Reading:
-    name = name_given(request.text)[:MAX_NAME]
+def _read_save(ctx: Context, request: Request) -> Reading:
+    name = name_given(request.text)[: actions.MAX_NAME]
     if _has_checkpoint(ctx, name):
-        return confirm(
-            f"That would replace the checkpoint “{words.plain(name)}”.", "Replace it", save_checkpoint(name)
-        )
+        question = f"That would replace the checkpoint “{words.plain(name)}”."
+        return confirm(question, "Replace it", save_checkpoint(name))
     return save_checkpoint(name)
 
 
 @intent("checkpoint_restore", "Restore a checkpoint", r"restore (?:the |my )?checkpoint\b.*")
-def _restore_checkpoint(ctx: Context, request: Request) -> Reading:
-    return restore_checkpoint(name_in_request(request.text, list(_checkpoints(ctx).values())))
+def _read_restore(ctx: Context, request: Request) -> Reading:
+    return restore_checkpoint(
+        actions.name_in_request(request.text, list(exploring.checkpoint_names(ctx).values()))
+    )
 
 
 @intent("checkpoint_delete", "Delete a checkpoint", r"delete (?:the |my )?checkpoint\b.*")
-def _delete_checkpoint(ctx: Context, request: Request) -> Reading:
-    names = {at: name for at, name in _checkpoints(ctx).items() if name}
-    wanted = name_in_request(request.text, list(names.values())).casefold()
+def _read_delete(ctx: Context, request: Request) -> Reading:
+    names = {at: name for at, name in exploring.checkpoint_names(ctx).items() if name}
+    wanted = actions.name_in_request(request.text, list(names.values())).casefold()
     found = {at: name for at, name in names.items() if wanted in ("", name.casefold())}
     if not found:
         raise Refusal("You have no such checkpoint, so nothing was changed.")
     options = (
         Option(f"Delete {name}", delete_checkpoint(f"#{at}"), is_final=True)
-        for at, name in list(found.items())[:MAX_OPTIONS]
+        for at, name in list(found.items())[: actions.MAX_OPTIONS]
     )
     return choose("Deleting a checkpoint can't be undone.", *options)
 
 
 def _has_checkpoint(ctx: Context, name: str) -> bool:
-    return bool(name) and name.casefold() in map(str.casefold, _checkpoints(ctx).values())
+    return bool(name) and name.casefold() in map(str.casefold, exploring.checkpoint_names(ctx).values())
 
 
-def _checkpoints(ctx: Context) -> dict[int, str]:
-    return world.checkpoint_names(ctx.db, ctx.member.id)
+def _newest(ctx: Context) -> str:
+    return f"#{max(exploring.checkpoint_names(ctx))}"
 
 
 @intent("clock", "The time", r"what time is it|what(?:'s| is) the (?:time|date)")
-def _clock(ctx: Context, request: Request) -> Reading:
-    if has(
-        r"(?:in|for|after|before|from) (?!the (?:year|month|week))\w+|tomorrow|yesterday|ago|next",
-        request.text,
-    ):
-        return None  # another place or day
+def _read_clock(ctx: Context, request: Request) -> Reading:
+    elsewhere = r"(?:in|for|after|before|from) (?!the (?:year|month|week))\w+|tomorrow|yesterday|ago|next"
+    if has(elsewhere, request.text):
+        return None
     now = local(ctx.now, ctx.member.zone)
     return say(f"It's {now:%H:%M} on {words.long_date(now.date())} {now.year}.")

@@ -1,4 +1,4 @@
-"""The weekly review: focus's figures with one of the world's insights."""
+"""The weekly review: a week's focus in figures, with one of the member's insights."""
 
 from dataclasses import replace
 from datetime import date, timedelta
@@ -11,12 +11,10 @@ from bot.focus.messages import NO_METER
 from bot.members.membership import serious_until, speak
 from bot.text import times
 from bot.world import exploring, growth, messages
-from bot.world.messages import named, stated
 from domain.focus.days import ONE_DAY
 from domain.members import Speech
 from domain.time import DAY, MINUTE, QUARTER, SECOND, local, quarter_of
 from domain.world.insights import WEEK, Week, monday_of
-from domain.world.model import Survey
 from storage import inbox, jobs
 from storage.focus import days as stored_days
 from storage.focus import intervals
@@ -25,8 +23,11 @@ from storage.jobs import Job
 STALE_AFTER = 7 * DAY
 _WEEKS_AGO = {"this": 0, "last": 1, "previous": 1}
 
+Rows = tuple[tuple[Button, ...], ...]
+
 
 def show_week(ctx: Context, typed_day: str | None) -> Message:
+    """Shows the review of "this" or "last" week, or of the week that holds a typed date."""
     if ctx.member.just_talk:
         return NO_METER
     today = days.today(ctx).date
@@ -37,11 +38,12 @@ def show_week(ctx: Context, typed_day: str | None) -> Message:
         on = times.past_date(typed_day, today)
     else:  # on a Monday morning, the week that has just ended
         on = newest.date if (newest := stored_days.last_dated_by(ctx.db, ctx.user_id, today)) else today
-    return _review(ctx, _week(ctx, monday_of(on)), asked=True)
+    return _review(ctx, _load_week(ctx, monday_of(on)), _paging(ctx, monday_of(on)))
 
 
 @hooks.job(growth.REVIEW_WEEK)
 def send_review(ctx: Context, job: Job) -> None:
+    """Sends a finished week's review once, outside quiet hours, unless it is over a week late."""
     member, monday = ctx.member, date.fromisoformat(job.subject)
     end = days.day_on(ctx, monday + WEEK - ONE_DAY).end
     due_at = member.quiet_hours.first_instant_outside(max(ctx.now, end, serious_until(ctx)), member.zone)
@@ -51,13 +53,13 @@ def send_review(ctx: Context, job: Job) -> None:
     if due_at > ctx.now:
         if not member.quiet_hours.hold(due_at, member.zone):  # else they are always quiet
             jobs.schedule(ctx.db, job._replace(due_at=due_at))
-    elif (week := _week(ctx, monday)).has_data:
+    elif (week := _load_week(ctx, monday)).has_data:
         inbox.record(ctx.db, key, member.id, inbox.Handled(), end + STALE_AFTER)
         first_due = member.quiet_hours.first_instant_outside(end + QUARTER, member.zone)
-        speak(ctx, Speech.SUMMARY, _review(ctx, week, asked=False), first_due)
+        speak(ctx, Speech.SUMMARY, _mention_world(ctx, _review(ctx, week)), first_due)
 
 
-def _week(ctx: Context, monday: date) -> Week:
+def _load_week(ctx: Context, monday: date) -> Week:
     seven = [days.day_on(ctx, monday + timedelta(days=n)) for n in range(7)]
     today = days.today(ctx)
     a_week_ago, ahead = days.day_on(ctx, today.date - WEEK), []
@@ -73,60 +75,49 @@ def _week(ctx: Context, monday: date) -> Week:
     )
 
 
-def _review(ctx: Context, week: Week, *, asked: bool) -> Message:
-    monday, sunday = week.days[0].date, week.days[-1].date
-    found = [stated(*each) for each in growth.holding(ctx, sunday).items()] if week.has_data else []
-    insight = found[monday.toordinal() // 7 % len(found)] if found else ""  # they take turns
-    if not asked:
-        return with_the_world(review(week, insight, None), exploring.survey_world(ctx))
-    earlier = stored_days.last_dated_by(ctx.db, ctx.user_id, monday - ONE_DAY)
-    later = stored_days.first_dated_after(ctx.db, ctx.user_id, sunday)
-    return review(week, insight, (earlier.date if earlier else None, later.date if later else None))
-
-
-# -- The weekly review, with the description of its picture.
-
-
-def review(week: Week, insight: str, neighbours: tuple[date | None, date | None] | None) -> Message:
-    """`neighbours` are days in the nearest other weeks with data. Without them it has no buttons."""
-    earlier, later = neighbours or (None, None)
-    paging = (
-        Button("◀ Earlier", f"week.page:{earlier}:back", disabled=not earlier),
-        Button("Later ▶", f"week.page:{later}:on", disabled=not later),
-    )
-    rows = (paging,) if earlier or later else ()
+def _review(ctx: Context, week: Week, rows: Rows = ()) -> Message:
     title = f"Your week from {words.long_date(week.days[0].date, week.today.year)}"
     if not week.has_data:
         hint = "" if rows else " `/source add` connects your computer, and `/focus log` adds time by hand."
         return Message(f"{title} has no data.{hint}", rows=rows)
-    lines = [_total(week), _goal(week)]
+    lines, insight = [_total_line(week), _goal_line(week)], _insight(ctx, week)
     if (best := week.best_hours) is not None:
         lines.append(f"Most focus: {messages.two_hours(best)}.")
     if uses := week.distractions:
-        lines.append(
-            f"Top distractions: {', '.join(f'{named(u.label)} {words.duration(u.time)}' for u in uses)}."
-        )
+        apps = ", ".join(f"{messages.named(use.label)} {words.duration(use.time)}" for use in uses)
+        lines.append(f"Top distractions: {apps}.")
     body = "\n".join(filter(None, [*lines, insight and f"\n💡 {insight}"]))
-    picture = Picture(
-        _description(week, insight or messages.NO_INSIGHTS),
-        f"Chart of the week. {' '.join(body.replace('**', '').split())}",
-    )
+    alt = f"Chart of the week. {' '.join(body.replace('**', '').split())}"
+    picture = Picture(_chart(week, insight or messages.NO_INSIGHTS), alt)
     return Message(title=title + (", so far" if week.running else ""), body=body, picture=picture, rows=rows)
 
 
-def with_the_world(message: Message, survey: Survey) -> Message:
-    """Nothing else tells a member, unasked, that they have one."""
+def _mention_world(ctx: Context, review: Message) -> Message:
+    """Adds any unspent explorations, since nothing else tells a member unasked that they have a world."""
+    survey = exploring.survey_world(ctx)
     if not (survey.standing.explorations and survey.promising):
-        return message
-    waiting = (
-        f"🏝️ You have {words.counted(survey.standing.explorations, 'exploration')} to spend on your island."
-    )
-    return replace(
-        message, body=f"{message.body}\n{waiting}", rows=((Button("See my world", "world.show"),),)
-    )
+        return review
+    explorations = words.counted(survey.standing.explorations, "exploration")
+    body = f"{review.body}\n🏝️ You have {explorations} to spend on your island."
+    return replace(review, body=body, rows=((Button("See my world", "world.show"),),))
 
 
-def _total(week: Week) -> str:
+def _insight(ctx: Context, week: Week) -> str:
+    """Returns one of the member's insights, a different one each week, or an empty string."""
+    found = list(growth.current_insights(ctx, week.days[-1].date).items()) if week.has_data else []
+    return messages.describe_insight(*found[week.days[0].date.toordinal() // 7 % len(found)]) if found else ""
+
+
+def _paging(ctx: Context, monday: date) -> Rows:
+    """Returns the buttons that lead to the nearest other weeks with data."""
+    before = stored_days.last_dated_by(ctx.db, ctx.user_id, monday - ONE_DAY)
+    after = stored_days.first_dated_after(ctx.db, ctx.user_id, monday + WEEK - ONE_DAY)
+    earlier = Button("◀ Earlier", f"week.page:{before.date if before else None}:back", disabled=not before)
+    later = Button("Later ▶", f"week.page:{after.date if after else None}:on", disabled=not after)
+    return ((earlier, later),) if before or after else ()
+
+
+def _total_line(week: Week) -> str:
     focused, change = f"**{words.duration(week.focused)}** focused", week.change
     if change is None:
         return f"{focused}."
@@ -136,7 +127,7 @@ def _total(week: Week) -> str:
     return f"{focused}, {words.duration(abs(change))} {'more' if change > 0 else 'less'} than {then}."
 
 
-def _goal(week: Week) -> str:
+def _goal_line(week: Week) -> str:
     if not week.goal:
         return ""
     share = f"That is {100 * week.focused // week.goal}% of the week's goal of {words.duration(week.goal)}"
@@ -144,7 +135,7 @@ def _goal(week: Week) -> str:
     return f"{share}; the daily goal was met on {words.counted(met, 'day')}." if met else f"{share}."
 
 
-def _description(week: Week, insight: str) -> dict[str, object]:
+def _chart(week: Week, insight: str) -> dict[str, object]:
     before = {day.date.weekday(): day.focused_minutes for day in week.before}
     by_hour = week.by_hour
     return {
@@ -156,11 +147,7 @@ def _description(week: Week, insight: str) -> dict[str, object]:
         "change_minutes": None if week.change is None else round(week.change / MINUTE),
         "goal_percent": 100 * week.focused // week.goal if week.goal else None,
         "days": [
-            {
-                "minutes": day.focused_minutes,
-                "before": before.get(n, 0),
-                "goal": week.goal_minutes_on(day),
-            }
+            {"minutes": day.focused_minutes, "before": before.get(n, 0), "goal": week.goal_minutes_on(day)}
             for n, day in enumerate(week.days)
         ],
         "hours": [round(by_hour[hour] / MINUTE) for hour in range(24)],

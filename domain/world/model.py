@@ -11,31 +11,25 @@ from domain.focus.spans import Break, BreakKind
 from domain.mood import Emotion, Levels, Mood
 from domain.time import HOUR, MINUTE, QUARTER
 
+PRESENT = 0  # stands for the current world where a checkpoint's time is expected
+INSIGHT = "insight"  # the category of the discoveries that are about the member's own days
+
+AT_FIRST = 100  # a new member's intellect and senses
+FIRST_EXPLORATIONS = 3
+SENSES_PER_FIND = 10
+REACH = 15  # how far a zone's complexity may exceed the member's intellect
 ISLET_COMPLEXITY = 100
 
-
-AT_FIRST = 100
-FIRST_EXPLORATIONS = 3
-REACH = 15
-SENSES_A_FIND = 10
-GOOD_RUN = 3
-SHORTEST_BREAK = 3 * MINUTE
-SHORTEST_ABSENCE = 10 * MINUTE
+GOOD_RUN = 3  # well-scored quarter hours in a row, after which a break earns a point
+MIN_BREAK = 3 * MINUTE
+MIN_ABSENCE = 10 * MINUTE
 _RESTFUL = (BreakKind.PAUSE, BreakKind.SPRINT_BREAK)
 
+STRONG_EMOTION = 0.65
+MODIFIER_LIFETIME = 6 * HOUR
+RENEWED_AFTER = HOUR  # so that a lasting mood costs one write an hour, and not one a message
 
-PRESENT = 0  # in place of a checkpoint's time
-INSIGHT = "insight"
-
-Extra = Mapping[str, Any]  # what another program knew besides
-
-
-STRONG = 0.65
-LASTS = 6 * HOUR
-RENEWED_AFTER = HOUR  # so that a lasting mood costs a write an hour, and not one a message
-
-
-# -- The zones that every world has, and what can be found in them.
+Extra = Mapping[str, Any]  # fields from another program's export, which are kept for our own
 
 
 class Effect(StrEnum):
@@ -56,14 +50,20 @@ class Weather:
 @dataclass(frozen=True)
 class Zone:
     name: str
-    complexity: int
+    complexity: int  # decides at what intellect it rises from the sea
     emotion: Emotion | None  # None for an islet, which is a zone from another program
-    arrival: str
+    arrival: str  # the text of the first visit
     landmark: str = ""
+
+    @property
+    def rises_at(self) -> int:
+        return self.complexity - REACH
 
 
 @dataclass(frozen=True)
 class Lore:
+    """Something that can be found by exploring."""
+
     category: str
     name: str
     text: str
@@ -72,24 +72,24 @@ class Lore:
 
 @dataclass(frozen=True)
 class Atlas:
+    """The zones that every member's world has."""
+
     name: str
     zones: tuple[Zone, ...]  # along the path, by rising complexity
     weather: Mapping[Emotion, Weather]
     islet_arrival: str
 
     def zone(self, name: str) -> Zone:
+        """Returns the zone with this name. An unknown name is an islet."""
         known = (zone for zone in self.zones if zone.name == name)
         return next(known, Zone(name, ISLET_COMPLEXITY, None, self.islet_arrival))
 
 
-# -- What focused hours, breaks and conversations earn.
-
-
 @dataclass(frozen=True)
 class Earnings:
-    """The most that a member's history has ever come to.
+    """The highest totals that a member's history has ever reached.
 
-    These only rise. So whatever is rescored, undone or imported again is neither taken back nor paid twice.
+    They only rise, so time that is rescored, undone or imported again is neither taken back nor paid twice.
     """
 
     hours: int = 0
@@ -108,10 +108,12 @@ class Earnings:
 
 @dataclass(frozen=True)
 class Standing:
+    """A member's points, which follow from what they have earned and spent."""
+
     earnings: Earnings
     focused: int  # in all, as it is scored now
-    spent: int = 0
-    brought_intellect: int = 0
+    spent: int = 0  # explorations
+    brought_intellect: int = 0  # imported from another program
     brought_senses: int = 0
 
     @property
@@ -128,44 +130,16 @@ class Standing:
 
     @property
     def finds(self) -> int:
-        """In one exploration, before modifiers."""
-        return 1 + (self.senses - AT_FIRST) // SENSES_A_FIND
+        """The number of finds in one exploration, before modifiers."""
+        return 1 + (self.senses - AT_FIRST) // SENSES_PER_FIND
 
     @property
     def to_next_hour(self) -> int:
-        """More than an hour where time that was paid for has since been rescored away."""
+        """The focus needed to earn the next hour. It exceeds an hour if paid time was rescored away."""
         return (self.earnings.hours + 1) * HOUR - self.focused
 
-    def reaches(self, complexity: int) -> bool:
-        return complexity <= self.intellect + REACH
-
-
-def rests_in(intervals: Iterable[Interval], breaks: Sequence[Break], now: int) -> int:
-    """A day's breaks that followed a good run. Each needs a new run."""
-    begun = [
-        taken.start
-        for taken in breaks
-        if taken.kind in _RESTFUL and min(taken.end, now) - taken.start >= SHORTEST_BREAK
-    ]
-    scored = [interval for interval in intervals if interval.score]
-    rests = run = 0
-    for interval, following in zip_longest(scored, scored[1:]):
-        run = run + 1 if (interval.score or 0) > 5 else 0
-        if run >= GOOD_RUN and (
-            any(interval.end - QUARTER // 2 <= start < interval.end + QUARTER for start in begun)
-            or (following is not None and _away_between(interval, following))
-        ):
-            rests, run = rests + 1, 0
-    return rests
-
-
-def _away_between(first: Interval, second: Interval) -> bool:
-    # A score that came from another program has no active time.
-    idle = sum(QUARTER - interval.counted for interval in (first, second) if interval.counted)
-    return second.start - first.end + idle >= SHORTEST_ABSENCE
-
-
-# -- A member's world: what they have explored and found, and what lies on its zones.
+    def reaches(self, zone: Zone) -> bool:
+        return zone.rises_at <= self.intellect
 
 
 @dataclass(frozen=True)
@@ -193,6 +167,8 @@ class Explored:
 
 @dataclass(frozen=True)
 class Modifier:
+    """A temporary effect on what exploring a zone yields."""
+
     zone: str
     type: str
     effect: str  # an Effect, or whatever another program called it
@@ -219,12 +195,9 @@ class Checkpoint:
     earnings: Earnings  # only to tell what was earned since
 
 
-# -- What an exploration yields. Nothing is left to chance, so a checkpoint cannot be used to roll again.
-
-
 @dataclass(frozen=True)
 class Survey:
-    """A member's world as it stands."""
+    """Everything about a member's world that exploring and the map need."""
 
     atlas: Atlas
     world: World
@@ -244,35 +217,58 @@ class Survey:
 
     @property
     def promising(self) -> list[Zone]:
-        """Those within reach that still hide something."""
-        return [zone for zone in self.zones if self.standing.reaches(zone.complexity) and self.left_in(zone)]
+        """The zones within reach that still have something to find."""
+        return [zone for zone in self.zones if self.standing.reaches(zone) and self.left_in(zone)]
 
     @property
     def next_to_rise(self) -> Zone | None:
-        return next((zone for zone in self.atlas.zones if not self.standing.reaches(zone.complexity)), None)
+        return next((zone for zone in self.atlas.zones if not self.standing.reaches(zone)), None)
 
     def has_explored(self, zone: Zone) -> bool:
         return any(each.zone == zone.name for each in self.explored)
 
     def left_in(self, zone: Zone) -> list[Lore]:
-        return _of(zone, self.hidden)
+        return _lore_in(zone, self.hidden)
 
     def progress(self, zone: Zone) -> tuple[int, int]:
         """How many finds were made there, and how many there are."""
-        total = len(_of(zone, self.lore))
+        total = len(_lore_in(zone, self.lore))
         return total - len(self.left_in(zone)), total
 
     def modifiers_on(self, zone: Zone) -> list[Modifier]:
         return [modifier for modifier in self.modifiers if modifier.zone == zone.name]
 
 
-def effect_of(modifier: Modifier) -> Effect:
-    """One from another program gives one more find, whatever it did there."""
-    return Effect(modifier.effect) if modifier.effect in tuple(Effect) else Effect.MORE
+def count_rests(intervals: Iterable[Interval], breaks: Sequence[Break], now: int) -> int:
+    """Counts a day's breaks that followed a good run. Each needs a new run."""
+    begun = [
+        taken.start
+        for taken in breaks
+        if taken.kind in _RESTFUL and min(taken.end, now) - taken.start >= MIN_BREAK
+    ]
+    scored = [interval for interval in intervals if interval.score]
+    rests = run = 0
+    for interval, following in zip_longest(scored, scored[1:]):
+        run = run + 1 if (interval.score or 0) > 5 else 0
+        if run >= GOOD_RUN and (
+            any(interval.end - QUARTER // 2 <= start < interval.end + QUARTER for start in begun)
+            or (following is not None and _away_between(interval, following))
+        ):
+            rests, run = rests + 1, 0
+    return rests
+
+
+def _away_between(first: Interval, second: Interval) -> bool:
+    # A score that came from another program has no active time.
+    idle = sum(QUARTER - interval.counted for interval in (first, second) if interval.counted)
+    return second.start - first.end + idle >= MIN_ABSENCE
 
 
 def finds(survey: Survey, zone: Zone) -> tuple[list[Lore], list[Lore]]:
-    """What the member's senses find, and what the zone's modifiers add."""
+    """Returns what exploring a zone yields: the usual finds, and those that its modifiers add.
+
+    Nothing is left to chance, so restoring a checkpoint gives no second roll of the dice.
+    """
     left, usual = survey.left_in(zone), survey.standing.finds
     effects = {effect_of(modifier) for modifier in survey.modifiers_on(zone)}
     more = usual * (Effect.DOUBLE in effects) + (Effect.MORE in effects)
@@ -285,15 +281,19 @@ def finds(survey: Survey, zone: Zone) -> tuple[list[Lore], list[Lore]]:
     return left[:usual], added
 
 
-def _of(zone: Zone, lore: Sequence[Lore]) -> list[Lore]:
+def effect_of(modifier: Modifier) -> Effect:
+    """Returns a modifier's effect. One from another program gives one more find."""
+    return Effect(modifier.effect) if modifier.effect in tuple(Effect) else Effect.MORE
+
+
+def _lore_in(zone: Zone, lore: Sequence[Lore]) -> list[Lore]:
     return [piece for piece in lore if piece.zone == (zone.name if zone.emotion else "")]
 
 
-# -- Strong emotions put modifiers on the zones that have their tag.
-
-
-def strong(emotions: Levels) -> list[Emotion]:
-    return sorted((emotion for emotion in Emotion if emotions[emotion] > STRONG), key=lambda e: -emotions[e])
+def strong_emotions(emotions: Levels) -> list[Emotion]:
+    return sorted(
+        (emotion for emotion in Emotion if emotions[emotion] > STRONG_EMOTION), key=lambda e: -emotions[e]
+    )
 
 
 def last_emotion(emotions: Levels) -> LastEmotion:
@@ -303,18 +303,21 @@ def last_emotion(emotions: Levels) -> LastEmotion:
     )
 
 
-def brought_by(
-    emotions: Levels, atlas: Atlas, lying: Sequence[Modifier], cap: int, now: int
+def modifiers_from(
+    emotions: Levels, atlas: Atlas, active: Sequence[Modifier], cap: int, now: int
 ) -> tuple[list[Modifier], list[Modifier]]:
-    """The new modifiers that fit under the cap, strongest first, and those that are due for renewal."""
-    expiries = {(modifier.zone, modifier.type): modifier.expires_at for modifier in lying}
+    """Returns the modifiers that strong emotions put on their zones.
+
+    First come the new ones that fit under the cap, strongest first, and then those that are due for renewal.
+    """
+    expiries = {(modifier.zone, modifier.type): modifier.expires_at for modifier in active}
     new, renewed = [], []
-    for emotion in strong(emotions):
+    for emotion in strong_emotions(emotions):
         weather = atlas.weather[emotion]
         for zone in (zone for zone in atlas.zones if zone.emotion is emotion):
-            modifier = Modifier(zone.name, weather.type, weather.effect.value, now + LASTS)
+            modifier = Modifier(zone.name, weather.type, weather.effect.value, now + MODIFIER_LIFETIME)
             if (zone.name, weather.type) not in expiries:
                 new.append(modifier)
             elif modifier.expires_at - expiries[zone.name, weather.type] >= RENEWED_AFTER:
                 renewed.append(modifier)
-    return new[: max(0, cap - len(lying))], renewed
+    return new[: max(0, cap - len(active))], renewed

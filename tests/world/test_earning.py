@@ -8,7 +8,7 @@ from domain.focus.categories import Category
 from domain.focus.intervals import Interval
 from domain.focus.spans import Break, BreakKind
 from domain.time import DAY, HOUR, MINUTE, QUARTER
-from domain.world.model import rests_in
+from domain.world.model import count_rests
 from tests.support.spans import WORK, span
 from tests.world.conftest import chat_feeling, rows_written, standing
 
@@ -68,7 +68,7 @@ def test_a_break_counts_after_a_good_run_of_three(day, taken, rests):
         if mark != "."
     ]
     breaks_taken = [Break(taken, 45 * MINUTE, 50 * MINUTE)] if taken else []
-    assert rests_in(intervals, breaks_taken, DAY) == rests
+    assert count_rests(intervals, breaks_taken, DAY) == rests
 
 
 async def test_a_day_of_talk_pays_once_also_for_a_member_who_only_talks(desk):

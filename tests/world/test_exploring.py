@@ -59,7 +59,7 @@ async def test_explorations_run_out_and_a_button_works_once(desk):
     ],
 )
 async def test_senses_and_a_modifier_on_the_zone_change_the_yield(desk, emotion, zone, count, last):
-    await desk.do(growth.raise_to, Earnings(hours=29, rests=10))
+    await desk.do(growth.raise_earnings, Earnings(hours=29, rests=10))
     await chat_feeling(desk, **{emotion: 0.7})
     await chat_feeling(desk)
     await desk.do(exploring.explore, zone)
@@ -88,7 +88,7 @@ async def test_each_full_collection_says_so_and_nothing_is_spent(desk, capped):
 
 
 async def test_the_whole_island_can_be_found_and_is_listed_in_pages(desk):
-    await desk.do(growth.raise_to, Earnings(hours=485, rests=60))
+    await desk.do(growth.raise_earnings, Earnings(hours=485, rests=60))
     for zone in built_in_atlas().zones:
         await desk.do(exploring.explore, zone.name)
     with pytest.raises(Refusal, match="found all"):

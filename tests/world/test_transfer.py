@@ -57,7 +57,7 @@ async def test_a_restore_that_drops_an_import_promises_no_explorations_and_old_p
     assert "xploration" not in (await desk.do(exploring.restore_checkpoint, "")).text
     assert len(categories) > 2
     for _, handle in categories[1:]:
-        assert (await desk.ask(exploring.turn_discoveries, handle, 0)).fields[0].name == "The quay · place"
+        assert (await desk.ask(exploring.turn_discovery_page, handle, 0)).fields[0].name == "The quay · place"
 
 
 async def test_an_export_time_in_milliseconds_dates_the_discoveries(desk, tmp_path):
