@@ -11,9 +11,9 @@ from discord.ext import commands
 from bot.discord_io.answering import (
     Question,
     acknowledge,
-    choices,
     one_line,
     open_form,
+    own_choices,
     picked,
     save,
     save_in_place,
@@ -26,24 +26,18 @@ from bot.discord_io.client import Daykeeper, Interaction
 from bot.memory import notes, views
 from bot.memory.embedder import embedder_of
 from bot.memory.messages import MAX_FOUND, PAGE
-from bot.memory.notes import MAX_MEMORIES, read_body
 from domain.memory.notes import MAX_TEXT, Quality
-from domain.refusal import NotStarted, Refusal
+from domain.refusal import Refusal
 from domain.text import storable
 from domain.time import instant
 from storage.errors import SaveFailed
 
-_QUALITIES = [app_commands.Choice(name=quality.value, value=quality.value) for quality in Quality]
-_WHICH = "Its number, or a few of its words"
-RECALLED_BY_A_SEARCH = 3
-
-
-LARGEST_READ_INLINE = 8 * 1024
+RECALLED_BY_A_SEARCH = 3  # so many of the best results gain clarity
+MAX_READ_INLINE = 8 * 1024  # bytes; a larger post is read in a worker
 DEFAULT_LIMIT = 10
 
-
-def _quality(chosen: str | None) -> Quality | None:
-    return Quality(chosen) if chosen else None
+_QUALITIES = [app_commands.Choice(name=quality.value, value=quality.value) for quality in Quality]
+_WHICH = "Its number, or a few of its words"
 
 
 class Memories(commands.GroupCog, group_name="memory", group_description="What I remember for you"):
@@ -88,12 +82,12 @@ class Memories(commands.GroupCog, group_name="memory", group_description="What I
     @edit.autocomplete("memory")
     @forget.autocomplete("memory")
     async def _memories(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        try:
-            return choices(
-                "", await interaction.client.app.ask(interaction.user.id, views.choices, one_line(so_far))
-            )
-        except NotStarted:
-            return []
+        # The search has done the filtering, and its results need not hold the typed text.
+        return await own_choices(interaction, "", lambda ctx: views.choices(ctx, one_line(so_far)))
+
+
+def _quality(chosen: str | None) -> Quality | None:
+    return Quality(chosen) if chosen else None
 
 
 async def _search(interaction: Interaction, query: str, page: int) -> None:
@@ -103,7 +97,7 @@ async def _search(interaction: Interaction, query: str, page: int) -> None:
     await show(interaction, views.show_results, query, found, page)
     best = [memory.id for memory in found[:RECALLED_BY_A_SEARCH]]
     with contextlib.suppress(SaveFailed):  # they have their answer, and clarity only affects rank
-        await app.db.transact(user_id, lambda db: views.note_recalled(app.context(db, user_id), best))
+        await app.change(user_id, views.note_recalled, best)
 
 
 @button("memory.found")
@@ -113,17 +107,14 @@ async def _turn_results(pressed: Interaction, page: int, *query: str) -> None:
 
 
 async def _remember_message(interaction: Interaction, message: discord.Message) -> None:
-    parts = [
-        message.content,
-        *(part or "" for embed in message.embeds for part in (embed.title, embed.description)),
-    ]
+    parts = [message.content, *(part for e in message.embeds for part in (e.title, e.description))]
     author = "" if message.author == interaction.user else message.author.display_name
     written_at = instant(message.created_at) + interaction.client.app.clock.offset
     await save(interaction, notes.remember_message, "\n".join(filter(None, parts)), written_at, author)
 
 
 async def _open_form(interaction: Interaction, typed: str) -> None:
-    memory = await interaction.client.app.ask(interaction.user.id, notes.one_meant, typed)
+    memory = await interaction.client.app.ask(interaction.user.id, views.one_meant, typed)
     text = Question("text", "What I should remember", filled=memory.text, longest=MAX_TEXT)
     await open_form(interaction, f"Memory #{memory.id}", f"memory.edited:{memory.id}", text)
 
@@ -157,8 +148,10 @@ class MemoryRoutes:
     async def post(self, request: web.Request) -> web.Response:
         post = await self._web.post(request)
         given = (post.body, post.member.zone, self._app.clock.now())
-        large = len(post.body) > LARGEST_READ_INLINE
-        read = await self._app.upload_worker.run(read_body, *given) if large else read_body(*given)
+        large = len(post.body) > MAX_READ_INLINE
+        read = (
+            await self._app.upload_worker.run(notes.read_body, *given) if large else notes.read_body(*given)
+        )
         return await self._web.save(post, lambda ctx: notes.take_memories(ctx, read))
 
     async def get(self, request: web.Request) -> web.Response:
@@ -172,10 +165,7 @@ def _limit(typed: str) -> int:
     typed = typed.strip() or str(DEFAULT_LIMIT)
     if not (typed.isascii() and typed.isdecimal() and int(typed[:12])):
         raise Refusal("`limit` must be a whole number from 1.")
-    return min(int(typed[:12]), MAX_MEMORIES)
-
-
-# -- The background work behind chat's model and memory search. It has no commands.
+    return min(int(typed[:12]), notes.MAX_MEMORIES)
 
 
 async def setup(bot: Daykeeper) -> None:

@@ -1,4 +1,4 @@
-"""The bot's way to the embedding model, for chat and for search. It also keeps the search index complete."""
+"""Embeds chat messages and queries, and keeps the search index and the stored embeddings complete."""
 
 import asyncio
 import contextlib
@@ -9,7 +9,7 @@ from functools import partial
 
 from bot.core.app import App
 from bot.core.loops import wait_for
-from bot.memory.embedding_worker import EmbeddingModel, pauses
+from bot.memory.embedding_worker import EmbeddingModel, retry_delays
 from bot.text import embedding_model
 from bot.text.embedding_model import MAX_TEXT, NoModel
 from domain.chat.turns import Prediction
@@ -33,27 +33,27 @@ class Embedder:
         self.models = [EmbeddingModel(name) for name in embedding_model.chosen_models(setting)]
         self.ready = False  # the stored vectors are by the model that search uses
         self._db = db
-        self._has_had_its_way = False
+        self._was_ready = False  # at any time since the start
         self._wake = db.signals[Signal.SEARCH]
-        self._awaits_wake = False
+        self._idle = False
         self._busy_since: float | None = None
         self._has_backlog = False
-        self._moved_on = asyncio.Event()
+        self._progress = asyncio.Event()
 
     async def search_vector(self, text: str, prediction: Prediction | None) -> Sequence[float] | None:
-        """For a chat message's search of the notes. It waits for a new note, but not for a backlog."""
+        """Embeds a chat message to search the notes. It waits for a new note, but not for a backlog."""
         if len(self.models) > 1:
             vector: Sequence[float] | None = await self._embed_query(text)
         else:
             vector = prediction.vector if prediction else None
         if vector:
-            await self._wait_for_new_memories(unless_many=True)
+            await self._wait_for_new_memories(unless_backlog=True)
         return vector if vector and self.ready else None
 
     async def vector_of(self, text: str) -> list[float] | None:
-        """None wherever a search must do with words alone."""
+        """Embeds a search query. Returns None if the search must go by words alone."""
         if vector := await self._embed_query(text):
-            await self._wait_for_new_memories(unless_many=False)
+            await self._wait_for_new_memories(unless_backlog=False)
         return vector if self.ready else None
 
     def close(self) -> None:
@@ -61,6 +61,8 @@ class Embedder:
             model.worker.stop()
 
     async def keep_fetching(self) -> None:
+        """Downloads the missing models, and then waits for ever, since a loop must not end."""
+
         async def fetch(model: EmbeddingModel) -> None:
             await model.fetch()
             self._wake.set()
@@ -82,9 +84,10 @@ class Embedder:
             await changed.wait()
 
     async def keep_embedding(self) -> None:
+        """Embeds new memories as they arrive, and retries while the model is unavailable."""
         if not self.models:
             await asyncio.Future()
-        retries = pauses()
+        retries = retry_delays()
         while True:
             self._wake.clear()
             try:
@@ -93,11 +96,11 @@ class Embedder:
                 self.models[-1].warn(error)
                 await wait_for(self._wake, next(retries))
                 continue
-            retries, self._awaits_wake = pauses(), True
+            retries, self._idle = retry_delays(), True
             try:
                 await self._wake.wait()
             finally:
-                self._awaits_wake = False
+                self._idle = False
 
     async def catch_up(self) -> None:
         """Embeds every memory that has no vector by the search's model. Members take turns."""
@@ -105,13 +108,13 @@ class Embedder:
         try:
             has_memories = await self._db.read(embeddings.any_memories)
             if has_memories and self.models:
-                while members := await self._behind(self.models[-1]):
+                while members := await self._members_behind(self.models[-1]):
                     self._note_backlog(len(members))
                     for member_id in members:
-                        await self._embed_some(self.models[-1], member_id)
+                        await self._embed_batch(self.models[-1], member_id)
         finally:
             self._busy_since, self._has_backlog = None, False
-            self._moved_on.set()
+            self._progress.set()
 
     async def _embed_query(self, text: str) -> list[float] | None:
         if not self.models or not text.strip() or not (self.ready or self._is_embedding()):
@@ -122,25 +125,26 @@ class Embedder:
     def _is_embedding(self) -> bool:
         """True from a memory's commit, which sets the signal, although the loop has yet to wake."""
         if self._busy_since is None:
-            return self._awaits_wake and self._wake.is_set()
+            return self._idle and self._wake.is_set()
         return time.monotonic() - self._busy_since < BACKLOG_SECONDS
 
-    async def _wait_for_new_memories(self, *, unless_many: bool) -> None:
+    async def _wait_for_new_memories(self, *, unless_backlog: bool) -> None:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(POST_SECONDS):
-                while self._is_embedding() and not (unless_many and self._has_backlog):
-                    self._moved_on.clear()
-                    await self._moved_on.wait()
+                while self._is_embedding() and not (unless_backlog and self._has_backlog):
+                    self._progress.clear()
+                    await self._progress.wait()
 
     def _note_backlog(self, waiting: int) -> None:
         if waiting >= BATCH:
             self._has_backlog = True
-            self._moved_on.set()
+            self._progress.set()
 
-    async def _behind(self, model: EmbeddingModel) -> list[int]:
+    async def _members_behind(self, model: EmbeddingModel) -> list[int]:
+        """Switches the stored embeddings to this model if need be, and returns the members who lack some."""
         while not await self._db.read(embeddings.are_by, model.name):
             # Processes with different models would otherwise clear each other's vectors without end.
-            if self._has_had_its_way and len(self._db.peers.living) > 1:
+            if self._was_ready and len(self._db.peers.living) > 1:
                 if self.ready:
                     log.warning(
                         "Another process has another embedding model; search here goes by words alone"
@@ -150,10 +154,10 @@ class Embedder:
             # The old vectors are not given up for a model that does not load.
             await model.run(partial(embedding_model.load, model.name))
             await self._db.transact(None, embeddings.change_model, model.name, priority=Priority.BACKGROUND)
-        self.ready = self._has_had_its_way = True
+        self.ready = self._was_ready = True
         return await self._db.read(embeddings.behind, self._db.peers.share)
 
-    async def _embed_some(self, model: EmbeddingModel, member_id: int) -> None:
+    async def _embed_batch(self, model: EmbeddingModel, member_id: int) -> None:
         wanted = await self._db.read(embeddings.wanted, member_id, BATCH)
         self._note_backlog(len(wanted))
         work = partial(embedding_model.embed_memories, model.name, [each.text for each in wanted])
@@ -167,6 +171,7 @@ class Embedder:
 
 
 def embedder_of(app: App) -> Embedder:
+    """Returns the app's one embedder."""
     return app.service(_build)
 
 

@@ -1,4 +1,4 @@
-"""An embedding model as the bot sees it: a worker with a limit on every wait, and the model's download."""
+"""Runs an embedding model in a worker process, with a limit on every wait, and downloads the model."""
 
 import asyncio
 import logging
@@ -24,22 +24,22 @@ RETRY_SECONDS, MAX_RETRY_SECONDS = 5.0, 3_600.0
 class EmbeddingModel:
     def __init__(self, name: str) -> None:
         self.name, self.worker = name, Worker()
-        self._turn = asyncio.Lock()  # so that no time limit counts the wait for other callers
+        self._lock = asyncio.Lock()  # so that no time limit counts the wait for other callers
         self._fetched = asyncio.Event()  # clear while a download is worth waiting for
         self._fetched.set()
         self._has_warned = False
 
     async def run(self, work: Callable[[], T], seconds: float = 0) -> T:
-        """Raises `NoModel`. No failure is remembered, so a model that is mended meanwhile is used at once."""
-        async with self._turn:
+        """Runs work in the worker, or raises `NoModel`. Each call tries afresh."""
+        async with self._lock:
             if self.worker.pid is None:
                 if self.name == DEFAULT_MODEL and not embedding_model.find(self.name):
                     raise NoModel(f"it is not in {embedding_model.cache_folder()}")
                 seconds += START_SECONDS
-            return await _within(seconds + ANSWER_SECONDS, self.worker, work)
+            return await _run_with_timeout(seconds + ANSWER_SECONDS, self.worker, work)
 
     async def answer(self, work: Callable[[], T]) -> T | None:
-        """For a member who is waiting. None where the model cannot be had."""
+        """As `run`, for a member who is waiting. Returns None if the model is unavailable or fails."""
         if not self._fetched.is_set():
             await wait_for(self._fetched, WAIT_SECONDS)
             self._fetched.set()  # nobody else is to wait for a slow network
@@ -55,22 +55,23 @@ class EmbeddingModel:
         return result
 
     def warn(self, error: NoModel) -> None:
+        """Logs that the model is unavailable, once until it works again."""
         if not self._has_warned:
             self._has_warned = True
             log.warning("%s", missing(self.name, error))
 
     async def fetch(self) -> None:
-        """Ends when the model is there."""
+        """Downloads the model if it is missing, and retries until that succeeds."""
         if embedding_model.is_folder(self.name) or embedding_model.find(self.name):
             return
         log.info("Fetching the embedding model %s into %s", self.name, embedding_model.cache_folder())
         self._fetched.clear()
-        self._has_warned = True  # the download speaks for itself
-        for pause in pauses():
+        self._has_warned = True  # a failed download logs its own warning
+        for delay in retry_delays():
             try:
                 await download(self.name)
             except NoModel as error:
-                if pause == RETRY_SECONDS:
+                if delay == RETRY_SECONDS:
                     log.warning("%s The bot keeps trying too.", missing(self.name, error))
             else:
                 self._has_warned = False
@@ -78,26 +79,26 @@ class EmbeddingModel:
                 return
             finally:
                 self._fetched.set()
-            await asyncio.sleep(pause)
+            await asyncio.sleep(delay)
 
 
-def pauses() -> Iterator[float]:
-    pause = RETRY_SECONDS
+def retry_delays() -> Iterator[float]:
+    delay = RETRY_SECONDS
     while True:
-        yield pause
-        pause = min(pause * 2, MAX_RETRY_SECONDS)
+        yield delay
+        delay = min(delay * 2, MAX_RETRY_SECONDS)
 
 
 async def download(name: str) -> None:
-    """Makes sure that a model loads. Its worker draws a progress bar where standard error is a terminal."""
+    """Downloads a model and checks that it loads. On a terminal, the worker draws a progress bar."""
     worker = Worker()
     try:
-        await _within(DOWNLOAD_SECONDS, worker, partial(embedding_model.fetch, name))
+        await _run_with_timeout(DOWNLOAD_SECONDS, worker, partial(embedding_model.fetch, name))
     finally:
         worker.stop()
 
 
-async def _within(seconds: float, worker: Worker, work: Callable[[], T]) -> T:
+async def _run_with_timeout(seconds: float, worker: Worker, work: Callable[[], T]) -> T:
     try:
         async with asyncio.timeout(seconds):
             return await worker.run(work)
@@ -107,12 +108,14 @@ async def _within(seconds: float, worker: Worker, work: Callable[[], T]) -> T:
 
 
 def lost_without(name: str) -> str:
+    """Says what does not work without this model."""
     if name == DEFAULT_MODEL:
         return "chat follows only the exact forms in the manual, and notes are found by their words alone"
     return "notes are found by their words alone"
 
 
 def missing(name: str, error: NoModel) -> str:
+    """Words the warning that a model cannot be used, with the remedy."""
     remedy = (
         "Check DAYKEEPER_EMBEDDING_MODEL" if embedding_model.is_folder(name) else "Run `daykeeper download`"
     )

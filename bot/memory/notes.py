@@ -1,4 +1,8 @@
-"""Adds, changes and forgets memories."""
+"""Adds, changes and forgets memories.
+
+A memory may supersede an older fact, and exempt the time that it names from scoring. Forgetting one undoes
+both, and erases the chat turns that hold its text.
+"""
 
 import json
 import re
@@ -14,12 +18,10 @@ from bot.core.documents import Lenient, Number, Text, checked, parse_json
 from bot.core.messages import Message
 from bot.focus.archive import REFOLD_DAYS
 from bot.memory import messages, views
-from bot.memory.views import get
 from bot.mood.feelings import Feelings
 from bot.text.times import YEAR_2000, YEAR_2200, Timestamp
 from domain.memory import updates
 from domain.memory.notes import FIRST_CLARITY, MAX_CLARITY, MAX_TEXT, Memory, Quality, quality_of
-from domain.memory.updates import facts_in, topic_of
 from domain.mood import MoodEvent
 from domain.refusal import Conflict, OutOfRange, Refusal, TooLarge
 from domain.text import storable
@@ -31,216 +33,22 @@ from storage.memory import memories
 from storage.session import Signal
 from storage.tombstones import Tombstone
 
+MAX_MEMORIES = 1_000  # in one request
+MAX_EXTRA = 4_000  # characters of JSON
+MAX_EXCUSE = 62 * DAY
 REPEATED_WITHIN = 10 * MINUTE
-SHORTEST_TRACED = 8  # shorter words are part of too many other messages; a code is not
-
+MIN_TRACED = 8  # characters; shorter words are part of too many other messages, though a code is not
 
 _READ_FROM_TEXT = ("topic", "excuses", "quality")
 _DAY_WORD = re.compile(r"\b(?:tomorrow|tonight|next|\w+day)\b")
 
-
 before_forgetting: hooks.Hook[[Context]] = hooks.Hook()
-
-
-MAX_MEMORIES = 1_000
-LARGEST_EXTRA = 4_000
-MAX_EXCUSE = 62 * DAY
-
-
-# -- Adding, changing and forgetting memories, and what follows for older facts and excused time.
 
 
 class Kept(NamedTuple):
     message: Message
     mentions: tuple[int, ...]  # the memories that the message quotes
     new: bool
-
-
-def room(ctx: Context) -> int:
-    return max(0, ctx.installation.caps.memories - memories.count(ctx.db, ctx.member.id))
-
-
-def add(ctx: Context, new: Sequence[Memory]) -> list[Memory]:
-    _make_room(ctx, len(new))
-    added = memories.add(ctx.db, ctx.user_id, new, ctx.now)
-    for memory in added:
-        memories.supersede_older(ctx.db, ctx.user_id, memory.topic)
-        _rescore(ctx, memory)
-    return added
-
-
-def keep(ctx: Context, memory: Memory, *, in_public: bool = False, replacing: Memory | None = None) -> Kept:
-    """For one that the member told us just now."""
-    # "Gym at 6" means another time tomorrow, but a fact is the same however often it is told.
-    since = 0 if memory.topic else memory.at - REPEATED_WITHIN
-    same = memories.with_text(ctx.db, ctx.user_id, memory.text, since, memory.at)
-    if same and not same.superseded and (replacing is None or same.topic == memory.topic):
-        known = change(ctx, same, replace(same, drawn=False))
-        return Kept(messages.known_already(known), (same.id,), new=False)
-    (added,) = add(ctx, [memory])
-    trace(ctx, added)
-    replaced = None if in_public else replaced_by(ctx, added) or replacing
-    mentions = (added.id, replaced.id) if replaced else (added.id,)
-    return Kept(messages.kept(added, replaced, ctx.member, ctx.now), mentions, new=True)
-
-
-def supersede(ctx: Context, old_id: int, memory: Memory, *, in_public: bool = False) -> Kept:
-    """Keeps it in place of an older one. They share a topic, so forgetting the new one undoes it."""
-    old = memories.get(ctx.db, ctx.user_id, old_id)
-    if old is None:  # forgotten while the question stood
-        return keep(ctx, memory, in_public=in_public)
-    facts = facts_in(old.text)
-    fact = updates.fact_meant(facts, memory.text)
-    topic = fact.key if len(facts) > 1 else old.topic or memory.topic or fact.key
-    if not old.topic:
-        change(ctx, old, replace(old, topic=topic))
-    return keep(ctx, replace(memory, topic=topic), in_public=in_public, replacing=old)
-
-
-def stop_excusing(ctx: Context, memory_id: int) -> Message:
-    memory = get(ctx, memory_id)
-    change(ctx, memory, replace(memory, excuses=None))
-    return Message(f"📝 I keep #{memory.id}, and its time is scored as usual.")
-
-
-def keep_apart(ctx: Context, memory_id: int) -> Message:
-    memory = get(ctx, memory_id)
-    change(ctx, memory, replace(memory, topic=""))
-    return Message(f"📝 I keep #{memory.id}, and it replaces nothing.")
-
-
-def change(ctx: Context, old: Memory, new: Memory) -> Memory:
-    holds = new if new.topic else replace(new, superseded=False, outdated=())
-    memories.change(ctx.db, ctx.user_id, old, holds)
-    for topic in {old.topic, new.topic}:
-        memories.supersede_older(ctx.db, ctx.user_id, topic)
-    if old.excuses != new.excuses:
-        _rescore(ctx, old)
-        _rescore(ctx, new)
-    if old.text != new.text:
-        ctx.db.signals.add(Signal.ERASED)
-    return get(ctx, old.id)
-
-
-def forget_one(ctx: Context, memory: Memory) -> None:
-    trace(ctx, memory)
-    # After the clock was set back, a memory can be newer than the present.
-    at = max(ctx.now, memories.saved_at(ctx.db, ctx.user_id, memory.id))
-    tombstone = Tombstone(at, memories.MEMORY, f"{ctx.user_id}/{memory.id}")
-    tombstones.apply(ctx.db, tombstone)
-    tombstones.record(ctx.db, tombstone)
-    _rescore(ctx, memory)
-
-
-def trace(ctx: Context, memory: Memory) -> None:
-    """Finds the chat turns that hold its text, so that forgetting blanks them too."""
-    if len(memory.text) >= SHORTEST_TRACED or re.search(r"\d{3}", memory.text):
-        for turn_at in chat.turns_holding(ctx.db, ctx.user_id, memory.text.rstrip(".!")):
-            memories.mention(ctx.db, ctx.user_id, memory.id, turn_at)
-
-
-def replaced_by(ctx: Context, memory: Memory) -> Memory | None:
-    """The fact that was true before this one."""
-    newest = memories.about(ctx.db, ctx.user_id, memory.topic, 2)
-    return newest[1] if len(newest) == 2 and newest[0].id == memory.id else None
-
-
-def _make_room(ctx: Context, needed: int) -> None:
-    """Only what a model drew from chat gives way."""
-    if (lacking := needed - room(ctx)) <= 0:
-        return
-    drawn = memories.oldest_drawn(ctx.db, ctx.user_id, lacking)
-    if len(drawn) < lacking:
-        cap = ctx.installation.caps.memories
-        raise Conflict(
-            f"That would pass your limit of {cap:,} memories, so it was not saved. I never "
-            "drop one by myself: "
-            "`/memory forget` makes room, or the operator can raise DAYKEEPER_MAX_MEMORIES."
-        )
-    for memory in drawn:
-        forget_one(ctx, memory)
-
-
-def _rescore(ctx: Context, memory: Memory) -> None:
-    if memory.excuses and memory.excuses[0] < ctx.now:
-        jobs.schedule(ctx.db, Job(REFOLD_DAYS, ctx.user_id, ctx.now, "{}-{}".format(*memory.excuses)))
-
-
-# -- A new memory is a discovery for the mood, and a forgotten one must leave the chat too.
-
-
-def remember(ctx: Context, text: str, quality: Quality | None = None) -> Message:
-    return _keep(ctx, memory_of(text, ctx.member.zone, ctx.now, quality))
-
-
-def remember_message(ctx: Context, text: str, written_at: int, author: str) -> Message:
-    """`author` is empty for their own. Somebody else's appointment excuses nothing."""
-    memory = memory_of(f"{author}: {text}" if author and text else text, ctx.member.zone, written_at)
-    return _keep(ctx, replace(memory, recalled_at=ctx.now, excuses=None if author else memory.excuses))
-
-
-def _keep(ctx: Context, memory: Memory) -> Message:
-    kept = keep(ctx, memory)
-    if kept.new:
-        _discover(ctx)
-    return kept.message
-
-
-def take_memories(ctx: Context, read: Sequence[Memory]) -> dict[str, Any]:
-    added = add(ctx, read)
-    if added:
-        _discover(ctx)
-    return {"ids": [memory.id for memory in added]}
-
-
-def edit(ctx: Context, typed: str, text: str | None, quality: Quality | None) -> Message:
-    old = one_meant(ctx, typed)
-    new = replace(old, drawn=False)
-    if text is not None and text.strip() != old.text:
-        # "Tomorrow" counts from when they first said it, unless it is a new word here.
-        fresh = set(_DAY_WORD.findall(text.lower())) - set(_DAY_WORD.findall(old.text.lower()))
-        read = memory_of(text, ctx.member.zone, ctx.now if fresh else old.at)
-        # What they chose stays, unless the new words read differently.
-        before = memory_of(old.text, ctx.member.zone, old.at)
-        changes = {
-            name: getattr(read, name)
-            for name in _READ_FROM_TEXT
-            if getattr(read, name) != getattr(before, name)
-        }
-        new = replace(new, text=read.text, **changes)
-    changed = change(ctx, old, replace(new, quality=quality or new.quality))
-    return messages.kept(changed, replaced_by(ctx, changed), ctx.member, ctx.now, "Changed")
-
-
-def one_meant(ctx: Context, typed: str) -> Memory:
-    found, certain = views.meant_by(ctx, typed)
-    if not certain:
-        raise Refusal("Several memories could be meant. Pick one from the suggestions, or give its number.")
-    return found[0]
-
-
-def forget_named(ctx: Context, typed: str) -> Message:
-    found, certain = views.meant_by(ctx, typed)
-    return forget(ctx, found[0].id) if certain else messages.which_to_forget(found, ctx.member, ctx.now)
-
-
-def forget(ctx: Context, *ids: int) -> Message:
-    found = memories.by_ids(ctx.db, ctx.member.id, list(dict.fromkeys(ids)))
-    if not found:
-        raise Refusal("That is forgotten already.")
-    before_forgetting.run(ctx)
-    for memory in found:
-        forget_one(ctx, memory)
-    return messages.forgotten([memory.id for memory in found], any(memory.excuses for memory in found))
-
-
-def _discover(ctx: Context) -> None:
-    feelings = Feelings(ctx)
-    feelings.feel(MoodEvent.DISCOVERY)
-    feelings.save()
-
-
-# -- Turns text into a memory, and reads the body of `POST /v1/memories`.
 
 
 class _Item(Lenient):
@@ -255,25 +63,211 @@ class _Body(Lenient):
     memories: list[Any]
 
 
+# Use cases
+
+
+def remember(ctx: Context, text: str, quality: Quality | None = None) -> Message:
+    return _remember(ctx, memory_of(text, ctx.member.zone, ctx.now, quality))
+
+
+def remember_message(ctx: Context, text: str, written_at: int, author: str) -> Message:
+    """Remembers a Discord message. `author` is empty for their own, and only that excuses time."""
+    memory = memory_of(f"{author}: {text}" if author and text else text, ctx.member.zone, written_at)
+    return _remember(ctx, replace(memory, recalled_at=ctx.now, excuses=None if author else memory.excuses))
+
+
+def take_memories(ctx: Context, read: Sequence[Memory]) -> dict[str, Any]:
+    """Adds the memories of a post, and returns the body of the response."""
+    added = add(ctx, read)
+    if added:
+        _update_mood(ctx)
+    return {"ids": [memory.id for memory in added]}
+
+
+def edit(ctx: Context, typed: str, text: str | None, quality: Quality | None) -> Message:
+    """Changes a memory's text or quality."""
+    old = views.one_meant(ctx, typed)
+    new = replace(old, drawn=False)
+    if text is not None and text.strip() != old.text:
+        # "Tomorrow" counts from when they first said it, unless it is a new word here.
+        fresh = set(_DAY_WORD.findall(text.lower())) - set(_DAY_WORD.findall(old.text.lower()))
+        read = memory_of(text, ctx.member.zone, ctx.now if fresh else old.at)
+        # What they chose stays, unless the new words read differently.
+        before = memory_of(old.text, ctx.member.zone, old.at)
+        differing = [name for name in _READ_FROM_TEXT if getattr(read, name) != getattr(before, name)]
+        new = replace(new, text=read.text, **{name: getattr(read, name) for name in differing})
+    changed = _change(ctx, old, replace(new, quality=quality or new.quality))
+    return messages.kept(changed, replaced_by(ctx, changed), ctx.member, ctx.now, "Changed")
+
+
+def stop_excusing(ctx: Context, memory_id: int) -> Message:
+    memory = views.get(ctx, memory_id)
+    _change(ctx, memory, replace(memory, excuses=None))
+    return Message(f"📝 I keep #{memory.id}, and its time is scored as usual.")
+
+
+def keep_apart(ctx: Context, memory_id: int) -> Message:
+    """Clears a memory's topic, so that it and the fact that it replaced both hold."""
+    memory = views.get(ctx, memory_id)
+    _change(ctx, memory, replace(memory, topic=""))
+    return Message(f"📝 I keep #{memory.id}, and it replaces nothing.")
+
+
+def forget_named(ctx: Context, typed: str) -> Message:
+    found, certain = views.meant_by(ctx, typed)
+    return forget(ctx, found[0].id) if certain else messages.which_to_forget(found, ctx.member, ctx.now)
+
+
+def forget(ctx: Context, *ids: int) -> Message:
+    found = memories.by_ids(ctx.db, ctx.member.id, list(dict.fromkeys(ids)))
+    if not found:
+        raise Refusal("That is forgotten already.")
+    before_forgetting.run(ctx)
+    for memory in found:
+        _erase(ctx, memory)
+    # The receipt does not quote them, or their text would be stored again.
+    numbers = ", ".join(f"#{memory.id}" for memory in found)
+    rescoring = " The time that it excused is scored again." if any(m.excuses for m in found) else ""
+    return Message(f"Forgotten: {numbers}, with the chat messages that I had stored of it.{rescoring}")
+
+
+def _remember(ctx: Context, memory: Memory) -> Message:
+    kept = keep(ctx, memory)
+    if kept.new:
+        _update_mood(ctx)
+    return kept.message
+
+
+def _update_mood(ctx: Context) -> None:
+    feelings = Feelings(ctx)
+    feelings.feel(MoodEvent.DISCOVERY)
+    feelings.save()
+
+
+# Saving and erasing
+
+
+def keep(ctx: Context, memory: Memory, *, in_public: bool = False, replacing: Memory | None = None) -> Kept:
+    """Adds a memory that the member has just told us, unless it is known already."""
+    # "Gym at 6" means another time tomorrow, but a fact is the same however often it is told.
+    since = 0 if memory.topic else memory.at - REPEATED_WITHIN
+    same = memories.with_text(ctx.db, ctx.user_id, memory.text, since, memory.at)
+    if same and not same.superseded and (replacing is None or same.topic == memory.topic):
+        known = _change(ctx, same, replace(same, drawn=False))
+        message = Message(f"📝 I have that already, as #{known.id}: {messages.quoted(known)}")
+        return Kept(message, (same.id,), new=False)
+    (added,) = add(ctx, [memory])
+    _trace_in_chat(ctx, added)
+    replaced = None if in_public else replaced_by(ctx, added) or replacing
+    mentions = (added.id, replaced.id) if replaced else (added.id,)
+    return Kept(messages.kept(added, replaced, ctx.member, ctx.now), mentions, new=True)
+
+
+def supersede(ctx: Context, old_id: int, memory: Memory, *, in_public: bool = False) -> Kept:
+    """Keeps a memory in place of an older one. They share a topic, so forgetting the new one undoes that."""
+    old = memories.get(ctx.db, ctx.user_id, old_id)
+    if old is None:  # forgotten while the question stood
+        return keep(ctx, memory, in_public=in_public)
+    facts = updates.facts_in(old.text)
+    fact = updates.fact_meant(facts, memory.text)
+    topic = fact.key if len(facts) > 1 else old.topic or memory.topic or fact.key
+    if not old.topic:
+        _change(ctx, old, replace(old, topic=topic))
+    return keep(ctx, replace(memory, topic=topic), in_public=in_public, replacing=old)
+
+
+def add(ctx: Context, new: Sequence[Memory]) -> list[Memory]:
+    """Saves memories, all or none, and returns them with their ids."""
+    _make_room(ctx, len(new))
+    added = memories.add(ctx.db, ctx.user_id, new, ctx.now)
+    for memory in added:
+        memories.supersede_older(ctx.db, ctx.user_id, memory.topic)
+        _rescore(ctx, memory)
+    return added
+
+
+def room(ctx: Context) -> int:
+    """Returns how many more memories the member may have."""
+    return max(0, ctx.installation.caps.memories - memories.count(ctx.db, ctx.member.id))
+
+
+def replaced_by(ctx: Context, memory: Memory) -> Memory | None:
+    """Returns the memory that this one superseded, if any."""
+    newest = memories.about(ctx.db, ctx.user_id, memory.topic, 2)
+    return newest[1] if len(newest) == 2 and newest[0].id == memory.id else None
+
+
+def _change(ctx: Context, old: Memory, new: Memory) -> Memory:
+    saved = new if new.topic else replace(new, superseded=False, outdated=())
+    memories.change(ctx.db, ctx.user_id, old, saved)
+    for topic in {old.topic, new.topic}:
+        memories.supersede_older(ctx.db, ctx.user_id, topic)
+    if old.excuses != new.excuses:
+        _rescore(ctx, old)
+        _rescore(ctx, new)
+    if old.text != new.text:
+        ctx.db.signals.add(Signal.ERASED)
+    return views.get(ctx, old.id)
+
+
+def _erase(ctx: Context, memory: Memory) -> None:
+    _trace_in_chat(ctx, memory)
+    # After the clock was set back, a memory can be newer than the present.
+    at = max(ctx.now, memories.saved_at(ctx.db, ctx.user_id, memory.id))
+    tombstone = Tombstone(at, memories.MEMORY, f"{ctx.user_id}/{memory.id}")
+    tombstones.apply(ctx.db, tombstone)
+    tombstones.record(ctx.db, tombstone)
+    _rescore(ctx, memory)
+
+
+def _trace_in_chat(ctx: Context, memory: Memory) -> None:
+    """Records the chat turns that hold a memory's text, so that forgetting blanks them too."""
+    if len(memory.text) >= MIN_TRACED or re.search(r"\d{3}", memory.text):
+        for turn_at in chat.turns_holding(ctx.db, ctx.user_id, memory.text.rstrip(".!")):
+            memories.mention(ctx.db, ctx.user_id, memory.id, turn_at)
+
+
+def _make_room(ctx: Context, needed: int) -> None:
+    """Erases the oldest memories that a model drew from chat. Refuses if that would not be enough."""
+    if (lacking := needed - room(ctx)) <= 0:
+        return
+    drawn = memories.oldest_drawn(ctx.db, ctx.user_id, lacking)
+    if len(drawn) < lacking:
+        cap = ctx.installation.caps.memories
+        raise Conflict(
+            f"That would pass your limit of {cap:,} memories, so it was not saved. I never drop one by "
+            "myself: `/memory forget` makes room, or the operator can raise DAYKEEPER_MAX_MEMORIES."
+        )
+    for memory in drawn:
+        _erase(ctx, memory)
+
+
+def _rescore(ctx: Context, memory: Memory) -> None:
+    if memory.excuses and memory.excuses[0] < ctx.now:
+        jobs.schedule(ctx.db, Job(REFOLD_DAYS, ctx.user_id, ctx.now, "{}-{}".format(*memory.excuses)))
+
+
+# Reading text and posts
+
+
 def memory_of(
     typed: str, zone: str, at: int, quality: Quality | None = None, what: str = "A memory"
 ) -> Memory:
-    """Not yet numbered. Words like "tomorrow" count from `at`."""
+    """Checks a text and reads its tone, topic and time. Words like "tomorrow" count from `at`."""
     text = storable(typed).strip()
     if not text.strip("\u200b\u200c\u200d\u2060\ufeff "):
         raise Refusal(f"{what} needs some text.")
     if len(text) > MAX_TEXT:
         raise TooLarge(f"{what} has {len(text):,} characters, which is over the limit of {MAX_TEXT:,}.")
-    stretch = stretch_in(text, zone, at)
-    fits = (
-        stretch
-        and stretch.end - stretch.start <= MAX_EXCUSE
-        and YEAR_2000 <= stretch.start < stretch.end < YEAR_2200
-    )
-    excuses = (stretch.start, stretch.end) if stretch and fits else None
-    return Memory(
-        0, at, text, quality or quality_of(text), recalled_at=at, topic=topic_of(text), excuses=excuses
-    )
+    quality, topic = quality or quality_of(text), updates.topic_of(text)
+    return Memory(0, at, text, quality, recalled_at=at, topic=topic, excuses=_excused_time(text, zone, at))
+
+
+def _excused_time(text: str, zone: str, at: int) -> tuple[int, int] | None:
+    found = stretch_in(text, zone, at)
+    if found and YEAR_2000 <= found.start < found.end < YEAR_2200 and found.end - found.start <= MAX_EXCUSE:
+        return found.start, found.end
+    return None
 
 
 def read_body(body: bytes, zone: str, now: int) -> list[Memory]:
@@ -281,15 +275,16 @@ def read_body(body: bytes, zone: str, now: int) -> list[Memory]:
 
 
 def read_memories(document: object, zone: str, now: int) -> list[Memory]:
+    """Checks and reads the body of `POST /v1/memories`."""
     items = checked(_Body, document).memories
     if len(items) > MAX_MEMORIES:
         raise TooLarge(
             f"{len(items):,} memories are over the limit of {MAX_MEMORIES:,} a request; send them in parts."
         )
-    return [_read(item, f"memories[{index}]", zone, now) for index, item in enumerate(items)]
+    return [_read_item(item, f"memories[{index}]", zone, now) for index, item in enumerate(items)]
 
 
-def _read(document: object, where: str, zone: str, now: int) -> Memory:
+def _read_item(document: object, where: str, zone: str, now: int) -> Memory:
     item = checked(_Item, document, where, zone)
     if item.at is not None and not YEAR_2000 <= item.at * SECOND < YEAR_2200:
         raise OutOfRange(f"{where}.at must be between the years 2000 and 2200; epoch times are in seconds.")
@@ -298,14 +293,14 @@ def _read(document: object, where: str, zone: str, now: int) -> Memory:
     at = now if item.at is None else round(item.at * SECOND)
     quality = Quality(item.quality.lower()) if item.quality else None
     memory = memory_of(item.text, zone, at, quality, f"{where}.text")
-    return replace(memory, clarity=item.clarity, recalled_at=now, extra=_extra(item.extra, where))
+    return replace(memory, clarity=item.clarity, recalled_at=now, extra=_checked_extra(item.extra, where))
 
 
-def _extra(given: dict[str, Any], where: str) -> dict[str, Any]:
+def _checked_extra(given: dict[str, Any], where: str) -> dict[str, Any]:
     try:
         text = json.dumps(given, ensure_ascii=False, allow_nan=False)
     except ValueError:
         raise Refusal(f"{where}.extra holds NaN or Infinity, which JSON does not have.") from None
-    if len(text) > LARGEST_EXTRA:
-        raise TooLarge(f"{where}.extra is over the limit of {LARGEST_EXTRA:,} characters.")
+    if len(text) > MAX_EXTRA:
+        raise TooLarge(f"{where}.extra is over the limit of {MAX_EXTRA:,} characters.")
     return dict(json.loads(storable(text)))

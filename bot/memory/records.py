@@ -1,4 +1,4 @@
-"""Memories in an export."""
+"""How memories are exported and imported."""
 
 from typing import Any, Self
 
@@ -30,7 +30,7 @@ class MemoryRecord(Record[Memory]):
     excused_from: Instant | None = None
     excused_until: Instant | None = None
     chat_turns: list[Instant] = Field(default_factory=list)
-    undated: Flag = False  # from a tool that keeps no time, so its text alone tells whether it is here
+    undated: Flag = False  # from a tool that keeps no time, so its text alone tells whether it is stored
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
@@ -43,23 +43,23 @@ class MemoryRecord(Record[Memory]):
 
     @classmethod
     def add(cls, ctx: Context, records: list[Self]) -> None:
-        new = [record for record in records if not record.is_here(ctx)]
+        new = [record for record in records if not record.is_stored(ctx)]
         if len(new) > notes.room(ctx):
             raise Refusal(
                 f"The import stopped at your limit of {ctx.installation.caps.memories:,} memories. "
                 "What came before is kept. Forget some, or have the operator raise DAYKEEPER_MAX_MEMORIES, "
                 "and import it again."
             )
-        for record, memory in zip(new, notes.add(ctx, [each.unnumbered() for each in new]), strict=True):
+        for record, memory in zip(new, notes.add(ctx, [each.to_memory() for each in new]), strict=True):
             for turn_at in record.chat_turns:
                 if chat.has_turn(ctx.db, ctx.user_id, turn_at):
                     memories.mention(ctx.db, ctx.user_id, memory.id, turn_at)
 
-    def is_here(self, ctx: Context) -> bool:
+    def is_stored(self, ctx: Context) -> bool:
         start, end = (0, ALL_TIME) if self.undated else (self.at, self.at)
         return memories.with_text(ctx.db, ctx.user_id, self.text, start, end) is not None
 
-    def unnumbered(self) -> Memory:
+    def to_memory(self) -> Memory:
         start, end = self.excused_from, self.excused_until
         return self.build(
             id=0,

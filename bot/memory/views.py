@@ -7,40 +7,27 @@ from typing import Any
 from bot.core.context import Context
 from bot.core.messages import Message
 from bot.memory import answers, messages
-from bot.memory.search import clearly_about, recall
+from bot.memory.search import Vector, clearly_about, recall
 from domain.memory.notes import Memory, Quality
 from domain.memory.updates import topic_asked_for
 from domain.memory.words import named_words
 from domain.refusal import Refusal
-from domain.text import shortened
+from domain.text import nearest_page, shortened
 from domain.time import HOUR, local
 from storage.memory import memories
 
-Vector = Sequence[float] | None
-
-CANDIDATES = 5
-
-
-def get(ctx: Context, memory_id: int) -> Memory:
-    if memory := memories.get(ctx.db, ctx.member.id, memory_id):
-        return memory
-    raise Refusal(
-        f"There is no memory #{memory_id}; it may have been forgotten. `/memory list` shows them all."
-    )
-
-
-# -- Reading memories.
+MAX_CANDIDATES = 5
 
 
 def show_list(ctx: Context, quality: Quality | None, page: int) -> Message:
     total = memories.count(ctx.db, ctx.member.id, quality)
-    page = max(0, min(page, (total - 1) // messages.PAGE))
+    page, pages = nearest_page(page, total, messages.PAGE)
     found = memories.page(ctx.db, ctx.user_id, quality, page * messages.PAGE, messages.PAGE)
-    return messages.listing(found, quality, page, total, ctx.member.zone, ctx.now)
+    return messages.listing(found, quality, page, pages, total, ctx.member.zone, ctx.now)
 
 
 def search(ctx: Context, query: str, limit: int, vector: Vector = None) -> list[Memory]:
-    """Without a query, the newest."""
+    """Returns the best matches for a query, or the newest memories for an empty one."""
     member_id = ctx.member.id
     if query.strip():
         return recall(ctx, query, limit, vector)
@@ -57,8 +44,9 @@ def show_one(ctx: Context, memory_id: int) -> Message:
 
 
 def as_json(ctx: Context, query: str, limit: int, vector: Vector) -> dict[str, Any]:
-    def shown(memory: Memory) -> dict[str, Any]:
-        return {
+    """Returns the body of `GET /v1/memories`."""
+    found = [
+        {
             "id": memory.id,
             "text": memory.text,
             "at": local(memory.at, ctx.member.zone).isoformat(timespec="seconds"),
@@ -67,8 +55,16 @@ def as_json(ctx: Context, query: str, limit: int, vector: Vector) -> dict[str, A
             "superseded": memory.superseded,
             "extra": memory.extra,
         }
+        for memory in search(ctx, query, limit, vector)
+    ]
+    return {"memories": found}
 
-    return {"memories": [shown(memory) for memory in search(ctx, query, limit, vector)]}
+
+def note_recalled(ctx: Context, ids: Sequence[int]) -> None:
+    """Raises the clarity of memories that were just shown. Asking twice within an hour is one recall."""
+    for memory in memories.by_ids(ctx.db, ctx.user_id, ids):
+        if ctx.now - memory.recalled_at >= HOUR:
+            memories.change(ctx.db, ctx.user_id, memory, memory.recalled(ctx.now))
 
 
 def choices(ctx: Context, so_far: str) -> list[tuple[str, str]]:
@@ -77,31 +73,44 @@ def choices(ctx: Context, so_far: str) -> list[tuple[str, str]]:
     return [(messages.label(memory), f"#{memory.id}") for memory in found or search(ctx, so_far, 25)]
 
 
+# Finding the memory that a member means
+
+
+def get(ctx: Context, memory_id: int) -> Memory:
+    if memory := memories.get(ctx.db, ctx.member.id, memory_id):
+        return memory
+    raise Refusal(
+        f"There is no memory #{memory_id}; it may have been forgotten. `/memory list` shows them all."
+    )
+
+
 def candidates(ctx: Context, typed: str, vector: Vector = None) -> tuple[list[Memory], bool]:
-    """What a number or a few words could mean, and whether there is no doubt."""
+    """Returns the memories that a number or a few words could mean, and whether there is no doubt."""
     number = _number_in(typed)
     if number and (typed.startswith("#") or memories.get(ctx.db, ctx.member.id, number)):
         return [get(ctx, number)], True
-    by_topic = memories.about(ctx.db, ctx.member.id, topic_asked_for(typed), CANDIDATES)
-    found, named = by_topic or clearly_about(ctx, typed, CANDIDATES), named_words(typed)
+    by_topic = memories.about(ctx.db, ctx.member.id, topic_asked_for(typed), MAX_CANDIDATES)
+    found, named = by_topic or clearly_about(ctx, typed, MAX_CANDIDATES), named_words(typed)
     holding = [memory for memory in found if named and named <= named_words(memory.text)]
     if len(holding) == 1 and len(by_topic) < 2:
         return holding, True
-    return found or (answers.near(ctx, typed, vector, CANDIDATES) if vector else []), False
+    return found or (answers.resembling(ctx, typed, vector, MAX_CANDIDATES) if vector else []), False
 
 
 def meant_by(ctx: Context, typed: str) -> tuple[list[Memory], bool]:
+    """As `candidates`, but refuses if there are none."""
     found, certain = candidates(ctx, typed)
     if not found:
         raise Refusal(f'I remember nothing about "{shortened(typed, 100)}". `/memory list` shows everything.')
     return found, certain
 
 
-def note_recalled(ctx: Context, ids: Sequence[int]) -> None:
-    """Asking twice in a row is one recall."""
-    for memory in memories.by_ids(ctx.db, ctx.user_id, ids):
-        if ctx.now - memory.recalled_at >= HOUR:
-            memories.change(ctx.db, ctx.user_id, memory, memory.recalled(ctx.now))
+def one_meant(ctx: Context, typed: str) -> Memory:
+    """Returns the one memory that the words or the number mean, and refuses if that is in doubt."""
+    found, certain = meant_by(ctx, typed)
+    if not certain:
+        raise Refusal("Several memories could be meant. Pick one from the suggestions, or give its number.")
+    return found[0]
 
 
 def _number_in(typed: str) -> int | None:

@@ -336,6 +336,5 @@ def _task_words(text: str) -> str:
     subject = r"(?:i(?:['’]ve|['’]m| have| am)? )?(?:just |already |finally )?"
     text = re.sub(rf"(?i)^\W*{_I_WANT}{subject}(?:{verbs})\b(?: off| out)?", "", text.strip())
     filler = "so|and|you can|is|are|as|has been|it|that|now|out|removed|deleted|taken"
-    return trimmed(
-        re.sub(rf"(?i)(?:[ ,]+(?:{filler}|{verbs})\b)+\W*$", "", " " + " ".join(text.split())[:300])
-    )
+    text = " " + " ".join(text.split())[:300]
+    return trimmed(re.sub(rf"(?i)(?:[ ,]+(?:{filler}|{verbs})\b)+\W*$", "", text))

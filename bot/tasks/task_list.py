@@ -24,6 +24,7 @@ _LIST_FULL = f"You have {MAX_OPEN} open tasks, which is the limit. Tick one off,
 
 
 def add(ctx: Context, text: str) -> Message:
+    """Adds a task to the end of the list, unless the same one is open already."""
     open_tasks = tasks.still_open(ctx.db, ctx.member.id)
     if not text:
         raise Refusal("A task needs some text.")
@@ -64,6 +65,7 @@ def untick(ctx: Context, added_at: int) -> Message:
 
 
 def remove(ctx: Context, typed: str) -> Message:
+    """Deletes the task that the member typed, without counting it as finished."""
     task = named(ctx, typed)
     tasks.remove(ctx.db, ctx.user_id, task.added_at)
     return show_list(ctx, f"Removed “{words.plain(task.text)}”.")
@@ -111,9 +113,8 @@ def _buttons(member_id: int, open_tasks: Sequence[Task], undo: Task | None) -> t
     rows = [ticks[first : first + BUTTONS_PER_ROW] for first in range(0, len(ticks), BUTTONS_PER_ROW)]
     last_row = []
     if open_tasks:
-        last_row.append(
-            Button("Sprint on the first", f"sprint.start:{open_tasks[0].added_at}", Style.PRIMARY)
-        )
+        first_task = open_tasks[0].added_at
+        last_row.append(Button("Sprint on the first", f"sprint.start:{first_task}", Style.PRIMARY))
     if undo:
         last_row.append(Button("Undo", f"task.untick:{member_id}:{undo.added_at}"))
     return tuple(tuple(row) for row in (*rows, last_row) if row)

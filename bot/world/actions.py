@@ -1,7 +1,20 @@
 """Chat's actions for the world and its checkpoints."""
 
-from bot.core import actions, words
-from bot.core.actions import Reading, ReplyPlan, Request, action, choose, confirm, intent, say, simple
+from bot.core import words
+from bot.core.actions import (
+    MAX_NAME,
+    MAX_OPTIONS,
+    Reading,
+    ReplyPlan,
+    Request,
+    action,
+    choose,
+    confirm,
+    intent,
+    name_in_request,
+    say,
+    simple,
+)
 from bot.core.context import Context
 from bot.core.messages import Message
 from bot.world import exploring
@@ -74,7 +87,7 @@ def delete_checkpoint(ctx: Context, name: str) -> Message:
 
 @intent("checkpoint_save", "Save a checkpoint", r"save a checkpoint\b.*")
 def _read_save(ctx: Context, request: Request) -> Reading:
-    name = name_given(request.text)[: actions.MAX_NAME]
+    name = name_given(request.text)[:MAX_NAME]
     if _has_checkpoint(ctx, name):
         question = f"That would replace the checkpoint “{words.plain(name)}”."
         return confirm(question, "Replace it", save_checkpoint(name))
@@ -83,21 +96,19 @@ def _read_save(ctx: Context, request: Request) -> Reading:
 
 @intent("checkpoint_restore", "Restore a checkpoint", r"restore (?:the |my )?checkpoint\b.*")
 def _read_restore(ctx: Context, request: Request) -> Reading:
-    return restore_checkpoint(
-        actions.name_in_request(request.text, list(exploring.checkpoint_names(ctx).values()))
-    )
+    return restore_checkpoint(name_in_request(request.text, list(exploring.checkpoint_names(ctx).values())))
 
 
 @intent("checkpoint_delete", "Delete a checkpoint", r"delete (?:the |my )?checkpoint\b.*")
 def _read_delete(ctx: Context, request: Request) -> Reading:
     names = {at: name for at, name in exploring.checkpoint_names(ctx).items() if name}
-    wanted = actions.name_in_request(request.text, list(names.values())).casefold()
+    wanted = name_in_request(request.text, list(names.values())).casefold()
     found = {at: name for at, name in names.items() if wanted in ("", name.casefold())}
     if not found:
         raise Refusal("You have no such checkpoint, so nothing was changed.")
     options = (
         Option(f"Delete {name}", delete_checkpoint(f"#{at}"), is_final=True)
-        for at, name in list(found.items())[: actions.MAX_OPTIONS]
+        for at, name in list(found.items())[:MAX_OPTIONS]
     )
     return choose("Deleting a checkpoint can't be undone.", *options)
 

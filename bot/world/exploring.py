@@ -17,7 +17,6 @@ from domain.mood import Levels, MoodEvent
 from domain.refusal import Refusal
 from domain.text import nearest_page, shortened
 from domain.world import model
-from domain.world.model import INSIGHT, PRESENT, Checkpoint, Discovery, Explored, Standing, Survey, Zone
 from storage import world
 
 DISCOVERIES_PER_PAGE = 5
@@ -45,9 +44,9 @@ def explore(ctx: Context, typed: str) -> Message:
     usual, added = model.finds(survey, zone)
     taken = [*usual, *added][:room]
     for order, lore in enumerate(taken):  # a millisecond apart, which keeps a story in order
-        found = Discovery(lore.category, lore.name, lore.text, lore.zone or zone.name, ctx.now + order)
+        found = model.Discovery(lore.category, lore.name, lore.text, lore.zone or zone.name, ctx.now + order)
         world.save_discovery(db, member_id, found)
-    visited = next((each for each in survey.explored if each.zone == zone.name), Explored(zone.name))
+    visited = next((each for each in survey.explored if each.zone == zone.name), model.Explored(zone.name))
     world.save_explored(db, member_id, replace(visited, visits=visited.visits + 1))
     growth.raise_earnings(ctx, survey.standing.earnings)
     emotions = feelings.mood.emotions
@@ -76,22 +75,24 @@ def zone_choices(ctx: Context) -> list[tuple[str, str]]:
     return [(label, messages.handle_of(name)) for name, label in labels.items()]
 
 
-def survey_world(ctx: Context, emotions: Levels | None = None) -> Survey:
+def survey_world(ctx: Context, emotions: Levels | None = None) -> model.Survey:
     """Reads the member's world. Given emotions, it adds the modifiers that exploring now would bring."""
     db, member_id, atlas, lore = ctx.db, ctx.member.id, growth.built_in_atlas(), growth.built_in_lore()
     state, explored = world.get(db, member_id), world.explored(db, member_id)
     spent = sum(zone.visits for zone in explored)
-    standing = Standing(*growth.current_earnings(ctx), spent, state.brought_intellect, state.brought_senses)
+    standing = model.Standing(
+        *growth.current_earnings(ctx), spent, state.brought_intellect, state.brought_senses
+    )
     modifiers = world.modifiers(db, member_id, ctx.now)
     if emotions:
         coming, _ = model.modifiers_from(emotions, atlas, modifiers, ctx.installation.caps.modifiers, ctx.now)
         modifiers += [replace(modifier, expires_at=ctx.now) for modifier in coming]
     found = world.discovery_names(db, member_id)
     hidden = [piece for piece in lore if (piece.category, piece.name) not in found]
-    return Survey(atlas, state, standing, explored, modifiers, lore, hidden)
+    return model.Survey(atlas, state, standing, explored, modifiers, lore, hidden)
 
 
-def _zone_named(survey: Survey, typed: str) -> Zone:
+def _zone_named(survey: model.Survey, typed: str) -> model.Zone:
     wanted = typed.casefold().replace("’", "'")
     exact = [zone for zone in survey.zones if wanted in (zone.name.casefold(), messages.handle_of(zone.name))]
     fitting = exact or [zone for zone in survey.zones if wanted in zone.name.casefold()]
@@ -101,7 +102,7 @@ def _zone_named(survey: Survey, typed: str) -> Zone:
     return fitting[0]
 
 
-def _most_promising(survey: Survey) -> Zone:
+def _most_promising(survey: model.Survey) -> model.Zone:
     """Prefers a zone with a modifier, then the last one explored, then the nearest with anything left."""
     if promising := survey.promising:
         return max(promising, key=lambda z: (bool(survey.modifiers_on(z)), z.name == survey.world.last_zone))
@@ -110,7 +111,7 @@ def _most_promising(survey: Survey) -> Zone:
     raise Refusal(f"You have found all that is within reach, and your explorations will keep.{ahead}")
 
 
-def _room_to_explore(ctx: Context, survey: Survey, zone: Zone) -> int:
+def _room_to_explore(ctx: Context, survey: model.Survey, zone: model.Zone) -> int:
     """Returns how many more discoveries fit. Refuses where exploring would give nothing."""
     standing, caps = survey.standing, ctx.installation.caps
     if not standing.reaches(zone):
@@ -189,7 +190,7 @@ def restore_checkpoint(ctx: Context, typed: str) -> Message:
     wanted = _find_checkpoint(ctx, typed)
     present = _save_present(ctx, "")
     before = _totals(ctx)
-    world.copy_world(ctx.db, ctx.user_id, wanted.at, PRESENT)
+    world.copy_world(ctx.db, ctx.user_id, wanted.at, model.PRESENT)
     after = _totals(ctx)
     _prune_checkpoints(ctx)
     feelings = Feelings(ctx)
@@ -226,7 +227,7 @@ def checkpoint_names(ctx: Context) -> dict[int, str]:
     return world.checkpoint_names(ctx.db, ctx.member.id)
 
 
-def _find_checkpoint(ctx: Context, typed: str) -> Checkpoint:
+def _find_checkpoint(ctx: Context, typed: str) -> model.Checkpoint:
     """Finds a checkpoint by its name or `#TIME`. Without either, it is the newest that the member saved."""
     names = checkpoint_names(ctx)
     for at in sorted(names, key=lambda at: not names[at]):
@@ -239,13 +240,13 @@ def _find_checkpoint(ctx: Context, typed: str) -> Checkpoint:
     raise Refusal(messages.NO_CHECKPOINTS)
 
 
-def _save_present(ctx: Context, name: str) -> Checkpoint:
+def _save_present(ctx: Context, name: str) -> model.Checkpoint:
     earned, _ = growth.current_earnings(ctx)
     growth.raise_earnings(ctx, earned)
     at = max(ctx.now, max(checkpoint_names(ctx), default=0) + 1)
-    saved = Checkpoint(at, name, Feelings(ctx).mood, earned)
+    saved = model.Checkpoint(at, name, Feelings(ctx).mood, earned)
     world.add_checkpoint(ctx.db, ctx.user_id, saved)
-    world.copy_world(ctx.db, ctx.user_id, PRESENT, at)
+    world.copy_world(ctx.db, ctx.user_id, model.PRESENT, at)
     return saved
 
 
@@ -258,9 +259,9 @@ def _prune_checkpoints(ctx: Context) -> None:
 
 
 def _totals(ctx: Context) -> messages.Totals:
-    return messages.Totals(_finds_in(ctx, PRESENT), survey_world(ctx).standing.explorations)
+    return messages.Totals(_finds_in(ctx, model.PRESENT), survey_world(ctx).standing.explorations)
 
 
 def _finds_in(ctx: Context, checkpoint: int) -> int:
     counts = world.discovery_counts(ctx.db, ctx.user_id, checkpoint)
-    return sum(counts.values()) - counts.get(INSIGHT, 0)
+    return sum(counts.values()) - counts.get(model.INSIGHT, 0)

@@ -1,4 +1,4 @@
-"""What recall knows of words. All are written as `words.fold` leaves them."""
+"""The word lists that search uses. All are spelt as `words.fold` leaves them."""
 
 STOP_WORDS = """
 a about above after again all also am an and another any anything are arent as at be because been before being
@@ -17,7 +17,7 @@ auf das dem der ein eine ich im ist mein meine mit und von wann wer wie wo zu
 的 了 是 我 你 在 吗 什 么 什么 私 です ます した まし
 """
 
-# They frame a question, or turn up in any small talk, more often than they name what is sought.
+# These frame a question, or turn up in any small talk, more often than they name what is sought.
 WEAK_WORDS = """
 according ago currently describe get give go happen kind know last like likely long make mention name new now
 one often really recent recently remember say share sort take talk tell thing think time today type use want
@@ -46,7 +46,7 @@ television tv, university uni, two 2, three 3, four 4, five 5, six 6, seven 7, e
 second 2nd, third 3rd
 """
 
-# Words that people use for one another.
+# Synonyms and near synonyms.
 ALIKE = """
 child kid, dog puppy pup doggo, cat kitten kitty, movie film flick, job work career profession occupation,
 buy purchase order, start begin launch, finish complete, trip travel vacation holiday journey getaway,
@@ -66,7 +66,7 @@ volunteer charity, die passed funeral, big large huge,
 small little tiny, teacher tutor instructor coach, code combination pin passcode password
 """
 
-# A question names the kind, and the answer one of that kind.
+# A question may name the kind ("pet") where its answer names an example ("cat").
 KINDS = """
 pet animal: dog puppy cat kitten rabbit hamster parrot turtle snake fish horse bird lizard,
 family relative: mother father sister brother son daughter aunt uncle cousin grandmother grandfather

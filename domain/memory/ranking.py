@@ -7,24 +7,25 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from domain.memory import lexicon, words
+from domain.memory import lexicon
 from domain.memory.notes import FIRST_CLARITY, Memory
 from domain.memory.scoring import Match, Query, Timeline
-from domain.memory.words import fold, listed, split_speaker, words_of
+from domain.memory.words import CLOSE, fold, listed, split_speaker, words_of
 
+# Factors on a search result's score, once its text has been read.
 USUAL_WORDS, MANY_WORDS = 20, 60
-SUBSTANCE = 0.3
-OF_ONESELF = 1.2
-OPENING = 1.1  # news comes first
-PHRASE = 1.15
+LENGTH_EXPONENT = 0.3
+FIRST_PERSON, SHARES_A_PHRASE = 1.2, 1.15
+OPENS_A_SITTING = 1.1  # news comes first
 HAS_THE_TIME, HAS_A_NUMBER, HAS_A_NAME = 1.4, 1.25, 1.15
 CLARITY = 0.01  # for each point
 
-
-MAX_OF_IT = 0.6
+# What makes a memory clearly about a text.
+CLEAR_SHARE = 0.6  # of the text's telling words
 SAME_MEANING, LIKE_MEANING = 0.7, 0.6  # cosines
 
-
+# What makes a note the answer to a question. These were chosen for the default model, on the tuning sets and
+# the public questions of benchmarks/notes.py.
 UNRELATED = 0.2  # the most that the default model usually gives a question and a note
 ENOUGH_NOTES = 5  # to tell what is usual
 # A score is a cosine plus this much for the question's words. Without a cosine, the words count for more.
@@ -41,92 +42,6 @@ _YOU = re.compile(r"\b(?:you|u|ya|your|ur|yours|yourself)\b")
 _YES_OR_NO = re.compile(r"(?:do|does|did|is|are|am|will|should|can) (?!you|u )")
 _ADVICE = re.compile(r"why\b|how (?:can|do|would|should|to)\b")
 _NAMING = re.compile(r"\b(?:my|our|with) (?=((?:\w+(?:'s)? ?){1,3}))")
-
-
-# -- The final order of the best-scoring memories, once their text has been read.
-
-
-def rank(
-    query: Query, found: Sequence[Memory], scores: Mapping[int, float], timeline: Timeline, now: int
-) -> list[Memory]:
-    def worth(memory: Memory) -> tuple[float, int, int]:
-        promise = _promise(query, memory, timeline.turn_of(memory.id))
-        return scores[memory.id] * promise * by_clarity(memory, now), memory.at, memory.id
-
-    return sorted(found, key=worth, reverse=True)
-
-
-def with_successors(ranked: Sequence[Memory], newest: Mapping[str, Memory]) -> list[Memory]:
-    """Puts the fact that holds, by topic, just above the first that it replaced."""
-    ordered: dict[int, Memory] = {}
-    for memory in ranked:
-        if memory.superseded and (successor := newest.get(memory.topic)):
-            ordered.setdefault(successor.id, successor)
-        ordered.setdefault(memory.id, memory)
-    return list(ordered.values())
-
-
-def by_clarity(memory: Memory, now: int) -> float:
-    return 1 + CLARITY * (memory.clarity_at(now) - FIRST_CLARITY)
-
-
-def _promise(query: Query, memory: Memory, turn: int) -> float:
-    """Whether it looks like an answer at all, and like one of the kind that is wanted."""
-    _, said = split_speaker(memory.text)
-    words = words_of(said)
-    signs = (
-        (OF_ONESELF, not listed(lexicon.FIRST_PERSON).isdisjoint(words)),
-        (OPENING, turn < 3),
-        (PHRASE, _shares_a_phrase(query, words)),
-        (HAS_THE_TIME, query.wants_time and not listed(lexicon.TIME_WORDS).isdisjoint(words)),
-        (
-            HAS_A_NUMBER,
-            query.wants_number and any(w.isdigit() or w in listed(lexicon.NUMBER_WORDS) for w in words),
-        ),
-        (HAS_A_NAME, query.wants_name and bool(re.search(r"[a-z] \"?[A-Z][a-z]{2}", said))),
-    )
-    # Small talk is short, and a very long text holds any word by chance.
-    promise = (min(len(words) + 4, MANY_WORDS) / USUAL_WORDS) ** SUBSTANCE
-    promise *= min(1, MANY_WORDS / (len(words) + 1)) ** SUBSTANCE
-    for factor, shown in signs:
-        promise *= factor if shown else 1
-    return float(promise)
-
-
-def _shares_a_phrase(query: Query, words: Sequence[str]) -> bool:
-    roots = [word[:4] for word in words if word not in listed(lexicon.STOP_WORDS)]
-    return not set(itertools.pairwise(word[:4] for word in query.words)).isdisjoint(itertools.pairwise(roots))
-
-
-# -- Whether a memory is clearly about a text. Chat forgets by this, so a miss is better than a guess.
-
-
-def candidates(telling: Sequence[Match], cosines: Mapping[int, float]) -> dict[int, float]:
-    """By id, with a score that grows with the words held and their rarity."""
-    scores: dict[int, float] = defaultdict(float)
-    for match in telling:
-        for memory_id, closeness in match.closeness.items():
-            scores[memory_id] += closeness + 1 / (1 + len(match.holders))
-    for memory_id, cosine in cosines.items():
-        if memory_id in scores or cosine >= SAME_MEANING:
-            scores[memory_id] += cosine
-    return scores
-
-
-def is_clear(memory: Memory, telling: Sequence[Match], cosine: float) -> bool:
-    """It has most of the text's telling words, or the text has half of its own, or both mean the same."""
-    held = sum(memory.id in match.holders for match in telling)
-    if cosine >= (LIKE_MEANING if held else SAME_MEANING):
-        return True
-    own = set(words_of(memory.text)) - listed(lexicon.STOP_WORDS) - listed(lexicon.WEAK_WORDS)
-    return held >= MAX_OF_IT * len(telling) or held >= max(2, len(own) / 2)
-
-
-# -- Which notes answer a question, and whether there is any doubt.
-# -- The thresholds were chosen for the default model, on the tuning sets and the public questions of
-# -- benchmarks/notes.py.
-
-
 # "Do you remember where…" is as much about the member as "where…".
 _ASKING = re.compile(
     r"\b(?:(?:do|did|can|could|would|will) )?(?:you|u|ya) (?:\w+ ){0,2}?"
@@ -144,8 +59,93 @@ class Fit:
     names_it: bool  # it holds the question's names, and what it calls "my …"
 
 
-def relative(cosines: Mapping[int, float]) -> Mapping[int, float]:
-    """On the default model's scale. Some models put any two sentences at 0.8."""
+# Ordering search results
+
+
+def rank(
+    query: Query, found: Sequence[Memory], scores: Mapping[int, float], timeline: Timeline, now: int
+) -> list[Memory]:
+    """Orders the best-scoring memories finally, now that their text has been read."""
+
+    def worth(memory: Memory) -> tuple[float, int, int]:
+        prior = _prior(query, memory, timeline.turn_of(memory.id))
+        return scores[memory.id] * prior * clarity_factor(memory, now), memory.at, memory.id
+
+    return sorted(found, key=worth, reverse=True)
+
+
+def with_successors(ranked: Sequence[Memory], newest: Mapping[str, Memory]) -> list[Memory]:
+    """Puts each topic's current fact, from `newest`, just above the first result that it replaced."""
+    ordered: dict[int, Memory] = {}
+    for memory in ranked:
+        if memory.superseded and (successor := newest.get(memory.topic)):
+            ordered.setdefault(successor.id, successor)
+        ordered.setdefault(memory.id, memory)
+    return list(ordered.values())
+
+
+def clarity_factor(memory: Memory, now: int) -> float:
+    return 1 + CLARITY * (memory.clarity_at(now) - FIRST_CLARITY)
+
+
+def _prior(query: Query, memory: Memory, turn: int) -> float:
+    """Returns a factor for how much a memory looks like an answer, and like the kind that is wanted."""
+    _, said = split_speaker(memory.text)
+    words = words_of(said)
+    is_number = (word.isdigit() or word in listed(lexicon.NUMBER_WORDS) for word in words)
+    signs = (
+        (FIRST_PERSON, not listed(lexicon.FIRST_PERSON).isdisjoint(words)),
+        (OPENS_A_SITTING, turn < 3),
+        (SHARES_A_PHRASE, _shares_a_phrase(query, words)),
+        (HAS_THE_TIME, query.wants_time and not listed(lexicon.TIME_WORDS).isdisjoint(words)),
+        (HAS_A_NUMBER, query.wants_number and any(is_number)),
+        (HAS_A_NAME, query.wants_name and bool(re.search(r"[a-z] \"?[A-Z][a-z]{2}", said))),
+    )
+    # Small talk is short, and a very long text holds any word by chance.
+    prior = (min(len(words) + 4, MANY_WORDS) / USUAL_WORDS) ** LENGTH_EXPONENT
+    prior *= min(1, MANY_WORDS / (len(words) + 1)) ** LENGTH_EXPONENT
+    for factor, shown in signs:
+        prior *= factor if shown else 1
+    return float(prior)
+
+
+def _shares_a_phrase(query: Query, words: Sequence[str]) -> bool:
+    roots = [word[:4] for word in words if word not in listed(lexicon.STOP_WORDS)]
+    return not set(itertools.pairwise(word[:4] for word in query.words)).isdisjoint(itertools.pairwise(roots))
+
+
+# Memories that are clearly about a text
+
+
+def candidates(telling: Sequence[Match], cosines: Mapping[int, float]) -> dict[int, float]:
+    """Scores the memories that may be clearly about a text, by the words they hold and their rarity."""
+    scores: dict[int, float] = defaultdict(float)
+    for match in telling:
+        for memory_id, closeness in match.closeness.items():
+            scores[memory_id] += closeness + 1 / (1 + len(match.holders))
+    for memory_id, cosine in cosines.items():
+        if memory_id in scores or cosine >= SAME_MEANING:
+            scores[memory_id] += cosine
+    return scores
+
+
+def is_clear(memory: Memory, telling: Sequence[Match], cosine: float) -> bool:
+    """Whether a memory has most of a text's telling words, or the text has half of its own, or both agree.
+
+    Chat forgets by this, so a miss is better than a guess.
+    """
+    held = sum(memory.id in match.holders for match in telling)
+    if cosine >= (LIKE_MEANING if held else SAME_MEANING):
+        return True
+    own = set(words_of(memory.text)) - listed(lexicon.STOP_WORDS) - listed(lexicon.WEAK_WORDS)
+    return held >= CLEAR_SHARE * len(telling) or held >= max(2, len(own) / 2)
+
+
+# Notes that answer a question
+
+
+def rescale_cosines(cosines: Mapping[int, float]) -> Mapping[int, float]:
+    """Moves cosines to the default model's scale. Some models put any two sentences at 0.8."""
     usual = statistics.median(cosines.values()) if len(cosines) >= ENOUGH_NOTES else 0
     if usual <= UNRELATED:
         return cosines
@@ -154,10 +154,11 @@ def relative(cosines: Mapping[int, float]) -> Mapping[int, float]:
 
 
 def fits(question: str, telling: Sequence[Match], cosines: Mapping[int, float]) -> dict[int, Fit]:
+    """Returns, by id, the fit of each note that shares a word or some meaning with the question."""
     shares: dict[int, float] = defaultdict(float)
     for match in telling:
         for memory_id, closeness in match.closeness.items():
-            shares[memory_id] += 1 if closeness >= words.CLOSE else closeness
+            shares[memory_id] += 1 if closeness >= CLOSE else closeness
     naming = _naming_words(question)
     named = [match for match in telling if match.word in naming]
     found = {}
@@ -176,8 +177,8 @@ def fits(question: str, telling: Sequence[Match], cosines: Mapping[int, float]) 
     return found
 
 
-def plausible(question: str, words: int, ranked: Sequence[Fit]) -> int:
-    """How many of the best are worth showing, for a question with so many telling words."""
+def count_plausible(question: str, words: int, ranked: Sequence[Fit]) -> int:
+    """Returns how many of the best are worth showing, for a question with so many telling words."""
     folded = fold(question)
     if _is_to_the_bot(folded):
         return 0
@@ -187,8 +188,8 @@ def plausible(question: str, words: int, ranked: Sequence[Fit]) -> int:
     return sum(fit.score >= max(floor, ranked[0].score - WITHIN) for fit in ranked)
 
 
-def sure_of(question: str, ranked: Sequence[Fit]) -> int:
-    """How many of the best are the answer: none, one, or two that hold all its words."""
+def count_sure(question: str, ranked: Sequence[Fit]) -> int:
+    """Returns how many of the best are surely the answer: none, one, or two that hold all its words."""
     folded = fold(question)
     if not ranked or ranked[0].score < SURE or not ranked[0].names_it or _is_to_the_bot(folded):
         return 0
@@ -197,16 +198,14 @@ def sure_of(question: str, ranked: Sequence[Fit]) -> int:
     asks_for_a_fact = bool(_PERSONAL.search(folded)) and not _YES_OR_NO.match(folded)
     if best.share < (0.5 if asks_for_a_fact else 1):
         return int(asks_for_a_fact and bool(others) and best.score - others[0].score >= LEAD_WITHOUT_WORDS)
-    rivals = [
-        fit for fit in others if fit.names_it and fit.score > best.score - LEAD and fit.share >= best.share
-    ]
+    rivals = [f for f in others if f.names_it and f.score > best.score - LEAD and f.share >= best.share]
     if not rivals:
         return 1
     return 2 if best.share == 1 and rivals == others[:1] else 0
 
 
 def asks_for_plans(question: str) -> bool:
-    """Of a question that holds only a time: not "how are you today?" or "what day is tomorrow?"."""
+    """Whether a question that holds only a time asks about it, unlike "how are you today?"."""
     folded = fold(question)
     return not _is_to_the_bot(folded) and not re.match(r"how\b|(?:what|which) (?:time|day|date)\b", folded)
 
@@ -219,7 +218,7 @@ def _naming_words(question: str) -> set[str]:
     naming = set(words_of(" ".join(re.findall(r"(?<=[a-z] )[A-Z][a-z]+", question))))
     for phrase in _NAMING.findall(fold(question)):
         for word in words_of(phrase):
-            if word in words.listed(lexicon.STOP_WORDS):
+            if word in listed(lexicon.STOP_WORDS):
                 break
             naming.add(word)
     return naming

@@ -1,4 +1,7 @@
-"""Cuts text into the terms that the index holds, and relates a word to its other forms."""
+"""Cuts text of any script into the terms that the index holds, and relates a word to its other forms.
+
+Terms are not stemmed, which keeps saving cheap: a query looks for its words' other forms in the index.
+"""
 
 import functools
 import re
@@ -35,17 +38,16 @@ _SPEAKER = re.compile(
 _ADDRESSED = re.compile(r"(?:^|, |\b(?:Hi|Hey|Hello|Morning|Thanks|Oh|Wow|Congrats) )([A-Z][a-z]+)[!,.?]")
 _ADDRESSED_WITHIN = 300  # characters
 
-
+# How much a term counts as a word of the query.
 SAME, OTHER_FORM, SAME_ROOT, MISSPELT, ALIKE, OF_THE_KIND = 1.0, 0.9, 0.6, 0.6, 0.5, 0.45
-CLOSE = 0.8  # the word itself, in some form
+CLOSE = 0.8  # from here up, it is the word itself in some form
 
 
-# -- Cuts text of any script into the terms that the index holds.
-# -- Nothing is stemmed here, which keeps saving cheap: a query finds its words' other forms in the index.
+# Cutting text into terms
 
 
 def fold(text: str) -> str:
-    """Without case and accents."""
+    """Removes case and accents, and Arabic's attached articles."""
     if text.isascii():
         return text.lower()
     bare = re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", text).casefold())
@@ -57,11 +59,12 @@ def words_of(text: str) -> list[str]:
 
 
 def named_words(about: str) -> set[str]:
-    """The words by which somebody names a note or a reminder."""
+    """Returns the words by which somebody names a note or a reminder, without articles."""
     return set(re.findall(r"\w+", about.casefold())) - {"my", "the", "a", "an", "that", "i"}
 
 
 def terms_of(text: str) -> set[str]:
+    """Returns a memory's terms for the index, with the `ENDINGS` that mark questions and names."""
     speaker, said = split_speaker(text)
     stated: set[str] = set()
     asked: set[str] = set()
@@ -78,6 +81,7 @@ def terms_of(text: str) -> set[str]:
 
 
 def split_speaker(text: str) -> tuple[str, str]:
+    """Splits "Ana: hello" into the speaker and what they said. The speaker is empty if there is none."""
     found = _SPEAKER.match(text)
     return (found[1], text[found.end() :]) if found else ("", text)
 
@@ -94,11 +98,11 @@ def _words(folded: str) -> list[str]:
         return _ASCII_WORD.findall(folded)
     words: list[str] = []
     for unspaced, word in _any_word().findall(folded):
-        words += _pieces(unspaced) if unspaced else [word]
+        words += _character_pairs(unspaced) if unspaced else [word]
     return words
 
 
-def _pieces(run: str) -> list[str]:
+def _character_pairs(run: str) -> list[str]:
     """Every pair of characters, so that any word in the run is found without a dictionary."""
     pairs = [run[start : start + 2] for start in range(len(run) - 1)]
     return pairs + re.findall(f"[{_SYLLABLES}]", run) or [run]
@@ -110,7 +114,7 @@ def _any_word() -> re.Pattern[str]:
     return re.compile(rf"([{unspaced}]+)|((?:[^\W_{unspaced}]|[{_VOWEL_SIGNS}]){{1,{MAX_WORD}}}|[{_EMOJI}])")
 
 
-# -- Which words count as a word of the query, and for how much of it.
+# Relating words to each other
 
 
 @functools.lru_cache(maxsize=2_048)
@@ -124,17 +128,17 @@ def stem(word: str) -> str:
 
 @functools.cache
 def listed(words: str) -> frozenset[str]:
-    """One of the lexicon's lists."""
+    """Returns one of the lexicon's lists as a set."""
     return frozenset(words.split())
 
 
 def base(word: str) -> str:
-    """The same for all forms of a word, the irregular ones too."""
+    """Returns a stem that all forms of a word share, the irregular ones too."""
     return stem(_relations()[0].get(stem(word), [word])[0])
 
 
 def relatives(word: str) -> dict[str, float]:
-    """The word, its irregular forms, and words of like meaning."""
+    """Returns the word, its irregular forms and words of like meaning, each with how much it counts."""
     forms, meanings = _relations()
     found: dict[str, float] = {}
     own = forms.get(stem(word), [word])
@@ -145,20 +149,21 @@ def relatives(word: str) -> dict[str, float]:
 
 
 def root(word: str) -> str:
-    """What all that resemble the word begin with."""
+    """Returns the prefix that every word which resembles this one begins with."""
     if is_unspaced(word):
         return word
     return word[: max(3, min(5, len(stem(word)) - 2))]
 
 
 def resemblance(word: str, other: str) -> float:
+    """Scores `other` as a form of `word`, from 0 to 1."""
     if word == other:
         return SAME
     if is_unspaced(word):
         return SAME_ROOT if other.startswith(word) else 0
     if len(word) < 3 or word.isdigit():
         return 0
-    shared = _shared(word, other)
+    shared = _common_prefix(word, other)
     left, other_left = len(word) - shared, len(other) - shared
     if not word.isascii():  # most of these languages inflect by short endings
         return OTHER_FORM if shared >= 3 and max(left, other_left) <= min(3, shared - 1) else 0
@@ -167,26 +172,26 @@ def resemblance(word: str, other: str) -> float:
     return SAME_ROOT if shared >= 5 and min(left, other_left) <= (shared - 3) // 2 else 0
 
 
-def guess(word: str, other: str) -> float:
-    """For a word that no memory holds: it may be unfinished, or one slip away from the other."""
+def misspelling(word: str, other: str) -> float:
+    """Scores `other` as what was meant by `word`, which may be unfinished or have one typo."""
     if len(word) >= 3 and other.startswith(word):
         return MISSPELT
     if len(word) < 5 or abs(len(word) - len(other)) > 1 or not word.isalpha():
         return 0
-    shared = _shared(word, other)
+    shared = _common_prefix(word, other)
     a, b = word[shared:], other[shared:]
     swapped = a[:2] == b[:2][::-1] and a[2:] == b[2:]
     return MISSPELT if swapped or a[1:] in (b, b[1:]) or a == b[1:] else 0
 
 
-def _shared(word: str, other: str) -> int:
+def _common_prefix(word: str, other: str) -> int:
     differing = (place for place, (a, b) in enumerate(zip(word, other, strict=False)) if a != b)
     return next(differing, min(len(word), len(other)))
 
 
 @functools.cache
 def _relations() -> tuple[dict[str, list[str]], dict[str, dict[str, float]]]:
-    """Both by stem."""
+    """Returns the lexicon's irregular forms and its related words, both by stem."""
     forms = {stem(word): group.split() for group in lexicon.FORMS.split(",") for word in group.split()}
     meanings: dict[str, dict[str, float]] = defaultdict(dict)
     for line in lexicon.KINDS.split(","):

@@ -1,0 +1,1 @@
+"""Stores memories, their search index and their embeddings. Start with `memories`."""

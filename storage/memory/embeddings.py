@@ -1,4 +1,4 @@
-"""The memories' embeddings, all by one model. Each goes with its memory or its wording."""
+"""Stores the memories' embeddings, all by one model. Deleting or rewording a memory deletes its own."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -10,12 +10,14 @@ from storage.session import Session, Signal
 
 ROWS_PER_STEP = 1_000
 
-_LACKING = """FROM memories WHERE member_id = ?
+_UNEMBEDDED = """FROM memories WHERE member_id = ?
     AND id > (SELECT embedded_until FROM search_members WHERE member_id = ?)
     AND NOT EXISTS (SELECT 1 FROM search_vectors WHERE member_id = ? AND memory_id = memories.id)"""
 
 
 class Wanted(NamedTuple):
+    """A memory that has no embedding yet."""
+
     memory_id: int
     text: str
 
@@ -25,11 +27,12 @@ def any_memories(db: Session) -> bool:
 
 
 def are_by(db: Session, model: str) -> bool:
+    """Whether the stored embeddings were made by this model."""
     return index_of(db).is_current() and db.value("SELECT name FROM search_model") == model
 
 
 def change_model(db: Session, model: str) -> None:
-    """Clears some of the last model's vectors. Call it until `are_by` holds."""
+    """Deletes a batch of the previous model's embeddings. Call it until `are_by` holds."""
     if are_by(db, model):  # another process was quicker
         return
     index_of(db).make_current()
@@ -45,7 +48,7 @@ def change_model(db: Session, model: str) -> None:
 
 
 def behind(db: Session, share: Share = EVERYONE) -> list[int]:
-    """The members who may have indexed memories without a vector."""
+    """Returns the members who may have indexed memories without an embedding."""
     rows = db.rows(
         f"""SELECT member_id FROM search_members WHERE embedded_until < indexed_until
         AND member_id IS NOT NULL AND {share.condition("member_id")}"""
@@ -54,27 +57,27 @@ def behind(db: Session, share: Share = EVERYONE) -> list[int]:
 
 
 def wanted(db: Session, member_id: int, limit: int) -> list[Wanted]:
-    sql = f"SELECT id, text {_LACKING} ORDER BY id LIMIT ?"
+    sql = f"SELECT id, text {_UNEMBEDDED} ORDER BY id LIMIT ?"
     return [Wanted(*row) for row in db.rows(sql, *[member_id] * 3, limit)]
 
 
-def save(db: Session, member_id: int, asked: Sequence[Wanted], vectors: Sequence[bytes]) -> None:
-    """Drops the vector of a memory that was forgotten or reworded while it was being made."""
-    for (memory_id, text), vector in zip(asked, vectors, strict=True):
+def save(db: Session, member_id: int, embedded: Sequence[Wanted], vectors: Sequence[bytes]) -> None:
+    """Saves embeddings, except for a memory that was forgotten or reworded while its own was being made."""
+    for (memory_id, text), vector in zip(embedded, vectors, strict=True):
         if db.value("SELECT text FROM memories WHERE member_id = ? AND id = ?", member_id, memory_id) == text:
             db.put("search_vectors", {"member_id": member_id, "memory_id": memory_id}, {"vector": vector})
     db.run(
         f"""UPDATE search_members
-        SET embedded_until = COALESCE((SELECT id - 1 {_LACKING} ORDER BY id LIMIT 1), indexed_until)
+        SET embedded_until = COALESCE((SELECT id - 1 {_UNEMBEDDED} ORDER BY id LIMIT 1), indexed_until)
         WHERE member_id = ?""",
         *[member_id] * 4,
     )
 
 
 def of_member(db: Session, member_id: int, size: int) -> Iterator[dict[int, bytes]]:
-    """By memory id, some at a time."""
+    """Yields the member's embeddings that have `size` dimensions, by memory id and in batches."""
     if index_of(db).is_current():
         sql = "SELECT memory_id, vector FROM search_vectors WHERE member_id = ? AND LENGTH(vector) = ?"
         rows = db.stream(sql, member_id, size)
-        while some := dict(islice(rows, ROWS_PER_STEP)):
-            yield some
+        while batch := dict(islice(rows, ROWS_PER_STEP)):
+            yield batch

@@ -44,12 +44,13 @@ _TRIGGERS = {
 # Only which memories hold a term is kept: no text, positions or lengths.
 _SHARD = f"""fts5(terms, content='', detail=none, columnsize=0,
     tokenize="ascii tokenchars '_{"".join(words.ENDINGS)}'")"""
-# The triggers carry it in their names, so an index that has lost them counts as outdated too.
+# Any change above rebuilds every index.
+# The triggers carry the version in their names, so an index that has lost them counts as outdated too.
 _VERSION = f"{zlib.crc32(repr((words.VERSION, SHARDS, _TABLES, _TRIGGERS, _SHARD)).encode()):x}"
 
 
 class FtsIndex:
-    """An `index.SearchIndex`."""
+    """Implements `index.SearchIndex`. A member's slot decides their table and their rows in it."""
 
     cost = 1
 
@@ -72,7 +73,7 @@ class FtsIndex:
                 self._db.run(f"CREATE TRIGGER search_{name}_{_VERSION} {trigger}")
 
     def discard(self) -> None:
-        """An FTS5 table goes before the plain tables that it keeps for itself."""
+        """Drops the index. An FTS5 table goes before the plain tables that it keeps for itself."""
         for kind, name in self._db.rows(
             """SELECT type, name FROM sqlite_master
             WHERE name GLOB 'search_*' AND type IN ('table', 'trigger') ORDER BY rootpage"""
@@ -91,17 +92,15 @@ class FtsIndex:
         if not self.is_current():
             self.discard()
             return
-        owed = self._db.rows(
+        stale = self._db.rows(
             """SELECT slot, member_id FROM search_members WHERE member_id IS NULL
             UNION SELECT slot, member_id FROM search_members WHERE slot IN (SELECT slot FROM search_stale)"""
         )
-        if not owed:
+        if not stale:
             return
-        in_use = {
-            shard(slot)
-            for (slot,) in self._db.rows("SELECT slot FROM search_members WHERE member_id IS NOT NULL")
-        }
-        for slot, member_id in owed:
+        slots = self._db.rows("SELECT slot FROM search_members WHERE member_id IS NOT NULL")
+        in_use = {shard(slot) for (slot,) in slots}
+        for slot, member_id in stale:
             if (table := shard(slot)) not in in_use:
                 self._db.run(f"INSERT INTO {table} ({table}) VALUES ('delete-all')")
                 continue
@@ -110,7 +109,7 @@ class FtsIndex:
                 AND id IN (SELECT memory_id FROM search_stale WHERE slot = ?) ORDER BY id"""
             _insert(self._db, slot, self._db.rows(reworded, member_id, slot))
         # FTS5 deletes by adding a note that repeats the words. Both go only when its segments are merged.
-        for table in {shard(slot) for slot, _ in owed}:
+        for table in {shard(slot) for slot, _ in stale}:
             self._db.run(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
         self._db.run("DELETE FROM search_stale")
         self._db.run("DELETE FROM search_members WHERE member_id IS NULL")
@@ -119,17 +118,17 @@ class FtsIndex:
         _insert(self._db, entry["slot"] if entry else _assign_slot(self._db, member_id), texts)
 
     def reword(self, member_id: int, memory_id: int, text: str) -> None:
-        """A trigger has noted it, and `sweep` exchanges the words before anyone is answered."""
+        """Does nothing: a trigger has noted it, and `sweep` swaps the words before anyone is answered."""
 
     def terms_between(self, entry: Row, first: str, last: str) -> list[str]:
-        own = prefix(entry["slot"])
+        own = _prefix(entry["slot"])
         sql = f"SELECT term FROM {shard(entry['slot'])}_terms WHERE term >= ? AND term <= ?"
         return [term[len(own) :] for (term,) in self._rows(sql, own + first, own + last)]
 
     def holders(self, entry: Row, term: str) -> list[int]:
         slot = entry["slot"]
         sql = f"SELECT doc - ? FROM {shard(slot)}_holders WHERE term = ?"
-        return [memory_id for (memory_id,) in self._rows(sql, first_row(slot), prefix(slot) + term)]
+        return [memory_id for (memory_id,) in self._rows(sql, _first_row(slot), _prefix(slot) + term)]
 
     def _rows(self, sql: str, *parameters: object) -> list[Row]:
         try:
@@ -144,36 +143,33 @@ def shard(slot: int) -> str:
     return f"search_{slot % SHARDS}"
 
 
-def make_shard(db: Session, slot: int) -> None:
-    table = shard(slot)
-    db.run(f"CREATE VIRTUAL TABLE IF NOT EXISTS {table} USING {_SHARD}")
-    db.run(f"CREATE VIRTUAL TABLE IF NOT EXISTS {table}_terms USING fts5vocab({table}, row)")
-    db.run(f"CREATE VIRTUAL TABLE IF NOT EXISTS {table}_holders USING fts5vocab({table}, instance)")
+def term_range(start: str) -> tuple[str, str]:
+    """Returns the bounds of all terms that begin with `start`."""
+    return start, start + "\U0010ffff"
 
 
-def prefix(slot: int) -> str:
-    """Every term begins with its member's, so a search reads nothing of anyone else."""
+def _prefix(slot: int) -> str:
+    """Every term begins with its member's prefix, so a search reads nothing of anyone else's."""
     return f"{slot}_"
 
 
-def first_row(slot: int) -> int:
+def _first_row(slot: int) -> int:
     """A memory's row in the shard is this plus its id."""
     return slot << 32
-
-
-def term_range(start: str) -> tuple[str, str]:
-    return start, start + "\U0010ffff"
 
 
 def _assign_slot(db: Session, member_id: int) -> int:
     db.run("INSERT INTO search_members (member_id) VALUES (?)", member_id)
     slot: int = db.value("SELECT slot FROM search_members WHERE member_id = ?", member_id)
-    make_shard(db, slot)
+    table = shard(slot)
+    db.run(f"CREATE VIRTUAL TABLE IF NOT EXISTS {table} USING {_SHARD}")
+    db.run(f"CREATE VIRTUAL TABLE IF NOT EXISTS {table}_terms USING fts5vocab({table}, row)")
+    db.run(f"CREATE VIRTUAL TABLE IF NOT EXISTS {table}_holders USING fts5vocab({table}, instance)")
     return slot
 
 
 def _insert(db: Session, slot: int, texts: Iterable[tuple[int, str]]) -> None:
-    own, first = prefix(slot), first_row(slot)
+    own, first = _prefix(slot), _first_row(slot)
     rows = [
         (first + memory_id, own + f" {own}".join(terms))
         for memory_id, text in texts
@@ -184,11 +180,11 @@ def _insert(db: Session, slot: int, texts: Iterable[tuple[int, str]]) -> None:
 
 def _remove(db: Session, slot: int, everything: bool) -> None:
     """FTS5 must be told a row's terms to delete it. The text is gone, so they are read from the index."""
-    table, first = shard(slot), first_row(slot)
+    table, first = shard(slot), _first_row(slot)
     stale = f"AND doc IN (SELECT {first} + memory_id FROM search_stale WHERE slot = {slot})"
     rows = db.rows(
         f"""SELECT doc, GROUP_CONCAT(term, ' ') FROM {table}_holders
         WHERE term >= ? AND term <= ? {"" if everything else stale} GROUP BY doc ORDER BY doc""",
-        *term_range(prefix(slot)),
+        *term_range(_prefix(slot)),
     )
     db.run_many(f"INSERT INTO {table} ({table}, rowid, terms) VALUES ('delete', ?, ?)", rows)

@@ -1,4 +1,4 @@
-"""Keeps the search index in step with the memories, and reads it. What it lacks is read directly."""
+"""Keeps the search index in step with the memories, and reads it. Unindexed memories are read directly."""
 
 import functools
 from bisect import bisect_left
@@ -36,7 +36,7 @@ class SearchIndex(Protocol):
 
 @functools.singledispatch
 def index_of(db: Session) -> SearchIndex:
-    """An engine without FTS5 registers another index for its class of session."""
+    """Returns the index for a session. An engine without FTS5 registers its own for its session class."""
     return FtsIndex(db)
 
 
@@ -44,7 +44,7 @@ registry.declare_derived(sweep=lambda db: index_of(db).sweep(), discard=lambda d
 
 
 def add(db: Session, member_id: int, memories: Sequence[Memory]) -> None:
-    """For memories that have just been inserted."""
+    """Indexes memories that have just been inserted, or leaves them to the background loop."""
     if memories:
         index = index_of(db)
         usable = index.is_current() or not index.exists()  # dropping an outdated one may take long
@@ -59,7 +59,7 @@ def reword(db: Session, member_id: int, memory: Memory) -> None:
 
 
 def behind(db: Session, share: Share = EVERYONE) -> list[int]:
-    """The members who have memories that are not indexed. It looks at every member."""
+    """Returns the members who have memories that are not indexed. It looks at every member."""
     mark = "(SELECT indexed_until FROM search_members WHERE member_id = members.id)"
     rows = db.rows(
         f"""SELECT id FROM members WHERE {share.condition("id")}
@@ -70,10 +70,10 @@ def behind(db: Session, share: Share = EVERYONE) -> list[int]:
 
 
 def catch_up(db: Session, member_id: int) -> int:
-    """Indexes the member's next slice. Returns the id of its last memory, or 0."""
+    """Indexes the member's next batch. Returns the id of its last memory, or 0."""
     index_of(db).make_current()
     entry = db.row("SELECT * FROM search_members WHERE member_id = ?", member_id)
-    texts = _slice(db, member_id, after=entry["indexed_until"] if entry else 0)
+    texts = _next_batch(db, member_id, after=entry["indexed_until"] if entry else 0)
     if not texts:
         return 0
     index_of(db).insert(member_id, entry, texts)
@@ -81,7 +81,7 @@ def catch_up(db: Session, member_id: int) -> int:
     return texts[-1][0]
 
 
-def _slice(db: Session, member_id: int, after: int) -> list[tuple[int, str]]:
+def _next_batch(db: Session, member_id: int, after: int) -> list[tuple[int, str]]:
     sql = "SELECT id, text FROM memories WHERE member_id = ? AND id > ? ORDER BY id LIMIT ?"
     cost = index_of(db).cost
     texts, room = [], CHARACTERS_PER_TRANSACTION // cost
@@ -120,7 +120,7 @@ class Terms:
         return found
 
 
-def moments(db: Session, member_id: int) -> list[tuple[int, int]]:
-    """The time and id of each memory, in order."""
+def timeline(db: Session, member_id: int) -> list[tuple[int, int]]:
+    """Returns the time and id of each memory, in order."""
     sql = "SELECT at, id FROM memories WHERE member_id = ? AND at <= ? ORDER BY at, id"
     return db.rows(sql, member_id, 2**63 - 1)  # a time that was garbled into text is above any number

@@ -1,4 +1,4 @@
-"""Memories, and what forgetting one removes."""
+"""Stores memories and the chat turns that quote them, so that forgetting one removes both."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,14 +12,122 @@ from storage.memory import index
 from storage.registry import declare_tombstone
 from storage.session import Row, Session, Signal, check_numbers, readable
 
+_NEWEST_FIRST = "ORDER BY at DESC, id DESC LIMIT ?"
+
+# The parts of a tombstone's statements.
 _MEMBER, _NUMBER = "CAST(:id AS BIGINT)", "CAST(:part AS BIGINT)"
 # After a restore its number may have gone to a newer memory.
-_IT = f"member_id = {_MEMBER} AND id = {_NUMBER} AND saved_at <= :at"
+_THIS_MEMORY = f"member_id = {_MEMBER} AND id = {_NUMBER} AND saved_at <= :at"
 _TURNS = f"""SELECT turn_at FROM memory_mentions
-    WHERE member_id = {_MEMBER} AND memory_id = (SELECT id FROM memories WHERE {_IT})"""
+    WHERE member_id = {_MEMBER} AND memory_id = (SELECT id FROM memories WHERE {_THIS_MEMORY})"""
+# What forgetting removes, again whenever an older database is restored. Its subject is "MEMBER/MEMORY".
+MEMORY = declare_tombstone(
+    "memory",
+    f"""UPDATE mood_log SET message = '' WHERE member_id = {_MEMBER} AND message <> ''
+    AND at >= (SELECT MIN(turn_at) - 1000 FROM ({_TURNS}) AS turns)
+    AND message IN (SELECT said FROM chat_turns WHERE member_id = {_MEMBER} AND at IN ({_TURNS}))""",
+    f"{BLANK_TURNS} WHERE member_id = {_MEMBER} AND at IN ({_TURNS})",
+    # The fact that it had replaced holds again.
+    f"""UPDATE memories SET superseded = 0 WHERE member_id = {_MEMBER} AND id = (
+        SELECT id FROM memories WHERE member_id = {_MEMBER} AND id <> {_NUMBER} AND topic <> ''
+        AND topic = (SELECT topic FROM memories WHERE {_THIS_MEMORY}) ORDER BY at DESC, id DESC LIMIT 1)""",
+    f"DELETE FROM memories WHERE {_THIS_MEMORY}",
+    permanent=True,
+)
 
 
-def _memory(row: Row) -> Memory:
+def add(db: Session, member_id: int, unnumbered: Sequence[Memory], now: int) -> list[Memory]:
+    """Inserts and indexes new memories, and returns them with their ids. No id is used twice."""
+    last = db.value("SELECT last_id FROM memory_counts WHERE member_id = ?", member_id) or 0
+    added = [replace(memory, id=number) for number, memory in enumerate(unnumbered, last + 1)]
+    db.put("memory_counts", {"member_id": member_id}, {"last_id": last + len(added)})
+    for memory in added:
+        db.put("memories", {"member_id": member_id, "id": memory.id}, {"saved_at": now, **_columns(memory)})
+    index.add(db, member_id, added)
+    return added
+
+
+def change(db: Session, member_id: int, old: Memory, new: Memory) -> None:
+    before = _columns(old)
+    if changed := {name: value for name, value in _columns(new).items() if value != before[name]}:
+        assignments = ", ".join(f"{name} = ?" for name in changed)
+        sql = f"UPDATE memories SET {assignments} WHERE member_id = ? AND id = ?"
+        db.run(sql, *changed.values(), member_id, old.id)
+    if new.text != old.text:
+        index.reword(db, member_id, new)
+
+
+def supersede_older(db: Session, member_id: int, topic: str) -> None:
+    """Marks all but the newest memory with this topic as superseded."""
+    for newest in about(db, member_id, topic, 1):
+        sql = """UPDATE memories SET superseded = 1 - superseded WHERE member_id = ? AND topic <> ''
+            AND topic = ? AND superseded = CASE WHEN id = ? THEN 1 ELSE 0 END"""
+        db.run(sql, member_id, topic, newest.id)
+
+
+def get(db: Session, member_id: int, memory_id: int) -> Memory | None:
+    return _first(db, member_id, "AND id = ?", memory_id)
+
+
+def by_ids(db: Session, member_id: int, ids: Sequence[int]) -> list[Memory]:
+    """Returns those of the memories that exist, in the order of the ids."""
+    if not ids:
+        return []
+    found = {m.id: m for m in _select(db, member_id, f"AND id IN ({', '.join('?' * len(ids))})", *ids)}
+    return [found[memory_id] for memory_id in ids if memory_id in found]
+
+
+def between(db: Session, member_id: int, start: int, end: int) -> Iterator[Memory]:
+    return _select(db, member_id, "AND at >= ? AND at < ? ORDER BY at, id", start, end)
+
+
+def page(db: Session, member_id: int, quality: Quality | None, offset: int, limit: int) -> list[Memory]:
+    """Returns a page of memories, the newest first."""
+    where, given = ("AND quality = ?", [quality.value]) if quality else ("", [])
+    return list(_select(db, member_id, f"{where} {_NEWEST_FIRST} OFFSET ?", *given, limit, offset))
+
+
+def count(db: Session, member_id: int, quality: Quality | None = None) -> int:
+    where, given = ("AND quality = ?", [quality.value]) if quality else ("", [])
+    return int(db.value(f"SELECT COUNT(*) FROM memories WHERE member_id = ? {where}", member_id, *given))
+
+
+def about(db: Session, member_id: int, topic: str, limit: int) -> list[Memory]:
+    """Returns the memories with this topic, the newest first."""
+    if not topic:
+        return []
+    return list(_select(db, member_id, f"AND topic <> '' AND topic = ? {_NEWEST_FIRST}", topic, limit))
+
+
+def saved_at(db: Session, member_id: int, memory_id: int) -> int:
+    return int(db.value("SELECT saved_at FROM memories WHERE member_id = ? AND id = ?", member_id, memory_id))
+
+
+def last_saved(db: Session, member_id: int, since: int) -> Memory | None:
+    newest = "AND id = (SELECT MAX(id) FROM memories WHERE member_id = ?) AND saved_at >= ?"
+    return _first(db, member_id, newest, member_id, since)
+
+
+def with_text(db: Session, member_id: int, text: str, start: int, end: int) -> Memory | None:
+    sql = "AND at >= ? AND at <= ? AND text = ? ORDER BY at DESC LIMIT 1"
+    return _first(db, member_id, sql, start, end, text)
+
+
+def oldest_drawn(db: Session, member_id: int, limit: int) -> list[Memory]:
+    return list(_select(db, member_id, "AND drawn = 1 ORDER BY id LIMIT ?", limit))
+
+
+def _select(db: Session, member_id: int, rest: str, *parameters: object) -> Iterator[Memory]:
+    rows = db.stream(f"SELECT * FROM memories WHERE member_id = ? {rest}", member_id, *parameters)
+    return readable("memories", _from_row, rows)
+
+
+def _first(db: Session, member_id: int, rest: str, *parameters: object) -> Memory | None:
+    found = list(_select(db, member_id, rest, *parameters))  # read to the end, which closes the cursor
+    return found[0] if found else None
+
+
+def _from_row(row: Row) -> Memory:
     check_numbers(row["at"], row["clarity"], row["recalled_at"])
     # The flag is that of the fact which gave the note its topic. Its other facts still hold.
     facts = facts_in(str(row["text"])) if row["superseded"] else []
@@ -35,12 +143,7 @@ def _memory(row: Row) -> Memory:
     )
 
 
-def _select(db: Session, member_id: int, rest: str, *parameters: object) -> Iterator[Memory]:
-    rows = db.stream(f"SELECT * FROM memories WHERE member_id = ? {rest}", member_id, *parameters)
-    return readable("memories", _memory, rows)
-
-
-def _values(memory: Memory) -> dict[str, object]:
+def _columns(memory: Memory) -> dict[str, object]:
     start, end = memory.excuses or (None, None)
     return {
         "at": memory.at,
@@ -57,131 +160,13 @@ def _values(memory: Memory) -> dict[str, object]:
     }
 
 
-def add(db: Session, member_id: int, unnumbered: Sequence[Memory], now: int) -> list[Memory]:
-    """Gives each its id."""
-    last = db.value("SELECT last_id FROM memory_counts WHERE member_id = ?", member_id) or 0
-    added = [replace(memory, id=number) for number, memory in enumerate(unnumbered, last + 1)]
-    db.put("memory_counts", {"member_id": member_id}, {"last_id": last + len(added)})
-    for memory in added:
-        db.put("memories", {"member_id": member_id, "id": memory.id}, {"saved_at": now, **_values(memory)})
-    index.add(db, member_id, added)
-    return added
-
-
-def change(db: Session, member_id: int, old: Memory, new: Memory) -> None:
-    before = _values(old)
-    if changed := {name: value for name, value in _values(new).items() if value != before[name]}:
-        assignments = ", ".join(f"{name} = ?" for name in changed)
-        db.run(
-            f"UPDATE memories SET {assignments} WHERE member_id = ? AND id = ?",
-            *(*changed.values(), member_id, old.id),
-        )
-    if new.text != old.text:
-        index.reword(db, member_id, new)
-
-
-def get(db: Session, member_id: int, memory_id: int) -> Memory | None:
-    return next(iter(by_ids(db, member_id, [memory_id])), None)
-
-
-def by_ids(db: Session, member_id: int, ids: Sequence[int]) -> list[Memory]:
-    """In the order of the ids."""
-    if not ids:
-        return []
-    found = {m.id: m for m in _select(db, member_id, f"AND id IN ({', '.join('?' * len(ids))})", *ids)}
-    return [found[memory_id] for memory_id in ids if memory_id in found]
-
-
-def between(db: Session, member_id: int, start: int, end: int) -> Iterator[Memory]:
-    return _select(db, member_id, "AND at >= ? AND at < ? ORDER BY at, id", start, end)
-
-
-def page(db: Session, member_id: int, quality: Quality | None, offset: int, limit: int) -> list[Memory]:
-    """The newest first."""
-    where, given = ("AND quality = ?", [quality.value]) if quality else ("", [])
-    return list(
-        _select(db, member_id, f"{where} ORDER BY at DESC, id DESC LIMIT ? OFFSET ?", *given, limit, offset)
-    )
-
-
-def count(db: Session, member_id: int, quality: Quality | None = None) -> int:
-    where, given = ("AND quality = ?", [quality.value]) if quality else ("", [])
-    return int(db.value(f"SELECT COUNT(*) FROM memories WHERE member_id = ? {where}", member_id, *given))
-
-
-def about(db: Session, member_id: int, topic: str, limit: int) -> list[Memory]:
-    """The newest first."""
-    if not topic:
-        return []
-    newest = "AND topic <> '' AND topic = ? ORDER BY at DESC, id DESC LIMIT ?"
-    return list(_select(db, member_id, newest, topic, limit))
-
-
-def supersede_older(db: Session, member_id: int, topic: str) -> None:
-    """Of the facts with one topic, only the newest holds."""
-    for newest in about(db, member_id, topic, 1):
-        db.run(
-            """UPDATE memories SET superseded = 1 - superseded WHERE member_id = ? AND topic <> ''
-            AND topic = ? AND superseded = CASE WHEN id = ? THEN 1 ELSE 0 END""",
-            *(member_id, topic, newest.id),
-        )
-
-
-def saved_at(db: Session, member_id: int, memory_id: int) -> int:
-    return int(db.value("SELECT saved_at FROM memories WHERE member_id = ? AND id = ?", member_id, memory_id))
-
-
-def last_saved(db: Session, member_id: int, since: int) -> Memory | None:
-    newest = "AND id = (SELECT MAX(id) FROM memories WHERE member_id = ?) AND saved_at >= ?"
-    return next(iter(list(_select(db, member_id, newest, member_id, since))), None)
-
-
-def with_text(db: Session, member_id: int, text: str, start: int, end: int) -> Memory | None:
-    found = _select(
-        db, member_id, "AND at >= ? AND at <= ? AND text = ? ORDER BY at DESC LIMIT 1", start, end, text
-    )
-    return next(iter(list(found)), None)
-
-
-def oldest_drawn(db: Session, member_id: int, limit: int) -> list[Memory]:
-    return list(_select(db, member_id, "AND drawn = 1 ORDER BY id LIMIT ?", limit))
-
-
-# -- What forgetting removes. The same statements run again when an older database is restored.
-
-
-# Its id is "MEMBER/MEMORY".
-MEMORY = declare_tombstone(
-    "memory",
-    f"""UPDATE mood_log SET message = '' WHERE member_id = {_MEMBER} AND message <> ''
-    AND at >= (SELECT MIN(turn_at) - 1000 FROM ({_TURNS}) AS turns)
-    AND message IN (SELECT said FROM chat_turns WHERE member_id = {_MEMBER} AND at IN ({_TURNS}))""",
-    f"{BLANK_TURNS} WHERE member_id = {_MEMBER} AND at IN ({_TURNS})",
-    # The fact that it had replaced holds again.
-    f"""UPDATE memories SET superseded = 0 WHERE member_id = {_MEMBER} AND id = (
-        SELECT id FROM memories WHERE member_id = {_MEMBER} AND id <> {_NUMBER} AND topic <> ''
-        AND topic = (SELECT topic FROM memories WHERE {_IT}) ORDER BY at DESC, id DESC LIMIT 1)""",
-    f"DELETE FROM memories WHERE {_IT}",
-    permanent=True,
-)
-
-
-def blank_turns(db: Session, member_id: int, turns: Iterable[Turn]) -> None:
-    """For chat that never became a memory."""
-    for turn in turns:
-        db.run(f"{BLANK_TURNS} WHERE member_id = ? AND at = ?", member_id, turn.at)
-        db.run(
-            "UPDATE mood_log SET message = '' WHERE member_id = ? AND at BETWEEN ? AND ? AND message = ?",
-            *(member_id, turn.at - 1000, turn.at, turn.said),
-        )
-    db.signals.add(Signal.ERASED)
+# Chat turns that hold a memory
 
 
 def mention(db: Session, member_id: int, memory_id: int, turn_at: int) -> None:
-    db.run(
-        "INSERT INTO memory_mentions (member_id, memory_id, turn_at) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-        *(member_id, memory_id, turn_at),
-    )
+    """Records that a chat turn holds a memory's text."""
+    sql = "INSERT INTO memory_mentions (member_id, memory_id, turn_at) VALUES (?, ?, ?)"
+    db.run(f"{sql} ON CONFLICT DO NOTHING", member_id, memory_id, turn_at)
 
 
 def mentions(db: Session, member_id: int, memory_id: int) -> list[int]:
@@ -190,10 +175,19 @@ def mentions(db: Session, member_id: int, memory_id: int) -> list[int]:
 
 
 def mentioning_since(db: Session, member_id: int, since: int) -> set[int]:
-    """The turns that hold any memory."""
+    """Returns the times of the turns that hold any memory."""
     sql = "SELECT turn_at FROM memory_mentions WHERE member_id = ? AND turn_at >= ?"
     return {at for (at,) in db.rows(sql, member_id, since)}
 
 
 def expire_mentions(db: Session, before: int) -> None:
     db.run("DELETE FROM memory_mentions WHERE turn_at < ?", before)
+
+
+def blank_turns(db: Session, member_id: int, turns: Iterable[Turn]) -> None:
+    """Erases the text of chat turns that never became a memory, from the mood's log too."""
+    for turn in turns:
+        db.run(f"{BLANK_TURNS} WHERE member_id = ? AND at = ?", member_id, turn.at)
+        sql = "UPDATE mood_log SET message = '' WHERE member_id = ? AND at BETWEEN ? AND ? AND message = ?"
+        db.run(sql, member_id, turn.at - 1000, turn.at, turn.said)
+    db.signals.add(Signal.ERASED)

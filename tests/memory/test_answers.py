@@ -106,9 +106,9 @@ async def test_a_fact_told_in_passing_is_no_sure_update(desk):
 
 
 def test_a_model_that_finds_everything_alike_is_judged_by_margins():
-    cosines = ranking.relative({1: 0.93, 2: 0.8, 3: 0.79, 4: 0.78, 5: 0.8})
+    cosines = ranking.rescale_cosines({1: 0.93, 2: 0.8, 3: 0.79, 4: 0.78, 5: 0.8})
     fits = sorted(ranking.fits("where is it?", [], cosines).values(), key=lambda fit: -fit.score)
-    assert ranking.plausible("where is it?", 0, fits) == 1
+    assert ranking.count_plausible("where is it?", 0, fits) == 1
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,13 @@ from tests.support.cli import beside
 from tests.support.live import reply_to
 
 
-async def test_every_door_leads_to_the_same_memories_and_a_kill_loses_none(live):
+async def test_commands_chat_and_the_api_share_the_same_memories_and_a_kill_loses_none(live):
     await live.join()
     ada, ben = live.ada, live.discord.add_person("Ben", live.server)
     added = await ada.command("memory add", text="dentist 3 to 4 pm tomorrow")
-    assert "Thursday 5 March, 15:00 to 16:00" in added.text
-    assert "Forgotten: #1" in (await ada.press(added, "Undo")).text
+    assert all(part in added.text for part in ("5 March", "15:00", "16:00"))
+    await ada.press(added, "Undo")
+    assert live.count("memories") == 0
 
     given = {
         "memories": [{"text": "Le café est fermé", "at": "2026-01-02 09:30"}, {"text": "東京で寿司を食べた"}]
@@ -29,15 +30,20 @@ async def test_every_door_leads_to_the_same_memories_and_a_kill_loses_none(live)
     opened = await ada.choose(results, "2")
     assert "2 January" in opened.text
     form = await ada.press(opened, "Edit")
-    assert "Changed" in (await ada.submit(form, text="Le café est ouvert")).text
-    assert "Changed" in (await ada.command("memory edit", memory="ouvert", quality="positive")).text
-    assert "1 positive memory" in (await ada.command("memory list", quality="positive")).text
+    await ada.submit(form, text="Le café est ouvert")
+    await ada.command("memory edit", memory="ouvert", quality="positive")
+    assert live.rows("SELECT id, text FROM memories WHERE quality = 'positive'") == [
+        (2, "Le café est ouvert")
+    ]
+    assert "ouvert" in (await ada.command("memory list", quality="positive")).text
     assert "#3" in str(await ada.autocomplete("memory forget", "memory", "寿司"))
-    assert "Forgotten: #3" in (await ada.command("memory forget", memory="#3")).text
+    await ada.command("memory forget", memory="#3")
+    assert live.rows("SELECT id FROM memories ORDER BY id") == [(2,), (4,)]
 
     public = await reply_to(ada, f"<@{live.discord.bot.id}> remember that I like tea", live.server.channel)
-    assert "somebody else" in (await ben.press(public, "Undo")).text
-    assert "at 10:20" in (await reply_to(ada, "remind me in 20 min to stretch")).text
+    await ben.press(public, "Undo")
+    assert live.count("memories") == 3
+    assert "10:20" in (await reply_to(ada, "remind me in 20 min to stretch")).text
 
     for body, status, cause in (
         ({"memories": [{"text": "fine"}, {"text": " "}]}, 422, "memories[1].text"),

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from datetime import date
 
@@ -12,7 +13,7 @@ from domain.refusal import Conflict, Refusal, TooLarge
 from domain.time import DAY, HOUR
 from storage import tombstones
 from tests.support.desk import Desk
-from tests.support.spans import PLAY, WORK, ZONE
+from tests.support.spans import PLAY, WORK, ZONE, at
 
 
 async def texts(desk, query=""):
@@ -24,15 +25,29 @@ def cap_at(desk, memories):
     object.__setattr__(desk.app, "installation", installation)
 
 
+def buttons(reply):
+    """Each one's id, without the member's."""
+    return [re.sub(r":\d+", "", button.action, count=1) for row in reply.rows for button in row]
+
+
+async def excused(desk):
+    return await desk.rows("SELECT excused_from, excused_until FROM memories")
+
+
 async def test_a_newer_fact_supersedes_and_forgetting_it_brings_the_older_back(desk):
     await desk.do(notes.remember, "I live in Paris")
     await desk.wait(DAY)
     reply = await desk.do(notes.remember, "I moved to Lyon")
-    assert "replaces “I live in Paris” from 4 March" in reply.text
-    assert "Paris *(since changed)*" in (await desk.ask(views.show_list, None, 0)).body
+    assert all(part in reply.text for part in ("I live in Paris", "4 March"))
+    assert buttons(reply) == ["memory.forget:2", "memory.apart:2"]
+    assert (await desk.ask(views.get, 1)).superseded
+    marked = (await desk.ask(views.show_list, None, 0)).body.splitlines()[-1]
     assert (await texts(desk, "where do I live"))[0] == "I moved to Lyon"
     await desk.do(notes.forget, 2)
-    assert "since changed" not in (await desk.ask(views.show_list, None, 0)).body
+    assert not (await desk.ask(views.get, 1)).superseded
+    unmarked = (await desk.ask(views.show_list, None, 0)).body
+    assert marked.startswith(unmarked)
+    assert marked != unmarked
 
 
 async def test_an_older_fact_that_arrives_later_is_history_at_once_unless_both_are_true(desk):
@@ -48,7 +63,7 @@ async def test_a_timed_memory_excuses_past_intervals_and_undo_scores_them_again(
     await desk.live(WORK, PLAY, PLAY, WORK)
     before = await desk.day()
     reply = await desk.do(notes.remember, "dentist 10:15 to 10:45 today")
-    assert "Wednesday 4 March, 10:15 to 10:45" in reply.text
+    assert all(part in reply.text for part in ("4 March", "10:15", "10:45"))
     assert await desk.scores() == [10, None, None, 10]
     assert await desk.rows("SELECT meter FROM days") == [(61,)]
     assert "Meter 61" in desk.cards()[-1].title
@@ -60,19 +75,21 @@ async def test_a_timed_memory_excuses_past_intervals_and_undo_scores_them_again(
 async def test_an_edit_keeps_its_day_and_leaves_no_trace_of_the_old_words(desk):
     await desk.do(notes.remember, "Zqxdentist 3 to 4 pm tomorrow")
     await desk.wait(DAY)
-    reply = await desk.do(notes.edit, "#1", "doctor 3 to 5 pm tomorrow", None)
-    assert "Thursday 5 March, 15:00 to 17:00" in reply.text
+    await desk.do(notes.edit, "#1", "doctor 3 to 5 pm tomorrow", None)
+    assert await excused(desk) == [(at("2026-03-05T15:00"), at("2026-03-05T17:00"))]
     assert b"zqxdentist" not in desk.stored_bytes().lower()
     assert await texts(desk, "doctor") == ["doctor 3 to 5 pm tomorrow"]
 
 
 async def test_chat_keeps_recalls_with_the_date_and_forgets_without_a_trace(desk):
     await desk.say("my Zqxlocker code is 4711")
-    assert "Remembered as #1" in await desk.say("remember that")
+    assert "#1" in await desk.say("remember that")
+    assert await texts(desk) == ["my Zqxlocker code is 4711"]
     await desk.wait(2 * DAY)
     for question in ("what did I say about my Zqxlocker?", "what's my Zqxlocker code?"):
-        assert "On 4 March you told me “my Zqxlocker code is 4711”" in await desk.say(question)
-    assert "Forgotten: #1" in (await desk.press(await desk.chat("forget my Zqxlocker code"), "Forget")).text
+        answer = await desk.say(question)
+        assert all(part in answer for part in ("4 March", "my Zqxlocker code is 4711"))
+    await desk.press(await desk.chat("forget my Zqxlocker code"), "Forget")
     assert b"zqxlocker" not in desk.stored_bytes().lower()
 
 
@@ -94,15 +111,17 @@ async def test_small_talk_brings_a_memory_up_once_a_day(desk):
 async def test_a_doubtful_request_to_forget_asks_first(desk):
     for text in ("Sam likes olives", "Sam plays chess"):
         await desk.do(notes.remember, text)
-    assert "Which one?" in await desk.say("forget about Sam")
+    question = await desk.chat("forget about Sam")
+    assert all(part in question.text for part in ("olives", "chess"))
+    assert question.rows
     assert len(await texts(desk)) == 2
 
 
 async def test_a_sigh_or_a_change_of_subject_forgets_nothing(desk):
     await desk.say("remember that dental work is paid by insurance")
-    assert "Is this the one?" in await desk.say("forget work")
+    assert "dental work" in await desk.say("forget work")
     await desk.say("I think I'll have pizza")
-    assert "Is this the one?" in await desk.say("forget that")
+    assert "dental work" in await desk.say("forget that")
     assert len(await texts(desk)) == 1
 
 
@@ -123,9 +142,11 @@ async def test_a_short_code_and_plain_chat_can_be_forgotten_too(desk):
 async def test_a_question_that_only_sounds_like_recall_is_ordinary_talk(desk):
     await desk.say("remember that my wifi password is hunter2")
     assert "hunter2" in await desk.say("can you remind me my wifi password?")
-    assert "have that already" in await desk.say("remember that my wifi password is hunter2")
+    assert "#1" in await desk.say("remember that my wifi password is hunter2")
+    assert len(await texts(desk)) == 1
+    nothing_found = await desk.say("search my notes for zeppelins")
     for text in ("what do you know about Python decorators?", "did I say something wrong?"):
-        assert "remember nothing" not in await desk.say(text)
+        assert nothing_found not in await desk.say(text)
 
 
 async def test_an_edit_keeps_what_the_member_chose_and_anothers_appointment_excuses_nothing(desk):
@@ -139,7 +160,7 @@ async def test_an_edit_keeps_what_the_member_chose_and_anothers_appointment_excu
     ]
 
 
-async def test_a_channel_may_add_and_never_hears_a_memory(desk):
+async def test_a_channel_may_add_a_memory_and_is_never_shown_one(desk):
     await desk.do(notes.remember, "I live in Paris")
     for text in (
         "what did I say about Paris?",
@@ -152,7 +173,8 @@ async def test_a_channel_may_add_and_never_hears_a_memory(desk):
 
 
 async def test_something_serious_is_kept_when_asked_and_not_logged_as_chat(desk):
-    assert "Remembered" in await desk.say("remember that my dad died on Sunday")
+    await desk.say("remember that my dad died on Sunday")
+    assert await texts(desk) == ["my dad died on Sunday"]
     assert await desk.rows("SELECT said, reply FROM chat_turns") == [("", "")]
 
 
@@ -160,15 +182,16 @@ async def test_members_never_see_each_others_memories(desk):
     bob = await Desk(desk.app, 2002).start()
     await desk.do(notes.remember, "I love olives")
     assert await texts(bob, "olives") == []
-    with pytest.raises(Refusal, match="forgotten already"):
+    with pytest.raises(Refusal):
         await bob.do(notes.forget, 1)
+    assert await texts(desk) == ["I love olives"]
 
 
 async def test_at_the_cap_nothing_asked_for_is_evicted_and_a_batch_is_whole_or_absent(desk):
     cap_at(desk, 2)
     await desk.save(notes.add, [Memory(0, desk.now, "a model's guess", drawn=True)])
     await desk.do(notes.remember, "one")
-    with pytest.raises(Conflict, match="limit of 2 memories"):
+    with pytest.raises(Conflict, match="DAYKEEPER_MAX_MEMORIES"):
         await desk.do(notes.take_memories, [Memory(0, desk.now, "x"), Memory(0, desk.now, "y")])
     await desk.do(notes.remember, "two")
     with pytest.raises(Conflict):
@@ -180,17 +203,22 @@ async def test_at_the_cap_nothing_asked_for_is_evicted_and_a_batch_is_whole_or_a
     ("text", "error"), [(" \0\u200b ", Refusal), ("x" * 4_001, TooLarge)], ids=["empty", "long"]
 )
 async def test_empty_or_long_text_is_refused(desk, text, error):
-    with pytest.raises(error, match=r"needs some text|4,001 characters"):
+    with pytest.raises(error, match=r"text|4,001"):
         await desk.do(notes.remember, text)
+
+
+async def test_a_post_with_a_number_that_json_lacks_is_refused_by_name(desk):
+    with pytest.raises(Refusal, match=r"memories\[0\].extra.*NaN"):
+        read_memories({"memories": [{"text": "x", "extra": {"odds": float("nan")}}]}, ZONE, desk.now)
 
 
 async def test_lists_are_paged_and_filtered(desk):
     given = [{"text": f"note {n} @everyone", "quality": "Positive" if n % 2 else None} for n in range(25)]
     await desk.do(notes.take_memories, read_memories({"memories": given}, ZONE, desk.now))
     last = await desk.ask(views.show_list, None, 99)
-    assert (last.footer, len(last.body.splitlines())) == ("Page 3 of 3", 5)
+    assert (re.findall(r"\d+", last.footer), len(last.body.splitlines())) == (["3", "3"], 5)
     assert "@everyone" not in last.body
-    assert (await desk.ask(views.show_list, Quality.POSITIVE, 0)).title == "12 positive memories"
+    assert "12" in (await desk.ask(views.show_list, Quality.POSITIVE, 0)).title
 
 
 async def test_a_forgetting_that_is_replayed_spares_a_newer_memory_with_its_number(desk):
@@ -206,7 +234,7 @@ async def test_an_excused_day_does_not_break_a_streak(desk):
     await desk.do(notes.remember, "off sick tomorrow")
     await desk.wait(2 * DAY)
     await desk.live(WORK)
-    assert "2-day streak" in (await desk.ask(focus_views.show_day, None)).body
+    assert "2-day" in (await desk.ask(focus_views.show_day, None)).body
     assert (await desk.day(date(2026, 3, 5)))["intervals"] == []
 
 

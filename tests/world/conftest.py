@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -17,6 +18,10 @@ def capped(app):
         object.__setattr__(app.installation, "caps", replace(app.installation.caps, **caps))
 
     return cap
+
+
+def figures(text):
+    return [float(figure) for figure in re.findall(r"\d+(?:\.\d+)?", text)]
 
 
 async def standing(desk):

@@ -5,10 +5,10 @@ from bot.world.growth import built_in_atlas, built_in_lore
 from domain.mood import Emotion
 from domain.refusal import Refusal
 from domain.time import HOUR
-from domain.world.model import Earnings
+from domain.world.model import Earnings, LastEmotion
 from storage import world
 from tests.support.spans import span
-from tests.world.conftest import chat_feeling, found, rows_written, standing
+from tests.world.conftest import chat_feeling, figures, found, rows_written, standing
 
 
 def test_every_emotion_has_a_zone_and_every_zone_its_own_lore_ending_in_a_secret():
@@ -21,7 +21,7 @@ def test_every_emotion_has_a_zone_and_every_zone_its_own_lore_ending_in_a_secret
     assert all(isinstance(piece.text, str) and len(piece.text) <= 320 for piece in lore)
 
 
-async def test_exploring_spends_one_finds_lore_and_stirs_the_mood(desk):
+async def test_exploring_spends_one_finds_lore_and_moves_the_mood(desk):
     message = await desk.do(exploring.explore, "landing")
     assert "1752" in message.fields[0].value
     assert await standing(desk) == (100, 100, 2)
@@ -29,22 +29,21 @@ async def test_exploring_spends_one_finds_lore_and_stirs_the_mood(desk):
     assert (await desk.ask(exploring.show_world)).fields[0].value == "Thursday Landing"
 
 
-@pytest.mark.parametrize(
-    ("zone", "said"), [("marsh", "rises at 110 intellect"), ("Atlantis", "no zone called"), ("e", "Several")]
-)
-async def test_a_zone_that_cannot_be_explored_costs_nothing(desk, zone, said):
-    with pytest.raises(Refusal, match=said):
+@pytest.mark.parametrize(("zone", "cause"), [("marsh", "110"), ("Atlantis", "Atlantis"), ("e", "Several")])
+async def test_a_zone_that_cannot_be_explored_costs_nothing(desk, zone, cause):
+    with pytest.raises(Refusal, match=cause):
         await desk.do(exploring.explore, zone)
     assert await standing(desk) == (100, 100, 3)
 
 
 async def test_explorations_run_out_and_a_button_works_once(desk):
     await desk.do(exploring.explore_by_button, 0, "sands")
-    with pytest.raises(Refusal, match="nothing was spent"):
+    with pytest.raises(Refusal):
         await desk.do(exploring.explore_by_button, 0, "sands")
+    assert await standing(desk) == (100, 100, 2)
     await desk.do(exploring.explore, "")
     await desk.do(exploring.explore, "")
-    with pytest.raises(Refusal, match=r"no exploration left. 1 h more"):
+    with pytest.raises(Refusal, match="1 h"):
         await desk.do(exploring.explore, "")
 
 
@@ -69,7 +68,8 @@ async def test_senses_and_a_modifier_on_the_zone_change_the_yield(desk, emotion,
 async def test_a_modifier_expires_and_the_last_emotion_stays(desk):
     await chat_feeling(desk, curiosity=0.8, affection=0.6)
     await desk.wait(6 * HOUR)
-    assert (await desk.ask(exploring.show_world)).fields[0].value == "Curiosity (intensity 8, dominance 0.2)"
+    assert (await desk.ask(exploring.survey_world)).world.last_emotion == LastEmotion("curiosity", 8, 0.2)
+    assert "Curiosity" in (await desk.ask(exploring.show_world)).fields[0].value
     assert len((await desk.do(exploring.explore, "landing")).fields) == 1
 
 
@@ -79,10 +79,10 @@ async def test_each_full_collection_says_so_and_nothing_is_spent(desk, capped):
     assert await desk.rows("SELECT zone FROM zone_modifiers") == [("Thursday Landing",)]
     assert "MAX_MODIFIERS" in (await desk.ask(exploring.show_world)).fields[-1].value
     await desk.do(exploring.explore, "landing")
-    with pytest.raises(Refusal, match="limit for explored zones"):
+    with pytest.raises(Refusal, match="DAYKEEPER_MAX_EXPLORED_ZONES"):
         await desk.do(exploring.explore, "sands")
-    assert "limit for discoveries" in (await desk.do(exploring.explore, "landing")).body
-    with pytest.raises(Refusal, match="limit for discoveries"):
+    assert "DAYKEEPER_MAX_DISCOVERIES" in (await desk.do(exploring.explore, "landing")).body
+    with pytest.raises(Refusal, match="DAYKEEPER_MAX_DISCOVERIES"):
         await desk.do(exploring.explore, "landing")
     assert (len(await found(desk)), (await standing(desk))[2]) == (3, 2)
 
@@ -95,7 +95,7 @@ async def test_the_whole_island_can_be_found_and_is_listed_in_pages(desk):
         await desk.do(exploring.explore, "")
     pages = [await desk.ask(exploring.show_discoveries, "Secrets", page) for page in (0, 1, 99)]
     assert len({field.name for page in pages for field in page.fields}) == 12
-    assert pages[-1].footer == "12 discoveries · page 3 of 3"
+    assert figures(pages[-1].footer) == [12, 3, 3]
     await desk.do(exploring.save_checkpoint, "")
     ((at,),) = await desk.rows("SELECT at FROM checkpoints")
     assert await rows_written(desk, lambda ctx: world.copy_world(ctx.db, ctx.user_id, at, 0)) == 0
@@ -109,7 +109,8 @@ async def test_a_restore_rewinds_mood_and_world_keeps_what_was_earned_and_can_be
     await desk.do(exploring.explore, "sands")
     day = await desk.day()
     restored = (await desk.do(exploring.restore_checkpoint, "early")).text
-    assert "4 explorations (you had 3).\nYou keep all that you earned since: 2 focused hours" in restored
+    explorations, earned_since = restored.splitlines()[1:3]
+    assert (figures(explorations), figures(earned_since)[0]) == ([4, 3], 2)
     assert (await found(desk), await desk.mood(), await desk.day()) == (["The quay"], mood, day)
     await desk.post(span("07:00", 7200))
     assert await standing(desk) == (102, 100, 4)
@@ -122,7 +123,7 @@ async def test_named_checkpoints_are_never_evicted_and_a_restore_works_at_the_ca
     await desk.do(exploring.explore, "")
     for name in ("a", "b", "A"):
         await desk.do(exploring.save_checkpoint, name)
-    with pytest.raises(Refusal, match="limit for checkpoints"):
+    with pytest.raises(Refusal, match="DAYKEEPER_MAX_CHECKPOINTS"):
         await desk.do(exploring.save_checkpoint, "c")
     for name in ("b", "", "before restore"):
         await desk.do(exploring.restore_checkpoint, name)

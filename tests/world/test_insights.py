@@ -8,12 +8,13 @@ from bot.coach import feedback
 from bot.focus import rules
 from bot.focus.records import add_scored_day
 from bot.memory import notes
-from bot.world import exploring, week
+from bot.world import exploring, messages, week
 from domain.focus.categories import Category
 from domain.time import DAY, HOUR, MINUTE, QUARTER
 from domain.world.insights import running_sums, variance_of_stretches
 from storage import world
 from tests.support.spans import PLAY, WORK, at, span
+from tests.world.conftest import figures
 
 
 @pytest.mark.parametrize("name", PLANTED)
@@ -39,19 +40,23 @@ async def _score_days(desk, first, count, peak):
     await desk.wait(MINUTE)
 
 
+async def _chart(desk):
+    return (await desk.ask(week.show_week, None)).picture.description
+
+
 async def test_an_insight_carries_its_evidence_and_is_withdrawn_when_it_stops_holding(desk):
     await _score_days(desk, date(2026, 2, 2), 14, peak=(9, 10))
     (insight,) = (await desk.ask(exploring.show_discoveries, "insight", 0)).fields
-    evidence = (
-        "09:00 to 11:00: mean 8.5 over 112 quarter hours, against 5.5 for the rest. It held on 14 of 14"
-    )
-    assert evidence in insight.value
+    evidence = insight.value.splitlines()[0]
+    # The hours, their mean and its count, the mean of the rest, and the days on which it held.
+    assert figures(evidence)[:9] == [9, 0, 11, 0, 8.5, 112, 5.5, 14, 14]
     assert evidence in (await desk.ask(week.show_week, None)).body
     await _score_days(desk, date(2026, 2, 16), 2, peak=(9, 10))
     assert await desk.rows("SELECT type FROM mood_log") == [("discovery",)]
     await _score_days(desk, date(2026, 2, 18), 10, peak=())
-    assert "Withdrawn on 4 Mar" in (await desk.ask(exploring.show_discoveries, "insight", 0)).fields[0].value
-    assert "No insight" in (await desk.ask(week.show_week, None)).picture.description["insight"]
+    withdrawn = (await desk.ask(exploring.show_discoveries, "insight", 0)).fields[0].value
+    assert (withdrawn[:2], "4 Mar" in withdrawn.splitlines()[-1]) == ("~~", True)
+    assert (await _chart(desk))["insight"] == messages.NO_INSIGHTS
 
 
 @pytest.mark.parametrize("length", [1, 3, 7])
@@ -67,15 +72,17 @@ async def test_play_on_rest_days_does_not_hide_the_best_hours(desk):
     await desk.post(*(span(start, 7200, app) for start, app in mornings.items()))
     await desk.post(*(span(start + 2 * HOUR, 14_400, "Discord") for start in mornings))
     await desk.wait(MINUTE)
-    assert (
-        "best hours are 09:00 to 11:00" in (await desk.ask(exploring.show_discoveries, "", 0)).fields[0].value
-    )
-    assert "**09:00 to 11:00** on weekdays" in (await desk.ask(feedback.show_habits)).fields[0].value
+    assert await desk.rows("SELECT name, extra FROM discoveries WHERE name = 'Best hours'") == [
+        ("Best hours", '{"part": 9}')
+    ]
+    assert "09:00 to 11:00" in (await desk.ask(feedback.show_habits)).fields[0].value
 
 
 async def test_play_outside_working_hours_is_no_top_distraction(desk):
     await desk.post(span("2026-03-03T20:00", 3600, PLAY), span("09:00", 600, PLAY))
-    assert "Top distractions: Steam 10 min." in (await desk.ask(week.show_week, None)).body
+    assert [(app["label"], app["distracting"]) for app in (await _chart(desk))["distractions"]] == [
+        ("Steam", 600)
+    ]
 
 
 async def test_excused_quarter_hours_are_no_evidence(desk):
@@ -100,7 +107,11 @@ async def test_a_review_names_neither_a_private_app_nor_a_count_of_no_days(desk)
 
 
 def _reviews(desk):
-    return [(when, said) for when, _, said in desk.said if said.title.startswith("Your week")]
+    return [
+        (when, said)
+        for when, _, said in desk.said
+        if said.picture and said.picture.description["kind"] == "week"
+    ]
 
 
 async def test_the_review_comes_once_after_quiet_hours_and_only_for_a_week_with_data(desk):
@@ -109,12 +120,10 @@ async def test_the_review_comes_once_after_quiet_hours_and_only_for_a_week_with_
     await desk.wait(21 * DAY)
     ((when, review),) = _reviews(desk)
     assert when == at("2026-03-09T08:00")
-    assert review.body.splitlines()[:4] == [
-        "**2 h 30 min** focused, 1 h 30 min more than in the week before.",
-        "That is 41% of the week's goal of 6 h; the daily goal was met on 1 day.",
-        "Most focus: 07:00 to 09:00.",
-        "Top distractions: Steam 20 min.",
-    ]
+    total, goal, best_hours, distractions = map(figures, review.body.splitlines()[:4])
+    assert (total, goal, best_hours, distractions) == ([2, 30, 1, 30], [41, 6, 1], [7, 0, 9, 0], [20])
+    assert review.picture.description["change_minutes"] == 90
+    assert "Steam" in review.body
 
 
 @pytest.mark.parametrize(("back", "count"), [("2026-03-11T12:00", 1), ("2026-04-20T12:00", 0)])
@@ -137,7 +146,7 @@ async def test_a_week_that_a_change_of_zone_brings_back_is_not_reviewed_again(de
 
 async def test_a_running_week_is_compared_with_the_last_up_to_the_same_moment(desk):
     await desk.post(span(at("08:00") - 7 * DAY, 6 * 3600), span("07:30", 9000))
-    assert "30 min more than by this time last week" in (await desk.ask(week.show_week, None)).body
+    assert (await _chart(desk))["change_minutes"] == 30
 
 
 async def test_the_review_passes_over_play_on_a_rest_day_and_points_to_the_world(desk):
@@ -146,13 +155,14 @@ async def test_the_review_passes_over_play_on_a_rest_day_and_points_to_the_world
     await desk.wait(6 * DAY)
     ((_, review),) = _reviews(desk)
     assert "Steam" not in review.body
-    assert "3 explorations" in review.body
+    assert figures(review.body.splitlines()[-1]) == [3]
+    assert review.rows[0][0].action == "world.show"
 
 
 async def test_a_night_shift_is_drawn_in_one_piece(desk):
     await desk.change(day_start=12)
     await desk.post(span("2026-03-02T23:00", 7200))
     await desk.wait(2 * HOUR)
-    assert (await desk.ask(week.show_week, None)).picture.description["first_hour"] == 12
+    assert (await _chart(desk))["first_hour"] == 12
     cells = (await desk.ask(feedback.show_habits)).picture.description["cells"]
     assert [cell[:2] for cell in cells] == [[0, 0], [0, 23]]

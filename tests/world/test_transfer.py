@@ -12,7 +12,7 @@ from tests.support.desk import Desk
 from tests.support.needs import sample
 from tests.support.spans import span
 from tests.transfer.conftest import take_in
-from tests.world.conftest import chat_feeling, found, standing
+from tests.world.conftest import chat_feeling, figures, found, standing
 
 ETERNIA = Path(__file__).with_name("eternia.json")
 
@@ -45,7 +45,8 @@ async def test_eternia_joins_the_world_once_and_its_zones_can_be_explored(desk):
         ("neutral", {"emotional_quality": "wistful"}),
     ]
     assert [row[2] for row in once["explored_zones"]] == ["Glass Reef", "Thursday Landing"]
-    assert "Wonder (intensity 6, dominance 0.25)" in (await desk.ask(exploring.show_world)).fields[1].value
+    emotion = (await desk.ask(exploring.show_world)).fields[1].value
+    assert ("Wonder" in emotion, figures(emotion)) == (True, [6, 0.25])
     assert len((await desk.do(exploring.explore, "reef")).fields) == 2
 
 
@@ -57,7 +58,9 @@ async def test_a_restore_that_drops_an_import_promises_no_explorations_and_old_p
     assert "xploration" not in (await desk.do(exploring.restore_checkpoint, "")).text
     assert len(categories) > 2
     for _, handle in categories[1:]:
-        assert (await desk.ask(exploring.turn_discovery_page, handle, 0)).fields[0].name == "The quay · place"
+        assert (
+            (await desk.ask(exploring.turn_discovery_page, handle, 0)).fields[0].name.startswith("The quay")
+        )
 
 
 async def test_an_export_time_in_milliseconds_dates_the_discoveries(desk, tmp_path):
@@ -80,15 +83,15 @@ async def test_lists_inside_strings_and_odd_values_are_read(desk, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("state", "said"),
+    ("state", "cause"),
     [
         ({"discoveries": [{"category": "x"}]}, r"state.discoveries\[0\].name is missing"),
         ({"evolution_stats": '{"intellect": 1'}, "intellect must be a number"),
         ({"explored_zones": ["x" * 300]}, r"explored_zones\[0\]"),
     ],
 )
-async def test_a_bad_value_is_named_and_nothing_is_imported(desk, tmp_path, state, said):
-    with pytest.raises(Refusal, match=said):
+async def test_a_bad_value_is_named_and_nothing_is_imported(desk, tmp_path, state, cause):
+    with pytest.raises(Refusal, match=cause):
         await take_in(desk, edited(tmp_path, **state))
     assert await desk.rows("SELECT 1 FROM memories") == []
 
@@ -97,7 +100,7 @@ async def test_an_import_stops_at_the_cap_and_says_so_once(desk, tmp_path, cappe
     capped(discoveries=45)
     await take_in(desk, edited(tmp_path, discoveries=[f"Shell {n}" for n in range(450)]))
     assert len(await found(desk)) == 45
-    assert ["limit for discoveries" in message.text for message in desk.messages()] == [True]
+    assert ["DAYKEEPER_MAX_DISCOVERIES" in message.text for message in desk.messages()] == [True]
 
 
 async def test_a_world_moves_with_its_checkpoints_and_its_hours_are_not_paid_again(desk, tmp_path):

@@ -142,7 +142,7 @@ async def test_a_restart_embeds_only_what_is_new_and_another_model_everything(de
         assert embedder.worker.embedded == expected
 
 
-async def test_a_last_memory_that_is_forgotten_before_its_turn_leaves_nothing_owed(desk):
+async def test_a_last_memory_that_is_forgotten_before_its_turn_leaves_no_backlog(desk):
     await keep(desk, "one", "two")
     await desk.save(forget, 2)
     await asyncio.wait_for((embedder := embedder_of(desk)).catch_up(), 30)

@@ -139,13 +139,13 @@ async def test_only_a_save_that_leaves_something_over_has_every_member_looked_at
     assert wanted.is_set()
 
 
-@pytest.mark.parametrize("mishap", ["missing", "outdated", "garbled"])
+@pytest.mark.parametrize("fault", ["missing", "outdated", "garbled"])
 @pytest.mark.sqlite_only
-async def test_search_goes_on_while_an_unusable_index_is_built_again(desk, monkeypatch, mishap):
+async def test_search_goes_on_while_an_unusable_index_is_built_again(desk, monkeypatch, fault):
     await keep(desk, "blue kayak")
-    if mishap == "missing":
+    if fault == "missing":
         await desk.app.db.transact(None, lambda db: index_of(db).discard())
-    elif mishap == "outdated":
+    elif fault == "outdated":
         monkeypatch.setattr(fts, "_VERSION", "newer")
     else:
         await desk.save(lambda ctx: ctx.db.run("UPDATE search_1_data SET block = x'ffffffffffffffffffffff'"))
