@@ -178,7 +178,7 @@ def _read_log(ctx: Context, request: Request) -> Reading:
     spent = past_span_in(text, ctx.member.zone, ctx.now)
     if not spent.length or spent.length < MINUTE:
         return None if known else ask("For how long?", "focus_log", text=text, needs="length")
-    # Without its end, time on another day or earlier in this one would be put where it was not.
+    # An entry ends now by default, which is wrong for time on another day or earlier in this one.
     is_over = spent.day not in (None, today(ctx).date) or has("morning|earlier|last night", text)
     if spent.end is None and is_over:
         already_asked = known.get("needs") == "end"

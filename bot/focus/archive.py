@@ -16,7 +16,7 @@ from storage import jobs
 from storage.focus import days, intervals
 from storage.jobs import Job
 
-# Lets the day's last scores in first, and is short enough not to wait for a sender that never stops.
+# Archiving waits for the day's last scores, but not for ever, since a sender may never stop.
 MAX_WAITS_FOR_SCORES = 20
 
 SEND_SUMMARY = "send_summary"

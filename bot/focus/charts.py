@@ -61,7 +61,7 @@ def _day_headlines(day: dict[str, Any]) -> list[parts.Headline]:
 
 def _axis(day: dict[str, Any]) -> parts.TimeAxis:
     first, last = day["intervals"][0]["start"], day["intervals"][-1]["start"] + QUARTER
-    # A recent silence is worth seeing; a long one would squeeze the hours that have data.
+    # A recent gap is worth seeing; a long one would squeeze the hours that have data.
     if day["now"] is not None and last < day["now"] <= last + 2 * HOUR:
         last = day["now"]
     start, end = parts.hours_around(first, last, day["start"], day["end"], day["zone"])
@@ -82,11 +82,11 @@ def _draw_meter(chart: canvas.Canvas, axis: parts.TimeAxis, day: dict[str, Any])
     for at, _ in axis.ticks():
         if axis.start < at < axis.end:
             chart.box(axis.x(at) - 0.5, _METER_TOP, 1, _METER_HEIGHT, canvas.CARD)
-    nudge = max(0, canvas.SMALL - (y(low) - y(high))) / 2  # parts the labels of a narrow middle band
-    chart.text(axis.left - 5, y(high) + 4.5 - nudge, str(high), align="right")
-    chart.text(axis.left - 5, y(low) + 4.5 + nudge, str(low), align="right")
+    spread = max(0, canvas.SMALL - (y(low) - y(high))) / 2  # separates the labels of a narrow middle band
+    chart.text(axis.left - 5, y(high) + 4.5 - spread, str(high), align="right")
+    chart.text(axis.left - 5, y(low) + 4.5 + spread, str(low), align="right")
 
-    # The line is solid where a score moved it, and dotted where it only waited.
+    # The line is solid where a score moved it, and dotted where nothing counted.
     tip = (axis.x(intervals[0]["start"]), y(_OPENING_METER))
     for interval in intervals:
         if interval["counted"]:
@@ -120,7 +120,7 @@ def _draw_timeline(chart: canvas.Canvas, axis: parts.TimeAxis, intervals: list[d
 
 
 def _stack(interval: dict[str, Any]) -> list[tuple[float, str]]:
-    """A bar's parts from the bottom up, as shares of its height. The fixed order backs up the colours."""
+    """Returns a bar's parts from the bottom up. Their fixed order tells them apart without colour."""
     if _has_score_only(interval):
         return [(interval["score"] / 10, canvas.SCORE_ONLY)]
     return [

@@ -235,7 +235,7 @@ def restore(ctx: Context, earlier: Sequence[Break], since: int) -> Message:
 
 
 def _running_breaks(ctx: Context) -> list[Break]:
-    # Also one that lies ahead, which is how it looks after the clock was set back.
+    # Includes breaks that start in the future, as a running one does after the clock is set back.
     return days.explicit_breaks(ctx.db, ctx.member.id, ctx.now, UNTIL_RESUMED)
 
 

@@ -231,7 +231,7 @@ def _merge(ctx: Context, arrived: list[Interval]) -> None:
 
 
 class SpanRecord(Record[Content]):
-    """There can be millions, so they are written without their empty fields, and staged packed."""
+    """A span. There can be millions, so empty fields are left out, and imports are staged in batches."""
 
     kind_name, tables = "spans", ("spans", "span_packs", "upload_slices")
 

@@ -93,7 +93,7 @@ def _score(ctx: Context, job: Job, day: Day, begin: int, end: int) -> ScoredDay 
             intervals.save(ctx.db, ctx.user_id, new)
             changed = True
     intervals.clear_stale(ctx.db, ctx.user_id, begin, end)
-    if stored:  # the posts that follow find this one soon enough
+    if stored:  # later posts then share this job, and schedule no earlier one
         jobs.schedule(ctx.db, Job(job.kind, ctx.user_id, ctx.now + RESCORE_EVERY))
     _schedule_expiry(ctx, day)
     return ScoredDay(_save_meter(ctx, day), begin) if changed else None

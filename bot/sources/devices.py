@@ -60,14 +60,14 @@ class _Event(Lenient):
     device: Text = ""
 
 
-class _Batch(Lenient):
+class _PhoneBody(Lenient):
     events: list[Any] | None = None
 
 
 @dataclass(frozen=True)
 class PhoneEvents:
     marks: list[Span]
-    passed_over: list[str]  # why
+    passed_over: list[str]  # the reason for each event that was skipped
 
 
 def read_phone_body(body: bytes, reader: Reader, device: str) -> PhoneEvents:
@@ -78,7 +78,7 @@ def read_phone_body(body: bytes, reader: Reader, device: str) -> PhoneEvents:
 
 def read_phone(document: object, reader: Reader, device: str) -> PhoneEvents:
     """Reads one event or a list. `device` is the default, so two phones don't close each other's apps."""
-    listed = document if isinstance(document, list) else checked(_Batch, document).events
+    listed = document if isinstance(document, list) else checked(_PhoneBody, document).events
     if listed and len(listed) > MAX_EVENTS:
         raise TooLarge(f"{len(listed):,} events are over the limit of {MAX_EVENTS:,} a request.")
     found = PhoneEvents([], [])

@@ -32,7 +32,7 @@ READERS: dict[str, Callable[[Any, Reader, PrivacyFilter, str], object]] = {
     "overrides": lambda data, reader, *_: preferences.read_override(data, reader.zone, reader.now),
 }
 _MEANT_AS_DATA = re.compile(r'\{(?=.*"type"\s*:)(?=.*"data"\s*:)', re.DOTALL | re.IGNORECASE)
-# Under a title, as Apprise puts it. Only with a type of ours, so that an alert that quotes JSON stays a note.
+# Apprise puts JSON under a title. It must have one of our types, so an alert that quotes JSON stays a note.
 _BELOW_TEXT = re.compile(r"^(?:```(?:json)?\s*)?(\{.*\})", re.DOTALL | re.IGNORECASE | re.MULTILINE)
 _OUR_TYPE = re.compile(rf'"type"\s*:\s*"({"|".join(READERS)})"', re.IGNORECASE)
 _CODE = re.compile(r"dk_[0-9a-f]{40}")

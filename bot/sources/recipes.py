@@ -25,7 +25,7 @@ GET_THE_FORWARDER = (
     "`pip install .` in its folder, with Python 3.11 or newer."
 )
 
-# For a source that was given no name, and so has its kind's.
+# For a source that was given no name, and so is named after its kind.
 _TITLES = {
     "activitywatch": "a computer",
     "wakatime": "your editor",
@@ -95,7 +95,7 @@ def _wakatime(_: Source, endpoint: Endpoint) -> str:
 
 
 def _phone(_: Source, endpoint: Endpoint) -> str:
-    """The example is a close, because trying out an opening would count as 15 minutes in that app."""
+    # The example is a close, because trying out an opening would count as 15 minutes in that app.
     command = _curl(endpoint, "/v1/phone", """-d '{"event": "closed", "app": "Instagram"}'""")
     return (
         "Your phone tells me when an app opens and when it closes. Begin with the one that eats most time.\n"

@@ -25,7 +25,7 @@ STRONG_RUNS = (3, 5)
 _ONE_POINT = 10 * 1_000 * 1_000  # a step is tenths, times the pace and the run's factor in thousandths
 ONE_DAY = timedelta(days=1)
 MIN_ORDINARY_DAY = 23 * HOUR
-# A phone reports about every 15 minutes. What is later than two of those is history.
+# A phone reports about every 15 minutes. Data that is later than two reports gets no nudge.
 LIVE_FOR = 30 * MINUTE
 
 

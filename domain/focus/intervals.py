@@ -43,7 +43,7 @@ class Interval:
     import_score: int | None = None
     member_score: int | None = None
     model_input: str = ""  # a hash of what the model was shown
-    excused: bool = field(default=False, compare=False)  # by a memory; its scores wait, and are not lost
+    excused: bool = field(default=False, compare=False)  # by a memory; scores are kept but not used
 
     @property
     def end(self) -> int:
@@ -256,7 +256,7 @@ def _gaps_filled(windows: Sequence[Span]) -> list[Span]:
 
 
 def _with_tabs(windows: Iterable[Layer[Span]], tabs: Sequence[Span], judge: Judge) -> Iterator[Layer[Span]]:
-    """Puts its tab in the place of each browser window."""
+    """Replaces each browser window with the tab that it shows."""
     tabs_by_app: dict[str, list[Layer[Span]]] = {}
     for layer in windows:
         window = layer.value

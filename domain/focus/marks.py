@@ -13,7 +13,7 @@ USE_WITHOUT_CLOSE = 15 * MINUTE
 MAX_USE = 4 * HOUR
 # At a switch, the new app's opening may be reported before the old one's close.
 CLOSE_LAGS_BY = 10 * SECOND
-# A close is searched for past this many openings, or an automation in a loop would cost quadratic time.
+# Bounds the search for a close, or an automation in a loop would cost quadratic time.
 MAX_OPENED_MEANWHILE = 10
 # Long enough for a nudge to come while they scroll, and not as they stop.
 BELIEVED_OPEN_FOR = HOUR

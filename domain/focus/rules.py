@@ -175,7 +175,7 @@ class Pattern:
         return self._covers(categories.parse_address(label))
 
     def _covers_app(self, window: Window) -> bool:
-        """A phone may send a site as the app."""
+        """Whether the app's name is a domain that the pattern covers. A phone may send a site as the app."""
         return "." in window.app and self.is_domain_of(window.app)
 
     def _covers(self, address: WebAddress) -> bool:
