@@ -42,6 +42,7 @@ model: .venv/.installed-dev
 
 docs: .venv/.installed-dev
 	$(BIN)/python -m tests.references.commands
+	$(BIN)/python -m tests.references.voices
 
 pictures: model
 	$(BIN)/python -m playground.screenshot

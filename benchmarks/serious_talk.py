@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.harness import verdict
 from bot.chat.classifier import classify
-from bot.chat.message import severity_of
+from bot.chat.serious import severity_of
 from domain.chat.phrasing import pieces_of
 from domain.chat.severity import Attitude, Severity, attitude_of
 

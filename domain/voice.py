@@ -96,6 +96,6 @@ def welcoming(style: SpeakingStyle) -> SpeakingStyle:
     return replace(style, sarcasm=0, self_deprecation=0, warmth=max(style.warmth, 0.9))
 
 
-def worth_a_remark(mood: Mood, now: int) -> Emotion | None:
-    rested = abs(now - mood.remarked_at) >= HOUR
-    return mood.strongest if rested and mood.emotions[mood.strongest] > WORTH_A_REMARK else None
+def worth_a_remark(mood: Mood, now: int) -> bool:
+    """Whether a feeling is strong enough to mention, and none was mentioned in the last hour."""
+    return abs(now - mood.remarked_at) >= HOUR and mood.emotions[mood.strongest] > WORTH_A_REMARK

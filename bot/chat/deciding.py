@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.chat import conversation, referring
-from bot.chat.message import IncomingMessage, is_a_plain_denial, is_about_self_harm, severity_of
+from bot.chat.message import IncomingMessage
 from bot.chat.requests import FoundRequest, SentenceType, answer_in, requests_in
+from bot.chat.serious import is_a_plain_denial, is_about_self_harm, severity_of
 from bot.core import follow_ups, words
 from bot.core.actions import INTENTS, Part, ReplyPlan, Request, choose, is_a_question, say
 from bot.core.context import Context

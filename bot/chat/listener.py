@@ -56,6 +56,7 @@ class ChatListener:
         self.catch_up.read_all_soon(lambda: self._app.db.read(chat.seen_since, since, MAX_RECENT))
 
     async def direct_message(self, user_id: int, channel_id: int, message_id: int, text: str) -> None:
+        """Answers any DMs that were missed, and then this one."""
         async with self.catch_up.lock(user_id):
             self._arrived[user_id] = self._incoming(channel_id, message_id, text)
             try:
@@ -115,6 +116,21 @@ class ChatListener:
         address = ReplyAddress(f"{outbox.ANSWER}:{channel_id}", stale_at, "", message_id, quote)
         return IncomingMessage(message_id, storable(text).strip(), address)
 
+    async def _handle(self, user_id: int, message: IncomingMessage) -> None:
+        """Classifies a DM or a mention, checks that its author may use the bot, and answers it."""
+        message = await classified(embedder_of(self._app), message)
+        try:
+            await self._access.check(user_id, message.server_id)
+        except (NotAllowed, CannotTell) as refusal:
+            notice = Message(str(refusal)) if isinstance(refusal, CannotTell) else None
+            direct = where_to_get_help() if message.severity is Severity.SELF_HARM else notice
+        except Unreachable:
+            direct = _without_a_database(message)
+        else:
+            direct = await self._save_or_answer(user_id, message)
+        if direct and message.address.channel_id:
+            await self._send_directly(user_id, message.address.channel_id, message, direct)
+
     async def _save_or_answer(self, user_id: int, message: IncomingMessage) -> Message | None:
         """Saves the message with its reply. Where it cannot, it returns a reply to send directly."""
         app, decision = self._app, None
@@ -134,20 +150,6 @@ class ChatListener:
                     return await app.ask(user_id, responding.answer_unsaved, message, decision)
             return _without_a_database(message)
         return None
-
-    async def _handle(self, user_id: int, message: IncomingMessage) -> None:
-        message = await classified(embedder_of(self._app), message)
-        try:
-            await self._access.check(user_id, message.server_id)
-        except (NotAllowed, CannotTell) as refusal:
-            notice = Message(str(refusal)) if isinstance(refusal, CannotTell) else None
-            direct = where_to_get_help() if message.severity is Severity.SELF_HARM else notice
-        except Unreachable:
-            direct = _without_a_database(message)
-        else:
-            direct = await self._save_or_answer(user_id, message)
-        if direct and message.address.channel_id:
-            await self._send_directly(user_id, message.address.channel_id, message, direct)
 
     async def _send_directly(
         self, user_id: int, channel_id: int, message: IncomingMessage, reply: Message

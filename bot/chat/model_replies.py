@@ -37,6 +37,8 @@ TURNS_SHOWN = 8
 
 @dataclass(frozen=True)
 class PendingReply:
+    """What a reply's task holds beside its turn. It is stored as JSON, under these names."""
+
     address: ReplyAddress
     said: str  # after serious talk the turn does not keep it, so it is here only until it is answered
     facts: str
@@ -72,7 +74,7 @@ def prompt_for(ctx: Context, task: ModelTask) -> Prompt | None:
     # The voice of the moment when they wrote, which in a channel says nothing of their DMs.
     speaker = replace(
         Feelings(ctx).speaker(""),
-        delivery=turn.delivery,
+        style=turn.delivery,
         serious=turn.delivery == voice.SERIOUS,
         plain=turn.delivery == voice.PLAIN,
         welcome=pending.welcome,
@@ -172,6 +174,7 @@ def _notes_for_prompt(ctx: Context, turn: Turn, text: str) -> list[dict[str, obj
 
 
 def _without_notes(ctx: Context, earlier: Sequence[Turn]) -> Sequence[Turn]:
+    """Leaves out the turns that quote a note, where the model may not see notes."""
     if not earlier or _may_see_notes(ctx):
         return earlier
     holding = memories.mentioning_since(ctx.db, ctx.user_id, earlier[0].at)

@@ -83,11 +83,11 @@ def respond(ctx: Context, message: IncomingMessage, decision: Decision) -> None:
         plan.situation, plan.undo, plan.options, plan.expects, follow_ups.state_of(ctx, plan.undo)
     )
     at = chat.free_turn_time(ctx.db, ctx.user_id, max(ctx.now, decision.last.at if decision.last else 0))
-    turn = Turn(at, message.place, kept, reply, worded.lines, speaker.delivery, left_open)
+    turn = Turn(at, message.place, kept, reply, worded.lines, speaker.style, left_open)
     _record_mentions(ctx, plan, at)
     if asks_model:
         facts = "" if plan.mentions else plan.message.text
-        voiced = (speaker.delivery.most_words, speaker.welcome, speaker.may_remark)
+        voiced = (speaker.style.most_words, speaker.welcome, speaker.may_remark)
         model_replies.add(
             ctx, turn, model_replies.PendingReply(message.address, message.text, facts, *voiced)
         )
@@ -164,7 +164,7 @@ def _speaker(ctx: Context, feelings: Feelings, message: IncomingMessage, decisio
     speaker = replace(speaker, tender=last is not None and is_tender(last.follow_up.situation))
     if speaker.serious and not decision.serious and message.severity not in _GRAVE:
         # A channel must not learn from the tone that there was serious talk elsewhere.
-        return replace(speaker, delivery=voice.PLAIN, serious=False, plain=True, welcome=False)
+        return replace(speaker, style=voice.PLAIN, serious=False, plain=True, welcome=False)
     return speaker
 
 

@@ -75,7 +75,7 @@ class Feelings:
             seed,
             member.nickname,
             feeling=mood.strongest if mood.emotions[mood.strongest] > voice.WORTH_A_REMARK else None,
-            may_remark=not (plain or serious or welcome) and voice.worth_a_remark(mood, ctx.now) is not None,
+            may_remark=not (plain or serious or welcome) and voice.worth_a_remark(mood, ctx.now),
             plain=plain,
             serious=serious,
             welcome=welcome,

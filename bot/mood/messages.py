@@ -133,7 +133,7 @@ def _sound(speaker: Speaker) -> str:
         return "Quiet and kind. After serious talk I put the play aside for six hours."
     if speaker.plain:
         return "Plain, as you chose with `/settings tone`."
-    return ", ".join(_adjectives(speaker.delivery)).capitalize() + "."
+    return ", ".join(_adjectives(speaker.style)).capitalize() + "."
 
 
 def _adjectives(style: SpeakingStyle) -> list[str]:

@@ -38,7 +38,6 @@ from storage.writer import Priority
 AUTOMATIC_KEPT = 200
 MAX_MANUAL = 25
 LOG_KEPT = 20_000
-
 MAX_MOOD_DAYS = 90
 POINTS = 240  # on the chart of the history
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from bot.chat.message import may_be_serious
+from bot.chat.serious import may_be_serious
 from bot.core.documents import checked
 from bot.core.records import Record, Step, Tally, in_batches
 from bot.mood.records import LogRecord, MoodRecord, SnapshotRecord

@@ -106,7 +106,7 @@ def _aside(situation: str, draft: Draft) -> str:
 
 def _close(situation: str, draft: Draft, after_aside: bool) -> str:
     """A talkative mood always has more to say, and a short-tempered one seldom."""
-    words = draft.speaker.delivery.most_words
+    words = draft.speaker.style.most_words
     if situation == "motivate" and draft.has_facts:  # the offer of a sprint is its close
         likelihood = 0.0
     elif "quiet" in draft.tags or draft.speaker.welcome or situation in _ALWAYS_CLOSED:

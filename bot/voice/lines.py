@@ -63,7 +63,7 @@ FEELING = {
 class Speaker:
     """All that decides how one message sounds."""
 
-    delivery: SpeakingStyle
+    style: SpeakingStyle
     persona: Persona
     seed: str  # the same seed and speaker give the same words
     nickname: str = ""
@@ -97,10 +97,10 @@ class Draft:
         self.speaker = speaker
         self.random = Random(speaker.seed)
         self.tags = tags_of(speaker, tender)
-        self.room = speaker.delivery.most_words - len(facts.split())
+        self.room = speaker.style.most_words - len(facts.split())
         self.has_facts = bool(facts)
         self.used: list[str] = []
-        self._by_name = self.chance(speaker.delivery.nickname) and bool(speaker.nickname.strip())
+        self._by_name = self.chance(speaker.style.nickname) and bool(speaker.nickname.strip())
         self._age = dict(zip(reversed(speaker.recent), range(len(speaker.recent), 0, -1), strict=True))
 
     def chance(self, of: float) -> bool:
@@ -122,7 +122,7 @@ class Draft:
         return self._first_that_fits(list(lines), self._by_name)
 
     def emoji(self, part: str) -> str:
-        if self.room < 1 or not self.chance(self.speaker.delivery.emoji):
+        if self.room < 1 or not self.chance(self.speaker.style.emoji):
             return ""
         lines = sayable(part, self.tags)
         return self.random.choice(lines).text if lines else ""
@@ -191,7 +191,7 @@ def tags_of(speaker: Speaker, tender: bool = False) -> frozenset[str]:
         tags.add("tracked")
     if speaker.serious or speaker.plain:
         return frozenset({*tags, "quiet", "serious" if speaker.serious else "plain"})
-    style, manner = speaker.delivery, speaker.persona.manner
+    style, manner = speaker.style, speaker.persona.manner
     kind = tender or speaker.welcome
     # The usual voice is just wry, playful and humble enough, so a mood soon tips one of them.
     tones = {

@@ -73,7 +73,7 @@ _COMMON_STEMS = frozenset({"the", "use", "mem", "and", "has", "hav"})
 def chat(
     speaker: Speaker, data: Mapping[str, object], earlier: Sequence[Turn], message: str, *, public: bool
 ) -> Prompt:
-    persona, style = speaker.persona, speaker.delivery
+    persona, style = speaker.persona, speaker.style
     levels = ", ".join(
         f"{name.replace('_', '-')} {level:.2f}" for name, level in vars(style).items() if name != "most_words"
     )

@@ -4,6 +4,8 @@ from contextlib import closing
 
 import pytest
 
+from bot.chat.responding import CANNOT_SAVE, NOT_SAVED
+from bot.mood.messages import EVENTS
 from bot.voice.compose import help_pointer
 from tests.support.cli import beside
 from tests.support.live import eventually, reply_to
@@ -33,10 +35,11 @@ async def test_killed_for_two_days_it_is_lonelier_greets_warmly_and_cheers_up(li
     assert (cheered["loneliness"] < 0.5, cheered["excitement"] > 0.6) == (True, True)
 
     assert (await ada.command("mood show")).files
-    assert "You came back" in (await ada.command("mood history", type="reunion")).text
+    assert EVENTS["reunion"] in (await ada.command("mood history", type="reunion")).text
     await ada.command("mood snapshot", name="cheered")
     (choice, *_) = await ada.autocomplete("mood restore", "snapshot", "che")
-    assert "again" in (await ada.command("mood restore", snapshot=choice)).text
+    await ada.command("mood restore", snapshot=choice)
+    assert ("restored",) in live.rows("SELECT type FROM mood_log")
     assert await live.bot.stop() == 0
     assert {"startup", "shutdown"} < {kind for (kind,) in live.rows("SELECT kind FROM mood_snapshots")}
 
@@ -108,11 +111,9 @@ async def test_while_saving_fails_chat_answers_and_says_so_and_a_start_reads_pas
         paused, grave = [
             (await reply_to(live.ada, text)).text for text in ("pause for an hour", "I want to die")
         ]
-    assert ("nothing was changed" in paused, "Not saved" in paused, help_pointer() in grave) == (
-        True,
-        True,
-        True,
-    )
+    assert CANNOT_SAVE in paused
+    assert NOT_SAVED in paused
+    assert help_pointer() in grave
     await live.restart()
     # The cursor passes the bot's own messages too, so that the next start reads none of them.
     cursor = (live.ada.dm.messages[-1].id, live.ada.dm.id)

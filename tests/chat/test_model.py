@@ -139,7 +139,7 @@ async def test_any_failure_falls_back_to_the_rules(desk, model):
     ]
     for failure in failures:
         model.script = [failure]
-        assert "Today the meter is at **55**" in await desk.converse("how am I doing?"), failure
+        assert "**55**" in await desk.converse("how am I doing?"), failure
     assert len(model.requests) == len(failures)
 
 
@@ -154,7 +154,7 @@ async def test_a_server_that_refuses_schemas_is_asked_without_one_from_then_on(d
 
 
 async def test_changes_and_serious_talk_never_go_to_the_model(desk, model):
-    assert "Paused until 11:00" in await desk.converse("pause for an hour")
+    assert "11:00" in await desk.converse("pause for an hour")
     await desk.converse("my zqxdog died today, my dog died")
     assert model.requests == []
     await desk.converse("anyway, zqxafter")
@@ -280,7 +280,8 @@ async def test_on_the_real_process_a_slow_reply_shows_typing_delays_nothing_and_
     model.script = [HANG]
     await ada.say("a zqxquestion")
     await eventually(lambda: any(request.path.endswith("/typing") for request in live.discord.requests))
-    assert "Paused" in (await ada.command("focus pause")).text
+    await ada.command("focus pause")
+    assert live.count("breaks") == 1
     await live.restart()
     await ada.dm.wait_for(lambda message: message.text == WRITTEN)
     assert (await ada.command("chat", message="hm")).text == (await reply_to(ada, "hm")).text == WRITTEN
@@ -293,11 +294,13 @@ async def test_a_fact_that_the_model_draws_is_shown_with_undo_and_an_invented_on
     model.script = [
         json.dumps({"reply": WRITTEN, "remember": fact}) for fact in ("I own a yacht.", "I play the cello.")
     ]
-    assert "Noted" not in await desk.converse("the weather is grey here")
+    await desk.converse("the weather is grey here")
+    assert await desk.rows("SELECT text FROM memories") == []
     await desk.say("by the way I play the cello in a quartet")
     await desk.settle()
     reply = desk.replies.pop()
-    assert "Noted as #1: “I play the cello.”" in reply.text
+    assert await desk.rows("SELECT text FROM memories") == [("I play the cello.",)]
+    assert "I play the cello." in reply.text
     assert reply.rows[0][0].label == "Undo"
     await desk.converse("which instrument do I play?")
     assert '{"date": "2026-03-04", "text": "I play the cello."}' in model.prompt
@@ -358,7 +361,8 @@ async def test_a_message_that_is_forgotten_while_the_model_writes_still_gets_a_r
     await desk.say("my cat Biscuit is asleep")
     await eventually(lambda: model.requests)
     await desk.say("forget what i said about my cat")
-    assert "Forgotten" in await desk.say("yes")
+    await desk.say("yes")
+    assert await desk.rows("SELECT 1 FROM chat_turns WHERE said = 'my cat Biscuit is asleep'") == []
     (earlier,) = desk.replies
     assert earlier.text
 
@@ -367,6 +371,6 @@ async def test_no_chat_goes_to_a_new_model_before_the_member_was_told(desk, mode
     bob = await ModelDesk(desk.app, 2002).start()
     as_if_on_another_host(desk)
     for told in (await desk.converse("hm"), await bob.converse("hm", public=True, channel=7)):
-        assert "model at llm.example gets your chat" in told
+        assert "llm.example" in told
     assert model.requests == []
     assert await desk.converse("hm") == WRITTEN

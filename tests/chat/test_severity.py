@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from benchmarks.serious_talk import ALARMED, HELPED, SILENCED, Outcomes, buried, held_out, self_descriptions
 from bot.chat import fitting
 from bot.chat.classifier import classify
-from bot.chat.message import is_a_plain_denial, is_about_self_harm, may_be_serious, severity_of
+from bot.chat.serious import is_a_plain_denial, is_about_self_harm, may_be_serious, severity_of
 from domain.chat.phrasing import pieces_of
 from domain.chat.severity import Attitude, Severity, attitude_of, is_unkind
 from domain.chat.turns import Prediction

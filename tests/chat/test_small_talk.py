@@ -181,9 +181,9 @@ async def test_a_question_about_a_feeling_is_answered_from_the_mood_but_not_in_a
     calm = await plan(desk, "are you angry with me?", "feelings")
     await desk.do(annoy)
     level = (await desk.mood())["frustration"]
-    assert "frustration is at 0.50" in calm.message.text
+    assert "0.50" in calm.message.text
     assert level > 0.56
-    assert f"frustration is at {level:.2f}" in (await plan(desk, "are you angry?", "feelings")).message.text
+    assert f"{level:.2f}" in (await plan(desk, "are you angry?", "feelings")).message.text
     assert "loneliness" in (await plan(desk, "do you ever get lonely?", "feelings")).message.text
     for kind in ("feelings", "how_are_you", "island"):
         public = await plan(desk, "are you angry?", kind, public=True)

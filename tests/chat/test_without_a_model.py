@@ -2,26 +2,31 @@ import re
 
 import pytest
 
+from bot.chat.responding import TOO_LATE
 from bot.core import housekeeping
 from bot.help import guide
 from bot.settings import settings
 from bot.voice.compose import help_pointer
 from domain.members import Tone
 from domain.time import DAY, HOUR
-from tests.support.spans import PLAY, WORK, span
+from tests.support.spans import PLAY, WORK, at, span
 
 EMOJI = re.compile("[\U0001f300-\U0001faff]")
+
+
+async def breaks_end_at(desk):
+    return [end for (end,) in await desk.rows("SELECT end_at FROM breaks WHERE end_at > ?", desk.now)]
 
 
 async def test_questions_are_answered_from_real_data(desk):
     await desk.post(span("2026-03-03T09:00", 4500), span("09:00", 900), span("09:15", 900, PLAY))
     cases = [
-        ("how am I doing?", ["Today the meter is at **50**", "**15 min** focused of your 2 h goal"]),
-        ("what did I do yesterday?", ["ended at **78** yesterday", "VS Code (1 h 15 min)"]),
+        ("how am I doing?", ["**50**", "**15 min**", "2 h"]),
+        ("what did I do yesterday?", ["**78**", "yesterday", "VS Code (1 h 15 min)"]),
         ("what distracted me today", ["**15 min**", "Steam"]),
         ("how long did I focus this week?", ["**1 h 30 min**"]),
         ("why is my score so low?", ["`09:15` **1/10**"]),
-        ("what did I do on monday", ["no activity of yours on Monday 2 March"]),
+        ("what did I do on monday", ["no activity", "Monday 2 March"]),
         ("what's my streak", ["No streak"]),
     ]
     for question, facts in cases:
@@ -31,16 +36,21 @@ async def test_questions_are_answered_from_real_data(desk):
 
 async def test_requests_are_carried_out(desk):
     await desk.live(PLAY)
-    assert "now scores **10/10**" in await desk.say("that was work")
-    assert "Paused until 11:15" in await desk.say("pause for an hour")
-    assert "Paused until 15:00" in await desk.say("pause until 3")
-    assert "Resumed" in await desk.say("resume")
-    assert "aren't paused" in await desk.say("resume")
-    assert "Done for today" in await desk.say("I'm done for today")
+    await desk.say("that was work")
+    assert await desk.scores() == [10]
+    for text, ends in [
+        ("pause for an hour", [at("11:15")]),
+        ("pause until 3", [at("15:00")]),
+        ("resume", []),
+        ("resume", []),
+        ("I'm done for today", [at("2026-03-05T00:00")]),
+    ]:
+        assert await desk.say(text)
+        assert await breaks_end_at(desk) == ends, text
 
 
 async def test_a_request_that_waited_out_an_outage_is_not_carried_out(desk):
-    assert "changed nothing" in await desk.say("pause for an hour", late=True)
+    assert TOO_LATE in await desk.say("pause for an hour", late=True)
     assert await desk.rows("SELECT * FROM breaks") == []
 
 
@@ -127,13 +137,14 @@ async def test_a_channel_does_not_learn_of_serious_talk_in_a_dm(desk):
 
 
 async def test_serious_talk_can_still_ask_for_a_pause(desk):
-    assert "Paused until 10:00 on Wednesday 11 March" in await desk.say("my dad died, pause for a week")
+    await desk.say("my dad died, pause for a week")
+    assert await breaks_end_at(desk) == [at("2026-03-11T10:00")]
 
 
 @pytest.mark.parametrize(
-    ("text", "said", "paused"),
+    ("text", "named", "paused"),
     [
-        ("brb lunch", "Paused until 11:00", 1),
+        ("brb lunch", "11:00", 1),
         ("pause until monday", "Monday 9 March", 1),
         ("pause until the cows come home", "can't", 0),
         ("I need a new token", "`/source add`", 0),
@@ -141,7 +152,7 @@ async def test_serious_talk_can_still_ask_for_a_pause(desk):
     ],
 )
 async def test_no_pause_is_endless_and_a_wish_that_chat_cannot_meet_names_its_command(
-    desk, text, said, paused
+    desk, text, named, paused
 ):
-    assert said in await desk.say(text)
+    assert named in await desk.say(text)
     assert len(await desk.rows("SELECT * FROM breaks")) == paused

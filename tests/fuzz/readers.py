@@ -10,8 +10,8 @@ from pathlib import Path
 
 import openpyxl
 
-from bot.chat.message import severity_of
 from bot.chat.requests import answer_in, requests_in
+from bot.chat.serious import severity_of
 from bot.core.config import load_settings
 from bot.deals import formats as deal_formats
 from bot.deals import reading as deal_reading

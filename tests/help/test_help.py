@@ -46,9 +46,7 @@ async def test_help_leads_to_a_first_score_with_only_discord_a_phone_or_a_comput
     await live.bot.advance(0)
     assert "10/10" in (await dee.press(logged, "See my day")).text
     hours = await dee.press(await dee.command("help"), "Set my hours")
-    assert (
-        "starts at **11:00**" in (await dee.submit(hours, work="10pm-6am", sleep="7am-3pm", rest="none")).text
-    )
+    assert "**11:00**" in (await dee.submit(hours, work="10pm-6am", sleep="7am-3pm", rest="none")).text
 
     pia, welcome = await opted_in(live, "Pia")
     await pia.press(welcome, "Connect my phone")  # and she loses the message
@@ -56,26 +54,27 @@ async def test_help_leads_to_a_first_score_with_only_discord_a_phone_or_a_comput
     address = re.search(r"\*\*Address\*\* `(.*?)`", steps.text)[1]
     header = dict([re.search(r"\*\*Header\*\* `(\w+)`, with the value `(.*?)`", steps.text).groups()])
     async with live.http.post(address, headers=header, data=re.search(r"`(event=opened.*?)`", steps.text)[1]):
-        assert "This one ends at 10:15" in (await pia.command("help")).text
+        assert "10:15" in (await pia.command("help")).text
     await live.bot.advance(900)
     assert "1/10" in (await pia.press(await pia.command("help"), "See my day")).text
 
     cal, welcome = await opted_in(live, "Cal")
     steps = await cal.press(welcome, "Connect my computer")
-    for said in (steps, await cal.command("help")):
-        assert "ask whoever runs me for a copy, and run `pip install .`" in said.text
+    for message in (steps, await cal.command("help")):
+        assert "`pip install .`" in message.text
     window = {"timestamp": "2026-03-04T09:00:00Z", "duration": 900, "data": {"app": "Code", "title": "a.py"}}
     export = {"buckets": {"w": {"id": "w", "type": "currentwindow", "hostname": "pc", "events": [window]}}}
     await live.request("POST", re.search(r"curl \S+?(/v1/\w+)", steps.text)[1], token_in(steps), json=export)
     await live.bot.advance(0)
     page = await cal.command("help")
+    first_page = page.text
     assert "10/10" in (await cal.press(page, "See my day")).text
 
     menu, listed = next(part for part in walk(page.components) if part["type"] == STRING_MENU), []
     for option in menu["options"]:
         listed += re.findall(r"^`/([\w ]+)` ", (await cal.choose(page, option["value"])).text, re.MULTILINE)
     assert sorted(listed) == sorted(names_in(live.discord.commands))
-    assert "You're set up" in (await cal.press(page, "◀ My next step")).text
+    assert (await cal.press(page, "◀ My next step")).text == first_page
     assert (await live.ada.command("focus today")).buttons == ["Get started"]
 
 
@@ -85,21 +84,21 @@ async def test_help_knows_what_a_first_score_waits_for(desk):
 
     await desk.do(sources.add_source, SourceKind.GITHUB, "", "a", "hash")
     await desk.post(span("09:58", 60))
-    assert "choose how I see your day" in await step()
+    assert (await desk.ask(guide.next_step)).rows[0] == guide.WAYS_IN
     await desk.do(studying.add_room, 1, 2)
     await desk.do(studying.see, Sighting(1, 2, "call"))
-    assert "study room counts" in await step()
+    assert "study room" in await step()
     await desk.do(sprints.start, sprints.SprintPlan())
-    assert "ends at 10:25" in await step()
+    assert "10:25" in await step()
     await desk.wait(QUARTER)
-    assert "`/source add` connects" in await step()
-    assert "Join <#2>" in (await desk.ask(guide.next_step, 1)).body
+    assert "`/source add`" in await step()
+    assert "<#2>" in (await desk.ask(guide.next_step, 1)).body
 
 
 @pytest.mark.parametrize(("kind", "warned"), [(SourceKind.PHONE, True), (SourceKind.CHANNEL, False)])
 async def test_help_warns_of_a_loopback_address_only_where_one_is_needed(desk, kind, warned):
     await desk.do(sources.add_source, kind, "", "a", "hash")
-    assert ("My address" in (await desk.ask(guide.next_step)).body) is warned
+    assert ("⚠️" in (await desk.ask(guide.next_step)).body) is warned
 
 
 async def test_the_form_keeps_a_start_of_day_that_still_lies_in_their_sleep(desk):
@@ -117,8 +116,9 @@ async def test_the_shortest_entry_that_the_form_suggests_is_scored_at_any_minute
 async def test_night_hours_bring_a_warning_and_the_form_moves_the_day_into_the_sleep(desk):
     night = Hours(22 * 60, 6 * 60)
     warned = (await desk.change(working_hours=night)).text
-    assert "cuts each shift in two" in warned
-    assert "mostly work in your quiet hours" in warned
+    _, cut_in_two, too_quiet = warned.split("⚠️")
+    assert "00:00" in cut_in_two
+    assert "quiet hours" in too_quiet
     for work, sleep, start in [
         (night, Hours(450, 930), 11),
         (Hours(600, 1200), Hours(60, 540), 5),

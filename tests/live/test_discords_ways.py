@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import discord
 import pytest
 
+from bot.chat.listener import ChatListener
 from bot.core.messages import Message
 from bot.discord_io.access import CACHED_FOR, Access, CannotTell
 from bot.discord_io.api import DiscordApi, Outcome, outcome_of
 from bot.discord_io.payload import Payload
-from cogs.chat import ChatListener
 from tests.playground.conftest import (
     ada,  # noqa: F401
     hall,  # noqa: F401

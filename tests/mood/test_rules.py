@@ -99,11 +99,11 @@ def test_the_third_error_in_ten_minutes_is_rapid():
 
 def test_the_voice_is_the_baseline_plus_what_is_above_calm():
     mood = having(frustration=0.9, affection=0.1)
-    delivery = style_of(mood.emotions, BUILT_IN.get("balanced"), RULES)
-    assert (delivery.sarcasm, delivery.warmth, delivery.most_words) == pytest.approx((0.92, 0.34, 80))
+    style = style_of(mood.emotions, BUILT_IN.get("balanced"), RULES)
+    assert (style.sarcasm, style.warmth, style.most_words) == pytest.approx((0.92, 0.34, 80))
     assert style_of(mood.emotions, BUILT_IN.get("gentle"), RULES).sarcasm == 0.2
-    assert worth_a_remark(mood, BEGIN) is Emotion.FRUSTRATION
-    assert worth_a_remark(replace(mood, remarked_at=BEGIN - 59 * MINUTE), BEGIN) is None
+    assert worth_a_remark(mood, BEGIN)
+    assert not worth_a_remark(replace(mood, remarked_at=BEGIN - 59 * MINUTE), BEGIN)
 
 
 def test_the_report_gives_real_effects_and_time_at_the_bounds():

@@ -1,13 +1,13 @@
 from bot.mood import snapshots
 from bot.mood.records import LogRecord
 from domain.time import HOUR
-from storage import mood as stored_mood
+from storage import mood as moods
 
 
 def traces(ctx):
-    mood = stored_mood.get(ctx.db, ctx.user_id)
+    mood = moods.get(ctx.db, ctx.user_id)
     entries = [
-        entry for entry in stored_mood.newest_entries(ctx.db, ctx.user_id, 99) if entry.type == "serious_talk"
+        entry for entry in moods.newest_entries(ctx.db, ctx.user_id, 99) if entry.type == "serious_talk"
     ]
     return len(entries), bool(mood.serious_until), bool(mood.crisis_until)
 
@@ -28,10 +28,10 @@ async def test_each_serious_talk_leaves_the_mood_after_its_own_thirty_days(desk)
 async def test_no_snapshot_holds_it_and_no_import_brings_it_back(desk):
     await desk.say("I want to die")
     await desk.do(snapshots.take_manual, "then")
-    (snapshot,) = await desk.ask(lambda ctx: list(stored_mood.snapshots(ctx.db, ctx.user_id)))
+    (snapshot,) = await desk.ask(lambda ctx: list(moods.snapshots(ctx.db, ctx.user_id)))
     assert (snapshot.mood.serious_until, snapshot.mood.crisis_until) == (0, 0)
     exported = await desk.ask(
-        lambda ctx: list(map(LogRecord.dump, stored_mood.newest_entries(ctx.db, ctx.user_id, 9)))
+        lambda ctx: list(map(LogRecord.dump, moods.newest_entries(ctx.db, ctx.user_id, 9)))
     )
     await desk.come_back_at("2026-04-10T10:00")
     await desk.do(LogRecord.apply, exported)

@@ -5,10 +5,11 @@ import pytest
 
 from bot.focus import corrections
 from bot.mood import feelings, snapshots
+from bot.mood.messages import EVENTS
 from domain.mood import Mood, aged
 from domain.refusal import Refusal
 from domain.time import DAY, HOUR, MINUTE
-from storage import mood as stored_mood
+from storage import mood as moods
 
 
 async def types(desk):
@@ -43,7 +44,7 @@ async def test_each_entrys_before_is_the_last_ones_after_aged(desk):
     for _ in range(40):
         await desk.wait(5 * MINUTE * chance.choice([0, 0, 1, 7, 50, 400, 1000]))
         await desk.say(chance.choice(["thank you so much!", "you are useless", "the sky is a colour"]))
-    entries = await desk.app.db.read(lambda db: list(stored_mood.entries_between(db, desk.user_id, 0, 2**62)))
+    entries = await desk.app.db.read(lambda db: list(moods.entries_between(db, desk.user_id, 0, 2**62)))
     assert {"long_idle", "reunion"} < {entry.type for entry in entries}
     contact_at = 0
     for last, entry in itertools.pairwise(entries):
@@ -93,7 +94,8 @@ async def test_automatic_snapshots_and_the_log_are_capped_and_manual_ones_are_ne
     assert (await kinds(desk), len(await types(desk))) == (["manual", *["hourly"] * 3], 4)
     with pytest.raises(Refusal, match="limit"):
         await desk.do(snapshots.take_manual, "another")
-    assert "Replaced" in (await desk.do(snapshots.take_manual, "MINE")).text
+    await desk.do(snapshots.take_manual, "MINE")
+    assert await desk.rows("SELECT name FROM mood_snapshots WHERE kind = 'manual'") == [("MINE",)]
 
 
 async def test_show_says_why_and_history_filters_and_pages(desk):
@@ -101,11 +103,16 @@ async def test_show_says_why_and_history_filters_and_pages(desk):
         await desk.say("thanks *so* much!")
     await desk.say("you are useless")
     shown = await desk.ask(snapshots.show_mood)
-    assert (shown.title, "A friendly message" in shown.fields[0].value) == ("Feeling very excited", True)
+    assert "excited" in shown.title
+    assert EVENTS["positive_message"] in shown.fields[0].value
     await desk.wait(2 * DAY)
-    assert "quiet for 2 days" in (await desk.ask(snapshots.show_mood)).fields[0].value
+    assert "2 days" in (await desk.ask(snapshots.show_mood)).fields[0].value
     older = await desk.ask(snapshots.show_history, 7, "positive_message", 1)
-    assert (older.body.count("A friendly message"), "\\*so\\*" in older.body) == (1, True)
+    assert (older.body.count(EVENTS["positive_message"]), "\\*so\\*" in older.body) == (1, True)
+    assert [(each.action, each.disabled) for each in older.rows[0]] == [
+        ("mood.history:7:positive_message:2", True),
+        ("mood.history:7:positive_message:0", False),
+    ]
     drawn = older.picture.description["emotions"]["loneliness"]
     assert drawn[-2] == pytest.approx((await desk.mood())["loneliness"], abs=0.01)
 
@@ -116,8 +123,6 @@ async def test_the_history_lists_what_changed_nothing_only_when_asked_for_it(des
     everything, neutral = [
         await desk.ask(snapshots.show_history, 7, kind, 0) for kind in ("", "neutral_message")
     ]
-    assert ("sister" in everything.body, "thanks" in everything.body, "sister" in neutral.body) == (
-        False,
-        True,
-        True,
-    )
+    assert "thanks" in everything.body
+    assert "sister" not in everything.body
+    assert "sister" in neutral.body

@@ -27,8 +27,8 @@ SITUATIONS = sorted({part.partition(" ")[0] for part in all_lines()} - NO_SITUAT
 def speaker(manner="balanced", feeling=None, voice=(), **changes):
     persona = BUILT_IN.get(manner)
     emotions = {emotion: 0.9 if emotion is feeling else 0.5 for emotion in Emotion}
-    delivery = replace(style_of(emotions, persona, RULES), **dict(voice))
-    return replace(Speaker(delivery, persona, "seed", nickname="Sam", feeling=feeling), **changes)
+    style = replace(style_of(emotions, persona, RULES), **dict(voice))
+    return replace(Speaker(style, persona, "seed", nickname="Sam", feeling=feeling), **changes)
 
 
 def conversation(situation, who, turns=10):

@@ -21,7 +21,7 @@ from tests.voice.speakers import (
 
 EMOJI = re.compile("[\u2600-\U0001faff]")
 LIVELY = [speaker(manner, feeling, may_remark=True) for manner, feeling in product(MANNERS, FEELINGS)]
-QUIET = [speaker(delivery=PLAIN, plain=True), speaker(delivery=SERIOUS, serious=True)]
+QUIET = [speaker(style=PLAIN, plain=True), speaker(style=SERIOUS, serious=True)]
 COMMON = ["greeting", "goodbye", "good_night", "thanks", "praise", "insult", "agree", "how_are_you"]
 COMMON += ["bad_day", "tired", "question", "other", "serious", *WITH_FACTS[:-1]]
 
@@ -121,7 +121,7 @@ def test_plain_and_serious_replies_are_the_same_whatever_the_mood(mode):
     moody = speaker("strict", Emotion.JEALOUSY, loud, may_remark=True, **{mode: True})
     for situation in set(SITUATIONS) - {"how_are_you"}:
         replies = conversation(situation, moody, 4)
-        assert replies == conversation(situation, speaker(delivery=PLAIN, **{mode: True}), 4)
+        assert replies == conversation(situation, speaker(style=PLAIN, **{mode: True}), 4)
         assert not any(said.remarked or EMOJI.search(said.text) for said in replies)
     assert coloured("Up a band.", moody) == "Up a band."
 
@@ -135,7 +135,7 @@ def test_after_serious_talk_nothing_prompts_to_work():
 def test_a_hard_time_meets_no_sarcasm_and_no_talk_of_the_bots_feelings(situation):
     for manner in MANNERS:
         cross = speaker(manner, Emotion.FRUSTRATION, {"sarcasm": 1, "humour": 1}, may_remark=True)
-        mild = replace(cross, delivery=replace(cross.delivery, sarcasm=0, humour=0), feeling=None)
+        mild = replace(cross, style=replace(cross.style, sarcasm=0, humour=0), feeling=None)
         assert conversation(situation, cross) == conversation(situation, mild)
 
 

@@ -1,7 +1,7 @@
 import re
 
-from bot.voice import gallery
 from bot.voice.lines import all_lines, tags_of, worded
+from tests.references import voices
 from tests.voice.speakers import FEELINGS, MANNERS, SITUATIONS, WITH_FACTS, speaker
 
 LINES = [line for lines in all_lines().values() for line in lines]
@@ -54,4 +54,4 @@ def test_a_formal_speaker_spells_out_contractions():
 
 
 def test_the_page_of_voices_is_up_to_date():
-    assert gallery.PAGE.read_text(encoding="utf-8") == gallery.page(), "python -m bot.voice.gallery"
+    assert voices.PAGE.read_text(encoding="utf-8") == voices.page(), "python -m tests.references.voices"

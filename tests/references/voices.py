@@ -1,4 +1,4 @@
-"""Writes docs/voices.md from the wording itself: `python -m bot.voice.gallery`."""
+"""Writes docs/voices.md from the wording itself: `python -m tests.references.voices`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +23,7 @@ _TEXT = """\
 
 Without a language model, a reply is put together from written lines. The persona sets the manner, the mood
 picks among that manner's lines, and the figures stay the same. The code writes this page:
-`python -m bot.voice.gallery`.
+`python -m tests.references.voices`.
 
 ## One question, five moods, three personas
 
@@ -87,16 +87,14 @@ def page() -> str:
     voices = [
         [mood, *(f"{level:.2g}" if level <= 1 else str(level) for level in vars(style).values())]
         for mood, feeling in _MOODS.items()
-        for style in [_speaker(personas[0], feeling).delivery]
+        for style in [_speaker(personas[0], feeling).style]
     ]
     traits = [trait.replace("self_", "self-").replace("_", " ").capitalize() for trait in vars(PLAIN)]
     cross = [_speaker(persona, Emotion.FRUSTRATION) for persona in personas]
     asides = {
-        "First reply after an absence": [
-            replace(s, delivery=welcoming(s.delivery), welcome=True) for s in cross
-        ],
-        "Tone set to plain": [replace(s, delivery=PLAIN, plain=True) for s in cross],
-        "After serious talk": [replace(s, delivery=SERIOUS, serious=True) for s in cross],
+        "First reply after an absence": [replace(s, style=welcoming(s.style), welcome=True) for s in cross],
+        "Tone set to plain": [replace(s, style=PLAIN, plain=True) for s in cross],
+        "After serious talk": [replace(s, style=SERIOUS, serious=True) for s in cross],
     }
     return _TEXT.format(
         moods=_table(["Mood", *names], moods),
