@@ -51,7 +51,7 @@ def simulated(seed: int, noise: str, pattern: Pattern = lambda *_: 0) -> Iterato
 
 
 def looks(days: Iterator[tuple[ScoredDay, float]], weeks: int, every: int) -> Iterator[dict[str, int]]:
-    """What stands after each look, with the windows that the bot uses."""
+    """Yields the insights that hold after every so many days, with the windows that the bot uses."""
     lived: list[tuple[ScoredDay, float]] = []
     known: dict[str, int] = {}
     for count in range(1, 5 * weeks + 1):
@@ -70,7 +70,7 @@ def _is_fooled(noise: str, seed: int) -> bool:
     return any(looks(simulated(seed, noise), 52, 1))
 
 
-def _life(planted: str, seed: int) -> list[dict[str, int]]:
+def _weekly_insights(planted: str, seed: int) -> list[dict[str, int]]:
     return list(looks(simulated(seed, "autocorrelated", PLANTED[planted][1]), 26, 5))
 
 
@@ -91,12 +91,12 @@ def _on_noise(pool: ProcessPoolExecutor, members: int) -> None:
 
 def _on_patterns(pool: ProcessPoolExecutor, members: int) -> None:
     for name, (number, _) in PLANTED.items():
-        lives = list(pool.map(partial(_life, name), range(members)))
+        histories = list(pool.map(partial(_weekly_insights, name), range(members)))
         weeks = [
-            next((n for n, known in enumerate(life, 1) if known.get(name) == number), math.inf)
-            for life in lives
+            next((n for n, known in enumerate(history, 1) if known.get(name) == number), math.inf)
+            for history in histories
         ]
-        others = sum(bool(life[-1].keys() - {name}) for life in lives)
+        others = sum(bool(history[-1].keys() - {name}) for history in histories)
         print(
             f"{name}: found after a median of {statistics.median(weeks):g} weeks; {others} end "
             "with another insight"

@@ -31,7 +31,7 @@ OWN, IN_ALL, A_POST = 10_000, 1_000_000, 1_000
 SEARCHER = 1
 
 
-class Writer:
+class MemoryMaker:
     """Makes up memories from the tuning talks' words and a long tail of rare ones."""
 
     def __init__(self) -> None:
@@ -59,31 +59,31 @@ async def _index(app: App) -> None:
             await app.db.transact(None, index.catch_up, member_id)
 
 
-async def _fill(app: App, writer: Writer, member_id: int) -> None:
+async def _fill(app: App, maker: MemoryMaker, member_id: int) -> None:
     await app.db.transact(member_id, members.save, Member(member_id, 0, "UTC"))
     for _ in range(OWN // A_POST):
-        await app.db.transact(member_id, memories.add, member_id, writer.post(), 0)
+        await app.db.transact(member_id, memories.add, member_id, maker.post(), 0)
     await _index(app)
 
 
-async def _search(app: App, writer: Writer) -> float:
-    return statistics.median([await _seconds(app.ask(SEARCHER, recall, q, 10)) for q in writer.questions])
+async def _search(app: App, maker: MemoryMaker) -> float:
+    return statistics.median([await _seconds(app.ask(SEARCHER, recall, q, 10)) for q in maker.questions])
 
 
-def _bury(db: Session, kind: str, subject: str) -> None:
+def _erase(db: Session, kind: str, subject: str) -> None:
     tombstone = tombstones.Tombstone(1, kind, subject)
     tombstones.apply(db, tombstone)
     tombstones.record(db, tombstone)
 
 
-async def _time_writes(app: App, writer: Writer) -> list[Row]:
+async def _time_writes(app: App, maker: MemoryMaker) -> list[Row]:
     forgets = [
-        await _seconds(app.db.transact(SEARCHER, _bury, memories.MEMORY, f"{SEARCHER}/{number}"))
+        await _seconds(app.db.transact(SEARCHER, _erase, memories.MEMORY, f"{SEARCHER}/{number}"))
         for number in range(1, 6)
     ]
-    erasure = await _seconds(app.db.transact(SEARCHER, _bury, members.MEMBER_ERASED, str(SEARCHER)))
+    erasure = await _seconds(app.db.transact(SEARCHER, _erase, members.MEMBER_ERASED, str(SEARCHER)))
     await app.db.transact(SEARCHER, members.save, Member(SEARCHER, 2, "UTC"))
-    saving = await _seconds(app.db.transact(SEARCHER, memories.add, SEARCHER, writer.post(words=1_000), 0))
+    saving = await _seconds(app.db.transact(SEARCHER, memories.add, SEARCHER, maker.post(words=1_000), 0))
     rest = await _seconds(_index(app))
     forgetting_one = statistics.median(forgets)
     return [
@@ -98,16 +98,16 @@ async def _measure(in_all: int, folder: Path) -> list[Row]:
     def opened(name: str) -> AbstractAsyncContextManager[App]:
         return open_app(load_settings({"DAYKEEPER_DATA_DIR": str(folder / name)}, folder / ".env"))
 
-    writer = Writer()
+    maker = MemoryMaker()
     async with opened("alone") as alone, opened("among") as among:
-        await _fill(alone, Writer(), SEARCHER)
-        await _fill(among, writer, SEARCHER)
+        await _fill(alone, MemoryMaker(), SEARCHER)
+        await _fill(among, maker, SEARCHER)
         for app in (alone, among):
-            await _search(app, writer)
+            await _search(app, maker)
         small = psutil.Process().memory_info().rss
         for member_id in range(2, in_all // OWN + 1):
-            await _fill(among, writer, member_id)
-        rounds = [(await _search(alone, writer), await _search(among, writer)) for _ in range(3)]
+            await _fill(among, maker, member_id)
+        rounds = [(await _search(alone, maker), await _search(among, maker)) for _ in range(3)]
         large = psutil.Process().memory_info().rss
         own, crowded = (min(times) for times in zip(*rounds, strict=True))
         times = f"{crowded * 1000:.1f} and {own * 1000:.1f} ms"
@@ -115,7 +115,7 @@ async def _measure(in_all: int, folder: Path) -> list[Row]:
         return [
             Row(f"A search of {OWN:,} memories among {in_all:,}", "alone", times, crowded / own, 2),
             Row("The process's memory with the others", "without", sizes, large / small, 1.1),
-            *await _time_writes(among, writer),
+            *await _time_writes(among, maker),
         ]
 
 

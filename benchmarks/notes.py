@@ -106,12 +106,12 @@ def sample(name: str, half: int, *, questions: bool = False) -> list[str]:
     return texts[:: max(1, len(texts) // SAMPLED)][:SAMPLED]
 
 
-def _stray_answers(ctx: Context, questions: Sequence[str]) -> list[bool | None]:
+def _false_answers(ctx: Context, questions: Sequence[str]) -> list[bool | None]:
     found = [answers.answer_to(ctx, text, vector_of(text)) for text in questions]
     return [answer.sure if answer.memories else None for answer in found]
 
 
-def _stray_updates(ctx: Context, statements: Sequence[str]) -> list[bool | None]:
+def _false_updates(ctx: Context, statements: Sequence[str]) -> list[bool | None]:
     found = [answers.updated_by(ctx, text, vector_of(text)) for text in statements]
     return [update.sure if update else None for update in found]
 
@@ -137,7 +137,7 @@ def _report_own(ctx: Context, name: str) -> None:
     if name == "held_out":
         if SAMPLES.exists():
             questions = sample("clinc150.tsv", 1, questions=True)
-            _print_rates("answers to CLINC150's questions", _stray_answers(ctx, questions))
+            _print_rates("answers to CLINC150's questions", _false_answers(ctx, questions))
         verdict("Notes found when asked for in other words (model-written), %", shown, 75, at_most=False)
 
 
@@ -151,9 +151,9 @@ def _report_public() -> None:
 
     def measure(ctx: Context, member: int) -> None:
         store(ctx, described[member::MEMBERS])
-        asked.extend(_stray_answers(ctx, questions[member::MEMBERS]))
-        told.extend(_stray_updates(ctx, described[(member + 1) % MEMBERS :: MEMBERS]))
-        commented.extend(_stray_updates(ctx, comments[member::MEMBERS]))
+        asked.extend(_false_answers(ctx, questions[member::MEMBERS]))
+        told.extend(_false_updates(ctx, described[(member + 1) % MEMBERS :: MEMBERS]))
+        commented.extend(_false_updates(ctx, comments[member::MEMBERS]))
 
     for member in range(MEMBERS):
         asyncio.run(_as_a_new_member(partial(measure, member=member)))
@@ -167,7 +167,7 @@ async def _as_a_new_member(work: Callable[[Context], None]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         async with open_app(load_settings({"DAYKEEPER_DATA_DIR": folder}, Path(folder, ".env"))) as app:
             await app.db.transact(1, members.save, Member(1, 0, "UTC"))
-            await app.db.transact(1, lambda db: work(app.context(db, 1)))
+            await app.change(1, work)
 
 
 def main() -> None:
