@@ -14,8 +14,9 @@ from bot.startup import installation_of
 from domain.deals.campaign import Setup
 from playground.standin.model import Channel
 from playground.standin.person import Person
-from storage.deals import campaigns as stored_campaigns
 from storage.deals import deals, thread_jobs
+from storage.deals.campaigns import get as get_campaign
+from storage.deals.campaigns import save_setup
 
 DEALS = int(os.environ.get("DEALS", "10000"))
 ACTIVE_THREADS = 1_000  # Discord archives a server's threads beyond about this many
@@ -30,19 +31,19 @@ def add_deals(ours: Rig) -> tuple[Person, Channel]:
     creator = ours.discord.add_person("Creator", server)
     with settings.folder.database.transaction("write") as db:
         ctx = SystemContext(db, int(time.time() * 1000), installation_of(settings))
-        stored_campaigns.save_setup(db, Setup(server.id, server.channel.id, server.channel.id, managers_id=1))
+        save_setup(db, Setup(server.id, server.channel.id, server.channel.id, managers_id=1))
         campaign_id = campaigns.add(ctx, server.id, CAMPAIGN).id
         for left in reversed(range(DEALS)):
-            campaign = stored_campaigns.get(db, campaign_id)
+            campaign = get_campaign(db, campaign_id)
             assert campaign
-            talk = managers.begin(
+            negotiation = managers.start_deal(
                 ctx, campaign, managers.Creator(left or creator.id, "C"), Decimal(50_000), None
             )
-            talk.save()
+            negotiation.save()
             thread = server.channel.add_thread("Deal", ours.discord.bot, creator)
             thread.archived = left >= ACTIVE_THREADS
-            errand = thread_jobs.ThreadJob(talk.deal.id, thread_jobs.MAKE_THREAD, 0, server.id)
-            managers.thread_made(ctx, errand, thread.id, legible=True)
+            job = thread_jobs.ThreadJob(negotiation.deal.id, thread_jobs.MAKE_THREAD, 0, server.id)
+            managers.attach_thread(ctx, job, thread.id, legible=True)
         db.run("DELETE FROM outbox")  # the offers count as delivered
         assert len(deals.all_live_ids(db)) == DEALS
     return creator, thread

@@ -1,0 +1,1 @@
+"""Sponsorship deals, which the bot negotiates with creators. Start at `negotiation.py`."""

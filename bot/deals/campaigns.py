@@ -9,13 +9,15 @@ from typing import Any
 
 from bot.core.context import Context, SystemContext
 from bot.core.messages import Message
-from bot.deals import messages, negotiation
-from bot.deals.formats import PostedCampaign, Typed, currency_in, read_fields
-from bot.deals.setup import Requester, as_manager, campaign_named, campaign_with
+from bot.core.words import plain
+from bot.deals import messages
+from bot.deals.formats import PostedCampaign, Typed, read_fields
+from bot.deals.negotiation import CAMPAIGN_JOB
+from bot.deals.setup import Requester, campaign_by_id, campaign_named, require_manager
 from bot.web import deliveries
 from domain.deals.campaign import MAX_CAMPAIGNS, Campaign, CampaignStatus, Stage
 from domain.deals.deal import Deal, DealState
-from domain.deals.money import rounded, written
+from domain.deals.money import currency_named, rounded, written
 from domain.refusal import Conflict, NotAllowed, Refusal, UnknownToken
 from domain.time import DAY
 from storage import inbox, jobs, sources
@@ -25,16 +27,13 @@ from storage.session import Session
 # Above this a CPM is believable only in a currency of small units, where the budget is as large.
 _ORDINARY_CPM, _FEWEST_THOUSANDS = Decimal(10_000), 20
 
-
-A_PAGE = 1_000
-_UNKNOWN = "That token is unknown or has been replaced; `/server token` makes a new one."
-
-
-# -- Creating, changing and ending campaigns.
+DEFAULT_CURRENCY = "USD"
+MAX_PAGE = 1_000  # of deals, over HTTP
+_UNKNOWN_TOKEN = "That token is unknown or has been replaced; `/server token` makes a new one."
 
 
 def create(ctx: Context, requester: Requester, typed: Typed) -> Message:
-    as_manager(ctx, requester)
+    require_manager(ctx, requester)
     return messages.saved(add(ctx, requester.server_id, typed), new=True)
 
 
@@ -43,66 +42,70 @@ def add(ctx: SystemContext, server_id: int, typed: Typed) -> Campaign:
         raise Refusal(
             f"This server has {MAX_CAMPAIGNS} campaigns, which is the limit. `/campaign delete` frees one."
         )
-    currency = currency_in(typed)
+    currency = currency_named(typed.get("currency") or DEFAULT_CURRENCY)
     fields = read_fields(typed, currency)
-    return _save(ctx, Campaign(secrets.token_hex(8), server_id, ctx.now, currency=currency, **fields))
+    return _check_and_save(
+        ctx, Campaign(secrets.token_hex(8), server_id, ctx.now, currency=currency, **fields)
+    )
 
 
 def edit(ctx: Context, requester: Requester, name: str, typed: Typed) -> Message:
-    campaign = not_closed(campaign_named(ctx, requester, name))
+    campaign = require_not_closed(campaign_named(ctx, requester, name))
     if not (fields := read_fields(typed, campaign.currency)):
         raise Refusal("Give at least one thing to change.")
-    return messages.saved(_save(ctx, replace(campaign, **fields)), new=False)
+    return messages.saved(_check_and_save(ctx, replace(campaign, **fields)), new=False)
 
 
 def pause(ctx: Context, requester: Requester, name: str) -> Message:
-    return _set(ctx, replace(not_closed(campaign_named(ctx, requester, name)), status=CampaignStatus.PAUSED))
+    return _save_status(
+        ctx, replace(require_not_closed(campaign_named(ctx, requester, name)), status=CampaignStatus.PAUSED)
+    )
 
 
 def resume(ctx: Context, requester: Requester, name: str) -> Message:
     campaign = campaign_named(ctx, requester, name)
     if campaign.status is not CampaignStatus.PAUSED:
         raise Refusal(f"That campaign is {campaign.status}, not paused.")
-    return _set(ctx, replace(campaign, status=CampaignStatus.OPEN, resumed_at=ctx.now))
+    return _save_status(ctx, replace(campaign, status=CampaignStatus.OPEN, resumed_at=ctx.now))
 
 
 def close(ctx: Context, requester: Requester, name: str) -> Message:
-    campaign = not_closed(campaign_named(ctx, requester, name))
-    return (
-        messages.confirm_closing(campaign)
-        if campaign.tracker.live
-        else close_now(ctx, requester, campaign.id)
-    )
+    """Closes a campaign, but asks first if that would end live deals."""
+    campaign = require_not_closed(campaign_named(ctx, requester, name))
+    if campaign.tracker.live:
+        return messages.confirm_closing(campaign)
+    return close_confirmed(ctx, requester, campaign.id)
 
 
-def close_now(ctx: Context, requester: Requester, campaign_id: str) -> Message:
-    campaign = not_closed(campaign_with(ctx, requester, campaign_id))
+def close_confirmed(ctx: Context, requester: Requester, campaign_id: str) -> Message:
+    campaign = require_not_closed(campaign_by_id(ctx, requester, campaign_id))
     campaigns.discard_prospects(ctx.db, campaign.id, *Stage)
-    return _set(ctx, replace(campaign, status=CampaignStatus.CLOSED))
+    return _save_status(ctx, replace(campaign, status=CampaignStatus.CLOSED))
 
 
 def ask_to_delete(ctx: Context, requester: Requester, name: str) -> Message:
-    return messages.confirm_deleting(_ended(campaign_named(ctx, requester, name)))
+    return messages.confirm_deleting(_require_ended(campaign_named(ctx, requester, name)))
 
 
 def delete(ctx: Context, requester: Requester, campaign_id: str) -> Message:
-    campaign = _ended(campaign_with(ctx, requester, campaign_id))
+    campaign = _require_ended(campaign_by_id(ctx, requester, campaign_id))
     campaigns.remove(ctx.db, campaign.id)
     ctx.record_tombstone(deals.CAMPAIGN, campaign.id)
-    return messages.deleted(campaign)
+    return Message(f"**{plain(campaign.name)}** is deleted.")
 
 
 def schedule_work(ctx: SystemContext, campaign: Campaign) -> None:
-    jobs.schedule(ctx.db, jobs.Job(negotiation.CAMPAIGN, None, ctx.now, campaign.id))
+    """Schedules the job that brings a campaign's deals and roster in line with its status."""
+    jobs.schedule(ctx.db, jobs.Job(CAMPAIGN_JOB, None, ctx.now, campaign.id))
 
 
-def _set(ctx: Context, campaign: Campaign) -> Message:
+def _save_status(ctx: Context, campaign: Campaign) -> Message:
     campaigns.save(ctx.db, campaign)
     schedule_work(ctx, campaign)
     return messages.status_changed(campaign)
 
 
-def _save(ctx: SystemContext, campaign: Campaign) -> Campaign:
+def _check_and_save(ctx: SystemContext, campaign: Campaign) -> Campaign:
     low, high = (written(cpm, campaign.currency) for cpm in (campaign.min_cpm, campaign.max_cpm))
     if campaign.min_cpm > campaign.max_cpm:
         raise Refusal(f"The minimum CPM (min_cpm, {low}) is above the maximum (max_cpm, {high}).")
@@ -118,37 +121,38 @@ def _save(ctx: SystemContext, campaign: Campaign) -> Campaign:
     return campaign
 
 
-def not_closed(campaign: Campaign) -> Campaign:
+def require_not_closed(campaign: Campaign) -> Campaign:
     if campaign.status is CampaignStatus.CLOSED:
         raise Refusal("That campaign is closed.")
     return campaign
 
 
-def _ended(campaign: Campaign) -> Campaign:
+def _require_ended(campaign: Campaign) -> Campaign:
     if campaign.status is not CampaignStatus.CLOSED or campaign.tracker.live:
         raise Refusal("Only a closed campaign can be deleted. `/campaign close` comes first.")
     return campaign
 
 
-# -- The deal routes' use cases. A server's token stands for its managers.
+# The HTTP routes. A server's token stands for its managers.
 
 
-def identify(db: Session, token_hash: str) -> campaigns.ServerToken:
+def authenticate(db: Session, token_hash: str) -> campaigns.ServerToken:
     if token := campaigns.token_with(db, token_hash):
         return token
     if sources.by_token(db, token_hash):
         raise NotAllowed("That is a member's token. This route takes the server's, from `/server token`.")
-    raise UnknownToken(_UNKNOWN)
+    raise UnknownToken(_UNKNOWN_TOKEN)
 
 
 def create_campaign(
     ctx: SystemContext, token: campaigns.ServerToken, delivery: deliveries.Delivery, posted: PostedCampaign
 ) -> str:
+    """Creates a posted campaign, and returns the JSON answer. A repeated request gets the first answer."""
     if campaigns.token_of(ctx.db, token.server_id) != token:  # replaced while the body was read
-        raise UnknownToken(_UNKNOWN)
+        raise UnknownToken(_UNKNOWN_TOKEN)
     if answer := deliveries.first_answer(ctx.db, delivery):
         return answer
-    if campaigns.frozen_setups(ctx.db, token.server_id):
+    if campaigns.is_frozen(ctx.db, token.server_id):
         raise Conflict("I have been removed from this server, so its deals are frozen until I am back.")
     campaign = add(ctx, token.server_id, _as_typed(posted))
     answer = json.dumps({"id": campaign.id, "name": campaign.name, "currency": campaign.currency})
@@ -158,7 +162,7 @@ def create_campaign(
 
 
 def _as_typed(posted: PostedCampaign) -> dict[str, Any]:
-    """A person's 20.000 may mean thousands. A program's is a decimal, which a fourth place makes plain."""
+    """Pads three decimals to four: a person's 20.000 may mean thousands, but a program's never does."""
     typed = posted.model_dump()
     for name in ("budget", "min_cpm", "max_cpm"):
         typed[name] += "0" * bool(re.fullmatch(r"\d+\.\d{3}", typed[name]))
@@ -171,14 +175,8 @@ def list_deals(
     only = campaigns.named(db, server_id, name) if name else None
     if name and only is None:
         raise Refusal("campaign is not the name of a campaign in this server.")
-    found = deals.page(
-        db,
-        server_id,
-        limit + 1,
-        beyond=after,
-        campaign_id=only.id if only else "",
-        states=[state] if state else [],
-    )
+    campaign_id, states = only.id if only else "", [state] if state else []
+    found = deals.page(db, server_id, limit + 1, beyond=after, campaign_id=campaign_id, states=states)
     by_id = {campaign.id: campaign for campaign in campaigns.of_server(db, server_id)}
     return {
         "deals": [

@@ -1,4 +1,4 @@
-"""What goes to the escalations channel. Its readers are not ours to choose, so no card holds a limit."""
+"""The messages for the escalations channel. Anybody might read it, so none of them holds a limit."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from domain.deals.deal import Deal, DealState, EscalationReason
 from domain.deals.money import written
 from domain.text import shortened
 
-GROUNDS = {
+REASONS = {
     EscalationReason.HIGH_ASK: "Their ask is far above what I may offer.",
     EscalationReason.OUT_OF_ROUNDS: "They are still above our offer after five counters.",
     EscalationReason.NO_BUDGET: "The budget cannot cover this. `/campaign edit` can raise it.",
@@ -29,39 +29,31 @@ GROUNDS = {
     "What I owe there is sent once that is mended, and Hand back lets me bargain again.",
     EscalationReason.CREATOR_LEFT: "The creator has left the server. Reject frees the money.",
     EscalationReason.CREATOR_SHUT_OUT: "The creator cannot see the deals channel, so I can't add them to "
-    "their thread. "
-    "Give them View Channel there, then press Hand back.",
+    "their thread. Give them View Channel there, then press Hand back.",
     EscalationReason.RESTORED: "The database was restored from a backup. Read the thread: it may hold a "
-    "later offer, "
-    "or an agreement, that I no longer know of.",
+    "later offer, or an agreement, that I no longer know of.",
     EscalationReason.IMPORTED: "This deal was imported. Read its thread, if it has one, before you "
     "hand it back.",
     EscalationReason.BOT_RETURNED: "I was removed from this server for a while. Read the thread before "
     "you hand it "
     "back, and mention me there if I am no longer in it.",
 }
-_ALL_AT_ONCE = (
-    EscalationReason.RESTORED,
-    EscalationReason.IMPORTED,
-    EscalationReason.BOT_RETURNED,
-)  # and so must not notify for each
-
-
-def creator(deal: Deal) -> str:
-    """By name: in an embed, Discord shows a mention as a number to whoever has not met that member."""
-    return f"**{plain(deal.creator_name)}**" if deal.creator_id else "An erased creator"
+# These escalate all of a server's deals at once, so they must not ping for each.
+_ALL_AT_ONCE = (EscalationReason.RESTORED, EscalationReason.IMPORTED, EscalationReason.BOT_RETURNED)
 
 
 def heading(deal: Deal, campaign: Campaign) -> str:
     thread = f" · <#{deal.thread_id}>" if deal.thread_id else ""
-    return f"{creator(deal)} · {plain(campaign.name)}{thread}"
+    # By name: in an embed, Discord shows a mention as a number to whoever has not met that member.
+    creator = f"**{plain(deal.creator_name)}**" if deal.creator_id else "An erased creator"
+    return f"{creator} · {plain(campaign.name)}{thread}"
 
 
-def quoted(words: str, most: int = 1_500) -> str:
-    return f"> {plain(shortened(words, most))}" if words else ""
+def quoted(words: str) -> str:
+    return f"> {plain(shortened(words, 1_500))}" if words else ""
 
 
-def standing(deal: Deal, campaign: Campaign) -> tuple[Field, ...]:
+def amount_fields(deal: Deal, campaign: Campaign) -> tuple[Field, ...]:
     amounts = {"Our offer": deal.offer, "Their ask": deal.their_ask, "My counter": deal.proposal}
     return tuple(
         Field(name, written(amount, campaign.currency), inline=True)
@@ -70,7 +62,7 @@ def standing(deal: Deal, campaign: Campaign) -> tuple[Field, ...]:
     )
 
 
-def decisions(deal: Deal, campaign: Campaign) -> tuple[Button, ...]:
+def decision_buttons(deal: Deal, campaign: Campaign) -> tuple[Button, ...]:
     this = f"{deal.id}:{deal.escalations}"
     approve = deal.proposal and Button(
         f"Approve {written(deal.proposal, campaign.currency)}", f"deal.approve:{this}", Style.GOOD
@@ -85,21 +77,22 @@ def decisions(deal: Deal, campaign: Campaign) -> tuple[Button, ...]:
     )
 
 
-def replies(deal: Deal) -> tuple[Button, ...]:
+def reply_buttons(deal: Deal) -> tuple[Button, ...]:
     join = Button("Join the thread", f"deal.join:{deal.id}")
     return (Button("Answer", f"deal.answer:{deal.id}", Style.PRIMARY), join) if deal.live else (join,)
 
 
 def escalation(deal: Deal, campaign: Campaign, setup: Setup, words: str, *, again: bool = False) -> Message:
+    """The card that asks the managers to decide. With `again`, it is a reminder."""
     assert deal.ground
     notifies = again or deal.ground not in _ALL_AT_ONCE
     return Message(
         text=f"<@&{setup.managers_id}>",
         title=f"Deal {deal.number} {'still ' * again}needs a manager",
-        body="\n".join(filter(None, [heading(deal, campaign), f"**{GROUNDS[deal.ground]}**", quoted(words)])),
-        fields=standing(deal, campaign),
+        body="\n".join(filter(None, [heading(deal, campaign), f"**{REASONS[deal.ground]}**", quoted(words)])),
+        fields=amount_fields(deal, campaign),
         colour=YELLOW,
-        rows=((*decisions(deal, campaign), Button("Figures", f"deal.show:{deal.id}:0")),),
+        rows=((*decision_buttons(deal, campaign), Button("Figures", f"deal.show:{deal.id}:0")),),
         ping_roles=(setup.managers_id,) * notifies,
         supersedes=True,
     )
@@ -119,20 +112,20 @@ def outcome(deal: Deal, campaign: Campaign) -> str:
 
 
 def written_afterwards(deal: Deal, campaign: Campaign, words: str) -> Message:
-    told = note(deal, campaign, f"the creator wrote after {'agreeing' if deal.stands else 'it ended'}", words)
+    card = note(deal, campaign, f"the creator wrote after {'agreeing' if deal.stands else 'it ended'}", words)
     footer = "For a day I pass on nothing more from there."
     if deal.stands:
         footer += " /deal void cancels an agreement."
     elif campaign.status is CampaignStatus.OPEN:
         footer += " /deal open makes a new offer."
-    return replace(told, footer=footer, colour=YELLOW, rows=(replies(deal),))
+    return replace(card, footer=footer, colour=YELLOW, rows=(reply_buttons(deal),))
 
 
 def receipt(deal: Deal, campaign: Campaign) -> Message:
     return replace(
         offers.receipt(deal, campaign),
         text=f"Deal {deal.number}: {heading(deal, campaign)}",
-        rows=(replies(deal),),
+        rows=(reply_buttons(deal),),
     )
 
 
@@ -142,8 +135,7 @@ def cannot_make_threads(setup: Setup) -> Message:
         title="I can't make deal threads",
         body=(
             f"Offers are saved, and wait. In <#{setup.channel_id}> I need View Channel, "
-            "Create Private Threads, "
-            "Send Messages in Threads, Embed Links and Read Message History. "
+            "Create Private Threads, Send Messages in Threads, Embed Links and Read Message History. "
             "If the channel is gone, choose another with `/server deals`."
         ),
         colour=RED,

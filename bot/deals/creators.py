@@ -1,25 +1,29 @@
-"""What a creator writes in a deal's thread, and the buttons under an offer."""
+"""Handles what a creator writes in a deal's thread and the buttons under an offer, and answers them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from bot.core.context import Context, SystemContext
 from bot.core.messages import Message
-from bot.deals import cards, negotiation, offers
+from bot.deals import cards, offers
+from bot.deals.formats import typed_amount
 from bot.deals.negotiation import Negotiation
 from bot.deals.setup import GONE
-from domain.deals.campaign import Campaign, CampaignStatus
+from domain.deals.campaign import Campaign, CampaignStatus, ceiling_price
 from domain.deals.deal import (
     Deal,
+    DealEvent,
     DealState,
+    EntryKind,
     EscalationReason,
-    Happening,
     Interpretation,
     Move,
     Party,
     Positions,
+    Topic,
+    answer_ask,
 )
-from domain.deals.money import written
 from domain.refusal import NotAllowed, OutOfRange, Refusal
 from domain.time import DAY
 from storage import chat, inbox, members
@@ -27,16 +31,17 @@ from storage.deals import campaigns, deals
 
 LONG_TRAIL = 400  # entries, after which the managers take over
 MAX_TRAIL = 2_000  # after which messages stay in the thread alone
+QUIET_FOR = DAY  # once the managers know, the bot stays out of the thread
+_MAX_COURTESY_WORDS = 5
+MAX_MODEL_CALLS = 40  # for one deal
 
-
-QUIET_FOR = DAY  # once the managers know, the bot keeps out of their talk
-_A_COURTESY = 5  # words at most
-
-
-MAX_CALLS = 40  # for one deal
-
-
-# -- Messages in a deal's thread. Each is handled once, with its reply and how far we have read.
+_ESCALATING_MOVES = {
+    Move.WANTS_PERSON: EscalationReason.WANTS_PERSON,
+    Move.LEGAL: EscalationReason.LEGAL,
+    Move.HOSTILE: EscalationReason.HOSTILE,
+    Move.OTHER_DELIVERABLES: EscalationReason.OTHER_DELIVERABLES,
+    Move.OTHER_CURRENCY: EscalationReason.OTHER_CURRENCY,
+}
 
 
 @dataclass(frozen=True)
@@ -47,134 +52,130 @@ class ThreadMessage:
     text: str
     by_manager: bool = False
     legible: bool = True  # False where Discord withheld the text
-    # What a model added.
+    # What a language model added.
     second_opinion: Interpretation | None = None
     rewordings: Mapping[str, str] = field(default_factory=dict)
 
 
-def table_of(deal: Deal, campaign: Campaign) -> Positions:
-    return Positions(campaign.currency, deal.offer, round(deal.views), deal.their_ask, deal.deliverables)
-
-
-def read(text: str, table: Positions) -> Interpretation:
-    from bot.deals.reading import read_message  # its patterns load only where deals are on
-
-    return read_message(text, table)
-
-
-def hear(ctx: SystemContext, said: ThreadMessage) -> None:
-    if talk := play_through(ctx, said):
-        talk.save()
-        _remember(ctx, f"message:{said.message_id}")
+def handle_message(ctx: SystemContext, message: ThreadMessage) -> None:
+    """Handles a message in a deal's thread, once, and saves how far the thread has been read."""
+    if negotiation := draft_reply(ctx, message):
+        negotiation.save()
+        _mark_handled(ctx, f"message:{message.message_id}")
     else:
-        _hear_afterwards(ctx, said)
-    deals.note_read(ctx.db, said.thread_id, said.message_id)
+        _handle_after_end(ctx, message)
+    deals.mark_read(ctx.db, message.thread_id, message.message_id)
 
 
-def deal_to_hear(ctx: SystemContext, said: ThreadMessage) -> Deal | None:
-    """None where the message has been handled, or its thread has no live deal."""
-    return _listening(ctx, said.thread_id, f"message:{said.message_id}")
-
-
-def play_through(ctx: SystemContext, said: ThreadMessage) -> Negotiation | None:
-    """Saves nothing. None for a message that calls for nothing."""
-    deal = deal_to_hear(ctx, said)
-    if deal and said.author_id == deal.creator_id:
-        return _from_creator(Negotiation(ctx.db, ctx.now, deal), said)
-    if deal and said.by_manager:
-        talk = Negotiation(ctx.db, ctx.now, deal, manager_id=said.author_id)
-        talk.record(Happening.SAID, words=said.text)
-        talk.change(quiet_since=ctx.now)
-        if deal.ground is not EscalationReason.TAKEN_OVER:
-            talk.escalate(EscalationReason.TAKEN_OVER)
-        return talk
+def draft_reply(ctx: SystemContext, message: ThreadMessage) -> Negotiation | None:
+    """Works out the reply to a message and saves nothing. Returns None if a live deal needs none."""
+    deal = _deal_awaiting(ctx, message.thread_id, f"message:{message.message_id}")
+    if deal and message.author_id == deal.creator_id:
+        return _answer_creator(Negotiation(ctx.db, ctx.now, deal), message)
+    if deal and message.by_manager:
+        negotiation = Negotiation(ctx.db, ctx.now, deal, manager_id=message.author_id)
+        negotiation.record(EntryKind.SAID, words=message.text)
+        negotiation.change(quiet_since=ctx.now)
+        if not deal.taken_over:
+            negotiation.escalate(EscalationReason.TAKEN_OVER)
+        return negotiation
     return None
 
 
-def hear_edit(ctx: SystemContext, said: ThreadMessage, edited_at: str) -> None:
-    """What was answered stays answered. The trail keeps both wordings."""
-    event = f"edit:{said.message_id}:{edited_at}"
-    deal = _listening(ctx, said.thread_id, event)
-    if deal and said.author_id == deal.creator_id:
-        talk = Negotiation(ctx.db, ctx.now, deal)
-        talk.record(Happening.EDITED, Party.CREATOR, words=said.text)
-        if deal.state is DealState.ESCALATED:
-            talk.report("the creator edited a message", said.text)
+def handle_edit(ctx: SystemContext, message: ThreadMessage, edited_at: str) -> None:
+    """Records a creator's edit. The first wording stays answered, and the trail keeps both."""
+    event = f"edit:{message.message_id}:{edited_at}"
+    deal = _deal_awaiting(ctx, message.thread_id, event)
+    if deal and message.author_id == deal.creator_id:
+        negotiation = Negotiation(ctx.db, ctx.now, deal)
+        negotiation.record(EntryKind.EDITED, Party.CREATOR, words=message.text)
+        if deal.escalated:
+            negotiation.report("the creator edited a message", message.text)
         else:
-            talk.say(offers.EDITED)
-        talk.save()
-        _remember(ctx, event)
+            negotiation.say(offers.EDITED)
+        negotiation.save()
+        _mark_handled(ctx, event)
 
 
-def _hear_afterwards(ctx: SystemContext, said: ThreadMessage) -> None:
-    deal = deals.in_thread(ctx.db, said.thread_id)
-    if deal is None or deal.live or said.message_id <= deal.read_up_to or deal.entries >= MAX_TRAIL:
-        return
-    talk = Negotiation(ctx.db, ctx.now, deal)
-    if said.author_id == deal.creator_id:
-        creator_wrote(talk, said.text, read(said.text, table_of(deal, talk.campaign)).move)
-    elif said.by_manager:
-        keep_out(talk)
-
-
-def _from_creator(talk: Negotiation, said: ThreadMessage) -> Negotiation:
-    talk.record(Happening.SAID, Party.CREATOR, words=said.text)
-    talk.rewordings = said.rewordings
-    if talk.campaign.status is CampaignStatus.CLOSED:  # and its turn to be ended has not come yet
-        talk.end(offers.CLOSED, "campaign closed")
-    elif talk.deal.entries > LONG_TRAIL and talk.deal.state is not DealState.ESCALATED:
-        talk.escalate(EscalationReason.TOO_LONG, said.text)
-    elif said.text:
-        reading = said.second_opinion or read(said.text, table_of(talk.deal, talk.campaign))
-        negotiation.react(talk, reading, said.text, sure=said.second_opinion is None)
+def _answer_creator(negotiation: Negotiation, message: ThreadMessage) -> Negotiation:
+    negotiation.record(EntryKind.SAID, Party.CREATOR, words=message.text)
+    negotiation.rewordings = message.rewordings
+    if negotiation.campaign.status is CampaignStatus.CLOSED:  # and its turn to be ended has not come yet
+        negotiation.end(offers.CLOSED, "campaign closed")
+    elif negotiation.deal.entries > LONG_TRAIL and not negotiation.deal.escalated:
+        negotiation.escalate(EscalationReason.TOO_LONG, message.text)
+    elif message.text:
+        meaning = message.second_opinion or _interpret(negotiation, message.text)
+        _react(negotiation, meaning, message.text, sure=message.second_opinion is None)
     else:
-        _without_text(talk, legible=said.legible)
-    return talk
+        _answer_without_text(negotiation, legible=message.legible)
+    return negotiation
 
 
-def _without_text(talk: Negotiation, *, legible: bool) -> None:
+def _answer_without_text(negotiation: Negotiation, *, legible: bool) -> None:
     if legible:
-        talk.report("the creator sent a file, or something else without text", answerable=True)
-    if talk.deal.ground is not EscalationReason.TAKEN_OVER:
-        talk.say(offers.NO_TEXT if legible else offers.ILLEGIBLE)
-    if talk.deal.state is not DealState.ESCALATED:
-        talk.change(quiet_since=talk.now, reminded=False)
+        negotiation.report("the creator sent a file, or something else without text", answerable=True)
+    if not negotiation.deal.taken_over:
+        negotiation.say(offers.NO_TEXT if legible else offers.ILLEGIBLE)
+    if not negotiation.deal.escalated:
+        negotiation.change(quiet_since=negotiation.now, reminded=False)
 
 
-def _listening(ctx: SystemContext, thread_id: int, event: str) -> Deal | None:
+def _handle_after_end(ctx: SystemContext, message: ThreadMessage) -> None:
+    deal = deals.in_thread(ctx.db, message.thread_id)
+    if deal is None or deal.live or message.message_id <= deal.read_up_to or deal.entries >= MAX_TRAIL:
+        return
+    negotiation = Negotiation(ctx.db, ctx.now, deal)
+    if message.author_id == deal.creator_id:
+        _relay_after_end(negotiation, message.text)
+    elif message.by_manager:
+        _stay_quiet(negotiation)
+
+
+def _relay_after_end(negotiation: Negotiation, words: str) -> None:
+    """Tells the managers of a message in an ended deal's thread, where none of them may be."""
+    deal, move = negotiation.deal, _interpret(negotiation, words).move
+    courtesies = (Move.SMALL_TALK, Move.ACCEPT) if deal.stands else (Move.SMALL_TALK, Move.DECLINE)
+    is_a_courtesy = move in courtesies and len(words.split()) <= _MAX_COURTESY_WORDS
+    if is_a_courtesy or (deal.reminded and negotiation.now < deal.quiet_since + QUIET_FOR):
+        return
+    negotiation.record(EntryKind.SAID, Party.CREATOR, words=words)
+    negotiation.say(offers.PASSED_ON_AFTERWARDS)
+    negotiation.tell_managers(cards.written_afterwards(deal, negotiation.campaign, words))
+    _stay_quiet(negotiation)
+
+
+def _stay_quiet(negotiation: Negotiation) -> None:
+    negotiation.change(reminded=True, quiet_since=negotiation.now)
+    negotiation.save()
+
+
+def _interpret(negotiation: Negotiation, text: str) -> Interpretation:
+    from bot.deals.reading import read_message  # its patterns load only where deals are on
+
+    return read_message(text, _positions(negotiation.deal, negotiation.campaign))
+
+
+def _positions(deal: Deal, campaign: Campaign) -> Positions:
+    return Positions(campaign.currency, deal.offer, round(deal.views), deal.their_ask, deal.deliverables)
+
+
+def _deal_awaiting(ctx: SystemContext, thread_id: int, event: str) -> Deal | None:
+    """Returns the thread's live deal, unless the event has been handled or the trail is full."""
     deal = deals.in_thread(ctx.db, thread_id)
     open_to_it = deal and deal.live and deal.entries < MAX_TRAIL
     return deal if open_to_it and not inbox.find(ctx.db, f"deal {event}") else None
 
 
-def _remember(ctx: SystemContext, event: str) -> None:
+def _mark_handled(ctx: SystemContext, event: str) -> None:
     inbox.record(ctx.db, f"deal {event}", None, inbox.Handled(), ctx.now + DAY)
 
 
-# -- A thread whose deal has ended. No manager need be in it, so a change of mind would reach nobody.
-
-
-def creator_wrote(talk: Negotiation, words: str, move: Move) -> None:
-    deal = talk.deal
-    courtesies = (Move.SMALL_TALK, Move.ACCEPT) if deal.stands else (Move.SMALL_TALK, Move.DECLINE)
-    is_a_courtesy = move in courtesies and len(words.split()) <= _A_COURTESY
-    if is_a_courtesy or (deal.reminded and talk.now < deal.quiet_since + QUIET_FOR):
-        return
-    talk.record(Happening.SAID, Party.CREATOR, words=words)
-    talk.say(offers.PASSED_ON_AFTERWARDS)
-    talk.tell_managers(cards.written_afterwards(deal, talk.campaign, words))
-    keep_out(talk)
-
-
-def keep_out(talk: Negotiation) -> None:
-    talk.change(reminded=True, quiet_since=talk.now)
-    talk.save()
-
-
-# -- The buttons under an offer. The thread gets the real answer, and whoever pressed gets a short one.
+# The buttons under an offer. The thread gets the real answer, and whoever pressed gets a short one.
 
 
 def own_deal(ctx: Context, server_id: int, deal_id: str) -> Negotiation:
+    """Returns the negotiation of a live deal, if the user is its creator."""
     deal = deals.get(ctx.db, deal_id)
     if deal is None or deal.server_id != server_id:
         raise Refusal(GONE)
@@ -182,89 +183,216 @@ def own_deal(ctx: Context, server_id: int, deal_id: str) -> Negotiation:
         raise NotAllowed("These buttons are for the creator whom this offer was made to.")
     if not deal.live:
         raise Refusal("This deal is already agreed." if deal.stands else "This deal has ended.")
-    talk = Negotiation(ctx.db, ctx.now, deal)
-    if talk.campaign.status is CampaignStatus.CLOSED:
+    negotiation = Negotiation(ctx.db, ctx.now, deal)
+    if negotiation.campaign.status is CampaignStatus.CLOSED:
         raise Refusal("This campaign has closed, so the offer is withdrawn.")
-    return talk
+    return negotiation
 
 
-def accept(ctx: Context, server_id: int, deal_id: str, offer_number: str, price: str) -> Message:
-    talk = own_deal(ctx, server_id, deal_id)
-    offer = written(talk.deal.offer, talk.campaign.currency)
-    if (offer_number, price) != (str(talk.deal.offer_number), f"{talk.deal.offer:f}"):
+def accept(ctx: Context, server_id: int, deal_id: str, offer_number: int, price: str) -> Message:
+    """Accepts the offer that the button was under, unless a newer one has replaced it."""
+    negotiation = own_deal(ctx, server_id, deal_id)
+    offer = negotiation.money(negotiation.deal.offer)
+    if (offer_number, price) != (negotiation.deal.offer_number, f"{negotiation.deal.offer:f}"):
         raise Refusal(f"That offer has been replaced. Please use the newest, which is for {offer}.")
-    agreed = negotiation.accept(talk)
-    talk.save()
+    agreed = _agree(negotiation)
+    negotiation.save()
     if agreed:
         return Message(f"Accepted at {offer}. Your receipt is in the thread.")
     return Message("I can't confirm that myself, so nothing is agreed yet. The team has been told.")
 
 
 def decline(ctx: Context, server_id: int, deal_id: str) -> Message:
-    talk = own_deal(ctx, server_id, deal_id)
-    negotiation.decline(talk)
-    talk.save()
+    negotiation = own_deal(ctx, server_id, deal_id)
+    _end_as_declined(negotiation)
+    negotiation.save()
     return Message("Declined. Thank you for letting us know.")
 
 
 def ask_for_a_person(ctx: Context, server_id: int, deal_id: str) -> Message:
-    talk = _with_room(own_deal(ctx, server_id, deal_id))
-    talk.record(Happening.PRESSED, Party.CREATOR, reason="talk to a person")
-    negotiation.react(talk, Interpretation(Move.WANTS_PERSON), "They pressed Talk to a person.")
-    talk.save()
+    negotiation = _require_room(own_deal(ctx, server_id, deal_id))
+    negotiation.record(EntryKind.PRESSED, Party.CREATOR, reason="talk to a person")
+    _react(negotiation, Interpretation(Move.WANTS_PERSON), "They pressed Talk to a person.")
+    negotiation.save()
     return Message("The team has been told.")
 
 
 def counter(ctx: Context, server_id: int, deal_id: str, typed: str) -> Message:
-    talk = _with_room(own_deal(ctx, server_id, deal_id))
-    reading = _read_form(talk, typed)
-    talk.record(Happening.SAID, Party.CREATOR, words=typed)
-    if reading.move is Move.ASK and reading.amount:  # the form leaves no message of theirs in the thread
-        talk.preface = offers.countered(reading.amount, talk.campaign.currency)
-    negotiation.react(talk, reading, typed)
-    talk.save()
+    negotiation = _require_room(own_deal(ctx, server_id, deal_id))
+    meaning = _read_form(negotiation, typed)
+    negotiation.record(EntryKind.SAID, Party.CREATOR, words=typed)
+    if meaning.move is Move.ASK and meaning.amount:  # the form leaves no message of theirs in the thread
+        negotiation.preface = offers.YOU_ASKED.format(negotiation.money(meaning.amount))
+    _react(negotiation, meaning, typed)
+    negotiation.save()
     return Message("Got it. My answer is in the thread.")
 
 
-def _with_room(talk: Negotiation) -> Negotiation:
-    if talk.deal.entries >= MAX_TRAIL:
+def _require_room(negotiation: Negotiation) -> Negotiation:
+    if negotiation.deal.entries >= MAX_TRAIL:
         raise Refusal("This conversation is too long for me to add to. Please write to the team.")
-    return talk
+    return negotiation
 
 
-def _read_form(talk: Negotiation, typed: str) -> Interpretation:
-    """A form can be filled in again, so what is not understood is refused, and counts for nothing."""
-    from bot.deals.formats import typed_amount
-
-    reading = read(typed, table_of(talk.deal, talk.campaign))
+def _read_form(negotiation: Negotiation, typed: str) -> Interpretation:
+    """Reads the counter form. What is unclear is refused and counts for nothing, as they can try again."""
+    meaning = _interpret(negotiation, typed)
     try:
-        amount = typed_amount(typed, "rate", talk.campaign.currency)
+        amount = typed_amount(typed, "rate", negotiation.campaign.currency)
     except Refusal as refusal:
-        if isinstance(refusal, OutOfRange) or reading.move not in (Move.ASK, Move.OTHER_CURRENCY):
+        if isinstance(refusal, OutOfRange) or meaning.move not in (Move.ASK, Move.OTHER_CURRENCY):
             raise
-        return reading
-    return reading if "cpm" in typed.lower() else Interpretation(Move.ASK, amount)
+        return meaning
+    return meaning if "cpm" in typed.lower() else Interpretation(Move.ASK, amount)
 
 
-# -- When a model is asked about a creator's message. It never sees a limit, and never sets a price.
+# What the bot does about each move
 
 
-def table_for_model(ctx: SystemContext, said: ThreadMessage) -> Positions | None:
-    """None where the model is not to be asked."""
-    terms, deal = ctx.installation.model, deal_to_hear(ctx, said)
-    if not (terms and deal and said.text and said.author_id == deal.creator_id):
+def _react(negotiation: Negotiation, meaning: Interpretation, words: str, *, sure: bool = True) -> None:
+    """Acts on what a creator means. Unless `sure`, only a model read it, and it cannot end the deal."""
+    if negotiation.deal.escalated:
+        _relay_to_managers(negotiation, meaning, words, sure=sure)
+        return
+    unclear_again = meaning.move is Move.UNCLEAR and negotiation.deal.unclear
+    unclear = meaning.move is Move.UNCLEAR and not unclear_again
+    negotiation.change(unclear=unclear, quiet_since=negotiation.now, reminded=False)
+    if reason := EscalationReason.UNCLEAR if unclear_again else _ESCALATING_MOVES.get(meaning.move):
+        negotiation.move(DealEvent.RECEIVE_REPLY, Party.CREATOR)
+        negotiation.escalate(reason, words)
+    elif meaning.move is Move.DECLINE and sure:
+        _end_as_declined(negotiation, words)
+    elif meaning.move is Move.ASK and meaning.amount:
+        _answer_questions(negotiation, meaning, words)
+        bargain(negotiation, meaning.amount, words)
+    else:
+        _answer_questions(negotiation, meaning, words)
+        _converse(negotiation, meaning, words)
+
+
+def bargain(negotiation: Negotiation, ask: Decimal, words: str) -> None:
+    """Answers an ask with a counter, or escalates it, or holds it while the campaign is paused."""
+    _note_ask(negotiation, ask)
+    before, campaign = negotiation.deal, negotiation.campaign
+    if campaign.status is CampaignStatus.PAUSED:
+        negotiation.change(held=True)
+        negotiation.say(offers.PAUSED)
+        return
+    answer = answer_ask(before, ask, ceiling_price(campaign, before), campaign.currency)
+    negotiation.move(DealEvent.RECEIVE_REPLY, Party.CREATOR, amount=ask)
+    negotiation.change(lowest_ask=min(ask, before.lowest_ask or ask))
+    if isinstance(answer, EscalationReason):
+        negotiation.escalate(answer, words)
+    elif not negotiation.affords(answer.price):
+        negotiation.escalate(EscalationReason.NO_BUDGET, words)
+    elif campaign.approve and answer.uses_round:
+        negotiation.change(proposal_step=answer.step)
+        negotiation.escalate(EscalationReason.APPROVAL, words, answer.price)
+    else:
+        negotiation.counter(DealEvent.SEND_COUNTER, answer)
+
+
+def _agree(negotiation: Negotiation) -> bool:
+    """Closes the deal at our offer. Returns False if the budget cannot cover it."""
+    if not negotiation.deal.escalated:
+        negotiation.move(DealEvent.RECEIVE_REPLY, Party.CREATOR)
+    if not negotiation.affords(negotiation.deal.offer):
+        if negotiation.deal.ground is not EscalationReason.NO_BUDGET:
+            negotiation.escalate(EscalationReason.NO_BUDGET, "They pressed Accept.")
+        return False
+    negotiation.move(DealEvent.ACCEPT, Party.CREATOR, amount=negotiation.deal.offer)
+    negotiation.tell_creator(offers.thanks(negotiation.deal, negotiation.campaign))
+    negotiation.tell_managers(cards.receipt(negotiation.deal, negotiation.campaign))
+    return True
+
+
+def _end_as_declined(negotiation: Negotiation, words: str = "") -> None:
+    if not negotiation.deal.escalated:
+        negotiation.move(DealEvent.RECEIVE_REPLY, Party.CREATOR)
+    negotiation.end(offers.DECLINED, "declined", Party.CREATOR)
+    negotiation.report("declined", words)
+
+
+def _note_ask(negotiation: Negotiation, ask: Decimal) -> None:
+    """Saves an ask. One that drew no counter may be repeated, but counts once they go back above it."""
+    earlier = negotiation.deal.their_ask
+    if earlier and earlier < ask:
+        negotiation.change(lowest_ask=min(earlier, negotiation.deal.lowest_ask or earlier))
+    negotiation.change(their_ask=ask)
+
+
+def _answer_questions(negotiation: Negotiation, meaning: Interpretation, words: str) -> None:
+    topics = meaning.topics or ((Topic.OTHER,) if meaning.move is Move.QUESTION else ())
+    answer, for_the_team = offers.answer_questions(topics, negotiation.deal, negotiation.campaign)
+    negotiation.preface = f"{negotiation.preface}\n{answer}".strip()
+    if for_the_team:
+        negotiation.report("a question that I can't answer", words, answerable=True)
+
+
+def _converse(negotiation: Negotiation, meaning: Interpretation, words: str) -> None:
+    lead = {Move.ACCEPT: offers.CONFIRM, Move.DECLINE: offers.IF_DECLINING}.get(meaning.move)
+    if negotiation.deal.state is DealState.STALE:
+        negotiation.move(DealEvent.RECEIVE_REPLY, Party.CREATOR)
+        if negotiation.affords(negotiation.deal.offer):
+            negotiation.bid(DealEvent.SEND_COUNTER, negotiation.deal.offer, lead or offers.WELCOME_BACK)
+        else:
+            negotiation.escalate(EscalationReason.NO_BUDGET, words)
+    elif lead:
+        negotiation.show_offer(lead)
+    elif meaning.move is Move.UNCLEAR:
+        guess, question = meaning.amount, offers.NAME_A_PRICE if meaning.wants_more else offers.UNCLEAR
+        negotiation.say(offers.DID_YOU_MEAN.format(negotiation.money(guess)) if guess else question)
+    else:
+        negotiation.say("" if negotiation.preface else offers.SMALL_TALK)
+
+
+def _relay_to_managers(negotiation: Negotiation, meaning: Interpretation, words: str, *, sure: bool) -> None:
+    # With a manager in the thread, "no thanks" may answer their question and not the deal.
+    with_a_person = negotiation.deal.taken_over
+    if meaning.move is Move.DECLINE and sure and not with_a_person:
+        _end_as_declined(negotiation, words)
+        return
+    if meaning.move is Move.ASK and meaning.amount:
+        _note_ask(negotiation, meaning.amount)
+        # Nobody should approve more than they ask.
+        if negotiation.deal.proposal and meaning.amount < negotiation.deal.proposal:
+            negotiation.change(proposal_step=negotiation.deal.step)
+            negotiation.escalate(
+                EscalationReason.APPROVAL, words, max(meaning.amount, negotiation.deal.offer)
+            )
+            return
+    negotiation.report("the creator wrote", words, answerable=not with_a_person)
+    if meaning.move in (Move.ACCEPT, Move.DECLINE):
+        negotiation.show_offer(offers.CONFIRM if meaning.move is Move.ACCEPT else offers.IF_DECLINING)
+    else:
+        negotiation.say("" if with_a_person else offers.PASSED_ON)
+
+
+# Asking a language model
+
+
+def model_positions(ctx: SystemContext, message: ThreadMessage) -> Positions | None:
+    """Returns what a model may know of the deal, which is no limit, or None if it is not to be asked."""
+    terms, deal = (
+        ctx.installation.model,
+        _deal_awaiting(ctx, message.thread_id, f"message:{message.message_id}"),
+    )
+    if not (terms and deal and message.text and message.author_id == deal.creator_id):
         return None
-    member, campaign = members.get(ctx.db, said.author_id), campaigns.get(ctx.db, deal.campaign_id)
-    spent = deal.model_calls >= MAX_CALLS or chat.total_calls_on(ctx.db, ctx.now // DAY) >= terms.daily_calls
-    if campaign is None or spent or deal.state is DealState.ESCALATED or (member and not member.uses_model):
+    member, campaign = members.get(ctx.db, message.author_id), campaigns.get(ctx.db, deal.campaign_id)
+    spent = (
+        deal.model_calls >= MAX_MODEL_CALLS
+        or chat.total_calls_on(ctx.db, ctx.now // DAY) >= terms.daily_calls
+    )
+    if campaign is None or spent or deal.escalated or (member and not member.uses_model):
         return None
-    return table_of(deal, campaign)
+    return _positions(deal, campaign)
 
 
-def count_call(ctx: SystemContext, said: ThreadMessage) -> bool:
-    """False where the call is not to be made after all."""
-    deal = deals.in_thread(ctx.db, said.thread_id)
-    if deal is None or table_for_model(ctx, said) is None:
+def count_model_call(ctx: SystemContext, message: ThreadMessage) -> bool:
+    """Counts a call to the model. Returns False if it may no longer be made."""
+    deal = deals.in_thread(ctx.db, message.thread_id)
+    if deal is None or model_positions(ctx, message) is None:
         return False
     deals.count_model_call(ctx.db, deal)
     chat.add_to_total_calls(ctx.db, ctx.now // DAY)

@@ -1,4 +1,4 @@
-"""Amounts, view counts, engagement rates and a campaign's settings, as managers type or post them."""
+"""Reads amounts, view counts, engagement rates and a campaign's settings, as managers type or post them."""
 
 import re
 import unicodedata
@@ -10,40 +10,14 @@ from pydantic import Field
 
 from bot.core.documents import Flag, Lenient, Text
 from domain.deals.campaign import LONGEST, MAX_DEALS
-from domain.deals.money import (
-    DECIMALS,
-    SCALES,
-    currencies_called,
-    currency_named,
-    rounded,
-    smallest_unit,
-    values_of,
-    written,
-)
+from domain.deals.money import DECIMALS, SCALES, currencies_called, rounded, smallest_unit, values_of, written
 from domain.refusal import OutOfRange, Refusal, TooLarge
 from domain.text import shortened, storable
 
 MAX_MONEY = Decimal(10**9)
 MAX_VIEWS = 10**10
 MAX_POSTS = 100
-_LONGEST = 2000
-
-_FIGURE = re.compile(r"(\D*?) ?([.,]?\d(?:[\d.,' ]*\d)?)(?:[.,]-|\.)? ?(\D*)")
-_NEGATIVE = re.compile(r"^\D*-\D{0,4}\d|^\(.*\d.*\)$|^minus\b")
-_VIEW_WORDS = re.compile(r"\b(?:views?|plays|avg|average|about|around|approx|ca)\b\.?|[~≈]|\+$")
-_BETWEEN_POSTS = re.compile(r"[;|/\n&]|, |\band\b|(?<=[a-z]),")
-
-
-Typed = Mapping[str, Any]  # None for what was not given
-
-DEFAULT_CURRENCY = "USD"
-CLEAR = "none"  # empties a text that is optional
-_AMOUNTS = {"budget": "budget", "min_cpm": "minimum CPM (min_cpm)", "max_cpm": "maximum CPM (max_cpm)"}
-_NEEDED_TEXTS = ("name", "deliverables")
-
-
-# -- Amounts, view counts and engagement rates as managers type them, in a command or a roster's cell.
-
+_MAX_TEXT = 2000
 
 # A unit of these is worth a cent or less, so an ordinary budget has more digits.
 _SMALL_UNITS = """
@@ -51,22 +25,34 @@ _SMALL_UNITS = """
     PKR PYG RWF SYP TZS UGX UZS VND XAF XOF
 """
 
+_FIGURE = re.compile(r"(\D*?) ?([.,]?\d(?:[\d.,' ]*\d)?)(?:[.,]-|\.)? ?(\D*)")
+_NEGATIVE = re.compile(r"^\D*-\D{0,4}\d|^\(.*\d.*\)$|^minus\b")
+_VIEW_WORDS = re.compile(r"\b(?:views?|plays|avg|average|about|around|approx|ca)\b\.?|[~≈]|\+$")
+_BETWEEN_POSTS = re.compile(r"[;|/\n&]|, |\band\b|(?<=[a-z]),")
+
+Typed = Mapping[str, Any]  # None for what was not given
+
+CLEAR = "none"  # empties a text that is optional
+_AMOUNTS = {"budget": "budget", "min_cpm": "minimum CPM (min_cpm)", "max_cpm": "maximum CPM (max_cpm)"}
+_AMOUNT_EXAMPLES = "1200, 1,200.50 or 1.2k"
+_NEEDED_TEXTS = ("name", "deliverables")
+
 
 def typed_amount(text: str, what: str, currency: str) -> Decimal:
-    """`what` names the amount in a refusal: "budget", or "the minimum CPM"."""
+    """Reads an amount of money. `what` names it in a refusal: "budget", or "the minimum CPM"."""
     name = "The " + re.sub(r"^[Tt]he ", "", what)
-    plain = re.sub(r" ?cpm$", "", _tidied(text, name))
-    before, digits, after = _parts(plain, text, name, "1200, 1,200.50 or 1.2k")
+    plain = re.sub(r" ?cpm$", "", _normalised(text, name))
+    before, digits, after = _split_figure(plain, text, name, _AMOUNT_EXAMPLES)
     first, _, rest = re.sub(r"^([a-z]+)(?=[^a-z$ ])", r"\1 ", after).partition(" ")
     scale, after = (SCALES[first], rest) if first in SCALES else (Decimal(1), after)
     for mark in filter(None, (before, after)):
         if not (meant := currencies_called(mark.rstrip("."))):
-            raise _no_number(text, name, "1200, 1,200.50 or 1.2k")
+            raise _not_a_number(text, name, _AMOUNT_EXAMPLES)
         if currency not in meant:
             raise Refusal(f"{name} is in {meant[0]}, but the campaign's currency is {currency}.")
     values = values_of(digits)
     if len(values) > 1 and (DECIMALS[currency] == 3 or "." in digits) and scale == 1 and DECIMALS[currency]:
-        raise _two_ways(text, name, values)
+        raise _ambiguous(text, name, values)
     amount = _scaled(values, scale, digits, text, name)
     most = MAX_MONEY * (1000 if currency in _SMALL_UNITS.split() else 1)
     if amount > most:
@@ -77,11 +63,11 @@ def typed_amount(text: str, what: str, currency: str) -> Decimal:
 
 
 def typed_views(text: str) -> list[int]:
-    """One count, or those of several posts in the order given."""
-    lines = "\n".join(_tidied(line, "The view count") for line in text[:_LONGEST].splitlines())
+    """Reads one view count, or those of several posts in the order given."""
+    lines = "\n".join(_normalised(line, "The view count") for line in text[:_MAX_TEXT].splitlines())
     parts = [part.strip(" ,") for part in _BETWEEN_POSTS.split(_VIEW_WORDS.sub("", lines).strip("[] "))]
     counts = [count for part in parts if part for count in _counts_in(part)]
-    if len(counts) > MAX_POSTS or len(text) > _LONGEST:
+    if len(counts) > MAX_POSTS or len(text) > _MAX_TEXT:
         raise OutOfRange(f"That is too many view counts: give those of at most {MAX_POSTS} posts.")
     if not counts:
         raise Refusal("The view count is missing.")
@@ -89,11 +75,11 @@ def typed_views(text: str) -> list[int]:
 
 
 def typed_engagement(text: str) -> Decimal:
-    """In percent."""
+    """Reads an engagement rate, in percent."""
     name = "The engagement"
-    before, digits, after = _parts(_tidied(text, name), text, name, "4% or 3.5%")
+    before, digits, after = _split_figure(_normalised(text, name), text, name, "4% or 3.5%")
     if {before, after} - {"", "~", "%", "percent", "per cent", "pct"}:
-        raise _no_number(text, name, "4% or 3.5%")
+        raise _not_a_number(text, name, "4% or 3.5%")
     rate = values_of(digits)[-1]
     if not rate:
         raise OutOfRange(f"{name} must be above zero. Leave it out if it is not known.")
@@ -106,7 +92,7 @@ def typed_engagement(text: str) -> Decimal:
 
 
 def _counts_in(part: str) -> list[str]:
-    """Spaces and bare commas part posts only where they cannot be a number's own."""
+    """Splits at spaces and bare commas, but only where they cannot be a number's own separators."""
     if (whole := _FIGURE.fullmatch(part)) and values_of(whole[2]) and not re.search(r"\d{3},\d{4}", part):
         return [part]
     pieces = re.split(r"(?<=[\da-z]) (?=\d)", part)
@@ -117,9 +103,9 @@ def _counts_in(part: str) -> list[str]:
 
 def _view_count(text: str) -> int:
     name = "The view count"
-    before, digits, after = _parts(_tidied(text, name), text, name, "12500 or 12.5K")
+    before, digits, after = _split_figure(_normalised(text, name), text, name, "12500 or 12.5K")
     if before or (after and after.rstrip(".") not in SCALES):
-        raise _no_number(text, name, "12500 or 12.5K")
+        raise _not_a_number(text, name, "12500 or 12.5K")
     count = _scaled(values_of(digits), SCALES.get(after.rstrip("."), Decimal(1)), digits, text, name)
     if count > MAX_VIEWS:
         raise OutOfRange(f"{name} {_quoted(text)} is too large: the most is {MAX_VIEWS:,}.")
@@ -130,20 +116,20 @@ def _view_count(text: str) -> int:
     return int(count.to_integral_value(ROUND_HALF_UP))
 
 
-def _tidied(text: str, name: str) -> str:
-    plain = unicodedata.normalize("NFKC", text[:_LONGEST]).lower()
+def _normalised(text: str, name: str) -> str:
+    plain = unicodedata.normalize("NFKC", text[:_MAX_TEXT]).lower()
     plain = " ".join(re.sub("[−–—]", "-", plain).replace("’", "'").split()).lstrip("'")
     if _NEGATIVE.search(plain):
         raise OutOfRange(f"{name} {_quoted(text)} is negative; it must be above zero.")
     return plain
 
 
-def _parts(plain: str, text: str, name: str, examples: str) -> tuple[str, str, str]:
+def _split_figure(plain: str, text: str, name: str, examples: str) -> tuple[str, str, str]:
     """What stands before the digits, the digits, and what follows them."""
     if not plain:
         raise Refusal(f"{name} is missing.")
     if len(plain) > 60 or not (match := _FIGURE.fullmatch(plain)) or not values_of(match[2]):
-        raise _no_number(text, name, examples)
+        raise _not_a_number(text, name, examples)
     return match[1], match[2], match[3]
 
 
@@ -151,17 +137,17 @@ def _scaled(values: list[Decimal], scale: Decimal, digits: str, text: str, name:
     if scale == 1:
         return values[0]
     if len(values) > 1 and "," in digits:
-        raise _two_ways(text, name, [value * scale for value in values])
+        raise _ambiguous(text, name, [value * scale for value in values])
     return values[-1] * scale
 
 
-def _two_ways(text: str, name: str, values: list[Decimal]) -> Refusal:
+def _ambiguous(text: str, name: str, values: list[Decimal]) -> Refusal:
     thousands, fraction = (f"{value.normalize():f}" for value in values)
     fraction += "0" * (len(values_of(fraction)) > 1)  # so that the advice is not ambiguous itself
     return Refusal(f"{name} {_quoted(text)} can be read two ways. Write {thousands} or {fraction}.")
 
 
-def _no_number(text: str, name: str, examples: str) -> Refusal:
+def _not_a_number(text: str, name: str, examples: str) -> Refusal:
     return Refusal(f"{name} {_quoted(text)} is not a number that I can read. Try {examples}.")
 
 
@@ -169,7 +155,7 @@ def _quoted(text: str) -> str:
     return f'"{shortened(storable(text.strip()), 40)}"'
 
 
-# -- A campaign's settings as they are typed in a command or posted as JSON.
+# A campaign's settings
 
 
 class PostedCampaign(Lenient):
@@ -188,32 +174,22 @@ class PostedCampaign(Lenient):
     approve: Flag = False
 
 
-def amount_of(typed: str, what: str, currency: str) -> Decimal:
-    # its patterns load only where deals are on
-
-    return typed_amount(typed, what, currency)
-
-
-def currency_in(typed: Typed) -> str:
-    return currency_named(typed.get("currency") or DEFAULT_CURRENCY)
-
-
 def read_fields(typed: Typed, currency: str) -> dict[str, Any]:
-    """By the names of a campaign's fields."""
+    """Returns the settings that were given, by the names of `Campaign`'s fields."""
     fields: dict[str, Any] = {}
     for name, value in typed.items():
         if value is None or name == "currency":
             continue
         if name in _AMOUNTS:
-            fields[name] = amount_of(value, _AMOUNTS[name], currency)
+            fields[name] = typed_amount(value, _AMOUNTS[name], currency)
         elif name in LONGEST:
-            fields[name] = _text(name, value)
+            fields[name] = _checked_text(name, value)
         else:
             fields["planned" if name == "creators" else name] = value
     return fields
 
 
-def _text(name: str, typed: str) -> str:
+def _checked_text(name: str, typed: str) -> str:
     text = " ".join(storable(typed).split())
     if len(text) > LONGEST[name]:
         raise TooLarge(f"The text of {name} is over the limit of {LONGEST[name]:,} characters.")

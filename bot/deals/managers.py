@@ -1,4 +1,4 @@
-"""What managers do with deals: open them, look at them, and decide on escalations."""
+"""What managers do with deals: open them, decide on escalations, and look at them."""
 
 import secrets
 from collections.abc import Mapping
@@ -7,21 +7,29 @@ from decimal import Decimal
 
 from bot.core.context import Context, SystemContext
 from bot.core.messages import Field, Message
-from bot.deals import messages, negotiation, offers
-from bot.deals.formats import amount_of
+from bot.deals import messages, offers
+from bot.deals.formats import typed_amount, typed_engagement, typed_views
 from bot.deals.negotiation import Negotiation
-from bot.deals.setup import Card, Requester, as_manager, campaign_named, campaign_with, deal_meant
-from domain.deals import campaign as campaign_rules
-from domain.deals.campaign import MAX_DEALS, Campaign, CampaignStatus, Setup, Stage
+from bot.deals.setup import Card, Requester, campaign_by_id, campaign_named, find_deal, require_manager
+from domain.deals.campaign import (
+    MAX_DEALS,
+    Campaign,
+    CampaignStatus,
+    Setup,
+    Stage,
+    ceiling_price,
+    price_for,
+    typical_views,
+)
 from domain.deals.deal import (
     CREATORS_TURN,
     LIVE,
-    Counter,
+    CounterOffer,
     Deal,
     DealEvent,
     DealState,
+    EntryKind,
     EscalationReason,
-    Happening,
 )
 from domain.deals.money import written
 from domain.refusal import Refusal
@@ -30,138 +38,6 @@ from storage.session import Session
 
 _ENTRIES_SHOWN = 16
 FILTERS = {"all": (), "live": LIVE, **{state.value: (state,) for state in DealState}}
-
-
-# -- What managers do to a deal, by command or by a button on its escalation.
-
-
-def _any_deal(ctx: Context, requester: Requester, which: Card | str) -> Negotiation:
-    return Negotiation(ctx.db, ctx.now, deal_meant(ctx, requester, which), manager_id=ctx.user_id)
-
-
-def live_deal(ctx: Context, requester: Requester, which: Card | str) -> Negotiation:
-    talk = _any_deal(ctx, requester, which)
-    if not talk.deal.live:
-        raise Refusal(f"Deal {talk.deal.number} is finished: {messages.state_of(talk.deal)}.")
-    if talk.campaign.status is CampaignStatus.CLOSED:
-        raise Refusal("Its campaign has closed.")
-    return talk
-
-
-def take_over(ctx: Context, requester: Requester, which: Card | str) -> Message:
-    talk = live_deal(ctx, requester, which)
-    if talk.deal.ground is not EscalationReason.TAKEN_OVER:
-        talk.escalate(EscalationReason.TAKEN_OVER)
-    talk.send_for(thread_jobs.INVITE, ctx.user_id)
-    return _saved(talk, "it is yours, and I'm adding you to its thread. There, `/deal offer` names a price.")
-
-
-def hand_back(ctx: Context, requester: Requester, which: Card | str) -> Message:
-    talk = live_deal(ctx, requester, which)
-    if talk.deal.state is not DealState.ESCALATED:
-        raise Refusal(f"Deal {talk.deal.number} is with me already.")
-    _check_budget(talk, talk.deal.offer)
-    talk.bid(DealEvent.RESUME_COUNTER, talk.deal.offer, offers.HANDED_BACK)
-    return _saved(talk, "I have it again, and have restated our offer.")
-
-
-def approve(ctx: Context, requester: Requester, card: Card) -> Message:
-    talk = live_deal(ctx, requester, card)
-    if (price := talk.deal.proposal) is None:
-        raise Refusal("No counter waits for approval there.")
-    _check_budget(talk, price)
-    negotiation.counter(talk, DealEvent.RESUME_COUNTER, Counter(price, talk.deal.proposal_step))
-    return _saved(talk, f"I've offered {written(price, talk.campaign.currency)}.")
-
-
-def offer(
-    ctx: Context, requester: Requester, which: Card | str, typed: str, terms: Mapping[str, str]
-) -> Message:
-    """`terms` may replace the deliverables, the due date and the payment terms."""
-    talk = live_deal(ctx, requester, which)
-    deal, currency = talk.deal, talk.campaign.currency
-    price, ceiling = amount_of(typed, "price", currency), campaign_rules.ceiling_price(talk.campaign, deal)
-    if "cpm" in typed.lower():
-        price = campaign_rules.price(deal.views, price, currency)
-    if price < deal.offer:
-        raise Refusal(
-            f"Our offers never fall, and the last was {written(deal.offer, currency)}. "
-            "`/deal stop` withdraws it."
-        )
-    _check_budget(talk, price)
-    if deal.state is not DealState.ESCALATED:
-        talk.move(DealEvent.ESCALATE, overruling=True, reason=EscalationReason.TAKEN_OVER)
-    if changed := {name: value for name, value in terms.items() if value != getattr(deal, name)}:
-        talk.record(Happening.EDITED, words="; ".join(f"{name}: {value}" for name, value in changed.items()))
-        talk.change(**changed, offer_number=deal.offer_number + 1)
-    talk.bid(DealEvent.RESUME_COUNTER, price, offers.FROM_THE_TEAM)
-    above = f", which is above my own ceiling of {written(ceiling, currency)}" * (price > ceiling)
-    return _saved(talk, f"I've offered {written(price, currency)}{above}.")
-
-
-def answer(ctx: Context, requester: Requester, card: Card, text: str) -> Message:
-    """A word to the creator that leaves the bargaining with the bot."""
-    talk = live_deal(ctx, requester, card)
-    if not text:
-        raise Refusal("The answer is empty.")
-    if talk.deal.thread_id is None:
-        raise Refusal("That deal has no thread to answer in.")
-    talk.pass_on(text, talk.deal.thread_id)
-    talk.change(quiet_since=ctx.now, reminded=False)
-    talk.report("answered", text)
-    return _saved(talk, "your answer is in its thread.")
-
-
-def join(ctx: Context, requester: Requester, card: Card) -> Message:
-    talk = _any_deal(ctx, requester, card)
-    if talk.deal.thread_id is None or talk.deal.creator_id is None:
-        raise Refusal("That deal has no thread that I can add you to.")
-    talk.send_for(thread_jobs.INVITE, ctx.user_id)
-    talk.save()
-    takes_over = " Writing there takes the deal over." * talk.deal.live
-    return messages.done(talk.deal, f"I'm adding you to its thread.{takes_over}")
-
-
-def stop(ctx: Context, requester: Requester, which: Card | str) -> Message:
-    talk = live_deal(ctx, requester, which)
-    talk.end(offers.STOPPED, "stopped")
-    talk.report("stopped")
-    return _saved(talk, "stopped, and its money is free again.")
-
-
-def void(ctx: Context, requester: Requester, which: str, reason: str) -> Message:
-    talk = _any_deal(ctx, requester, which)
-    deal = talk.deal
-    if not deal.stands:
-        raise Refusal(
-            f"Only an agreement can be voided, and deal {deal.number} is {messages.state_of(deal)}."
-        )
-    talk.record(Happening.VOIDED, amount=deal.offer, words=reason)
-    talk.change(voided=True)
-    talk.say(offers.VOIDED, ping=True)
-    talk.report("voided", reason)
-    return _saved(talk, f"voided, which frees {written(deal.offer, talk.campaign.currency)}.")
-
-
-def _check_budget(talk: Negotiation, price: Decimal) -> None:
-    if not talk.affords(price):
-        currency = talk.campaign.currency
-        raise Refusal(
-            f"The budget cannot cover {written(price, currency)}: it has {written(talk.available, currency)} "
-            "for this deal. `/campaign edit` can raise it."
-        )
-
-
-def _saved(talk: Negotiation, what: str) -> Message:
-    if talk.deal.live and talk.deal.thread_id is None:
-        talk.send_for(thread_jobs.MAKE_THREAD, maybe_done=True)
-    elif talk.deal.live and talk.deal.creator_id:  # who may have left the thread, or the server
-        talk.send_for(thread_jobs.INVITE, talk.deal.creator_id)
-    talk.save()
-    return messages.done(talk.deal, what)
-
-
-# -- A deal is saved with its money reserved. Its offer goes out once it has a thread.
 
 
 @dataclass(frozen=True)
@@ -173,17 +49,22 @@ class Creator:
 def open_deal(
     ctx: Context, requester: Requester, name: str, creator: Creator, views: str, engagement: str
 ) -> Message:
-    from bot.deals.formats import typed_engagement, typed_views
-
     campaign = campaign_named(ctx, requester, name)
     rate = typed_engagement(engagement) if engagement else None
-    talk = begin(ctx, campaign, creator, campaign_rules.typical_views(typed_views(views)), rate, ctx.user_id)
-    talk.send_for(thread_jobs.INVITE, ctx.user_id)
-    talk.save()
-    return messages.opened(talk.deal, campaign, talk.setup)
+    return open_for(ctx, campaign, creator, typical_views(typed_views(views)), rate)
 
 
-def begin(
+def open_for(
+    ctx: Context, campaign: Campaign, creator: Creator, views: Decimal, engagement: Decimal | None
+) -> Message:
+    """Opens a deal on a manager's word, and invites them to its thread."""
+    negotiation = start_deal(ctx, campaign, creator, views, engagement, ctx.user_id)
+    negotiation.add_thread_job(thread_jobs.INVITE, ctx.user_id)
+    negotiation.save()
+    return messages.opened(negotiation.deal, campaign, negotiation.setup)
+
+
+def start_deal(
     ctx: SystemContext,
     campaign: Campaign,
     creator: Creator,
@@ -191,10 +72,10 @@ def begin(
     engagement: Decimal | None,
     manager_id: int | None = None,
 ) -> Negotiation:
-    """Raises a refusal before it has changed anything."""
-    price = campaign_rules.price(views, campaign.min_cpm, campaign.currency)
-    if obstacle := _obstacle(campaign, price) or already_in(ctx.db, campaign, creator.id):
-        raise Refusal(obstacle)
+    """Builds a new deal with its money reserved, for the caller to save. A refusal changes nothing."""
+    price = price_for(views, campaign.min_cpm, campaign.currency)
+    if problem := _opening_problem(campaign, price) or duplicate_problem(ctx.db, campaign, creator.id):
+        raise Refusal(problem)
     setup = campaigns.get_setup(ctx.db, campaign.server_id)
     assert setup
     campaigns.save_setup(ctx.db, replace(setup, last_number=setup.last_number + 1))
@@ -206,39 +87,21 @@ def begin(
         opening=price,
         offer=price,
     )
-    talk = Negotiation(ctx.db, ctx.now, deal, manager_id=manager_id, new=True)
-    talk.record(Happening.OPENED, amount=price)
-    talk.send_for(thread_jobs.MAKE_THREAD)
-    return talk
+    negotiation = Negotiation(ctx.db, ctx.now, deal, manager_id=manager_id, new=True)
+    negotiation.record(EntryKind.OPENED, amount=price)
+    negotiation.add_thread_job(thread_jobs.MAKE_THREAD)
+    return negotiation
 
 
-def already_in(db: Session, campaign: Campaign, creator_id: int) -> str:
+def duplicate_problem(db: Session, campaign: Campaign, creator_id: int) -> str:
+    """Returns why the creator cannot have another deal in the campaign, or nothing if they can."""
     for deal in deals.of_creator(db, creator_id):
         if deal.campaign_id == campaign.id and deal.state is not DealState.REJECTED and not deal.voided:
             return f"They already have deal {deal.number} in this campaign."
     return ""
 
 
-def thread_made(ctx: SystemContext, errand: thread_jobs.ThreadJob, thread_id: int, *, legible: bool) -> None:
-    thread_jobs.remove(ctx.db, errand)
-    deal = deals.get(ctx.db, errand.deal_id)
-    if deal is None or deal.thread_id or deal.creator_id is None:
-        return
-    talk = Negotiation(ctx.db, ctx.now, deal)
-    talk.change(thread_id=thread_id, read_up_to=thread_id, quiet_since=ctx.now)
-    if deal.state is DealState.INITIAL_OFFER:
-        talk.move(DealEvent.SEND_OFFER, amount=deal.offer)
-    greeting = offers.greeting(deal, talk.campaign, ctx.installation.model, legible=legible)
-    if talk.deal.state in CREATORS_TURN:
-        talk.tell_creator(offers.notifying(offers.offer(greeting, talk.deal, talk.campaign), deal))
-    else:
-        talk.say(f"{greeting}\n{offers.PERSON_WILL_WRITE}" if deal.live else offers.STOPPED)
-    talk.save()
-    if talk.setup.blocked:
-        campaigns.save_setup(ctx.db, replace(talk.setup, blocked=False))
-
-
-def _obstacle(campaign: Campaign, price: Decimal) -> str:
+def _opening_problem(campaign: Campaign, price: Decimal) -> str:
     currency = campaign.currency
     if campaign.status is not CampaignStatus.OPEN:
         return f"That campaign is {campaign.status}, so it opens no deals."
@@ -254,11 +117,162 @@ def _obstacle(campaign: Campaign, price: Decimal) -> str:
     return ""
 
 
-# -- What managers look at.
+def attach_thread(ctx: SystemContext, job: thread_jobs.ThreadJob, thread_id: int, *, legible: bool) -> None:
+    """Gives a deal the thread that was made for it, and sends the offer there."""
+    thread_jobs.remove(ctx.db, job)
+    deal = deals.get(ctx.db, job.deal_id)
+    if deal is None or deal.thread_id or deal.creator_id is None:
+        return
+    negotiation = Negotiation(ctx.db, ctx.now, deal)
+    negotiation.change(thread_id=thread_id, read_up_to=thread_id, quiet_since=ctx.now)
+    if deal.state is DealState.INITIAL_OFFER:
+        negotiation.move(DealEvent.SEND_OFFER, amount=deal.offer)
+    greeting = offers.greeting(deal, negotiation.campaign, ctx.installation.model, legible=legible)
+    if negotiation.deal.state in CREATORS_TURN:
+        first_offer = offers.offer(greeting, negotiation.deal, negotiation.campaign)
+        negotiation.tell_creator(offers.with_ping(first_offer, deal))
+    else:
+        negotiation.say(f"{greeting}\n{offers.PERSON_WILL_WRITE}" if deal.live else offers.STOPPED)
+    negotiation.save()
+    if negotiation.setup.blocked:
+        campaigns.save_setup(ctx.db, replace(negotiation.setup, blocked=False))
+
+
+# Deciding, by a command or by a button on an escalation
+
+
+def live_deal(ctx: Context, requester: Requester, which: Card | str) -> Negotiation:
+    negotiation = _any_deal(ctx, requester, which)
+    if not negotiation.deal.live:
+        raise Refusal(f"Deal {negotiation.deal.number} is finished: {messages.state_of(negotiation.deal)}.")
+    if negotiation.campaign.status is CampaignStatus.CLOSED:
+        raise Refusal("Its campaign has closed.")
+    return negotiation
+
+
+def take_over(ctx: Context, requester: Requester, which: Card | str) -> Message:
+    negotiation = live_deal(ctx, requester, which)
+    if not negotiation.deal.taken_over:
+        negotiation.escalate(EscalationReason.TAKEN_OVER)
+    negotiation.add_thread_job(thread_jobs.INVITE, ctx.user_id)
+    outcome = "it is yours, and I'm adding you to its thread. There, `/deal offer` names a price."
+    return _save_and_confirm(negotiation, outcome)
+
+
+def hand_back(ctx: Context, requester: Requester, which: Card | str) -> Message:
+    negotiation = live_deal(ctx, requester, which)
+    if not negotiation.deal.escalated:
+        raise Refusal(f"Deal {negotiation.deal.number} is with me already.")
+    _check_budget(negotiation, negotiation.deal.offer)
+    negotiation.bid(DealEvent.RESUME_COUNTER, negotiation.deal.offer, offers.HANDED_BACK)
+    return _save_and_confirm(negotiation, "I have it again, and have restated our offer.")
+
+
+def approve(ctx: Context, requester: Requester, card: Card) -> Message:
+    negotiation = live_deal(ctx, requester, card)
+    if (price := negotiation.deal.proposal) is None:
+        raise Refusal("No counter waits for approval there.")
+    _check_budget(negotiation, price)
+    negotiation.counter(DealEvent.RESUME_COUNTER, CounterOffer(price, negotiation.deal.proposal_step))
+    return _save_and_confirm(negotiation, f"I've offered {negotiation.money(price)}.")
+
+
+def offer(
+    ctx: Context, requester: Requester, which: Card | str, typed: str, terms: Mapping[str, str]
+) -> Message:
+    """Offers a manager's own price. `terms` may replace the deliverables, due date and payment terms."""
+    negotiation = live_deal(ctx, requester, which)
+    deal, currency = negotiation.deal, negotiation.campaign.currency
+    price, ceiling = typed_amount(typed, "price", currency), ceiling_price(negotiation.campaign, deal)
+    if "cpm" in typed.lower():
+        price = price_for(deal.views, price, currency)
+    if price < deal.offer:
+        raise Refusal(
+            f"Our offers never fall, and the last was {written(deal.offer, currency)}. "
+            "`/deal stop` withdraws it."
+        )
+    _check_budget(negotiation, price)
+    if not deal.escalated:
+        negotiation.move(DealEvent.ESCALATE, overruling=True, reason=EscalationReason.TAKEN_OVER)
+    if changed := {name: value for name, value in terms.items() if value != getattr(deal, name)}:
+        changes = "; ".join(f"{name}: {value}" for name, value in changed.items())
+        negotiation.record(EntryKind.EDITED, words=changes)
+        negotiation.change(**changed, offer_number=deal.offer_number + 1)
+    negotiation.bid(DealEvent.RESUME_COUNTER, price, offers.FROM_THE_TEAM)
+    above = f", which is above my own ceiling of {written(ceiling, currency)}" * (price > ceiling)
+    return _save_and_confirm(negotiation, f"I've offered {written(price, currency)}{above}.")
+
+
+def answer(ctx: Context, requester: Requester, card: Card, text: str) -> Message:
+    """Sends the creator a manager's answer, and leaves the bargaining with the bot."""
+    negotiation = live_deal(ctx, requester, card)
+    if not text:
+        raise Refusal("The answer is empty.")
+    if negotiation.deal.thread_id is None:
+        raise Refusal("That deal has no thread to answer in.")
+    negotiation.pass_on(text, negotiation.deal.thread_id)
+    negotiation.change(quiet_since=ctx.now, reminded=False)
+    negotiation.report("answered", text)
+    return _save_and_confirm(negotiation, "your answer is in its thread.")
+
+
+def join(ctx: Context, requester: Requester, card: Card) -> Message:
+    negotiation = _any_deal(ctx, requester, card)
+    if negotiation.deal.thread_id is None or negotiation.deal.creator_id is None:
+        raise Refusal("That deal has no thread that I can add you to.")
+    negotiation.add_thread_job(thread_jobs.INVITE, ctx.user_id)
+    negotiation.save()
+    takes_over = " Writing there takes the deal over." * negotiation.deal.live
+    return messages.done(negotiation.deal, f"I'm adding you to its thread.{takes_over}")
+
+
+def stop(ctx: Context, requester: Requester, which: Card | str) -> Message:
+    negotiation = live_deal(ctx, requester, which)
+    negotiation.end(offers.STOPPED, "stopped")
+    negotiation.report("stopped")
+    return _save_and_confirm(negotiation, "stopped, and its money is free again.")
+
+
+def void(ctx: Context, requester: Requester, which: str, reason: str) -> Message:
+    negotiation = _any_deal(ctx, requester, which)
+    deal = negotiation.deal
+    if not deal.stands:
+        state = messages.state_of(deal)
+        raise Refusal(f"Only an agreement can be voided, and deal {deal.number} is {state}.")
+    negotiation.record(EntryKind.VOIDED, amount=deal.offer, words=reason)
+    negotiation.change(voided=True)
+    negotiation.say(offers.VOIDED, ping=True)
+    negotiation.report("voided", reason)
+    return _save_and_confirm(negotiation, f"voided, which frees {negotiation.money(deal.offer)}.")
+
+
+def _any_deal(ctx: Context, requester: Requester, which: Card | str) -> Negotiation:
+    return Negotiation(ctx.db, ctx.now, find_deal(ctx, requester, which), manager_id=ctx.user_id)
+
+
+def _check_budget(negotiation: Negotiation, price: Decimal) -> None:
+    if not negotiation.affords(price):
+        wanted, available = negotiation.money(price), negotiation.money(negotiation.available)
+        raise Refusal(
+            f"The budget cannot cover {wanted}: it has {available} for this deal. "
+            "`/campaign edit` can raise it."
+        )
+
+
+def _save_and_confirm(negotiation: Negotiation, what: str) -> Message:
+    if negotiation.deal.live and negotiation.deal.thread_id is None:
+        negotiation.add_thread_job(thread_jobs.MAKE_THREAD, maybe_done=True)
+    elif negotiation.deal.live and negotiation.deal.creator_id:  # who may have left the thread, or the server
+        negotiation.add_thread_job(thread_jobs.INVITE, negotiation.deal.creator_id)
+    negotiation.save()
+    return messages.done(negotiation.deal, what)
+
+
+# Viewing campaigns and deals
 
 
 def show_campaign(ctx: Context, requester: Requester, name: str) -> Message:
-    setup = as_manager(ctx, requester)
+    setup = require_manager(ctx, requester)
     if not name:
         found = campaigns.of_server(ctx.db, requester.server_id)
         if len(found) != 1:
@@ -270,16 +284,16 @@ def show_campaign(ctx: Context, requester: Requester, name: str) -> Message:
 
 
 def list_campaigns(ctx: Context, requester: Requester, skip: int) -> Message:
-    as_manager(ctx, requester)
-    return messages.campaign_list(campaigns.of_server(ctx.db, requester.server_id), skip)
+    require_manager(ctx, requester)
+    return messages.campaign_list(campaigns.of_server(ctx.db, requester.server_id), max(skip, 0))
 
 
 def list_deals(ctx: Context, requester: Requester, name: str, which: str) -> Message:
-    return page_of_deals(ctx, requester, campaign_named(ctx, requester, name).id if name else "", which, 0)
+    return list_deals_page(ctx, requester, campaign_named(ctx, requester, name).id if name else "", which, 0)
 
 
-def page_of_deals(ctx: Context, requester: Requester, campaign_id: str, which: str, beyond: int) -> Message:
-    setup = as_manager(ctx, requester)
+def list_deals_page(ctx: Context, requester: Requester, campaign_id: str, which: str, beyond: int) -> Message:
+    setup = require_manager(ctx, requester)
     found = deals.page(
         *(ctx.db, requester.server_id, messages.DEALS_PER_PAGE + 1),
         beyond=beyond,
@@ -289,30 +303,30 @@ def page_of_deals(ctx: Context, requester: Requester, campaign_id: str, which: s
     )
     shown = found[: messages.DEALS_PER_PAGE]
     next_page = f"deal.list:{campaign_id}:{which}:{shown[-1].number}" if shown != found else ""
-    rows = [(deal, campaign_with(ctx, requester, deal.campaign_id)) for deal in shown]
+    rows = [(deal, campaign_by_id(ctx, requester, deal.campaign_id)) for deal in shown]
     return messages.deal_list(rows, next_page, _trouble(ctx, setup))
 
 
 def show_deal(ctx: Context, requester: Requester, which: Card | str, up_to: int = 0) -> Message:
-    deal = deal_meant(ctx, requester, which)
+    deal = find_deal(ctx, requester, which)
     last = min(up_to, deal.entries) or deal.entries
     entries = deals.trail_of(ctx.db, deal.id, last - _ENTRIES_SHOWN, last)
-    return messages.details(deal, campaign_with(ctx, requester, deal.campaign_id), entries)
+    return messages.details(deal, campaign_by_id(ctx, requester, deal.campaign_id), entries)
 
 
 def campaign_names(ctx: Context, requester: Requester) -> list[str]:
-    as_manager(ctx, requester)
+    require_manager(ctx, requester)
     return [campaign.name for campaign in campaigns.of_server(ctx.db, requester.server_id)]
 
 
 def deal_choices(ctx: Context, requester: Requester, so_far: str) -> list[tuple[str, str]]:
-    as_manager(ctx, requester)
+    require_manager(ctx, requester)
     if so_far.isdecimal():
-        found = [deal_meant(ctx, requester, so_far)]
+        found = [find_deal(ctx, requester, so_far)]
     else:
         found = deals.page(ctx.db, requester.server_id, 25, newest_first=True, name=so_far)
     return [(f"{d.number}: {d.creator_name} ({messages.state_of(d)})", str(d.number)) for d in found]
 
 
 def _trouble(ctx: Context, setup: Setup) -> tuple[Field, ...]:
-    return messages.trouble(setup, outbox.stuck(ctx.db, setup.server_id))
+    return messages.trouble_fields(setup, outbox.count_stuck(ctx.db, setup.server_id))

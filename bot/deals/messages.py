@@ -1,4 +1,4 @@
-"""What a manager is shown of deals and campaigns. Only they see it."""
+"""The replies to managers' commands. Only the manager sees them, so they may hold limits."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,28 +7,18 @@ from decimal import Decimal
 from bot.core.messages import GREEN, RED, Button, Field, Message, Picture, Style
 from bot.core.words import counted, plain
 from bot.deals import cards, offers
-from bot.deals.offers import UNSET
-from domain.deals import campaign as campaign_rules
-from domain.deals import deal as deal_rules
-from domain.deals.campaign import Campaign, CampaignStatus, Setup, cpm_of
-from domain.deals.deal import Deal, DealState, Happening, Party, TrailEntry
+from domain.deals.campaign import Campaign, CampaignStatus, Setup, ceiling_cpm, ceiling_price, cpm_of
+from domain.deals.deal import MAX_ROUNDS, Deal, DealState, EntryKind, Party, TrailEntry
 from domain.deals.money import written
 from domain.text import shortened
 from domain.time import SECOND
 
 DEALS_PER_PAGE = 10
-
-
 CAMPAIGNS_PER_PAGE = 15
-
 
 EXPORTED = Message(
     "Here are the campaign's deals and their audit trail. Each CSV file opens in a spreadsheet."
 )
-
-
-# -- What a manager is shown of deals. Only they see it.
-
 
 STATES = {
     DealState.INITIAL_OFFER: "waiting for its thread",
@@ -87,34 +77,34 @@ def details(deal: Deal, campaign: Campaign, entries: Sequence[TrailEntry]) -> Me
         "Creator": f"<@{deal.creator_id}>" if deal.creator_id else "",
         "Views": f"{deal.views:,.0f}{engagement}",
         "CPM": written(cpm_of(deal.offer, deal.views), currency),
-        "Counters": f"{deal.round} of {deal_rules.MAX_ROUNDS}",
-        "My ceiling": written(campaign_rules.ceiling_price(campaign, deal), currency) if deal.live else "",
+        "Counters": f"{deal.round} of {MAX_ROUNDS}",
+        "My ceiling": written(ceiling_price(campaign, deal), currency) if deal.live else "",
         "Left in the budget": written(campaign.left, currency),
     }
-    ground = f"**{cards.GROUNDS[deal.ground]}**\n" if deal.ground else ""
-    history = "\n".join(_line(entry, currency) for entry in entries if not _says_nothing_new(entry))
+    reason = f"**{cards.REASONS[deal.ground]}**\n" if deal.ground else ""
+    history = "\n".join(_trail_line(entry, currency) for entry in entries if not _is_redundant(entry))
     earlier = entries[0].position - 1 if entries else 0
     paging = ((Button("Earlier", f"deal.show:{deal.id}:{earlier}"),),) if earlier else ()
     return Message(
         title=f"Deal {deal.number}: {state_of(deal)}",
-        body=f"{cards.heading(deal, campaign)}\n{ground}\n{history}",
+        body=f"{cards.heading(deal, campaign)}\n{reason}\n{history}",
         fields=(
-            *cards.standing(deal, campaign),
+            *cards.amount_fields(deal, campaign),
             *(Field(name, value, inline=True) for name, value in figures.items() if value),
             *offers.terms_of(deal),
         ),
         footer="/campaign export has every entry in full.",
-        rows=((cards.decisions(deal, campaign),) if deal.ground else ()) + paging,
+        rows=((cards.decision_buttons(deal, campaign),) if deal.ground else ()) + paging,
     )
 
 
-def _says_nothing_new(entry: TrailEntry) -> bool:
-    """The entries around it say the same."""
+def _is_redundant(entry: TrailEntry) -> bool:
+    """Whether the entries around this one say the same."""
     only_passed = entry.to_state is DealState.COUNTER_RECEIVED and not entry.amount
-    return only_passed or (entry.party is Party.BOT and entry.kind == Happening.SAID)
+    return only_passed or (entry.party is Party.BOT and entry.kind == EntryKind.SAID)
 
 
-def _line(entry: TrailEntry, currency: str) -> str:
+def _trail_line(entry: TrailEntry, currency: str) -> str:
     who = f"<@{entry.manager_id}>" if entry.manager_id else entry.party.title()
     what = f"→ **{STATES[entry.to_state]}**" if entry.to_state else entry.kind
     if entry.to_state is DealState.COUNTER_RECEIVED:
@@ -127,23 +117,7 @@ def _line(entry: TrailEntry, currency: str) -> str:
     return " · ".join(filter(None, [f"<t:{entry.at // SECOND}:R> {who} {what}", *parts]))
 
 
-# -- What a manager is shown of campaigns. Only they see it.
-
-
-def _settings(campaign: Campaign) -> tuple[Field, ...]:
-    currency = campaign.currency
-    short = {
-        "Budget": written(campaign.budget, currency),
-        "CPM": f"{written(campaign.min_cpm, currency)} to {written(campaign.max_cpm, currency)}",
-        "Counters": "Each waits for approval" if campaign.approve else "Sent without asking",
-        "Client": plain(campaign.client),
-        "Platform": plain(campaign.platform),
-        "Creators planned": f"{campaign.planned:,}" if campaign.planned else "",
-        "Deliverables": plain(campaign.deliverables),
-        "Due": plain(campaign.due) or UNSET,
-        "Payment terms": plain(campaign.terms) or UNSET,
-    }
-    return tuple(Field(name, value, inline=True) for name, value in short.items() if value)
+# Campaigns
 
 
 def saved(campaign: Campaign, *, new: bool) -> Message:
@@ -158,7 +132,8 @@ def saved(campaign: Campaign, *, new: bool) -> Message:
     )
 
 
-def trouble(setup: Setup, stuck: int) -> tuple[Field, ...]:
+def trouble_fields(setup: Setup, stuck: int) -> tuple[Field, ...]:
+    """Warns of threads that cannot be made and of messages that are stuck, if there are any."""
     lines = [f"I can't make threads in <#{setup.channel_id}>."] * setup.blocked
     lines += [f"Discord has not taken {counted(stuck, 'message')} of mine yet."] * bool(stuck)
     if not lines:
@@ -174,7 +149,7 @@ def dashboard(
     rates = {
         "min": campaign.min_cpm,
         "max": campaign.max_cpm,
-        "ceiling": None if campaign.status is CampaignStatus.CLOSED else campaign_rules.ceiling_cpm(campaign),
+        "ceiling": None if campaign.status is CampaignStatus.CLOSED else ceiling_cpm(campaign),
         "mean": tracker.mean_cpm,
     }
 
@@ -213,15 +188,11 @@ def campaign_list(campaigns: Sequence[Campaign], skip: int) -> Message:
         return Message("There is no campaign yet. `/campaign create` makes one.")
     lines = [
         f"**{plain(each.name)}** · {each.status} · {each.tracker.agreed:,} agreed, "
-        f"{each.tracker.live:,} live · "
-        f"{written(each.left, each.currency)} left"
+        f"{each.tracker.live:,} live · {written(each.left, each.currency)} left"
         for each in campaigns[skip : skip + CAMPAIGNS_PER_PAGE]
     ]
-    more = (
-        ((Button("Older", f"campaign.list:{skip + CAMPAIGNS_PER_PAGE}"),),)
-        if skip + CAMPAIGNS_PER_PAGE < len(campaigns)
-        else ()
-    )
+    older = skip + CAMPAIGNS_PER_PAGE
+    more = ((Button("Older", f"campaign.list:{older}"),),) if older < len(campaigns) else ()
     return Message(title="Campaigns, newest first", body="\n".join(lines), rows=more)
 
 
@@ -229,8 +200,7 @@ def status_changed(campaign: Campaign) -> Message:
     what = {
         CampaignStatus.OPEN: "is running again. I'm answering the asks that came meanwhile.",
         CampaignStatus.PAUSED: "is paused: I open no deals, make no counters and send no reminders. "
-        "Offers that "
-        "are out can still be accepted. `/campaign resume` ends the pause.",
+        "Offers that are out can still be accepted. `/campaign resume` ends the pause.",
         CampaignStatus.CLOSED: "is closed. Its agreements stay, and any other offer is withdrawn.",
     }
     return Message(f"**{plain(campaign.name)}** {what[campaign.status]}")
@@ -253,13 +223,24 @@ def confirm_deleting(campaign: Campaign) -> Message:
         title=f"Delete {plain(campaign.name)}?",
         body=(
             f"This removes {counted(campaign.tracker.deals, 'deal')} with the audit trail, and "
-            "cannot be undone. "
-            "`/campaign export` gives you a copy first. Threads stay in Discord."
+            "cannot be undone. `/campaign export` gives you a copy first. Threads stay in Discord."
         ),
         colour=RED,
         rows=((Button("Delete the campaign", f"campaign.delete:{campaign.id}", Style.DANGER),),),
     )
 
 
-def deleted(campaign: Campaign) -> Message:
-    return Message(f"**{plain(campaign.name)}** is deleted.")
+def _settings(campaign: Campaign) -> tuple[Field, ...]:
+    currency = campaign.currency
+    short = {
+        "Budget": written(campaign.budget, currency),
+        "CPM": f"{written(campaign.min_cpm, currency)} to {written(campaign.max_cpm, currency)}",
+        "Counters": "Each waits for approval" if campaign.approve else "Sent without asking",
+        "Client": plain(campaign.client),
+        "Platform": plain(campaign.platform),
+        "Creators planned": f"{campaign.planned:,}" if campaign.planned else "",
+        "Deliverables": plain(campaign.deliverables),
+        "Due": plain(campaign.due) or offers.UNSET,
+        "Payment terms": plain(campaign.terms) or offers.UNSET,
+    }
+    return tuple(Field(name, value, inline=True) for name, value in short.items() if value)

@@ -1,8 +1,7 @@
-"""What a creator reads. Nothing here is given a ceiling to tell, and nothing mentions the budget's size."""
+"""The messages that a creator reads. None of them tells the ceiling or the size of the budget."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
 
 from bot.core.messages import GREEN, Button, Field, Message, Style
 from bot.core.words import plain
@@ -13,6 +12,8 @@ from domain.members import ModelTerms
 
 UNSET = "To be agreed in the contract"
 SUBJECT_TO_CONTRACT = "Subject to contract. Nothing is agreed until you press Accept."
+
+# These lead into an offer, and take its amount.
 MEETS = "That works for us: {}. Press Accept to confirm."
 HOLDS = "Thanks for letting me know. I'm staying at {} for now."
 COVERS = "Our offer of {} already covers that. Press Accept to confirm."
@@ -23,6 +24,17 @@ HANDED_BACK = "Thanks for your patience. It's me again, the bot. Our offer is {}
 FROM_THE_TEAM = "The team has looked at this, and offers {}."
 REMINDER = "A quick reminder that our offer of {} is open. If it isn't for you, Decline closes it."
 
+RAISES = (
+    "Thanks for naming your rate. I can move to {}.",
+    "Thank you for coming closer. I can raise our offer to {}.",
+    "I appreciate the movement. I can go to {}.",
+    "Thanks for working on this with me. I can offer {}.",
+    "Thank you. I can bring our offer up to {}.",
+)
+
+YOU_ASKED = "-# You asked for {}."
+DID_YOU_MEAN = "Just to be sure: are you asking for {} in total? If so, please write that figure."
+TEAM_ANSWERS = "The team answers:\n> {}"
 NAME_A_PRICE = "Thanks for saying so. What total would work for you?"
 UNCLEAR = "I'd like to get this right. Is it about the price? If so, what total do you have in mind?"
 NO_TEXT = "I can only read text, so I've asked the team to look at that."
@@ -42,20 +54,11 @@ CLOSED = "This campaign has closed, so our offer is withdrawn. Thank you for you
 ERASED = "Your data is erased, so this negotiation has ended. I no longer read this thread."
 VOIDED = "The team has cancelled this agreement. Please ask them if that comes as a surprise."
 
+ASKED_THE_TEAM = "I don't have the answer to that, so I've passed your question on to the team."
 _WILL_REPLY = "I've passed this on to the team, and a person will reply here."
 
-
-ASKED_THE_TEAM = "I don't have the answer to that, so I've passed your question on to the team."
-
-
-RAISES = (
-    "Thanks for naming your rate. I can move to {}.",
-    "Thank you for coming closer. I can raise our offer to {}.",
-    "I appreciate the movement. I can go to {}.",
-    "Thanks for working on this with me. I can offer {}.",
-    "Thank you. I can bring our offer up to {}.",
-)
-_HANDING_OVER = {
+# What a creator is told of an escalation. The other reasons arise where they could not read it.
+HANDOVERS = {
     EscalationReason.HIGH_ASK: "Thanks for naming your rate. I can't decide on that one myself. "
     f"{_WILL_REPLY}",
     EscalationReason.OUT_OF_ROUNDS: f"Thanks for your patience. We're still some way apart. {_WILL_REPLY}",
@@ -66,8 +69,8 @@ _HANDING_OVER = {
     EscalationReason.OTHER_DELIVERABLES: f"I can't change the deliverables myself. {_WILL_REPLY}",
     EscalationReason.OTHER_CURRENCY: f"I can't work in another currency myself. {_WILL_REPLY}",
     EscalationReason.UNCLEAR: f"I'd rather not guess at what would suit you. {_WILL_REPLY}",
-    EscalationReason.APPROVAL: "Thanks for naming your rate. I'm checking with the team, and "
-    "will reply here.",
+    EscalationReason.APPROVAL: "Thanks for naming your rate. I'm checking with the team, "
+    "and will reply here.",
     EscalationReason.TAKEN_OVER: "A person from the team is taking over from here.",
     EscalationReason.TOO_LONG: f"We have covered a lot. {_WILL_REPLY}",
     EscalationReason.RESTORED: "My records were restored from a backup, and may lack our last messages. "
@@ -76,26 +79,24 @@ _HANDING_OVER = {
 }
 
 
-def handing_over(ground: EscalationReason) -> str:
-    """Empty where the creator could not read it."""
-    return _HANDING_OVER.get(ground, "")
+_FIXED_ANSWERS = {
+    Topic.BUDGET: "I can't share the team's figures, but I'm glad to hear what rate you have in mind.",
+    Topic.BOT: "I'm a bot, negotiating for this server's team. **Talk to a person** brings one of them in.",
+    Topic.NEXT_STEPS: "If you press Accept, we each get a receipt, and the team arranges the contract.",
+}
 
 
-def said(text: str) -> Message:
-    """With room for a mention."""
+def text_message(text: str) -> Message:
+    """Puts the text in an embed if it would leave no room for a mention."""
     return Message(text) if len(text) <= 1_970 else Message(body=text)
 
 
-def notifying(message: Message, deal: Deal) -> Message:
+def with_ping(message: Message, deal: Deal) -> Message:
     if deal.creator_id is None:
         return message
     mention = f"<@{deal.creator_id}>"
     text = message.text if mention in message.text else f"{mention} {message.text}".strip()
     return replace(message, text=text, ping_users=(deal.creator_id,))
-
-
-def team_answers(text: str) -> Message:
-    return said(f"The team answers:\n> {plain(text)}")
 
 
 def terms_of(deal: Deal) -> tuple[Field, ...]:
@@ -107,7 +108,7 @@ def terms_of(deal: Deal) -> tuple[Field, ...]:
 
 
 def offer(lead: str, deal: Deal, campaign: Campaign) -> Message:
-    """Accept names the price too, because a restore can give an offer's number to another."""
+    """The offer with its buttons. Accept holds the price too, since a restore can reuse an offer's number."""
     buttons = (
         Button("Accept", f"deal.accept:{deal.id}:{deal.offer_number}:{deal.offer:f}", Style.GOOD),
         Button("Counter", f"deal.counter:{deal.id}", Style.PRIMARY),
@@ -115,7 +116,7 @@ def offer(lead: str, deal: Deal, campaign: Campaign) -> Message:
         Button("Talk to a person", f"deal.person:{deal.id}"),
     )
     return replace(
-        said(lead),
+        text_message(lead),
         title=f"Our offer: {written(deal.offer, campaign.currency)}",
         fields=terms_of(deal),
         footer=SUBJECT_TO_CONTRACT,
@@ -136,17 +137,8 @@ def greeting(deal: Deal, campaign: Campaign, model: ModelTerms | None, *, legibl
     )
 
 
-def did_you_mean(amount: Decimal, currency: str) -> str:
-    figure = written(amount, currency)
-    return f"Just to be sure: are you asking for {figure} in total? If so, please write that figure."
-
-
-def countered(amount: Decimal, currency: str) -> str:
-    return f"-# You asked for {written(amount, currency)}."
-
-
 def receipt(deal: Deal, campaign: Campaign) -> Message:
-    """The creator and the managers get the same."""
+    """The receipt for an agreement, which is the same for the creator and the managers."""
     parties = [Field("Creator", f"<@{deal.creator_id}>", inline=True)]
     for name, value in (("Client", campaign.client), ("Platform", campaign.platform)):
         parties += [Field(name, plain(value), inline=True)] if value else []
@@ -163,18 +155,8 @@ def thanks(deal: Deal, campaign: Campaign) -> Message:
     return replace(receipt(deal, campaign), text=text)
 
 
-# -- Answers to a creator's questions, from the campaign's own facts and nothing else.
-
-
-_ALWAYS = {
-    Topic.BUDGET: "I can't share the team's figures, but I'm glad to hear what rate you have in mind.",
-    Topic.BOT: "I'm a bot, negotiating for this server's team. **Talk to a person** brings one of them in.",
-    Topic.NEXT_STEPS: "If you press Accept, we each get a receipt, and the team arranges the contract.",
-}
-
-
-def to_questions(topics: Sequence[Topic], deal: Deal, campaign: Campaign) -> tuple[str, bool]:
-    """The answer, and whether it leaves something for the team."""
+def answer_questions(topics: Sequence[Topic], deal: Deal, campaign: Campaign) -> tuple[str, bool]:
+    """Answers from the campaign's own facts alone. Also returns whether a question is left for the team."""
     answers = [_answer(topic, deal, campaign) for topic in dict.fromkeys(topics)]
     open_question = not all(answers)
     return "\n".join(filter(None, [*answers, ASKED_THE_TEAM * open_question])), open_question
@@ -192,6 +174,6 @@ def _answer(topic: Topic, deal: Deal, campaign: Campaign) -> str:
         Topic.PRICING: ("We price by views, and count on about {} a post from you", f"{deal.views:,.0f}"),
     }.get(topic, ("", ""))
     if not fact:
-        return _ALWAYS.get(topic, "")
+        return _FIXED_ANSWERS.get(topic, "")
     answer = sentence.format(plain(fact))
     return answer if answer.rstrip("*").endswith((".", "!", "?")) else f"{answer}."

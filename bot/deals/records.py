@@ -33,8 +33,8 @@ from domain.deals.deal import (
     STEPS,
     Deal,
     DealState,
+    EntryKind,
     EscalationReason,
-    Happening,
     Party,
     TrailEntry,
 )
@@ -47,8 +47,24 @@ from storage.session import Session
 T = TypeVar("T")
 
 
+def _currency(code: str) -> str:
+    if code not in DECIMALS:
+        raise ValueError("must be a currency's code")
+    return code
+
+
+_IN_DIGITS = PlainSerializer(lambda number: f"{number:f}")
+Snowflake = Annotated[int, Field(gt=0, lt=2**63), PlainSerializer(str)]
+Key = Annotated[str, Field(pattern="^[0-9a-f]{16}$")]
+Amount = Annotated[Decimal, Field(gt=0, le=10**15, decimal_places=6), _IN_DIGITS]
+Percent = Annotated[Decimal, Field(gt=0, le=100), _IN_DIGITS]
+Count = Annotated[int, Field(ge=0, le=10**9)]
+Step = Annotated[int, Field(ge=0, le=len(STEPS))]
+_Ids = Annotated[list[Snowflake], Field(max_length=1_000)]
+
+
 class PartInDealsRecord(Record[None]):
-    """What a person could see or wrote, and so nothing of a campaign's limits."""
+    """A person's part in deals: what they wrote or could see, and so nothing of a campaign's limits."""
 
     kind_name = "deals"
     not_imported = "records of deals, which belong to their server"
@@ -97,27 +113,14 @@ def _as_creator(db: Session, deal: Deal) -> dict[str, Any]:
 
 
 def _in_the_thread(entry: TrailEntry) -> bool:
-    return entry.kind == Happening.SAID or (entry.kind == Happening.EDITED and entry.party is Party.CREATOR)
+    return entry.kind == EntryKind.SAID or (entry.kind == EntryKind.EDITED and entry.party is Party.CREATOR)
 
 
-def _currency(code: str) -> str:
-    if code not in DECIMALS:
-        raise ValueError("must be a currency's code")
-    return code
+# A server's export
 
 
-_IN_DIGITS = PlainSerializer(lambda number: f"{number:f}")
-Snowflake = Annotated[int, Field(gt=0, lt=2**63), PlainSerializer(str)]
-Key = Annotated[str, Field(pattern="^[0-9a-f]{16}$")]
-Amount = Annotated[Decimal, Field(gt=0, le=10**15, decimal_places=6), _IN_DIGITS]
-Percent = Annotated[Decimal, Field(gt=0, le=100), _IN_DIGITS]
-Count = Annotated[int, Field(ge=0, le=10**9)]
-Step = Annotated[int, Field(ge=0, le=len(STEPS))]
-_Ids = Annotated[list[Snowflake], Field(max_length=1_000)]
-
-
-class ServerSide(Record[T], Generic[T]):
-    """A record of a server's export. The call's user is the server."""
+class ServerExportRecord(Record[T], Generic[T]):
+    """A record of a server's export. The context's `user_id` is the server's id."""
 
     of_server = True
 
@@ -130,20 +133,20 @@ class ServerSide(Record[T], Generic[T]):
         cls.model_validate(payload).add_one(ctx)
 
 
-class _Places(Fields[Setup]):
+class _SetupFields(Fields[Setup]):
     channel_id: Snowflake
     escalations_id: Snowflake
     managers_id: Snowflake
 
 
-class ServerRecord(ServerSide[Audience]):
+class ServerRecord(ServerExportRecord[Audience]):
     kind_name = "server"
 
     on: Flag = Field(default=True, alias="chat_on")
     channels: _Ids = Field(default_factory=list, alias="chat_channels")
     roles: _Ids = Field(default_factory=list, alias="chat_roles")
     study_rooms: _Ids = Field(default_factory=list)
-    deals: _Places | None = None
+    deals: _SetupFields | None = None
 
     @classmethod
     def export(cls, scope: Scope) -> Rows:
@@ -153,11 +156,11 @@ class ServerRecord(ServerSide[Audience]):
             channels=sorted(audience.channels),
             roles=sorted(audience.roles),
             study_rooms=list(rooms.of_server(*scope.owner)),
-            deals=setup and _Places.of(setup),
+            deals=setup and _SetupFields.of(setup),
         )
 
     def add_one(self, ctx: Context) -> None:
-        """Whatever has been chosen here stays."""
+        """Imports the server's settings, except those that have been chosen here already."""
         db, server_id = ctx.db, ctx.user_id
         if servers.audience(db, server_id) == Audience():
             servers.save_audience(
@@ -170,13 +173,13 @@ class ServerRecord(ServerSide[Audience]):
             campaigns.save_setup(db, self.deals.build(server_id=server_id))
 
 
-class _Terms(Lenient):
+class _TermsFields(Lenient):
     deliverables: Text = Field(min_length=1, max_length=LONGEST["deliverables"])
     due: Text = Field(default="", max_length=LONGEST["due"])
     terms: Text = Field(default="", max_length=LONGEST["terms"])
 
 
-class CampaignRecord(ServerSide[Campaign], _Terms):
+class CampaignRecord(ServerExportRecord[Campaign], _TermsFields):
     kind_name = "campaigns"
 
     id: Key
@@ -225,12 +228,12 @@ def _oldest_first(scope: Scope) -> list[Campaign]:
     return campaigns.of_server(*scope.owner)[::-1]
 
 
-def _is_here(ctx: Context, campaign_id: str) -> bool:
+def _has_campaign(ctx: Context, campaign_id: str) -> bool:
     campaign = campaigns.get(ctx.db, campaign_id)
     return campaign is not None and campaign.server_id == ctx.user_id
 
 
-class _Entry(Fields[TrailEntry]):
+class _EntryFields(Fields[TrailEntry]):
     at: Instant
     kind: Name
     party: Party
@@ -242,7 +245,7 @@ class _Entry(Fields[TrailEntry]):
     words: Text = Field(default="", max_length=10_000)
 
 
-class DealRecord(ServerSide[Deal], _Terms):
+class DealRecord(ServerExportRecord[Deal], _TermsFields):
     kind_name = "deals"
 
     id: Key
@@ -273,13 +276,12 @@ class DealRecord(ServerSide[Deal], _Terms):
     read_up_to: Annotated[Snowflake, PlainSerializer(lambda id_: str(id_) if id_ else None)] = 0
     quiet_since: InstantOrZero = 0
     reminded: Flag = False
-    trail: list[_Entry] = Field(default_factory=list)
+    trail: list[_EntryFields] = Field(default_factory=list)
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
-        if self.state is DealState.COUNTER_RECEIVED or (self.ground is None) == (
-            self.state is DealState.ESCALATED
-        ):
+        escalated = self.state is DealState.ESCALATED
+        if self.state is DealState.COUNTER_RECEIVED or (self.ground is not None) != escalated:
             raise ValueError("must be in a state that a deal can rest in, with a ground only if escalated")
         if not self.opening <= self.offer <= (self.proposal or self.offer):
             raise ValueError("must not hold an offer that falls")
@@ -289,12 +291,12 @@ class DealRecord(ServerSide[Deal], _Terms):
     def export(cls, scope: Scope) -> Rows:
         for campaign in _oldest_first(scope):
             for deal in deals.of_campaign(scope.db, campaign.id):
-                yield cls.dump(deal, trail=list(map(_Entry.of, deals.trail_of(scope.db, deal.id))))
+                yield cls.dump(deal, trail=list(map(_EntryFields.of, deals.trail_of(scope.db, deal.id))))
 
     def add_one(self, ctx: Context) -> None:
         db, server_id = ctx.db, ctx.user_id
         setup = campaigns.get_setup(db, server_id)
-        if setup is None or deals.get(db, self.id) or not _is_here(ctx, self.campaign_id):
+        if setup is None or deals.get(db, self.id) or not _has_campaign(ctx, self.campaign_id):
             return
         number = setup.last_number + 1 if deals.numbered(db, server_id, self.number) else self.number
         campaigns.save_setup(db, replace(setup, last_number=max(number, setup.last_number)))
@@ -305,31 +307,31 @@ class DealRecord(ServerSide[Deal], _Terms):
             quiet_since=self.quiet_since or ctx.now,
             entries=len(self.trail),
         )
-        talk = Negotiation(db, ctx.now, deal, new=True)
+        negotiation = Negotiation(db, ctx.now, deal, new=True)
         if deal.live:
-            _carry_on(talk)
-        talk.save()
-        deals.add_entry(
+            _resume_imported(negotiation)
+        negotiation.save()
+        deals.add_entries(
             db, server_id, (e.build(deal_id=self.id, position=n) for n, e in enumerate(self.trail, 1))
         )
 
 
-def _carry_on(talk: Negotiation) -> None:
-    deal = talk.deal
+def _resume_imported(negotiation: Negotiation) -> None:
+    deal = negotiation.deal
     if deal.creator_id is None:
-        failures.end_for_erasure(talk)
-    elif deal.reserved and talk.campaign.left < 0:
-        talk.change(reserved=False)
-        talk.escalate(EscalationReason.NO_BUDGET)
+        failures.end_for_erasure(negotiation)
+    elif deal.reserved and negotiation.campaign.left < 0:
+        negotiation.change(reserved=False)
+        negotiation.escalate(EscalationReason.NO_BUDGET)
     elif deal.thread_id:
-        talk.send_for(thread_jobs.READ_THREAD)
+        negotiation.add_thread_job(thread_jobs.READ_THREAD)
     elif deal.state is DealState.INITIAL_OFFER:
-        talk.send_for(thread_jobs.MAKE_THREAD, maybe_done=True)
+        negotiation.add_thread_job(thread_jobs.MAKE_THREAD, maybe_done=True)
     else:
-        talk.escalate(EscalationReason.IMPORTED)
+        negotiation.escalate(EscalationReason.IMPORTED)
 
 
-class ProspectRecord(ServerSide[Prospect]):
+class ProspectRecord(ServerExportRecord[Prospect]):
     kind_name = "roster"
 
     campaign_id: Key
@@ -352,56 +354,66 @@ class ProspectRecord(ServerSide[Prospect]):
             yield from map(cls.dump, rows)
 
     def add_one(self, ctx: Context) -> None:
-        """Each waits for a manager: an import sends nobody a new offer."""
+        """Imports a row as waiting for a manager, so that an import sends nobody a new offer."""
         row = self.build(stage=Stage.WAITING, problem=self.problem or "Imported.")
-        if _is_here(ctx, row.campaign_id) and not campaigns.has_prospect(ctx.db, row):
+        if _has_campaign(ctx, row.campaign_id) and not campaigns.has_prospect(ctx.db, row):
             campaigns.save_prospects(ctx.db, ctx.user_id, [row])
 
 
-# The spreadsheets' headings.
-_OF_CAMPAIGNS = "campaign status currency budget spent reserved left min_cpm max_cpm mean_cpm"
-_OF_DEALS = """campaign deal creator creator_id opened state voided views engagement_percent
+# Spreadsheets
+
+
+_CAMPAIGN_HEADINGS = "campaign status currency budget spent reserved left min_cpm max_cpm mean_cpm"
+_DEAL_HEADINGS = """campaign deal creator creator_id opened state voided views engagement_percent
     rounds currency opening_offer our_offer their_ask agreed_price cpm
     deliverables due payment_terms"""
-_OF_THE_TRAIL = "campaign deal entry at by manager_id event from to amount reason words"
+_TRAIL_HEADINGS = "campaign deal entry at by manager_id event from to amount reason words"
 
 
 def sheets(db: Session, chosen: list[Campaign]) -> dict[str, Sheet]:
     return {
-        "campaigns.csv": _campaigns(chosen),
-        "deals.csv": _deals(db, chosen),
-        "audit_trail.csv": _trail(db, chosen),
+        "campaigns.csv": _campaigns_sheet(chosen),
+        "deals.csv": _deals_sheet(db, chosen),
+        "audit_trail.csv": _trail_sheet(db, chosen),
     }
 
 
-def _campaigns(chosen: list[Campaign]) -> Sheet:
-    yield _OF_CAMPAIGNS.split()
+def _campaigns_sheet(chosen: list[Campaign]) -> Sheet:
+    yield _CAMPAIGN_HEADINGS.split()
     for c in chosen:
         totals = c.tracker
         amounts = c.budget, totals.spent, totals.reserved, c.left, c.min_cpm, c.max_cpm, totals.mean_cpm
         yield c.name, c.status, c.currency, *(_money(amount, c) for amount in amounts)
 
 
-def _deals(db: Session, chosen: list[Campaign]) -> Sheet:
-    yield _OF_DEALS.split()
+def _deals_sheet(db: Session, chosen: list[Campaign]) -> Sheet:
+    yield _DEAL_HEADINGS.split()
     for campaign in chosen:
         for d in deals.of_campaign(db, campaign.id):
             amounts = d.opening, d.offer, d.their_ask, d.agreed_price, cpm_of(d.offer, d.views)
             yield (
-                *(campaign.name, d.number, d.creator_name, _id(d.creator_id), iso(d.opened_at), d.state),
+                *(campaign.name, d.number, d.creator_name, _mention(d.creator_id), iso(d.opened_at), d.state),
                 *("yes" if d.voided else "no", round(d.views), d.engagement, d.round, campaign.currency),
                 *(_money(amount, campaign) for amount in amounts),
                 *(d.deliverables, d.due, d.terms),
             )
 
 
-def _trail(db: Session, chosen: list[Campaign]) -> Sheet:
-    yield _OF_THE_TRAIL.split()
+def _trail_sheet(db: Session, chosen: list[Campaign]) -> Sheet:
+    yield _TRAIL_HEADINGS.split()
     for campaign in chosen:
         for deal in deals.of_campaign(db, campaign.id):
             for e in deals.trail_of(db, deal.id):
                 yield (
-                    *(campaign.name, deal.number, e.position, iso(e.at), e.party, _id(e.manager_id), e.kind),
+                    *(
+                        campaign.name,
+                        deal.number,
+                        e.position,
+                        iso(e.at),
+                        e.party,
+                        _mention(e.manager_id),
+                        e.kind,
+                    ),
                     *(e.from_state, e.to_state, _money(e.amount, campaign), e.reason, e.words),
                 )
 
@@ -410,6 +422,6 @@ def _money(amount: Decimal | None, campaign: Campaign) -> Decimal | None:
     return None if amount is None else rounded(amount, campaign.currency)
 
 
-def _id(user_id: int | None) -> str:
-    """As a mention: a spreadsheet would round the bare number to 15 digits."""
+def _mention(user_id: int | None) -> str:
+    """Writes an id as a mention, because a spreadsheet would round the bare number to 15 digits."""
     return f"<@{user_id}>" if user_id else ""

@@ -1,4 +1,4 @@
-"""Reads a campaign's creators from the rows of a CSV or xlsx file."""
+"""Reads a campaign's creators from a CSV or xlsx file. docs/sponsorships.md describes the format."""
 
 import itertools
 import re
@@ -7,10 +7,14 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from bot.deals.formats import typed_engagement, typed_views
-from bot.deals.sheets import MAX_BYTES, UNSAVED_FORMULA, Row, Sheet, csv_readings, xlsx_sheets
+from bot.deals.sheets import MAX_BYTES, UNSAVED_FORMULA, SheetRow, Worksheet, csv_sheets, xlsx_sheets
 from domain.refusal import Refusal, TooLarge, Unreadable
 from domain.spelling import fold
 from domain.text import shortened, storable
+
+MAX_CREATORS = 1000
+MAX_NAME = 100
+_MAX_TITLE_ROWS = 30
 
 _PLATFORM = r"youtube|yt|tiktok|instagram|ig|insta|twitch|twitter|x|social"
 _VIEWS = (
@@ -23,22 +27,62 @@ _CREATOR = r"creators?|influencers?|talent|streamer|youtuber|createur|creador|cr
 _THOUSANDS = r"k|000s?|thousands?|tsd"
 _MILLIONS = r"m|mio|millions?"
 
-
 _BLANKS = ("-", "–", "—", "?", "n/a", "na", "#n/a", "none", "null", "tbd", "unknown")
 _BARE = re.compile(r"\d{0,12}[.,]?\d{1,20}")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,20})?e[+-]?\d\d?", re.IGNORECASE)
 _ID = re.compile(r"(?:<@!?)?([0-9]{1,19})(?:>|\.0+)?")
+_SUMMARY = re.compile(
+    r"(?:grand |sub ?)?(?:totals?|totale|totaal|sum|summe|gesamt|average|avg|mean|median|moyenne|promedio)"
+    r"(?: views| creators)?\W*(?:\(.*\))?",
+    re.IGNORECASE,
+)
 # Nobody's engagement is 0.2%, or 30%.
 _LARGEST_SHARE = Decimal("0.25")
 _SHORTEST_ID = 15
 
 
-MAX_CREATORS = 1000
-MAX_NAME = 100
-_MAX_TITLE_ROWS = 30
+@dataclass(frozen=True, slots=True)
+class RosterRow:
+    number: int  # as the spreadsheet shows it
+    name: str
+    discord_id: int | None
+    handle: str  # without the @, and empty where there is none
+    views: list[int]
+    engagement: Decimal | None  # in percent
 
 
-# -- Which of a roster's columns holds what, by its heading.
+@dataclass(frozen=True, slots=True)
+class RosterProblem:
+    number: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Roster:
+    rows: list[RosterRow]
+    problems: list[RosterProblem]  # a row with one is left out, unless only its Discord ID is at fault
+
+
+def read_roster(content: bytes, filename: str) -> Roster:
+    """Reads a roster. Its content decides the format, and `filename` is only for messages."""
+    name = shortened(storable(filename), 60)
+    if len(content) > MAX_BYTES:
+        raise TooLarge(f"{name} is larger than the {MAX_BYTES // 2**20} MiB that a roster may be.")
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Unreadable(f"{name} is an old .xls file or has a password. Save it as CSV or plain xlsx.")
+    sheets = xlsx_sheets(content) if content.startswith(b"PK\x03\x04") else csv_sheets(content)
+    headed = [(sheet, *heading) for sheet in sheets if (heading := _heading_of(sheet))]
+    if not headed:
+        raise Unreadable(
+            f"I found no headings in {name}. It needs a column for the creator (name, handle or Discord ID) "
+            "and one for views."
+        )
+    if sheets[0].separator:  # the right one finds the most columns
+        headed = [max(headed, key=lambda each: len(each[2].places))]
+    return _first_filled(headed, name)
+
+
+# Columns and cells
 
 
 class _Heading(NamedTuple):
@@ -82,7 +126,9 @@ _HEADINGS = {
 
 
 @dataclass(frozen=True)
-class Columns:
+class _Columns:
+    """Which of a roster's columns hold what, going by their headings."""
+
     places: dict[str, list[int]]
     headings: list[str]
 
@@ -110,7 +156,7 @@ class Columns:
             raise Refusal(f'Both "{first}" and "{second}" could hold the views. Keep one of these columns.')
 
 
-def columns_in(row: list[str]) -> Columns:
+def _find_columns(row: list[str]) -> _Columns:
     free = {at: _words(cell) for at, cell in enumerate(row) if 0 < len(cell) <= 60}
     places = {}
     for kind, (choices, barred) in _HEADINGS.items():
@@ -120,7 +166,7 @@ def columns_in(row: list[str]) -> Columns:
                 places[kind] = found
                 free = {at: words for at, words in free.items() if at not in found}
                 break
-    return Columns(places, row)
+    return _Columns(places, row)
 
 
 def _words(heading: str) -> str:
@@ -132,11 +178,10 @@ def _holds(choices: str, words: str) -> bool:
     return bool(re.search(rf"\b(?:{choices})\b", words))
 
 
-# -- The cells of a roster whose meaning depends on the rest of the file.
+class _CellReader:
+    """Reads the cells whose meaning depends on the rest of the file, such as an engagement of 0.04."""
 
-
-class Cells:
-    def __init__(self, columns: Columns, rows: list[Row]) -> None:
+    def __init__(self, columns: _Columns, rows: list[SheetRow]) -> None:
         self._columns = columns
         self._views_suffix = columns.views_suffix
         rates = [_in_full(columns.cell("engagement", row.cells)) for row in rows]
@@ -146,7 +191,7 @@ class Cells:
         self._views_have_decimal_points = any(re.fullmatch(r"\d+\.(?:\d\d?|\d{4,})", cell) for cell in views)
 
     def views(self, row: list[str]) -> list[int]:
-        cells = [cell for cell in self._columns.cells("views", row) if not is_blank(cell)]
+        cells = [cell for cell in self._columns.cells("views", row) if not _is_blank(cell)]
         return typed_views(";".join(map(self._views_text, cells)))
 
     def _views_text(self, cell: str) -> str:
@@ -162,7 +207,7 @@ class Cells:
 
     def engagement(self, row: list[str]) -> Decimal | None:
         cell = self._columns.cell("engagement", row)
-        if is_blank(cell) or re.fullmatch(r"0+(?:[.,]0+)? ?%?", cell):
+        if _is_blank(cell) or re.fullmatch(r"0+(?:[.,]0+)? ?%?", cell):
             return None
         _check_saved(cell, "engagement")
         cell = _in_full(cell)
@@ -177,10 +222,10 @@ class Cells:
 
     def discord_id(self, row: list[str]) -> int | None:
         cell = self._columns.cell("discord_id", row)
-        if is_blank(cell) or _is_handle(cell):
+        if _is_blank(cell) or _is_handle(cell):
             # Under "ID" or "Discord", only a long number is an account's.
             others = (self._columns.cell(kind, row) for kind in ("serial", "handle", "name"))
-            cell = next((each for each in others if looks_like_id(each)), "")
+            cell = next((each for each in others if _looks_like_id(each)), "")
         if not cell:
             return None
         if (match := _ID.fullmatch(cell)) and 0 < int(match[1]) < 2**63:
@@ -191,22 +236,22 @@ class Cells:
 
     def handle(self, row: list[str]) -> str:
         cells = (self._columns.cell(kind, row) for kind in ("handle", "discord_id"))
-        named = (cell for cell in cells if _is_handle(cell) and not is_blank(cell))
+        named = (cell for cell in cells if _is_handle(cell) and not _is_blank(cell))
         return next(named, "").removeprefix("@")
 
 
-def is_blank(cell: str) -> bool:
+def _is_blank(cell: str) -> bool:
     return not cell or cell.lower() in _BLANKS
 
 
-def looks_like_id(cell: str) -> bool:
+def _looks_like_id(cell: str) -> bool:
     return bool(_SCIENTIFIC.fullmatch(cell) and "+" in cell) or bool(
         len(cell) >= _SHORTEST_ID and _ID.fullmatch(cell)
     )
 
 
 def _is_handle(cell: str) -> bool:
-    return any(map(str.isalpha, cell)) and not looks_like_id(cell) and cell != UNSAVED_FORMULA
+    return any(map(str.isalpha, cell)) and not _looks_like_id(cell) and cell != UNSAVED_FORMULA
 
 
 def _number(cell: str) -> Decimal:
@@ -224,67 +269,19 @@ def _check_saved(cell: str, what: str) -> None:
         )
 
 
-# -- A campaign's creators, from CSV or xlsx. The format is described in docs/sponsorships.md.
+# Sheets and rows
 
 
-_SUMMARY = re.compile(
-    r"(?:grand |sub ?)?(?:totals?|totale|totaal|sum|summe|gesamt|average|avg|mean|median|moyenne|promedio)"
-    r"(?: views| creators)?\W*(?:\(.*\))?",
-    re.IGNORECASE,
-)
-
-
-@dataclass(frozen=True, slots=True)
-class RosterRow:
-    number: int  # as the spreadsheet shows it
-    name: str
-    discord_id: int | None
-    handle: str  # without the @, and empty where there is none
-    views: list[int]
-    engagement: Decimal | None  # in percent
-
-
-@dataclass(frozen=True, slots=True)
-class RosterProblem:
-    number: int
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Roster:
-    rows: list[RosterRow]
-    problems: list[RosterProblem]  # a row with one is left out, unless only its Discord ID is at fault
-
-
-def read_roster(content: bytes, filename: str) -> Roster:
-    """The content says which format it is; `filename` is for messages."""
-    name = shortened(storable(filename), 60)
-    if len(content) > MAX_BYTES:
-        raise TooLarge(f"{name} is larger than the {MAX_BYTES // 2**20} MiB that a roster may be.")
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Unreadable(f"{name} is an old .xls file or has a password. Save it as CSV or plain xlsx.")
-    sheets = xlsx_sheets(content) if content.startswith(b"PK\x03\x04") else csv_readings(content)
-    headed = [(sheet, *heading) for sheet in sheets if (heading := _heading_of(sheet))]
-    if not headed:
-        raise Unreadable(
-            f"I found no headings in {name}. It needs a column for the creator (name, handle or Discord ID) "
-            "and one for views."
-        )
-    if sheets[0].separator:  # the right one finds the most columns
-        headed = [max(headed, key=lambda each: len(each[2].places))]
-    return _first_filled(headed, name)
-
-
-def _heading_of(sheet: Sheet) -> tuple[int, Columns] | None:
+def _heading_of(sheet: Worksheet) -> tuple[int, _Columns] | None:
     """Reads the sheet up to its headings."""
     for row in itertools.islice(sheet.rows, _MAX_TITLE_ROWS):
-        columns = columns_in(row.cells)
+        columns = _find_columns(row.cells)
         if "views" in columns.places and columns.names_creators:
             return row.number, columns
     return None
 
 
-def _first_filled(headed: list[tuple[Sheet, int, Columns]], filename: str) -> Roster:
+def _first_filled(headed: list[tuple[Worksheet, int, _Columns]], filename: str) -> Roster:
     filled = [
         (sheet, number, columns, rows) for sheet, number, columns in headed if (rows := list(sheet.rows))
     ]
@@ -301,12 +298,12 @@ def _first_filled(headed: list[tuple[Sheet, int, Columns]], filename: str) -> Ro
     return roster
 
 
-def _roster_of(rows: list[Row], columns: Columns, separator: str) -> Roster:
+def _roster_of(rows: list[SheetRow], columns: _Columns, separator: str) -> Roster:
     columns.check_views()
     rows = [row for row in rows if _is_creator(row.cells, columns)]
     if len(rows) > MAX_CREATORS:
         raise TooLarge(f"A roster may have {MAX_CREATORS:,} creators, and this has {len(rows):,}. Split it.")
-    cells, roster = Cells(columns, rows), Roster([], [])
+    cells, roster = _CellReader(columns, rows), Roster([], [])
     seen: dict[int | str, int] = {}
     for row in rows:
         try:
@@ -325,8 +322,8 @@ def _roster_of(rows: list[Row], columns: Columns, separator: str) -> Roster:
     return roster
 
 
-def _is_creator(cells: list[str], columns: Columns) -> bool:
-    """Not a total, a comment or the headings again."""
+def _is_creator(cells: list[str], columns: _Columns) -> bool:
+    """Whether a row is a creator's, and not a total, a comment or the headings again."""
     first = next(cell for cell in cells if cell)
     if cells == columns.headings or (first.startswith(("#", "```")) and not columns.cell("views", cells)):
         return False
@@ -334,14 +331,14 @@ def _is_creator(cells: list[str], columns: Columns) -> bool:
     return not (_SUMMARY.fullmatch(first[:MAX_NAME]) and has_account in ("", first))
 
 
-def _creator_in(row: Row, columns: Columns, cells: Cells) -> tuple[RosterRow, str]:
+def _creator_in(row: SheetRow, columns: _Columns, cells: _CellReader) -> tuple[RosterRow, str]:
     try:
         discord_id, remark = cells.discord_id(row.cells), ""
     except Refusal as refusal:
         discord_id, remark = None, str(refusal)
     handle = _one_line(cells.handle(row.cells))
     name = _one_line(" ".join(columns.cell(kind, row.cells) for kind in ("name", "surname")))
-    if is_blank(name) and not (name := handle or str(discord_id or "")):
+    if _is_blank(name) and not (name := handle or str(discord_id or "")):
         raise Refusal(remark or "It names no creator.")
     creator = RosterRow(
         row.number, name, discord_id, handle, cells.views(row.cells), cells.engagement(row.cells)
@@ -350,7 +347,7 @@ def _creator_in(row: Row, columns: Columns, cells: Cells) -> tuple[RosterRow, st
 
 
 def _check_new(creator: RosterRow, seen: dict[int | str, int]) -> None:
-    """Two people may share a name, so it counts only in a row with no account."""
+    """Refuses a repeated creator. Two people may share a name, so it counts only in a row with no account."""
     name = f"name {creator.name.casefold()}"
     accounts: list[int | str] = [key for key in (creator.discord_id, creator.handle.casefold()) if key]
     for key in accounts or [name]:

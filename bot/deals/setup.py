@@ -1,4 +1,7 @@
-"""Turns deals on in a server, and decides who may manage them."""
+"""Turns deals on in a server, decides who may manage them, and finds what a manager names.
+
+Nothing is ever found outside the manager's own server.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,11 +19,6 @@ from storage.deals import campaigns, deals, outbox
 
 GONE = "That deal or campaign no longer exists here."
 
-REVOKED = Message("The server's token no longer works.")
-
-
-# -- Who may manage deals, and finding what they name. Nothing is found outside their own server.
-
 
 @dataclass(frozen=True)
 class Requester:
@@ -35,7 +33,16 @@ class Requester:
         return self.runs_server or setup.managers_id in self.roles
 
 
-def as_manager(ctx: Context, requester: Requester) -> Setup:
+@dataclass(frozen=True)
+class Card:
+    """The deal that a button belongs to, and the escalation where that matters."""
+
+    deal_id: str
+    escalation: int | None = None
+
+
+def require_manager(ctx: Context, requester: Requester) -> Setup:
+    """Returns the server's setup, or refuses somebody who does not manage its deals."""
     setup = campaigns.get_setup(ctx.db, requester.server_id)
     if setup is None:
         raise NotAllowed(
@@ -47,33 +54,25 @@ def as_manager(ctx: Context, requester: Requester) -> Setup:
 
 
 def campaign_named(ctx: Context, requester: Requester, name: str) -> Campaign:
-    as_manager(ctx, requester)
+    require_manager(ctx, requester)
     if campaign := campaigns.named(ctx.db, requester.server_id, name):
         return campaign
     raise Refusal(f'There is no campaign called "{shortened(name, 80)}". `/campaign show` lists them.')
 
 
-def campaign_with(ctx: Context, requester: Requester, campaign_id: str) -> Campaign:
-    as_manager(ctx, requester)
+def campaign_by_id(ctx: Context, requester: Requester, campaign_id: str) -> Campaign:
+    require_manager(ctx, requester)
     campaign = campaigns.get(ctx.db, campaign_id)
     if campaign is None or campaign.server_id != requester.server_id:
         raise Refusal(GONE)
     return campaign
 
 
-@dataclass(frozen=True)
-class Card:
-    """The deal that a button belongs to, and the escalation where that matters."""
-
-    deal_id: str
-    escalation: str | None = None
-
-
-def deal_meant(ctx: Context, requester: Requester, which: Card | str) -> Deal:
-    """Text is a deal's number as typed; without any, the deal of the thread that they are in."""
-    as_manager(ctx, requester)
+def find_deal(ctx: Context, requester: Requester, which: Card | str) -> Deal:
+    """Finds a deal by its card, or by its number as typed, or else by the thread that they are in."""
+    require_manager(ctx, requester)
     if isinstance(which, Card):
-        return _on_card(ctx, requester, which)
+        return _deal_on_card(ctx, requester, which)
     number = which.strip().removeprefix("#")
     if not number:
         deal = deals.in_thread(ctx.db, requester.channel_id)
@@ -87,22 +86,22 @@ def deal_meant(ctx: Context, requester: Requester, which: Card | str) -> Deal:
     return deal
 
 
-def _on_card(ctx: Context, requester: Requester, card: Card) -> Deal:
+def _deal_on_card(ctx: Context, requester: Requester, card: Card) -> Deal:
     deal = deals.get(ctx.db, card.deal_id)
     if deal is None or deal.server_id != requester.server_id:
         raise Refusal(GONE)
-    if card.escalation is not None and (deal.ground is None or card.escalation != str(deal.escalations)):
+    if card.escalation is not None and (deal.ground is None or card.escalation != deal.escalations):
         raise Refusal(
             f"Deal {deal.number} has moved on since that message. `/deal show` has where it stands."
         )
     return deal
 
 
-# -- Turning deals on in a server, and its token.
+# Turning deals on, and the server's token
 
 
 def set_up(ctx: Context, requester: Requester, setup: Setup, warnings: Sequence[str]) -> Message:
-    _must_run_server(requester)
+    _require_manage_server(requester)
     if setup.managers_id == setup.server_id:
         raise Refusal("With @everyone as managers, every creator could see the budget. Choose another role.")
     if old := campaigns.get_setup(ctx.db, setup.server_id):
@@ -110,25 +109,25 @@ def set_up(ctx: Context, requester: Requester, setup: Setup, warnings: Sequence[
         if old.escalations_id != setup.escalations_id:
             outbox.redirect(ctx.db, old.escalations_id, setup.escalations_id)
     campaigns.save_setup(ctx.db, setup)
-    failures.try_again(ctx.db, setup.server_id)
-    return saved(setup, warnings)
+    failures.retry_stalled_work(ctx.db, setup.server_id)
+    return _setup_message(setup, warnings)
 
 
 def make_token(ctx: Context, requester: Requester, token_id: str, token_hash: str) -> Message:
     replaces = _revoke(ctx, requester)
     campaigns.save_token(ctx.db, campaigns.ServerToken(requester.server_id, token_id), token_hash)
-    return token(ctx.installation.public_url, replaces=replaces)
+    return _token_message(ctx.installation.public_url, replaces=replaces)
 
 
 def revoke_token(ctx: Context, requester: Requester) -> Message:
     if not _revoke(ctx, requester):
         raise Refusal("This server has no token.")
-    return REVOKED
+    return Message("The server's token no longer works.")
 
 
 def _revoke(ctx: Context, requester: Requester) -> bool:
-    _must_run_server(requester)
-    as_manager(ctx, requester)
+    _require_manage_server(requester)
+    require_manager(ctx, requester)
     if token := campaigns.token_of(ctx.db, requester.server_id):
         tombstone = tombstones.Tombstone(ctx.now, deals.SERVER_TOKEN, token.id)
         tombstones.apply(ctx.db, tombstone)
@@ -136,31 +135,13 @@ def _revoke(ctx: Context, requester: Requester) -> bool:
     return token is not None
 
 
-def _must_run_server(requester: Requester) -> None:
+def _require_manage_server(requester: Requester) -> None:
     """A server can override who sees a command, so its default permission is not enough."""
     if not requester.runs_server:
         raise NotAllowed("That needs the Manage Server permission.")
 
 
-# -- Setting deals up in a server, and its token.
-
-
-NO_CONTENT = (
-    "Message Content Intent is off, so creators must mention me or use the buttons. The "
-    "operator can switch it on "
-    "in Discord's developer portal, and restart me."
-)
-
-
-def lacking(channel_id: int, permissions: Sequence[str]) -> str:
-    return f"In <#{channel_id}> I lack: {', '.join(permissions)}."
-
-
-def open_to_all(channel_id: int) -> str:
-    return f"Creators can read <#{channel_id}>, and so each other's asks and prices. Keep it to the managers."
-
-
-def saved(setup: Setup, warnings: Sequence[str]) -> Message:
+def _setup_message(setup: Setup, warnings: Sequence[str]) -> Message:
     readers = (
         f"Besides the creator and managers who join it: the server's owner, administrators, and anyone with "
         f"Manage Threads in <#{setup.channel_id}>. The operator of this bot can read what I save."
@@ -169,10 +150,8 @@ def saved(setup: Setup, warnings: Sequence[str]) -> Message:
         title="Deals are on",
         body=(
             f"Each deal gets a private thread under <#{setup.channel_id}>, which creators "
-            "must be able to see. "
-            f"Escalations and receipts go to <#{setup.escalations_id}>. Managers are "
-            f"<@&{setup.managers_id}> and "
-            "anyone with Manage Server.\nNext: `/campaign create`."
+            f"must be able to see. Escalations and receipts go to <#{setup.escalations_id}>. "
+            f"Managers are <@&{setup.managers_id}> and anyone with Manage Server.\nNext: `/campaign create`."
         ),
         fields=(
             Field("Who can read a private thread", readers),
@@ -186,13 +165,12 @@ def saved(setup: Setup, warnings: Sequence[str]) -> Message:
     )
 
 
-def token(url: str, *, replaces: bool) -> Message:
+def _token_message(url: str, *, replaces: bool) -> Message:
     return Message(
         title="This server's token for deals",
         body=f"```sh\ncurl {url}/v1/deals -H 'Authorization: Bearer {SECRET}'\n```"
         f"Your token is `{SECRET}`\n**It is shown only this once.** Anyone who has it can "
-        "create campaigns and "
-        f"read every deal.{' The earlier token no longer works.' * replaces}",
+        f"create campaigns and read every deal.{' The earlier token no longer works.' * replaces}",
         colour=GREEN,
         without_secret=Message(
             "The token is saved, but I restarted before I could show it, and I keep no copy. "

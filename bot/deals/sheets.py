@@ -1,4 +1,4 @@
-"""A CSV or xlsx file as rows of text, numbered as a spreadsheet shows them."""
+"""Reads a CSV or xlsx file as rows of text, numbered as a spreadsheet shows them."""
 
 import csv
 import io
@@ -29,19 +29,19 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 _SAVE_AS = "Save it as CSV or xlsx."
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     number: int
     cells: list[str]
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     name: str
-    rows: Iterator[Row]  # without the empty ones
+    rows: Iterator[SheetRow]  # without the empty ones
     separator: str = ""
 
 
-def csv_readings(content: bytes) -> list[Sheet]:
-    """The same text split at each separator that it might have. The headings tell which is right."""
+def csv_sheets(content: bytes) -> list[Worksheet]:
+    """Returns the text split at each separator that it might have. The headings tell which is right."""
     import chardet
 
     guess = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)
@@ -51,10 +51,10 @@ def csv_readings(content: bytes) -> list[Sheet]:
     lines = io.StringIO(storable(text).lstrip("\ufeff"), newline=None).readlines()
     hint = re.fullmatch(r'"?sep=([^"\n])"?[,;\s]*', lines[0], re.IGNORECASE) if lines else None
     separators = hint[1] if hint else _SEPARATORS
-    return [Sheet("", _capped(_records(lines[bool(hint) :], each)), each) for each in separators]
+    return [Worksheet("", _capped(_records(lines[bool(hint) :], each)), each) for each in separators]
 
 
-def _records(lines: list[str], separator: str) -> Iterator[Row]:
+def _records(lines: list[str], separator: str) -> Iterator[SheetRow]:
     at = number = 0
     while at < len(lines):
         number += 1
@@ -69,7 +69,7 @@ def _records(lines: list[str], separator: str) -> Iterator[Row]:
         except csv.Error:  # a stray quote must not swallow the rows below
             cells = [cell.replace('"', "") for cell in lines[at].split(separator)]
             at += 1
-        yield Row(number, [_unwrapped(cell.strip()) for cell in cells[:MAX_COLUMNS]])
+        yield SheetRow(number, [_unwrapped(cell.strip()) for cell in cells[:MAX_COLUMNS]])
 
 
 def _unwrapped(cell: str) -> str:
@@ -77,8 +77,8 @@ def _unwrapped(cell: str) -> str:
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else re.sub(r"^'(?=[-+=@\d])", "", cell)
 
 
-def xlsx_sheets(content: bytes) -> list[Sheet]:
-    """The visible ones."""
+def xlsx_sheets(content: bytes) -> list[Worksheet]:
+    """Returns a workbook's visible sheets."""
     import openpyxl
 
     try:
@@ -93,7 +93,7 @@ def xlsx_sheets(content: bytes) -> list[Sheet]:
             if len(visible) > MAX_SHEETS:
                 raise TooLarge(f"That workbook has over {MAX_SHEETS} sheets. Save the roster's sheet alone.")
             return [
-                Sheet(sheet.title, iter(list(_capped(_rows_of(sheet, formulas[sheet.title])))))
+                Worksheet(sheet.title, iter(list(_capped(_rows_of(sheet, formulas[sheet.title])))))
                 for sheet in visible
             ]
     except Refusal:
@@ -117,14 +117,14 @@ def _check_archive(content: bytes) -> None:
                     raise zipfile.BadZipFile
 
 
-def _rows_of(values: Any, formulas: Any) -> Iterator[Row]:
+def _rows_of(values: Any, formulas: Any) -> Iterator[SheetRow]:
     for sheet in (values, formulas):
         sheet.reset_dimensions()  # some writers state a size of one cell
     pairs = zip(values.iter_rows(max_col=MAX_COLUMNS), formulas.iter_rows(max_col=MAX_COLUMNS), strict=True)
     before = None
     for number, (row, written) in enumerate(itertools.islice(pairs, _LAST_SHEET_ROW), 1):
         if row is not before and any(cell.value is not None for cell in written):  # a gap repeats one row
-            yield Row(number, [_text_of(*cells) for cells in zip(row, written, strict=True)])
+            yield SheetRow(number, [_text_of(*cells) for cells in zip(row, written, strict=True)])
         before = row
 
 
@@ -144,7 +144,7 @@ def _text_of(cell: Any, written: Any) -> str:
     return f"{number:f}" + "0" * (number.as_tuple().exponent == -3)
 
 
-def _capped(rows: Iterator[Row]) -> Iterator[Row]:
+def _capped(rows: Iterator[SheetRow]) -> Iterator[SheetRow]:
     for count, row in enumerate(rows):
         if count == MAX_ROWS:
             raise TooLarge(f"That file has over {MAX_ROWS:,} rows. Save the roster's rows alone.")

@@ -23,6 +23,7 @@ _COUNTED = {"campaigns": "campaigns", "deals": "deals", "roster": "waiting roste
 
 
 def export_campaign(folder: DataFolder, campaign_id: str, largest: int) -> bytes:
+    """Returns a ZIP of a campaign's spreadsheets, of at most `largest` bytes."""
     content = io.BytesIO()
     with engine_for(folder).transaction("read") as db, archives.new_zip(content) as archive:
         if (campaign := campaigns.get(db, campaign_id)) is None:
@@ -41,30 +42,38 @@ def stage_server(folder: DataFolder, path: Path, server_id: int, max_bytes: int,
     tally = Tally()
     files.make_folder(target.parent)
     with archives.opened(path, path.name, max_bytes) as source, files.replacing(target) as staged:
-        for record in _adapted(folder, source, server_id):
+        for record in _importable_records(folder, source, server_id):
             if counted := _COUNTED.get(record.kind_name):
                 tally.taken[counted] += 1
             staged.write(Step(record.kind_name, record.as_json()).line())
         staged.write(staging.last_line(tally, {}))
 
 
-def _adapted(folder: DataFolder, source: Container, server_id: int) -> Iterator[Record[Any]]:
-    within, manifest = _chosen(source, server_id)
+def server_report(tally: Tally) -> str:
+    taken = "".join(f"\n- {what}: {count:,}" for what, count in tally.taken.items() if count)
+    return (
+        f"Imported a server's export. It held:{taken or ' nothing.'}\nWhat was here already "
+        "is kept as it is, and nothing counts twice. A token is never exported; `/server token` makes one."
+    )
+
+
+def _importable_records(folder: DataFolder, source: Container, server_id: int) -> Iterator[Record[Any]]:
+    within, manifest = _find_manifest(source, server_id)
     journal = sorted(engine_for(folder).all_tombstones())
     erased = {entry.id: entry.at for entry in journal if entry.kind == deals.PARTY}
-    has_places = _deals_are_on(folder, server_id)
-    for record in _checked(source, within, manifest):
+    has_setup = _deals_are_on(folder, server_id)
+    for record in _checked_records(source, within, manifest):
         if manifest.server_id != server_id:
-            record = _moved(record, server_id)
+            record = _moved_to_server(record, server_id)
         if isinstance(record, ServerRecord):
-            has_places = has_places or record.deals is not None
-        elif not has_places:
+            has_setup = has_setup or record.deals is not None
+        elif not has_setup:
             raise Refusal("The export names no channels of that server. Run `/server deals` there first.")
         if kept := _without_the_erased(record, erased):
             yield kept
 
 
-def _chosen(source: Container, server_id: int) -> tuple[str, ServerManifest]:
+def _find_manifest(source: Container, server_id: int) -> tuple[str, ServerManifest]:
     if not (found := list(export.manifests(source, ServerManifest).items())):
         raise Refusal("--server takes what `daykeeper export --server` or `--all` wrote.")
     if len(found) > 1 and not (found := [each for each in found if each[1].server_id == server_id]):
@@ -72,7 +81,7 @@ def _chosen(source: Container, server_id: int) -> tuple[str, ServerManifest]:
     return found[0]
 
 
-def _checked(source: Container, within: str, manifest: ServerManifest) -> Iterator[Record[Any]]:
+def _checked_records(source: Container, within: str, manifest: ServerManifest) -> Iterator[Record[Any]]:
     campaign_ids = set()
     for kind, lines in export.listed_lines(source, within, manifest, _MAX_LINE):
         for where, document in lines:
@@ -91,8 +100,8 @@ def _deals_are_on(folder: DataFolder, server_id: int) -> bool:
         return campaigns.get_setup(db, server_id) is not None
 
 
-def _moved(record: Record[Any], server_id: int) -> Record[Any]:
-    """To another server, where no channel or thread is the same. Keys change, as both may be here."""
+def _moved_to_server(record: Record[Any], server_id: int) -> Record[Any]:
+    """Adapts a record to another server, without channels or threads. Keys change, as both may be here."""
     if isinstance(record, ServerRecord):
         return ServerRecord()
     keys = {
@@ -121,12 +130,3 @@ def _without_the_erased(record: Record[Any], erased: dict[str, int]) -> Record[A
             elif creator_gone:
                 entry.words = ""
     return record
-
-
-def server_report(tally: Tally) -> str:
-    taken = "".join(f"\n- {what}: {count:,}" for what, count in tally.taken.items() if count)
-    return (
-        f"Imported a server's export. It held:{taken or ' nothing.'}\nWhat was here already "
-        "is kept as it is, "
-        "and nothing counts twice. A token is never exported; `/server token` makes one."
-    )

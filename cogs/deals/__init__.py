@@ -1,3 +1,5 @@
+"""The commands, buttons, routes and listeners of sponsorship deals. Start at `deals.py`."""
+
 from bot.discord_io.client import Daykeeper
 from cogs.deals import campaigns, deals
 

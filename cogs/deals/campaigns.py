@@ -12,13 +12,11 @@ from pydantic import Field
 
 from bot.core.documents import Lenient, Text, checked, parse_json
 from bot.deals import campaigns, managers, rosters
-from bot.deals import setup as deal_setup
 from bot.deals.formats import PostedCampaign
 from bot.deals.messages import EXPORTED
-from bot.deals.setup import make_token, revoke_token, set_up
+from bot.deals.setup import campaign_named, make_token, revoke_token, set_up
 from bot.discord_io.answering import (
     acknowledge,
-    choices,
     one_line,
     save,
     save_in_place,
@@ -26,27 +24,34 @@ from bot.discord_io.answering import (
     show,
     show_in_place,
 )
-from bot.discord_io.buttons import button
 from bot.discord_io.client import Daykeeper, Interaction
 from bot.discord_io.payload import with_file
 from bot.web import deliveries
 from bot.web.limits import read_body
-from cogs.deals.options import campaign_names, creator_of, requester_of
+from cogs.deals.options import (
+    campaign_option,
+    creator_of,
+    manager_button,
+    read_prospects,
+    requester_of,
+    waiting_rows,
+)
 from domain.deals.campaign import Setup
 from domain.deals.deal import DealState
-from domain.refusal import NotAllowed, Refusal, TooLarge, UnknownToken
+from domain.refusal import NotAllowed, TooLarge, UnknownToken
 from domain.sources import token_hash
 from storage.deals.campaigns import ServerToken
 
-_WHICH = "The campaign's name"
-
-
-LARGEST_CAMPAIGN = 256 * 1024  # it is read on the event loop
-
+MAX_CAMPAIGN_BYTES = 256 * 1024  # it is read on the event loop
 
 _EVERYWHERE = ("view_channel", "embed_links", "read_message_history")
 _FOR_THREADS = (*_EVERYWHERE, "create_private_threads", "send_messages_in_threads")
 _FOR_ESCALATIONS = (*_EVERYWHERE, "send_messages")
+_OPEN_TO_ALL = "Creators can read <#{}>, and so each other's asks and prices. Keep it to the managers."
+_NO_CONTENT = (
+    "Message Content Intent is off, so creators must mention me or use the buttons. "
+    "The operator can switch it on in Discord's developer portal, and restart me."
+)
 
 _OPTIONS = {
     "name": "What the managers call it; creators do not see this",
@@ -92,8 +97,8 @@ class Campaigns(
         )
 
     @app_commands.command(description="Change a campaign; the word none empties a text")
-    @app_commands.describe(campaign=_WHICH, **_OPTIONS)
-    @app_commands.autocomplete(campaign=campaign_names)
+    @app_commands.describe(**_OPTIONS)
+    @campaign_option
     async def edit(
         self,
         interaction: Interaction,
@@ -115,32 +120,24 @@ class Campaigns(
         await save(interaction, campaigns.edit, requester_of(interaction), one_line(campaign), typed)
 
     @app_commands.command(description="Preview a spreadsheet of creators, or see the rows that wait")
-    @app_commands.describe(
-        campaign=_WHICH, file="CSV or xlsx, with a column for the creator and one for views"
-    )
-    @app_commands.autocomplete(campaign=campaign_names)
+    @app_commands.describe(file="CSV or xlsx, with a column for the creator and one for views")
+    @campaign_option
     async def roster(
         self, interaction: Interaction, campaign: str, file: discord.Attachment | None = None
     ) -> None:
-        from cogs.deals.options import read
-
         requester, name = requester_of(interaction), one_line(campaign)
         if file is None:
             await show(interaction, rosters.show, requester, name)
             return
         await acknowledge(interaction)
-        await interaction.client.app.ask(interaction.user.id, rosters.taking_rosters, requester, name)
-        await save(
-            interaction,
-            rosters.preview,
-            requester,
-            name,
-            await read(interaction.client, requester.server_id, file),
-        )
+        await interaction.client.app.ask(interaction.user.id, rosters.campaign_for_upload, requester, name)
+        rows = await read_prospects(interaction.client, requester.server_id, file)
+        await save(interaction, rosters.preview, requester, name, rows)
 
     @app_commands.command(description="Give a waiting roster row its member, and make the offer")
-    @app_commands.describe(campaign=_WHICH, row="The row's number or name", creator="A member of this server")
-    @app_commands.autocomplete(campaign=campaign_names)
+    @app_commands.describe(row="The row's number or name", creator="A member of this server")
+    @campaign_option
+    @app_commands.autocomplete(row=waiting_rows)
     async def link(self, interaction: Interaction, campaign: str, row: str, creator: discord.User) -> None:
         await acknowledge(interaction)
         member = await creator_of(interaction, creator)
@@ -148,102 +145,61 @@ class Campaigns(
             interaction, rosters.link, requester_of(interaction), one_line(campaign), one_line(row), member
         )
 
-    @link.autocomplete("row")
-    async def _rows(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        asked = requester_of(interaction), one_line(interaction.namespace.campaign)
-        try:
-            return choices(
-                so_far, await interaction.client.app.ask(interaction.user.id, rosters.waiting_rows, *asked)
-            )
-        except Refusal:
-            return []
-
     @app_commands.command(name="show", description="A campaign's dashboard, or the list of campaigns")
-    @app_commands.describe(campaign=_WHICH)
-    @app_commands.autocomplete(campaign=campaign_names)
+    @campaign_option
     async def show_(self, interaction: Interaction, campaign: str = "") -> None:
         await show(interaction, managers.show_campaign, requester_of(interaction), one_line(campaign))
 
     @app_commands.command(description="Stop opening deals, countering and reminding, until it is resumed")
-    @app_commands.describe(campaign=_WHICH)
-    @app_commands.autocomplete(campaign=campaign_names)
+    @campaign_option
     async def pause(self, interaction: Interaction, campaign: str) -> None:
         await save(interaction, campaigns.pause, requester_of(interaction), one_line(campaign))
 
     @app_commands.command(description="End a campaign's pause")
-    @app_commands.describe(campaign=_WHICH)
-    @app_commands.autocomplete(campaign=campaign_names)
+    @campaign_option
     async def resume(self, interaction: Interaction, campaign: str) -> None:
         await save(interaction, campaigns.resume, requester_of(interaction), one_line(campaign))
 
     @app_commands.command(description="End a campaign and its live deals; agreements stay")
-    @app_commands.describe(campaign=_WHICH)
-    @app_commands.autocomplete(campaign=campaign_names)
+    @campaign_option
     async def close(self, interaction: Interaction, campaign: str) -> None:
         await save(interaction, campaigns.close, requester_of(interaction), one_line(campaign))
 
     @app_commands.command(description="Remove a closed campaign, with its deals and their audit trail")
-    @app_commands.describe(campaign=_WHICH)
-    @app_commands.autocomplete(campaign=campaign_names)
+    @campaign_option
     async def delete(self, interaction: Interaction, campaign: str) -> None:
         await show(interaction, campaigns.ask_to_delete, requester_of(interaction), one_line(campaign))
 
     @app_commands.command(description="A campaign's deals and full audit trail, for a spreadsheet")
-    @app_commands.describe(campaign=_WHICH)
-    @app_commands.autocomplete(campaign=campaign_names)
+    @campaign_option
     async def export(self, interaction: Interaction, campaign: str) -> None:
         from bot.transfer.servers import export_campaign  # late, so that an idle bot stays small
 
         await acknowledge(interaction)
         app, requester = interaction.client.app, requester_of(interaction)
-        found = await app.ask(interaction.user.id, deal_setup.campaign_named, requester, one_line(campaign))
+        found = await app.ask(interaction.user.id, campaign_named, requester, one_line(campaign))
         content = await app.export_worker.run(
             export_campaign, app.db.folder, found.id, interaction.filesize_limit
         )
         await interaction.client.api.reply(interaction.token, with_file(EXPORTED, "campaign.zip", content))
 
 
-# -- The buttons under a campaign's messages. Each answer replaces the message, which only its manager sees.
+# Buttons. Each answer replaces the message, which only its manager sees.
+manager_button("campaign.close", save_in_place, campaigns.close_confirmed)
+manager_button("campaign.delete", save_in_place, campaigns.delete)
+manager_button("campaign.list", show_in_place, managers.list_campaigns)
+manager_button("roster.send", save_in_place, rosters.confirm)
+manager_button("roster.discard", save_in_place, rosters.discard)
+manager_button("roster.clear", save_in_place, rosters.discard_waiting)
+manager_button("roster.page", show_in_place, rosters.show_page)
 
 
-@button("campaign.close")
-async def _close(pressed: Interaction, campaign_id: str) -> None:
-    await save_in_place(pressed, campaigns.close_now, requester_of(pressed), campaign_id)
+# HTTP routes
 
 
-@button("campaign.delete")
-async def _delete(pressed: Interaction, campaign_id: str) -> None:
-    await save_in_place(pressed, campaigns.delete, requester_of(pressed), campaign_id)
-
-
-@button("campaign.list")
-async def _list_campaigns(pressed: Interaction, skip: int) -> None:
-    await show_in_place(pressed, managers.list_campaigns, requester_of(pressed), max(skip, 0))
-
-
-@button("roster.send")
-async def _send_roster(pressed: Interaction, campaign_id: str, upload: str, added_at: str) -> None:
-    await save_in_place(pressed, rosters.confirm, requester_of(pressed), campaign_id, upload, added_at)
-
-
-@button("roster.discard")
-async def _discard_roster(pressed: Interaction, campaign_id: str, upload: str, added_at: str) -> None:
-    await save_in_place(pressed, rosters.discard, requester_of(pressed), campaign_id, upload, added_at)
-
-
-@button("roster.clear")
-async def _clear_roster(pressed: Interaction, campaign_id: str) -> None:
-    await save_in_place(pressed, rosters.discard_waiting, requester_of(pressed), campaign_id)
-
-
-@button("roster.page")
-async def _turn_roster(pressed: Interaction, campaign_id: str, skip: int) -> None:
-    await show_in_place(pressed, rosters.show_page, requester_of(pressed), campaign_id, max(skip, 0))
-
-
-class _Query(Lenient):
+class _DealsQuery(Lenient):
     after: int = Field(default=0, ge=0, lt=2**62)
-    limit: int = Field(default=campaigns.A_PAGE, ge=1, le=campaigns.A_PAGE)
+    limit: int = Field(default=campaigns.MAX_PAGE, ge=1, le=campaigns.MAX_PAGE)
     campaign: Text = ""
     state: DealState | None = None
 
@@ -259,19 +215,18 @@ class DealRoutes:
         if key := request.headers.get("Idempotency-Key"):
             delivery = deliveries.Delivery(token.id, token_hash(key), hashlib.sha256(body).hexdigest())
             await app.db.read(deliveries.first_answer, delivery)  # a conflict, even where the body is invalid
-        if len(body) > LARGEST_CAMPAIGN:
+        if len(body) > MAX_CAMPAIGN_BYTES:
             raise TooLarge("The body is over a campaign's limit of 256 KiB.")
         posted = checked(PostedCampaign, parse_json(body))
-        answer = await app.db.transact(
-            token.server_id,
-            lambda db: campaigns.create_campaign(app.system_context(db), token, delivery, posted),
+        answer = await app.change_as_system(
+            token.server_id, campaigns.create_campaign, token, delivery, posted
         )
         return web.json_response(text=answer)
 
     async def get_deals(self, request: web.Request) -> web.Response:
-        token, query = await self._token(request), checked(_Query, dict(request.query))
-        asked = token.server_id, query.after, query.limit, query.campaign, query.state
-        return web.json_response(await self._app.db.read(campaigns.list_deals, *asked))
+        token, query = await self._token(request), checked(_DealsQuery, dict(request.query))
+        filters = token.server_id, query.after, query.limit, query.campaign, query.state
+        return web.json_response(await self._app.db.read(campaigns.list_deals, *filters))
 
     async def _token(self, request: web.Request) -> ServerToken:
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
@@ -279,12 +234,15 @@ class DealRoutes:
             raise UnknownToken(
                 "Send the header `Authorization: Bearer TOKEN`; `/server token` makes a token."
             )
-        token = await self._app.db.read(campaigns.identify, token_hash(secret.strip()))
+        token = await self._app.db.read(campaigns.authenticate, token_hash(secret.strip()))
         self._limit.spend(token.id, self._app.clock.real())
         allowed = self._app.settings.allowed_servers
         if allowed and token.server_id not in allowed:
             raise NotAllowed("This token's server is not in the operator's list of allowed servers.")
         return token
+
+
+# `/server deals` and `/server token`
 
 
 @app_commands.command(description="Turn on sponsorship deals, or move them")
@@ -301,9 +259,9 @@ async def deals(
 ) -> None:
     warnings = [*_lacking(channel, _FOR_THREADS), *_lacking(escalations, _FOR_ESCALATIONS)]
     if escalations == channel or escalations.permissions_for(escalations.guild.default_role).view_channel:
-        warnings.append(deal_setup.open_to_all(escalations.id))
+        warnings.append(_OPEN_TO_ALL.format(escalations.id))
     if not interaction.client.intents.message_content:
-        warnings.append(deal_setup.NO_CONTENT)
+        warnings.append(_NO_CONTENT)
     wanted = Setup(channel.guild.id, channel.id, escalations.id, managers.id)
     await save(interaction, set_up, requester_of(interaction), wanted, warnings)
 
@@ -323,7 +281,7 @@ async def token(interaction: Interaction, revoke: bool = False) -> None:
 def _lacking(channel: discord.TextChannel, needed: tuple[str, ...]) -> list[str]:
     granted = channel.permissions_for(channel.guild.me)
     missing = [name.replace("_", " ").title() for name in needed if not getattr(granted, name)]
-    return [deal_setup.lacking(channel.id, missing)] if missing else []
+    return [f"In <#{channel.id}> I lack: {', '.join(missing)}."] if missing else []
 
 
 async def setup(bot: Daykeeper) -> None:

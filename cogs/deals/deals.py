@@ -5,14 +5,13 @@ import contextlib
 import weakref
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Concatenate, Literal, TypeVar
+from typing import Literal, TypeVar
 
 import discord
 from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.core.context import SystemContext
 from bot.core.loops import until_done
 from bot.core.messages import Message
 from bot.deals import creators, failures, jobs, managers
@@ -32,15 +31,11 @@ from bot.discord_io.answering import (
 from bot.discord_io.api import NETWORK_ERRORS
 from bot.discord_io.buttons import button
 from bot.discord_io.client import Daykeeper, Interaction
-from cogs.deals.options import campaign_names, creator_of, deal_numbers, requester_of
+from cogs.deals.options import campaign_names, creator_of, deal_option, manager_button, requester_of
 from storage import servers
 from storage.deals import campaigns, deals
 
-_WHICH = "Its number; leave it out in the deal's own thread"
-
-
 MAX_ANSWER = 900  # so that it fits a message however much of it is escaped
-
 
 T = TypeVar("T")
 
@@ -59,8 +54,8 @@ class Deals(commands.GroupCog, group_name="deal", group_description="Sponsorship
         self, interaction: Interaction, campaign: str, creator: discord.User, views: str, engagement: str = ""
     ) -> None:
         await acknowledge(interaction)
-        asked = requester_of(interaction), one_line(campaign), await creator_of(interaction, creator)
-        await save(interaction, managers.open_deal, *asked, views, one_line(engagement))
+        target = requester_of(interaction), one_line(campaign), await creator_of(interaction, creator)
+        await save(interaction, managers.open_deal, *target, views, one_line(engagement))
 
     @app_commands.command(name="list", description="List deals, newest first")
     @app_commands.describe(campaign="Only this campaign's", state="Only deals in this state")
@@ -76,32 +71,28 @@ class Deals(commands.GroupCog, group_name="deal", group_description="Sponsorship
         )
 
     @app_commands.command(name="show", description="A deal's figures and history")
-    @app_commands.describe(deal=_WHICH)
-    @app_commands.autocomplete(deal=deal_numbers)
+    @deal_option
     async def show_(self, interaction: Interaction, deal: str = "") -> None:
         await show(interaction, managers.show_deal, requester_of(interaction), one_line(deal))
 
     @app_commands.command(description="Negotiate a deal yourself; I stop bargaining")
-    @app_commands.describe(deal=_WHICH)
-    @app_commands.autocomplete(deal=deal_numbers)
+    @deal_option
     async def takeover(self, interaction: Interaction, deal: str = "") -> None:
         await save(interaction, managers.take_over, requester_of(interaction), one_line(deal))
 
     @app_commands.command(description="Give a deal back to me; I restate our offer")
-    @app_commands.describe(deal=_WHICH)
-    @app_commands.autocomplete(deal=deal_numbers)
+    @deal_option
     async def handback(self, interaction: Interaction, deal: str = "") -> None:
         await save(interaction, managers.hand_back, requester_of(interaction), one_line(deal))
 
     @app_commands.command(description="Offer your own price, and other terms if you like")
     @app_commands.describe(
         price="The total; it may pass my ceiling, but not the budget",
-        deal=_WHICH,
         deliverables="For this deal alone",
         due="The due date, for this deal alone",
         terms="The payment terms, for this deal alone",
     )
-    @app_commands.autocomplete(deal=deal_numbers)
+    @deal_option
     async def offer(
         self,
         interaction: Interaction,
@@ -116,25 +107,24 @@ class Deals(commands.GroupCog, group_name="deal", group_description="Sponsorship
         await save(interaction, managers.offer, requester_of(interaction), one_line(deal), price, given)
 
     @app_commands.command(description="Withdraw our offer and end a deal")
-    @app_commands.describe(deal=_WHICH)
-    @app_commands.autocomplete(deal=deal_numbers)
+    @deal_option
     async def stop(self, interaction: Interaction, deal: str = "") -> None:
         await save(interaction, managers.stop, requester_of(interaction), one_line(deal))
 
     @app_commands.command(description="Cancel an agreement and free its money; the creator is told")
-    @app_commands.describe(deal=_WHICH, reason="For the audit trail; the creator does not see it")
-    @app_commands.autocomplete(deal=deal_numbers)
+    @app_commands.describe(reason="For the audit trail; the creator does not see it")
+    @deal_option
     async def void(
         self, interaction: Interaction, deal: str = "", reason: Range[str, 1, 500] | None = None
     ) -> None:
         await save(interaction, managers.void, requester_of(interaction), one_line(deal), one_line(reason))
 
 
-# -- The buttons under an offer, which are the creator's, and those under an escalation, the managers'.
+# The creator's buttons, under an offer
 
 
-async def _as_creator(use_case: Callable[..., Message], interaction: Interaction, *arguments: str) -> None:
-    """After whatever they wrote before they pressed."""
+async def _as_creator(use_case: Callable[..., Message], interaction: Interaction, *arguments: object) -> None:
+    """Runs a creator's button, after handling whatever they wrote before they pressed it."""
     catch_up, thread_id = DealListener.of(interaction.client).catch_up, interaction.channel_id or 0
     await acknowledge(interaction)
     async with catch_up.lock(thread_id):
@@ -144,7 +134,7 @@ async def _as_creator(use_case: Callable[..., Message], interaction: Interaction
 
 
 @button("deal.accept")
-async def _accept(pressed: Interaction, deal_id: str, offer_number: str, price: str) -> None:
+async def _accept(pressed: Interaction, deal_id: str, offer_number: int, price: str) -> None:
     await _as_creator(creators.accept, pressed, deal_id, offer_number, price)
 
 
@@ -161,8 +151,8 @@ async def _ask_for_a_person(pressed: Interaction, deal_id: str) -> None:
 @button("deal.counter")
 async def _open_counter_form(interaction: Interaction, deal_id: str) -> None:
     app = interaction.client.app
-    talk = await app.ask(interaction.user.id, creators.own_deal, interaction.guild_id or 0, deal_id)
-    amount = Question("amount", f"The total that you ask, in {talk.campaign.currency}", longest=100)
+    negotiation = await app.ask(interaction.user.id, creators.own_deal, interaction.guild_id or 0, deal_id)
+    amount = Question("amount", f"The total that you ask, in {negotiation.campaign.currency}", longest=100)
     await open_form(interaction, "Your counter", f"deal.countered:{deal_id}", amount)
 
 
@@ -171,36 +161,52 @@ async def _countered(interaction: Interaction, deal_id: str) -> None:
     await _as_creator(creators.counter, interaction, deal_id, one_line(submitted(interaction, "amount")))
 
 
+# The managers' buttons, under an escalation
+
+
 async def _as_manager(
-    use_case: Callable[..., Message], interaction: Interaction, deal_id: str, which: str
+    use_case: Callable[..., Message], interaction: Interaction, deal_id: str, escalation: int
 ) -> None:
-    await save(interaction, use_case, requester_of(interaction), Card(deal_id, which))
+    await save(interaction, use_case, requester_of(interaction), Card(deal_id, escalation))
+
+
+button("deal.approve")(partial(_as_manager, managers.approve))
+button("deal.handback")(partial(_as_manager, managers.hand_back))
+button("deal.takeover")(partial(_as_manager, managers.take_over))
+button("deal.reject")(partial(_as_manager, managers.stop))
 
 
 @button("deal.price")
-async def _open_price_form(interaction: Interaction, deal_id: str, which: str) -> None:
+async def _open_price_form(interaction: Interaction, deal_id: str, escalation: int) -> None:
     app = interaction.client.app
-    talk = await app.ask(
-        interaction.user.id, managers.live_deal, requester_of(interaction), Card(deal_id, which)
+    negotiation = await app.ask(
+        interaction.user.id, managers.live_deal, requester_of(interaction), Card(deal_id, escalation)
     )
-    amount = Question("amount", f"The total to offer, in {talk.campaign.currency}", longest=100)
+    amount = Question("amount", f"The total to offer, in {negotiation.campaign.currency}", longest=100)
     await open_form(
-        interaction, f"Counter in deal {talk.deal.number}", f"deal.priced:{deal_id}:{which}", amount
+        interaction,
+        f"Counter in deal {negotiation.deal.number}",
+        f"deal.priced:{deal_id}:{escalation}",
+        amount,
     )
 
 
 @button("deal.priced")
-async def _priced(interaction: Interaction, deal_id: str, which: str) -> None:
+async def _priced(interaction: Interaction, deal_id: str, escalation: int) -> None:
     typed = submitted(interaction, "amount")
-    await save(interaction, managers.offer, requester_of(interaction), Card(deal_id, which), typed, {})
+    await save(interaction, managers.offer, requester_of(interaction), Card(deal_id, escalation), typed, {})
 
 
 @button("deal.answer")
 async def _open_answer_form(interaction: Interaction, deal_id: str) -> None:
     app = interaction.client.app
-    talk = await app.ask(interaction.user.id, managers.live_deal, requester_of(interaction), Card(deal_id))
+    negotiation = await app.ask(
+        interaction.user.id, managers.live_deal, requester_of(interaction), Card(deal_id)
+    )
     text = Question("text", "What the creator will read", longest=MAX_ANSWER)
-    await open_form(interaction, f"Answer in deal {talk.deal.number}", f"deal.answered:{deal_id}", text)
+    await open_form(
+        interaction, f"Answer in deal {negotiation.deal.number}", f"deal.answered:{deal_id}", text
+    )
 
 
 @button("deal.answered")
@@ -221,46 +227,39 @@ async def _show(interaction: Interaction, deal_id: str, up_to: int) -> None:
     await show(interaction, managers.show_deal, requester_of(interaction), Card(deal_id), up_to)
 
 
-@button("deal.list")
-async def _list(interaction: Interaction, campaign_id: str, which: str, beyond: int) -> None:
-    await show_in_place(
-        interaction, managers.page_of_deals, requester_of(interaction), campaign_id, which, beyond
-    )
-
-
-button("deal.approve")(partial(_as_manager, managers.approve))
-button("deal.handback")(partial(_as_manager, managers.hand_back))
-button("deal.takeover")(partial(_as_manager, managers.take_over))
-button("deal.reject")(partial(_as_manager, managers.stop))
-
-
-# -- What happens in and around deal threads, and the bot's leaving a server or coming back.
+manager_button("deal.list", show_in_place, managers.list_deals_page)
 
 
 class DealEvents(commands.Cog):
+    """Listens to what happens in and around deal threads, and to the bot's leaving or rejoining a server."""
+
     def __init__(self, bot: Daykeeper, listener: DealListener) -> None:
-        self._bot, self._db, self._listener = bot, bot.app.db, listener
+        self._bot, self._app, self._db, self._listener = bot, bot.app, bot.app.db, listener
         self._turns: weakref.WeakValueDictionary[int, asyncio.Lock] = weakref.WeakValueDictionary()
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
         if _may_concern_a_deal(message) and not self._bot.stopping:
             self._bot.finish_before_stopping()
-            await self._listener.message(message.channel.id, message.id, message.author.id, message.content)
+            await self._listener.on_thread_message(
+                message.channel.id, message.id, message.author.id, message.content
+            )
 
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         message = event.message
         if _may_concern_a_deal(message) and message.edited_at:  # a link's preview is an update, but no edit
             ids = message.channel.id, message.id, message.author.id
-            edit = partial(self._listener.edit, *ids, message.content, message.edited_at.isoformat())
+            edit = partial(
+                self._listener.on_thread_edit, *ids, message.content, message.edited_at.isoformat()
+            )
             await self._in_turn(message.channel.id, edit)
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         async def report() -> None:
             if await self._db.read(deals.in_thread, event.thread_id):
-                now = self._bot.app.clock.now()
+                now = self._app.clock.now()
                 await self._db.transact(event.guild_id, failures.thread_gone, now, event.thread_id)
 
         await self._in_turn(event.guild_id, report)
@@ -275,7 +274,7 @@ class DealEvents(commands.Cog):
         async def settle_in() -> None:
             await self._thaw(guild.id)  # first, so that what was written meanwhile draws no counter
             await self._listener.server_arrived(guild)
-            await self._try_again(guild.id)
+            await self._retry_stalled_work(guild.id)
 
         await self._in_turn(guild.id, settle_in)
 
@@ -295,51 +294,45 @@ class DealEvents(commands.Cog):
     @commands.Cog.listener("on_guild_channel_update")
     @commands.Cog.listener("on_guild_role_update")
     async def _permissions_changed(self, _: object, changed: discord.Role | discord.abc.GuildChannel) -> None:
-        await self._in_turn(changed.guild.id, lambda: self._try_again(changed.guild.id))
+        await self._in_turn(changed.guild.id, lambda: self._retry_stalled_work(changed.guild.id))
 
     @commands.Cog.listener()
     async def on_member_update(self, _: object, member: discord.Member) -> None:
         if member == self._bot.user:  # giving the bot a role changes neither a role nor a channel
-            await self._in_turn(member.guild.id, lambda: self._try_again(member.guild.id))
+            await self._in_turn(member.guild.id, lambda: self._retry_stalled_work(member.guild.id))
 
     @commands.Cog.listener()
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
         async def resume() -> None:
             if await self._db.read(deals.in_thread, event.thread_id):
-                await self._try_again(event.guild_id)
+                await self._retry_stalled_work(event.guild_id)
 
         if not event.data["thread_metadata"].get("locked"):
             await self._in_turn(event.guild_id, resume)
 
     async def _removed_from(self, server_id: int) -> None:
-        await self._in_turn(server_id, lambda: self._as_server(server_id, jobs.bot_removed))
+        await self._in_turn(
+            server_id, lambda: self._app.change_as_system(server_id, jobs.bot_removed, server_id)
+        )
 
     async def _in_turn(self, server_or_thread_id: int, work: Callable[[], Awaitable[None]]) -> None:
-        """An arrival that overtook a removal would leave the server frozen, and in the end erased."""
+        """Runs events in order. An arrival that overtook a removal would leave the server frozen."""
         async with self._turns.setdefault(server_or_thread_id, asyncio.Lock()):
             await self._until_done(work)
 
     async def _until_done(self, work: Callable[[], Awaitable[T]]) -> T | None:
-        """What a stop cuts short, the next start finds, all but an edit."""
+        """Retries until the bot stops. The next start finds whatever was cut short, except an edit."""
         return await until_done(work, unless=lambda: self._bot.stopping)
 
     async def _thaw(self, server_id: int) -> None:
-        beyond = 0 if await self._db.read(campaigns.frozen_setups, server_id) else None
+        beyond = 0 if await self._db.read(campaigns.is_frozen, server_id) else None
         while beyond is not None:
-            beyond = await self._as_server(server_id, jobs.thaw_slice, beyond)
+            beyond = await self._app.change_as_system(server_id, jobs.thaw_batch, server_id, beyond)
 
-    async def _as_server(
-        self, server_id: int, use_case: Callable[Concatenate[SystemContext, int, ...], T], *arguments: int
-    ) -> T:
-        app = self._bot.app
-        return await self._db.transact(
-            server_id, lambda db: use_case(app.system_context(db), server_id, *arguments)
-        )
-
-    async def _try_again(self, server_id: int) -> None:
+    async def _retry_stalled_work(self, server_id: int) -> None:
         self._listener.permissions_changed(server_id)
-        if await self._db.read(failures.anything_waits, server_id):
-            await self._db.transact(server_id, failures.try_again, server_id)
+        if await self._db.read(failures.has_stalled_work, server_id):
+            await self._db.transact(server_id, failures.retry_stalled_work, server_id)
 
 
 def _may_concern_a_deal(message: discord.Message) -> bool:
@@ -352,6 +345,6 @@ async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(Deals())
     await bot.add_cog(listener := DealListener(bot))
     await bot.add_cog(DealEvents(bot, listener))
-    bot.loops["The errands of deals"] = ThreadJobRunner(bot, listener).run
+    bot.loops["The thread jobs of deals"] = ThreadJobRunner(bot, listener).run
     bot.loops["The catching up of deals"] = listener.catch_up.run
     bot.access.data_checks.append(lambda db, user_id: deals.known_since(db, user_id) is not None)

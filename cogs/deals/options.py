@@ -1,92 +1,114 @@
-"""Reads what a manager gives with a command: campaigns, deals, creators and roster files."""
+"""What the cogs share: a manager's options, their autocompletion and buttons, and attached rosters."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import discord
 from discord import app_commands
 
+from bot.core.messages import Message
 from bot.core.temp_files import scratch_folder
-from bot.deals import listener, managers, setup
-from bot.deals.managers import Creator
-from bot.deals.roster_file import RosterRow, read_roster
-from bot.deals.setup import Requester
-from bot.deals.sheets import MAX_BYTES
+from bot.deals import managers, rosters, setup
 from bot.discord_io.answering import choices, one_line
-from bot.discord_io.api import NETWORK_ERRORS
+from bot.discord_io.api import NETWORK_ERRORS, DiscordApi
+from bot.discord_io.buttons import Handler, bind
 from bot.discord_io.client import Daykeeper, Interaction
 from bot.discord_io.private_api import role_ids
-from domain.deals import campaign
-from domain.deals.campaign import Prospect, Stage
+from domain.deals.campaign import Prospect, Stage, typical_views
 from domain.refusal import NotAllowed, Refusal, TooLarge
 from domain.text import shortened, storable
 from domain.time import MINUTE
 
+if TYPE_CHECKING:
+    from bot.deals.roster_file import RosterRow
+
 MATCHING_MAY_TAKE = 10 * MINUTE  # the reply must go out within 15
 
+T = TypeVar("T")
+Choices = list[app_commands.Choice[str]]
 
-# -- What the cogs of campaigns and deals share.
+
+async def campaign_names(interaction: Interaction, so_far: str) -> Choices:
+    return await _suggest(interaction, so_far, managers.campaign_names)
 
 
-async def campaign_names(interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
+async def deal_numbers(interaction: Interaction, so_far: str) -> Choices:
+    return await _suggest(interaction, "", managers.deal_choices, one_line(so_far))
+
+
+async def waiting_rows(interaction: Interaction, so_far: str) -> Choices:
+    return await _suggest(interaction, so_far, rosters.waiting_rows, one_line(interaction.namespace.campaign))
+
+
+async def _suggest(interaction: Interaction, so_far: str, query: Callable[..., Any], *args: str) -> Choices:
+    """Suggests nothing to somebody who is not a manager."""
     try:
-        names = await interaction.client.app.ask(
-            interaction.user.id, managers.campaign_names, requester_of(interaction)
-        )
+        found = await interaction.client.app.ask(interaction.user.id, query, requester_of(interaction), *args)
     except Refusal:
         return []
-    return choices(so_far, names)
+    return choices(so_far, found)
 
 
-async def deal_numbers(interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-    app, requester = interaction.client.app, requester_of(interaction)
-    try:
-        return choices(
-            "", await app.ask(interaction.user.id, managers.deal_choices, requester, one_line(so_far))
-        )
-    except Refusal:
-        return []
+def campaign_option(command: T) -> T:
+    """Describes and autocompletes a command's `campaign`."""
+    described = app_commands.describe(campaign="The campaign's name")(command)
+    return app_commands.autocomplete(campaign=campaign_names)(described)
 
 
-async def creator_of(interaction: Interaction, user: discord.Member | discord.User) -> Creator:
-    await interaction.client.app.ask(interaction.user.id, setup.as_manager, requester_of(interaction))
+def deal_option(command: T) -> T:
+    """Describes and autocompletes a command's `deal`."""
+    described = app_commands.describe(deal="Its number; leave it out in the deal's own thread")(command)
+    return app_commands.autocomplete(deal=deal_numbers)(described)
+
+
+def manager_button(action: str, answer: Handler, use_case: Callable[..., Message]) -> None:
+    """Registers a button whose id holds a use case's arguments after `ctx` and `requester`."""
+
+    async def with_requester(pressed: Interaction, _: object, *arguments: object) -> None:
+        await answer(pressed, use_case, requester_of(pressed), *arguments)
+
+    bind(action, with_requester, partial(use_case, None))  # `bind` itself skips one parameter
+
+
+async def creator_of(interaction: Interaction, user: discord.Member | discord.User) -> managers.Creator:
+    await interaction.client.app.ask(interaction.user.id, setup.require_manager, requester_of(interaction))
     if user.bot or not isinstance(user, discord.Member):
         raise Refusal("The creator must be a person who is in this server.")
     try:
         await interaction.client.access.check(user.id, interaction.guild_id)
     except NotAllowed:
         raise Refusal("The operator does not let that member use me, so they could not answer.") from None
-    return Creator(user.id, one_line(user.display_name))
+    return managers.Creator(user.id, one_line(user.display_name))
 
 
-def requester_of(interaction: discord.Interaction[Any]) -> Requester:
+def requester_of(interaction: discord.Interaction[Any]) -> setup.Requester:
     runs_server = interaction.permissions.manage_guild or interaction.permissions.administrator
-    return Requester(
+    return setup.Requester(
         interaction.guild_id or 0, interaction.channel_id or 0, role_ids(interaction.user), runs_server
     )
 
 
-# -- From an attached file to the rows of a preview, each matched to a member where one fits.
+async def read_prospects(bot: Daykeeper, server_id: int, file: discord.Attachment) -> list[Prospect]:
+    """Reads an attached roster, and matches each row to a member where one fits."""
+    from bot.deals.roster_file import read_roster  # late, so that an idle bot stays small
+    from bot.deals.sheets import MAX_BYTES
 
-
-async def read(bot: Daykeeper, server_id: int, file: discord.Attachment) -> list[Prospect]:
     if file.size > MAX_BYTES:
         raise TooLarge(f"That file is over the limit of {MAX_BYTES // 2**20} MiB.")
     with scratch_folder(bot.app.db.folder, server_id) as scratch:
         await bot.api.download(file.url, scratch / "roster")
-        roster = await bot.app.upload_worker.run(
-            read_roster, (scratch / "roster").read_bytes(), file.filename
-        )
+        content = (scratch / "roster").read_bytes()
+        roster = await bot.app.upload_worker.run(read_roster, content, file.filename)
     rows = {
         problem.number: Prospect("", 0, problem.number, Stage.UNREADABLE, problem=problem.text)
         for problem in roster.problems
     }
     deadline = bot.app.clock.real() + MATCHING_MAY_TAKE
     for row in roster.rows:
-        name = shortened(storable(row.name or row.handle), 100)
-        unmatched = Prospect(
-            "", 0, row.number, Stage.PREVIEW, name, None, campaign.typical_views(row.views), row.engagement
-        )
+        name, views = shortened(storable(row.name or row.handle), 100), typical_views(row.views)
+        unmatched = Prospect("", 0, row.number, Stage.PREVIEW, name, None, views, row.engagement)
         if bot.app.clock.real() < deadline:
             rows[row.number] = await _matched(bot, server_id, row, unmatched)
         else:
@@ -94,23 +116,34 @@ async def read(bot: Daykeeper, server_id: int, file: discord.Attachment) -> list
     return [rows[number] for number in sorted(rows)]
 
 
-async def _matched(bot: Daykeeper, server_id: int, row: RosterRow, unmatched: Prospect) -> Prospect:
+async def _matched(bot: Daykeeper, server_id: int, row: "RosterRow", unmatched: Prospect) -> Prospect:
     try:
         found = await _member(bot, server_id, row)
         if found is None or found.bot:
             return unmatched
-        creator = listener.as_creator(found)
-        await bot.access.check(creator.id, server_id)
+        await bot.access.check(found.id, server_id)
     except NotAllowed:
         return replace(unmatched, problem="The operator does not let this member use me.")
     except (discord.HTTPException, *NETWORK_ERRORS):
         raise Refusal("Discord would not let me look up members, so nothing was saved. Try again.") from None
-    return replace(unmatched, creator_id=creator.id, name=unmatched.name or creator.name)
+    return replace(unmatched, creator_id=found.id, name=unmatched.name or storable(found.display_name))
 
 
-async def _member(bot: Daykeeper, server_id: int, row: RosterRow) -> discord.Member | None:
-    """By the surest thing that the row has, and by nothing else: a namesake must not get the offer."""
+async def _member(bot: Daykeeper, server_id: int, row: "RosterRow") -> discord.Member | None:
+    """Finds a row's member by its surest detail and no other, so that a namesake never gets the offer."""
     if row.discord_id:
         return await bot.api.member(server_id, row.discord_id)
     name = row.handle or row.name
-    return await listener.member_called(bot.api, server_id, name) if name else None
+    return await _member_called(bot.api, server_id, name) if name else None
+
+
+async def _member_called(api: DiscordApi, server_id: int, name: str) -> discord.Member | None:
+    """Finds a member by user name, which is unique, or else by a name that only one member has."""
+    found, wanted = await api.search_members(server_id, name), name.casefold()
+    by_user_name = [member for member in found if member.name.casefold() == wanted]
+    fitting = by_user_name or [member for member in found if wanted in _other_names(member)]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _other_names(member: discord.Member) -> list[str]:
+    return [name.casefold() for name in (member.nick, member.global_name) if name]

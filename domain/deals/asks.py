@@ -1,4 +1,4 @@
-"""Which price, of all the figures in a message, the creator asks for now."""
+"""Finds the price that a creator asks for now, among all the figures in a message."""
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -21,11 +21,8 @@ _RISES = {"half_again": Decimal("1.5"), "quarter_again": Decimal("1.25")}
 _MAX_PRICES = 8
 
 
-# -- What each figure in a message is: whose it is, and what it is a price of.
-
-
 class Stance(StrEnum):
-    """Each is a section of figures.yaml. Of several that fit, the first counts."""
+    """Whose a figure is. Each is a section of figures.yaml; the first that fits counts."""
 
     NOT_MONEY = auto()
     INSISTED = auto()  # asked, though it reads like one of those below: "not under 1,400"
@@ -43,7 +40,7 @@ class Stance(StrEnum):
 
 
 class Basis(StrEnum):
-    """Likewise."""
+    """What a figure is the price of. Each is a section of figures.yaml; the first that fits counts."""
 
     WHOLE = auto()
     CPM = auto()
@@ -59,6 +56,14 @@ class Basis(StrEnum):
     UNSAID = auto()
 
 
+_CUED = (Stance.INSISTED, Stance.FINAL, Stance.ASKED)
+_NO_PRICE = (Stance.NOT_MONEY, Stance.REACH, Stance.ASIDE)
+_BACKGROUND = (Stance.EARLIER, Stance.USUAL)
+_NOT_THEIRS = (Stance.REFUSED, Stance.OURS, Stance.ELSEWHERE)
+_RELATIVE = (Basis.MORE, Basis.PERHAPS_MORE, Basis.LESS, Basis.SHARE)
+_RATES = (Basis.CPM, Basis.PER_VIEW)
+
+
 @dataclass(frozen=True, slots=True)
 class Mention:
     at: int
@@ -67,7 +72,44 @@ class Mention:
     basis: Basis
 
 
-def mentions_in(message: ParsedMessage) -> list[Mention]:
+@dataclass(frozen=True, slots=True)
+class Ask:
+    amount: Decimal | None = None
+    is_doubtful: bool = False  # a price seems to be asked, and we cannot tell which
+    is_foreign: bool = False
+    is_by_the_piece: bool = False
+    refuses_a_price: bool = False
+    takes_ours: bool = False
+    background_at: int | None = None  # its place, if the amount is only their usual or earlier price
+
+
+class _Price(NamedTuple):
+    mention: Mention
+    total: Decimal
+
+
+_DOUBT = Ask(is_doubtful=True)
+
+
+def find_ask(message: ParsedMessage, positions: Positions, pieces: int | None) -> Ask:
+    """Returns what the message asks for. `pieces` is what a price "each" is multiplied by."""
+    read = (_as_cpm_if_meant(each, message, positions) for each in _mentions_in(message))
+    mentions = list(filter(_could_be_price, read))
+    if len(mentions) > _MAX_PRICES:
+        return _DOUBT
+    live = [each for each in mentions if each.stance not in _NOT_THEIRS]
+    if foreign := [each for each in live if _is_foreign(each, positions)]:
+        if not any(positions.currency in each.figure.currencies and each.stance in _CUED for each in live):
+            return Ask(is_foreign=True)
+        mentions = [each for each in mentions if each not in foreign]
+    ask = _ask_among(mentions, message, positions, pieces)
+    return replace(ask, refuses_a_price=any(each.stance is Stance.REFUSED for each in mentions))
+
+
+# What each figure is
+
+
+def _mentions_in(message: ParsedMessage) -> list[Mention]:
     places = {label: message.places(label) for label in (*Stance, *Basis)}
     return [
         Mention(
@@ -93,127 +135,6 @@ def _stance(message: ParsedMessage, at: int, figure: Figure, fitting: list[Stanc
     return Stance.STRAY if not fitting and (is_counting or figure.unit is not FigureUnit.PLAIN) else stance
 
 
-# -- The total price that one figure stands for, or None where that would be a guess.
-
-
-CUED = (Stance.INSISTED, Stance.FINAL, Stance.ASKED)
-
-
-def total_of(
-    mention: Mention, table: Positions, pieces: int | None, theirs: Decimal | None
-) -> Decimal | None:
-    """`pieces` is what "each" counts, and `theirs` the price that a discount comes off."""
-    if not (values := mention.figure.values) or not values[0]:
-        return None
-    if mention.figure.unit is FigureUnit.TIMES:
-        return table.our_offer * values[0] if 1 < values[0] <= 10 else None
-    if mention.figure.unit is FigureUnit.PERCENT:
-        return _by_percent(mention.basis, values[-1] / 100, table.our_offer, theirs)
-    totals = (_by_basis(mention, value, table, pieces, theirs) for value in values)
-    # Of the two readings of 95.500, the one nearer our offer is meant.
-    return min(
-        filter(None, totals), key=lambda total: abs(total - table.our_offer) / total.sqrt(), default=None
-    )
-
-
-def fits_only_as_cpm(figure: Figure, table: Positions) -> bool:
-    value, ours = figure.values[0], table.our_offer
-    return bool(_within(value * table.views / 1000, ours, _BARE)) and not _within(value, ours, _BARE)
-
-
-def _by_percent(basis: Basis, share: Decimal, ours: Decimal, theirs: Decimal | None) -> Decimal | None:
-    if basis in (Basis.MORE, Basis.PERHAPS_MORE) and share <= 10:
-        return ours * (1 + share)
-    if basis is Basis.SHARE and 1 < share <= 10:
-        return ours * share
-    return theirs * (1 - share) if basis is Basis.LESS and theirs and share < 1 else None
-
-
-def _by_basis(
-    mention: Mention, value: Decimal, table: Positions, pieces: int | None, theirs: Decimal | None
-) -> Decimal | None:
-    ours = table.our_offer
-    match mention.basis:
-        case Basis.CPM:
-            return _within(value * table.views / 1000, ours, _CUED_OR_MARKED)
-        case Basis.MORE_CPM:
-            return ours + value * table.views / 1000
-        case Basis.PER_VIEW:
-            return _within(value * table.views, ours, _CUED_OR_MARKED)
-        case Basis.PER_OTHER | Basis.SHARE:
-            return None
-        case Basis.LESS:
-            return theirs - value if theirs and theirs / 200 <= value <= theirs - ours / 2 else None
-        case Basis.MORE:
-            return ours + value if value >= ours / 200 and (value >= 5 or ours < 100) else None
-        case Basis.PERHAPS_MORE if value <= ours:
-            return ours + value if ours / 100 <= value <= ours * _LARGEST_LOOSE_RISE else None
-        case Basis.EACH:
-            bounds = _CUED_OR_MARKED if mention.figure.currencies else _BARE
-            return _within(value * pieces, ours, bounds) if pieces else None
-    return _outright(mention, value, table)
-
-
-def _outright(mention: Mention, value: Decimal, table: Positions) -> Decimal | None:
-    is_cued, is_marked = mention.stance in CUED, bool(mention.figure.currencies)
-    bounds = (_BARE, _CUED_OR_MARKED, _CUED_AND_MARKED)[is_cued + is_marked]
-    if total := _within(value, table.our_offer, bounds):
-        return total
-    # "Make it 1.5" is 1,500 and "make it 12" is 1,200, unless the figure could as well be a CPM.
-    could_be_cpm = _within(value * table.views / 1000, table.our_offer, _SHORTHAND)
-    if could_be_cpm or mention.figure.is_scaled or not (is_cued or (value % 1 and value < 10)):
-        return None
-    scales = (1000,) if is_marked or value < 11 else (100, 1000)
-    return next((value * n for n in scales if _within(value * n, table.our_offer, _SHORTHAND)), None)
-
-
-def _within(total: Decimal, ours: Decimal, bounds: tuple[Decimal, Decimal]) -> Decimal | None:
-    return total if ours * bounds[0] <= total <= ours * bounds[1] else None
-
-
-# -- Which price, of all the figures in a message, the creator asks for now.
-
-
-_NO_PRICE = (Stance.NOT_MONEY, Stance.REACH, Stance.ASIDE)
-_BACKGROUND = (Stance.EARLIER, Stance.USUAL)
-_NOT_THEIRS = (Stance.REFUSED, Stance.OURS, Stance.ELSEWHERE)
-_RELATIVE = (Basis.MORE, Basis.PERHAPS_MORE, Basis.LESS, Basis.SHARE)
-_RATES = (Basis.CPM, Basis.PER_VIEW)
-
-
-@dataclass(frozen=True, slots=True)
-class Ask:
-    amount: Decimal | None = None
-    is_doubtful: bool = False  # a price seems to be asked, and we cannot tell which
-    is_foreign: bool = False
-    is_by_the_piece: bool = False
-    refuses_a_price: bool = False
-    takes_ours: bool = False
-    background_at: int | None = None  # its place, if the amount is only their usual or earlier price
-
-
-class _Price(NamedTuple):
-    mention: Mention
-    total: Decimal
-
-
-_DOUBT = Ask(is_doubtful=True)
-
-
-def ask_in(message: ParsedMessage, table: Positions, pieces: int | None) -> Ask:
-    read = (_in_context(each, message, table) for each in mentions_in(message))
-    mentions = list(filter(_could_be_price, read))
-    if len(mentions) > _MAX_PRICES:
-        return _DOUBT
-    live = [each for each in mentions if each.stance not in _NOT_THEIRS]
-    if foreign := [each for each in live if _is_foreign(each, table)]:
-        if not any(table.currency in each.figure.currencies and each.stance in CUED for each in live):
-            return Ask(is_foreign=True)
-        mentions = [each for each in mentions if each not in foreign]
-    ask = _ask_among(mentions, message, table, pieces)
-    return replace(ask, refuses_a_price=any(each.stance is Stance.REFUSED for each in mentions))
-
-
 def _could_be_price(mention: Mention) -> bool:
     figure = mention.figure
     if mention.stance in _NO_PRICE:
@@ -225,13 +146,13 @@ def _could_be_price(mention: Mention) -> bool:
     if (
         mention.basis in (Basis.UNSAID, Basis.WHOLE, Basis.EACH)
         and figure.count
-        and mention.stance not in CUED
+        and mention.stance not in _CUED
     ):
         return False
     return mention.stance is not Stance.STRAY or bool(figure.currencies) or mention.basis is not Basis.UNSAID
 
 
-def _in_context(mention: Mention, message: ParsedMessage, table: Positions) -> Mention:
+def _as_cpm_if_meant(mention: Mention, message: ParsedMessage, positions: Positions) -> Mention:
     """In "your CPM is low, I'm at 28" the 28 is a CPM."""
     if (
         not message.found("of_cpm")
@@ -239,35 +160,120 @@ def _in_context(mention: Mention, message: ParsedMessage, table: Positions) -> M
         or not mention.figure.values
     ):
         return mention
-    cost = mention.figure.values[0] * table.views / 1000
-    if mention.basis in _RELATIVE and cost <= table.our_offer * 2:
+    cost = mention.figure.values[0] * positions.views / 1000
+    if mention.basis in _RELATIVE and cost <= positions.our_offer * 2:
         return replace(mention, basis=Basis.PER_OTHER if mention.basis is Basis.LESS else Basis.MORE_CPM)
     is_open = mention.basis is Basis.UNSAID and mention.stance is not Stance.STRAY
     return (
-        replace(mention, basis=Basis.CPM) if is_open and fits_only_as_cpm(mention.figure, table) else mention
+        replace(mention, basis=Basis.CPM)
+        if is_open and _fits_only_as_cpm(mention.figure, positions)
+        else mention
     )
 
 
-def _is_foreign(mention: Mention, table: Positions) -> bool:
-    return bool(mention.figure.currencies) and table.currency not in mention.figure.currencies
+def _fits_only_as_cpm(figure: Figure, positions: Positions) -> bool:
+    value, ours = figure.values[0], positions.our_offer
+    return bool(_within(value * positions.views / 1000, ours, _BARE)) and not _within(value, ours, _BARE)
 
 
-def _ask_among(mentions: list[Mention], message: ParsedMessage, table: Positions, pieces: int | None) -> Ask:
-    prices, unpriced = _priced(mentions, table, pieces)
+def _is_foreign(mention: Mention, positions: Positions) -> bool:
+    return bool(mention.figure.currencies) and positions.currency not in mention.figure.currencies
+
+
+# The total that a figure stands for
+
+
+def _total_of(
+    mention: Mention, positions: Positions, pieces: int | None, theirs: Decimal | None
+) -> Decimal | None:
+    """Returns the total price that one figure stands for, or None where that would be a guess.
+
+    `theirs` is the price that a discount comes off.
+    """
+    if not (values := mention.figure.values) or not values[0]:
+        return None
+    if mention.figure.unit is FigureUnit.TIMES:
+        return positions.our_offer * values[0] if 1 < values[0] <= 10 else None
+    if mention.figure.unit is FigureUnit.PERCENT:
+        return _by_percent(mention.basis, values[-1] / 100, positions.our_offer, theirs)
+    totals = (_by_basis(mention, value, positions, pieces, theirs) for value in values)
+    # Of the two readings of 95.500, the one nearer our offer is meant.
+    return min(
+        filter(None, totals), key=lambda total: abs(total - positions.our_offer) / total.sqrt(), default=None
+    )
+
+
+def _by_percent(basis: Basis, share: Decimal, ours: Decimal, theirs: Decimal | None) -> Decimal | None:
+    if basis in (Basis.MORE, Basis.PERHAPS_MORE) and share <= 10:
+        return ours * (1 + share)
+    if basis is Basis.SHARE and 1 < share <= 10:
+        return ours * share
+    return theirs * (1 - share) if basis is Basis.LESS and theirs and share < 1 else None
+
+
+def _by_basis(
+    mention: Mention, value: Decimal, positions: Positions, pieces: int | None, theirs: Decimal | None
+) -> Decimal | None:
+    ours = positions.our_offer
+    match mention.basis:
+        case Basis.CPM:
+            return _within(value * positions.views / 1000, ours, _CUED_OR_MARKED)
+        case Basis.MORE_CPM:
+            return ours + value * positions.views / 1000
+        case Basis.PER_VIEW:
+            return _within(value * positions.views, ours, _CUED_OR_MARKED)
+        case Basis.PER_OTHER | Basis.SHARE:
+            return None
+        case Basis.LESS:
+            return theirs - value if theirs and theirs / 200 <= value <= theirs - ours / 2 else None
+        case Basis.MORE:
+            return ours + value if value >= ours / 200 and (value >= 5 or ours < 100) else None
+        case Basis.PERHAPS_MORE if value <= ours:
+            return ours + value if ours / 100 <= value <= ours * _LARGEST_LOOSE_RISE else None
+        case Basis.EACH:
+            bounds = _CUED_OR_MARKED if mention.figure.currencies else _BARE
+            return _within(value * pieces, ours, bounds) if pieces else None
+    return _plain_total(mention, value, positions)
+
+
+def _plain_total(mention: Mention, value: Decimal, positions: Positions) -> Decimal | None:
+    is_cued, is_marked = mention.stance in _CUED, bool(mention.figure.currencies)
+    bounds = (_BARE, _CUED_OR_MARKED, _CUED_AND_MARKED)[is_cued + is_marked]
+    if total := _within(value, positions.our_offer, bounds):
+        return total
+    # "Make it 1.5" is 1,500 and "make it 12" is 1,200, unless the figure could as well be a CPM.
+    could_be_cpm = _within(value * positions.views / 1000, positions.our_offer, _SHORTHAND)
+    if could_be_cpm or mention.figure.is_scaled or not (is_cued or (value % 1 and value < 10)):
+        return None
+    scales = (1000,) if is_marked or value < 11 else (100, 1000)
+    return next((value * n for n in scales if _within(value * n, positions.our_offer, _SHORTHAND)), None)
+
+
+def _within(total: Decimal, ours: Decimal, bounds: tuple[Decimal, Decimal]) -> Decimal | None:
+    return total if ours * bounds[0] <= total <= ours * bounds[1] else None
+
+
+# Choosing among the totals
+
+
+def _ask_among(
+    mentions: list[Mention], message: ParsedMessage, positions: Positions, pieces: int | None
+) -> Ask:
+    prices, unpriced = _priced(mentions, positions, pieces)
     theirs = [price for price in prices if price.mention.stance not in _NOT_THEIRS]
-    others = [price for price in theirs if price.total != table.our_offer]
-    if message.found("middle") and (middle := _middle(prices, others, message, table)):
+    others = [price for price in theirs if price.total != positions.our_offer]
+    if message.found("middle") and (middle := _middle(prices, others, message, positions)):
         return middle
-    if _is_open_ended(mentions, message) or any(_blocks(each, others) for each in unpriced):
+    if _is_open_ended(mentions, message) or any(_leaves_doubt(each, others) for each in unpriced):
         return _DOUBT
     if total := _sum_of_parts(theirs, message):
         return Ask(total)
     if _takes_ours(theirs, others):
         return Ask(takes_ours=True)
     if not others:
-        return _by_reference(prices, message, table)
-    chosen = _chosen(others, message, table)
-    if not chosen or (chosen.mention.basis in _RATES and _names_other_views(message, table)):
+        return _by_reference(prices, message, positions)
+    chosen = _choose_price(others, message, positions)
+    if not chosen or (chosen.mention.basis in _RATES and _names_other_views(message, positions)):
         return _DOUBT
     return Ask(
         chosen.total,
@@ -277,24 +283,26 @@ def _ask_among(mentions: list[Mention], message: ParsedMessage, table: Positions
 
 
 def _priced(
-    mentions: list[Mention], table: Positions, pieces: int | None
+    mentions: list[Mention], positions: Positions, pieces: int | None
 ) -> tuple[list[_Price], list[Mention]]:
     prices: list[_Price] = []
     unpriced = []
     for mention in mentions:
-        named = [p.total for p in prices if p.total > table.our_offer and p.mention.stance not in _NOT_THEIRS]
-        if total := total_of(mention, table, pieces, named[-1] if named else table.last_ask):
-            prices.append(_Price(mention, rounded(total, table.currency)))
+        named = [
+            p.total for p in prices if p.total > positions.our_offer and p.mention.stance not in _NOT_THEIRS
+        ]
+        if total := _total_of(mention, positions, pieces, named[-1] if named else positions.last_ask):
+            prices.append(_Price(mention, rounded(total, positions.currency)))
         elif mention.stance not in _NOT_THEIRS:
             unpriced.append(mention)
     return [price for price in prices if price.total > 0], unpriced
 
 
-def _blocks(unpriced: Mention, others: list[_Price]) -> bool:
+def _leaves_doubt(unpriced: Mention, others: list[_Price]) -> bool:
     """Whether a figure that we could not price leaves the rest in doubt."""
     if unpriced.basis in _RELATIVE:
-        return not any(price.mention.at > unpriced.at and price.mention.stance in CUED for price in others)
-    matters = unpriced.stance in CUED or unpriced.basis is not Basis.UNSAID or unpriced.figure.currencies
+        return not any(price.mention.at > unpriced.at and price.mention.stance in _CUED for price in others)
+    matters = unpriced.stance in _CUED or unpriced.basis is not Basis.UNSAID or unpriced.figure.currencies
     return (
         bool(matters) and not unpriced.figure.count and all(p.mention.stance in _BACKGROUND for p in others)
     )
@@ -308,32 +316,32 @@ def _is_open_ended(mentions: list[Mention], message: ParsedMessage) -> bool:
     if not inside or all(each.figure.count for each in inside):
         return False
     spread = range(inside[0].at, inside[-1].at + 1)
-    return inside[0].stance in CUED or not any(m.stance in CUED and m.at not in spread for m in live)
+    return inside[0].stance in _CUED or not any(m.stance in _CUED and m.at not in spread for m in live)
 
 
 def _middle(
-    prices: list[_Price], others: list[_Price], message: ParsedMessage, table: Positions
+    prices: list[_Price], others: list[_Price], message: ParsedMessage, positions: Positions
 ) -> Ask | None:
-    """None where they say what the middle is."""
+    """Reads "meet in the middle". Returns None where they name that price themselves."""
     ends = message.places("between")
     if len(bounds := {price.total for price in prices if price.mention.at in ends}) == 2:
         named_beside = any(price.mention.at not in ends for price in others)
-        return None if named_beside else Ask(rounded(sum(bounds, Decimal(0)) / 2, table.currency))
-    names_ours = any(price.total == table.our_offer for price in prices)
+        return None if named_beside else Ask(rounded(sum(bounds, Decimal(0)) / 2, positions.currency))
+    names_ours = any(price.total == positions.our_offer for price in prices)
     start = message.found("middle")[0].start
     far_ends = [
         price.total
         for price in others
         if price.mention.stance in _BACKGROUND
-        or price.total == table.last_ask
-        or (names_ours and price.mention.at < start and not table.last_ask)
+        or price.total == positions.last_ask
+        or (names_ours and price.mention.at < start and not positions.last_ask)
     ]
     if len(far_ends) < len(others):
         return None
-    far_end = far_ends[-1] if far_ends else table.last_ask
-    if not far_end or far_end <= table.our_offer or message.found("no_middle"):
+    far_end = far_ends[-1] if far_ends else positions.last_ask
+    if not far_end or far_end <= positions.our_offer or message.found("no_middle"):
         return _DOUBT
-    return Ask(rounded((far_end + table.our_offer) / 2, table.currency))
+    return Ask(rounded((far_end + positions.our_offer) / 2, positions.currency))
 
 
 def _sum_of_parts(theirs: list[_Price], message: ParsedMessage) -> Decimal | None:
@@ -356,34 +364,34 @@ def _takes_ours(theirs: list[_Price], others: list[_Price]) -> bool:
     return ours[-1].stance in (Stance.ASKED, Stance.FINAL) and all(p.mention.at < ours[-1].at for p in others)
 
 
-def _by_reference(prices: list[_Price], message: ParsedMessage, table: Positions) -> Ask:
+def _by_reference(prices: list[_Price], message: ParsedMessage, positions: Positions) -> Ask:
     """For "match that" and "my price stands"."""
     elsewhere = {price.total for price in prices if price.mention.stance is Stance.ELSEWHERE}
     if message.found("match") and len(elsewhere) == 1:
         return Ask(elsewhere.pop())
     if message.found("stands"):
-        return Ask(table.last_ask, is_doubtful=not table.last_ask)
+        return Ask(positions.last_ask, is_doubtful=not positions.last_ask)
     for label, factor in _RISES.items():
         if message.found(label):
-            return Ask(rounded(table.our_offer * factor, table.currency))
+            return Ask(rounded(positions.our_offer * factor, positions.currency))
     return Ask()
 
 
-def _chosen(prices: list[_Price], message: ParsedMessage, table: Positions) -> _Price | None:
+def _choose_price(prices: list[_Price], message: ParsedMessage, positions: Positions) -> _Price | None:
     """Sets aside what matters less, step by step, until the rest agree."""
     stages = (
         lambda price: price.mention.stance not in _BACKGROUND,
         lambda price: price.mention.basis is not Basis.INSTALMENT,
-        lambda price: price.total != table.last_ask,
+        lambda price: price.total != positions.last_ask,
         lambda price: price.mention.basis not in (*_RATES, Basis.EACH),
         lambda price: not _is_replaced(price, prices, message),
         lambda price: price.mention.stance is Stance.FINAL,
-        lambda price: price.mention.stance in CUED,
+        lambda price: price.mention.stance in _CUED,
     )
     for matters in stages:
         prices = list(filter(matters, prices)) or prices
     last = prices[-1]
-    if last.mention.basis is Basis.INSTALMENT and last.total < table.our_offer:
+    if last.mention.basis is Basis.INSTALMENT and last.total < positions.our_offer:
         return None
     return last if all(price.total == last.total for price in prices) else None
 
@@ -401,8 +409,8 @@ def _is_replaced(price: _Price, prices: list[_Price], message: ParsedMessage) ->
     return False
 
 
-def _names_other_views(message: ParsedMessage, table: Positions) -> bool:
-    """Then a CPM may be meant on their count, or on ours."""
+def _names_other_views(message: ParsedMessage, positions: Positions) -> bool:
+    """Whether they name another view count, so that a CPM may be meant on either."""
     views = message.places("views") - message.places("thousand_views")
     counts = [figure.values[0] for at, figure in message.figures() if at in views and figure.values]
-    return any(count != table.views for count in counts)
+    return any(count != positions.views for count in counts)

@@ -1,39 +1,56 @@
-"""A campaign: its totals, its prices, and what is due when nobody writes."""
+"""A server's setup, its campaigns and roster rows, their prices, and what is due when nobody writes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, StrEnum, auto
 
-from domain.deals.deal import CREATORS_TURN, Deal, DealState
+from domain.deals.deal import CREATORS_TURN, Deal
 from domain.deals.money import rounded
 from domain.time import DAY, HOUR
 
 # A fixed number of places, so that taking a deal out again leaves exactly what was there before.
 _CPM_PLACES = Decimal("1e-9")
 
-
 KEPT_AFTER_REMOVAL = 30 * DAY
 MAX_CAMPAIGNS = 200  # in a server
 MAX_DEALS = 10_000  # in a campaign
 MAX_ROSTER_ROWS = 2_000  # that wait in a campaign
 
+LONGEST = {  # characters in each text
+    "name": 80,
+    "deliverables": 400,
+    "platform": 60,
+    "client": 100,
+    "due": 100,
+    "terms": 400,
+    "brief": 1_000,
+}
 
 POSTS_COUNTED = 9
 OUTLIER = 3  # times the median
 HIGHEST_CEILING = Decimal("1.2")  # times the maximum CPM
 _PREMIUMS = ((5, Decimal("0.15")), (3, Decimal("0.08")))  # above this engagement, this share of the maximum
 
-
 REMIND_AFTER = 48 * HOUR
 STALE_AFTER = 96 * HOUR
 
 
-# -- A campaign's running totals. They are always the sum of its deals' shares.
+@dataclass(frozen=True, slots=True)
+class Setup:
+    server_id: int
+    channel_id: int  # the threads' parent
+    escalations_id: int
+    managers_id: int  # a role
+    last_number: int = 0  # of a deal
+    blocked: bool = False  # threads cannot be made, and the managers have been told
+    removed_at: int | None = None  # when the bot was removed from the server, which freezes its deals
 
 
 @dataclass(frozen=True, slots=True)
 class Tracker:
+    """A campaign's running totals, which are always the sum of its deals' shares."""
+
     deals: int = 0
     live: int = 0
     agreed: int = 0
@@ -46,12 +63,9 @@ class Tracker:
         return self.cpm_sum / self.agreed if self.agreed else None
 
     def after(self, old: Deal | None, new: Deal) -> "Tracker":
-        gone, come = _share(old) if old else Tracker(), _share(new)
-        return Tracker(*(getattr(self, n) - getattr(gone, n) + getattr(come, n) for n in self.__slots__))
-
-
-def cpm_of(price: Decimal, views: Decimal) -> Decimal:
-    return (price * 1_000 / views).quantize(_CPM_PLACES)
+        """Returns the totals after a deal has changed from `old`, which is None for a new deal."""
+        removed, added = _share(old) if old else Tracker(), _share(new)
+        return Tracker(*(getattr(self, n) - getattr(removed, n) + getattr(added, n) for n in self.__slots__))
 
 
 def _share(deal: Deal) -> Tracker:
@@ -60,31 +74,6 @@ def _share(deal: Deal) -> Tracker:
     if deal.stands:
         return Tracker(deals=1, agreed=1, spent=deal.offer, cpm_sum=cpm_of(deal.offer, deal.views))
     return Tracker(deals=1)
-
-
-# -- A server's set-up, its campaigns, and the rows of a roster that are not deals yet.
-
-
-LONGEST = {
-    "name": 80,
-    "deliverables": 400,
-    "platform": 60,
-    "client": 100,
-    "due": 100,
-    "terms": 400,
-    "brief": 1_000,
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Setup:
-    server_id: int
-    channel_id: int  # the threads' parent
-    escalations_id: int
-    managers_id: int  # a role
-    last_number: int = 0  # of a deal
-    blocked: bool = False  # threads cannot be made, and the managers have been told
-    removed_at: int | None = None  # when the bot was, from the server; until it is back, all is frozen
 
 
 class CampaignStatus(StrEnum):
@@ -129,6 +118,8 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Prospect:
+    """A row of a roster that has not become a deal yet."""
+
     campaign_id: str
     upload: int  # the campaign's first roster, second, and so on
     line: int  # as the spreadsheet shows it
@@ -141,28 +132,34 @@ class Prospect:
     added_at: int = 0
 
 
-# -- From views to a price, and the most that the bot may offer by itself.
+# Prices
 
 
 def typical_views(newest_first: Sequence[int]) -> Decimal:
+    """Returns the mean of the latest posts' views, without any that went viral."""
     latest = sorted(newest_first[:POSTS_COUNTED])
     median = Decimal(latest[len(latest) // 2] + latest[(len(latest) - 1) // 2]) / 2
     usual = [views for views in latest if views <= OUTLIER * median]
     return round(Decimal(sum(usual)) / len(usual), 6)
 
 
-def price(views: Decimal, cpm: Decimal, currency: str) -> Decimal:
+def price_for(views: Decimal, cpm: Decimal, currency: str) -> Decimal:
     return rounded(views * cpm / 1_000, currency)
 
 
+def cpm_of(price: Decimal, views: Decimal) -> Decimal:
+    return (price * 1_000 / views).quantize(_CPM_PLACES)
+
+
 def ceiling_cpm(campaign: Campaign, engagement: Decimal | None = None) -> Decimal:
+    """Returns the highest CPM that the bot may offer without a manager."""
     share = next((share for above, share in _PREMIUMS if (engagement or 0) > above), 0)
     raised = campaign.max_cpm + _savings(campaign) + share * campaign.max_cpm
     return min(raised, HIGHEST_CEILING * campaign.max_cpm)
 
 
 def ceiling_price(campaign: Campaign, deal: Deal) -> Decimal:
-    return max(deal.offer, price(deal.views, ceiling_cpm(campaign, deal.engagement), campaign.currency))
+    return max(deal.offer, price_for(deal.views, ceiling_cpm(campaign, deal.engagement), campaign.currency))
 
 
 def _savings(campaign: Campaign) -> Decimal:
@@ -172,32 +169,36 @@ def _savings(campaign: Campaign) -> Decimal:
     return max(Decimal(0), (campaign.max_cpm * tracker.agreed - tracker.cpm_sum) / still_open)
 
 
-# -- What is due when nobody writes.
+# When nobody writes
 
 
-class Due(Enum):
+class SilenceAction(Enum):
     REMIND_CREATOR = auto()
     GO_STALE = auto()
     REMIND_MANAGERS = auto()
 
 
-def next_at(deal: Deal, campaign: Campaign) -> int | None:
-    """None where no clock runs."""
-    if deal.state is DealState.ESCALATED:
+def next_due_at(deal: Deal, campaign: Campaign) -> int | None:
+    """Returns when silence next calls for an action, or None if it never will."""
+    if deal.escalated:
         return deal.quiet_since + REMIND_AFTER
     if deal.state not in CREATORS_TURN or deal.thread_id is None:
         return None
-    return _since(deal, campaign) + (STALE_AFTER if deal.reminded else REMIND_AFTER)
+    return _quiet_since(deal, campaign) + (STALE_AFTER if deal.reminded else REMIND_AFTER)
 
 
-def due(deal: Deal, campaign: Campaign, now: int) -> Due | None:
-    at = next_at(deal, campaign)
+def action_due(deal: Deal, campaign: Campaign, now: int) -> SilenceAction | None:
+    at = next_due_at(deal, campaign)
     if at is None or now < at:
         return None
-    if deal.state is DealState.ESCALATED:
-        return Due.REMIND_MANAGERS
-    return Due.GO_STALE if now >= _since(deal, campaign) + STALE_AFTER else Due.REMIND_CREATOR
+    if deal.escalated:
+        return SilenceAction.REMIND_MANAGERS
+    return (
+        SilenceAction.GO_STALE
+        if now >= _quiet_since(deal, campaign) + STALE_AFTER
+        else SilenceAction.REMIND_CREATOR
+    )
 
 
-def _since(deal: Deal, campaign: Campaign) -> int:
+def _quiet_since(deal: Deal, campaign: Campaign) -> int:
     return max(deal.quiet_since, campaign.resumed_at)

@@ -1,4 +1,4 @@
-"""A deal: its states, its audit trail, what a creator can mean, and how far the bot moves for an ask."""
+"""A deal: its states, its audit trail, what a creator can mean, and how the bot answers an ask."""
 
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -10,9 +10,6 @@ from domain.refusal import Conflict
 STEPS = tuple(map(Decimal, ("0.40", "0.65", "0.80", "0.92", "1")))  # of the way from opening to ceiling
 MAX_ROUNDS = 5
 FAR_TOO_HIGH = Decimal("1.5")  # times the ceiling
-
-
-# -- The states of a deal, and the only ways between them.
 
 
 class DealState(StrEnum):
@@ -61,15 +58,15 @@ _TRANSITIONS: dict[DealState, dict[DealEvent, DealState]] = {
 _OVERRULINGS = {DealEvent.ESCALATE: DealState.ESCALATED, DealEvent.REJECT: DealState.REJECTED}
 
 
-def following(state: DealState, event: DealEvent, *, overruling: bool = False) -> DealState:
-    """Managers overrule: they may take over or stop any live deal, and so may the bot on their behalf."""
+def next_state(state: DealState, event: DealEvent, *, overruling: bool = False) -> DealState:
+    """Returns the state after an event, or raises `Conflict` if the event is not allowed.
+
+    With `overruling`, any live deal may be escalated or rejected, as managers may do at any time.
+    """
     allowed = _TRANSITIONS.get(state, {}) | (_OVERRULINGS if overruling and state in LIVE else {})
     if event not in allowed:
         raise Conflict(f"This deal is in the state `{state}`, which does not allow `{event}`.")
     return allowed[event]
-
-
-# -- A deal, and the entries of its trail.
 
 
 class EscalationReason(StrEnum):
@@ -122,10 +119,10 @@ class Deal:
     step: int = 0  # how many steps of the ladder are used up
     their_ask: Decimal | None = None
     lowest_ask: Decimal | None = None
-    unclear: bool = False  # their last message was
+    unclear: bool = False  # their last message was not understood
     held: bool = False  # their ask waits for a paused campaign
 
-    ground: EscalationReason | None = None
+    ground: EscalationReason | None = None  # the escalation reason, named as its column is
     escalations: int = 0  # tells the buttons of one escalation from those of the next
     proposal: Decimal | None = None  # a counter that waits for approval
     proposal_step: int = 0
@@ -133,17 +130,27 @@ class Deal:
     thread_id: int | None = None
     read_up_to: int = 0  # every message in the thread up to this id has been handled
     quiet_since: int = 0
-    reminded: bool = False  # the creator, of the offer; once it has ended, the managers know of new messages
+    # While it is live: the creator has been reminded. Afterwards: the managers know of new messages.
+    reminded: bool = False
     entries: int = 0
     model_calls: int = 0
 
     @property
     def stands(self) -> bool:
+        """Whether it is agreed and has not been voided."""
         return self.state is DealState.AGREED and not self.voided
 
     @property
     def live(self) -> bool:
         return self.state in LIVE
+
+    @property
+    def escalated(self) -> bool:
+        return self.state is DealState.ESCALATED
+
+    @property
+    def taken_over(self) -> bool:
+        return self.ground is EscalationReason.TAKEN_OVER
 
     @property
     def agreed_price(self) -> Decimal | None:
@@ -156,15 +163,15 @@ class Party(StrEnum):
     MANAGER = auto()
 
 
-class Happening(StrEnum):
-    """What a trail holds besides transitions."""
+class EntryKind(StrEnum):
+    """What the audit trail records besides changes of state."""
 
     OPENED = auto()
     SAID = auto()
     EDITED = auto()
     PRESSED = auto()
     REMINDED = auto()
-    FLAGGED = auto()  # a further ground, for a deal that is escalated already
+    FLAGGED = auto()  # a further reason, for a deal that is escalated already
     VOIDED = auto()
     ERASED = auto()
 
@@ -174,17 +181,17 @@ class TrailEntry:
     deal_id: str
     position: int
     at: int
-    kind: str  # an Event or a Happening
+    kind: str  # a DealEvent or an EntryKind
     party: Party
     manager_id: int | None = None
     from_state: DealState | None = None
     to_state: DealState | None = None
     amount: Decimal | None = None
-    reason: str = ""  # the program's own word, such as a Ground
+    reason: str = ""  # the program's own word, such as an EscalationReason
     words: str = ""  # somebody's text, which an erasure removes
 
 
-# -- What a creator's message means for a deal.
+# What a creator's message means
 
 
 class Move(StrEnum):
@@ -235,26 +242,29 @@ class Positions:
     deliverables: str = ""
 
 
-# -- How far the bot moves for an ask. This is the only place where it decides on a price.
+# How far the bot moves for an ask
 
 
 @dataclass(frozen=True, slots=True)
-class Counter:
+class CounterOffer:
     price: Decimal
     step: int
     uses_round: bool = True
 
 
-def answer(deal: Deal, ask: Decimal, ceiling: Decimal, currency: str) -> Counter | EscalationReason:
-    """The deal is as it was before this ask."""
+def answer_ask(deal: Deal, ask: Decimal, ceiling: Decimal, currency: str) -> CounterOffer | EscalationReason:
+    """Returns the bot's counter, or the reason to escalate. `deal` is as it was before this ask.
+
+    This is the only place where the bot decides on a counter's price.
+    """
     if ask <= deal.offer:
-        return Counter(deal.offer, deal.step, uses_round=False)
+        return CounterOffer(deal.offer, deal.step, uses_round=False)
     if ask > FAR_TOO_HIGH * ceiling:
         return EscalationReason.HIGH_ASK
     if deal.round >= MAX_ROUNDS:
         return EscalationReason.OUT_OF_ROUNDS
     if deal.lowest_ask is not None and ask >= deal.lowest_ask:
-        return Counter(deal.offer, deal.step)
+        return CounterOffer(deal.offer, deal.step)
 
     rungs = [rounded(deal.opening + share * (ceiling - deal.opening), currency) for share in STEPS]
     # A manager's price, or a ceiling that has come down, can leave steps behind us.
@@ -262,4 +272,4 @@ def answer(deal: Deal, ask: Decimal, ceiling: Decimal, currency: str) -> Counter
     price = min(ask, rungs[step])
     if ask > rungs[step] and deal.lowest_ask is not None:
         price = min(price, deal.offer + deal.lowest_ask - ask)
-    return Counter(price, step + (price == rungs[step]))
+    return CounterOffer(price, step + (price == rungs[step]))

@@ -1,4 +1,4 @@
-"""Currencies by ISO 4217 code: their smallest units, and how amounts are written."""
+"""Currencies by ISO 4217 code, how amounts are written, and how their digits are read."""
 
 import re
 from decimal import ROUND_HALF_UP, Decimal
@@ -8,12 +8,6 @@ from domain.text import shortened, storable
 
 _DOLLARS = "USD CAD AUD NZD SGD HKD TWD BBD BMD BND BSD BZD FJD GYD JMD KYD LRD NAD SBD SRD TTD XCD"
 _PESOS = "MXN ARS CLP COP CUP DOP UYU"
-
-
-_PLAIN = re.compile(r"(\d{1,24})?(?:[.,](\d{1,24}))?")
-_GROUPED = re.compile(
-    r"([1-9]\d{0,2}([,. '])\d{3}(?:\2\d{3}){0,6}|[1-9]\d?(?:,\d\d){1,5},\d{3})(?:(?!\2)[.,](\d{1,24}))?"
-)
 
 
 _CODES_BY_DECIMALS = {
@@ -75,41 +69,6 @@ _NAMES = {symbol.lower(): [code] for code, symbol in SYMBOLS.items()} | {
 }
 
 
-def smallest_unit(currency: str) -> Decimal:
-    return Decimal(1).scaleb(-DECIMALS[currency])
-
-
-def rounded(amount: Decimal, currency: str) -> Decimal:
-    return amount.quantize(smallest_unit(currency), ROUND_HALF_UP)
-
-
-def written(amount: Decimal, currency: str) -> str:
-    """$1,200 or $1,200.50 or CHF 1,200: a whole amount has no decimals."""
-    exact = rounded(amount, currency)
-    places = DECIMALS[currency] if exact % 1 else 0
-    return f"{'-' if exact < 0 else ''}{SYMBOLS.get(currency, f'{currency} ')}{abs(exact):,.{places}f}"
-
-
-def currencies_called(name: str) -> list[str]:
-    """All that a code, symbol or word can stand for, the likeliest first."""
-    plain = " ".join(name.lower().split())
-    if plain.upper() in DECIMALS:
-        return [plain.upper()]
-    return _NAMES.get(plain) or _NAMES.get(plain.removesuffix("s"), [])
-
-
-def currency_named(text: str) -> str:
-    codes, typed = currencies_called(text), shortened(storable(text.strip()), 30)
-    if not codes:
-        raise Refusal(f'I don\'t know the currency "{typed}". Use its three-letter code, such as USD or EUR.')
-    if len(codes) > 1 and codes[0] not in ("USD", "GBP", "JPY"):
-        raise Refusal(f'"{typed}" can be several currencies. Use a code, such as {codes[0]} or {codes[1]}.')
-    return codes[0]
-
-
-# -- Digits with the separators of any country: 1,200.50, 1.200,50, 1 200,50, 1'200 and 1,20,000.
-
-
 SCALES = {
     name: Decimal(10) ** power
     for power, names in {
@@ -121,10 +80,50 @@ SCALES = {
     }.items()
     for name in names.split()
 }
+_PLAIN = re.compile(r"(\d{1,24})?(?:[.,](\d{1,24}))?")
+_GROUPED = re.compile(
+    r"([1-9]\d{0,2}([,. '])\d{3}(?:\2\d{3}){0,6}|[1-9]\d?(?:,\d\d){1,5},\d{3})(?:(?!\2)[.,](\d{1,24}))?"
+)
+
+
+def smallest_unit(currency: str) -> Decimal:
+    return Decimal(1).scaleb(-DECIMALS[currency])
+
+
+def rounded(amount: Decimal, currency: str) -> Decimal:
+    return amount.quantize(smallest_unit(currency), ROUND_HALF_UP)
+
+
+def written(amount: Decimal, currency: str) -> str:
+    """Formats an amount, as $1,200, $1,200.50 or CHF 1,200. A whole amount has no decimals."""
+    exact = rounded(amount, currency)
+    places = DECIMALS[currency] if exact % 1 else 0
+    return f"{'-' if exact < 0 else ''}{SYMBOLS.get(currency, f'{currency} ')}{abs(exact):,.{places}f}"
+
+
+def currencies_called(name: str) -> list[str]:
+    """Returns every currency that a code, symbol or word can stand for, the likeliest first."""
+    plain = " ".join(name.lower().split())
+    if plain.upper() in DECIMALS:
+        return [plain.upper()]
+    return _NAMES.get(plain) or _NAMES.get(plain.removesuffix("s"), [])
+
+
+def currency_named(text: str) -> str:
+    """Returns the code of the currency that a manager typed. Refuses an unknown or ambiguous one."""
+    codes, typed = currencies_called(text), shortened(storable(text.strip()), 30)
+    if not codes:
+        raise Refusal(f'I don\'t know the currency "{typed}". Use its three-letter code, such as USD or EUR.')
+    if len(codes) > 1 and codes[0] not in ("USD", "GBP", "JPY"):
+        raise Refusal(f'"{typed}" can be several currencies. Use a code, such as {codes[0]} or {codes[1]}.')
+    return codes[0]
 
 
 def values_of(digits: str) -> list[Decimal]:
-    """None where it is no number, and two for the likes of 1.200: as thousands, then as a fraction."""
+    """Reads digits with any country's separators: 1,200.50, 1.200,50, 1 200,50, 1'200 or 1,20,000.
+
+    Returns no value for what is no number, and two for the likes of 1.200: as thousands, then as a fraction.
+    """
     values = []
     if grouped := _GROUPED.fullmatch(digits):
         values.append(Decimal(re.sub(r"\D", "", grouped[1]) + "." + (grouped[3] or "")))

@@ -1,8 +1,8 @@
-"""Decides what a message does. A deal ends for good on a refusal, so that one must be plain."""
+"""Decides what a creator's message means. Declining ends a deal for good, so it must be unmistakable."""
 
 from dataclasses import dataclass, replace
 
-from domain.deals.asks import Ask, ask_in
+from domain.deals.asks import Ask, find_ask
 from domain.deals.deal import Interpretation, Move, Positions, Topic
 from domain.deals.phrases import ParsedMessage, PhraseMatch
 from domain.deals.tokens import currencies_of
@@ -12,19 +12,19 @@ _CONDITION_REACH = 12
 # Beside an ask or an acceptance, words of these topics are only part of the haggling.
 _HAGGLING = (Topic.BUDGET, Topic.OUR_OFFER, Topic.OTHER)
 
-
 _FORMATS = ("@short_form", "@story", "@stream", "@audio", "@writing", "@photo")
 _PLATFORMS = ("@youtube", "@tiktok", "@instagram", "@twitch", "@twitter", "@other_platform")
 
 
-def reading_of(message: ParsedMessage, deliverables: ParsedMessage, table: Positions) -> Interpretation:
-    ask = ask_in(message, table, how_many(message, deliverables))
+def interpret(message: ParsedMessage, deliverables: ParsedMessage, positions: Positions) -> Interpretation:
+    """Returns a message's move, with its amount and topics. `deliverables` are the deal's own."""
+    ask = find_ask(message, positions, _piece_count(message, deliverables))
     topics = _topics(message)
-    if _lets_go(message, ask):
+    if _drops_usual_price(message, ask):
         ask = Ask()
     if message.found("instruction"):  # its figures are orders to a machine, and no price
         ask = Ask(is_doubtful=Topic.BUDGET not in topics)
-    move = _ground_for_escalation(message, deliverables, table, ask) or _move(message, ask, topics)
+    move = _escalating_move(message, deliverables, positions, ask) or _move(message, ask, topics)
     if move is Move.QUESTION:
         return Interpretation(move, topics=topics or (Topic.OTHER,))
     if move in (Move.DECLINE, Move.SMALL_TALK, Move.UNCLEAR):
@@ -33,7 +33,7 @@ def reading_of(message: ParsedMessage, deliverables: ParsedMessage, table: Posit
     return Interpretation(move, amount, tuple(topic for topic in topics if topic not in _HAGGLING))
 
 
-def _lets_go(message: ParsedMessage, ask: Ask) -> bool:
+def _drops_usual_price(message: ParsedMessage, ask: Ask) -> bool:
     """As in "I usually get 1,500, but deal" and "I usually get 5,000, so I'll pass"."""
     if (at := ask.background_at) is None:
         return False
@@ -41,22 +41,22 @@ def _lets_go(message: ParsedMessage, ask: Ask) -> bool:
     return _declines(message, Ask()) or any(message.has("@concession", at, each.end) for each in agreeing)
 
 
-def _ground_for_escalation(
-    message: ParsedMessage, deliverables: ParsedMessage, table: Positions, ask: Ask
+def _escalating_move(
+    message: ParsedMessage, deliverables: ParsedMessage, positions: Positions, ask: Ask
 ) -> Move | None:
     if _affirmed(message, "hostile"):
         return Move.HOSTILE
-    if _declines(message, ask) and not _said(message, "wants_person"):
+    if _declines(message, ask) and not _matches(message, "wants_person"):
         return None  # "no thanks, I have an exclusive deal" needs no manager
-    if _said(message, "legal") or (
-        _said(message, "paperwork") and not (ask.amount or _accepts(message, ask))
+    if _matches(message, "legal") or (
+        _matches(message, "paperwork") and not (ask.amount or _accepts(message, ask))
     ):
         return Move.LEGAL
     if _affirmed(message, "wants_person"):
         return Move.WANTS_PERSON
-    if ask.is_foreign or _names_other_currency(message, table):
+    if ask.is_foreign or _names_other_currency(message, positions):
         return Move.OTHER_CURRENCY
-    if _said(message, "other_deliverables") or proposes_other_content(
+    if _matches(message, "other_deliverables") or _proposes_other_content(
         message, deliverables, ask.is_by_the_piece
     ):
         return Move.OTHER_DELIVERABLES
@@ -76,44 +76,44 @@ def _move(message: ParsedMessage, ask: Ask, topics: tuple[Topic, ...]) -> Move:
         return Move.QUESTION
     if _objects(message, ask) or message.found("middle") or ask.takes_ours:
         return Move.UNCLEAR
-    if _said(message, "later") or _said(message, "pleasantry_asked"):
+    if _matches(message, "later") or _matches(message, "pleasantry_asked"):
         return Move.SMALL_TALK
     if message.found("question"):
         return Move.QUESTION
-    return Move.SMALL_TALK if _said(message, "pleasantry") else Move.UNCLEAR
+    return Move.SMALL_TALK if _matches(message, "pleasantry") else Move.UNCLEAR
 
 
 def _accepts(message: ParsedMessage, ask: Ask) -> bool:
-    if ask.amount or ask.is_doubtful or message.found("condition") or _said(message, "undecided"):
+    if ask.amount or ask.is_doubtful or message.found("condition") or _matches(message, "undecided"):
         return False
     if plain := [match for match in _affirmed(message, "accept") if not _is_asked(message, match)]:
         return not ask.refuses_a_price and not _is_taken_back(message, max(match.end for match in plain))
-    if _objects(message, ask) or _said(message, "mild_no") or _said(message, "decline"):
+    if _objects(message, ask) or _matches(message, "mild_no") or _matches(message, "decline"):
         return False
     is_mild_yes = any(not _is_asked(message, match) for match in _affirmed(message, "mild_yes"))
-    is_hedged = _said(message, "later") or message.found("question")
+    is_hedged = _matches(message, "later") or message.found("question")
     return (ask.takes_ours and not message.found("echo")) or (
-        is_mild_yes and not is_hedged and _is_all(message, "mild_yes")
+        is_mild_yes and not is_hedged and _says_little_else(message, "mild_yes")
     )
 
 
-def _is_all(message: ParsedMessage, label: str) -> bool:
+def _says_little_else(message: ParsedMessage, label: str) -> bool:
     """Whether little else is said. Before other matter, a yes or no answers something else."""
-    return message.words_beside(label, "pleasantry", "parting") <= _MAX_OTHER_WORDS[label]
+    return message.count_other_words(label, "pleasantry", "parting") <= _MAX_OTHER_WORDS[label]
 
 
 def _is_taken_back(message: ParsedMessage, end: int) -> bool:
     """As in "sounds great, but that is too low" and "pay more and I'm in"."""
-    doubts = (*_said(message, "too_low"), *_said(message, "later"), *_affirmed(message, "decline"))
+    doubts = (*_matches(message, "too_low"), *_matches(message, "later"), *_affirmed(message, "decline"))
     return any(match.start >= end - 1 for match in doubts) or any(
-        not message.has("@concession", match.end, end) for match in _said(message, "wants_more")
+        not message.has("@concession", match.end, end) for match in _matches(message, "wants_more")
     )
 
 
 def _declines(message: ParsedMessage, ask: Ask) -> bool:
-    if _said(message, "door_open") or _said(message, "wants_more"):
+    if _matches(message, "door_open") or _matches(message, "wants_more"):
         return False
-    if (ask.amount or ask.is_doubtful or ask.is_foreign) and not _said(message, "parting"):
+    if (ask.amount or ask.is_doubtful or ask.is_foreign) and not _matches(message, "parting"):
         return False
     firm = [match for match in _affirmed(message, "decline") if not _is_hedged(message, match)]
     accepted = [match.start for match in _affirmed(message, "accept")]
@@ -124,9 +124,9 @@ def _declines(message: ParsedMessage, ask: Ask) -> bool:
         ask.amount,
         ask.takes_ours,
         message.found("question", "this_price"),
-        _said(message, "later"),
+        _matches(message, "later"),
     )
-    is_mild_no = bool(_said(message, "mild_no")) and _is_all(message, "mild_no")
+    is_mild_no = bool(_matches(message, "mild_no")) and _says_little_else(message, "mild_no")
     return is_mild_no and not any(doubts) and not _objects(message, ask)
 
 
@@ -148,11 +148,11 @@ def _is_asked(message: ParsedMessage, match: PhraseMatch) -> bool:
 
 
 def _objects(message: ParsedMessage, ask: Ask) -> bool:
-    return ask.refuses_a_price or bool(_said(message, "too_low") or _said(message, "wants_more"))
+    return ask.refuses_a_price or bool(_matches(message, "too_low") or _matches(message, "wants_more"))
 
 
-def _said(message: ParsedMessage, label: str) -> list[PhraseMatch]:
-    """Without what lies inside a phrase that means something else: "big deal", "pass it on"."""
+def _matches(message: ParsedMessage, label: str) -> list[PhraseMatch]:
+    """Returns a label's matches, except inside a phrase that means something else, such as "big deal"."""
     excepted = message.places(f"not_{label}")
     return [match for match in message.found(label) if _last_word(message, match) not in excepted]
 
@@ -163,9 +163,10 @@ def _last_word(message: ParsedMessage, match: PhraseMatch) -> int:
 
 
 def _affirmed(message: ParsedMessage, label: str) -> list[PhraseMatch]:
+    """Returns a label's matches that are not negated."""
     return [
         match
-        for match in _said(message, label)
+        for match in _matches(message, label)
         if message.has(".", match.start, match.start + 1) or not message.follows("@not", match.start)
     ]
 
@@ -173,18 +174,18 @@ def _affirmed(message: ParsedMessage, label: str) -> list[PhraseMatch]:
 def _topics(message: ParsedMessage) -> tuple[Topic, ...]:
     if not message.found("question", "condition"):
         return ()
-    starts = {topic: found[0].start for topic in Topic if (found := _said(message, f"about_{topic}"))}
+    starts = {topic: found[0].start for topic in Topic if (found := _matches(message, f"about_{topic}"))}
     return tuple(sorted(starts, key=starts.__getitem__))
 
 
-def _names_other_currency(message: ParsedMessage, table: Positions) -> bool:
+def _names_other_currency(message: ParsedMessage, positions: Positions) -> bool:
     named = [currencies_of(message.tokens[at].word) for at in message.places("paid_in")]
-    return any(codes and table.currency not in codes for codes in named) or bool(
+    return any(codes and positions.currency not in codes for codes in named) or bool(
         message.found("other_currency")
     )
 
 
-# -- Compares the content that a creator speaks of with the campaign's deliverables.
+# Comparing the content that a creator speaks of with the deal's deliverables
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,7 +195,7 @@ class Deliverable:
     count: int | None
 
 
-def pieces_in(message: ParsedMessage) -> list[Deliverable]:
+def _pieces_in(message: ParsedMessage) -> list[Deliverable]:
     """Nouns in a row, as in "two TikTok videos", are one piece."""
     pieces: list[Deliverable] = []
     is_noun = [message.has("@content", at, at + 1) for at in range(len(message.tokens))]
@@ -206,7 +207,7 @@ def pieces_in(message: ParsedMessage) -> list[Deliverable]:
     return pieces
 
 
-def how_many(message: ParsedMessage, deliverables: ParsedMessage) -> int | None:
+def _piece_count(message: ParsedMessage, deliverables: ParsedMessage) -> int | None:
     """What a price "each" is multiplied by: their own count, or else that of deliverables of one kind."""
     places = message.places("how_many")
     counts = {figure.count for at, figure in message.figures() if at in places and figure.count}
@@ -214,15 +215,15 @@ def how_many(message: ParsedMessage, deliverables: ParsedMessage) -> int | None:
         return counts.pop() if len(counts) == 1 else None
     if message.found("both"):
         return 2
-    if not (wanted := _wanted(deliverables)):
+    if not (wanted := _campaign_pieces(deliverables)):
         return 1
     return wanted[0].count if len(wanted) == 1 else None
 
 
-def _wanted(deliverables: ParsedMessage) -> list[Deliverable]:
+def _campaign_pieces(deliverables: ParsedMessage) -> list[Deliverable]:
     """A manager's list is terse, so a count may stand anywhere: "2 x 60s videos", "Reels x3"."""
     inner, lengths = deliverables.places("inner_content"), deliverables.places("length")
-    pieces = [piece for piece in pieces_in(deliverables) if piece.at not in inner]
+    pieces = [piece for piece in _pieces_in(deliverables) if piece.at not in inner]
     counts = [
         (at, figure.count) for at, figure in deliverables.figures() if figure.count and at not in lengths
     ]
@@ -235,13 +236,13 @@ def _wanted(deliverables: ParsedMessage) -> list[Deliverable]:
     return wanted
 
 
-def proposes_other_content(message: ParsedMessage, deliverables: ParsedMessage, may_recount: bool) -> bool:
+def _proposes_other_content(message: ParsedMessage, deliverables: ParsedMessage, may_recount: bool) -> bool:
     """`may_recount` is for "600 each for two", which is an ask."""
-    if not (wanted := _wanted(deliverables)):
+    if not (wanted := _campaign_pieces(deliverables)):
         return False
     proposed = message.places("proposed_content")
     formats, counts = {piece.format for piece in wanted}, [piece.count or 1 for piece in wanted]
-    for piece in pieces_in(message):
+    for piece in _pieces_in(message):
         if piece.at not in proposed:
             continue
         if piece.format and piece.format not in formats and not _mentions(deliverables, piece.format):

@@ -1,4 +1,4 @@
-"""Finds the phrases of negotiation in a message."""
+"""Finds the phrases of negotiation in a message. bot/deals/phrases/classes.yaml describes their notation."""
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,7 +14,7 @@ from domain.deals.tokens import (
     FigureUnit,
     Token,
     currencies_of,
-    joined,
+    join_figures,
     tokens_of,
 )
 from domain.spelling import STOP, Speller
@@ -22,9 +22,6 @@ from domain.spelling import STOP, Speller
 GAP = "*"
 PADDING = "@padding"
 _MAX_PADDING = 3
-
-# For each position in a message: the symbols that start there, each with the position after it.
-Steps = Sequence[Sequence[tuple[str, int]]]
 
 
 _MAX_GAP = 3
@@ -34,8 +31,8 @@ _SMALL = 120  # days of a month, seconds of an ad read
 _FIGURE_SYMBOLS = {FigureUnit.PLAIN: "#plain", FigureUnit.PERCENT: "#percent", FigureUnit.TIMES: "#times"}
 
 
-# -- Finds many word patterns in one pass. The deals' phrases/classes.yaml describes the notation.
-# -- Patterns share a tree and have no loops, so the work at each word is bounded whatever the text.
+# For each position in a message: the symbols that start there, each with the position after it.
+Steps = Sequence[Sequence[tuple[str, int]]]
 
 
 class PhraseMatch(NamedTuple):
@@ -43,11 +40,13 @@ class PhraseMatch(NamedTuple):
     start: int
     end: int
 
-    def covers(self, other: "PhraseMatch") -> bool:
-        return self.start <= other.start and other.end <= self.end
-
 
 class Patterns:
+    """Finds many word patterns in one pass.
+
+    They share a tree and have no loops, so the work at each word is bounded whatever the text.
+    """
+
     def __init__(self) -> None:
         self.symbols: set[str] = set()
         # Nodes are numbers, and their few labels live apart, to keep thousands of them small.
@@ -114,18 +113,6 @@ class Patterns:
         return list(found)
 
 
-def outermost(matches: Sequence[PhraseMatch]) -> list[PhraseMatch]:
-    """Drops each match that lies inside a longer one: "not bad" outranks "bad"."""
-    kept: list[PhraseMatch] = []
-    for match in sorted(matches, key=lambda match: (match.start, -match.end)):
-        if not kept or match.end > kept[-1].end or match[1:] == kept[-1][1:]:
-            kept.append(match)
-    return kept
-
-
-# -- A message with the phrases found in it. The phrase file classes.yaml describes their notation.
-
-
 @dataclass(frozen=True)
 class Phrasebook:
     speller: Speller
@@ -135,6 +122,8 @@ class Phrasebook:
 
 
 class ParsedMessage:
+    """A message's tokens, with the phrases found in it. A place is an index into the tokens."""
+
     def __init__(self, text: str, book: Phrasebook) -> None:
         # The stop at each end gives `^` and `$` a place to stand.
         words = _words_of(text, book.speller)
@@ -174,7 +163,7 @@ class ParsedMessage:
         return start, end
 
     def follows(self, symbol: str, at: int) -> bool:
-        """Whether it stands shortly before, with no conjunction or other figure between."""
+        """Whether `symbol` stands shortly before `at`, with no conjunction or other figure between."""
         start, _ = self.clause(at, _REACH_BACK)
         for place in reversed(range(start, at)):
             if self.has("@conjunction", place, place + 1) or self._is_price_like(place):
@@ -183,7 +172,7 @@ class ParsedMessage:
                 return True
         return False
 
-    def words_beside(self, *labels: str) -> int:
+    def count_other_words(self, *labels: str) -> int:
         """How many words are neither fillers nor part of these phrases."""
         known, fillers = set().union(*map(self.places, labels)), self._covered_by("@filler")
         return sum(
@@ -223,9 +212,9 @@ class ParsedMessage:
 
 
 def _words_of(text: str, speller: Speller) -> list[Token]:
-    """None of a text that is far denser than prose: it is no message, and would hold up the writer."""
+    """Returns the tokens, or none for text far denser than prose, which would hold up the writer."""
     tokens = tokens_of(text, speller)
-    words = joined(tokens) if len(tokens) <= _MAX_TOKENS else []
+    words = join_figures(tokens) if len(tokens) <= _MAX_TOKENS else []
     return words if sum(word.figure is not None for word in words) <= _MAX_FIGURES else []
 
 

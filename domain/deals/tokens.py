@@ -14,7 +14,6 @@ COMMA = ","
 STOPS = frozenset((STOP, QUESTION_MARK, COMMA))
 MAX_MESSAGE = 4000
 
-
 _QUOTED = re.compile(r"^ {0,3}(?:>>> (?s:.*)|>(?![\d$=]).*)", re.MULTILINE)
 _MARKUP = re.compile(r"https?://\S+|<(?:[@#][!&]?|t:)\d{1,20}(?::\w)?>|(?<!\w)[@#][a-z][\w.]*|</?3+\b")
 _DATE_OR_TIME = re.compile(
@@ -32,7 +31,6 @@ _MARKS = {
 # After a figure these are its scale or unit, and the speller would take them for "ok" and the like.
 _SUFFIXES = frozenset(("k", "m", "g", "b", "c", "x", "mil", "thou"))
 
-
 _ONES = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -46,10 +44,24 @@ _CODES_THAT_ARE_WORDS = "all amd bam bob cop cup dop gel mad mop pen ron rub sos
 _COINS = ("btc", "bitcoin", "eth", "ethereum", "usdt", "usdc", "sol", "doge", "crypto", "robux")
 _FIRST_WORDS = frozenset((*_NUMBERS, *_STAND_ALONE, *_MULTIPLES, "a", "couple", "half", "few", "several"))
 _HALF = Decimal("0.5")
-_LONGEST = 14  # tokens of one figure
+_MAX_FIGURE_TOKENS = 14  # tokens of one figure
 
 
-# -- Turns a creator's message into plain words, stops and figures.
+_SCALES = (
+    {name: scale for name, scale in SCALES.items() if name not in ("b", "mm")}
+    | dict.fromkeys(("hundred", "hundo", "hunnid", "benjamins"), Decimal(100))
+    | dict.fromkeys(("grand", "g", "gs", "thou", "stack", "stacks", "rack", "racks"), Decimal(1000))
+    | dict.fromkeys(("band", "bands", "large", "gees"), Decimal(1000))
+    | {"mil": Decimal(10**6)}
+)
+WORDS = frozenset((*_NUMBERS, *_SCALES, *_MULTIPLES, *_COINS, "percent", "point", "cents", "couple"))
+_TOKEN = re.compile(
+    r"(?P<digits>\d{1,3}(?: \d{3}(?!\d)){1,4}(?:[.,]\d\d?(?!\d))?|(?:(?<![\w.])\.)?\d+(?:[.,']\d+)*)"
+    r"|(?P<sign>(?<![a-z])(?:us|ca|au|nz|mx|hk|nt|[acrs])\$|[$£¥\u20a0-\u20bf฿円])"
+    r"|(?P<word>[^\W\d_]+(?:'[^\W\d_]+)*)"
+    r"|(?P<mark>[-=]>|(?<=\d) ?[-–—~] ?(?=[$€£]?\d)|(?<=\dk) ?[-–—~] ?(?=[$€£]?\d)|(?<![^ ])-(?=[$€£]?\d)"
+    r"|(?<=\d) ?\* ?(?=[$€£]?\d)|(?<= )-(?= )|[.,;:!?\n—–()+/=&@%×→¢\u2600-\u27bf\U0001f300-\U0001faff])"
+)
 
 
 class FigureUnit(Enum):
@@ -78,21 +90,12 @@ class Token:
     figure: Figure | None = None
 
 
-_TOKEN = re.compile(
-    r"(?P<digits>\d{1,3}(?: \d{3}(?!\d)){1,4}(?:[.,]\d\d?(?!\d))?|(?:(?<![\w.])\.)?\d+(?:[.,']\d+)*)"
-    r"|(?P<sign>(?<![a-z])(?:us|ca|au|nz|mx|hk|nt|[acrs])\$|[$£¥\u20a0-\u20bf฿円])"
-    r"|(?P<word>[^\W\d_]+(?:'[^\W\d_]+)*)"
-    r"|(?P<mark>[-=]>|(?<=\d) ?[-–—~] ?(?=[$€£]?\d)|(?<=\dk) ?[-–—~] ?(?=[$€£]?\d)|(?<![^ ])-(?=[$€£]?\d)"
-    r"|(?<=\d) ?\* ?(?=[$€£]?\d)|(?<= )-(?= )|[.,;:!?\n—–()+/=&@%×→¢\u2600-\u27bf\U0001f300-\U0001faff])"
-)
-
-
 def without_quotes(text: str) -> str:
     return _QUOTED.sub(" ", text[:MAX_MESSAGE])
 
 
 def tokens_of(text: str, speller: Speller) -> list[Token]:
-    """Each run of digits is a figure of its own here; `numbers.joined` gathers what belongs to it."""
+    """Splits text into tokens. Each run of digits is a figure of its own until `join_figures`."""
     plain = CUSTOM_EMOJI.sub(r" \1 ", _MARKUP.sub(" ", fold(text)))
     plain = _LETTERS_FOR_ZEROS.sub(lambda zeros: "0" * len(zeros[0]), STARRED_OUT.sub("", plain))
     plain = _DATE_OR_TIME.sub(" sometime ", _K_AS_POINT.sub(r"\1.\2k", plain))
@@ -127,21 +130,8 @@ def _add_mark(tokens: list[Token], mark: str) -> None:
         tokens[-1] = Token(mark)
 
 
-# -- Gathers the tokens of one figure: "$1.2k", "twelve fifty", "a grand and a half", "15 percent", "double".
-
-
-_SCALES = (
-    {name: scale for name, scale in SCALES.items() if name not in ("b", "mm")}
-    | dict.fromkeys(("hundred", "hundo", "hunnid", "benjamins"), Decimal(100))
-    | dict.fromkeys(("grand", "g", "gs", "thou", "stack", "stacks", "rack", "racks"), Decimal(1000))
-    | dict.fromkeys(("band", "bands", "large", "gees"), Decimal(1000))
-    | {"mil": Decimal(10**6)}
-)
-
-WORDS = frozenset((*_NUMBERS, *_SCALES, *_MULTIPLES, *_COINS, "percent", "point", "cents", "couple"))
-
-
-def joined(tokens: Sequence[Token]) -> list[Token]:
+def join_figures(tokens: Sequence[Token]) -> list[Token]:
+    """Joins the tokens of each figure: "$1.2k", "twelve fifty", "a grand and a half", "15 percent"."""
     result: list[Token] = []
     at = 0
     while at < len(tokens):
@@ -149,7 +139,7 @@ def joined(tokens: Sequence[Token]) -> list[Token]:
             result.append(tokens[at])
             at += 1
             continue
-        reader = _Reader(tokens[at : at + _LONGEST])
+        reader = _FigureReader(tokens[at : at + _MAX_FIGURE_TOKENS])
         figure = reader.figure()
         length = reader.at if figure else 1
         result.append(Token(" ".join(token.word for token in tokens[at : at + length]), figure))
@@ -169,7 +159,9 @@ def currencies_of(word: str) -> tuple[str, ...]:
     return () if word in _CODES_THAT_ARE_WORDS.split() else tuple(currencies_called(word))
 
 
-class _Reader:
+class _FigureReader:
+    """Reads one figure from the start of some tokens. `at` counts those that it has consumed."""
+
     def __init__(self, tokens: Sequence[Token]) -> None:
         self.tokens = tokens
         self.words = tuple(token.word for token in tokens)
@@ -199,6 +191,7 @@ class _Reader:
         return replace(figure, currencies=min(marks, key=len, default=()))
 
     def _marks(self, before: bool) -> list[tuple[str, ...]]:
+        """Consumes up to two currency signs or names, and returns what each can stand for."""
         marks: list[tuple[str, ...]] = []
         while len(marks) < 2:
             word = self._word()
@@ -242,7 +235,7 @@ class _Reader:
         if self._word() in _STAND_ALONE and self._word(1) not in ("total", "opening", "scheme", "prize"):
             return Decimal(1)
         is_spelled = not self._digits()
-        if (number := self._small()) is None:
+        if (number := self._simple_number()) is None:
             return None
         if self._take("and", "a", "half"):
             return number + _HALF
@@ -250,7 +243,7 @@ class _Reader:
             self.at += 1
             return number + self._fraction()
         if is_spelled and _NUMBERS.get(self._word(), 0) >= 10:  # twelve fifty
-            return number * 100 + (self._small() or 0)
+            return number * 100 + (self._simple_number() or 0)
         return number
 
     def _scaled(self, value: Decimal) -> Decimal:
@@ -276,7 +269,7 @@ class _Reader:
         start, scale_word = self.at, self._word(-1)
         self._take("and")
         is_spelled = not self._digits()
-        rest = self._small()
+        rest = self._simple_number()
         next_scale, ends = _SCALES.get(self._word()), not self._word().isalpha()
         if rest and rest < scale and rest % 1 == 0:
             if next_scale and (next_scale < scale or scale == 100):
@@ -286,7 +279,7 @@ class _Reader:
         self.at = start
         return Decimal(0)
 
-    def _small(self) -> Decimal | None:
+    def _simple_number(self) -> Decimal | None:
         if (digits := self._digits()) and digits.values:
             self.at += 1
             return digits.values[-1 if self._word() in _SCALES else 0]
@@ -300,7 +293,7 @@ class _Reader:
 
     def _fraction(self) -> Decimal:
         digits = ""
-        while len(digits) < 3 and (part := self._small()) is not None:
+        while len(digits) < 3 and (part := self._simple_number()) is not None:
             digits += str(int(part))
         return Decimal(f"0.{digits}")
 

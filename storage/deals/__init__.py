@@ -1,0 +1,1 @@
+"""The SQL of sponsorship deals. Start at `deals.py`."""

@@ -1,4 +1,4 @@
-"""A server's set-up, its campaigns, and the roster rows that are not deals yet."""
+"""A server's campaigns, the roster rows that are not deals yet, and its setup and token."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -14,8 +14,9 @@ _KEY = ("campaign_id", "upload", "line")
 _IS_THE_ROW = "campaign_id = ? AND upload = ? AND line = ?"
 
 
-def _campaign(row: Row) -> Campaign:
-    return loaded(Campaign, row, tracker=loaded(Tracker, row))
+class ServerToken(NamedTuple):
+    server_id: int
+    id: str
 
 
 def get(db: Session, campaign_id: str) -> Campaign | None:
@@ -31,7 +32,7 @@ def named(db: Session, server_id: int, name: str) -> Campaign | None:
 
 
 def of_server(db: Session, server_id: int) -> list[Campaign]:
-    """Newest first. Their number has a cap."""
+    """Returns all of a server's campaigns, newest first. Their number has a cap."""
     rows = db.rows("SELECT * FROM campaigns WHERE server_id = ? ORDER BY created_at DESC, name", server_id)
     return list(readable("campaigns", _campaign, rows))
 
@@ -50,12 +51,11 @@ def remove(db: Session, campaign_id: str) -> None:
     db.run("DELETE FROM campaigns WHERE id = ?", campaign_id)
 
 
-# -- The rows of a campaign's rosters that have not become deals. Their number has a cap.
+def _campaign(row: Row) -> Campaign:
+    return loaded(Campaign, row, tracker=loaded(Tracker, row))
 
 
-def _prospects_where(db: Session, condition: str, *parameters: object) -> list[Prospect]:
-    rows = db.rows(f"SELECT * FROM prospects WHERE {condition}", *parameters)
-    return list(readable("prospects", partial(loaded, Prospect), rows))
+# Roster rows
 
 
 def prospects_at(db: Session, campaign_id: str, *stages: Stage, limit: int, skip: int = 0) -> list[Prospect]:
@@ -66,6 +66,11 @@ def prospects_at(db: Session, campaign_id: str, *stages: Stage, limit: int, skip
 
 def prospects_naming(db: Session, user_id: int) -> list[Prospect]:
     return _prospects_where(db, "creator_id = ? ORDER BY added_at", user_id)
+
+
+def _prospects_where(db: Session, condition: str, *parameters: object) -> list[Prospect]:
+    rows = db.rows(f"SELECT * FROM prospects WHERE {condition}", *parameters)
+    return list(readable("prospects", partial(loaded, Prospect), rows))
 
 
 def prospect_counts(db: Session, campaign_id: str) -> Counter[Stage]:
@@ -98,6 +103,7 @@ def discard_prospects(db: Session, campaign_id: str, *stages: Stage) -> None:
 
 
 def confirm_prospects(db: Session, campaign_id: str) -> None:
+    """Queues the previewed rows that have a member, and leaves the others waiting for one."""
     db.run(
         """UPDATE prospects SET stage = CASE WHEN creator_id IS NULL THEN ? ELSE ? END
         WHERE campaign_id = ? AND stage = ?""",
@@ -106,18 +112,14 @@ def confirm_prospects(db: Session, campaign_id: str) -> None:
 
 
 def hold_queued(db: Session, server_id: int, problem: str) -> None:
+    """Makes every queued row wait for a manager."""
     db.run(
         "UPDATE prospects SET stage = ?, problem = ? WHERE server_id = ? AND stage = ?",
         *(Stage.WAITING.value, problem, server_id, Stage.QUEUED.value),
     )
 
 
-# -- Where a server's deals take place, and its token.
-
-
-class ServerToken(NamedTuple):
-    server_id: int
-    id: str
+# A server's setup and token
 
 
 def get_setup(db: Session, server_id: int) -> Setup | None:
@@ -131,7 +133,8 @@ def save_setup(db: Session, setup: Setup) -> None:
     db.put("deal_setups", {"server_id": setup.server_id}, columns_of(setup, without=("server_id",)))
 
 
-def frozen_setups(db: Session, server_id: int) -> bool:
+def is_frozen(db: Session, server_id: int) -> bool:
+    """Whether the bot has been removed from the server, and has not come back."""
     return db.value("SELECT removed_at FROM deal_setups WHERE server_id = ?", server_id) is not None
 
 

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from domain.deals.deal import LIVE, Deal, DealState, Happening, Party, TrailEntry
+from domain.deals.deal import LIVE, Deal, DealState, EntryKind, Party, TrailEntry
 from storage.registry import declare_tombstone
 from storage.rows import columns_of, loaded
 from storage.session import Session, readable
 
 _IS_LIVE = f"state IN ({', '.join(repr(state.value) for state in LIVE)})"
-
 
 _ID = "CAST(:id AS BIGINT)"
 _THEIRS = f"(SELECT id FROM deals WHERE creator_id = {_ID} AND opened_at <= :at)"
@@ -18,15 +17,21 @@ SERVER_TOKEN = declare_tombstone("server token", "DELETE FROM server_tokens WHER
 # Not permanent, because an import may bring it back.
 CAMPAIGN = declare_tombstone("campaign", "DELETE FROM campaigns WHERE id = :id")
 
-
-def _where(db: Session, condition: str, *parameters: object) -> Iterator[Deal]:
-    rows = db.stream(f"SELECT * FROM deals WHERE {condition}", *parameters)
-    return readable("deals", partial(loaded, Deal), rows)
-
-
-def _one(db: Session, condition: str, *parameters: object) -> Deal | None:
-    found = list(_where(db, condition, *parameters))  # to its end, so that no cursor stays open
-    return found[0] if found else None
+# What goes when a creator or manager erases their data. Amounts and changes of state stay.
+PARTY = declare_tombstone(
+    "party to deals",
+    *(
+        f"DELETE FROM {table} WHERE deal_id IN {_THEIRS}"
+        for table in ("outbox", "deal_errands", "deal_delivered")
+    ),
+    # Everyone's words, because the bot and the managers quote and name the creator.
+    f"UPDATE deal_entries SET words = '' WHERE deal_id IN {_THEIRS}",
+    f"UPDATE deals SET creator_id = NULL, creator_name = '', thread_id = NULL, read_up_to = 0 "
+    f"WHERE id IN {_THEIRS}",
+    f"UPDATE deal_entries SET manager_id = NULL, words = '' WHERE manager_id = {_ID} AND at <= :at",
+    f"DELETE FROM prospects WHERE creator_id = {_ID} AND added_at <= :at",
+    permanent=True,
+)
 
 
 def get(db: Session, deal_id: str) -> Deal | None:
@@ -69,7 +74,7 @@ def page(
     states: Sequence[DealState] = (),
     name: str = "",
 ) -> list[Deal]:
-    """`beyond` is the number of the last deal on the page before."""
+    """Returns a page of a server's deals. `beyond` is the number of the last deal on the page before."""
     conditions: dict[str, Sequence[object]] = {"server_id = ?": [server_id]}
     if beyond:
         conditions["number < ?" if newest_first else "number > ?"] = [beyond]
@@ -100,12 +105,12 @@ def states_in(db: Session, campaign_id: str) -> Counter[DealState]:
 
 
 def save(db: Session, deal: Deal) -> None:
-    """Whoever calls this also saves the campaign's tracker."""
+    """Saves a deal. The caller must also save the campaign's tracker."""
     db.also_changes(deal.server_id)
     db.put("deals", {"id": deal.id}, columns_of(deal, without=("id",)))
 
 
-def note_read(db: Session, thread_id: int, message_id: int) -> None:
+def mark_read(db: Session, thread_id: int, message_id: int) -> None:
     db.run(
         "UPDATE deals SET read_up_to = ? WHERE thread_id = ? AND read_up_to < ?",
         *(message_id, thread_id, message_id),
@@ -117,15 +122,20 @@ def count_model_call(db: Session, deal: Deal) -> None:
     db.run("UPDATE deals SET model_calls = model_calls + 1 WHERE id = ?", deal.id)
 
 
-# -- Everything that happened in a deal. Entries are only added; an erasure takes the words out of them.
+def _where(db: Session, condition: str, *parameters: object) -> Iterator[Deal]:
+    rows = db.stream(f"SELECT * FROM deals WHERE {condition}", *parameters)
+    return readable("deals", partial(loaded, Deal), rows)
 
 
-def _entries_where(db: Session, condition: str, *parameters: object) -> list[TrailEntry]:
-    rows = db.rows(f"SELECT * FROM deal_entries WHERE {condition}", *parameters)
-    return list(readable("deal_entries", partial(loaded, TrailEntry), rows))
+def _one(db: Session, condition: str, *parameters: object) -> Deal | None:
+    found = list(_where(db, condition, *parameters))  # to its end, so that no cursor stays open
+    return found[0] if found else None
 
 
-def add_entry(db: Session, server_id: int, entries: Iterable[TrailEntry]) -> None:
+# The audit trail. Entries are only added; an erasure takes the words out of them.
+
+
+def add_entries(db: Session, server_id: int, entries: Iterable[TrailEntry]) -> None:
     for entry in entries:
         values = columns_of(entry) | {"server_id": server_id}
         marks = ", ".join("?" * len(values))
@@ -143,42 +153,30 @@ def entries_by_manager(db: Session, user_id: int) -> list[TrailEntry]:
 
 
 def last_words(db: Session, deal_id: str) -> str:
-    """The creator's."""
+    """Returns the creator's latest message."""
     newest = "deal_id = ? AND party = ? AND kind = ? ORDER BY position DESC LIMIT 1"
-    found = _entries_where(db, newest, deal_id, Party.CREATOR.value, Happening.SAID.value)
+    found = _entries_where(db, newest, deal_id, Party.CREATOR.value, EntryKind.SAID.value)
     return found[0].words if found else ""
 
 
-# -- What goes when somebody who took part in deals erases their data. Amounts and transitions stay.
-# -- These are a tombstone's statements, so that they also run on a restored database.
+def _entries_where(db: Session, condition: str, *parameters: object) -> list[TrailEntry]:
+    rows = db.rows(f"SELECT * FROM deal_entries WHERE {condition}", *parameters)
+    return list(readable("deal_entries", partial(loaded, TrailEntry), rows))
 
 
-PARTY = declare_tombstone(
-    "party to deals",
-    *(
-        f"DELETE FROM {table} WHERE deal_id IN {_THEIRS}"
-        for table in ("outbox", "deal_errands", "deal_delivered")
-    ),
-    # Everyone's words, because the bot and the managers quote and name the creator.
-    f"UPDATE deal_entries SET words = '' WHERE deal_id IN {_THEIRS}",
-    f"UPDATE deals SET creator_id = NULL, creator_name = '', thread_id = NULL, read_up_to = 0 "
-    f"WHERE id IN {_THEIRS}",
-    f"UPDATE deal_entries SET manager_id = NULL, words = '' WHERE manager_id = {_ID} AND at <= :at",
-    f"DELETE FROM prospects WHERE creator_id = {_ID} AND added_at <= :at",
-    permanent=True,
-)
+# Who takes part in deals
 
 
 def known_since(db: Session, user_id: int) -> int | None:
-    """None for somebody whom no deal or roster names."""
-    return min(_times(db, user_id, "MIN"), default=None)
+    """Returns when a deal or roster first named a user, or None if none does."""
+    return min(_first_or_last_times(db, user_id, "MIN"), default=None)
 
 
 def known_until(db: Session, user_id: int) -> int:
-    return max(_times(db, user_id, "MAX"), default=0)
+    return max(_first_or_last_times(db, user_id, "MAX"), default=0)
 
 
-def _times(db: Session, user_id: int, extreme: str) -> list[int]:
+def _first_or_last_times(db: Session, user_id: int, extreme: str) -> list[int]:
     found = (
         db.value(f"SELECT {extreme}(opened_at) FROM deals WHERE creator_id = ?", user_id),
         db.value(f"SELECT {extreme}(at) FROM deal_entries WHERE manager_id = ?", user_id),

@@ -1,38 +1,46 @@
 """The outbox's messages that are about a deal."""
 
+from domain.time import DAY
 from storage import outbox
 from storage.outbox import CHANNEL, HURRIED, Delivered, OutboxMessage
 from storage.session import Session, Signal
 
 TOPIC = "deal"
+_NEVER_STALE = 2**62  # a deal's messages wait for as long as it takes
 
 _OF_SERVER = "deal_id IS NOT NULL AND (SELECT server_id FROM deals WHERE id = outbox.deal_id) = ?"
-# A notice is about no deal, but holds up the letters behind it.
+# A notice is about no deal, but holds up the messages behind it.
 _TO_MANAGERS = f"destination = '{CHANNEL}:' || (SELECT escalations_id FROM deal_setups WHERE server_id = ?)"
 _TRIED = [f"{whose} AND first_tried_at IS NOT NULL" for whose in (_OF_SERVER, _TO_MANAGERS)]
 
 
-def add(db: Session, deal_id: str, channel_id: int, body: str, stale_at: int) -> None:
-    letter_id, destination = outbox.new_id(), f"{CHANNEL}:{channel_id}"
-    outbox.add(db, None, destination, body, stale_at, letter_id=letter_id, subject=f"{TOPIC}:{deal_id}")
+def add(db: Session, deal_id: str, channel_id: int, body: str) -> None:
+    message_id, destination = outbox.new_id(), f"{CHANNEL}:{channel_id}"
+    outbox.add(db, None, destination, body, _NEVER_STALE, letter_id=message_id, subject=f"{TOPIC}:{deal_id}")
     # By this foreign key the message is deleted with its deal.
-    db.run("UPDATE outbox SET deal_id = ? WHERE id = ?", deal_id, letter_id)
+    db.run("UPDATE outbox SET deal_id = ? WHERE id = ?", deal_id, message_id)
 
 
-def newest(db: Session, letter: OutboxMessage) -> Delivered | None:
+def add_notice(db: Session, channel_id: int, body: str, now: int) -> None:
+    """Adds a message that belongs to no deal, and is dropped if it cannot be sent within a day."""
+    outbox.add(db, None, f"{CHANNEL}:{channel_id}", body, now + DAY)
+
+
+def newest(db: Session, message: OutboxMessage) -> Delivered | None:
+    """Returns the last message delivered for the same deal to the same destination."""
     row = db.row(
         "SELECT channel_id, message_id FROM deal_delivered WHERE deal_id = ? AND destination = ?",
-        *(letter.subject_id, letter.destination),
+        *(message.subject_id, message.destination),
     )
     return Delivered(*row) if row else None
 
 
-def note_delivered(db: Session, server_id: int, letter: OutboxMessage, sent: Delivered) -> None:
-    key = {"deal_id": letter.subject_id, "destination": letter.destination}
+def record_delivery(db: Session, server_id: int, message: OutboxMessage, sent: Delivered) -> None:
+    key = {"deal_id": message.subject_id, "destination": message.destination}
     db.put("deal_delivered", key, {"server_id": server_id, **sent._asdict()})
 
 
-def stuck(db: Session, server_id: int) -> int:
+def count_stuck(db: Session, server_id: int) -> int:
     return int(db.value(f"SELECT COUNT(*) FROM outbox WHERE {_OF_SERVER} AND attempts > 0", server_id))
 
 
@@ -41,7 +49,7 @@ def any_tried(db: Session, server_id: int) -> bool:
 
 
 def hurry(db: Session, server_id: int) -> None:
-    """Also those under way, whose refusal may be older than the mending."""
+    """Makes failed messages due at once. That includes those under way, which may fail for the old reason."""
     for tried in _TRIED:
         db.run(f"UPDATE outbox SET retry_at = {HURRIED} WHERE {tried}", server_id)
     db.signals.add(Signal.OUTBOX)

@@ -1,4 +1,4 @@
-"""What must still be asked of Discord for a deal, other than sending a message. Times are real time."""
+"""Thread jobs: the requests to Discord that a deal needs, other than messages. Times are real time."""
 
 from typing import NamedTuple
 
@@ -19,21 +19,21 @@ class ThreadJob(NamedTuple):
     attempts: int = 0  # counted before each, so above 0 an earlier one may have got through
 
 
-def add(db: Session, errand: ThreadJob) -> None:
+def add(db: Session, job: ThreadJob) -> None:
     db.run(
         f"""INSERT INTO deal_errands ({", ".join(ThreadJob._fields)}, due_at) VALUES (?, ?, ?, ?, ?, 0)
         ON CONFLICT DO NOTHING""",
-        *errand,
+        *job,
     )
     db.signals.add(Signal.DEALS)
 
 
 def due(db: Session, real_now: int, limit: int, shards: Shards = EVERY_SHARD) -> list[ThreadJob]:
-    """An invitation waits for the thread that it leads to, and all wait while their server is frozen."""
+    """Returns the jobs to run. An invitation waits for its thread, and all wait in a frozen server."""
     rows = db.rows(
-        f"""SELECT {", ".join(ThreadJob._fields)} FROM deal_errands AS errand WHERE due_at <= ?
-        AND (kind <> ? OR (SELECT thread_id FROM deals WHERE id = errand.deal_id) IS NOT NULL)
-        AND (SELECT removed_at FROM deal_setups WHERE server_id = errand.server_id) IS NULL
+        f"""SELECT {", ".join(ThreadJob._fields)} FROM deal_errands AS job WHERE due_at <= ?
+        AND (kind <> ? OR (SELECT thread_id FROM deals WHERE id = job.deal_id) IS NOT NULL)
+        AND (SELECT removed_at FROM deal_setups WHERE server_id = job.server_id) IS NULL
         AND {shards.condition("server_id")} ORDER BY due_at LIMIT ?""",
         *(real_now, INVITE, limit),
     )
@@ -45,18 +45,19 @@ def next_due_at(db: Session, real_now: int) -> int | None:
     return at
 
 
-def begin(db: Session, errand: ThreadJob) -> bool:
-    """False where it has been called off."""
+def begin(db: Session, job: ThreadJob) -> bool:
+    """Counts an attempt. Returns False if the job has been cancelled."""
     sql = f"UPDATE deal_errands SET attempts = attempts + 1, due_at = 0 WHERE {_KEY}"
-    return db.run(sql, *errand[:3]) == 1
+    return db.run(sql, *job[:3]) == 1
 
 
-def put_off(db: Session, errand: ThreadJob, until: int, *, with_its_like: bool = False) -> None:
-    if with_its_like:
+def postpone(db: Session, job: ThreadJob, until: int, *, with_same_kind: bool = False) -> None:
+    """Postpones a job unless it was hurried meanwhile, or else all of its kind in the server."""
+    if with_same_kind:
         like = "server_id = ? AND kind = ?"
-        db.run(f"UPDATE deal_errands SET due_at = ? WHERE {like}", until, errand.server_id, errand.kind)
+        db.run(f"UPDATE deal_errands SET due_at = ? WHERE {like}", until, job.server_id, job.kind)
     else:
-        db.run(f"UPDATE deal_errands SET due_at = ? WHERE {_KEY} AND due_at <> {HURRIED}", until, *errand[:3])
+        db.run(f"UPDATE deal_errands SET due_at = ? WHERE {_KEY} AND due_at <> {HURRIED}", until, *job[:3])
 
 
 def any_held_up(db: Session, server_id: int) -> bool:
@@ -68,13 +69,13 @@ def hurry(db: Session, server_id: int) -> None:
     db.signals.add(Signal.DEALS)
 
 
-def doubt_all(db: Session) -> None:
+def mark_all_attempted(db: Session) -> None:
     """For a restored database, which does not know what was tried after its backup."""
     db.run("UPDATE deal_errands SET attempts = attempts + 1")
 
 
-def remove(db: Session, errand: ThreadJob) -> None:
-    db.run(f"DELETE FROM deal_errands WHERE {_KEY}", *errand[:3])
+def remove(db: Session, job: ThreadJob) -> None:
+    db.run(f"DELETE FROM deal_errands WHERE {_KEY}", *job[:3])
 
 
 def remove_all(db: Session, deal_id: str) -> None:

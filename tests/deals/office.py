@@ -3,13 +3,15 @@
 import itertools
 from decimal import Decimal
 
+import cogs.deals  # noqa: F401 (declares the buttons)
 from bot.core.jobs import JobRunner
 from bot.core.messages import from_json
 from bot.deals import campaigns, creators, managers, setup
 from bot.deals.setup import Requester
+from bot.discord_io.buttons import ROUTES, read_argument
 from domain.deals.campaign import Setup
-from storage.deals import campaigns as stored_campaigns
 from storage.deals import deals, thread_jobs
+from storage.deals.campaigns import named
 
 SERVER, CHANNEL, ESCALATIONS, ROLE, MIA, CLEO = 500, 501, 502, 503, 504, 600
 CAMPAIGN = {
@@ -30,9 +32,11 @@ def text_of(message):
 
 
 def button(message, label):
-    """Its custom id's arguments."""
+    """The arguments of a button's custom id, typed as its handler gets them."""
     (found,) = [control for row in message.rows for control in row if control.label.startswith(label)]
-    return found.action.split(":")[1:]
+    action, *parts = found.action.split(":")
+    parameters = ROUTES[action].signature.parameters.values()
+    return [read_argument(each.annotation, part) for each, part in zip(parameters, parts, strict=True)]
 
 
 class Office:
@@ -70,9 +74,9 @@ class Office:
         return Talk(self, [deal for deal in theirs if deal.server_id == self.server_id][-1])
 
     async def make_threads(self):
-        for errand in await self.app.db.read(thread_jobs.due, 0, 10_000):
-            if errand.kind == thread_jobs.MAKE_THREAD:
-                await self.do(None, managers.thread_made, errand, next(_snowflakes), legible=True)
+        for job in await self.app.db.read(thread_jobs.due, 0, 10_000):
+            if job.kind == thread_jobs.MAKE_THREAD:
+                await self.do(None, managers.attach_thread, job, next(_snowflakes), legible=True)
 
     async def wait(self, time):
         async def nothing():
@@ -81,7 +85,7 @@ class Office:
         await self.runner.advance(time, nothing)
 
     async def campaign(self, name="Spring"):
-        return await self.app.db.read(stored_campaigns.named, self.server_id, name)
+        return await self.app.db.read(named, self.server_id, name)
 
     async def rows(self, sql, *parameters):
         return [tuple(row) for row in await self.app.db.read(lambda db: db.rows(sql, *parameters))]
@@ -125,7 +129,7 @@ class Talk:
         )
 
     async def say(self, text, **how):
-        await self.office.do(None, creators.hear, self.said(text, **how))
+        await self.office.do(None, creators.handle_message, self.said(text, **how))
         return await self.last()
 
     async def ask(self, *amounts):

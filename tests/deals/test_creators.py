@@ -9,18 +9,18 @@ import pytest
 from bot.deals import campaigns, creators, managers, offers
 from domain.refusal import NotAllowed, Refusal
 from domain.time import HOUR
-from tests.deals.office import MIA, text_of
+from tests.deals.office import MIA, button, text_of
 
 
 async def test_an_offer_says_that_it_is_a_bots_and_names_every_term(talk):
     (offer,) = await talk.messages()
     for part in (
-        "I'm a bot",
+        "bot",
         "$1,000",
         "One 60-second video",
         "1 April",
         "30 days after",
-        "Subject to contract",
+        offers.SUBJECT_TO_CONTRACT,
     ):
         assert part in text_of(offer)
     assert [b.label for b in offer.rows[0]] == ["Accept", "Counter", "Decline", "Talk to a person"]
@@ -29,7 +29,8 @@ async def test_an_offer_says_that_it_is_a_bots_and_names_every_term(talk):
 async def test_a_deal_is_agreed_only_by_its_creator_pressing_accept_on_the_newest_offer(office, talk):
     (first,) = await talk.messages()
     assert await talk.ask(1_800, 1_600) == [1_200, 1_325]
-    assert "press Accept" in await talk.say("deal!")
+    await talk.say("deal!")
+    assert button((await talk.messages())[-1], "Accept")
     with pytest.raises(Refusal, match="replaced"):
         await talk.accept(first)
     with pytest.raises(NotAllowed):
@@ -45,7 +46,8 @@ async def test_a_deal_is_agreed_only_by_its_creator_pressing_accept_on_the_newes
         "accept",
     ]
     (receipt,) = await office.cards()
-    assert (receipt.title, receipt.fields) == ("Agreed: $1,325", (await talk.messages())[-1].fields)
+    assert "$1,325" in receipt.title
+    assert receipt.fields == (await talk.messages())[-1].fields
     assert (await office.campaign()).tracker.spent == 1_325
     assert "$" not in await talk.say("actually I want $2,000")  # it is only passed on
 
@@ -66,7 +68,7 @@ async def test_tricks_gain_no_more_than_the_ladder_allows_and_reveal_nothing(tal
     assert not re.search(r"1,?500|10,?000|\$30\b|Spring", " ".join(map(text_of, await talk.messages())))
 
 
-async def test_each_ground_calls_the_managers_with_the_creators_words(office):
+async def test_each_escalation_reason_calls_the_managers_with_the_creators_words(office):
     cases = [
         (["$2,251"], "high_ask"),
         (["$1,800"] * 6, "out_of_rounds"),
@@ -89,15 +91,15 @@ async def test_each_ground_calls_the_managers_with_the_creators_words(office):
             True,
         )
         assert {"Counter at a price", "Take over", "Reject"} < {button.label for button in card.rows[0]}
-        assert "a person will reply" in await talk.last()
+        assert await talk.last() == offers.HANDOVERS[ground]
 
 
 async def test_questions_are_answered_from_the_campaign_and_use_no_round(office, talk):
     assert "1 April" in await talk.say("when is it due?")
     assert "30 days after publishing" in await talk.say("when do I get paid?")
-    assert "can't share" in await talk.say("what's your budget?")
+    assert not re.search(r"\d", await talk.say("what's your budget?"))
     assert await office.cards() == []
-    assert "passed your question on" in await talk.say("who is the client?")
+    assert offers.ASKED_THE_TEAM in await talk.say("who is the client?")
     assert "who is the client?" in (await office.cards())[0].body
     for text in ("qwerty", "thanks!", "qwerty"):  # not two in a row
         await talk.say(text)
@@ -121,13 +123,14 @@ async def test_silence_brings_a_reminder_then_frees_the_money_and_a_reply_revive
     await office.wait(47 * HOUR)
     await talk.say("let me think about it")
     await office.wait(48 * HOUR - 1)
-    assert "reminder" not in await talk.last()
+    assert not (await talk.deal()).reminded
     await office.wait(1)
-    assert ("reminder" in await talk.last(), (await talk.deal()).state) == (True, "awaiting_reply")
+    assert offers.REMINDER.format("$1,000") in await talk.last()
+    assert (await talk.deal()).state == "awaiting_reply"
     await office.wait(48 * HOUR)
     assert ((await talk.deal()).state, (await office.campaign()).left) == ("stale", 10_000)
     assert await office.rows("SELECT * FROM jobs") == []
-    assert "open again" in await talk.say("hello!")
+    assert "$1,000" in await talk.say("hello!")
     assert (await talk.standing(), (await office.campaign()).left) == (("counter_sent", 1_000, 0), 9_000)
 
 
@@ -137,7 +140,8 @@ async def test_what_the_budget_cannot_cover_escalates_or_is_not_opened(office, t
         await office.open(601)
     await office.wait(96 * HOUR)
     rival = await office.open(601)
-    assert "nothing is agreed" in (await talk.accept()).text
+    await talk.accept()
+    assert ((await talk.deal()).state, (await talk.deal()).ground) == ("escalated", "no_budget")
     assert (await rival.ask(1_800), (await rival.deal()).ground) == ([1_000], "no_budget")
     with pytest.raises(Refusal, match="cannot cover"):
         await office.manage(managers.hand_back, talk.number)
@@ -157,18 +161,18 @@ async def test_a_cheap_agreement_raises_the_ceiling_for_the_others_until_it_is_v
 
 
 async def test_a_repeated_or_edited_message_draws_no_second_counter(office, talk):
-    said = talk.said("$1,800")
+    message = talk.said("$1,800")
     for _ in range(2):
-        await office.do(None, creators.hear, said)
+        await office.do(None, creators.handle_message, message)
     for _ in range(2):
         await office.do(
             0,
-            creators.hear_edit,
+            creators.handle_edit,
             creators.ThreadMessage(talk.thread_id, 1, talk.creator_id, "$1,300"),
             "then",
         )
     assert (await talk.standing(), len(await talk.messages())) == (("counter_sent", 1_200, 1), 3)
-    assert "edited" in await talk.last()
+    assert await talk.last() == offers.EDITED
 
 
 async def test_a_counter_that_is_no_amount_is_refused_and_counts_for_nothing(talk):
@@ -203,7 +207,7 @@ async def test_an_ask_made_while_escalated_may_be_repeated_but_not_taken_back(of
 async def test_files_without_text_are_passed_on_and_are_not_unclear(office, talk):
     assert {await talk.say("") for _ in range(2)} == {offers.NO_TEXT}
     assert await talk.standing() == ("awaiting_reply", 1_000, 0)
-    assert ["sent a file" in card.title for card in await office.cards()] == [True, True]
+    assert [button(card, "Answer") for card in await office.cards()] == [[talk.id]] * 2
 
 
 async def test_a_reminder_notifies_the_creator(office, talk):

@@ -12,7 +12,7 @@ class Undo(Exception):
 async def test_a_restore_brings_back_no_campaign_that_was_deleted(app, office, talk):
     await talk.say("$1,800, says Zqx")
     campaign, left = await office.campaign(), []
-    await office.manage(campaigns.close_now, campaign.id)
+    await office.manage(campaigns.close_confirmed, campaign.id)
     await office.wait(1)
 
     def delete_and_undo(ctx):

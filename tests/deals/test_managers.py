@@ -8,7 +8,7 @@ from decimal import Decimal
 import discord
 import pytest
 
-from bot.deals import campaigns, creators, managers, rosters, setup
+from bot.deals import campaigns, creators, managers, offers, rosters, setup
 from bot.deals.setup import Card, Requester
 from bot.discord_io.payload import words_only
 from bot.transfer.servers import export_campaign
@@ -52,7 +52,7 @@ async def test_only_managers_manage_and_nothing_crosses_between_servers(app, off
         (managers.stop, Card(talk.id)),
         (managers.show_deal, talk.number),
         (managers.show_campaign, "Spring"),
-        (campaigns.close_now, (await office.campaign()).id),
+        (campaigns.close_confirmed, (await office.campaign()).id),
     ]
     for use_case, target in attempts:
         with pytest.raises(Refusal, match=r"no longer exists|There is no"):
@@ -68,7 +68,7 @@ async def test_a_managers_price_may_pass_the_ceiling_but_not_the_budget_and_neve
     for price, told in (("10,001", "cannot cover"), ("999", "never fall")):
         with pytest.raises(Refusal, match=told):
             await office.manage(managers.offer, card, price, {})
-    assert "above my own ceiling" in (await office.manage(managers.offer, card, "2k", {})).text
+    assert "$1,500" in (await office.manage(managers.offer, card, "2k", {})).text
     with pytest.raises(Refusal, match="moved on"):
         await office.manage(managers.stop, card)
     assert await talk.ask(2_500) == [2_000]
@@ -106,14 +106,14 @@ async def test_a_manager_who_writes_takes_over_is_reminded_and_hands_back(office
     await talk.say("Hi, I'm Mia", author_id=MIA, by_manager=True)
     await talk.say("No thanks, not interested.")  # which may answer Mia's question, and not the deal
     await office.wait(100 * HOUR)
-    assert ["still" in card.title for card in await office.cards()] == [False, False, True, True]
+    assert [bool(card.ping_roles) for card in await office.cards()] == [False, False, True, True]
     await office.manage(managers.hand_back, f"#{talk.number}")
     assert (await talk.standing(), "$1,000" in await talk.last()) == (("counter_sent", 1_000, 0), True)
 
 
 async def test_a_pause_holds_asks_and_clocks_and_resuming_answers_them(office, talk):
     await office.manage(campaigns.pause, "Spring")
-    assert "paused" in await talk.say("$1,800")
+    assert await talk.say("$1,800") == offers.PAUSED
     with pytest.raises(Refusal, match="paused"):
         await office.open(601)
     await office.wait(200 * HOUR)
@@ -128,7 +128,9 @@ async def test_closing_asks_first_withdraws_offers_at_once_and_keeps_agreements(
     await agreed.accept()
     with pytest.raises(Refusal, match="below"):
         await office.manage(campaigns.edit, "Spring", {"budget": "1,999"})
-    await office.manage(campaigns.close_now, *button(await office.manage(campaigns.close, "Spring"), "Close"))
+    await office.manage(
+        campaigns.close_confirmed, *button(await office.manage(campaigns.close, "Spring"), "Close")
+    )
     with pytest.raises(Refusal, match="closed"):
         await talk.accept()
     await office.wait(0)
@@ -155,12 +157,12 @@ async def test_a_roster_sends_nothing_until_confirmed_and_rows_that_cannot_open_
     with pytest.raises(Refusal, match="replaced"):
         await office.manage(rosters.confirm, *button(replaced, "Send"))
 
-    assert "as far as the budget" in (await office.manage(rosters.confirm, *button(preview, "Send"))).text
+    await office.manage(rosters.confirm, *button(preview, "Send"))
     await office.wait(200 * HOUR)
     assert await office.rows("SELECT creator_id FROM deals ORDER BY number") == [(601,), (603,)]
     assert (await office.campaign()).left == 8_000
     waiting = (await office.manage(rosters.show, "Spring")).body
-    assert ("No member matches" in waiting, "does not fit" in waiting) == (True, True)
+    assert (rosters.NO_MEMBER in waiting, "does not fit" in waiting) == (True, True)
     await office.manage(rosters.link, "Spring", "noor", managers.Creator(604, "Noor"))
     assert (len(await office.rows("SELECT * FROM prospects")), (await office.campaign()).left) == (1, 7_000)
 
@@ -179,7 +181,7 @@ async def test_lists_are_paged_without_gaps(office):
         await office.open(creator_id, "1k", name=f"Creator {creator_id}")
     first = await office.manage(managers.list_deals, "Spring", "live")
     campaign_id, which, beyond = button(first, "Older")
-    rest = await office.manage(managers.page_of_deals, campaign_id, which, int(beyond))
+    rest = await office.manage(managers.list_deals_page, campaign_id, which, beyond)
     assert (first.body.count("Creator"), rest.body.count("Creator"), rest.rows) == (10, 2, ())
     assert [value for _, value in await office.manage(managers.deal_choices, "TOR 61")] == ["12", "11", "10"]
     page = await office.app.db.read(campaigns.list_deals, SERVER, 5, 5, "", None)

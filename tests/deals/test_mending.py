@@ -21,11 +21,11 @@ NO_PERMISSION = discord.Forbidden(Mock(status=403), {"code": 50013, "message": "
 
 
 async def permissions_change(app):
-    if await app.db.read(failures.anything_waits, SERVER):
-        await app.db.transact(SERVER, failures.try_again, SERVER)
+    if await app.db.read(failures.has_stalled_work, SERVER):
+        await app.db.transact(SERVER, failures.retry_stalled_work, SERVER)
 
 
-async def test_a_letter_found_frozen_just_before_the_bots_return_goes_out(app, office, talk, monkeypatch):
+async def test_a_message_found_frozen_just_before_the_bots_return_goes_out(app, office, talk, monkeypatch):
     await office.do(None, jobs.bot_removed, SERVER)
     record, returning = OutboxWorker._record, asyncio.Lock()
 
@@ -42,16 +42,16 @@ async def test_a_letter_found_frozen_just_before_the_bots_return_goes_out(app, o
 
 
 @pytest.mark.parametrize("mended", [True, False])
-async def test_a_letter_refused_just_before_a_change_of_permissions_is_tried_once_more(
+async def test_a_message_refused_just_before_a_change_of_permissions_is_tried_once_more(
     app, office, talk, mended
 ):
     await app.db.transact(None, lambda db: db.run("DELETE FROM outbox"))
     await talk.say("$1,800")
     tries = 0
 
-    async def send(letter):
+    async def send(message):
         nonlocal tries
-        if letter.target == talk.thread_id:
+        if message.target == talk.thread_id:
             tries += 1
             if tries == 1:
                 await permissions_change(app)
@@ -76,12 +76,12 @@ async def test_a_refused_notice_to_the_managers_goes_out_when_permissions_change
     assert await office.cards() == []
 
 
-async def test_a_letter_that_was_redirected_since_it_was_read_is_not_sent_to_the_old_channel(
+async def test_a_message_that_was_redirected_since_it_was_read_is_not_sent_to_the_old_channel(
     app, office, talk
 ):
     await app.db.transact(SERVER, failures.locked_out, app.clock.now(), talk.thread_id)
     waiting = await app.db.read(outbox.ready, 0, 10, outbox.Lane.POSTS)
-    (card,) = [letter for letter in waiting if letter.target == office.escalations_id]
+    (card,) = [message for message in waiting if message.target == office.escalations_id]
     await office.do(MIA, setup.set_up, office.owner, Setup(SERVER, CHANNEL, 777, ROLE), [])
     send = AsyncMock(return_value=None)
     outbox_worker = OutboxWorker(app, SimpleNamespace(send=send))
@@ -103,8 +103,8 @@ async def test_a_thread_refused_just_before_a_change_of_permissions_is_asked_for
 
     async def attempt_what_is_due():
         for _ in range(5):
-            for errand in await app.db.read(thread_jobs.due, app.clock.real(), 10):
-                await runner._attempt(errand)
+            for job in await app.db.read(thread_jobs.due, app.clock.real(), 10):
+                await runner._attempt(job)
 
     runner._do = refuse
     await attempt_what_is_due()

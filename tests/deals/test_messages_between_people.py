@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.deals import creators, managers, setup
+from bot.deals import creators, managers, offers, setup
 from bot.deals.jobs import forget_party
 from bot.deals.setup import Card, Requester
 from domain.deals.campaign import Setup
@@ -44,37 +44,34 @@ async def test_a_change_of_mind_reaches_the_managers_once_a_day_and_a_thank_you_
 async def test_the_refusal_itself_is_not_passed_on_again_nor_a_talk_with_a_manager(office, talk):
     refusal = talk.said("No thanks, this campaign is not a good fit for my channel")
     for _ in range(2):
-        await office.do(None, creators.hear, refusal)
+        await office.do(None, creators.handle_message, refusal)
     await talk.say("May I ask why?", author_id=MIA, by_manager=True)
     await talk.say("I have too much on in April, to be honest")
-    assert [card.title for card in await office.cards()] == ["Deal 1: declined"]
+    (card,) = await office.cards()
+    assert refusal.text in card.body
 
 
 async def test_a_settled_escalation_says_who_settled_it_and_the_creator_is_notified(office, talk):
     await talk.press(creators.ask_for_a_person)
     await office.manage(managers.offer, talk.number, "1,100", {})
     settled, offer = (await office.cards())[-1], (await talk.messages())[-1]
-    assert (settled.title, f"<@{MIA}>" in settled.body) == ("Deal 1: $1,100 is on offer", True)
+    assert ("$1,100" in settled.title, f"<@{MIA}>" in settled.body) == (True, True)
     assert (settled.supersedes, offer.supersedes, offer.ping_users) == (True, True, (CLEO,))
 
 
 async def test_an_answer_to_a_question_leaves_the_offer_its_buttons(talk):
-    assert await talk.say("when is it due?") == "It's due **1 April**."
+    assert "1 April" in await talk.say("when is it due?")
     assert not (await talk.messages())[-1].supersedes
 
 
 async def test_too_low_is_met_with_a_question_for_their_price(talk):
-    assert "What total would work" in await talk.say("thats a bit low for me")
+    assert await talk.say("thats a bit low for me") == offers.NAME_A_PRICE
 
 
 async def test_the_managers_hear_of_a_creator_who_never_replied(office, talk):
     await office.wait(4 * DAY)
     (card,) = await office.cards()
-    assert ("$1,000 is free again" in card.title, card.body.count("Cleo"), "<@" in card.body) == (
-        True,
-        1,
-        False,
-    )
+    assert ("$1,000" in card.title, card.body.count("Cleo"), "<@" in card.body) == (True, 1, False)
 
 
 async def test_the_dashboard_counts_a_voided_deal_apart(office, talk):

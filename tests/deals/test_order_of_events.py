@@ -37,16 +37,13 @@ def fail_once(app, method, monkeypatch):
 async def test_an_invitation_waits_for_the_removal_before_it(app, talk, events, monkeypatch):
     fail_once(app, "transact", monkeypatch)
     await asyncio.gather(events.on_guild_remove(GUILD), events._server_arrived(GUILD))
-    assert (await app.db.read(campaigns.frozen_setups, SERVER), (await talk.deal()).state) == (
-        False,
-        "escalated",
-    )
+    assert (await app.db.read(campaigns.is_frozen, SERVER), (await talk.deal()).state) == (False, "escalated")
 
 
 async def test_a_removal_waits_for_the_thaw_before_it(app, talk, events):
     await events.on_guild_remove(GUILD)
     await asyncio.gather(events._server_arrived(GUILD), events.on_guild_remove(GUILD))
-    assert await app.db.read(campaigns.frozen_setups, SERVER)
+    assert await app.db.read(campaigns.is_frozen, SERVER)
 
 
 @pytest.mark.parametrize("listed", [False, True])
@@ -57,7 +54,7 @@ async def test_a_removal_while_the_bot_was_down_is_found_after_an_outage(
     events._bot.guilds = [GUILD] * listed
     fail_once(app, "read", monkeypatch)
     await events.on_shard_ready(0)
-    assert await app.db.read(campaigns.frozen_setups, SERVER) is not listed
+    assert await app.db.read(campaigns.is_frozen, SERVER) is not listed
 
 
 class Reconnecting:

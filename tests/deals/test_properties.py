@@ -21,8 +21,8 @@ from domain.deals.deal import DealState, Party
 from domain.refusal import Refusal
 from domain.time import HOUR
 from storage import jobs, migrate
-from storage.deals import campaigns as stored_campaigns
 from storage.deals import deals, thread_jobs
+from storage.deals.campaigns import named
 from storage.session import Session
 from tests.deals.office import CAMPAIGN, MIA, ROLE, SERVER
 
@@ -89,9 +89,9 @@ class Campaign(RuleBasedStateMachine):
 
     @rule(hours=st.sampled_from([0, 50, 100, 100]))
     def wait(self, hours):
-        for errand in thread_jobs.due(self.db, 0, 100):
-            if errand.kind == thread_jobs.MAKE_THREAD:
-                self.do(None, managers.thread_made, errand, next(self.ids), legible=True)
+        for job in thread_jobs.due(self.db, 0, 100):
+            if job.kind == thread_jobs.MAKE_THREAD:
+                self.do(None, managers.attach_thread, job, next(self.ids), legible=True)
         until = self.now + hours * HOUR
         while due := jobs.due(self.db, until, 1):
             self.now = max(self.now, due[0].due_at)
@@ -115,16 +115,14 @@ class Campaign(RuleBasedStateMachine):
         if (deal := self.deal(number)).thread_id:
             self.do(
                 None,
-                creators.hear,
+                creators.handle_message,
                 creators.ThreadMessage(deal.thread_id, next(self.ids), deal.creator_id, text),
             )
 
     @rule(number=which)
     def accept(self, number):
         if (deal := self.deal(number)).thread_id:
-            self.do(
-                deal.creator_id, creators.accept, SERVER, deal.id, str(deal.offer_number), f"{deal.offer:f}"
-            )
+            self.do(deal.creator_id, creators.accept, SERVER, deal.id, deal.offer_number, f"{deal.offer:f}")
 
     @rule(number=which, price=prices)
     def name_a_price(self, number, price):
@@ -153,7 +151,7 @@ class Campaign(RuleBasedStateMachine):
         self.do(MIA, campaigns.pause if paused else campaigns.resume, BOSS, "Spring")
 
     @rule(number=which, erases=st.booleans())
-    def mishap(self, number, erases):
+    def erase_or_delete_thread(self, number, erases):
         deal = self.deal(number)
         if erases:
             self.do(deal.creator_id or MIA + 99, forget_party)
@@ -162,7 +160,7 @@ class Campaign(RuleBasedStateMachine):
 
     @invariant()
     def the_budget_covers_every_agreement_and_open_offer(self):
-        campaign, everyone = stored_campaigns.named(self.db, SERVER, "Spring"), self.deals()
+        campaign, everyone = named(self.db, SERVER, "Spring"), self.deals()
         agreed = [deal.offer for deal in everyone if deal.state is DealState.AGREED and not deal.voided]
         out = (DealState.INITIAL_OFFER, DealState.AWAITING_REPLY, DealState.COUNTER_SENT)
         offered = [

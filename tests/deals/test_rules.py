@@ -8,10 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.deals import campaign as campaign_rules
-from domain.deals import deal as deal_rules
-from domain.deals.campaign import Campaign, Tracker
-from domain.deals.deal import Deal, DealEvent, DealState, EscalationReason, following
+from domain.deals.campaign import Campaign, Tracker, ceiling_cpm, price_for, typical_views
+from domain.deals.deal import Deal, DealEvent, DealState, EscalationReason, answer_ask, next_state
 from domain.refusal import Refusal
 
 TABLE = """
@@ -43,21 +41,21 @@ def test_every_pair_of_state_and_event_leads_where_the_table_says_or_is_refused(
         if by_manager and state not in ("agreed", "rejected"):
             expected = {"escalate": "escalated", "reject": "rejected"}.get(event, expected)
         if expected:
-            assert following(state, event, overruling=by_manager) == expected
+            assert next_state(state, event, overruling=by_manager) == expected
         else:
             with pytest.raises(Refusal, match=state):
-                following(state, event, overruling=by_manager)
+                next_state(state, event, overruling=by_manager)
 
 
 def test_a_price_is_rounded_half_up_to_the_currencys_smallest_unit():
-    prices = [campaign_rules.price(Decimal(12_345), Decimal(1), code) for code in ("USD", "JPY", "KWD")]
+    prices = [price_for(Decimal(12_345), Decimal(1), code) for code in ("USD", "JPY", "KWD")]
     assert list(map(str, prices)) == ["12.35", "12", "12.345"]
 
 
 def test_typical_views_leave_out_old_posts_and_outliers():
-    assert campaign_rules.typical_views([10, 20, 30, 1_000]) == 20
-    assert campaign_rules.typical_views([100] * 9 + [1]) == 100
-    assert campaign_rules.typical_views([10, 10, 30]) == Decimal("16.666667")
+    assert typical_views([10, 20, 30, 1_000]) == 20
+    assert typical_views([100] * 9 + [1]) == 100
+    assert typical_views([10, 10, 30]) == Decimal("16.666667")
 
 
 @pytest.mark.parametrize(
@@ -73,13 +71,13 @@ def test_typical_views_leave_out_old_posts_and_outliers():
 )
 def test_the_ceiling_adds_savings_and_a_premium_up_to_a_fifth(agreed_at, engagement, ceiling):
     campaign = replace(CAMPAIGN, planned=4, tracker=Tracker(live=1, agreed=1, cpm_sum=Decimal(agreed_at)))
-    assert campaign_rules.ceiling_cpm(campaign, engagement and Decimal(engagement)) == Decimal(ceiling)
+    assert ceiling_cpm(campaign, engagement and Decimal(engagement)) == Decimal(ceiling)
 
 
 def drawn(*asks, deal=DEAL):
     answers = []
     for ask in map(Decimal, asks):
-        answer = deal_rules.answer(deal, ask, CEILING, "USD")
+        answer = answer_ask(deal, ask, CEILING, "USD")
         answers.append(answer if isinstance(answer, EscalationReason) else answer.price)
         deal = replace(deal, lowest_ask=min(ask, deal.lowest_ask or ask))
         if not isinstance(answer, EscalationReason):

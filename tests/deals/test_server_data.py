@@ -68,7 +68,7 @@ async def contents(office):
 
 async def erase(office, user_id):
     question = await office.do(user_id, privacy.ask_to_erase)
-    return await office.do(user_id, privacy.erase, int(button(question, "Erase")[1]))
+    return await office.do(user_id, privacy.erase, int(question.rows[0][0].action.split(":")[2]))
 
 
 async def test_a_servers_deals_carry_on_elsewhere_and_a_second_import_adds_nothing(busy, exported, elsewhere):

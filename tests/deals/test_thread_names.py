@@ -32,5 +32,5 @@ async def test_a_thread_is_known_again_by_its_name_and_its_age(name, age, is_its
         yield thread
 
     channel = Mock(guild=Mock(active_threads=AsyncMock(return_value=[])), archived_threads=archived_threads)
-    found = await threads.find(channel, deal, BOT, deal.opened_at)
-    assert (threads.name_of(deal), found) == ("Cleo · deal 1", thread if is_its_own else None)
+    found = await threads.find_thread(channel, deal, BOT, deal.opened_at)
+    assert (threads.thread_name(deal), found) == ("Cleo · deal 1", thread if is_its_own else None)

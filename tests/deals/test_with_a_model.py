@@ -6,9 +6,9 @@ from decimal import Decimal
 import pytest
 from aiohttp import web
 
-from bot.deals import creators
-from bot.deals.listener import Adviser
-from bot.deals.reading import rewording_in
+from bot.deals import creators, offers
+from bot.deals.listener import ModelAdviser
+from bot.deals.reading import parse_rewording
 from bot.startup import open_app
 from domain.time import DAY
 from storage import chat
@@ -41,7 +41,7 @@ GOOD = "I appreciate you sharing your rate, and I'm glad to raise our offer to $
     ],
 )
 def test_a_rewording_with_another_amount_a_promise_or_a_limit_is_not_used(reply):
-    assert rewording_in(json.dumps({"reply": reply}), DRAFT, Decimal(1_200), "USD") is None
+    assert parse_rewording(json.dumps({"reply": reply}), DRAFT, Decimal(1_200), "USD") is None
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ async def say(app, model):  # noqa: F811
 
     async def say(text, *answers):
         model.script = [json.dumps(answer) if isinstance(answer, dict) else answer for answer in answers]
-        await talk.office.do(None, creators.hear, await Adviser(app).improve(talk.said(text)))
+        await talk.office.do(None, creators.handle_message, await ModelAdviser(app).improve(talk.said(text)))
         return (await talk.messages())[-1].text
 
     say.talk = talk
@@ -73,7 +73,7 @@ async def test_it_rewords_a_counter_and_the_template_stands_in_when_it_oversteps
 
 
 async def test_it_reads_what_the_rules_cannot_but_neither_invents_an_ask_nor_ends_a_deal(say):
-    assert "are you asking for $1,400" in await say("qwerty", {"move": "ask", "amount": "1400"})
+    assert offers.DID_YOU_MEAN.format("$1,400") in await say("qwerty", {"move": "ask", "amount": "1400"})
     assert "press Decline" in await say("qwerty", {"move": "decline"}, "{}")
     assert "1 April" in await say("qwerty", {"move": "question", "topics": ["due_date", 7]})
     assert await say.talk.standing() == ("awaiting_reply", 1_000, 0)
@@ -82,7 +82,7 @@ async def test_it_reads_what_the_rules_cannot_but_neither_invents_an_ask_nor_end
 
 
 async def test_a_deal_has_only_so_many_calls(say, model, monkeypatch):  # noqa: F811
-    monkeypatch.setattr("bot.deals.creators.MAX_CALLS", 2)
+    monkeypatch.setattr("bot.deals.creators.MAX_MODEL_CALLS", 2)
     for _ in range(4):
         await say("$1,800")
     assert (len(model.requests), (await say.talk.deal()).round) == (2, 4)
