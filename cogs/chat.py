@@ -17,7 +17,7 @@ from bot.discord_io.answering import acknowledge, one_line, reference_to, save, 
 from bot.discord_io.buttons import button
 from bot.discord_io.client import Daykeeper, Interaction
 from bot.rooms.actions import leaderboard
-from cogs.rooms import drop_leavers
+from bot.rooms.watch import drop_leavers
 from domain.chat.turns import PRIVATE, Step
 from domain.refusal import NotAllowed
 from domain.rooms import BoardPeriod

@@ -9,8 +9,7 @@ from bot.discord_io.answering import acknowledge, one_line, save, show
 from bot.discord_io.buttons import bind, button, read_argument
 from bot.discord_io.client import Daykeeper, Interaction
 from bot.rooms import leaderboard, studying
-from bot.rooms.watch import RoomWatch
-from bot.rooms.watch import drop_leavers as drop_leavers
+from bot.rooms.watch import RoomWatch, drop_leavers
 from domain.refusal import NotAllowed, Refusal
 from domain.rooms import BoardPeriod
 
