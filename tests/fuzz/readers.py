@@ -159,8 +159,8 @@ def reminders():
             excused,
         )(text)
 
-    files = ("times", "requests", "stretches")
-    return of_texts([each for name in files for each in examples(f"reminders/{name}.txt", limit=80)], run)
+    files = ("times", "requests", "appointments")
+    return of_texts([each for name in files for each in examples(f"when/{name}.txt", limit=80)], run)
 
 
 def chat():
