@@ -14,9 +14,8 @@ from bot.core.clock import Clock
 from bot.core.documents import parse_json
 from bot.focus.categories import built_in_table
 from bot.focus.span_formats import Reader, read_either
-from bot.focus.views import day_json
 from bot.text.zones import zone_named
-from domain.focus.days import DayReport, score_spans
+from domain.focus.days import DayReport, day_json, score_spans
 from domain.focus.intervals import reason
 from domain.focus.rules import Judge
 from domain.members import Member

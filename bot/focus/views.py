@@ -10,10 +10,10 @@ from bot.focus import messages
 from bot.focus.days import day_on, report_of, streak, today
 from bot.focus.scoring import measure_quarters
 from bot.text import times
-from domain.focus.days import ONE_DAY, Day, DayReport, fold
+from domain.focus.days import ONE_DAY, Day, DayReport, day_json, fold
 from domain.focus.intervals import largest_first, reason
 from domain.text import shortened
-from domain.time import QUARTER, SECOND, local, quarter_of
+from domain.time import QUARTER, quarter_of
 from storage.focus import days, intervals
 
 WEEKS_SHOWN = timedelta(weeks=5)
@@ -60,27 +60,6 @@ def _sunday_of(on: date) -> date:
 
 def day_as_json(ctx: Context, on: date | None) -> dict[str, Any]:
     return day_json(up_to_the_minute(ctx, day_on(ctx, on) if on else today(ctx)))
-
-
-def day_json(report: DayReport) -> dict[str, Any]:
-    """Returns the Day object of `GET /v1/days/…` and `daykeeper score --json`."""
-    day = report.day
-    return {
-        "date": day.date.isoformat(),
-        "meter": day.meter,
-        "archived": day.archived and bool(report.steps),  # one that late data emptied is like any empty day
-        "focused_minutes": day.focused_minutes,
-        "intervals": [
-            {
-                "start": local(step.interval.start, day.zone).isoformat(),
-                "active_seconds": round(step.interval.active / SECOND),
-                "score": step.interval.score,
-                "scored_by": step.interval.scored_by,
-                "reason": reason(step.interval),
-            }
-            for step in report.steps
-        ],
-    }
 
 
 def quarter_choices(ctx: Context) -> list[tuple[str, str]]:

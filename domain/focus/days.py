@@ -10,16 +10,16 @@ from datetime import date, datetime, time, timedelta
 from enum import StrEnum
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 from zoneinfo import ZoneInfo
 
-from domain.focus.intervals import Interval, Use, largest_first, measure, scored, timeline
+from domain.focus.intervals import Interval, Use, largest_first, measure, reason, scored, timeline
 from domain.focus.privacy import blank_behind_private_tabs, redact
 from domain.focus.rules import Judge
 from domain.focus.spans import Break, BreakKind, Span, join, mask_of
 from domain.members import Hours, Member
 from domain.ranges import Layer, covered, quarters
-from domain.time import HOUR, MINUTE, QUARTER, instant, local, quarter_of
+from domain.time import HOUR, MINUTE, QUARTER, SECOND, instant, local, quarter_of
 
 STRONG_RUNS = (3, 5)
 _ONE_POINT = 10 * 1_000 * 1_000  # a step is tenths, times the pace and the run's factor in thousandths
@@ -297,3 +297,24 @@ def _occasion(report: DayReport, fresh: list[MeterStep], reached: tuple[int, ...
     if band(before.meter) is band(after.meter):
         return None
     return Occasion.ROSE if after.meter > before.meter else Occasion.FELL
+
+
+def day_json(report: DayReport) -> dict[str, Any]:
+    """Returns the Day object of `GET /v1/days/…` and `daykeeper score --json`."""
+    day = report.day
+    return {
+        "date": day.date.isoformat(),
+        "meter": day.meter,
+        "archived": day.archived and bool(report.steps),  # one that late data emptied is like any empty day
+        "focused_minutes": day.focused_minutes,
+        "intervals": [
+            {
+                "start": local(step.interval.start, day.zone).isoformat(),
+                "active_seconds": round(step.interval.active / SECOND),
+                "score": step.interval.score,
+                "scored_by": step.interval.scored_by,
+                "reason": reason(step.interval),
+            }
+            for step in report.steps
+        ],
+    }

@@ -13,9 +13,8 @@ from bot.core.context import Context, Installation
 from bot.core.hooks import JOBS
 from bot.focus import days, intake
 from bot.focus.categories import built_in_table
-from bot.focus.views import day_json
 from bot.voice.personas import load_mood_rules
-from domain.focus.days import MeterRules, day_holding, score_spans
+from domain.focus.days import MeterRules, day_holding, day_json, score_spans
 from domain.focus.rules import Judge
 from domain.focus.spans import Content, Span, SpanKind
 from domain.members import Member

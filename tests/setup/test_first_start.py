@@ -60,8 +60,9 @@ async def test_a_second_instance_ends_and_the_first_runs_on(live):
         ("bot.cli.main, bot.cli.run, bot.program", {"typer", "rich"}),
         ("bot.cli.main, bot.cli.commands, bot.cli.run", {"discord", "bot.features"}),
         ("bot.cli.maintenance, bot.cli.transfer", {"discord"}),
+        ("bot.cli.score", {"aiohttp", "bot.features"}),
     ],
-    ids=["the bot", "help, the playground and download", "backups and transfers"],
+    ids=["the bot", "help, the playground and download", "backups and transfers", "score"],
 )
 def test_a_command_imports_no_heavy_library_that_it_does_not_use(modules, unwanted):
     command = [sys.executable, "-c", f"import sys, {modules}; print(*sys.modules)"]
