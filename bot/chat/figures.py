@@ -25,9 +25,9 @@ from domain.focus.rules import matches_label
 from domain.refusal import Refusal
 from domain.text import shortened
 from domain.time import MINUTE, quarter_of
-from domain.when.periods import Period, label_of, past_span_in, period_in
+from domain.when.durations import past_span_in
+from domain.when.periods import EARLIEST, Period, label_of, period_in
 from domain.when.pieces import MONTH, ORDINAL
-from domain.when.ranges import EARLIEST
 from storage.focus import days as day_rows
 from storage.focus import intervals
 

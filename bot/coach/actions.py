@@ -14,7 +14,7 @@ from bot.reminders import matching
 from domain.chat.phrasing import has, telling_words
 from domain.chat.turns import Expectation, Option
 from domain.time import MINUTE
-from domain.when.periods import length_in
+from domain.when.durations import length_in
 from storage import coach
 
 

@@ -19,7 +19,7 @@ from domain.focus.spans import UNTIL_RESUMED, Break
 from domain.refusal import Refusal
 from domain.text import shortened
 from domain.time import HOUR, MINUTE, QUARTER, quarter_of
-from domain.when.periods import length_in, past_span_in
+from domain.when.durations import length_in, past_span_in
 from storage import reminders
 from storage.focus import days, intervals
 

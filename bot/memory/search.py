@@ -15,9 +15,8 @@ from domain.memory.notes import Memory, cosines
 from domain.memory.words import words_of
 from domain.refusal import Refusal
 from domain.time import local
-from domain.when.periods import period_in
+from domain.when.periods import Days, period_in
 from domain.when.pieces import MONTHS, WEEKDAYS
-from domain.when.ranges import Days
 from domain.when.stretches import days_named
 from storage.memory import embeddings, index, memories
 

@@ -16,7 +16,7 @@ from domain.chat.turns import Option
 from domain.members import Member
 from domain.refusal import Refusal
 from domain.time import DAY, MINUTE
-from domain.when.periods import length_in
+from domain.when.durations import length_in
 from storage import members, tables
 from storage.deals import deals
 from storage.focus.days import COLLECTION_OFF, COLLECTION_ON

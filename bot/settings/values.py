@@ -13,7 +13,7 @@ from domain.chat.phrasing import OFF, has, plain, trimmed, without
 from domain.members import ALWAYS, NEVER, Hours, Member, Tone
 from domain.refusal import Refusal
 from domain.time import DAY, HOUR, MINUTE
-from domain.when.periods import past_span_in
+from domain.when.durations import past_span_in
 
 MAX_NUDGES = 96
 _CLOCK = r"(?:\d{1,2}(?:[:.]\d\d)?(?: ?[ap]\.?m\b\.?)?|noon|midnight)"

@@ -19,7 +19,7 @@ from domain.reminders import is_a_timer
 from domain.sprints import EXTENSION, Sprint
 from domain.text import shortened
 from domain.time import MINUTE
-from domain.when.periods import length_in
+from domain.when.durations import length_in
 from storage import reminders
 
 _NONE_RUNNING = "You have no sprint running."

@@ -15,9 +15,8 @@ from domain.time import DAY, MINUTE, SECOND
 from domain.when import pieces
 from domain.when.clocks import halves, named_clock
 from domain.when.lengths import LENGTH, length_of
-from domain.when.periods import period_in
+from domain.when.periods import EARLIEST, TO, period_in
 from domain.when.pieces import MIDNIGHT, NOON, Role, TimeOfDay
-from domain.when.ranges import EARLIEST, TO
 from domain.when.scanning import folded, tidied
 
 WEEKDAYS = pieces.WEEKDAYS

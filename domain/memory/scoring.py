@@ -17,8 +17,8 @@ from dateutil.relativedelta import relativedelta
 from domain.memory import lexicon, words
 from domain.reminders import wall_time
 from domain.time import DAY, HOUR, local
+from domain.when.periods import EARLIEST, RangeMention, mentions_in
 from domain.when.pieces import MIDNIGHT, MONTH
-from domain.when.ranges import EARLIEST, RangeMention, mentions_in
 
 MAX_QUERY = 4_000
 MAX_WORDS = 48

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from domain.time import local
 from domain.when.clocks import halves, likely_minutes, span_between
+from domain.when.periods import MAX_CHARACTERS, day_pieces, mentions_in, with_full_ranges, with_plain_periods
 from domain.when.pieces import (
     MIDNIGHT,
     NOON,
@@ -18,7 +19,6 @@ from domain.when.pieces import (
     TimeOfDay,
     minute_of,
 )
-from domain.when.ranges import MAX_CHARACTERS, day_pieces, mentions_in, with_full_ranges, with_plain_periods
 from domain.when.scanning import all_of, folded, pieces_in, tidied, with_lead, without
 
 _AFTER_AN_HOUR = r"\W*$| (?:alarm|reminder|one|and|on|in|to|this|today|tomorrow|tonight)\b"

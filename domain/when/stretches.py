@@ -16,6 +16,7 @@ from domain.reminders import RepeatUnit, wall_time
 from domain.time import DAY, HOUR, local
 from domain.when.clocks import likely_minutes, span_between
 from domain.when.lengths import day_after
+from domain.when.periods import TO, Days, mentions_in, with_full_ranges
 from domain.when.phrase import one_day
 from domain.when.pieces import (
     MIDNIGHT,
@@ -35,7 +36,6 @@ from domain.when.pieces import (
     Role,
     TimeOfDay,
 )
-from domain.when.ranges import TO, Days, mentions_in, with_full_ranges
 from domain.when.scanning import all_of, days_ahead, folded, has, only, pieces_in
 
 ASSUMED_LENGTH = HOUR

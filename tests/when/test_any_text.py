@@ -12,9 +12,9 @@ from domain.refusal import Refusal
 from domain.time import DAY, local
 from domain.when import scanning
 from domain.when.corrections import read_answer
+from domain.when.durations import length_in, past_span_in
 from domain.when.moves import move_in, read_move
-from domain.when.periods import length_in, past_span_in, period_in
-from domain.when.ranges import MAX_CHARACTERS
+from domain.when.periods import MAX_CHARACTERS, period_in
 from domain.when.reading import FARTHEST, read_when
 from domain.when.requests import reminders_in
 from domain.when.selection import selection_in
