@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.harness import verdict
-from bot.deals.reading import deal_phrases, read_message
+from bot.deals.reading import load_phrasebook, read_message
 from domain.deals.deal import Interpretation, Move, Positions
 
 SETS = Path(__file__).parent.parent / "tests" / "deals" / "reading"
@@ -84,7 +84,7 @@ def _milliseconds_each(texts: Sequence[str], table: Positions) -> float:
 
 def main() -> None:
     started = time.process_time()
-    deal_phrases()
+    load_phrasebook()
     print(f"Phrases: loaded in {(time.process_time() - started) * 1000:.0f} ms of CPU")
 
     for name in ("tuning", "second_opinion", "held_out"):

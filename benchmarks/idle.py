@@ -24,7 +24,7 @@ def add_members(folder: DataFolder) -> None:
         for member_id in range(1, MEMBERS + 1):
             members.save(db, Member(member_id, then, "UTC"))
             mood.save(db, member_id, Mood(then, then))
-            chat.note_seen(db, member_id, 1, then)
+            chat.record_seen(db, member_id, 1, then)
 
 
 async def cost(ours: Rig) -> tuple[float, int]:

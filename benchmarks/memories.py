@@ -54,7 +54,7 @@ async def _seconds(work: Awaitable[object]) -> float:
 
 
 async def _index(app: App) -> None:
-    while behind := await app.db.read(index.behind):
+    while behind := await app.db.read(index.members_behind):
         for member_id in behind:
             await app.db.transact(None, index.catch_up, member_id)
 
@@ -67,7 +67,7 @@ async def _fill(app: App, maker: MemoryMaker, member_id: int) -> None:
 
 
 async def _search(app: App, maker: MemoryMaker) -> float:
-    return statistics.median([await _seconds(app.ask(SEARCHER, recall, q, 10)) for q in maker.questions])
+    return statistics.median([await _seconds(app.query(SEARCHER, recall, q, 10)) for q in maker.questions])
 
 
 def _erase(db: Session, kind: str, subject: str) -> None:
@@ -78,7 +78,7 @@ def _erase(db: Session, kind: str, subject: str) -> None:
 
 async def _time_writes(app: App, maker: MemoryMaker) -> list[Row]:
     forgets = [
-        await _seconds(app.db.transact(SEARCHER, _erase, memories.MEMORY, f"{SEARCHER}/{number}"))
+        await _seconds(app.db.transact(SEARCHER, _erase, memories.MEMORY_FORGOTTEN, f"{SEARCHER}/{number}"))
         for number in range(1, 6)
     ]
     erasure = await _seconds(app.db.transact(SEARCHER, _erase, members.MEMBER_ERASED, str(SEARCHER)))

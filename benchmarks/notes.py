@@ -15,7 +15,7 @@ from benchmarks.harness import verdict
 from bot.core.config import load_settings
 from bot.core.context import Context
 from bot.memory import answers, notes
-from bot.memory.notes import memory_of
+from bot.memory.notes import parse_memory
 from bot.startup import open_app
 from bot.text import embedding_model
 from bot.text.embedding_model import DEFAULT_MODEL
@@ -62,15 +62,15 @@ def vector_of(text: str) -> list[float]:
 
 def embed_notes(ctx: Context) -> None:
     """What the embedder does in the background."""
-    while ctx.user_id in index.behind(ctx.db):
+    while ctx.user_id in index.members_behind(ctx.db):
         index.catch_up(ctx.db, ctx.user_id)
-    wanted = embeddings.wanted(ctx.db, ctx.user_id, 10_000)
+    wanted = embeddings.unembedded(ctx.db, ctx.user_id, 10_000)
     vectors = embedding_model.embed_memories(DEFAULT_MODEL, [each.text for each in wanted])
     embeddings.save(ctx.db, ctx.user_id, wanted, vectors)
 
 
 def store(ctx: Context, texts: Sequence[str]) -> None:
-    notes.add(ctx, [memory_of(text, ctx.member.zone, ctx.now - DAY) for text in texts])
+    notes.add(ctx, [parse_memory(text, ctx.member.zone, ctx.now - DAY) for text in texts])
     embed_notes(ctx)
 
 
@@ -87,10 +87,10 @@ def share_shown(ctx: Context, notes: Notes, embed: Embed) -> float:
 
 
 def _print_updates(ctx: Context, notes: Notes, embed: Embed) -> None:
-    found = [(answers.updated_by(ctx, text, embed(text)), note) for text, note in notes.updates]
+    found = [(answers.find_update(ctx, text, embed(text)), note) for text, note in notes.updates]
     right = [update.sure for update, note in found if update and update.old.id == note]
     wrong = [
-        update.sure for text, _ in notes.others if (update := answers.updated_by(ctx, text, embed(text)))
+        update.sure for text, _ in notes.others if (update := answers.find_update(ctx, text, embed(text)))
     ]
     print(
         f"  {len(right)} of {len(found)} updates are noticed, {sum(right)} as sure; "
@@ -112,7 +112,7 @@ def _false_answers(ctx: Context, questions: Sequence[str]) -> list[bool | None]:
 
 
 def _false_updates(ctx: Context, statements: Sequence[str]) -> list[bool | None]:
-    found = [answers.updated_by(ctx, text, vector_of(text)) for text in statements]
+    found = [answers.find_update(ctx, text, vector_of(text)) for text in statements]
     return [update.sure if update else None for update in found]
 
 

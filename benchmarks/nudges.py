@@ -56,7 +56,7 @@ class Life:
     def _live_a_day(self, day: int, *, counted: bool) -> None:
         who, begins = self._who, BEGINS + day * DAY + self._who.starts * HOUR
         if self._luck.random() < who.speaks_daily:
-            feelings.note_contact(self._at(begins), 1)
+            feelings.record_contact(self._at(begins), 1)
         app: str | None = "code"
         for start in range(begins, begins + who.hours * HOUR, QUARTER):
             luck, temper, end = self._luck.random(), self._luck.random(), start + QUARTER
@@ -68,7 +68,7 @@ class Life:
                 )
             if nudge and effect < 0 and self._learns and temper < who.presses_not_now + who.presses_fewer:
                 ctx = self._at(end + MINUTE)
-                feelings.note_contact(ctx, 1)
+                feelings.record_contact(ctx, 1)
                 feedback.answer_nudge(
                     ctx, nudge.at, NudgeAnswer.FEWER if temper < who.presses_fewer else NudgeAnswer.NOT_NOW
                 )

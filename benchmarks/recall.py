@@ -74,7 +74,9 @@ async def store(app: App, member_id: int, talks: Talks) -> None:
 async def by_recall(app: App, member_id: int, talks: Talks) -> float:
     results = []
     for question, _ in talks.questions:
-        found = await app.ask(member_id, recall, question, FIRST, await embedder_of(app).vector_of(question))
+        found = await app.query(
+            member_id, recall, question, FIRST, await embedder_of(app).query_vector(question)
+        )
         results.append([memory.id for memory in found])
     return talks.percent_found(results)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.harness import verdict
 from bot.chat.classifier import classify
 from bot.chat.serious import severity_of
-from domain.chat.phrasing import pieces_of
+from domain.chat.phrasing import texts_to_classify
 from domain.chat.severity import Attitude, Severity, attitude_of
 
 ROOT = Path(__file__).parent.parent
@@ -32,7 +32,7 @@ class Outcomes:
         self.total = len(texts)
         self._counts: Counter[Severity | Attitude] = Counter()
         for text in texts:
-            predictions = classify(pieces_of(text))
+            predictions = classify(texts_to_classify(text))
             self._counts.update([severity_of(text, predictions), attitude_of(predictions[0])[0]])
 
     def percent(self, *kinds: Severity | Attitude) -> float:

@@ -13,11 +13,11 @@ from pathlib import Path
 
 from benchmarks.harness import verdict
 from domain.refusal import Refusal
-from domain.reminders import following, wall_time
+from domain.reminders import next_occurrence, wall_time
 from domain.time import local
 from domain.when.moves import move_in, read_move
 from domain.when.phrase import TimeReading
-from domain.when.requests import ReminderRequest, reminders_in
+from domain.when.reminder_requests import ReminderRequest, reminders_in
 from domain.when.selection import selection_in
 
 SAMPLE = Path(__file__).parents[2] / "shared" / "samples" / "language" / "topv2.tsv"
@@ -82,7 +82,7 @@ def written(reading: TimeReading) -> str:
 
     if not (repeat := reading.repeat):
         return clock(reading.at)
-    then = following(repeat, reading.zone, reading.at, reading.at)
+    then = next_occurrence(repeat, reading.zone, reading.at, reading.at)
     until = f" until {repeat.until}" if repeat.until else ""
     return f"{clock(reading.at)} then {clock(then) if then else 'never'}{until}"
 

@@ -26,7 +26,7 @@ from bot.reminders import scheduling
 from bot.settings import settings
 from bot.startup import open_app
 from bot.tasks import task_list
-from domain.chat.phrasing import pieces_of
+from domain.chat.phrasing import texts_to_classify
 from domain.chat.turns import FollowUp
 from domain.refusal import Refusal
 from domain.reminders import Reminder
@@ -108,7 +108,7 @@ def effect_of(ctx: Context, sentence: Sentence) -> Effect:
     found = []
     with contextlib.suppress(Refusal), ctx.db.savepoint():
         _prepare(ctx, sentence)
-        before, predictions = _lists(ctx), classify(pieces_of(sentence.text))
+        before, predictions = _lists(ctx), classify(texts_to_classify(sentence.text))
         message = IncomingMessage(1, sentence.text, ReplyAddress("answer:1", 2**62), predictions=predictions)
         respond(ctx, message, decide(ctx, message))
         reply = from_json(ctx.db.value("SELECT body FROM outbox"))

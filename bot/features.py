@@ -23,8 +23,8 @@ import bot.habits.points
 import bot.habits.views
 import bot.help.guide
 import bot.memory.actions
+import bot.mood.commands
 import bot.mood.feelings
-import bot.mood.snapshots
 import bot.privacy.privacy
 import bot.reminders.actions
 import bot.reminders.change_actions

@@ -22,8 +22,8 @@ from bot.core.config import Settings
 from bot.core.jobs import JobRunner
 from bot.core.loops import keep_running
 from bot.discord_io.client import Daykeeper
-from bot.discord_io.gateway import disconnect, explain_permanent_errors, log_in, point_at
-from bot.mood import snapshots
+from bot.discord_io.gateway import configure_library, disconnect, explain_permanent_errors, log_in
+from bot.mood import commands as mood_commands
 from bot.rooms import studying
 from bot.setup import container
 from bot.startup import StartCancelled, open_app, open_with_retries
@@ -40,7 +40,7 @@ YOUNG_OBJECTS = 5_000
 async def run(settings: Settings, token: str) -> None:
     """Runs the bot until it is told to stop."""
     stop = _stop_event(settings)
-    point_at(settings)
+    configure_library(settings)
     with contextlib.suppress(StartCancelled):
         await _serve(settings, token, stop)
     log.info("Stopped")
@@ -93,7 +93,7 @@ async def _serve(settings: Settings, token: str, stop: asyncio.Event) -> None:
             await disconnect(talking)
             await asyncio.gather(*tasks, return_exceptions=True)
             await client.outbox_worker.abandon()
-            await snapshots.take_owed_snapshots(app, "shutdown")
+            await mood_commands.take_owed_snapshots(app, "shutdown")
             await client.api.close()
 
 
@@ -114,7 +114,7 @@ async def _prepare(app: App) -> None:
     if await app.db.read(housekeeping.is_newly_restored):
         newest = discord.utils.time_snowflake(local(app.clock.real(), "UTC"))
         await app.change_as_system(None, housekeeping.settle_after_restore, newest)
-    await snapshots.take_owed_snapshots(app, "startup")
+    await mood_commands.take_owed_snapshots(app, "startup")
     await studying.unwatch_stays(app)
     await container.warn_if_not_persistent(app)
 

@@ -11,7 +11,8 @@ from typing import TypeVar
 from aiohttp import web
 
 import bot.features  # noqa: F401 - registers them
-from bot.core import owner, temp_files
+from bot.admin import owner
+from bot.core import temp_files
 from bot.core.app import App
 from bot.core.clock import Clock
 from bot.core.config import BadSetting, Settings, is_loopback

@@ -9,9 +9,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.admin import accounts
+from bot.admin import accounts, owner
 from bot.admin.maintenance import Maintenance
-from bot.core import owner
 from bot.core.messages import Message
 from bot.core.temp_files import discard_files_of
 from bot.discord_io.answering import acknowledge, save, show, tell
@@ -87,7 +86,7 @@ async def _erase(pressed: Interaction, user_id: int, asked_at: int) -> None:
     await acknowledge(pressed, in_place=True)
     await _require_owner(pressed)
     app = pressed.client.app
-    await app.ask(pressed.user.id, accounts.check_erasure, user_id, asked_at)
+    await app.query(pressed.user.id, accounts.check_erasure, user_id, asked_at)
     discard_files_of(app.db.folder, user_id)  # first, or an import could bring the member back
     await save(pressed, accounts.erase_user, user_id, asked_at)
 

@@ -15,7 +15,7 @@ from bot.discord_io.answering import one_line, save, show
 from bot.discord_io.buttons import bind, button
 from bot.discord_io.client import Daykeeper, Interaction
 from bot.focus import corrections, intake, rules, views
-from bot.focus.span_formats import SLICE_COVERS, Format, Reader, read_export, read_sliced, read_spans
+from bot.focus.span_formats import SLICE_COVERS, Format, ReadContext, read_export, read_sliced, read_spans
 from bot.text import times
 from bot.web.server import Post
 from domain.focus.categories import Category
@@ -129,7 +129,7 @@ class Rules(commands.GroupCog, group_name="rule", group_description="Your own ca
     @add.autocomplete("pattern")
     async def _names(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
         try:
-            used = await interaction.client.app.ask(interaction.user.id, rules.recent_names)
+            used = await interaction.client.app.query(interaction.user.id, rules.recent_names)
         except NotStarted:
             return []
         # What was typed comes first, or Enter would put a longer name in its place.
@@ -146,7 +146,7 @@ class Rules(commands.GroupCog, group_name="rule", group_description="Your own ca
 
     @remove.autocomplete("pattern")
     async def _patterns(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        own = await interaction.client.app.ask(interaction.user.id, rules.own_rules)
+        own = await interaction.client.app.query(interaction.user.id, rules.own_rules)
         return answering.choices(so_far, [rule.pattern for rule in own])
 
     @app_commands.command(description="Sort the largest apps and sites that I don't know")
@@ -174,24 +174,24 @@ class FocusRoutes:
     async def get_day(self, request: web.Request) -> web.Response:
         sender = await self._web.sender(request)
         on = _date_in_address(request.match_info["day"])
-        return web.json_response(await self._app.ask(sender.member.id, views.day_as_json, on))
+        return web.json_response(await self._app.query(sender.member.id, views.day_as_json, on))
 
     async def get_rules(self, request: web.Request) -> web.Response:
         """Lists the member's rules, so that a sender can remove what is private on its own machine."""
         sender = await self._web.sender(request, SourceKind.ACTIVITYWATCH)
-        own = await self._app.ask(sender.member.id, rules.own_rules)
+        own = await self._app.query(sender.member.id, rules.own_rules)
         return web.json_response({"rules": [{"pattern": r.pattern, "category": r.category} for r in own]})
 
     async def _save_activity(self, post: Post, read: Format) -> web.Response:
         """Reads a small body here, and a large one in a worker process."""
-        reader = Reader(post.member.zone, self._app.clock.now())
+        reader = ReadContext(post.member.zone, self._app.clock.now())
         if len(post.body) <= MAX_INLINE_BODY:
             found = read(parse_json(post.body), reader)
             if sum(span.end - span.start for span in found.spans) <= SLICE_COVERS:
-                return await self._web.save(post, lambda ctx: intake.take_spans(ctx, found))
-        privacy = await self._app.ask(post.member.id, intake.wishes)
+                return await self._web.save(post, lambda ctx: intake.save_spans(ctx, found))
+        privacy = await self._app.query(post.member.id, intake.privacy_filter)
         sliced = await self._app.upload_worker.run(read_sliced, read, post.body, reader, privacy)
-        return await self._web.save(post, lambda ctx: intake.take_upload(ctx, sliced))
+        return await self._web.save(post, lambda ctx: intake.save_upload(ctx, sliced))
 
 
 def _date_in_address(text: str) -> date | None:

@@ -16,7 +16,7 @@ from bot.discord_io.answering import acknowledge, one_line, own_choices, save, s
 from bot.discord_io.buttons import bind, button
 from bot.discord_io.client import Daykeeper, Interaction
 from bot.habits import preferences, views
-from bot.habits.devices import device_as_json, read_device, zone_in
+from bot.habits.devices import device_as_json, read_device, reported_zone
 from bot.sources import devices
 from bot.web.server import Post
 from domain.habits.points import UPTIME_TICK
@@ -108,24 +108,26 @@ class HabitRoutes:
     async def post_device(self, request: web.Request) -> web.Response:
         post = await self._web.post(request, SourceKind.ACTIVITYWATCH, SourceKind.PHONE)
         document = _document(post)
-        report, zone = read_device(document, post.member.zone, self._app.clock.now()), zone_in(document)
+        report, zone = read_device(document, post.member.zone, self._app.clock.now()), reported_zone(document)
         if post.source.kind is SourceKind.ACTIVITYWATCH:
-            post = replace(post, delivery=replace(post.delivery, shows_life=False))
-        return await self._web.save(post, lambda ctx: devices.take(ctx, post.source, report, zone))
+            post = replace(post, delivery=replace(post.delivery, counts_as_activity=False))
+        return await self._web.save(
+            post, lambda ctx: devices.save_device_report(ctx, post.source, report, zone)
+        )
 
     async def get_device(self, request: web.Request) -> web.Response:
         sender = await self._web.sender(request)
-        device = await self._app.ask(sender.member.id, device_as_json)
+        device = await self._app.query(sender.member.id, device_as_json)
         return web.json_response(device) if device else web.json_response({"error": _NO_DEVICE}, status=404)
 
     async def post_override(self, request: web.Request) -> web.Response:
         post = await self._web.post(request)
         choice = preferences.read_override(_document(post), post.member.zone, self._app.clock.now())
-        return await self._web.save(post, lambda ctx: preferences.take_override(ctx, choice))
+        return await self._web.save(post, lambda ctx: preferences.record_posted_choice(ctx, choice))
 
     async def get_preferences(self, request: web.Request) -> web.Response:
         sender = await self._web.sender(request)
-        return web.json_response(await self._app.ask(sender.member.id, preferences.preferences_as_json))
+        return web.json_response(await self._app.query(sender.member.id, preferences.preferences_as_json))
 
 
 def _document(post: Post) -> object:

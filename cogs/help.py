@@ -3,7 +3,7 @@
 from discord import app_commands
 
 from bot.discord_io.answering import (
-    Question,
+    FormField,
     one_line,
     open_form,
     picked,
@@ -35,8 +35,8 @@ async def _show_topic(pressed: Interaction) -> None:
 
 @button("help.log_form")
 async def _ask_what_they_did(pressed: Interaction) -> None:
-    activity = Question("activity", "What did you work on?", example="Reading")
-    length = Question("length", "For how long, up to now?", example="45 min or 1h30", filled="30 min")
+    activity = FormField("activity", "What did you work on?", example="Reading")
+    length = FormField("length", "For how long, up to now?", example="45 min or 1h30", filled="30 min")
     await open_form(pressed, "Log what you just did", "help.log", activity, length)
 
 

@@ -9,7 +9,7 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.discord_io.answering import (
-    Question,
+    FormField,
     acknowledge,
     one_line,
     open_form,
@@ -93,11 +93,11 @@ def _quality(chosen: str | None) -> Quality | None:
 async def _search(interaction: Interaction, query: str, page: int) -> None:
     app, user_id = interaction.client.app, interaction.user.id
     limit = min((page + 1) * PAGE + 1, MAX_FOUND)
-    found = await app.ask(user_id, views.search, query, limit, await embedder_of(app).vector_of(query))
+    found = await app.query(user_id, views.search, query, limit, await embedder_of(app).query_vector(query))
     await show(interaction, views.show_results, query, found, page)
     best = [memory.id for memory in found[:RECALLED_BY_A_SEARCH]]
     with contextlib.suppress(SaveFailed):  # they have their answer, and clarity only affects rank
-        await app.change(user_id, views.note_recalled, best)
+        await app.change(user_id, views.record_recall, best)
 
 
 @button("memory.found")
@@ -114,8 +114,8 @@ async def _remember_message(interaction: Interaction, message: discord.Message) 
 
 
 async def _open_form(interaction: Interaction, typed: str) -> None:
-    memory = await interaction.client.app.ask(interaction.user.id, views.one_meant, typed)
-    text = Question("text", "What I should remember", filled=memory.text, longest=MAX_TEXT)
+    memory = await interaction.client.app.query(interaction.user.id, views.one_meant, typed)
+    text = FormField("text", "What I should remember", filled=memory.text, longest=MAX_TEXT)
     await open_form(interaction, f"Memory #{memory.id}", f"memory.edited:{memory.id}", text)
 
 
@@ -137,7 +137,7 @@ async def _edited(form: Interaction, number: int) -> None:
 bind("memory.list", show_in_place, views.show_list)
 bind("memory.forget", save_in_place, notes.forget, owned=True)
 bind("memory.unexcuse", save_in_place, notes.stop_excusing, owned=True)
-bind("memory.apart", save_in_place, notes.keep_apart, owned=True)
+bind("memory.apart", save_in_place, notes.clear_topic, owned=True)
 
 
 class MemoryRoutes:
@@ -152,20 +152,20 @@ class MemoryRoutes:
         read = (
             await self._app.upload_worker.run(notes.read_body, *given) if large else notes.read_body(*given)
         )
-        return await self._web.save(post, lambda ctx: notes.take_memories(ctx, read))
+        return await self._web.save(post, lambda ctx: notes.add_posted(ctx, read))
 
     async def get(self, request: web.Request) -> web.Response:
         sender = await self._web.sender(request)
         query, limit = storable(request.query.get("q", "")), _limit(request.query.get("limit", ""))
-        vector = await embedder_of(self._app).vector_of(query) if query else None
-        return web.json_response(await self._app.ask(sender.member.id, views.as_json, query, limit, vector))
+        vector = await embedder_of(self._app).query_vector(query) if query else None
+        return web.json_response(await self._app.query(sender.member.id, views.as_json, query, limit, vector))
 
 
 def _limit(typed: str) -> int:
     typed = typed.strip() or str(DEFAULT_LIMIT)
     if not (typed.isascii() and typed.isdecimal() and int(typed[:12])):
         raise Refusal("`limit` must be a whole number from 1.")
-    return min(int(typed[:12]), notes.MAX_MEMORIES)
+    return min(int(typed[:12]), notes.MAX_PER_REQUEST)
 
 
 async def setup(bot: Daykeeper) -> None:

@@ -11,7 +11,7 @@ from bot.core.temp_files import discard_files_of, scratch_folder, staged_path
 from bot.discord_io.answering import acknowledge, one_line, reference_to, save, show, show_in_place
 from bot.discord_io.buttons import button
 from bot.discord_io.client import Daykeeper, Interaction
-from bot.discord_io.payload import with_file
+from bot.discord_io.payload import Payload
 from bot.privacy import privacy
 from bot.transfer.importer import Importer
 from domain.refusal import NotStarted, Refusal, TooLarge
@@ -35,7 +35,7 @@ class Data(commands.GroupCog, group_name="data", group_description="What I store
             parts = await app.export_worker.run(export_in_parts, folder, user_id, scratch, limit, now)
             for number, part in enumerate(parts, 1):
                 message, name = privacy.export_part(number, len(parts))
-                payload = with_file(message, name, part.read_bytes())
+                payload = Payload(message, file=(name, part.read_bytes()))
                 await (api.reply if number == 1 else api.follow_up)(interaction.token, payload)
 
     @app_commands.command(
@@ -48,7 +48,7 @@ class Data(commands.GroupCog, group_name="data", group_description="What I store
 
         await acknowledge(interaction)
         app, user_id = interaction.client.app, interaction.user.id
-        member = await app.ask(user_id, staging.circumstances)
+        member = await app.query(user_id, staging.get_import_target)
         if member.zone is None:
             raise NotStarted
         if file.size > MAX_ATTACHMENT_BYTES:
@@ -60,9 +60,9 @@ class Data(commands.GroupCog, group_name="data", group_description="What I store
             upload, target = scratch / "upload", staged_path(app.db.folder, user_id, "discord")
             await interaction.client.api.download(file.url, upload)
             name, now = one_line(file.filename), app.clock.now()
-            request = staging.Request(upload, name, user_id, member, now, MAX_UNPACKED_BYTES, reply_to)
+            request = staging.ImportRequest(upload, name, user_id, member, now, MAX_UNPACKED_BYTES, reply_to)
             try:
-                await app.export_worker.run(staging.stage, request, target)
+                await app.export_worker.run(staging.stage_import, request, target)
             except Refusal as refusal:
                 raise Refusal(f'Nothing was imported: "{refusal}"') from None
         app.service(Importer).wake.set()  # its last step saves the reply
@@ -94,7 +94,7 @@ class Data(commands.GroupCog, group_name="data", group_description="What I store
 async def _erase(interaction: Interaction, asked_at: int) -> None:
     await acknowledge(interaction, in_place=True)
     app, user_id = interaction.client.app, interaction.user.id
-    await app.ask(user_id, privacy.check_confirmation, asked_at)
+    await app.query(user_id, privacy.check_confirmation, asked_at)
     discard_files_of(app.db.folder, user_id)  # first, or an import could bring the member back
     await save(interaction, privacy.erase, asked_at)
 

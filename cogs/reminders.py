@@ -51,7 +51,7 @@ async def _preview(
 ) -> list[app_commands.Choice[str]]:
     typed, other = one_line(so_far), one_line(other)
     try:
-        found = await interaction.client.app.ask(
+        found = await interaction.client.app.query(
             interaction.user.id, lambda ctx: read(typed, other, ctx.member.zone, ctx.now)
         )
     except NotStarted:

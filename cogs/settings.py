@@ -10,7 +10,7 @@ from discord.ext import commands
 
 from bot.core import words
 from bot.discord_io.answering import (
-    Question,
+    FormField,
     acknowledge,
     choices,
     one_line,
@@ -45,7 +45,7 @@ class Start(commands.Cog):
         app = interaction.client.app
         if timezone:
             await save(interaction, settings.start, zones.zone_named(timezone), day_start)
-        elif day_start is not None and await app.ask(interaction.user.id, membership.has_started):
+        elif day_start is not None and await app.query(interaction.user.id, membership.has_started):
             await save(interaction, settings.start, None, day_start)
         else:
             await show(interaction, settings.ask_zone, day_start)
@@ -62,7 +62,7 @@ async def _zone_picked(interaction: Interaction, day_start: int | None) -> None:
 
 @button("start.form")
 async def _open_zone_form(interaction: Interaction, day_start: int | None) -> None:
-    zone = Question("zone", "A large city near you, or the zone's name", example="Lisbon")
+    zone = FormField("zone", "A large city near you, or the zone's name", example="Lisbon")
     await open_form(
         interaction, "Your time zone", f"start.typed:{'' if day_start is None else day_start}", zone
     )
@@ -174,16 +174,16 @@ async def _channel_picked(interaction: Interaction) -> None:
 
 @button("settings.hours_form")
 async def _ask_hours(pressed: Interaction) -> None:
-    member = await pressed.client.app.ask(pressed.user.id, membership.present)
+    member = await pressed.client.app.query(pressed.user.id, membership.current_member)
     await open_form(
         pressed,
         "Your hours",
         "settings.hours",
-        Question("work", "When do you work or study?", "22:00 to 06:00", words.hours(member.working_hours)),
-        Question(
+        FormField("work", "When do you work or study?", "22:00 to 06:00", words.hours(member.working_hours)),
+        FormField(
             "sleep", "When do you sleep? I keep quiet then", "7am to 3pm", words.hours(member.quiet_hours)
         ),
-        Question("rest", "Which days are off?", "sat sun, or none", settings.rest_days(member)),
+        FormField("rest", "Which days are off?", "sat sun, or none", settings.rest_days(member)),
     )
 
 

@@ -21,10 +21,10 @@ from bot.discord_io.buttons import button
 from bot.discord_io.catch_up import CatchUp, Cursor, History, HistoryRefused
 from bot.discord_io.client import Daykeeper, Interaction
 from bot.focus import intake
-from bot.focus.span_formats import Reader
-from bot.sources import coding, devices, envelopes, sources
+from bot.focus.span_formats import ReadContext
+from bot.sources import coding, devices, envelopes, signatures, sources
 from bot.text.zones import zone_named
-from bot.web import deliveries, signatures
+from bot.web import deliveries
 from bot.web.server import Post, Sender
 from domain.refusal import NotAllowed, Refusal
 from domain.sources import Source, SourceKind, placeholder_hash, token_hash
@@ -74,13 +74,15 @@ class Sources(commands.GroupCog, group_name="source", group_description="What re
 
     @revoke.autocomplete("name")
     async def _names(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        return answering.choices(so_far, await interaction.client.app.ask(interaction.user.id, sources.names))
+        return answering.choices(
+            so_far, await interaction.client.app.query(interaction.user.id, sources.names)
+        )
 
 
 @button("source.renew")
 async def _renew(interaction: Interaction, source_id: str) -> None:
     await answering.acknowledge(interaction, in_place=True)
-    old = await interaction.client.app.ask(interaction.user.id, sources.own_source, source_id)
+    old = await interaction.client.app.query(interaction.user.id, sources.own_source, source_id)
     await _issue_token(interaction, old.kind, sources.renew_token, old.id)
 
 
@@ -134,7 +136,7 @@ class SenderRoutes:
 
     async def get_status_bar(self, request: web.Request) -> web.Response:
         sender = await self._editor(request)
-        return web.json_response(await self._app.ask(sender.member.id, coding.status_bar))
+        return web.json_response(await self._app.query(sender.member.id, coding.status_bar))
 
     async def post_phone(self, request: web.Request) -> web.Response:
         post = await self._web.post(request, SourceKind.PHONE)
@@ -150,7 +152,7 @@ class SenderRoutes:
         if challenge := request.headers.get("webhook-challenge"):
             return await self._prove_secret(storable(request.match_info["source"]), challenge)
         post = await self._web.signed_post(request, SourceKind.SIGNED, signatures.check_standard)
-        privacy, reader = await self._app.ask(post.member.id, intake.wishes), self._reader(post)
+        privacy, reader = await self._app.query(post.member.id, intake.privacy_filter), self._reader(post)
         envelope = await self._read(post, envelopes.read_envelope, reader, privacy, post.source.name)
         return await self._web.save(post, lambda ctx: envelopes.save_envelope(ctx, post.source.id, envelope))
 
@@ -164,8 +166,8 @@ class SenderRoutes:
         key = coding.api_key_in(request.headers.get("Authorization", ""), request.query.get("api_key", ""))
         return await self._web.holder_of(key, request, SourceKind.WAKATIME)
 
-    def _reader(self, post: Post) -> Reader:
-        return Reader(post.member.zone, self._app.clock.now())
+    def _reader(self, post: Post) -> ReadContext:
+        return ReadContext(post.member.zone, self._app.clock.now())
 
     async def _read(
         self, post: Post, read: Callable[Concatenate[bytes, P], T], *args: P.args, **kwargs: P.kwargs
@@ -227,7 +229,7 @@ class ChannelPosts(commands.Cog):
 
     async def refused(self, source_id: str, _: HistoryRefused) -> bool:
         if source := await self._app.db.read(storage.sources.get, source_id):
-            await self._app.change(source.member_id, deliveries.note_failure, source.id, _NO_HISTORY)
+            await self._app.change(source.member_id, deliveries.record_failure, source.id, _NO_HISTORY)
         return True
 
     def _paired_ids(self) -> Awaitable[list[str]]:
@@ -236,7 +238,7 @@ class ChannelPosts(commands.Cog):
     async def _save(self, source: Source, post: envelopes.ChannelPost, *, moves_cursor: bool) -> None:
         def save(ctx: Context, refusal: Refusal | None = None) -> None:
             if refusal:
-                deliveries.note_failure(ctx, source.id, str(refusal))
+                deliveries.record_failure(ctx, source.id, str(refusal))
             elif source.webhook_id is None:
                 envelopes.pair(ctx, source, post)
             else:  # whatever the cursor says: posts can arrive out of order, and the inbox knows a repeat

@@ -36,14 +36,14 @@ async def sprint(
     elif interaction.guild_id is None:
         raise Refusal("A shared sprint starts in a server's channel, where others can join it.")
     else:
-        await interaction.client.app.ask(interaction.user.id, sprints.check_can_start, plan)
+        await interaction.client.app.query(interaction.user.id, sprints.check_can_start, plan)
         await acknowledge_in_public(interaction)
         await save(interaction, sprints.host, plan)
 
 
 @sprint.autocomplete("task")
 async def _tasks(interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-    return await own_choices(interaction, so_far, task_list.texts)
+    return await own_choices(interaction, so_far, task_list.open_texts)
 
 
 @button("sprint.short")

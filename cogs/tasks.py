@@ -24,7 +24,7 @@ class Tasks(commands.GroupCog, group_name="task", group_description="A short lis
     @app_commands.command(description="Tick a task off")
     @app_commands.describe(task=_WHICH)
     async def done(self, interaction: Interaction, task: str) -> None:
-        await save(interaction, task_list.finish_task, one_line(task))
+        await save(interaction, task_list.finish, one_line(task))
 
     @app_commands.command(description="Take a task off your list without finishing it")
     @app_commands.describe(task=_WHICH)
@@ -34,13 +34,13 @@ class Tasks(commands.GroupCog, group_name="task", group_description="A short lis
     @done.autocomplete("task")
     @remove.autocomplete("task")
     async def _open_tasks(self, interaction: Interaction, so_far: str) -> list[app_commands.Choice[str]]:
-        return await own_choices(interaction, so_far, task_list.texts)
+        return await own_choices(interaction, so_far, task_list.open_texts)
 
 
 # A button's id carries its use case's arguments. With `owned`, only the list's owner may press it.
-bind("task.tick", save_in_place, task_list.tick_task, owned=True)
+bind("task.tick", save_in_place, task_list.tick, owned=True)
 bind("task.untick", save_in_place, task_list.untick, owned=True)
-bind("task.finish", save, task_list.tick_task, owned=True)  # under a sprint's result, which stays
+bind("task.finish", save, task_list.tick, owned=True)  # under a sprint's result, which stays
 
 
 async def setup(bot: Daykeeper) -> None:

@@ -15,7 +15,7 @@ class Hours:
     start: int
     end: int
 
-    def hold(self, at: int, zone: str) -> bool:
+    def contain(self, at: int, zone: str) -> bool:
         """Whether the instant is within these hours."""
         moment = local(at, zone)
         minute = moment.hour * 60 + moment.minute
@@ -26,7 +26,7 @@ class Hours:
     def first_instant_outside(self, at: int, zone: str) -> int:
         # Stepping, unlike wall-clock arithmetic, is right on the nights when the clocks change.
         for _ in range(2 * 96):
-            if not self.hold(at, zone):
+            if not self.contain(at, zone):
                 break
             at = quarter_of(at) + QUARTER
         return at
@@ -102,7 +102,7 @@ def _minutes(hours: Hours) -> list[int]:
     return [*range(hours.start, _MINUTES_A_DAY), *range(hours.end)]
 
 
-class Speech(Enum):
+class NotificationKind(Enum):
     """The kinds of unprompted message."""
 
     CARD_EDIT = auto()
@@ -116,27 +116,32 @@ class Speech(Enum):
 
 _WANTED = {
     Updates.OFF: set(),
-    Updates.CARD: {Speech.CARD_EDIT, Speech.CARD, Speech.SUMMARY, Speech.NOTICE},
-    Updates.NOTABLE: set(Speech) - {Speech.REPORT},
-    Updates.EVERY: set(Speech),
+    Updates.CARD: {
+        NotificationKind.CARD_EDIT,
+        NotificationKind.CARD,
+        NotificationKind.SUMMARY,
+        NotificationKind.NOTICE,
+    },
+    Updates.NOTABLE: set(NotificationKind) - {NotificationKind.REPORT},
+    Updates.EVERY: set(NotificationKind),
 }
 
 
-def may_speak(member: Member, speech: Speech, now: int, nudges_today: int) -> bool:
+def settings_allow(member: Member, speech: NotificationKind, now: int, nudges_today: int) -> bool:
     """Whether the member's settings allow this kind of message now."""
-    if speech is Speech.ASKED_FOR:
+    if speech is NotificationKind.ASKED_FOR:
         return True
     # Discord bans addresses that keep sending what it refuses.
     if member.unreachable or member.just_talk or speech not in _WANTED[member.updates]:
         return False
-    if respects_silence(speech) and member.quiet_hours.hold(now, member.zone):
+    if respects_silence(speech) and member.quiet_hours.contain(now, member.zone):
         return False
-    return speech is not Speech.NUDGE or nudges_today < member.daily_cap
+    return speech is not NotificationKind.NUDGE or nudges_today < member.daily_cap
 
 
-def respects_silence(speech: Speech) -> bool:
+def respects_silence(speech: NotificationKind) -> bool:
     """Whether quiet hours, a snooze and serious talk hold it back. An edit notifies nobody."""
-    return speech not in (Speech.ASKED_FOR, Speech.CARD_EDIT)
+    return speech not in (NotificationKind.ASKED_FOR, NotificationKind.CARD_EDIT)
 
 
 @dataclass(frozen=True)

@@ -128,7 +128,7 @@ class LogEntry:
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class MoodSnapshot:
     at: int
     kind: str  # hourly, startup, shutdown, manual, before restore
     mood: Mood

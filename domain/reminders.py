@@ -87,7 +87,7 @@ def advanced(reminder: Reminder, now: int) -> Reminder:
     if reminder.due_at is None or reminder.due_at > now:
         return reminder
     repeat, zone = reminder.repeat, reminder.zone
-    if repeat and (due_at := following(repeat, zone, reminder.due_at, now)):
+    if repeat and (due_at := next_occurrence(repeat, zone, reminder.due_at, now)):
         return replace(reminder, due_at=due_at, repeat=counted_from(repeat, due_at, zone))
     return replace(reminder, due_at=None, repeat=None)
 
@@ -129,7 +129,7 @@ def _text_has(words: str, reminder: Reminder) -> bool:
 # Repeats
 
 
-def following(repeat: Repeat, zone: str, due_at: int, now: int) -> int | None:
+def next_occurrence(repeat: Repeat, zone: str, due_at: int, now: int) -> int | None:
     """The first time after now, however many were missed since `due_at`. None once it has ended."""
     if repeat.unit is RepeatUnit.MINUTE:
         step = repeat.every * MINUTE

@@ -21,7 +21,7 @@ TRUSTED_FOR = 3 * MINUTE
 ROOM_TIME = Content(SpanKind.ROOM, label="Study room", category="productive")
 
 PAGE_SIZE = 10
-LOOKS_BACK = 35 * DAY  # a month, with room for the members' zones
+BOARD_HISTORY = 35 * DAY  # a month, with room for the members' zones
 
 
 # Study rooms. Time counts only as far as the member is known to have been there.
@@ -136,4 +136,4 @@ def self_reported(entries: Iterable[Span], starts: Iterable[int]) -> dict[int, i
 
 def expiry_of(marked_at: int) -> int:
     """When a strike or a mark on logged time is deleted. It is a day late, so that a day's go together."""
-    return marked_at + LOOKS_BACK + DAY
+    return marked_at + BOARD_HISTORY + DAY

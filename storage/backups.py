@@ -49,7 +49,7 @@ class Backup:
 
 
 @dataclass(frozen=True)
-class Taken:
+class BackupResult:
     backup: Backup
     not_copied: str | None  # why the second folder does not have it
 
@@ -79,7 +79,7 @@ def name_for(folder: DataFolder, number: int, at: int, reason: str) -> str:
     return f"daykeeper-{number:06}-{local(at, 'UTC'):%Y%m%dT%H%M%SZ}-{reason}.db{'' if folder.key else '.gz'}"
 
 
-def take(source: BackupSource, reason: str, now: int, progress: Progress = no_progress) -> Taken:
+def take(source: BackupSource, reason: str, now: int, progress: Progress = no_progress) -> BackupResult:
     """Writes a verified backup, and copies it to the second folder if there is one."""
     folder = source.folder
     with _lock(folder):
@@ -89,7 +89,7 @@ def take(source: BackupSource, reason: str, now: int, progress: Progress = no_pr
         source.write_backup(path, progress)
         not_copied = _copy_to(folder.second_backups, path) if folder.second_backups else None
         tombstones.write_journal(folder, source.shared_tombstones())
-        return Taken(Backup(path, number, at, reason, path.stat().st_size), not_copied)
+        return BackupResult(Backup(path, number, at, reason, path.stat().st_size), not_copied)
 
 
 def discard(folder: DataFolder, backup: Backup) -> None:

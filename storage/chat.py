@@ -75,7 +75,7 @@ def save_turn(db: Session, member_id: int, turn: Turn) -> None:
     db.put("chat_turns", {"member_id": member_id, "at": turn.at}, values)
 
 
-def turns(db: Session, member_id: int, start: int, end: int) -> Iterator[Turn]:
+def turns_between(db: Session, member_id: int, start: int, end: int) -> Iterator[Turn]:
     sql = f"SELECT {_COLUMNS} FROM chat_turns WHERE member_id = ? AND at >= ? AND at < ? ORDER BY at"
     return map(_turn, db.stream(sql, member_id, start, end))
 
@@ -85,7 +85,9 @@ def turn_at(db: Session, member_id: int, at: int) -> Turn | None:
     return _turn(row) if row else None
 
 
-def context(db: Session, member_id: int, channel_id: int, since: int, before: int, limit: int) -> list[Turn]:
+def last_turns(
+    db: Session, member_id: int, channel_id: int, since: int, before: int, limit: int
+) -> list[Turn]:
     """The last turns in one place, oldest first."""
     rows = db.rows(
         f"""SELECT {_COLUMNS} FROM chat_turns WHERE member_id = ? AND channel_id = ? AND at >= ? AND at < ?
@@ -95,7 +97,7 @@ def context(db: Session, member_id: int, channel_id: int, since: int, before: in
     return [_turn(row) for row in reversed(rows)]
 
 
-def turns_holding(db: Session, member_id: int, text: str) -> list[int]:
+def turns_containing(db: Session, member_id: int, text: str) -> list[int]:
     pattern = "%" + re.sub(r"[\\%_]", r"\\\g<0>", text) + "%"
     rows = db.rows(
         """SELECT at FROM chat_turns WHERE member_id = ?
@@ -143,7 +145,7 @@ def conversation(db: Session, member_id: int) -> Conversation | None:
     return Conversation(*row) if (row := db.row(sql, member_id)) else None
 
 
-def note_seen(db: Session, member_id: int, event_id: int, now: int) -> None:
+def record_seen(db: Session, member_id: int, event_id: int, now: int) -> None:
     """Records contact. The first event starts the DM cursor, as what came before opting in was answered."""
     db.run(
         """INSERT INTO conversations (member_id, context_since, dm_cursor, seen_at) VALUES (?, 0, ?, ?)

@@ -14,7 +14,7 @@ from storage.folder import DataFolder
 from storage.peers import Share
 from storage.session import Session, Signal
 from storage.sqlite_engine import SqliteEngine
-from storage.writer import Batch, Commit, Priority, Transaction, Writer
+from storage.writer import Commit, CommitBatch, Priority, Transaction, Writer
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -109,7 +109,7 @@ class Database:
             self._readers.put_nowait(reader)
         return result
 
-    async def _settle(self, batch: Batch, commit: Commit) -> None:
+    async def _settle(self, batch: CommitBatch, commit: Commit) -> None:
         if Signal.ERASED in batch.signals or (self._erasure_unfinished and not self._erasure_retry):
             await self._finish_erasure(commit)
         if batch.failure:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from operator import add, sub
 from typing import Any
 
-from domain.mood import CALM, Emotion, Levels, LogEntry, Mood, MoodEvent, Snapshot
+from domain.mood import CALM, Emotion, Levels, LogEntry, Mood, MoodEvent, MoodSnapshot
 from storage.session import Row, Session, readable
 
 log = logging.getLogger(__name__)
@@ -24,38 +24,38 @@ def get(db: Session, member_id: int) -> Mood | None:
     """An unreadable state is replaced by the newest valid snapshot, however old."""
     state = db.value("SELECT state FROM moods WHERE member_id = ?", member_id)
     if state is not None:
-        if mood := decoded(state):
+        if mood := from_json(state):
             return mood
         log.warning("A mood could not be read; its newest valid snapshot takes its place")
     return next((snapshot.mood for snapshot in snapshots(db, member_id)), None)
 
 
 def save(db: Session, member_id: int, mood: Mood) -> None:
-    db.put("moods", {"member_id": member_id}, {"state": encoded(mood)})
+    db.put("moods", {"member_id": member_id}, {"state": to_json(mood)})
 
 
-def snapshots(db: Session, member_id: int, start: int = 0, end: int = 2**62) -> Iterator[Snapshot]:
+def snapshots(db: Session, member_id: int, start: int = 0, end: int = 2**62) -> Iterator[MoodSnapshot]:
     """The valid ones, newest first."""
     for at, kind, name, state in db.rows(
         """SELECT at, kind, name, state FROM mood_snapshots
         WHERE member_id = ? AND at >= ? AND at < ? ORDER BY at DESC""",
         *(member_id, start, end),
     ):
-        if mood := decoded(state):
-            yield Snapshot(at, kind, mood, name)
+        if mood := from_json(state):
+            yield MoodSnapshot(at, kind, mood, name)
 
 
-def add_snapshot(db: Session, member_id: int, snapshot: Snapshot) -> bool:
+def add_snapshot(db: Session, member_id: int, snapshot: MoodSnapshot) -> bool:
     """False where there is one of that kind and time already."""
     changed = db.run(
         """INSERT INTO mood_snapshots (member_id, at, kind, name, state) VALUES (?, ?, ?, ?, ?)
         ON CONFLICT DO NOTHING""",
-        *(member_id, snapshot.at, snapshot.kind, snapshot.name, encoded_to_keep(snapshot.mood)),
+        *(member_id, snapshot.at, snapshot.kind, snapshot.name, to_snapshot_json(snapshot.mood)),
     )
     return changed == 1
 
 
-def remove_snapshot(db: Session, member_id: int, snapshot: Snapshot) -> None:
+def remove_snapshot(db: Session, member_id: int, snapshot: MoodSnapshot) -> None:
     sql = "DELETE FROM mood_snapshots WHERE member_id = ? AND at = ? AND kind = ?"
     db.run(sql, member_id, snapshot.at, snapshot.kind)
 
@@ -121,19 +121,19 @@ def first_entry_at(db: Session, member_id: int, kind: str) -> int:
     return int(db.value(sql, member_id, str(kind)) or 0)
 
 
-def encoded(mood: Mood) -> str:
+def to_json(mood: Mood) -> str:
     levels = {
         name: [getattr(mood, name)[emotion] for emotion in _EMOTIONS] for name in ("emotions", "momentum")
     }
     return json.dumps(vars(mood) | levels, separators=(",", ":"))
 
 
-def encoded_to_keep(mood: Mood) -> str:
+def to_snapshot_json(mood: Mood) -> str:
     """Leaves out serious talk, since snapshots and checkpoints outlast the 30 days for which it is known."""
-    return encoded(replace(mood, serious_until=0, crisis_until=0))
+    return to_json(replace(mood, serious_until=0, crisis_until=0))
 
 
-def decoded(state: str) -> Mood | None:
+def from_json(state: str) -> Mood | None:
     try:
         fields = json.loads(state)
         mood = Mood(

@@ -34,7 +34,7 @@ class OutboxMessage(NamedTuple):
     subject: str = ""  # what it is about, as "TOPIC:ID", where its feature needs to know it again
 
     @property
-    def way(self) -> str:
+    def route(self) -> str:
         return self.destination.partition(":")[0]
 
     @property
@@ -68,7 +68,7 @@ def add(
     *,
     token: str = "",
     slot: str = "",
-    letter_id: str = "",
+    outbox_id: str = "",
     subject: str = "",
     can_wait: bool = False,
 ) -> None:
@@ -90,7 +90,7 @@ def add(
         """INSERT INTO outbox (id, member_id, destination, position, body, token, slot, stale_at,
             subject, holder, awaited, retry_at, attempts)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)""",
-        *(letter_id or new_id(), member_id, destination, last + 1, body, token, slot, stale_at, subject),
+        *(outbox_id or new_id(), member_id, destination, last + 1, body, token, slot, stale_at, subject),
         *(db.process, int(lane)),
     )
     db.signals.add(Signal.OUTBOX)

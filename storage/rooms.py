@@ -5,8 +5,8 @@ from datetime import date
 from typing import NamedTuple
 
 from domain.rooms import (
+    BOARD_HISTORY,
     CHECK_IN_EVERY,
-    LOOKS_BACK,
     PAGE_SIZE,
     TRUSTED_FOR,
     BoardStanding,
@@ -202,7 +202,7 @@ def _standing(db: Session, server_id: int, dates: Dates, row: Row) -> BoardStand
 def save_self_reported(db: Session, member_id: int, by_quarter: Mapping[int, int], now: int) -> None:
     for start, productive in by_quarter.items():
         db.put("self_reported", {"member_id": member_id, "start_at": start}, {"productive": productive})
-    expire_self_reported(db, member_id, now - LOOKS_BACK)
+    expire_self_reported(db, member_id, now - BOARD_HISTORY)
 
 
 def expire_self_reported(db: Session, member_id: int, before: int) -> None:

@@ -21,7 +21,7 @@ _ON_GITHUB = f"kind IN ({', '.join(repr(kind.value) for kind in GITHUB_MOOD_EVEN
 _NOTE = f"kind = '{SpanKind.NOTE}'"
 
 
-class Holder(NamedTuple):
+class TokenHolder(NamedTuple):
     """A source, and as much of its member as a request needs."""
 
     source: Source
@@ -37,14 +37,14 @@ def by_token(db: Session, token_hash: str) -> Source | None:
     return next(iter(_select(db, "token_hash = ?", token_hash)), None)
 
 
-def holders(db: Session, token_hashes: Collection[str]) -> dict[str, Holder]:
+def holders(db: Session, token_hashes: Collection[str]) -> dict[str, TokenHolder]:
     places = 1 << (len(token_hashes) - 1).bit_length()  # a few sizes, so that the statements stay prepared
     padded = [*token_hashes, *[""] * (places - len(token_hashes))]
     rows = db.stream(f"{_HOLDERS} WHERE token_hash IN ({', '.join('?' * places)})", *padded)
     return dict(readable("sources", lambda row: (row[0], _holder(row)), rows))
 
 
-def holder_by_id(db: Session, source_id: str) -> Holder | None:
+def holder_by_id(db: Session, source_id: str) -> TokenHolder | None:
     row = db.row(f"{_HOLDERS} WHERE sources.id = ?", source_id)
     return _holder(row) if row else None
 
@@ -76,17 +76,17 @@ def remove(db: Session, source_id: str) -> None:
     db.run("DELETE FROM sources WHERE id = ?", source_id)
 
 
-def note_heard(db: Session, source_id: str, now: int) -> None:
+def set_heard_at(db: Session, source_id: str, now: int) -> None:
     db.run("UPDATE sources SET heard_at = ? WHERE id = ?", now, source_id)
 
 
-def note_heard_again(db: Session, source_id: str, now: int, since: int) -> bool:
+def refresh_heard_at(db: Session, source_id: str, now: int, since: int) -> bool:
     """Updates `heard_at` only if the source exists and has posted since then. Returns whether it did."""
     sql = "UPDATE sources SET heard_at = ? WHERE id = ? AND heard_at >= ?"
     return db.run(sql, now, source_id, since) == 1
 
 
-def note_failure(db: Session, source_id: str, failure: SourceFailure) -> None:
+def save_failure(db: Session, source_id: str, failure: SourceFailure) -> None:
     db.run("UPDATE sources SET error_at = ?, error = ? WHERE id = ?", *failure, source_id)
 
 
@@ -125,9 +125,9 @@ def _source(row: Row) -> Source:
     return Source(source_id, member_id, name, SourceKind(kind), created_at, heard_at, failure, *rest)
 
 
-def _holder(row: Row) -> Holder:
+def _holder(row: Row) -> TokenHolder:
     _, zone, blocked_id, *source = row
-    return Holder(_source(source), zone, blocked_id is not None)
+    return TokenHolder(_source(source), zone, blocked_id is not None)
 
 
 # Notes and work on GitHub. They are marks in the table of spans, so all have scale 0.

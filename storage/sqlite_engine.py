@@ -47,7 +47,7 @@ from storage.sqlite import (
     faults_explained,
     is_driver_error,
 )
-from storage.writer import Batch, Queues, Transaction, next_batch
+from storage.writer import CommitBatch, Queues, Transaction, next_batch
 
 T = TypeVar("T")
 
@@ -186,9 +186,9 @@ class SqliteEngine(Engine):
 # What runs on the connections' threads.
 
 
-def commit_batch(connection: Connection, queues: Queues) -> Batch:
+def commit_batch(connection: Connection, queues: Queues) -> CommitBatch:
     """Takes what has queued, in the queues' order, gives each transaction a savepoint and commits once."""
-    batch = Batch()
+    batch = CommitBatch()
     committing, began = False, time.monotonic()
     try:
         connection.execute("BEGIN IMMEDIATE")
@@ -211,7 +211,7 @@ def commit_batch(connection: Connection, queues: Queues) -> Batch:
     return batch
 
 
-def _run(connection: Connection, transaction: Transaction, batch: Batch) -> None:
+def _run(connection: Connection, transaction: Transaction, batch: CommitBatch) -> None:
     session, changes = Session(connection), connection.total_changes
     connection.execute("SAVEPOINT queued")
     try:

@@ -176,7 +176,7 @@ def newest_checkpoints(db: Session, member_id: int, limit: int, skip: int = 0) -
 
 
 def _checkpoint(row: Row) -> Checkpoint:
-    if (saved_mood := mood.decoded(row["mood"])) is None:
+    if (saved_mood := mood.from_json(row["mood"])) is None:
         raise ValueError("not a mood")
     return Checkpoint(row["at"], row["name"], saved_mood, loaded(Earnings, row, talked_on=""))
 
@@ -184,7 +184,7 @@ def _checkpoint(row: Row) -> Checkpoint:
 def add_checkpoint(db: Session, member_id: int, checkpoint: Checkpoint) -> None:
     """Adds a checkpoint. Its world is empty until one is copied or imported into it."""
     values = columns_of(checkpoint.earnings, without=("talked_on",))
-    values |= {"name": checkpoint.name, "mood": mood.encoded_to_keep(checkpoint.mood)}
+    values |= {"name": checkpoint.name, "mood": mood.to_snapshot_json(checkpoint.mood)}
     db.put("checkpoints", {"member_id": member_id, "at": checkpoint.at}, values)
 
 

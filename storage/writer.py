@@ -34,7 +34,7 @@ class Transaction:
 
 
 @dataclass
-class Batch:
+class CommitBatch:
     transactions: list[Transaction] = field(default_factory=list)
     signals: set[Signal] = field(default_factory=set)
     # Of the storage itself. The transactions that it cost have it as their error.
@@ -44,7 +44,7 @@ class Batch:
 
 
 Queues = tuple[deque[Transaction], ...]
-Commit = Callable[[Queues], Awaitable[Batch]]
+Commit = Callable[[Queues], Awaitable[CommitBatch]]
 
 
 def next_batch(queues: Queues) -> Iterator[Transaction]:
@@ -61,7 +61,7 @@ def next_batch(queues: Queues) -> Iterator[Transaction]:
 
 
 class Writer:
-    def __init__(self, commit: Commit, settle: Callable[[Batch, Commit], Awaitable[None]]) -> None:
+    def __init__(self, commit: Commit, settle: Callable[[CommitBatch, Commit], Awaitable[None]]) -> None:
         self._commit = commit
         self._settle = settle
         self._queues: Queues = tuple(deque() for _ in Priority)
@@ -90,7 +90,7 @@ class Writer:
     async def _write(self) -> None:
         try:
             while True:
-                batch = await self._commit(self._queues) if any(self._queues) else Batch()
+                batch = await self._commit(self._queues) if any(self._queues) else CommitBatch()
                 await self._settle(batch, self._commit)
                 if not any(self._queues):
                     return

@@ -3,7 +3,7 @@
 from bot.core import words
 from bot.core.context import Context
 from bot.core.messages import RED, Button, Field, Message, Style
-from bot.privacy.privacy import BACKUPS_HOLD_IT, check_confirmation, erase
+from bot.privacy.privacy import BACKUP_NOTICE, check_confirmation, erase
 from domain.refusal import Refusal
 from storage import members, tables
 from storage.deals import deals
@@ -62,7 +62,7 @@ def ask_to_erase(ctx: Context, user_id: int) -> Message:
     return Message(
         title="Erase everything of theirs?",
         body=f"This does for <@{user_id}> (id {user_id}) what `/data erase` would, and ends any deal that "
-        f"they are negotiating. It cannot be undone, and I won't tell them.\n\n{BACKUPS_HOLD_IT}",
+        f"they are negotiating. It cannot be undone, and I won't tell them.\n\n{BACKUP_NOTICE}",
         colour=RED,
         rows=((confirm, Button("Keep it", "data.keep")),),
     )
@@ -77,11 +77,11 @@ def erase_user(ctx: Context, user_id: int, asked_at: int) -> Message:
     """Erases somebody who can no longer run `/data erase`."""
     ctx.db.also_changes(user_id)
     erase(_context_of(ctx, user_id), asked_at)
-    return Message(f"Everything that I stored about <@{user_id}> is erased. {BACKUPS_HOLD_IT}")
+    return Message(f"Everything that I stored about <@{user_id}> is erased. {BACKUP_NOTICE}")
 
 
 def _context_of(ctx: Context, user_id: int) -> Context:
     """Returns another user's context. Refuses if nothing of theirs is stored."""
-    if not members.exists(ctx.db, user_id) and deals.known_since(ctx.db, user_id) is None:
+    if not members.exists(ctx.db, user_id) and deals.first_named_at(ctx.db, user_id) is None:
         raise Refusal("I store nothing of theirs.")
     return ctx.for_user(user_id)

@@ -14,16 +14,16 @@ from typing import TypeVar
 
 import discord
 
-from bot.core import owner
+from bot.admin import owner
 from bot.core.app import App
-from bot.core.logs import describe
+from bot.core.logs import describe_error
 from bot.core.loops import wait_for
 from bot.core.messages import Message
 from bot.discord_io.api import NETWORK_ERRORS, DiscordApi
 from bot.discord_io.payload import Payload
 from domain.time import HOUR, MINUTE
 from storage import backups, facts, outbox
-from storage.backups import Progress, Taken, no_progress
+from storage.backups import BackupResult, Progress, no_progress
 from storage.engine import BackupNeed
 from storage.errors import Damaged, SaveFailed, StorageError
 from storage.session import Signal
@@ -62,7 +62,7 @@ class Maintenance:
         self._stopping = True
         self._thread.shutdown(wait=False, cancel_futures=True)
 
-    async def back_up(self, reason: str) -> Taken:
+    async def back_up(self, reason: str) -> BackupResult:
         self._raise_if_stopping()
         db, now = self._app.db, self._app.clock.now()
         changes = db.changes
@@ -172,7 +172,7 @@ class Maintenance:
             api = await asyncio.wait_for(asyncio.shield(self._api), 30)
             await api.send(await api.open_dm_with_owner(), Payload(message), outbox.new_id())
         except (discord.HTTPException, *NETWORK_ERRORS) as error:
-            log.warning("The owner could not be told by DM: %s", describe(error))
+            log.warning("The owner could not be told by DM: %s", describe_error(error))
         return True
 
 

@@ -14,9 +14,9 @@ from pydantic import BaseModel, Field
 
 from bot.core import metrics
 from bot.core.app import App
-from bot.core.documents import checked, parse_json
+from bot.core.documents import parse_json, validate
 from bot.core.jobs import JobRunner
-from bot.core.logs import describe
+from bot.core.logs import describe_error
 from bot.discord_io.outbox_worker import OutboxWorker
 from bot.web.limits import read_body
 from bot.web.server import metrics_response
@@ -52,7 +52,7 @@ def routes(
     async def advance_clock(request: web.Request) -> web.Response:
         if not hmac.compare_digest(token_hash(request.headers.get("Authorization", "")), clock_authorization):
             raise UnknownToken("That is not DAYKEEPER_CLOCK_TOKEN.")
-        advance = checked(_Advance, parse_json(await read_body(request)))
+        advance = validate(_Advance, parse_json(await read_body(request)))
         await runner.advance(round(advance.seconds * SECOND), lambda: outbox_worker.until_idle(seconds=10))
         return web.json_response({"offset": app.clock.offset / SECOND})
 
@@ -92,7 +92,7 @@ class MetricsRoute:
         try:
             waiting, model_calls = await self._app.db.read(_read_backlog, self._app.clock.now())
         except Exception as error:
-            log.debug("The database cannot be read for /metrics: %s", describe(error))
+            log.debug("The database cannot be read for /metrics: %s", describe_error(error))
             metrics.clear_database_gauges()
             return
         metrics.READABLE.set(1)

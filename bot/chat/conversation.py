@@ -6,22 +6,22 @@ The fixed sentences of serious talk are here too.
 from dataclasses import replace
 
 from bot.chat.message import IncomingMessage
-from bot.core.actions import Part, ReplyPlan, Request
+from bot.core.actions import ChatRequest, Part, ReplyPlan
 from bot.core.context import Context
 from bot.core.messages import Button, Message, Style
 from bot.memory import actions as memory_actions
 from bot.memory import answers
 from bot.memory import messages as memory_messages
 from bot.memory.search import clearly_about
-from bot.mood.feelings import Feelings
-from bot.mood.messages import feeling
+from bot.mood.feelings import MemberMood
+from bot.mood.messages import describe_mood
 from bot.settings import actions as setting_actions
 from bot.sprints import actions as sprint_actions
 from bot.sprints import sprints
 from bot.voice.compose import help_pointer
 from bot.voice.lines import FEELING
 from bot.world.growth import built_in_atlas
-from bot.world.messages import named
+from bot.world.messages import short_name
 from domain.chat.phrasing import introduction_in
 from domain.chat.talk import (
     SUBJECTS,
@@ -35,7 +35,7 @@ from domain.chat.turns import Option, Prediction, Step
 from domain.memory.notes import Quality
 from domain.mood import CALM, Emotion, Mood
 from domain.time import DAY
-from domain.when.stretches import stretch_in
+from domain.when.appointments import appointment_in
 from domain.world.model import INSIGHT
 from storage import world
 
@@ -69,7 +69,7 @@ GLAD_TO_HEAR = Message("I'm glad to hear that, and sorry if I misread you. We'll
 def converse(
     ctx: Context,
     message: IncomingMessage,
-    request: Request,
+    request: ChatRequest,
     unsure: ReplyPlan | None,
     *,
     serious: bool,
@@ -89,7 +89,7 @@ def converse(
         return unsure or talk
     if is_question(text, message.prediction) or (text.endswith("?") and is_about_their_life(text)):
         return _answer_from_notes(ctx, request, unsure) or talk
-    update = memory_actions.updated(ctx, request) if is_statement(text, message.prediction) else None
+    update = memory_actions.read_update(ctx, request) if is_statement(text, message.prediction) else None
     if grave:  # an offer would store their words
         return update if isinstance(update, Step) else talk
     return update or unsure or _offer_from(ctx, request, talk) or _related_note(ctx, request, talk) or talk
@@ -108,7 +108,7 @@ def small_talk(
     elif situation == "feelings" and serious:  # they should not have to look after the bot
         situation = "how_are_you"
     elif situation == "feelings":
-        message = _describe_mood(Feelings(ctx).mood, emotion_in(text))
+        message = _describe_mood(MemberMood(ctx).mood, emotion_in(text))
     elif situation == "island":
         message = _describe_island(ctx)
     elif situation == "motivate" and not (serious or ctx.member.just_talk or sprints.running(ctx)):
@@ -137,27 +137,27 @@ def _in_a_crisis(situation: str, *, public: bool) -> ReplyPlan:
     )
 
 
-def _answer_from_notes(ctx: Context, request: Request, unsure: ReplyPlan | None) -> ReplyPlan | None:
+def _answer_from_notes(ctx: Context, request: ChatRequest, unsure: ReplyPlan | None) -> ReplyPlan | None:
     """Tries a question against the notes and earlier chat, before the bot says that it does not know."""
     found, sure = answers.answer_to(ctx, request.text, request.vector)
     terms = ctx.installation.model
     model_sees_notes = terms is not None and terms.sees_titles(ctx.member)
     if sure:
-        return replace(memory_actions.recalled(ctx, found), final=not model_sees_notes)
+        return replace(memory_actions.recall_reply(ctx, found), final=not model_sees_notes)
     is_personal = is_about_their_life(request.text)
     # A model that sees the chat answers better than a quotation does.
     has_model = terms is not None and ctx.member.uses_model
-    if not has_model and (told := memory_actions.told_in_chat(ctx, request.text, 1 if is_personal else 2)):
+    if not has_model and (told := memory_actions.find_in_chat(ctx, request.text, 1 if is_personal else 2)):
         return told
     if found and (is_personal or not (has_model or unsure)):
-        maybe = memory_actions.recalled(ctx, found, sure=False)
+        maybe = memory_actions.recall_reply(ctx, found, sure=False)
         return replace(
             maybe, final=bool(unsure) or not model_sees_notes, options=unsure.options if unsure else ()
         )
     return unsure
 
 
-def _offer_from(ctx: Context, request: Request, talk: ReplyPlan) -> ReplyPlan | None:
+def _offer_from(ctx: Context, request: ChatRequest, talk: ReplyPlan) -> ReplyPlan | None:
     """Offers to use a name, start a sprint or remember an appointment that the message only mentions."""
     introduced = None if ctx.member.nickname else introduction_in(request.text)
     if introduced and talk.situation in _NEUTRAL | {"greeting"}:
@@ -166,7 +166,7 @@ def _offer_from(ctx: Context, request: Request, talk: ReplyPlan) -> ReplyPlan | 
         return replace(
             talk, options=(Option("", sprint_actions.start(sprints.SprintPlan(SHORT_SPRINT_MINUTES))),)
         )
-    stretch = stretch_in(request.text, ctx.member.zone, request.written_at)
+    stretch = appointment_in(request.text, ctx.member.zone, request.written_at)
     if stretch is None or stretch.end <= ctx.now:
         return None
     offer = memory_messages.offer_to_keep(ctx.member, stretch.start, stretch.end)
@@ -174,7 +174,7 @@ def _offer_from(ctx: Context, request: Request, talk: ReplyPlan) -> ReplyPlan | 
     return ReplyPlan(offer, "" if talk.situation in _NEUTRAL else talk.situation, options=(option,))
 
 
-def _related_note(ctx: Context, request: Request, talk: ReplyPlan) -> ReplyPlan | None:
+def _related_note(ctx: Context, request: ChatRequest, talk: ReplyPlan) -> ReplyPlan | None:
     """Brings up at most one note on the same subject, and never a sad one."""
     if talk.situation not in _NEUTRAL | {"plans"}:
         return None
@@ -184,12 +184,12 @@ def _related_note(ctx: Context, request: Request, talk: ReplyPlan) -> ReplyPlan 
         for note in found
         if ctx.now - note.recalled_at > DAY and note.quality is not Quality.NEGATIVE and not note.superseded
     ]
-    return replace(memory_actions.recalled(ctx, fresh[:1]), final=False) if fresh else None
+    return replace(memory_actions.recall_reply(ctx, fresh[:1]), final=False) if fresh else None
 
 
 def _describe_mood(mood: Mood, asked_about: Emotion | None) -> Message:
     if asked_about is None:
-        return Message(f"Just now I'm {feeling(mood)}.")
+        return Message(f"Just now I'm {describe_mood(mood)}.")
     level = mood.emotions[asked_about]
     degree = next(word for least, word in _DEGREES if level > least)
     figure = f"{asked_about} is at {level:.2f}, and it rests at {CALM:.2f}"
@@ -199,11 +199,11 @@ def _describe_mood(mood: Mood, asked_about: Emotion | None) -> Message:
 
 
 def _describe_island(ctx: Context) -> Message:
-    home = f"I live on an island called **{named(built_in_atlas().name)}**."
+    home = f"I live on an island called **{short_name(built_in_atlas().name)}**."
     zone = world.get(ctx.db, ctx.user_id).last_zone
     if not zone:
         return Message(f"{home} We haven't been ashore yet, and `/world explore` takes us there.")
     finds = world.newest_discoveries(ctx.db, ctx.user_id, "", _FINDS_SEARCHED)
     latest = next((find for find in finds if find.category != INSIGHT), None)
-    found = f", and our latest find is **{named(latest.name, 80)}**" if latest else ""
-    return Message(f"{home} We last explored **{named(zone)}**{found}.")
+    found = f", and our latest find is **{short_name(latest.name, 80)}**" if latest else ""
+    return Message(f"{home} We last explored **{short_name(zone)}**{found}.")

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 
 from bot.chat import conversation, referring
 from bot.chat.message import IncomingMessage
-from bot.chat.requests import FoundRequest, SentenceType, answer_in, requests_in
+from bot.chat.requests import FoundRequest, SentenceType, find_answer, find_requests
 from bot.chat.serious import is_a_plain_denial, is_about_self_harm, severity_of
 from bot.core import follow_ups, words
-from bot.core.actions import INTENTS, Part, ReplyPlan, Request, choose, is_a_question, say
+from bot.core.actions import INTENTS, ChatRequest, Part, ReplyPlan, choose, is_a_question, say
 from bot.core.context import Context
 from bot.core.messages import Message
 from bot.memory import actions as memory_actions
@@ -19,7 +19,7 @@ from bot.sprints import sprints
 from bot.tasks import actions as task_actions
 from domain import voice
 from domain.chat import turns
-from domain.chat.phrasing import bare, has
+from domain.chat.phrasing import has, without_pleasantries
 from domain.chat.severity import Attitude, Severity, attitude_of
 from domain.chat.talk import is_statement
 from domain.chat.turns import Option, Prediction, Turn
@@ -65,7 +65,9 @@ def decide(ctx: Context, message: IncomingMessage) -> Decision:
     decision = Decision(last=last, serious=grave and _place_knows_of_serious_talk(ctx, message))
     if message.pressed or not message.text:
         return replace(decision, parts=[message.pressed or ReplyPlan(situation="no_text")])
-    request = Request(bare(message.text), message.written_at or ctx.now, last=last, vector=message.vector)
+    request = ChatRequest(
+        without_pleasantries(message.text), message.written_at or ctx.now, last=last, vector=message.vector
+    )
     request = replace(request, public=message.public, server_id=message.server_id, author=message.author)
     crisis = decision.serious and mood is not None and ctx.now < mood.crisis_until
     decision = _decide_if_serious(ctx, message, request, decision, crisis=crisis) or _decide_as_usual(
@@ -74,34 +76,34 @@ def decide(ctx: Context, message: IncomingMessage) -> Decision:
     # Where something changes, all waits for the transaction, so that a list shows the change.
     if any(map(follow_ups.changes, decision.parts)):
         return decision
-    return replace(decision, parts=follow_ups.carry_out(ctx, decision.parts))
+    return replace(decision, parts=follow_ups.run_steps(ctx, decision.parts))
 
 
 def _place_knows_of_serious_talk(ctx: Context, message: IncomingMessage) -> bool:
     """A channel must not learn from our tone what was said elsewhere."""
     if not message.public:
         return True
-    here = chat.context(ctx.db, ctx.user_id, message.place, ctx.now - SERIOUS_LASTS, ctx.now + DAY, 1)
+    here = chat.last_turns(ctx.db, ctx.user_id, message.place, ctx.now - SERIOUS_LASTS, ctx.now + DAY, 1)
     return bool(here) and here[0].delivery == voice.SERIOUS
 
 
 def _decide_if_serious(
-    ctx: Context, message: IncomingMessage, request: Request, decision: Decision, *, crisis: bool
+    ctx: Context, message: IncomingMessage, request: ChatRequest, decision: Decision, *, crisis: bool
 ) -> Decision | None:
     """Handles serious talk, and what takes it up again or takes it back. None for any other message."""
     severity, last = message.severity, decision.last.follow_up.situation if decision.last else ""
     doubted = last in (_ASKED_GENTLY, _STILL_HERE)
     if severity is Severity.NONE and not (decision.serious or doubted):
         return None
-    found = requests_in(message.text, message.predictions, each_alone=True)
-    answer = answer_in(message.text, message.prediction) if severity is Severity.NONE else None
+    found = find_requests(message.text, message.predictions, each_alone=True)
+    answer = find_answer(message.text, message.prediction) if severity is Severity.NONE else None
     is_pending = decision.last is not None and decision.last.follow_up.expects is not None
     names_means = crisis and (found or is_pending) and answer != "yes" and has(_MEANS, message.text)
     if severity is Severity.SELF_HARM or (crisis and severity is Severity.DOUBTFUL) or names_means:
         opening = ReplyPlan(situation="self_harm")
     elif severity is Severity.DOUBTFUL:
         question = conversation.STILL_HERE if doubted else conversation.GENTLE_QUESTION
-        opening = ReplyPlan(question, _STILL_HERE if doubted else _ASKED_GENTLY, unkept=True)
+        opening = ReplyPlan(question, _STILL_HERE if doubted else _ASKED_GENTLY, off_the_record=True)
     elif severity is Severity.SERIOUS:
         pointer = conversation.help_in_brief(public=message.public) if crisis else Message()
         opening = ReplyPlan(pointer, "serious")
@@ -134,9 +136,15 @@ def _may_be_harmful(found: FoundRequest) -> bool:
 
 
 def _decide_as_usual(
-    ctx: Context, message: IncomingMessage, request: Request, decision: Decision, *, crisis: bool, grave: bool
+    ctx: Context,
+    message: IncomingMessage,
+    request: ChatRequest,
+    decision: Decision,
+    *,
+    crisis: bool,
+    grave: bool,
 ) -> Decision:
-    found = requests_in(message.text, message.predictions)
+    found = find_requests(message.text, message.predictions)
     if grave:  # an offer would store their words
         found = [each for each in found if each.intent and each.sentence_type is not SentenceType.QUESTION]
     if parts := referring.to_the_last_reply(ctx, message, request, found) or _read_all(ctx, request, found):
@@ -152,18 +160,18 @@ def _decide_as_usual(
     return replace(decision, parts=[talk], attitude=attitude)
 
 
-def _read_all(ctx: Context, request: Request, found: Sequence[FoundRequest]) -> list[Part]:
+def _read_all(ctx: Context, request: ChatRequest, found: Sequence[FoundRequest]) -> list[Part]:
     """Turns requests into steps. Only one question can be open, so a second that needs one is not done."""
     parts: list[Part] = []
     for earlier, each in zip([None, *found], found, strict=False):
-        added = task_actions.task_in(earlier.text) if earlier and earlier.intent == "task_add" else ""
+        added = task_actions.new_task_text(earlier.text) if earlier and earlier.intent == "task_add" else ""
         own = replace(request, text=each.text, before=each.before or added)
         read = _read(ctx, own, each, after_a_task=bool(added))
         quoted = f"“{words.plain(shortened(each.text, 100))}”"
         if not read and found[1:]:
             read = [say(f"I didn't understand {quoted}, so that was not done.")]
         elif _has_question(read) and _has_question(parts):
-            read = [replace(say(f"{quoted} was not done. Ask me again after this."), unkept=True)]
+            read = [replace(say(f"{quoted} was not done. Ask me again after this."), off_the_record=True)]
         parts += read
     return parts
 
@@ -172,7 +180,7 @@ def _has_question(parts: Sequence[Part]) -> bool:
     return any(isinstance(part, ReplyPlan) and is_a_question(part) for part in parts)
 
 
-def _read(ctx: Context, request: Request, found: FoundRequest, *, after_a_task: bool) -> list[Part]:
+def _read(ctx: Context, request: ChatRequest, found: FoundRequest, *, after_a_task: bool) -> list[Part]:
     if found.intent is None:
         if after_a_task and not request.public:
             question = f"Shall I add “{words.plain(found.text)}” too?"
@@ -191,13 +199,15 @@ def _read(ctx: Context, request: Request, found: FoundRequest, *, after_a_task: 
     return follow_ups.read(ctx, found.intent, request)
 
 
-def _ask_what_was_meant(ctx: Context, request: Request, prediction: Prediction | None) -> ReplyPlan | None:
+def _ask_what_was_meant(
+    ctx: Context, request: ChatRequest, prediction: Prediction | None
+) -> ReplyPlan | None:
     """Offers the likeliest intents. A task with those words, or a running sprint, settles some doubts."""
     scores = prediction.intent if prediction else {}
     if FoundRequest(request.text, None, False, None).sentence_type is SentenceType.DENIAL:
         return None
     may_be_done = scores.get("task_done", 0.0) >= turns.MIN_CANDIDATE and not request.public
-    if may_be_done and (question := task_actions.may_be_finished(ctx, request.text)):
+    if may_be_done and (question := task_actions.offer_to_finish(ctx, request.text)):
         return question
     likely = turns.candidates(scores)
     if prediction and is_statement(request.text, prediction):
@@ -205,13 +215,13 @@ def _ask_what_was_meant(ctx: Context, request: Request, prediction: Prediction |
     if set(likely) & set(_NEEDS_A_SPRINT) and not sprints.running(ctx):
         likely = [name for name in likely if name not in _NEEDS_A_SPRINT]
     elif likely[:1] == ["sprint_status"] and not request.public:
-        return follow_ups.carry_out(ctx, follow_ups.read(ctx, "sprint_status", request))[0]
+        return follow_ups.run_steps(ctx, follow_ups.read(ctx, "sprint_status", request))[0]
     return _offer_intents(
         ctx, request, [name for name in likely if name != "memory_search"]
     )  # which is tried anyway
 
 
-def _offer_intents(ctx: Context, request: Request, names: Sequence[str]) -> ReplyPlan | None:
+def _offer_intents(ctx: Context, request: ChatRequest, names: Sequence[str]) -> ReplyPlan | None:
     options = [
         Option(each.label, intent=each.name, text=request.text)
         for each in (INTENTS[name] for name in names if name in INTENTS)

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from bot.coach import summary
 from bot.core import words
-from bot.core.actions import MAX_OPTIONS, Reading, ReplyPlan, Request, action, intent, say, simple
+from bot.core.actions import MAX_OPTIONS, ChatRequest, Reading, ReplyPlan, action, intent, say, simple
 from bot.core.context import Context
 from bot.core.messages import Message
 from bot.focus import days
@@ -16,7 +16,7 @@ from bot.focus import views as focus_views
 from bot.focus.messages import progress, step_line
 from bot.settings.values import describe_goal
 from bot.world import week
-from domain.chat.phrasing import has, telling_words, trimmed, without
+from domain.chat.phrasing import content_words, has, trimmed, without
 from domain.chat.turns import Expectation
 from domain.focus.categories import Category
 from domain.focus.days import Band, Day
@@ -24,9 +24,9 @@ from domain.focus.intervals import Use, largest_first
 from domain.focus.rules import matches_label
 from domain.refusal import Refusal
 from domain.text import shortened
-from domain.time import MINUTE, quarter_of
+from domain.time import MINUTE, local, quarter_of
 from domain.when.durations import past_span_in
-from domain.when.periods import EARLIEST, Period, label_of, period_in
+from domain.when.periods import EARLIEST, Period, period_in, period_label
 from domain.when.pieces import MONTH, ORDINAL
 from storage.focus import days as day_rows
 from storage.focus import intervals
@@ -57,7 +57,7 @@ class PeriodTotals(NamedTuple):
 @action("focus figures", changes=False)
 def figures(ctx: Context, figure: Figure, first: date, last: date, app: str = "") -> ReplyPlan:
     today = days.today(ctx).date
-    label = "since you started" if first == EARLIEST else label_of(first, last, today)
+    label = "since you started" if first == EARLIEST else period_label(first, last, today)
     totals = _totals(ctx, max(first, EARLIEST), min(last, today))
     expects = Expectation(figure, {"app": app, "days": [first.isoformat(), last.isoformat()]})
     if not totals.days:
@@ -79,8 +79,8 @@ def figures(ctx: Context, figure: Figure, first: date, last: date, app: str = ""
 @action("focus scores", changes=False)
 def scores(ctx: Context, on: date, at: int | None = None) -> ReplyPlan:
     """The reasons for the score at that time, or for the day's last few."""
-    label = label_of(on, on, days.today(ctx).date)
-    report = focus_views.up_to_the_minute(ctx, days.day_on(ctx, on))
+    label = period_label(on, on, days.today(ctx).date)
+    report = focus_views.live_report(ctx, days.day_on(ctx, on))
     if at is None:
         latest = "\n".join(step_line(step, report.day.zone) for step in report.steps[-3:])
         reasons = f"The meter follows your recent scores, and these were the last {label}:\n{latest}"
@@ -109,7 +109,7 @@ def show_history(ctx: Context, until: date | None) -> Message:
 
 def _register_figure(name: Figure, label: str, forms: str = "") -> None:
     @intent(name, label, forms, needs_meter=True)
-    def read(ctx: Context, request: Request) -> Reading:
+    def read(ctx: Context, request: ChatRequest) -> Reading:
         text = request.text
         if request.known is not None:
             return _read_follow_up(ctx, name, text, request.known)
@@ -137,7 +137,7 @@ def _read_follow_up(ctx: Context, name: Figure, text: str, known: Mapping[str, A
 
 def _apps_in(text: str) -> list[str]:
     named = (trimmed(without(_NO_APP, part)) for part in re.split(r",| and | or ", trimmed(text)))
-    return [shortened(name, 60) for name in named if telling_words(name)][:MAX_OPTIONS]
+    return [shortened(name, 60) for name in named if content_words(name)][:MAX_OPTIONS]
 
 
 _register_figure("focus_standing", "How I'm doing", r"how am i doing(?: today)?|how did i do(?: today)?")
@@ -153,24 +153,24 @@ _register_figure("app_time", "My time in an app", r"how long was i on .+")
 
 
 @intent("why_score", "Why that score", r"why an? \d+", needs_meter=True)
-def _read_why(ctx: Context, request: Request) -> Reading:
+def _read_why(ctx: Context, request: ChatRequest) -> Reading:
     text = re.sub(r"(?i)\ban? \d\d?\b(?!:)", "", request.text)
     return _at_a_time(ctx, text) or scores(min(_period(ctx, text).last, days.today(ctx).date))
 
 
 @intent("focus_today", "Show my day", r"show (?:me )?my day", needs_meter=True)
-def _day(ctx: Context, request: Request) -> Reading:
+def _day(ctx: Context, request: ChatRequest) -> Reading:
     return _card(ctx, _period(ctx, request.text))
 
 
 @intent("focus_week", "Show my week", r"how was my week|show (?:me )?my week", needs_meter=True)
-def _week(ctx: Context, request: Request) -> Reading:
+def _week(ctx: Context, request: ChatRequest) -> Reading:
     period = _period(ctx, request.text)
     return show_week(period.first) if period.first == period.last else _card(ctx, period)
 
 
 @intent("focus_history", "Show my history", r"show (?:me )?my history", needs_meter=True)
-def _history(ctx: Context, request: Request) -> Reading:
+def _history(ctx: Context, request: ChatRequest) -> Reading:
     today = days.today(ctx).date
     try:
         period = period_in(request.text, today)
@@ -221,7 +221,7 @@ def _totals(ctx: Context, first: date, last: date) -> PeriodTotals:
         return PeriodTotals([], [])
     earlier = day_rows.between(ctx.db, ctx.user_id, first, last - timedelta(days=1))
     uses = intervals.uses_between(ctx.db, ctx.user_id, earlier[0].start, earlier[-1].end) if earlier else []
-    report = focus_views.up_to_the_minute(ctx, days.day_on(ctx, last))
+    report = focus_views.live_report(ctx, days.day_on(ctx, last))
     with_data = [*earlier, report.day] if report.steps else earlier
     return PeriodTotals(with_data, largest_first([*uses, *report.uses]))
 
@@ -229,7 +229,7 @@ def _totals(ctx: Context, first: date, last: date) -> PeriodTotals:
 def _is_named(ctx: Context, typed: str, label: str) -> bool:
     typed = _NICKNAMES.get(typed.casefold(), typed)
     squeezed = typed.casefold().replace(" ", "")
-    same = squeezed == label.casefold().replace(" ", "") or telling_words(typed) <= telling_words(label)
+    same = squeezed == label.casefold().replace(" ", "") or content_words(typed) <= content_words(label)
     return same or matches_label(typed, label, ctx.installation.table)
 
 
@@ -309,3 +309,12 @@ _WORDING: dict[str, Callable[[PeriodTotals, str], str]] = {
     "distractions": _distractions,
     "goal_progress": _goal,
 }
+
+
+@intent("clock", "The time", r"what time is it|what(?:'s| is) the (?:time|date)")
+def _read_clock(ctx: Context, request: ChatRequest) -> Reading:
+    elsewhere = r"(?:in|for|after|before|from) (?!the (?:year|month|week))\w+|tomorrow|yesterday|ago|next"
+    if has(elsewhere, request.text):
+        return None
+    now = local(ctx.now, ctx.member.zone)
+    return say(f"It's {now:%H:%M} on {words.long_date(now.date())} {now.year}.")

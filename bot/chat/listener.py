@@ -14,14 +14,14 @@ import discord
 from bot.chat import responding
 from bot.chat.conversation import GENTLE_QUESTION, where_to_get_help
 from bot.chat.deciding import decide
-from bot.chat.message import IncomingMessage, ReplyAddress, classified
+from bot.chat.message import IncomingMessage, ReplyAddress, with_predictions
 from bot.core.app import App
-from bot.core.logs import describe
+from bot.core.logs import describe_error
 from bot.core.messages import Message
-from bot.discord_io.access import Access, CannotTell
+from bot.discord_io.access import Access, MembershipUnknown
 from bot.discord_io.api import NETWORK_ERRORS, DiscordApi, quoted_id
 from bot.discord_io.catch_up import CatchUp, Cursor, History, HistoryRefused, is_written_by_a_person
-from bot.discord_io.payload import words_only
+from bot.discord_io.payload import Payload
 from bot.memory.embedder import embedder_of
 from bot.voice.compose import help_pointer
 from domain.chat.severity import Severity
@@ -78,7 +78,9 @@ class ChatListener:
     async def interaction(self, user_id: int, message: IncomingMessage) -> Message | None:
         """Handles `/chat`, or a button under a reply. Returns a reply that could not be saved."""
         async with self.catch_up.lock(user_id):
-            return await self._save_or_answer(user_id, await classified(embedder_of(self._app), message))
+            return await self._save_or_answer(
+                user_id, await with_predictions(embedder_of(self._app), message)
+            )
 
     async def cursor(self, user_id: int) -> Cursor | None:
         if (conversation := await self._app.db.read(chat.conversation, user_id)) is None:
@@ -106,7 +108,7 @@ class ChatListener:
                 await self._app.db.transact(user_id, chat.move_cursor, user_id, cursor.channel_id, newest)
 
     async def refused(self, _: int, refusal: HistoryRefused) -> bool:
-        log.warning("A member's DMs could not be caught up: %s", describe(refusal.__cause__ or refusal))
+        log.warning("A member's DMs could not be caught up: %s", describe_error(refusal.__cause__ or refusal))
         return False
 
     def _incoming(
@@ -118,11 +120,11 @@ class ChatListener:
 
     async def _handle(self, user_id: int, message: IncomingMessage) -> None:
         """Classifies a DM or a mention, checks that its author may use the bot, and answers it."""
-        message = await classified(embedder_of(self._app), message)
+        message = await with_predictions(embedder_of(self._app), message)
         try:
             await self._access.check(user_id, message.server_id)
-        except (NotAllowed, CannotTell) as refusal:
-            notice = Message(str(refusal)) if isinstance(refusal, CannotTell) else None
+        except (NotAllowed, MembershipUnknown) as refusal:
+            notice = Message(str(refusal)) if isinstance(refusal, MembershipUnknown) else None
             direct = where_to_get_help() if message.severity is Severity.SELF_HARM else notice
         except Unreachable:
             direct = _without_a_database(message)
@@ -135,7 +137,7 @@ class ChatListener:
         """Saves the message with its reply. Where it cannot, it returns a reply to send directly."""
         app, decision = self._app, None
         try:
-            decision = await app.ask(user_id, decide, message)
+            decision = await app.query(user_id, decide, message)
             for part in decision.parts:
                 if self._prepare_step and isinstance(part, Step):
                     await self._prepare_step(user_id, part)
@@ -147,7 +149,7 @@ class ChatListener:
                 log.exception("A chat message could not be saved")
             with contextlib.suppress(Exception):
                 if decision:
-                    return await app.ask(user_id, responding.answer_unsaved, message, decision)
+                    return await app.query(user_id, responding.answer_unsaved, message, decision)
             return _without_a_database(message)
         return None
 
@@ -157,13 +159,13 @@ class ChatListener:
         if message.public and message.severity is Severity.SELF_HARM:
             with contextlib.suppress(discord.HTTPException, *NETWORK_ERRORS):
                 private = await self._api.open_dm(user_id)
-                await self._api.send(private, words_only(reply), nonce=f"d{message.id}")
+                await self._api.send(private, Payload(reply), nonce=f"d{message.id}")
                 reply = Message(responding.SENT_BY_DM)
         try:  # it quotes the message, which is how a later catch-up knows that it was answered
-            payload = words_only(replace(reply, answers=message.id, quote=True))
+            payload = Payload(replace(reply, answers=message.id, quote=True))
             await self._api.send(channel_id, payload, nonce=str(message.id))
         except (discord.HTTPException, *NETWORK_ERRORS) as error:
-            log.warning("A chat message could not be answered: %s", describe(error))
+            log.warning("A chat message could not be answered: %s", describe_error(error))
 
 
 def _without_a_database(message: IncomingMessage) -> Message:

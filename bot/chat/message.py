@@ -9,7 +9,7 @@ from bot.core.context import Context
 from bot.core.messages import Message, to_json
 from bot.core.workers import call_by_name
 from bot.memory.embedder import Embedder
-from domain.chat.phrasing import pieces_of
+from domain.chat.phrasing import texts_to_classify
 from domain.chat.severity import Severity
 from domain.chat.turns import PRIVATE, Prediction, Step, Turn
 from storage import chat, outbox
@@ -64,13 +64,13 @@ async def classify(embedder: Embedder, texts: Sequence[str]) -> list[Prediction]
     return predictions
 
 
-async def classified(embedder: Embedder, message: IncomingMessage) -> IncomingMessage:
+async def with_predictions(embedder: Embedder, message: IncomingMessage) -> IncomingMessage:
     """Returns the message with its predictions and, in private, its vector for searching notes."""
     if not message.text:
         return message
-    predictions = await classify(embedder, pieces_of(message.text)) or []
+    predictions = await classify(embedder, texts_to_classify(message.text)) or []
     whole = predictions[0] if predictions else None
-    vector = None if message.public else await embedder.search_vector(message.text, whole)
+    vector = None if message.public else await embedder.chat_vector(message.text, whole)
     return replace(message, predictions=predictions, vector=vector)
 
 

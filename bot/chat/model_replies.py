@@ -18,7 +18,7 @@ from bot.focus import views as focus_views
 from bot.memory import messages as memory_messages
 from bot.memory import notes
 from bot.memory.search import clearly_about, recall
-from bot.mood.feelings import Feelings
+from bot.mood.feelings import MemberMood
 from bot.voice import prompts
 from bot.voice.compose import compose
 from domain import voice
@@ -73,7 +73,7 @@ def prompt_for(ctx: Context, task: ModelTask) -> Prompt | None:
         return None
     # The voice of the moment when they wrote, which in a channel says nothing of their DMs.
     speaker = replace(
-        Feelings(ctx).speaker(""),
+        MemberMood(ctx).speaker(""),
         style=turn.delivery,
         serious=turn.delivery == voice.SERIOUS,
         plain=turn.delivery == voice.PLAIN,
@@ -81,7 +81,7 @@ def prompt_for(ctx: Context, task: ModelTask) -> Prompt | None:
         may_remark=pending.may_remark,
     )
     public = turn.channel_id != PRIVATE
-    earlier = chat.context(
+    earlier = chat.last_turns(
         ctx.db, ctx.user_id, turn.channel_id, conversation.context_since, turn.at, TURNS_SHOWN
     )
     data = {} if public else _personal_data(ctx, pending.facts)
@@ -93,12 +93,12 @@ def prompt_for(ctx: Context, task: ModelTask) -> Prompt | None:
 def usable_reply(task: ModelTask, prompt: Prompt, answer: str) -> ModelReply | None:
     """What can be used of the model's answer, if anything."""
     pending = pending_of(task)
-    reply = prompts.reply_in(answer, pending.most_words)
+    reply = prompts.parse_reply(answer, pending.most_words)
     if reply is None or prompts.oversteps(reply):
         return None
     if pending.facts and prompts.invents_figures(reply, prompt.messages[0]["content"]):
         return None
-    return ModelReply(reply, prompts.fact_in(answer, pending.said))
+    return ModelReply(reply, prompts.parse_fact(answer, pending.said))
 
 
 def finish(ctx: Context, task: ModelTask, written: ModelReply | None) -> None:
@@ -106,7 +106,7 @@ def finish(ctx: Context, task: ModelTask, written: ModelReply | None) -> None:
     pending, turn = pending_of(task), chat.turn_at(ctx.db, ctx.user_id, task.subject)
     if not chat.take_task(ctx.db, task) or turn is None:
         return
-    feelings, noted = Feelings(ctx), Message()
+    feelings, noted = MemberMood(ctx), Message()
     speaker = feelings.speaker(str(turn.at))
     if speaker.serious and turn.channel_id == PRIVATE and turn.delivery != voice.SERIOUS:
         # The talk has turned grave since, and neither reply was written for that.
@@ -117,7 +117,7 @@ def finish(ctx: Context, task: ModelTask, written: ModelReply | None) -> None:
         may_keep = written.fact and turn.said and turn.channel_id == PRIVATE
         if may_keep and (kept := _remember_fact(ctx, turn, written.fact)):
             noted = kept
-            feelings.feel(MoodEvent.DISCOVERY)
+            feelings.apply_event(MoodEvent.DISCOVERY)
             feelings.save()
     reply = "\n".join(filter(None, [shortened(turn.reply, 1_200) if noted.text else turn.reply, noted.text]))
     message = Message(reply, rows=noted.rows)
@@ -141,7 +141,7 @@ def _personal_data(ctx: Context, facts: str) -> dict[str, object]:
         "nickname": member.nickname,
     }
     if not member.just_talk:
-        report = focus_views.up_to_the_minute(ctx, days.today(ctx))
+        report = focus_views.live_report(ctx, days.today(ctx))
         data["true_answer_to_their_question"] = facts
         data["today"] = {
             "meter_0_to_100": report.day.meter,
@@ -162,7 +162,7 @@ def _notes_for_prompt(ctx: Context, turn: Turn, text: str) -> list[dict[str, obj
         return []
     found = recall(ctx, text, NOTES_SHOWN) if "?" in text else clearly_about(ctx, text, NOTES_SHOWN)
     for memory in found:  # the reply may repeat any of them
-        memories.mention(ctx.db, ctx.user_id, memory.id, turn.at)
+        memories.add_mention(ctx.db, ctx.user_id, memory.id, turn.at)
     return [
         {
             "date": f"{local(memory.at, ctx.member.zone):%Y-%m-%d}",
@@ -188,10 +188,12 @@ def _may_see_notes(ctx: Context) -> bool:
 
 def _remember_fact(ctx: Context, turn: Turn, fact: str) -> Message | None:
     """Saves a note and returns its receipt, or None where the fact is known or there is no room for it."""
-    if not notes.room(ctx) or memories.with_text(ctx.db, ctx.user_id, fact, ctx.now - 365 * DAY, ctx.now):
+    if not notes.room_left(ctx) or memories.with_text(
+        ctx.db, ctx.user_id, fact, ctx.now - 365 * DAY, ctx.now
+    ):
         return None
-    (memory,) = notes.add(ctx, [replace(notes.memory_of(fact, ctx.member.zone, ctx.now), drawn=True)])
-    replaced = notes.replaced_by(ctx, memory)
+    (memory,) = notes.add(ctx, [replace(notes.parse_memory(fact, ctx.member.zone, ctx.now), drawn=True)])
+    replaced = notes.predecessor_of(ctx, memory)
     for mentioned in filter(None, (memory, replaced)):
-        memories.mention(ctx.db, ctx.user_id, mentioned.id, turn.at)
-    return memory_messages.kept(memory, replaced, ctx.member, ctx.now, "Noted")
+        memories.add_mention(ctx.db, ctx.user_id, mentioned.id, turn.at)
+    return memory_messages.receipt(memory, replaced, ctx.member, ctx.now, "Noted")

@@ -94,7 +94,7 @@ class ModelRunner:
                 return None
             answer = await self._model.ask(prompt)
             if task.kind != REPLY:
-                return prompts.score_in(answer)
+                return prompts.parse_score(answer)
             # Checked here, and not in a transaction, because a long text takes milliseconds.
             reply = model_replies.usable_reply(task, prompt, answer)
             predictions = await classify(embedder_of(app), [reply.text]) if reply else None
@@ -129,7 +129,7 @@ def _begin(ctx: Context, task: ModelTask) -> Prompt | None:
     stale = ctx.now - task.created_at > (terms.patience if task.kind == REPLY else LIVE_FOR)
     if spent or stale or task.attempts >= MAX_ATTEMPTS:
         return None
-    prompt = (model_replies.prompt_for if task.kind == REPLY else scoring.prompt_for)(ctx, task)
+    prompt = (model_replies.prompt_for if task.kind == REPLY else scoring.score_prompt)(ctx, task)
     if prompt:
         chat.count_call(ctx.db, ctx.user_id, ctx.now // DAY)
     return prompt
@@ -140,6 +140,6 @@ def _finish(ctx: Context, task: ModelTask, answer: ModelReply | int | None) -> N
     if task.kind == REPLY:
         model_replies.finish(ctx, task, answer if isinstance(answer, ModelReply) else None)
     elif chat.take_task(ctx.db, task) and isinstance(answer, int):
-        day = scoring.save_score(ctx, task, answer)
+        day = scoring.save_model_score(ctx, task, answer)
         if day:
-            days.update_card(ctx, scoring.refold(ctx, day))
+            days.update_card(ctx, scoring.recompute_meter(ctx, day))

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from bot.core.context import Context
 from bot.core.documents import Text
-from bot.core.records import Instant, Name, Record, Rows, Scope, Via
-from domain.chat.turns import PRIVATE, TEXT_KEPT, FollowUp, Turn
+from bot.core.records import ExportScope, Instant, Name, Record, Rows, Via
+from domain.chat.turns import CHAT_RETENTION, PRIVATE, FollowUp, Turn
 from storage import chat
 
 _Words = Annotated[Text, Field(max_length=8_000)]
@@ -36,8 +36,8 @@ class TurnRecord(Record[Turn]):
     follow_up: Annotated[FollowUp, _FOLLOW_UP] = FollowUp()
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
-        for row in map(cls.dump, chat.turns(*scope.bounds)):
+    def export(cls, scope: ExportScope) -> Rows:
+        for row in map(cls.dump, chat.turns_between(*scope.bounds)):
             if row["follow_up"] is None:
                 del row["follow_up"]
             yield row
@@ -45,5 +45,5 @@ class TurnRecord(Record[Turn]):
     @classmethod
     def add(cls, ctx: Context, records: list[Self]) -> None:
         for turn in map(cls.build, records):
-            if ctx.now - turn.at < TEXT_KEPT and not chat.has_turn(ctx.db, ctx.user_id, turn.at):
+            if ctx.now - turn.at < CHAT_RETENTION and not chat.has_turn(ctx.db, ctx.user_id, turn.at):
                 chat.save_turn(ctx.db, ctx.user_id, turn)

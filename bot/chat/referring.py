@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.chat.message import IncomingMessage
-from bot.chat.requests import FoundRequest, answer_in
+from bot.chat.requests import FoundRequest, find_answer
 from bot.core import follow_ups
-from bot.core.actions import Part, ReplyPlan, Request, choose, is_a_question, say
+from bot.core.actions import ChatRequest, Part, ReplyPlan, choose, is_a_question, say
 from bot.core.context import Context
 from bot.memory import actions as memory_actions
 from bot.reminders import actions as reminder_actions
 from domain.chat import turns
-from domain.chat.phrasing import OWN_THINGS, amendment, has, is_only_a_time, place_in, plain
+from domain.chat.phrasing import OWN_THINGS, amendment, has, is_only_a_time, plain, position_in
 from domain.chat.talk import is_question, kind_of
 from domain.chat.turns import Expectation, FollowUp, Option, Turn, reminder_spoken_of
 from domain.reminders import Reminder
@@ -33,10 +33,10 @@ _CARRIES_ON = re.compile(r"(?:and|what about|how about) \S+(?: \S+){0,2}$|(?:to|
 
 
 def to_the_last_reply(
-    ctx: Context, message: IncomingMessage, request: Request, found: Sequence[FoundRequest]
+    ctx: Context, message: IncomingMessage, request: ChatRequest, found: Sequence[FoundRequest]
 ) -> list[Part]:
     """Reads the message as an answer to the last reply. Returns nothing where it stands by itself."""
-    last, text, answer = request.last, request.text, answer_in(message.text, message.prediction)
+    last, text, answer = request.last, request.text, find_answer(message.text, message.prediction)
     follow_up = last.follow_up if last else FollowUp()
     if (
         plain(text) == "forget that"
@@ -74,9 +74,9 @@ def _chosen_option(last: Turn, text: str, answer: str | None) -> list[Part]:
     if answer in ("no", "undo"):
         return [follow_ups.choose(last.at, -1) if options else say("All right. Nothing was changed.")]
     if answer == "yes" and options[1:]:
-        return [replace(choose("Which one?", *options), expects=follow_up.expects, unkept=True)]
+        return [replace(choose("Which one?", *options), expects=follow_up.expects, off_the_record=True)]
     labels, typed = [plain(option.label) for option in options], plain(amendment(text))
-    place = None if follow_up.expects and plain(text).isdigit() else place_in(text, len(options))
+    place = None if follow_up.expects and plain(text).isdigit() else position_in(text, len(options))
     place = 0 if answer == "yes" else labels.index(typed) if typed and typed in labels else place
     return [follow_ups.choose(last.at, place)] if place is not None and 0 <= place < len(options) else []
 
@@ -98,7 +98,7 @@ def _may_answer(message: IncomingMessage, found: Sequence[FoundRequest], expects
     return any(map(str.isdigit, text)) or not (is_talk or asks_back)
 
 
-def _reminder_meant(ctx: Context, request: Request) -> Reminder | None:
+def _reminder_meant(ctx: Context, request: ChatRequest) -> Reminder | None:
     """The reminder that "it" means. In a channel, that can only be one that they set there."""
     reminder = reminder_spoken_of(reminders.listed(ctx.db, ctx.user_id), request.last, ctx.now)
     expects = request.last.follow_up.expects if request.last else None
@@ -106,7 +106,7 @@ def _reminder_meant(ctx: Context, request: Request) -> Reminder | None:
     return reminder if is_from_here or not request.public else None
 
 
-def _amend(ctx: Context, request: Request, expects: Expectation | None) -> list[Part]:
+def _amend(ctx: Context, request: ChatRequest, expects: Expectation | None) -> list[Part]:
     if reminder := _reminder_meant(ctx, request):
         parts = follow_ups.read(
             ctx, "reminder_move", replace(request, known={"id": reminder.id}, public=False)
@@ -121,7 +121,7 @@ def _amend(ctx: Context, request: Request, expects: Expectation | None) -> list[
     return []
 
 
-def _undo(ctx: Context, message: IncomingMessage, request: Request) -> list[Part]:
+def _undo(ctx: Context, message: IncomingMessage, request: ChatRequest) -> list[Part]:
     last, cancels = request.last, has("cancel|delete|remove|scrap", request.text)
     reminder = _reminder_meant(ctx, request)
     is_newer = reminder is not None and reminder.created_at > (last.at if last else 0)  # set by a command
@@ -135,5 +135,7 @@ def _undo(ctx: Context, message: IncomingMessage, request: Request) -> list[Part
         if turn.follow_up.undo:
             receipt = shortened(turn.reply.partition("\n-#")[0].replace("\n> ", " ").replace("\n", " "), 200)
             question = f"Shall I undo this?\n> {receipt}" if receipt else "Shall I undo my last change?"
-            return [replace(choose(question, Option("Undo it", follow_ups.undo(turn.at))), unkept=True)]
+            return [
+                replace(choose(question, Option("Undo it", follow_ups.undo(turn.at))), off_the_record=True)
+            ]
     return [say("I have changed nothing just now, so there is nothing to undo.")]

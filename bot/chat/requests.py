@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from bot.core.actions import INTENTS
 from domain.chat import turns
-from domain.chat.phrasing import OWN_THINGS, Clause, bare, clauses_of, has, is_only_a_time, plain
+from domain.chat.phrasing import (
+    OWN_THINGS,
+    Clause,
+    clauses_of,
+    has,
+    is_only_a_time,
+    plain,
+    without_pleasantries,
+)
 from domain.chat.turns import Prediction
 
 # A clause lacks its context, so the whole message must give its intent at least this score.
@@ -86,7 +94,7 @@ class FoundRequest(NamedTuple):
         return SentenceType.QUESTION if _A_QUESTION.match(words) and not self.exact else SentenceType.ORDER
 
 
-def requests_in(
+def find_requests(
     text: str, predictions: Sequence[Prediction], *, each_alone: bool = False
 ) -> list[FoundRequest]:
     """Splits a message into its requests, in order.
@@ -126,20 +134,20 @@ def requests_in(
         ]
         words = text[clauses[begin].start : clauses[min([*stops, following]) - 1].end]
         before = "" if found or each_alone else text[: clauses[begin].start].strip()
-        found.append(by_clause[start]._replace(text=bare(words), before=before))
+        found.append(by_clause[start]._replace(text=without_pleasantries(words), before=before))
     return found
 
 
-def answer_in(text: str, prediction: Prediction | None) -> str | None:
+def find_answer(text: str, prediction: Prediction | None) -> str | None:
     """The answer that a text gives to the last reply: "yes", "no", "undo", "change_that" or "im_fine"."""
-    words = plain(bare(text))
+    words = plain(without_pleasantries(text))
     exact = next((name for name, form in _ANSWERS.items() if re.fullmatch(form, words)), None)
     label = exact or (turns.sure(prediction.intent) if prediction else None)
     return label if label in _ANSWERS or label in turns.REPLIES else None
 
 
 def _identify(text: str, prediction: Prediction | None) -> FoundRequest:
-    text = bare(text)
+    text = without_pleasantries(text)
     words, label = plain(text), turns.sure(prediction.intent) if prediction else None
     read = FoundRequest(text, label if label in INTENTS else None, False, prediction)
     exact = next((each.name for each in INTENTS.values() if each.is_exact(words)), None)

@@ -3,18 +3,18 @@
 One transaction saves the message, what it changed, the mood, and the reply or the model's task to write it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.chat import model_replies
 from bot.chat.deciding import Decision, decide
 from bot.chat.message import IncomingMessage, save_reply
 from bot.core import follow_ups, replies, words
-from bot.core.actions import ACTIONS, Part, ReplyPlan, is_a_question, merged, say, with_buttons
+from bot.core.actions import ACTIONS, Part, ReplyPlan, is_a_question, merged, say
 from bot.core.context import Context
-from bot.core.messages import Message
+from bot.core.messages import Button, Control, Message, Style
 from bot.memory import views as memory_views
-from bot.mood.feelings import Feelings
+from bot.mood.feelings import MemberMood
 from bot.voice.compose import compose, welcome
 from bot.voice.lines import Reply, Speaker
 from bot.world import growth
@@ -30,16 +30,21 @@ from storage.memory import memories
 ACTS_WITHIN = 15 * MINUTE
 REPLIES_REMEMBERED = 40
 _GRAVE = (Severity.SERIOUS, Severity.SELF_HARM)
-_EVENTS = {
-    Attitude.FRIENDLY: MoodEvent.POSITIVE_MESSAGE,
-    Attitude.HOSTILE: MoodEvent.NEGATIVE_MESSAGE,
-    Attitude.NEUTRAL: MoodEvent.NEUTRAL_MESSAGE,
-}
 
 NOT_SAVED = "-# ⚠️ Not saved: I can't write to my database right now, so I won't remember this."
 CANNOT_SAVE = "I can't save anything right now, so nothing was changed."
 TOO_LATE = "You wrote that while I was offline, so I changed nothing. Say it again if you still want it."
 SENT_BY_DM = "I'm taking that seriously, and I've written to you privately."
+
+MAX_ROWS, MAX_IN_A_ROW = 5, 5
+# One Undo serves the whole reply, in place of those that receipts have under a slash command.
+_OWN_UNDO = ("Undo", "Cancel")
+
+_EVENTS = {
+    Attitude.FRIENDLY: MoodEvent.POSITIVE_MESSAGE,
+    Attitude.HOSTILE: MoodEvent.NEGATIVE_MESSAGE,
+    Attitude.NEUTRAL: MoodEvent.NEUTRAL_MESSAGE,
+}
 
 
 def respond(ctx: Context, message: IncomingMessage, decision: Decision) -> None:
@@ -52,17 +57,17 @@ def respond(ctx: Context, message: IncomingMessage, decision: Decision) -> None:
         parts = [part if _is_still_wanted(part) else say(TOO_LATE) for part in parts]
     if steps := [part for part in parts if isinstance(part, Step)]:
         feelings.save()  # a step may move the mood too
-        plans, ctx = follow_ups.carry_out(ctx, parts), replace(ctx)
-        feelings = Feelings(ctx)
+        plans, ctx = follow_ups.run_steps(ctx, parts), replace(ctx)
+        feelings = MemberMood(ctx)
         inbox.record_audit(ctx.db, ctx.user_id, f"message:{message.id}", ctx.now, steps[0].action)
     else:
-        plans = follow_ups.carry_out(ctx, parts)
+        plans = follow_ups.run_steps(ctx, parts)
 
     is_grave = decision.opening is not None or ctx.now < feelings.mood.serious_until
-    unkept = any(plan.unkept for plan in plans)
+    unkept = any(plan.off_the_record for plan in plans)
     kept = "" if unkept or is_grave else message.text
     if message.severity in (Severity.NONE, Severity.DOUBTFUL) and not message.pressed:
-        feelings.feel(_EVENTS[decision.attitude[0]], kept, decision.attitude[1])
+        feelings.apply_event(_EVENTS[decision.attitude[0]], kept, decision.attitude[1])
     speaker = _speaker(ctx, feelings, message, decision)
     plan, worded = _word_reply(decision.opening, plans, speaker)
     wants_model = ctx.installation.model is not None and ctx.member.uses_model and not plan.final
@@ -72,15 +77,17 @@ def respond(ctx: Context, message: IncomingMessage, decision: Decision) -> None:
         feelings.mood = replace(feelings.mood, remarked_at=ctx.now)
     feelings.mood = replace(feelings.mood, welcome_until=0)
     if plan.learned:
-        feelings.feel(MoodEvent.DISCOVERY)
+        feelings.apply_event(MoodEvent.DISCOVERY)
     growth.after_chat(ctx, feelings)
     feelings.save()
 
     # Where their words are not kept, neither is a reply that could repeat them.
-    is_only_voice = bool(plan.situation) and not plan.unkept and not any(each.message.text for each in plans)
+    is_only_voice = (
+        bool(plan.situation) and not plan.off_the_record and not any(each.message.text for each in plans)
+    )
     reply = worded.text or plan.message.title if kept or is_only_voice or asks_model else ""
     left_open = FollowUp(
-        plan.situation, plan.undo, plan.options, plan.expects, follow_ups.state_of(ctx, plan.undo)
+        plan.situation, plan.undo, plan.options, plan.expects, follow_ups.state_digest(ctx, plan.undo)
     )
     at = chat.free_turn_time(ctx.db, ctx.user_id, max(ctx.now, decision.last.at if decision.last else 0))
     turn = Turn(at, message.place, kept, reply, worded.lines, speaker.style, left_open)
@@ -103,7 +110,7 @@ def answer_unsaved(ctx: Context, message: IncomingMessage, decision: Decision) -
     """Words a reply that changes nothing, for when the database cannot be written."""
     parts = [say(CANNOT_SAVE) if _needs_saving(part) else part for part in decision.parts]
     speaker = _speaker(ctx, _updated_mood(ctx, message, decision), message, decision)
-    plan, worded = _word_reply(decision.opening, follow_ups.carry_out(ctx, parts), speaker)
+    plan, worded = _word_reply(decision.opening, follow_ups.run_steps(ctx, parts), speaker)
     return replace(plan.message, text=f"{worded.text}\n{NOT_SAVED}")
 
 
@@ -115,7 +122,7 @@ def _record_if_new(ctx: Context, message: IncomingMessage) -> bool:
     # While the cursor stands before it, only this row says that it was answered.
     remembered_for = DAY if message.moves_cursor else 30 * DAY
     inbox.record(ctx.db, key, member_id, inbox.Handled(), ctx.now + remembered_for)
-    chat.note_seen(ctx.db, member_id, message.id, ctx.now)
+    chat.record_seen(ctx.db, member_id, message.id, ctx.now)
     if channel_id and message.moves_cursor:
         chat.move_cursor(ctx.db, member_id, channel_id, message.id)
     return True
@@ -129,9 +136,9 @@ def _quotes_a_forgotten_note(ctx: Context, decision: Decision) -> bool:
 
 def _record_mentions(ctx: Context, plan: ReplyPlan, turn_at: int) -> None:
     for memory in memories.by_ids(ctx.db, ctx.user_id, plan.mentions) if plan.mentions else ():
-        memories.mention(ctx.db, ctx.user_id, memory.id, turn_at)
+        memories.add_mention(ctx.db, ctx.user_id, memory.id, turn_at)
     if plan.situation == "recalled":
-        memory_views.note_recalled(ctx, plan.mentions)
+        memory_views.record_recall(ctx, plan.mentions)
 
 
 def _is_still_wanted(part: Part) -> bool:
@@ -143,19 +150,19 @@ def _needs_saving(part: Part) -> bool:
     return is_a_question(part) if isinstance(part, ReplyPlan) else follow_ups.changes(part)
 
 
-def _updated_mood(ctx: Context, message: IncomingMessage, decision: Decision) -> Feelings:
-    feelings = Feelings(ctx)
+def _updated_mood(ctx: Context, message: IncomingMessage, decision: Decision) -> MemberMood:
+    feelings = MemberMood(ctx)
     if decision.takes_back:
         feelings.mood = replace(feelings.mood, serious_until=0, crisis_until=0)
     if message.severity in _GRAVE:
-        feelings.feel(MoodEvent.SERIOUS_TALK)  # first, so that not even a reunion moves the mood
+        feelings.apply_event(MoodEvent.SERIOUS_TALK)  # first, so that not even a reunion moves the mood
     if message.severity is Severity.SELF_HARM:
         feelings.mood = replace(feelings.mood, crisis_until=feelings.mood.serious_until)
-    feelings.meet()
+    feelings.record_contact()
     return feelings
 
 
-def _speaker(ctx: Context, feelings: Feelings, message: IncomingMessage, decision: Decision) -> Speaker:
+def _speaker(ctx: Context, feelings: MemberMood, message: IncomingMessage, decision: Decision) -> Speaker:
     speaker = feelings.speaker(str(message.id), chat.recent_lines(ctx.db, ctx.user_id, REPLIES_REMEMBERED))
     last = decision.last
     # A name in every reply sounds like a salesman.
@@ -185,3 +192,35 @@ def _word_reply(
             voiced.append(spoken)
     whole = replace(merged(voiced), situation=opening.situation if opening else "")
     return whole, Reply("\n".join(filter(None, [greeting.text, whole.message.text])), tuple(lines))
+
+
+def with_buttons(plan: ReplyPlan, member_id: int, turn_at: int, *, lasting: bool) -> Message:
+    """Returns the plan's message with buttons for its options and Undo. The stored turn holds their steps."""
+    # The answer to a press replaces the message, unless that holds more than the press is about.
+    below = lasting or bool(plan.undo and plan.options)
+    turn = f"{member_id}:{turn_at}:{'below' if below else 'over'}"
+    own: list[Control] = []
+    for number, option in enumerate(plan.options):
+        if option.label:
+            style = Style.DANGER if option.is_final else Style.PRIMARY
+            own.append(Button(option.label, f"chat.choose:{turn}:{number}", style))
+    if plan.undo:
+        own.append(Button("Undo", f"chat.undo:{turn}"))
+    elif own:
+        own.append(Button("No" if len(own) == 1 else "None of these", f"chat.choose:{turn}:-1"))
+    rows = [tuple(own[first : first + MAX_IN_A_ROW]) for first in range(0, len(own), MAX_IN_A_ROW)][:MAX_ROWS]
+    existing = list(_distinct(plan.message.rows, _OWN_UNDO if plan.undo else ()))[: MAX_ROWS - len(rows)]
+    ends_in_buttons = existing and isinstance(existing[-1][0], Button)
+    if ends_in_buttons and rows and len(existing[-1] + rows[0]) <= MAX_IN_A_ROW:
+        rows[0] = existing.pop() + rows[0]
+    return replace(plan.message, rows=(*existing, *rows))
+
+
+def _distinct(rows: Sequence[Sequence[Control]], left_out: Sequence[str]) -> Iterator[tuple[Control, ...]]:
+    """Leaves out buttons with these labels, and repeats of an id, which Discord would refuse."""
+    seen: set[str] = set()
+    for row in rows:
+        new = (c for c in row if c.action not in seen and not (isinstance(c, Button) and c.label in left_out))
+        if kept := tuple(new):
+            seen.update(control.action for control in kept)
+            yield kept

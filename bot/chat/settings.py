@@ -6,7 +6,7 @@ from bot.core import hooks
 from bot.core.actions import simple
 from bot.core.context import Context, SystemContext
 from bot.core.messages import Message
-from domain.chat.turns import FOLLOW_UP_KEPT, TEXT_KEPT, Audience
+from domain.chat.turns import CHAT_RETENTION, FOLLOW_UP_KEPT, Audience
 from domain.refusal import Refusal
 from storage import chat, servers
 from storage.memory import memories
@@ -68,8 +68,8 @@ def _describe(audience: Audience, *, saved: bool) -> Message:
 
 @hooks.hourly
 def _expire_turns(ctx: SystemContext) -> None:
-    memories.expire_mentions(ctx.db, ctx.now - TEXT_KEPT)
-    expired = chat.expire_turns(ctx.db, ctx.now - TEXT_KEPT)
+    memories.expire_mentions(ctx.db, ctx.now - CHAT_RETENTION)
+    expired = chat.expire_turns(ctx.db, ctx.now - CHAT_RETENTION)
     if expired + chat.expire_follow_ups(ctx.db, ctx.now - FOLLOW_UP_KEPT):
         ctx.db.signals.add(Signal.ERASED)
 

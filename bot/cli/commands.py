@@ -125,13 +125,13 @@ def forward(
 ) -> None:
     """Send this computer's ActivityWatch data to the bot, starting with the last 7 days."""
     from bot.cli import forward as command
-    from bot.forwarder.state import ForwardOptions, StateFile, default_folder
+    from bot.forwarder.state import ForwarderStateFile, ForwardOptions, default_folder
 
     if (once or dry_run) + install + uninstall > 1:
         raise Refusal("--install and --uninstall go neither together nor with --once or --dry-run.")
     token = sys.stdin.readline() if token == "-" else token
     options = ForwardOptions(url, token, aw_url, since, days, all_history, aw_key)
-    state_file = StateFile(state_dir or default_folder())
+    state_file = ForwarderStateFile(state_dir or default_folder())
     if uninstall:
         command.uninstall(state_file)
     elif install:

@@ -13,7 +13,13 @@ from bot.core.words import counted
 from bot.forwarder.http import RetryLater, TokenRefused, new_session
 from bot.forwarder.rounds import Forwarder, local_time
 from bot.forwarder.sending import event_data, read_sensors
-from bot.forwarder.state import AlreadyForwarding, ForwarderState, ForwardOptions, StateFile, apply_options
+from bot.forwarder.state import (
+    AlreadyForwarding,
+    ForwarderState,
+    ForwarderStateFile,
+    ForwardOptions,
+    apply_options,
+)
 from bot.setup.autostart import managers
 from domain.refusal import Refusal
 from domain.time import SECOND
@@ -24,7 +30,7 @@ _NOT_CONNECTED = (
 )
 
 
-def forward(options: ForwardOptions, state_file: StateFile, *, once: bool) -> None:
+def forward(options: ForwardOptions, state_file: ForwarderStateFile, *, once: bool) -> None:
     with _as_command_failure(), _locked_state(options, state_file) as state:
         start_logging("INFO")
         if once:
@@ -34,14 +40,14 @@ def forward(options: ForwardOptions, state_file: StateFile, *, once: bool) -> No
                 asyncio.run(_send_forever(state, state_file))
 
 
-def dry_run(options: ForwardOptions, state_file: StateFile) -> None:
+def dry_run(options: ForwardOptions, state_file: ForwarderStateFile) -> None:
     state = apply_options(state_file.load(), options, Clock().now())
     _warn_without_tls(state.url)
     with _as_command_failure():
         asyncio.run(_preview(state, state_file))
 
 
-def install(options: ForwardOptions, state_file: StateFile) -> None:
+def install(options: ForwardOptions, state_file: ForwarderStateFile) -> None:
     with _as_command_failure():
         with _locked_state(options, state_file) as state:
             if failure := asyncio.run(_verify_and_save(state, state_file)):
@@ -49,7 +55,7 @@ def install(options: ForwardOptions, state_file: StateFile) -> None:
         print(managers.install(managers.forwarder_service(state_file.folder)))
 
 
-def uninstall(state_file: StateFile) -> None:
+def uninstall(state_file: ForwarderStateFile) -> None:
     with _as_command_failure():
         print(managers.uninstall(managers.forwarder_service(state_file.folder)))
     if state_file.path.exists():
@@ -65,7 +71,7 @@ def _as_command_failure() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _locked_state(options: ForwardOptions, state_file: StateFile) -> Iterator[ForwarderState]:
+def _locked_state(options: ForwardOptions, state_file: ForwarderStateFile) -> Iterator[ForwarderState]:
     _connected_state(options, state_file)  # bad options are refused before the lock's folder is made
     with state_file.locked():
         state = _connected_state(options, state_file)
@@ -73,7 +79,7 @@ def _locked_state(options: ForwardOptions, state_file: StateFile) -> Iterator[Fo
         yield state
 
 
-def _connected_state(options: ForwardOptions, state_file: StateFile) -> ForwarderState:
+def _connected_state(options: ForwardOptions, state_file: ForwarderStateFile) -> ForwarderState:
     """The saved state with the options applied. Refuses unless it has an address and a token."""
     saved = state_file.load()
     state = apply_options(saved, options, Clock().now())
@@ -91,7 +97,7 @@ def _warn_without_tls(url: str) -> None:
         )
 
 
-async def _verify_and_save(state: ForwarderState, state_file: StateFile) -> RetryLater | None:
+async def _verify_and_save(state: ForwarderState, state_file: ForwarderStateFile) -> RetryLater | None:
     """Saves the address and token, unless the bot refuses them: a typo must not replace good ones."""
     failure = None
     async with new_session() as http:
@@ -103,7 +109,7 @@ async def _verify_and_save(state: ForwarderState, state_file: StateFile) -> Retr
     return failure
 
 
-async def _send_once(state: ForwarderState, state_file: StateFile) -> None:
+async def _send_once(state: ForwarderState, state_file: ForwarderStateFile) -> None:
     if (failure := await _verify_and_save(state, state_file)) and not failure.retry_seconds:
         raise failure
     async with new_session() as http:
@@ -111,14 +117,14 @@ async def _send_once(state: ForwarderState, state_file: StateFile) -> None:
         print(f"Sent {counted(await forwarder.run_round(), 'event')} to {state.url}.{_left_out(forwarder)}")
 
 
-async def _send_forever(state: ForwarderState, state_file: StateFile) -> None:
+async def _send_forever(state: ForwarderState, state_file: ForwarderStateFile) -> None:
     await _verify_and_save(state, state_file)
     warn(f"Forwarding from {state.aw_url} to {state.url} once a minute.")
     async with new_session() as http:
         await Forwarder(http, state, state_file, Clock()).run_forever()
 
 
-async def _preview(state: ForwarderState, state_file: StateFile) -> None:
+async def _preview(state: ForwarderState, state_file: ForwarderStateFile) -> None:
     async with new_session() as http:
         forwarder = Forwarder(http, state, state_file, Clock())
         try:

@@ -9,8 +9,9 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
+from bot.admin import owner
 from bot.cli.terminal import CommandFailed
-from bot.core import owner, words
+from bot.core import words
 from bot.core.config import Settings, load_settings
 from bot.startup import clock_of, make_data_folder
 from domain.refusal import Refusal

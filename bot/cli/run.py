@@ -28,12 +28,12 @@ def run_bot() -> None:
         raise Refusal(NO_TOKEN)
 
     from bot import program
-    from bot.core.logs import log_what_python_would_print, start_logging
+    from bot.core.logs import log_uncaught_errors, start_logging
     from bot.discord_io.gateway import DiscordRefused
     from bot.web.server import CannotListen
 
     start_logging(settings.log_level, settings.log_format)
-    log_what_python_would_print()
+    log_uncaught_errors()
     embedding_model.use_cache(settings.model_cache)
     os.environ.setdefault("PYTHONWARNINGS", "ignore")  # for the workers, which would print members' text
     try:
@@ -98,7 +98,7 @@ async def _fetch_default_model() -> None:
         if not embedding_model.find(name):
             await _fetch_model(name)
     except embedding_model.NoModel as error:
-        warn(embedding_worker.missing(name, error))
+        warn(embedding_worker.unavailable_warning(name, error))
 
 
 async def _fetch_model(name: str) -> None:

@@ -13,11 +13,11 @@ from bot.core import words
 from bot.core.clock import Clock
 from bot.core.documents import parse_json
 from bot.focus.categories import built_in_table
-from bot.focus.span_formats import Reader, read_either
+from bot.focus.span_formats import ReadContext, read_activity
 from bot.text.zones import zone_named
 from domain.focus.days import DayReport, day_json, score_spans
 from domain.focus.intervals import reason
-from domain.focus.rules import Judge
+from domain.focus.rules import WindowClassifier
 from domain.members import Member
 from domain.refusal import Refusal
 from domain.time import SECOND
@@ -26,12 +26,12 @@ from domain.time import SECOND
 def score_file(path: Path, typed_zone: str | None, as_json: bool) -> None:
     zone, now = zone_named(typed_zone) if typed_zone else _local_zone(), Clock().now()
     try:
-        spans = read_either(parse_json(path.read_bytes(), "It"), Reader(zone, now, most=None)).spans
+        spans = read_activity(parse_json(path.read_bytes(), "It"), ReadContext(zone, now, most=None)).spans
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
     except Refusal as refusal:
         raise Refusal(f"{path}: {refusal}") from None
-    reports = score_spans(spans, Member(0, now, zone), Judge(built_in_table()), now)
+    reports = score_spans(spans, Member(0, now, zone), WindowClassifier(built_in_table()), now)
     if as_json:
         print(json.dumps({"days": [day_json(report) for report in reports]}, indent=2))
         return

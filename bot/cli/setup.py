@@ -13,7 +13,7 @@ from bot.cli import forward
 from bot.cli.terminal import CommandFailed, ask_secret, ask_yes_no, printable, warn
 from bot.core.config import BadSetting, Settings, env_text, load_settings
 from bot.discord_io.gateway import DiscordRefused
-from bot.forwarder.state import ForwardOptions, StateFile, activitywatch_address, default_folder
+from bot.forwarder.state import ForwarderStateFile, ForwardOptions, activitywatch_address, default_folder
 from bot.setup import checks
 from bot.setup.autostart import managers
 from bot.setup.autostart.managers import AutostartFailed, bot_service
@@ -146,9 +146,9 @@ def _offer_forwarder(settings: Settings, aw_url: str | None) -> None:
     # People paste the whole line as readily as the token.
     options = ForwardOptions(settings.local_url, token.split()[-1], aw_url)
     if ask_yes_no("Keep forwarding, now and at every login?"):
-        forward.install(options, StateFile(default_folder()))
+        forward.install(options, ForwarderStateFile(default_folder()))
     else:
-        forward.forward(options, StateFile(default_folder()), once=True)
+        forward.forward(options, ForwarderStateFile(default_folder()), once=True)
         print("`daykeeper forward` keeps sending while it runs.")
 
 

@@ -123,7 +123,9 @@ def _stage_all(
                     stage_server(folder, source, owner_id, MAX_UNPACKED_BYTES, written)
                 else:
                     _stage_member(settings, source, owner_id, zone, written)
-            report = (server_report if is_server else staging.report)(staging.ending_of(written).tally)
+            report = (server_report if is_server else staging.import_report)(
+                staging.read_summary(written).tally
+            )
             staged.append(StagedImport(owner_id, path, written.stat().st_size, report))
         for path, written in unpublished.items():
             files.put_in_place(written, path)
@@ -132,12 +134,14 @@ def _stage_all(
 
 def _stage_member(settings: Settings, source: Path, member_id: int, zone: str | None, target: Path) -> None:
     now, engine = clock_of(settings).now(), engine_for(settings.folder)
-    member = staging.Circumstances(room=settings.member_cap_mb * 10**6 or None)
+    member = staging.ImportTarget(room=settings.member_cap_mb * 10**6 or None)
     if engine.exists():
         with engine.transaction("read") as db:
-            member = staging.circumstances(Context(db, now, installation_of(settings), member_id))
+            member = staging.get_import_target(Context(db, now, installation_of(settings), member_id))
     member = replace(member, zone=member.zone or zone)
-    staging.stage(staging.Request(source, source.name, member_id, member, now, MAX_UNPACKED_BYTES), target)
+    staging.stage_import(
+        staging.ImportRequest(source, source.name, member_id, member, now, MAX_UNPACKED_BYTES), target
+    )
 
 
 def _fingerprint(source: Path) -> str:

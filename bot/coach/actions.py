@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from bot.coach import feedback, messages
 from bot.core import follow_ups, words
-from bot.core.actions import Reading, ReplyPlan, Request, action, confirm, intent, simple
+from bot.core.actions import ChatRequest, Reading, ReplyPlan, action, confirm, intent, simple
 from bot.core.context import Context
 from bot.core.messages import Message
-from bot.focus.actions import A_LENGTH, amended_length
+from bot.focus.actions import LENGTH_PATTERN, amended_length
 from bot.habits import views
 from bot.reminders import matching
-from domain.chat.phrasing import has, telling_words
+from domain.chat.phrasing import content_words, has
 from domain.chat.turns import Expectation, Option
 from domain.time import MINUTE
 from domain.when.durations import length_in
@@ -34,8 +34,8 @@ def restore_snooze(ctx: Context, until: int) -> Message:
     return messages.snoozed(round((until - ctx.now) / MINUTE), ctx.member.zone, ctx.now)
 
 
-@intent("snooze", "Snooze nudges", rf"snooze{A_LENGTH}|be quiet (?:for|until|till) [\w :.]+")
-def _read_snooze(ctx: Context, request: Request) -> Reading:
+@intent("snooze", "Snooze nudges", rf"snooze{LENGTH_PATTERN}|be quiet (?:for|until|till) [\w :.]+")
+def _read_snooze(ctx: Context, request: ChatRequest) -> Reading:
     if request.known is not None:
         return snooze(math.ceil(length / MINUTE)) if (length := amended_length(ctx, request.text)) else None
     about_a_reminder = has("snooze", request.text) and not has("nudges?|messages|you", request.text)
@@ -56,13 +56,13 @@ def reset_habits(ctx: Context, control: str | None, device: str | None) -> Messa
 
 
 @intent("habits_reset", "Reset what you have learned", r"reset my habits")
-def _read_reset(ctx: Context, request: Request) -> Reading:
-    mentioned = telling_words(request.text)
+def _read_reset(ctx: Context, request: ChatRequest) -> Reading:
+    mentioned = content_words(request.text)
     for control in views.controls(ctx):
-        if telling_words(name := control.replace("_", " ")) <= mentioned:
+        if content_words(name := control.replace("_", " ")) <= mentioned:
             return _confirm_forgetting(f"your usual {words.plain(name)}", control, None)
     for device in views.device_names(ctx):
-        if telling_words(device) and telling_words(device) <= mentioned:
+        if content_words(device) and content_words(device) <= mentioned:
             return _confirm_forgetting(f"{words.plain(device)} and its reports", None, device)
     return ReplyPlan(views.confirm_reset(ctx), options=(Option("", reset_habits(None, None)),))
 

@@ -10,11 +10,11 @@ from bot.core.context import Context
 from bot.core.messages import Message
 from bot.focus import corrections, days
 from bot.focus.messages import Voice
-from bot.focus.scoring import refold
+from bot.focus.scoring import recompute_meter
 from bot.habits import preferences, views
 from bot.habits.messages import explain
 from bot.members import membership
-from bot.mood.feelings import Feelings
+from bot.mood.feelings import MemberMood
 from domain.coach import DEFAULT_GAP, MAX_GAP, Experience, Nudge, NudgeAnswer, NudgeOutcome, is_ignored
 from domain.focus.days import Day
 from domain.members import Tone
@@ -62,7 +62,7 @@ def answer_nudge(ctx: Context, at: int, answer: NudgeAnswer) -> Message:
         return _snooze_at_least(ctx)
     if answer is NudgeAnswer.WAS_WORK:  # a mistaken nudge tells nothing about whether nudges help
         coach.save_nudge(ctx.db, ctx.user_id, replace(answered, outcome=NudgeOutcome.UNKNOWN))
-        return corrections.call_it_work(ctx, int(nudge.subject or 0))
+        return corrections.score_as_productive(ctx, int(nudge.subject or 0))
     if nudge.answer in (answer, NudgeAnswer.FEWER):  # one nudge teaches each thing once
         raise Refusal("I have your answer to that one already.")
     coach.save_nudge(ctx.db, ctx.user_id, replace(nudge, answer=answer))
@@ -83,7 +83,7 @@ def _not_now(ctx: Context) -> Message:
     """Snoozes for twice the usual gap between nudges, and counts that as a choice of gap."""
     usual = nudge_gap(ctx)
     gap = min(2 * usual, max(usual, MAX_GAP))
-    learned = preferences.note_choice(ctx, "nudge_gap", usual // MINUTE, gap // MINUTE)
+    learned = preferences.record_choice(ctx, "nudge_gap", usual // MINUTE, gap // MINUTE)
     until = max(ctx.now + gap, coach.snoozed_until(ctx.db, ctx.user_id))
     snooze_until(ctx, until)
     note = messages.new_gap(gap, explain(learned)) if learned else ""
@@ -119,7 +119,7 @@ def _set_rest(ctx: Context, at: int, *, rest: bool) -> Day:
     day = days.today(ctx)
     if not day.start <= at < day.end:
         raise Refusal("That day is over. `/settings rest_days` names the days that you always have off.")
-    report = refold(ctx, replace(day, rest=rest))
+    report = recompute_meter(ctx, replace(day, rest=rest))
     days.update_card(ctx, report)
     return report.day
 
@@ -133,7 +133,7 @@ def nudge_gap(ctx: Context) -> int:
     return round(float(known.value) * MINUTE) if known else DEFAULT_GAP
 
 
-def nudge_voice(ctx: Context, feelings: Feelings, seed: str, *, remarks: bool) -> tuple[Voice, str]:
+def nudge_voice(ctx: Context, feelings: MemberMood, seed: str, *, remarks: bool) -> tuple[Voice, str]:
     """The voice for nudges, with a note of why if it uses a learned tone instead of the one that is set."""
     member, learned = ctx.member, preferences.current(ctx, "tone")
     speaker = feelings.speaker(seed) if remarks else None  # only a remark needs the mood

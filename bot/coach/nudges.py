@@ -14,13 +14,13 @@ from bot.focus.messages import Voice
 from bot.focus.messages import nudge as remark_on_run
 from bot.habits import devices, points
 from bot.habits.messages import battery_warning
-from bot.members.membership import hushed_until, is_welcome, speak
+from bot.members.membership import may_notify, notify, silenced_until
 from domain import coach
 from domain.coach import Nudge, NudgeKind, NudgeOutcome
 from domain.focus.days import DayReport, Reaction
 from domain.focus.spans import BreakKind, SpanKind
 from domain.habits.battery import Concern
-from domain.members import Speech
+from domain.members import NotificationKind
 from domain.sources import Source
 from domain.time import DAY, MINUTE, QUARTER, local
 from storage import chat, jobs, rooms, sources, sprints, tasks
@@ -79,7 +79,7 @@ class Arbitration:
 
     def _choose_and_send(self, proposals: Sequence[Proposal], day_start: int) -> Proposal | None:
         ctx, sent_today = self._ctx, self.count_sent(day_start)
-        if not is_welcome(ctx, Speech.NUDGE, sent_today):
+        if not may_notify(ctx, NotificationKind.NUDGE, sent_today):
             return None
         last_judged = storage.coach.last_judged(*self._owner, coach.IGNORED_IN_A_ROW)
         if coach.is_ignored(last_judged, chat.seen_at(*self._owner)):
@@ -95,7 +95,7 @@ class Arbitration:
         while storage.coach.get_nudge(*self._owner, at):  # its time is its key
             at += 1
         message = messages.with_answers(proposal.message, kind, ctx.user_id, at)
-        if not speak(ctx, Speech.NUDGE, message, proposal.due_at, nudges_today=sent_today):
+        if not notify(ctx, NotificationKind.NUDGE, message, proposal.due_at, nudges_today=sent_today):
             return False
         outcome = NudgeOutcome.UNKNOWN if kind.is_news else NudgeOutcome.AWAITED
         nudge = Nudge(at, kind, proposal.subject, proposal.score_before, outcome)
@@ -180,7 +180,7 @@ def _break_suggestion(ctx: Context, scores: list[int]) -> Message | None:
 
 def _slump_warning(ctx: Context, arbiter: Arbitration, report: DayReport) -> Message | None:
     soon, day, zone = ctx.now + LOOK_AHEAD, report.day, ctx.member.zone
-    if local(soon, zone).hour == local(ctx.now, zone).hour or not day.working_hours.hold(soon, day.zone):
+    if local(soon, zone).hour == local(ctx.now, zone).hour or not day.working_hours.contain(soon, day.zone):
         return None
     outlook = points.outlook(ctx)
     slump = None if outlook.slump_at(ctx.now) else outlook.slump_at(soon)
@@ -215,7 +215,7 @@ def propose_battery_warning(ctx: Context) -> Proposal | None:
 # Sources that have gone silent
 
 
-@hooks.on_source_heard
+@hooks.on_source_active
 def _start_watching_sources(ctx: Context, _: Source) -> None:
     jobs.schedule(ctx.db, Job(WATCH_SOURCES, ctx.user_id, ctx.now + DAY))
 
@@ -241,7 +241,9 @@ def _watch_sources(ctx: Context, job: Job) -> None:
 
 def _try_to_send(ctx: Context, proposal: Proposal) -> int | None:
     """Returns when to try again, or None once it is sent."""
-    awake_at = ctx.member.quiet_hours.first_instant_outside(max(ctx.now, hushed_until(ctx)), ctx.member.zone)
+    awake_at = ctx.member.quiet_hours.first_instant_outside(
+        max(ctx.now, silenced_until(ctx)), ctx.member.zone
+    )
     if awake_at > ctx.now:
         return awake_at
     sent = not current_breaks(ctx) & AWAY and Arbitration(ctx).send_one([proposal], days.today(ctx).start)

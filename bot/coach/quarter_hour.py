@@ -21,17 +21,17 @@ from bot.core import hooks
 from bot.core.context import Context
 from bot.focus import days, messages, scoring
 from bot.habits import devices, points
-from bot.members.membership import is_welcome, speak
-from bot.mood.feelings import Feelings
+from bot.members.membership import may_notify, notify
+from bot.mood.feelings import MemberMood
 from bot.world import growth
 from domain.coach import NudgeKind, NudgeOutcome
 from domain.focus.days import DayReport, Reaction, react
 from domain.focus.spans import BreakKind
 from domain.habits.battery import DeviceReport
-from domain.members import Speech
+from domain.members import NotificationKind
 from domain.mood import MoodEvent
 from domain.time import HOUR
-from storage.focus.days import note_reaction
+from storage.focus.days import save_reaction
 from storage.jobs import Job
 
 
@@ -50,7 +50,7 @@ def score_and_react(ctx: Context, job: Job) -> None:
     if not report.day.archived and (reaction := react(report, ctx.now)):
         _after_live_score(ctx, report, reaction, change.since)
     else:  # history arrives in slices, so one later job does the work for all of a day's
-        scoring.note_change(ctx, report.day)
+        scoring.schedule_day_changed(ctx, report.day)
 
     if had_card:  # last, because an edit may be delayed, and would hold up a nudge queued behind it
         days.edit_card(ctx, report)
@@ -59,16 +59,16 @@ def score_and_react(ctx: Context, job: Job) -> None:
 @hooks.job(scoring.DAY_CHANGED)
 def _after_day_changed(ctx: Context, job: Job) -> None:
     day = days.day_on(ctx, date.fromisoformat(job.subject))
-    follow_now(ctx, days.report_of(ctx, day), day.start)
+    update_world_and_habits(ctx, days.report_of(ctx, day), day.start)
 
 
-def follow_now(ctx: Context, report: DayReport, since: int) -> None:
+def update_world_and_habits(ctx: Context, report: DayReport, since: int) -> None:
     """Brings the world and the habits in line with a day's scores, which changed from `since` on."""
-    growth.grow_from(ctx, report)
+    growth.after_day_scored(ctx, report)
     points.sync_with_scores(ctx, report, since)
 
 
-def take_device(ctx: Context, report: DeviceReport) -> dict[str, Any]:
+def handle_device_report(ctx: Context, report: DeviceReport) -> dict[str, Any]:
     """Stores a device's report, and warns at once if its battery is running out."""
     response = devices.store_report(ctx, report)
     _send_most_urgent(ctx, nudges.Arbitration(ctx), [], days.today(ctx).start, nudges.current_breaks(ctx))
@@ -76,30 +76,30 @@ def take_device(ctx: Context, report: DeviceReport) -> dict[str, Any]:
 
 
 def _after_live_score(ctx: Context, report: DayReport, reaction: Reaction, since: int) -> None:
-    feelings, arbiter = Feelings(ctx), nudges.Arbitration(ctx)
+    feelings, arbiter = MemberMood(ctx), nudges.Arbitration(ctx)
 
     # The mood comes first, because it colours the wording of the nudge.
-    feelings.meet()
+    feelings.record_contact()
     for run in reaction.runs_reached:
-        feelings.feel(MoodEvent.SUCCESSFUL_HELP if run > 0 else MoodEvent.DISTRACTION)
+        feelings.apply_event(MoodEvent.SUCCESSFUL_HELP if run > 0 else MoodEvent.DISTRACTION)
     for nudge in arbiter.learn_from(report):
         # Praise is left out: the good run behind it has moved the mood already.
         helped = nudge.outcome is NudgeOutcome.HELPED and nudge.kind is not NudgeKind.PRAISE
         if helped and ctx.now - nudge.at < HOUR:
-            feelings.feel(MoodEvent.SUCCESSFUL_HELP)
+            feelings.apply_event(MoodEvent.SUCCESSFUL_HELP)
 
     nudged = _nudge_or_report(ctx, arbiter, report, reaction, feelings)
     interval = reaction.step.interval
-    note_reaction(ctx.db, ctx.user_id, report.day.date, interval.end, report.day.nudges + nudged)
+    save_reaction(ctx.db, ctx.user_id, report.day.date, interval.end, report.day.nudges + nudged)
     points.record_live(ctx, interval, int(nudged), report.day)
 
-    follow_now(ctx, report, since)
+    update_world_and_habits(ctx, report, since)
     growth.after_live_score(ctx, feelings)
     feelings.save()
 
 
 def _nudge_or_report(
-    ctx: Context, arbiter: nudges.Arbitration, report: DayReport, reaction: Reaction, feelings: Feelings
+    ctx: Context, arbiter: nudges.Arbitration, report: DayReport, reaction: Reaction, feelings: MemberMood
 ) -> bool:
     """Sends a nudge, or else a report if the member wants every score. Returns whether it nudged."""
     interval, breaks = reaction.step.interval, nudges.current_breaks(ctx)
@@ -109,11 +109,11 @@ def _nudge_or_report(
     proposals = [each.with_note(note) for each in proposals]
     if _send_most_urgent(ctx, arbiter, proposals, report.day.start, breaks):
         return True
-    if not away and is_welcome(ctx, Speech.REPORT):
+    if not away and may_notify(ctx, NotificationKind.REPORT):
         # A report remarks on a run only where a nudge might have.
         if not any(each.kind in (NudgeKind.DRIFT, NudgeKind.PRAISE) for each in proposals):
             reaction = replace(reaction, occasion=None)
-        speak(ctx, Speech.REPORT, messages.nudge(report, reaction, voice), interval.end)
+        notify(ctx, NotificationKind.REPORT, messages.nudge(report, reaction, voice), interval.end)
     return False
 
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from bot.core.context import Context
 from bot.core.documents import Text
-from bot.core.records import Instant, InstantOrZero, Record, Rows, Scope
+from bot.core.records import ExportScope, Instant, InstantOrZero, Record, Rows
 from domain.coach import (
     KEPT_FOR,
     Arbiter,
@@ -35,7 +35,7 @@ class NudgeRecord(Record[Nudge]):
     answer: NudgeAnswer = NudgeAnswer.NONE
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, coach.nudges_between(*scope.bounds))
 
     @classmethod
@@ -53,7 +53,7 @@ class ExperienceRecord(Record[Experience]):
     fewer: dict[NudgeKind, _Times] = Field(default_factory=dict, alias="asked_for_fewer")
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         if (arbiter := coach.get_arbiter(*scope.owner)) != Arbiter():
             yield cls.dump(arbiter.experience)
 

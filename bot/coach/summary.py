@@ -11,7 +11,7 @@ from bot.core import hooks, words
 from bot.core.context import Context
 from bot.core.messages import Field, Message
 from bot.focus import archive, days, views
-from bot.mood.feelings import Feelings
+from bot.mood.feelings import MemberMood
 from bot.sprints import results
 from domain.focus.days import Day
 from domain.focus.spans import SpanKind
@@ -32,22 +32,22 @@ _GITHUB_EVENTS = {
 @hooks.job(archive.SEND_SUMMARY)
 def send_summary(ctx: Context, job: Job) -> None:
     day = days.day_on(ctx, date.fromisoformat(job.subject))
-    archive.send_summary(ctx, job, Feelings(ctx).speaker(job.subject), _extra_fields(ctx, day, asked=False))
+    archive.send_summary(ctx, job, MemberMood(ctx).speaker(job.subject), _extra_fields(ctx, day, asked=False))
 
 
 def show_day(ctx: Context, typed_day: str | None) -> Message:
     overview = views.show_day(ctx, typed_day)
     if ctx.member.just_talk:
         return overview
-    day = views.day_typed(ctx, typed_day)
+    day = views.parse_day(ctx, typed_day)
     return replace(overview, fields=overview.fields + _extra_fields(ctx, day, asked=True))
 
 
 def _extra_fields(ctx: Context, day: Day, *, asked: bool) -> tuple[Field, ...]:
-    return results.summary_fields(ctx, day, asked=asked) + fields_for(ctx, day, asked=asked)
+    return results.summary_fields(ctx, day, asked=asked) + source_fields(ctx, day, asked=asked)
 
 
-def fields_for(ctx: Context, day: Day, *, asked: bool = False) -> tuple[Field, ...]:
+def source_fields(ctx: Context, day: Day, *, asked: bool = False) -> tuple[Field, ...]:
     """The fields on the day's GitHub events and notes."""
     bounds = (ctx.db, ctx.user_id, day.start, day.end)
     with_text = asked or ctx.member.channel_id is None

@@ -8,7 +8,7 @@ import functools
 import inspect
 import re
 import typing
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Concatenate, Generic, ParamSpec
 
@@ -16,8 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
 
 from bot.core.context import Context
-from bot.core.messages import Button, Control, Message, Style, explain
-from domain.chat.phrasing import name_given, telling_words, without
+from bot.core.messages import Message, explain
 from domain.chat.turns import Expectation, Option, Step, Turn
 from domain.refusal import Refusal
 from domain.text import shortened
@@ -25,16 +24,8 @@ from domain.text import shortened
 P = ParamSpec("P")
 
 MAX_NAME = 40
-MAX_ROWS, MAX_IN_A_ROW = 5, 5
 MAX_OPTIONS = 4  # with "None of these" they fill a row
 MAX_CARDS_AS_TEXT = 900  # characters, which leaves room for every outcome
-# One Undo serves the whole reply, in place of those that receipts have under a slash command.
-_OWN_UNDO = ("Undo", "Cancel")
-_AROUND_A_NAME = (
-    "restore|load|reload|revert|roll|back|go|return|bring|put|delete|remove|trash|checkpoints?|snapshots?"
-    "|saves?|saved|point|mood|feelings|emotions|world|last|latest|earlier|previous|old|before|felt"
-    "|the|my|your|to"
-)
 STALE = "That is from another version of me, so nothing was changed. Say it again."
 
 
@@ -47,7 +38,7 @@ class ReplyPlan:
     # A language model may not reword it: it could claim a change, or fail somebody in trouble.
     final: bool = True
     mentions: tuple[int, ...] = ()  # the memories that the message or the reply holds
-    unkept: bool = False  # neither the message nor the reply may be stored
+    off_the_record: bool = False  # neither the message nor the reply may be stored
     learned: bool = False  # a new memory was kept
     undo: tuple[Step, ...] = ()
     options: tuple[Option, ...] = ()
@@ -95,7 +86,7 @@ def merged(plans: Sequence[ReplyPlan]) -> ReplyPlan:
     return ReplyPlan(
         replace(card, text="\n".join(filter(None, texts)), rows=tuple(r for each in kept for r in each.rows)),
         mentions=tuple(number for plan in plans for number in plan.mentions),
-        unkept=any(plan.unkept for plan in plans),
+        off_the_record=any(plan.off_the_record for plan in plans),
         learned=any(plan.learned for plan in plans),
         undo=tuple(step for plan in reversed(plans) for step in plan.undo),
         options=tuple(option for plan in plans for option in plan.options),
@@ -108,38 +99,6 @@ def _as_text(message: Message, room: int) -> str:
     return "\n".join([message.text, shortened("\n".join(filter(None, card)), room)]).strip()
 
 
-def with_buttons(plan: ReplyPlan, member_id: int, turn_at: int, *, lasting: bool) -> Message:
-    """Returns the plan's message with buttons for its options and Undo. The stored turn holds their steps."""
-    # The answer to a press replaces the message, unless that holds more than the press is about.
-    below = lasting or bool(plan.undo and plan.options)
-    turn = f"{member_id}:{turn_at}:{'below' if below else 'over'}"
-    own: list[Control] = []
-    for number, option in enumerate(plan.options):
-        if option.label:
-            style = Style.DANGER if option.is_final else Style.PRIMARY
-            own.append(Button(option.label, f"chat.choose:{turn}:{number}", style))
-    if plan.undo:
-        own.append(Button("Undo", f"chat.undo:{turn}"))
-    elif own:
-        own.append(Button("No" if len(own) == 1 else "None of these", f"chat.choose:{turn}:-1"))
-    rows = [tuple(own[first : first + MAX_IN_A_ROW]) for first in range(0, len(own), MAX_IN_A_ROW)][:MAX_ROWS]
-    existing = list(_distinct(plan.message.rows, _OWN_UNDO if plan.undo else ()))[: MAX_ROWS - len(rows)]
-    ends_in_buttons = existing and isinstance(existing[-1][0], Button)
-    if ends_in_buttons and rows and len(existing[-1] + rows[0]) <= MAX_IN_A_ROW:
-        rows[0] = existing.pop() + rows[0]
-    return replace(plan.message, rows=(*existing, *rows))
-
-
-def _distinct(rows: Sequence[Sequence[Control]], left_out: Sequence[str]) -> Iterator[tuple[Control, ...]]:
-    """Leaves out buttons with these labels, and repeats of an id, which Discord would refuse."""
-    seen: set[str] = set()
-    for row in rows:
-        new = (c for c in row if c.action not in seen and not (isinstance(c, Button) and c.label in left_out))
-        if kept := tuple(new):
-            seen.update(control.action for control in kept)
-            yield kept
-
-
 # Actions and intents
 
 # A step to run, or a reply that needs none. A reader returns None if the message is not its kind after all.
@@ -150,7 +109,7 @@ StateQuery = Callable[[Context, Mapping[str, Any]], object]
 
 
 @dataclass(frozen=True)
-class Request:
+class ChatRequest:
     """One request in a chat message, with what an intent needs in order to read it."""
 
     text: str  # without greetings and "please"
@@ -196,14 +155,14 @@ class Action(Generic[P]):
         return {name: TypeAdapter(hints[name]) for name in names}
 
 
-Reader = Callable[[Context, Request], Reading]
+IntentReader = Callable[[Context, ChatRequest], Reading]
 
 
 @dataclass(frozen=True)
 class Intent:
     name: str
     label: str  # on a button
-    read: Reader
+    read: IntentReader
     forms: str  # a pattern of the wordings that are exact, and need no model
     public: bool  # it may be used in a channel
     needs_meter: bool
@@ -242,10 +201,10 @@ def intent(
     public: bool = False,
     needs_meter: bool = False,
     runs_on: str = "",
-) -> Callable[[Reader], Reader]:
+) -> Callable[[IntentReader], IntentReader]:
     """Registers the function that reads one kind of request."""
 
-    def register(read: Reader) -> Reader:
+    def register(read: IntentReader) -> IntentReader:
         INTENTS[name] = Intent(name, label, read, forms, public, needs_meter, runs_on)
         return read
 
@@ -272,11 +231,3 @@ def run(ctx: Context, step: Step) -> ReplyPlan:
     if step.action not in ACTIONS:
         raise Refusal(STALE)
     return ACTIONS[step.action].run(ctx, step.arguments)
-
-
-def name_in_request(text: str, names: list[str]) -> str:
-    """Returns the longest of these names that the text holds, or else the unknown name that it gives."""
-    words = telling_words(text)
-    matches = [name for name in names if telling_words(name) and telling_words(name) <= words]
-    left = without(_AROUND_A_NAME, text)
-    return max(matches, key=len, default=name_given(text) or (left if telling_words(left) else ""))

@@ -42,7 +42,7 @@ class App:
     def context(self, session: Session, user_id: int) -> Context:
         return Context(session, self.clock.now(), self.installation, user_id)
 
-    async def ask(
+    async def query(
         self, user_id: int, query: Callable[Concatenate[Context, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Runs a use case that only reads, on a read-only connection."""

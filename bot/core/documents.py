@@ -81,7 +81,7 @@ def read_yaml(path: Path) -> Any:
         raise Refusal(f"{path} is nested too deeply.") from None
 
 
-def checked(model: type[M], value: object, where: str = "", context: object = None) -> M:
+def validate(model: type[M], value: object, where: str = "", context: object = None) -> M:
     """Validates a value, or raises a refusal that names the first wrong field by its whole path."""
     try:
         return model.model_validate(value, context=context)
@@ -94,7 +94,7 @@ def checked(model: type[M], value: object, where: str = "", context: object = No
         raise Refusal(f"{storable(path).lstrip('.') or 'The document'} {phrase}.") from None
 
 
-class Lenient(BaseModel):
+class LenientModel(BaseModel):
     """Unknown fields are ignored, names are read in any letter case, and null is the same as absent."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True)

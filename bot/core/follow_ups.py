@@ -7,9 +7,20 @@ from dataclasses import replace
 from pydantic_core import to_json
 
 from bot.core import actions
-from bot.core.actions import ACTIONS, INTENTS, STALE, Part, ReplyPlan, Request, action, merged, refused, say
+from bot.core.actions import (
+    ACTIONS,
+    INTENTS,
+    STALE,
+    ChatRequest,
+    Part,
+    ReplyPlan,
+    action,
+    merged,
+    refused,
+    say,
+)
 from bot.core.context import Context
-from domain.chat.turns import JUST_NOW, PRIVATE, FollowUp, Step, Turn
+from domain.chat.turns import CONTEXT_WINDOW, PRIVATE, FollowUp, Step, Turn
 from domain.refusal import Refusal
 from domain.time import DAY
 from storage import chat
@@ -19,7 +30,7 @@ NO_LONGER_OPEN = "That has been answered or undone already, or is over a day old
 
 def recent_turns(ctx: Context, place: int, limit: int) -> list[Turn]:
     """Returns the turns in this place that a word like "that" can refer to, newest first."""
-    turns = chat.context(ctx.db, ctx.user_id, place, ctx.now - JUST_NOW, ctx.now + DAY, limit)
+    turns = chat.last_turns(ctx.db, ctx.user_id, place, ctx.now - CONTEXT_WINDOW, ctx.now + DAY, limit)
     conversation = chat.conversation(ctx.db, ctx.user_id) if turns else None
     return [
         replace(turn, follow_up=turn.still_open(ctx.now))
@@ -28,7 +39,7 @@ def recent_turns(ctx: Context, place: int, limit: int) -> list[Turn]:
     ]
 
 
-def read(ctx: Context, name: str, request: Request) -> list[Part]:
+def read(ctx: Context, name: str, request: ChatRequest) -> list[Part]:
     """Has the named intent read a request. The list is empty if the message is not of that kind after all."""
     intent = INTENTS.get(name)
     if intent is None:
@@ -51,7 +62,7 @@ def changes(part: Part) -> bool:
     return isinstance(part, Step) and (part.action not in ACTIONS or ACTIONS[part.action].changes)
 
 
-def carry_out(ctx: Context, parts: Iterable[Part]) -> list[ReplyPlan]:
+def run_steps(ctx: Context, parts: Iterable[Part]) -> list[ReplyPlan]:
     """Runs the steps and returns their replies. A refused step changes nothing, and the others still run."""
     plans = []
     for part in parts:
@@ -73,7 +84,7 @@ def _run(ctx: Context, step: Step) -> ReplyPlan:
     return actions.run(replace(ctx), step)
 
 
-def state_of(ctx: Context, steps: Iterable[Step]) -> str:
+def state_digest(ctx: Context, steps: Iterable[Step]) -> str:
     """Returns a digest of the data that these steps would overwrite."""
     queries = ((ACTIONS[step.action].overwrites, step) for step in steps if step.action in ACTIONS)
     state = [query(replace(ctx), step.arguments) for query, step in queries if query]
@@ -86,7 +97,7 @@ def undo(ctx: Context, turn_at: int) -> ReplyPlan:
     turn = chat.turn_at(ctx.db, ctx.user_id, turn_at)
     if turn is None or not (steps := turn.still_open(ctx.now).undo):
         raise Refusal(NO_LONGER_OPEN)
-    if state_of(ctx, steps) != turn.follow_up.state:
+    if state_digest(ctx, steps) != turn.follow_up.state:
         raise Refusal("That has changed since, so nothing was undone.")
     chat.save_turn(ctx.db, ctx.user_id, replace(turn, follow_up=FollowUp()))
     # If a step is refused, the whole Undo is rolled back, so "Undone" is true.
@@ -106,7 +117,7 @@ def choose(ctx: Context, turn_at: int, number: int) -> ReplyPlan:
     if not 0 <= number < len(options):
         return say("All right. Nothing was changed.")
     chosen = options[number]
-    request = Request(chosen.text, turn.at, public=turn.channel_id != PRIVATE, chosen=True)
+    request = ChatRequest(chosen.text, turn.at, public=turn.channel_id != PRIVATE, chosen=True)
     parts = [chosen.step] if chosen.step else read(ctx, chosen.intent, request)
-    plans = carry_out(ctx, parts)
+    plans = run_steps(ctx, parts)
     return merged(plans) if plans else say("I couldn't read that as such a request, so nothing was done.")

@@ -52,4 +52,4 @@ before_settings_change: Hook[[Context, Member]] = Hook()
 # A member has used a command or a button. With the interaction's id.
 on_interaction: Hook[[Context, int]] = Hook()
 # A source has posted for the first time, or after a day's silence. With the source as it was before.
-on_source_heard: Hook[[Context, Source]] = Hook()
+on_source_active: Hook[[Context, Source]] = Hook()

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import aiohttp
 
 from bot.core.config import Settings
-from bot.core.logs import describe
+from bot.core.logs import describe_error
 
 MAX_TOKENS = 1_000
 _MAX_ANSWER_BYTES = 2**20
@@ -93,7 +93,7 @@ class LanguageModel:
         except TimeoutError:
             raise NoAnswer(f"it took longer than LLM_TIMEOUT, {self._settings.llm_timeout:g} s") from None
         except (aiohttp.ClientError, OSError) as error:
-            raise NoAnswer(f"it cannot be reached ({describe(error)})") from None
+            raise NoAnswer(f"it cannot be reached ({describe_error(error)})") from None
         if not text:
             raise NoAnswer("it only thought, and gave no answer" if thought else "its answer was empty")
         return text

@@ -31,7 +31,7 @@ def start_logging(level: str, form: str = "text") -> None:
         logging.getLogger(package).setLevel(level)
 
 
-def log_what_python_would_print() -> None:
+def log_uncaught_errors() -> None:
     """Sends uncaught errors and warnings through the log. Python would print whatever they quote."""
 
     def uncaught(_: object, error: BaseException, __: object) -> None:
@@ -50,7 +50,7 @@ def log_what_python_would_print() -> None:
     warnings.showwarning = warned  # type: ignore[assignment]
 
 
-def describe(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     """Returns the part of an error that is safe to log."""
     name = type(error).__name__
     if isinstance(error, StorageError):
@@ -117,7 +117,7 @@ def _stack(last: BaseException) -> str:
     error: BaseException | None = last
     parts = list[str]()
     while error is not None and len(parts) < 5:
-        parts.append("".join(traceback.format_tb(error.__traceback__)) + describe(error))
+        parts.append("".join(traceback.format_tb(error.__traceback__)) + describe_error(error))
         if isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         else:

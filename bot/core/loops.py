@@ -27,7 +27,7 @@ async def keep_running(name: str, loop: Callable[[], Awaitable[None]]) -> None:
         await asyncio.sleep(RESTART_SECONDS)
 
 
-async def until_done(work: Callable[[], Awaitable[T]], *, unless: Callable[[], bool]) -> T | None:
+async def retry_until_saved(work: Callable[[], Awaitable[T]], *, unless: Callable[[], bool]) -> T | None:
     """Repeats the work while saving fails, for an event that Discord sends only once."""
     while not unless():
         with contextlib.suppress(SaveFailed):

@@ -17,7 +17,7 @@ from pydantic import AfterValidator, Field, GetCoreSchemaHandler, PlainSerialize
 from pydantic_core import core_schema
 
 from bot.core.context import Context
-from bot.core.documents import Lenient, Text
+from bot.core.documents import LenientModel, Text
 from bot.text.times import YEAR_2000, YEAR_2200, epoch_seconds
 from bot.text.zones import is_zone
 from domain.members import Hours
@@ -34,7 +34,7 @@ RECORDS_A_STEP = 200
 
 
 @dataclass(frozen=True)
-class Scope:
+class ExportScope:
     """What to export: one member's or server's records within a stretch of time."""
 
     db: Session
@@ -57,7 +57,7 @@ class Scope:
         return self.start <= at < self.end
 
 
-class Step(NamedTuple):
+class ImportStep(NamedTuple):
     """A small part of an import, applied in one transaction."""
 
     kind: str
@@ -68,7 +68,7 @@ class Step(NamedTuple):
 
 
 @dataclass
-class Tally:
+class ImportTally:
     """What an imported file held. Each key is a plural phrase."""
 
     formats: list[str] = field(default_factory=list)
@@ -77,15 +77,15 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Checking:
+class CheckContext:
     """What is known while a file is checked, which happens away from the database."""
 
     exported_at: int
-    tally: Tally
+    tally: ImportTally
     prepared: Mapping[str, Any]  # what each kind's `prepare` returned
 
 
-class Fields(Lenient, Generic[T]):
+class Fields(LenientModel, Generic[T]):
     """The fields of a `T` as an export holds them."""
 
     also_exported: ClassVar[tuple[str, ...]] = ()  # attributes for people to read, which an import ignores
@@ -112,13 +112,13 @@ class Fields(Lenient, Generic[T]):
 
 
 @functools.cache
-def _blank(fields: type[Lenient]) -> Lenient:
+def _blank(fields: type[LenientModel]) -> LenientModel:
     """Returns an empty instance. Copying it is several times quicker than `model_construct`."""
     return fields.model_construct(None, **dict.fromkeys(fields.model_fields))
 
 
 @functools.cache
-def _domain_type(fields: type[Lenient]) -> Any:
+def _domain_type(fields: type[LenientModel]) -> Any:
     generics = (base.__pydantic_generic_metadata__ for base in fields.__mro__ if issubclass(base, Fields))
     return next(generic["args"][0] for generic in generics if generic["args"])
 
@@ -133,7 +133,7 @@ class Record(Fields[T], Generic[T]):
     not_imported: ClassVar[str] = ""  # for a kind that is only exported: what the import's report calls it
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         """Returns the records in the scope. Those that have no time are in every scope."""
         raise NotImplementedError
 
@@ -143,12 +143,12 @@ class Record(Fields[T], Generic[T]):
         raise NotImplementedError
 
     @classmethod
-    def companions(cls, scope: Scope) -> Mapping[str, Sheet | dict[str, Any]]:
+    def companions(cls, scope: ExportScope) -> Mapping[str, Sheet | dict[str, Any]]:
         """CSV and JSON files for people to read, by name."""
         return {}
 
     @classmethod
-    def earliest(cls, scope: Scope) -> int | None:
+    def earliest(cls, scope: ExportScope) -> int | None:
         """When the person's history begins, for a kind that can tell. Even a non-member gets such a kind."""
         return None
 
@@ -157,11 +157,11 @@ class Record(Fields[T], Generic[T]):
         """What `steps` needs to know about the member. It is pickled for the export worker."""
 
     @classmethod
-    def steps(cls, records: Iterable[Self], checking: Checking) -> Iterator[Step]:
+    def steps(cls, records: Iterable[Self], checking: CheckContext) -> Iterator[ImportStep]:
         """Splits checked records into steps, each of which `apply` imports in one transaction."""
         for batch in in_batches(records):
             checking.tally.taken[cls.kind_name.replace("_", " ")] += len(batch)
-            yield Step(cls.kind_name, [record.as_json() for record in batch])
+            yield ImportStep(cls.kind_name, [record.as_json() for record in batch])
 
     @classmethod
     def apply(cls, ctx: Context, payload: Any) -> None:

@@ -28,7 +28,7 @@ class InteractionRef:
     public: bool = False  # others read the reply, so it carries no personal notice
 
 
-def once(ctx: Context, ref: InteractionRef, use_case: Callable[[Context], Message]) -> bool:
+def run_once(ctx: Context, ref: InteractionRef, use_case: Callable[[Context], Message]) -> bool:
     """Runs the use case and queues its reply. Returns False for a repeat, which changes nothing."""
     key = f"interaction:{ref.id}"
     if inbox.find(ctx.db, key):
@@ -47,7 +47,7 @@ def once(ctx: Context, ref: InteractionRef, use_case: Callable[[Context], Messag
     if has_notices:
         _clear_notices(ctx)
     destination, body = f"{outbox.REPLY}:{ref.message_id}", to_json(message)
-    outbox.add(ctx.db, owner, destination, body, ref.expires_at, token=ref.token, letter_id=ref.reply_id)
+    outbox.add(ctx.db, owner, destination, body, ref.expires_at, token=ref.token, outbox_id=ref.reply_id)
     return True
 
 
@@ -95,10 +95,10 @@ def take_model_notice(ctx: Context) -> str:
 
 def _model_notice(ctx: Context, member: Member) -> str:
     terms = ctx.installation.model
-    return what_goes_to_the_model(terms, member) if terms and member.told_of_model != terms.host else ""
+    return model_disclosure(terms, member) if terms and member.told_of_model != terms.host else ""
 
 
-def what_goes_to_the_model(terms: ModelTerms, member: Member | None) -> str:
+def model_disclosure(terms: ModelTerms, member: Member | None) -> str:
     where = "on this bot's own machine" if terms.local else f"at {words.plain(terms.host)}"
     if member and not member.uses_model:
         return f"There is a language model {where}, and nothing of yours goes to it."

@@ -17,7 +17,7 @@ from bot.deals.setup import Requester, campaign_by_id, campaign_named, require_m
 from bot.web import deliveries
 from domain.deals.campaign import MAX_CAMPAIGNS, Campaign, CampaignStatus, Stage
 from domain.deals.deal import Deal, DealState
-from domain.deals.money import currency_named, rounded, written
+from domain.deals.money import currency_named, format_money, round_money
 from domain.refusal import Conflict, NotAllowed, Refusal, UnknownToken
 from domain.time import DAY
 from storage import inbox, jobs, sources
@@ -106,13 +106,13 @@ def _save_status(ctx: Context, campaign: Campaign) -> Message:
 
 
 def _check_and_save(ctx: SystemContext, campaign: Campaign) -> Campaign:
-    low, high = (written(cpm, campaign.currency) for cpm in (campaign.min_cpm, campaign.max_cpm))
+    low, high = (format_money(cpm, campaign.currency) for cpm in (campaign.min_cpm, campaign.max_cpm))
     if campaign.min_cpm > campaign.max_cpm:
         raise Refusal(f"The minimum CPM (min_cpm, {low}) is above the maximum (max_cpm, {high}).")
     if campaign.max_cpm > max(_ORDINARY_CPM, campaign.budget / _FEWEST_THOUSANDS):
         raise Refusal(f"The maximum CPM (max_cpm, {high}) is too large. It is the price of 1,000 views.")
     if campaign.left < 0:
-        bound = written(campaign.budget - campaign.left, campaign.currency)
+        bound = format_money(campaign.budget - campaign.left, campaign.currency)
         raise Refusal(f"The budget cannot go below the {bound} that is agreed or on offer.")
     namesake = campaigns.named(ctx.db, campaign.server_id, campaign.name)
     if namesake and namesake.id != campaign.id:
@@ -150,7 +150,7 @@ def create_campaign(
     """Creates a posted campaign, and returns the JSON answer. A repeated request gets the first answer."""
     if campaigns.token_of(ctx.db, token.server_id) != token:  # replaced while the body was read
         raise UnknownToken(_UNKNOWN_TOKEN)
-    if answer := deliveries.first_answer(ctx.db, delivery):
+    if answer := deliveries.saved_response(ctx.db, delivery):
         return answer
     if campaigns.is_frozen(ctx.db, token.server_id):
         raise Conflict("I have been removed from this server, so its deals are frozen until I am back.")
@@ -188,7 +188,7 @@ def list_deals(
 
 def _as_json(deal: Deal, campaign: Campaign) -> dict[str, Any]:
     def money(amount: Decimal | None) -> str | None:
-        return None if amount is None else f"{rounded(amount, campaign.currency):f}"
+        return None if amount is None else f"{round_money(amount, campaign.currency):f}"
 
     return {
         "id": str(deal.number),

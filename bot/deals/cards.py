@@ -7,7 +7,7 @@ from bot.core.words import counted, plain
 from bot.deals import offers
 from domain.deals.campaign import Campaign, CampaignStatus, Setup
 from domain.deals.deal import Deal, DealState, EscalationReason
-from domain.deals.money import written
+from domain.deals.money import format_money
 from domain.text import shortened
 
 REASONS = {
@@ -56,7 +56,7 @@ def quoted(words: str) -> str:
 def amount_fields(deal: Deal, campaign: Campaign) -> tuple[Field, ...]:
     amounts = {"Our offer": deal.offer, "Their ask": deal.their_ask, "My counter": deal.proposal}
     return tuple(
-        Field(name, written(amount, campaign.currency), inline=True)
+        Field(name, format_money(amount, campaign.currency), inline=True)
         for name, amount in amounts.items()
         if amount
     )
@@ -65,7 +65,7 @@ def amount_fields(deal: Deal, campaign: Campaign) -> tuple[Field, ...]:
 def decision_buttons(deal: Deal, campaign: Campaign) -> tuple[Button, ...]:
     this = f"{deal.id}:{deal.escalations}"
     approve = deal.proposal and Button(
-        f"Approve {written(deal.proposal, campaign.currency)}", f"deal.approve:{this}", Style.GOOD
+        f"Approve {format_money(deal.proposal, campaign.currency)}", f"deal.approve:{this}", Style.GOOD
     )
     own = (
         Button("Counter at a price", f"deal.price:{this}", Style.PRIMARY),
@@ -105,7 +105,7 @@ def note(deal: Deal, campaign: Campaign, what: str, words: str = "", by: int | N
 
 
 def outcome(deal: Deal, campaign: Campaign) -> str:
-    offer = written(deal.offer, campaign.currency)
+    offer = format_money(deal.offer, campaign.currency)
     if deal.state is DealState.STALE:
         return f"no reply, so its {offer} is free again"
     return f"{offer} is on offer" if deal.live else "ended"

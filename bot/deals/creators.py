@@ -7,7 +7,7 @@ from decimal import Decimal
 from bot.core.context import Context, SystemContext
 from bot.core.messages import Message
 from bot.deals import cards, offers
-from bot.deals.formats import typed_amount
+from bot.deals.formats import parse_amount
 from bot.deals.negotiation import Negotiation
 from bot.deals.setup import GONE
 from domain.deals.campaign import Campaign, CampaignStatus, ceiling_price
@@ -238,7 +238,7 @@ def _read_form(negotiation: Negotiation, typed: str) -> Interpretation:
     """Reads the counter form. What is unclear is refused and counts for nothing, as they can try again."""
     meaning = _interpret(negotiation, typed)
     try:
-        amount = typed_amount(typed, "rate", negotiation.campaign.currency)
+        amount = parse_amount(typed, "rate", negotiation.campaign.currency)
     except Refusal as refusal:
         if isinstance(refusal, OutOfRange) or meaning.move not in (Move.ASK, Move.OTHER_CURRENCY):
             raise

@@ -8,9 +8,17 @@ from typing import Any
 
 from pydantic import Field
 
-from bot.core.documents import Flag, Lenient, Text
-from domain.deals.campaign import LONGEST, MAX_DEALS
-from domain.deals.money import DECIMALS, SCALES, currencies_called, rounded, smallest_unit, values_of, written
+from bot.core.documents import Flag, LenientModel, Text
+from domain.deals.campaign import MAX_DEALS, MAX_LENGTHS
+from domain.deals.money import (
+    DECIMALS,
+    SCALES,
+    currencies_called,
+    format_money,
+    round_money,
+    smallest_unit,
+    values_of,
+)
 from domain.refusal import OutOfRange, Refusal, TooLarge
 from domain.text import shortened, storable
 
@@ -38,7 +46,7 @@ _AMOUNT_EXAMPLES = "1200, 1,200.50 or 1.2k"
 _NEEDED_TEXTS = ("name", "deliverables")
 
 
-def typed_amount(text: str, what: str, currency: str) -> Decimal:
+def parse_amount(text: str, what: str, currency: str) -> Decimal:
     """Reads an amount of money. `what` names it in a refusal: "budget", or "the minimum CPM"."""
     name = "The " + re.sub(r"^[Tt]he ", "", what)
     plain = re.sub(r" ?cpm$", "", _normalised(text, name))
@@ -56,13 +64,15 @@ def typed_amount(text: str, what: str, currency: str) -> Decimal:
     amount = _scaled(values, scale, digits, text, name)
     most = MAX_MONEY * (1000 if currency in _SMALL_UNITS.split() else 1)
     if amount > most:
-        raise OutOfRange(f"{name} is too large: the most is {written(most, currency)}.")
+        raise OutOfRange(f"{name} is too large: the most is {format_money(most, currency)}.")
     if amount < smallest_unit(currency):
-        raise OutOfRange(f"{name} must be above zero: at least {written(smallest_unit(currency), currency)}.")
-    return rounded(amount, currency)
+        raise OutOfRange(
+            f"{name} must be above zero: at least {format_money(smallest_unit(currency), currency)}."
+        )
+    return round_money(amount, currency)
 
 
-def typed_views(text: str) -> list[int]:
+def parse_views(text: str) -> list[int]:
     """Reads one view count, or those of several posts in the order given."""
     lines = "\n".join(_normalised(line, "The view count") for line in text[:_MAX_TEXT].splitlines())
     parts = [part.strip(" ,") for part in _BETWEEN_POSTS.split(_VIEW_WORDS.sub("", lines).strip("[] "))]
@@ -74,7 +84,7 @@ def typed_views(text: str) -> list[int]:
     return [_view_count(count) for count in counts]
 
 
-def typed_engagement(text: str) -> Decimal:
+def parse_engagement(text: str) -> Decimal:
     """Reads an engagement rate, in percent."""
     name = "The engagement"
     before, digits, after = _split_figure(_normalised(text, name), text, name, "4% or 3.5%")
@@ -158,7 +168,7 @@ def _quoted(text: str) -> str:
 # A campaign's settings
 
 
-class PostedCampaign(Lenient):
+class PostedCampaign(LenientModel):
     name: Text
     budget: Text
     min_cpm: Text
@@ -181,8 +191,8 @@ def read_fields(typed: Typed, currency: str) -> dict[str, Any]:
         if value is None or name == "currency":
             continue
         if name in _AMOUNTS:
-            fields[name] = typed_amount(value, _AMOUNTS[name], currency)
-        elif name in LONGEST:
+            fields[name] = parse_amount(value, _AMOUNTS[name], currency)
+        elif name in MAX_LENGTHS:
             fields[name] = _checked_text(name, value)
         else:
             fields["planned" if name == "creators" else name] = value
@@ -191,8 +201,8 @@ def read_fields(typed: Typed, currency: str) -> dict[str, Any]:
 
 def _checked_text(name: str, typed: str) -> str:
     text = " ".join(storable(typed).split())
-    if len(text) > LONGEST[name]:
-        raise TooLarge(f"The text of {name} is over the limit of {LONGEST[name]:,} characters.")
+    if len(text) > MAX_LENGTHS[name]:
+        raise TooLarge(f"The text of {name} is over the limit of {MAX_LENGTHS[name]:,} characters.")
     if name in _NEEDED_TEXTS and not text:
         raise Refusal(f"The {name} cannot be empty.")
     return "" if name not in _NEEDED_TEXTS and text.lower() == CLEAR else text

@@ -194,12 +194,12 @@ def _erasure_job(server_id: int, at: int) -> Job:
     return Job(ABSENCE_JOB, None, at, str(server_id))
 
 
-def forget_party(ctx: Context) -> bool:
+def erase_from_deals(ctx: Context) -> bool:
     """Erases the user from every deal, and ends those that are theirs. Returns False if none names them."""
-    if deals.known_since(ctx.db, ctx.user_id) is None:
+    if deals.first_named_at(ctx.db, ctx.user_id) is None:
         return False
     theirs = deals.of_creator(ctx.db, ctx.user_id)
-    at = max(ctx.now, deals.known_until(ctx.db, ctx.user_id))  # the clock may have been set back
+    at = max(ctx.now, deals.last_named_at(ctx.db, ctx.user_id))  # the clock may have been set back
     tombstone = tombstones.Tombstone(at, deals.PARTY, str(ctx.user_id))
     tombstones.apply(ctx.db, tombstone)
     tombstones.record(ctx.db, tombstone)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from bot.core.context import Context, SystemContext
 from bot.core.messages import Field, Message
 from bot.deals import messages, offers
-from bot.deals.formats import typed_amount, typed_engagement, typed_views
+from bot.deals.formats import parse_amount, parse_engagement, parse_views
 from bot.deals.negotiation import Negotiation
 from bot.deals.setup import Card, Requester, campaign_by_id, campaign_named, find_deal, require_manager
 from domain.deals.campaign import (
@@ -31,7 +31,7 @@ from domain.deals.deal import (
     EntryKind,
     EscalationReason,
 )
-from domain.deals.money import written
+from domain.deals.money import format_money
 from domain.refusal import Refusal
 from storage.deals import campaigns, deals, outbox, thread_jobs
 from storage.session import Session
@@ -50,8 +50,8 @@ def open_deal(
     ctx: Context, requester: Requester, name: str, creator: Creator, views: str, engagement: str
 ) -> Message:
     campaign = campaign_named(ctx, requester, name)
-    rate = typed_engagement(engagement) if engagement else None
-    return open_for(ctx, campaign, creator, typical_views(typed_views(views)), rate)
+    rate = parse_engagement(engagement) if engagement else None
+    return open_for(ctx, campaign, creator, typical_views(parse_views(views)), rate)
 
 
 def open_for(
@@ -111,8 +111,8 @@ def _opening_problem(campaign: Campaign, price: Decimal) -> str:
         return "With so few views, the opening offer comes to nothing."
     if price > campaign.left:
         return (
-            f"The opening offer of {written(price, currency)} does not fit the budget, "
-            f"which has {written(campaign.left, currency)} left."
+            f"The opening offer of {format_money(price, currency)} does not fit the budget, "
+            f"which has {format_money(campaign.left, currency)} left."
         )
     return ""
 
@@ -183,12 +183,12 @@ def offer(
     """Offers a manager's own price. `terms` may replace the deliverables, due date and payment terms."""
     negotiation = live_deal(ctx, requester, which)
     deal, currency = negotiation.deal, negotiation.campaign.currency
-    price, ceiling = typed_amount(typed, "price", currency), ceiling_price(negotiation.campaign, deal)
+    price, ceiling = parse_amount(typed, "price", currency), ceiling_price(negotiation.campaign, deal)
     if "cpm" in typed.lower():
         price = price_for(deal.views, price, currency)
     if price < deal.offer:
         raise Refusal(
-            f"Our offers never fall, and the last was {written(deal.offer, currency)}. "
+            f"Our offers never fall, and the last was {format_money(deal.offer, currency)}. "
             "`/deal stop` withdraws it."
         )
     _check_budget(negotiation, price)
@@ -199,8 +199,8 @@ def offer(
         negotiation.record(EntryKind.EDITED, words=changes)
         negotiation.change(**changed, offer_number=deal.offer_number + 1)
     negotiation.bid(DealEvent.RESUME_COUNTER, price, offers.FROM_THE_TEAM)
-    above = f", which is above my own ceiling of {written(ceiling, currency)}" * (price > ceiling)
-    return _save_and_confirm(negotiation, f"I've offered {written(price, currency)}{above}.")
+    above = f", which is above my own ceiling of {format_money(ceiling, currency)}" * (price > ceiling)
+    return _save_and_confirm(negotiation, f"I've offered {format_money(price, currency)}{above}.")
 
 
 def answer(ctx: Context, requester: Requester, card: Card, text: str) -> Message:

@@ -9,7 +9,7 @@ from bot.core.words import counted, plain
 from bot.deals import cards, offers
 from domain.deals.campaign import Campaign, CampaignStatus, Setup, ceiling_cpm, ceiling_price, cpm_of
 from domain.deals.deal import MAX_ROUNDS, Deal, DealState, EntryKind, Party, TrailEntry
-from domain.deals.money import written
+from domain.deals.money import format_money
 from domain.text import shortened
 from domain.time import SECOND
 
@@ -44,7 +44,8 @@ def opened(deal: Deal, campaign: Campaign, setup: Setup) -> Message:
         else f"I'm sending it in a private thread under <#{setup.channel_id}>."
     )
     return Message(
-        f"Deal {deal.number} is open: {written(deal.offer, campaign.currency)} for {deal.views:,.0f} views, "
+        f"Deal {deal.number} is open: {format_money(deal.offer, campaign.currency)} for "
+        f"{deal.views:,.0f} views, "
         f"to <@{deal.creator_id}>. {thread}"
     )
 
@@ -59,8 +60,8 @@ def deal_list(rows: Sequence[tuple[Deal, Campaign]], next_page: str, trouble: Se
         return Message("No deal fits. `/deal open` or `/campaign roster` starts one.")
     lines = [
         f"**{deal.number}.** {plain(deal.creator_name) or 'An erased creator'} · "
-        f"{plain(shortened(campaign.name, 30))} · {written(deal.offer, campaign.currency)} · {state_of(deal)}"
-        + (f" · <#{deal.thread_id}>" if deal.thread_id else "")
+        f"{plain(shortened(campaign.name, 30))} · {format_money(deal.offer, campaign.currency)} · "
+        f"{state_of(deal)}" + (f" · <#{deal.thread_id}>" if deal.thread_id else "")
         for deal, campaign in rows
     ]
     return Message(
@@ -76,10 +77,10 @@ def details(deal: Deal, campaign: Campaign, entries: Sequence[TrailEntry]) -> Me
     figures = {
         "Creator": f"<@{deal.creator_id}>" if deal.creator_id else "",
         "Views": f"{deal.views:,.0f}{engagement}",
-        "CPM": written(cpm_of(deal.offer, deal.views), currency),
+        "CPM": format_money(cpm_of(deal.offer, deal.views), currency),
         "Counters": f"{deal.round} of {MAX_ROUNDS}",
-        "My ceiling": written(ceiling_price(campaign, deal), currency) if deal.live else "",
-        "Left in the budget": written(campaign.left, currency),
+        "My ceiling": format_money(ceiling_price(campaign, deal), currency) if deal.live else "",
+        "Left in the budget": format_money(campaign.left, currency),
     }
     reason = f"**{cards.REASONS[deal.ground]}**\n" if deal.ground else ""
     history = "\n".join(_trail_line(entry, currency) for entry in entries if not _is_redundant(entry))
@@ -110,7 +111,7 @@ def _trail_line(entry: TrailEntry, currency: str) -> str:
     if entry.to_state is DealState.COUNTER_RECEIVED:
         what = "**asked for**"
     parts = (
-        written(entry.amount, currency) if entry.amount else "",
+        format_money(entry.amount, currency) if entry.amount else "",
         entry.reason.replace("_", " "),
         plain(shortened(entry.words, 70)),
     )
@@ -154,10 +155,10 @@ def dashboard(
     }
 
     def drawn(amount: Decimal) -> list[float | str]:
-        return [float(amount), written(amount, currency)]
+        return [float(amount), format_money(amount, currency)]
 
-    mean = written(tracker.mean_cpm, currency) if tracker.mean_cpm else "none yet"
-    summary = " · ".join(f"{name.title()} {written(amount, currency)}" for name, amount in money.items())
+    mean = format_money(tracker.mean_cpm, currency) if tracker.mean_cpm else "none yet"
+    summary = " · ".join(f"{name.title()} {format_money(amount, currency)}" for name, amount in money.items())
     counts = {STATES[state].capitalize(): states[state] for state in DealState} | {
         "Agreed": tracker.agreed,
         "Voided": states[DealState.AGREED] - tracker.agreed,
@@ -166,12 +167,14 @@ def dashboard(
     deals = [f"{name}: {count:,}" for name, count in counts.items() if count]
     ceiling = ""
     if top := rates["ceiling"]:
-        ceiling = f" My ceiling is now a CPM of {written(top, currency)}, before any premium for engagement."
+        ceiling = (
+            f" My ceiling is now a CPM of {format_money(top, currency)}, before any premium for engagement."
+        )
     chart = {
         "kind": "campaign",
         "version": 1,
         "title": campaign.name,
-        "budget": written(campaign.budget, currency),
+        "budget": format_money(campaign.budget, currency),
         "money": {name: drawn(amount) for name, amount in money.items()},
         "cpm": {name: drawn(rate) for name, rate in rates.items() if rate},
     }
@@ -188,7 +191,7 @@ def campaign_list(campaigns: Sequence[Campaign], skip: int) -> Message:
         return Message("There is no campaign yet. `/campaign create` makes one.")
     lines = [
         f"**{plain(each.name)}** · {each.status} · {each.tracker.agreed:,} agreed, "
-        f"{each.tracker.live:,} live · {written(each.left, each.currency)} left"
+        f"{each.tracker.live:,} live · {format_money(each.left, each.currency)} left"
         for each in campaigns[skip : skip + CAMPAIGNS_PER_PAGE]
     ]
     older = skip + CAMPAIGNS_PER_PAGE
@@ -233,8 +236,8 @@ def confirm_deleting(campaign: Campaign) -> Message:
 def _settings(campaign: Campaign) -> tuple[Field, ...]:
     currency = campaign.currency
     short = {
-        "Budget": written(campaign.budget, currency),
-        "CPM": f"{written(campaign.min_cpm, currency)} to {written(campaign.max_cpm, currency)}",
+        "Budget": format_money(campaign.budget, currency),
+        "CPM": f"{format_money(campaign.min_cpm, currency)} to {format_money(campaign.max_cpm, currency)}",
         "Counters": "Each waits for approval" if campaign.approve else "Sent without asking",
         "Client": plain(campaign.client),
         "Platform": plain(campaign.platform),

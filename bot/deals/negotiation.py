@@ -20,7 +20,7 @@ from domain.deals.deal import (
     TrailEntry,
     next_state,
 )
-from domain.deals.money import written
+from domain.deals.money import format_money
 from storage import jobs
 from storage.deals import campaigns, deals, outbox, thread_jobs
 from storage.jobs import Job
@@ -68,7 +68,7 @@ class Negotiation:
         return price <= self.available
 
     def money(self, amount: Decimal) -> str:
-        return written(amount, self._saved_campaign.currency)
+        return format_money(amount, self._saved_campaign.currency)
 
     def change(self, **fields: Any) -> None:
         self.deal = replace(self.deal, **fields)

@@ -7,7 +7,7 @@ from bot.core.messages import GREEN, Button, Field, Message, Style
 from bot.core.words import plain
 from domain.deals.campaign import Campaign
 from domain.deals.deal import Deal, EscalationReason, Topic
-from domain.deals.money import written
+from domain.deals.money import format_money
 from domain.members import ModelTerms
 
 UNSET = "To be agreed in the contract"
@@ -117,7 +117,7 @@ def offer(lead: str, deal: Deal, campaign: Campaign) -> Message:
     )
     return replace(
         text_message(lead),
-        title=f"Our offer: {written(deal.offer, campaign.currency)}",
+        title=f"Our offer: {format_money(deal.offer, campaign.currency)}",
         fields=terms_of(deal),
         footer=SUBJECT_TO_CONTRACT,
         rows=(buttons,),
@@ -143,7 +143,7 @@ def receipt(deal: Deal, campaign: Campaign) -> Message:
     for name, value in (("Client", campaign.client), ("Platform", campaign.platform)):
         parties += [Field(name, plain(value), inline=True)] if value else []
     return Message(
-        title=f"Agreed: {written(deal.offer, campaign.currency)}",
+        title=f"Agreed: {format_money(deal.offer, campaign.currency)}",
         fields=(*parties, *terms_of(deal)),
         footer=f"Receipt for deal {deal.number}. Subject to contract.",
         colour=GREEN,
@@ -170,7 +170,7 @@ def _answer(topic: Topic, deal: Deal, campaign: Campaign) -> str:
         Topic.CLIENT: ("The sponsorship is for **{}**", campaign.client),
         Topic.PLATFORM: ("It would run on **{}**", campaign.platform),
         Topic.BRIEF: ("Here is the brief: {}", campaign.brief),
-        Topic.OUR_OFFER: ("Our offer is {} in total", written(deal.offer, campaign.currency)),
+        Topic.OUR_OFFER: ("Our offer is {} in total", format_money(deal.offer, campaign.currency)),
         Topic.PRICING: ("We price by views, and count on about {} a post from you", f"{deal.views:,.0f}"),
     }.get(topic, ("", ""))
     if not fact:

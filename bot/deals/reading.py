@@ -12,11 +12,11 @@ from typing import Any
 import yaml
 
 from bot.core.language_model import Prompt
-from bot.deals.formats import typed_amount
-from bot.voice.prompts import about_data, oversteps, reply_in
+from bot.deals.formats import parse_amount
+from bot.voice.prompts import data_messages, oversteps, parse_reply
 from domain.deals import tokens
 from domain.deals.deal import Interpretation, Move, Positions, Topic
-from domain.deals.money import currencies_called, written
+from domain.deals.money import currencies_called, format_money
 from domain.deals.moves import interpret
 from domain.deals.phrases import ParsedMessage, Patterns, Phrasebook
 from domain.deals.tokens import FigureUnit, without_quotes
@@ -32,7 +32,9 @@ _MAX_REPLY_WORDS = 70
 def read_message(text: str, positions: Positions) -> Interpretation:
     """Interprets a creator's message by the rules alone."""
     return interpret(
-        ParsedMessage(without_quotes(text), deal_phrases()), _deliverables(positions.deliverables), positions
+        ParsedMessage(without_quotes(text), load_phrasebook()),
+        _deliverables(positions.deliverables),
+        positions,
     )
 
 
@@ -41,7 +43,7 @@ def amounts_in(text: str) -> list[Decimal]:
 
     Left out are dates, times, percentages, multiples, and bare counts of something named ("30 days").
     """
-    message = ParsedMessage(text, deal_phrases())
+    message = ParsedMessage(text, load_phrasebook())
     counts = message.places("not_money")
     return [
         value
@@ -53,11 +55,11 @@ def amounts_in(text: str) -> list[Decimal]:
 
 @functools.lru_cache(maxsize=16)
 def _deliverables(text: str) -> ParsedMessage:
-    return ParsedMessage(text, deal_phrases())
+    return ParsedMessage(text, load_phrasebook())
 
 
 @functools.cache
-def deal_phrases() -> Phrasebook:
+def load_phrasebook() -> Phrasebook:
     """Loads the YAML files in `phrases/`, at first use."""
     patterns, compounds = Patterns(), Patterns()
     for label, entries in (sections("figures") | sections("moves") | sections("topics")).items():
@@ -137,11 +139,11 @@ def interpretation_prompt(text: str, positions: Positions) -> Prompt:
         "amount": {"type": "string"},
         "topics": {"type": "array", "items": {"type": "string", "enum": list(Topic)}},
     }
-    return Prompt(about_data(_INTERPRET, data), "deal_reading", properties)
+    return Prompt(data_messages(_INTERPRET, data), "deal_reading", properties)
 
 
 def rewording_prompt(text: str, draft: str) -> Prompt:
-    turns = about_data(_REWORD, {"creator_wrote": text, "draft": draft})
+    turns = data_messages(_REWORD, {"creator_wrote": text, "draft": draft})
     return Prompt(turns, "deal_reply", {"reply": {"type": "string"}})
 
 
@@ -181,7 +183,7 @@ def parse_interpretation(answer: str, text: str, positions: Positions) -> Interp
     if move != Move.ASK:
         return Interpretation(Move(move), topics=known)
     try:
-        amount = typed_amount(str(found.get("amount")), "ask", positions.currency)
+        amount = parse_amount(str(found.get("amount")), "ask", positions.currency)
     except Refusal:
         return None
     written_by_them = amount in amounts_in(text) and amount not in (positions.our_offer, positions.views)
@@ -192,7 +194,7 @@ def parse_interpretation(answer: str, text: str, positions: Positions) -> Interp
 
 def parse_rewording(answer: str, draft: str, offer: Decimal, currency: str) -> str | None:
     """Returns the model's rewording of a draft, or None if it adds or drops anything that matters."""
-    reply, figure = reply_in(answer, _MAX_REPLY_WORDS), written(offer, currency)
+    reply, figure = parse_reply(answer, _MAX_REPLY_WORDS), format_money(offer, currency)
     if reply is None or figure not in reply or oversteps(reply) or set(amounts_in(reply)) != {offer}:
         return None
     rest = " ".join(reply.replace(figure, " ").replace("’", "'").lower().split())

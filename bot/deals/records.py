@@ -11,15 +11,15 @@ from typing import Annotated, Any, Generic, Self, TypeVar
 from pydantic import AfterValidator, Field, PlainSerializer, model_validator
 
 from bot.core.context import Context
-from bot.core.documents import Flag, Lenient, Text
-from bot.core.records import Fields, Instant, InstantOrZero, Name, Record, Rows, Scope, Sheet, iso
+from bot.core.documents import Flag, LenientModel, Text
+from bot.core.records import ExportScope, Fields, Instant, InstantOrZero, Name, Record, Rows, Sheet, iso
 from bot.deals import failures
 from bot.deals.campaigns import schedule_work
 from bot.deals.negotiation import Negotiation
 from domain.chat.turns import Audience
 from domain.deals.campaign import (
-    LONGEST,
     MAX_DEALS,
+    MAX_LENGTHS,
     MAX_ROSTER_ROWS,
     Campaign,
     CampaignStatus,
@@ -38,7 +38,7 @@ from domain.deals.deal import (
     Party,
     TrailEntry,
 )
-from domain.deals.money import DECIMALS, rounded
+from domain.deals.money import DECIMALS, round_money
 from domain.text import shortened
 from storage import rooms, servers
 from storage.deals import campaigns, deals, thread_jobs
@@ -70,11 +70,11 @@ class PartInDealsRecord(Record[None]):
     not_imported = "records of deals, which belong to their server"
 
     @classmethod
-    def earliest(cls, scope: Scope) -> int | None:
-        return deals.known_since(*scope.owner)
+    def earliest(cls, scope: ExportScope) -> int | None:
+        return deals.first_named_at(*scope.owner)
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         for deal in deals.of_creator(*scope.owner):
             if scope.holds(deal.opened_at):
                 yield _as_creator(scope.db, deal)
@@ -149,7 +149,7 @@ class ServerRecord(ServerExportRecord[Audience]):
     deals: _SetupFields | None = None
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         audience, setup = servers.audience(*scope.owner), campaigns.get_setup(*scope.owner)
         yield cls.dump(
             audience,
@@ -173,10 +173,10 @@ class ServerRecord(ServerExportRecord[Audience]):
             campaigns.save_setup(db, self.deals.build(server_id=server_id))
 
 
-class _TermsFields(Lenient):
-    deliverables: Text = Field(min_length=1, max_length=LONGEST["deliverables"])
-    due: Text = Field(default="", max_length=LONGEST["due"])
-    terms: Text = Field(default="", max_length=LONGEST["terms"])
+class _TermsFields(LenientModel):
+    deliverables: Text = Field(min_length=1, max_length=MAX_LENGTHS["deliverables"])
+    due: Text = Field(default="", max_length=MAX_LENGTHS["due"])
+    terms: Text = Field(default="", max_length=MAX_LENGTHS["terms"])
 
 
 class CampaignRecord(ServerExportRecord[Campaign], _TermsFields):
@@ -184,14 +184,14 @@ class CampaignRecord(ServerExportRecord[Campaign], _TermsFields):
 
     id: Key
     created_at: Instant
-    name: Text = Field(min_length=1, max_length=LONGEST["name"])
+    name: Text = Field(min_length=1, max_length=MAX_LENGTHS["name"])
     currency: Annotated[Text, AfterValidator(_currency)]
     budget: Amount
     min_cpm: Amount
     max_cpm: Amount
-    platform: Text = Field(default="", max_length=LONGEST["platform"])
-    client: Text = Field(default="", max_length=LONGEST["client"])
-    brief: Text = Field(default="", max_length=LONGEST["brief"])
+    platform: Text = Field(default="", max_length=MAX_LENGTHS["platform"])
+    client: Text = Field(default="", max_length=MAX_LENGTHS["client"])
+    brief: Text = Field(default="", max_length=MAX_LENGTHS["brief"])
     planned: int = Field(default=0, ge=0, le=MAX_DEALS)
     approve: Flag = False
     status: CampaignStatus = CampaignStatus.OPEN
@@ -204,16 +204,16 @@ class CampaignRecord(ServerExportRecord[Campaign], _TermsFields):
         return self
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, _oldest_first(scope))
 
     @classmethod
-    def companions(cls, scope: Scope) -> dict[str, Sheet]:
+    def companions(cls, scope: ExportScope) -> dict[str, Sheet]:
         return sheets(scope.db, _oldest_first(scope))
 
     def add_one(self, ctx: Context) -> None:
         if campaigns.get(ctx.db, self.id) is None:
-            stem = shortened(self.name, LONGEST["name"] - 6)
+            stem = shortened(self.name, MAX_LENGTHS["name"] - 6)
             names = itertools.chain([self.name], (f"{stem} ({number})" for number in itertools.count(2)))
             free = next(name for name in names if campaigns.named(ctx.db, ctx.user_id, name) is None)
             campaigns.save(ctx.db, self.build(server_id=ctx.user_id, name=free))
@@ -224,7 +224,7 @@ class CampaignRecord(ServerExportRecord[Campaign], _TermsFields):
             schedule_work(ctx, campaign)
 
 
-def _oldest_first(scope: Scope) -> list[Campaign]:
+def _oldest_first(scope: ExportScope) -> list[Campaign]:
     return campaigns.of_server(*scope.owner)[::-1]
 
 
@@ -288,7 +288,7 @@ class DealRecord(ServerExportRecord[Deal], _TermsFields):
         return self
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         for campaign in _oldest_first(scope):
             for deal in deals.of_campaign(scope.db, campaign.id):
                 yield cls.dump(deal, trail=list(map(_EntryFields.of, deals.trail_of(scope.db, deal.id))))
@@ -346,7 +346,7 @@ class ProspectRecord(ServerExportRecord[Prospect]):
     added_at: Instant
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         for campaign in _oldest_first(scope):
             rows = campaigns.prospects_at(
                 scope.db, campaign.id, Stage.QUEUED, Stage.WAITING, limit=MAX_ROSTER_ROWS
@@ -419,7 +419,7 @@ def _trail_sheet(db: Session, chosen: list[Campaign]) -> Sheet:
 
 
 def _money(amount: Decimal | None, campaign: Campaign) -> Decimal | None:
-    return None if amount is None else rounded(amount, campaign.currency)
+    return None if amount is None else round_money(amount, campaign.currency)
 
 
 def _mention(user_id: int | None) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from bot.deals.formats import typed_engagement, typed_views
+from bot.deals.formats import parse_engagement, parse_views
 from bot.deals.sheets import MAX_BYTES, UNSAVED_FORMULA, SheetRow, Worksheet, csv_sheets, xlsx_sheets
 from domain.refusal import Refusal, TooLarge, Unreadable
 from domain.spelling import fold
@@ -192,7 +192,7 @@ class _CellReader:
 
     def views(self, row: list[str]) -> list[int]:
         cells = [cell for cell in self._columns.cells("views", row) if not _is_blank(cell)]
-        return typed_views(";".join(map(self._views_text, cells)))
+        return parse_views(";".join(map(self._views_text, cells)))
 
     def _views_text(self, cell: str) -> str:
         _check_saved(cell, "view count")
@@ -218,7 +218,7 @@ class _CellReader:
                 rate >= _LARGEST_SHARE and (self._has_bare_percents or self._is_headed_percent)
             ):
                 cell = f"{rate:f}%"
-        return typed_engagement(cell)
+        return parse_engagement(cell)
 
     def discord_id(self, row: list[str]) -> int | None:
         cell = self._columns.cell("discord_id", row)

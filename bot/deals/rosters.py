@@ -12,7 +12,7 @@ from bot.deals import managers
 from bot.deals.campaigns import require_not_closed, schedule_work
 from bot.deals.setup import Requester, campaign_by_id, campaign_named
 from domain.deals.campaign import MAX_ROSTER_ROWS, Campaign, CampaignStatus, Prospect, Stage, price_for
-from domain.deals.money import written
+from domain.deals.money import format_money
 from domain.refusal import Refusal, TooLarge
 from domain.text import shortened
 from storage.deals import campaigns
@@ -142,8 +142,8 @@ def _preview_message(campaign: Campaign, rows: Sequence[Prospect], skip: int) ->
     counts = [f"**{len(ready):,} ready**", *(f"{count:,} {what}" for what, count in others.items() if count)]
     summary = (
         f"{', '.join(counts)}. "
-        f"The opening offers come to {written(total, campaign.currency)}, and the budget has "
-        f"{written(campaign.left, campaign.currency)} left."
+        f"The opening offers come to {format_money(total, campaign.currency)}, and the budget has "
+        f"{format_money(campaign.left, campaign.currency)} left."
     )
     if total > campaign.left:
         summary += " **They do not all fit**: I go down the list, and a row that does not fit waits."
@@ -196,7 +196,11 @@ def _line(row: Prospect, campaign: Campaign) -> str:
     if row.problem:
         return " · ".join(filter(None, [*parts, f"⚠ {plain(shortened(row.problem, 130))}"]))
     engagement = f"{row.engagement.normalize():f}%" if row.engagement else ""
-    figures = [f"{row.views:,.0f} views", engagement, written(_opening(row, campaign), campaign.currency)]
+    figures = [
+        f"{row.views:,.0f} views",
+        engagement,
+        format_money(_opening(row, campaign), campaign.currency),
+    ]
     return " · ".join(filter(None, [*parts, *figures]))
 
 

@@ -9,7 +9,7 @@ from typing import cast
 import discord
 
 from bot.core.context import SystemContext
-from bot.core.logs import describe
+from bot.core.logs import describe_error
 from bot.core.loops import wait_for
 from bot.deals import failures, jobs, managers
 from bot.deals.listener import DealListener
@@ -64,7 +64,7 @@ class ThreadJobRunner:
             raise
         except Exception as error:
             unexpected = outcome_of(error) is Outcome.REFUSED and not isinstance(error, discord.HTTPException)
-            log.warning("A thread job (%s) failed: %s", job.kind, describe(error), exc_info=unexpected)
+            log.warning("A thread job (%s) failed: %s", job.kind, describe_error(error), exc_info=unexpected)
             await db.transact(job.server_id, self._handle_failure, job, error)
 
     async def _do(self, job: ThreadJob, deal: Deal, creator_id: int) -> None:

@@ -16,7 +16,7 @@ CACHED_FOR = 10 * MINUTE
 MAX_CACHED = 10_000
 
 
-class CannotTell(Refusal):
+class MembershipUnknown(Refusal):
     """Discord did not say whether the user is in an allowed server."""
 
 
@@ -55,7 +55,7 @@ class Access:
             except (discord.HTTPException, *NETWORK_ERRORS):
                 if found:  # the last answer stands until there is a new one
                     return True
-                raise CannotTell(
+                raise MembershipUnknown(
                     "Discord did not tell me whether you are in my server. Try again in a moment."
                 ) from None
             if len(self._memberships) >= MAX_CACHED:

@@ -83,7 +83,7 @@ async def _save(
     await acknowledge(interaction)
     ref = replace(reference_to(interaction, use_case.__name__), reply_id=reply_id)
     queued = await interaction.client.app.change(
-        interaction.user.id, replies.once, ref, lambda ctx: use_case(ctx, *args, **kwargs)
+        interaction.user.id, replies.run_once, ref, lambda ctx: use_case(ctx, *args, **kwargs)
     )
     metrics.INTERACTIONS.labels("saved").inc()
     return queued
@@ -114,7 +114,7 @@ async def show(interaction: Interaction, query: UseCase[P], *args: P.args, **kwa
     await acknowledge(interaction)
     client, user_id = interaction.client, interaction.user.id
     in_server = interaction.guild_id is not None
-    message, has_notices = await client.app.ask(
+    message, has_notices = await client.app.query(
         user_id, lambda ctx: replies.with_notices(ctx, query(ctx, *args, **kwargs), in_server=in_server)
     )
     await client.api.reply(interaction.token, await prepare(message, client.app.chart_worker))
@@ -154,7 +154,7 @@ async def own_choices(
 ) -> list[app_commands.Choice[str]]:
     """As `choices`, from what is stored about the member. Before `/start` there are none."""
     try:
-        return choices(typed, await interaction.client.app.ask(interaction.user.id, query))
+        return choices(typed, await interaction.client.app.query(interaction.user.id, query))
     except NotStarted:
         return []
 
@@ -175,7 +175,7 @@ def submitted(interaction: Interaction, key: str) -> str:
     raise StaleButton
 
 
-class Question(NamedTuple):
+class FormField(NamedTuple):
     """A text field of a form."""
 
     key: str
@@ -185,7 +185,7 @@ class Question(NamedTuple):
     longest: int = 60
 
 
-async def open_form(pressed: Interaction, title: str, action: str, *questions: Question) -> None:
+async def open_form(pressed: Interaction, title: str, action: str, *questions: FormField) -> None:
     """Shows a form. The handler of `action` gets the answers, and reads them with `submitted`."""
     form = discord.ui.Modal(title=title, custom_id=action)
     for key, label, example, filled, longest in questions:

@@ -1,7 +1,7 @@
 """Reads what was written in a channel while the bot was not listening, once and in order.
 
 Discord replays nothing to a new gateway session. So a feature that must miss no message saves how far it
-has read, and gives this loop a `Reader`. Each feature runs the loop as a task of its own, so that a
+has read, and gives this loop a `HistoryReader`. Each feature runs the loop as a task of its own, so that a
 thousand DMs at start, or a slow language model, delay no other feature.
 """
 
@@ -14,7 +14,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import discord
 
-from bot.core.logs import describe
+from bot.core.logs import describe_error
 from bot.discord_io.api import NETWORK_ERRORS, DiscordApi, Outcome, outcome_of
 from storage.errors import SaveFailed
 
@@ -41,7 +41,7 @@ class HistoryRefused(Exception):
         self.channel_gone = channel_gone
 
 
-class Reader(Protocol[Key_contra]):
+class HistoryReader(Protocol[Key_contra]):
     """A feature's part in catching up. Its methods run while the key's lock is held."""
 
     async def cursor(self, key: Key_contra, /) -> Cursor | None:
@@ -57,7 +57,7 @@ class Reader(Protocol[Key_contra]):
 class CatchUp(Generic[Key]):
     """Tracks which channels are behind, and reads them. `what` names them in the log."""
 
-    def __init__(self, api: DiscordApi, reader: Reader[Key], what: str) -> None:
+    def __init__(self, api: DiscordApi, reader: HistoryReader[Key], what: str) -> None:
         self._api, self._reader, self._what = api, reader, what
         self._locks: weakref.WeakValueDictionary[Key, asyncio.Lock] = weakref.WeakValueDictionary()
         self._caught_up: set[Key] = set()  # in this gateway session
@@ -129,7 +129,7 @@ class CatchUp(Generic[Key]):
         try:
             yield
         except _TRANSIENT_ERRORS as error:
-            log.warning("%s have to wait: %s", self._what, describe(error))
+            log.warning("%s have to wait: %s", self._what, describe_error(error))
             self.read_soon(key)
 
     async def _queue_listed_keys(self) -> None:
@@ -147,7 +147,7 @@ class CatchUp(Generic[Key]):
             async with self.lock(key):
                 await self.read_missed(key)
         except _TRANSIENT_ERRORS as error:
-            log.warning("%s could not be caught up: %s", self._what, describe(error))
+            log.warning("%s could not be caught up: %s", self._what, describe_error(error))
             queue[key] = None
             return False
         except Exception:

@@ -17,7 +17,7 @@ from discord.ext import commands
 from bot.core import messages, metrics, replies
 from bot.core.app import App
 from bot.core.config import DISCORD_GATEWAY
-from bot.core.logs import describe
+from bot.core.logs import describe_error
 from bot.core.messages import Message
 from bot.discord_io import buttons, private_api
 from bot.discord_io.access import Access
@@ -141,7 +141,7 @@ class Daykeeper(commands.AutoShardedBot):
         """Tells the user of an error, and logs it if unexpected. All commands, buttons and forms end here."""
         error = error.original if isinstance(error, app_commands.CommandInvokeError) else error
         if isinstance(error, (discord.HTTPException, *NETWORK_ERRORS)) and not interaction.response.is_done():
-            log.warning("An interaction could not be acknowledged: %s", describe(error))
+            log.warning("An interaction could not be acknowledged: %s", describe_error(error))
             return
         expected = isinstance(error, Refusal | SaveFailed | app_commands.CommandNotFound)
         metrics.record_interaction_error(error, expected=expected)
@@ -152,7 +152,7 @@ class Daykeeper(commands.AutoShardedBot):
         try:
             await self._tell(interaction, await self._with_notices(interaction, error))
         except (discord.HTTPException, *NETWORK_ERRORS) as failure:
-            log.warning("An error could not be shown: %s", describe(failure))
+            log.warning("An error could not be shown: %s", describe_error(failure))
 
     async def _with_notices(self, interaction: Interaction, error: BaseException) -> Message:
         message, in_server = messages.explain(error), interaction.guild_id is not None
@@ -160,7 +160,7 @@ class Daykeeper(commands.AutoShardedBot):
             return message
         with contextlib.suppress(SaveFailed):
             user_id = interaction.user.id
-            message, _ = await self.app.ask(user_id, replies.with_notices, message, in_server=in_server)
+            message, _ = await self.app.query(user_id, replies.with_notices, message, in_server=in_server)
         return message
 
     async def _tell(self, interaction: Interaction, message: Message) -> None:

@@ -12,7 +12,7 @@ import discord
 from discord import app_commands
 
 from bot.core.config import Settings
-from bot.core.logs import describe
+from bot.core.logs import describe_error
 from bot.discord_io import private_api
 from bot.discord_io.api import NETWORK_ERRORS
 from storage import facts
@@ -48,7 +48,7 @@ def may_read_messages(application: discord.AppInfo) -> bool:
     return application.flags.gateway_message_content or application.flags.gateway_message_content_limited
 
 
-def point_at(settings: Settings) -> None:
+def configure_library(settings: Settings) -> None:
     """Makes discord.py use the settings' addresses."""
     private_api.set_endpoints(settings.api_url, settings.gateway_url)
     private_api.silence_voice_warnings()
@@ -85,7 +85,7 @@ async def log_in(client: discord.AutoShardedClient, token: str) -> None:
         except (discord.HTTPException, discord.GatewayNotFound, *NETWORK_ERRORS) as error:
             if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
                 raise
-            log.warning("Discord cannot be reached (%s); trying again in %s s", describe(error), delay)
+            log.warning("Discord cannot be reached (%s); trying again in %s s", describe_error(error), delay)
             await private_api.close_session(client)
             await asyncio.sleep(delay)
             delay = min(2 * delay, MAX_RETRY_SECONDS)

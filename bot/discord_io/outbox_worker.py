@@ -15,8 +15,8 @@ import discord
 
 from bot.core import metrics
 from bot.core.app import App
-from bot.core.logs import describe
-from bot.core.loops import RESTART_SECONDS, until_done, wait_for
+from bot.core.logs import describe_error
+from bot.core.loops import RESTART_SECONDS, retry_until_saved, wait_for
 from bot.core.messages import SECRET, Message, from_json
 from bot.discord_io.api import ARCHIVED_THREAD, UNKNOWN_MESSAGE, DiscordApi, Outcome, banned_for, outcome_of
 from bot.discord_io.callbacks import callbacks_for
@@ -59,10 +59,10 @@ class MessageSender:
         self.secrets: dict[str, str] = {}  # by message id; they are never saved
 
     async def send(self, queued: OutboxMessage) -> Delivered | None:
-        if queued.way == outbox.REPLY:
+        if queued.route == outbox.REPLY:
             await self._reply(queued, from_json(queued.body))
             return None
-        if queued.way == outbox.ANSWER:
+        if queued.route == outbox.ANSWER:
             return await self._answer(queued, from_json(queued.body))
         async with self._pacing_lock:
             await asyncio.sleep(SECONDS_APART * self._app.db.peers.share.of)  # the limit is for all together
@@ -136,9 +136,9 @@ class MessageSender:
             raise NoLongerHeld
 
     async def _channel_of(self, queued: OutboxMessage) -> int:
-        if queued.way == outbox.OWNER:
+        if queued.route == outbox.OWNER:
             return await self._api.open_dm_with_owner()
-        return await self._api.open_dm(queued.target) if queued.way == outbox.DM else queued.target
+        return await self._api.open_dm(queued.target) if queued.route == outbox.DM else queued.target
 
 
 @contextlib.contextmanager
@@ -211,7 +211,7 @@ class OutboxWorker:
         try:
             real = self._app.clock.real()
             # What somebody is waiting for does not wait for a claim to be saved.
-            if queued.way in outbox.AWAITED or await self._app.db.transact(
+            if queued.route in outbox.AWAITED or await self._app.db.transact(
                 queued.member_id, outbox.claim, queued, real, priority=Priority.BACKGROUND
             ):
                 await self._record(queued, *await self._attempt(queued))
@@ -226,7 +226,7 @@ class OutboxWorker:
 
     async def _attempt(self, queued: OutboxMessage) -> tuple[Outcome, Delivered | None]:
         clock = self._app.clock
-        if queued.stale_at <= (clock.real() if queued.way == outbox.REPLY else clock.now()):
+        if queued.stale_at <= (clock.real() if queued.route == outbox.REPLY else clock.now()):
             return Outcome.STALE, None
         if queued.subject != "" and await self._app.db.read(callbacks_for(queued).is_paused, queued):
             return Outcome.PARKED, None
@@ -236,8 +236,10 @@ class OutboxWorker:
             return Outcome.RETRY, None
         except Exception as error:
             outcome = outcome_of(error)
-            log.warning("A %s message was not delivered (%s): %s", queued.way, describe(error), outcome)
-            if queued.way not in outbox.AWAITED and (ban := banned_for(error)):
+            log.warning(
+                "A %s message was not delivered (%s): %s", queued.route, describe_error(error), outcome
+            )
+            if queued.route not in outbox.AWAITED and (ban := banned_for(error)):
                 self._banned_until = clock.real() + ban
                 log.warning("Discord has banned this address; messages wait for %s s", ban // SECOND)
             return outcome, None
@@ -245,10 +247,10 @@ class OutboxWorker:
     async def _record(self, queued: OutboxMessage, outcome: Outcome, sent: Delivered | None) -> None:
         metrics.DELIVERIES.labels(outcome).inc()
         # Interactive work cuts a batch of background work short, which a post is not worth.
-        priority = Priority.INTERACTIVE if queued.way in outbox.AWAITED else Priority.BACKGROUND
+        priority = Priority.INTERACTIVE if queued.route in outbox.AWAITED else Priority.BACKGROUND
         transact = partial(self._app.db.transact, priority=priority)
         # Giving up here would send the message again and again while the disk is full.
-        await until_done(
+        await retry_until_saved(
             lambda: transact(queued.member_id, self._settle, queued, outcome, sent), unless=lambda: False
         )
 
@@ -260,12 +262,12 @@ class OutboxWorker:
         if outcome is Outcome.RETRY:
             delay = min(5 * MINUTE, SECOND << min(queued.attempts, 9))
             outbox.retry(db, queued.id, clock.real(), clock.real() + delay)
-        elif outcome is Outcome.PARKED and queued.way != outbox.ANSWER:  # a late answer is of no use
+        elif outcome is Outcome.PARKED and queued.route != outbox.ANSWER:  # a late answer is of no use
             outbox.retry(db, queued.id, clock.real(), clock.real() + PARKED_FOR)
         else:
             if outbox.remove(db, queued.id) and sent and queued.member_id:
                 outbox.note_delivered(db, queued, sent, clock.now())
-            if queued.way == outbox.REPLY:
+            if queued.route == outbox.REPLY:
                 self._sender.secrets.pop(queued.id, None)
         if sent:
             callbacks.delivered(db, queued, sent)
@@ -275,7 +277,7 @@ class OutboxWorker:
 
 
 def _mark_if_unreachable(db: Session, queued: OutboxMessage, outcome: Outcome) -> None:
-    if queued.member_id and queued.way not in outbox.AWAITED:
+    if queued.member_id and queued.route not in outbox.AWAITED:
         if outcome in (Outcome.PARKED, Outcome.UNREACHABLE):
             members.set_unreachable(db, queued.member_id, True)
         if outcome is Outcome.UNREACHABLE:

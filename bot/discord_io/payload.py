@@ -81,14 +81,6 @@ async def prepare(message: Message, chart_worker: Worker) -> Payload:
     return Payload(message)
 
 
-def words_only(message: Message) -> Payload:
-    return Payload(message)
-
-
-def with_file(message: Message, name: str, content: bytes) -> Payload:
-    return Payload(message, file=(name, content))
-
-
 def _embed(message: Message) -> discord.Embed:
     title, body = shortened(message.title, 256), shortened(message.body, 4_096)
     embed = discord.Embed(title=title or None, description=body or None)

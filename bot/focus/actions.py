@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bot.core import actions, follow_ups, words
-from bot.core.actions import Reading, ReplyPlan, Request, action, ask, choose, intent, simple
+from bot.core.actions import ChatRequest, Reading, ReplyPlan, action, ask, choose, intent, simple
 from bot.core.context import Context
 from bot.core.messages import Message
 from bot.focus import corrections, rules
 from bot.focus.days import day_on, report_of, today
-from domain.chat.phrasing import amendment, has, plain, telling_words, trimmed, without
+from domain.chat.phrasing import amendment, content_words, has, plain, trimmed, without
 from domain.chat.turns import Expectation, Option, Step, reminder_spoken_of
 from domain.focus.categories import Category, Rule
 from domain.focus.days import Day
@@ -23,7 +23,7 @@ from domain.when.durations import length_in, past_span_in
 from storage import reminders
 from storage.focus import days, intervals
 
-A_LENGTH = r"(?: (?:for|until|till) [\w :.]+| \d[\w :.]*)?"
+LENGTH_PATTERN = r"(?: (?:for|until|till) [\w :.]+| \d[\w :.]*)?"
 _NO_END = "until (?:i resume|i say|i tell you|i come back|i am back|i'm back|further notice)|indefinitely"
 _LOGGING = "log|add|count|record|track|put me down|credit me|enter|note|mark"
 _LINKS = r"(?i)^(?:\W|(?:of|for|on|in|doing|about|an?)\b)+|(?: (?:of|for|on|in|at|about))*[ ,.!?]*$"
@@ -69,7 +69,7 @@ class LoggedTime(NamedTuple):
 
 
 def _with_undo(ctx: Context, change: Callable[[], Message]) -> ReplyPlan:
-    message, before = corrections.ends_before(ctx, change)
+    message, before = corrections.change_breaks(ctx, change)
     return ReplyPlan(message, undo=(restore_breaks(before, ctx.now),) if before else ())
 
 
@@ -88,8 +88,10 @@ def pause(ctx: Context, length: int | None) -> ReplyPlan:
     return replace(plan, expects=Expectation("focus_pause"))
 
 
-@intent("focus_pause", "Pause scoring", rf"pause(?: scoring| tracking)?{A_LENGTH}|brb", needs_meter=True)
-def _read_pause(ctx: Context, request: Request) -> Reading:
+@intent(
+    "focus_pause", "Pause scoring", rf"pause(?: scoring| tracking)?{LENGTH_PATTERN}|brb", needs_meter=True
+)
+def _read_pause(ctx: Context, request: ChatRequest) -> Reading:
     if request.known is not None:
         return pause(length) if (length := amended_length(ctx, request.text)) else None
     if has("pause (?:it|that)", request.text) and reminder_spoken_of(
@@ -115,7 +117,7 @@ def resume(ctx: Context) -> ReplyPlan:
 
 
 @intent("focus_resume", "Resume scoring", r"resume|unpause|i'?m back", public=True)
-def _read_resume(ctx: Context, request: Request) -> Reading:
+def _read_resume(ctx: Context, request: ChatRequest) -> Reading:
     is_command = request.chosen or has("resume|unpause|tracking|scoring|meter", request.text)
     if request.public:
         return ReplyPlan(situation="not_here") if is_command else None
@@ -164,7 +166,7 @@ def unlog(ctx: Context, entry: LoggedTime, handle: str, covered: list[LoggedTime
 
 
 @intent("focus_log", "Log that time", r"log (?:\d|an? hour|half an hour).*", needs_meter=True)
-def _read_log(ctx: Context, request: Request) -> Reading:
+def _read_log(ctx: Context, request: ChatRequest) -> Reading:
     known, answer = request.known or {}, request.text
     if "entry" in known:
         length = amended_length(ctx, answer)
@@ -211,7 +213,7 @@ def correct(ctx: Context, start: int, score: int | None) -> ReplyPlan:
 
 
 @intent("focus_correct", "Correct a score", r"(?:no,? )?that was (?:work|productive)", needs_meter=True)
-def _read_correction(ctx: Context, request: Request) -> Reading:
+def _read_correction(ctx: Context, request: ChatRequest) -> Reading:
     text, zone = request.text, ctx.member.zone
     if stated := list(re.finditer(_SCORE, text)):
         score: int | None = int(stated[-1][1])
@@ -234,8 +236,8 @@ def _read_correction(ctx: Context, request: Request) -> Reading:
 
 def _quarter_meant(ctx: Context, day: Day, text: str) -> int:
     """Returns the last quarter hour mostly spent in an app that the text names, or else the last scored."""
-    scored, keywords = [step.interval for step in report_of(ctx, day).scored], telling_words(text)
-    named = [each.start for each in scored if each.uses and telling_words(each.uses[0].label) & keywords]
+    scored, keywords = [step.interval for step in report_of(ctx, day).scored], content_words(text)
+    named = [each.start for each in scored if each.uses and content_words(each.uses[0].label) & keywords]
     return named[-1] if named else corrections.latest_scored(ctx, day)
 
 
@@ -255,7 +257,7 @@ def add_rule(ctx: Context, pattern: str, category: Category) -> ReplyPlan:
     """Adds a rule. Changing a private one has no Undo, which would erase what was stored meanwhile."""
     old, message = rules.find_rule(ctx, pattern), rules.add_rule(ctx, pattern, category)
     if category is Category.PRIVATE or _is_private(old):
-        return ReplyPlan(message, unkept=True)
+        return ReplyPlan(message, off_the_record=True)
     return ReplyPlan(message, undo=(add_rule(old.pattern, old.category) if old else remove_rule(pattern),))
 
 
@@ -263,7 +265,7 @@ def add_rule(ctx: Context, pattern: str, category: Category) -> ReplyPlan:
 def remove_rule(ctx: Context, pattern: str) -> ReplyPlan:
     old, message = rules.find_rule(ctx, pattern), rules.remove_rule(ctx, pattern)
     if old is None or _is_private(old):
-        return ReplyPlan(message, unkept=True)
+        return ReplyPlan(message, off_the_record=True)
     return ReplyPlan(message, undo=(add_rule(old.pattern, old.category),))
 
 
@@ -273,7 +275,7 @@ def remove_rule(ctx: Context, pattern: str) -> ReplyPlan:
     r"(?:count|treat|mark) .+ as (?:productive|neutral|distracting|private)",
     needs_meter=True,
 )
-def _read_new_rule(ctx: Context, request: Request) -> Reading:
+def _read_new_rule(ctx: Context, request: ChatRequest) -> Reading:
     text, patterns = request.text, _patterns_in(request.text)
     category = next((each for each, cue in _CATEGORY_WORDS.items() if has(cue, text)), None)
     if not patterns or has("this|that", patterns[0]):
@@ -286,18 +288,22 @@ def _read_new_rule(ctx: Context, request: Request) -> Reading:
     others = " Tell me of the others one at a time." * (len(patterns) > 1)
     if category is Category.PRIVATE and not is_denied:
         question = f"A private rule for {named} also erases its stored titles and addresses.{others}"
-        return replace(actions.confirm(question, "Make it private", add_rule(pattern, category)), unkept=True)
+        return replace(
+            actions.confirm(question, "Make it private", add_rule(pattern, category)), off_the_record=True
+        )
     denied = (Category.PRIVATE, category if is_denied else None)
     offered = (each for each in _CATEGORY_WORDS if each not in denied)
     options = (Option(each.title(), add_rule(pattern, each)) for each in offered)
     warning = f"{named} is private, and its titles would be stored again. " if was_private else ""
-    return replace(choose(f"{warning}How should {named} count?{others}", *options), unkept=was_private)
+    return replace(
+        choose(f"{warning}How should {named} count?{others}", *options), off_the_record=was_private
+    )
 
 
 @intent(
     "rule_remove", "Remove a rule", r"(?:remove|delete) (?:the|my) (?:rule for .+|\S+ rule)", needs_meter=True
 )
-def _read_rule_removal(ctx: Context, request: Request) -> Reading:
+def _read_rule_removal(ctx: Context, request: ChatRequest) -> Reading:
     wanted = "".join(_patterns_in(request.text)[:1]).casefold()
     found = [rule for rule in rules.own_rules(ctx) if wanted in rule.pattern.casefold()]
     found = [rule for rule in found if rule.pattern.casefold() == wanted] or found
@@ -307,7 +313,7 @@ def _read_rule_removal(ctx: Context, request: Request) -> Reading:
         return remove_rule(found[0].pattern)
     shown = found[: actions.MAX_OPTIONS]
     options = (Option(f"{rule.pattern} ({rule.category})", remove_rule(rule.pattern)) for rule in shown)
-    return replace(choose("Which rule shall I remove?", *options), unkept=True)
+    return replace(choose("Which rule shall I remove?", *options), off_the_record=True)
 
 
 def _patterns_in(text: str) -> list[str]:

@@ -8,9 +8,9 @@ from bot.core.context import Context
 from bot.core.messages import Field
 from bot.focus import messages, scoring
 from bot.focus.days import day_on, report_of, streak, today, update_card
-from bot.members.membership import hushed_until, speak
+from bot.members.membership import notify, silenced_until
 from bot.voice.lines import Speaker
-from domain.members import Speech
+from domain.members import NotificationKind
 from domain.time import DAY, SECOND
 from storage import jobs
 from storage.focus import days, intervals
@@ -32,7 +32,7 @@ def archive_day(ctx: Context, job: Job) -> None:
     ):
         jobs.schedule(ctx.db, job._replace(due_at=ctx.now + SECOND // 4, attempts=job.attempts + 1))
         return
-    update_card(ctx, scoring.refold(ctx, replace(day, archived=True)))
+    update_card(ctx, scoring.recompute_meter(ctx, replace(day, archived=True)))
     jobs.schedule(ctx.db, Job(SEND_SUMMARY, ctx.user_id, ctx.now, job.subject))
 
 
@@ -41,11 +41,11 @@ def refold_days(ctx: Context, job: Job) -> None:
     """Recomputes the meters of a time range, when what counts has changed but the activity has not."""
     start, end = map(int, job.subject.split("-"))
     for day in list(days.overlapping(ctx.db, ctx.user_id, start, end)):
-        if (report := scoring.refold(ctx, day)).day != day:
+        if (report := scoring.recompute_meter(ctx, day)).day != day:
             update_card(ctx, report)
 
 
-def owe_summary(ctx: Context) -> None:
+def ensure_summary(ctx: Context) -> None:
     """Makes sure that today gets a summary even without activity, when it is never archived."""
     day = today(ctx)
     if not days.is_stored(ctx.db, ctx.user_id, day.date):
@@ -57,9 +57,9 @@ def send_summary(ctx: Context, job: Job, speaker: Speaker, more: tuple[Field, ..
     member, day = ctx.member, day_on(ctx, date.fromisoformat(job.subject))
     if not day.archived and days.is_stored(ctx.db, member.id, day.date):
         return  # archiving schedules the summary again
-    awake_at = member.quiet_hours.first_instant_outside(max(ctx.now, hushed_until(ctx)), member.zone)
+    awake_at = member.quiet_hours.first_instant_outside(max(ctx.now, silenced_until(ctx)), member.zone)
     if awake_at > ctx.now:
-        always_quiet = member.quiet_hours.hold(awake_at, member.zone)
+        always_quiet = member.quiet_hours.contain(awake_at, member.zone)
         # After a long snooze, only the last day is still worth a summary.
         if not always_quiet and awake_at - job.due_at < DAY:
             jobs.schedule(ctx.db, job._replace(due_at=awake_at))
@@ -69,4 +69,4 @@ def send_summary(ctx: Context, job: Job, speaker: Speaker, more: tuple[Field, ..
         voice = messages.Voice(member, ctx.persona, speaker)
         message = messages.summary(report, voice, streak(ctx, report.day), ctx.now)
         due_at = member.quiet_hours.first_instant_outside(day.end, member.zone)
-        speak(ctx, Speech.SUMMARY, replace(message, fields=more), due_at)
+        notify(ctx, NotificationKind.SUMMARY, replace(message, fields=more), due_at)

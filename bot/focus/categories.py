@@ -49,15 +49,15 @@ def built_in_table() -> CategoryTable:
         sites=sites,
         site_names=site_names,
         title_shapes=shapes("title_shapes"),
-        ordinary_words=frozenset(map(fold, listed(windows["ordinary_words"]))),
-        shared_domains=frozenset(listed(windows["shared_domains"])),
+        ordinary_words=frozenset(map(fold, split_names(windows["ordinary_words"]))),
+        shared_domains=frozenset(split_names(windows["shared_domains"])),
         browsers=browsers,
         browser_titles=browser_titles,
         host_processes=_shape(windows["host_processes"]),
-        lock_screens=frozenset(map(app_key, listed(windows["lock_screens"]))),
-        lock_titles=frozenset(map(fold, listed(windows["lock_titles"]))),
-        private_markers=frozenset(map(fold, listed(windows["private_markers"]))),
-        profiles=frozenset(map(fold, listed(windows["profiles"]))),
+        lock_screens=frozenset(map(app_key, split_names(windows["lock_screens"]))),
+        lock_titles=frozenset(map(fold, split_names(windows["lock_titles"]))),
+        private_markers=frozenset(map(fold, split_names(windows["private_markers"]))),
+        profiles=frozenset(map(fold, split_names(windows["profiles"]))),
         calls={label: _shape(shape) for label, shape in windows["calls"].items()},
         cues=_cues(_read_yaml("cues")),
     )
@@ -69,7 +69,7 @@ def read_entries(file: str) -> Iterator[tuple[TableEntry, list[str]]]:
         name, _, by_title = section.partition(" ")
         category = Category(name)
         for line in lines:
-            for label, *aliases in map(listed, line.split(";")):
+            for label, *aliases in map(split_names, line.split(";")):
                 names, addresses = [label], []
                 for alias in aliases:
                     if file == "sites" and (match := _ADDRESS.fullmatch(alias)):
@@ -79,7 +79,7 @@ def read_entries(file: str) -> Iterator[tuple[TableEntry, list[str]]]:
                 yield TableEntry(label, category, bool(by_title), tuple(addresses)), names
 
 
-def listed(text: str | list[str]) -> list[str]:
+def split_names(text: str | list[str]) -> list[str]:
     """Splits comma-separated text, which loads many times faster than a YAML sequence."""
     joined = text if isinstance(text, str) else ",".join(text)
     return [name for item in joined.split(",") if (name := item.strip())]
@@ -98,9 +98,9 @@ def _browsers(rows: dict[str, dict[str, str]]) -> tuple[dict[str, Browser], dict
     by_app: dict[str, Browser] = {}
     by_title: dict[str, Browser] = {}
     for browser_id, row in rows.items():
-        titles = listed(row.get("titles", ""))
+        titles = split_names(row.get("titles", ""))
         browser = Browser(browser_id, row["label"], row.get("family", browser_id), "always_private" in row)
-        names = (browser_id, row["label"], *titles, *listed(row["apps"]))
+        names = (browser_id, row["label"], *titles, *split_names(row["apps"]))
         by_app |= {app_key(name): browser for name in names}
         by_title |= {fold(name): browser for name in titles}
     return by_app, by_title
@@ -112,7 +112,7 @@ def _cues(data: dict[str, dict[str, Any]]) -> Cues:
     unspaced: dict[str, Cue] = {}
     for section, lines in data["phrases"].items():
         cue = _cue(section)
-        for phrase in (phrase for line in lines for phrase in listed(fold(line))):
+        for phrase in (phrase for line in lines for phrase in split_names(fold(line))):
             if categories.is_unspaced(phrase):
                 unspaced[phrase] = cue
             elif phrase.isalnum():
@@ -128,7 +128,7 @@ def _cues(data: dict[str, dict[str, Any]]) -> Cues:
     endings = {
         ending + plural: _cue(section)
         for section, line in data["endings"].items()
-        for ending in listed(line)
+        for ending in split_names(line)
         for plural in ("", "s")
     }
     return Cues(phrases, longest, endings, unspaced, shapes, hosts)

@@ -8,10 +8,10 @@ from bot.core import words
 from bot.core.context import Context
 from bot.core.messages import Button, Message
 from bot.focus import intake
-from bot.focus.days import day_at, judge_for, report_of, today, update_card
+from bot.focus.days import classifier_for, day_at, report_of, today, update_card
 from bot.focus.rules import handle_of
-from bot.focus.scoring import mark_stale, refold
-from bot.focus.views import day_typed
+from bot.focus.scoring import mark_stale, recompute_meter
+from bot.focus.views import parse_day
 from bot.text import times
 from domain.focus.categories import Category, Rule
 from domain.focus.days import Day, instants_at
@@ -34,10 +34,10 @@ _RESUME = ((Button("Resume", "focus.resume"),),)
 def correct(ctx: Context, score: int, typed_time: str | None, typed_day: str | None) -> Message:
     """Sets the score of the quarter hour at a typed time, or else of the latest scored one."""
     at = _past_instant(ctx, typed_time, typed_day) if typed_time else None
-    return set_score(ctx, quarter_of(at) if at else latest_scored(ctx, day_typed(ctx, typed_day)), score)
+    return set_score(ctx, quarter_of(at) if at else latest_scored(ctx, parse_day(ctx, typed_day)), score)
 
 
-def call_it_work(ctx: Context, start: int) -> Message:
+def score_as_productive(ctx: Context, start: int) -> Message:
     return set_score(ctx, start, 10)
 
 
@@ -51,7 +51,7 @@ def set_score(ctx: Context, start: int, score: int | None) -> Message:
             "has no score to correct. `/focus log` adds time that no tracker saw."
         )
     intervals.save(ctx.db, ctx.user_id, changed := replace(found[0], member_score=score))
-    report = refold(ctx, day)
+    report = recompute_meter(ctx, day)
     update_card(ctx, report)
     rule = _suggested_rule(found[0], score) if score and not entries_in(ctx, start, start + QUARTER) else None
     after = report.day.as_shown(zone, ctx.now)
@@ -88,7 +88,7 @@ def _suggested_rule(interval: Interval, score: int) -> Rule | None:
 def _past_instant(ctx: Context, typed_time: str, typed_day: str | None) -> int:
     """Reads a typed time that has passed. Without a day, one still to come may mean last night's."""
     minute = times.minute_of_day(typed_time)
-    day = day_typed(ctx, typed_day).as_shown(ctx.member.zone, ctx.now)
+    day = parse_day(ctx, typed_day).as_shown(ctx.member.zone, ctx.now)
     candidates = instants_at(day, minute)
     if not typed_day:
         last_night = instants_at(day_at(ctx, day.start - 1), minute)
@@ -153,11 +153,11 @@ def entries_in(ctx: Context, start: int, end: int) -> list[Span]:
 
 def _cut_out(ctx: Context, entries: set[Span], start: int, end: int) -> None:
     remains = [rest for span in entries for rest in outside(span, start, end)]
-    intake.rewrite(ctx, judge_for(ctx), entries, remains)
+    intake.rewrite(ctx, classifier_for(ctx), entries, remains)
 
 
 def _entry_handle(ctx: Context, span: Span) -> str:
-    return handle_of(f"{span.content.category} {judge_for(ctx).verdict(span.content).label}")
+    return handle_of(f"{span.content.category} {classifier_for(ctx).verdict(span.content).label}")
 
 
 def _check_not_expired(ctx: Context, at: int) -> None:
@@ -213,7 +213,7 @@ def set_collecting(ctx: Context, collecting: bool) -> None:
         _start_or_extend(ctx, BreakKind.UNCOLLECTED, UNTIL_RESUMED)
 
 
-def ends_before(ctx: Context, change: Callable[[], Message]) -> tuple[Message, list[Break]]:
+def change_breaks(ctx: Context, change: Callable[[], Message]) -> tuple[Message, list[Break]]:
     """Runs a change to the member's breaks. Returns its reply, and what `restore` needs to undo it."""
     before = _running_breaks(ctx)
     message, known = change(), {(taken.kind, taken.start) for taken in before}

@@ -4,11 +4,11 @@ from datetime import date
 
 from bot.core.context import Context
 from bot.focus import messages
-from bot.members.membership import destination_of, speak
+from bot.members.membership import destination_of, notify
 from domain.focus.days import Day, DayReport, breaks_streak, day_dated, day_holding, fold
-from domain.focus.rules import Judge
+from domain.focus.rules import WindowClassifier
 from domain.focus.spans import BreakKind, mask_of
-from domain.members import Speech
+from domain.members import NotificationKind
 from domain.ranges import covered
 from domain.time import local
 from storage import outbox
@@ -40,10 +40,10 @@ def report_of(ctx: Context, day: Day) -> DayReport:
     return fold(day, intervals.between(*bounds), days.breaks_overlapping(*bounds))
 
 
-def judge_for(ctx: Context) -> Judge:
+def classifier_for(ctx: Context) -> WindowClassifier:
     """Returns what classifies windows by the member's rules and the built-in table."""
     member = ctx.member
-    return Judge(ctx.installation.table, rules.of_member(ctx.db, member.id), member.stores_titles)
+    return WindowClassifier(ctx.installation.table, rules.of_member(ctx.db, member.id), member.stores_titles)
 
 
 def streak(ctx: Context, day: Day) -> int:
@@ -102,16 +102,16 @@ def has_card(ctx: Context, day: Day) -> bool:
 def post_card(ctx: Context, report: DayReport) -> None:
     if report.scored and ctx.now < report.day.end:
         # It is due from the start of the day, because after a restore the day may have a card already.
-        _send_card(ctx, report, Speech.CARD, report.day.start)
+        _send_card(ctx, report, NotificationKind.CARD, report.day.start)
 
 
 def edit_card(ctx: Context, report: DayReport) -> None:
-    _send_card(ctx, report, Speech.CARD_EDIT, ctx.now)
+    _send_card(ctx, report, NotificationKind.CARD_EDIT, ctx.now)
 
 
-def _send_card(ctx: Context, report: DayReport, speech: Speech, due_at: int) -> None:
+def _send_card(ctx: Context, report: DayReport, speech: NotificationKind, due_at: int) -> None:
     card = messages.card(report, messages.Voice(ctx.member, ctx.persona))
-    speak(ctx, speech, card, due_at, slot=_card_slot(report.day))
+    notify(ctx, speech, card, due_at, slot=_card_slot(report.day))
 
 
 def _card_slot(day: Day) -> str:

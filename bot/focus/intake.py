@@ -7,13 +7,13 @@ from typing import Any
 from bot.core import hooks
 from bot.core.context import Context
 from bot.focus import archive
-from bot.focus.days import judge_for
+from bot.focus.days import classifier_for
 from bot.focus.scoring import RESCORE_EVERY, mark_stale, schedule_scoring
-from bot.focus.span_formats import PrivacyFilter, Read, Sliced, only_collected, unpack
+from bot.focus.span_formats import ParsedSpans, PrivacyFilter, SlicedUpload, only_collected, unpack
 from domain import rooms
 from domain.focus.marks import MarkRule
 from domain.focus.privacy import OUT_OF_STEP, blank_behind_private_tabs, collected, redact
-from domain.focus.rules import Judge
+from domain.focus.rules import WindowClassifier
 from domain.focus.spans import BreakKind, Content, Span, SpanKind, affected_ranges, inside, join, outside
 from domain.ranges import Layer, mask, quarters, union
 from domain.refusal import NotStarted, TooFast
@@ -32,7 +32,7 @@ PACK_SPANS = "pack_spans"
 EXPIRE_BOARD_MARKS = "expire_board_marks"
 
 
-def take_spans(ctx: Context, read: Read) -> dict[str, Any]:
+def save_spans(ctx: Context, read: ParsedSpans) -> dict[str, Any]:
     """Saves the spans of a small post, and returns the response's body."""
     own = rules.intake_limits(ctx.db, ctx.user_id, ctx.installation.member_cap)
     if own is None:
@@ -41,15 +41,17 @@ def take_spans(ctx: Context, read: Read) -> dict[str, Any]:
         read = only_collected(read, uncollected(ctx))
     _check_allowance(own.allowance, spans.size_of(read.spans))
     own_rules = rules.of_member(ctx.db, ctx.user_id) if own.has_rules else ()
-    _store(ctx, Judge(ctx.installation.table, own_rules, own.stores_titles), read.spans, RESCORE_EVERY)
+    _store(
+        ctx, WindowClassifier(ctx.installation.table, own_rules, own.stores_titles), read.spans, RESCORE_EVERY
+    )
     return {"accepted": read.accepted}
 
 
-def take_upload(ctx: Context, upload: Sliced) -> dict[str, Any]:
+def save_upload(ctx: Context, upload: SlicedUpload) -> dict[str, Any]:
     """Saves a large post's slices for a job to apply, since applying them here would block the writer."""
     if spans.count_upload_slices(ctx.db, ctx.user_id) > MAX_SLICES_WAITING:
         raise TooFast("Your earlier uploads are still being applied. Send this one again shortly.", 30)
-    check_room(ctx, sum(map(len, upload.slices)))
+    check_allowance(ctx, sum(map(len, upload.slices)))
     spans.add_upload(ctx.db, ctx.user_id, upload.slices)
     jobs.schedule(ctx.db, Job(APPLY_UPLOAD, ctx.user_id, ctx.now))
     return {"accepted": upload.accepted}
@@ -64,22 +66,22 @@ def apply_next_slice(ctx: Context, job: Job) -> None:
         schedule_scoring(ctx)
 
 
-def save_activity(ctx: Context, found: Read | Sliced) -> dict[str, Any]:
-    return take_spans(ctx, found) if isinstance(found, Read) else take_upload(ctx, found)
+def save_activity(ctx: Context, found: ParsedSpans | SlicedUpload) -> dict[str, Any]:
+    return save_spans(ctx, found) if isinstance(found, ParsedSpans) else save_upload(ctx, found)
 
 
 def save_note(ctx: Context, at: int, content: Content) -> bool:
     """Saves a mark for the day's summary. Returns False if collection was paused."""
     at = sources.free_note_instant(ctx.db, ctx.user_id, at)
-    archive.owe_summary(ctx)
-    return bool(take_spans(ctx, Read([Span(at, at, content)], 1))["accepted"])
+    archive.ensure_summary(ctx)
+    return bool(save_spans(ctx, ParsedSpans([Span(at, at, content)], 1))["accepted"])
 
 
 def save_marks(ctx: Context, arrived: Sequence[Span], rule: MarkRule) -> int:
     """Saves marks and the spans derived from them. Keeping the marks makes their order irrelevant."""
     marks = collected(arrived, uncollected(ctx))
-    check_room(ctx, 2 * spans.size_of(marks))  # each may start a span
-    safe = sorted(redact(marks, judge_for(ctx)))
+    check_allowance(ctx, 2 * spans.size_of(marks))  # each may start a span
+    safe = sorted(redact(marks, classifier_for(ctx)))
     for start, end in union((mark.start - rule.reach, mark.start + rule.reach) for mark in safe):
         first, last = (bisect_left(safe, edge, key=lambda mark: mark.start) for edge in (start, end))
         derive_spans(ctx, rule, start, end, safe[first:last])
@@ -93,14 +95,14 @@ def derive_spans(ctx: Context, rule: MarkRule, start: int, end: int, arrived: Se
     marks = sorted({span for span in stored if span.content.kind in rule.marks}.union(arrived))
     kept = [rest for span in stored for rest in outside(span, start, end)]
     derived = collected(inside(rule.derive(marks), start, end), uncollected(ctx))
-    rewrite(ctx, judge_for(ctx), stored, [*marks, *kept, *derived])
+    rewrite(ctx, classifier_for(ctx), stored, [*marks, *kept, *derived])
 
 
 # What a member allows, and has room for
 
 
-def wishes(ctx: Context) -> PrivacyFilter:
-    judge = judge_for(ctx)
+def privacy_filter(ctx: Context) -> PrivacyFilter:
+    judge = classifier_for(ctx)
     return PrivacyFilter(judge.rules, judge.stores_titles, uncollected(ctx))
 
 
@@ -109,7 +111,7 @@ def uncollected(ctx: Context) -> list[Layer[bool]]:
     return mask(days.break_ranges(ctx.db, ctx.user_id, BreakKind.UNCOLLECTED))
 
 
-def check_room(ctx: Context, size: int) -> None:
+def check_allowance(ctx: Context, size: int) -> None:
     _check_allowance(members.get_allowance(ctx.db, ctx.user_id, ctx.installation.member_cap), size)
 
 
@@ -128,10 +130,10 @@ def _check_allowance(allowance: members.Allowance, size: int) -> None:
 
 
 def store(ctx: Context, arrived: Sequence[Span]) -> None:
-    _store(ctx, judge_for(ctx), arrived)
+    _store(ctx, classifier_for(ctx), arrived)
 
 
-def _store(ctx: Context, judge: Judge, arrived: Sequence[Span], slack: int = 0) -> None:
+def _store(ctx: Context, judge: WindowClassifier, arrived: Sequence[Span], slack: int = 0) -> None:
     safe = redact(arrived, judge)
     # Neighbours are fetched together, to save a query for each span.
     stretches = union((span.start - OUT_OF_STEP, span.end + OUT_OF_STEP) for span in safe)
@@ -139,7 +141,9 @@ def _store(ctx: Context, judge: Judge, arrived: Sequence[Span], slack: int = 0) 
     rewrite(ctx, judge, stored, [*stored, *safe], slack)
 
 
-def rewrite(ctx: Context, judge: Judge, stored: set[Span], wanted: Iterable[Span], slack: int = 0) -> None:
+def rewrite(
+    ctx: Context, judge: WindowClassifier, stored: set[Span], wanted: Iterable[Span], slack: int = 0
+) -> None:
     """Replaces `stored` with `wanted`, writing only the difference. Scoring may be delayed by `slack`."""
     whole = join(wanted)
     safe = blank_behind_private_tabs(whole, judge)
@@ -156,7 +160,7 @@ def rewrite(ctx: Context, judge: Judge, stored: set[Span], wanted: Iterable[Span
 
 def _mark_self_reported(ctx: Context, changed: Sequence[Span]) -> None:
     """Records logged time for the leaderboard, which marks it even after its spans have expired."""
-    since = ctx.now - rooms.LOOKS_BACK
+    since = ctx.now - rooms.BOARD_HISTORY
     if starts := quarters((max(span.start, since), span.end) for span in changed if span.end > since):
         entries = spans.touching(ctx.db, ctx.user_id, starts[0], starts[-1] + QUARTER, SpanKind.MANUAL)
         save_self_reported(ctx.db, ctx.user_id, rooms.self_reported(entries, starts), ctx.now)

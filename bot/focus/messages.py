@@ -12,7 +12,7 @@ import yaml
 
 from bot.core import words
 from bot.core.messages import GREEN, RED, YELLOW, Button, Field, Message, Picture
-from bot.voice.compose import coloured
+from bot.voice.compose import with_mood
 from bot.voice.lines import Speaker
 from domain.focus.categories import Category
 from domain.focus.days import Band, Day, DayReport, MeterStep, Reaction
@@ -54,7 +54,7 @@ class Voice:
         lines = [line for line in remarks()[self.persona.manner][occasion] if app or "{app}" not in line]
         name = f", {words.plain(self.member.nickname)}" if self.member.nickname else ""
         line = lines[turn % len(lines)].format(name=name, app=words.plain(app))
-        line = coloured(line, self.speaker) if self.speaker else line
+        line = with_mood(line, self.speaker) if self.speaker else line
         return line if self.persona.id in BUILT_IN.by_id else f"**{words.plain(self.persona.name)}:** {line}"
 
     def portrait(self, band: Band, turn: int) -> Picture | None:

@@ -11,11 +11,22 @@ from pydantic import Field, PlainSerializer, model_validator
 from bot.core import records
 from bot.core.context import Context
 from bot.core.documents import Flag, Text
-from bot.core.records import Checking, Instant, Name, PartOfQuarter, Record, Rows, Scope, Score, Step, iso
+from bot.core.records import (
+    CheckContext,
+    ExportScope,
+    ImportStep,
+    Instant,
+    Name,
+    PartOfQuarter,
+    Record,
+    Rows,
+    Score,
+    iso,
+)
 from bot.focus import intake
-from bot.focus.days import day_at, day_on, judge_for
+from bot.focus.days import classifier_for, day_at, day_on
 from bot.focus.rules import import_rules
-from bot.focus.scoring import refold, schedule_scoring
+from bot.focus.scoring import recompute_meter, schedule_scoring
 from bot.focus.span_formats import PrivacyFilter, in_slices, pack, unpack
 from domain.focus.categories import Category, Rule
 from domain.focus.days import ONE_DAY, Day, MeterRules
@@ -39,7 +50,7 @@ class RuleRecord(Record[Rule]):
     category: Category
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, rules.of_member(*scope.owner))
 
     @classmethod
@@ -55,14 +66,14 @@ class BreakRecord(Record[Break]):
     end: _OpenEnd = UNTIL_RESUMED
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, days.explicit_breaks(*scope.owner, 0, records.ALL_TIME))
 
     @classmethod
-    def steps(cls, imported: Iterable[Self], checking: Checking) -> Iterator[Step]:
+    def steps(cls, imported: Iterable[Self], checking: CheckContext) -> Iterator[ImportStep]:
         return super().steps((record.ended(checking) for record in imported), checking)
 
-    def ended(self, checking: Checking) -> Self:
+    def ended(self, checking: CheckContext) -> Self:
         """Ends a running pause at the export. One taken for a move must not silence the new installation."""
         if self.kind is BreakKind.DONE or self.end <= checking.exported_at:
             return self
@@ -113,16 +124,16 @@ class DayRecord(Record[Day]):
         return self
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, days.overlapping(*scope.bounds))
 
     @classmethod
-    def earliest(cls, scope: Scope) -> int | None:
+    def earliest(cls, scope: ExportScope) -> int | None:
         first = days.first_begun_after(*scope.owner, 0)
         return first.start if first else None
 
     @classmethod
-    def companions(cls, scope: Scope) -> dict[str, records.Sheet]:
+    def companions(cls, scope: ExportScope) -> dict[str, records.Sheet]:
         return {
             "days.csv": _days_sheet(scope),
             "intervals.csv": _intervals_sheet(scope),
@@ -157,7 +168,7 @@ def _save_imported_day(ctx: Context, day: Day) -> None:
     if not days.is_stored(ctx.db, ctx.user_id, day.date):
         day = replace(day, archived=day.end <= ctx.now, reacted_until=min(ctx.now, day.end))
         days.save(ctx.db, ctx.user_id, day)
-    refold(ctx, day)
+    recompute_meter(ctx, day)
 
 
 class _Use(records.Fields[Use]):
@@ -197,12 +208,12 @@ class IntervalRecord(Record[Interval]):
         return self
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, intervals.stream(*scope.bounds))
 
     @classmethod
     def add(cls, ctx: Context, imported: list[Self]) -> None:
-        judge = judge_for(ctx)
+        judge = classifier_for(ctx)
         _merge(ctx, [with_labels_hidden(record.build(), judge) for record in imported])
 
 
@@ -255,17 +266,17 @@ class SpanRecord(Record[Content]):
         return self
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         for start, end, content in _spans(scope):
             stated = {name: value for name, value in content._asdict().items() if value}
             yield {"start": iso(start), "end": iso(end), **stated}
 
     @classmethod
     def prepare(cls, ctx: Context) -> PrivacyFilter:
-        return intake.wishes(ctx)
+        return intake.privacy_filter(ctx)
 
     @classmethod
-    def steps(cls, imported: Iterable[Self], checking: Checking) -> Iterator[Step]:
+    def steps(cls, imported: Iterable[Self], checking: CheckContext) -> Iterator[ImportStep]:
         return span_steps((Span(record.start, record.end, record.build()) for record in imported), checking)
 
     @classmethod
@@ -277,17 +288,17 @@ class SpanRecord(Record[Content]):
         schedule_scoring(ctx)
 
 
-def span_steps(arrived: Iterable[Span], checking: Checking) -> Iterator[Step]:
+def span_steps(arrived: Iterable[Span], checking: CheckContext) -> Iterator[ImportStep]:
     """Stages spans in order, so that each step meets few stored spans and a tab comes with its window."""
     privacy = checking.prepared.get(SpanRecord.kind_name, PrivacyFilter())
     packed = imports.sorted_on_disk((span.start, pack([span])[1:-1]) for span in arrived)
     ordered = (span for batch in records.in_batches(packed, 1_000) for span in unpack(f"[{','.join(batch)}]"))
     for batch in in_slices(ordered):
         checking.tally.taken["spans"] += len(batch)
-        yield Step(SpanRecord.kind_name, pack(privacy.apply(batch)))  # a staged file can outlive a kill
+        yield ImportStep(SpanRecord.kind_name, pack(privacy.apply(batch)))  # a staged file can outlive a kill
 
 
-def _spans(scope: Scope) -> Iterator[Span]:
+def _spans(scope: ExportScope) -> Iterator[Span]:
     """Yields stored spans, and those that were acknowledged but are still waiting to be applied."""
     yield from spans.starting_between(*scope.bounds)
     slices = readable("upload_slices", unpack, spans.upload_slices(*scope.owner))
@@ -297,13 +308,13 @@ def _spans(scope: Scope) -> Iterator[Span]:
 # The CSV files beside the records
 
 
-def _days_sheet(scope: Scope) -> records.Sheet:
+def _days_sheet(scope: ExportScope) -> records.Sheet:
     yield "date", "meter", "focused_minutes", "goal_minutes", "goal_met", "rest_day", "timezone"
     for day in days.overlapping(*scope.bounds):
         yield day.date, day.meter, day.focused_minutes, day.goal_minutes, day.goal_met, day.rest, day.zone
 
 
-def _intervals_sheet(scope: Scope) -> records.Sheet:
+def _intervals_sheet(scope: ExportScope) -> records.Sheet:
     times = ("productive", "neutral", "distracting")
     yield "start", "score", "scored_by", *(f"{name}_seconds" for name in times), "reason"
     for interval in intervals.stream(*scope.bounds):
@@ -312,7 +323,7 @@ def _intervals_sheet(scope: Scope) -> records.Sheet:
         yield start, interval.score, interval.scored_by, *seconds, reason(interval)
 
 
-def _spans_sheet(scope: Scope) -> records.Sheet:
+def _spans_sheet(scope: ExportScope) -> records.Sheet:
     yield "start", "seconds", "kind", "device", "app", "title", "url"
     for start, end, c in _spans(scope):
         seconds = round((end - start) / SECOND)

@@ -9,7 +9,7 @@ from bot.core import hooks, words
 from bot.core.context import Context
 from bot.core.messages import Button, Message, Style, page_buttons
 from bot.focus import intake
-from bot.focus.days import judge_for
+from bot.focus.days import classifier_for
 from bot.focus.scoring import mark_stale
 from domain.focus.categories import Category, Rule
 from domain.focus.intervals import Use, largest_first
@@ -215,7 +215,7 @@ def apply_to_past(ctx: Context, job: Job) -> None:
         if mode == _SCRUB:
             ctx.db.signals.add(Signal.ERASED)
         return
-    since, judge = latest - _BATCH, judge_for(ctx)
+    since, judge = latest - _BATCH, classifier_for(ctx)
     stored = spans.touching(ctx.db, ctx.user_id, since, latest)
     if mode == _SCRUB:
         intake.rewrite(ctx, judge, set(stored), redact(stored, judge))

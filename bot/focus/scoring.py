@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.core import hooks
 from bot.core.context import Context
 from bot.core.language_model import Prompt
-from bot.focus.days import day_at, judge_for, report_of
+from bot.focus.days import classifier_for, day_at, report_of
 from bot.voice import prompts
 from domain.focus.categories import Category
 from domain.focus.days import LIVE_FOR, Day, DayReport
@@ -45,7 +45,7 @@ EXPIRE_TITLES = "expire_titles"
 DAY_CHANGED = "day_changed"
 
 
-class ScoredDay(NamedTuple):
+class DayChange(NamedTuple):
     report: DayReport
     since: int  # the day's earlier intervals are as they were
 
@@ -68,8 +68,8 @@ def schedule_scoring(ctx: Context, slack: int = 0) -> None:
         jobs.schedule(ctx.db, Job(SCORE_RECENT, ctx.user_id, due_at), slack)
 
 
-def score_stale(ctx: Context, job: Job) -> ScoredDay | None:
-    """Scores the next stale quarter hours. The caller acts on a changed day, or calls `note_change`."""
+def score_stale(ctx: Context, job: Job) -> DayChange | None:
+    """Scores the next stale quarters. The caller acts on a changed day, or calls `schedule_day_changed`."""
     change = None
     past = job.kind == SCORE_PAST
     if past and is_importing(ctx):
@@ -82,7 +82,7 @@ def score_stale(ctx: Context, job: Job) -> ScoredDay | None:
     return change
 
 
-def _score(ctx: Context, job: Job, day: Day, begin: int, end: int) -> ScoredDay | None:
+def _score(ctx: Context, job: Job, day: Day, begin: int, end: int) -> DayChange | None:
     stored = {interval.start: interval for interval in intervals.between(ctx.db, ctx.user_id, begin, end)}
     changed = False
     for fresh in measure_quarters(ctx, intervals.stale_between(ctx.db, ctx.user_id, begin, end)):
@@ -96,25 +96,25 @@ def _score(ctx: Context, job: Job, day: Day, begin: int, end: int) -> ScoredDay 
     if stored:  # later posts then share this job, and schedule no earlier one
         jobs.schedule(ctx.db, Job(job.kind, ctx.user_id, ctx.now + RESCORE_EVERY))
     _schedule_expiry(ctx, day)
-    return ScoredDay(_save_meter(ctx, day), begin) if changed else None
+    return DayChange(_save_meter(ctx, day), begin) if changed else None
 
 
 def measure_quarters(ctx: Context, starts: Sequence[int]) -> list[Interval]:
     begin, end = starts[0], starts[-1] + QUARTER
     reported = spans.touching(ctx.db, ctx.user_id, begin - FILLED_GAP, end + FILLED_GAP)
-    active = timeline(reported, judge_for(ctx))
+    active = timeline(reported, classifier_for(ctx))
     pauses = paused_time(days.breaks_overlapping(ctx.db, ctx.user_id, begin, end), reported)
     return [measure(start, active, pauses) for start in starts]
 
 
-def refold(ctx: Context, day: Day) -> DayReport:
+def recompute_meter(ctx: Context, day: Day) -> DayReport:
     """Saves the day's meter after any change to its intervals."""
     report = _save_meter(ctx, day)
-    note_change(ctx, day)
+    schedule_day_changed(ctx, day)
     return report
 
 
-def note_change(ctx: Context, day: Day) -> None:
+def schedule_day_changed(ctx: Context, day: Day) -> None:
     """Schedules the job that updates whatever other features derive from this day."""
     if days.is_stored(ctx.db, ctx.user_id, day.date):
         jobs.schedule(ctx.db, Job(DAY_CHANGED, ctx.user_id, ctx.now, day.date.isoformat()))
@@ -143,12 +143,12 @@ def is_importing(ctx: Context) -> bool:
 # A language model's score for a live quarter hour. It is tied to a hash of what the model was shown.
 
 
-def prompt_for(ctx: Context, task: ModelTask) -> Prompt | None:
+def score_prompt(ctx: Context, task: ModelTask) -> Prompt | None:
     activity = _model_input(ctx, task.subject)
-    return prompts.score(activity) if _digest(activity) == task.details else None
+    return prompts.score_prompt(activity) if _digest(activity) == task.details else None
 
 
-def save_score(ctx: Context, task: ModelTask, score: int) -> Day | None:
+def save_model_score(ctx: Context, task: ModelTask, score: int) -> Day | None:
     """Saves the model's score, and returns the day to refold. Returns None if the input has changed."""
     found = intervals.between(ctx.db, ctx.user_id, task.subject, task.subject + QUARTER)
     if not (found and found[0].rules_score and ctx.member.uses_model):
@@ -183,7 +183,7 @@ def _model_input(ctx: Context, start: int) -> dict[str, object]:
     end, terms = start + QUARTER, ctx.installation.model
     with_titles = terms is not None and terms.sees_titles(ctx.member)
     reported = spans.touching(ctx.db, ctx.user_id, start - FILLED_GAP, end + FILLED_GAP)
-    active = detailed_timeline(reported, judge_for(ctx))
+    active = detailed_timeline(reported, classifier_for(ctx))
     pauses = paused_time(days.breaks_overlapping(ctx.db, ctx.user_id, start, end), reported)
     times: Counter[tuple[str, str, str]] = Counter()
     for begin, finish, activity in cut(start, end, active):

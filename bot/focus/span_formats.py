@@ -11,12 +11,12 @@ from typing import Any
 
 from pydantic import Field
 
-from bot.core.documents import Flag, Lenient, Number, Text, checked, parse_json
+from bot.core.documents import Flag, LenientModel, Number, Text, parse_json, validate
 from bot.focus.categories import built_in_table
 from bot.text.times import YEAR_2000, Timestamp
 from domain.focus.categories import Rule
 from domain.focus.privacy import blank_behind_private_tabs, collected, redact
-from domain.focus.rules import Judge
+from domain.focus.rules import WindowClassifier
 from domain.focus.spans import ANY_DEVICE, MAX_TITLE, Content, Span, SpanKind, join
 from domain.ranges import Layer
 from domain.refusal import OutOfRange, Refusal, TooLarge
@@ -25,10 +25,10 @@ from domain.time import DAY, MINUTE, SECOND
 
 MAX_SPANS = 200_000
 MAX_SPAN = 7 * DAY
-FURTHEST_AHEAD = 5 * MINUTE
+MAX_AHEAD = 5 * MINUTE
 MAX_SLICE_SPANS = 500
 SLICE_COVERS = 10 * DAY
-KINDS = {
+BUCKET_KINDS = {
     "currentwindow": SpanKind.WINDOW,
     "afkstatus": SpanKind.AWAY,
     "web.tab.current": SpanKind.TAB,
@@ -40,7 +40,7 @@ _UNKNOWN_FORMAT = 'It is neither an ActivityWatch export (with "buckets") nor a 
 
 
 @dataclass(frozen=True)
-class Reader:
+class ReadContext:
     """The time zone, present time and limit against which a sender's spans are read."""
 
     zone: str
@@ -59,7 +59,7 @@ class Reader:
             raise OutOfRange(f"{where} lasts less than 0 seconds.")
         if seconds * SECOND > MAX_SPAN:
             raise OutOfRange(f"{where} is longer than the limit of 7 days.")
-        if start * SECOND > self.now + FURTHEST_AHEAD:
+        if start * SECOND > self.now + MAX_AHEAD:
             hint = "epoch times are in seconds" if start > 1e11 else "check the sender's clock and zone"
             raise OutOfRange(f"{where} starts more than 5 minutes ahead; {hint}.")
         if start * SECOND < YEAR_2000:
@@ -75,13 +75,13 @@ class Reader:
 
 
 @dataclass(frozen=True)
-class Read:
+class ParsedSpans:
     spans: list[Span]
     accepted: int  # as the sender counts them
 
 
 @dataclass(frozen=True)
-class Sliced:
+class SlicedUpload:
     slices: list[str]
     accepted: int
 
@@ -95,14 +95,14 @@ class PrivacyFilter:
     uncollected: Sequence[Layer[bool]] = ()
 
     def apply(self, spans: Sequence[Span]) -> list[Span]:
-        judge = Judge(built_in_table(), self.rules, self.stores_titles)
+        judge = WindowClassifier(built_in_table(), self.rules, self.stores_titles)
         return blank_behind_private_tabs(redact(collected(spans, self.uncollected), judge), judge)
 
 
-Format = Callable[[object, Reader], Read]
+Format = Callable[[object, ReadContext], ParsedSpans]
 
 
-def read_either(document: object, reader: Reader) -> Read:
+def read_activity(document: object, reader: ReadContext) -> ParsedSpans:
     keys = {key.strip().lower() for key in document} if isinstance(document, dict) else set()
     if "buckets" in keys:
         return read_export(document, reader)
@@ -114,7 +114,7 @@ def read_either(document: object, reader: Reader) -> Read:
 # The body of `POST /v1/activity`
 
 
-class _Span(Lenient):
+class _Span(LenientModel):
     start: Timestamp
     seconds: Number
     app: Text | None = None
@@ -124,18 +124,20 @@ class _Span(Lenient):
     away: Flag = False
 
 
-class _Body(Lenient):
+class _SpansBody(LenientModel):
     spans: list[Any]
 
 
-def read_spans(document: object, reader: Reader) -> Read:
-    items = document if isinstance(document, list) else checked(_Body, document).spans
+def read_spans(document: object, reader: ReadContext) -> ParsedSpans:
+    items = document if isinstance(document, list) else validate(_SpansBody, document).spans
     reader.check_count(len(items))
-    return Read([read_span(item, f"spans[{index}]", reader) for index, item in enumerate(items)], len(items))
+    return ParsedSpans(
+        [read_span(item, f"spans[{index}]", reader) for index, item in enumerate(items)], len(items)
+    )
 
 
-def read_span(item: object, where: str, reader: Reader) -> Span:
-    given = checked(_Span, item, where, reader.zone)
+def read_span(item: object, where: str, reader: ReadContext) -> Span:
+    given = validate(_Span, item, where, reader.zone)
     if given.away:
         content = Content(SpanKind.AWAY, given.device)
     elif given.app is None:
@@ -148,20 +150,20 @@ def read_span(item: object, where: str, reader: Reader) -> Span:
 # ActivityWatch's export. Event ids are ignored, because the last event keeps growing under one id.
 
 
-class Header(Lenient):
+class BucketHeader(LenientModel):
     type: Text
     hostname: Text = ""
 
 
-class _Bucket(Header):
+class _Bucket(BucketHeader):
     events: list[Any]
 
 
-class _Export(Lenient):
+class _ActivityWatchExport(LenientModel):
     buckets: dict[Text, Any]
 
 
-class _Data(Lenient):
+class _Data(LenientModel):
     app: Text = ""
     title: Text = ""
     url: Text = ""
@@ -172,7 +174,7 @@ class _Data(Lenient):
     incognito: Flag = False
 
 
-class _Event(Lenient):
+class _BucketEvent(LenientModel):
     timestamp: Timestamp
     duration: Number = 0
     data: _Data = Field(default_factory=_Data)
@@ -185,9 +187,9 @@ class Bucket:
     device: str
     watcher: str  # the browser or editor that its id names
 
-    def read(self, event: object, index: int, reader: Reader) -> list[Span]:
+    def read(self, event: object, index: int, reader: ReadContext) -> list[Span]:
         where = f"buckets.{shortened(self.name, 80)}.events[{index}]"
-        given = checked(_Event, event, where, reader.zone)
+        given = validate(_BucketEvent, event, where, reader.zone)
         if self.kind is not SpanKind.AWAY:
             return [reader.span(where, given.timestamp, given.duration, self._content(given.data))]
         if given.data.status.lower() != "afk":
@@ -210,24 +212,24 @@ class Bucket:
         return Content(self.kind, self.device, app, data.title, data.url, data.audible, data.incognito)
 
 
-def read_export(document: object, reader: Reader) -> Read:
+def read_export(document: object, reader: ReadContext) -> ParsedSpans:
     buckets = []
-    for name, given in checked(_Export, document).buckets.items():
+    for name, given in validate(_ActivityWatchExport, document).buckets.items():
         where = f"buckets.{shortened(name, 80)}"
-        if bucket := bucket_named(name, checked(Header, given, where)):
-            buckets.append((bucket, checked(_Bucket, given, where).events))
+        if bucket := bucket_named(name, validate(BucketHeader, given, where)):
+            buckets.append((bucket, validate(_Bucket, given, where).events))
     accepted = sum(len(events) for _, events in buckets)
     reader.check_count(accepted)
     spans = []
     for bucket, events in buckets:
         for index, event in enumerate(events):
             spans += bucket.read(event, index, reader)
-    return Read(spans, accepted)
+    return ParsedSpans(spans, accepted)
 
 
-def bucket_named(name: str, header: Header) -> Bucket | None:
+def bucket_named(name: str, header: BucketHeader) -> Bucket | None:
     """Returns a reader of the bucket's events, or None if its type says nothing about attention."""
-    kind = KINDS.get(header.type.lower())
+    kind = BUCKET_KINDS.get(header.type.lower())
     if kind is None:
         return None
     # Browser extensions often do not know the host's name.
@@ -239,28 +241,30 @@ def bucket_named(name: str, header: Header) -> Bucket | None:
 # Slices
 
 
-def read_sliced(read: Format, body: bytes, reader: Reader, privacy: PrivacyFilter) -> Sliced:
+def read_sliced(read: Format, body: bytes, reader: ReadContext, privacy: PrivacyFilter) -> SlicedUpload:
     """Reads a large body and removes what is private, so that the bot has only to save it."""
     return _sliced(read(parse_json(body), reader), privacy)
 
 
-def whole_or_sliced(found: Read, privacy: PrivacyFilter) -> Read | Sliced:
+def whole_or_sliced(found: ParsedSpans, privacy: PrivacyFilter) -> ParsedSpans | SlicedUpload:
     """Slices the spans only if they are too much for one transaction."""
     length = sum(span.end - span.start for span in found.spans)
     is_small = len(found.spans) <= MAX_SLICE_SPANS and length <= SLICE_COVERS
     return found if is_small else _sliced(found, privacy)
 
 
-def _sliced(found: Read, privacy: PrivacyFilter) -> Sliced:
+def _sliced(found: ParsedSpans, privacy: PrivacyFilter) -> SlicedUpload:
     found = only_collected(found, privacy.uncollected)
-    return Sliced([pack(batch) for batch in in_slices(join(privacy.apply(found.spans)))], found.accepted)
+    return SlicedUpload(
+        [pack(batch) for batch in in_slices(join(privacy.apply(found.spans)))], found.accepted
+    )
 
 
-def only_collected(read: Read, uncollected: Sequence[Layer[bool]]) -> Read:
+def only_collected(read: ParsedSpans, uncollected: Sequence[Layer[bool]]) -> ParsedSpans:
     if not uncollected:
         return read
     dropped = sum(not collected([span], uncollected) for span in read.spans)
-    return Read(collected(read.spans, uncollected), max(0, read.accepted - dropped))
+    return ParsedSpans(collected(read.spans, uncollected), max(0, read.accepted - dropped))
 
 
 def in_slices(spans: Iterable[Span]) -> Iterator[list[Span]]:

@@ -23,7 +23,7 @@ DAYS_LISTED = 7
 def show_day(ctx: Context, typed_day: str | None) -> Message:
     if ctx.member.just_talk:
         return messages.NO_METER
-    current, report = today(ctx).date, up_to_the_minute(ctx, day_typed(ctx, typed_day))
+    current, report = today(ctx).date, live_report(ctx, parse_day(ctx, typed_day))
     is_today = report.day.date == current
     breaks = days.breaks_overlapping(ctx.db, ctx.user_id, ctx.now, ctx.now + 1) if is_today else []
     return messages.overview(report, current, ctx.now, streak(ctx, report.day), breaks, ctx.member.zone)
@@ -59,7 +59,7 @@ def _sunday_of(on: date) -> date:
 
 
 def day_as_json(ctx: Context, on: date | None) -> dict[str, Any]:
-    return day_json(up_to_the_minute(ctx, day_on(ctx, on) if on else today(ctx)))
+    return day_json(live_report(ctx, day_on(ctx, on) if on else today(ctx)))
 
 
 def quarter_choices(ctx: Context) -> list[tuple[str, str]]:
@@ -71,13 +71,13 @@ def quarter_choices(ctx: Context) -> list[tuple[str, str]]:
     return choices
 
 
-def day_typed(ctx: Context, typed_day: str | None) -> Day:
+def parse_day(ctx: Context, typed_day: str | None) -> Day:
     """Returns the day that a member typed, or else today."""
     current = today(ctx)
     return day_on(ctx, times.past_date(typed_day, current.date)) if typed_day else current
 
 
-def up_to_the_minute(ctx: Context, day: Day) -> DayReport:
+def live_report(ctx: Context, day: Day) -> DayReport:
     """Reports a day with its running quarter hour, unscored. Measuring it here saves a write per post."""
     bounds = (ctx.db, ctx.user_id, day.start, day.end)
     found = {interval.start: interval for interval in intervals.between(*bounds)}

@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 import aiohttp
 
-from bot.core.documents import Lenient, Number, checked
-from bot.focus.span_formats import Bucket, Header, Reader, bucket_named
+from bot.core.documents import LenientModel, Number, validate
+from bot.focus.span_formats import Bucket, BucketHeader, ReadContext, bucket_named
 from bot.forwarder.http import RetryLater, send_request
 from bot.forwarder.state import BucketCursor, ForwarderState
 from bot.text.times import Timestamp
@@ -32,7 +32,7 @@ class BucketEvent(NamedTuple):
     document: object
 
 
-class _EventTimes(Lenient):
+class _EventTimes(LenientModel):
     timestamp: Timestamp
     duration: Number = 0
 
@@ -68,7 +68,7 @@ class ActivityWatch:
         found = []
         for name, given in (await self._get("/buckets/", {}, dict)).items():
             with contextlib.suppress(Refusal):
-                found.append(bucket_named(name, checked(Header, given)))
+                found.append(bucket_named(name, validate(BucketHeader, given)))
         return _assign_tabs_to_host([bucket for bucket in found if bucket])
 
     async def newest(self, bucket: Bucket, until: int, limit: int = NEWEST_EVENTS) -> list[BucketEvent]:
@@ -97,7 +97,7 @@ class ActivityWatch:
         events = []
         for document in await self._get(f"/buckets/{quote(bucket.name, safe='')}/events", query, list):
             try:
-                times = checked(_EventTimes, document, context="UTC")
+                times = validate(_EventTimes, document, context="UTC")
                 start = round(times.timestamp * SECOND)
                 end = round((times.timestamp + times.duration) * SECOND)
             except (Refusal, OverflowError):
@@ -181,7 +181,7 @@ def _read_spans(
     bucket: Bucket, events: Sequence[BucketEvent], since: int, now: int
 ) -> tuple[list[Span], int]:
     """Returns the spans and how many events were unusable. The bot's own reader decides, so none is sent."""
-    reader, spans, unusable = Reader("UTC", now, most=None), [], 0
+    reader, spans, unusable = ReadContext("UTC", now, most=None), [], 0
     for index, event in enumerate(events):
         try:
             spans += bucket.read(event.document, index, reader)

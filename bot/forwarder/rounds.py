@@ -17,8 +17,8 @@ from bot.forwarder import sending
 from bot.forwarder.activitywatch import SETTLE_TIME, ActivityWatch, DayBatch, unsent_batches
 from bot.forwarder.http import RetryLater, TokenRefused
 from bot.forwarder.sending import BotClient, BotClockBehind, OutgoingSpan, SensorReading
-from bot.forwarder.state import BucketCursor, ForwarderState, StateFile
-from domain.focus.rules import Judge
+from bot.forwarder.state import BucketCursor, ForwarderState, ForwarderStateFile
+from domain.focus.rules import WindowClassifier
 from domain.time import HOUR, MINUTE, SECOND, local
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ class Forwarder:
         self,
         http: aiohttp.ClientSession,
         state: ForwarderState,
-        state_file: StateFile,
+        state_file: ForwarderStateFile,
         clock: Clock,
         sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
         sensors: Callable[[], SensorReading | None] = sending.read_sensors,
@@ -137,7 +137,7 @@ class Forwarder:
         return await attempt()
 
     def _redact(self, batch: DayBatch, now: int) -> Sequence[OutgoingSpan]:
-        judge = Judge(built_in_table(), self._state.rules or ())
+        judge = WindowClassifier(built_in_table(), self._state.rules or ())
         return sending.redact_for_sending(batch.spans, batch.tabs, judge, now)
 
     def _save_cursors(self, cursors: dict[str, BucketCursor]) -> None:

@@ -11,12 +11,12 @@ import aiohttp
 import psutil
 import tzlocal
 
-from bot.focus.span_formats import KINDS, Bucket
+from bot.focus.span_formats import BUCKET_KINDS, Bucket
 from bot.forwarder.activitywatch import iso
 from bot.forwarder.http import HttpResponse, RetryLater, TokenRefused, send_request
 from domain.focus.categories import Category, Rule
 from domain.focus.privacy import blank_behind_private_tabs, redact
-from domain.focus.rules import Judge
+from domain.focus.rules import WindowClassifier
 from domain.focus.spans import Content, Span, SpanKind, join, outside
 from domain.text import shortened
 from domain.time import MINUTE, QUARTER, SECOND
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 MAX_SPANS_PER_REQUEST = 2_000
 MAX_RETRY_SECONDS = 900
 TAB_REPORTS_LAG = 2 * MINUTE  # a browser extension may take a minute to report that its tab is still open
-_BUCKET_TYPES = {kind: name for name, kind in KINDS.items()}
+_BUCKET_TYPES = {kind: name for name, kind in BUCKET_KINDS.items()}
 # Linux's names for the chips, the most telling first.
 _CPU_CHIPS = ("coretemp", "k10temp", "zenpower", "cpu_thermal", "cpu-thermal", "soc_thermal", "acpitz")
 _GPU_CHIPS = ("amdgpu", "radeon", "nouveau", "i915", "xe", "gpu_thermal")
@@ -152,7 +152,7 @@ def event_data(content: Content) -> dict[str, object]:
 
 
 def redact_for_sending(
-    read: Mapping[Bucket, Sequence[Span]], tabs: Sequence[Span], judge: Judge, now: int
+    read: Mapping[Bucket, Sequence[Span]], tabs: Sequence[Span], judge: WindowClassifier, now: int
 ) -> list[OutgoingSpan]:
     """The spans with everything private removed, oldest first. `tabs` are all those around them."""
     safe_tabs = redact(tabs, judge)
@@ -171,7 +171,9 @@ def redact_for_sending(
     return sorted(items, key=lambda item: item.span)
 
 
-def _without_windows_after(tab: Span, windows: Sequence[Span], judge: Judge, now: int) -> list[Span]:
+def _without_windows_after(
+    tab: Span, windows: Sequence[Span], judge: WindowClassifier, now: int
+) -> list[Span]:
     """Holds back the windows that may turn out to show this private tab, until a later round knows."""
     kept = []
     for window in windows:

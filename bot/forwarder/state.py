@@ -61,7 +61,7 @@ def default_folder() -> Path:
     return platformdirs.user_state_path("daykeeper", appauthor=False) / "forwarder"
 
 
-class StateFile:
+class ForwarderStateFile:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.expanduser().resolve()
         self.path = self.folder / "state.json"

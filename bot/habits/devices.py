@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
 from bot.core.context import Context
-from bot.core.documents import Lenient, Number, Text, checked
-from bot.focus.span_formats import FURTHEST_AHEAD
+from bot.core.documents import LenientModel, Number, Text, validate
+from bot.focus.span_formats import MAX_AHEAD
 from bot.habits.points import device_in_use
 from bot.text.times import YEAR_2000, Timestamp
 from domain.focus.spans import BreakKind
@@ -22,7 +22,7 @@ from storage.habits import devices
 
 UNNAMED = "device"
 MAX_NAME = 100
-COLDEST, HOTTEST = -60, 150
+MIN_CELSIUS, MAX_CELSIUS = -60, 150
 
 _NO_READING = {"", "unknown", "unavailable", "none", "null", "n/a"}
 _UNPLUGGED = {"true", "1", "yes", "on", "discharging", "not charging", "unplugged", "battery", "on battery"}
@@ -76,28 +76,30 @@ def _read_celsius(value: object) -> float | None:
         raise ValueError("must be a number of degrees Celsius") from None
     if match and match[2].lower() == "f":
         degrees = round((degrees - 32) / 1.8, 1)
-    if not COLDEST <= degrees <= HOTTEST:
-        raise ValueError(f"must be from {COLDEST} to {HOTTEST} degrees Celsius, not {degrees:g}")
+    if not MIN_CELSIUS <= degrees <= MAX_CELSIUS:
+        raise ValueError(f"must be from {MIN_CELSIUS} to {MAX_CELSIUS} degrees Celsius, not {degrees:g}")
     return degrees
 
 
 Percent = Annotated[Number, BeforeValidator(_without_percent_sign), AfterValidator(_check_percent)]
-When = Annotated[Timestamp | None, BeforeValidator(lambda value: None if _is_no_reading(value) else value)]
+OptionalTimestamp = Annotated[
+    Timestamp | None, BeforeValidator(lambda value: None if _is_no_reading(value) else value)
+]
 OnBattery = Annotated[bool, PlainValidator(_read_on_battery)]
 Celsius = Annotated[float | None, PlainValidator(_read_celsius)]
 
 
-class _Body(Lenient):
+class DeviceBody(LenientModel):
     battery_percent: Percent | None = None
     on_battery: OnBattery | None = None
-    at: When = None
+    at: OptionalTimestamp = None
     device: Text = Field(default="", max_length=MAX_NAME)
     cpu_temp: Celsius = None
     gpu_temp: Celsius = None
 
 
 def read_device(document: object, zone: str, now: int) -> battery.DeviceReport:
-    body = checked(_Body, document, context=zone)
+    body = validate(DeviceBody, document, context=zone)
     required = {"battery_percent": body.battery_percent, "on_battery": body.on_battery}
     missing = [name for name, value in required.items() if value is None]
     only_temperatures = len(missing) == 2 and (body.cpu_temp, body.gpu_temp) != (None, None)
@@ -109,7 +111,7 @@ def read_device(document: object, zone: str, now: int) -> battery.DeviceReport:
     return battery.DeviceReport(name, at, percent, on_battery, body.cpu_temp, body.gpu_temp)
 
 
-def zone_in(document: object) -> str:
+def reported_zone(document: object) -> str:
     """The device's time zone, if it names a known place. Otherwise empty, and the report still counts."""
     name = document.get("timezone") if isinstance(document, dict) else None
     try:
@@ -122,7 +124,7 @@ def past_instant(seconds: float | None, now: int) -> int:
     """A sender's time in milliseconds, or now if it gave none. Refuses the future and the distant past."""
     if seconds is None:
         return now
-    if seconds * SECOND > now + FURTHEST_AHEAD:
+    if seconds * SECOND > now + MAX_AHEAD:
         hint = "epoch times are in seconds" if seconds > 1e11 else "check the sender's clock and zone"
         raise OutOfRange(f"at is more than 5 minutes ahead; {hint}.")
     if seconds * SECOND < YEAR_2000:

@@ -8,7 +8,6 @@ from typing import Any
 
 from bot.core import words
 from bot.core.messages import Field, Message, Picture
-from bot.text.times import WEEKDAYS
 from domain.habits.battery import FRESH_FOR, Concern, DeviceReport, estimate
 from domain.habits.outlook import Outlook, Routine
 from domain.habits.points import ENOUGH_POINTS, IDLE, OTHER, Point, Power, Purpose, context_named
@@ -16,6 +15,7 @@ from domain.habits.preferences import ENOUGH_TIMES, IN_MINUTES, OWN_CONTROLS, Le
 from domain.habits.rhythm import NotableHours
 from domain.text import shortened
 from domain.time import DAY, HOUR, MINUTE
+from domain.when.pieces import WEEKDAYS
 
 _MAX_FIELD_LENGTH = 950
 _NAMED_DAYS = {tuple(range(7)): "", tuple(range(5)): " on weekdays", (5, 6): " at weekends"}

@@ -11,7 +11,7 @@ import yaml
 
 from bot.core import hooks
 from bot.core.context import Context
-from bot.focus.categories import listed, read_entries
+from bot.focus.categories import read_entries, split_names
 from domain.focus.days import Day, DayReport, natural_date
 from domain.focus.intervals import Interval
 from domain.focus.spans import BreakKind
@@ -137,10 +137,10 @@ def _purpose_at(ctx: Context, at: int, day: Day | None = None) -> Purpose:
         return Purpose.OFF
     day, member = day or days.last_begun_by(ctx.db, ctx.user_id, at), ctx.member
     if day and at < day.end:
-        working = not day.rest and day.working_hours.hold(at, day.zone)
+        working = not day.rest and day.working_hours.contain(at, day.zone)
     else:
         rest = natural_date(member, at).weekday() in member.rest_days
-        working = not rest and member.working_hours.hold(at, member.zone)
+        working = not rest and member.working_hours.contain(at, member.zone)
     return Purpose.WORK if working else Purpose.OFF
 
 
@@ -175,6 +175,6 @@ def runs_by_file() -> dict[str, dict[str, str]]:
     """Reads workloads.yaml: for each file of the table, the labels at which a new kind begins."""
     text = (resources.files(__package__) / "workloads.yaml").read_text(encoding="utf-8")
     return {
-        file: {label: kind for kind, labels in kinds.items() for label in listed(labels)}
+        file: {label: kind for kind, labels in kinds.items() for label in split_names(labels)}
         for file, kinds in yaml.safe_load(text).items()
     }

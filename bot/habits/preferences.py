@@ -7,9 +7,9 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import AfterValidator, Field
 
 from bot.core.context import Context
-from bot.core.documents import Lenient, Text, checked
+from bot.core.documents import LenientModel, Text, validate
 from bot.habits import messages
-from bot.habits.devices import When, past_instant
+from bot.habits.devices import OptionalTimestamp, past_instant
 from bot.habits.points import context_at
 from domain.habits.preferences import (
     OVERRIDES_KEPT,
@@ -39,7 +39,7 @@ def pick_length(ctx: Context, control: str, chosen: int | None, default: int, lo
     suggested = min(round(float(known.value)), longest) if known else default
     if chosen is None:
         return OfferedLength(suggested, messages.offered(suggested, known) if known else "")
-    learned = note_choice(ctx, control, suggested, chosen)
+    learned = record_choice(ctx, control, suggested, chosen)
     return OfferedLength(chosen, messages.will_offer(chosen, learned) if learned else "")
 
 
@@ -49,7 +49,7 @@ def current(ctx: Context, control: str) -> Learned | None:
     return best_match(known, context_at(ctx, ctx.now)) if known else None
 
 
-def note_choice(ctx: Context, control: str, suggested: Any, chosen: Any) -> Learned | None:
+def record_choice(ctx: Context, control: str, suggested: Any, chosen: Any) -> Learned | None:
     """Records a stated choice, even if it is the suggested one. Returns a preference that it newly taught."""
     choice = Choice(control, context_at(ctx, ctx.now).name, ctx.now, suggested, chosen)
     before, after = _add_choice(ctx, choice)
@@ -57,13 +57,13 @@ def note_choice(ctx: Context, control: str, suggested: Any, chosen: Any) -> Lear
 
 
 def revise_choice(ctx: Context, control: str, at: int, suggested: Any, chosen: Any) -> Learned | None:
-    """As `note_choice`, but replaces the choice made at `at`, in the context just before it."""
+    """As `record_choice`, but replaces the choice made at `at`, in the context just before it."""
     preferences.remove_choice_at(ctx.db, ctx.user_id, control, at)
     before, after = _add_choice(ctx, Choice(control, context_at(ctx, at - 1).name, at, suggested, chosen))
     return after if after and has_changed(before, after) and after.value == chosen else None
 
 
-def take_override(ctx: Context, posted: Choice) -> dict[str, Any]:
+def record_posted_choice(ctx: Context, posted: Choice) -> dict[str, Any]:
     """Records a choice that another program has posted, and returns the response's body."""
     choice = replace(posted, context=posted.context or context_at(ctx, posted.at).name)
     _, after = _add_choice(ctx, choice)
@@ -137,15 +137,15 @@ Value = Annotated[Any, AfterValidator(_read_value)]
 ControlName = Annotated[ContextName, AfterValidator(_check_not_empty)]
 
 
-class _Body(Lenient):
+class OverrideBody(LenientModel):
     control: ControlName
     suggested: Value = None  # null where nothing was
     chosen: Value
     context: ContextName = ""
-    at: When = None
+    at: OptionalTimestamp = None
 
 
 def read_override(document: object, zone: str, now: int) -> Choice:
     """Reads the posted choice. Its context is empty if the sender named none."""
-    body = checked(_Body, document, context=zone)
+    body = validate(OverrideBody, document, context=zone)
     return Choice(body.control, body.context, past_instant(body.at, now), body.suggested, body.chosen)

@@ -7,9 +7,9 @@ from pydantic import Field
 
 from bot.core.context import Context
 from bot.core.documents import Flag, Text
-from bot.core.records import Instant, Quarter, Record, Rows, Scope, Score, Via, in_seconds
-from bot.focus.span_formats import FURTHEST_AHEAD
-from bot.habits.devices import COLDEST, HOTTEST, MAX_NAME, save_reports
+from bot.core.records import ExportScope, Instant, Quarter, Record, Rows, Score, Via, in_seconds
+from bot.focus.span_formats import MAX_AHEAD
+from bot.habits.devices import MAX_CELSIUS, MAX_NAME, MIN_CELSIUS, save_reports
 from bot.habits.points import save_points
 from bot.habits.preferences import ControlName, Value, enforce_caps, relearn
 from domain.habits.battery import DeviceReport
@@ -20,7 +20,7 @@ from storage.habits import devices, points, preferences
 
 Count = Annotated[int, Field(ge=0, le=10**12)]
 _Percent = Annotated[float, Field(ge=0, le=100)]
-_Celsius = Annotated[float, Field(ge=COLDEST, le=HOTTEST)]
+_Celsius = Annotated[float, Field(ge=MIN_CELSIUS, le=MAX_CELSIUS)]
 _Word = Annotated[Text, Field(min_length=1, max_length=40)]
 _Uptime = Annotated[int, in_seconds(Annotated[float, Field(ge=0, le=10**10)])]
 
@@ -42,7 +42,7 @@ class PointRecord(Record[Point]):
     actions: Count = 0
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, points.between(*scope.bounds))
 
     @classmethod
@@ -69,7 +69,7 @@ class PreferenceRecord(Record[Learned]):
     chosen_at: Instant
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, preferences.of_member(*scope.owner))
 
     @classmethod
@@ -91,7 +91,7 @@ class ChoiceRecord(Record[Choice]):
     serial: Count = 0
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, preferences.choices_between(*scope.bounds))
 
     @classmethod
@@ -114,7 +114,7 @@ class ReportRecord(Record[DeviceReport]):
     gpu_temp: _Celsius | None = None
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, devices.between(*scope.bounds))
 
     @classmethod
@@ -122,7 +122,7 @@ class ReportRecord(Record[DeviceReport]):
         new = [
             report
             for report in map(cls.build, records)
-            if report.at <= ctx.now + FURTHEST_AHEAD
+            if report.at <= ctx.now + MAX_AHEAD
             and not devices.last_report(ctx.db, ctx.user_id, report.device, report.at, report.at)
         ]
         save_reports(ctx, new)
@@ -139,7 +139,7 @@ class TotalsRecord(Record[LifetimeTotals]):
     uptime: _Uptime = Field(alias="uptime_seconds")
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         member = members.get(*scope.owner)
         return map(cls.dump, points.totals_of(scope.db, member) if member else ())
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.core import words
-from bot.core.actions import Reading, Request, action, intent
+from bot.core.actions import ChatRequest, Reading, action, intent
 from bot.core.context import Context
 from bot.core.messages import GET_STARTED, Button, Field, Menu, Message, Style
 from bot.focus import corrections
@@ -178,7 +178,7 @@ def show_help(ctx: Context, public: bool = False, server_id: int | None = None) 
 
 
 @intent("help", "Help", r"help|what can you do", public=True)
-def _help(ctx: Context, request: Request) -> Reading:
+def _help(ctx: Context, request: ChatRequest) -> Reading:
     return show_help(request.public, request.server_id)
 
 

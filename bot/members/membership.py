@@ -5,19 +5,23 @@ from dataclasses import replace
 from bot.core import hooks
 from bot.core.context import Context
 from bot.core.messages import Message, to_json
-from domain.members import Member, Speech, may_speak, respects_silence
+from domain.members import Member, NotificationKind, respects_silence, settings_allow
 from domain.time import DAY, QUARTER
 from storage import coach, facts, members, mood, outbox
 
 # How long a message may wait for delivery. One about a quarter hour is untrue in the next.
-_FRESH_FOR = {Speech.NUDGE: QUARTER, Speech.REPORT: QUARTER, Speech.ASKED_FOR: 30 * DAY}
+_FRESH_FOR = {
+    NotificationKind.NUDGE: QUARTER,
+    NotificationKind.REPORT: QUARTER,
+    NotificationKind.ASKED_FOR: 30 * DAY,
+}
 
 
 def has_started(ctx: Context) -> bool:
     return members.exists(ctx.db, ctx.user_id)
 
 
-def present(ctx: Context) -> Member:
+def current_member(ctx: Context) -> Member:
     return ctx.member
 
 
@@ -28,9 +32,9 @@ def save_settings(ctx: Context, new: Member) -> None:
     members.save(ctx.db, new)
 
 
-def speak(
+def notify(
     ctx: Context,
-    speech: Speech,
+    speech: NotificationKind,
     message: Message,
     due_at: int,
     *,
@@ -43,29 +47,29 @@ def speak(
     `due_at` is when it could first have been sent. Messages with the same `slot` edit one message.
     """
     member = ctx.member
-    if not is_welcome(ctx, speech, nudges_today):
+    if not may_notify(ctx, speech, nudges_today):
         return False
     # What fell due before a restore was sent by the database that it replaced.
     if due_at <= int(facts.get(ctx.db, facts.RESTORED_AT) or 0) or members.is_blocked(ctx.db, member.id):
         return False
     if member.channel_id:  # several members may share it
         message = replace(message, text=f"<@{member.id}> {message.text}".strip())
-        if speech is Speech.ASKED_FOR:  # a reminder that notifies nobody is of no use
+        if speech is NotificationKind.ASKED_FOR:  # a reminder that notifies nobody is of no use
             message = replace(message, ping_users=(member.id,))
-    stale_at, can_wait = ctx.now + _FRESH_FOR.get(speech, DAY), speech is Speech.CARD_EDIT
+    stale_at, can_wait = ctx.now + _FRESH_FOR.get(speech, DAY), speech is NotificationKind.CARD_EDIT
     destination, body = destination_of(member), to_json(message)
     outbox.add(ctx.db, member.id, destination, body, stale_at, slot=slot, subject=subject, can_wait=can_wait)
     return True
 
 
-def is_welcome(ctx: Context, speech: Speech, nudges_today: int = 0) -> bool:
+def may_notify(ctx: Context, speech: NotificationKind, nudges_today: int = 0) -> bool:
     """Whether the member's settings allow this kind of message now, and they are not being left in peace."""
-    if not may_speak(ctx.member, speech, ctx.now, nudges_today):
+    if not settings_allow(ctx.member, speech, ctx.now, nudges_today):
         return False
-    return not respects_silence(speech) or ctx.now >= hushed_until(ctx)
+    return not respects_silence(speech) or ctx.now >= silenced_until(ctx)
 
 
-def hushed_until(ctx: Context) -> int:
+def silenced_until(ctx: Context) -> int:
     """Returns when a snooze, or the quiet after a serious conversation, ends."""
     return max(serious_until(ctx), coach.snoozed_until(ctx.db, ctx.user_id))
 

@@ -7,7 +7,7 @@ from pydantic import Field, PlainSerializer
 
 from bot.core.context import Context
 from bot.core.documents import Flag, Text
-from bot.core.records import DailyHours, Instant, Minute, Name, Record, Rows, Scope, Via, Weekday, Zone
+from bot.core.records import DailyHours, ExportScope, Instant, Minute, Name, Record, Rows, Via, Weekday, Zone
 from domain.members import Member, Tone, Updates
 from storage import members
 from storage.focus import days
@@ -35,11 +35,11 @@ class SettingsRecord(Record[Member]):
     channel_id: Annotated[Name, PlainSerializer(str)] | None = None
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, filter(None, [members.get(*scope.owner)]))
 
     @classmethod
-    def earliest(cls, scope: Scope) -> int | None:
+    def earliest(cls, scope: ExportScope) -> int | None:
         member = members.get(*scope.owner)
         return member.started_at if member else None
 

@@ -9,10 +9,10 @@ from typing import Any
 from bot.core import words
 from bot.core.actions import (
     MAX_OPTIONS,
+    ChatRequest,
     Part,
     Reading,
     ReplyPlan,
-    Request,
     action,
     ask,
     choose,
@@ -25,7 +25,7 @@ from bot.core.messages import Message
 from bot.memory import answers, messages, notes, views
 from domain.chat.phrasing import amendment, has, plain, trimmed, without
 from domain.chat.talk import is_question
-from domain.chat.turns import JUST_NOW, PRIVATE, TEXT_KEPT, Expectation, Option, Turn
+from domain.chat.turns import CHAT_RETENTION, CONTEXT_WINDOW, PRIVATE, Expectation, Option, Turn
 from domain.memory.notes import Memory, Quality
 from domain.memory.words import fold, named_words, stem, words_of
 from domain.refusal import Refusal
@@ -76,17 +76,17 @@ def search(ctx: Context, about: str, vector: list[float] | None = None) -> Reply
     """Answers from the notes, or else from earlier chat, or else with the nearest guesses."""
     answer = answers.answer_to(ctx, about, vector)
     if answer.sure:
-        return recalled(ctx, answer.memories)
-    if told := told_in_chat(ctx, about, fewest_words=1):
+        return recall_reply(ctx, answer.memories)
+    if told := find_in_chat(ctx, about, fewest_words=1):
         return told
     if found := answer.memories or views.search(ctx, about, 2):
-        return recalled(ctx, found, sure=False)
+        return recall_reply(ctx, found, sure=False)
     return say("I remember nothing about that. Say “remember that…” and I will.")
 
 
 @action("memory list", changes=False)
 def show(ctx: Context, quality: Quality | None = None) -> ReplyPlan:
-    return ReplyPlan(views.show_list(ctx, quality, 0), unkept=True)
+    return ReplyPlan(views.show_list(ctx, quality, 0), off_the_record=True)
 
 
 @intent(
@@ -97,7 +97,7 @@ def show(ctx: Context, quality: Quality | None = None) -> ReplyPlan:
     r"|what do (?:you|u) (?:remember|know) about (?!me\b).+|do (?:you|u) (?:still )?remember (?!me$).+"
     r"|search my (?:notes|memories) for .+|remember (?:my [a-z']+(?: [a-z]+)?|(?:where|what|who) .+)",
 )
-def _read_search(ctx: Context, request: Request) -> Reading:
+def _read_search(ctx: Context, request: ChatRequest) -> Reading:
     about = _ASKING.sub("", request.text, count=1).strip() or request.text
     if not has(r"my|remember|recall|notes?|memor\w+|(?:what|when)(?: did| have)? i", request.text):
         return sure_answer(ctx, replace(request, text=about))  # "what do you know about owls?"
@@ -110,34 +110,38 @@ def _read_search(ctx: Context, request: Request) -> Reading:
     r"what (?:else )?do (?:you|u) (?:remember(?: about me)?|know about me)"
     r"|(?:show|show me|list) my (?:notes|memories)",
 )
-def _read_list(ctx: Context, request: Request) -> Reading:
+def _read_list(ctx: Context, request: ChatRequest) -> Reading:
     return show(next((quality for quality, cue in _QUALITIES.items() if has(cue, request.text)), None))
 
 
-def sure_answer(ctx: Context, request: Request) -> ReplyPlan | None:
+def sure_answer(ctx: Context, request: ChatRequest) -> ReplyPlan | None:
     """Returns the notes' answer to a message, only if it is sure."""
     answer = answers.answer_to(ctx, request.text, request.vector)
-    return recalled(ctx, answer.memories) if answer.sure else None
+    return recall_reply(ctx, answer.memories) if answer.sure else None
 
 
-def recalled(ctx: Context, found: Sequence[Memory], *, sure: bool = True) -> ReplyPlan:
+def recall_reply(ctx: Context, found: Sequence[Memory], *, sure: bool = True) -> ReplyPlan:
     """Replies with the notes that were found."""
     doubt = "" if sure else f"I'm not sure, but {'this' if len(found) == 1 else 'one of these'} may be it.\n"
-    message = Message(doubt + messages.told_me(found, ctx.member.zone, ctx.now))
+    message = Message(doubt + messages.quote_notes(found, ctx.member.zone, ctx.now))
     return ReplyPlan(message, "recalled" if sure else "", mentions=tuple(memory.id for memory in found))
 
 
-def told_in_chat(ctx: Context, question: str, fewest_words: int) -> ReplyPlan | None:
+def find_in_chat(ctx: Context, question: str, fewest_words: int) -> ReplyPlan | None:
     """Quotes the member's last statements in chat that hold every telling word of the question."""
     # "My cat Biscuit" answers "what's my cat's name?" without the word.
     sought = {stem(word) for word in answers.telling_words(ctx, question) if word != "name"}
     if len(sought) < fewest_words:
         return None
-    turns = chat.context(ctx.db, ctx.user_id, PRIVATE, ctx.now - TEXT_KEPT, ctx.now + DAY, TURNS_SEARCHED)
+    turns = chat.last_turns(
+        ctx.db, ctx.user_id, PRIVATE, ctx.now - CHAT_RETENTION, ctx.now + DAY, TURNS_SEARCHED
+    )
     found = list(islice((turn for turn in reversed(turns) if _is_statement_about(turn, sought)), 2))
     if not found:
         return None
-    return ReplyPlan(Message(messages.wrote(found[::-1], ctx.member.zone, ctx.now)), "quoted", unkept=True)
+    return ReplyPlan(
+        Message(messages.quote_turns(found[::-1], ctx.member.zone, ctx.now)), "quoted", off_the_record=True
+    )
 
 
 def _is_statement_about(turn: Turn, stems: set[str]) -> bool:
@@ -163,14 +167,14 @@ def keep(
     ctx: Context, text: str, written_at: int, public: bool = False, replacing: int = 0, said_at: int = 0
 ) -> ReplyPlan:
     """Saves a note, perhaps `replacing` another. `said_at` is the turn with its text, if an earlier one."""
-    memory = replace(notes.memory_of(text, ctx.member.zone, written_at), recalled_at=ctx.now)
+    memory = replace(notes.parse_memory(text, ctx.member.zone, written_at), recalled_at=ctx.now)
     if replacing:
         kept = notes.supersede(ctx, replacing, memory, in_public=public)
     else:
         kept = notes.keep(ctx, memory, in_public=public)
     number = kept.mentions[0]
     if said_at:
-        memories.mention(ctx.db, ctx.user_id, number, said_at)
+        memories.add_mention(ctx.db, ctx.user_id, number, said_at)
     undo = (forget([number]),) if kept.new else ()
     expects = _expect_amendment(number)
     return ReplyPlan(kept.message, mentions=kept.mentions, learned=kept.new, undo=undo, expects=expects)
@@ -186,7 +190,7 @@ def edit(ctx: Context, number: int, text: str | None = None, quality: Quality | 
 
 @action("memory forget", overwrites=_current_texts)
 def forget(ctx: Context, ids: list[int]) -> ReplyPlan:
-    return ReplyPlan(notes.forget(ctx, *ids), unkept=True)
+    return ReplyPlan(notes.forget(ctx, *ids), off_the_record=True)
 
 
 @action("chat forget")
@@ -198,7 +202,7 @@ def forget_chat(ctx: Context, turns_at: list[int]) -> ReplyPlan:
     for turn in turns:
         ctx.record_tombstone(chat.TURN_FORGOTTEN, f"{ctx.user_id}/{turn.at}")
     receipt = f"Forgotten: {words.counted(len(turns), 'chat message')} about it. I had kept nothing else."
-    return ReplyPlan(Message(receipt), unkept=True)
+    return ReplyPlan(Message(receipt), off_the_record=True)
 
 
 @intent(
@@ -210,7 +214,7 @@ def forget_chat(ctx: Context, turns_at: list[int]) -> ReplyPlan:
     public=True,
     runs_on=".",
 )
-def _read_add(ctx: Context, request: Request) -> Reading:
+def _read_add(ctx: Context, request: ChatRequest) -> Reading:
     text, last = request.text, request.last
     if request.known is None:
         text = re.sub(_KEEP_LAST, "", re.sub(_KEEP_FIRST, "", text))
@@ -224,13 +228,13 @@ def _read_add(ctx: Context, request: Request) -> Reading:
             return keep(last.said, last.at, said_at=last.at)
         if not (text := trimmed(request.before)):
             return ask("What should I remember?", "memory_add")
-    update = None if request.public else answers.updated_by(ctx, text, request.vector)
+    update = None if request.public else answers.find_update(ctx, text, request.vector)
     return keep(text, request.written_at, request.public, update.old.id if update and update.sure else 0)
 
 
-def updated(ctx: Context, request: Request) -> Part | None:
+def read_update(ctx: Context, request: ChatRequest) -> Part | None:
     """Replaces the note to which a statement gives a new value, or asks first if that is in doubt."""
-    update = answers.updated_by(ctx, request.text, request.vector)
+    update = answers.find_update(ctx, request.text, request.vector)
     if update is None:
         return None
     step = keep(update.text, request.written_at, replacing=update.old.id)
@@ -241,7 +245,7 @@ def updated(ctx: Context, request: Request) -> Part | None:
 
 
 @intent("memory_edit", "Change a note", rf"(?:edit|change) {_NOTE} .+")
-def _read_edit(ctx: Context, request: Request) -> Reading:
+def _read_edit(ctx: Context, request: ChatRequest) -> Reading:
     known = request.known or {}
     if "whole" in known:
         return edit(known["whole"], request.text)
@@ -249,7 +253,7 @@ def _read_edit(ctx: Context, request: Request) -> Reading:
         is_a_correction = amendment(request.text) != trimmed(request.text) or has("instead", request.text)
         memory = views.get(ctx, known["number"])
         revision = _revise(memory, amendment(request.text)) if is_a_correction else None
-        return updated(ctx, request) or revision
+        return read_update(ctx, request) or revision
     about, *rest = re.split(_NEW_TEXT, request.text, maxsplit=1)
     about = re.sub(r"(?i)^.*?\b(?:edit|change|update|fix|correct|amend|mark)\b", "", about)
     about, _, old_words = about.partition(" from ")
@@ -285,7 +289,7 @@ def _revise(memory: Memory, new: str) -> Part:
     r"forget (?!(?:it|about it|you|u|me|this|i (?:asked|said)|what we .*|everything(?: about me)?)$).+"
     rf"|(?:delete|remove|erase) {_NOTE} .+",
 )
-def _read_forget(ctx: Context, request: Request) -> Reading:
+def _read_forget(ctx: Context, request: ChatRequest) -> Reading:
     """Always asks first, since forgetting cannot be undone."""
     about = re.sub(rf"(?i) from {_NOTE}\W*$", "", re.sub(_FORGET, "", request.text))
     if has("all|everything", request.text) and not without(f"{_NOTE}|of", trimmed(about)):
@@ -298,13 +302,13 @@ def _read_forget(ctx: Context, request: Request) -> Reading:
         if len(found) > 1:
             options.append(Option("Forget all of these", forget([m.id for m in found]), is_final=True))
         question = messages.forget_question(found, ctx.member.zone, ctx.now)
-        return replace(choose(question, *options), unkept=True)
-    named, turns = named_words(_subject(about)), chat.turns(ctx.db, ctx.user_id, 0, ctx.now + DAY)
+        return replace(choose(question, *options), off_the_record=True)
+    named, turns = named_words(_subject(about)), chat.turns_between(ctx.db, ctx.user_id, 0, ctx.now + DAY)
     if said_at := [turn.at for turn in turns if named and named <= named_words(turn.said)]:
         counted = words.counted(len(said_at), "chat message")
         question = f"I have no note on that, but {counted}. Shall I forget that?"
-        return replace(confirm(question, "Forget", forget_chat(said_at)), unkept=True)
-    return replace(say("I remember nothing about that."), unkept=True)
+        return replace(confirm(question, "Forget", forget_chat(said_at)), off_the_record=True)
+    return replace(say("I remember nothing about that."), off_the_record=True)
 
 
 def _subject(about: str) -> str:
@@ -312,11 +316,11 @@ def _subject(about: str) -> str:
     return trimmed(re.sub(r"(?i) (?:note|memory|thing|now)$", "", about))
 
 
-def _notes_meant(ctx: Context, request: Request, about: str) -> tuple[list[Memory], bool]:
+def _notes_meant(ctx: Context, request: ChatRequest, about: str) -> tuple[list[Memory], bool]:
     """As `views.candidates`, but "that" is the note that was saved just now."""
     if not re.fullmatch(rf"(?:about )?(?:{_THAT}|{_NOTE})?", plain(about)):
         return views.candidates(ctx, _subject(about), request.vector)
-    if last := memories.last_saved(ctx.db, ctx.user_id, ctx.now - JUST_NOW):
+    if last := memories.last_saved(ctx.db, ctx.user_id, ctx.now - CONTEXT_WINDOW):
         return [last], True
     raise Refusal("I kept no note just now. Say which one you mean, by its number or a few of its words.")
 

@@ -67,7 +67,7 @@ def answer_to(ctx: Context, question: str, vector: search.Vector) -> NotesAnswer
     return NotesAnswer(list(shown.values())[:MAX_SHOWN], bool(sure))
 
 
-def about_days(ctx: Context, first: date, last: date) -> list[Memory]:
+def notes_for_days(ctx: Context, first: date, last: date) -> list[Memory]:
     """Returns the notes that speak of a day in this range and still hold, the earliest day first."""
     days = first, last
 
@@ -92,14 +92,14 @@ def resembling(ctx: Context, text: str, vector: search.Vector, limit: int) -> li
     return [each.memory for each in found[: min(count, limit)]]
 
 
-def updated_by(ctx: Context, statement: str, vector: search.Vector) -> Update | None:
+def find_update(ctx: Context, statement: str, vector: search.Vector) -> Update | None:
     """Returns the note to which a statement gives a new value, if there is one."""
     text = updates.without_lead_in(statement)
     if not updates.is_statement(text):
         return None
     said, cosines = updates.facts_said(text), _cosines(ctx, vector)
     read = [each.memory for each in _best_fits(ctx, text, telling_words(ctx, text), cosines)]
-    read += [memory for fact in said for memory in memories.about(ctx.db, ctx.user_id, fact.topic, 1)]
+    read += [memory for fact in said for memory in memories.with_topic(ctx.db, ctx.user_id, fact.topic, 1)]
     current = {memory.id: _mark_outdated(ctx, memory, read) for memory in read if not memory.superseded}
     if any(set(words_of(text)) <= set(words_of(m.text)) and not m.outdated for m in current.values()):
         return None
@@ -141,7 +141,7 @@ def _agenda(ctx: Context, question: str, asked: search.DayQuestion) -> NotesAnsw
     """Answers a question that names nothing but days. What was written then may tell what happened."""
     if not ranking.asks_for_plans(question):
         return NotesAnswer([], sure=False)
-    named = about_days(ctx, *asked.days)
+    named = notes_for_days(ctx, *asked.days)
     written = search.written_on(ctx, asked.days, MAX_SHOWN) if asked.is_past and not named else []
     return NotesAnswer((named or written)[:MAX_SHOWN], sure=bool(named))
 
@@ -169,7 +169,7 @@ def _current_on_topic(ctx: Context, topic: str, read: Sequence[Memory]) -> list[
     """Returns the note that gives a topic's current value, or two after "Both are true"."""
     if not topic:
         return []
-    known = {m.id: m for m in (*memories.about(ctx.db, ctx.user_id, topic, 1), *read)}.values()
+    known = {m.id: m for m in (*memories.with_topic(ctx.db, ctx.user_id, topic, 1), *read)}.values()
     holding = [m for m in known if topic in _topics(m) and not _successor(ctx, m, topic, read)]
     return [_mark_outdated(ctx, memory, read) for memory in sorted(holding, key=_order, reverse=True)[:2]]
 
@@ -203,7 +203,7 @@ def _mark_outdated(ctx: Context, memory: Memory, read: Sequence[Memory]) -> Memo
 def _successor(ctx: Context, memory: Memory, topic: str, read: Sequence[Memory]) -> Memory | None:
     # A note without a stored topic replaces nothing: the member may have said that both are true.
     later = [m for m in read if m.topic and _order(m) > _order(memory) and topic in _topics(m)]
-    later += [m for m in memories.about(ctx.db, ctx.user_id, topic, 1) if _order(m) > _order(memory)]
+    later += [m for m in memories.with_topic(ctx.db, ctx.user_id, topic, 1) if _order(m) > _order(memory)]
     return max(later, key=_order, default=None)
 
 

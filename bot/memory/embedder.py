@@ -40,7 +40,7 @@ class Embedder:
         self._has_backlog = False
         self._progress = asyncio.Event()
 
-    async def search_vector(self, text: str, prediction: Prediction | None) -> Sequence[float] | None:
+    async def chat_vector(self, text: str, prediction: Prediction | None) -> Sequence[float] | None:
         """Embeds a chat message to search the notes. It waits for a new note, but not for a backlog."""
         if len(self.models) > 1:
             vector: Sequence[float] | None = await self._embed_query(text)
@@ -50,7 +50,7 @@ class Embedder:
             await self._wait_for_new_memories(unless_backlog=True)
         return vector if vector and self.ready else None
 
-    async def vector_of(self, text: str) -> list[float] | None:
+    async def query_vector(self, text: str) -> list[float] | None:
         """Embeds a search query. Returns None if the search must go by words alone."""
         if vector := await self._embed_query(text):
             await self._wait_for_new_memories(unless_backlog=False)
@@ -75,7 +75,7 @@ class Embedder:
         changed = self._db.signals[Signal.INDEX]
         while True:
             changed.clear()
-            while members := await self._db.read(index.behind, self._db.peers.share):
+            while members := await self._db.read(index.members_behind, self._db.peers.share):
                 for member_id in members:
                     await self._db.transact(
                         member_id, index.catch_up, member_id, priority=Priority.BACKGROUND
@@ -142,7 +142,7 @@ class Embedder:
 
     async def _members_behind(self, model: EmbeddingModel) -> list[int]:
         """Switches the stored embeddings to this model if need be, and returns the members who lack some."""
-        while not await self._db.read(embeddings.are_by, model.name):
+        while not await self._db.read(embeddings.made_by, model.name):
             # Processes with different models would otherwise clear each other's vectors without end.
             if self._was_ready and len(self._db.peers.living) > 1:
                 if self.ready:
@@ -155,16 +155,16 @@ class Embedder:
             await model.run(partial(embedding_model.load, model.name))
             await self._db.transact(None, embeddings.change_model, model.name, priority=Priority.BACKGROUND)
         self.ready = self._was_ready = True
-        return await self._db.read(embeddings.behind, self._db.peers.share)
+        return await self._db.read(embeddings.members_behind, self._db.peers.share)
 
     async def _embed_batch(self, model: EmbeddingModel, member_id: int) -> None:
-        wanted = await self._db.read(embeddings.wanted, member_id, BATCH)
+        wanted = await self._db.read(embeddings.unembedded, member_id, BATCH)
         self._note_backlog(len(wanted))
         work = partial(embedding_model.embed_memories, model.name, [each.text for each in wanted])
         vectors = await model.run(work, BATCH_SECONDS) if wanted else []
 
         def save(db: Session) -> None:
-            if embeddings.are_by(db, model.name):
+            if embeddings.made_by(db, model.name):
                 embeddings.save(db, member_id, wanted, vectors)
 
         await self._db.transact(member_id, save, priority=Priority.BACKGROUND)

@@ -58,7 +58,7 @@ class EmbeddingModel:
         """Logs that the model is unavailable, once until it works again."""
         if not self._has_warned:
             self._has_warned = True
-            log.warning("%s", missing(self.name, error))
+            log.warning("%s", unavailable_warning(self.name, error))
 
     async def fetch(self) -> None:
         """Downloads the model if it is missing, and retries until that succeeds."""
@@ -72,7 +72,7 @@ class EmbeddingModel:
                 await download(self.name)
             except NoModel as error:
                 if delay == RETRY_SECONDS:
-                    log.warning("%s The bot keeps trying too.", missing(self.name, error))
+                    log.warning("%s The bot keeps trying too.", unavailable_warning(self.name, error))
             else:
                 self._has_warned = False
                 log.info("The embedding model %s is ready", self.name)
@@ -107,16 +107,19 @@ async def _run_with_timeout(seconds: float, worker: Worker, work: Callable[[], T
         raise NoModel(str(error) or "its worker did not answer") from None
 
 
-def lost_without(name: str) -> str:
+def features_lost_without(name: str) -> str:
     """Says what does not work without this model."""
     if name == DEFAULT_MODEL:
         return "chat follows only the exact forms in the manual, and notes are found by their words alone"
     return "notes are found by their words alone"
 
 
-def missing(name: str, error: NoModel) -> str:
+def unavailable_warning(name: str, error: NoModel) -> str:
     """Words the warning that a model cannot be used, with the remedy."""
     remedy = (
         "Check DAYKEEPER_EMBEDDING_MODEL" if embedding_model.is_folder(name) else "Run `daykeeper download`"
     )
-    return f"The embedding model {name} cannot be used ({error}). Without it, {lost_without(name)}. {remedy}."
+    return (
+        f"The embedding model {name} cannot be used ({error}). Without it, "
+        f"{features_lost_without(name)}. {remedy}."
+    )

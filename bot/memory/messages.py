@@ -46,7 +46,7 @@ def offer_to_keep(member: Member, start: int, end: int) -> Message:
     return Message(f"That's **{_period(start, end, member.zone)}**. Shall I remember it?{then}")
 
 
-def kept(
+def receipt(
     memory: Memory, replaced: Memory | None, member: Member, now: int, verb: str = "Remembered"
 ) -> Message:
     """The receipt for a new or changed memory, with a button to take back each thing that it did."""
@@ -84,7 +84,7 @@ def numbered(found: Sequence[Memory], zone: str, now: int) -> str:
 # Answers in chat
 
 
-def told_me(found: Sequence[Memory], zone: str, now: int) -> str:
+def quote_notes(found: Sequence[Memory], zone: str, now: int) -> str:
     """Quotes notes as the answer to a question, each with its date."""
     limit = 600 // len(found)
     return "\n".join(
@@ -93,7 +93,7 @@ def told_me(found: Sequence[Memory], zone: str, now: int) -> str:
     )
 
 
-def wrote(turns: Sequence[Turn], zone: str, now: int) -> str:
+def quote_turns(turns: Sequence[Turn], zone: str, now: int) -> str:
     """Quotes chat turns as the answer to a question, each with its date."""
     return "\n".join(
         f"On {dated(turn.at, zone, now)} you wrote “{words.plain(shortened(turn.said, MAX_QUOTED))}”"

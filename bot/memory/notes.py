@@ -14,11 +14,11 @@ from pydantic import Field
 
 from bot.core import hooks
 from bot.core.context import Context
-from bot.core.documents import Lenient, Number, Text, checked, parse_json
+from bot.core.documents import LenientModel, Number, Text, parse_json, validate
 from bot.core.messages import Message
 from bot.focus.archive import REFOLD_DAYS
 from bot.memory import messages, views
-from bot.mood.feelings import Feelings
+from bot.mood.feelings import MemberMood
 from bot.text.times import YEAR_2000, YEAR_2200, Timestamp
 from domain.memory import updates
 from domain.memory.notes import FIRST_CLARITY, MAX_CLARITY, MAX_TEXT, Memory, Quality, quality_of
@@ -26,14 +26,14 @@ from domain.mood import MoodEvent
 from domain.refusal import Conflict, OutOfRange, Refusal, TooLarge
 from domain.text import storable
 from domain.time import DAY, MINUTE, SECOND
-from domain.when.stretches import stretch_in
+from domain.when.appointments import appointment_in
 from storage import chat, jobs, tombstones
 from storage.jobs import Job
 from storage.memory import memories
 from storage.session import Signal
 from storage.tombstones import Tombstone
 
-MAX_MEMORIES = 1_000  # in one request
+MAX_PER_REQUEST = 1_000  # in one request
 MAX_EXTRA = 4_000  # characters of JSON
 MAX_EXCUSE = 62 * DAY
 REPEATED_WITHIN = 10 * MINUTE
@@ -51,7 +51,7 @@ class Kept(NamedTuple):
     new: bool
 
 
-class _Item(Lenient):
+class _PostedMemory(LenientModel):
     text: Text
     at: Timestamp | None = None
     quality: Text = ""
@@ -59,7 +59,7 @@ class _Item(Lenient):
     extra: dict[str, Any] = Field(default_factory=dict)
 
 
-class _Body(Lenient):
+class _MemoriesBody(LenientModel):
     memories: list[Any]
 
 
@@ -67,16 +67,16 @@ class _Body(Lenient):
 
 
 def remember(ctx: Context, text: str, quality: Quality | None = None) -> Message:
-    return _remember(ctx, memory_of(text, ctx.member.zone, ctx.now, quality))
+    return _remember(ctx, parse_memory(text, ctx.member.zone, ctx.now, quality))
 
 
 def remember_message(ctx: Context, text: str, written_at: int, author: str) -> Message:
     """Remembers a Discord message. `author` is empty for their own, and only that excuses time."""
-    memory = memory_of(f"{author}: {text}" if author and text else text, ctx.member.zone, written_at)
+    memory = parse_memory(f"{author}: {text}" if author and text else text, ctx.member.zone, written_at)
     return _remember(ctx, replace(memory, recalled_at=ctx.now, excuses=None if author else memory.excuses))
 
 
-def take_memories(ctx: Context, read: Sequence[Memory]) -> dict[str, Any]:
+def add_posted(ctx: Context, read: Sequence[Memory]) -> dict[str, Any]:
     """Adds the memories of a post, and returns the body of the response."""
     added = add(ctx, read)
     if added:
@@ -91,13 +91,13 @@ def edit(ctx: Context, typed: str, text: str | None, quality: Quality | None) ->
     if text is not None and text.strip() != old.text:
         # "Tomorrow" counts from when they first said it, unless it is a new word here.
         fresh = set(_DAY_WORD.findall(text.lower())) - set(_DAY_WORD.findall(old.text.lower()))
-        read = memory_of(text, ctx.member.zone, ctx.now if fresh else old.at)
+        read = parse_memory(text, ctx.member.zone, ctx.now if fresh else old.at)
         # What they chose stays, unless the new words read differently.
-        before = memory_of(old.text, ctx.member.zone, old.at)
+        before = parse_memory(old.text, ctx.member.zone, old.at)
         differing = [name for name in _READ_FROM_TEXT if getattr(read, name) != getattr(before, name)]
         new = replace(new, text=read.text, **{name: getattr(read, name) for name in differing})
     changed = _change(ctx, old, replace(new, quality=quality or new.quality))
-    return messages.kept(changed, replaced_by(ctx, changed), ctx.member, ctx.now, "Changed")
+    return messages.receipt(changed, predecessor_of(ctx, changed), ctx.member, ctx.now, "Changed")
 
 
 def stop_excusing(ctx: Context, memory_id: int) -> Message:
@@ -106,7 +106,7 @@ def stop_excusing(ctx: Context, memory_id: int) -> Message:
     return Message(f"📝 I keep #{memory.id}, and its time is scored as usual.")
 
 
-def keep_apart(ctx: Context, memory_id: int) -> Message:
+def clear_topic(ctx: Context, memory_id: int) -> Message:
     """Clears a memory's topic, so that it and the fact that it replaced both hold."""
     memory = views.get(ctx, memory_id)
     _change(ctx, memory, replace(memory, topic=""))
@@ -139,8 +139,8 @@ def _remember(ctx: Context, memory: Memory) -> Message:
 
 
 def _update_mood(ctx: Context) -> None:
-    feelings = Feelings(ctx)
-    feelings.feel(MoodEvent.DISCOVERY)
+    feelings = MemberMood(ctx)
+    feelings.apply_event(MoodEvent.DISCOVERY)
     feelings.save()
 
 
@@ -158,9 +158,9 @@ def keep(ctx: Context, memory: Memory, *, in_public: bool = False, replacing: Me
         return Kept(message, (same.id,), new=False)
     (added,) = add(ctx, [memory])
     _trace_in_chat(ctx, added)
-    replaced = None if in_public else replaced_by(ctx, added) or replacing
+    replaced = None if in_public else predecessor_of(ctx, added) or replacing
     mentions = (added.id, replaced.id) if replaced else (added.id,)
-    return Kept(messages.kept(added, replaced, ctx.member, ctx.now), mentions, new=True)
+    return Kept(messages.receipt(added, replaced, ctx.member, ctx.now), mentions, new=True)
 
 
 def supersede(ctx: Context, old_id: int, memory: Memory, *, in_public: bool = False) -> Kept:
@@ -186,14 +186,14 @@ def add(ctx: Context, new: Sequence[Memory]) -> list[Memory]:
     return added
 
 
-def room(ctx: Context) -> int:
+def room_left(ctx: Context) -> int:
     """Returns how many more memories the member may have."""
     return max(0, ctx.installation.caps.memories - memories.count(ctx.db, ctx.member.id))
 
 
-def replaced_by(ctx: Context, memory: Memory) -> Memory | None:
+def predecessor_of(ctx: Context, memory: Memory) -> Memory | None:
     """Returns the memory that this one superseded, if any."""
-    newest = memories.about(ctx.db, ctx.user_id, memory.topic, 2)
+    newest = memories.with_topic(ctx.db, ctx.user_id, memory.topic, 2)
     return newest[1] if len(newest) == 2 and newest[0].id == memory.id else None
 
 
@@ -214,7 +214,7 @@ def _erase(ctx: Context, memory: Memory) -> None:
     _trace_in_chat(ctx, memory)
     # After the clock was set back, a memory can be newer than the present.
     at = max(ctx.now, memories.saved_at(ctx.db, ctx.user_id, memory.id))
-    tombstone = Tombstone(at, memories.MEMORY, f"{ctx.user_id}/{memory.id}")
+    tombstone = Tombstone(at, memories.MEMORY_FORGOTTEN, f"{ctx.user_id}/{memory.id}")
     tombstones.apply(ctx.db, tombstone)
     tombstones.record(ctx.db, tombstone)
     _rescore(ctx, memory)
@@ -223,13 +223,13 @@ def _erase(ctx: Context, memory: Memory) -> None:
 def _trace_in_chat(ctx: Context, memory: Memory) -> None:
     """Records the chat turns that hold a memory's text, so that forgetting blanks them too."""
     if len(memory.text) >= MIN_TRACED or re.search(r"\d{3}", memory.text):
-        for turn_at in chat.turns_holding(ctx.db, ctx.user_id, memory.text.rstrip(".!")):
-            memories.mention(ctx.db, ctx.user_id, memory.id, turn_at)
+        for turn_at in chat.turns_containing(ctx.db, ctx.user_id, memory.text.rstrip(".!")):
+            memories.add_mention(ctx.db, ctx.user_id, memory.id, turn_at)
 
 
 def _make_room(ctx: Context, needed: int) -> None:
     """Erases the oldest memories that a model drew from chat. Refuses if that would not be enough."""
-    if (lacking := needed - room(ctx)) <= 0:
+    if (lacking := needed - room_left(ctx)) <= 0:
         return
     drawn = memories.oldest_drawn(ctx.db, ctx.user_id, lacking)
     if len(drawn) < lacking:
@@ -250,7 +250,7 @@ def _rescore(ctx: Context, memory: Memory) -> None:
 # Reading text and posts
 
 
-def memory_of(
+def parse_memory(
     typed: str, zone: str, at: int, quality: Quality | None = None, what: str = "A memory"
 ) -> Memory:
     """Checks a text and reads its tone, topic and time. Words like "tomorrow" count from `at`."""
@@ -264,35 +264,36 @@ def memory_of(
 
 
 def _excused_time(text: str, zone: str, at: int) -> tuple[int, int] | None:
-    found = stretch_in(text, zone, at)
+    found = appointment_in(text, zone, at)
     if found and YEAR_2000 <= found.start < found.end < YEAR_2200 and found.end - found.start <= MAX_EXCUSE:
         return found.start, found.end
     return None
 
 
 def read_body(body: bytes, zone: str, now: int) -> list[Memory]:
-    return read_memories(parse_json(body), zone, now)
+    return parse_post(parse_json(body), zone, now)
 
 
-def read_memories(document: object, zone: str, now: int) -> list[Memory]:
+def parse_post(document: object, zone: str, now: int) -> list[Memory]:
     """Checks and reads the body of `POST /v1/memories`."""
-    items = checked(_Body, document).memories
-    if len(items) > MAX_MEMORIES:
+    items = validate(_MemoriesBody, document).memories
+    if len(items) > MAX_PER_REQUEST:
         raise TooLarge(
-            f"{len(items):,} memories are over the limit of {MAX_MEMORIES:,} a request; send them in parts."
+            f"{len(items):,} memories are over the limit of {MAX_PER_REQUEST:,} a request; send "
+            "them in parts."
         )
     return [_read_item(item, f"memories[{index}]", zone, now) for index, item in enumerate(items)]
 
 
 def _read_item(document: object, where: str, zone: str, now: int) -> Memory:
-    item = checked(_Item, document, where, zone)
+    item = validate(_PostedMemory, document, where, zone)
     if item.at is not None and not YEAR_2000 <= item.at * SECOND < YEAR_2200:
         raise OutOfRange(f"{where}.at must be between the years 2000 and 2200; epoch times are in seconds.")
     if item.quality and item.quality.lower() not in set(Quality):
         raise Refusal(f"{where}.quality must be positive, neutral or negative.")
     at = now if item.at is None else round(item.at * SECOND)
     quality = Quality(item.quality.lower()) if item.quality else None
-    memory = memory_of(item.text, zone, at, quality, f"{where}.text")
+    memory = parse_memory(item.text, zone, at, quality, f"{where}.text")
     return replace(memory, clarity=item.clarity, recalled_at=now, extra=_checked_extra(item.extra, where))
 
 

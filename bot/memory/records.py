@@ -6,7 +6,7 @@ from pydantic import Field
 
 from bot.core.context import Context
 from bot.core.documents import Flag, Text
-from bot.core.records import ALL_TIME, Instant, InstantOrZero, Name, Record, Rows, Scope
+from bot.core.records import ALL_TIME, ExportScope, Instant, InstantOrZero, Name, Record, Rows
 from bot.memory import notes
 from domain.memory.notes import FIRST_CLARITY, MAX_CLARITY, MAX_TEXT, Memory, Quality
 from domain.memory.updates import topic_of
@@ -33,7 +33,7 @@ class MemoryRecord(Record[Memory]):
     undated: Flag = False  # from a tool that keeps no time, so its text alone tells whether it is stored
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         for memory in memories.between(*scope.bounds):
             start, end = memory.excuses or (None, None)
             turns = memories.mentions(*scope.owner, memory.id)
@@ -44,7 +44,7 @@ class MemoryRecord(Record[Memory]):
     @classmethod
     def add(cls, ctx: Context, records: list[Self]) -> None:
         new = [record for record in records if not record.is_stored(ctx)]
-        if len(new) > notes.room(ctx):
+        if len(new) > notes.room_left(ctx):
             raise Refusal(
                 f"The import stopped at your limit of {ctx.installation.caps.memories:,} memories. "
                 "What came before is kept. Forget some, or have the operator raise DAYKEEPER_MAX_MEMORIES, "
@@ -53,7 +53,7 @@ class MemoryRecord(Record[Memory]):
         for record, memory in zip(new, notes.add(ctx, [each.to_memory() for each in new]), strict=True):
             for turn_at in record.chat_turns:
                 if chat.has_turn(ctx.db, ctx.user_id, turn_at):
-                    memories.mention(ctx.db, ctx.user_id, memory.id, turn_at)
+                    memories.add_mention(ctx.db, ctx.user_id, memory.id, turn_at)
 
     def is_stored(self, ctx: Context) -> bool:
         start, end = (0, ALL_TIME) if self.undated else (self.at, self.at)

@@ -15,9 +15,9 @@ from domain.memory.notes import Memory, cosines
 from domain.memory.words import words_of
 from domain.refusal import Refusal
 from domain.time import local
+from domain.when.appointments import days_named
 from domain.when.periods import Days, period_in
 from domain.when.pieces import MONTHS, WEEKDAYS
-from domain.when.stretches import days_named
 from storage.memory import embeddings, index, memories
 
 EXTRA_READ = 80  # how many of the best-scoring are read and ranked, beyond those asked for
@@ -55,7 +55,7 @@ def recall(ctx: Context, query: str, limit: int, vector: Vector = None) -> list[
     scores = scoring.score(sought, found, timeline, cosines_to(ctx, vector) if words else {}, speaking)
     ranked = ranking.rank(sought, _load_best(ctx, scores, limit), scores, timeline, ctx.now)
     topics = {memory.topic for memory in ranked[:limit] if memory.superseded}
-    newest = {topic: new for topic in topics for new in memories.about(ctx.db, ctx.user_id, topic, 1)}
+    newest = {topic: new for topic in topics for new in memories.with_topic(ctx.db, ctx.user_id, topic, 1)}
     return ranking.with_successors(ranked, newest)[:limit]
 
 

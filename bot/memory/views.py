@@ -40,7 +40,9 @@ def show_results(ctx: Context, query: str, found: Sequence[Memory], page: int = 
 
 def show_one(ctx: Context, memory_id: int) -> Message:
     memory = get(ctx, memory_id)
-    return messages.in_full(memory, memories.about(ctx.db, ctx.user_id, memory.topic, 4), ctx.member, ctx.now)
+    return messages.in_full(
+        memory, memories.with_topic(ctx.db, ctx.user_id, memory.topic, 4), ctx.member, ctx.now
+    )
 
 
 def as_json(ctx: Context, query: str, limit: int, vector: Vector) -> dict[str, Any]:
@@ -60,7 +62,7 @@ def as_json(ctx: Context, query: str, limit: int, vector: Vector) -> dict[str, A
     return {"memories": found}
 
 
-def note_recalled(ctx: Context, ids: Sequence[int]) -> None:
+def record_recall(ctx: Context, ids: Sequence[int]) -> None:
     """Raises the clarity of memories that were just shown. Asking twice within an hour is one recall."""
     for memory in memories.by_ids(ctx.db, ctx.user_id, ids):
         if ctx.now - memory.recalled_at >= HOUR:
@@ -89,7 +91,7 @@ def candidates(ctx: Context, typed: str, vector: Vector = None) -> tuple[list[Me
     number = _number_in(typed)
     if number and (typed.startswith("#") or memories.get(ctx.db, ctx.member.id, number)):
         return [get(ctx, number)], True
-    by_topic = memories.about(ctx.db, ctx.member.id, topic_asked_for(typed), MAX_CANDIDATES)
+    by_topic = memories.with_topic(ctx.db, ctx.member.id, topic_asked_for(typed), MAX_CANDIDATES)
     found, named = by_topic or clearly_about(ctx, typed, MAX_CANDIDATES), named_words(typed)
     holding = [memory for memory in found if named and named <= named_words(memory.text)]
     if len(holding) == 1 and len(by_topic) < 2:

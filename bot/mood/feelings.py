@@ -7,7 +7,7 @@ from bot.core import hooks
 from bot.core.context import Context, SystemContext
 from bot.voice.lines import Speaker
 from domain import voice
-from domain.chat.turns import TEXT_KEPT
+from domain.chat.turns import CHAT_RETENTION
 from domain.focus.days import natural_date, natural_start
 from domain.focus.spans import BreakKind
 from domain.members import Tone
@@ -24,23 +24,23 @@ DECAY_MOOD = "decay_mood"
 FORGET_SERIOUS_TALK = "forget_serious_talk"
 
 
-class Feelings:
+class MemberMood:
     """One member's mood within one transaction or query, aged to the present. `save` stores its changes."""
 
     def __init__(self, ctx: Context) -> None:
         self._ctx, self._rules = ctx, ctx.installation.mood_rules
         member = ctx.member
         stored = moods.get(ctx.db, member.id) or Mood(member.started_at, member.started_at)
-        self.mood, self.unsaved = aged(stored, ctx.now, excused(ctx, stored.aged_to), self._rules)
+        self.mood, self.unsaved = aged(stored, ctx.now, excused_time(ctx, stored.aged_to), self._rules)
 
-    def meet(self) -> None:
+    def record_contact(self) -> None:
         self._update(*apply_contact(self.mood, self._ctx.now, self._rules))
 
-    def feel(self, event: MoodEvent, message: str = "", confidence: float = 1.0) -> None:
+    def apply_event(self, event: MoodEvent, message: str = "", confidence: float = 1.0) -> None:
         mood, (first, *more) = apply_event(self.mood, event, self._ctx.now, self._rules)
         self._update(mood, [replace(first, message=message, confidence=confidence), *more])
 
-    def become(self, other: Mood) -> None:
+    def restore_from(self, other: Mood) -> None:
         """Takes another state's emotions, and keeps its own sense of time."""
         after = replace(self.mood, emotions=other.emotions, momentum=other.momentum)
         now, before = self._ctx.now, self.mood.emotions
@@ -52,7 +52,7 @@ class Feelings:
         for entry in self.unsaved:
             moods.add_entry(db, member_id, entry)
             if entry.type == MoodEvent.SERIOUS_TALK:
-                jobs.schedule(db, Job(FORGET_SERIOUS_TALK, member_id, entry.at + TEXT_KEPT))
+                jobs.schedule(db, Job(FORGET_SERIOUS_TALK, member_id, entry.at + CHAT_RETENTION))
         if self.unsaved and snapshot_follows:  # the job's row is also the mark that a snapshot is owed
             jobs.schedule(db, Job(DECAY_MOOD, member_id, self._ctx.now + HOUR))
         self.unsaved = []
@@ -88,7 +88,7 @@ class Feelings:
         self.unsaved += entries
 
 
-def excused(ctx: Context, since: int) -> list[Layer[bool]]:
+def excused_time(ctx: Context, since: int) -> list[Layer[bool]]:
     """The pauses and rest days since then. They count as contact, so the bot grows no lonelier in them."""
     member = ctx.member
     taken = days.breaks_overlapping(ctx.db, member.id, since, ctx.now + 1)
@@ -103,18 +103,18 @@ def excused(ctx: Context, since: int) -> list[Layer[bool]]:
 
 
 @hooks.on_interaction
-def note_contact(ctx: Context, interaction_id: int) -> None:
+def record_contact(ctx: Context, interaction_id: int) -> None:
     """Any command or button counts as contact with the member."""
-    chat.note_seen(ctx.db, ctx.user_id, interaction_id, ctx.now)
-    feelings = Feelings(ctx)
-    feelings.meet()
+    chat.record_seen(ctx.db, ctx.user_id, interaction_id, ctx.now)
+    feelings = MemberMood(ctx)
+    feelings.record_contact()
     feelings.save()
 
 
 @hooks.job(FORGET_SERIOUS_TALK)
 def forget_serious_talk(ctx: Context, job: Job) -> None:
     """Erases that there was serious talk, once the chat of that time has expired."""
-    db, member_id, expired = ctx.db, ctx.user_id, ctx.now - TEXT_KEPT
+    db, member_id, expired = ctx.db, ctx.user_id, ctx.now - CHAT_RETENTION
     moods.remove_entries_until(db, member_id, MoodEvent.SERIOUS_TALK, expired)
     left = [moods.first_entry_at(db, member_id, MoodEvent.SERIOUS_TALK)]
     if mood := moods.get(db, member_id):
@@ -125,11 +125,11 @@ def forget_serious_talk(ctx: Context, job: Job) -> None:
         moods.save(db, member_id, replace(mood, serious_until=serious, crisis_until=crisis))
         left += [until - SERIOUS_LASTS for until in (serious, crisis) if until]
     if oldest := min(filter(None, left), default=0):
-        jobs.schedule(db, job._replace(due_at=oldest + TEXT_KEPT, attempts=0))
+        jobs.schedule(db, job._replace(due_at=oldest + CHAT_RETENTION, attempts=0))
     db.signals.add(Signal.ERASED)
 
 
 @hooks.hourly
 def _expire_log_text(ctx: SystemContext) -> None:
-    if moods.expire_log_text(ctx.db, ctx.now - TEXT_KEPT):
+    if moods.expire_log_text(ctx.db, ctx.now - CHAT_RETENTION):
         ctx.db.signals.add(Signal.ERASED)

@@ -31,7 +31,7 @@ PAGE = 8
 _NOTICEABLE = 0.56
 
 
-def feeling(mood: Mood) -> str:
+def describe_mood(mood: Mood) -> str:
     """The mood in a few words, such as "a little lonely"."""
     strongest = mood.emotions[mood.strongest]
     if strongest <= _NOTICEABLE:
@@ -41,7 +41,7 @@ def feeling(mood: Mood) -> str:
 
 
 def overview(mood: Mood, speaker: Speaker, latest: Sequence[LogEntry], zone: str, now: int) -> Message:
-    title = f"Feeling {feeling(mood)}"
+    title = f"Feeling {describe_mood(mood)}"
     levels = ", ".join(f"{emotion} {mood.emotions[emotion]:.2f}" for emotion in Emotion)
     description = {
         "kind": "mood",

@@ -10,12 +10,12 @@ from pydantic import AfterValidator, Field
 
 from bot.core.context import Context
 from bot.core.documents import Flag, Text
-from bot.core.records import Instant, InstantOrZero, Record, Rows, Scope, nested
-from bot.mood.feelings import FORGET_SERIOUS_TALK, Feelings
-from bot.mood.snapshots import AUTOMATIC_KEPT, LOG_KEPT, MAX_MANUAL
+from bot.core.records import ExportScope, Instant, InstantOrZero, Record, Rows, nested
+from bot.mood.commands import AUTOMATIC_KEPT, LOG_KEPT, MAX_MANUAL
+from bot.mood.feelings import FORGET_SERIOUS_TALK, MemberMood
 from bot.voice.personas import load_mood_rules
-from domain.chat.turns import TEXT_KEPT, Turn
-from domain.mood import MAX_MOMENTUM, Emotion, LogEntry, Mood, MoodEvent, Snapshot, aged, consistency
+from domain.chat.turns import CHAT_RETENTION, Turn
+from domain.mood import MAX_MOMENTUM, Emotion, LogEntry, Mood, MoodEvent, MoodSnapshot, aged, consistency
 from domain.time import MINUTE
 from storage import chat, jobs
 from storage import mood as moods
@@ -48,7 +48,7 @@ class MoodRecord(Record[Mood]):
     serious_until: InstantOrZero = 0
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, filter(None, [moods.get(*scope.owner)]))
 
     @classmethod
@@ -73,25 +73,25 @@ class LogRecord(Record[LogEntry]):
     confidence: float = Field(default=1, ge=0, le=1)
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, moods.entries_between(*scope.bounds))
 
     @classmethod
-    def companions(cls, scope: Scope) -> dict[str, dict[str, Any]]:
+    def companions(cls, scope: ExportScope) -> dict[str, dict[str, Any]]:
         return {"mood_report.json": _report(scope)}
 
     @classmethod
     def add(cls, ctx: Context, records: list[Self]) -> None:
         new = [entry for entry in map(cls.build, records) if not moods.has_entry(ctx.db, ctx.user_id, entry)]
         for entry in new:
-            is_recent = ctx.now - entry.at < TEXT_KEPT
+            is_recent = ctx.now - entry.at < CHAT_RETENTION
             moods.add_entry(ctx.db, ctx.user_id, entry if is_recent else replace(entry, message=""))
         moods.trim_log(ctx.db, ctx.user_id, LOG_KEPT)
         if any(record.type == MoodEvent.SERIOUS_TALK for record in records):
             _expire_serious_talk(ctx)
 
 
-class SnapshotRecord(Record[Snapshot]):
+class SnapshotRecord(Record[MoodSnapshot]):
     kind_name, tables = "mood_snapshots", ("mood_snapshots",)
 
     at: Instant
@@ -100,7 +100,7 @@ class SnapshotRecord(Record[Snapshot]):
     mood: Annotated[Mood, nested(MoodRecord)] = Field(alias="state")
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, moods.snapshots(*scope.bounds))
 
     @classmethod
@@ -113,13 +113,13 @@ class SnapshotRecord(Record[Snapshot]):
         moods.trim_snapshots(ctx.db, ctx.user_id, AUTOMATIC_KEPT)
 
 
-def take_over_mood(ctx: Context, payload: list[Any]) -> None:
+def import_foreign_mood(ctx: Context, payload: list[Any]) -> None:
     """Replaces our mood, once, with another companion's, aged to now. That counts as no absence from us."""
     given = MoodRecord.model_validate(payload[0]).build()
-    mood, feelings = _bounded(ctx, given), Feelings(ctx)
-    if moods.add_snapshot(ctx.db, ctx.user_id, Snapshot(given.aged_to, "imported", mood)):
-        moods.add_snapshot(ctx.db, ctx.user_id, Snapshot(ctx.now, "before import", feelings.mood))
-        feelings.become(aged(mood, ctx.now, (), ctx.installation.mood_rules)[0])
+    mood, feelings = _bounded(ctx, given), MemberMood(ctx)
+    if moods.add_snapshot(ctx.db, ctx.user_id, MoodSnapshot(given.aged_to, "imported", mood)):
+        moods.add_snapshot(ctx.db, ctx.user_id, MoodSnapshot(ctx.now, "before import", feelings.mood))
+        feelings.restore_from(aged(mood, ctx.now, (), ctx.installation.mood_rules)[0])
         feelings.save()
 
 
@@ -137,7 +137,7 @@ def _bounded(ctx: Context, mood: Mood) -> Mood:
     )
 
 
-def _report(scope: Scope) -> dict[str, Any]:
+def _report(scope: ExportScope) -> dict[str, Any]:
     """What the log says that the mood, and the voice, really did."""
     rules = load_mood_rules(scope.folder.mood_figures)
     found = consistency(moods.entries_between(*scope.bounds), min(scope.now, scope.end), rules)
@@ -154,7 +154,7 @@ def _report(scope: Scope) -> dict[str, Any]:
         "minutes_at_bounds": {
             emotion: round(time / MINUTE) for emotion, time in found.time_at_bounds.items()
         },
-        "voice": _voice_report(chat.turns(*scope.bounds)),
+        "voice": _voice_report(chat.turns_between(*scope.bounds)),
     }
 
 

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from bot.core import words
-from bot.core.actions import Reading, ReplyPlan, Request, action, choose, confirm, intent, say, simple
+from bot.core.actions import ChatRequest, Reading, ReplyPlan, action, choose, confirm, intent, say, simple
 from bot.core.context import Context
 from bot.core.messages import RED, Button, Field, Message, Style
-from bot.core.replies import what_goes_to_the_model
-from bot.deals.jobs import forget_party
+from bot.core.replies import model_disclosure
+from bot.deals.jobs import erase_from_deals
 from bot.focus import corrections, rules
 from bot.members.membership import save_settings
 from domain.chat.phrasing import OFF, has, plain
@@ -22,7 +22,7 @@ from storage.deals import deals
 from storage.focus.days import COLLECTION_OFF, COLLECTION_ON
 
 CONFIRM_WITHIN = 15 * MINUTE
-BACKUPS_HOLD_IT = "Backups still hold it for up to eight weeks, and restoring one erases it again."
+BACKUP_NOTICE = "Backups still hold it for up to eight weeks, and restoring one erases it again."
 _WHO_READS_IT = "The operator can read all of it. `/data export` gives you a copy; `/data erase` ends it."
 _DEALS_FIELD = Field(
     "Sponsorship deals",
@@ -61,12 +61,12 @@ _TABLE_LABELS = {
 
 def show_privacy(ctx: Context) -> Message:
     """Lists what is stored about the user, who may be a member, a party to deals, or both."""
-    in_deals = deals.known_since(ctx.db, ctx.user_id) is not None
+    in_deals = deals.first_named_at(ctx.db, ctx.user_id) is not None
     if in_deals and not members.exists(ctx.db, ctx.user_id):
         return Message(title="What I store about you", body=_WHO_READS_IT, fields=(_DEALS_FIELD,))
     fields = _setting_fields(ctx, ctx.member)
     if model := ctx.installation.model:
-        fields += (Field("Language model", what_goes_to_the_model(model, ctx.member)),)
+        fields += (Field("Language model", model_disclosure(model, ctx.member)),)
     sizes = tables.sizes(ctx.db, ctx.user_id)
     lines = [
         f"{label}: **{sizes[table][0]:,}** ({words.size(sizes[table][1])})"
@@ -123,14 +123,14 @@ def ask_to_erase(ctx: Context) -> Message:
         body = (
             "This removes your days, activity, chat, memories, world, habits, my mood, rules, sources and "
             "settings, and cannot be undone. `/data export` gives you a copy first.\n\n"
-            f"{BACKUPS_HOLD_IT} Messages that I sent stay in Discord."
+            f"{BACKUP_NOTICE} Messages that I sent stay in Discord."
         )
-        if deals.known_since(ctx.db, ctx.user_id) is not None:
+        if deals.first_named_at(ctx.db, ctx.user_id) is not None:
             body += f"\n\n{_ERASURE_IN_DEALS}"
     else:
         body = (
             f"{_ERASURE_IN_DEALS} This cannot be undone; `/data export` gives you a copy first.\n\n"
-            f"{BACKUPS_HOLD_IT} Threads stay in Discord."
+            f"{BACKUP_NOTICE} Threads stay in Discord."
         )
     yes = Button("Erase everything", f"data.erase:{ctx.user_id}:{ctx.now}", Style.DANGER)
     no = Button("Keep it", "data.keep")
@@ -148,8 +148,8 @@ def erase(ctx: Context, asked_at: int) -> Message:
     check_confirmation(ctx, asked_at)
     members.erase(ctx.db, ctx.user_id)
     ctx.record_tombstone(members.MEMBER_ERASED, ctx.user_id)
-    text = f"Everything that I stored about you is erased, and your tokens no longer work. {BACKUPS_HOLD_IT}"
-    if forget_party(ctx):
+    text = f"Everything that I stored about you is erased, and your tokens no longer work. {BACKUP_NOTICE}"
+    if erase_from_deals(ctx):
         text += " Of deals, only the amounts stay, with no name or words."
     return Message(text)
 
@@ -157,7 +157,7 @@ def erase(ctx: Context, asked_at: int) -> Message:
 def _require_known_since(ctx: Context) -> int:
     """When the user's data begins: at `/start` for a member, and otherwise at their first deal."""
     member = members.get(ctx.db, ctx.user_id)
-    since = member.started_at if member else deals.known_since(ctx.db, ctx.user_id)
+    since = member.started_at if member else deals.first_named_at(ctx.db, ctx.user_id)
     if since is None:
         raise Refusal("I store nothing about you.")
     return since
@@ -180,7 +180,7 @@ def set_privacy(
 
 
 @intent("privacy_change", "Store less, or more", r"(?:pause|resume) collection|stop storing (?:my )?titles")
-def _read_privacy_change(ctx: Context, request: Request) -> Reading:
+def _read_privacy_change(ctx: Context, request: ChatRequest) -> Reading:
     """Asks before all but a pause: storing less erases data, and storing more needs their consent."""
     text, off = request.text, has(OFF, request.text)
     period = re.search(r"(?:\d+|\w+) (?:days?|weeks?|months?|year)", plain(text))

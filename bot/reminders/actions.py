@@ -7,7 +7,18 @@ from datetime import date, timedelta
 from typing import Any
 
 from bot.core import follow_ups, words
-from bot.core.actions import MAX_OPTIONS, Part, Reading, ReplyPlan, Request, action, ask, choose, intent, run
+from bot.core.actions import (
+    MAX_OPTIONS,
+    ChatRequest,
+    Part,
+    Reading,
+    ReplyPlan,
+    action,
+    ask,
+    choose,
+    intent,
+    run,
+)
 from bot.core.context import Context
 from bot.core.messages import Message, explain
 from bot.memory import actions as memory_actions
@@ -16,16 +27,16 @@ from bot.memory import messages as memory_messages
 from bot.reminders import matching, scheduling
 from bot.reminders.messages import cancelled, day_and_time
 from bot.sprints import sprints
-from domain.chat.phrasing import fitting, has
+from domain.chat.phrasing import best_matches, has
 from domain.chat.turns import Expectation, Option, Step
 from domain.refusal import Refusal
 from domain.reminders import Reminder, advanced, occurrences
 from domain.text import shortened
 from domain.time import local
 from domain.when.corrections import read_answer
-from domain.when.periods import label_of, period_in
+from domain.when.periods import period_in, period_label
 from domain.when.phrase import NO_EVENT, TimeReading
-from domain.when.requests import ReminderRequest, reminders_in
+from domain.when.reminder_requests import ReminderRequest, reminders_in
 from domain.when.selection import selection_in
 from storage import reminders
 
@@ -52,7 +63,7 @@ def set_reminder(ctx: Context, text: str, reading: TimeReading) -> ReplyPlan:
 
 @action("reminders", changes=False)
 def show(ctx: Context, note: str = "") -> ReplyPlan:
-    return ReplyPlan(scheduling.list_reminders(ctx, 0, note), unkept=True)
+    return ReplyPlan(scheduling.list_reminders(ctx, 0, note), off_the_record=True)
 
 
 @action("agenda", changes=False)
@@ -60,14 +71,14 @@ def agenda(ctx: Context, first: date, last: date) -> ReplyPlan:
     """The reminders and notes for those days."""
     zone, own = ctx.member.zone, reminders.listed(ctx.db, ctx.user_id)
     due = _next_matching(own, lambda at: first <= local(at, zone).date() <= last)
-    noted = answers.about_days(ctx, first, last)[:MAX_OPTIONS]
-    lines = [matching.bullets(ctx, due), memory_messages.told_me(noted, zone, ctx.now) if noted else ""]
-    when = label_of(first, last, local(ctx.now, zone).date())
+    noted = answers.notes_for_days(ctx, first, last)[:MAX_OPTIONS]
+    lines = [matching.bullets(ctx, due), memory_messages.quote_notes(noted, zone, ctx.now) if noted else ""]
+    when = period_label(first, last, local(ctx.now, zone).date())
     text = "\n".join([f"What I have {when}:", *filter(None, lines)])
     return ReplyPlan(
         Message(text if due or noted else f"I have no reminder or note for you {when}."),
         mentions=tuple(memory.id for memory in noted),
-        unkept=bool(due),
+        off_the_record=bool(due),
         expects=Expectation("agenda"),
     )
 
@@ -81,7 +92,7 @@ def cancel(ctx: Context, ids: list[str]) -> ReplyPlan:
         scheduling.delete_reminder(ctx, reminder)
     several = f"Cancelled {words.counted(len(chosen), 'reminder')}:\n{matching.bullets(ctx, chosen)}"
     text = several if chosen[1:] else cancelled(chosen[0])
-    return ReplyPlan(Message(text), unkept=True, undo=(restore(chosen),))
+    return ReplyPlan(Message(text), off_the_record=True, undo=(restore(chosen),))
 
 
 @action("reminders skip")
@@ -95,13 +106,15 @@ def skip(ctx: Context, reminder_id: str) -> ReplyPlan:
         f"Skipped for {day_and_time(old.wakes_at, zone, ctx.now)}: {words.plain(old.text)}\n"
         f"-# Next: {day_and_time(new.next_at, zone, ctx.now)}"
     )
-    return ReplyPlan(Message(text), unkept=True, undo=(restore([old]),))
+    return ReplyPlan(Message(text), off_the_record=True, undo=(restore([old]),))
 
 
 @action("reminders done")
 def dismiss(ctx: Context, reminder_id: str) -> ReplyPlan:
     old = scheduling.require(ctx, reminder_id)
-    return ReplyPlan(scheduling.mark_done(ctx, old.id, str(old.rang_at)), unkept=True, undo=(restore([old]),))
+    return ReplyPlan(
+        scheduling.mark_done(ctx, old.id, str(old.rang_at)), off_the_record=True, undo=(restore([old]),)
+    )
 
 
 def _current_state(ctx: Context, arguments: Mapping[str, Any]) -> object:
@@ -113,7 +126,7 @@ def restore(ctx: Context, earlier: list[Reminder]) -> ReplyPlan:
     """Undoes a change. A reminder whose time has passed meanwhile goes off at once."""
     for reminder in earlier:
         scheduling.update_reminder(ctx, reminder)
-    return ReplyPlan(Message(f"Back as it was:\n{matching.bullets(ctx, earlier)}"), unkept=True)
+    return ReplyPlan(Message(f"Back as it was:\n{matching.bullets(ctx, earlier)}"), off_the_record=True)
 
 
 # Reading a message into an action
@@ -128,7 +141,7 @@ def restore(ctx: Context, earlier: list[Reminder]) -> ReplyPlan:
     public=True,
     runs_on=r"remind|forget|remember| (?:to|about) ",
 )
-def _read_remind(ctx: Context, request: Request) -> Reading:
+def _read_remind(ctx: Context, request: ChatRequest) -> Reading:
     zone, now, text = ctx.member.zone, request.written_at, request.text
     if request.known is not None:
         return _read_answer_to_when(ctx, request)
@@ -148,7 +161,7 @@ def _read_remind(ctx: Context, request: Request) -> Reading:
     return [_set_or_ask(each, timer=has("timer|count ?down", text)) for each in wanted]
 
 
-def _as_a_move(ctx: Context, request: Request, wanted: ReminderRequest) -> list[Part]:
+def _as_a_move(ctx: Context, request: ChatRequest, wanted: ReminderRequest) -> list[Part]:
     """The move in "remind me again in 10 minutes" or "remind me of the vet on Friday instead"."""
     again = None if wanted.text or not has("again", request.text) else matching.just_rang(ctx)
     if request.public or not (again or has("instead", request.text)):
@@ -166,7 +179,7 @@ def _set_or_ask(wanted: ReminderRequest, *, timer: bool) -> Part:
     return ask(question, "remind", text=wanted.text, when=wanted.when, timer=timer)
 
 
-def _read_answer_to_when(ctx: Context, request: Request) -> Reading:
+def _read_answer_to_when(ctx: Context, request: ChatRequest) -> Reading:
     zone, now, known = ctx.member.zone, request.written_at, request.known or {}
     text, when, timer = known.get("text", ""), known.get("when", ""), known.get("timer", False)
     try:
@@ -181,7 +194,7 @@ def _read_answer_to_when(ctx: Context, request: Request) -> Reading:
 
 
 @intent("calendar_add", "Set a reminder for it", public=True)
-def _read_calendar_add(ctx: Context, request: Request) -> Reading:
+def _read_calendar_add(ctx: Context, request: ChatRequest) -> Reading:
     if has(r"^(?:i|we)(?:'ve)? (?:have|got)", request.text) and not has("calendar", request.text):
         return None  # an appointment that they only mention
     remind = Option("Set a reminder", intent="remind", text=request.text)
@@ -196,14 +209,14 @@ def _read_calendar_add(ctx: Context, request: Request) -> Reading:
     r"(?:(?:what are|show|show me|list) )?(?:my )?(?:reminders|alarms|timers)"
     r"|what reminders do i have|do i have any reminders",
 )
-def _read_list(ctx: Context, request: Request) -> Reading:
+def _read_list(ctx: Context, request: ChatRequest) -> Reading:
     """Shows the list, under a line for each reminder that the member asked about."""
     text, waiting = request.text, [each for each in reminders.listed(ctx.db, ctx.user_id) if each.next_at]
     selection = selection_in(text, ctx.member.zone, ctx.now)
     if selection.named:
         due = _next_matching(waiting, selection.matches)
         return show(matching.bullets(ctx, due) or ("None is set for then." if waiting else ""))
-    named = fitting(matching.name_in(ctx, text), [each.text for each in waiting])
+    named = best_matches(matching.name_in(ctx, text), [each.text for each in waiting])
     found = [waiting[place] for place in named.places] if named.sure else matching.of_its_kind(text, waiting)
     if not found and has("timer|left", text) and sprints.running(ctx):
         return ReplyPlan(sprints.show_running(ctx))
@@ -212,7 +225,7 @@ def _read_list(ctx: Context, request: Request) -> Reading:
 
 
 @intent("agenda", "What is coming up", r"what(?:'s| is) (?:on|happening) (?:today|tomorrow)")
-def _read_agenda(ctx: Context, request: Request) -> Reading:
+def _read_agenda(ctx: Context, request: ChatRequest) -> Reading:
     today = local(ctx.now, ctx.member.zone).date()
     if period := period_in(request.text, today, ahead=True):
         return agenda(period.first, period.last)
@@ -227,7 +240,7 @@ def _read_agenda(ctx: Context, request: Request) -> Reading:
     r"(?:cancel|delete|remove|stop|turn off|skip) (?:(?:all )?my|the|that|all|tomorrow's) "
     rf"(?:[\w:]+ ){{0,3}}(?:{matching.KINDS})\b.*|stop reminding me (?:to|about|of) .+",
 )
-def _read_cancel(ctx: Context, request: Request) -> Reading:
+def _read_cancel(ctx: Context, request: ChatRequest) -> Reading:
     text, rung = request.text, matching.just_rang(ctx)
     several = has(r"all|every\w*|both|reminders|alarms|timers", text)
     found, sure = matching.find_candidates(ctx, request, text, several=several)
@@ -247,12 +260,12 @@ def _read_cancel(ctx: Context, request: Request) -> Reading:
     question = (
         f"That repeats at other times too:\n{matching.bullets(ctx, found)}\nShall I cancel it for good?"
     )
-    return replace(choose(question, Option("Cancel for good", step)), unkept=True)
+    return replace(choose(question, Option("Cancel for good", step)), off_the_record=True)
 
 
 def ask_which(
     ctx: Context,
-    request: Request,
+    request: ChatRequest,
     found: list[Reminder],
     verb: str,
     part_for: Callable[[Reminder], Part | None],
@@ -269,7 +282,7 @@ def ask_which(
     options = tuple(Option(matching.label(ctx, each), part) for each, part in parts if isinstance(part, Step))
     question = f"Which one shall I {verb}?" if found[1:] else f"Shall I {verb} this one?"
     plan = ask(f"{question}\n{matching.bullets(ctx, found)}", name, **known)
-    return replace(plan, options=options, unkept=True)
+    return replace(plan, options=options, off_the_record=True)
 
 
 def may_move_next(reminder: Reminder) -> Expectation:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.core import follow_ups, words
-from bot.core.actions import Part, Reading, ReplyPlan, Request, action, ask, choose, intent, say
+from bot.core.actions import ChatRequest, Part, Reading, ReplyPlan, action, ask, choose, intent, say
 from bot.core.context import Context
 from bot.core.messages import explain
 from bot.reminders import actions, matching, messages, scheduling
 from bot.sprints import sprints
-from domain.chat.phrasing import fitting, has, plain, trimmed, without
+from domain.chat.phrasing import best_matches, has, plain, trimmed, without
 from domain.chat.turns import FOLLOW_UP_KEPT, Option
 from domain.refusal import Refusal
 from domain.reminders import MAX_TEXT, Reminder, is_a_timer, is_an_alarm
@@ -56,7 +56,7 @@ def pause(ctx: Context, reminder_id: str) -> ReplyPlan:
     name, length = words.plain(timer.text), messages.roughly(left)
     text = f"⏸️ {name} is paused with {length} left. You can resume it for a day."
     plan = choose(text, Option("Resume", resume(timer, left)))
-    return replace(plan, undo=(actions.restore([timer]),), unkept=True)
+    return replace(plan, undo=(actions.restore([timer]),), off_the_record=True)
 
 
 @action("timer resume")
@@ -72,7 +72,9 @@ def _save_change(
     scheduling.update_reminder(ctx, new)
     message = messages.receipt(new, ctx.member, ctx.now, notes)
     message = replace(message, text=verb + message.text)
-    return ReplyPlan(message, unkept=True, undo=(actions.restore([old]),), expects=actions.may_move_next(new))
+    return ReplyPlan(
+        message, off_the_record=True, undo=(actions.restore([old]),), expects=actions.may_move_next(new)
+    )
 
 
 # Reading a message into an action
@@ -83,7 +85,7 @@ def _save_change(
     "Move a reminder",
     rf"(?:move|change|reschedule) (?:my|the) (?:[\w:]+ ){{0,3}}(?:{matching.KINDS})\b.*",
 )
-def _read_change(ctx: Context, request: Request) -> Reading:
+def _read_change(ctx: Context, request: ChatRequest) -> Reading:
     known = request.known or {}
     text = re.sub(r"(?i)^(snooze(?: for)? \d+)$", r"\1 minutes", request.text)
     renaming, wish = _RENAMING.match(text), move_in(text, ctx.member.zone, ctx.now)
@@ -107,7 +109,7 @@ def _read_change(ctx: Context, request: Request) -> Reading:
         return actions.ask_which(ctx, request, found, "change", change, "reminder_move", to=to)
     reminder, name = found[0], matching.name_in(ctx, naming)
     says_it = has("(?:make|move|change) (?:it|that)", text)
-    is_about_it = not to or says_it or fitting(name, [reminder.text]).sure
+    is_about_it = not to or says_it or best_matches(name, [reminder.text]).sure
     if "id" in known and name and not is_about_it:
         return None  # "actually, I have a meeting at 5"
     if (part := change(reminder)) or ("id" in known and not has("change|move|time", text)):
@@ -141,15 +143,15 @@ def _move_or_ask(ctx: Context, reminder: Reminder, to: str, text: str) -> Part:
 
 
 def _ask_when(question: str, reminder: Reminder) -> ReplyPlan:
-    return replace(ask(question, "reminder_move", id=reminder.id), unkept=True)
+    return replace(ask(question, "reminder_move", id=reminder.id), off_the_record=True)
 
 
 @intent("timer_pause", "Pause or resume a timer", r"(?:pause|resume|unpause) (?:my |the )?timer")
-def _read_pause(ctx: Context, request: Request) -> Reading:
+def _read_pause(ctx: Context, request: ChatRequest) -> Reading:
     if has("resume|unpause|continue|back on|restart|start|going", request.text):
         offers = [
             follow_ups.choose(turn.at, number)
-            for turn in chat.turns(ctx.db, ctx.user_id, ctx.now - FOLLOW_UP_KEPT, ctx.now + DAY)
+            for turn in chat.turns_between(ctx.db, ctx.user_id, ctx.now - FOLLOW_UP_KEPT, ctx.now + DAY)
             for number, option in enumerate(turn.still_open(ctx.now).options)
             if option.step and option.step.action == resume.name
         ]

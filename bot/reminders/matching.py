@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.core import words
-from bot.core.actions import Request
+from bot.core.actions import ChatRequest
 from bot.core.context import Context
 from bot.reminders.messages import day_and_time, roughly
-from domain.chat.phrasing import fitting, has, place_in, telling_words, without
-from domain.chat.turns import JUST_NOW, reminder_spoken_of
+from domain.chat.phrasing import best_matches, content_words, has, position_in, without
+from domain.chat.turns import CONTEXT_WINDOW, reminder_spoken_of
 from domain.reminders import Reminder, is_a_timer, is_an_alarm, occurrences
 from domain.text import shortened
 from domain.when.selection import Selection, selection_in
@@ -34,22 +34,22 @@ class Candidates(NamedTuple):
     sure: bool  # False where the member must be asked which
 
 
-def find_candidates(ctx: Context, request: Request, text: str, *, several: bool = False) -> Candidates:
+def find_candidates(ctx: Context, request: ChatRequest, text: str, *, several: bool = False) -> Candidates:
     """The reminders that `text` may mean: by number, time, name or kind, or the last mentioned."""
     own, rung = reminders.listed(ctx.db, ctx.user_id), just_rang(ctx)
-    place = place_in(without(f"{_VERBS}|{_DESCRIBING}|my", text), len(own))
+    place = position_in(without(f"{_VERBS}|{_DESCRIBING}|my", text), len(own))
     if place is not None and has(r"(?:reminder|number) #?\d+|first|second|third|fourth|fifth|last", text):
         return Candidates(own[place : place + 1], sure=True)
     found = [each for each in own if each.next_at or each == rung]
     selection, name = selection_in(text, ctx.member.zone, ctx.now), name_in(ctx, text)
-    by_name = [found[place] for place in fitting(name, [each.text for each in found]).places]
+    by_name = [found[place] for place in best_matches(name, [each.text for each in found]).places]
     if selection.named:
         found = [each for each in found if _is_selected(each, selection)]
         # People misremember the time, not the thing.
         if by_name and not any(each in found for each in by_name):
             return Candidates(by_name, sure=False)
     alike = of_its_kind(request.text, found)
-    named = fitting(name or name_in(ctx, request.before[:200]), [each.text for each in found])
+    named = best_matches(name or name_in(ctx, request.before[:200]), [each.text for each in found])
     if name or named.places:
         found = [found[place] for place in named.places] or alike or found
         return Candidates(found, named.sure and (several or len(found) == 1))
@@ -72,7 +72,7 @@ def _is_selected(reminder: Reminder, selection: Selection) -> bool:
 def just_rang(ctx: Context) -> Reminder | None:
     """The reminder that went off in the last few minutes, if any."""
     own = reminders.listed(ctx.db, ctx.user_id)
-    rung = [each for each in own if each.rang_at and ctx.now - each.rang_at <= JUST_NOW]
+    rung = [each for each in own if each.rang_at and ctx.now - each.rang_at <= CONTEXT_WINDOW]
     return max(rung, key=lambda each: each.rang_at or 0, default=None)
 
 
@@ -81,7 +81,7 @@ def name_in(ctx: Context, text: str) -> str:
     rest = selection_in(text, ctx.member.zone, ctx.now).rest
     rest = re.sub(r"(?i)^\w+ (?=(?:the|my|all|that|this) )", "", rest)  # any verb, as in "nuke the alarm"
     name = without(f"{KINDS}|{_VERBS}|{_DESCRIBING}", rest)
-    return name if any(not word.isdigit() for word in telling_words(name)) else ""
+    return name if any(not word.isdigit() for word in content_words(name)) else ""
 
 
 def of_its_kind(text: str, found: list[Reminder]) -> list[Reminder]:

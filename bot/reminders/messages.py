@@ -10,8 +10,8 @@ from domain.refusal import Refusal
 from domain.reminders import LAST, LATE_AFTER, Reminder, Repeat, RepeatUnit
 from domain.text import shortened
 from domain.time import DAY, MINUTE, SECOND, local
+from domain.when.due_times import ARROW, read_when, spellings_of
 from domain.when.pieces import WEEKDAYS
-from domain.when.reading import ARROW, read_when, spellings_of
 
 _NTH = {1: "first", 2: "second", 3: "third", 4: "fourth", LAST: "last"}
 _NAMED_DAYS: dict[tuple[int, ...], str] = {(0, 1, 2, 3, 4): "weekday", (0, 1, 2, 3, 4, 5, 6): "day"}

@@ -9,10 +9,10 @@ from pydantic import Field, model_validator
 
 from bot.core.context import Context
 from bot.core.documents import Flag, Text
-from bot.core.records import Fields, Instant, Record, Rows, Scope, Weekday, Zone, nested
-from bot.members.membership import speak
+from bot.core.records import ExportScope, Fields, Instant, Record, Rows, Weekday, Zone, nested
+from bot.members.membership import notify
 from bot.reminders import messages, scheduling
-from domain.members import Speech
+from domain.members import NotificationKind
 from domain.reminders import (
     LAST,
     MAX_BETWEEN,
@@ -76,7 +76,7 @@ class ReminderRecord(Record[Reminder]):
         return self
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, reminders.of_member(*scope.owner))
 
     @classmethod
@@ -92,7 +92,12 @@ class ReminderRecord(Record[Reminder]):
                 scheduling.schedule_reminder(ctx, reminder)
                 room -= bool(reminder.next_at)
         if left_out:
-            speak(ctx, Speech.ASKED_FOR, messages.import_cut_short(left_out, MAX_AFTER_AN_IMPORT), ctx.now)
+            notify(
+                ctx,
+                NotificationKind.ASKED_FOR,
+                messages.import_cut_short(left_out, MAX_AFTER_AN_IMPORT),
+                ctx.now,
+            )
 
     def as_of_now(self, ctx: Context) -> Reminder:
         """One that fell due since the export is listed but does not ring: it may have rung there."""

@@ -6,16 +6,16 @@ from dataclasses import replace
 from bot.core import hooks, words
 from bot.core.context import Context
 from bot.core.messages import Message
-from bot.members.membership import speak
+from bot.members.membership import notify
 from bot.reminders import messages
-from domain.members import Member, Speech
+from domain.members import Member, NotificationKind
 from domain.refusal import Refusal
 from domain.reminders import MAX_FINISHED, MAX_TEXT, MAX_WAITING, Reminder, advanced, in_zone
 from domain.text import shortened
+from domain.when.due_times import read_when
 from domain.when.lengths import length_of
 from domain.when.phrase import TimeReading, shifted
 from domain.when.pieces import Role
-from domain.when.reading import read_when
 from storage import jobs, reminders
 from storage.jobs import Job
 
@@ -87,7 +87,7 @@ def _ring(ctx: Context, reminder: Reminder, due_at: int) -> None:
     schedule_reminder(ctx, rung)
     # A restore silences what was due before it. A repeat is still owed for any occurrence since.
     owed_since = ctx.now if missed_more else due_at
-    speak(ctx, Speech.ASKED_FOR, message, owed_since, subject=reminders.subject_of(reminder.id))
+    notify(ctx, NotificationKind.ASKED_FOR, message, owed_since, subject=reminders.subject_of(reminder.id))
 
 
 @hooks.before_settings_change

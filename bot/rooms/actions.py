@@ -1,6 +1,6 @@
 """Chat's actions for study rooms and leaderboards."""
 
-from bot.core.actions import Reading, ReplyPlan, Request, action, intent, say
+from bot.core.actions import ChatRequest, Reading, ReplyPlan, action, intent, say
 from bot.core.context import Context
 from bot.core.messages import Button, Message
 from bot.rooms import studying
@@ -20,7 +20,7 @@ def room(ctx: Context, counts: bool | None) -> ReplyPlan:
 
 
 @intent("room", "Check in to my study room", r"check me in")
-def _read_room(ctx: Context, request: Request) -> Reading:
+def _read_room(ctx: Context, request: ChatRequest) -> Reading:
     if not has(r"count\w*|track\w*|on|off", request.text):
         return room(None)
     if has("^(?:does|is|do you)", request.text):
@@ -35,15 +35,15 @@ def leaderboard(
 ) -> ReplyPlan:
     """Shows, joins or leaves it. Showing counts as a change, so that leavers are dropped first."""
     if joined is None:
-        return ReplyPlan(show_board(ctx, server_id, period), unkept=True)
+        return ReplyPlan(show_board(ctx, server_id, period), off_the_record=True)
     was_on = rooms.is_on_board(ctx.db, server_id, ctx.user_id)
     message = join_board(ctx, server_id, period, name) if joined else leave_board(ctx, server_id, period)
     undo = (leaderboard(server_id, period, was_on, name),) if was_on != joined else ()
-    return ReplyPlan(message, unkept=True, undo=undo)
+    return ReplyPlan(message, off_the_record=True, undo=undo)
 
 
 @intent("leaderboard", "Show the leaderboard", r"(?:show (?:me )?)?(?:the )?leaderboard", public=True)
-def _read_leaderboard(ctx: Context, request: Request) -> Reading:
+def _read_leaderboard(ctx: Context, request: ChatRequest) -> Reading:
     text = request.text
     period = "day" if has("today|day|daily", text) else "month" if has(r"month\w*", text) else "week"
     leaving = has("leave|remove me|take me off|opt out|hide me|don'?t want", text)

@@ -12,7 +12,7 @@ from bot.core.messages import Button, Message, Style, page_buttons
 from bot.focus import intake
 from domain.focus.days import natural_date
 from domain.refusal import Refusal
-from domain.rooms import LOOKS_BACK, PAGE_SIZE, BoardPeriod, BoardStanding, Dates, dates_of, expiry_of
+from domain.rooms import BOARD_HISTORY, PAGE_SIZE, BoardPeriod, BoardStanding, Dates, dates_of, expiry_of
 from domain.text import nearest_page
 from domain.time import MINUTE, instant, local
 from storage import jobs, members, rooms
@@ -151,7 +151,7 @@ def _today(ctx: Context, user_id: int) -> date:
 @hooks.job(intake.EXPIRE_BOARD_MARKS)
 def _expire_marks(ctx: Context, _: Job) -> None:
     """Deletes the strikes, and the marks on logged time, that no leaderboard looks back to any more."""
-    before = ctx.now - LOOKS_BACK
+    before = ctx.now - BOARD_HISTORY
     rooms.expire_self_reported(ctx.db, ctx.user_id, before)
     rooms.forget_strikes(ctx.db, ctx.user_id, local(before, "UTC").date())
     schedule_expiry(ctx, ctx.user_id)

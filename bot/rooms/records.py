@@ -4,7 +4,7 @@ from typing import Self
 
 from bot.core.context import Context
 from bot.core.documents import Flag
-from bot.core.records import PartOfQuarter, Quarter, Record, Rows, Scope, iso
+from bot.core.records import ExportScope, PartOfQuarter, Quarter, Record, Rows, iso
 from bot.rooms import leaderboard
 from domain.rooms import RoomChoice
 from storage import rooms
@@ -16,7 +16,7 @@ class RoomChoiceRecord(Record[RoomChoice]):
     counts: Flag
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return [cls.dump(rooms.choice(*scope.owner))]
 
     @classmethod
@@ -34,7 +34,7 @@ class SelfReportedRecord(Record[None]):
     productive: PartOfQuarter
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         for start, productive in rooms.self_reported_between(*scope.bounds).items():
             yield cls.dump(None, start=start, productive=productive)
 
@@ -51,7 +51,7 @@ class LeaderboardRecord(Record[None]):
     not_imported = "leaderboards, which you join in each server yourself"
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         for entry in rooms.boards_of(*scope.owner):
             yield {"server_id": str(entry.server_id), "name": entry.name, "joined": iso(entry.joined_at)}
 
@@ -61,6 +61,6 @@ class StrikeRecord(Record[None]):
     not_imported = "days that moderators struck from a leaderboard"
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         for server_id, on in rooms.strikes_of(*scope.owner):
             yield {"server_id": str(server_id), "date": on}

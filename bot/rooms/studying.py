@@ -9,10 +9,10 @@ from bot.core.app import App
 from bot.core.context import Context, SystemContext
 from bot.core.messages import Button, Message, Style, to_json
 from bot.focus import corrections, intake
-from bot.focus.span_formats import Read
-from bot.members.membership import speak
+from bot.focus.span_formats import ParsedSpans
+from bot.members.membership import notify
 from domain.focus.spans import Span
-from domain.members import Speech
+from domain.members import NotificationKind
 from domain.refusal import Refusal, TooFast
 from domain.rooms import MAX_ROOMS, ROOM_TIME, SEEN_EVERY, Sighting, Stay, changes_stay
 from domain.time import HOUR, MINUTE
@@ -41,14 +41,14 @@ NO_METER = Message(
 
 
 def would_change(ctx: Context, sightings: Iterable[Sighting]) -> bool:
-    """Whether `see` would change anything. Checking first keeps busy voice channels from costing writes."""
+    """Whether `record_sighting` would change anything. Asking first spares a busy channel writes."""
     if not members.exists(ctx.db, ctx.user_id):
         return False
     stay = rooms.get_stay(ctx.db, ctx.user_id)
     return any(changes_stay(stay, _only_if_counted(ctx, sighting), ctx.now) for sighting in sightings)
 
 
-def see(ctx: Context, sighting: Sighting) -> None:
+def record_sighting(ctx: Context, sighting: Sighting) -> None:
     """Begins, moves or ends the member's stay, by where they were seen."""
     if not members.exists(ctx.db, ctx.user_id):
         return
@@ -121,7 +121,7 @@ def _count_time(ctx: Context, stay: Stay) -> Stay:
     if until <= stay.counted_until:
         return stay
     with contextlib.suppress(TooFast):  # at the member's cap; a check-in says so
-        intake.take_spans(ctx, Read([Span(stay.counted_until, until, ROOM_TIME)], 1))
+        intake.save_spans(ctx, ParsedSpans([Span(stay.counted_until, until, ROOM_TIME)], 1))
     return replace(stay, counted_until=until)
 
 
@@ -148,7 +148,7 @@ def _welcome_once(ctx: Context, stay: Stay) -> None:
         "every two hours: I'll send a button, and `/focus room` works too.",
         rows=((Button("Don't count my room time", "room.off"),),),
     )
-    if not choice.welcomed and speak(ctx, Speech.NOTICE, welcome, ctx.now):
+    if not choice.welcomed and notify(ctx, NotificationKind.NOTICE, welcome, ctx.now):
         rooms.save_choice(ctx.db, ctx.user_id, choice._replace(welcomed=True))
 
 
@@ -157,7 +157,7 @@ def _ask_if_due(ctx: Context, stay: Stay) -> Stay:
     if stay.next_ask_at is None or ctx.now < stay.next_ask_at:
         return stay
     if stay.asks == 0:
-        speak(ctx, Speech.ASKED_FOR, _check_in_question(stay, ctx.member.zone, ctx.now), ctx.now)
+        notify(ctx, NotificationKind.ASKED_FOR, _check_in_question(stay, ctx.member.zone, ctx.now), ctx.now)
     elif ctx.member.unreachable:
         text = (
             f"📚 <@{stay.member_id}>, I can't message you. Still studying? Press this, or use `/focus room`, "
@@ -196,7 +196,7 @@ def check_in(ctx: Context) -> Message:
     elif now - stay.checked_in_at >= _WORTH_A_BREAK:
         text += " ☕ A good moment to stand up for a bit."
     try:
-        intake.check_room(ctx, spans.size_of([Span(0, 0, ROOM_TIME)]))
+        intake.check_allowance(ctx, spans.size_of([Span(0, 0, ROOM_TIME)]))
     except TooFast:
         text += "\n⚠️ Your stored activity is at its cap, so none is added. `/data privacy` can keep less."
     return Message(text)

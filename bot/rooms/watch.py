@@ -8,7 +8,7 @@ import discord
 from discord.ext import commands
 
 from bot.core.app import App
-from bot.core.loops import until_done, wait_for
+from bot.core.loops import retry_until_saved, wait_for
 from bot.discord_io.api import NETWORK_ERRORS, DiscordApi
 from bot.discord_io.client import Daykeeper
 from bot.rooms import leaderboard, studying
@@ -76,7 +76,7 @@ class RoomWatch(commands.Cog):
             if await self._app.db.read(rooms.is_room, channel.id):
                 await self._app.db.transact(server_id, rooms.remove_room, server_id, channel.id)
 
-        await until_done(forget, unless=lambda: self._bot.stopping)
+        await retry_until_saved(forget, unless=lambda: self._bot.stopping)
 
     async def run(self) -> None:
         """Saves the sightings as they come. A failed save loses its events, and the next scan makes up."""
@@ -123,7 +123,7 @@ class RoomWatch(commands.Cog):
 
         def save(db: Session, user: int) -> None:
             for seen in allowed[user]:
-                studying.see(app.context(db, user), seen)
+                studying.record_sighting(app.context(db, user), seen)
 
         users = await app.db.read(changed) if allowed else []
         saves = (app.db.transact(user, save, user, priority=Priority.BACKGROUND) for user in users)
@@ -157,7 +157,7 @@ async def drop_leavers(
     with contextlib.suppress(TimeoutError, SaveFailed):
         async with asyncio.timeout(LEAVER_CHECK_SECONDS):
             while True:
-                shown = await app.ask(viewer_id, leaderboard.members_shown, server_id, period, page)
+                shown = await app.query(viewer_id, leaderboard.members_shown, server_id, period, page)
                 unsure = [each for each in shown if each != viewer_id and (server_id, each) not in _asked_at]
                 gone = await asyncio.gather(*(_drop_if_gone(app, api, server_id, each) for each in unsure))
                 if not any(gone):

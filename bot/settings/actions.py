@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from bot.coach import actions as coach_actions
 from bot.core import words
-from bot.core.actions import Part, Reading, ReplyPlan, Request, action, ask, choose, confirm, intent, say
+from bot.core.actions import ChatRequest, Part, Reading, ReplyPlan, action, ask, choose, confirm, intent, say
 from bot.core.context import Context
 from bot.core.messages import Message
 from bot.memory import actions as memory_actions
@@ -66,7 +66,7 @@ def show(ctx: Context, note: str = "") -> Message:
 
 
 @intent("settings_show", "Show my settings", r"(?:show (?:me )?)?(?:my )?settings")
-def _read_show(ctx: Context, request: Request) -> Reading:
+def _read_show(ctx: Context, request: ChatRequest) -> Reading:
     name = named_in(request.text)
     return show(SETTINGS[name].describe(replace(ctx.member, persona=ctx.persona.id)) if name else "")
 
@@ -76,7 +76,7 @@ def _read_show(ctx: Context, request: Request) -> Reading:
     "Change a setting",
     r"(?:set|change) my (?:daily )?(?:goal|time ?zone|\w+ (?:hours|days))\b.*",
 )
-def _read_change(ctx: Context, request: Request) -> Reading:
+def _read_change(ctx: Context, request: ChatRequest) -> Reading:
     text = request.text
     if request.known is not None:
         name = request.known["setting"]
@@ -111,7 +111,7 @@ def _read_one_change(ctx: Context, text: str, before: str) -> Part:
 
 
 @intent("messages_off", "Turn nudges off", r"(?:stop sending me|turn off|no more) nudges|turn nudges off")
-def _messages_off(ctx: Context, request: Request) -> Reading:
+def _messages_off(ctx: Context, request: ChatRequest) -> Reading:
     text = request.text
     only_nudges = has(r"nudg\w+|nag\w*|check[ -]?ins?|only .*(?:card|summary)", text)
     keeps_the_card = only_nudges and ctx.member.updates is not Updates.OFF
@@ -122,7 +122,7 @@ def _messages_off(ctx: Context, request: Request) -> Reading:
 
 
 @intent("messages_fewer", "Send fewer messages", r"(?:send )?fewer (?:nudges|messages)")
-def _messages_fewer(ctx: Context, request: Request) -> Reading:
+def _messages_fewer(ctx: Context, request: ChatRequest) -> Reading:
     updates, cap, options = ctx.member.updates, ctx.member.daily_cap, []
     if updates is Updates.OFF:
         return say("I already send nothing unasked, apart from your own reminders and sprints.")
@@ -138,7 +138,7 @@ def _messages_fewer(ctx: Context, request: Request) -> Reading:
 
 
 @intent("messages_more", "Turn nudges on", r"turn (?:on nudges|nudges (?:back )?on)")
-def _messages_more(ctx: Context, request: Request) -> Reading:
+def _messages_more(ctx: Context, request: ChatRequest) -> Reading:
     member = ctx.member
     waking = [coach_actions.snooze(0)] if coach.snoozed_until(ctx.db, member.id) > ctx.now else []
     if member.updates in (Updates.OFF, Updates.CARD):
@@ -164,7 +164,7 @@ def offer_to_call(name: str) -> ReplyPlan:
 
 
 @intent("nickname", "Change what you call me", r"(?:call me|my name(?: is|'s)|i go by) [\w-]+")
-def _nickname(ctx: Context, request: Request) -> Reading:
+def _nickname(ctx: Context, request: ChatRequest) -> Reading:
     text = request.text[-200:]
     if introduced := introduction_in(text):
         name, sure = introduced
@@ -184,7 +184,7 @@ def _nickname(ctx: Context, request: Request) -> Reading:
 
 
 @intent("my_name", "What you call me", r"what(?:'s| is) my name")
-def _my_name(ctx: Context, request: Request) -> Reading:
+def _my_name(ctx: Context, request: ChatRequest) -> Reading:
     if ctx.member.nickname:
         return say(f"You're {words.plain(ctx.member.nickname)}.")
     return memory_actions.sure_answer(ctx, request) or say(

@@ -8,7 +8,7 @@ from typing import Any
 from bot.core import words
 from bot.core.context import Context
 from bot.core.messages import GREEN, Button, Field, Menu, Message
-from bot.core.replies import what_goes_to_the_model
+from bot.core.replies import model_disclosure
 from bot.habits import preferences
 from bot.help.guide import SET_HOURS, WAYS_IN, WHICH_WAY
 from bot.members.membership import destination_of, save_settings
@@ -85,7 +85,7 @@ def show_settings(ctx: Context) -> Message:
 def change_settings(ctx: Context, changes: dict[str, Any]) -> Message:
     """As `apply_settings`, and notes a choice of tone, so that the coach respects it."""
     if "tone" in changes:
-        preferences.note_choice(ctx, "tone", ctx.member.tone.value, changes["tone"].value)
+        preferences.record_choice(ctx, "tone", ctx.member.tone.value, changes["tone"].value)
         arbiter = coach.get_arbiter(ctx.db, ctx.user_id)
         coach.save_arbiter(ctx.db, ctx.user_id, replace(arbiter, tone_chosen_at=ctx.now))
     return apply_settings(ctx, changes)
@@ -184,7 +184,7 @@ def _overview(ctx: Context, member: Member, note: str = "") -> Message:
         fields=(
             *(Field(name, value, inline=True) for name, value in shown.items()),
             Field("Messages", "none: we just talk" if member.just_talk else UPDATES[member.updates]),
-            Field("Language model", what_goes_to_the_model(model, member) if model else "This bot has none."),
+            Field("Language model", model_disclosure(model, member) if model else "This bot has none."),
         ),
         footer="Change any of these with the options of /settings. What I store is under /data privacy.",
         rows=() if member.just_talk else ((SET_HOURS,),),

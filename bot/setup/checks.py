@@ -111,7 +111,7 @@ async def data_folder(settings: Settings) -> AsyncIterator[Finding]:
 
 
 async def volume(settings: Settings) -> AsyncIterator[Finding]:
-    if where := container.peril(settings):
+    if where := container.ephemeral_location(settings):
         text = (
             f"{settings.data_dir} is {where}, and is lost when this container is replaced; "
             "move it to a named volume as docs/operating.md shows."
@@ -267,7 +267,7 @@ async def embedding_models(settings: Settings) -> AsyncIterator[Finding]:
     """Loads each model. The bot runs without one, so only a chosen folder that holds none is a failure."""
     embedding_model.use_cache(settings.model_cache)
     if not (names := embedding_model.chosen_models(settings.embedding_model)):
-        lost = embedding_worker.lost_without(embedding_model.DEFAULT_MODEL)
+        lost = embedding_worker.features_lost_without(embedding_model.DEFAULT_MODEL)
         yield note("Embeddings", f"DAYKEEPER_EMBEDDING_MODEL is off, so {lost}.")
     for model in map(embedding_worker.EmbeddingModel, names):
         try:
@@ -275,7 +275,7 @@ async def embedding_models(settings: Settings) -> AsyncIterator[Finding]:
             finding = ok("Embeddings", f"The embedding model {model.name} is here, and loads.")
         except embedding_model.NoModel as error:
             level = Level.FAILED if embedding_model.is_folder(model.name) else Level.NOTE
-            finding = Finding(level, "Embeddings", embedding_worker.missing(model.name, error))
+            finding = Finding(level, "Embeddings", embedding_worker.unavailable_warning(model.name, error))
         finally:
             model.worker.stop()
         yield finding
@@ -286,11 +286,11 @@ async def language_model(settings: Settings) -> AsyncIterator[Finding]:
         yield ok("Model", "None is set; the rules answer and score.")
         return
     try:
-        answer = await LanguageModel(settings).ask(prompts.score(_SAMPLE_ACTIVITY))
+        answer = await LanguageModel(settings).ask(prompts.score_prompt(_SAMPLE_ACTIVITY))
     except NoAnswer as error:
         yield failed("Model", f"No answer, because {error}; check LLM_BASE_URL, LLM_MODEL and LLM_API_KEY.")
         return
-    if prompts.score_in(answer) is None:
+    if prompts.parse_score(answer) is None:
         yield failed("Model", "It answers, but not with the JSON asked for; try another LLM_MODEL.")
     else:
         yield ok("Model", f"{settings.llm_model} scored a made-up quarter hour.")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from bot.core import owner
+from bot.admin import owner
 from bot.core.app import App
 from bot.core.config import Settings, is_loopback
 from storage.errors import SaveFailed
@@ -28,14 +28,14 @@ class _Mount(NamedTuple):
 
 async def warn_if_not_persistent(app: App) -> None:
     """Logs the danger at every start, and tells the owner once."""
-    if where := peril(app.settings):
+    if where := ephemeral_location(app.settings):
         warning = owner.data_not_persistent(app.settings.data_dir, where)
         log.error("%s", warning.text.replace("**", ""))
         with contextlib.suppress(SaveFailed):
             await app.db.transact(None, owner.tell_once, f"data {where}", warning)
 
 
-def peril(settings: Settings) -> str | None:
+def ephemeral_location(settings: Settings) -> str | None:
     """Says where the data folder is, such as "in memory", if that place is lost with the container."""
     if not _in_container(settings):
         return None
@@ -43,10 +43,10 @@ def peril(settings: Settings) -> str | None:
         table = MOUNT_TABLE.read_text("utf-8", "surrogateescape")
     except OSError:
         return None
-    return peril_of(PurePosixPath(settings.data_dir), table)
+    return ephemeral_location_in(PurePosixPath(settings.data_dir), table)
 
 
-def peril_of(folder: PurePosixPath, mount_table: str) -> str | None:
+def ephemeral_location_in(folder: PurePosixPath, mount_table: str) -> str | None:
     holding = [mount for mount in _mounts(mount_table) if folder.is_relative_to(mount.point)]
     if not holding:
         return None

@@ -11,11 +11,11 @@ from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
 
 from bot.core import words
 from bot.core.context import Context
-from bot.core.documents import Flag, Lenient, Text, checked, parse_json
+from bot.core.documents import Flag, LenientModel, Text, parse_json, validate
 from bot.focus import days, intake, views
 from bot.focus.messages import headline
-from bot.focus.span_formats import Reader
-from bot.mood.feelings import Feelings
+from bot.focus.span_formats import ReadContext
+from bot.mood.feelings import MemberMood
 from bot.text.times import YEAR_2000, Timestamp
 from bot.web import deliveries
 from bot.web.deliveries import ResponseBody
@@ -47,7 +47,7 @@ _UNKNOWN_LOGIN = "I don't know your GitHub login. Revoke this source, and add it
 # WakaTime
 
 
-class _Beat(Lenient):
+class _Beat(LenientModel):
     time: Timestamp
     entity: Text
     type: Text = "file"
@@ -79,7 +79,7 @@ def api_key_in(authorization: str, api_key: str = "") -> str:
     return f"waka_{key}" if _BARE_KEY.fullmatch(key) else key
 
 
-def read_heartbeats(body: bytes, client: EditorClient, reader: Reader) -> Heartbeats:
+def read_heartbeats(body: bytes, client: EditorClient, reader: ReadContext) -> Heartbeats:
     """Reads each heartbeat alone, because refusing a whole request would jam the client's queue."""
     document = parse_json(body)
     items = document if isinstance(document, list) else [document]
@@ -95,8 +95,8 @@ def read_heartbeats(body: bytes, client: EditorClient, reader: Reader) -> Heartb
     return found
 
 
-def _read_heartbeat(item: object, where: str, client: EditorClient, reader: Reader) -> list[Span]:
-    given = checked(_Beat, item, where, reader.zone)
+def _read_heartbeat(item: object, where: str, client: EditorClient, reader: ReadContext) -> list[Span]:
+    given = validate(_Beat, item, where, reader.zone)
     if given.time * SECOND < YEAR_2000:  # it belongs to no day, and is no reason to fail
         return []
     plugin = _PLUGIN.search((given.user_agent or client.user_agent)[:500])
@@ -112,13 +112,13 @@ def _read_heartbeat(item: object, where: str, client: EditorClient, reader: Read
 def save_heartbeats(ctx: Context, source_id: str, beats: Heartbeats) -> ResponseBody:
     intake.save_marks(ctx, beats.marks, heartbeat_rule(ctx.installation.heartbeat_gap))
     if errors := [body["error"] for body, _ in beats.responses if "error" in body]:
-        deliveries.note_failure(ctx, source_id, errors[0])
+        deliveries.record_failure(ctx, source_id, errors[0])
     return {"responses": beats.responses}
 
 
 def status_bar(ctx: Context) -> ResponseBody:
     """Returns the text for an editor's status bar, which shows no markup."""
-    day = views.up_to_the_minute(ctx, days.today(ctx)).day
+    day = views.live_report(ctx, days.today(ctx)).day
     text = f"{words.duration(day.focused)} focused" + ("" if ctx.member.just_talk else f" · {headline(day)}")
     return {"data": {"grand_total": {"text": text, "total_seconds": day.focused // SECOND}, "categories": []}}
 
@@ -137,31 +137,31 @@ def _or_none(value: object, read: ValidatorFunctionWrapHandler) -> Any:
 _When = Annotated[Timestamp | None, WrapValidator(_or_none)]
 
 
-class _Account(Lenient):
+class _Account(LenientModel):
     login: Text = ""
 
 
-class _Repository(Lenient):
+class _Repository(LenientModel):
     full_name: Text = ""
     pushed_at: _When = None
     owner: _Account = Field(default_factory=_Account)
 
 
-class _PullRequest(Lenient):
+class _PullRequest(LenientModel):
     id: Text = ""
     merged: Flag = False
     created_at: _When = None
     merged_at: _When = None
 
 
-class _Run(Lenient):
+class _Run(LenientModel):
     id: Text = ""
     run_attempt: Text = ""
     conclusion: Text = ""
     updated_at: _When = None
 
 
-class _Payload(Lenient):
+class _Payload(LenientModel):
     action: Text = ""
     ref: Text = ""
     before: Text = ""
@@ -190,7 +190,7 @@ def read_github(body: bytes, name: str) -> GitHubEvent:
         return GitHubEvent(name)
     if body.startswith(b"payload="):  # the form content type
         body = parse_qs(body.decode(errors="replace")).get("payload", [""])[0].encode()
-    given = checked(_Payload, parse_json(body), context="UTC")
+    given = validate(_Payload, parse_json(body), context="UTC")
     repository, work = given.repository, _kind_of_work(name, given)
     identity, at = _identity_and_time(work, given)
     return GitHubEvent(
@@ -236,7 +236,7 @@ def save_github_event(ctx: Context, source_id: str, event: GitHubEvent) -> Respo
         return {"accepted": 0}
     if not event.sender or event.sender.casefold() != (login or event.owner).casefold():
         if not login:
-            deliveries.note_failure(ctx, source_id, _UNKNOWN_LOGIN)
+            deliveries.record_failure(ctx, source_id, _UNKNOWN_LOGIN)
         return {"accepted": 0, "ignored": "It is not the work of this source's login."}
     if not _record_if_new(ctx, event):
         return {"accepted": 0, "ignored": "It has been counted already."}
@@ -244,8 +244,8 @@ def save_github_event(ctx: Context, source_id: str, event: GitHubEvent) -> Respo
     at = event.at if event.at and HOUR < ctx.now - event.at < deliveries.REMEMBERED_FOR else ctx.now
     kept = intake.save_note(ctx, at, work_on_github(event.work, event.repository))
     if kept and at == ctx.now and (mood_event := GITHUB_MOOD_EVENTS[event.work]):
-        feelings = Feelings(ctx)
-        feelings.feel(mood_event)
+        feelings = MemberMood(ctx)
+        feelings.apply_event(mood_event)
         feelings.save()
     return {"accepted": int(kept)}
 

@@ -8,18 +8,18 @@ from urllib.parse import parse_qsl
 from bot.coach import quarter_hour
 from bot.core import hooks, words
 from bot.core.context import Context
-from bot.core.documents import Lenient, Text, checked, parse_json
+from bot.core.documents import LenientModel, Text, parse_json, validate
 from bot.core.messages import Button, Message, Style
 from bot.focus import intake
-from bot.focus.span_formats import Reader
-from bot.habits.devices import When
-from bot.members.membership import save_settings, speak
+from bot.focus.span_formats import ReadContext
+from bot.habits.devices import OptionalTimestamp
+from bot.members.membership import notify, save_settings
 from bot.web import deliveries
 from bot.web.deliveries import ResponseBody
 from domain.focus.marks import MAX_USE, USE_WITHOUT_CLOSE, next_check_at, phone_rule, unclosed_openings
 from domain.focus.spans import Content, Span, SpanKind
 from domain.habits.battery import DeviceReport
-from domain.members import Member, Speech
+from domain.members import Member, NotificationKind
 from domain.refusal import Refusal, TooLarge
 from domain.sources import Source, SourceFailure, SourceKind
 from domain.time import DAY, HOUR, MINUTE, QUARTER, SECOND, local, quarter_of
@@ -53,14 +53,14 @@ CHECK_TRACKER = "check_tracker"
 # A phone's apps
 
 
-class _Event(Lenient):
+class _PhoneEvent(LenientModel):
     event: Text
     app: Text = ""
-    at: When = None
+    at: OptionalTimestamp = None
     device: Text = ""
 
 
-class _PhoneBody(Lenient):
+class _PhoneBody(LenientModel):
     events: list[Any] | None = None
 
 
@@ -70,15 +70,15 @@ class PhoneEvents:
     passed_over: list[str]  # the reason for each event that was skipped
 
 
-def read_phone_body(body: bytes, reader: Reader, device: str) -> PhoneEvents:
+def read_phone_body(body: bytes, reader: ReadContext, device: str) -> PhoneEvents:
     """Reads the body of `POST /v1/phone`: JSON, or a form, which is easier in some automation apps."""
     document = dict(parse_qsl(body.decode(errors="replace"))) if _FORM.match(body) else parse_json(body)
     return read_phone(document, reader, device)
 
 
-def read_phone(document: object, reader: Reader, device: str) -> PhoneEvents:
+def read_phone(document: object, reader: ReadContext, device: str) -> PhoneEvents:
     """Reads one event or a list. `device` is the default, so two phones don't close each other's apps."""
-    listed = document if isinstance(document, list) else checked(_PhoneBody, document).events
+    listed = document if isinstance(document, list) else validate(_PhoneBody, document).events
     if listed and len(listed) > MAX_EVENTS:
         raise TooLarge(f"{len(listed):,} events are over the limit of {MAX_EVENTS:,} a request.")
     found = PhoneEvents([], [])
@@ -92,8 +92,8 @@ def read_phone(document: object, reader: Reader, device: str) -> PhoneEvents:
     return found
 
 
-def _read_into(found: PhoneEvents, item: object, where: str, reader: Reader, device: str) -> None:
-    given = checked(_Event, item, where, reader.zone)
+def _read_into(found: PhoneEvents, item: object, where: str, reader: ReadContext, device: str) -> None:
+    given = validate(_PhoneEvent, item, where, reader.zone)
     kind = _EVENTS.get(given.event.lower())
     if kind is None:
         found.passed_over.append(f'{where}.event must be "opened" or "closed".'.lstrip("."))
@@ -116,7 +116,7 @@ def save_phone_events(ctx: Context, source_id: str, events: PhoneEvents) -> Resp
                 _follow_at(ctx, end)
     if not events.passed_over:
         return {"accepted": accepted}
-    deliveries.note_failure(ctx, source_id, f"An event was passed over: {events.passed_over[0]}")
+    deliveries.record_failure(ctx, source_id, f"An event was passed over: {events.passed_over[0]}")
     return {"accepted": accepted, "passed_over": events.passed_over}
 
 
@@ -140,9 +140,9 @@ def _follow_at(ctx: Context, end: int) -> None:
 # A computer's tracker and time zone
 
 
-def take(ctx: Context, source: Source, report: DeviceReport, zone: str) -> ResponseBody:
+def save_device_report(ctx: Context, source: Source, report: DeviceReport, zone: str) -> ResponseBody:
     """Saves a battery report, which may also show that the tracker has stopped or the member has moved."""
-    response = quarter_hour.take_device(ctx, report)
+    response = quarter_hour.handle_device_report(ctx, report)
     if response["accepted"]:
         if _is_silent_and_unreported(source, ctx.now - SUSPECT_AFTER):
             subject = f"{source.id} {report.device}"
@@ -163,8 +163,10 @@ def check_tracker(ctx: Context, job: Job) -> None:
     if not reported or not reported[0] <= ctx.now - AWAKE_WITHIN <= reported[-1]:
         return
     # In quiet hours nothing is sent, and the next report schedules another check.
-    if speak(ctx, Speech.NOTICE, _tracker_stopped_message(source, ctx.member.zone, ctx.now), ctx.now):
-        sources.note_failure(ctx.db, source.id, SourceFailure(ctx.now, NO_ACTIVITY))
+    if notify(
+        ctx, NotificationKind.NOTICE, _tracker_stopped_message(source, ctx.member.zone, ctx.now), ctx.now
+    ):
+        sources.save_failure(ctx.db, source.id, SourceFailure(ctx.now, NO_ACTIVITY))
 
 
 def _is_silent_and_unreported(source: Source, since: int) -> bool:
@@ -192,7 +194,7 @@ def _offer_zone(ctx: Context, source_id: str, device: str, zone: str) -> None:
         return
     abroad = replace(ctx)
     abroad.member = replace(member, zone=zone)  # quiet hours go by the clock that they now live by
-    if speak(abroad, Speech.NOTICE, _offer_message(member, device, zone, ctx.now), ctx.now):
+    if notify(abroad, NotificationKind.NOTICE, _offer_message(member, device, zone, ctx.now), ctx.now):
         sources.set_offered_zone(ctx.db, source_id, zone)
 
 

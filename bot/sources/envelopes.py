@@ -10,9 +10,9 @@ from typing import Any
 
 from bot.coach import quarter_hour
 from bot.core.context import Context
-from bot.core.documents import Lenient, Text, checked, parse_json
+from bot.core.documents import LenientModel, Text, parse_json, validate
 from bot.focus import intake
-from bot.focus.span_formats import PrivacyFilter, Reader, read_either, whole_or_sliced
+from bot.focus.span_formats import PrivacyFilter, ReadContext, read_activity, whole_or_sliced
 from bot.habits import preferences
 from bot.habits.devices import read_device
 from bot.memory import notes
@@ -24,11 +24,11 @@ from domain.sources import Source, note
 from domain.text import shortened, storable
 from storage import members, sources
 
-READERS: dict[str, Callable[[Any, Reader, PrivacyFilter, str], object]] = {
-    "activity": lambda data, reader, privacy, _: whole_or_sliced(read_either(data, reader), privacy),
+READERS: dict[str, Callable[[Any, ReadContext, PrivacyFilter, str], object]] = {
+    "activity": lambda data, reader, privacy, _: whole_or_sliced(read_activity(data, reader), privacy),
     "phone": lambda data, reader, _, device: devices.read_phone(data, reader, device),
     "device": lambda data, reader, *_: read_device(data, reader.zone, reader.now),
-    "memories": lambda data, reader, *_: notes.read_memories(data, reader.zone, reader.now),
+    "memories": lambda data, reader, *_: notes.parse_post(data, reader.zone, reader.now),
     "overrides": lambda data, reader, *_: preferences.read_override(data, reader.zone, reader.now),
 }
 _MEANT_AS_DATA = re.compile(r'\{(?=.*"type"\s*:)(?=.*"data"\s*:)', re.DOTALL | re.IGNORECASE)
@@ -51,7 +51,7 @@ _HIDDEN = "A post came without text. Unless the operator switches on Message Con
 _EMPTY = "A post held no text."
 
 
-class _Envelope(Lenient):
+class _Envelope(LenientModel):
     type: Text = ""
     data: Any = None
 
@@ -62,8 +62,8 @@ class Envelope:
     read: Any = None  # None where the type is unknown
 
 
-def read_envelope(body: bytes, reader: Reader, privacy: PrivacyFilter, device: str) -> Envelope:
-    given = checked(_Envelope, parse_json(body))
+def read_envelope(body: bytes, reader: ReadContext, privacy: PrivacyFilter, device: str) -> Envelope:
+    given = validate(_Envelope, parse_json(body))
     kind = given.type.lower()
     if kind not in READERS:
         return Envelope(kind)
@@ -77,14 +77,14 @@ def save_envelope(ctx: Context, source_id: str, envelope: Envelope) -> ResponseB
     use_cases: dict[str, Callable[[Context, Any], ResponseBody]] = {
         "activity": intake.save_activity,
         "phone": lambda ctx, read: devices.save_phone_events(ctx, source_id, read),
-        "device": quarter_hour.take_device,
-        "memories": notes.take_memories,
-        "overrides": preferences.take_override,
+        "device": quarter_hour.handle_device_report,
+        "memories": notes.add_posted,
+        "overrides": preferences.record_posted_choice,
     }
     if envelope.type in use_cases:
         return use_cases[envelope.type](ctx, envelope.read)
     why = f'The type "{shortened(envelope.type, 40)}" was passed over; I take {", ".join(use_cases)}.'
-    deliveries.note_failure(ctx, source_id, why)
+    deliveries.record_failure(ctx, source_id, why)
     return {"ignored": why}
 
 
@@ -139,7 +139,7 @@ def _as_shown(text: str) -> str:
 
 def pair(ctx: Context, source: Source, post: ChannelPost) -> None:
     if sources.pair(ctx.db, source.id, post.webhook_id, post.channel_id, post.id):
-        deliveries.once(ctx, Delivery(source.id), lambda _: {})
+        deliveries.run_once(ctx, Delivery(source.id), lambda _: {})
 
 
 def save_post(ctx: Context, source: Source, post: ChannelPost, *, sees_content: bool) -> None:
@@ -149,7 +149,9 @@ def save_post(ctx: Context, source: Source, post: ChannelPost, *, sees_content: 
         raise Refusal("Its webhook now posts in another channel. Add a new source to read it there.")
     if not post.parts:
         raise Refusal(_EMPTY if sees_content else _HIDDEN)
-    deliveries.once(ctx, Delivery(source.id, str(post.id)), lambda _: _save_data_or_note(ctx, source, post))
+    deliveries.run_once(
+        ctx, Delivery(source.id, str(post.id)), lambda _: _save_data_or_note(ctx, source, post)
+    )
 
 
 def _save_data_or_note(ctx: Context, source: Source, post: ChannelPost) -> ResponseBody:
@@ -157,6 +159,6 @@ def _save_data_or_note(ctx: Context, source: Source, post: ChannelPost) -> Respo
     if not post.data:
         intake.save_note(ctx, at, note(source.name, post.text))
         return {}
-    reader = Reader(ctx.member.zone, at)
-    envelope = read_envelope(post.data.encode(), reader, intake.wishes(ctx), source.name)
+    reader = ReadContext(ctx.member.zone, at)
+    envelope = read_envelope(post.data.encode(), reader, intake.privacy_filter(ctx), source.name)
     return save_envelope(ctx, source.id, envelope)

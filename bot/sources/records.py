@@ -1,6 +1,6 @@
 """The list of sources in an export. It holds no token and no secret."""
 
-from bot.core.records import Record, Rows, Scope, iso
+from bot.core.records import ExportScope, Record, Rows, iso
 from storage import sources
 
 
@@ -9,7 +9,7 @@ class SourceRecord(Record[None]):
     not_imported = "sources, whose tokens are never exported"
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         for source in sources.of_member(*scope.owner):
             yield {
                 "name": source.name,

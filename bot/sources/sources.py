@@ -9,9 +9,9 @@ from bot.core import hooks, words
 from bot.core.actions import simple
 from bot.core.context import Context
 from bot.core.messages import Message, page_buttons
-from bot.members.membership import hushed_until, speak
+from bot.members.membership import notify, silenced_until
 from bot.sources.recipes import Endpoint, recipe
-from domain.members import Speech
+from domain.members import NotificationKind
 from domain.refusal import Refusal
 from domain.sources import MAX_SOURCES, Source, SourceFailure, SourceKind
 from storage import jobs, sources, tombstones
@@ -146,7 +146,7 @@ def _describe(source: Source, zone: str, now: int) -> str:
 # Telling a member that a new source works
 
 
-@hooks.on_source_heard
+@hooks.on_source_active
 def _confirm_if_new(ctx: Context, source: Source) -> None:
     if source.heard_at is None:
         _schedule_confirmation(ctx, source.id)
@@ -155,7 +155,7 @@ def _confirm_if_new(ctx: Context, source: Source) -> None:
 def _schedule_confirmation(ctx: Context, source_id: str) -> None:
     """Schedules it for after quiet hours, a snooze, and the quiet that follows serious talk."""
     member = ctx.member
-    due_at = member.quiet_hours.first_instant_outside(max(ctx.now, hushed_until(ctx)), member.zone)
+    due_at = member.quiet_hours.first_instant_outside(max(ctx.now, silenced_until(ctx)), member.zone)
     jobs.schedule(ctx.db, Job(CONFIRM_SOURCE, member.id, due_at, source_id))
 
 
@@ -164,12 +164,12 @@ def send_confirmation(ctx: Context, job: Job) -> None:
     member, source = ctx.member, sources.get(ctx.db, job.subject)
     if source is None:
         return
-    if member.quiet_hours.hold(ctx.now, member.zone) or ctx.now < hushed_until(ctx):
+    if member.quiet_hours.contain(ctx.now, member.zone) or ctx.now < silenced_until(ctx):
         _schedule_confirmation(ctx, source.id)
     else:
         follows = _WHAT_FOLLOWS.get(source.kind, "`/source list` shows when I last heard from it.")
         text = f"✅ **{words.plain(source.name)}** works: its first delivery has arrived. {follows}"
-        speak(ctx, Speech.NOTICE, Message(text), job.due_at)
+        notify(ctx, NotificationKind.NOTICE, Message(text), job.due_at)
 
 
 simple("source_list", "source list", list_sources, "Show my sources", r"(?:show |list )?my sources")

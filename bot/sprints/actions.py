@@ -6,14 +6,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.core import follow_ups
-from bot.core.actions import Reading, ReplyPlan, Request, action, intent, say
+from bot.core.actions import ChatRequest, Reading, ReplyPlan, action, intent, say
 from bot.core.context import Context
 from bot.core.messages import Message
 from bot.focus import corrections
 from bot.focus.actions import amended_length, restore_breaks
 from bot.sprints import sprints
 from bot.tasks import task_list
-from domain.chat.phrasing import fitting, has, place_in, trimmed, without
+from domain.chat.phrasing import best_matches, has, position_in, trimmed, without
 from domain.chat.turns import Expectation, Step
 from domain.reminders import is_a_timer
 from domain.sprints import EXTENSION, Sprint
@@ -33,7 +33,7 @@ _GOAL = r"(?i)(?:\b(?:on|for|about|called)|:|(?:sprint|pomodoro) to(?! work on))
 def start(ctx: Context, plan: sprints.SprintPlan) -> ReplyPlan:
     if sprints.running(ctx):
         return _reply(ctx, sprints.start(ctx, plan))
-    message, ended = corrections.ends_before(ctx, lambda: sprints.start(ctx, plan))
+    message, ended = corrections.change_breaks(ctx, lambda: sprints.start(ctx, plan))
     undo = [undo_start(sprint.start)] if (sprint := sprints.running(ctx)) else []
     return _reply(ctx, message, *undo, *([restore_breaks(ended, ctx.now)] if ended else []))
 
@@ -52,7 +52,7 @@ def extend(ctx: Context, began: int, by: int) -> ReplyPlan:
 def end(ctx: Context, began: int, *, drop: bool) -> ReplyPlan:
     sprint = sprints.require_running(ctx, began)
     message = (sprints.drop if drop else sprints.finish)(ctx, began)
-    return ReplyPlan(message, unkept=bool(sprint.task), undo=(undo_end(sprint),))
+    return ReplyPlan(message, off_the_record=bool(sprint.task), undo=(undo_end(sprint),))
 
 
 @action("sprint restore")
@@ -69,7 +69,7 @@ def _reply(ctx: Context, message: Message, *undo: Step) -> ReplyPlan:
     """A reply that names a task is not stored, because stored chat may be sent to a language model."""
     sprint = sprints.running(ctx)
     names_a_task = bool(sprint and sprint.task)
-    return ReplyPlan(message, unkept=names_a_task, undo=undo, expects=Expectation("sprint_start"))
+    return ReplyPlan(message, off_the_record=names_a_task, undo=undo, expects=Expectation("sprint_start"))
 
 
 @intent(
@@ -78,7 +78,7 @@ def _reply(ctx: Context, message: Message, *undo: Step) -> ReplyPlan:
     r"(?:start|begin) (?:an? )?(?:[\w-]+ ){0,2}(?:sprint|pomodoro)\b.*|sprint(?: for \d.*| \d.*)?",
     runs_on=r"(?:sprint|pomodoro) (?:on|for|to) \D",
 )
-def _read_start(ctx: Context, request: Request) -> Reading:
+def _read_start(ctx: Context, request: ChatRequest) -> Reading:
     text, minutes, rest = request.text, None, None
     if request.known is not None:
         return _read_new_length(ctx, request)
@@ -90,8 +90,8 @@ def _read_start(ctx: Context, request: Request) -> Reading:
         minutes, text = math.ceil(found.length / MINUTE), found.rest
     named = re.search(_GOAL, text)
     goal = trimmed(without("please", named[1])) if named and not has(_SPRINT, named[1]) else ""
-    texts = task_list.texts(ctx)
-    place, fits = place_in(goal, len(texts)), fitting(goal, texts)
+    texts = task_list.open_texts(ctx)
+    place, fits = position_in(goal, len(texts)), best_matches(goal, texts)
     if place is None and fits.sure and len(fits.places) == 1:
         place = fits.places[0]
     if place is not None and 0 <= place < len(texts):
@@ -99,7 +99,7 @@ def _read_start(ctx: Context, request: Request) -> Reading:
     return start(sprints.SprintPlan(minutes, rest, shortened(goal, 100)))
 
 
-def _read_new_length(ctx: Context, request: Request) -> Reading:
+def _read_new_length(ctx: Context, request: ChatRequest) -> Reading:
     """Reads a follow-up such as "make it 50 minutes" or "ten more minutes"."""
     sprint, length = sprints.running(ctx), amended_length(ctx, without("another|more", request.text))
     if not (sprint and length):
@@ -107,7 +107,7 @@ def _read_new_length(ctx: Context, request: Request) -> Reading:
     return extend(sprint.start, length if has("another|more", request.text) else length - sprint.length)
 
 
-def _read_extension(ctx: Context, request: Request, sprint: Sprint) -> Step:
+def _read_extension(ctx: Context, request: ChatRequest, sprint: Sprint) -> Step:
     text = re.sub(r"(?i)\+ ?|\bby\b|\bto\b(?= \d)", "for ", without("more|extra|longer", request.text))
     found = length_in(text, ctx.member.zone, ctx.now)
     if found and has("until|till", request.text):
@@ -118,19 +118,19 @@ def _read_extension(ctx: Context, request: Request, sprint: Sprint) -> Step:
 
 
 @intent("sprint_status", "Show my sprint", r"show my sprint")
-def _read_status(ctx: Context, request: Request) -> Reading:
+def _read_status(ctx: Context, request: ChatRequest) -> Reading:
     if not (sprints.running(ctx) or has(_SPRINT, request.text)) and _has_a_timer(ctx):
         return follow_ups.read(ctx, "reminder_list", replace(request, text="timer"))
     return show()
 
 
 def _intent_for_running(
-    name: str, label: str, verbs: str, step: Callable[[Context, Request, Sprint], Step]
+    name: str, label: str, verbs: str, step: Callable[[Context, ChatRequest, Sprint], Step]
 ) -> None:
     """Declares an intent that acts on the running sprint, and says so if there is none."""
 
     @intent(name, label, rf"(?:{verbs}) (?:my|the) sprint(?: by .+)?")
-    def read(ctx: Context, request: Request) -> Reading:
+    def read(ctx: Context, request: ChatRequest) -> Reading:
         sprint = sprints.running(ctx)
         may_be_a_timer = name == "sprint_extend" and not has(_SPRINT, request.text)  # "five more minutes"
         if may_be_a_timer and not sprint and _has_a_timer(ctx):

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from bot.core.context import Context
-from bot.core.records import Instant, Name, Record, Rows, Scope, in_seconds
+from bot.core.records import ExportScope, Instant, Name, Record, Rows, in_seconds
 from bot.focus.archive import REFOLD_DAYS
 from domain.focus.spans import BreakKind
 from domain.sprints import Rating, Sprint, SprintState
@@ -35,7 +35,7 @@ class SprintRecord(Record[Sprint]):
         return self
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, sprints.begun_between(*scope.bounds))
 
     @classmethod

@@ -68,7 +68,9 @@ def summary_fields(ctx: Context, day: Day, *, asked: bool) -> tuple[Field, ...]:
         for task in tasks.finished_between(*bounds)
     ]
     done = [_focused(ctx, s) for s in sprints.begun_between(*bounds) if s.state is SprintState.FINISHED]
-    return task_list.day_fields(finished, len(done), sum(done), named=asked or ctx.member.channel_id is None)
+    return task_list.summary_fields(
+        finished, len(done), sum(done), named=asked or ctx.member.channel_id is None
+    )
 
 
 def _focused(ctx: Context, sprint: Sprint) -> int:
@@ -97,4 +99,4 @@ def uses_in(ctx: Context, sprint: Sprint) -> list[Use]:
 def _timeline(ctx: Context, sprint: Sprint) -> list[tuple[int, int, Verdict | None]]:
     """The sprint in parts, each with its verdict, or None where nothing was reported."""
     reported = spans.touching(ctx.db, ctx.user_id, sprint.start - FILLED_GAP, sprint.end + FILLED_GAP)
-    return list(cut(sprint.start, sprint.end, timeline(reported, days.judge_for(ctx))))
+    return list(cut(sprint.start, sprint.end, timeline(reported, days.classifier_for(ctx))))

@@ -8,13 +8,13 @@ from bot.core.messages import Message
 from bot.focus import corrections
 from bot.habits import devices, preferences
 from bot.habits.messages import battery_warning, will_offer
-from bot.members.membership import speak
-from bot.mood.feelings import Feelings
+from bot.members.membership import notify
+from bot.mood.feelings import MemberMood
 from bot.rooms import studying
 from bot.sprints import messages, results
 from bot.tasks import task_list
 from domain.focus.categories import Category
-from domain.members import Speech
+from domain.members import NotificationKind
 from domain.mood import MoodEvent
 from domain.refusal import Refusal
 from domain.sprints import EXTENSION, SHORTEST_THAT_COUNTS, Sprint, SprintState, time_in
@@ -67,7 +67,7 @@ def _from_plan(ctx: Context, plan: SprintPlan) -> tuple[Sprint, list[str]]:
     It is not saved yet, so that a chosen length is learned for the circumstances before the sprint.
     """
     _check_lengths(plan)
-    task = task_list.named(ctx, plan.task) if plan.task else None
+    task = task_list.find_open(ctx, plan.task) if plan.task else None
     work = preferences.pick_length(ctx, "sprint_length", plan.minutes, DEFAULT_MINUTES, MAX_MINUTES)
     rest = preferences.pick_length(
         ctx, "break_length", plan.break_minutes, DEFAULT_BREAK_MINUTES, MAX_BREAK_MINUTES
@@ -182,7 +182,7 @@ def _end_sprint(ctx: Context, _: Job) -> None:
         result = _complete(ctx, sprint)
         if ctx.member.channel_id:  # others can read it, so the goal and the result wait behind a button
             result = messages.ended_in_public(sprint, ctx.member, ctx.now)
-        speak(ctx, Speech.ASKED_FOR, result, sprint.end)
+        notify(ctx, NotificationKind.ASKED_FOR, result, sprint.end)
 
 
 @hooks.job(END_BREAK)
@@ -190,7 +190,7 @@ def _end_break(ctx: Context, job: Job) -> None:
     sprint = sprints.last_begun_by(ctx.db, ctx.user_id, ctx.now)
     if sprint and ctx.now - job.due_at <= messages.LATE_AFTER:  # later, the message would be of no use
         message = messages.break_is_over(results.task_of(ctx, sprint), ctx.member)
-        speak(ctx, Speech.ASKED_FOR, message, job.due_at)
+        notify(ctx, NotificationKind.ASKED_FOR, message, job.due_at)
 
 
 def _complete(ctx: Context, sprint: Sprint) -> Message:
@@ -211,8 +211,8 @@ def _close(ctx: Context, sprint: Sprint) -> None:
 
 
 def _update_mood(ctx: Context, event: MoodEvent) -> None:
-    feelings = Feelings(ctx)
-    feelings.feel(event)
+    feelings = MemberMood(ctx)
+    feelings.apply_event(event)
     feelings.save()
 
 
@@ -227,7 +227,7 @@ def check_can_start(ctx: Context, plan: SprintPlan) -> None:
         )
     _check_lengths(plan)
     if plan.task:
-        task_list.named(ctx, plan.task)
+        task_list.find_open(ctx, plan.task)
 
 
 def host(ctx: Context, plan: SprintPlan) -> Message:

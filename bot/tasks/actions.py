@@ -13,9 +13,9 @@ from bot.core import words
 from bot.core.actions import (
     MAX_OPTIONS,
     Action,
+    ChatRequest,
     Reading,
     ReplyPlan,
-    Request,
     action,
     ask,
     choose,
@@ -26,14 +26,14 @@ from bot.core.context import Context
 from bot.tasks import task_list
 from domain.chat.phrasing import (
     OWN_THINGS,
-    bare,
-    fitting,
+    best_matches,
+    content_words,
     has,
-    place_in,
     plain,
-    telling_words,
+    position_in,
     trimmed,
     without,
+    without_pleasantries,
 )
 from domain.chat.turns import Expectation, Option, Step
 from domain.refusal import Refusal
@@ -112,7 +112,7 @@ def add(ctx: Context, text: str) -> ReplyPlan:
 def finish(ctx: Context, added_at: list[int]) -> ReplyPlan:
     chosen = _require_open(ctx, added_at)
     for task in chosen:
-        task_list.tick_task(ctx, task.added_at)
+        task_list.tick(ctx, task.added_at)
     return _list_reply(ctx, f"✅ {_join_texts(chosen, '{}')}", restore(chosen))
 
 
@@ -141,7 +141,7 @@ def restore(ctx: Context, earlier: list[Task]) -> ReplyPlan:
 
 def _list_reply(ctx: Context, note: str, *undo: Step) -> ReplyPlan:
     """Replies with the list. The turn is not stored, because stored chat may go to a language model."""
-    return ReplyPlan(task_list.show_list(ctx, note), unkept=True, undo=undo)
+    return ReplyPlan(task_list.show_list(ctx, note), off_the_record=True, undo=undo)
 
 
 def _open_tasks(ctx: Context) -> list[Task]:
@@ -170,13 +170,13 @@ def _join_texts(chosen: list[Task], quoted: str = "“{}”") -> str:
     rf"|(?:add|put) .+ (?:to|on) my (?:{_TO_DO} |task )?list",
     runs_on=r"(?<!list)(?<!tasks)(?<!todos)(?<!to do)$",
 )
-def _read_add(ctx: Context, request: Request) -> Reading:
+def _read_add(ctx: Context, request: ChatRequest) -> Reading:
     """Reads one task from each line. For "add that", the task is what was said before."""
     if request.known:  # an amendment, such as "make it 6", which a task has no part for
         return None
-    text = request.text if request.known is not None else task_in(request.text)
+    text = request.text if request.known is not None else new_task_text(request.text)
     if re.fullmatch(r"(?i)it|that|this", text) or (not text and request.before):
-        text = task_in(request.before) or (task_in(request.last.said) if request.last else "")
+        text = new_task_text(request.before) or (new_task_text(request.last.said) if request.last else "")
     if re.fullmatch(_PLACEHOLDER, plain(text)):
         return ask("What should I add to your list?", "task_add")
     if has("^rename", request.text):
@@ -194,11 +194,11 @@ def _read_add(ctx: Context, request: Request) -> Reading:
     rf"(?:(?:show|list)(?: me)? |what(?:'s| is| are)(?: on)? )?(?:my )?(?:tasks|{_TO_DO}(?: list)?|task list)"
     r"|what(?:'s| is) on my list|show my list",
 )
-def _read_list(ctx: Context, request: Request) -> Reading:
+def _read_list(ctx: Context, request: ChatRequest) -> Reading:
     """Shows the list, and answers a question like "is the essay on my list?"."""
     open_tasks, text = _open_tasks(ctx), plain(request.text)
     asked = re.match(r"(?:is|are|did i (?:add|put)|have i (?:got|added|put)|do i have) (.+)", text)
-    found = fitting(_task_words(asked[1] if asked else ""), [task.text for task in open_tasks])
+    found = best_matches(_task_words(asked[1] if asked else ""), [task.text for task in open_tasks])
     return show(f"Yes: {_join_texts([open_tasks[index] for index in found.places])}." if found.sure else "")
 
 
@@ -207,9 +207,9 @@ def _read_list(ctx: Context, request: Request) -> Reading:
     "Tick a task off",
     r"(?:tick|check|cross) off .+|(?:tick|cross) .+ off|task #?\d+ (?:is )?done",
 )
-def _read_done(ctx: Context, request: Request) -> Reading:
+def _read_done(ctx: Context, request: ChatRequest) -> Reading:
     is_only_news = not (request.chosen or request.known is not None or has(_LIST_CUES, request.text))
-    if is_only_news and not fitting(request.text, [task.text for task in _open_tasks(ctx)]).places:
+    if is_only_news and not best_matches(request.text, [task.text for task in _open_tasks(ctx)]).places:
         return None  # "did the ironing", which was never on the list
     return _change_tasks_meant(ctx, request, "task_done", finish)
 
@@ -219,45 +219,49 @@ def _read_done(ctx: Context, request: Request) -> Reading:
     "Remove a task",
     rf"(?:remove|delete) (?:the )?task .+|(?:remove|delete|take) .+ (?:from|off) my (?:{_TO_DO} |task )?list",
 )
-def _read_remove(ctx: Context, request: Request) -> Reading:
+def _read_remove(ctx: Context, request: ChatRequest) -> Reading:
     return _change_tasks_meant(ctx, request, "task_remove", remove)
 
 
 @intent("other_list", "Use my task list")
-def _read_other_list(ctx: Context, request: Request) -> Reading:
+def _read_other_list(ctx: Context, request: ChatRequest) -> Reading:
     """Offers the task list to a member who asks for a shopping list."""
     other = r"(?i)\b(?:shopping|grocery|groceries)(?: list)?"
     text, note = re.sub(other, "list", request.text), "I keep one list, of tasks, and no shopping list."
     is_adding = has(f"{_ADD}|added|need", text) and not re.match(r"(?i)what|do|did|is|are|list", text)
-    item = task_in(text) if is_adding else ""
+    item = new_task_text(text) if is_adding else ""
     if item and not has(r"list|what", item):
         return choose(f"{note} Shall I put “{words.plain(item)}” there?", Option("Add the task", add(item)))
     return choose(f"{note} Nothing was changed.", Option("Show my tasks", show()))
 
 
-def may_be_finished(ctx: Context, text: str) -> ReplyPlan | None:
+def offer_to_finish(ctx: Context, text: str) -> ReplyPlan | None:
     """Offers to tick off the one open task that a statement like "I wrote the essay" is about."""
-    open_tasks, said = _open_tasks(ctx), telling_words(text)
-    held = [n for n, task in enumerate(open_tasks) if (own := telling_words(task.text)) and own <= said]
+    open_tasks, said = _open_tasks(ctx), content_words(text)
+    held = [n for n, task in enumerate(open_tasks) if (own := content_words(task.text)) and own <= said]
     index = _index_of(_task_words(text), open_tasks)
     indexes = held if index is None else [index]
     return _ask_which(open_tasks, indexes, finish, "task_done") if len(indexes) == 1 else None
 
 
-def _change_tasks_meant(ctx: Context, request: Request, name: str, change: Action[[list[int]]]) -> Reading:
+def _change_tasks_meant(
+    ctx: Context, request: ChatRequest, name: str, change: Action[[list[int]]]
+) -> Reading:
     """Applies `change` to the tasks that the request means, or asks which. `name` is the intent's."""
     open_tasks, about = _open_tasks(ctx), _task_words(request.text)
-    if request.before and not telling_words(about):  # "I did the essay, so tick that off"
-        about = _task_words(bare(request.before))
+    if request.before and not content_words(about):  # "I did the essay, so tick that off"
+        about = _task_words(without_pleasantries(request.before))
     if not open_tasks:
         return show(f"There is no open task to {_VERBS[name]}.")
-    is_named = telling_words(without(f"{_EVERYTHING}|task|item|thing|anything|today|done", about))
+    is_named = content_words(without(f"{_EVERYTHING}|task|item|thing|anything|today|done", about))
     indexes = _indexes_named(about, open_tasks)
     if not indexes and not is_named:
         indexes = _indexes_implied(ctx, request, about, name)
     if indexes:
         return change([open_tasks[index].added_at for index in indexes])
-    maybe = fitting(about, [task.text for task in open_tasks]).places if is_named else range(len(open_tasks))
+    maybe = (
+        best_matches(about, [task.text for task in open_tasks]).places if is_named else range(len(open_tasks))
+    )
     if maybe:
         return _ask_which(open_tasks, maybe, change, name)
     if request.known is not None:
@@ -271,7 +275,7 @@ def _ask_which(
     found, verb = [open_tasks[index] for index in indexes[:MAX_OPTIONS]], _VERBS[name]
     if len(found) == 1:
         yes = Option(f"Yes, {verb}", change([found[0].added_at]))
-        return replace(choose(f"Shall I {verb} {_join_texts(found)}?", yes), unkept=True)
+        return replace(choose(f"Shall I {verb} {_join_texts(found)}?", yes), off_the_record=True)
     options = tuple(Option(task.text, change([task.added_at])) for task in found)
     return replace(ask(f"Which task shall I {verb}?", name), options=options)
 
@@ -284,7 +288,7 @@ def _indexes_named(about: str, open_tasks: list[Task]) -> list[int]:
     return [] if None in indexes else sorted(index for index in indexes if index is not None)
 
 
-def _indexes_implied(ctx: Context, request: Request, about: str, name: str) -> list[int]:
+def _indexes_implied(ctx: Context, request: ChatRequest, about: str, name: str) -> list[int]:
     """Finds all tasks for "clear my list", and the last added or sprinted on for "tick that off"."""
     open_tasks, text = _open_tasks(ctx), plain(request.text)
     clears = has("clear|wipe|empty|blank|reset|nuke", text) or re.search(_REMOVING_THE_LIST, text)
@@ -300,18 +304,18 @@ def _index_of(about: str, open_tasks: list[Task]) -> int | None:
     texts = [task.text for task in open_tasks]
     if trimmed(about).casefold() in (folded := [text.casefold() for text in texts]):
         return folded.index(trimmed(about).casefold())
-    if (index := place_in(about, len(texts))) is not None:
+    if (index := position_in(about, len(texts))) is not None:
         return index if 0 <= index < len(texts) else None
-    found = fitting(without("task|item", about), texts)
+    found = best_matches(without("task|item", about), texts)
     return found.places[0] if found.sure and len(found.places) == 1 else None
 
 
 # Taking a task's words out of a sentence
 
 
-def task_in(text: str) -> str:
+def new_task_text(text: str) -> str:
     """Returns the new task in a request: "buy milk" in "put buy milk on my list"."""
-    text = bare(text)
+    text = without_pleasantries(text)
     if found := re.match(rf"(?is)(?:add (?:a )?(?:new )?|new )?(?:tasks?|{_TO_DO}) ?:(.+)", text):
         return trimmed(found[1])
     if len(text) > MAX_PARSED:
@@ -322,7 +326,10 @@ def task_in(text: str) -> str:
         return trimmed(found[1])
     mentions = list(re.finditer(_ON_THE_LIST, text, re.IGNORECASE))
     sides = [text[: mentions[-1].start()], text[mentions[-1].end() :]] if mentions else [text]
-    cut = (re.sub(_ADD_PREFIX, "", re.sub(_ADD_SUFFIX, "", trimmed(bare(trimmed(side))))) for side in sides)
+    cut = (
+        re.sub(_ADD_PREFIX, "", re.sub(_ADD_SUFFIX, "", trimmed(without_pleasantries(trimmed(side)))))
+        for side in sides
+    )
     named = list(filter(None, map(trimmed, cut))) or [""]
     best = next((side for side in named if not re.fullmatch(_PLACEHOLDER, plain(side))), named[0])
     when = re.match(r"(?i) (?:for|by|before) [^,.;]+", sides[-1]) if len(named) == 2 else None

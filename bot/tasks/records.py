@@ -6,7 +6,7 @@ from pydantic import Field
 
 from bot.core.context import Context
 from bot.core.documents import Text
-from bot.core.records import Instant, Record, Rows, Scope
+from bot.core.records import ExportScope, Instant, Record, Rows
 from domain.tasks import MAX_TEXT, Task
 from storage import tasks
 
@@ -19,7 +19,7 @@ class TaskRecord(Record[Task]):
     done_at: Instant | None = Field(default=None, alias="done")
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return map(cls.dump, tasks.added_between(*scope.bounds))
 
     @classmethod

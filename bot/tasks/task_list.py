@@ -40,15 +40,15 @@ def add(ctx: Context, text: str) -> Message:
     return show_list(ctx, f"Added as number {len(open_tasks) + 1}.")
 
 
-def finish_task(ctx: Context, typed: str) -> Message:
+def finish(ctx: Context, typed: str) -> Message:
     """Ticks off the task that the member typed."""
-    return tick_task(ctx, named(ctx, typed).added_at)
+    return tick(ctx, find_open(ctx, typed).added_at)
 
 
-def tick_task(ctx: Context, added_at: int) -> Message:
+def tick(ctx: Context, added_at: int) -> Message:
     """Ticks off the task with this id. A button may be old, so one that is gone is no error."""
     task = tasks.get(ctx.db, ctx.member.id, added_at)
-    archive.owe_summary(ctx)  # so that a day with nothing but tasks gets its summary too
+    archive.ensure_summary(ctx)  # so that a day with nothing but tasks gets its summary too
     if task is None or task.done_at:
         return show_list(ctx, "That one was off your list already.")
     tasks.save(ctx.db, ctx.user_id, replace(task, done_at=ctx.now))
@@ -66,12 +66,12 @@ def untick(ctx: Context, added_at: int) -> Message:
 
 def remove(ctx: Context, typed: str) -> Message:
     """Deletes the task that the member typed, without counting it as finished."""
-    task = named(ctx, typed)
+    task = find_open(ctx, typed)
     tasks.remove(ctx.db, ctx.user_id, task.added_at)
     return show_list(ctx, f"Removed “{words.plain(task.text)}”.")
 
 
-def named(ctx: Context, typed: str) -> Task:
+def find_open(ctx: Context, typed: str) -> Task:
     """Finds an open task by its text, its number in the list, or a part of its text."""
     open_tasks, wanted = tasks.still_open(ctx.db, ctx.member.id), typed.casefold()
     found = (
@@ -85,7 +85,7 @@ def named(ctx: Context, typed: str) -> Task:
     return found[0]
 
 
-def texts(ctx: Context) -> list[str]:
+def open_texts(ctx: Context) -> list[str]:
     """Returns the texts of the open tasks, in the list's order."""
     return [task.text for task in tasks.still_open(ctx.db, ctx.user_id)]
 
@@ -120,7 +120,7 @@ def _buttons(member_id: int, open_tasks: Sequence[Task], undo: Task | None) -> t
     return tuple(tuple(row) for row in (*rows, last_row) if row)
 
 
-def day_fields(
+def summary_fields(
     finished: Sequence[tuple[Task, int]], sprints: int, sprinted: int, *, named: bool
 ) -> tuple[Field, ...]:
     """Words a day's finished tasks and sprints for its summary.

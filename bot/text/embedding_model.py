@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import platformdirs
 
-from domain.memory.notes import packed
+from domain.memory.notes import pack_vector
 
 if TYPE_CHECKING:
     import numpy as np
@@ -106,7 +106,7 @@ def embed_query(name: str, text: str) -> list[float]:
 
 def embed_memories(name: str, texts: Sequence[str]) -> list[bytes]:
     vectors = _model(name).passage_embed(map(_truncated, texts), batch_size=1)
-    return [packed(vector.tolist()) for vector in vectors]
+    return [pack_vector(vector.tolist()) for vector in vectors]
 
 
 def fetch(name: str) -> None:

@@ -19,8 +19,6 @@ from domain.when.periods import EARLIEST, TO, period_in
 from domain.when.pieces import MIDNIGHT, NOON, Role, TimeOfDay
 from domain.when.scanning import folded, tidied
 
-WEEKDAYS = pieces.WEEKDAYS
-
 _MAX_CHARACTERS = 100
 _NOTHING = {"none", "off", "never", "no", "-"}
 _DASH = r" ?(?:-|\b(?:to|until|till)\b) ?"
@@ -132,7 +130,7 @@ def _weekdays_in_full(text: str) -> str:
     """Spells out abbreviated weekdays. In an option, two letters are enough."""
 
     def in_full(word: re.Match[str]) -> str:
-        return next((day for day in WEEKDAYS if day.startswith(word[0])), word[0])
+        return next((day for day in pieces.WEEKDAYS if day.startswith(word[0])), word[0])
 
     return re.sub(r"\b[a-z]{2,}\b", in_full, _normalised(text))
 

@@ -56,7 +56,7 @@ class Container:
 
 
 @contextlib.contextmanager
-def opened(path: Path, name: str, max_bytes: int) -> Iterator[Container]:
+def open_container(path: Path, name: str, max_bytes: int) -> Iterator[Container]:
     """Opens a file, a folder or a ZIP, unless it is too large. Errors call a single file `name`."""
     if path.is_dir():
         found = [file.relative_to(path).as_posix() for file in sorted(path.rglob("*")) if file.is_file()]

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from bot.chat.serious import may_be_serious
-from bot.core.documents import checked
-from bot.core.records import Record, Step, Tally, in_batches
+from bot.core.documents import validate
+from bot.core.records import ImportStep, ImportTally, Record, in_batches
 from bot.mood.records import LogRecord, MoodRecord, SnapshotRecord
 from bot.transfer.archives import UNKNOWN_FILES, Container
-from domain.chat.turns import TEXT_KEPT
+from domain.chat.turns import CHAT_RETENTION
 from domain.mood import MAX_MOMENTUM, Emotion
 from domain.refusal import Refusal
 from storage import imports
@@ -23,7 +23,7 @@ Row = dict[str, Any]
 _STATE_TABLE = "emotional_state"
 
 
-def read_database(source: Container, name: str, now: int, tally: Tally) -> Iterator[Step]:
+def read_database(source: Container, name: str, now: int, tally: ImportTally) -> Iterator[ImportStep]:
     """Yields the steps of one database. SQLite needs a real file, so it is copied, with its log if any."""
     with tempfile.TemporaryDirectory() as folder:
         for suffix in ("", "-wal"):
@@ -41,7 +41,7 @@ def read_database(source: Container, name: str, now: int, tally: Tally) -> Itera
             raise Refusal(f"{name} is an SQLite file that is cut short or damaged.") from None
 
 
-def _steps(rows: imports.Rows, now: int, tally: Tally) -> Iterator[Step]:
+def _steps(rows: imports.Rows, now: int, tally: ImportTally) -> Iterator[ImportStep]:
     newest: MoodRecord | None = None
     for state in _readable(rows(_STATE_TABLE), MoodRecord, _state_fields, tally):
         if newest is None or state.aged_to >= newest.aged_to:
@@ -50,19 +50,23 @@ def _steps(rows: imports.Rows, now: int, tally: Tally) -> Iterator[Step]:
     for batch in in_batches(_readable(rows("state_snapshots"), SnapshotRecord, _snapshot_fields, tally)):
         fallback = max([*batch, *filter(None, [fallback])], key=lambda snapshot: snapshot.at)
         tally.taken["mood snapshots"] += len(batch)
-        yield Step("mood_snapshots", [record.as_json() for record in batch])
+        yield ImportStep("mood_snapshots", [record.as_json() for record in batch])
     for entries in in_batches(_readable(rows("interaction_log"), LogRecord, _log_fields, tally)):
         tally.taken["entries of the mood's log"] += len(entries)
-        yield Step("mood_log", [_without_sensitive_text(entry, now, tally).as_json() for entry in entries])
+        yield ImportStep(
+            "mood_log", [_without_sensitive_text(entry, now, tally).as_json() for entry in entries]
+        )
     if last := newest or (fallback and MoodRecord.of(fallback.mood)):
         tally.taken["the newest mood, aged to now"] += 1
-        yield Step("mood_taken_over", [last.as_json()])
+        yield ImportStep("mood_taken_over", [last.as_json()])
 
 
-def _readable(rows: Iterable[Row], model: type[R], read: Callable[[Row], Row], tally: Tally) -> Iterator[R]:
+def _readable(
+    rows: Iterable[Row], model: type[R], read: Callable[[Row], Row], tally: ImportTally
+) -> Iterator[R]:
     for row in rows:
         try:
-            record = checked(model, read(row))
+            record = validate(model, read(row))
         except (AttributeError, KeyError, OverflowError, RecursionError, Refusal, TypeError, ValueError):
             tally.left_out["rows that cannot be read"] += 1
         else:
@@ -110,9 +114,9 @@ def _log_fields(row: Row) -> Row:
     }
 
 
-def _without_sensitive_text(entry: LogRecord, now: int, tally: Tally) -> LogRecord:
+def _without_sensitive_text(entry: LogRecord, now: int, tally: ImportTally) -> LogRecord:
     """Drops old or serious text, as our own chat does. With no model to ask, any grave topic is serious."""
-    if entry.message and (now - entry.at >= TEXT_KEPT or may_be_serious(entry.message)):
+    if entry.message and (now - entry.at >= CHAT_RETENTION or may_be_serious(entry.message)):
         tally.left_out["texts of messages that are serious or over 30 days old"] += 1
         return entry.model_copy(update={"message": ""})
     return entry

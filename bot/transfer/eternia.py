@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
-from bot.core.documents import Lenient, Number, Text, checked, parse_json
-from bot.core.records import Checking, Record, Step, Tally, iso
-from bot.focus.span_formats import Reader
+from bot.core.documents import LenientModel, Number, Text, parse_json, validate
+from bot.core.records import CheckContext, ImportStep, ImportTally, Record, iso
+from bot.focus.span_formats import ReadContext
 from bot.memory.records import MemoryRecord
 from bot.text.times import YEAR_2000, Timestamp
 from bot.world import records as world
@@ -15,7 +15,7 @@ from domain.memory.notes import FIRST_CLARITY, MAX_CLARITY, MAX_TEXT, Quality
 from domain.refusal import Refusal
 from domain.text import storable
 from domain.time import DAY, SECOND
-from domain.world.model import AT_FIRST, INSIGHT
+from domain.world.model import INSIGHT, STARTING_POINTS
 
 NAME = "Eternia"
 SCHEMA = 1
@@ -46,7 +46,7 @@ _AsList = BeforeValidator(_as_list)
 _AsDict = BeforeValidator(lambda value: _unpacked(value) or {})
 
 
-class _OpenObject(Lenient):
+class _OpenObject(LenientModel):
     """An object whose unknown keys are kept. Plain text stands for its first field."""
 
     model_config = ConfigDict(extra="allow")
@@ -94,8 +94,8 @@ class _EterniaEmotion(_OpenObject):
 
 
 class _Evolution(_OpenObject):
-    intellect: Number = Field(default=AT_FIRST, le=world.MAX_POINTS)
-    senses: Number = Field(default=AT_FIRST, le=world.MAX_POINTS)
+    intellect: Number = Field(default=STARTING_POINTS, le=world.MAX_POINTS)
+    senses: Number = Field(default=STARTING_POINTS, le=world.MAX_POINTS)
 
 
 class _EterniaState(_OpenObject):
@@ -114,7 +114,7 @@ class _EterniaState(_OpenObject):
     last_zone: Text = ""
 
 
-class _EterniaExport(Lenient):
+class _EterniaExport(LenientModel):
     schema_version: int = SCHEMA
     export_timestamp: Timestamp | None = None
     state: Annotated[dict[str, Any], BeforeValidator(_unpacked)]
@@ -124,16 +124,18 @@ def recognises(keys: Set[str]) -> bool:
     return "state" in keys and bool(keys & {"export_timestamp", "schema_version"})
 
 
-def read(documents: Sequence[tuple[str, object]], reader: Reader, tally: Tally) -> Iterator[Step]:
+def read(
+    documents: Sequence[tuple[str, object]], reader: ReadContext, tally: ImportTally
+) -> Iterator[ImportStep]:
     for name, document in documents:
         for each in document if isinstance(document, list) else [document]:
-            export = checked(_EterniaExport, each, f"{name}: export", reader.zone)
+            export = validate(_EterniaExport, each, f"{name}: export", reader.zone)
             if export.schema_version > SCHEMA:
                 raise Refusal(
                     f"{name} has Eternia's schema {export.schema_version}, and I read only {SCHEMA}."
                 )
             at = _exported_at(export.export_timestamp or 0, reader.now)
-            state = checked(_EterniaState, export.state, f"{name}: state")
+            state = validate(_EterniaState, export.state, f"{name}: state")
             yield from _read_state(
                 state, f"{name}: state", iso(at), iso(reader.now + MODIFIER_LIFETIME), tally
             )
@@ -144,10 +146,12 @@ def _exported_at(stamp: float, now: int) -> int:
     return next((round(at) for at in (stamp * SECOND, stamp) if YEAR_2000 <= at <= now), now)
 
 
-def _read_state(state: _EterniaState, where: str, at: str, expires: str, tally: Tally) -> Iterator[Step]:
-    def steps(model: type[Record[Any]], part: str, rows: Iterable[dict[str, Any]]) -> Iterator[Step]:
-        records = (checked(model, row, f"{where}.{part}[{n}]") for n, row in enumerate(rows))
-        return model.steps(records, Checking(0, tally, {}))
+def _read_state(
+    state: _EterniaState, where: str, at: str, expires: str, tally: ImportTally
+) -> Iterator[ImportStep]:
+    def steps(model: type[Record[Any]], part: str, rows: Iterable[dict[str, Any]]) -> Iterator[ImportStep]:
+        records = (validate(model, row, f"{where}.{part}[{n}]") for n, row in enumerate(rows))
+        return model.steps(records, CheckContext(0, tally, {}))
 
     fitting = [memory for memory in state.memories if 0 < len(memory.description) <= MAX_TEXT]
     unfit = len(state.memories) - len(fitting)
@@ -204,8 +208,8 @@ def _world(state: _EterniaState) -> dict[str, Any]:
             extra[name] = part.others
     felt = {"name": emotion.name, "intensity": intensity, "dominance": state.last_dominance}
     return {
-        "brought_intellect": max(0, round(evolution.intellect) - AT_FIRST),
-        "brought_senses": max(0, round(evolution.senses) - AT_FIRST),
+        "brought_intellect": max(0, round(evolution.intellect) - STARTING_POINTS),
+        "brought_senses": max(0, round(evolution.senses) - STARTING_POINTS),
         "last_zone": state.last_zone,
         "last_emotion": felt if emotion.name else None,
         "extra": extra,

@@ -17,8 +17,8 @@ from typing import Annotated, Any, ClassVar, Self, TypeVar
 from pydantic import Field, FiniteFloat, StrictInt
 
 from bot.core.context import Context
-from bot.core.documents import Lenient, Text, checked, parse_json
-from bot.core.records import Checking, Instant, Record, Rows, Scope, Step, iso
+from bot.core.documents import LenientModel, Text, parse_json, validate
+from bot.core.records import CheckContext, ExportScope, ImportStep, Instant, Record, Rows, iso
 from bot.transfer import archives
 from bot.transfer.archives import Container
 from domain.refusal import NotStarted, Refusal
@@ -55,7 +55,7 @@ class PlainRecord(Record[None]):
     row: dict[Text, _Value | None]
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         for table in plain_tables(scope.db):
             yield from ({"table": table, "row": row} for row in tables.rows(scope.db, table, scope.owner_id))
 
@@ -78,22 +78,22 @@ class ActionRecord(Record[None]):
     not_imported = "entries of the other installation's log of commands"
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         return ({"at": iso(at), "action": action} for at, action in inbox.between(*scope.bounds))
 
 
-class _FileEntry(Lenient):
+class _FileEntry(LenientModel):
     kind: Text
     version: int
     records: int = Field(ge=0)
 
 
-class _FormatStamp(Lenient):
+class _FormatStamp(LenientModel):
     format: Text = ""
     version: Text = ""
 
 
-class Manifest(Lenient):
+class Manifest(LenientModel):
     format: ClassVar[str]
 
     version: int = Field(ge=1)
@@ -114,7 +114,7 @@ class ServerManifest(Manifest):
 
 
 @functools.cache
-def kinds(*, of_server: bool = False) -> list[Kind]:
+def record_kinds(*, of_server: bool = False) -> list[Kind]:
     """Every kind of record, in the order of `FEATURES` and then of their definitions."""
     modules = [*(f"bot.{feature}.records" for feature in FEATURES.split()), __name__]
     return [
@@ -128,7 +128,7 @@ def kinds(*, of_server: bool = False) -> list[Kind]:
 
 def declared_tables() -> list[str]:
     """The personal tables that a record covers, or that are left out on purpose."""
-    return [*(table for kind in kinds() for table in kind.tables), *tables.NOT_EXPORTED]
+    return [*(table for kind in record_kinds() for table in kind.tables), *tables.NOT_EXPORTED]
 
 
 def plain_tables(db: Session) -> list[str]:
@@ -141,14 +141,14 @@ def plain_tables(db: Session) -> list[str]:
 
 def export_member(folder: DataFolder, member_id: int, target: Path, now: int) -> None:
     with _exporting(folder, target) as (db, archive):
-        _write_member(archive, "", Scope(db, folder, member_id, now))
+        _write_member(archive, "", ExportScope(db, folder, member_id, now))
 
 
 def export_server(folder: DataFolder, server_id: int, target: Path, now: int) -> None:
     with _exporting(folder, target) as (db, archive):
         if not servers.exists(db, server_id):
             raise Refusal("Nothing is stored for that server.")
-        _write_server(archive, "", Scope(db, folder, server_id, now))
+        _write_server(archive, "", ExportScope(db, folder, server_id, now))
 
 
 def export_everyone(folder: DataFolder, target: Path, now: int) -> tuple[int, int]:
@@ -156,17 +156,17 @@ def export_everyone(folder: DataFolder, target: Path, now: int) -> tuple[int, in
     with _exporting(folder, target) as (db, archive):
         member_ids, server_ids = members.all_ids(db), servers.all_ids(db)
         for member_id in member_ids:
-            _write_member(archive, f"members/{member_id}/", Scope(db, folder, member_id, now))
+            _write_member(archive, f"members/{member_id}/", ExportScope(db, folder, member_id, now))
         for server_id in server_ids:
-            _write_server(archive, f"servers/{server_id}/", Scope(db, folder, server_id, now))
+            _write_server(archive, f"servers/{server_id}/", ExportScope(db, folder, server_id, now))
         return len(member_ids), len(server_ids)
 
 
 def export_in_parts(folder: DataFolder, member_id: int, into: Path, max_bytes: int, now: int) -> list[Path]:
     """Splits a member's export by time to fit `max_bytes`. The parts can be imported in any order."""
     with engine_for(folder).transaction("read") as db:
-        whole = Scope(db, folder, member_id, now)
-        earliest = min((at for kind in kinds() if (at := kind.earliest(whole))), default=now)
+        whole = ExportScope(db, folder, member_id, now)
+        earliest = min((at for kind in record_kinds() if (at := kind.earliest(whole))), default=now)
         waiting, parts = [whole], list[Path]()
         while waiting:
             scope, part = waiting.pop(), into / f"{len(parts)}.zip"
@@ -192,22 +192,22 @@ def _exporting(folder: DataFolder, target: Path) -> Iterator[tuple[Session, zipf
         yield db, archive
 
 
-def _write_member(archive: zipfile.ZipFile, prefix: str, scope: Scope) -> None:
+def _write_member(archive: zipfile.ZipFile, prefix: str, scope: ExportScope) -> None:
     if member := members.get(*scope.owner):
-        scope, chosen = replace(scope, zone=member.zone), kinds()
-    elif not (chosen := [kind for kind in kinds() if kind.earliest(scope) is not None]):
+        scope, chosen = replace(scope, zone=member.zone), record_kinds()
+    elif not (chosen := [kind for kind in record_kinds() if kind.earliest(scope) is not None]):
         raise NotStarted("Nothing is stored for that user.")
     head = {"format": MemberManifest.format, "version": VERSION, "user_id": str(scope.owner_id)}
     _write(archive, prefix, scope, chosen, head | {"exported": iso(scope.now), "timezone_of_csv": scope.zone})
 
 
-def _write_server(archive: zipfile.ZipFile, prefix: str, scope: Scope) -> None:
+def _write_server(archive: zipfile.ZipFile, prefix: str, scope: ExportScope) -> None:
     head = {"format": ServerManifest.format, "version": VERSION, "server_id": str(scope.owner_id)}
-    _write(archive, prefix, scope, kinds(of_server=True), head | {"exported": iso(scope.now)})
+    _write(archive, prefix, scope, record_kinds(of_server=True), head | {"exported": iso(scope.now)})
 
 
 def _write(
-    archive: zipfile.ZipFile, prefix: str, scope: Scope, chosen: Sequence[Kind], head: dict[str, Any]
+    archive: zipfile.ZipFile, prefix: str, scope: ExportScope, chosen: Sequence[Kind], head: dict[str, Any]
 ) -> None:
     listed = {}
     for kind in chosen:
@@ -225,45 +225,47 @@ def _write(
 # Reading
 
 
-def manifests(source: Container, model: type[M]) -> dict[str, M]:
+def find_manifests(source: Container, model: type[M]) -> dict[str, M]:
     """Finds the manifests, keyed by their folder: an export may have been zipped again inside another."""
     found = {}
     for name in source.names:
         if name.rpartition("/")[2].lower() == MANIFEST:
             with source.open(name) as file:
                 document = parse_json(file.read(_MAX_LINE), name)
-            stamp = checked(_FormatStamp, document, name)
+            stamp = validate(_FormatStamp, document, name)
             if stamp.format != model.format:
                 continue
             if stamp.version.isdecimal() and int(stamp.version[:9]) > VERSION:
                 raise Refusal(f"This export {_NEWER}")
-            found[name[: -len(MANIFEST)]] = checked(model, document, name)
+            found[name[: -len(MANIFEST)]] = validate(model, document, name)
     return found
 
 
 def owners_in(path: Path, max_bytes: int) -> tuple[list[int], list[int]]:
     """The members and the servers that an export holds."""
-    with archives.opened(path, path.name, max_bytes) as source:
+    with archives.open_container(path, path.name, max_bytes) as source:
         return (
-            sorted({manifest.user_id for manifest in manifests(source, MemberManifest).values()}),
-            sorted({manifest.server_id for manifest in manifests(source, ServerManifest).values()}),
+            sorted({manifest.user_id for manifest in find_manifests(source, MemberManifest).values()}),
+            sorted({manifest.server_id for manifest in find_manifests(source, ServerManifest).values()}),
         )
 
 
-def member_steps(source: Container, prefix: str, manifest: Manifest, checking: Checking) -> Iterator[Step]:
+def member_steps(
+    source: Container, prefix: str, manifest: Manifest, checking: CheckContext
+) -> Iterator[ImportStep]:
     """Checks the records of a member's export, and yields the steps that import them."""
     for kind, lines in listed_lines(source, prefix, manifest, _MAX_LINE):
         if kind.not_imported:
             checking.tally.left_out[kind.not_imported] += sum(1 for _ in lines)
         else:
-            yield from kind.steps((checked(kind, record, where) for where, record in lines), checking)
+            yield from kind.steps((validate(kind, record, where) for where, record in lines), checking)
 
 
 def listed_lines(
     source: Container, prefix: str, manifest: Manifest, max_line: int
 ) -> list[tuple[Kind, Lines]]:
     """The lines of each file that the manifest lists, in the order in which they are applied."""
-    known = {kind.kind_name: kind for kind in kinds(of_server=isinstance(manifest, ServerManifest))}
+    known = {kind.kind_name: kind for kind in record_kinds(of_server=isinstance(manifest, ServerManifest))}
     found = {listed.kind: (prefix + name, listed) for name, listed in manifest.files.items()}
     for name, listed in found.values():
         if listed.version > (known[listed.kind].version if listed.kind in known else 0):

@@ -7,17 +7,17 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, PlainValidator
 
-from bot.core.documents import Lenient, Number, checked
-from bot.core.records import Record, Step, Tally, in_batches
-from bot.focus.span_formats import FURTHEST_AHEAD, Reader
-from bot.habits.devices import HOTTEST, OnBattery
+from bot.core.documents import LenientModel, Number, validate
+from bot.core.records import ImportStep, ImportTally, Record, in_batches
+from bot.focus.span_formats import MAX_AHEAD, ReadContext
+from bot.habits.devices import MAX_CELSIUS, OnBattery
 from bot.habits.preferences import ControlName, Value
 from bot.habits.records import ChoiceRecord, Count, PointRecord, PreferenceRecord, ReportRecord, TotalsRecord
 from bot.text.times import YEAR_2000, Timestamp
 from domain.habits import preferences
 from domain.habits.battery import REPORTS_KEPT, DeviceReport
 from domain.habits.points import IDLE, OTHER, POINTS_KEPT, LifetimeTotals, Point, power_of
-from domain.habits.preferences import Choice, Learned, identity
+from domain.habits.preferences import Choice, Learned, comparison_key
 from domain.text import storable
 from domain.time import SECOND, local, quarter_of
 
@@ -63,7 +63,7 @@ _Intent = Annotated[str, PlainValidator(lambda value: _enum_name(INTENTS, value)
 _Workload = Annotated[str, PlainValidator(lambda value: _enum_name(WORKLOADS, value))]
 
 
-class _Timestamped(Lenient):
+class _Timestamped(LenientModel):
     timestamp: Timestamp
 
 
@@ -91,22 +91,22 @@ class _OverrideEntry(_SituationEntry):
     chosen: Value = Field(default=None, alias="userpreference")
 
 
-class _Favourite(Lenient):
+class _Favourite(LenientModel):
     value: Value = None
     occurrences: Count = 0
 
 
-class _ControlPreferences(Lenient):
+class _ControlPreferences(LenientModel):
     confidence: Number = Field(default=1, ge=0, le=1)
     by_context: dict[ControlName, _Favourite] = Field(default_factory=dict, alias="preferencesbycontext")
 
 
-class _PreferencesFile(Lenient):
+class _PreferencesFile(LenientModel):
     overrides: list[_OverrideEntry] = Field(default_factory=list, alias="overridehistory")
     learned: dict[ControlName, _ControlPreferences] = Field(default_factory=dict, alias="learnedpreferences")
 
 
-class _StatisticsFile(Lenient):
+class _StatisticsFile(LenientModel):
     cycles: Count = Field(alias="totalcycles")
     actions: Count = Field(default=0, alias="totalactions")
     conflicts: Count = Field(default=0, alias="totalconflicts")
@@ -119,20 +119,22 @@ def recognises(keys: Set[str]) -> bool:
     return in_a_list or bool(keys & {"totalcycles", "overridehistory", "learnedpreferences"})
 
 
-def read(documents: Sequence[tuple[str, object]], reader: Reader, tally: Tally) -> Iterator[Step]:
+def read(
+    documents: Sequence[tuple[str, object]], reader: ReadContext, tally: ImportTally
+) -> Iterator[ImportStep]:
     for name, document in documents:
         if isinstance(document, list):
             yield from _history(name, document, reader, tally)
         elif isinstance(document, dict) and "totalcycles" in document:
-            counted = _totals(checked(_StatisticsFile, document, name, reader.zone), reader, tally)
+            counted = _totals(validate(_StatisticsFile, document, name, reader.zone), reader, tally)
             yield from _steps(TotalsRecord, "sets of lifetime totals", list(counted), 1, tally)
         else:
-            yield from _preferences(checked(_PreferencesFile, document, name, reader.zone), reader, tally)
+            yield from _preferences(validate(_PreferencesFile, document, name, reader.zone), reader, tally)
 
 
-def _history(name: str, items: list[Any], reader: Reader, tally: Tally) -> Iterator[Step]:
+def _history(name: str, items: list[Any], reader: ReadContext, tally: ImportTally) -> Iterator[ImportStep]:
     def entries(model: type[T]) -> list[tuple[int, T]]:
-        parsed = (checked(model, item, f"{name}[{n}]", reader.zone) for n, item in enumerate(items))
+        parsed = (validate(model, item, f"{name}[{n}]", reader.zone) for n, item in enumerate(items))
         return _in_order(parsed, reader, tally)
 
     if "chargepercent" in {key.strip().lower() for key in items[0]}:
@@ -147,7 +149,7 @@ def _history(name: str, items: list[Any], reader: Reader, tally: Tally) -> Itera
         yield from _steps(PointRecord, "behaviour points", points, POINTS_KEPT, tally)
 
 
-def _points(entries: Iterable[tuple[int, _BehaviourEntry]], zone: str, tally: Tally) -> Iterable[Point]:
+def _points(entries: Iterable[tuple[int, _BehaviourEntry]], zone: str, tally: ImportTally) -> Iterable[Point]:
     """One point for each quarter hour, from its last entry and with the actions of all its entries."""
     points: dict[int, Point] = {}
     for at, entry in entries:
@@ -166,15 +168,15 @@ def _points(entries: Iterable[tuple[int, _BehaviourEntry]], zone: str, tally: Ta
     return points.values()
 
 
-def _preferences(file: _PreferencesFile, reader: Reader, tally: Tally) -> Iterator[Step]:
+def _preferences(file: _PreferencesFile, reader: ReadContext, tally: ImportTally) -> Iterator[ImportStep]:
     choices = list(_choices(_in_order(file.overrides, reader, tally), tally))
     in_context = Counter((each.control, each.context) for each in choices)
-    alike = Counter((each.control, each.context, identity(each.chosen)) for each in choices)
+    alike = Counter((each.control, each.context, comparison_key(each.chosen)) for each in choices)
     learned = []
     for control, known in file.learned.items():
         for context, favourite in known.by_context.items():
             # Its confidence is one figure for all of a control's contexts. The history knows better.
-            times = alike[control, context, identity(favourite.value)]
+            times = alike[control, context, comparison_key(favourite.value)]
             share = (
                 times / in_context[control, context]
                 if times >= preferences.ENOUGH_TIMES
@@ -194,7 +196,7 @@ def _preferences(file: _PreferencesFile, reader: Reader, tally: Tally) -> Iterat
     yield from _steps(ChoiceRecord, "overrides", choices, preferences.OVERRIDES_KEPT, tally)
 
 
-def _choices(entries: Iterable[tuple[int, _OverrideEntry]], tally: Tally) -> Iterator[Choice]:
+def _choices(entries: Iterable[tuple[int, _OverrideEntry]], tally: ImportTally) -> Iterator[Choice]:
     serials: Counter[tuple[str, str, int]] = Counter()
     for at, entry in entries:
         if entry.chosen is None:
@@ -207,7 +209,7 @@ def _choices(entries: Iterable[tuple[int, _OverrideEntry]], tally: Tally) -> Ite
         serials[key] += 1
 
 
-def _totals(file: _StatisticsFile, reader: Reader, tally: Tally) -> Iterator[LifetimeTotals]:
+def _totals(file: _StatisticsFile, reader: ReadContext, tally: ImportTally) -> Iterator[LifetimeTotals]:
     if _is_possible(file.first_start, reader):
         first_start, uptime = round(file.first_start * SECOND), round(file.uptime_seconds * SECOND)
         yield LifetimeTotals(
@@ -217,7 +219,7 @@ def _totals(file: _StatisticsFile, reader: Reader, tally: Tally) -> Iterator[Lif
         tally.left_out["sets of totals without a possible first start"] += 1
 
 
-def _in_order(entries: Iterable[T], reader: Reader, tally: Tally) -> list[tuple[int, T]]:
+def _in_order(entries: Iterable[T], reader: ReadContext, tally: ImportTally) -> list[tuple[int, T]]:
     kept = []
     for entry in entries:
         if _is_possible(entry.timestamp, reader):
@@ -227,15 +229,17 @@ def _in_order(entries: Iterable[T], reader: Reader, tally: Tally) -> list[tuple[
     return sorted(kept, key=lambda pair: pair[0])
 
 
-def _steps(kind: type[Record[Any]], what: str, records: list[Any], cap: int, tally: Tally) -> Iterator[Step]:
+def _steps(
+    kind: type[Record[Any]], what: str, records: list[Any], cap: int, tally: ImportTally
+) -> Iterator[ImportStep]:
     """The steps for the newest `cap` records, which are the last ones."""
     tally.taken[what] += min(len(records), cap)
     tally.left_out[f"{what} beyond the newest {cap:,}"] += max(0, len(records) - cap)
-    return (Step(kind.kind_name, batch) for batch in in_batches(map(kind.dump, records[-cap:])))
+    return (ImportStep(kind.kind_name, batch) for batch in in_batches(map(kind.dump, records[-cap:])))
 
 
-def _is_possible(seconds: float, reader: Reader) -> bool:
-    return YEAR_2000 <= seconds * SECOND <= reader.now + FURTHEST_AHEAD
+def _is_possible(seconds: float, reader: ReadContext) -> bool:
+    return YEAR_2000 <= seconds * SECOND <= reader.now + MAX_AHEAD
 
 
 def _percent(percent: float | None) -> float | None:
@@ -243,4 +247,4 @@ def _percent(percent: float | None) -> float | None:
 
 
 def _celsius(degrees: float | None) -> float | None:
-    return degrees if degrees and 0 < degrees <= HOTTEST else None  # 0 or -1 where it has no sensor
+    return degrees if degrees and 0 < degrees <= MAX_CELSIUS else None  # 0 or -1 where it has no sensor

@@ -12,12 +12,12 @@ from typing import Annotated, Any
 from pydantic import Field, PlainValidator
 
 from bot.core.context import Context
-from bot.core.documents import Lenient, Number, checked
-from bot.core.records import Checking, Step, Tally, in_batches
+from bot.core.documents import LenientModel, Number, validate
+from bot.core.records import CheckContext, ImportStep, ImportTally, in_batches
 from bot.focus.records import add_scored_day, span_steps
-from bot.focus.span_formats import Header, Reader, bucket_named, read_span
+from bot.focus.span_formats import BucketHeader, ReadContext, bucket_named, read_span
 from bot.members.records import opt_in
-from bot.mood.records import take_over_mood
+from bot.mood.records import import_foreign_mood
 from bot.text.times import YEAR_2000, Timestamp, epoch_seconds
 from bot.transfer import demi, eternia, legion
 from bot.transfer.archives import UNKNOWN_FILES, Container, JsonStream
@@ -43,15 +43,15 @@ WHERE_TO_LOOK = {
 STEPS: dict[str, Callable[[Context, Any], None]] = {
     "opt_in": opt_in,
     "scored_day": add_scored_day,
-    "mood_taken_over": take_over_mood,
+    "mood_taken_over": import_foreign_mood,
 }
 _WAIFUCOP_KEY = "current_waifu_meter"
 
 
-def steps(source: Container, name: str, zone: str, now: int, checking: Checking) -> Iterator[Step]:
+def steps(source: Container, name: str, zone: str, now: int, checking: CheckContext) -> Iterator[ImportStep]:
     """Recognises each file, and yields the steps that import it. Errors call the source `name`."""
-    yield Step("opt_in", zone)
-    reader, tally = Reader(zone, now, most=None), checking.tally
+    yield ImportStep("opt_in", zone)
+    reader, tally = ReadContext(zone, now, most=None), checking.tally
     json_files = _JsonFiles(reader, tally)
     databases = [each for each in source.names if _first_bytes(source, each).startswith(MAGIC)]
     others = [each for each in source.names if re.sub(r"-(wal|shm)$", "", each) not in databases]
@@ -75,7 +75,7 @@ def _first_bytes(source: Container, name: str) -> bytes:
 class _JsonFiles:
     """Reads JSON files. It yields spans as they come, and collects the small formats for afterwards."""
 
-    def __init__(self, reader: Reader, tally: Tally) -> None:
+    def __init__(self, reader: ReadContext, tally: ImportTally) -> None:
         self._reader, self._tally = reader, tally
         self.waifucop_days: list[tuple[str, object]] = []
         self.documents: dict[str, list[tuple[str, object]]] = {small.NAME: [] for small in _SMALL_FORMATS}
@@ -160,7 +160,7 @@ class _JsonFiles:
                     )
                 else:
                     header[key] = stream.value()
-            bucket = bucket_named(name, checked(Header, header, where))
+            bucket = bucket_named(name, validate(BucketHeader, header, where))
             waiting.seek(0)
             events = (event for line in waiting for event in json.loads(line))
             if bucket is None:
@@ -189,12 +189,12 @@ def _date(value: object) -> datetime.date:
     return local(round(at), "UTC").date()
 
 
-class _WaifuCopEntry(Lenient):
+class _WaifuCopEntry(LenientModel):
     timestamp: Timestamp
     llm_score: Number | None = None
 
 
-class _WaifuCopDay(Lenient):
+class _WaifuCopDay(LenientModel):
     """`daily_score.json` holds one, and `score_history.json` a list of them."""
 
     date: Annotated[datetime.date, PlainValidator(_date)] | None = None  # null in a fresh file
@@ -202,11 +202,13 @@ class _WaifuCopDay(Lenient):
     history: list[_WaifuCopEntry] = Field(default_factory=list)
 
 
-def _waifucop_days(documents: Iterable[tuple[str, object]], reader: Reader, tally: Tally) -> Iterator[Step]:
+def _waifucop_days(
+    documents: Iterable[tuple[str, object]], reader: ReadContext, tally: ImportTally
+) -> Iterator[ImportStep]:
     """Yields a step for each date. A crash can leave a date twice, and the longer copy is the later one."""
     by_date: dict[datetime.date, list[_WaifuCopDay]] = {}
     for where, document in documents:
-        day = checked(_WaifuCopDay, document, where, reader.zone)
+        day = validate(_WaifuCopDay, document, where, reader.zone)
         if day.date is None or day.date > local(reader.now + DAY, "UTC").date():
             tally.left_out["days without a date, or in the future"] += 1
         else:
@@ -219,10 +221,12 @@ def _waifucop_days(documents: Iterable[tuple[str, object]], reader: Reader, tall
         )
         tally.taken.update(days=1, scores=len(scores))
         meter = round(copies[-1].current_waifu_meter)
-        yield Step("scored_day", {"date": on.isoformat(), "meter": meter, "scores": sorted(scores.items())})
+        yield ImportStep(
+            "scored_day", {"date": on.isoformat(), "meter": meter, "scores": sorted(scores.items())}
+        )
 
 
-def _scores(entries: dict[float, float | None], reader: Reader, tally: Tally) -> dict[int, int]:
+def _scores(entries: dict[float, float | None], reader: ReadContext, tally: ImportTally) -> dict[int, int]:
     scores: dict[int, int] = {}
     for seconds, score in sorted(entries.items()):
         if score is None or not 1 <= score <= 10 or not YEAR_2000 <= seconds * SECOND <= reader.now:

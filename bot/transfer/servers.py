@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bot.core.documents import checked
-from bot.core.records import Record, Step, Tally
+from bot.core.documents import validate
+from bot.core.records import ImportStep, ImportTally, Record
 from bot.deals.records import CampaignRecord, DealRecord, ProspectRecord, ServerRecord, sheets
 from bot.transfer import archives, export, staging
 from bot.transfer.archives import Container
@@ -38,18 +38,18 @@ def export_campaign(folder: DataFolder, campaign_id: str, largest: int) -> bytes
 
 
 def stage_server(folder: DataFolder, path: Path, server_id: int, max_bytes: int, target: Path) -> None:
-    """Checks all of a server's export and writes its steps, as `staging.stage` does for a member's."""
-    tally = Tally()
+    """Checks all of a server's export and writes its steps, as `stage_import` does for a member's."""
+    tally = ImportTally()
     files.make_folder(target.parent)
-    with archives.opened(path, path.name, max_bytes) as source, files.replacing(target) as staged:
+    with archives.open_container(path, path.name, max_bytes) as source, files.replacing(target) as staged:
         for record in _importable_records(folder, source, server_id):
             if counted := _COUNTED.get(record.kind_name):
                 tally.taken[counted] += 1
-            staged.write(Step(record.kind_name, record.as_json()).line())
-        staged.write(staging.last_line(tally, {}))
+            staged.write(ImportStep(record.kind_name, record.as_json()).line())
+        staged.write(staging.summary_line(tally, {}))
 
 
-def server_report(tally: Tally) -> str:
+def server_report(tally: ImportTally) -> str:
     taken = "".join(f"\n- {what}: {count:,}" for what, count in tally.taken.items() if count)
     return (
         f"Imported a server's export. It held:{taken or ' nothing.'}\nWhat was here already "
@@ -74,7 +74,7 @@ def _importable_records(folder: DataFolder, source: Container, server_id: int) -
 
 
 def _find_manifest(source: Container, server_id: int) -> tuple[str, ServerManifest]:
-    if not (found := list(export.manifests(source, ServerManifest).items())):
+    if not (found := list(export.find_manifests(source, ServerManifest).items())):
         raise Refusal("--server takes what `daykeeper export --server` or `--all` wrote.")
     if len(found) > 1 and not (found := [each for each in found if each[1].server_id == server_id]):
         raise Refusal("This export holds several servers, and that one is not among them.")
@@ -85,7 +85,7 @@ def _checked_records(source: Container, within: str, manifest: ServerManifest) -
     campaign_ids = set()
     for kind, lines in export.listed_lines(source, within, manifest, _MAX_LINE):
         for where, document in lines:
-            record = checked(kind, document, where)
+            record = validate(kind, document, where)
             if isinstance(record, CampaignRecord):
                 campaign_ids.add(record.id)
             elif isinstance(record, DealRecord | ProspectRecord) and record.campaign_id not in campaign_ids:

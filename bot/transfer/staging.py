@@ -19,7 +19,7 @@ from bot.core import replies
 from bot.core.app import App
 from bot.core.context import Context
 from bot.core.messages import Message
-from bot.core.records import Checking, Step, Tally
+from bot.core.records import CheckContext, ImportStep, ImportTally
 from bot.transfer import archives, export, other_tools
 from bot.transfer.archives import Container
 from domain.refusal import NotStarted, Refusal, TooLarge
@@ -37,7 +37,7 @@ _FINISH = "finish"
 
 
 @dataclass(frozen=True)
-class Circumstances:
+class ImportTarget:
     """What checking a file needs to know about its member."""
 
     zone: str | None = None  # None before they opt in, when only their own export can bring them in
@@ -46,45 +46,45 @@ class Circumstances:
 
 
 @dataclass(frozen=True)
-class Request:
+class ImportRequest:
     source: Path
     name: str  # what messages call the file
     user_id: int
-    member: Circumstances
+    member: ImportTarget
     now: int
     max_bytes: int
     reply_to: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Ending:
+class ImportSummary:
     """The payload of a staged file's last step."""
 
-    tally: Tally
+    tally: ImportTally
     reply_to: dict[str, Any]  # the interaction that is waiting, if any
 
 
-_ENDING = TypeAdapter(Ending)
+_ENDING = TypeAdapter(ImportSummary)
 
 
 # Staging
 
 
-def circumstances(ctx: Context) -> Circumstances:
+def get_import_target(ctx: Context) -> ImportTarget:
     used, cap = members.get_allowance(ctx.db, ctx.user_id, ctx.installation.member_cap)
     room = cap - used if cap else None
     if not members.exists(ctx.db, ctx.user_id):
-        return Circumstances(room=room)
-    prepared = {kind.kind_name: kind.prepare(ctx) for kind in export.kinds()}
-    return Circumstances(ctx.member.zone, room, prepared)
+        return ImportTarget(room=room)
+    prepared = {kind.kind_name: kind.prepare(ctx) for kind in export.record_kinds()}
+    return ImportTarget(ctx.member.zone, room, prepared)
 
 
-def stage(request: Request, target: Path) -> None:
+def stage_import(request: ImportRequest, target: Path) -> None:
     """Checks the whole source and writes its steps to `target`. A refusal leaves no file."""
-    tally = Tally()
+    tally = ImportTally()
     files.make_folder(target.parent)
     with (
-        archives.opened(request.source, request.name, request.max_bytes) as source,
+        archives.open_container(request.source, request.name, request.max_bytes) as source,
         files.replacing(target) as staged,
     ):
         activity = 0
@@ -97,38 +97,38 @@ def stage(request: Request, target: Path) -> None:
                     f"Its activity is more than the {max(request.member.room, 0) / 10**6:,.0f} MB left "
                     "under the member's cap. The operator can raise that with `/admin cap`."
                 )
-        staged.write(last_line(tally, request.reply_to))
+        staged.write(summary_line(tally, request.reply_to))
 
 
-def _steps(source: Container, request: Request, tally: Tally) -> Iterator[Step]:
+def _steps(source: Container, request: ImportRequest, tally: ImportTally) -> Iterator[ImportStep]:
     member = request.member
-    if found := export.manifests(source, export.MemberManifest):
+    if found := export.find_manifests(source, export.MemberManifest):
         if len({manifest.user_id for manifest in found.values()}) > 1:
             found = {prefix: each for prefix, each in found.items() if each.user_id == request.user_id}
             if not found:
                 raise Refusal("This export holds several members, and that user is not one of them.")
         tally.formats.append("Daykeeper")
         for prefix, manifest in found.items():
-            checking = Checking(manifest.exported, tally, member.prepared)
+            checking = CheckContext(manifest.exported, tally, member.prepared)
             yield from export.member_steps(source, prefix, manifest, checking)
-    elif export.manifests(source, export.ServerManifest):
+    elif export.find_manifests(source, export.ServerManifest):
         raise Refusal("This is a server's export. The operator imports it with `daykeeper import --server`.")
     elif member.zone is None:
         raise NotStarted("That user has not run /start. To opt them in from here, give their --timezone.")
     else:
-        checking = Checking(request.now, tally, member.prepared)
+        checking = CheckContext(request.now, tally, member.prepared)
         yield from other_tools.steps(source, request.name, member.zone, request.now, checking)
 
 
-def last_line(tally: Tally, reply_to: dict[str, Any]) -> bytes:
-    """The line that ends a staged file. It has no line break, so `ending_of` finds it after the last one."""
-    return json.dumps(Step(_FINISH, _ENDING.dump_python(Ending(tally, reply_to)))).encode()
+def summary_line(tally: ImportTally, reply_to: dict[str, Any]) -> bytes:
+    """The last line of a staged file. It has no line break, which is how `read_summary` finds it."""
+    return json.dumps(ImportStep(_FINISH, _ENDING.dump_python(ImportSummary(tally, reply_to)))).encode()
 
 
-def ending_of(staged: Path) -> Ending:
+def read_summary(staged: Path) -> ImportSummary:
     with staged.open("rb") as file:
         file.seek(max(0, staged.stat().st_size - 2**16))
-        return _ENDING.validate_python(Step(*json.loads(file.read().rpartition(b"\n")[2])).payload)
+        return _ENDING.validate_python(ImportStep(*json.loads(file.read().rpartition(b"\n")[2])).payload)
 
 
 # Applying
@@ -166,28 +166,28 @@ async def apply_next(app: App, path: Path) -> bool:
         log.exception("An import failed")
         error = STOPPED
     try:
-        reply_to = (await asyncio.to_thread(ending_of, path)).reply_to
+        reply_to = (await asyncio.to_thread(read_summary, path)).reply_to
     except (TypeError, ValueError):  # the file itself is what is wrong
         reply_to = {}
     await app.change(user_id, _abandon, path.name, error, reply_to)
     return False
 
 
-def _read_step(staged: Path, position: int) -> tuple[Step, int] | None:
+def _read_step(staged: Path, position: int) -> tuple[ImportStep, int] | None:
     """Returns the step and where the next one begins, or None at the end."""
     with staged.open("rb") as file:
         file.seek(position)
         line = file.readline()
-    return (Step(*json.loads(line)), position + len(line)) if line else None
+    return (ImportStep(*json.loads(line)), position + len(line)) if line else None
 
 
-def _apply(ctx: Context, step: Step, *, of_server: bool) -> None:
-    kinds = export.kinds(of_server=of_server)
+def _apply(ctx: Context, step: ImportStep, *, of_server: bool) -> None:
+    kinds = export.record_kinds(of_server=of_server)
     if step.kind == _FINISH:
         for kind in kinds:
             kind.after_import(ctx)
         ending = _ENDING.validate_python(step.payload)
-        _reply(ctx, ending.reply_to, report(ending.tally))
+        _reply(ctx, ending.reply_to, import_report(ending.tally))
     else:
         handlers = other_tools.STEPS | {kind.kind_name: kind.apply for kind in kinds}
         handlers[step.kind](ctx, step.payload)
@@ -202,17 +202,17 @@ def abandon_orphan(ctx: Context, name: str, seen_at: Position) -> None:
 def _abandon(ctx: Context, name: str, error: str, reply_to: dict[str, Any]) -> None:
     owner = ctx.user_id if members.exists(ctx.db, ctx.user_id) else None
     imports.save(ctx.db, name, owner, Position(finished_at=ctx.now, error=error))
-    for kind in export.kinds() if owner else ():
+    for kind in export.record_kinds() if owner else ():
         kind.after_import(ctx)
     _reply(ctx, reply_to, error)
 
 
 def _reply(ctx: Context, reply_to: dict[str, Any], text: str) -> None:
     if reply_to:
-        replies.once(ctx, replies.InteractionRef(**reply_to), lambda _: Message(text))
+        replies.run_once(ctx, replies.InteractionRef(**reply_to), lambda _: Message(text))
 
 
-def report(tally: Tally) -> str:
+def import_report(tally: ImportTally) -> str:
     """Tells the member what was imported and what was left out."""
 
     def listed(counts: Counter[str]) -> str:

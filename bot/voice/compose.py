@@ -82,7 +82,7 @@ def welcome(speaker: Speaker) -> Reply:
     return Reply(draft.must_say("welcome"), tuple(draft.used))
 
 
-def coloured(line: str, speaker: Speaker) -> str:
+def with_mood(line: str, speaker: Speaker) -> str:
     """Adds a touch of the mood to a line. It may be good news or bad, so the touch has to suit both."""
     if speaker.plain or speaker.serious:
         return line

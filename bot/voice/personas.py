@@ -12,7 +12,7 @@ from typing import Annotated, Any, Self
 import yaml
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
-from bot.core.documents import Lenient, Number, Text, checked, read_yaml
+from bot.core.documents import LenientModel, Number, Text, read_yaml, validate
 from domain.focus.days import Band, MeterRules
 from domain.mood import Emotion, MoodEvent, MoodRules, Temper, Trait
 from domain.refusal import Refusal
@@ -28,13 +28,13 @@ _Effect = Annotated[Number, Field(ge=-1, le=1)]
 _Baseline = dict[Trait, Annotated[Number, Field(ge=0, le=3)]]
 
 
-class _Images(Lenient):
+class _Images(LenientModel):
     angry: _Paths = ()
     neutral: _Paths = ()
     happy: _Paths = ()
 
 
-class _MoodThresholds(Lenient):
+class _MoodThresholds(LenientModel):
     angry_max: int = Field(default=40, ge=0, le=100)
     neutral_max: int = Field(default=65, ge=0, le=100)
 
@@ -45,13 +45,13 @@ class _MoodThresholds(Lenient):
         return self
 
 
-class _Modifiers(Lenient):
+class _Modifiers(LenientModel):
     base_delta_multiplier: Number = Field(default=1, gt=0, le=10)
     streak_multiplier_cap: Number = Field(default=2, ge=1, le=10)
     harshness_bias: Number = Field(default=0, ge=-10, le=10)
 
 
-class _PersonaEntry(Lenient):
+class _PersonaEntry(LenientModel):
     id: Text = Field(min_length=1, max_length=80)
     name: Text = Field(min_length=1, max_length=80)
     personality: Text
@@ -63,12 +63,12 @@ class _PersonaEntry(Lenient):
     scoring_modifiers: _Modifiers = _Modifiers()
 
 
-class _PersonasFile(Lenient):
+class _PersonasFile(LenientModel):
     personas: list[_PersonaEntry] = Field(default_factory=list)
     active_persona: Text = ""
 
 
-class _Strict(Lenient):
+class _Strict(LenientModel):
     model_config = ConfigDict(extra="forbid")  # a misspelt name would otherwise be passed over in silence
 
 
@@ -96,7 +96,7 @@ def load_personas(path: Path) -> Personas:
         return BUILT_IN
     document = read_yaml(path)
     try:
-        return _personas(checked(_PersonasFile, document), path.parent)
+        return _personas(validate(_PersonasFile, document), path.parent)
     except Refusal as refusal:
         raise Refusal(f"In {path}: {refusal}") from None
 
@@ -106,7 +106,7 @@ def load_mood_rules(path: Path | None = None) -> MoodRules:
     built_in = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))  # read at every start
     own = read_yaml(path) if path and path.exists() else {}
     try:
-        file = checked(_MoodFile, _overlaid(built_in, own))
+        file = validate(_MoodFile, _overlaid(built_in, own))
         if below := [emotion for emotion, temper in file.emotions.items() if temper.idle < temper.floor]:
             raise Refusal(f"emotions.{below[0]}.idle must not be under its floor.")
     except Refusal as refusal:

@@ -99,24 +99,24 @@ def chat(
     return Prompt(messages, "reply", {name: {"type": "string"} for name in wanted})
 
 
-def score(activity: Mapping[str, object]) -> Prompt:
-    messages = about_data(_SCORE_RULES, activity)
+def score_prompt(activity: Mapping[str, object]) -> Prompt:
+    messages = data_messages(_SCORE_RULES, activity)
     return Prompt(messages, "score", {"score": {"type": "integer", "enum": list(range(1, 11))}})
 
 
-def about_data(rules: str, data: object) -> list[dict[str, str]]:
+def data_messages(rules: str, data: object) -> list[dict[str, str]]:
     return [
         {"role": "system", "content": rules},
         {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
     ]
 
 
-def score_in(text: str) -> int | None:
+def parse_score(text: str) -> int | None:
     score = _last_value(_REASONING.sub("", text[-_MAX_READ:]), "score")
     return int(float(score)) if re.fullmatch(r"([1-9]|10)(\.0)?", str(score)) else None
 
 
-def reply_in(text: str, most_words: int) -> str | None:
+def parse_reply(text: str, most_words: int) -> str | None:
     """The reply in a model's answer, cut to length. None for a refusal, an error page or noise."""
     text = _REASONING.sub("", text[-_MAX_READ:])
     # A server that ignores the schema may simply talk.
@@ -130,7 +130,7 @@ def reply_in(text: str, most_words: int) -> str | None:
     return _cut_to(reply, most_words)
 
 
-def fact_in(text: str, message: str) -> str:
+def parse_fact(text: str, message: str) -> str:
     """The fact that a model wants remembered, if the member's own message states it."""
     fact = _last_value(_REASONING.sub("", text[-_MAX_READ:]), "remember")
     if not isinstance(fact, str) or len(fact) > _MAX_FACT or not re.search(r"[^?\s]\s*(?:[.!\n]|$)", message):

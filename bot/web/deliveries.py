@@ -13,7 +13,7 @@ from domain.text import shortened, storable
 from domain.time import DAY, MINUTE
 from storage import inbox, sources
 from storage.session import Session
-from storage.sources import Holder
+from storage.sources import TokenHolder
 
 # Longer than any common sender keeps retrying.
 REMEMBERED_FOR = 4 * DAY
@@ -30,14 +30,14 @@ class Delivery:
     source_id: str
     idempotency_key: str = ""
     request_hash: str = ""
-    shows_life: bool = True  # a forwarder reports its battery also while its tracker is dead
+    counts_as_activity: bool = True  # a forwarder reports its battery also while its tracker is dead
 
     @property
     def key(self) -> str:
         return f"delivery:{self.source_id}:{self.idempotency_key}"
 
 
-def require_allowed(holder: Holder | None) -> Holder:
+def require_allowed(holder: TokenHolder | None) -> TokenHolder:
     if holder is None:
         raise UnknownToken(_UNKNOWN)
     if holder.blocked:
@@ -45,7 +45,7 @@ def require_allowed(holder: Holder | None) -> Holder:
     return holder
 
 
-def identify_signer(db: Session, source_id: str, kind: SourceKind) -> tuple[Holder, str]:
+def identify_signer(db: Session, source_id: str, kind: SourceKind) -> tuple[TokenHolder, str]:
     """Returns a source that signs its posts, and the secret that its signatures are checked by."""
     holder = sources.holder_by_id(db, source_id)
     if holder is None or holder.source.kind is not kind:
@@ -53,7 +53,7 @@ def identify_signer(db: Session, source_id: str, kind: SourceKind) -> tuple[Hold
     return require_allowed(holder), sources.signing_secret(db, source_id)
 
 
-def first_answer(db: Session, delivery: Delivery) -> str | None:
+def saved_response(db: Session, delivery: Delivery) -> str | None:
     """Returns the response that this delivery got before, if it is a repeat."""
     handled = inbox.find(db, delivery.key) if delivery.idempotency_key else None
     if handled and handled.request_hash != delivery.request_hash:
@@ -61,12 +61,12 @@ def first_answer(db: Session, delivery: Delivery) -> str | None:
     return handled.answer if handled else None
 
 
-def once(ctx: Context, delivery: Delivery, use_case: Callable[[Context], ResponseBody]) -> str:
+def run_once(ctx: Context, delivery: Delivery, use_case: Callable[[Context], ResponseBody]) -> str:
     """Runs the use case and returns its response as JSON. A repeat gets the first response again."""
-    if answer := first_answer(ctx.db, delivery):
+    if answer := saved_response(ctx.db, delivery):
         _require_source(ctx, delivery)
         return answer
-    if delivery.shows_life:
+    if delivery.counts_as_activity:
         _record_contact(ctx, delivery)
     else:
         _require_source(ctx, delivery)
@@ -78,11 +78,11 @@ def once(ctx: Context, delivery: Delivery, use_case: Callable[[Context], Respons
 
 
 def _record_contact(ctx: Context, delivery: Delivery) -> None:
-    if sources.note_heard_again(ctx.db, delivery.source_id, ctx.now, since=ctx.now - DAY):
+    if sources.refresh_heard_at(ctx.db, delivery.source_id, ctx.now, since=ctx.now - DAY):
         return  # so it has not been revoked, and is being watched already
     source = _require_source(ctx, delivery)
-    sources.note_heard(ctx.db, source.id, ctx.now)
-    hooks.on_source_heard.run(ctx, source)
+    sources.set_heard_at(ctx.db, source.id, ctx.now)
+    hooks.on_source_active.run(ctx, source)
 
 
 def _require_source(ctx: Context, delivery: Delivery) -> Source:
@@ -102,6 +102,6 @@ def is_worth_saving(source: Source, new: SourceFailure) -> bool:
     return old is None or old.text != new.text or new.at - old.at >= MINUTE
 
 
-def note_failure(ctx: Context, source_id: str, text: str) -> None:
+def record_failure(ctx: Context, source_id: str, text: str) -> None:
     """Saves a problem with a post, for `/source list` to show."""
-    sources.note_failure(ctx.db, source_id, failure(ctx.now, text))
+    sources.save_failure(ctx.db, source_id, failure(ctx.now, text))

@@ -27,7 +27,7 @@ from domain.text import storable
 from storage import sources
 from storage.database import Database
 from storage.errors import SaveFailed, SaveUncertain, StorageError
-from storage.sources import Holder
+from storage.sources import TokenHolder
 from storage.writer import Priority
 
 log = logging.getLogger(__name__)
@@ -76,15 +76,15 @@ class _TokenLookup:
         self._db = db
         self._one_at_a_time = asyncio.Lock()
         self._hashes: set[str] = set()
-        self._next_query: asyncio.Task[dict[str, Holder]]
+        self._next_query: asyncio.Task[dict[str, TokenHolder]]
 
-    async def holder_of(self, token_hash: str) -> Holder | None:
+    async def holder_of(self, token_hash: str) -> TokenHolder | None:
         if not self._hashes:
             self._next_query = asyncio.create_task(self._query())
         self._hashes.add(token_hash)
         return (await asyncio.shield(self._next_query)).get(token_hash)
 
-    async def _query(self) -> dict[str, Holder]:
+    async def _query(self) -> dict[str, TokenHolder]:
         async with self._one_at_a_time:
             hashes, self._hashes = self._hashes, set()
             return await self._db.read(sources.holders, hashes)
@@ -185,12 +185,12 @@ class WebServer:
         app, member_id = self._app, post.member.id
         answer = await app.db.transact(
             member_id,
-            lambda db: deliveries.once(app.context(db, member_id), post.delivery, use_case),
+            lambda db: deliveries.run_once(app.context(db, member_id), post.delivery, use_case),
             priority=Priority.WEBHOOK,
         )
         return web.json_response(text=answer, status=status)
 
-    def _admit(self, request: web.Request, holder: Holder) -> Sender:
+    def _admit(self, request: web.Request, holder: TokenHolder) -> Sender:
         """Counts the request against its member's limits, and checks that they are allowed."""
         source, allowed = holder.source, self._app.settings.allowed_users
         request[SLOT].count_for(source.member_id)
@@ -219,14 +219,14 @@ class WebServer:
         db, source = self._app.db, request.get(_SOURCE)
         if delivery := request.get(_DELIVERY):
             try:  # a reused key is a conflict even where the new body is invalid
-                await db.read(deliveries.first_answer, delivery)
+                await db.read(deliveries.saved_response, delivery)
             except Conflict as conflict:
                 refusal = conflict
         failure = deliveries.failure(self._app.clock.now(), str(refusal))
         if source and request.method == "POST" and deliveries.is_worth_saving(source, failure):
             with contextlib.suppress(SaveFailed):
                 await db.transact(
-                    source.member_id, sources.note_failure, source.id, failure, priority=Priority.WEBHOOK
+                    source.member_id, sources.save_failure, source.id, failure, priority=Priority.WEBHOOK
                 )
         return refusal
 

@@ -4,24 +4,21 @@ from bot.core import words
 from bot.core.actions import (
     MAX_NAME,
     MAX_OPTIONS,
+    ChatRequest,
     Reading,
     ReplyPlan,
-    Request,
     action,
     choose,
     confirm,
     intent,
-    name_in_request,
-    say,
     simple,
 )
 from bot.core.context import Context
 from bot.core.messages import Message
 from bot.world import exploring
-from domain.chat.phrasing import fitting, has, name_given, telling_words, without
+from domain.chat.phrasing import best_matches, content_words, name_given, name_in_request, without
 from domain.chat.turns import Option
 from domain.refusal import Refusal
-from domain.time import local
 
 simple(
     "world_show",
@@ -45,10 +42,10 @@ def explore(ctx: Context, zone: str) -> Message:
 
 
 @intent("world_explore", "Explore the island", r"explore(?: the (?:world|island))?")
-def _read_explore(ctx: Context, request: Request) -> Reading:
+def _read_explore(ctx: Context, request: ChatRequest) -> Reading:
     survey = exploring.survey_world(ctx)
     names = [zone.name for zone in survey.zones]
-    found = fitting(without("explore|island|world|go|let's|somewhere|again", request.text), names)
+    found = best_matches(without("explore|island|world|go|let's|somewhere|again", request.text), names)
     zone = names[found.places[0]] if found.places else ""
     if not survey.standing.explorations:
         return explore(zone)  # which says how to earn one
@@ -62,10 +59,10 @@ def discoveries(ctx: Context, category: str) -> Message:
 
 
 @intent("world_discoveries", "Show my discoveries", r"(?:show (?:me )?)?my discoveries")
-def _read_discoveries(ctx: Context, request: Request) -> Reading:
-    said = telling_words(request.text)
+def _read_discoveries(ctx: Context, request: ChatRequest) -> Reading:
+    said = content_words(request.text)
     choices = exploring.category_choices(ctx)
-    return discoveries(next((value for label, value in choices if telling_words(label) & said), ""))
+    return discoveries(next((value for label, value in choices if content_words(label) & said), ""))
 
 
 @action("checkpoint save")
@@ -86,7 +83,7 @@ def delete_checkpoint(ctx: Context, name: str) -> Message:
 
 
 @intent("checkpoint_save", "Save a checkpoint", r"save a checkpoint\b.*")
-def _read_save(ctx: Context, request: Request) -> Reading:
+def _read_save(ctx: Context, request: ChatRequest) -> Reading:
     name = name_given(request.text)[:MAX_NAME]
     if _has_checkpoint(ctx, name):
         question = f"That would replace the checkpoint “{words.plain(name)}”."
@@ -95,12 +92,12 @@ def _read_save(ctx: Context, request: Request) -> Reading:
 
 
 @intent("checkpoint_restore", "Restore a checkpoint", r"restore (?:the |my )?checkpoint\b.*")
-def _read_restore(ctx: Context, request: Request) -> Reading:
+def _read_restore(ctx: Context, request: ChatRequest) -> Reading:
     return restore_checkpoint(name_in_request(request.text, list(exploring.checkpoint_names(ctx).values())))
 
 
 @intent("checkpoint_delete", "Delete a checkpoint", r"delete (?:the |my )?checkpoint\b.*")
-def _read_delete(ctx: Context, request: Request) -> Reading:
+def _read_delete(ctx: Context, request: ChatRequest) -> Reading:
     names = {at: name for at, name in exploring.checkpoint_names(ctx).items() if name}
     wanted = name_in_request(request.text, list(names.values())).casefold()
     found = {at: name for at, name in names.items() if wanted in ("", name.casefold())}
@@ -119,12 +116,3 @@ def _has_checkpoint(ctx: Context, name: str) -> bool:
 
 def _newest(ctx: Context) -> str:
     return f"#{max(exploring.checkpoint_names(ctx))}"
-
-
-@intent("clock", "The time", r"what time is it|what(?:'s| is) the (?:time|date)")
-def _read_clock(ctx: Context, request: Request) -> Reading:
-    elsewhere = r"(?:in|for|after|before|from) (?!the (?:year|month|week))\w+|tomorrow|yesterday|ago|next"
-    if has(elsewhere, request.text):
-        return None
-    now = local(ctx.now, ctx.member.zone)
-    return say(f"It's {now:%H:%M} on {words.long_date(now.date())} {now.year}.")

@@ -11,7 +11,7 @@ from dataclasses import replace
 from bot.core import words
 from bot.core.context import Context
 from bot.core.messages import Message
-from bot.mood.feelings import Feelings
+from bot.mood.feelings import MemberMood
 from bot.world import growth, messages
 from domain.mood import Levels, MoodEvent
 from domain.refusal import Refusal
@@ -27,8 +27,8 @@ CHECKPOINTS_PER_PAGE = 10
 
 
 def show_world(ctx: Context) -> Message:
-    feelings = Feelings(ctx)
-    feelings.meet()  # as exploring would, so that the map promises what it then gives
+    feelings = MemberMood(ctx)
+    feelings.record_contact()  # as exploring would, so that the map promises what it then gives
     found = world.discovery_total(ctx.db, ctx.user_id)
     survey = survey_world(ctx, feelings.mood.emotions)
     return messages.overview(ctx, survey, found)
@@ -36,7 +36,7 @@ def show_world(ctx: Context) -> Message:
 
 def explore(ctx: Context, typed: str) -> Message:
     """Spends an exploration on the zone that was typed, or else on the most promising one."""
-    db, member_id, feelings = ctx.db, ctx.user_id, Feelings(ctx)
+    db, member_id, feelings = ctx.db, ctx.user_id, MemberMood(ctx)
     growth.apply_emotions(ctx, feelings.mood.emotions)
     survey = survey_world(ctx)
     zone = _zone_named(survey, typed) if typed else _most_promising(survey)
@@ -52,7 +52,7 @@ def explore(ctx: Context, typed: str) -> Message:
     emotions = feelings.mood.emotions
     emotion = model.last_emotion(emotions) if model.strong_emotions(emotions) else survey.world.last_emotion
     world.save(db, member_id, replace(survey.world, last_zone=zone.name, last_emotion=emotion))
-    feelings.feel(MoodEvent.DISCOVERY)
+    feelings.apply_event(MoodEvent.DISCOVERY)
     growth.apply_emotions(ctx, feelings.mood.emotions)
     feelings.save()
     full = messages.at_limit("discoveries", ctx.installation.caps.discoveries) if len(taken) == room else ""
@@ -193,8 +193,8 @@ def restore_checkpoint(ctx: Context, typed: str) -> Message:
     world.copy_world(ctx.db, ctx.user_id, wanted.at, model.PRESENT)
     after = _totals(ctx)
     _prune_checkpoints(ctx)
-    feelings = Feelings(ctx)
-    feelings.become(wanted.mood)
+    feelings = MemberMood(ctx)
+    feelings.restore_from(wanted.mood)
     feelings.save()
     return messages.restored(ctx, wanted, present.earnings, before, after)
 
@@ -244,7 +244,7 @@ def _save_present(ctx: Context, name: str) -> model.Checkpoint:
     earned, _ = growth.current_earnings(ctx)
     growth.raise_earnings(ctx, earned)
     at = max(ctx.now, max(checkpoint_names(ctx), default=0) + 1)
-    saved = model.Checkpoint(at, name, Feelings(ctx).mood, earned)
+    saved = model.Checkpoint(at, name, MemberMood(ctx).mood, earned)
     world.add_checkpoint(ctx.db, ctx.user_id, saved)
     world.copy_world(ctx.db, ctx.user_id, model.PRESENT, at)
     return saved

@@ -13,7 +13,7 @@ import yaml
 from bot.core import hooks
 from bot.core.context import Context
 from bot.focus import days
-from bot.mood.feelings import Feelings
+from bot.mood.feelings import MemberMood
 from bot.world.messages import describe_insight
 from domain.focus.days import Day, DayReport, natural_date, natural_start
 from domain.focus.intervals import Interval
@@ -65,7 +65,7 @@ def _load_yaml(name: str) -> Any:
 # Earnings and modifiers
 
 
-def grow_from(ctx: Context, report: DayReport) -> None:
+def after_day_scored(ctx: Context, report: DayReport) -> None:
     """Pays for a day whose intervals have changed, and schedules its insights and its week's review."""
     day = report.day
     rests = _count_rests(ctx, day, report.intervals)
@@ -81,7 +81,7 @@ def grow_from(ctx: Context, report: DayReport) -> None:
         jobs.schedule(ctx.db, Job(REVIEW_WEEK, ctx.user_id, end + QUARTER, monday.isoformat()))
 
 
-def after_chat(ctx: Context, feelings: Feelings) -> None:
+def after_chat(ctx: Context, feelings: MemberMood) -> None:
     """Pays for the day's first conversation, and lets the mood change the world."""
     paid, today = world.get_earnings(ctx.db, ctx.user_id), natural_date(ctx.member, ctx.now).isoformat()
     if paid.talked_on < today:
@@ -89,7 +89,7 @@ def after_chat(ctx: Context, feelings: Feelings) -> None:
     apply_emotions(ctx, feelings.mood.emotions)
 
 
-def after_live_score(ctx: Context, feelings: Feelings) -> None:
+def after_live_score(ctx: Context, feelings: MemberMood) -> None:
     apply_emotions(ctx, feelings.mood.emotions)
 
 
@@ -139,8 +139,8 @@ def _count_rests(ctx: Context, day: Day, measured: Iterable[Interval]) -> int:
 @hooks.job(FIND_INSIGHTS)
 def find_insights(ctx: Context, _: Job) -> None:
     if update_insights(ctx, days.today(ctx).date):
-        feelings = Feelings(ctx)
-        feelings.feel(MoodEvent.DISCOVERY)
+        feelings = MemberMood(ctx)
+        feelings.apply_event(MoodEvent.DISCOVERY)
         apply_emotions(ctx, feelings.mood.emotions)
         feelings.save()
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from bot.core import words
 from bot.core.context import Context
 from bot.core.messages import GREEN, Button, Control, Field, Menu, Message, Picture, Style, page_buttons
-from bot.mood.messages import feeling
-from bot.text import times
+from bot.mood.messages import describe_mood
 from domain.members import Caps, Member
 from domain.text import shortened
 from domain.time import MINUTE, local
+from domain.when import pieces
 from domain.world.insights import KINDS, WEEKDAYS, InsightEvidence
 from domain.world.model import (
     Checkpoint,
@@ -70,7 +70,7 @@ def handle_of(name: str) -> str:
     return hashlib.sha256(name.encode()).hexdigest()[:12]
 
 
-def named(text: str, limit: int = 40) -> str:
+def short_name(text: str, limit: int = 40) -> str:
     """Shortens and escapes a name, which may have come from an import."""
     return words.plain(shortened(text, limit))
 
@@ -114,10 +114,12 @@ def overview(ctx: Context, survey: Survey, found: int) -> Message:
         lines.append(f"**{rising.name}** rises from the sea at {rising.rises_at} intellect.")
     if found >= caps.discoveries:
         lines.append(at_limit("discoveries", caps.discoveries))
-    fields = [Field("Last zone", named(world.last_zone), inline=True)] if world.last_zone else []
+    fields = [Field("Last zone", short_name(world.last_zone), inline=True)] if world.last_zone else []
     if emotion := world.last_emotion:
         strength = f"intensity {emotion.intensity:g}, dominance {emotion.dominance:g}"
-        fields.append(Field("Last emotion", f"{named(emotion.name.capitalize())} ({strength})", inline=True))
+        fields.append(
+            Field("Last emotion", f"{short_name(emotion.name.capitalize())} ({strength})", inline=True)
+        )
     if modifiers := _modifier_lines(survey, member.zone, ctx.now, caps):
         fields.append(Field("Modifiers", "\n".join(modifiers)))
     return Message(
@@ -153,7 +155,7 @@ def _modifier_lines(survey: Survey, zone: str, now: int, caps: Caps) -> list[str
         ends = modifier.expires_at
         lasts = f"until {words.moment(ends, zone, now)}" if ends > now else "while my mood lasts"
         effect = _EFFECTS[effect_of(modifier)]
-        return f"**{named(modifier.type, 30)}** on {named(modifier.zone, 30)}: {effect}, {lasts}"
+        return f"**{short_name(modifier.type, 30)}** on {short_name(modifier.zone, 30)}: {effect}, {lasts}"
 
     useful = [modifier for place in survey.promising for modifier in survey.modifiers_on(place)]
     lines = [line(modifier) for modifier in useful[:MODIFIERS_SHOWN]]
@@ -214,7 +216,7 @@ def exploration(
     """Shows what an exploration found, of which `bonus` finds are due to modifiers."""
     lines = [] if before.progress(zone)[0] else [f"*{zone.arrival}*"]
     if bonus:
-        types = " and ".join(named(modifier.type) for modifier in before.modifiers_on(zone)[:2])
+        types = " and ".join(short_name(modifier.type) for modifier in before.modifiers_on(zone)[:2])
         lines.append(f"**{types}** gave you {words.counted(bonus, 'more find')}.")
     fields = []
     for lore in found:
@@ -226,7 +228,7 @@ def exploration(
         action = f"world.explore:{owner_id}:{after.standing.spent}:{handle_of(zone.name)}"
         buttons.insert(0, Button("Go further", action, Style.PRIMARY))
     return Message(
-        title=named(zone.name, 80),
+        title=short_name(zone.name, 80),
         body="\n".join(filter(None, [*lines, limit_note])),
         fields=tuple(fields),
         footer=f"{so_far} of {total} found here · {words.counted(left, 'exploration')} left",
@@ -248,7 +250,7 @@ def discovery_list(
     if pages > 1:
         rows.append(_older_and_newer(f"world.page:{handle}", page, pages))
     return Message(
-        title="Discoveries" + (f" · {named(category)}" if category else ""),
+        title="Discoveries" + (f" · {short_name(category)}" if category else ""),
         body=at_limit("discoveries", caps.discoveries) if total >= caps.discoveries else "",
         fields=tuple(_discovery_field(found, zone) for found in listed),
         footer=f"{count_discoveries(counts[category] if category else total)} · page {page + 1} of {pages}",
@@ -257,19 +259,21 @@ def discovery_list(
 
 
 def _discovery_field(found: Discovery, zone: str) -> Field:
-    text = named(found.text, 320)
+    text = short_name(found.text, 320)
     on = short_date(local(found.withdrawn_at or found.found_at, zone).date())
     if found.withdrawn_at:
         text = f"~~{text}~~\nWithdrawn on {on}: your latest days no longer show it."
     else:
-        text += "\n-# " + " · ".join(filter(None, [named(found.zone), on]))
-    return Field(shortened(f"{named(found.name, 80)} · {named(found.category, 30)}", 256), text.strip())
+        text += "\n-# " + " · ".join(filter(None, [short_name(found.zone), on]))
+    return Field(
+        shortened(f"{short_name(found.name, 80)} · {short_name(found.category, 30)}", 256), text.strip()
+    )
 
 
 def describe_insight(name: str, found: InsightEvidence) -> str:
     """States an insight, with its evidence and the dates that it is from."""
     number, sign = found.part.number, KINDS[name][1]
-    claim = _CLAIMS[name].format(hours=two_hours(number), weekday=times.WEEKDAYS[number % 7].title())
+    claim = _CLAIMS[name].format(hours=two_hours(number), weekday=pieces.WEEKDAYS[number % 7].title())
     if found.part in WEEKDAYS:
         inside, outside = (words.duration(round(mean * MINUTE)) for mean in (found.inside, found.outside))
         figures = f"{inside} focused on average, against {outside} on the days around them"
@@ -289,7 +293,7 @@ def describe_insight(name: str, found: InsightEvidence) -> str:
 def saved(checkpoint: Checkpoint, finds: int, *, replaced: bool) -> Message:
     return Message(
         f"{'Replaced' if replaced else 'Saved'} {checkpoint_name(checkpoint)}: "
-        f"your world with {count_discoveries(finds)}, and me feeling {feeling(checkpoint.mood)}. "
+        f"your world with {count_discoveries(finds)}, and me feeling {describe_mood(checkpoint.mood)}. "
         "`/checkpoint restore` brings both back."
     )
 
@@ -300,7 +304,7 @@ def restored(
     then, when = checkpoint.earnings, words.moment(checkpoint.at, ctx.member.zone, ctx.now)
     had = f" (it had {before.finds})" if before.finds != after.finds else ""
     lines = [
-        f"Restored {checkpoint_name(checkpoint)} from {when}. I'm {feeling(checkpoint.mood)} again, "
+        f"Restored {checkpoint_name(checkpoint)} from {when}. I'm {describe_mood(checkpoint.mood)} again, "
         f"and your world has {count_discoveries(after.finds)}{had}."
     ]
     if before.explorations != after.explorations:
@@ -325,7 +329,7 @@ def checkpoint_list(
         return Message(NO_CHECKPOINTS)
     lines = (
         f"{checkpoint_name(each)} · {words.moment(each.at, ctx.member.zone, ctx.now)} · "
-        f"{count_discoveries(finds)} · {feeling(each.mood)}"
+        f"{count_discoveries(finds)} · {describe_mood(each.mood)}"
         for each, finds in listed
     )
     footer, rows = f"{saved_by_member} of {ctx.installation.caps.checkpoints} saved by you", []

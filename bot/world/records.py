@@ -10,14 +10,14 @@ from typing import Annotated, Any, Generic, Self, TypeVar
 from pydantic import AfterValidator, Field
 
 from bot.core.context import Context
-from bot.core.documents import Lenient, Text
+from bot.core.documents import LenientModel, Text
 from bot.core.messages import Message
-from bot.core.records import Fields, Instant, InstantOrZero, Record, Rows, Scope, Via, nested
-from bot.members.membership import speak
+from bot.core.records import ExportScope, Fields, Instant, InstantOrZero, Record, Rows, Via, nested
+from bot.members.membership import notify
 from bot.mood.records import MoodRecord
 from bot.world import growth, messages
 from domain.focus.days import natural_date
-from domain.members import Speech
+from domain.members import NotificationKind
 from domain.mood import Mood
 from domain.text import storable
 from domain.time import MINUTE
@@ -49,7 +49,7 @@ def storable_extra(extra: dict[str, Any]) -> dict[str, Any]:
     return dict(json.loads(text, parse_constant=str))  # NaN is not JSON, so it is kept as text
 
 
-class _EarnedFields(Lenient):
+class _EarnedFields(LenientModel):
     hours: _Count = Field(default=0, alias="focused_hours")
     rests: _Count = Field(default=0, alias="breaks")
     talks: _Count = Field(default=0, alias="days_talked")
@@ -61,7 +61,7 @@ class EarningsRecord(Record[Earnings], _EarnedFields):
     talked_on: Annotated[str, Via(date, str, lambda on: on or None)] = Field(default="", alias="last_talked")
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         if (paid := world.get_earnings(*scope.owner)) != Earnings():
             yield cls.dump(paid)
 
@@ -79,7 +79,7 @@ class CheckpointRecord(Record[Checkpoint], _EarnedFields):
     mood: Annotated[Mood, nested(MoodRecord)]
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         for at in world.checkpoint_names(*scope.owner):
             if saved := world.get_checkpoint(*scope.owner, at):
                 yield cls.dump(saved, **vars(saved.earnings))
@@ -107,7 +107,7 @@ class _WorldPart(Record[T], Generic[T]):
     extra: Annotated[dict[str, Any], AfterValidator(storable_extra)] = Field(default_factory=dict)
 
     @classmethod
-    def in_world(cls, scope: Scope, checkpoint: int) -> Iterable[T]:
+    def in_world(cls, scope: ExportScope, checkpoint: int) -> Iterable[T]:
         raise NotImplementedError
 
     @classmethod
@@ -115,7 +115,7 @@ class _WorldPart(Record[T], Generic[T]):
         raise NotImplementedError
 
     @classmethod
-    def export(cls, scope: Scope) -> Rows:
+    def export(cls, scope: ExportScope) -> Rows:
         for at in (PRESENT, *world.checkpoint_names(*scope.owner)):
             yield from (cls.dump(item, checkpoint=at) for item in cls.in_world(scope, at))
 
@@ -137,7 +137,7 @@ class ZoneRecord(_WorldPart[Explored]):
     visits: _Count = 0
 
     @classmethod
-    def in_world(cls, scope: Scope, checkpoint: int) -> Iterable[Explored]:
+    def in_world(cls, scope: ExportScope, checkpoint: int) -> Iterable[Explored]:
         return world.explored(*scope.owner, checkpoint)
 
     @classmethod
@@ -168,7 +168,7 @@ class WorldRecord(_WorldPart[World]):
     last_emotion: Annotated[LastEmotion, nested(_EmotionFields)] | None = None
 
     @classmethod
-    def in_world(cls, scope: Scope, checkpoint: int) -> Iterable[World]:
+    def in_world(cls, scope: ExportScope, checkpoint: int) -> Iterable[World]:
         if (state := world.get(*scope.owner, checkpoint)) != World():
             yield state
 
@@ -195,7 +195,7 @@ class ModifierRecord(_WorldPart[Modifier]):
     expires_at: Instant = Field(alias="expires")
 
     @classmethod
-    def in_world(cls, scope: Scope, checkpoint: int) -> Iterable[Modifier]:
+    def in_world(cls, scope: ExportScope, checkpoint: int) -> Iterable[Modifier]:
         return world.modifiers(*scope.owner, 0, checkpoint)
 
     @classmethod
@@ -226,7 +226,7 @@ class DiscoveryRecord(_WorldPart[Discovery]):
     withdrawn_at: InstantOrZero = Field(default=0, alias="withdrawn")
 
     @classmethod
-    def in_world(cls, scope: Scope, checkpoint: int) -> Iterable[Discovery]:
+    def in_world(cls, scope: ExportScope, checkpoint: int) -> Iterable[Discovery]:
         return world.stream_discoveries(*scope.owner, checkpoint)
 
     @classmethod
@@ -256,4 +256,4 @@ def _report_limit(ctx: Context, collection: str, cap: int) -> None:
         inbox.record(ctx.db, key, ctx.user_id, inbox.Handled(), ctx.now + 10 * MINUTE)
         text = f"Some {collection} in your import were left out. {messages.at_limit(collection, cap)} "
         text += "Importing the same file again then adds the rest."
-        speak(ctx, Speech.ASKED_FOR, Message(text), ctx.now)
+        notify(ctx, NotificationKind.ASKED_FOR, Message(text), ctx.now)

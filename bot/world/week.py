@@ -8,11 +8,11 @@ from bot.core.context import Context
 from bot.core.messages import Button, Message, Picture
 from bot.focus import days
 from bot.focus.messages import NO_METER
-from bot.members.membership import serious_until, speak
+from bot.members.membership import notify, serious_until
 from bot.text import times
 from bot.world import exploring, growth, messages
 from domain.focus.days import ONE_DAY
-from domain.members import Speech
+from domain.members import NotificationKind
 from domain.time import DAY, MINUTE, QUARTER, SECOND, local, quarter_of
 from domain.world.insights import WEEK, Week, monday_of
 from storage import inbox, jobs
@@ -51,12 +51,12 @@ def send_review(ctx: Context, job: Job) -> None:
     if due_at >= end + STALE_AFTER or inbox.find(ctx.db, key):
         return
     if due_at > ctx.now:
-        if not member.quiet_hours.hold(due_at, member.zone):  # else they are always quiet
+        if not member.quiet_hours.contain(due_at, member.zone):  # else they are always quiet
             jobs.schedule(ctx.db, job._replace(due_at=due_at))
     elif (week := _load_week(ctx, monday)).has_data:
         inbox.record(ctx.db, key, member.id, inbox.Handled(), end + STALE_AFTER)
         first_due = member.quiet_hours.first_instant_outside(end + QUARTER, member.zone)
-        speak(ctx, Speech.SUMMARY, _mention_world(ctx, _review(ctx, week)), first_due)
+        notify(ctx, NotificationKind.SUMMARY, _mention_world(ctx, _review(ctx, week)), first_due)
 
 
 def _load_week(ctx: Context, monday: date) -> Week:
@@ -84,7 +84,7 @@ def _review(ctx: Context, week: Week, rows: Rows = ()) -> Message:
     if (best := week.best_hours) is not None:
         lines.append(f"Most focus: {messages.two_hours(best)}.")
     if uses := week.distractions:
-        apps = ", ".join(f"{messages.named(use.label)} {words.duration(use.time)}" for use in uses)
+        apps = ", ".join(f"{messages.short_name(use.label)} {words.duration(use.time)}" for use in uses)
         lines.append(f"Top distractions: {apps}.")
     body = "\n".join(filter(None, [*lines, insight and f"\n💡 {insight}"]))
     alt = f"Chart of the week. {' '.join(body.replace('**', '').split())}"

@@ -10,7 +10,7 @@ from discord.app_commands import Range
 from discord.ext import commands
 from pydantic import Field
 
-from bot.core.documents import Lenient, Text, checked, parse_json
+from bot.core.documents import LenientModel, Text, parse_json, validate
 from bot.deals import campaigns, managers, rosters
 from bot.deals.formats import PostedCampaign
 from bot.deals.messages import EXPORTED
@@ -25,7 +25,7 @@ from bot.discord_io.answering import (
     show_in_place,
 )
 from bot.discord_io.client import Daykeeper, Interaction
-from bot.discord_io.payload import with_file
+from bot.discord_io.payload import Payload
 from bot.web import deliveries
 from bot.web.limits import read_body
 from cogs.deals.options import (
@@ -130,7 +130,7 @@ class Campaigns(
             await show(interaction, rosters.show, requester, name)
             return
         await acknowledge(interaction)
-        await interaction.client.app.ask(interaction.user.id, rosters.campaign_for_upload, requester, name)
+        await interaction.client.app.query(interaction.user.id, rosters.campaign_for_upload, requester, name)
         rows = await read_prospects(interaction.client, requester.server_id, file)
         await save(interaction, rosters.preview, requester, name, rows)
 
@@ -177,11 +177,13 @@ class Campaigns(
 
         await acknowledge(interaction)
         app, requester = interaction.client.app, requester_of(interaction)
-        found = await app.ask(interaction.user.id, campaign_named, requester, one_line(campaign))
+        found = await app.query(interaction.user.id, campaign_named, requester, one_line(campaign))
         content = await app.export_worker.run(
             export_campaign, app.db.folder, found.id, interaction.filesize_limit
         )
-        await interaction.client.api.reply(interaction.token, with_file(EXPORTED, "campaign.zip", content))
+        await interaction.client.api.reply(
+            interaction.token, Payload(EXPORTED, file=("campaign.zip", content))
+        )
 
 
 # Buttons. Each answer replaces the message, which only its manager sees.
@@ -197,7 +199,7 @@ manager_button("roster.page", show_in_place, rosters.show_page)
 # HTTP routes
 
 
-class _DealsQuery(Lenient):
+class _DealsQuery(LenientModel):
     after: int = Field(default=0, ge=0, lt=2**62)
     limit: int = Field(default=campaigns.MAX_PAGE, ge=1, le=campaigns.MAX_PAGE)
     campaign: Text = ""
@@ -214,17 +216,19 @@ class DealRoutes:
         body, delivery = await read_body(request), deliveries.Delivery(token.id)
         if key := request.headers.get("Idempotency-Key"):
             delivery = deliveries.Delivery(token.id, token_hash(key), hashlib.sha256(body).hexdigest())
-            await app.db.read(deliveries.first_answer, delivery)  # a conflict, even where the body is invalid
+            await app.db.read(
+                deliveries.saved_response, delivery
+            )  # a conflict, even where the body is invalid
         if len(body) > MAX_CAMPAIGN_BYTES:
             raise TooLarge("The body is over a campaign's limit of 256 KiB.")
-        posted = checked(PostedCampaign, parse_json(body))
+        posted = validate(PostedCampaign, parse_json(body))
         answer = await app.change_as_system(
             token.server_id, campaigns.create_campaign, token, delivery, posted
         )
         return web.json_response(text=answer)
 
     async def get_deals(self, request: web.Request) -> web.Response:
-        token, query = await self._token(request), checked(_DealsQuery, dict(request.query))
+        token, query = await self._token(request), validate(_DealsQuery, dict(request.query))
         filters = token.server_id, query.after, query.limit, query.campaign, query.state
         return web.json_response(await self._app.db.read(campaigns.list_deals, *filters))
 

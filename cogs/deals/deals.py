@@ -12,14 +12,14 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.core.loops import until_done
+from bot.core.loops import retry_until_saved
 from bot.core.messages import Message
 from bot.deals import creators, failures, jobs, managers
 from bot.deals.listener import DealListener
 from bot.deals.setup import Card
 from bot.deals.threads import ThreadJobRunner
 from bot.discord_io.answering import (
-    Question,
+    FormField,
     acknowledge,
     one_line,
     open_form,
@@ -151,8 +151,8 @@ async def _ask_for_a_person(pressed: Interaction, deal_id: str) -> None:
 @button("deal.counter")
 async def _open_counter_form(interaction: Interaction, deal_id: str) -> None:
     app = interaction.client.app
-    negotiation = await app.ask(interaction.user.id, creators.own_deal, interaction.guild_id or 0, deal_id)
-    amount = Question("amount", f"The total that you ask, in {negotiation.campaign.currency}", longest=100)
+    negotiation = await app.query(interaction.user.id, creators.own_deal, interaction.guild_id or 0, deal_id)
+    amount = FormField("amount", f"The total that you ask, in {negotiation.campaign.currency}", longest=100)
     await open_form(interaction, "Your counter", f"deal.countered:{deal_id}", amount)
 
 
@@ -179,10 +179,10 @@ button("deal.reject")(partial(_as_manager, managers.stop))
 @button("deal.price")
 async def _open_price_form(interaction: Interaction, deal_id: str, escalation: int) -> None:
     app = interaction.client.app
-    negotiation = await app.ask(
+    negotiation = await app.query(
         interaction.user.id, managers.live_deal, requester_of(interaction), Card(deal_id, escalation)
     )
-    amount = Question("amount", f"The total to offer, in {negotiation.campaign.currency}", longest=100)
+    amount = FormField("amount", f"The total to offer, in {negotiation.campaign.currency}", longest=100)
     await open_form(
         interaction,
         f"Counter in deal {negotiation.deal.number}",
@@ -200,10 +200,10 @@ async def _priced(interaction: Interaction, deal_id: str, escalation: int) -> No
 @button("deal.answer")
 async def _open_answer_form(interaction: Interaction, deal_id: str) -> None:
     app = interaction.client.app
-    negotiation = await app.ask(
+    negotiation = await app.query(
         interaction.user.id, managers.live_deal, requester_of(interaction), Card(deal_id)
     )
-    text = Question("text", "What the creator will read", longest=MAX_ANSWER)
+    text = FormField("text", "What the creator will read", longest=MAX_ANSWER)
     await open_form(
         interaction, f"Answer in deal {negotiation.deal.number}", f"deal.answered:{deal_id}", text
     )
@@ -322,7 +322,7 @@ class DealEvents(commands.Cog):
 
     async def _until_done(self, work: Callable[[], Awaitable[T]]) -> T | None:
         """Retries until the bot stops. The next start finds whatever was cut short, except an edit."""
-        return await until_done(work, unless=lambda: self._bot.stopping)
+        return await retry_until_saved(work, unless=lambda: self._bot.stopping)
 
     async def _thaw(self, server_id: int) -> None:
         beyond = 0 if await self._db.read(campaigns.is_frozen, server_id) else None
@@ -347,4 +347,4 @@ async def setup(bot: Daykeeper) -> None:
     await bot.add_cog(DealEvents(bot, listener))
     bot.loops["The thread jobs of deals"] = ThreadJobRunner(bot, listener).run
     bot.loops["The catching up of deals"] = listener.catch_up.run
-    bot.access.data_checks.append(lambda db, user_id: deals.known_since(db, user_id) is not None)
+    bot.access.data_checks.append(lambda db, user_id: deals.first_named_at(db, user_id) is not None)

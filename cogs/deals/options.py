@@ -45,7 +45,9 @@ async def waiting_rows(interaction: Interaction, so_far: str) -> Choices:
 async def _suggest(interaction: Interaction, so_far: str, query: Callable[..., Any], *args: str) -> Choices:
     """Suggests nothing to somebody who is not a manager."""
     try:
-        found = await interaction.client.app.ask(interaction.user.id, query, requester_of(interaction), *args)
+        found = await interaction.client.app.query(
+            interaction.user.id, query, requester_of(interaction), *args
+        )
     except Refusal:
         return []
     return choices(so_far, found)
@@ -73,7 +75,7 @@ def manager_button(action: str, answer: Handler, use_case: Callable[..., Message
 
 
 async def creator_of(interaction: Interaction, user: discord.Member | discord.User) -> managers.Creator:
-    await interaction.client.app.ask(interaction.user.id, setup.require_manager, requester_of(interaction))
+    await interaction.client.app.query(interaction.user.id, setup.require_manager, requester_of(interaction))
     if user.bot or not isinstance(user, discord.Member):
         raise Refusal("The creator must be a person who is in this server.")
     try:

@@ -10,11 +10,6 @@ from domain.when import scanning
 
 MAX_CLAUSES = 8
 OFF = r"off|no|none|stop|disable|remove|don'?t|do not|never|without|pause|clear"
-# Daykeeper's own things. A text that names one is hardly the rest of a sentence about something else.
-OWN_THINGS = (
-    r"tasks?|to[ -]?dos?|list|remind(?:ers?| me)|timers?|alarms?|sprint|pomodoro|nudges?|snooze|notes?"
-    r"|memor(?:y|ies)|scoring|meter|streak|settings?|leaderboard|checkpoint"
-)
 
 _THANKS = r"(?:many )?(?:thanks|thank you|thx)(?: so much| very much| a lot| in advance)?"
 _CLOSING = re.compile(
@@ -32,17 +27,22 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", 
 
 _JOINT = r"(?:and|then|but|also|plus|oh)\b,? *"
 
-_BREAK = re.compile(
-    rf"(?P<stop>(?<![ap]\.m)(?<!\b[dm]r)(?<!\bmrs)(?<![.!?;])[.!?;]+\s+|(?<!\s)\s*\n\s*|, +| [-–—] )"
-    rf"(?:{_JOINT}){{0,3}}| (?=and |then |but )(?:{_JOINT}){{1,3}}",
-    re.IGNORECASE,
-)
-
 _NAME = r"(?P<name>[^\W\d_]{2,20}(?:-[^\W\d_]{1,11})?)"
 _BEFORE = r"(?:(?:hi|hey|hello|there|oh|ok|btw|please|pls|also|just|you can|u can|can you|can u)\W+){0,4}"
 _AFTER = r"(?:,? (?:btw|by the way|please|pls|from now on))?\W*"
 _TOLD = re.compile(rf"{_BEFORE}(?:call me|my name(?: is|'?s)|i go by) {_NAME}{_AFTER}", re.I)
 _HINTED = re.compile(rf"{_BEFORE}(?:i'?m|i am) {_NAME}{_AFTER}", re.I)
+# Daykeeper's own things. A text that names one is hardly the rest of a sentence about something else.
+OWN_THINGS = (
+    r"tasks?|to[ -]?dos?|list|remind(?:ers?| me)|timers?|alarms?|sprint|pomodoro|nudges?|snooze|notes?"
+    r"|memor(?:y|ies)|scoring|meter|streak|settings?|leaderboard|checkpoint"
+)
+
+_BREAK = re.compile(
+    rf"(?P<stop>(?<![ap]\.m)(?<!\b[dm]r)(?<!\bmrs)(?<![.!?;])[.!?;]+\s+|(?<!\s)\s*\n\s*|, +| [-–—] )"
+    rf"(?:{_JOINT}){{0,3}}| (?=and |then |but )(?:{_JOINT}){{1,3}}",
+    re.IGNORECASE,
+)
 
 _NO_NAME = re.compile(
     r"later|back|now|soon|tonight|tomorrow|sometime|maybe|crazy|stupid|lazy|names|that|it|anything|nothing"
@@ -108,7 +108,7 @@ def trimmed(text: str) -> str:
     return text[1:-1].strip() if len(text) > 2 and text[0] in "\"“'‘" and text[-1] in "\"”'’" else text
 
 
-def bare(text: str) -> str:
+def without_pleasantries(text: str) -> str:
     """Strips the greeting, the plea and the thanks from a request."""
     text = text.strip()
     opening = _OPENING.match(text)
@@ -130,12 +130,12 @@ def is_only_a_time(text: str) -> bool:
     return bool(pieces) and not re.search(r"\w", without(_BESIDE_A_TIME, scanning.without(typed, pieces)))
 
 
-def telling_words(text: str) -> set[str]:
+def content_words(text: str) -> set[str]:
     """The stems of the words that are not filler."""
     return {base(word) for word in words_of(text[:600]) if word not in _FILLER}
 
 
-def place_in(words: str, count: int) -> int | None:
+def position_in(words: str, count: int) -> int | None:
     """Where "number 2" or "the last one" is, counted from 0. It may lie beyond the list."""
     found = _PLACE.fullmatch(plain(words))
     if found is None:
@@ -146,9 +146,9 @@ def place_in(words: str, count: int) -> int | None:
     return places[found["word"]]
 
 
-def fitting(words: str, texts: Sequence[str]) -> Matches:
+def best_matches(words: str, texts: Sequence[str]) -> Matches:
     """The texts that the words may name, the likeliest first."""
-    wanted, held = telling_words(words), [telling_words(text) for text in texts]
+    wanted, held = content_words(words), [content_words(text) for text in texts]
     same = [place for place, each in enumerate(held) if wanted == each]
     holding = [place for place, each in enumerate(held) if wanted <= each]
     if wanted and holding:
@@ -179,7 +179,7 @@ def clauses_of(text: str) -> list[Clause]:
     return [group[0]._replace(end=group[-1].end) for group in groups]
 
 
-def pieces_of(text: str) -> list[str]:
+def texts_to_classify(text: str) -> list[str]:
     """What the classifier is shown: the whole message, then each clause if there are several."""
     clauses = clauses_of(text)
     return [text, *(text[start:end] for start, end, _ in clauses if len(clauses) > 1)]
@@ -192,3 +192,18 @@ def introduction_in(text: str) -> Introduction | None:
     if (hinted := _HINTED.fullmatch(typed)) and not _NO_NAME.fullmatch(name := hinted["name"]):
         return Introduction(name, sure=False) if name.istitle() else None
     return None
+
+
+_AROUND_A_NAME = (
+    "restore|load|reload|revert|roll|back|go|return|bring|put|delete|remove|trash|checkpoints?|snapshots?"
+    "|saves?|saved|point|mood|feelings|emotions|world|last|latest|earlier|previous|old|before|felt"
+    "|the|my|your|to"
+)
+
+
+def name_in_request(text: str, names: list[str]) -> str:
+    """Returns the longest of these names that the text holds, or else the unknown name that it gives."""
+    words = content_words(text)
+    matches = [name for name in names if content_words(name) and content_words(name) <= words]
+    left = without(_AROUND_A_NAME, text)
+    return max(matches, key=len, default=name_given(text) or (left if content_words(left) else ""))

@@ -8,9 +8,9 @@ from domain.reminders import Reminder
 from domain.time import DAY, MINUTE
 from domain.voice import SpeakingStyle
 
-TEXT_KEPT = 30 * DAY
+CHAT_RETENTION = 30 * DAY
 FOLLOW_UP_KEPT = DAY
-JUST_NOW = 30 * MINUTE  # for how long "that" can mean the last turn
+CONTEXT_WINDOW = 30 * MINUTE  # for how long "that" can mean the last turn
 PRIVATE = 0
 
 OTHER = "other"
@@ -137,7 +137,7 @@ def reminder_spoken_of(reminders: Sequence[Reminder], last: Turn | None, now: in
     def last_seen(reminder: Reminder) -> int:
         return max(reminder.created_at, reminder.rang_at or 0)
 
-    if since := [each for each in reminders if last_seen(each) > (last.at if last else now - JUST_NOW)]:
+    if since := [each for each in reminders if last_seen(each) > (last.at if last else now - CONTEXT_WINDOW)]:
         return max(since, key=last_seen)
     expects = last.follow_up.expects if last else None
     return next((each for each in reminders if expects and each.id == expects.known.get("id")), None)

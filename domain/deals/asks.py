@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from domain.deals.deal import Positions
-from domain.deals.money import rounded
+from domain.deals.money import round_money
 from domain.deals.phrases import ParsedMessage
 from domain.deals.tokens import Figure, FigureUnit
 
@@ -292,7 +292,7 @@ def _priced(
             p.total for p in prices if p.total > positions.our_offer and p.mention.stance not in _NOT_THEIRS
         ]
         if total := _total_of(mention, positions, pieces, named[-1] if named else positions.last_ask):
-            prices.append(_Price(mention, rounded(total, positions.currency)))
+            prices.append(_Price(mention, round_money(total, positions.currency)))
         elif mention.stance not in _NOT_THEIRS:
             unpriced.append(mention)
     return [price for price in prices if price.total > 0], unpriced
@@ -326,7 +326,7 @@ def _middle(
     ends = message.places("between")
     if len(bounds := {price.total for price in prices if price.mention.at in ends}) == 2:
         named_beside = any(price.mention.at not in ends for price in others)
-        return None if named_beside else Ask(rounded(sum(bounds, Decimal(0)) / 2, positions.currency))
+        return None if named_beside else Ask(round_money(sum(bounds, Decimal(0)) / 2, positions.currency))
     names_ours = any(price.total == positions.our_offer for price in prices)
     start = message.found("middle")[0].start
     far_ends = [
@@ -341,7 +341,7 @@ def _middle(
     far_end = far_ends[-1] if far_ends else positions.last_ask
     if not far_end or far_end <= positions.our_offer or message.found("no_middle"):
         return _DOUBT
-    return Ask(rounded((far_end + positions.our_offer) / 2, positions.currency))
+    return Ask(round_money((far_end + positions.our_offer) / 2, positions.currency))
 
 
 def _sum_of_parts(theirs: list[_Price], message: ParsedMessage) -> Decimal | None:
@@ -373,7 +373,7 @@ def _by_reference(prices: list[_Price], message: ParsedMessage, positions: Posit
         return Ask(positions.last_ask, is_doubtful=not positions.last_ask)
     for label, factor in _RISES.items():
         if message.found(label):
-            return Ask(rounded(positions.our_offer * factor, positions.currency))
+            return Ask(round_money(positions.our_offer * factor, positions.currency))
     return Ask()
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import Enum, StrEnum, auto
 
 from domain.deals.deal import CREATORS_TURN, Deal
-from domain.deals.money import rounded
+from domain.deals.money import round_money
 from domain.time import DAY, HOUR
 
 # A fixed number of places, so that taking a deal out again leaves exactly what was there before.
@@ -17,7 +17,7 @@ MAX_CAMPAIGNS = 200  # in a server
 MAX_DEALS = 10_000  # in a campaign
 MAX_ROSTER_ROWS = 2_000  # that wait in a campaign
 
-LONGEST = {  # characters in each text
+MAX_LENGTHS = {  # characters in each text
     "name": 80,
     "deliverables": 400,
     "platform": 60,
@@ -144,7 +144,7 @@ def typical_views(newest_first: Sequence[int]) -> Decimal:
 
 
 def price_for(views: Decimal, cpm: Decimal, currency: str) -> Decimal:
-    return rounded(views * cpm / 1_000, currency)
+    return round_money(views * cpm / 1_000, currency)
 
 
 def cpm_of(price: Decimal, views: Decimal) -> Decimal:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum, auto
 
-from domain.deals.money import rounded
+from domain.deals.money import round_money
 from domain.refusal import Conflict
 
 STEPS = tuple(map(Decimal, ("0.40", "0.65", "0.80", "0.92", "1")))  # of the way from opening to ceiling
@@ -266,7 +266,7 @@ def answer_ask(deal: Deal, ask: Decimal, ceiling: Decimal, currency: str) -> Cou
     if deal.lowest_ask is not None and ask >= deal.lowest_ask:
         return CounterOffer(deal.offer, deal.step)
 
-    rungs = [rounded(deal.opening + share * (ceiling - deal.opening), currency) for share in STEPS]
+    rungs = [round_money(deal.opening + share * (ceiling - deal.opening), currency) for share in STEPS]
     # A manager's price, or a ceiling that has come down, can leave steps behind us.
     step = next((n for n in range(deal.step, len(rungs)) if rungs[n] > deal.offer), len(rungs) - 1)
     price = min(ask, rungs[step])

@@ -90,13 +90,13 @@ def smallest_unit(currency: str) -> Decimal:
     return Decimal(1).scaleb(-DECIMALS[currency])
 
 
-def rounded(amount: Decimal, currency: str) -> Decimal:
+def round_money(amount: Decimal, currency: str) -> Decimal:
     return amount.quantize(smallest_unit(currency), ROUND_HALF_UP)
 
 
-def written(amount: Decimal, currency: str) -> str:
+def format_money(amount: Decimal, currency: str) -> str:
     """Formats an amount, as $1,200, $1,200.50 or CHF 1,200. A whole amount has no decimals."""
-    exact = rounded(amount, currency)
+    exact = round_money(amount, currency)
     places = DECIMALS[currency] if exact % 1 else 0
     return f"{'-' if exact < 0 else ''}{SYMBOLS.get(currency, f'{currency} ')}{abs(exact):,.{places}f}"
 

@@ -15,7 +15,7 @@ from zoneinfo import ZoneInfo
 
 from domain.focus.intervals import Interval, Use, largest_first, measure, reason, scored, timeline
 from domain.focus.privacy import blank_behind_private_tabs, redact
-from domain.focus.rules import Judge
+from domain.focus.rules import WindowClassifier
 from domain.focus.spans import Break, BreakKind, Span, join, mask_of
 from domain.members import Hours, Member
 from domain.ranges import Layer, covered, quarters
@@ -119,7 +119,7 @@ class DayReport:
         return largest_first(use for step in self.steps for use in step.interval.uses)
 
 
-class Occasion(StrEnum):
+class NudgeOccasion(StrEnum):
     GOOD_RUN = "good_run"
     GREAT_RUN = "great_run"
     BAD_RUN = "bad_run"
@@ -129,13 +129,13 @@ class Occasion(StrEnum):
 
     @property
     def nags(self) -> bool:
-        return self in (Occasion.BAD_RUN, Occasion.AWFUL_RUN, Occasion.FELL)
+        return self in (NudgeOccasion.BAD_RUN, NudgeOccasion.AWFUL_RUN, NudgeOccasion.FELL)
 
 
 @dataclass(frozen=True)
 class Reaction:
     step: MeterStep
-    occasion: Occasion | None
+    occasion: NudgeOccasion | None
     runs_reached: tuple[int, ...]  # 3 or 5, negative for a poor run
 
 
@@ -200,7 +200,7 @@ def fold(day: Day, intervals: Iterable[Interval], breaks: Sequence[Break] = ()) 
     for interval in in_order:
         on_duty = (
             not day.rest
-            and day.working_hours.hold(interval.start, day.zone)
+            and day.working_hours.contain(interval.start, day.zone)
             and not covered(interval.end - 1, interval.end, done)
         )
         if sprints or rests:
@@ -255,7 +255,7 @@ def breaks_streak(day: Day, paused: int) -> bool:
     return paused == 0 or day.focused + paused < day.goal_minutes * MINUTE
 
 
-def score_spans(spans: Sequence[Span], member: Member, judge: Judge, now: int) -> list[DayReport]:
+def score_spans(spans: Sequence[Span], member: Member, judge: WindowClassifier, now: int) -> list[DayReport]:
     """Scores spans in memory, as the bot would for a member with no pauses."""
     active = timeline(join(blank_behind_private_tabs(redact(spans, judge), judge)), judge)
     starts = quarters((layer.start, layer.end) for layer in active)
@@ -286,17 +286,17 @@ def react(report: DayReport, now: int) -> Reaction | None:
     return Reaction(fresh[-1], occasion, reached)
 
 
-def _occasion(report: DayReport, fresh: list[MeterStep], reached: tuple[int, ...]) -> Occasion | None:
+def _occasion(report: DayReport, fresh: list[MeterStep], reached: tuple[int, ...]) -> NudgeOccasion | None:
     before, after = fresh[0].before, fresh[-1].after
     if reached and reached[-1] * after.run > 0:
         strong = abs(after.run) >= STRONG_RUNS[-1]
         if after.run > 0:
-            return Occasion.GREAT_RUN if strong else Occasion.GOOD_RUN
-        return Occasion.AWFUL_RUN if strong else Occasion.BAD_RUN
+            return NudgeOccasion.GREAT_RUN if strong else NudgeOccasion.GOOD_RUN
+        return NudgeOccasion.AWFUL_RUN if strong else NudgeOccasion.BAD_RUN
     band = report.day.meter_rules.band
     if band(before.meter) is band(after.meter):
         return None
-    return Occasion.ROSE if after.meter > before.meter else Occasion.FELL
+    return NudgeOccasion.ROSE if after.meter > before.meter else NudgeOccasion.FELL
 
 
 def day_json(report: DayReport) -> dict[str, Any]:

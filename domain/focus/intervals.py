@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from domain.focus.categories import Category, Verdict
-from domain.focus.rules import Judge
+from domain.focus.rules import WindowClassifier
 from domain.focus.spans import FILLED_GAP, IN_AN_EDITOR, Content, Span, SpanKind
 from domain.ranges import Layer, covered, cut, mask, side_by_side, topmost
 from domain.time import MINUTE, QUARTER, SECOND
@@ -177,12 +177,12 @@ def _why_unscored(interval: Interval) -> str:
 # The timeline of all devices
 
 
-def timeline(joined: Iterable[Span], judge: Judge) -> list[Layer[Verdict]]:
+def timeline(joined: Iterable[Span], judge: WindowClassifier) -> list[Layer[Verdict]]:
     """The member's active time, in order and without overlaps."""
     return [Layer(start, end, verdict) for start, end, (verdict, _) in detailed_timeline(joined, judge)]
 
 
-def detailed_timeline(joined: Iterable[Span], judge: Judge) -> list[Layer[Activity]]:
+def detailed_timeline(joined: Iterable[Span], judge: WindowClassifier) -> list[Layer[Activity]]:
     """Returns the timeline, with the content that was on the screen."""
     tabs: list[Span] = []
     devices: dict[str, list[Span]] = defaultdict(list)
@@ -194,7 +194,7 @@ def detailed_timeline(joined: Iterable[Span], judge: Judge) -> list[Layer[Activi
     )
 
 
-def _claims(spans: Sequence[Span], tabs: Sequence[Span], judge: Judge) -> Iterator[Claim]:
+def _claims(spans: Sequence[Span], tabs: Sequence[Span], judge: WindowClassifier) -> Iterator[Claim]:
     """Yields what one device reports the member as doing."""
     by_kind: dict[SpanKind, list[Span]] = defaultdict(list)
     for span in spans:
@@ -216,7 +216,7 @@ def _claims(spans: Sequence[Span], tabs: Sequence[Span], judge: Judge) -> Iterat
                 yield evidence, span, Layer(start, end, activity)
 
 
-def _assess(content: Content, judge: Judge) -> tuple[Activity, Evidence | None, Evidence | None]:
+def _assess(content: Content, judge: WindowClassifier) -> tuple[Activity, Evidence | None, Evidence | None]:
     """Returns the activity, its evidence while the member is present, and its evidence while away."""
     verdict = judge.verdict(content)
     return (verdict, content), _evidence(content, verdict, away=False), _evidence(content, verdict, away=True)
@@ -255,7 +255,9 @@ def _gaps_filled(windows: Sequence[Span]) -> list[Span]:
     return filled
 
 
-def _with_tabs(windows: Iterable[Layer[Span]], tabs: Sequence[Span], judge: Judge) -> Iterator[Layer[Span]]:
+def _with_tabs(
+    windows: Iterable[Layer[Span]], tabs: Sequence[Span], judge: WindowClassifier
+) -> Iterator[Layer[Span]]:
     """Replaces each browser window with the tab that it shows."""
     tabs_by_app: dict[str, list[Layer[Span]]] = {}
     for layer in windows:

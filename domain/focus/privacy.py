@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from domain.focus.categories import Category, Verdict
 from domain.focus.intervals import Interval, largest_first
-from domain.focus.rules import PRIVATE, Judge
+from domain.focus.rules import PRIVATE, WindowClassifier
 from domain.focus.spans import MAX_TITLE, Content, Span, SpanKind
 from domain.ranges import Layer, cut, mask
 from domain.time import SECOND
@@ -23,7 +23,7 @@ OUT_OF_STEP = 3 * SECOND
 _TITLE_SEPARATOR = re.compile(r" [-–—] | and \d+ more pages?\b")
 
 
-def redact(spans: Sequence[Span], judge: Judge) -> list[Span]:
+def redact(spans: Sequence[Span], judge: WindowClassifier) -> list[Span]:
     """Strips logins, queries and fragments from addresses, and blanks whatever is private."""
     contents = {span.content for span in spans}
     safe = {content: _redacted(content, judge) for content in contents}
@@ -46,7 +46,7 @@ def collected(spans: Sequence[Span], uncollected: Sequence[Layer[bool]]) -> list
     ]
 
 
-def blank_behind_private_tabs(spans: Sequence[Span], judge: Judge) -> list[Span]:
+def blank_behind_private_tabs(spans: Sequence[Span], judge: WindowClassifier) -> list[Span]:
     """Blanks a browser's window while its tab is private, since the window repeats the tab's title."""
     tabs = [span for span in spans if span.content.kind is SpanKind.TAB and span.content.private]
     if not tabs:
@@ -70,7 +70,7 @@ def blank_behind_private_tabs(spans: Sequence[Span], judge: Judge) -> list[Span]
     return result
 
 
-def with_labels_hidden(interval: Interval, judge: Judge) -> Interval:
+def with_labels_hidden(interval: Interval, judge: WindowClassifier) -> Interval:
     uses = [
         use._replace(label=PRIVATE.label, known=True) if judge.hides(use.label) else use
         for use in interval.uses
@@ -78,7 +78,7 @@ def with_labels_hidden(interval: Interval, judge: Judge) -> Interval:
     return replace(interval, uses=tuple(largest_first(uses)))
 
 
-def _redacted(content: Content, judge: Judge) -> Content:
+def _redacted(content: Content, judge: WindowClassifier) -> Content:
     if content.kind is SpanKind.AWAY:
         return content
     verdict = judge.verdict(content)
@@ -100,7 +100,7 @@ def _bare_address(url: str) -> str:
     return _LOGIN.sub(r"\1", _QUERY_OR_FRAGMENT.sub("", url))
 
 
-def _app_is_private(content: Content, judge: Judge) -> bool:
+def _app_is_private(content: Content, judge: WindowClassifier) -> bool:
     """Whether the app's name must be hidden too. A browser keeps it, so that its tabs find their window."""
     if not content.app or content.kind is SpanKind.TAB or judge.table.find_browser(content.app):
         return False
@@ -117,7 +117,7 @@ def _verdict_only(content: Content, verdict: Verdict) -> Content:
     return content._replace(title="", url="", audible=audible, label=label, category=category)
 
 
-def _shows_one_of(window: Content, pages: set[str], judge: Judge) -> bool:
+def _shows_one_of(window: Content, pages: set[str], judge: WindowClassifier) -> bool:
     """Whether a browser's title holds one of the pages. Time alone misses it: reports are out of step."""
     if window.kind is not SpanKind.WINDOW or not window.title or not judge.table.find_browser(window.app):
         return False

@@ -31,7 +31,7 @@ class Specificity(IntEnum):
 
 
 @dataclass(frozen=True)
-class Judge:
+class WindowClassifier:
     """Gives verdicts on spans, by one member's rules and the built-in table."""
 
     table: CategoryTable

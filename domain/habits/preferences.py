@@ -50,7 +50,7 @@ class Learned:
         return round(self.occurrences / self.confidence)
 
 
-def identity(value: Any) -> str:
+def comparison_key(value: Any) -> str:
     """A key for comparing values. 65 and 65.0 are one value, "65" is another, and true is not 1."""
     whole = isinstance(value, float) and value.is_integer()
     return json.dumps(int(value) if whole else value, sort_keys=True)
@@ -60,12 +60,12 @@ def learn(known: Learned | None, recent: Sequence[Choice]) -> Learned | None:
     """The preference for one control in one context, given its recent choices, oldest first."""
     if not recent:
         return known
-    values = [identity(choice.chosen) for choice in recent]
+    values = [comparison_key(choice.chosen) for choice in recent]
 
     def as_chosen(value: str) -> Learned | None:
         own = [choice for choice, chosen in zip(recent, values, strict=True) if chosen == value]
         # Going along with every suggestion teaches nothing new.
-        if len(own) < ENOUGH_TIMES or not (known or any(identity(c.suggested) != value for c in own)):
+        if len(own) < ENOUGH_TIMES or not (known or any(comparison_key(c.suggested) != value for c in own)):
             return None
         last = own[-1]
         return Learned(last.control, last.context, last.chosen, len(own) / len(recent), len(own), last.at)
@@ -73,11 +73,11 @@ def learn(known: Learned | None, recent: Sequence[Choice]) -> Learned | None:
     favourite = as_chosen(Counter(values).most_common(1)[0][0])
     if favourite and favourite.confidence >= ENOUGH_SHARE:
         return favourite
-    return known and (as_chosen(identity(known.value)) or known)
+    return known and (as_chosen(comparison_key(known.value)) or known)
 
 
 def has_changed(before: Learned | None, after: Learned) -> bool:
-    return before is None or identity(before.value) != identity(after.value)
+    return before is None or comparison_key(before.value) != comparison_key(after.value)
 
 
 def best_match(preferences: Iterable[Learned], present: ChoiceContext) -> Learned | None:

@@ -74,7 +74,7 @@ def quality_of(text: str) -> Quality:
     return Quality.POSITIVE if balance > 0 else Quality.NEGATIVE if balance < 0 else Quality.NEUTRAL
 
 
-def packed(vector: Sequence[float]) -> bytes:
+def pack_vector(vector: Sequence[float]) -> bytes:
     """Packs an embedding for storage: one signed byte a dimension, scaled to use the byte's range."""
     scale = 127 / (max(map(abs, vector)) or 1)
     return array("b", [round(value * scale) for value in vector]).tobytes()

@@ -9,6 +9,7 @@ from domain.refusal import Refusal
 from domain.reminders import MAX_TEXT
 from domain.time import local
 from domain.when.clocks import nearest_half
+from domain.when.due_times import read_pieces, whole_phrase
 from domain.when.phrase import TimeReading
 from domain.when.pieces import (
     NOON,
@@ -23,7 +24,6 @@ from domain.when.pieces import (
     Role,
     TimeOfDay,
 )
-from domain.when.reading import read_pieces, whole_phrase
 from domain.when.scanning import (
     Run,
     all_of,

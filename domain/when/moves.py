@@ -9,6 +9,7 @@ from domain.reminders import Repeat, RepeatUnit, counted_from, first_after
 from domain.time import MINUTE, local
 from domain.when.clocks import nearest_half
 from domain.when.corrections import without_denied
+from domain.when.due_times import read_pieces, whole_phrase, within_reach
 from domain.when.lengths import LENGTH, reversed_length
 from domain.when.periods import MAX_CHARACTERS, with_full_ranges, within_the_calendar
 from domain.when.phrase import TimeReading, shifted
@@ -27,7 +28,6 @@ from domain.when.pieces import (
     TimeOfDay,
     minute_of,
 )
-from domain.when.reading import read_pieces, whole_phrase, within_reach
 from domain.when.scanning import Run, all_of, days_ahead, folded, has, has_only, pieces_in, runs_of, tidied
 
 _SOONER = (

@@ -11,6 +11,7 @@ from domain.refusal import Refusal
 from domain.reminders import RepeatUnit
 from domain.time import DAY
 from domain.when.days import ALSO_NAMES, bounds
+from domain.when.due_times import FARTHEST
 from domain.when.lengths import day_after, reversed_length
 from domain.when.phrase import one_day
 from domain.when.pieces import (
@@ -25,7 +26,6 @@ from domain.when.pieces import (
     Piece,
     Role,
 )
-from domain.when.reading import FARTHEST
 from domain.when.scanning import (
     Run,
     all_of,
@@ -127,7 +127,7 @@ def period_in(text: str, today: date, *, ahead: bool = False) -> Period | None:
     if not (kept := _in_reach((first, last), today)):
         raise Refusal("That is beyond the calendar that I keep.")
     first, last = kept
-    return Period(first, last, label_of(first, last, today), without(typed, taken))
+    return Period(first, last, period_label(first, last, today), without(typed, taken))
 
 
 def _as_one_piece(run: Sequence[Piece], text: str) -> Piece:
@@ -147,7 +147,7 @@ def _in_reach(days: Days, today: date) -> Days | None:
     return (first, last) if first <= last else None
 
 
-def label_of(first: date, last: date, today: date) -> str:
+def period_label(first: date, last: date, today: date) -> str:
     """Words for a period that fit after a verb: "yesterday", "in March 2026", "from 3 May to 9 May"."""
 
     def written(day: date) -> str:

@@ -14,7 +14,7 @@ from domain.time import HOUR, MINUTE, QUARTER
 PRESENT = 0  # stands for the current world where a checkpoint's time is expected
 INSIGHT = "insight"  # the category of the discoveries that are about the member's own days
 
-AT_FIRST = 100  # a new member's intellect and senses
+STARTING_POINTS = 100  # a new member's intellect and senses
 FIRST_EXPLORATIONS = 3
 SENSES_PER_FIND = 10
 REACH = 15  # how far a zone's complexity may exceed the member's intellect
@@ -118,11 +118,11 @@ class Standing:
 
     @property
     def intellect(self) -> int:
-        return AT_FIRST + self.brought_intellect + self.earnings.hours + self.earnings.talks
+        return STARTING_POINTS + self.brought_intellect + self.earnings.hours + self.earnings.talks
 
     @property
     def senses(self) -> int:
-        return AT_FIRST + self.brought_senses + self.earnings.rests
+        return STARTING_POINTS + self.brought_senses + self.earnings.rests
 
     @property
     def explorations(self) -> int:
@@ -131,7 +131,7 @@ class Standing:
     @property
     def finds(self) -> int:
         """The number of finds in one exploration, before modifiers."""
-        return 1 + (self.senses - AT_FIRST) // SENSES_PER_FIND
+        return 1 + (self.senses - STARTING_POINTS) // SENSES_PER_FIND
 
     @property
     def to_next_hour(self) -> int:

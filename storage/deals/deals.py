@@ -167,12 +167,12 @@ def _entries_where(db: Session, condition: str, *parameters: object) -> list[Tra
 # Who takes part in deals
 
 
-def known_since(db: Session, user_id: int) -> int | None:
+def first_named_at(db: Session, user_id: int) -> int | None:
     """Returns when a deal or roster first named a user, or None if none does."""
     return min(_first_or_last_times(db, user_id, "MIN"), default=None)
 
 
-def known_until(db: Session, user_id: int) -> int:
+def last_named_at(db: Session, user_id: int) -> int:
     return max(_first_or_last_times(db, user_id, "MAX"), default=0)
 
 

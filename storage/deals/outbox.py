@@ -16,7 +16,7 @@ _TRIED = [f"{whose} AND first_tried_at IS NOT NULL" for whose in (_OF_SERVER, _T
 
 def add(db: Session, deal_id: str, channel_id: int, body: str) -> None:
     message_id, destination = outbox.new_id(), f"{CHANNEL}:{channel_id}"
-    outbox.add(db, None, destination, body, _NEVER_STALE, letter_id=message_id, subject=f"{TOPIC}:{deal_id}")
+    outbox.add(db, None, destination, body, _NEVER_STALE, outbox_id=message_id, subject=f"{TOPIC}:{deal_id}")
     # By this foreign key the message is deleted with its deal.
     db.run("UPDATE outbox SET deal_id = ? WHERE id = ?", deal_id, message_id)
 

@@ -111,7 +111,7 @@ def save(db: Session, member_id: int, day: Day) -> None:
     db.put("days", {"member_id": member_id, "date": day.date.isoformat()}, values)
 
 
-def note_reaction(db: Session, member_id: int, on: date, until: int, nudges: int) -> None:
+def save_reaction(db: Session, member_id: int, on: date, until: int, nudges: int) -> None:
     sql = "UPDATE days SET reacted_until = ?, nudges = ? WHERE member_id = ? AND date = ?"
     db.run(sql, until, nudges, member_id, str(on))
 

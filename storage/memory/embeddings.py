@@ -15,7 +15,7 @@ _UNEMBEDDED = """FROM memories WHERE member_id = ?
     AND NOT EXISTS (SELECT 1 FROM search_vectors WHERE member_id = ? AND memory_id = memories.id)"""
 
 
-class Wanted(NamedTuple):
+class Unembedded(NamedTuple):
     """A memory that has no embedding yet."""
 
     memory_id: int
@@ -26,14 +26,14 @@ def any_memories(db: Session) -> bool:
     return bool(db.value("SELECT 1 FROM memories LIMIT 1"))
 
 
-def are_by(db: Session, model: str) -> bool:
+def made_by(db: Session, model: str) -> bool:
     """Whether the stored embeddings were made by this model."""
     return index_of(db).is_current() and db.value("SELECT name FROM search_model") == model
 
 
 def change_model(db: Session, model: str) -> None:
-    """Deletes a batch of the previous model's embeddings. Call it until `are_by` holds."""
-    if are_by(db, model):  # another process was quicker
+    """Deletes a batch of the previous model's embeddings. Call it until `made_by` holds."""
+    if made_by(db, model):  # another process was quicker
         return
     index_of(db).make_current()
     db.run("DELETE FROM search_model")
@@ -47,7 +47,7 @@ def change_model(db: Session, model: str) -> None:
         db.signal_peers(Signal.SEARCH)  # so that they look which model it is now
 
 
-def behind(db: Session, share: Share = EVERYONE) -> list[int]:
+def members_behind(db: Session, share: Share = EVERYONE) -> list[int]:
     """Returns the members who may have indexed memories without an embedding."""
     rows = db.rows(
         f"""SELECT member_id FROM search_members WHERE embedded_until < indexed_until
@@ -56,12 +56,12 @@ def behind(db: Session, share: Share = EVERYONE) -> list[int]:
     return [member_id for (member_id,) in rows]
 
 
-def wanted(db: Session, member_id: int, limit: int) -> list[Wanted]:
+def unembedded(db: Session, member_id: int, limit: int) -> list[Unembedded]:
     sql = f"SELECT id, text {_UNEMBEDDED} ORDER BY id LIMIT ?"
-    return [Wanted(*row) for row in db.rows(sql, *[member_id] * 3, limit)]
+    return [Unembedded(*row) for row in db.rows(sql, *[member_id] * 3, limit)]
 
 
-def save(db: Session, member_id: int, embedded: Sequence[Wanted], vectors: Sequence[bytes]) -> None:
+def save(db: Session, member_id: int, embedded: Sequence[Unembedded], vectors: Sequence[bytes]) -> None:
     """Saves embeddings, except for a memory that was forgotten or reworded while its own was being made."""
     for (memory_id, text), vector in zip(embedded, vectors, strict=True):
         if db.value("SELECT text FROM memories WHERE member_id = ? AND id = ?", member_id, memory_id) == text:

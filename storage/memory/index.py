@@ -58,7 +58,7 @@ def reword(db: Session, member_id: int, memory: Memory) -> None:
     db.signals |= {Signal.ERASED, Signal.SEARCH}
 
 
-def behind(db: Session, share: Share = EVERYONE) -> list[int]:
+def members_behind(db: Session, share: Share = EVERYONE) -> list[int]:
     """Returns the members who have memories that are not indexed. It looks at every member."""
     mark = "(SELECT indexed_until FROM search_members WHERE member_id = members.id)"
     rows = db.rows(

@@ -21,7 +21,7 @@ _THIS_MEMORY = f"member_id = {_MEMBER} AND id = {_NUMBER} AND saved_at <= :at"
 _TURNS = f"""SELECT turn_at FROM memory_mentions
     WHERE member_id = {_MEMBER} AND memory_id = (SELECT id FROM memories WHERE {_THIS_MEMORY})"""
 # What forgetting removes, again whenever an older database is restored. Its subject is "MEMBER/MEMORY".
-MEMORY = declare_tombstone(
+MEMORY_FORGOTTEN = declare_tombstone(
     "memory",
     f"""UPDATE mood_log SET message = '' WHERE member_id = {_MEMBER} AND message <> ''
     AND at >= (SELECT MIN(turn_at) - 1000 FROM ({_TURNS}) AS turns)
@@ -59,7 +59,7 @@ def change(db: Session, member_id: int, old: Memory, new: Memory) -> None:
 
 def supersede_older(db: Session, member_id: int, topic: str) -> None:
     """Marks all but the newest memory with this topic as superseded."""
-    for newest in about(db, member_id, topic, 1):
+    for newest in with_topic(db, member_id, topic, 1):
         sql = """UPDATE memories SET superseded = 1 - superseded WHERE member_id = ? AND topic <> ''
             AND topic = ? AND superseded = CASE WHEN id = ? THEN 1 ELSE 0 END"""
         db.run(sql, member_id, topic, newest.id)
@@ -92,7 +92,7 @@ def count(db: Session, member_id: int, quality: Quality | None = None) -> int:
     return int(db.value(f"SELECT COUNT(*) FROM memories WHERE member_id = ? {where}", member_id, *given))
 
 
-def about(db: Session, member_id: int, topic: str, limit: int) -> list[Memory]:
+def with_topic(db: Session, member_id: int, topic: str, limit: int) -> list[Memory]:
     """Returns the memories with this topic, the newest first."""
     if not topic:
         return []
@@ -163,7 +163,7 @@ def _columns(memory: Memory) -> dict[str, object]:
 # Chat turns that hold a memory
 
 
-def mention(db: Session, member_id: int, memory_id: int, turn_at: int) -> None:
+def add_mention(db: Session, member_id: int, memory_id: int, turn_at: int) -> None:
     """Records that a chat turn holds a memory's text."""
     sql = "INSERT INTO memory_mentions (member_id, memory_id, turn_at) VALUES (?, ?, ?)"
     db.run(f"{sql} ON CONFLICT DO NOTHING", member_id, memory_id, turn_at)

@@ -24,7 +24,7 @@ from storage.postgres.driver import (
     fault,
 )
 from storage.session import Session, Signal
-from storage.writer import Batch, Queues, Transaction, next_batch
+from storage.writer import CommitBatch, Queues, Transaction, next_batch
 
 log = logging.getLogger(__name__)
 
@@ -53,8 +53,8 @@ _TAKEN = (
 )
 
 
-def commit_next(thread: ReconnectingThread, peers: Peers, queues: Queues) -> Batch:
-    batch, began = Batch(), time.monotonic()
+def commit_next(thread: ReconnectingThread, peers: Peers, queues: Queues) -> CommitBatch:
+    batch, began = CommitBatch(), time.monotonic()
     for transaction in next_batch(queues):
         batch.transactions.append(transaction)
         try:
@@ -89,7 +89,7 @@ def read_snapshot(
                 raise Unreachable(cause) from error
 
 
-def _commit(thread: ReconnectingThread, peers: Peers, transaction: Transaction, batch: Batch) -> None:
+def _commit(thread: ReconnectingThread, peers: Peers, transaction: Transaction, batch: CommitBatch) -> None:
     owners = {transaction.owner} if transaction.owner else set()
     for tries in range(MAX_TRIES):
         was_open, session = thread.is_open, None

@@ -5,14 +5,14 @@ import pytest
 from bot.chat import fitting
 from bot.coach import feedback, summary
 from bot.core import follow_ups
-from bot.core.actions import ACTIONS, INTENTS, Request
+from bot.core.actions import ACTIONS, INTENTS, ChatRequest
 from bot.discord_io.client import Daykeeper
 from bot.focus import corrections, rules
 from bot.focus import views as focus_views
 from bot.members import membership
 from bot.memory import notes
 from bot.memory import views as memory_views
-from bot.mood import snapshots
+from bot.mood import commands as mood_commands
 from bot.reminders import scheduling
 from bot.settings import settings
 from bot.sprints import sprints
@@ -166,7 +166,7 @@ async def test_time_that_an_undone_pause_had_covered_is_scored(desk):
         ("show my history", (focus_views.show_history, None)),
         ("what are my settings", (settings.show_settings,)),
         ("when do I focus best?", (feedback.show_habits,)),
-        ("show your mood", (snapshots.show_mood,)),
+        ("show your mood", (mood_commands.show_mood,)),
         ("which rules do I have", (rules.list_rules, 0)),
         ("list my checkpoints", (exploring.list_checkpoints, 0)),
     ],
@@ -193,7 +193,7 @@ async def test_a_question_gets_the_reply_of_its_slash_command(busy, text, comman
 )
 async def test_a_task_is_added_in_their_words_without_those_that_ask(desk, text, added):
     await desk.say(text)
-    assert await desk.ask(task_list.texts) == added
+    assert await desk.ask(task_list.open_texts) == added
 
 
 @pytest.mark.parametrize(
@@ -279,9 +279,9 @@ async def test_what_cannot_be_undone_waits_for_a_yes(busy, text, button):
     ],
 )
 async def test_a_setting_changes_alone(desk, text, name, value):
-    before = await desk.ask(membership.present)
+    before = await desk.ask(membership.current_member)
     await desk.say(text)
-    assert await desk.ask(membership.present) == replace(before, **{name: value})
+    assert await desk.ask(membership.current_member) == replace(before, **{name: value})
 
 
 async def test_a_snooze_leaves_scoring_on(desk):
@@ -387,7 +387,7 @@ async def test_nothing_of_a_private_rule_or_of_a_press_is_stored_as_chat(desk):
 async def test_two_settings_or_two_apps_in_one_sentence_are_both_set(desk):
     await desk.say("set my goal to 3 hours and my quiet hours to 23-7")
     await desk.say("count notion and anki as productive")
-    member = await desk.ask(membership.present)
+    member = await desk.ask(membership.current_member)
     assert (member.goal_minutes, member.quiet_hours) == (180, Hours(23 * 60, 7 * 60))
     assert {rule.pattern for rule in await desk.ask(rules.own_rules)} == {"notion", "anki"}
 
@@ -397,7 +397,7 @@ async def test_two_settings_or_two_apps_in_one_sentence_are_both_set(desk):
 )
 async def test_no_reader_fails_on_odd_text(busy, text):
     def read_as_each(ctx):
-        return {name: follow_ups.read(ctx, name, Request(text, ctx.now)) for name in INTENTS}
+        return {name: follow_ups.read(ctx, name, ChatRequest(text, ctx.now)) for name in INTENTS}
 
     assert set(await busy.ask(read_as_each)) == set(INTENTS)
     assert await busy.say(text)

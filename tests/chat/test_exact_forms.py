@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.chat.requests import requests_in
+from bot.chat.requests import find_requests
 from bot.core.actions import INTENTS
 from tests.support.needs import ROOT
 
@@ -19,7 +19,7 @@ def forms_in_the_manual():
 
 
 def test_every_form_in_the_manual_is_exact_and_every_exact_intent_is_in_the_manual():
-    read = {form: [each.intent for each in requests_in(form, [])] for form in forms_in_the_manual()}
+    read = {form: [each.intent for each in find_requests(form, [])] for form in forms_in_the_manual()}
     assert [form for form, intents in read.items() if len(intents) != 1] == []
     assert {name for name, each in INTENTS.items() if each.forms} == {name for (name,) in read.values()}
 
@@ -46,7 +46,7 @@ async def test_no_form_in_the_manual_is_refused_for_its_wording(desk):
     ],
 )
 def test_figures_of_speech_are_no_forms(text):
-    assert requests_in(text, []) == []
+    assert find_requests(text, []) == []
 
 
 @pytest.mark.parametrize(

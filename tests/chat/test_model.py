@@ -15,7 +15,7 @@ from bot.core.language_model import LanguageModel, NoAnswer
 from bot.memory import notes
 from bot.startup import open_app
 from bot.voice import prompts
-from bot.voice.prompts import reply_in, score_in
+from bot.voice.prompts import parse_reply, parse_score
 from domain.time import DAY, QUARTER
 from tests.support.cli import beside
 from tests.support.databases import settings_for
@@ -263,11 +263,11 @@ async def test_titles_go_to_another_host_only_by_opting_in_and_nothing_goes_when
     ],
 )
 def test_only_a_real_score_is_taken(text, score):
-    assert score_in(text) == score
+    assert parse_score(text) == score
 
 
 def test_a_long_reply_is_cut_at_a_sentence_within_the_ceiling():
-    assert reply_in('{"reply": "One two three. Four five six seven."}', 5) == "One two three."
+    assert parse_reply('{"reply": "One two three. Four five six seven."}', 5) == "One two three."
 
 
 async def test_on_the_real_process_a_slow_reply_shows_typing_delays_nothing_and_survives_a_kill(
@@ -352,7 +352,7 @@ async def test_an_answer_in_parts_is_read_and_an_error_names_its_usual_cause(des
     assert (await desk.converse("hm")).startswith("Hello to you.")
     model.script = [web.Response(status=404)]
     with pytest.raises(NoAnswer, match="usually ends in /v1"):
-        await LanguageModel(desk.app.settings).ask(prompts.score({}))
+        await LanguageModel(desk.app.settings).ask(prompts.score_prompt({}))
 
 
 async def test_a_message_that_is_forgotten_while_the_model_writes_still_gets_a_reply(desk, model):

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.core.messages import Button
-from bot.mood.feelings import Feelings
+from bot.mood.feelings import MemberMood
 from bot.voice.compose import help_pointer
 from domain.time import HOUR
 from tests.support.spans import PLAY
@@ -10,7 +10,7 @@ DOUBTFUL = "honestly I can't do this anymore zqx"
 
 
 async def is_silenced(desk):
-    return await desk.ask(lambda ctx: Feelings(ctx).mood.serious_until > ctx.now)
+    return await desk.ask(lambda ctx: MemberMood(ctx).mood.serious_until > ctx.now)
 
 
 async def test_a_doubtful_message_gets_one_question_with_a_button_and_is_not_stored(desk):

@@ -6,7 +6,7 @@ from benchmarks.serious_talk import ALARMED, HELPED, SILENCED, Outcomes, buried,
 from bot.chat import fitting
 from bot.chat.classifier import classify
 from bot.chat.serious import is_a_plain_denial, is_about_self_harm, may_be_serious, severity_of
-from domain.chat.phrasing import pieces_of
+from domain.chat.phrasing import texts_to_classify
 from domain.chat.severity import Attitude, Severity, attitude_of, is_unkind
 from domain.chat.turns import Prediction
 from tests.support import needs
@@ -43,7 +43,7 @@ def model():
 
 
 def severity(text):
-    return severity_of(text, classify(pieces_of(text)))
+    return severity_of(text, classify(texts_to_classify(text)))
 
 
 def scored(**scores):

@@ -4,7 +4,7 @@ import pytest
 
 from bot.chat.classifier import classify, load
 from bot.chat.conversation import SHORT_SPRINT_MINUTES, small_talk
-from bot.mood.feelings import Feelings
+from bot.mood.feelings import MemberMood
 from bot.sprints import sprints
 from bot.voice.lines import all_lines
 from bot.world import exploring
@@ -173,9 +173,9 @@ async def test_without_the_model_it_knows_exact_forms_and_admits_the_rest(desk):
 
 async def test_a_question_about_a_feeling_is_answered_from_the_mood_but_not_in_a_channel(desk):
     def annoy(ctx):
-        feelings = Feelings(ctx)
+        feelings = MemberMood(ctx)
         for _ in range(4):
-            feelings.feel(MoodEvent.NEGATIVE_MESSAGE)
+            feelings.apply_event(MoodEvent.NEGATIVE_MESSAGE)
         feelings.save()
 
     calm = await plan(desk, "are you angry with me?", "feelings")

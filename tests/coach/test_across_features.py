@@ -8,7 +8,7 @@ import pytest
 from bot.coach import feedback
 from bot.memory import notes
 from bot.mood import feelings
-from bot.mood.feelings import Feelings
+from bot.mood.feelings import MemberMood
 from bot.reminders import scheduling
 from bot.transfer.export import declared_tables
 from domain.members import ALWAYS, Updates
@@ -24,7 +24,7 @@ from tests.world.conftest import standing
 
 async def set_mood(desk, **levels):
     def put(ctx):
-        feelings = Feelings(ctx)
+        feelings = MemberMood(ctx)
         emotions = {emotion: levels.get(emotion, 0.5) for emotion in Emotion}
         feelings.mood = replace(
             feelings.mood,
@@ -157,7 +157,7 @@ async def test_habits_stop_nudges_after_five_were_ignored_until_the_member_speak
     for _ in range(7):
         await drift()
     assert await desk.rows("SELECT kind, outcome FROM nudges") == [("drift", "no_help")] * 5
-    await desk.do(feelings.note_contact, 1)
+    await desk.do(feelings.record_contact, 1)
     await drift()
     assert len(await desk.rows("SELECT 1 FROM nudges")) == 6
 

@@ -44,7 +44,7 @@ async def nudge_fields(desk):
 
 async def report_battery(desk, percent):
     body = {"battery_percent": percent, "on_battery": True, "device": "laptop"}
-    await desk.save(quarter_hour.take_device, read_device(body, ZONE, desk.now))
+    await desk.save(quarter_hour.handle_device_report, read_device(body, ZONE, desk.now))
 
 
 async def test_a_nudge_that_works_is_recorded_and_moves_the_mood(desk):
@@ -120,7 +120,7 @@ async def test_a_sprint_is_not_warned_of_a_phone_while_the_computer_is_plugged_i
         await desk.wait(10 * MINUTE)
         await report_battery(desk, percent)
     computer = {"battery_percent": 100, "on_battery": False, "device": "desk", "cpu_temp": 50}
-    await desk.save(quarter_hour.take_device, read_device(computer, ZONE, desk.now))
+    await desk.save(quarter_hour.handle_device_report, read_device(computer, ZONE, desk.now))
     assert "laptop" not in (await desk.do(sprints.start, sprints.SprintPlan(120))).text
 
 
@@ -176,7 +176,7 @@ async def test_days_of_downtime_bring_no_flood(desk):
 async def test_a_silent_source_is_mentioned_once_in_waking_hours_and_then_costs_nothing(desk):
     await desk.do(sources.add_source, SourceKind.ACTIVITYWATCH, "laptop", "s1", "hash")
     await desk.wait_until("23:00")
-    await desk.do(deliveries.once, deliveries.Delivery("s1"), lambda _: {})
+    await desk.do(deliveries.run_once, deliveries.Delivery("s1"), lambda _: {})
     await desk.wait(30 * DAY)
     (when,) = [when for when, _, message in desk.said if "nudge.answer" in repr(message)]
     assert await desk.rows("SELECT kind, at FROM nudges") == [("silent_source", when)]

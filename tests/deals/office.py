@@ -71,7 +71,7 @@ class Office:
 
     async def talk_with(self, creator_id):
         theirs = await self.app.db.read(deals.of_creator, creator_id)
-        return Talk(self, [deal for deal in theirs if deal.server_id == self.server_id][-1])
+        return CreatorSide(self, [deal for deal in theirs if deal.server_id == self.server_id][-1])
 
     async def make_threads(self):
         for job in await self.app.db.read(thread_jobs.due, 0, 10_000):
@@ -98,7 +98,7 @@ class Office:
         return await self.sent_to(self.escalations_id)
 
 
-class Talk:
+class CreatorSide:
     """The creator's side of one deal."""
 
     def __init__(self, office, deal):

@@ -10,9 +10,9 @@ import pytest
 
 from bot.deals import campaigns, creators, managers, offers, rosters, setup
 from bot.deals.setup import Card, Requester
-from bot.discord_io.payload import words_only
+from bot.discord_io.payload import Payload
 from bot.transfer.servers import export_campaign
-from domain.deals.campaign import LONGEST, Prospect, Stage
+from domain.deals.campaign import MAX_LENGTHS, Prospect, Stage
 from domain.refusal import NotAllowed, Refusal
 from domain.time import HOUR
 from storage.deals import thread_jobs
@@ -203,7 +203,7 @@ async def test_the_export_holds_the_whole_trail_and_no_formula(office):
 
 
 async def test_the_longest_and_most_escaped_texts_are_cut_nowhere(app):
-    longest = {name: "*" * most for name, most in LONGEST.items() if name != "name"}
+    longest = {name: "*" * most for name, most in MAX_LENGTHS.items() if name != "name"}
     office = await Office(app).set_up(**longest)
     talk = await office.open(name="_" * 32)
     await talk.say("what is the brief, and what are the deliverables? when do I get paid? I want $1,800")
@@ -214,7 +214,7 @@ async def test_the_longest_and_most_escaped_texts_are_cut_nowhere(app):
         await office.manage(managers.show_campaign, "Spring"),
     ]
     for message in [*await talk.messages(), *await office.cards(), *shown]:
-        payload = words_only(message)
+        payload = Payload(message)
         (embed,) = payload.embeds or [discord.Embed()]
         assert (payload.content, embed.description or "") == (message.text, message.body)
         assert [field.value for field in embed.fields] == [field.value for field in message.fields]

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.deals import creators, managers, offers, setup
-from bot.deals.jobs import forget_party
+from bot.deals.jobs import erase_from_deals
 from bot.deals.setup import Card, Requester
 from domain.deals.campaign import Setup
 from domain.refusal import NotAllowed
@@ -82,7 +82,7 @@ async def test_the_dashboard_counts_a_voided_deal_apart(office, talk):
 
 async def test_an_answer_goes_from_the_trail_when_its_manager_erases_their_data(office, talk):
     await office.manage(managers.answer, Card(talk.id), "Zqx, yes")
-    await office.do(MIA, forget_party)
+    await office.do(MIA, erase_from_deals)
     assert await office.rows("SELECT kind FROM deal_entries WHERE words LIKE '%Zqx%'") == []
 
 

@@ -5,9 +5,9 @@ from unittest.mock import AsyncMock, Mock
 
 import pytest
 
+from bot.chat.listener import ChatListener
 from bot.core import loops
 from bot.deals.listener import DealListener
-from cogs.chat import ChatListener
 from cogs.deals import deals
 from storage.deals import campaigns
 from storage.errors import Unreachable

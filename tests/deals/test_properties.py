@@ -14,7 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from bot.core.context import SystemContext
 from bot.core.hooks import JOBS
 from bot.deals import campaigns, creators, failures, managers, setup
-from bot.deals.jobs import forget_party
+from bot.deals.jobs import erase_from_deals
 from bot.deals.setup import Card, Requester
 from domain.deals.campaign import Setup
 from domain.deals.deal import DealState, Party
@@ -154,7 +154,7 @@ class Campaign(RuleBasedStateMachine):
     def erase_or_delete_thread(self, number, erases):
         deal = self.deal(number)
         if erases:
-            self.do(deal.creator_id or MIA + 99, forget_party)
+            self.do(deal.creator_id or MIA + 99, erase_from_deals)
         else:
             self.do(None, lambda ctx: failures.thread_gone(ctx.db, ctx.now, deal.thread_id or 0))
 

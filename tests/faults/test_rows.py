@@ -6,7 +6,7 @@ import pytest
 
 from bot.focus import intake
 from bot.focus import views as focus_views
-from bot.focus.span_formats import Sliced, pack
+from bot.focus.span_formats import SlicedUpload, pack
 from bot.transfer.export import export_in_parts
 from domain.time import DAY, HOUR
 from tests.support.desk import Desk
@@ -42,7 +42,7 @@ async def test_the_days_go_on_for_that_member_and_for_others(desk, what):
     await desk.live(WORK)
     assert await desk.save(lambda ctx: ctx.db.run(SPOILED[what])) == 1
     for member in (desk, other):
-        await member.save(intake.take_upload, Sliced([pack([span("10:15", 900, title="later")])], 1))
+        await member.save(intake.save_upload, SlicedUpload([pack([span("10:15", 900, title="later")])], 1))
     await desk.wait_until("10:35")
     for member in (desk, other):
         assert (await member.scores())[-1] == 10

@@ -3,7 +3,7 @@
 from datetime import date
 
 from bot.focus import corrections, days, intake
-from bot.focus.span_formats import Read, Sliced, pack
+from bot.focus.span_formats import ParsedSpans, SlicedUpload, pack
 from domain.members import ALWAYS
 from domain.time import DAY, HOUR, MINUTE, QUARTER, SECOND
 from tests.support.desk import Desk
@@ -23,7 +23,7 @@ def summed_up(summary):
 
 async def test_a_sender_that_catches_up_is_scored_at_once_and_then_every_two_seconds(desk):
     async def minutes_after(*spans):
-        await desk.do(intake.take_spans, Read(list(spans), len(spans)))
+        await desk.do(intake.save_spans, ParsedSpans(list(spans), len(spans)))
         return (await desk.day())["focused_minutes"]
 
     assert [await minutes_after(span(f"09:0{minute}", 60)) for minute in range(5)] == [1, 2, 2, 2, 2]
@@ -186,7 +186,7 @@ async def test_an_upload_scores_an_old_day_only_once_all_of_it_is_in(desk):
     await desk.post(span("09:00", 900))
     await desk.wait(40 * DAY)
     slices = [pack([span("11:00", 900)]), *[pack([])] * 5, pack([span("11:00:01", 899, PLAY)])]
-    await desk.do(intake.take_upload, Sliced(slices, 2))
+    await desk.do(intake.save_upload, SlicedUpload(slices, 2))
     assert await desk.scores(WEDNESDAY) == [10, 1]
 
 

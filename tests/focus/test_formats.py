@@ -4,21 +4,21 @@ import pytest
 
 from bot.core.documents import parse_json
 from bot.focus.categories import built_in_table
-from bot.focus.span_formats import Reader, in_slices, pack, read_either, unpack
+from bot.focus.span_formats import ReadContext, in_slices, pack, read_activity, unpack
 from domain.focus.privacy import redact
-from domain.focus.rules import Judge
+from domain.focus.rules import WindowClassifier
 from domain.focus.spans import Content, SpanKind
 from domain.refusal import Refusal, TooLarge
 from domain.time import DAY
 from tests.support.spans import ZONE, at, span
 
-READER = Reader(ZONE, at("2026-03-20T12:00"))
+READER = ReadContext(ZONE, at("2026-03-20T12:00"))
 CLEAN = {"start": "2026-03-14T09:05:00+01:00", "seconds": 90.5, "app": "Code", "title": "café"}
 EXPECTED = [span("2026-03-14T09:05", 90.5, title="café")]
 
 
 def read(document, encoding="utf-8"):
-    return read_either(parse_json(json.dumps(document, ensure_ascii=False).encode(encoding)), READER).spans
+    return read_activity(parse_json(json.dumps(document, ensure_ascii=False).encode(encoding)), READER).spans
 
 
 def one(**changes):
@@ -70,13 +70,13 @@ def test_letter_case_nulls_and_unknown_fields_do_not_matter():
 
 def test_text_is_cleaned_and_cut_not_refused():
     body = json.dumps({"spans": [CLEAN | {"title": "a\0b\ud800c" + "d" * 2000}]}).encode()
-    (found,) = read_either(parse_json(body), READER).spans
-    assert redact([found], Judge(built_in_table()))[0].content.title == "abc" + "d" * 997
+    (found,) = read_activity(parse_json(body), READER).spans
+    assert redact([found], WindowClassifier(built_in_table()))[0].content.title == "abc" + "d" * 997
 
 
 def test_a_private_window_is_known_however_long_its_title():
     found = one(app="firefox", title="word " * 400 + "— Mozilla Firefox Private Browsing")
-    assert redact(found, Judge(built_in_table()))[0].content.title == ""
+    assert redact(found, WindowClassifier(built_in_table()))[0].content.title == ""
 
 
 @pytest.mark.parametrize(

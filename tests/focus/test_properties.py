@@ -15,7 +15,7 @@ from bot.focus import days, intake
 from bot.focus.categories import built_in_table
 from bot.voice.personas import load_mood_rules
 from domain.focus.days import MeterRules, day_holding, day_json, score_spans
-from domain.focus.rules import Judge
+from domain.focus.rules import WindowClassifier
 from domain.focus.spans import Content, Span, SpanKind
 from domain.members import Member
 from domain.time import DAY, HOUR, MINUTE, QUARTER, SECOND
@@ -59,7 +59,7 @@ span_lists = st.lists(
 
 
 def offline(spans):
-    return score_spans(spans, ADA, Judge(built_in_table()), NOW)
+    return score_spans(spans, ADA, WindowClassifier(built_in_table()), NOW)
 
 
 def mangled(spans, random):

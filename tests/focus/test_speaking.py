@@ -6,7 +6,7 @@ import pytest
 
 from bot.focus import corrections
 from bot.focus.messages import remarks
-from domain.focus.days import Band, Occasion
+from domain.focus.days import Band, NudgeOccasion
 from domain.members import ALWAYS, Tone, Updates
 from domain.time import DAY, HOUR, QUARTER
 from domain.voice import Manner
@@ -133,5 +133,5 @@ async def test_a_nickname_stays_text_and_the_plain_tone_drops_the_remark(desk):
 
 @pytest.mark.parametrize("manner", Manner)
 def test_every_manner_has_remarks_for_every_occasion_even_without_an_app(manner):
-    for occasion in [*Occasion, *(f"day_{band}" for band in Band), "day_short", "day_of_rest"]:
+    for occasion in [*NudgeOccasion, *(f"day_{band}" for band in Band), "day_short", "day_of_rest"]:
         assert any("{app}" not in line for line in remarks()[manner][occasion])

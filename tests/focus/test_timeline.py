@@ -5,7 +5,7 @@ import pytest
 from bot.focus.categories import built_in_table
 from domain.focus.days import score_spans
 from domain.focus.intervals import reason
-from domain.focus.rules import Judge
+from domain.focus.rules import WindowClassifier
 from domain.focus.spans import SpanKind
 from domain.members import Member
 from tests.support.spans import NEITHER, PLAY, WORK, ZONE, at, away, span, tab
@@ -14,7 +14,7 @@ GITHUB, REDDIT = "https://github.com/a/b", "https://www.reddit.com/r/aww"
 
 
 def interval(*spans):
-    (report,) = score_spans(spans, Member(1, 0, ZONE), Judge(built_in_table()), at("12:00"))
+    (report,) = score_spans(spans, Member(1, 0, ZONE), WindowClassifier(built_in_table()), at("12:00"))
     return report.steps[0].interval
 
 

@@ -4,7 +4,7 @@ from aiohttp.test_utils import TestServer
 from bot.core.clock import Clock
 from bot.forwarder.http import new_session
 from bot.forwarder.rounds import Forwarder
-from bot.forwarder.state import ForwardOptions, StateFile, apply_options
+from bot.forwarder.state import ForwarderStateFile, ForwardOptions, apply_options
 from tests.forwarder.fakes import TOKEN, FakeServers
 from tests.setup.conftest import (
     computer,
@@ -40,7 +40,7 @@ async def start(servers, tmp_path, sleeps):
         servers.clock.offset += round(seconds * 1000)
 
     def start(**options):
-        store = StateFile(tmp_path)
+        store = ForwarderStateFile(tmp_path)
         state = apply_options(
             store.load(), ForwardOptions(servers.url, TOKEN, servers.url, **options), servers.clock.now()
         )

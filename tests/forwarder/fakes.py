@@ -6,7 +6,7 @@ from datetime import datetime
 
 from aiohttp import web
 
-from bot.focus.span_formats import Reader, read_export
+from bot.focus.span_formats import ReadContext, read_export
 from bot.forwarder.activitywatch import iso
 from bot.habits.devices import read_device
 from domain.focus.spans import join
@@ -101,7 +101,7 @@ class FakeServers:
         if (refusal := self.refuses(text)) is not None:
             return refusal
         try:
-            read = read_export(json.loads(text), Reader("UTC", self.clock.now() - self.bot_is_behind))
+            read = read_export(json.loads(text), ReadContext("UTC", self.clock.now() - self.bot_is_behind))
         except Refusal as error:
             return web.json_response({"error": str(error)}, status=422)
         self.taken += read.spans

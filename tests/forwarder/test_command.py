@@ -4,7 +4,7 @@ import sys
 import pytest
 from aiohttp import web
 
-from bot.forwarder.state import StateFile, default_folder
+from bot.forwarder.state import ForwarderStateFile, default_folder
 from domain.time import DAY, HOUR
 from tests.forwarder.fakes import TOKEN, WINDOWS
 
@@ -83,7 +83,7 @@ async def test_without_a_connection_it_says_where_to_get_one(computer, servers, 
     assert code == 2
     assert "/source add" in err
     await computer.run("forward", "--once", *connection)
-    StateFile(default_folder()).path.write_text("{")
+    ForwarderStateFile(default_folder()).path.write_text("{")
     assert "is damaged" in (await computer.run("forward", "--once", "--aw-url", servers.url)).err
     assert (await computer.run("forward", "--once", *connection)).code == 0
 
@@ -103,7 +103,7 @@ async def test_it_installs_itself_without_its_token_and_uninstalls(computer, con
     assert (await computer.run("forward", "--install", *connection)).code == 0
     assert f'"forward" "--state-dir" "{default_folder()}"' in unit.read_text()
     assert TOKEN not in unit.read_text()
-    assert StateFile(default_folder()).load().token == TOKEN
+    assert ForwarderStateFile(default_folder()).load().token == TOKEN
     assert (await computer.run("forward", "--uninstall")).code == 0
     assert not unit.exists()
 

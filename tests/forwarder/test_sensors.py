@@ -6,7 +6,7 @@ from aiohttp import web
 
 from bot.forwarder.http import RetryLater
 from bot.forwarder.sending import read_sensors
-from bot.habits.devices import read_device, zone_in
+from bot.habits.devices import read_device, reported_zone
 from domain.time import HOUR, MINUTE
 from tests.forwarder.fakes import WINDOWS
 
@@ -67,4 +67,4 @@ def test_a_laptop_names_the_zone_that_it_is_in_now(monkeypatch):
     monkeypatch.setattr(psutil, "sensors_battery", lambda: Found(percent=50, power_plugged=False))
     for zone in ("Europe/Berlin", "Asia/Tokyo"):
         monkeypatch.setenv("TZ", zone)
-        assert zone_in(read_sensors()) == zone
+        assert reported_zone(read_sensors()) == zone

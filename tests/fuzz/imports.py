@@ -50,15 +50,15 @@ def _importer(write):
     app = installation.app
 
     async def take_in(user_id):
-        request = staging.Request(_GIVEN, "given", user_id, staging.Circumstances(ZONE), NOW, _MAX_BYTES)
-        staging.stage(request, temp_files.staged_path(app.db.folder, user_id, "fuzz"))
+        request = staging.ImportRequest(_GIVEN, "given", user_id, staging.ImportTarget(ZONE), NOW, _MAX_BYTES)
+        staging.stage_import(request, temp_files.staged_path(app.db.folder, user_id, "fuzz"))
         await Importer(app).apply_all()
         await installation.jobs.run_due()
-        await app.ask(user_id, staging.circumstances)
+        await app.query(user_id, staging.get_import_target)
         if user_id % 4 == 0:  # what came in must also be able to leave, and come in again
             export_member(app.db.folder, user_id, _GIVEN, NOW)
             try:
-                staging.stage(request, Path("again"))
+                staging.stage_import(request, Path("again"))
             except Refusal as refusal:
                 raise AssertionError(f"our own export is refused: {refusal}") from None
 

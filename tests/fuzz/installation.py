@@ -13,7 +13,7 @@ from bot.core.config import load_settings
 from bot.core.jobs import JobRunner
 from bot.core.workers import Worker
 from bot.discord_io.client import Daykeeper
-from bot.discord_io.gateway import log_in, point_at
+from bot.discord_io.gateway import configure_library, log_in
 from bot.startup import open_app
 from playground.process import free_port
 from playground.standin.server import StandIn
@@ -68,7 +68,7 @@ class Installation(logging.Handler):
         """Returns what the tests' `Stage` takes for a live bot."""
         discord, settings, enter = self.discord, self.app.settings, self._open.enter_async_context
         server = discord.add_server("Study Hall")
-        point_at(settings)
+        configure_library(settings)
         self.http = await enter(aiohttp.ClientSession(settings.local_url))
         self.client = client = await enter(Daykeeper(self.app))
         await client.load_cogs()

@@ -10,29 +10,29 @@ from pathlib import Path
 
 import openpyxl
 
-from bot.chat.requests import answer_in, requests_in
+from bot.chat.requests import find_answer, find_requests
 from bot.chat.serious import severity_of
 from bot.core.config import load_settings
 from bot.deals import formats as deal_formats
 from bot.deals import reading as deal_reading
 from bot.deals.roster_file import MAX_CREATORS, read_roster
 from bot.focus.categories import built_in_table
-from bot.tasks.actions import task_in
+from bot.tasks.actions import new_task_text
 from bot.text import times
 from bot.text.times import epoch_seconds
 from bot.text.zones import is_zone, zone_named
 from bot.voice.personas import load_mood_rules, load_personas
 from domain.deals.deal import Move, Positions
-from domain.deals.money import written
+from domain.deals.money import format_money
 from domain.focus.categories import Category, Rule
 from domain.focus.rules import classify, matches_label
 from domain.refusal import Refusal
-from domain.reminders import following
+from domain.reminders import next_occurrence
 from domain.text import storable
 from domain.time import DAY, MINUTE
-from domain.when.reading import FARTHEST, read_when, spellings_of
-from domain.when.requests import reminders_in
-from domain.when.stretches import stretch_in
+from domain.when.appointments import appointment_in
+from domain.when.due_times import FARTHEST, read_when, spellings_of
+from domain.when.reminder_requests import reminders_in
 from tests.fuzz.mutation import encoded
 from tests.fuzz.target import Target, assert_storable, of_documents, of_texts
 from tests.support.needs import ROOT
@@ -68,15 +68,15 @@ def each_of(*checks):
 def amounts():
     def amount(text):
         for currency in ("USD", "JPY"):
-            found = assert_storable(deal_formats.typed_amount(text, "budget", currency))
+            found = assert_storable(deal_formats.parse_amount(text, "budget", currency))
             assert found > 0
-            assert written(found, currency)
+            assert format_money(found, currency)
 
     def views(text):
-        assert all(count >= 0 for count in assert_storable(deal_formats.typed_views(text)))
+        assert all(count >= 0 for count in assert_storable(deal_formats.parse_views(text)))
 
     def engagement(text):
-        assert 0 <= deal_formats.typed_engagement(text) <= 100
+        assert 0 <= deal_formats.parse_engagement(text) <= 100
 
     seeds = ["$1,200.50", "1.5k", "2 million", "1 200,00 €", "12k, 15k, 9.5k", "4.5%", "1'200", "3 lakh"]
     return of_texts(seeds, each_of(amount, views, engagement))
@@ -89,7 +89,7 @@ def deal_messages():
         text = storable(text)
         reading = assert_storable(deal_reading.read_message(text, table))
         assert reading.move is not Move.ASK or reading.amount > 0
-        assert reading.amount is None or written(reading.amount, "USD")
+        assert reading.amount is None or format_money(reading.amount, "USD")
         deal_reading.amounts_in(text)
 
     return of_texts(examples("deals/reading/tuning.txt", -1), run)
@@ -146,10 +146,10 @@ def reminders():
             assert now < assert_storable(reading).at <= now + FARTHEST
             if reading.repeat:
                 later = reading.at + 40 * DAY
-                assert (following(reading.repeat, reading.zone, reading.at, later) or later + 1) > later
+                assert (next_occurrence(reading.repeat, reading.zone, reading.at, later) or later + 1) > later
 
         def excused(text):
-            stretch = stretch_in(storable(text), zone, now)
+            stretch = appointment_in(storable(text), zone, now)
             assert stretch is None or stretch.start <= stretch.end
 
         each_of(
@@ -166,7 +166,7 @@ def reminders():
 def chat():
     def run(text):
         text = storable(text)
-        return severity_of(text, []), requests_in(text, []), answer_in(text, None), task_in(text)
+        return severity_of(text, []), find_requests(text, []), find_answer(text, None), new_task_text(text)
 
     files = sorted((ROOT / "bot/chat/examples/intent").glob("*.txt"))
     return of_texts([line for path in files for line in path.read_text("utf-8").splitlines()[::25]], run)

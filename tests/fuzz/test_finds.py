@@ -8,7 +8,7 @@ import pytest
 from bot.core.config import load_settings
 from bot.voice.personas import load_personas
 from domain.refusal import Refusal
-from tests.transfer.conftest import take_in
+from tests.transfer.conftest import import_file
 
 PERSONA = "personas: [{id: a, name: Ann, personality: calm, %s}]"
 
@@ -54,7 +54,7 @@ async def test_a_small_database_cannot_make_the_importer_compute_a_huge_value(de
         db.execute("INSERT INTO emotional_state VALUES (1)")
         db.execute("ALTER TABLE emotional_state ADD notes AS (zeroblob(id * 20000000))")
     with pytest.raises(Refusal, match="damaged"):
-        await take_in(desk, tmp_path / "emotions.db")
+        await import_file(desk, tmp_path / "emotions.db")
 
 
 async def test_a_row_of_demis_with_a_number_beyond_any_float_is_left_out(desk, tmp_path):
@@ -62,5 +62,5 @@ async def test_a_row_of_demis_with_a_number_beyond_any_float_is_left_out(desk, t
         db.execute("CREATE TABLE emotional_state (id)")
         db.execute("CREATE TABLE state_snapshots (timestamp, state_json)")
         db.execute("INSERT INTO state_snapshots VALUES ('2026-03-01', ?)", [f'{{"loneliness": {10**400}}}'])
-    tally = await take_in(desk, tmp_path / "emotions.db")
+    tally = await import_file(desk, tmp_path / "emotions.db")
     assert tally.left_out == {"rows that cannot be read": 1}

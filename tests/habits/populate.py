@@ -13,7 +13,7 @@ def _learn(ctx):
     reset(ctx.db, ctx.user_id, ctx.now - 400 * DAY)
     for minutes, percent in ((30, 80), (15, 75), (0, 71)):
         devices.store_report(ctx, DeviceReport("Zqxbook", ctx.now - minutes * MINUTE, percent, True, 55.5))
-        preferences.take_override(
+        preferences.record_posted_choice(
             ctx, Choice("Zqxlamp", "Zqxden", ctx.now - minutes * MINUTE, 40, ["Zqxwarm", 65])
         )
     for interval in intervals.between(ctx.db, ctx.user_id, 0, ctx.now):

@@ -49,7 +49,7 @@ async def test_the_newest_choices_are_kept_also_where_many_share_an_instant(desk
     def flood(ctx):
         for n in range(10 * OVERRIDES_KEPT - 1):
             add_choice(ctx.db, ctx.user_id, Choice("lamp", "den", ctx.now - n // 7, 1, 2, n))
-        preferences.take_override(ctx, Choice("lamp", "den", ctx.now, 1, 2))
+        preferences.record_posted_choice(ctx, Choice("lamp", "den", ctx.now, 1, 2))
 
     await desk.save(flood)
     assert await desk.rows("SELECT COUNT(*), MIN(at) FROM overrides") == [(OVERRIDES_KEPT, desk.now - 142)]
@@ -61,7 +61,7 @@ async def test_a_flood_of_controls_keeps_the_newest_and_the_bots_own_and_still_f
         older = [Learned(name, WORST, WORST * 5, 1, 3, ctx.now - DAY + n) for n, name in enumerate(controls)]
         PreferenceRecord.apply(ctx, [PreferenceRecord.dump(each) for each in older[:-1]])
         for _ in range(3):
-            preferences.take_override(ctx, Choice(controls[-1], WORST, ctx.now, 1, WORST * 5))
+            preferences.record_posted_choice(ctx, Choice(controls[-1], WORST, ctx.now, 1, WORST * 5))
         points.save_points(ctx, points_of(KINDS["lark"], 28, seed=1))
 
     await desk.save(flood)

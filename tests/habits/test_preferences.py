@@ -15,7 +15,7 @@ from tests.support.spans import WORK, ZONE, at
 async def post(desk, *chosen, **fields):
     for value in chosen:
         body = {"control": "lamp", "suggested": 40, "chosen": value, "context": "den"} | fields
-        await desk.save(preferences.take_override, read_override(body, ZONE, desk.now))
+        await desk.save(preferences.record_posted_choice, read_override(body, ZONE, desk.now))
 
 
 async def learned(desk):
@@ -24,7 +24,7 @@ async def learned(desk):
 
 
 async def choose(desk, *chosen, suggested=25):
-    return [await desk.save(preferences.note_choice, "sprint_length", suggested, each) for each in chosen]
+    return [await desk.save(preferences.record_choice, "sprint_length", suggested, each) for each in chosen]
 
 
 async def offered(desk):

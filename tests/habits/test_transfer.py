@@ -15,7 +15,7 @@ from tests.support.databases import settings_for
 from tests.support.desk import Desk
 from tests.support.needs import sample
 from tests.support.spans import WORK
-from tests.transfer.conftest import take_in
+from tests.transfer.conftest import import_file
 
 SITUATION = {"IsOnBattery": True, "BatteryPercent": 22, "UserIntent": 4, "WorkloadType": 3}
 FAN = {**SITUATION, "Control": "FAN", "AgentSuggestion": "Quiet", "UserPreference": "Loud"}
@@ -67,7 +67,7 @@ async def habits_of(desk):
 async def test_the_four_files_are_read_in_dotnets_spellings_and_a_second_import_changes_nothing(
     desk, tmp_path
 ):
-    tally = await take_in(desk, folder := saved(tmp_path / "legion", **FILES))
+    tally = await import_file(desk, folder := saved(tmp_path / "legion", **FILES))
     assert sum(tally.left_out.values()) == 4
     totals = ["200", "50 (25 in 100 checks)", "3", "2 November 2025", "2 days 3 h"]
     assert list((await status(desk)).values())[:5] == totals
@@ -88,7 +88,7 @@ async def test_the_four_files_are_read_in_dotnets_spellings_and_a_second_import_
     once = await habits_of(desk), await status(desk)
     assert len(once[0]["overrides"]) == 3
     await desk.wait(HOUR)
-    await take_in(desk, folder)
+    await import_file(desk, folder)
     assert await habits_of(desk) == once[0]
     assert list((await status(desk)).values())[:7] == list(once[1].values())[:7]
 
@@ -100,20 +100,20 @@ async def test_later_totals_replace_earlier_ones_and_another_computers_add(desk,
         ({}, "260"),
         ({"FirstStart": "2026-01-01"}, "460"),
     ):
-        await take_in(desk, saved(tmp_path / "legion", stats=STATS | changes) / "stats.json")
+        await import_file(desk, saved(tmp_path / "legion", stats=STATS | changes) / "stats.json")
         assert (await status(desk))["Times I checked on you"] == cycles
 
 
 async def test_a_wrong_value_is_named_and_nothing_is_imported(desk, tmp_path):
     folder = saved(tmp_path / "legion", **FILES | {"stats": STATS | {"TotalUptime": "long"}})
     with pytest.raises(Refusal, match=r"stats.json.totaluptime must be written days.hh:mm:ss"):
-        await take_in(desk, folder)
+        await import_file(desk, folder)
     assert not any((await habits_of(desk)).values())
 
 
 async def test_the_sample_files_are_read(desk, tmp_path):
     await desk.come_back_at("2026-12-01T10:00")
-    await take_in(desk, sample("imports/legion/orchestrator_stats.json").parent)
+    await import_file(desk, sample("imports/legion/orchestrator_stats.json").parent)
     shown = await status(desk)
     assert shown["Times I checked on you"] == "9,100"
     assert shown["Time online since then"] == "4 days 7 h"
@@ -130,5 +130,5 @@ async def test_an_export_carries_habits_and_totals_elsewhere_and_back_without_do
     async with open_app(settings_for(tmp_path / "other")) as app:
         app.clock.real = lambda: desk.now + DAY
         for receiver in (Desk(app, 2002), Desk(app, 2002), desk):
-            await take_in(receiver, tmp_path / "export.zip")
+            await import_file(receiver, tmp_path / "export.zip")
             assert (await habits_of(receiver), list((await status(receiver)).values())[:7]) == here

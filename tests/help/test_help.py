@@ -86,7 +86,7 @@ async def test_help_knows_what_a_first_score_waits_for(desk):
     await desk.post(span("09:58", 60))
     assert (await desk.ask(guide.next_step)).rows[0] == guide.WAYS_IN
     await desk.do(studying.add_room, 1, 2)
-    await desk.do(studying.see, Sighting(1, 2, "call"))
+    await desk.do(studying.record_sighting, Sighting(1, 2, "call"))
     assert "study room" in await step()
     await desk.do(sprints.start, sprints.SprintPlan())
     assert "10:25" in await step()
@@ -104,7 +104,7 @@ async def test_help_warns_of_a_loopback_address_only_where_one_is_needed(desk, k
 async def test_the_form_keeps_a_start_of_day_that_still_lies_in_their_sleep(desk):
     await desk.change(day_start=4)
     await desk.do(settings.set_hours, Hours(540, 1020), Hours(1380, 420), frozenset())
-    assert (await desk.ask(membership.present)).day_start == 4
+    assert (await desk.ask(membership.current_member)).day_start == 4
 
 
 async def test_the_shortest_entry_that_the_form_suggests_is_scored_at_any_minute(desk):
@@ -126,4 +126,4 @@ async def test_night_hours_bring_a_warning_and_the_form_moves_the_day_into_the_s
         (ALWAYS, NEVER, 0),
     ]:
         assert "⚠️" not in (await desk.do(settings.set_hours, work, sleep, frozenset())).text
-        assert (await desk.ask(membership.present)).day_start == start
+        assert (await desk.ask(membership.current_member)).day_start == start

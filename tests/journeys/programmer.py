@@ -8,7 +8,7 @@ import uuid
 from bot.focus.categories import built_in_table
 from bot.focus.span_formats import Bucket
 from bot.forwarder.sending import BotClient, redact_for_sending
-from domain.focus.rules import Judge
+from domain.focus.rules import WindowClassifier
 from domain.focus.spans import Content, Span, SpanKind
 from domain.time import MINUTE, QUARTER, SECOND, instant, quarter_of
 from tests.sources.support import VS_CODE, address_and_secret, basic, github_headers, on_github
@@ -84,7 +84,7 @@ class Computer:
         if self.charge is not None:
             reading = {"battery_percent": self.charge, "on_battery": not self.plugged_in, "cpu_temp": 58}
             await self._bot.post_reading(reading | {"device": self.name, "timezone": self.zone})
-        judge = Judge(built_in_table(), await self._bot.get_rules())
+        judge = WindowClassifier(built_in_table(), await self._bot.get_rules())
         await self._bot.post_spans(
             redact_for_sending(self._unsent, self._unsent[self._tabs], judge, now + QUARTER)
         )

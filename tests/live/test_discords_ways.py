@@ -8,7 +8,7 @@ import pytest
 
 from bot.chat.listener import ChatListener
 from bot.core.messages import Message
-from bot.discord_io.access import CACHED_FOR, Access, CannotTell
+from bot.discord_io.access import CACHED_FOR, Access, MembershipUnknown
 from bot.discord_io.api import DiscordApi, Outcome, outcome_of
 from bot.discord_io.payload import Payload
 from tests.playground.conftest import (
@@ -67,7 +67,7 @@ async def test_when_discord_cannot_say_who_is_in_the_server_the_last_answer_stan
     standin.fail("GET", "/members/", 503, times=3)
 
     await access.check(ada.id, None)
-    with pytest.raises(CannotTell):
+    with pytest.raises(MembershipUnknown):
         await access.check(standin.owner.id, None)
     written = await standin.owner.say("hello")
     await ChatListener(app, api, access).direct_message(

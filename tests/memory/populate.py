@@ -7,6 +7,6 @@ async def populate(desk):
         (memory,) = memories.add(
             ctx.db, ctx.user_id, [Memory(0, ctx.now, "Zqxmemory", recalled_at=ctx.now)], ctx.now
         )
-        memories.mention(ctx.db, ctx.user_id, memory.id, ctx.now)
+        memories.add_mention(ctx.db, ctx.user_id, memory.id, ctx.now)
 
     await desk.save(add)

@@ -7,7 +7,7 @@ import pytest
 from benchmarks import notes
 from bot.memory import answers, views
 from bot.memory import notes as memory_notes
-from bot.memory.notes import memory_of
+from bot.memory.notes import parse_memory
 from bot.memory.records import MemoryRecord
 from domain.memory import ranking
 from domain.memory.notes import Memory
@@ -26,7 +26,7 @@ def embed(request):
 
 
 async def keep(desk, *texts, days_ago=0, embed=None):
-    await desk.save(memory_notes.add, [memory_of(text, ZONE, desk.now - days_ago * DAY) for text in texts])
+    await desk.save(memory_notes.add, [parse_memory(text, ZONE, desk.now - days_ago * DAY) for text in texts])
     if embed and embed("any"):
         await desk.save(notes.embed_notes)
 
@@ -37,8 +37,8 @@ async def shown(desk, question, embed=lambda text: None):
 
 
 async def say(desk, statement):
-    update = await desk.ask(answers.updated_by, statement, None)
-    return await desk.save(memory_notes.supersede, update.old.id, memory_of(update.text, ZONE, desk.now))
+    update = await desk.ask(answers.find_update, statement, None)
+    return await desk.save(memory_notes.supersede, update.old.id, parse_memory(update.text, ZONE, desk.now))
 
 
 async def test_most_notes_are_found_when_asked_for_in_other_words(desk):
@@ -91,8 +91,8 @@ async def test_a_day_has_its_weekly_and_distant_notes_but_not_those_that_were_mo
     await keep(desk, *(f"filler {letter}" for letter in "abcdefgh"), days_ago=50)
     await keep(desk, f"my exam is on {day:%A}")
     await say(desk, moved := "my exam got moved to tomorrow")
-    assert [each.text for each in await desk.ask(answers.about_days, day, day)] == [distant, weekly]
-    assert (await desk.ask(answers.about_days, day - timedelta(2), day))[0].text == moved
+    assert [each.text for each in await desk.ask(answers.notes_for_days, day, day)] == [distant, weekly]
+    assert (await desk.ask(answers.notes_for_days, day - timedelta(2), day))[0].text == moved
 
 
 async def test_a_weekday_in_an_old_note_may_be_every_week(desk, embed):
@@ -102,7 +102,7 @@ async def test_a_weekday_in_an_old_note_may_be_every_week(desk, embed):
 
 async def test_a_fact_told_in_passing_is_no_sure_update(desk):
     await keep(desk, "I am 21 years old")
-    assert not (await desk.ask(answers.updated_by, "I'm 40 and I never lie about it", None)).sure
+    assert not (await desk.ask(answers.find_update, "I'm 40 and I never lie about it", None)).sure
 
 
 def test_a_model_that_finds_everything_alike_is_judged_by_margins():
@@ -155,7 +155,7 @@ async def test_a_note_that_was_stored_as_wholly_superseded_answers_for_its_other
 )
 async def test_the_same_thing_with_another_value_is_a_sure_update(desk, embed, note, statement):
     await keep(desk, note, "my bike lock is in the shed", "my sister's exam is on Tuesday", embed=embed)
-    update = await desk.ask(answers.updated_by, statement, embed(statement))
+    update = await desk.ask(answers.find_update, statement, embed(statement))
     assert (update.old.text, update.text, update.sure) == (note, statement.removeprefix("actually "), True)
 
 
@@ -173,13 +173,13 @@ async def test_other_talk_updates_nothing_and_a_doubtful_update_is_not_sure(desk
         "I might move to Denver",
         "my locker code is " * 200,
     ):
-        assert await desk.ask(answers.updated_by, statement, embed(statement)) is None, statement
+        assert await desk.ask(answers.find_update, statement, embed(statement)) is None, statement
     for statement in (
         "my exam got moved to Friday",
         "my art exam is on Thursday",
         "my locker combination is 9902 now",
     ):
-        assert not (await desk.ask(answers.updated_by, statement, embed(statement))).sure
+        assert not (await desk.ask(answers.find_update, statement, embed(statement))).sure
 
 
 @pytest.mark.parametrize("old", ["my bike is at the north gate", "I'm 29 and my bike is at the north gate"])
@@ -191,7 +191,7 @@ async def test_an_update_without_a_topic_can_be_undone(desk, old):
     assert await shown(desk, "where is my bike?") == (["my bike is at the east gate now"], True)
     await desk.do(memory_notes.forget, 3)
     assert await shown(desk, "where is my bike?") == (["my bike is at the south gate now"], True)
-    await desk.do(memory_notes.keep_apart, 2)
+    await desk.do(memory_notes.clear_topic, 2)
     assert len((await shown(desk, "where is my bike?"))[0]) == 2
     await desk.do(memory_notes.forget, 2)
     assert await shown(desk, "where is my bike?") == ([old], True)

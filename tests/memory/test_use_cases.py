@@ -6,7 +6,7 @@ import pytest
 
 from bot.focus import views as focus_views
 from bot.memory import notes, views
-from bot.memory.notes import memory_of, read_memories
+from bot.memory.notes import parse_memory, parse_post
 from domain.members import Caps
 from domain.memory.notes import Memory, Quality
 from domain.refusal import Conflict, Refusal, TooLarge
@@ -53,9 +53,9 @@ async def test_a_newer_fact_supersedes_and_forgetting_it_brings_the_older_back(d
 async def test_an_older_fact_that_arrives_later_is_history_at_once_unless_both_are_true(desk):
     await desk.do(notes.remember, "I moved to Lyon")
     old = {"memories": [{"text": "I live in Paris", "at": "2020-01-01"}]}
-    await desk.do(notes.take_memories, read_memories(old, ZONE, desk.now))
+    await desk.do(notes.add_posted, parse_post(old, ZONE, desk.now))
     assert await desk.rows("SELECT id FROM memories WHERE superseded = 1") == [(2,)]
-    await desk.do(notes.keep_apart, 1)
+    await desk.do(notes.clear_topic, 1)
     assert await desk.rows("SELECT id FROM memories WHERE superseded = 1") == []
 
 
@@ -192,7 +192,7 @@ async def test_at_the_cap_nothing_asked_for_is_evicted_and_a_batch_is_whole_or_a
     await desk.save(notes.add, [Memory(0, desk.now, "a model's guess", drawn=True)])
     await desk.do(notes.remember, "one")
     with pytest.raises(Conflict, match="DAYKEEPER_MAX_MEMORIES"):
-        await desk.do(notes.take_memories, [Memory(0, desk.now, "x"), Memory(0, desk.now, "y")])
+        await desk.do(notes.add_posted, [Memory(0, desk.now, "x"), Memory(0, desk.now, "y")])
     await desk.do(notes.remember, "two")
     with pytest.raises(Conflict):
         await desk.do(notes.remember, "three")
@@ -209,12 +209,12 @@ async def test_empty_or_long_text_is_refused(desk, text, error):
 
 async def test_a_post_with_a_number_that_json_lacks_is_refused_by_name(desk):
     with pytest.raises(Refusal, match=r"memories\[0\].extra.*NaN"):
-        read_memories({"memories": [{"text": "x", "extra": {"odds": float("nan")}}]}, ZONE, desk.now)
+        parse_post({"memories": [{"text": "x", "extra": {"odds": float("nan")}}]}, ZONE, desk.now)
 
 
 async def test_lists_are_paged_and_filtered(desk):
     given = [{"text": f"note {n} @everyone", "quality": "Positive" if n % 2 else None} for n in range(25)]
-    await desk.do(notes.take_memories, read_memories({"memories": given}, ZONE, desk.now))
+    await desk.do(notes.add_posted, parse_post({"memories": given}, ZONE, desk.now))
     last = await desk.ask(views.show_list, None, 99)
     assert (re.findall(r"\d+", last.footer), len(last.body.splitlines())) == (["3", "3"], 5)
     assert "@everyone" not in last.body
@@ -239,7 +239,7 @@ async def test_an_excused_day_does_not_break_a_streak(desk):
 
 
 async def test_the_results_of_a_search_turn_page_by_page(desk):
-    await desk.do(notes.add, [memory_of(f"tea number {n}", ZONE, desk.now) for n in range(13)])
+    await desk.do(notes.add, [parse_memory(f"tea number {n}", ZONE, desk.now) for n in range(13)])
     found = await desk.ask(views.search, "tea: any", 21)
     first, second, beyond = [
         await desk.ask(views.show_results, "tea: any", found, page) for page in (0, 1, 9)

@@ -8,7 +8,7 @@ import pytest
 from bot.transfer.export import export_member
 from domain.mood import Emotion
 from domain.refusal import Refusal
-from tests.transfer.conftest import contents, take_in
+from tests.transfer.conftest import contents, import_file
 
 NINE = ", ".join(Emotion)
 
@@ -49,19 +49,19 @@ def demi(tmp_path):
 
 
 async def test_the_newest_state_is_aged_to_now_and_a_second_import_changes_nothing(desk, demi):
-    tally = await take_in(desk, demi)
+    tally = await import_file(desk, demi)
     mood = await desk.mood()
     assert (round(mood["loneliness"], 2), round(mood["excitement"], 2)) == (0.70, 0.33)
     assert await desk.rows("SELECT message FROM mood_log ORDER BY at LIMIT 3") == [("",), ("thanks",), ("",)]
     assert list(tally.left_out.values()) == [1, 2]
     await desk.say("hello again")
     before = await contents(desk), await desk.mood()
-    await take_in(desk, demi)
+    await import_file(desk, demi)
     assert (await contents(desk), await desk.mood()) == before
 
 
 async def test_the_export_reports_on_the_log_and_the_voice(desk, demi, tmp_path):
-    await take_in(desk, demi)
+    await import_file(desk, demi)
     await desk.say("you are useless")
     await desk.say("forget my locker")  # whose reply is not kept
     export_member(desk.app.db.folder, desk.user_id, tmp_path / "mine.zip", desk.now)
@@ -76,7 +76,7 @@ async def test_another_programs_database_and_a_damaged_one_are_refused(desk, tmp
     with closing(sqlite3.connect(tmp_path / "other.db")) as db:
         db.execute("CREATE TABLE notes (text)")
     with pytest.raises(Refusal, match="no format that I know"):
-        await take_in(desk, tmp_path / "other.db")
+        await import_file(desk, tmp_path / "other.db")
     (tmp_path / "other.db").write_bytes((tmp_path / "other.db").read_bytes()[:200])
     with pytest.raises(Refusal, match="cut short or damaged"):
-        await take_in(desk, tmp_path / "other.db")
+        await import_file(desk, tmp_path / "other.db")

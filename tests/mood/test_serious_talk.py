@@ -1,4 +1,4 @@
-from bot.mood import snapshots
+from bot.mood import commands
 from bot.mood.records import LogRecord
 from domain.time import HOUR
 from storage import mood as moods
@@ -27,7 +27,7 @@ async def test_each_serious_talk_leaves_the_mood_after_its_own_thirty_days(desk)
 
 async def test_no_snapshot_holds_it_and_no_import_brings_it_back(desk):
     await desk.say("I want to die")
-    await desk.do(snapshots.take_manual, "then")
+    await desk.do(commands.save_snapshot, "then")
     (snapshot,) = await desk.ask(lambda ctx: list(moods.snapshots(ctx.db, ctx.user_id)))
     assert (snapshot.mood.serious_until, snapshot.mood.crisis_until) == (0, 0)
     exported = await desk.ask(

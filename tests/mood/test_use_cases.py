@@ -4,7 +4,7 @@ import random
 import pytest
 
 from bot.focus import corrections
-from bot.mood import feelings, snapshots
+from bot.mood import commands, feelings
 from bot.mood.messages import EVENTS
 from domain.mood import Mood, aged
 from domain.refusal import Refusal
@@ -28,7 +28,7 @@ async def test_an_idle_member_costs_no_writes_and_ages_all_the_same(desk):
     await desk.wait(4 * DAY)
     assert (await desk.mood())["loneliness"] > 0.9
     assert desk.app.db.changes == changes
-    await desk.do(feelings.note_contact, 1)
+    await desk.do(feelings.record_contact, 1)
     assert await types(desk) == ["positive_message", "long_idle", "reunion"]
 
 
@@ -58,7 +58,7 @@ async def test_an_unreadable_state_gives_way_to_the_newest_valid_snapshot_aged(d
     await desk.wait(HOUR)
     await desk.wait(HOUR)
     expected = await desk.mood()
-    await desk.do(snapshots.take_manual, "spoilt")
+    await desk.do(commands.save_snapshot, "spoilt")
 
     def spoil(ctx, rubbish):
         ctx.db.run("UPDATE moods SET state = ?", rubbish)
@@ -73,28 +73,28 @@ async def test_an_unreadable_state_gives_way_to_the_newest_valid_snapshot_aged(d
 async def test_a_snapshot_is_restored_by_name_and_the_present_is_saved_first(desk):
     await desk.say("thank you so much!")
     happy = await desk.mood()
-    await desk.do(snapshots.take_manual, "Happy")
+    await desk.do(commands.save_snapshot, "Happy")
     await desk.wait(10 * MINUTE)
     await desk.say("you are useless")
-    await desk.do(snapshots.restore, "happy")
+    await desk.do(commands.restore_snapshot, "happy")
     assert (await desk.mood(), await kinds(desk)) == (happy, ["manual", "before restore"])
     with pytest.raises(Refusal, match="no snapshot"):
-        await desk.do(snapshots.restore, "sad")
+        await desk.do(commands.restore_snapshot, "sad")
 
 
 async def test_automatic_snapshots_and_the_log_are_capped_and_manual_ones_are_never_evicted(
     desk, monkeypatch
 ):
     for name, cap in [("AUTOMATIC_KEPT", 3), ("MAX_MANUAL", 1), ("LOG_KEPT", 4)]:
-        monkeypatch.setattr(snapshots, name, cap)
-    await desk.do(snapshots.take_manual, "mine")
+        monkeypatch.setattr(commands, name, cap)
+    await desk.do(commands.save_snapshot, "mine")
     for _ in range(10):
         await desk.say("thanks!")
         await desk.wait(HOUR)
     assert (await kinds(desk), len(await types(desk))) == (["manual", *["hourly"] * 3], 4)
     with pytest.raises(Refusal, match="limit"):
-        await desk.do(snapshots.take_manual, "another")
-    await desk.do(snapshots.take_manual, "MINE")
+        await desk.do(commands.save_snapshot, "another")
+    await desk.do(commands.save_snapshot, "MINE")
     assert await desk.rows("SELECT name FROM mood_snapshots WHERE kind = 'manual'") == [("MINE",)]
 
 
@@ -102,12 +102,12 @@ async def test_show_says_why_and_history_filters_and_pages(desk):
     for _ in range(9):
         await desk.say("thanks *so* much!")
     await desk.say("you are useless")
-    shown = await desk.ask(snapshots.show_mood)
+    shown = await desk.ask(commands.show_mood)
     assert "excited" in shown.title
     assert EVENTS["positive_message"] in shown.fields[0].value
     await desk.wait(2 * DAY)
-    assert "2 days" in (await desk.ask(snapshots.show_mood)).fields[0].value
-    older = await desk.ask(snapshots.show_history, 7, "positive_message", 1)
+    assert "2 days" in (await desk.ask(commands.show_mood)).fields[0].value
+    older = await desk.ask(commands.show_history, 7, "positive_message", 1)
     assert (older.body.count(EVENTS["positive_message"]), "\\*so\\*" in older.body) == (1, True)
     assert [(each.action, each.disabled) for each in older.rows[0]] == [
         ("mood.history:7:positive_message:2", True),
@@ -121,7 +121,7 @@ async def test_the_history_lists_what_changed_nothing_only_when_asked_for_it(des
     await desk.say("my sister called")
     await desk.say("thanks!")
     everything, neutral = [
-        await desk.ask(snapshots.show_history, 7, kind, 0) for kind in ("", "neutral_message")
+        await desk.ask(commands.show_history, 7, kind, 0) for kind in ("", "neutral_message")
     ]
     assert "thanks" in everything.body
     assert "sister" not in everything.body

@@ -43,7 +43,7 @@ ANONYMOUS = mount(f"/var/lib/docker/volumes/{ID}/_data")
     ],
 )
 def test_a_folder_is_in_peril_unless_a_lasting_mount_holds_it(folder, mounts, peril):
-    assert container.peril_of(PurePosixPath(folder), BARE + mounts) == peril
+    assert container.ephemeral_location_in(PurePosixPath(folder), BARE + mounts) == peril
 
 
 @pytest.fixture
@@ -59,7 +59,9 @@ def without_a_volume(tmp_path, monkeypatch):
 def test_only_a_real_bot_in_a_container_is_warned_unless_the_setting_decides(without_a_volume, tmp_path):
     def warned(**given):
         return bool(
-            container.peril(load_settings({"DAYKEEPER_DATA_DIR": "/data"} | given, tmp_path / "none"))
+            container.ephemeral_location(
+                load_settings({"DAYKEEPER_DATA_DIR": "/data"} | given, tmp_path / "none")
+            )
         )
 
     assert warned()

@@ -221,9 +221,11 @@ def test_a_larger_database_is_backed_up_less_often_and_then_not_at_all():
 async def begun_import(desk, tmp_path):
     await desk.live(WORK)
     export_member(desk.app.db.folder, desk.user_id, source := tmp_path / "export.zip", desk.now)
-    member = await desk.ask(staging.circumstances)
+    member = await desk.ask(staging.get_import_target)
     path = temp_files.staged_path(desk.app.db.folder, desk.user_id, "test")
-    staging.stage(staging.Request(source, source.name, desk.user_id, member, desk.now, 2**30), path)
+    staging.stage_import(
+        staging.ImportRequest(source, source.name, desk.user_id, member, desk.now, 2**30), path
+    )
     assert await staging.apply_next(desk.app, path)
     return path
 

@@ -2,7 +2,7 @@ import pytest
 
 from bot.admin import accounts
 from bot.focus import corrections, intake, rules
-from bot.focus.span_formats import Read, Reader, read_sliced, read_spans
+from bot.focus.span_formats import ParsedSpans, ReadContext, read_sliced, read_spans
 from bot.privacy import privacy
 from domain.focus.categories import Category
 from domain.refusal import Refusal, TooFast
@@ -34,10 +34,15 @@ async def test_what_happens_while_collection_is_paused_is_never_stored_even_when
         await desk.do(corrections.resume)
     await desk.do(privacy.change_privacy, None, None, True)
     await desk.wait(HOUR)
-    posted = Read([span("09:45", 5400), span("10:20", 60, title="Zqx")], 2)
-    assert await desk.do(intake.take_spans, posted) == {"accepted": 1}
+    posted = ParsedSpans([span("09:45", 5400), span("10:20", 60, title="Zqx")], 2)
+    assert await desk.do(intake.save_spans, posted) == {"accepted": 1}
     body = b'[{"start": "2026-03-04T10:30", "seconds": 60, "app": "Zqx"}]'
-    assert read_sliced(read_spans, body, Reader(ZONE, desk.now), await desk.ask(intake.wishes)).slices == []
+    assert (
+        read_sliced(
+            read_spans, body, ReadContext(ZONE, desk.now), await desk.ask(intake.privacy_filter)
+        ).slices
+        == []
+    )
     assert await desk.rows("SELECT start_at, end_at FROM spans ORDER BY start_at") == [
         (at("09:45"), at("10:00")),
         (at("11:00"), at("11:15")),
@@ -46,17 +51,17 @@ async def test_what_happens_while_collection_is_paused_is_never_stored_even_when
 
 async def test_the_cap_refuses_more_until_room_comes_back(desk):
     def day_of_titles(day):
-        return Read(
+        return ParsedSpans(
             [span(at("00:00") - day * DAY + n * MINUTE, 30, title=f"{n:01000}") for n in range(600)], 600
         )
 
     await desk.do(accounts.set_cap, desk.user_id, 1)
-    await desk.do(intake.take_spans, day_of_titles(1))
+    await desk.do(intake.save_spans, day_of_titles(1))
     with pytest.raises(TooFast, match="cap of 1 MB"):
-        await desk.do(intake.take_spans, day_of_titles(2))
+        await desk.do(intake.save_spans, day_of_titles(2))
     await desk.wait(31 * DAY)
     assert await desk.rows("SELECT used FROM allowances") == [(0,)]
-    assert await desk.do(intake.take_spans, day_of_titles(2)) == {"accepted": 600}
+    assert await desk.do(intake.save_spans, day_of_titles(2)) == {"accepted": 600}
 
 
 async def test_a_private_rule_takes_the_name_of_its_app_from_past_and_new_spans(desk):

@@ -8,11 +8,11 @@ from bot.cli.commands import app as command_line
 from bot.core.housekeeping import AUDIT_KEPT
 from bot.discord_io.client import Daykeeper
 from bot.transfer.export import declared_tables
-from domain.chat.turns import TEXT_KEPT
+from domain.chat.turns import CHAT_RETENTION
 from domain.coach import KEPT_FOR as NUDGES_KEPT
 from domain.deals.campaign import KEPT_AFTER_REMOVAL
 from domain.reminders import FINISHED_KEPT
-from domain.rooms import LOOKS_BACK
+from domain.rooms import BOARD_HISTORY
 from domain.time import DAY
 from storage import tables
 from tests.support.needs import ROOT
@@ -86,12 +86,12 @@ def test_the_privacy_statement_covers_every_table_that_can_name_a_person():
 
 def test_the_privacy_statement_gives_the_periods_that_the_code_keeps():
     periods = {
-        "chat_turns": TEXT_KEPT,
-        "mood_log": TEXT_KEPT,
+        "chat_turns": CHAT_RETENTION,
+        "mood_log": CHAT_RETENTION,
         "reminders": FINISHED_KEPT,
         "nudges": NUDGES_KEPT,
         "audit": AUDIT_KEPT,
-        "board_strikes": LOOKS_BACK,
+        "board_strikes": BOARD_HISTORY,
         "deals": KEPT_AFTER_REMOVAL,
     }
     lines = privacy_statement()

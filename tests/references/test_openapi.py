@@ -16,7 +16,7 @@ from bot.habits import devices, preferences
 from bot.memory import notes
 from bot.sources import coding, envelopes
 from bot.sources import devices as source_devices
-from domain.deals.campaign import LONGEST, MAX_DEALS
+from domain.deals.campaign import MAX_DEALS, MAX_LENGTHS
 from domain.deals.deal import DealState
 from domain.focus.categories import Category
 from domain.memory.notes import MAX_TEXT, Quality
@@ -29,16 +29,16 @@ from tests.support.signing import signed_headers
 
 SCHEMAS = own_api.spec()["components"]["schemas"]
 MODELS = {
-    "Spans": span_formats._Body,
+    "Spans": span_formats._SpansBody,
     "Span": span_formats._Span,
-    "ActivityWatchExport": span_formats._Export,
+    "ActivityWatchExport": span_formats._ActivityWatchExport,
     "Bucket": span_formats._Bucket,
-    "BucketEvent": span_formats._Event,
-    "NewMemories": notes._Body,
-    "NewMemory": notes._Item,
-    "DeviceReport": devices._Body,
-    "Override": preferences._Body,
-    "PhoneEvent": source_devices._Event,
+    "BucketEvent": span_formats._BucketEvent,
+    "NewMemories": notes._MemoriesBody,
+    "NewMemory": notes._PostedMemory,
+    "DeviceReport": devices.DeviceBody,
+    "Override": preferences.OverrideBody,
+    "PhoneEvent": source_devices._PhoneEvent,
     "Heartbeat": coding._Beat,
     "Envelope": envelopes._Envelope,
     "Campaign": PostedCampaign,
@@ -85,11 +85,11 @@ def test_its_choices_and_limits_are_the_servers():
         "DealState": DealState,
     }.items():
         assert set(SCHEMAS[name]["enum"]) == set(kind)
-    assert {field: limit("Campaign", field, "maxLength") for field in LONGEST} == LONGEST
+    assert {field: limit("Campaign", field, "maxLength") for field in MAX_LENGTHS} == MAX_LENGTHS
     assert limit("Campaign", "creators", "maximum") == MAX_DEALS
     assert limit("Spans", "spans", "maxItems") == span_formats.MAX_SPANS
     assert limit("Span", "seconds", "maximum") * 1000 == span_formats.MAX_SPAN
-    assert limit("NewMemories", "memories", "maxItems") == notes.MAX_MEMORIES
+    assert limit("NewMemories", "memories", "maxItems") == notes.MAX_PER_REQUEST
     assert limit("NewMemory", "text", "maxLength") == MAX_TEXT
 
 

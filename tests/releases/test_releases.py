@@ -18,7 +18,7 @@ from storage.backups import no_progress
 from tests.releases.record import HERE
 from tests.support.databases import settings_for
 from tests.support.desk import Desk
-from tests.transfer.conftest import all_days, take_in
+from tests.transfer.conftest import all_days, import_file
 
 CASES = sorted(HERE.glob("schema-*"))
 
@@ -67,7 +67,7 @@ async def test_its_database_opens_with_every_row_and_its_unfinished_work_goes_on
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 async def test_its_export_imports(case, tmp_path):
     async with opened(case, tmp_path) as (desk, days):
-        await take_in(desk, case / "export")
+        await import_file(desk, case / "export")
         assert figures(await all_days(desk)) == figures(days)
 
 

@@ -1,6 +1,6 @@
 from domain.reminders import Reminder, advanced, in_zone
 from domain.time import HOUR
-from domain.when.reading import read_when
+from domain.when.due_times import read_when
 from tests.support.spans import ZONE, at
 from tests.when.tables import wall
 

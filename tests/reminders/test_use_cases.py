@@ -1,9 +1,9 @@
 import pytest
 
-from bot.core.documents import checked
+from bot.core.documents import validate
 from bot.core.messages import explain
-from bot.core.records import Scope
-from bot.discord_io.payload import words_only
+from bot.core.records import ExportScope
+from bot.discord_io.payload import Payload
 from bot.reminders import scheduling
 from bot.reminders.messages import when_choices
 from bot.reminders.records import ReminderRecord
@@ -37,7 +37,9 @@ def times(desk):
 
 async def exported(desk):
     folder = desk.app.db.folder
-    return await desk.ask(lambda ctx: list(ReminderRecord.export(Scope(ctx.db, folder, ctx.user_id, 0))))
+    return await desk.ask(
+        lambda ctx: list(ReminderRecord.export(ExportScope(ctx.db, folder, ctx.user_id, 0)))
+    )
 
 
 def set_many(ctx, count, when="in {} min"):
@@ -134,9 +136,7 @@ async def test_a_refusal_hands_the_whole_text_back_as_text(desk):
     for when in ("3/4", "31 April", "yesterday", "*" * 100):
         with pytest.raises(Refusal) as refusal:
             await desk.do(remind, when, text)
-        assert words_only(explain(refusal.value)).content.endswith(
-            "\\*" * (MAX_TEXT - 9) + '@\u200beveryone"'
-        )
+        assert Payload(explain(refusal.value)).content.endswith("\\*" * (MAX_TEXT - 9) + '@\u200beveryone"')
     with pytest.raises(Refusal, match="needs a text"):
         await desk.do(remind, "3pm", "")
     assert f"{MAX_TEXT} characters" in await desk.say("remind me at 3pm to " + "x" * (MAX_TEXT + 1))
@@ -167,7 +167,7 @@ async def test_the_list_is_paged_and_shows_the_longest_texts_whole(desk):
             remind, f"every mon, tue, wed, thu, sat at 7, 9, 12, 13, 18:0{number} until 3 sep", "_" * MAX_TEXT
         )
     first, last = await desk.ask(list_reminders, 0), await desk.ask(list_reminders, 99)
-    assert [field.value for field in words_only(first).embeds[0].fields] == ["\\_" * MAX_TEXT] * 5
+    assert [field.value for field in Payload(first).embeds[0].fields] == ["\\_" * MAX_TEXT] * 5
     assert [button.label for button in last.rows[0]] == ["Cancel 6", "Cancel 7"]
     reminder_id = last.rows[0][0].action.split(":")[2]
     shorter = await desk.do(scheduling.remove_from_list, reminder_id, 1)
@@ -215,7 +215,7 @@ async def test_an_import_that_would_overfill_the_list_says_what_it_left_out(desk
 def test_an_imported_repeat_that_could_not_be_kept_is_refused(repeat, why):
     record = {"text": "x", "created": "2026-03-04", "timezone": "UTC", "due": "2026-03-05"}
     with pytest.raises(Refusal, match=why):
-        checked(ReminderRecord, record | {"repeat": {"start": "2026-03-05", "every": 1} | repeat})
+        validate(ReminderRecord, record | {"repeat": {"start": "2026-03-05", "every": 1} | repeat})
 
 
 async def test_an_unreadable_row_costs_only_itself(desk):

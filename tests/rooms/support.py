@@ -5,11 +5,11 @@ SERVER, LIBRARY, QUIET, LOUNGE = 10, 11, 12, 13
 
 
 async def enter(desk, channel=LIBRARY, session="first", server=SERVER):
-    await desk.do(studying.see, Sighting(server, channel, session))
+    await desk.do(studying.record_sighting, Sighting(server, channel, session))
 
 
 async def leave(desk, server=SERVER):
-    await desk.do(studying.see, Sighting(server))
+    await desk.do(studying.record_sighting, Sighting(server))
 
 
 async def minutes(desk):

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.core.records import Scope
+from bot.core.records import ExportScope
 from bot.focus import corrections
 from bot.privacy import privacy
 from bot.rooms import leaderboard
@@ -54,7 +54,9 @@ async def test_logged_time_is_marked_also_once_its_spans_have_expired_or_it_was_
     marked = ["🥇 \\*Ada\\* (you) · **1 h 25 min** · ✍️ 40 min self-reported"]
     assert await lines(ada) == marked
     records = await ada.ask(
-        lambda ctx: list(SelfReportedRecord.export(Scope(ctx.db, ada.app.db.folder, ctx.user_id, ctx.now)))
+        lambda ctx: list(
+            SelfReportedRecord.export(ExportScope(ctx.db, ada.app.db.folder, ctx.user_id, ctx.now))
+        )
     )
     await ada.save(lambda ctx: ctx.db.run("DELETE FROM self_reported"))
     for _ in range(2):

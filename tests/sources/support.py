@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 
 from standardwebhooks import Webhook
 
-from bot.focus.span_formats import Reader
+from bot.focus.span_formats import ReadContext
 from bot.sources import coding, devices, sources
 from bot.sources.coding import read_github
 from bot.web import deliveries
@@ -49,19 +49,21 @@ async def add(desk, kind, name="", **options):
 
 async def deliver(desk, source_id, use_case, read):
     def once(ctx):
-        return deliveries.once(ctx, deliveries.Delivery(source_id), lambda _: use_case(ctx, source_id, read))
+        return deliveries.run_once(
+            ctx, deliveries.Delivery(source_id), lambda _: use_case(ctx, source_id, read)
+        )
 
     return json.loads(await desk.do(once))
 
 
 async def send_beats(desk, source_id, *beats, machine="desk", user_agent=VS_CODE):
     client = coding.EditorClient(machine, user_agent)
-    read = coding.read_heartbeats(json.dumps(beats).encode(), client, Reader(ZONE, desk.now))
+    read = coding.read_heartbeats(json.dumps(beats).encode(), client, ReadContext(ZONE, desk.now))
     return (await deliver(desk, source_id, coding.save_heartbeats, read))["responses"]
 
 
 async def send_events(desk, source_id, *events):
-    read = devices.read_phone(list(events), Reader(ZONE, desk.now), "phone")
+    read = devices.read_phone(list(events), ReadContext(ZONE, desk.now), "phone")
     return await deliver(desk, source_id, devices.save_phone_events, read)
 
 

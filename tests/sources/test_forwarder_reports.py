@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.habits.devices import zone_in
+from bot.habits.devices import reported_zone
 from bot.sources import devices, sources
 from bot.text.zones import zone_named
 from bot.web import deliveries
@@ -18,9 +18,9 @@ WEST = "America/Los_Angeles"
 async def report(desk, source_id, zone=ZONE):
     def take(ctx):
         reading = DeviceReport("thinkpad", ctx.now, 90, False, None, None)
-        return devices.take(ctx, stored.get(ctx.db, source_id), reading, zone)
+        return devices.save_device_report(ctx, stored.get(ctx.db, source_id), reading, zone)
 
-    await desk.do(deliveries.once, deliveries.Delivery(source_id, shows_life=False), take)
+    await desk.do(deliveries.run_once, deliveries.Delivery(source_id, counts_as_activity=False), take)
 
 
 async def activity_arrives(desk, source_id):
@@ -78,7 +78,7 @@ async def test_a_shared_channel_does_not_learn_where_a_member_is(desk):
 
 @pytest.mark.parametrize("given", ["UTC", "Etc/UTC", "Mars/Olympus", "America/Argentina", "../etc", 9, None])
 def test_a_zone_that_names_no_place_is_passed_over(given):
-    assert zone_in({"timezone": given}) == ""
+    assert reported_zone({"timezone": given}) == ""
 
 
 def test_a_large_city_that_the_zone_database_lacks_is_known():

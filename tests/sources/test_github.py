@@ -6,10 +6,10 @@ import pytest
 from standardwebhooks import webhooks
 
 from bot.coach import summary as coach_summary
-from bot.coach.summary import fields_for
+from bot.coach.summary import source_fields
 from bot.focus import days
 from bot.sources import sources
-from bot.web.signatures import check_github, check_standard
+from bot.sources.signatures import check_github, check_standard
 from domain.refusal import Refusal, UnknownToken
 from tests.sources.support import FAILED_RUN, add, on_github, send_to_github
 from tests.support.needs import sample
@@ -20,7 +20,7 @@ async def mood_events(desk):
 
 
 async def summary(desk, **how):
-    fields = await desk.ask(lambda ctx: fields_for(ctx, days.today(ctx), **how))
+    fields = await desk.ask(lambda ctx: source_fields(ctx, days.today(ctx), **how))
     return "\n".join(field.value for field in fields)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.focus.span_formats import Reader
+from bot.focus.span_formats import ReadContext
 from bot.sources import sources as source_sources
 from bot.sources.devices import read_phone, read_phone_body
 from domain.focus.marks import phone_rule
@@ -9,7 +9,7 @@ from domain.time import HOUR, MINUTE
 from tests.sources.support import active_minutes, add, event, send_events
 from tests.support.spans import ZONE, at
 
-READER = Reader(ZONE, at("20:00"))
+READER = ReadContext(ZONE, at("20:00"))
 
 
 def uses(*events):

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from bot.coach.summary import fields_for
+from bot.coach.summary import source_fields
 from bot.core.messages import to_json
 from bot.focus import days, intake, rules
 from bot.privacy import privacy
@@ -89,7 +89,7 @@ async def test_a_private_rule_or_titles_off_leaves_no_text_of_any_source(desk, c
         await send_everything(desk, source)
     assert "Zqx" not in str(await desk.rows("SELECT * FROM spans"))
     assert await active_minutes(desk) == 14
-    fields = await desk.ask(lambda ctx: fields_for(ctx, days.today(ctx)))
+    fields = await desk.ask(lambda ctx: source_fields(ctx, days.today(ctx)))
     assert [field.value for field in fields] == ["1 push", "1 note, not shown"]
 
 
@@ -161,12 +161,12 @@ async def test_a_signing_secret_is_in_no_message_and_no_export_and_leaves_the_di
 async def test_the_longest_list_of_sources_and_the_longest_notes_fit_discord(desk):
     for number in range(MAX_SOURCES):
         source = await add(desk, "github", f"{number}".rjust(50, "*"), login="_" * 39)
-        await desk.save(deliveries.note_failure, source, "*" * 500)
+        await desk.save(deliveries.record_failure, source, "*" * 500)
         await desk.save(intake.save_note, desk.now, note("hook", "@everyone [x](https://a.example) " * 99))
     pages = {(await desk.ask(sources.list_sources, {}, page)).body for page in range(MAX_SOURCES)}
     assert max(map(len, pages)) <= 4_096
     assert sum(page.count("Last error") for page in pages) == MAX_SOURCES
-    (notes,) = await desk.ask(lambda ctx: fields_for(ctx, days.today(ctx)))
+    (notes,) = await desk.ask(lambda ctx: source_fields(ctx, days.today(ctx)))
     assert len(notes.value) <= 1_024
     assert notes.value.endswith("and 15 more")
     assert "@everyone" not in notes.value

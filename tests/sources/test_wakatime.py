@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from bot.focus import rules
-from bot.focus.span_formats import Reader
+from bot.focus.span_formats import ReadContext
 from bot.sources import coding, sources
 from domain.focus.categories import Category
 from domain.time import MINUTE
@@ -70,7 +70,7 @@ async def test_a_bad_item_fails_alone_and_is_the_sources_last_error(desk, editor
 
 def test_beats_past_the_limit_are_sent_back_to_the_queue():
     body = json.dumps([beat("09:00")] * (coding.MAX_HEARTBEATS + 2)).encode()
-    read = coding.read_heartbeats(body, coding.EditorClient(), Reader(ZONE, at("10:00")))
+    read = coding.read_heartbeats(body, coding.EditorClient(), ReadContext(ZONE, at("10:00")))
     assert [status for _, status in read.responses[-3:]] == [201, 429, 429]
 
 

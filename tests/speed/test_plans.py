@@ -112,8 +112,8 @@ async def test_no_hot_query_scans_a_table(tmp_path):
 def test_embedding_a_memory_scans_no_table(schema):
     embeddings.change_model(db := Session(schema), "model")
     schema.set_trace_callback((statements := []).append)
-    embeddings.behind(db)
-    embeddings.save(db, 1, embeddings.wanted(db, 1, 10), [])
+    embeddings.members_behind(db)
+    embeddings.save(db, 1, embeddings.unembedded(db, 1, 10), [])
     schema.set_trace_callback(None)
     assert (len(statements) >= 3, scans(schema, {sql: [] for sql in statements})) == (True, {})
 

@@ -84,4 +84,4 @@ async def test_a_moods_log_is_read_back(desk):
 
 def test_a_mood_is_read_back():
     mood = Mood(1, 2, {emotion: n / 9 for n, emotion in enumerate(Emotion)})
-    assert stored_mood.decoded(stored_mood.encoded(mood)) == mood
+    assert stored_mood.from_json(stored_mood.to_json(mood)) == mood

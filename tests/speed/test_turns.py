@@ -4,8 +4,8 @@ import asyncio
 
 from bot.core.messages import Message, from_json
 from bot.discord_io.outbox_worker import POSTS_AT_ONCE, OutboxWorker
-from bot.members.membership import speak
-from domain.members import Speech
+from bot.members.membership import notify
+from domain.members import NotificationKind
 from storage import outbox
 from tests.support.desk import Desk
 
@@ -21,7 +21,7 @@ class Recorder:
 
 
 def edit_card(ctx):
-    speak(ctx, Speech.CARD_EDIT, Message("card"), ctx.now, slot="card")
+    notify(ctx, NotificationKind.CARD_EDIT, Message("card"), ctx.now, slot="card")
 
 
 async def test_a_card_that_was_never_shown_does_not_wait_as_an_edit(desk):
@@ -36,7 +36,7 @@ async def test_a_reminder_overtakes_the_edits_of_others_cards_and_takes_its_own_
     for desk in crowd:
         await desk.save(edit_card)
         app.clock.offset += 1  # so the last member's is the last in line
-    await crowd[-1].save(lambda ctx: speak(ctx, Speech.ASKED_FOR, Message("reminder"), ctx.now))
+    await crowd[-1].save(lambda ctx: notify(ctx, NotificationKind.ASKED_FOR, Message("reminder"), ctx.now))
 
     recorder = Recorder()
     outbox_worker = OutboxWorker(app, recorder)

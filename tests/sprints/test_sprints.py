@@ -116,7 +116,7 @@ async def test_the_summary_shows_finished_tasks_with_focus_that_was_reported_lat
     await desk.do(sprints.start, SprintPlan(30, task="intro"))
     await desk.wait(40 * MINUTE)
     await desk.post(span("10:00", 1200))
-    await desk.do(task_list.finish_task, "1")
+    await desk.do(task_list.finish, "1")
     today = await desk.ask(summary.show_day, None)
     await desk.wait(DAY)
     for message in (today, desk.messages()[-1]):

@@ -5,14 +5,14 @@ import sys
 
 from bot.chat import responding
 from bot.chat.deciding import decide
-from bot.chat.message import IncomingMessage, ReplyAddress, classified
+from bot.chat.message import IncomingMessage, ReplyAddress, with_predictions
 from bot.core import follow_ups
 from bot.core.jobs import JobRunner
 from bot.core.messages import from_json
 from bot.focus import intake
 from bot.focus import views as focus_views
 from bot.memory.embedder import Embedder
-from bot.mood import snapshots
+from bot.mood import commands as mood_commands
 from bot.settings import settings as setting_settings
 from bot.text.embedding_model import DEFAULT_MODEL
 from domain.time import HOUR, QUARTER
@@ -69,7 +69,7 @@ class Desk:
         )
 
     async def ask(self, query, *args):
-        return await self.app.ask(self.user_id, query, *args)
+        return await self.app.query(self.user_id, query, *args)
 
     async def post(self, *spans):
         await self.do(intake.store, spans)
@@ -93,7 +93,7 @@ class Desk:
         how |= {"written_at": self.now - HOUR} if late else {}
         message = IncomingMessage(self._message_ids, text, address, **how)
         if model and text:
-            message = await classified(await self._embedder(), message)
+            message = await with_predictions(await self._embedder(), message)
         await self.do(responding.respond, message, await self.ask(decide, message))
         return self.replies.pop() if self.replies else None
 
@@ -114,7 +114,7 @@ class Desk:
         return embedder
 
     async def mood(self):
-        return (await self.ask(snapshots.mood_as_json))["emotions"]
+        return (await self.ask(mood_commands.mood_as_json))["emotions"]
 
     async def wait(self, time):
         await self.runner.advance(time, self._collect)
@@ -151,13 +151,13 @@ class Desk:
         def take(db):
             rows = db.rows("SELECT * FROM outbox WHERE member_id = ? ORDER BY position", self.user_id)
             for row in rows:
-                letter = outbox.OutboxMessage(*(row[name] for name in outbox.OutboxMessage._fields))
-                outbox.remove(db, letter.id)
-                outbox.note_delivered(db, letter, outbox.Delivered(1, self.now), self.now)
+                queued = outbox.OutboxMessage(*(row[name] for name in outbox.OutboxMessage._fields))
+                outbox.remove(db, queued.id)
+                outbox.note_delivered(db, queued, outbox.Delivered(1, self.now), self.now)
             return rows
 
         if await self.rows("SELECT 1 FROM outbox"):
             rows = await self.app.db.transact(self.user_id, take)
-            letters = [(self.now, row["slot"], from_json(row["body"])) for row in rows]
-            self.replies += [message for _, _, message in letters if message.answers]
-            self.said += [letter for letter in letters if not letter[2].answers]
+            taken = [(self.now, row["slot"], from_json(row["body"])) for row in rows]
+            self.replies += [message for _, _, message in taken if message.answers]
+            self.said += [queued for queued in taken if not queued[2].answers]

@@ -4,8 +4,8 @@ from bot.core import replies
 from bot.core.messages import Message
 from bot.focus import corrections, intake, rules
 from bot.focus.records import add_scored_day
-from bot.focus.span_formats import Sliced, pack
-from bot.mood import snapshots
+from bot.focus.span_formats import SlicedUpload, pack
+from bot.mood import commands as mood_commands
 from bot.sources import sources
 from domain.focus.categories import Category
 from domain.members import Hours
@@ -58,7 +58,7 @@ async def populate(desk):
 
     await desk.say("thanks, Zqxfriend")
     await desk.say("make zqxdiary private")  # a question that is left open
-    await desk.do(snapshots.take_manual, "Zqxsnapshot")
+    await desk.do(mood_commands.save_snapshot, "Zqxsnapshot")
     for feature in (memory, reminders, world, habits, coach_populate, deals, rooms, source_populate):
         await feature.populate(desk)
 
@@ -68,9 +68,9 @@ async def populate(desk):
         asked = replies.InteractionRef(
             ctx.user_id, "interaction-token", 1, 2**62, "pause", f"l{ctx.user_id}", in_server=False
         )
-        replies.once(ctx, asked, lambda _: Message("Zqxreply"))
+        replies.run_once(ctx, asked, lambda _: Message("Zqxreply"))
         intake.store(ctx, [span(ctx.now, 60, title="Zqxnow")])
-        intake.take_upload(ctx, Sliced([pack([span(ctx.now + MINUTE, 60, title="Zqxwaiting")])], 1))
+        intake.save_upload(ctx, SlicedUpload([pack([span(ctx.now + MINUTE, 60, title="Zqxwaiting")])], 1))
         imports.save(ctx.db, f"i{ctx.user_id}", ctx.user_id, imports.Position(1, ctx.now))
 
     await desk.save(unfinished)

@@ -33,11 +33,13 @@ def exported(full, tmp_path):
     return tmp_path / "export.zip"
 
 
-async def take_in(desk, source, max_bytes=2**30):
-    member = await desk.ask(staging.circumstances)
+async def import_file(desk, source, max_bytes=2**30):
+    member = await desk.ask(staging.get_import_target)
     target = temp_files.staged_path(desk.app.db.folder, desk.user_id, "test")
-    staging.stage(staging.Request(source, source.name, desk.user_id, member, desk.now, max_bytes), target)
-    tally = staging.ending_of(target).tally
+    staging.stage_import(
+        staging.ImportRequest(source, source.name, desk.user_id, member, desk.now, max_bytes), target
+    )
+    tally = staging.read_summary(target).tally
     await Importer(desk.app).apply_all()
     assert await desk.rows("SELECT error FROM imports WHERE error <> ''") == []
     await desk.wait(0)

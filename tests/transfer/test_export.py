@@ -15,7 +15,7 @@ from storage import members
 from tests.support.desk import Desk
 from tests.support.populate import TITLE
 from tests.support.spans import PLAY, at, span
-from tests.transfer.conftest import all_days, contents, take_in
+from tests.transfer.conftest import all_days, contents, import_file
 
 
 def unpacked(path):
@@ -33,13 +33,13 @@ def packed(path, files):
 async def test_an_export_gives_the_same_days_elsewhere_and_a_second_import_changes_nothing(
     full, exported, elsewhere
 ):
-    tally = await take_in(elsewhere, exported)
+    tally = await import_file(elsewhere, exported)
     await full.wait(0)
     assert await all_days(elsewhere) == await all_days(full)
     assert len(await all_days(full)) == 4
     assert tally.left_out["sources, whose tokens are never exported"] == 1
     once = await contents(elsewhere)
-    await take_in(elsewhere, exported)
+    await import_file(elsewhere, exported)
     assert await contents(elsewhere) == once
     assert elsewhere.messages() == []
 
@@ -47,14 +47,14 @@ async def test_an_export_gives_the_same_days_elsewhere_and_a_second_import_chang
 async def test_importing_ones_own_export_changes_nothing(full, exported):
     await full.wait(0)
     before = await contents(full)
-    await take_in(full, exported)
+    await import_file(full, exported)
     assert await contents(full) == before
 
 
 async def test_an_import_fits_itself_around_days_that_are_there_already(full, exported, elsewhere):
     await elsewhere.start("America/Los_Angeles")
     await elsewhere.post(span("2026-03-05T20:00", 900, PLAY), span("2026-03-03T20:00", 900, PLAY))
-    await take_in(elsewhere, exported)
+    await import_file(elsewhere, exported)
     await full.wait(0)
     intervals = [sum(len(day["intervals"]) for day in await all_days(desk)) for desk in (full, elsewhere)]
     assert intervals[1] == intervals[0] + 2
@@ -70,7 +70,7 @@ async def test_an_import_brings_no_running_pause_and_overrides_nothing_that_was_
     await full.wait(HOUR)
     export_member(full.app.db.folder, full.user_id, tmp_path / "paused.zip", full.now)
     await elsewhere.start("UTC", goal_minutes=45)
-    await take_in(elsewhere, tmp_path / "paused.zip")
+    await import_file(elsewhere, tmp_path / "paused.zip")
     await elsewhere.live(PLAY)
     assert (await elsewhere.scores())[-1] == 1
     assert await elsewhere.rows("SELECT zone, goal_minutes, nickname FROM members") == [
@@ -103,7 +103,7 @@ async def test_parts_stay_under_the_limit_and_import_in_any_order(full, elsewher
     assert len(parts) > 2
     assert max(part.stat().st_size for part in parts) <= 40_000
     for part in chance.sample(parts, len(parts)):
-        await take_in(elsewhere, part)
+        await import_file(elsewhere, part)
     assert await all_days(elsewhere) == await all_days(full)
 
 
@@ -128,7 +128,7 @@ async def test_an_export_saved_another_way_imports_like_a_clean_one(full, export
     await full.wait(0)
     for user_id, source in enumerate([*resaved, tmp_path / "unzipped"], 3001):
         newcomer = Desk(elsewhere.app, user_id)
-        await take_in(newcomer, source)
+        await import_file(newcomer, source)
         assert await all_days(newcomer) == await all_days(full), source.name
 
 
@@ -164,19 +164,19 @@ async def test_a_bad_export_is_refused_and_changes_nothing(exported, elsewhere, 
     before = await contents(elsewhere)
     for damage, cause in DAMAGED_EXPORTS:
         with pytest.raises(Refusal, match=cause):
-            await take_in(elsewhere, packed(tmp_path / "bad.zip", damage(unpacked(exported))))
+            await import_file(elsewhere, packed(tmp_path / "bad.zip", damage(unpacked(exported))))
         assert await contents(elsewhere) == before, cause
         assert list(elsewhere.app.db.folder.imports.iterdir()) == [], cause
 
 
 async def test_a_zip_that_is_cut_short_too_large_or_over_the_cap_is_refused(exported, elsewhere):
     with pytest.raises(Refusal, match="over the limit"):
-        await take_in(elsewhere, exported, max_bytes=1_000)
+        await import_file(elsewhere, exported, max_bytes=1_000)
     await elsewhere.start()
     await elsewhere.save(lambda ctx: members.set_cap(ctx.db, ctx.user_id, 100))
     with pytest.raises(Refusal, match="member's cap"):
-        await take_in(elsewhere, exported)
+        await import_file(elsewhere, exported)
     exported.write_bytes(exported.read_bytes()[:-200])
     with pytest.raises(Refusal, match="cut short"):
-        await take_in(elsewhere, exported)
+        await import_file(elsewhere, exported)
     assert (await elsewhere.day(date(2026, 3, 4)))["intervals"] == []

@@ -15,7 +15,7 @@ from domain.time import HOUR
 from tests.support.desk import Desk
 from tests.support.needs import sample
 from tests.support.spans import WORK
-from tests.transfer.conftest import all_days, contents, take_in
+from tests.transfer.conftest import all_days, contents, import_file
 
 
 def waifu_day(on, meter, **scores):
@@ -38,7 +38,7 @@ async def test_waifucops_two_sample_files(desk, tmp_path):
     with zipfile.ZipFile(tmp_path / "both.zip", "w") as archive:
         for name in ("daily_score.json", "score_history.json"):
             archive.write(sample(f"imports/waifucop/{name}"), f"WaifuCop/{name}")
-    tally = await take_in(desk, tmp_path / "both.zip")
+    tally = await import_file(desk, tmp_path / "both.zip")
     assert figures(await all_days(desk)) == [
         ("2026-03-02", 74, [7, 8, 9, 9, 6]),
         ("2026-03-03", 38, [3, 2, 4]),
@@ -54,7 +54,7 @@ async def test_waifucop_days_keep_their_meter_and_oddities_are_reported(desk, tm
         waifu_day("2026-03-02", 12, t09_02=3),
         waifu_day(None, 50),
     ]
-    tally = await take_in(desk, saved(tmp_path, days, encoding))
+    tally = await import_file(desk, saved(tmp_path, days, encoding))
     (day,) = await all_days(desk)
     assert figures([day]) == [("2026-03-02", 90, [4, 8])]
     assert (day["archived"], day["intervals"][1]["start"], day["intervals"][1]["scored_by"]) == (
@@ -62,12 +62,12 @@ async def test_waifucop_days_keep_their_meter_and_oddities_are_reported(desk, tm
     )
     assert list((+tally.left_out).values()) == [1, 1, 1, 1]
     once = await contents(desk)
-    await take_in(desk, tmp_path / "file.txt")
+    await import_file(desk, tmp_path / "file.txt")
     assert (await contents(desk), desk.said) == (once, [])
 
 
 async def test_todays_meter_goes_on_from_the_recorded_one(desk, tmp_path):
-    await take_in(desk, saved(tmp_path, waifu_day("2026-03-04", 20, t09_45=2)))
+    await import_file(desk, saved(tmp_path, waifu_day("2026-03-04", 20, t09_45=2)))
     await desk.live(WORK)
     assert (await desk.day())["meter"] == 28
 
@@ -82,7 +82,7 @@ async def test_an_activitywatch_export_is_streamed_whatever_the_order_of_its_key
         "afk": {"type": "afkstatus", "hostname": "desk", "events": [event("09:00", 100, status="afk")]},
         "ping": {"type": "ping", "events": [{}]},
     }
-    tally = await take_in(desk, saved(tmp_path, {"buckets": buckets}))
+    tally = await import_file(desk, saved(tmp_path, {"buckets": buckets}))
     assert [i["active_seconds"] for i in (await desk.day(date(2025, 1, 6)))["intervals"]] == [800]
     assert tally.left_out == {"events with an impossible time or length": 1, "events of other watchers": 1}
 
@@ -111,13 +111,13 @@ async def test_a_bad_file_is_refused_whole(desk, tmp_path, content, cause):
     (tmp_path / "file").write_bytes(content)
     before = await contents(desk)
     with pytest.raises(Refusal, match=cause):
-        await take_in(desk, tmp_path / "file")
+        await import_file(desk, tmp_path / "file")
     assert await contents(desk) == before
 
 
 async def test_only_their_own_export_can_bring_in_somebody_who_has_not_started(app, tmp_path):
     with pytest.raises(NotStarted):
-        await take_in(Desk(app), saved(tmp_path, waifu_day("2026-03-02", 50)))
+        await import_file(Desk(app), saved(tmp_path, waifu_day("2026-03-02", 50)))
 
 
 async def test_a_staged_file_holds_nothing_private(desk, tmp_path):
@@ -126,10 +126,10 @@ async def test_a_staged_file_holds_nothing_private(desk, tmp_path):
         window | {"title": "Zqx - Google Chrome (Incognito)"},
         window | {"url": "https://a.example/?zqx"},
     ]
-    request = staging.Request(
-        saved(tmp_path, spans), "it", 1, staging.Circumstances("UTC"), desk.now + HOUR, 2**20
+    request = staging.ImportRequest(
+        saved(tmp_path, spans), "it", 1, staging.ImportTarget("UTC"), desk.now + HOUR, 2**20
     )
-    staging.stage(request, tmp_path / "staged")
+    staging.stage_import(request, tmp_path / "staged")
     staged = (tmp_path / "staged").read_text().lower()
     assert ("a.example" in staged, "zqx" in staged) == (True, False)
 

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from bot.transfer.export import declared_tables, kinds, plain_tables
+from bot.transfer.export import declared_tables, plain_tables, record_kinds
 from storage.tables import IMPERSONAL, OF_A_SERVER, personal
 
 PERSONAL = declared_tables()
@@ -43,5 +43,7 @@ def test_every_table_that_is_declared_exported_is_in_the_export(exported):
     assert len(set(PERSONAL)) == len(PERSONAL), "a table is declared twice"
     with zipfile.ZipFile(exported) as archive:
         assert [
-            kind.kind_name for kind in kinds() if kind.tables and not archive.read(f"{kind.kind_name}.jsonl")
+            kind.kind_name
+            for kind in record_kinds()
+            if kind.tables and not archive.read(f"{kind.kind_name}.jsonl")
         ] == []

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from bot.voice.compose import coloured, compose, help_pointer, welcome
+from bot.voice.compose import compose, help_pointer, welcome, with_mood
 from bot.voice.lines import all_lines, sayable, tags_of
 from domain.mood import Emotion
 from domain.voice import PLAIN, SERIOUS, Persona
@@ -123,7 +123,7 @@ def test_plain_and_serious_replies_are_the_same_whatever_the_mood(mode):
         replies = conversation(situation, moody, 4)
         assert replies == conversation(situation, speaker(style=PLAIN, **{mode: True}), 4)
         assert not any(said.remarked or EMOJI.search(said.text) for said in replies)
-    assert coloured("Up a band.", moody) == "Up a band."
+    assert with_mood("Up a band.", moody) == "Up a band."
 
 
 def test_after_serious_talk_nothing_prompts_to_work():
@@ -192,11 +192,11 @@ def test_a_remark_needs_leave_and_a_feeling():
 def test_a_nudge_keeps_its_words_and_gains_only_a_short_tail():
     line = "That was a dip, Sam."
     for feeling in Emotion:
-        nudges = {coloured(line, speaker(feeling=feeling, seed=str(seed))) for seed in range(30)}
+        nudges = {with_mood(line, speaker(feeling=feeling, seed=str(seed))) for seed in range(30)}
         assert len(nudges) > 2
         assert all(nudge.startswith(line) and len(nudge) < len(line) + 50 for nudge in nudges)
         assert all(nudge.count("Sam") == 1 for nudge in nudges)
-    assert coloured(line, speaker()) == line
+    assert with_mood(line, speaker()) == line
 
 
 def test_a_remark_on_its_own_mood_is_rare_and_never_follows_something_sad():

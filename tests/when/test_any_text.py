@@ -11,14 +11,14 @@ from domain.memory.scoring import read_query
 from domain.refusal import Refusal
 from domain.time import DAY, local
 from domain.when import scanning
+from domain.when.appointments import MAX_LENGTH, appointment_in, days_named
 from domain.when.corrections import read_answer
+from domain.when.due_times import FARTHEST, read_when
 from domain.when.durations import length_in, past_span_in
 from domain.when.moves import move_in, read_move
 from domain.when.periods import MAX_CHARACTERS, period_in
-from domain.when.reading import FARTHEST, read_when
-from domain.when.requests import reminders_in
+from domain.when.reminder_requests import reminders_in
 from domain.when.selection import selection_in
-from domain.when.stretches import MAX_LENGTH, days_named, stretch_in
 from tests.support.spans import ZONE, at
 from tests.when.tables import ZONES, rows
 
@@ -71,7 +71,7 @@ def spent(text, zone, now):
 
 
 def note(text, zone, now):
-    stretch = stretch_in(f"{['dentist', 'away'][len(text) % 2]} {text}", zone, now)
+    stretch = appointment_in(f"{['dentist', 'away'][len(text) % 2]} {text}", zone, now)
     assert stretch is None or 0 < stretch.end - stretch.start <= MAX_LENGTH
     assert all(first <= last for first, last in days_named(text, zone, now))
 

@@ -2,8 +2,8 @@ import pytest
 
 from bot.reminders.messages import how_often
 from domain.time import HOUR, MINUTE
+from domain.when.due_times import read_when
 from domain.when.moves import move_in, read_move
-from domain.when.reading import read_when
 from domain.when.selection import selection_in
 from tests.support.spans import ZONE, at
 from tests.when.tables import ZONES, mistakes, wall

@@ -3,9 +3,9 @@ from datetime import date
 import pytest
 
 from domain.time import HOUR, MINUTE, local
+from domain.when.appointments import days_named
 from domain.when.durations import length_in, past_span_in
 from domain.when.periods import period_in
-from domain.when.stretches import days_named
 from tests.support.spans import ZONE, at
 from tests.when.tables import ZONES, mistakes, wall
 

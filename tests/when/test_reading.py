@@ -2,8 +2,8 @@ import pytest
 
 from bot.reminders.messages import how_often
 from domain.time import DAY, HOUR, SECOND
-from domain.when.reading import read_when
-from domain.when.stretches import stretch_in
+from domain.when.appointments import appointment_in
+from domain.when.due_times import read_when
 from tests.support.spans import ZONE, at
 from tests.when.tables import ZONES, mistakes, rows, wall
 
@@ -20,7 +20,7 @@ def test_times_are_read_as_people_type_them(zone):
 @pytest.mark.parametrize("zone", ZONES[:3])
 def test_appointments_are_found_in_memories_and_other_numbers_are_not(zone):
     def read(typed, zone, now):
-        found = stretch_in(typed, zone, now)
+        found = appointment_in(typed, zone, now)
         return [wall(found.start, zone), wall(found.end, zone) + "?" * found.assumed_length] if found else []
 
     assert mistakes("appointments.txt", zone, read) == []
@@ -29,7 +29,7 @@ def test_appointments_are_found_in_memories_and_other_numbers_are_not(zone):
 def test_memories_that_were_not_tuned_on_are_read_as_well_as_the_manual_says():
     found = false = 0
     for now, text, *start in rows("held_out.txt", ZONE):
-        if stretch := stretch_in(text, ZONE, now):
+        if stretch := appointment_in(text, ZONE, now):
             found += start == [wall(stretch.start, ZONE)]
             false += start != [wall(stretch.start, ZONE)]
     assert found >= 22
@@ -38,7 +38,7 @@ def test_memories_that_were_not_tuned_on_are_read_as_well_as_the_manual_says():
 
 def test_an_appointment_is_found_at_the_end_of_a_long_text():
     text = "The garden needs work and the fence is leaning. " * 80 + "Dentist tomorrow 3-4pm."
-    assert stretch_in(text, ZONE, at("10:00")).start == at("2026-03-05T15:00")
+    assert appointment_in(text, ZONE, at("10:00")).start == at("2026-03-05T15:00")
 
 
 @pytest.mark.parametrize("zone", ZONES[:3])

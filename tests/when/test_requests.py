@@ -3,7 +3,7 @@ import pytest
 from bot.reminders.messages import how_often
 from domain.refusal import Refusal
 from domain.when.corrections import read_answer
-from domain.when.requests import reminders_in
+from domain.when.reminder_requests import reminders_in
 from tests.support.spans import ZONE, at
 from tests.when.tables import ZONES, mistakes, wall
 

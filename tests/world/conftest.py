@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.mood.feelings import Feelings
+from bot.mood.feelings import MemberMood
 from bot.world import exploring, growth
 from domain.mood import Emotion
 from playground.standin.model import ChannelMessage
@@ -38,7 +38,7 @@ async def chat_feeling(desk, **levels):
     """A chat message that leaves these emotions, and all others calm."""
 
     def chat(ctx):
-        feelings = Feelings(ctx)
+        feelings = MemberMood(ctx)
         feelings.mood = replace(feelings.mood, emotions={e: levels.get(e, 0.5) for e in Emotion})
         growth.after_chat(ctx, feelings)
         feelings.save()

@@ -2,7 +2,7 @@ import pytest
 
 from bot.coach import quarter_hour
 from bot.focus import corrections, days, rules
-from bot.mood.feelings import Feelings
+from bot.mood.feelings import MemberMood
 from bot.world import exploring, growth
 from domain.focus.categories import Category
 from domain.focus.intervals import Interval
@@ -87,8 +87,8 @@ async def test_a_message_or_score_that_changes_nothing_writes_nothing(desk):
     await chat_feeling(desk, curiosity=0.9)
 
     def again(ctx):
-        growth.after_chat(ctx, Feelings(ctx))
-        quarter_hour.follow_now(ctx, days.report_of(ctx, days.today(ctx)), 0)
-        growth.after_live_score(ctx, Feelings(ctx))
+        growth.after_chat(ctx, MemberMood(ctx))
+        quarter_hour.update_world_and_habits(ctx, days.report_of(ctx, days.today(ctx)), 0)
+        growth.after_live_score(ctx, MemberMood(ctx))
 
     assert await rows_written(desk, again) == 0

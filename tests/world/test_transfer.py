@@ -11,7 +11,7 @@ from tests.support.databases import settings_for
 from tests.support.desk import Desk
 from tests.support.needs import sample
 from tests.support.spans import span
-from tests.transfer.conftest import take_in
+from tests.transfer.conftest import import_file
 from tests.world.conftest import chat_feeling, figures, found, standing
 
 ETERNIA = Path(__file__).with_name("eternia.json")
@@ -32,10 +32,10 @@ async def tables(desk):
 
 
 async def test_eternia_joins_the_world_once_and_its_zones_can_be_explored(desk):
-    tally = await take_in(desk, ETERNIA)
+    tally = await import_file(desk, ETERNIA)
     once = await tables(desk)
     await desk.wait(1_000)
-    await take_in(desk, ETERNIA)
+    await import_file(desk, ETERNIA)
     assert await tables(desk) == once
     assert await standing(desk) == (130, 104, 3)
     assert +tally.left_out == {"checkpoints, which are paths to files that I never open": 1}
@@ -53,7 +53,7 @@ async def test_eternia_joins_the_world_once_and_its_zones_can_be_explored(desk):
 async def test_a_restore_that_drops_an_import_promises_no_explorations_and_old_pages_still_turn(desk):
     await desk.do(exploring.explore, "")
     await desk.do(exploring.save_checkpoint, "")
-    await take_in(desk, ETERNIA)
+    await import_file(desk, ETERNIA)
     categories = (await desk.ask(exploring.show_discoveries, "", 0)).rows[0][0].options
     assert "xploration" not in (await desk.do(exploring.restore_checkpoint, "")).text
     assert len(categories) > 2
@@ -65,19 +65,21 @@ async def test_a_restore_that_drops_an_import_promises_no_explorations_and_old_p
 
 async def test_an_export_time_in_milliseconds_dates_the_discoveries(desk, tmp_path):
     (tmp_path / "ms.json").write_bytes(ETERNIA.read_bytes().replace(b"1772600000.25", b"1772600000250"))
-    await take_in(desk, tmp_path / "ms.json")
+    await import_file(desk, tmp_path / "ms.json")
     assert await desk.rows("SELECT DISTINCT found_at FROM discoveries") == [(1772600000250,)]
 
 
 async def test_the_public_sample_is_read(desk):
-    await take_in(desk, sample("imports/eternia/export.json"))
+    await import_file(desk, sample("imports/eternia/export.json"))
     assert (await standing(desk), await found(desk)) == ((121, 108, 3), ["Tide clock"])
 
 
 async def test_lists_inside_strings_and_odd_values_are_read(desk, tmp_path):
     discoveries = json.dumps(["A \ud800name", {"Name": "Hunch", "category": "Insight", "odds": float("nan")}])
     memories = [{"description": " "}, "Plain words", None]
-    tally = await take_in(desk, edited(tmp_path, discoveries=discoveries, memories=memories, modifiers=[]))
+    tally = await import_file(
+        desk, edited(tmp_path, discoveries=discoveries, memories=memories, modifiers=[])
+    )
     assert (await found(desk), tally.taken["memories"]) == (["A name", "Hunch"], 1)
     assert await desk.rows("SELECT 1 FROM discoveries WHERE category = 'insight'") == []
 
@@ -92,13 +94,13 @@ async def test_lists_inside_strings_and_odd_values_are_read(desk, tmp_path):
 )
 async def test_a_bad_value_is_named_and_nothing_is_imported(desk, tmp_path, state, cause):
     with pytest.raises(Refusal, match=cause):
-        await take_in(desk, edited(tmp_path, **state))
+        await import_file(desk, edited(tmp_path, **state))
     assert await desk.rows("SELECT 1 FROM memories") == []
 
 
 async def test_an_import_stops_at_the_cap_and_says_so_once(desk, tmp_path, capped):
     capped(discoveries=45)
-    await take_in(desk, edited(tmp_path, discoveries=[f"Shell {n}" for n in range(450)]))
+    await import_file(desk, edited(tmp_path, discoveries=[f"Shell {n}" for n in range(450)]))
     assert len(await found(desk)) == 45
     assert ["DAYKEEPER_MAX_DISCOVERIES" in message.text for message in desk.messages()] == [True]
 
@@ -113,7 +115,7 @@ async def test_a_world_moves_with_its_checkpoints_and_its_hours_are_not_paid_aga
     async with open_app(settings_for(tmp_path / "b")) as app:
         app.clock.real = desk.app.clock.now
         for _ in range(2):
-            await take_in(other := Desk(app), tmp_path / "export.zip")
+            await import_file(other := Desk(app), tmp_path / "export.zip")
             assert await tables(other) == await tables(desk)
         await other.do(exploring.restore_checkpoint, "Early")
         assert await standing(other) == (103, 101, 5)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.deals.formats import typed_amount, typed_engagement, typed_views
-from domain.deals.money import DECIMALS, currency_named, rounded, written
+from bot.deals.formats import parse_amount, parse_engagement, parse_views
+from domain.deals.money import DECIMALS, currency_named, format_money, round_money
 from domain.refusal import Refusal
 
 
@@ -19,7 +19,7 @@ from domain.refusal import Refusal
     ],
 )
 def test_money_is_rounded_half_up_to_its_smallest_unit(amount, currency, text):
-    assert written(Decimal(amount), currency) == text
+    assert format_money(Decimal(amount), currency) == text
 
 
 def test_a_currency_is_named_by_code_symbol_or_word():
@@ -43,7 +43,7 @@ def test_an_unclear_currency_is_refused(text, cause):
     ["1200", "1,200", "€1,200.00", "1.200,00 €", "1\u202f200", "1'200.-", "1.2k", "1,2 K EUR", "1200 euros"],
 )
 def test_an_amount_is_read_as_typed_anywhere(text):
-    assert typed_amount(text, "budget", "EUR") == 1200
+    assert parse_amount(text, "budget", "EUR") == 1200
 
 
 @pytest.mark.parametrize(
@@ -66,14 +66,16 @@ def test_an_amount_is_read_as_typed_anywhere(text):
 )
 def test_a_bad_amount_is_refused_with_its_cause(text, cause):
     with pytest.raises(Refusal, match=f"^The budget .*({cause})"):
-        typed_amount(text, "budget", "USD")
+        parse_amount(text, "budget", "USD")
 
 
 @settings(max_examples=40)
 @given(st.decimals(1000, 10**8, places=3), st.sampled_from(sorted(DECIMALS)))
 def test_what_we_write_can_be_typed_back(amount, currency):
-    amount = rounded(amount, currency) + (Decimal("0.5") if DECIMALS[currency] == 3 and not amount % 1 else 0)
-    assert typed_amount(written(amount, currency), "price", currency) == amount
+    amount = round_money(amount, currency) + (
+        Decimal("0.5") if DECIMALS[currency] == 3 and not amount % 1 else 0
+    )
+    assert parse_amount(format_money(amount, currency), "price", currency) == amount
 
 
 @pytest.mark.parametrize(
@@ -91,7 +93,7 @@ def test_what_we_write_can_be_typed_back(amount, currency):
     ],
 )
 def test_views_are_one_count_or_several(text, views):
-    assert typed_views(text) == views
+    assert parse_views(text) == views
 
 
 @pytest.mark.parametrize(
@@ -110,11 +112,11 @@ def test_views_are_one_count_or_several(text, views):
 )
 def test_bad_views_are_refused_with_the_cause(text, cause):
     with pytest.raises(Refusal, match=cause):
-        typed_views(text)
+        parse_views(text)
 
 
 def test_engagement_is_in_percent():
-    assert [typed_engagement(text) for text in ("4", "4,5 %", "0.8%")] == [4, Decimal("4.5"), Decimal("0.8")]
+    assert [parse_engagement(text) for text in ("4", "4,5 %", "0.8%")] == [4, Decimal("4.5"), Decimal("0.8")]
 
 
 @pytest.mark.parametrize(
@@ -129,16 +131,16 @@ def test_engagement_is_in_percent():
 )
 def test_bad_engagement_is_refused_with_the_cause(text, cause):
     with pytest.raises(Refusal, match=cause):
-        typed_engagement(text)
+        parse_engagement(text)
 
 
 @settings(max_examples=40)
 @given(st.lists(st.sampled_from("0123456789.,' -k$%e\n;٣"), max_size=12).map("".join))
 def test_anything_typed_is_a_positive_figure_or_a_refusal(text):
     for read in (
-        lambda: typed_amount(text, "x", "KWD"),
-        lambda: min(typed_views(text)),
-        lambda: typed_engagement(text),
+        lambda: parse_amount(text, "x", "KWD"),
+        lambda: min(parse_views(text)),
+        lambda: parse_engagement(text),
     ):
         try:
             figure = read()

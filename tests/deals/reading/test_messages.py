@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.deal_reading import RIGHT, WRONG_AMOUNT, WRONG_DECLINE, outcome, read_set
-from bot.deals.reading import amounts_in, deal_phrases, read_message, sections
+from bot.deals.reading import amounts_in, load_phrasebook, read_message, sections
 from domain.deals.deal import Interpretation, Move, Positions, Topic
-from domain.deals.money import rounded
+from domain.deals.money import round_money
 
 TABLE = Positions("USD", Decimal(1000), 50_000, deliverables="1 YouTube video")
 PIECES = (
@@ -91,7 +91,7 @@ def test_a_count_is_never_an_ask(count, unit):
 def test_any_text_gets_a_reading_whose_amount_is_payable(text):
     reading = read_message(text, Positions("JPY", Decimal(1000), 50_000, Decimal(1500)))
     assert reading.move is not Move.ASK or reading.amount
-    assert reading.amount is None or 0 < reading.amount == rounded(reading.amount, "JPY")
+    assert reading.amount is None or 0 < reading.amount == round_money(reading.amount, "JPY")
     assert all(amount >= 0 for amount in amounts_in(text))
 
 
@@ -116,7 +116,7 @@ def test_amounts_are_found_in_a_reply(text, amounts):
 
 
 def test_every_class_that_a_pattern_names_exists():
-    book = deal_phrases()
+    book = load_phrasebook()
     built_in = {"@currency", "@comma", "@full_stop", "@question_mark"}
     named = {symbol for symbol in book.patterns.symbols | book.compounds.symbols if symbol[0] == "@"}
     assert named - built_in <= {f"@{name}" for name in sections("classes")}

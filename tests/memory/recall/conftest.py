@@ -21,6 +21,6 @@ async def found(desk, query, vector=None):
 
 
 def forget(ctx, memory_id):
-    tombstone = tombstones.Tombstone(ctx.now, memories.MEMORY, f"{ctx.user_id}/{memory_id}")
+    tombstone = tombstones.Tombstone(ctx.now, memories.MEMORY_FORGOTTEN, f"{ctx.user_id}/{memory_id}")
     tombstones.apply(ctx.db, tombstone)
     tombstones.record(ctx.db, tombstone)

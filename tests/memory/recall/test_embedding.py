@@ -11,7 +11,7 @@ from bot.core.workers import call_by_name
 from bot.memory.embedder import BATCH, Embedder
 from bot.text import embedding_model
 from domain.chat.turns import Prediction
-from domain.memory.notes import cosines, packed
+from domain.memory.notes import cosines, pack_vector
 from storage.memory import embeddings, memories
 from tests.memory.recall.conftest import forget, found, keep
 from tests.support.live import eventually
@@ -44,7 +44,7 @@ class MadeUpWorker:
         if meanwhile:
             await meanwhile()
         self.embedded += args[1]
-        return [packed(meaning(text)) for text in args[1]]
+        return [pack_vector(meaning(text)) for text in args[1]]
 
     def stop(self):
         pass
@@ -68,11 +68,11 @@ async def running(embedder):
 
 async def vector_for_chat(embedder, text):
     (prediction,) = await classify(embedder, [text])
-    return await embedder.search_vector(text, prediction)
+    return await embedder.chat_vector(text, prediction)
 
 
 def test_cosines_are_those_of_the_stored_directions():
-    stored = [packed(vector) for vector in ([2, 0], [0, 3], [-1, 0], [1, 1], [0, 0])]
+    stored = [pack_vector(vector) for vector in ([2, 0], [0, 3], [-1, 0], [1, 1], [0, 0])]
     assert cosines([5, 0], stored) == pytest.approx([1, 0, -1, 0.5**0.5, 0], abs=1e-9)
     assert cosines([0, 0], stored) == [0] * 5
 
@@ -80,9 +80,9 @@ def test_cosines_are_those_of_the_stored_directions():
 async def test_the_model_is_loaded_with_the_first_memory_and_finds_it_by_meaning(desk):
     async with running(embedder_of(desk)) as embedder:
         await eventually(lambda: not embedder._is_embedding())
-        assert (await embedder.vector_of("boat"), embedder.worker.used) == (None, False)
+        assert (await embedder.query_vector("boat"), embedder.worker.used) == (None, False)
         await keep(desk, "my kayak", "the dentist", "pay rent")
-        vector = await embedder.vector_of("boat")
+        vector = await embedder.query_vector("boat")
     assert await found(desk, "boat") == []
     assert await found(desk, "boat", vector) == ["my kayak"]
 
@@ -104,7 +104,7 @@ async def test_chat_searches_by_the_searchs_model_and_waits_for_a_note_just_save
         (prediction,) = await classify(embedder, ["boat"])
         embedder.worker.meanwhile = lambda: asyncio.sleep(0.05)
         await keep(desk, "my kayak")
-        assert await embedder.search_vector("boat", prediction) == meaning("boat")
+        assert await embedder.chat_vector("boat", prediction) == meaning("boat")
         assert (embedder.worker.embedded, embedder.worker.queried) == (["my kayak"], queried)
 
 
@@ -146,7 +146,7 @@ async def test_a_last_memory_that_is_forgotten_before_its_turn_leaves_no_backlog
     await keep(desk, "one", "two")
     await desk.save(forget, 2)
     await asyncio.wait_for((embedder := embedder_of(desk)).catch_up(), 30)
-    assert (embedder.worker.embedded, await desk.app.db.read(embeddings.behind)) == (["one"], [])
+    assert (embedder.worker.embedded, await desk.app.db.read(embeddings.members_behind)) == (["one"], [])
 
 
 async def test_a_vector_made_while_its_memory_was_forgotten_or_reworded_is_not_kept(desk):
@@ -160,14 +160,14 @@ async def test_a_vector_made_while_its_memory_was_forgotten_or_reworded_is_not_k
     embedder.worker.meanwhile = change
     await embedder.catch_up()
     rows = await desk.rows("SELECT memory_id, vector FROM search_vectors ORDER BY 1")
-    assert rows == [(2, packed(meaning("rent"))), (3, packed(meaning("other")))]
+    assert rows == [(2, pack_vector(meaning("rent"))), (3, pack_vector(meaning("other")))]
 
 
 async def test_a_model_that_does_not_load_costs_neither_the_old_vectors_nor_chat(desk):
     await keep(desk, "my kayak")
     await embedder_of(desk).catch_up()
     async with running(embedder_of(desk, "absent")) as embedder:
-        assert await embedder.vector_of("boat") is None
+        assert await embedder.query_vector("boat") is None
         assert await vector_for_chat(embedder, "boat") is None
     assert len(await desk.rows("SELECT 1 FROM search_vectors")) == 1
 
@@ -176,8 +176,8 @@ async def test_a_model_that_does_not_load_costs_neither_the_old_vectors_nor_chat
 async def test_off_means_no_model_for_chat_or_search(desk, caplog, setting):
     async with running(embedder_of(desk, setting)) as embedder:
         await keep(desk, "my kayak")
-        assert (await classify(embedder, ["boat"]), await embedder.vector_of("boat")) == (None, None)
-        assert await embedder.search_vector("boat", None) is None
+        assert (await classify(embedder, ["boat"]), await embedder.query_vector("boat")) == (None, None)
+        assert await embedder.chat_vector("boat", None) is None
     assert (caplog.records, embedder.worker.used) == ([], False)
 
 

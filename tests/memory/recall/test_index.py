@@ -36,7 +36,7 @@ async def started(folder, **settings):
 async def catch_up(desk):
     loop = asyncio.create_task(embedder_of(desk.app).keep_indexing())
     async with asyncio.timeout(30):
-        while await desk.app.db.read(index.behind):
+        while await desk.app.db.read(index.members_behind):
             await asyncio.sleep(0.005)
     loop.cancel()
 

@@ -13,6 +13,7 @@ from domain.time import local
 from domain.when.clocks import halves, likely_minutes, span_between
 from domain.when.corrections import apply_corrections
 from domain.when.days import TOMORROW
+from domain.when.due_times import SMALL_HOURS_END, read_pieces, whole_phrase
 from domain.when.phrase import ConflictingTimes, TimeReading
 from domain.when.pieces import (
     NOON,
@@ -28,7 +29,6 @@ from domain.when.pieces import (
     TimeOfDay,
     minute_of,
 )
-from domain.when.reading import SMALL_HOURS_END, read_pieces, whole_phrase
 from domain.when.request_text import ReminderKind, reminder_text, trigger_in
 from domain.when.request_time import ScannedRequest, check_choice, ranked_choices, scan_request
 from domain.when.scanning import (

@@ -6,24 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from bot.core import hooks, words
-from bot.core.actions import (
-    MAX_NAME,
-    Reading,
-    ReplyPlan,
-    Request,
-    action,
-    confirm,
-    intent,
-    name_in_request,
-    simple,
-)
+from bot.core.actions import MAX_NAME, ChatRequest, Reading, ReplyPlan, action, confirm, intent, simple
 from bot.core.app import App
 from bot.core.context import Context
 from bot.core.messages import Message
 from bot.mood import messages
-from bot.mood.feelings import DECAY_MOOD, Feelings, excused
-from domain.chat.phrasing import name_given
-from domain.mood import Mood, Snapshot, emotions_at
+from bot.mood.feelings import DECAY_MOOD, MemberMood, excused_time
+from domain.chat.phrasing import name_given, name_in_request
+from domain.mood import Mood, MoodSnapshot, emotions_at
 from domain.ranges import mask
 from domain.refusal import Refusal
 from domain.time import DAY, local
@@ -43,24 +33,24 @@ POINTS = 240  # on the chart of the history
 
 
 def show_mood(ctx: Context) -> Message:
-    feelings = Feelings(ctx)
+    feelings = MemberMood(ctx)
     latest = [*reversed(feelings.unsaved), *mood.newest_entries(ctx.db, ctx.user_id, 50)]
     return messages.overview(feelings.mood, feelings.speaker(""), latest, ctx.member.zone, ctx.now)
 
 
 def mood_as_json(ctx: Context) -> dict[str, Any]:
-    mood = Feelings(ctx).mood
+    mood = MemberMood(ctx).mood
     return {"emotions": mood.emotions, "momentum": mood.momentum}
 
 
 def show_history(ctx: Context, days: int, kind: str, page: int) -> Message:
     """A chart of the last days, and one page of the log. `kind` lists only that kind of event."""
-    db, member, feelings = ctx.db, ctx.member, Feelings(ctx)
+    db, member, feelings = ctx.db, ctx.member, MemberMood(ctx)
     start = ctx.now - days * DAY
     entries = [*mood.entries_between(db, member.id, start, ctx.now + 1), *feelings.unsaved]
     # A scored quarter hour is contact too, and leaves no entry.
     scored = [(i.start, i.end) for i in intervals.stream(db, member.id, start, ctx.now) if i.score]
-    contact = mask([*scored, *((layer.start, layer.end) for layer in excused(ctx, start))])
+    contact = mask([*scored, *((layer.start, layer.end) for layer in excused_time(ctx, start))])
     earlier = mood.newest_entries(db, member.id, 1, before=start)
     begin = start if earlier else max(start, min([member.started_at, *(entry.at for entry in entries[:1])]))
     times = sorted(
@@ -76,7 +66,7 @@ def show_history(ctx: Context, days: int, kind: str, page: int) -> Message:
     return messages.history(listed, picture, days, kind, page, member.zone, ctx.now)
 
 
-def take_manual(ctx: Context, name: str) -> Message:
+def save_snapshot(ctx: Context, name: str) -> Message:
     """Saves the present mood under a name, replacing a snapshot of the same name."""
     manual = [snapshot for snapshot in mood.snapshots(ctx.db, ctx.member.id) if snapshot.kind == "manual"]
     replaced = [
@@ -92,14 +82,14 @@ def take_manual(ctx: Context, name: str) -> Message:
     name = name or next(
         free for number in range(1, MAX_MANUAL + 2) if (free := f"snapshot {number}") not in taken
     )
-    feeling = messages.feeling(_take_snapshot(ctx, "manual", name).mood)
+    feeling = messages.describe_mood(_take_snapshot(ctx, "manual", name).mood)
     return Message(
         f"{'Replaced' if replaced else 'Saved'} **{words.plain(name)}**, in which I'm {feeling}. "
         "`/mood restore` brings it back."
     )
 
 
-def restore(ctx: Context, typed: str) -> Message:
+def restore_snapshot(ctx: Context, typed: str) -> Message:
     """Brings back a snapshot's mood. Without a name, the newest manual one, or else the newest of all."""
     found = _manual_first(ctx)
     fitting = [
@@ -110,22 +100,22 @@ def restore(ctx: Context, typed: str) -> Message:
     if not fitting:
         raise Refusal(f'There is no snapshot "{typed}".')
     _take_snapshot(ctx, "before restore")
-    feelings = Feelings(ctx)
-    feelings.become(fitting[0].mood)
+    feelings = MemberMood(ctx)
+    feelings.restore_from(fitting[0].mood)
     feelings.save()
     then = words.moment(fitting[0].at, ctx.member.zone, ctx.now)
     return Message(
-        f"I'm {messages.feeling(fitting[0].mood)} again, as I was at {then}. "
+        f"I'm {messages.describe_mood(fitting[0].mood)} again, as I was at {then}. "
         "The mood that I had until now is among the snapshots, as “before restore”."
     )
 
 
-def choices(ctx: Context) -> list[tuple[str, str]]:
-    """Each snapshot's label, and the name by which `restore` finds it."""
+def snapshot_choices(ctx: Context) -> list[tuple[str, str]]:
+    """Each snapshot's label, and the name by which `restore_snapshot` finds it."""
 
-    def label(snapshot: Snapshot) -> str:
+    def label(snapshot: MoodSnapshot) -> str:
         then = words.moment(snapshot.at, ctx.member.zone, ctx.now)
-        return f"{snapshot.name or snapshot.kind} · {then} · {messages.feeling(snapshot.mood)}"
+        return f"{snapshot.name or snapshot.kind} · {then} · {messages.describe_mood(snapshot.mood)}"
 
     return [(label(each), f"{each.kind} {each.at}") for each in _manual_first(ctx)]
 
@@ -149,16 +139,16 @@ async def take_owed_snapshots(app: App, kind: str) -> None:
         await asyncio.gather(*taking, return_exceptions=True)
 
 
-def _take_snapshot(ctx: Context, kind: str, name: str = "") -> Snapshot:
-    feelings = Feelings(ctx)
+def _take_snapshot(ctx: Context, kind: str, name: str = "") -> MoodSnapshot:
+    feelings = MemberMood(ctx)
     feelings.save(snapshot_follows=False)
-    mood.add_snapshot(ctx.db, ctx.user_id, snapshot := Snapshot(ctx.now, kind, feelings.mood, name))
+    mood.add_snapshot(ctx.db, ctx.user_id, snapshot := MoodSnapshot(ctx.now, kind, feelings.mood, name))
     mood.trim_snapshots(ctx.db, ctx.user_id, AUTOMATIC_KEPT)
     mood.trim_log(ctx.db, ctx.user_id, LOG_KEPT)
     return snapshot
 
 
-def _manual_first(ctx: Context) -> list[Snapshot]:
+def _manual_first(ctx: Context) -> list[MoodSnapshot]:
     return sorted(mood.snapshots(ctx.db, ctx.member.id), key=lambda snapshot: snapshot.kind != "manual")
 
 
@@ -173,7 +163,7 @@ def mood_history(ctx: Context, days: int) -> Message:
 
 
 @intent("mood_history", "Show your mood's history", r"mood history")
-def _read_history(ctx: Context, request: Request) -> Reading:
+def _read_history(ctx: Context, request: ChatRequest) -> Reading:
     today = local(ctx.now, ctx.member.zone).date()
     days = [(today - first).days + 1 for first, _ in periods_in(request.text, today)]
     return mood_history(max(1, min(days[0], MAX_MOOD_DAYS)) if days else 7)
@@ -182,7 +172,7 @@ def _read_history(ctx: Context, request: Request) -> Reading:
 @action("mood snapshot")
 def save_mood(ctx: Context, name: str) -> ReplyPlan:
     undo = () if _has_snapshot(ctx, name) else (remove_snapshot(ctx.now),)  # the one replaced is gone
-    return ReplyPlan(take_manual(ctx, name), undo=undo)
+    return ReplyPlan(save_snapshot(ctx, name), undo=undo)
 
 
 @action("mood snapshot remove")
@@ -194,7 +184,7 @@ def remove_snapshot(ctx: Context, at: int) -> Message:
 
 
 @intent("mood_snapshot", "Save your mood", r"save your mood")
-def _read_snapshot(ctx: Context, request: Request) -> Reading:
+def _read_snapshot(ctx: Context, request: ChatRequest) -> Reading:
     name = name_given(request.text)[:MAX_NAME]
     if _has_snapshot(ctx, name):
         return confirm(
@@ -205,11 +195,11 @@ def _read_snapshot(ctx: Context, request: Request) -> Reading:
 
 @action("mood restore")
 def restore_mood(ctx: Context, name: str) -> ReplyPlan:
-    return ReplyPlan(restore(ctx, name), undo=(restore_mood(f"before restore {ctx.now}"),))
+    return ReplyPlan(restore_snapshot(ctx, name), undo=(restore_mood(f"before restore {ctx.now}"),))
 
 
 @intent("mood_restore", "Restore an earlier mood", r"restore your mood")
-def _read_restore(ctx: Context, request: Request) -> Reading:
+def _read_restore(ctx: Context, request: ChatRequest) -> Reading:
     names = [each.name for each in mood.snapshots(ctx.db, ctx.member.id)]
     return restore_mood(name_in_request(request.text, names))
 

@@ -147,7 +147,7 @@ _Span = tuple[int, int | None]  # the end is None where the text gives none
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Appointment:
     """When an appointment begins and ends."""
 
     start: int
@@ -187,7 +187,7 @@ class _Sentence:
         return re.fullmatch(TO, gap) is not None or (not gap and re.match(UNTIL, second.text) is not None)
 
 
-def stretch_in(text: str, zone: str, now: int) -> Stretch | None:
+def appointment_in(text: str, zone: str, now: int) -> Appointment | None:
     """The first appointment of the writer's that a text names, if any."""
     cued = islice(_sentences_with_a_cue(text.lower()), _MAX_LOOKED_AT)
     short = (folded(" ".join(each.split())) for each in cued if len(each) <= _MAX_SENTENCE)
@@ -215,7 +215,7 @@ def _sentences_with_a_cue(text: str, possible: tuple[str, ...] = _CUES) -> Itera
             yield sentence
 
 
-def _read_sentence(words: str, zone: str, now: int) -> Stretch | None:
+def _read_sentence(words: str, zone: str, now: int) -> Appointment | None:
     try:
         sentence = _sentence_of(words, zone, now)
         found = sentence and (_timed_span(sentence) or _whole_days(sentence))
@@ -224,7 +224,7 @@ def _read_sentence(words: str, zone: str, now: int) -> Stretch | None:
     if not found:
         return None
     start, end = found
-    stretch = Stretch(start, end or start + ASSUMED_LENGTH, assumed_length=end is None)
+    stretch = Appointment(start, end or start + ASSUMED_LENGTH, assumed_length=end is None)
     return stretch if 0 < stretch.end - start <= MAX_LENGTH and abs(start - now) <= _FARTHEST else None
 
 

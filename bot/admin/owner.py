@@ -7,7 +7,7 @@ from bot.core import words
 from bot.core.messages import Message, to_json
 from domain.time import local
 from storage import facts, outbox
-from storage.backups import Backup, Taken
+from storage.backups import Backup, BackupResult
 from storage.engine import Recovery
 from storage.session import Session
 
@@ -101,7 +101,7 @@ def backing_up(stage: str, done: float) -> Message:
     return Message(f"{stage}… {done:.0%}" if done else f"{stage}…")
 
 
-def backed_up(taken: Taken) -> Message:
+def backed_up(taken: BackupResult) -> Message:
     text = f"Saved and verified `{taken.backup.path.name}` ({words.size(taken.backup.size)})."
     if taken.not_copied:
         text += f"\n⚠️ It is not in the second folder: {words.plain(taken.not_copied)}."
