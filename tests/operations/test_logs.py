@@ -92,7 +92,7 @@ UNCAUGHT = """
 import sys, threading, warnings
 from bot import logs
 logs.start_logging("INFO", "json")
-logs.log_what_python_would_print()
+logs.log_uncaught_errors()
 class Leaky:
     def __del__(self): int(sys.argv[1])
 Leaky()

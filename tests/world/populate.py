@@ -21,7 +21,7 @@ async def populate(desk):
     def fill(ctx):
         own, paid = (ctx.db, ctx.user_id), Earnings(4, 1, 1, "2026-03-06")
         world.save_earnings(*own, paid)
-        world.note_rests(*own, date(2026, 1, 5), 1)
+        world.save_rests(*own, date(2026, 1, 5), 1)
         world.save(*own, World(21, 8, "Zqxisle", LastEmotion("Zqxawe", 7, 0.1), {"note": "Zqxextra"}))
         world.save_explored(*own, Explored("Zqxisle", 1))
         world.save_modifier(*own, Modifier("Zqxisle", "Zqxlight", "brighter", ctx.now + 48 * HOUR))
