@@ -13,8 +13,8 @@ from domain.time import DAY, MINUTE, QUARTER, quarter_of
 
 KEPT_FOR = 90 * DAY
 
-BREAK_AFTER, BREAK_AGAIN_AFTER = 8, 6  # quarter hours of focus without a gap
-MUDDLED_AFTER = 4  # quarter hours
+BREAK_AFTER_QUARTERS, BREAK_AGAIN_AFTER_QUARTERS = 8, 6  # of focus without a gap
+MUDDLED_AFTER_QUARTERS = 4
 PRAISE_A_DAY = 2  # more would be ignored, and would use up the daily cap that other nudges need
 
 HALF_LIFE = 14 * DAY
@@ -137,7 +137,9 @@ def earns_praise(steps: Sequence[MeterStep]) -> bool:
 
 def is_muddled(scores: Sequence[int]) -> bool:
     """Whether the last hour was neither work nor play."""
-    return len(scores) >= MUDDLED_AFTER and all(4 <= score <= 6 for score in scores[:MUDDLED_AFTER])
+    return len(scores) >= MUDDLED_AFTER_QUARTERS and all(
+        4 <= score <= 6 for score in scores[:MUDDLED_AFTER_QUARTERS]
+    )
 
 
 # Which nudges help a member, and when

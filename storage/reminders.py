@@ -1,10 +1,11 @@
 """The reminders table."""
 
 import json
+import sys
 from dataclasses import asdict
 from datetime import date
 
-from domain.reminders import MAX_FINISHED, MAX_WAITING, Reminder, Repeat, RepeatUnit
+from domain.reminders import Reminder, Repeat, RepeatUnit
 from storage import outbox
 from storage.rows import columns_of, loaded
 from storage.session import Row, Session, Signal, readable
@@ -45,7 +46,7 @@ def counts(db: Session, member_id: int) -> tuple[int, int]:
 
 def listed(db: Session, member_id: int) -> list[Reminder]:
     """All of a member's reminders, in the order of `/reminders`."""
-    return page(db, member_id, 0, MAX_WAITING + MAX_FINISHED)
+    return page(db, member_id, 0, sys.maxsize)  # an import can bring more than the limits allow
 
 
 def page(db: Session, member_id: int, offset: int, limit: int) -> list[Reminder]:

@@ -94,7 +94,7 @@ def saving_fails(cause: str) -> Message:
 
 
 def backup_fails(cause: str) -> Message:
-    return Message(f"⚠️ The hourly backup has a problem: {words.plain(cause)}. I'll try again each hour.")
+    return Message(f"⚠️ The hourly backup has a problem: {words.escape(cause)}. I'll try again each hour.")
 
 
 def backing_up(stage: str, done: float) -> Message:
@@ -104,7 +104,7 @@ def backing_up(stage: str, done: float) -> Message:
 def backed_up(taken: BackupResult) -> Message:
     text = f"Saved and verified `{taken.backup.path.name}` ({words.size(taken.backup.size)})."
     if taken.not_copied:
-        text += f"\n⚠️ It is not in the second folder: {words.plain(taken.not_copied)}."
+        text += f"\n⚠️ It is not in the second folder: {words.escape(taken.not_copied)}."
     return Message(text)
 
 

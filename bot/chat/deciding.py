@@ -167,7 +167,7 @@ def _read_all(ctx: Context, request: ChatRequest, found: Sequence[FoundRequest])
         added = task_actions.new_task_text(earlier.text) if earlier and earlier.intent == "task_add" else ""
         own = replace(request, text=each.text, before=each.before or added)
         read = _read(ctx, own, each, after_a_task=bool(added))
-        quoted = f"“{words.plain(shortened(each.text, 100))}”"
+        quoted = f"“{words.escape(shortened(each.text, 100))}”"
         if not read and found[1:]:
             read = [say(f"I didn't understand {quoted}, so that was not done.")]
         elif _has_question(read) and _has_question(parts):
@@ -183,7 +183,7 @@ def _has_question(parts: Sequence[Part]) -> bool:
 def _read(ctx: Context, request: ChatRequest, found: FoundRequest, *, after_a_task: bool) -> list[Part]:
     if found.intent is None:
         if after_a_task and not request.public:
-            question = f"Shall I add “{words.plain(found.text)}” too?"
+            question = f"Shall I add “{words.escape(found.text)}” too?"
             return [choose(question, Option("Add it", task_actions.add(found.text)))]
         return [unsure] if (unsure := _ask_what_was_meant(ctx, request, found.prediction)) else []
     if found.sentence_type is SentenceType.DENIAL:

@@ -278,8 +278,8 @@ def _goal(totals: PeriodTotals, when: str) -> str:
 
 def _app_time(typed: str, used: Sequence[Use], totals: PeriodTotals, when: str) -> str:
     if not used:
-        return f"I saw no app or site called “{words.plain(typed)}” {when}. {_top_apps(totals, when)}"
-    names = " and ".join(words.plain(name) for name in list(dict.fromkeys(use.label for use in used))[:5])
+        return f"I saw no app or site called “{words.escape(typed)}” {when}. {_top_apps(totals, when)}"
+    names = " and ".join(words.escape(name) for name in list(dict.fromkeys(use.label for use in used))[:5])
     return f"{names} had **{words.duration(sum(use.time for use in used))}** {when}."
 
 
@@ -295,7 +295,7 @@ def _progress(day: Day) -> str:
 def _top(uses: Sequence[Use]) -> str:
     by_label = largest_first(use._replace(category=Category.NEUTRAL, known=True) for use in uses)
     shown = [use for use in by_label if use.time >= MINUTE][:3]
-    return ", ".join(f"{words.plain(use.label)} ({words.duration(use.time)})" for use in shown)
+    return ", ".join(f"{words.escape(use.label)} ({words.duration(use.time)})" for use in shown)
 
 
 def _capitalized(when: str) -> str:

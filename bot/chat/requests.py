@@ -175,10 +175,10 @@ def _opens_a_request(request: FoundRequest) -> bool:
 
 
 def _begins_another(request: FoundRequest, clause: Clause, earlier: str | None, so_far: str) -> bool:
-    words, runs_on = plain(request.text), INTENTS[earlier].runs_on if earlier else ""
+    words, free_text = plain(request.text), INTENTS[earlier].free_text if earlier else ""
     if (_REFERS_BACK.match(words) and not request.exact) or words == "remind me" or _TAKEN_BACK.search(words):
         return False
-    if runs_on and re.search(runs_on, plain(so_far)):  # "remind me to stop working and take a break"
+    if free_text and re.search(free_text, plain(so_far)):  # "remind me to stop working and take a break"
         is_clear = has(OWN_THINGS, words) or (request.exact and clause.punctuated)
         return request.intent is not None and (request.exact or _opens_a_request(request)) and is_clear
     if request.intent:

@@ -166,7 +166,7 @@ def _speaker(ctx: Context, feelings: MemberMood, message: IncomingMessage, decis
     speaker = feelings.speaker(str(message.id), chat.recent_lines(ctx.db, ctx.user_id, REPLIES_REMEMBERED))
     last = decision.last
     # A name in every reply sounds like a salesman.
-    if message.public or (last and words.plain(speaker.nickname) in last.reply):
+    if message.public or (last and words.escape(speaker.nickname) in last.reply):
         speaker = replace(speaker, nickname="")
     speaker = replace(speaker, tender=last is not None and is_tender(last.follow_up.situation))
     if speaker.serious and not decision.serious and message.severity not in _GRAVE:

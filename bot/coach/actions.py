@@ -60,10 +60,10 @@ def _read_reset(ctx: Context, request: ChatRequest) -> Reading:
     mentioned = content_words(request.text)
     for control in views.controls(ctx):
         if content_words(name := control.replace("_", " ")) <= mentioned:
-            return _confirm_forgetting(f"your usual {words.plain(name)}", control, None)
+            return _confirm_forgetting(f"your usual {words.escape(name)}", control, None)
     for device in views.device_names(ctx):
         if content_words(device) and content_words(device) <= mentioned:
-            return _confirm_forgetting(f"{words.plain(device)} and its reports", None, device)
+            return _confirm_forgetting(f"{words.escape(device)} and its reports", None, device)
     return ReplyPlan(views.confirm_reset(ctx), options=(Option("", reset_habits(None, None)),))
 
 

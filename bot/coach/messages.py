@@ -72,7 +72,7 @@ def slump_ahead(slump: HourForecast, zone: str) -> Message:
 def check_in(task: Task | None) -> Message:
     if task:
         return Message(
-            f"👋 “{words.plain(task.text)}” is still on your list. Shall we give it a sprint?",
+            f"👋 “{words.escape(task.text)}” is still on your list. Shall we give it a sprint?",
             rows=((Button("Start a sprint on it", f"sprint.start:{task.added_at}", Style.PRIMARY),),),
         )
     text = "👋 The last hour was neither work nor play, as far as I can tell. Would a sprint help?"
@@ -83,7 +83,7 @@ def check_in(task: Task | None) -> Message:
 def silent_source(source: Source, zone: str, now: int) -> Message:
     since = words.moment(source.heard_at or now, zone, now)
     return Message(
-        f"🔌 I haven't heard from **{words.plain(source.name)}** since {since}. If that's on purpose, all is "
+        f"🔌 I haven't heard from **{words.escape(source.name)}** since {since}. If that's on purpose, all is "
         "well, and I won't mention it again. If not, `/source list` shows its last error."
     )
 

@@ -170,9 +170,12 @@ def _phone_is_put_down(ctx: Context) -> bool:
 
 def _break_suggestion(ctx: Context, scores: list[int]) -> Message | None:
     run = coach.focused_run(scores)
-    if run < coach.BREAK_AFTER or (run - coach.BREAK_AFTER) % coach.BREAK_AGAIN_AFTER:
+    if (
+        run < coach.BREAK_AFTER_QUARTERS
+        or (run - coach.BREAK_AFTER_QUARTERS) % coach.BREAK_AGAIN_AFTER_QUARTERS
+    ):
         return None
-    if rooms.get_stay(ctx.db, ctx.user_id):  # a room shows no gaps, and its check-in suggests the break
+    if rooms.get_stay(ctx.db, ctx.user_id):  # a study room suggests its own breaks, in bot.rooms.studying
         return None
     sprinted = sprints.begun_between(ctx.db, ctx.user_id, ctx.now - run * QUARTER, ctx.now)
     return None if any(sprint.rest for sprint in sprinted) else messages.take_a_break(run * QUARTER, ctx.now)

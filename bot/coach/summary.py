@@ -73,13 +73,13 @@ def _github_field(counts: Mapping[SpanKind, int], repositories: Sequence[str]) -
         done.append(f"{failed:,} of {runs} failed")
     elif passed or failed:
         done.append(f"{runs} {'passed' if passed else 'failed'}")
-    named = ", ".join(shortened(words.plain(name), 150) for name in repositories)
+    named = ", ".join(shortened(words.escape(name), 150) for name in repositories)
     return Field("GitHub", " · ".join(done) + (f"\nIn {named}" if named else ""))
 
 
 def _notes_field(count: int, shown: Sequence[Note], zone: str) -> Field:
     lines = [
-        f"`{words.clock_time(at, zone)}` {shortened(words.plain(text), _MAX_NOTES_LENGTH // len(shown))}"
+        f"`{words.clock_time(at, zone)}` {shortened(words.escape(text), _MAX_NOTES_LENGTH // len(shown))}"
         for at, text in shown
     ]
     if rest := count - len(shown):

@@ -116,7 +116,8 @@ class ChatRequest:
     written_at: int  # from which "in an hour" and "tomorrow" count
     before: str = ""  # what the message says ahead of this request
     last: Turn | None = None  # within the last half hour
-    known: Mapping[str, Any] | None = None  # where the text completes or amends an earlier request
+    # None for a new request. Where the text completes or amends an earlier one, what that one had settled.
+    known: Mapping[str, Any] | None = None
     vector: Sequence[float] | None = None
     chosen: bool = False  # they pressed this intent's button, so it is not in doubt
     public: bool = False
@@ -167,7 +168,7 @@ class Intent:
     public: bool  # it may be used in a channel
     needs_meter: bool
     # A pattern of the requests that end in free text, where "and" may only go on with that text.
-    runs_on: str = ""
+    free_text: str = ""
 
     def is_exact(self, plain: str) -> bool:
         return bool(self.forms and self._forms.fullmatch(plain))
@@ -200,12 +201,12 @@ def intent(
     *,
     public: bool = False,
     needs_meter: bool = False,
-    runs_on: str = "",
+    free_text: str = "",
 ) -> Callable[[IntentReader], IntentReader]:
     """Registers the function that reads one kind of request."""
 
     def register(read: IntentReader) -> IntentReader:
-        INTENTS[name] = Intent(name, label, read, forms, public, needs_meter, runs_on)
+        INTENTS[name] = Intent(name, label, read, forms, public, needs_meter, free_text)
         return read
 
     return register

@@ -7,7 +7,7 @@ from typing import Any, Literal, Optional
 
 from pydantic import TypeAdapter
 
-from bot.core.words import plain
+from bot.core.words import escape
 from domain.refusal import NotStarted, Refusal
 from storage.errors import SaveFailed, SaveUncertain
 
@@ -113,7 +113,7 @@ def explain(error: BaseException) -> Message:
     if isinstance(error, NotStarted):
         return Message(str(error), rows=((GET_STARTED,),))
     if isinstance(error, Refusal):
-        return Message(_QUOTED.sub(lambda typed: plain(typed[0]), str(error)))
+        return Message(_QUOTED.sub(lambda typed: escape(typed[0]), str(error)))
     if isinstance(error, SaveUncertain):
         advice = "I can't tell whether that was kept, so check before repeating it."
         return Message(f"Saving failed: {error}. {advice}")

@@ -99,7 +99,7 @@ def _model_notice(ctx: Context, member: Member) -> str:
 
 
 def model_disclosure(terms: ModelTerms, member: Member | None) -> str:
-    where = "on this bot's own machine" if terms.local else f"at {words.plain(terms.host)}"
+    where = "on this bot's own machine" if terms.local else f"at {words.escape(terms.host)}"
     if member and not member.uses_model:
         return f"There is a language model {where}, and nothing of yours goes to it."
     titles = (

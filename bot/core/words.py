@@ -12,7 +12,7 @@ _LINK_OR_MENTION = re.compile(r"[<>\[\]]|(?<=:)/(?=/)")
 _MASS_MENTION = re.compile(r"@(?=everyone|here)")
 
 
-def plain(text: str) -> str:
+def escape(text: str) -> str:
     """Escapes somebody's text, so that it has no markup, links, mentions or line breaks."""
     one_line = " ".join(storable(text).split())
     return _MASS_MENTION.sub("@\u200b", _MARKUP.sub(r"\\\g<0>", one_line))

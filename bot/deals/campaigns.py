@@ -9,7 +9,7 @@ from typing import Any
 
 from bot.core.context import Context, SystemContext
 from bot.core.messages import Message
-from bot.core.words import plain
+from bot.core.words import escape
 from bot.deals import messages
 from bot.deals.formats import PostedCampaign, Typed, read_fields
 from bot.deals.negotiation import CAMPAIGN_JOB
@@ -91,7 +91,7 @@ def delete(ctx: Context, requester: Requester, campaign_id: str) -> Message:
     campaign = _require_ended(campaign_by_id(ctx, requester, campaign_id))
     campaigns.remove(ctx.db, campaign.id)
     ctx.record_tombstone(deals.CAMPAIGN, campaign.id)
-    return Message(f"**{plain(campaign.name)}** is deleted.")
+    return Message(f"**{escape(campaign.name)}** is deleted.")
 
 
 def schedule_work(ctx: SystemContext, campaign: Campaign) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.core.messages import RED, YELLOW, Button, Field, Message, Style
-from bot.core.words import counted, plain
+from bot.core.words import counted, escape
 from bot.deals import offers
 from domain.deals.campaign import Campaign, CampaignStatus, Setup
 from domain.deals.deal import Deal, DealState, EscalationReason
@@ -45,12 +45,12 @@ _ALL_AT_ONCE = (EscalationReason.RESTORED, EscalationReason.IMPORTED, Escalation
 def heading(deal: Deal, campaign: Campaign) -> str:
     thread = f" · <#{deal.thread_id}>" if deal.thread_id else ""
     # By name: in an embed, Discord shows a mention as a number to whoever has not met that member.
-    creator = f"**{plain(deal.creator_name)}**" if deal.creator_id else "An erased creator"
-    return f"{creator} · {plain(campaign.name)}{thread}"
+    creator = f"**{escape(deal.creator_name)}**" if deal.creator_id else "An erased creator"
+    return f"{creator} · {escape(campaign.name)}{thread}"
 
 
 def quoted(words: str) -> str:
-    return f"> {plain(shortened(words, 1_500))}" if words else ""
+    return f"> {escape(shortened(words, 1_500))}" if words else ""
 
 
 def amount_fields(deal: Deal, campaign: Campaign) -> tuple[Field, ...]:
@@ -157,5 +157,5 @@ def returned(setup: Setup, *, any_live: bool) -> Message:
 def roster_done(campaign: Campaign, waiting: int) -> Message:
     rest = f" Still waiting: {counted(waiting, 'row')}; `/campaign roster` says why." if waiting else ""
     return Message(
-        f"I've worked through the roster of **{plain(campaign.name)}**; `/deal list` has its deals.{rest}"
+        f"I've worked through the roster of **{escape(campaign.name)}**; `/deal list` has its deals.{rest}"
     )

@@ -11,6 +11,7 @@ from bot.deals.formats import parse_amount
 from bot.deals.negotiation import Negotiation
 from bot.deals.setup import GONE
 from domain.deals.campaign import Campaign, CampaignStatus, ceiling_price
+from domain.deals.counter_offers import answer_ask
 from domain.deals.deal import (
     Deal,
     DealEvent,
@@ -22,7 +23,6 @@ from domain.deals.deal import (
     Party,
     Positions,
     Topic,
-    answer_ask,
 )
 from domain.refusal import NotAllowed, OutOfRange, Refusal
 from domain.time import DAY

@@ -21,16 +21,8 @@ from domain.deals.campaign import (
     price_for,
     typical_views,
 )
-from domain.deals.deal import (
-    CREATORS_TURN,
-    LIVE,
-    CounterOffer,
-    Deal,
-    DealEvent,
-    DealState,
-    EntryKind,
-    EscalationReason,
-)
+from domain.deals.counter_offers import CounterOffer
+from domain.deals.deal import CREATORS_TURN, LIVE, Deal, DealEvent, DealState, EntryKind, EscalationReason
 from domain.deals.money import format_money
 from domain.refusal import Refusal
 from storage.deals import campaigns, deals, outbox, thread_jobs

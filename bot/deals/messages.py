@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from bot.core.messages import GREEN, RED, Button, Field, Message, Picture, Style
-from bot.core.words import counted, plain
+from bot.core.words import counted, escape
 from bot.deals import cards, offers
 from domain.deals.campaign import Campaign, CampaignStatus, Setup, ceiling_cpm, ceiling_price, cpm_of
-from domain.deals.deal import MAX_ROUNDS, Deal, DealState, EntryKind, Party, TrailEntry
+from domain.deals.counter_offers import MAX_ROUNDS
+from domain.deals.deal import Deal, DealState, EntryKind, Party, TrailEntry
 from domain.deals.money import format_money
 from domain.text import shortened
 from domain.time import SECOND
@@ -59,8 +60,8 @@ def deal_list(rows: Sequence[tuple[Deal, Campaign]], next_page: str, trouble: Se
     if not rows:
         return Message("No deal fits. `/deal open` or `/campaign roster` starts one.")
     lines = [
-        f"**{deal.number}.** {plain(deal.creator_name) or 'An erased creator'} · "
-        f"{plain(shortened(campaign.name, 30))} · {format_money(deal.offer, campaign.currency)} · "
+        f"**{deal.number}.** {escape(deal.creator_name) or 'An erased creator'} · "
+        f"{escape(shortened(campaign.name, 30))} · {format_money(deal.offer, campaign.currency)} · "
         f"{state_of(deal)}" + (f" · <#{deal.thread_id}>" if deal.thread_id else "")
         for deal, campaign in rows
     ]
@@ -113,7 +114,7 @@ def _trail_line(entry: TrailEntry, currency: str) -> str:
     parts = (
         format_money(entry.amount, currency) if entry.amount else "",
         entry.reason.replace("_", " "),
-        plain(shortened(entry.words, 70)),
+        escape(shortened(entry.words, 70)),
     )
     return " · ".join(filter(None, [f"<t:{entry.at // SECOND}:R> {who} {what}", *parts]))
 
@@ -126,8 +127,8 @@ def saved(campaign: Campaign, *, new: bool) -> Message:
         "Created. `/deal open` makes one offer, and `/campaign roster` takes a spreadsheet of creators."
         if new
         else "Saved. Deals that are open keep their deliverables, due date and payment terms.",
-        title=plain(campaign.name),
-        body=plain(campaign.brief),
+        title=escape(campaign.name),
+        body=escape(campaign.brief),
         fields=_settings(campaign),
         colour=GREEN,
     )
@@ -179,7 +180,7 @@ def dashboard(
         "cpm": {name: drawn(rate) for name, rate in rates.items() if rate},
     }
     return Message(
-        title=f"{plain(campaign.name)}: {campaign.status}",
+        title=f"{escape(campaign.name)}: {campaign.status}",
         body=f"**{summary}**\nMean CPM: {mean}.{ceiling}\n{' · '.join(deals) or 'No deals yet.'}",
         fields=(*troubles, *_settings(campaign)),
         picture=Picture(chart, f"{summary}. Mean CPM: {mean}."),
@@ -190,7 +191,7 @@ def campaign_list(campaigns: Sequence[Campaign], skip: int) -> Message:
     if not campaigns:
         return Message("There is no campaign yet. `/campaign create` makes one.")
     lines = [
-        f"**{plain(each.name)}** · {each.status} · {each.tracker.agreed:,} agreed, "
+        f"**{escape(each.name)}** · {each.status} · {each.tracker.agreed:,} agreed, "
         f"{each.tracker.live:,} live · {format_money(each.left, each.currency)} left"
         for each in campaigns[skip : skip + CAMPAIGNS_PER_PAGE]
     ]
@@ -206,12 +207,12 @@ def status_changed(campaign: Campaign) -> Message:
         "Offers that are out can still be accepted. `/campaign resume` ends the pause.",
         CampaignStatus.CLOSED: "is closed. Its agreements stay, and any other offer is withdrawn.",
     }
-    return Message(f"**{plain(campaign.name)}** {what[campaign.status]}")
+    return Message(f"**{escape(campaign.name)}** {what[campaign.status]}")
 
 
 def confirm_closing(campaign: Campaign) -> Message:
     return Message(
-        title=f"Close {plain(campaign.name)}?",
+        title=f"Close {escape(campaign.name)}?",
         body=(
             f"This ends {counted(campaign.tracker.live, 'live deal')}, and I tell each creator. "
             "It cannot be undone."
@@ -223,7 +224,7 @@ def confirm_closing(campaign: Campaign) -> Message:
 
 def confirm_deleting(campaign: Campaign) -> Message:
     return Message(
-        title=f"Delete {plain(campaign.name)}?",
+        title=f"Delete {escape(campaign.name)}?",
         body=(
             f"This removes {counted(campaign.tracker.deals, 'deal')} with the audit trail, and "
             "cannot be undone. `/campaign export` gives you a copy first. Threads stay in Discord."
@@ -239,11 +240,11 @@ def _settings(campaign: Campaign) -> tuple[Field, ...]:
         "Budget": format_money(campaign.budget, currency),
         "CPM": f"{format_money(campaign.min_cpm, currency)} to {format_money(campaign.max_cpm, currency)}",
         "Counters": "Each waits for approval" if campaign.approve else "Sent without asking",
-        "Client": plain(campaign.client),
-        "Platform": plain(campaign.platform),
+        "Client": escape(campaign.client),
+        "Platform": escape(campaign.platform),
         "Creators planned": f"{campaign.planned:,}" if campaign.planned else "",
-        "Deliverables": plain(campaign.deliverables),
-        "Due": plain(campaign.due) or offers.UNSET,
-        "Payment terms": plain(campaign.terms) or offers.UNSET,
+        "Deliverables": escape(campaign.deliverables),
+        "Due": escape(campaign.due) or offers.UNSET,
+        "Payment terms": escape(campaign.terms) or offers.UNSET,
     }
     return tuple(Field(name, value, inline=True) for name, value in short.items() if value)

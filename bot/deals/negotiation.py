@@ -6,11 +6,11 @@ from decimal import Decimal
 from typing import Any
 
 from bot.core.messages import Message, to_json
-from bot.core.words import plain
+from bot.core.words import escape
 from bot.deals import cards, offers
 from domain.deals.campaign import Campaign, next_due_at
+from domain.deals.counter_offers import CounterOffer
 from domain.deals.deal import (
-    CounterOffer,
     Deal,
     DealEvent,
     DealState,
@@ -149,7 +149,7 @@ class Negotiation:
     def pass_on(self, words: str, thread_id: int) -> None:
         """Sends a manager's answer. Only their own trail entry holds it, so that an erasure finds it."""
         self.record(EntryKind.SAID, words=words)
-        message = offers.text_message(offers.TEAM_ANSWERS.format(plain(words)))
+        message = offers.text_message(offers.TEAM_ANSWERS.format(escape(words)))
         self._messages.append((thread_id, offers.with_ping(message, self.deal)))
 
     def tell_creator(self, message: Message) -> None:

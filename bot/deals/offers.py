@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.core.messages import GREEN, Button, Field, Message, Style
-from bot.core.words import plain
+from bot.core.words import escape
 from domain.deals.campaign import Campaign
 from domain.deals.deal import Deal, EscalationReason, Topic
 from domain.deals.money import format_money
@@ -101,9 +101,9 @@ def with_ping(message: Message, deal: Deal) -> Message:
 
 def terms_of(deal: Deal) -> tuple[Field, ...]:
     return (
-        Field("Deliverables", plain(deal.deliverables)),
-        Field("Due", plain(deal.due) or UNSET, inline=True),
-        Field("Payment terms", plain(deal.terms) or UNSET, inline=True),
+        Field("Deliverables", escape(deal.deliverables)),
+        Field("Due", escape(deal.due) or UNSET, inline=True),
+        Field("Payment terms", escape(deal.terms) or UNSET, inline=True),
     )
 
 
@@ -125,10 +125,10 @@ def offer(lead: str, deal: Deal, campaign: Campaign) -> Message:
 
 
 def greeting(deal: Deal, campaign: Campaign, model: ModelTerms | None, *, legible: bool) -> str:
-    client = f" for **{plain(campaign.client)}**" if campaign.client else ""
-    platform = f" on {plain(campaign.platform)}" if campaign.platform else ""
+    client = f" for **{escape(campaign.client)}**" if campaign.client else ""
+    platform = f" on {escape(campaign.platform)}" if campaign.platform else ""
     how = "Reply in your own words" if legible else "Mention me to reply in your own words"
-    read = f" A language model at {plain(model.host)} may read it to help me reply." if model else ""
+    read = f" A language model at {escape(model.host)} may read it to help me reply." if model else ""
     return (
         f"Hello <@{deal.creator_id}>. I'm a bot, negotiating on behalf of this server's team. We'd like to "
         f"work with you on a sponsorship{client}{platform}. {how}, or use the buttons; you can ask for a "
@@ -141,7 +141,7 @@ def receipt(deal: Deal, campaign: Campaign) -> Message:
     """The receipt for an agreement, which is the same for the creator and the managers."""
     parties = [Field("Creator", f"<@{deal.creator_id}>", inline=True)]
     for name, value in (("Client", campaign.client), ("Platform", campaign.platform)):
-        parties += [Field(name, plain(value), inline=True)] if value else []
+        parties += [Field(name, escape(value), inline=True)] if value else []
     return Message(
         title=f"Agreed: {format_money(deal.offer, campaign.currency)}",
         fields=(*parties, *terms_of(deal)),
@@ -175,5 +175,5 @@ def _answer(topic: Topic, deal: Deal, campaign: Campaign) -> str:
     }.get(topic, ("", ""))
     if not fact:
         return _FIXED_ANSWERS.get(topic, "")
-    answer = sentence.format(plain(fact))
+    answer = sentence.format(escape(fact))
     return answer if answer.rstrip("*").endswith((".", "!", "?")) else f"{answer}."

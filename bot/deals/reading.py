@@ -16,8 +16,8 @@ from bot.deals.formats import parse_amount
 from bot.voice.prompts import data_messages, oversteps, parse_reply
 from domain.deals import tokens
 from domain.deals.deal import Interpretation, Move, Positions, Topic
+from domain.deals.interpreting import interpret
 from domain.deals.money import currencies_called, format_money
-from domain.deals.moves import interpret
 from domain.deals.phrases import ParsedMessage, Patterns, Phrasebook
 from domain.deals.tokens import FigureUnit, without_quotes
 from domain.refusal import Refusal

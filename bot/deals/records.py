@@ -28,16 +28,8 @@ from domain.deals.campaign import (
     Stage,
     cpm_of,
 )
-from domain.deals.deal import (
-    MAX_ROUNDS,
-    STEPS,
-    Deal,
-    DealState,
-    EntryKind,
-    EscalationReason,
-    Party,
-    TrailEntry,
-)
+from domain.deals.counter_offers import MAX_ROUNDS, STEPS
+from domain.deals.deal import Deal, DealState, EntryKind, EscalationReason, Party, TrailEntry
 from domain.deals.money import DECIMALS, round_money
 from domain.text import shortened
 from storage import rooms, servers

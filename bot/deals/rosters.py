@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from bot.core.context import Context
 from bot.core.messages import YELLOW, Button, Message, Style
-from bot.core.words import counted, plain
+from bot.core.words import counted, escape
 from bot.deals import managers
 from bot.deals.campaigns import require_not_closed, schedule_work
 from bot.deals.setup import Requester, campaign_by_id, campaign_named
@@ -156,7 +156,7 @@ def _preview_message(campaign: Campaign, rows: Sequence[Prospect], skip: int) ->
     shown = sorted(rows, key=lambda row: not row.problem)[skip : skip + ROWS_PER_PAGE]
     return Message(
         "This is a preview: no offer has gone out.",
-        title=f"Roster for {plain(campaign.name)}",
+        title=f"Roster for {escape(campaign.name)}",
         body="\n".join([summary, "", *(_line(row, campaign) for row in shown)]),
         footer="Rows without a member wait, with no clock running and no money reserved." * bool(waiting),
         colour=YELLOW,
@@ -174,7 +174,7 @@ def _waiting_message(
     paging = _paging(campaign, skip, stages[Stage.WAITING])
     return Message(
         queued + _LINK,
-        title=f"Waiting in {plain(campaign.name)}",
+        title=f"Waiting in {escape(campaign.name)}",
         body="\n".join(_line(row, campaign) for row in rows),
         rows=((*paging, Button("Discard all waiting rows", f"roster.clear:{campaign.id}", Style.DANGER)),),
     )
@@ -183,7 +183,7 @@ def _waiting_message(
 def _confirmed_message(campaign: Campaign, stages: Counter[Stage]) -> Message:
     rest = f" Waiting: {counted(stages[Stage.WAITING], 'row')}. {_LINK}" if stages[Stage.WAITING] else ""
     offers = counted(stages[Stage.QUEUED], "offer")
-    return Message(f"I'm sending {offers} for **{plain(campaign.name)}**, as far as the budget goes.{rest}")
+    return Message(f"I'm sending {offers} for **{escape(campaign.name)}**, as far as the budget goes.{rest}")
 
 
 def _opening(row: Prospect, campaign: Campaign) -> Decimal:
@@ -191,10 +191,10 @@ def _opening(row: Prospect, campaign: Campaign) -> Decimal:
 
 
 def _line(row: Prospect, campaign: Campaign) -> str:
-    matched = (plain(shortened(row.name, 30)), f"<@{row.creator_id}>" * bool(row.creator_id))
+    matched = (escape(shortened(row.name, 30)), f"<@{row.creator_id}>" * bool(row.creator_id))
     parts = [f"**Row {row.line}**", " → ".join(filter(None, matched))]
     if row.problem:
-        return " · ".join(filter(None, [*parts, f"⚠ {plain(shortened(row.problem, 130))}"]))
+        return " · ".join(filter(None, [*parts, f"⚠ {escape(shortened(row.problem, 130))}"]))
     engagement = f"{row.engagement.normalize():f}%" if row.engagement else ""
     figures = [
         f"{row.views:,.0f} views",

@@ -193,7 +193,7 @@ def _read_log(ctx: Context, request: ChatRequest) -> Reading:
         return step
     if has("didn'?t|did not|haven'?t|never", text):
         return None
-    what = words.duration(spent.length) + (f" of {words.plain(label)}" if label else "")
+    what = words.duration(spent.length) + (f" of {words.escape(label)}" if label else "")
     return choose(f"Shall I log {what} as {category}?", Option("Log it", step))
 
 
@@ -284,7 +284,7 @@ def _read_new_rule(ctx: Context, request: ChatRequest) -> Reading:
     was_private = any(_is_private(rules.find_rule(ctx, pattern)) for pattern in patterns)
     if category and category is not Category.PRIVATE and not (is_denied or was_private):
         return [add_rule(pattern, category) for pattern in patterns]
-    pattern, named = patterns[0], f"**{words.plain(patterns[0])}**"
+    pattern, named = patterns[0], f"**{words.escape(patterns[0])}**"
     others = " Tell me of the others one at a time." * (len(patterns) > 1)
     if category is Category.PRIVATE and not is_denied:
         question = f"A private rule for {named} also erases its stored titles and addresses.{others}"

@@ -132,7 +132,7 @@ def add_entry(ctx: Context, label: str, length: int, category: Category, end: in
 def logged_message(ctx: Context, span: Span, handle: str) -> Message:
     start, end, content = span
     return Message(
-        f"Logged **{words.plain(content.label)}** as {content.category}: "
+        f"Logged **{words.escape(content.label)}** as {content.category}: "
         f"{words.duration(end - start)}, {_time_range(start, end, ctx.member.zone, ctx.now)}.",
         rows=((Button("Undo", f"focus.unlog:{start // MINUTE}:{end // MINUTE}:{handle}"),),),
     )

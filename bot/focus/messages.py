@@ -52,10 +52,10 @@ class Voice:
         if self.member.tone is Tone.PLAIN:
             return ""
         lines = [line for line in remarks()[self.persona.manner][occasion] if app or "{app}" not in line]
-        name = f", {words.plain(self.member.nickname)}" if self.member.nickname else ""
-        line = lines[turn % len(lines)].format(name=name, app=words.plain(app))
+        name = f", {words.escape(self.member.nickname)}" if self.member.nickname else ""
+        line = lines[turn % len(lines)].format(name=name, app=words.escape(app))
         line = with_mood(line, self.speaker) if self.speaker else line
-        return line if self.persona.id in BUILT_IN.by_id else f"**{words.plain(self.persona.name)}:** {line}"
+        return line if self.persona.id in BUILT_IN.by_id else f"**{words.escape(self.persona.name)}:** {line}"
 
     def portrait(self, band: Band, turn: int) -> Picture | None:
         paths = self.persona.images.get(band)
@@ -271,7 +271,7 @@ def step_line(step: MeterStep, zone: str) -> str:
     interval = step.interval
     score = f"**{interval.score}/10** " if interval.score else ""
     off_duty = " Off duty, so the meter stays." if interval.score and not step.counted else ""
-    return f"`{words.clock_time(interval.start, zone)}` {score}{words.plain(reason(interval))}{off_duty}"
+    return f"`{words.clock_time(interval.start, zone)}` {score}{words.escape(reason(interval))}{off_duty}"
 
 
 def _streak_note(days: int) -> str:

@@ -58,7 +58,7 @@ def remove_rule(ctx: Context, pattern: str) -> Message:
     rules.remove(ctx.db, ctx.user_id, rule.pattern)
     _start_pass(ctx, _RESCORE)
     erased = " What it erased stays erased." if rule.category is Category.PRIVATE else ""
-    return Message(f"Removed the rule for **{words.plain(rule.pattern)}**.{erased}")
+    return Message(f"Removed the rule for **{words.escape(rule.pattern)}**.{erased}")
 
 
 def list_rules(ctx: Context, page: int) -> Message:
@@ -71,7 +71,7 @@ def list_rules(ctx: Context, page: int) -> Message:
     shown = own[page * PAGE_SIZE :][:PAGE_SIZE]
     return Message(
         title="Your rules",
-        body="\n".join(f"**{words.plain(rule.pattern)}** · {rule.category}" for rule in shown),
+        body="\n".join(f"**{words.escape(rule.pattern)}** · {rule.category}" for rule in shown),
         footer=f"Page {page + 1} of {pages}" if pages > 1 else "",
         rows=(page_buttons("rule.list", page, pages),) if pages > 1 else (),
     )
@@ -96,7 +96,7 @@ def find_rule(ctx: Context, pattern: str) -> Rule | None:
 def _add(ctx: Context, rule: Rule, recent: Sequence[Use]) -> str:
     """Saves the rule, and describes its effect."""
     _save(ctx, rule)
-    pattern = f"**{words.plain(rule.pattern)}**"
+    pattern = f"**{words.escape(rule.pattern)}**"
     if rule.category is Category.PRIVATE:
         erasing = "I'm erasing its titles and addresses, past ones too"
         return f"{pattern} is private: it counts as neutral, and {erasing}."
@@ -114,7 +114,7 @@ def _effect(ctx: Context, rule: Rule, recent: Sequence[Use]) -> str:
     if is_name and (alike := difflib.get_close_matches(rule.pattern.casefold(), names, 1, 0.7)):
         return (
             "You have used nothing of that name lately, though. "
-            f"Did you mean **{words.plain(names[alike[0]])}**? `/rule remove` takes this one back."
+            f"Did you mean **{words.escape(names[alike[0]])}**? `/rule remove` takes this one back."
         )
     return "I'm scoring your recent days again wherever an app, a title or an address fits it."
 
@@ -180,7 +180,7 @@ def _review_message(ctx: Context, recent: Sequence[Use], note: str = "") -> Mess
     return Message(
         text=note,
         title="What are these?",
-        body="\n".join(f"**{words.plain(use.label)}** · {words.duration(use.time)}" for use in unknown),
+        body="\n".join(f"**{words.escape(use.label)}** · {words.duration(use.time)}" for use in unknown),
         footer="The largest apps and sites that I don't know. They count as neutral until you say.",
         rows=tuple(_review_row(use.label) for use in unknown),
     )

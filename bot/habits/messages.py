@@ -196,7 +196,7 @@ def control_name(control: str) -> str:
 
 def quoted(text: str) -> str:
     """A name that somebody else chose, shortened and escaped."""
-    return words.plain(shortened(text, 40))
+    return words.escape(shortened(text, 40))
 
 
 def _preference_line(learned: Learned) -> str:
@@ -247,7 +247,7 @@ def batteries(devices: Sequence[Sequence[DeviceReport]], zone: str, now: int) ->
 
 
 def battery_warning(concern: Concern, needed_for: str) -> str:
-    device = f"**{words.plain(concern.device)}**" if concern.device else "Your battery"
+    device = f"**{words.escape(concern.device)}**" if concern.device else "Your battery"
     minutes = concern.minutes_left
     left = "" if minutes is None else f", with about {words.duration(minutes * MINUTE)} left"
     tip = "Time to plug in." if concern.is_low else f"That won't cover {needed_for}, so plug in if you can."

@@ -192,9 +192,9 @@ def _has_a_score(ctx: Context) -> bool:
 
 
 def _waiting_for(source: Source, *, loopback: bool) -> Message:
-    problem = f"I haven't heard from **{words.plain(source.name)}** yet."
+    problem = f"I haven't heard from **{words.escape(source.name)}** yet."
     if source.failure:
-        problem = f"**{words.plain(source.name)}** reached me, but `/source list` shows an error."
+        problem = f"**{words.escape(source.name)}** reached me, but `/source list` shows an error."
     lines = [
         f"**Next:** finish connecting. {problem}",
         _STEPS_OF.get(source.kind, "Follow the steps that I showed you."),

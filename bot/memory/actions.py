@@ -212,7 +212,7 @@ def forget_chat(ctx: Context, turns_at: list[int]) -> ReplyPlan:
     r"|note(?: to self)?: .+|remember (?:that|this|it)|remember my \S+ (?:\S+ .+|\S*\d.*)"
     r"|remember (?!(?:to|wh\w+|how|if|me|my)\b)\S+ .*(?:\d|\b(?:is|are)\b).*",
     public=True,
-    runs_on=".",
+    free_text=".",
 )
 def _read_add(ctx: Context, request: ChatRequest) -> Reading:
     text, last = request.text, request.last

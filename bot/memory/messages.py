@@ -20,7 +20,7 @@ _FACES = {Quality.POSITIVE: "🌞", Quality.NEUTRAL: "📝", Quality.NEGATIVE: "
 
 
 def quoted(memory: Memory, limit: int = MAX_QUOTED) -> str:
-    return f"“{words.plain(shortened(memory.text, limit))}”"
+    return f"“{words.escape(shortened(memory.text, limit))}”"
 
 
 def dated(at: int, zone: str, now: int) -> str:
@@ -96,14 +96,14 @@ def quote_notes(found: Sequence[Memory], zone: str, now: int) -> str:
 def quote_turns(turns: Sequence[Turn], zone: str, now: int) -> str:
     """Quotes chat turns as the answer to a question, each with its date."""
     return "\n".join(
-        f"On {dated(turn.at, zone, now)} you wrote “{words.plain(shortened(turn.said, MAX_QUOTED))}”"
+        f"On {dated(turn.at, zone, now)} you wrote “{words.escape(shortened(turn.said, MAX_QUOTED))}”"
         for turn in turns
     )
 
 
 def _change_note(memory: Memory) -> str:
     if memory.outdated:
-        return f", but “{words.plain(memory.outdated[0])}” has changed since"
+        return f", but “{words.escape(memory.outdated[0])}” has changed since"
     return ", but that has changed since" * memory.superseded
 
 
@@ -131,7 +131,7 @@ def listing(
 
 def results(found: Sequence[Memory], query: str, page: int, zone: str, now: int) -> Message:
     """Shows a page of search results. `found` runs from the best to one beyond that page."""
-    asked, page = words.plain(shortened(query, 100)), max(0, min(page, (len(found) - 1) // PAGE))
+    asked, page = words.escape(shortened(query, 100)), max(0, min(page, (len(found) - 1) // PAGE))
     if not found:
         return Message(f"I remember nothing about “{asked}”. `/memory list` shows everything.")
     shown, more = found[page * PAGE :][:PAGE], len(found) > (page + 1) * PAGE
@@ -158,13 +158,13 @@ def in_full(memory: Memory, history: Sequence[Memory], member: Member, now: int)
         fields.append(Field("Not scored", _period(*memory.excuses, zone)))
     if memory.extra:
         pairs = (f"{name}: {value}" for name, value in memory.extra.items())
-        fields.append(Field("Also", words.plain(shortened(", ".join(pairs), 250))))
+        fields.append(Field("Also", words.escape(shortened(", ".join(pairs), 250))))
     if others := [other for other in history if other.id != memory.id]:
         fields.append(Field("About the same thing", shortened(_lines(others, zone, now), 700)))
     forget = Button("Forget", f"memory.forget:{member.id}:{memory.id}", Style.DANGER)
     return Message(
         title=f"Memory #{memory.id} · {dated(memory.at, zone, now)}{' · since changed' * memory.superseded}",
-        body="\n".join(map(words.plain, memory.text.splitlines())),
+        body="\n".join(map(words.escape, memory.text.splitlines())),
         fields=tuple(fields),
         footer="A language model drew this from our chat." if memory.drawn else "",
         rows=((Button("Edit", f"memory.form:{memory.id}"), forget),),
@@ -174,7 +174,7 @@ def in_full(memory: Memory, history: Sequence[Memory], member: Member, now: int)
 def _lines(found: Sequence[Memory], zone: str, now: int) -> str:
     lines = []
     for memory in found:
-        text = words.plain(shortened(memory.text, 160))
+        text = words.escape(shortened(memory.text, 160))
         text += " *(since changed)*" if memory.superseded else ""
         text += " *(partly changed since)*" if memory.outdated else ""
         lines.append(f"{_FACES[memory.quality]} `#{memory.id}` **{dated(memory.at, zone, now)}** {text}")

@@ -84,7 +84,7 @@ def save_snapshot(ctx: Context, name: str) -> Message:
     )
     feeling = messages.describe_mood(_take_snapshot(ctx, "manual", name).mood)
     return Message(
-        f"{'Replaced' if replaced else 'Saved'} **{words.plain(name)}**, in which I'm {feeling}. "
+        f"{'Replaced' if replaced else 'Saved'} **{words.escape(name)}**, in which I'm {feeling}. "
         "`/mood restore` brings it back."
     )
 
@@ -188,7 +188,7 @@ def _read_snapshot(ctx: Context, request: ChatRequest) -> Reading:
     name = name_given(request.text)[:MAX_NAME]
     if _has_snapshot(ctx, name):
         return confirm(
-            f"That would replace the snapshot “{words.plain(name)}”.", "Replace it", save_mood(name)
+            f"That would replace the snapshot “{words.escape(name)}”.", "Replace it", save_mood(name)
         )
     return save_mood(name)
 

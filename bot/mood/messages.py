@@ -98,7 +98,7 @@ def history(
     page = min(max(page, 0), pages - 1)
     lines = [
         _entry_line(entry, zone, now)
-        + (f"\n-# “{words.plain(shortened(entry.message, 80))}”" if entry.message else "")
+        + (f"\n-# “{words.escape(shortened(entry.message, 80))}”" if entry.message else "")
         for entry in entries[page * PAGE :][:PAGE]
     ]
     newer, older = page_buttons(f"mood.history:{days}:{kind}", page, pages, "Newer ▶", "◀ Older")
@@ -152,5 +152,5 @@ def _adjectives(style: SpeakingStyle) -> list[str]:
 def _entry_line(entry: LogEntry, zone: str, now: int) -> str:
     largest = sorted(entry.change.items(), key=lambda change: -abs(change[1]))[:3]
     changes = ", ".join(f"{emotion} {by:+.2f}" for emotion, by in largest) or "no change"
-    name = EVENTS.get(entry.type) or words.plain(entry.type.replace("_", " ").capitalize())
+    name = EVENTS.get(entry.type) or words.escape(entry.type.replace("_", " ").capitalize())
     return f"**{name}** at {words.moment(entry.at, zone, now)}: {changes}"

@@ -103,7 +103,7 @@ def skip(ctx: Context, reminder_id: str) -> ReplyPlan:
         return run(ctx, cancel([reminder_id]))
     scheduling.schedule_reminder(ctx, new)
     text = (
-        f"Skipped for {day_and_time(old.wakes_at, zone, ctx.now)}: {words.plain(old.text)}\n"
+        f"Skipped for {day_and_time(old.wakes_at, zone, ctx.now)}: {words.escape(old.text)}\n"
         f"-# Next: {day_and_time(new.next_at, zone, ctx.now)}"
     )
     return ReplyPlan(Message(text), off_the_record=True, undo=(restore([old]),))
@@ -139,7 +139,7 @@ def restore(ctx: Context, earlier: list[Reminder]) -> ReplyPlan:
     r"|(?:set|add|create|make|start) (?:me )?(?:an? )?(?:reminder|timer|alarm)\b(?! list).*"
     r"|(?:remember|do(?:n't| not) let me forget) to .+",
     public=True,
-    runs_on=r"remind|forget|remember| (?:to|about) ",
+    free_text=r"remind|forget|remember| (?:to|about) ",
 )
 def _read_remind(ctx: Context, request: ChatRequest) -> Reading:
     zone, now, text = ctx.member.zone, request.written_at, request.text

@@ -53,7 +53,7 @@ def pause(ctx: Context, reminder_id: str) -> ReplyPlan:
     timer = scheduling.require(ctx, reminder_id)
     scheduling.delete_reminder(ctx, timer)
     left = timer.wakes_at - ctx.now
-    name, length = words.plain(timer.text), messages.roughly(left)
+    name, length = words.escape(timer.text), messages.roughly(left)
     text = f"⏸️ {name} is paused with {length} left. You can resume it for a day."
     plan = choose(text, Option("Resume", resume(timer, left)))
     return replace(plan, undo=(actions.restore([timer]),), off_the_record=True)

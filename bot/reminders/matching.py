@@ -105,7 +105,7 @@ def bullets(ctx: Context, found: Sequence[Reminder]) -> str:
         return f"{day_and_time(at, ctx.member.zone, ctx.now)}, in {roughly(at - ctx.now)}"
 
     shown = [
-        f"- **{words.plain(shortened(each.text, 100))}**: {when(each.next_at)}"
+        f"- **{words.escape(shortened(each.text, 100))}**: {when(each.next_at)}"
         for each in found[:_MAX_BULLETS]
     ]
     return "\n".join(shown + [f"- and {len(found) - _MAX_BULLETS} more"] * (len(found) > _MAX_BULLETS))

@@ -18,6 +18,7 @@ _NAMED_DAYS: dict[tuple[int, ...], str] = {(0, 1, 2, 3, 4): "weekday", (0, 1, 2,
 _SHORTEST_MONTH = 28
 
 TOMORROW = "tomorrow"
+# The snooze buttons, by minutes. With Done and Show they fill a row, which holds five.
 SNOOZES = {"10": "Snooze 10 min", "60": "1 hour", TOMORROW: "Tomorrow"}
 
 # Five whole texts fit one embed, however much of them must be escaped.
@@ -120,7 +121,11 @@ def receipt(reminder: Reminder, member: Member, now: int, notes: Sequence[str]) 
     when = f"**{day_and_time(at, member.zone, now)}** ({zone_name(member.zone)}, in {roughly(at - now)})"
     if reminder.repeat:
         when = f"**{how_often(reminder.repeat, reminder.zone, now)}**, starting {when.replace('**', '')}"
-    lines = [f"I'll remind you {when}:", f"> {words.plain(reminder.text)}", *(f"-# {note}" for note in notes)]
+    lines = [
+        f"I'll remind you {when}:",
+        f"> {words.escape(reminder.text)}",
+        *(f"-# {note}" for note in notes),
+    ]
     return Message("\n".join(lines), rows=((_cancel_button("Cancel", member, reminder),),))
 
 
@@ -139,9 +144,11 @@ def ringing(reminder: Reminder, member: Member, due_at: int, now: int, *, missed
         small += f" · next: {day_and_time(reminder.due_at, member.zone, now)}"
     ring = f"{member.id}:{reminder.id}:{reminder.rang_at}"
     buttons = [Button("Done", f"remind.done:{ring}", Style.GOOD)]
-    buttons += [Button(label, f"remind.snooze:{ring}:{length}") for length, label in SNOOZES.items()]
-    if reminder.repeat:
-        buttons[-1] = _cancel_button("Stop repeating", member, reminder)
+    for length, label in SNOOZES.items():
+        if reminder.repeat and length == TOMORROW:
+            buttons.append(_cancel_button("Stop repeating", member, reminder))
+        else:
+            buttons.append(Button(label, f"remind.snooze:{ring}:{length}"))
     if shared:
         buttons.insert(0, Button("Show", f"remind.show:{member.id}:{reminder.id}", Style.PRIMARY))
     return Message("\n".join([*lines, small]), rows=(tuple(buttons),))
@@ -174,7 +181,7 @@ def import_cut_short(left_out: int, most: int) -> Message:
 
 def _shown_text(reminder: Reminder, shared: bool) -> str:
     """The reminder's text, unless the message is in a channel that others may read."""
-    return "Your reminder" if shared else words.plain(reminder.text)
+    return "Your reminder" if shared else words.escape(reminder.text)
 
 
 def _cancel_button(label: str, member: Member, reminder: Reminder) -> Button:
@@ -197,7 +204,7 @@ def listing(
     fields, removing = [], []
     for number, each in enumerate(shown, page * PAGE + 1):
         heading = shortened(f"{number}. {_heading(each, member.zone, now)}", _MAX_HEADING)
-        fields.append(Field(heading, words.plain(each.text)))
+        fields.append(Field(heading, words.escape(each.text)))
         verb = "Cancel" if each.next_at else "Clear"
         removing.append(Button(f"{verb} {number}", f"remind.remove:{member.id}:{each.id}:{page}"))
     paging = page_buttons(f"remind.list:{member.id}", page, pages) if pages > 1 else ()

@@ -122,7 +122,7 @@ def snooze(ctx: Context, reminder_id: str, rang_at: str, length: str, shared: bo
 
 def reveal(ctx: Context, reminder_id: str) -> Message:
     """Shows the text of a reminder that rang without it in a shared channel."""
-    return Message(f"⏰ {words.plain(require(ctx, reminder_id).text)}")
+    return Message(f"⏰ {words.escape(require(ctx, reminder_id).text)}")
 
 
 def cancel(ctx: Context, reminder_id: str, shared: bool = False) -> Message:

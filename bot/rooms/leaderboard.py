@@ -52,7 +52,7 @@ def show_board(ctx: Context, server_id: int, period: BoardPeriod, page: int = 0)
 
 def _line(standing: BoardStanding, own: BoardStanding | None) -> str:
     place = _MEDALS.get(standing.place, f"`{standing.place}.`")
-    name = words.plain(standing.name) + (" (you)" if standing == own else "")
+    name = words.escape(standing.name) + (" (you)" if standing == own else "")
     line = f"{place} {name} · **{words.duration(standing.minutes * MINUTE)}**"
     if by_hand := standing.minutes_by_hand:
         part = "all" if by_hand == standing.minutes else words.duration(by_hand * MINUTE)

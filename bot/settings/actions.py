@@ -155,7 +155,7 @@ def _messages_more(ctx: Context, request: ChatRequest) -> Reading:
 def call_me(ctx: Context, name: str) -> ReplyPlan:
     undo = call_me(ctx.member.nickname)
     settings.apply_settings(ctx, {"nickname": name})
-    receipt = Message(f"{words.plain(name)} it is." if name else "I'll use no name for you.")
+    receipt = Message(f"{words.escape(name)} it is." if name else "I'll use no name for you.")
     return ReplyPlan(receipt, undo=(undo,), expects=Expectation("nickname"))
 
 
@@ -186,7 +186,7 @@ def _nickname(ctx: Context, request: ChatRequest) -> Reading:
 @intent("my_name", "What you call me", r"what(?:'s| is) my name")
 def _my_name(ctx: Context, request: ChatRequest) -> Reading:
     if ctx.member.nickname:
-        return say(f"You're {words.plain(ctx.member.nickname)}.")
+        return say(f"You're {words.escape(ctx.member.nickname)}.")
     return memory_actions.sure_answer(ctx, request) or say(
         "You haven't given me a name. Say “call me…”, and I will."
     )

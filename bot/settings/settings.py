@@ -131,7 +131,7 @@ def _welcome(member: Member, now: int, *, again: bool, told: bool = False) -> Me
     return Message(
         title="You're already in" if again else "You're in",
         body=(
-            f"It is {words.clock_time(now, member.zone)} for you ({words.plain(member.zone)}), and your day "
+            f"It is {words.clock_time(now, member.zone)} for you ({words.escape(member.zone)}), and your day "
             f"starts at {member.day_start:02}:00. I score each quarter hour from 1 to 10, "
             "and a meter follows those scores through the day."
         ),
@@ -166,15 +166,15 @@ def _hours(member: Member) -> str:
 def _overview(ctx: Context, member: Member, note: str = "") -> Message:
     persona, model = ctx.installation.personas.get(member.persona), ctx.installation.model
     shown = {
-        "Time zone": words.plain(member.zone),
+        "Time zone": words.escape(member.zone),
         "Day starts": f"{member.day_start:02}:00",
         "Daily goal": words.duration(member.goal_minutes * MINUTE) if member.goal_minutes else "none",
         "Working hours": words.hours(member.working_hours),
         "Rest days": rest_days(member),
         "Quiet hours": words.hours(member.quiet_hours),
-        "Persona": words.plain(persona.name),
+        "Persona": words.escape(persona.name),
         "Tone": member.tone.value,
-        "Nickname": words.plain(member.nickname) or "none",
+        "Nickname": words.escape(member.nickname) or "none",
         "Messages go to": f"<#{member.channel_id}>" if member.channel_id else "your DMs",
         "Daily cap": words.counted(member.daily_cap, "nudge"),
     }

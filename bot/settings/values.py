@@ -194,12 +194,12 @@ SETTINGS = {
         "time ?zone|time$|moved to|i'm in",
         _read_zone,
         "Which time zone, or which large city near you?",
-        lambda member: f"Your time zone is {words.plain(member.zone)}.",
+        lambda member: f"Your time zone is {words.escape(member.zone)}.",
     ),
     "persona": Setting(
         r"persona|personality|be|being|strict\w*|gentle\w*|balanced|tough\w*|harsh\w*",
         _read_persona,
         "Which persona? Such as gentle, balanced or strict.",
-        lambda member: f"My persona is {words.plain(member.persona)}.",
+        lambda member: f"My persona is {words.escape(member.persona)}.",
     ),
 }

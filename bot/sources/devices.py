@@ -178,7 +178,7 @@ def _is_silent_and_unreported(source: Source, since: int) -> bool:
 def _tracker_stopped_message(source: Source, zone: str, now: int) -> Message:
     since = f"since {words.moment(source.heard_at, zone, now)}" if source.heard_at else "yet"
     return Message(
-        f"🔌 **{words.plain(source.name)}** is on and its forwarder reaches me, but ActivityWatch has sent "
+        f"🔌 **{words.escape(source.name)}** is on and its forwarder reaches me, but ActivityWatch has sent "
         f"nothing {since}. Is it running? `daykeeper forward --dry-run` on that computer "
         "says what is wrong.\n"
         "-# Time without data is never a bad score, and `/focus log` adds it by hand."
@@ -205,7 +205,7 @@ def _offer_message(member: Member, device: str, zone: str, now: int) -> Message:
         )
     switch = Button(f"Switch to {words.city(zone)} time", f"source.zone:{member.id}:{zone}", Style.PRIMARY)
     return Message(
-        f"🧭 It is {words.clock_time(now, zone)} on **{words.plain(device)}**, and "
+        f"🧭 It is {words.clock_time(now, zone)} on **{words.escape(device)}**, and "
         f"{words.clock_time(now, member.zone)} in {words.city(member.zone)}, where I keep your day. "
         "If you have travelled, your working and quiet hours should come along.",
         rows=((switch,),),

@@ -54,7 +54,7 @@ def recipe(source: Source, endpoint: Endpoint) -> Message:
         noun = "secret" if source.kind.signs else "token"
         risk, warning = "Anyone who has it can post as you.", _LOOPBACK if endpoint.loopback else None
     lost = Message(
-        f"The source **{words.plain(source.name)}** is saved, but I restarted before I could show its "
+        f"The source **{words.escape(source.name)}** is saved, but I restarted before I could show its "
         f"{noun}, and I {'never show one later' if source.kind.signs else 'keep no copy'}.",
         rows=((Button(f"Make a new {noun}", f"source.renew:{source.id}", Style.PRIMARY),),),
     )
@@ -122,7 +122,7 @@ def _phone(_: Source, endpoint: Endpoint) -> str:
 
 
 def _github(source: Source, endpoint: Endpoint) -> str:
-    who = f"**{words.plain(source.login)}**" if source.login else "whoever adds the first webhook"
+    who = f"**{words.escape(source.login)}**" if source.login else "whoever adds the first webhook"
     return (
         "In a repository or organisation, open Settings → Webhooks → Add webhook.\n"
         f"**Payload URL**\n```\n{endpoint.url}/v1/github/{source.id}\n```"

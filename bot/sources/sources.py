@@ -73,7 +73,7 @@ def revoke_source(ctx: Context, name: str) -> Message:
     ended = f"Its {'secret' if source.kind.signs else 'token'} no longer works"
     if source.kind is SourceKind.CHANNEL:
         ended = "I no longer read its posts"
-    return Message(f"Revoked **{words.plain(source.name)}**. {ended}; what it sent stays.")
+    return Message(f"Revoked **{words.escape(source.name)}**. {ended}; what it sent stays.")
 
 
 def list_sources(ctx: Context, unsigned: Mapping[str, SourceFailure] | None = None, page: int = 0) -> Message:
@@ -124,11 +124,11 @@ def _revoke(ctx: Context, source: Source) -> None:
 
 
 def _describe(source: Source, zone: str, now: int) -> str:
-    parts = [f"**{words.plain(source.name)}**"]
+    parts = [f"**{words.escape(source.name)}**"]
     if source.name != source.kind:
         parts.append(source.kind)
     if source.login:
-        parts[-1] += f" as {words.plain(source.login)}"
+        parts[-1] += f" as {words.escape(source.login)}"
     if source.channel_id:
         parts[-1] += f" in <#{source.channel_id}>"
     if source.heard_at:
@@ -138,7 +138,7 @@ def _describe(source: Source, zone: str, now: int) -> str:
     if source.failure is None:
         return " · ".join(parts)
     at, text = source.failure
-    error = f"Last error at {words.moment(at, zone, now)}: {words.plain(text.replace('`', ''))}"
+    error = f"Last error at {words.moment(at, zone, now)}: {words.escape(text.replace('`', ''))}"
     has_recovered = at < (source.heard_at or 0)
     return " · ".join(parts) + (f"\n-# {error}" if has_recovered else f"\n⚠️ {error}")
 
@@ -168,7 +168,7 @@ def send_confirmation(ctx: Context, job: Job) -> None:
         _schedule_confirmation(ctx, source.id)
     else:
         follows = _WHAT_FOLLOWS.get(source.kind, "`/source list` shows when I last heard from it.")
-        text = f"✅ **{words.plain(source.name)}** works: its first delivery has arrived. {follows}"
+        text = f"✅ **{words.escape(source.name)}** works: its first delivery has arrived. {follows}"
         notify(ctx, NotificationKind.NOTICE, Message(text), job.due_at)
 
 

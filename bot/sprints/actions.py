@@ -76,7 +76,7 @@ def _reply(ctx: Context, message: Message, *undo: Step) -> ReplyPlan:
     "sprint_start",
     "Start a sprint",
     r"(?:start|begin) (?:an? )?(?:[\w-]+ ){0,2}(?:sprint|pomodoro)\b.*|sprint(?: for \d.*| \d.*)?",
-    runs_on=r"(?:sprint|pomodoro) (?:on|for|to) \D",
+    free_text=r"(?:sprint|pomodoro) (?:on|for|to) \D",
 )
 def _read_start(ctx: Context, request: ChatRequest) -> Reading:
     text, minutes, rest = request.text, None, None

@@ -78,7 +78,7 @@ def break_is_over(task: Task | None, member: Member) -> Message:
 
 
 def _title(goal: str) -> str:
-    return f": {words.plain(goal)}" if goal else ""
+    return f": {words.escape(goal)}" if goal else ""
 
 
 def _done_heading(sprint: Sprint) -> str:
@@ -113,7 +113,7 @@ def _next_buttons(task: Task | None, member: Member) -> tuple[Button, ...]:
 
 
 def _top_apps(uses: Sequence[Use], category: Category | None = None) -> str:
-    labels = [words.plain(use.label) for use in uses if category in (None, use.category)][:2]
+    labels = [words.escape(use.label) for use in uses if category in (None, use.category)][:2]
     return f" ({', '.join(labels)})" if labels else ""
 
 

@@ -157,7 +157,7 @@ def _require_open(ctx: Context, added_at: list[int]) -> list[Task]:
 def _join_texts(chosen: list[Task], quoted: str = "“{}”") -> str:
     if len(chosen) > MAX_OPTIONS:
         return words.counted(len(chosen), "task")
-    return ", ".join(quoted.format(words.plain(task.text)) for task in chosen)
+    return ", ".join(quoted.format(words.escape(task.text)) for task in chosen)
 
 
 # Intents
@@ -168,11 +168,11 @@ def _join_texts(chosen: list[Task], quoted: str = "“{}”") -> str:
     "Add a task",
     rf"(?:add (?:a )?(?:new )?|new )(?:task|{_TO_DO})\b(?! list).*|{_TO_DO}: .+|task: .+"
     rf"|(?:add|put) .+ (?:to|on) my (?:{_TO_DO} |task )?list",
-    runs_on=r"(?<!list)(?<!tasks)(?<!todos)(?<!to do)$",
+    free_text=r"(?<!list)(?<!tasks)(?<!todos)(?<!to do)$",
 )
 def _read_add(ctx: Context, request: ChatRequest) -> Reading:
     """Reads one task from each line. For "add that", the task is what was said before."""
-    if request.known:  # an amendment, such as "make it 6", which a task has no part for
+    if request.known:  # "make it 6" after a task was added: a task has nothing to amend
         return None
     text = request.text if request.known is not None else new_task_text(request.text)
     if re.fullmatch(r"(?i)it|that|this", text) or (not text and request.before):
@@ -231,7 +231,7 @@ def _read_other_list(ctx: Context, request: ChatRequest) -> Reading:
     is_adding = has(f"{_ADD}|added|need", text) and not re.match(r"(?i)what|do|did|is|are|list", text)
     item = new_task_text(text) if is_adding else ""
     if item and not has(r"list|what", item):
-        return choose(f"{note} Shall I put “{words.plain(item)}” there?", Option("Add the task", add(item)))
+        return choose(f"{note} Shall I put “{words.escape(item)}” there?", Option("Add the task", add(item)))
     return choose(f"{note} Nothing was changed.", Option("Show my tasks", show()))
 
 
@@ -266,7 +266,7 @@ def _change_tasks_meant(
         return _ask_which(open_tasks, maybe, change, name)
     if request.known is not None:
         return None
-    return show(f"No open task fits “{words.plain(shortened(about, 100))}”, so nothing was changed.")
+    return show(f"No open task fits “{words.escape(shortened(about, 100))}”, so nothing was changed.")
 
 
 def _ask_which(

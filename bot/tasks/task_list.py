@@ -52,7 +52,7 @@ def tick(ctx: Context, added_at: int) -> Message:
     if task is None or task.done_at:
         return show_list(ctx, "That one was off your list already.")
     tasks.save(ctx.db, ctx.user_id, replace(task, done_at=ctx.now))
-    return show_list(ctx, f"✅ {words.plain(task.text)}", undo=task)
+    return show_list(ctx, f"✅ {words.escape(task.text)}", undo=task)
 
 
 def untick(ctx: Context, added_at: int) -> Message:
@@ -68,7 +68,7 @@ def remove(ctx: Context, typed: str) -> Message:
     """Deletes the task that the member typed, without counting it as finished."""
     task = find_open(ctx, typed)
     tasks.remove(ctx.db, ctx.user_id, task.added_at)
-    return show_list(ctx, f"Removed “{words.plain(task.text)}”.")
+    return show_list(ctx, f"Removed “{words.escape(task.text)}”.")
 
 
 def find_open(ctx: Context, typed: str) -> Task:
@@ -97,7 +97,7 @@ def show_list(ctx: Context, note: str = "", undo: Task | None = None) -> Message
     day_start = natural_start(member, natural_date(member, ctx.now))
     finished = tasks.finished_between(ctx.db, member.id, day_start, ctx.now + 1)
 
-    lines = [f"`{n}` {shortened(words.plain(task.text), 190)}" for n, task in enumerate(open_tasks, 1)]
+    lines = [f"`{n}` {shortened(words.escape(task.text), 190)}" for n, task in enumerate(open_tasks, 1)]
     finished_lines = "\n".join(map(_finished_line, finished[-MAX_FINISHED_SHOWN:]))
     return Message(
         note,
@@ -143,4 +143,4 @@ def summary_fields(
 
 
 def _finished_line(task: Task) -> str:
-    return f"✅ {words.plain(shortened(task.text, 70))}"
+    return f"✅ {words.escape(shortened(task.text, 70))}"

@@ -16,7 +16,7 @@ from zlib import crc32
 
 import yaml
 
-from bot.core.words import plain
+from bot.core.words import escape
 from domain.mood import Emotion
 from domain.voice import BUILT_IN, Manner, Persona, SpeakingStyle
 
@@ -214,8 +214,8 @@ def worded(text: str, speaker: Speaker, formal: bool, by_name: bool) -> str:
     """Fills in a line. The nickname goes where it says {name}, or else at the end of its first sentence."""
     template = _template(text, formal)
     return template.format(
-        name=f", {plain(speaker.nickname)}" if by_name else "",
-        persona=plain(speaker.persona.name) if "{persona}" in template else "",
+        name=f", {escape(speaker.nickname)}" if by_name else "",
+        persona=escape(speaker.persona.name) if "{persona}" in template else "",
         feeling=speaker.feeling or "calm",
     )
 

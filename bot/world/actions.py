@@ -49,7 +49,7 @@ def _read_explore(ctx: Context, request: ChatRequest) -> Reading:
     zone = names[found.places[0]] if found.places else ""
     if not survey.standing.explorations:
         return explore(zone)  # which says how to earn one
-    question = f"Shall I spend an exploration{f' on **{words.plain(zone)}**' if zone else ''}?"
+    question = f"Shall I spend an exploration{f' on **{words.escape(zone)}**' if zone else ''}?"
     return explore(zone) if request.chosen else confirm(question, "Explore", explore(zone))
 
 
@@ -86,7 +86,7 @@ def delete_checkpoint(ctx: Context, name: str) -> Message:
 def _read_save(ctx: Context, request: ChatRequest) -> Reading:
     name = name_given(request.text)[:MAX_NAME]
     if _has_checkpoint(ctx, name):
-        question = f"That would replace the checkpoint “{words.plain(name)}”."
+        question = f"That would replace the checkpoint “{words.escape(name)}”."
         return confirm(question, "Replace it", save_checkpoint(name))
     return save_checkpoint(name)
 

@@ -72,7 +72,7 @@ def handle_of(name: str) -> str:
 
 def short_name(text: str, limit: int = 40) -> str:
     """Shortens and escapes a name, which may have come from an import."""
-    return words.plain(shortened(text, limit))
+    return words.escape(shortened(text, limit))
 
 
 def count_discoveries(count: int) -> str:
@@ -340,4 +340,4 @@ def checkpoint_list(
 
 
 def checkpoint_name(checkpoint: Checkpoint) -> str:
-    return f"**{words.plain(checkpoint.name or UNNAMED)}**"
+    return f"**{words.escape(checkpoint.name or UNNAMED)}**"

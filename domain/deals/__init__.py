@@ -1,1 +1,1 @@
-"""The rules of sponsorship deals, and the reading of messages. Start at `deal.py` and `moves.py`."""
+"""Rules of deals: states in `deal`, prices in `counter_offers`, messages in `interpreting`."""

@@ -1,15 +1,10 @@
-"""A deal: its states, its audit trail, what a creator can mean, and how the bot answers an ask."""
+"""A deal: its states, its audit trail, and what a creator can mean."""
 
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum, auto
 
-from domain.deals.money import round_money
 from domain.refusal import Conflict
-
-STEPS = tuple(map(Decimal, ("0.40", "0.65", "0.80", "0.92", "1")))  # of the way from opening to ceiling
-MAX_ROUNDS = 5
-FAR_TOO_HIGH = Decimal("1.5")  # times the ceiling
 
 
 class DealState(StrEnum):
@@ -122,7 +117,7 @@ class Deal:
     unclear: bool = False  # their last message was not understood
     held: bool = False  # their ask waits for a paused campaign
 
-    ground: EscalationReason | None = None  # the escalation reason, named as its column is
+    ground: EscalationReason | None = None  # why it is escalated; the column and the export say "ground"
     escalations: int = 0  # tells the buttons of one escalation from those of the next
     proposal: Decimal | None = None  # a counter that waits for approval
     proposal_step: int = 0
@@ -240,36 +235,3 @@ class Positions:
     views: int
     last_ask: Decimal | None = None
     deliverables: str = ""
-
-
-# How far the bot moves for an ask
-
-
-@dataclass(frozen=True, slots=True)
-class CounterOffer:
-    price: Decimal
-    step: int
-    uses_round: bool = True
-
-
-def answer_ask(deal: Deal, ask: Decimal, ceiling: Decimal, currency: str) -> CounterOffer | EscalationReason:
-    """Returns the bot's counter, or the reason to escalate. `deal` is as it was before this ask.
-
-    This is the only place where the bot decides on a counter's price.
-    """
-    if ask <= deal.offer:
-        return CounterOffer(deal.offer, deal.step, uses_round=False)
-    if ask > FAR_TOO_HIGH * ceiling:
-        return EscalationReason.HIGH_ASK
-    if deal.round >= MAX_ROUNDS:
-        return EscalationReason.OUT_OF_ROUNDS
-    if deal.lowest_ask is not None and ask >= deal.lowest_ask:
-        return CounterOffer(deal.offer, deal.step)
-
-    rungs = [round_money(deal.opening + share * (ceiling - deal.opening), currency) for share in STEPS]
-    # A manager's price, or a ceiling that has come down, can leave steps behind us.
-    step = next((n for n in range(deal.step, len(rungs)) if rungs[n] > deal.offer), len(rungs) - 1)
-    price = min(ask, rungs[step])
-    if ask > rungs[step] and deal.lowest_ask is not None:
-        price = min(price, deal.offer + deal.lowest_ask - ask)
-    return CounterOffer(price, step + (price == rungs[step]))

@@ -11,6 +11,8 @@ async def populate(desk):
         tasks.save(*mine, Task(then, "Zqxtask"))
         sprints.save(*mine, Sprint(then, ctx.now, ctx.now, SprintState.FINISHED, "Zqxgoal", then, MINUTE))
         coach.save_nudge(*mine, Nudge(then, NudgeKind.DRIFT, "", 2, NudgeOutcome.HELPED))
-        coach.save_arbiter(*mine, Arbiter(experience=Experience().after(NudgeKind.DRIFT, 12, True, ctx.now)))
+        coach.save_arbiter(
+            *mine, Arbiter(experience=Experience().with_result(NudgeKind.DRIFT, 12, True, ctx.now))
+        )
 
     await desk.save(add)

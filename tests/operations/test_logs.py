@@ -90,7 +90,7 @@ def test_a_task_that_nobody_awaited_is_logged_without_what_it_quoted(logged):
 
 UNCAUGHT = """
 import sys, threading, warnings
-from bot import logs
+from bot.core import logs
 logs.start_logging("INFO", "json")
 logs.log_uncaught_errors()
 class Leaky:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from bot.core.documents import validate
@@ -12,6 +14,7 @@ from domain.members import ALWAYS, Updates
 from domain.refusal import Refusal
 from domain.reminders import FINISHED_KEPT, MAX_FINISHED, MAX_TEXT, MAX_WAITING
 from domain.time import DAY, HOUR, MINUTE
+from storage import reminders
 from tests.support.desk import Desk
 from tests.support.spans import ZONE, at
 
@@ -254,3 +257,16 @@ def test_autocomplete_shows_the_reading_and_each_meaning_of_what_is_ambiguous():
     assert list(choices("7")) == ["at 7", "in 7 min"]
     assert "no 31 April" in choices("31 April")["31 April"]
     assert len(choices("")) > 3
+
+
+async def test_chat_sees_every_reminder_even_where_an_import_has_passed_the_limits(desk):
+    await desk.do(remind, "in 1 hour", "tea")
+    count = MAX_WAITING + MAX_FINISHED + 1
+
+    def copy_and_list(ctx):
+        (first,) = reminders.listed(ctx.db, ctx.user_id)
+        for number in range(1, count):
+            reminders.save(ctx.db, ctx.user_id, replace(first, id=f"copy{number}"))
+        return reminders.listed(ctx.db, ctx.user_id)
+
+    assert len(await desk.save(copy_and_list)) == count

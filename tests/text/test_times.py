@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from bot.core.words import plain
+from bot.core.words import escape
 from bot.text import times
 from bot.text.zones import zone_named
 from domain.members import ALWAYS, NEVER, Hours
@@ -93,6 +93,6 @@ def test_zones(text, zone):
 
 def test_somebodys_text_stays_text():
     assert (
-        plain("# **a** [b](http://c)\n<@1> @here")
+        escape("# **a** [b](http://c)\n<@1> @here")
         == "\\# \\*\\*a\\*\\* \\[b\\](http:\\//c) \\<@1\\> @\u200bhere"
     )
