@@ -20,7 +20,7 @@ from storage.errors import SaveFailed
 
 log = logging.getLogger(__name__)
 
-SECONDS_APART, RETRY_SECONDS = 0.1, 2
+SECONDS_APART, RETRY_SECONDS, MAX_RETRY_SECONDS = 0.1, 2, 300
 _TRANSIENT_ERRORS = (SaveFailed, discord.HTTPException, *NETWORK_ERRORS)
 
 # What a feature knows a channel by, such as a member's id for their DMs.
@@ -65,6 +65,7 @@ class CatchUp(Generic[Key]):
         self._queue: dict[Key, None] = {}
         self._low_priority_queue: dict[Key, None] = {}
         self._list_keys: Callable[[], Awaitable[Iterable[Key]]] | None = None
+        self._delays: dict[Key, float] = {}  # of the next try, where Discord has failed
         self._wake = asyncio.Event()
 
     def lock(self, key: Key) -> asyncio.Lock:
@@ -142,17 +143,28 @@ class CatchUp(Generic[Key]):
         self._queue |= {key: None for key in keys if key not in self._caught_up}
 
     async def _try_to_read(self, key: Key, queue: dict[Key, None]) -> bool:
-        """Reads one channel. Returns False if that failed and it has gone back into the queue."""
+        """Reads one channel. Returns False if that failed and will be tried again."""
+        delay = self._delays.pop(key, 0)
         try:
             async with self.lock(key):
                 await self.read_missed(key)
         except _TRANSIENT_ERRORS as error:
             log.warning("%s could not be caught up: %s", self._what, describe_error(error))
-            queue[key] = None
+            # A try holds the key's lock, and discord.py's own retries can make it last half a minute.
+            if not isinstance(error, SaveFailed):
+                self._delays[key] = min(2 * (delay or RETRY_SECONDS), MAX_RETRY_SECONDS)
+            self._queue_after(delay, key, queue)
             return False
         except Exception:
             log.exception("%s could not be caught up", self._what)
         return True
+
+    def _queue_after(self, seconds: float, key: Key, queue: dict[Key, None]) -> None:
+        if seconds:
+            asyncio.get_running_loop().call_later(seconds, self._queue_after, 0, key, queue)
+        else:
+            queue[key] = None
+            self._wake.set()
 
     async def _history(self, cursor: Cursor) -> History:
         with _permanent_errors_as_refusals():

@@ -88,3 +88,18 @@ async def test_the_list_of_channels_is_asked_for_again_after_an_outage(catch_up,
     with pytest.raises(Unreachable):
         await catch_up.run()
     await run_until(catch_up, lambda: channels.seen == [2])
+
+
+async def test_a_channel_that_keeps_failing_is_tried_ever_less_often(catch_up, channels, monkeypatch):
+    monkeypatch.setattr(module, "RETRY_SECONDS", 0.001)
+    monkeypatch.setattr(module, "MAX_RETRY_SECONDS", 0.005)
+    channels.read = AsyncMock(side_effect=[error(502)] * 5 + [None])
+    monkeypatch.setattr(catch_up, "_queue_after", queue_after := Mock(wraps=catch_up._queue_after))
+    catch_up.read_soon(1)
+    await run_until(catch_up, lambda: catch_up.is_caught_up(1))
+    assert [seconds for (seconds, *_), _ in queue_after.call_args_list if seconds] == [
+        0.002,
+        0.004,
+        0.005,
+        0.005,
+    ]

@@ -108,7 +108,7 @@ CREATE TABLE campaigns (
     cpm_sum TEXT NOT NULL,
     UNIQUE (server_id, folded_name)
 );
-INSERT INTO "campaigns" VALUES('82fd76067e66d1ff',1001000,1772794800000,'Spring','spring','USD','10000.00','20.00','30.00','One 60-second video','','','1 April','30 days after publishing','',0,0,'open',0,1,0,1,'1000.00','0.00','20.000000000');
+INSERT INTO "campaigns" VALUES('448ffaa99840c3be',1001000,1772794800000,'Spring','spring','USD','10000.00','20.00','30.00','One 60-second video','','','1 April','30 days after publishing','',0,0,'open',0,1,0,1,'1000.00','0.00','20.000000000');
 CREATE TABLE chat_turns (
     member_id BIGINT NOT NULL REFERENCES members (id) ON DELETE CASCADE,
     at BIGINT NOT NULL,
@@ -194,17 +194,17 @@ CREATE TABLE deal_entries (
     words TEXT NOT NULL,
     PRIMARY KEY (deal_id, position)
 );
-INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',1,1001000,1772794800000,'opened','manager',504,NULL,NULL,'1000.00','','');
-INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',2,1001000,1772794800000,'send_offer','bot',NULL,'initial_offer','awaiting_reply','1000.00','','');
-INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',3,1001000,1772794800000,'said','bot',NULL,NULL,NULL,NULL,'','Hello <@1001>. I''m a bot, negotiating on behalf of this server''s team. We''d like to work with you on a sponsorship. Reply in your own words, or use the buttons; you can ask for a person at any time.
+INSERT INTO "deal_entries" VALUES('38887ee38d841f70',1,1001000,1772794800000,'opened','manager',504,NULL,NULL,'1000.00','','');
+INSERT INTO "deal_entries" VALUES('38887ee38d841f70',2,1001000,1772794800000,'send_offer','bot',NULL,'initial_offer','awaiting_reply','1000.00','','');
+INSERT INTO "deal_entries" VALUES('38887ee38d841f70',3,1001000,1772794800000,'said','bot',NULL,NULL,NULL,NULL,'','Hello <@1001>. I''m a bot, negotiating on behalf of this server''s team. We''d like to work with you on a sponsorship. Reply in your own words, or use the buttons; you can ask for a person at any time.
 -# What you write here is saved, and the team can read it. `/data export` and `/data erase` are yours to use.
 Our offer: $1,000');
-INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',4,1001000,1772794800000,'said','creator',NULL,NULL,NULL,NULL,'','Zqx: I want to talk to a person');
-INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',5,1001000,1772794800000,'receive_reply','creator',NULL,'awaiting_reply','counter_received',NULL,'','');
-INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',6,1001000,1772794800000,'escalate','bot',NULL,'counter_received','escalated',NULL,'wants_person','');
-INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',7,1001000,1772794800000,'said','bot',NULL,NULL,NULL,NULL,'','Of course. I''ve passed this on to the team, and a person will reply here.');
-INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',8,1001000,1772794800000,'accept','creator',NULL,'escalated','agreed','1000.00','','');
-INSERT INTO "deal_entries" VALUES('db23b77715b7efd0',9,1001000,1772794800000,'said','bot',NULL,NULL,NULL,NULL,'','Thank you, we have a deal. The team has this receipt too, and will arrange the contract with you.
+INSERT INTO "deal_entries" VALUES('38887ee38d841f70',4,1001000,1772794800000,'said','creator',NULL,NULL,NULL,NULL,'','Zqx: I want to talk to a person');
+INSERT INTO "deal_entries" VALUES('38887ee38d841f70',5,1001000,1772794800000,'receive_reply','creator',NULL,'awaiting_reply','counter_received',NULL,'','');
+INSERT INTO "deal_entries" VALUES('38887ee38d841f70',6,1001000,1772794800000,'escalate','bot',NULL,'counter_received','escalated',NULL,'wants_person','');
+INSERT INTO "deal_entries" VALUES('38887ee38d841f70',7,1001000,1772794800000,'said','bot',NULL,NULL,NULL,NULL,'','Of course. I''ve passed this on to the team, and a person will reply here.');
+INSERT INTO "deal_entries" VALUES('38887ee38d841f70',8,1001000,1772794800000,'accept','creator',NULL,'escalated','agreed','1000.00','','');
+INSERT INTO "deal_entries" VALUES('38887ee38d841f70',9,1001000,1772794800000,'said','bot',NULL,NULL,NULL,NULL,'','Thank you, we have a deal. The team has this receipt too, and will arrange the contract with you.
 Agreed: $1,000');
 CREATE TABLE deal_errands (
     deal_id TEXT NOT NULL REFERENCES deals (id) ON DELETE CASCADE,
@@ -262,7 +262,7 @@ CREATE TABLE deals (
     model_calls BIGINT NOT NULL,
     UNIQUE (server_id, number)
 );
-INSERT INTO "deals" VALUES('db23b77715b7efd0',1001000,'82fd76067e66d1ff',1,1001,'Zqxcreator','50000.000000',NULL,'One 60-second video','1 April','30 days after publishing',1772794800000,'1000.00','1000.00','agreed',1,0,0,0,0,NULL,NULL,0,0,NULL,1,NULL,0,10000,10001,1772794800000,0,9,0);
+INSERT INTO "deals" VALUES('38887ee38d841f70',1001000,'448ffaa99840c3be',1,1001,'Zqxcreator','50000.000000',NULL,'One 60-second video','1 April','30 days after publishing',1772794800000,'1000.00','1000.00','agreed',1,0,0,0,0,NULL,NULL,0,0,NULL,1,NULL,0,10000,10001,1772794800000,0,9,0);
 CREATE TABLE delivered (
     member_id BIGINT NOT NULL REFERENCES members (id) ON DELETE CASCADE,
     destination TEXT NOT NULL,
@@ -408,8 +408,8 @@ INSERT INTO "jobs" VALUES('find_insights:1001:','find_insights',1001,'',17728101
 INSERT INTO "jobs" VALUES('decay_mood:1001:','decay_mood',1001,'',1772797500000,0);
 INSERT INTO "jobs" VALUES('expire_board_marks:1001:','expire_board_marks',1001,'',1775865600000,0);
 INSERT INTO "jobs" VALUES('score_recent:1001:','score_recent',1001,'',1772794800000,0);
-INSERT INTO "jobs" VALUES('reminder:1001:c950fdd1084a51c4','reminder',1001,'c950fdd1084a51c4',1807354800000,0);
-INSERT INTO "jobs" VALUES('reminder:1001:fa4890045fb9fa8a','reminder',1001,'fa4890045fb9fa8a',1835395200000,0);
+INSERT INTO "jobs" VALUES('reminder:1001:84089ef599136134','reminder',1001,'84089ef599136134',1807354800000,0);
+INSERT INTO "jobs" VALUES('reminder:1001:47102ae518622b60','reminder',1001,'47102ae518622b60',1835395200000,0);
 INSERT INTO "jobs" VALUES('apply_upload:1001:','apply_upload',1001,'',1772794800000,0);
 CREATE TABLE lifetime_totals (
     member_id BIGINT NOT NULL REFERENCES members (id) ON DELETE CASCADE,
@@ -497,7 +497,8 @@ INSERT INTO "migrations" VALUES(13,'bd7065ee85310199715c119820d973763cc7efee3d4e
 INSERT INTO "migrations" VALUES(14,'44c9c375545100c35299cc0c47018475155a79d98e96aca4a613443cd337f3fc');
 INSERT INTO "migrations" VALUES(15,'dfc5ac61b4770d311ee45c12444788b72dc8519b1fe4d195f00c42e0f543aa9a');
 INSERT INTO "migrations" VALUES(16,'926caf7e35414d65137c1a8650fdf20782518672ba5f895323035f2a44357912');
-INSERT INTO "migrations" VALUES(17,'48c8d12f107540b6802afb5911dc654838649d71f714c4292498960c513d2623');
+INSERT INTO "migrations" VALUES(17,'9e1bf5fffac1eaa7580acce66976aa7cead3c11f0a18c8b11cc68609e37762ab');
+INSERT INTO "migrations" VALUES(18,'2d07d84aea5f56ce280b1a2795d323ef61a79032ee8965a184adae5f5aec7c89');
 CREATE TABLE model_calls (
     member_id BIGINT PRIMARY KEY REFERENCES members (id) ON DELETE CASCADE,
     day BIGINT NOT NULL,
@@ -568,11 +569,11 @@ CREATE TABLE outbox (
     attempts BIGINT NOT NULL, deal_id TEXT REFERENCES deals (id) ON DELETE CASCADE, holder BIGINT NOT NULL DEFAULT 0, awaited BIGINT NOT NULL DEFAULT 0, subject TEXT NOT NULL DEFAULT '',
     UNIQUE (destination, position)
 );
-INSERT INTO "outbox" VALUES('8e4cdf062ef5e57528dfaac5',NULL,'channel:10000',1,'{"text":"Hello <@1001>. I''m a bot, negotiating on behalf of this server''s team. We''d like to work with you on a sponsorship. Reply in your own words, or use the buttons; you can ask for a person at any time.\n-# What you write here is saved, and the team can read it. `/data export` and `/data erase` are yours to use.","title":"Our offer: $1,000","body":"","fields":[{"name":"Deliverables","value":"One 60-second video","inline":false},{"name":"Due","value":"1 April","inline":true},{"name":"Payment terms","value":"30 days after publishing","inline":true}],"footer":"Subject to contract. Nothing is agreed until you press Accept.","colour":5793266,"picture":null,"rows":[[{"label":"Accept","action":"deal.accept:db23b77715b7efd0:1:1000.00","style":"good","disabled":false,"kind":"button"},{"label":"Counter","action":"deal.counter:db23b77715b7efd0","style":"primary","disabled":false,"kind":"button"},{"label":"Decline","action":"deal.decline:db23b77715b7efd0","style":"danger","disabled":false,"kind":"button"},{"label":"Talk to a person","action":"deal.person:db23b77715b7efd0","style":"plain","disabled":false,"kind":"button"}]],"silent":false,"ping_users":[1001],"ping_roles":[],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'db23b77715b7efd0',0,0,'deal:db23b77715b7efd0');
-INSERT INTO "outbox" VALUES('87c869fd51f4092796258c52',NULL,'channel:10000',2,'{"text":"Of course. I''ve passed this on to the team, and a person will reply here.","title":"","body":"","fields":[],"footer":"","colour":5793266,"picture":null,"rows":[],"silent":false,"ping_users":[],"ping_roles":[],"answers":0,"quote":false,"supersedes":false,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'db23b77715b7efd0',0,0,'deal:db23b77715b7efd0');
-INSERT INTO "outbox" VALUES('09dc8291b5aa6adb05a622f1',NULL,'channel:1001002',1,'{"text":"<@&503>","title":"Deal 1 needs a manager","body":"**Zqxcreator** · Spring · <#10000>\n**They asked for a person.**\n> Zqx: I want to talk to a person","fields":[{"name":"Our offer","value":"$1,000","inline":true}],"footer":"","colour":15774258,"picture":null,"rows":[[{"label":"Counter at a price","action":"deal.price:db23b77715b7efd0:1","style":"primary","disabled":false,"kind":"button"},{"label":"Take over","action":"deal.takeover:db23b77715b7efd0:1","style":"plain","disabled":false,"kind":"button"},{"label":"Hand back","action":"deal.handback:db23b77715b7efd0:1","style":"plain","disabled":false,"kind":"button"},{"label":"Reject","action":"deal.reject:db23b77715b7efd0:1","style":"danger","disabled":false,"kind":"button"},{"label":"Figures","action":"deal.show:db23b77715b7efd0:0","style":"plain","disabled":false,"kind":"button"}]],"silent":false,"ping_users":[],"ping_roles":[503],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'db23b77715b7efd0',0,0,'deal:db23b77715b7efd0');
-INSERT INTO "outbox" VALUES('7c6c5c51486df67a36f1c68a',NULL,'channel:10000',3,'{"text":"Thank you, we have a deal. The team has this receipt too, and will arrange the contract with you.","title":"Agreed: $1,000","body":"","fields":[{"name":"Creator","value":"<@1001>","inline":true},{"name":"Deliverables","value":"One 60-second video","inline":false},{"name":"Due","value":"1 April","inline":true},{"name":"Payment terms","value":"30 days after publishing","inline":true}],"footer":"Receipt for deal 1. Subject to contract.","colour":3908957,"picture":null,"rows":[],"silent":false,"ping_users":[],"ping_roles":[],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'db23b77715b7efd0',0,0,'deal:db23b77715b7efd0');
-INSERT INTO "outbox" VALUES('18c74feb087f62ab01480ad7',NULL,'channel:1001002',2,'{"text":"Deal 1: **Zqxcreator** · Spring · <#10000>","title":"Agreed: $1,000","body":"","fields":[{"name":"Creator","value":"<@1001>","inline":true},{"name":"Deliverables","value":"One 60-second video","inline":false},{"name":"Due","value":"1 April","inline":true},{"name":"Payment terms","value":"30 days after publishing","inline":true}],"footer":"Receipt for deal 1. Subject to contract.","colour":3908957,"picture":null,"rows":[[{"label":"Join the thread","action":"deal.join:db23b77715b7efd0","style":"plain","disabled":false,"kind":"button"}]],"silent":false,"ping_users":[],"ping_roles":[],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'db23b77715b7efd0',0,0,'deal:db23b77715b7efd0');
+INSERT INTO "outbox" VALUES('06f895ab5a615b68422cd32d',NULL,'channel:10000',1,'{"text":"Hello <@1001>. I''m a bot, negotiating on behalf of this server''s team. We''d like to work with you on a sponsorship. Reply in your own words, or use the buttons; you can ask for a person at any time.\n-# What you write here is saved, and the team can read it. `/data export` and `/data erase` are yours to use.","title":"Our offer: $1,000","body":"","fields":[{"name":"Deliverables","value":"One 60-second video","inline":false},{"name":"Due","value":"1 April","inline":true},{"name":"Payment terms","value":"30 days after publishing","inline":true}],"footer":"Subject to contract. Nothing is agreed until you press Accept.","colour":5793266,"picture":null,"rows":[[{"label":"Accept","action":"deal.accept:38887ee38d841f70:1:1000.00","style":"good","disabled":false,"kind":"button"},{"label":"Counter","action":"deal.counter:38887ee38d841f70","style":"primary","disabled":false,"kind":"button"},{"label":"Decline","action":"deal.decline:38887ee38d841f70","style":"danger","disabled":false,"kind":"button"},{"label":"Talk to a person","action":"deal.person:38887ee38d841f70","style":"plain","disabled":false,"kind":"button"}]],"silent":false,"ping_users":[1001],"ping_roles":[],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'38887ee38d841f70',0,0,'deal:38887ee38d841f70');
+INSERT INTO "outbox" VALUES('15fd74d554504b758072c63b',NULL,'channel:10000',2,'{"text":"Of course. I''ve passed this on to the team, and a person will reply here.","title":"","body":"","fields":[],"footer":"","colour":5793266,"picture":null,"rows":[],"silent":false,"ping_users":[],"ping_roles":[],"answers":0,"quote":false,"supersedes":false,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'38887ee38d841f70',0,0,'deal:38887ee38d841f70');
+INSERT INTO "outbox" VALUES('c03b00717d44aa7ff3910efb',NULL,'channel:1001002',1,'{"text":"<@&503>","title":"Deal 1 needs a manager","body":"**Zqxcreator** · Spring · <#10000>\n**They asked for a person.**\n> Zqx: I want to talk to a person","fields":[{"name":"Our offer","value":"$1,000","inline":true}],"footer":"","colour":15774258,"picture":null,"rows":[[{"label":"Counter at a price","action":"deal.price:38887ee38d841f70:1","style":"primary","disabled":false,"kind":"button"},{"label":"Take over","action":"deal.takeover:38887ee38d841f70:1","style":"plain","disabled":false,"kind":"button"},{"label":"Hand back","action":"deal.handback:38887ee38d841f70:1","style":"plain","disabled":false,"kind":"button"},{"label":"Reject","action":"deal.reject:38887ee38d841f70:1","style":"danger","disabled":false,"kind":"button"},{"label":"Figures","action":"deal.show:38887ee38d841f70:0","style":"plain","disabled":false,"kind":"button"}]],"silent":false,"ping_users":[],"ping_roles":[503],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'38887ee38d841f70',0,0,'deal:38887ee38d841f70');
+INSERT INTO "outbox" VALUES('8596ddb16072fc9b8ce1644e',NULL,'channel:10000',3,'{"text":"Thank you, we have a deal. The team has this receipt too, and will arrange the contract with you.","title":"Agreed: $1,000","body":"","fields":[{"name":"Creator","value":"<@1001>","inline":true},{"name":"Deliverables","value":"One 60-second video","inline":false},{"name":"Due","value":"1 April","inline":true},{"name":"Payment terms","value":"30 days after publishing","inline":true}],"footer":"Receipt for deal 1. Subject to contract.","colour":3908957,"picture":null,"rows":[],"silent":false,"ping_users":[],"ping_roles":[],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'38887ee38d841f70',0,0,'deal:38887ee38d841f70');
+INSERT INTO "outbox" VALUES('4ccb2a2c249caf7d4deeb28e',NULL,'channel:1001002',2,'{"text":"Deal 1: **Zqxcreator** · Spring · <#10000>","title":"Agreed: $1,000","body":"","fields":[{"name":"Creator","value":"<@1001>","inline":true},{"name":"Deliverables","value":"One 60-second video","inline":false},{"name":"Due","value":"1 April","inline":true},{"name":"Payment terms","value":"30 days after publishing","inline":true}],"footer":"Receipt for deal 1. Subject to contract.","colour":3908957,"picture":null,"rows":[[{"label":"Join the thread","action":"deal.join:38887ee38d841f70","style":"plain","disabled":false,"kind":"button"}]],"silent":false,"ping_users":[],"ping_roles":[],"answers":0,"quote":false,"supersedes":true,"by_dm":null,"without_secret":null}','','',4611686018427387904,NULL,0,0,'38887ee38d841f70',0,0,'deal:38887ee38d841f70');
 INSERT INTO "outbox" VALUES('l1001',1001,'reply:1',1,'{"text":"Zqxreply","title":"","body":"","fields":[],"footer":"","colour":5793266,"picture":null,"rows":[],"silent":false,"ping_users":[],"ping_roles":[],"answers":0,"quote":false,"supersedes":false,"by_dm":null,"without_secret":null}','interaction-token','',4611686018427387904,NULL,0,0,NULL,0,1,'');
 CREATE TABLE overrides (
     member_id BIGINT NOT NULL REFERENCES members (id) ON DELETE CASCADE,
@@ -629,8 +630,8 @@ CREATE TABLE reminders (
     next_at BIGINT,
     PRIMARY KEY (member_id, id)
 );
-INSERT INTO "reminders" VALUES(1001,'c950fdd1084a51c4','Zqxpassport',1772794800000,'Asia/Tokyo',1807354800000,'',NULL,NULL,1807354800000);
-INSERT INTO "reminders" VALUES(1001,'fa4890045fb9fa8a','Zqxleap',1772794800000,'Asia/Tokyo',1835395200000,'{"unit": "year", "every": 1, "start": "2028-02-29", "times": [540], "weekdays": [], "month_day": 29, "nth": 0, "until": null, "own_zone": false}',NULL,NULL,1835395200000);
+INSERT INTO "reminders" VALUES(1001,'84089ef599136134','Zqxpassport',1772794800000,'Asia/Tokyo',1807354800000,'',NULL,NULL,1807354800000);
+INSERT INTO "reminders" VALUES(1001,'47102ae518622b60','Zqxleap',1772794800000,'Asia/Tokyo',1835395200000,'{"unit": "year", "every": 1, "start": "2028-02-29", "times": [540], "weekdays": [], "month_day": 29, "nth": 0, "until": null, "own_zone": false}',NULL,NULL,1835395200000);
 CREATE TABLE room_choices (
     member_id BIGINT PRIMARY KEY REFERENCES members (id) ON DELETE CASCADE,
     counts BIGINT NOT NULL,
