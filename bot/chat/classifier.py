@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.text import embedding_model
-from domain.chat.turns import Prediction, Scores
+from domain.chat.prediction import Prediction, Scores
 
 HEADS = ("intent", "talk", "attitude", "severity")
 WEIGHTS = Path(__file__).with_name("weights")

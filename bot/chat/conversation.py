@@ -23,6 +23,7 @@ from bot.voice.lines import FEELING
 from bot.world.growth import built_in_atlas
 from bot.world.messages import short_name
 from domain.chat.phrasing import introduction_in
+from domain.chat.prediction import Prediction
 from domain.chat.talk import (
     SUBJECTS,
     emotion_in,
@@ -31,7 +32,7 @@ from domain.chat.talk import (
     is_statement,
     situation_of,
 )
-from domain.chat.turns import Option, Prediction, Step
+from domain.chat.turns import Option, Step
 from domain.memory.notes import Quality
 from domain.mood import CALM, Emotion, Mood
 from domain.time import DAY

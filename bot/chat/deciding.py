@@ -18,11 +18,13 @@ from bot.memory import actions as memory_actions
 from bot.sprints import sprints
 from bot.tasks import actions as task_actions
 from domain import voice
+from domain.chat import prediction as prediction_rules
 from domain.chat import turns
 from domain.chat.phrasing import has, without_pleasantries
+from domain.chat.prediction import Prediction
 from domain.chat.severity import Attitude, Severity, attitude_of
 from domain.chat.talk import is_statement
-from domain.chat.turns import Option, Prediction, Turn
+from domain.chat.turns import Option, Turn
 from domain.mood import SERIOUS_LASTS
 from domain.text import shortened
 from domain.time import DAY
@@ -209,7 +211,7 @@ def _ask_what_was_meant(
     may_be_done = scores.get("task_done", 0.0) >= turns.MIN_CANDIDATE and not request.public
     if may_be_done and (question := task_actions.offer_to_finish(ctx, request.text)):
         return question
-    likely = turns.candidates(scores)
+    likely = prediction_rules.candidates(scores)
     if prediction and is_statement(request.text, prediction):
         likely = [name for name in likely if name not in turns.READ_ONLY]
     if set(likely) & set(_NEEDS_A_SPRINT) and not sprints.running(ctx):

@@ -10,8 +10,9 @@ from bot.core.messages import Message, to_json
 from bot.core.workers import call_by_name
 from bot.memory.embedder import Embedder
 from domain.chat.phrasing import texts_to_classify
+from domain.chat.prediction import Prediction
 from domain.chat.severity import Severity
-from domain.chat.turns import PRIVATE, Prediction, Step, Turn
+from domain.chat.turns import PRIVATE, Step, Turn
 from storage import chat, outbox
 
 

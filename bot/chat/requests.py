@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.core.actions import INTENTS
+from domain.chat import prediction as prediction_rules
 from domain.chat import turns
 from domain.chat.phrasing import (
     OWN_THINGS,
@@ -16,7 +17,7 @@ from domain.chat.phrasing import (
     plain,
     without_pleasantries,
 )
-from domain.chat.turns import Prediction
+from domain.chat.prediction import Prediction
 
 # A clause lacks its context, so the whole message must give its intent at least this score.
 _MIN_SUPPORT = 0.15
@@ -142,13 +143,13 @@ def find_answer(text: str, prediction: Prediction | None) -> str | None:
     """The answer that a text gives to the last reply: "yes", "no", "undo", "change_that" or "im_fine"."""
     words = plain(without_pleasantries(text))
     exact = next((name for name, form in _ANSWERS.items() if re.fullmatch(form, words)), None)
-    label = exact or (turns.sure(prediction.intent) if prediction else None)
+    label = exact or (prediction_rules.sure(prediction.intent) if prediction else None)
     return label if label in _ANSWERS or label in turns.REPLIES else None
 
 
 def _identify(text: str, prediction: Prediction | None) -> FoundRequest:
     text = without_pleasantries(text)
-    words, label = plain(text), turns.sure(prediction.intent) if prediction else None
+    words, label = plain(text), prediction_rules.sure(prediction.intent) if prediction else None
     read = FoundRequest(text, label if label in INTENTS else None, False, prediction)
     exact = next((each.name for each in INTENTS.values() if each.is_exact(words)), None)
     is_overruled = exact in _LOOSE_FORMS and read.intent != exact and _score(read, read.intent) >= _OVERRULES

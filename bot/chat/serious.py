@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import yaml
 
+from domain.chat.prediction import Prediction
 from domain.chat.severity import Severity, Wording, judge
-from domain.chat.turns import Prediction
 from domain.spelling import Speller, fold
 
 # The base loader keeps every scalar a string, so that `no` and `on` stay words.

@@ -83,8 +83,8 @@ def check_in(task: Task | None) -> Message:
 def silent_source(source: Source, zone: str, now: int) -> Message:
     since = words.moment(source.heard_at or now, zone, now)
     return Message(
-        f"🔌 I haven't heard from **{words.escape(source.name)}** since {since}. If that's on purpose, all is "
-        "well, and I won't mention it again. If not, `/source list` shows its last error."
+        f"🔌 I haven't heard from **{words.escape(source.name)}** since {since}. If that's on purpose, "
+        "all is well, and I won't mention it again. If not, `/source list` shows its last error."
     )
 
 

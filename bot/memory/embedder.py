@@ -12,7 +12,7 @@ from bot.core.loops import wait_for
 from bot.memory.embedding_worker import EmbeddingModel, retry_delays
 from bot.text import embedding_model
 from bot.text.embedding_model import MAX_TEXT, NoModel
-from domain.chat.turns import Prediction
+from domain.chat.prediction import Prediction
 from storage.database import Database
 from storage.memory import embeddings, index
 from storage.session import Session, Signal

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
+from domain.chat.prediction import Prediction
 from domain.chat.talk import SUBJECTS
-from domain.chat.turns import Prediction
 
 
 class Severity(StrEnum):

@@ -2,7 +2,7 @@
 
 import re
 
-from domain.chat.turns import Prediction
+from domain.chat.prediction import Prediction
 from domain.mood import Emotion
 
 UNSURE = "other"

@@ -12,14 +12,6 @@ CHAT_RETENTION = 30 * DAY
 FOLLOW_UP_KEPT = DAY
 CONTEXT_WINDOW = 30 * MINUTE  # for how long "that" can mean the last turn
 PRIVATE = 0
-
-OTHER = "other"
-MAX_CANDIDATES = 3
-
-# Set on public sentences (`make quality`). A needless answer costs less than a needless change.
-SURE_TO_CHANGE = 0.6
-SURE_TO_SHOW = 0.55
-WORTH_ASKING = 0.5  # the candidates' scores together
 MIN_CANDIDATE = 0.1
 # These answer what was just said, so they make no sense on a button.
 REPLIES = frozenset({"yes", "no", "im_fine", "change_that"})
@@ -35,9 +27,6 @@ READ_ONLY = frozenset(
     habits_show battery status help clock
     """.split()  # noqa: SIM905
 )
-
-# The probability of each label, the likeliest first. Unlikely labels may be left out.
-Scores = Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -95,15 +84,6 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Prediction:
-    intent: Scores  # an action's name, or "other"
-    talk: Scores  # the kind of small talk, for when nothing is asked for
-    attitude: Scores  # towards the bot: "friendly", "hostile" or "neutral"
-    severity: Scores  # "ordinary", "serious" or "self_harm"
-    vector: Sequence[float] = ()  # the text's embedding
-
-
-@dataclass(frozen=True)
 class Audience:
     """Where in a server, and for whom, a mention is answered. An empty set allows all."""
 
@@ -114,21 +94,6 @@ class Audience:
     def admits(self, channel_and_parent: Collection[int], roles: Collection[int]) -> bool:
         in_place = not self.channels or not self.channels.isdisjoint(channel_and_parent)
         return self.on and in_place and (not self.roles or not self.roles.isdisjoint(roles))
-
-
-def sure(scores: Scores) -> str | None:
-    """The intent to carry out without asking, if there is one."""
-    label = max(scores, key=scores.__getitem__, default=OTHER)
-    if label == OTHER:
-        return None
-    return label if scores[label] >= (SURE_TO_SHOW if label in READ_ONLY else SURE_TO_CHANGE) else None
-
-
-def candidates(scores: Scores) -> list[str]:
-    """The intents worth asking about when none is sure, the likeliest first. With none, converse."""
-    ranked = sorted(scores.keys() - REPLIES - {OTHER}, key=lambda label: (-scores[label], label))
-    likely = [label for label in ranked[:MAX_CANDIDATES] if scores[label] >= MIN_CANDIDATE]
-    return likely if sum(scores[label] for label in likely) >= WORTH_ASKING else []
 
 
 def reminder_spoken_of(reminders: Sequence[Reminder], last: Turn | None, now: int) -> Reminder | None:

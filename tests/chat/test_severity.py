@@ -7,8 +7,8 @@ from bot.chat import fitting
 from bot.chat.classifier import classify
 from bot.chat.serious import is_a_plain_denial, is_about_self_harm, may_be_serious, severity_of
 from domain.chat.phrasing import texts_to_classify
+from domain.chat.prediction import Prediction
 from domain.chat.severity import Attitude, Severity, attitude_of, is_unkind
-from domain.chat.turns import Prediction
 from tests.support import needs
 
 EVERYDAY = [

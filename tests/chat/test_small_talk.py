@@ -8,8 +8,8 @@ from bot.mood.feelings import MemberMood
 from bot.sprints import sprints
 from bot.voice.lines import all_lines
 from bot.world import exploring
+from domain.chat.prediction import Prediction
 from domain.chat.talk import is_question, is_statement, is_tender, kind_of, situation_of
-from domain.chat.turns import Prediction
 from domain.mood import MoodEvent
 from domain.time import HOUR
 from storage import world

@@ -10,7 +10,7 @@ from bot.chat.message import classify
 from bot.core.workers import call_by_name
 from bot.memory.embedder import BATCH, Embedder
 from bot.text import embedding_model
-from domain.chat.turns import Prediction
+from domain.chat.prediction import Prediction
 from domain.memory.notes import cosines, pack_vector
 from storage.memory import embeddings, memories
 from tests.memory.recall.conftest import forget, found, keep

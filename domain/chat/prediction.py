@@ -1,0 +1,41 @@
+"""What the classifier makes of a text, and whether that is sure enough to act on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from domain.chat.turns import MIN_CANDIDATE, READ_ONLY, REPLIES
+
+OTHER = "other"
+MAX_CANDIDATES = 3
+
+# Set on public sentences (`make quality`). A needless answer costs less than a needless change.
+SURE_TO_CHANGE = 0.6
+SURE_TO_SHOW = 0.55
+WORTH_ASKING = 0.5  # the candidates' scores together
+
+# The probability of each label, the likeliest first. Unlikely labels may be left out.
+Scores = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    intent: Scores  # an action's name, or "other"
+    talk: Scores  # the kind of small talk, for when nothing is asked for
+    attitude: Scores  # towards the bot: "friendly", "hostile" or "neutral"
+    severity: Scores  # "ordinary", "serious" or "self_harm"
+    vector: Sequence[float] = ()  # the text's embedding
+
+
+def sure(scores: Scores) -> str | None:
+    """The intent to carry out without asking, if there is one."""
+    label = max(scores, key=scores.__getitem__, default=OTHER)
+    if label == OTHER:
+        return None
+    return label if scores[label] >= (SURE_TO_SHOW if label in READ_ONLY else SURE_TO_CHANGE) else None
+
+
+def candidates(scores: Scores) -> list[str]:
+    """The intents worth asking about when none is sure, the likeliest first. With none, converse."""
+    ranked = sorted(scores.keys() - REPLIES - {OTHER}, key=lambda label: (-scores[label], label))
+    likely = [label for label in ranked[:MAX_CANDIDATES] if scores[label] >= MIN_CANDIDATE]
+    return likely if sum(scores[label] for label in likely) >= WORTH_ASKING else []
