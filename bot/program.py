@@ -16,6 +16,7 @@ import discord
 
 from bot.admin.maintenance import Maintenance
 from bot.admin.routes import routes
+from bot.admin.waiting import StartCancelled, open_with_retries
 from bot.core import housekeeping
 from bot.core.app import App
 from bot.core.config import Settings
@@ -26,7 +27,7 @@ from bot.discord_io.gateway import configure_library, disconnect, explain_perman
 from bot.mood import commands as mood_commands
 from bot.rooms import studying
 from bot.setup import container
-from bot.startup import StartCancelled, open_app, open_with_retries
+from bot.startup import open_app
 from bot.transfer.importer import Importer
 from domain.time import local
 

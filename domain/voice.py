@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
 from domain.focus.days import Band, MeterRules
 from domain.mood import CALM, Emotion, Levels, Mood, MoodRules, Trait
@@ -99,3 +100,10 @@ def welcoming(style: SpeakingStyle) -> SpeakingStyle:
 def worth_a_remark(mood: Mood, now: int) -> bool:
     """Whether a feeling is strong enough to mention, and none was mentioned in the last hour."""
     return abs(now - mood.remarked_at) >= HOUR and mood.emotions[mood.strongest] > WORTH_A_REMARK
+
+
+@dataclass(frozen=True)
+class Prompt:
+    messages: list[dict[str, str]]
+    name: str
+    properties: dict[str, Any]  # of the JSON object that is wanted back

@@ -19,7 +19,6 @@ from bot.sprints import sprints
 from bot.tasks import actions as task_actions
 from domain import voice
 from domain.chat import prediction as prediction_rules
-from domain.chat import turns
 from domain.chat.phrasing import has, without_pleasantries
 from domain.chat.prediction import Prediction
 from domain.chat.severity import Attitude, Severity, attitude_of
@@ -208,12 +207,12 @@ def _ask_what_was_meant(
     scores = prediction.intent if prediction else {}
     if FoundRequest(request.text, None, False, None).sentence_type is SentenceType.DENIAL:
         return None
-    may_be_done = scores.get("task_done", 0.0) >= turns.MIN_CANDIDATE and not request.public
+    may_be_done = scores.get("task_done", 0.0) >= prediction_rules.MIN_CANDIDATE and not request.public
     if may_be_done and (question := task_actions.offer_to_finish(ctx, request.text)):
         return question
     likely = prediction_rules.candidates(scores)
     if prediction and is_statement(request.text, prediction):
-        likely = [name for name in likely if name not in turns.READ_ONLY]
+        likely = [name for name in likely if name not in prediction_rules.READ_ONLY]
     if set(likely) & set(_NEEDS_A_SPRINT) and not sprints.running(ctx):
         likely = [name for name in likely if name not in _NEEDS_A_SPRINT]
     elif likely[:1] == ["sprint_status"] and not request.public:

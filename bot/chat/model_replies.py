@@ -11,7 +11,6 @@ from pydantic import TypeAdapter
 from bot.chat.message import ReplyAddress, save_reply
 from bot.core import words
 from bot.core.context import Context
-from bot.core.language_model import Prompt
 from bot.core.messages import Message
 from bot.focus import days
 from bot.focus import views as focus_views
@@ -26,6 +25,7 @@ from domain.chat.turns import PRIVATE, Turn
 from domain.mood import MoodEvent
 from domain.text import shortened
 from domain.time import DAY, MINUTE, local
+from domain.voice import Prompt
 from storage import chat
 from storage.chat import ModelTask
 from storage.memory import memories

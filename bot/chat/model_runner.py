@@ -11,7 +11,7 @@ from bot.chat.model_replies import ModelReply
 from bot.core import metrics
 from bot.core.app import App
 from bot.core.context import Context
-from bot.core.language_model import LanguageModel, NoAnswer, Prompt
+from bot.core.language_model import LanguageModel, NoAnswer
 from bot.core.loops import RESTART_SECONDS
 from bot.focus import days, scoring
 from bot.memory.embedder import embedder_of
@@ -19,6 +19,7 @@ from bot.voice import prompts
 from domain.chat.severity import is_unkind
 from domain.focus.days import LIVE_FOR
 from domain.time import DAY
+from domain.voice import Prompt
 from storage import chat
 from storage.chat import REPLY, SCORE, ModelTask
 from storage.errors import SaveFailed

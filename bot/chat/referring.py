@@ -11,7 +11,7 @@ from bot.core.actions import ChatRequest, Part, ReplyPlan, choose, is_a_question
 from bot.core.context import Context
 from bot.memory import actions as memory_actions
 from bot.reminders import actions as reminder_actions
-from domain.chat import turns
+from domain.chat import prediction
 from domain.chat.phrasing import OWN_THINGS, amendment, has, is_only_a_time, plain, position_in
 from domain.chat.talk import is_question, kind_of
 from domain.chat.turns import Expectation, FollowUp, Option, Turn, reminder_spoken_of
@@ -87,7 +87,7 @@ def _may_answer(message: IncomingMessage, found: Sequence[FoundRequest], expects
     if is_only_a_time(text):
         return True
     wants_text = expects.intent in _TAKE_ANY_TEXT or expects.known.get("text") == ""
-    if any(each.is_plain or each.intent in turns.READ_ONLY for each in found):
+    if any(each.is_plain or each.intent in prediction.READ_ONLY for each in found):
         return False
     if len(text.split()) > 3 and not wants_text and (found or has(f"{OWN_THINGS}|don'?t", text)):
         return False

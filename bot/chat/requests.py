@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from bot.core.actions import INTENTS
 from domain.chat import prediction as prediction_rules
-from domain.chat import turns
 from domain.chat.phrasing import (
     OWN_THINGS,
     Clause,
@@ -85,7 +84,7 @@ class FoundRequest(NamedTuple):
     @property
     def sentence_type(self) -> SentenceType:
         words = plain(self.text)
-        if self.intent in turns.READ_ONLY or self.intent in _ONLY_OFFER:
+        if self.intent in prediction_rules.READ_ONLY or self.intent in _ONLY_OFFER:
             return SentenceType.ORDER
         # "Don't message me" and "don't remind me" ask for something, which has another verb than theirs.
         own_verb = {"remind": "|remind", "nickname": "|call"}.get(self.intent or "", "")
@@ -144,7 +143,7 @@ def find_answer(text: str, prediction: Prediction | None) -> str | None:
     words = plain(without_pleasantries(text))
     exact = next((name for name, form in _ANSWERS.items() if re.fullmatch(form, words)), None)
     label = exact or (prediction_rules.sure(prediction.intent) if prediction else None)
-    return label if label in _ANSWERS or label in turns.REPLIES else None
+    return label if label in _ANSWERS or label in prediction_rules.REPLIES else None
 
 
 def _identify(text: str, prediction: Prediction | None) -> FoundRequest:

@@ -13,6 +13,7 @@ import aiohttp
 
 from bot.core.config import Settings
 from bot.core.logs import describe_error
+from domain.voice import Prompt
 
 MAX_TOKENS = 1_000
 _MAX_ANSWER_BYTES = 2**20
@@ -25,13 +26,6 @@ _USUAL_CAUSES = {
     429: "its rate limit or its credit is used up",
     503: "it may still be loading the model",
 }
-
-
-@dataclass(frozen=True)
-class Prompt:
-    messages: list[dict[str, str]]
-    name: str
-    properties: dict[str, Any]  # of the JSON object that is wanted back
 
 
 class NoAnswer(Exception):

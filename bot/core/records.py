@@ -106,9 +106,8 @@ class Fields(LenientModel, Generic[T]):
 
     def build(self, **given: Any) -> T:
         """Returns the `T` that has these fields and the given ones."""
-        made = _domain_type(type(self))
-        values = {name: value for name, value in vars(self).items() if name in made.__annotations__}
-        return cast(T, made(**values | given))
+        (made, shared), own = _domain_type(type(self)), vars(self)
+        return cast(T, made(**{name: own[name] for name in shared} | given))
 
 
 @functools.cache
@@ -118,9 +117,11 @@ def _blank(fields: type[LenientModel]) -> LenientModel:
 
 
 @functools.cache
-def _domain_type(fields: type[LenientModel]) -> Any:
+def _domain_type(fields: type[LenientModel]) -> tuple[Any, list[str]]:
+    """Returns `T`, and the names of the fields that it shares with the record."""
     generics = (base.__pydantic_generic_metadata__ for base in fields.__mro__ if issubclass(base, Fields))
-    return next(generic["args"][0] for generic in generics if generic["args"])
+    made = next(generic["args"][0] for generic in generics if generic["args"])
+    return made, [name for name in fields.model_fields if name in made.__annotations__]
 
 
 class Record(Fields[T], Generic[T]):

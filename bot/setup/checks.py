@@ -13,13 +13,13 @@ from pathlib import Path
 
 import aiohttp
 
+from bot.admin.waiting import WAITING
 from bot.core.config import Settings, is_loopback, load_settings
 from bot.core.language_model import LanguageModel, NoAnswer
 from bot.discord_io.gateway import DiscordRefused
 from bot.memory import embedding_worker
 from bot.setup import container, discord_probe
 from bot.setup.discord_probe import Application, DiscordProbe, DiscordUnreachable
-from bot.startup import WAITING
 from bot.text import embedding_model
 from bot.voice import prompts
 from bot.voice.personas import load_mood_rules, load_personas

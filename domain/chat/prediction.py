@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from domain.chat.turns import MIN_CANDIDATE, READ_ONLY, REPLIES
-
 OTHER = "other"
 MAX_CANDIDATES = 3
 
@@ -15,6 +13,10 @@ WORTH_ASKING = 0.5  # the candidates' scores together
 
 # The probability of each label, the likeliest first. Unlikely labels may be left out.
 Scores = Mapping[str, float]
+
+MIN_CANDIDATE = 0.1
+# These answer what was just said, so they make no sense on a button.
+REPLIES = frozenset({"yes", "no", "im_fine", "change_that"})
 
 
 @dataclass(frozen=True)
@@ -39,3 +41,16 @@ def candidates(scores: Scores) -> list[str]:
     ranked = sorted(scores.keys() - REPLIES - {OTHER}, key=lambda label: (-scores[label], label))
     likely = [label for label in ranked[:MAX_CANDIDATES] if scores[label] >= MIN_CANDIDATE]
     return likely if sum(scores[label] for label in likely) >= WORTH_ASKING else []
+
+
+# Intents that only show something.
+READ_ONLY = frozenset(
+    """
+    task_list reminder_list agenda memory_search memory_list sprint_status
+    focus_standing focus_total focus_today focus_week focus_history
+    app_time top_apps distractions streak goal_progress why_score
+    settings_show my_name rule_list rule_review privacy_show source_list
+    mood_show mood_history world_show world_discoveries checkpoint_list
+    habits_show battery status help clock
+    """.split()  # noqa: SIM905
+)

@@ -1,4 +1,4 @@
-"""A turn of chat, what the classifier makes of a message, and whether to act on it."""
+"""A turn of chat, what it leaves open for the next, and where in a server the bot chats."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,21 +12,6 @@ CHAT_RETENTION = 30 * DAY
 FOLLOW_UP_KEPT = DAY
 CONTEXT_WINDOW = 30 * MINUTE  # for how long "that" can mean the last turn
 PRIVATE = 0
-MIN_CANDIDATE = 0.1
-# These answer what was just said, so they make no sense on a button.
-REPLIES = frozenset({"yes", "no", "im_fine", "change_that"})
-
-# Intents that only show something.
-READ_ONLY = frozenset(
-    """
-    task_list reminder_list agenda memory_search memory_list sprint_status
-    focus_standing focus_total focus_today focus_week focus_history
-    app_time top_apps distractions streak goal_progress why_score
-    settings_show my_name rule_list rule_review privacy_show source_list
-    mood_show mood_history world_show world_discoveries checkpoint_list
-    habits_show battery status help clock
-    """.split()  # noqa: SIM905
-)
 
 
 @dataclass(frozen=True)

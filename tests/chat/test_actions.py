@@ -18,7 +18,7 @@ from bot.settings import settings
 from bot.sprints import sprints
 from bot.tasks import task_list
 from bot.world import exploring, week
-from domain.chat import prediction, turns
+from domain.chat import prediction
 from domain.focus.categories import Category
 from domain.members import Hours, Tone, Updates
 from domain.time import HOUR, MINUTE
@@ -80,7 +80,7 @@ async def test_every_personal_command_is_an_action_or_a_listed_exception(app):
 
 def test_every_label_of_the_classifier_has_a_reader():
     labels = {section.partition("/")[0] for section in fitting.own_examples("intent").values()}
-    assert labels - turns.REPLIES - {prediction.OTHER, "undo"} == set(INTENTS)
+    assert labels - prediction.REPLIES - {prediction.OTHER, "undo"} == set(INTENTS)
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,7 @@ import pytest
 
 from bot.chat import fitting
 from bot.chat.classifier import HEADS, classify, load
-from domain.chat.prediction import SURE_TO_CHANGE, SURE_TO_SHOW, candidates, sure
-from domain.chat.turns import READ_ONLY, REPLIES
+from domain.chat.prediction import READ_ONLY, REPLIES, SURE_TO_CHANGE, SURE_TO_SHOW, candidates, sure
 from tests.support import needs
 
 HELD_OUT = fitting.read_sections(Path(__file__).with_name("held_out_intents.txt"))

@@ -6,7 +6,7 @@ from unittest.mock import Mock
 import aiohttp
 import pytest
 
-from bot import startup
+from bot.admin import waiting
 from bot.core.config import load_settings
 from bot.setup import checks
 from playground.process import free_port
@@ -19,7 +19,7 @@ async def test_a_bot_that_waits_for_room_says_so_to_the_doctor_and_a_scrape(tmp_
         raise Unavailable(DISK_ERROR)
 
     async def start():
-        async with startup.open_with_retries(fails, settings, stop):
+        async with waiting.open_with_retries(fails, settings, stop):
             pass
 
     given = {"DAYKEEPER_DATA_DIR": str(tmp_path), "DAYKEEPER_PORT": str(free_port())}
@@ -33,7 +33,7 @@ async def test_a_bot_that_waits_for_room_says_so_to_the_doctor_and_a_scrape(tmp_
     async with aiohttp.ClientSession() as http:
         assert (await http.get(f"{settings.local_url}/metrics")).status == 200
     stop.set()
-    assert isinstance((await asyncio.gather(starting, return_exceptions=True))[0], startup.StartCancelled)
+    assert isinstance((await asyncio.gather(starting, return_exceptions=True))[0], waiting.StartCancelled)
 
 
 async def test_a_start_that_has_waited_still_ends_at_a_shard_that_is_taken(tmp_path):
@@ -42,5 +42,5 @@ async def test_a_start_that_has_waited_still_ends_at_a_shard_that_is_taken(tmp_p
     settings.folder.database.path.touch()
     opening = Mock(side_effect=[Unavailable("the server is away"), ShardTaken()])
     with pytest.raises(ShardTaken):
-        async with startup.open_with_retries(opening, settings, asyncio.Event()):
+        async with waiting.open_with_retries(opening, settings, asyncio.Event()):
             pass

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from bot import program
+from bot.admin.waiting import open_with_retries
 from bot.core.config import load_settings
-from bot.startup import open_with_retries
 from playground.process import free_port
 from tests.deals.stage import Stage, saying
 from tests.postgres.cluster import Cluster

@@ -59,7 +59,7 @@ async def test_a_second_instance_ends_and_the_first_runs_on(live):
     [
         ("bot.cli.main, bot.cli.run, bot.program", {"typer", "rich"}),
         ("bot.cli.main, bot.cli.commands, bot.cli.run", {"discord", "bot.features"}),
-        ("bot.cli.maintenance, bot.cli.transfer", {"discord"}),
+        ("bot.cli.maintenance, bot.cli.transfer", {"aiohttp", "discord", "bot.features"}),
         ("bot.cli.score", {"aiohttp", "bot.features"}),
     ],
     ids=["the bot", "help, the playground and download", "backups and transfers", "score"],
