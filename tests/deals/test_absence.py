@@ -33,8 +33,8 @@ async def test_deals_stand_still_for_thirty_days_and_then_go_but_no_other_server
     before = await office.rows("SELECT * FROM deals")
     await office.do(None, jobs.bot_removed, SERVER)
 
-    for mishap in (failures.locked_out, failures.thread_gone):
-        await app.db.transact(SERVER, mishap, app.clock.now(), talk.thread_id)
+    for failure in (failures.locked_out, failures.thread_gone):
+        await app.db.transact(SERVER, failure, app.clock.now(), talk.thread_id)
     posted = PostedCampaign(**CAMPAIGN | {"name": "B"})
     with pytest.raises(Conflict, match="frozen"):
         await office.do(None, campaigns.create_campaign, ServerToken(SERVER, "id"), Delivery("id"), posted)

@@ -25,7 +25,7 @@ ANONYMOUS = mount(f"/var/lib/docker/volumes/{ID}/_data")
 
 
 @pytest.mark.parametrize(
-    ("folder", "mounts", "peril"),
+    ("folder", "mounts", "location"),
     [
         ("/data", "", "on no volume"),
         ("/data", NAMED, None),
@@ -42,8 +42,8 @@ ANONYMOUS = mount(f"/var/lib/docker/volumes/{ID}/_data")
         ("/data", NAMED + "not a mount\n", None),
     ],
 )
-def test_a_folder_is_in_peril_unless_a_lasting_mount_holds_it(folder, mounts, peril):
-    assert container.ephemeral_location_in(PurePosixPath(folder), BARE + mounts) == peril
+def test_a_folder_is_ephemeral_unless_a_lasting_mount_holds_it(folder, mounts, location):
+    assert container.ephemeral_location_in(PurePosixPath(folder), BARE + mounts) == location
 
 
 @pytest.fixture

@@ -15,9 +15,9 @@ async def test_sigterm_ends_a_bot_that_is_in_the_middle_of_reconnecting(live, mo
 
 
 async def test_an_hourly_backup_that_a_stop_cuts_short_is_no_failure(desk, caplog):
-    caretaker, due = Maintenance(desk.app), desk.app.db.signals[Signal.BACKUP]
-    caretaker.stop()
-    loop = asyncio.create_task(caretaker.back_up_hourly())
+    maintenance, due = Maintenance(desk.app), desk.app.db.signals[Signal.BACKUP]
+    maintenance.stop()
+    loop = asyncio.create_task(maintenance.back_up_hourly())
     for _ in range(2):  # the second is taken up only when the first is over
         due.set()
         await eventually(lambda: loop.done() or not due.is_set())

@@ -77,7 +77,7 @@ def note(text, zone, now):
 
 
 def search(text, zone, now):
-    assert all(each.start < each.end for each in read_query(text, now, zone).periods)
+    assert all(start < end for start, end in read_query(text, now, zone).periods)
 
 
 def option(text, zone, now):
