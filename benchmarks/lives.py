@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import bot.features  # noqa: F401 - registers the jobs and intents, also where no app is opened
 from bot.chat.deciding import decide
 from bot.chat.message import IncomingMessage, ReplyAddress
 from bot.chat.responding import respond

@@ -10,6 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
 
+import bot.features  # noqa: F401 - registers the jobs and intents, also where no app is opened
 from benchmarks.harness import verdict
 from benchmarks.simulated_members import COMES_BACK, DAYS, MEMBERS, STAYS_FOCUSED, SimulatedMember
 from bot.coach import feedback

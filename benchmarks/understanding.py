@@ -14,6 +14,7 @@ from enum import StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+import bot.features  # noqa: F401 - registers the jobs and intents, also where no app is opened
 from benchmarks.harness import verdict
 from bot.chat.classifier import classify
 from bot.chat.deciding import decide

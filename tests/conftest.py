@@ -4,6 +4,7 @@ import aiohttp
 import hypothesis
 import pytest
 
+import bot.features  # noqa: F401 - registers the jobs and intents, also where no app is opened
 from bot.startup import open_app
 from bot.text import embedding_model
 from playground.standin.server import StandIn

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import openpyxl
 
+import bot.features  # noqa: F401 - registers the jobs and intents, also where no app is opened
 from bot.chat.requests import find_answer, find_requests
 from bot.chat.serious import severity_of
 from bot.core.config import load_settings

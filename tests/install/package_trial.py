@@ -53,7 +53,9 @@ async def assert_it_serves_and_its_bot_works(address):
     async with aiohttp.ClientSession(origin) as http:
         for path in ["/", *(path for path in static if not path.endswith(".html"))]:
             assert (await http.get(path)).status == 200, path
-        lived = await http.post("/api/controls/simulate_hour", params={"key": secret}, json={"kind": "focused"})
+        lived = await http.post(
+            "/api/controls/simulate_hour", params={"key": secret}, json={"kind": "focused"}
+        )
         assert lived.status == 200, await lived.text()
         log = await (await http.post("/api/log", params={"key": secret})).json()
     assert "ERROR" not in log["log"]  # such as a chart that could not be drawn
